@@ -1,0 +1,99 @@
+# The door through which Python calls this package, by rpy2 or by Rscript alike.
+
+# Run `expr`, and keep what R says meanwhile. lme4 reports a singular fit as a message.
+with_conditions <- function(expr) {
+  said <- character()
+  keep <- function(restart) {
+    function(condition) {
+      said <<- c(said, trimws(conditionMessage(condition)))
+      invokeRestart(restart)
+    }
+  }
+  value <- withCallingHandlers(
+    expr,
+    warning = keep("muffleWarning"),
+    message = keep("muffleMessage")
+  )
+  list(value = value, said = unique(said))
+}
+
+# One line of JSON: the function's value, or its error.
+bridge_call <- function(name, arguments) {
+  reply <- tryCatch(
+    list(value = with_conditions(do.call(name, arguments))$value),
+    error = function(error) list(error = conditionMessage(error))
+  )
+  to_json(reply)
+}
+
+# The Rscript bridge: a line of R from standard input for each call.
+bridge_serve <- function() {
+  requests <- file("stdin", open = "r")
+  reply <- '{"value":null}'
+  repeat {
+    cat("\nprobestats:", reply, "\n", sep = "")
+    flush(stdout())
+    line <- readLines(requests, n = 1L)
+    if (!length(line)) break
+    reply <- eval(parse(text = line, keep.source = FALSE))
+  }
+}
+
+# A data frame is an object of arrays. Elsewhere a vector of length 1 is a scalar, unless in I().
+to_json <- function(x) {
+  if (is.null(x)) {
+    return("null")
+  }
+  if (is.data.frame(x)) x <- lapply(x, I)
+  items <- if (is.list(x)) vapply(x, to_json, "") else json_atoms(x)
+  if (is.list(x) && !is.null(names(x))) {
+    pairs <- paste0(json_atoms(names(x)), ":", items, collapse = ",", recycle0 = TRUE)
+    return(paste0("{", pairs, "}"))
+  }
+  if (!is.list(x) && length(x) == 1L && !inherits(x, "AsIs")) {
+    return(items)
+  }
+  paste0("[", paste(items, collapse = ","), "]")
+}
+
+json_atoms <- function(x) {
+  text <- if (is.logical(x)) {
+    ifelse(x, "true", "false")
+  } else if (is.integer(x) && !is.factor(x)) {
+    sprintf("%d", x)
+  } else if (is.numeric(x)) {
+    ifelse(is.finite(x), sprintf("%.16e", x), "null")
+  } else {
+    vapply(as.character(x), json_string, "", USE.NAMES = FALSE)
+  }
+  replace(as.character(text), is.na(x), "null")
+}
+
+# ASCII only, so that no locale can mangle it. Characters past U+FFFF become surrogate pairs.
+json_string <- function(text) {
+  codes <- utf8ToInt(if (validUTF8(text) && Encoding(text) != "latin1") text else enc2utf8(text))
+  codes[is.na(codes)] <- 63L
+  high <- codes - 65536L
+  escaped <- ifelse(
+    high < 0L,
+    sprintf("\\u%04x", codes),
+    sprintf("\\u%04x\\u%04x", 55296L + high %/% 1024L, 56320L + high %% 1024L)
+  )
+  plain <- codes >= 32L & codes < 127L & codes != 34L & codes != 92L
+  escaped[plain] <- intToUtf8(codes[plain], multiple = TRUE)
+  paste0('"', paste(escaped, collapse = ""), '"')
+}
+
+# Versions of R and of the named packages (NA where one is missing), without loading them.
+bridge_versions <- function(packages) {
+  version_of <- function(package) {
+    path <- system.file("DESCRIPTION", package = package)
+    if (nzchar(path)) read.dcf(path, "Version")[[1L]] else NA_character_
+  }
+  c(list(R = as.character(getRversion())), sapply(packages, version_of, simplify = FALSE))
+}
+
+bridge_load <- function(packages) {
+  for (package in packages) loadNamespace(package)
+  NULL
+}

@@ -1,0 +1,3 @@
+from probe_stats.cli import main
+
+main()

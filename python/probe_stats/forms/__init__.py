@@ -1,0 +1,1 @@
+"""Offline pages and workbooks that people fill in."""

@@ -1,0 +1,1 @@
+"""Providers, one call, retries, prices and the budget."""

@@ -1,0 +1,135 @@
+"""Figures and tables as text: terminal, Markdown, LaTeX and JSON. Loads no statistics library."""
+
+import json
+import math
+import re
+import textwrap
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+WIDTH = 100
+MISSING = "–"
+Cells = Sequence[Sequence[str]]
+
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "–": "--",
+    "−": "$-$",
+    "≥": r"$\geq$",
+    "≤": r"$\leq$",
+    "±": r"$\pm$",
+    "×": r"$\times$",
+    **{char: "\\" + char for char in "&%$#_{}"},
+}
+
+
+def is_absent(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def number(value: float | None, digits: int = 2, sign: bool = False) -> str:
+    if value is None or is_absent(value):
+        return MISSING
+    return f"{value:{'+' if sign else ''}z.{digits}f}"
+
+
+def interval(low: float | None, high: float | None, digits: int = 2) -> str:
+    if is_absent(low) or is_absent(high):
+        return MISSING
+    return f"[{number(low, digits)}, {number(high, digits)}]"
+
+
+def p_value(value: float | None) -> str:
+    if value is None or is_absent(value):
+        return MISSING
+    if value < 1e-300:
+        return "<1e-300"
+    return f"{value:.3f}" if value >= 0.001 else f"{value:.1e}"
+
+
+def printable(text: str) -> str:
+    """One line without control characters, so that a label cannot drive the terminal."""
+    return "".join(" " if unicodedata.category(c) in ("Cc", "Zl", "Zp") else c for c in text)
+
+
+def display_width(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
+        for c in text
+    )
+
+
+def paragraph(text: str, indent: str = "") -> str:
+    return textwrap.fill(printable(text), WIDTH, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def terminal_table(header: Sequence[str], rows: Cells, left: int = 1) -> str:
+    """Aligned columns, the first `left` of them flush left.
+
+    Where the table would pass 100 columns, a long first cell takes a line of its own.
+    """
+    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(display_width, column)) for column in zip(*lines, strict=True)]
+    room = WIDTH - sum(width + 2 for width in widths[1:])
+    if widths[0] > room:
+        fitting = [w for w in (display_width(line[0]) for line in lines) if w <= room]
+        widths[0] = max([display_width(lines[0][0]), *fitting])
+    lines.insert(1, ["-" * width for width in widths])
+    out = []
+    for line in lines:
+        if display_width(line[0]) > widths[0]:
+            out.append(line[0])
+            line[0] = ""
+        gaps = [" " * (w - display_width(cell)) for cell, w in zip(line, widths, strict=True)]
+        cells = [c + gaps[i] if i < left else gaps[i] + c for i, c in enumerate(line)]
+        out.append("  ".join(cells).rstrip())
+    return "\n".join(out)
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", printable(text))
+
+
+def markdown_table(header: Sequence[str], rows: Cells, left: int = 1) -> str:
+    rule = [":--" if index < left else "--:" for index in range(len(header))]
+    lines = [[markdown_text(cell) for cell in row] for row in (header, *rows)]
+    lines.insert(1, rule)
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def latex_table(header: Sequence[str], rows: Cells, left: int = 1) -> str:
+    def line(cells: Sequence[str]) -> str:
+        escaped = ("".join(_LATEX.get(char, char) for char in printable(c)) for c in cells)
+        return " & ".join(escaped) + r" \\"
+
+    columns = "l" * left + "r" * (len(header) - left)
+    body = [line(header), r"\hline", *map(line, rows)]
+    return "\n".join(
+        [rf"\begin{{tabular}}{{{columns}}}", r"\hline", *body, r"\hline", r"\end{tabular}"]
+    )
+
+
+def json_text(document: Mapping[str, Any]) -> str:
+    """JSON in which a DataFrame is a list of rows and a missing figure is null."""
+    return json.dumps(_plain(document), ensure_ascii=False, indent=2, allow_nan=False)
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "columns"):
+        value = value.to_dict("records")
+    elif hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,1 @@
+"""DataFrame in, result out. Knows nothing of studies or LLMs."""

@@ -1,0 +1,1 @@
+"""lme4 and statsmodels. Neither sees the other's answer."""

@@ -1,0 +1,59 @@
+"""The worker process that embeds R through rpy2. Run as a script; imports nothing of the package.
+
+R lives apart from the main process because embedded R swallows Ctrl-C and breaks in threads.
+Each line of standard input is a JSON call; each reply is a line of JSON that R wrote.
+"""
+
+import json
+import os
+from typing import Any
+
+REPLY_MARK = "probestats:"
+
+
+def _to_r(value: Any, r: Any) -> Any:
+    """Objects are named lists, arrays of scalars are vectors, and null in a vector is NA."""
+    if value is None:
+        return r.NULL
+    if isinstance(value, dict):
+        named = r.ListSexpVector([_to_r(item, r) for item in value.values()])
+        if value:
+            named.do_slot_assign("names", r.StrSexpVector(list(value)))
+        return named
+    items = value if isinstance(value, list) else [value]
+    kinds = set(map(type, items)) - {type(None)}
+    if kinds & {dict, list}:
+        return r.ListSexpVector([_to_r(item, r) for item in items])
+    if kinds == {str}:
+        return r.StrSexpVector([r.NA_Character if item is None else item for item in items])
+    if kinds == {bool}:
+        return r.BoolSexpVector([r.NA_Logical if item is None else item for item in items])
+    numbers = [float("nan") if item is None else item for item in items]
+    return r.FloatSexpVector(numbers)
+
+
+def main() -> None:
+    requests = os.fdopen(os.dup(0), encoding="ascii")
+    replies = os.fdopen(os.dup(1), "w", encoding="ascii")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+
+    import rpy2.rinterface as r
+    from rpy2.rinterface_lib import embedded
+
+    embedded.set_initoptions(("R", "--quiet", "--no-save", "--no-restore", "--no-init-file"))
+    r.initr(interactive=False)
+    engine = r.baseenv["new.env"](parent=r.globalenv)
+    for path in os.environ["PROBE_STATS_SOURCES"].splitlines():
+        r.baseenv["sys.source"](path, engine, **{"keep.source": False})
+    reply = '{"value":null}'
+    while True:
+        print(REPLY_MARK + reply, file=replies, flush=True)
+        if not (line := requests.readline()):
+            os._exit(0)
+        name, arguments = json.loads(line)
+        reply = engine["bridge_call"](name, _to_r(arguments, r))[0]
+
+
+if __name__ == "__main__":
+    main()

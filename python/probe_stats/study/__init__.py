@@ -1,0 +1,1 @@
+"""The study folder: its settings, append-only records and registration."""

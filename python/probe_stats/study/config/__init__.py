@@ -1,0 +1,106 @@
+"""study.toml, checked once. A mistake is reported by key, with the allowed values."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from pydantic import BaseModel, Field, ValidationError, field_validator
+
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.study.config.analysis import Hypotheses, Teachers
+from probe_stats.study.config.conditions import Condition, TextSettings
+from probe_stats.study.config.judges import Budget, Gate, Judge
+from probe_stats.study.config.section import Scale, Section
+from probe_stats.tables import fold, read_text
+
+FORMAT = 1
+ORIGINAL = "original"
+_MAX_BYTES = 1_000_000
+_RESERVED = {"conditions": (ORIGINAL, "原文"), "judges": ("pooled", "teachers", "rewriter")}
+
+
+class Config(Section):
+    format: Literal[1]
+    title: str = ""
+    language: Literal["zh", "en"] = "zh"
+    seed: int = Field(1, ge=0)
+    repeats: int = Field(3, ge=1, le=100)
+    scoring: Literal["absolute", "pairwise"] = "absolute"
+    scale: Scale
+    human_sd: float | None = Field(None, gt=0)
+    budget: Budget = Budget()
+    text: TextSettings = TextSettings()
+    conditions: dict[str, Condition]
+    judges: dict[str, Judge] = {}
+    rewriter: Judge | None = None
+    gate: Gate = Gate()
+    hypotheses: Hypotheses = Hypotheses()
+    teachers: Teachers = Teachers()
+
+    @field_validator("conditions", "judges")
+    @classmethod
+    def _usable_names(cls, named: dict[str, Any], info: Any) -> dict[str, Any]:
+        taken = set(_RESERVED[info.field_name])
+        for name in named:
+            if fold(name) in taken:
+                raise ValueError(f"the name {quoted(name)} is taken; choose another")
+            if not fold(name) or name != name.strip() or re.search(r"[@,]", name):
+                raise ValueError(f"{quoted(name)} must be a name without @, commas or outer spaces")
+            taken.add(fold(name))
+        return named
+
+
+def load_config(path: Path) -> Config:
+    return parse_config(read_text(path, _MAX_BYTES), path.name)
+
+
+def parse_config(text: str, name: str = "study.toml") -> Config:
+    try:
+        settings = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        wide = re.search(r"^[^#\n]*?([“”‘’，＝｛｝０-９．　])", text, re.MULTILINE)
+        advice = f"\nTOML needs half-width marks and digits, not {quoted(wide[1])}." if wide else ""
+        raise InputError(f"{name} is not valid TOML: {error}.{advice}") from None
+    if isinstance(settings.get("format"), int) and settings["format"] > FORMAT:
+        raise InputError(
+            f"{name} has format {settings['format']}, which needs a newer probe-stats."
+        )
+    try:
+        return Config.model_validate(settings)
+    except ValidationError as error:
+        raise InputError("\n".join(f"{name}, {_explain(e)}" for e in error.errors())) from None
+
+
+def _explain(error: Any) -> str:
+    key = ".".join(map(str, error["loc"]))
+    if error["type"] == "extra_forbidden":
+        return f"{key}: unknown key. Allowed here: {listed(_keys(error['loc'][:-1]), 30)}."
+    if error["type"] == "missing":
+        return f"{key}: this key is required."
+    if error["type"] == "value_error":
+        return f"{key}: {error['ctx']['error']}."
+    if error["type"] in ("model_type", "dict_type"):
+        return f"{key}: should be a table, such as {{ key = value }}."
+    return f"{key}: {error['msg'].removeprefix('Input ')}, not {quoted(error['input'])}."
+
+
+def _keys(location: tuple[str, ...]) -> list[str]:
+    """The keys of the section at a location; the names of judges and conditions are passed over."""
+    section: type[BaseModel] = Config
+    parts = iter(location)
+    for part in parts:
+        annotation = section.model_fields[part].annotation
+        if getattr(annotation, "__origin__", None) is dict:
+            next(parts, None)
+        section = next(_sections(annotation), section)
+    return list(section.model_fields)
+
+
+def _sections(annotation: Any) -> Iterator[type[BaseModel]]:
+    if arguments := get_args(annotation):
+        for argument in arguments:
+            yield from _sections(argument)
+    elif isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation

@@ -1,0 +1,123 @@
+"""A study folder, and what its records add up to."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from probe_stats.errors import InputError
+from probe_stats.study.config import ORIGINAL, load_config
+from probe_stats.study.log import Log
+from probe_stats.study.records import Deviation, Essay, Freeze, Rating, Review, Variant, text_hash
+from probe_stats.tables import read_bytes, read_text, write_file
+
+M = TypeVar("M", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Version:
+    """A text that can be scored: an essay's original, or one of its variants."""
+
+    essay: Essay
+    condition: str
+    text: str
+    variant: Variant | None = None
+
+    @property
+    def text_hash(self) -> str:
+        return text_hash(self.text)
+
+
+class Study:
+    """Reads from disk on every call, so that no step works on a stale view."""
+
+    def __init__(self, root: Path) -> None:
+        if not (root / "study.toml").is_file():
+            raise InputError(
+                f"{root.resolve()} is not a study: it has no study.toml.\n"
+                "Name one with --study DIR, or start one with: probe-stats init DIR"
+            )
+        self.root = root
+        self.results = root / "results"
+        self.config = load_config(root / "study.toml")
+        self.essay_log = Log(root / "essays.jsonl", Essay)
+        self.variant_log = Log(root / "variants.jsonl", Variant)
+        self.review_log = Log(root / "reviews.jsonl", Review)
+        self.rating_log = Log(root / "ratings.jsonl", Rating)
+        self.deviation_log = Log(root / "deviations.jsonl", Deviation)
+
+    def prompt(self, name: str) -> str:
+        """A file of the study's own prompts/ folder, such as "scoring/template.txt"."""
+        return read_text(self.root / "prompts" / name).replace("\r\n", "\n")
+
+    def read_document(self, name: str, model: type[M]) -> M | None:
+        """A whole-file JSON record such as freeze.json; None if it is not there yet."""
+        if not (self.root / name).exists():
+            return None
+        try:
+            return model.model_validate_json(read_bytes(self.root / name))
+        except ValidationError as error:
+            raise InputError(
+                f"{name} is damaged ({error.errors()[0]['msg']}). Restore it from a copy."
+            ) from None
+
+    def write_document(self, name: str, document: BaseModel) -> None:
+        write_file(self.root / name, document.model_dump_json(indent=2) + "\n")
+
+    def essays(self) -> dict[str, Essay]:
+        return {essay.essay: essay for essay in self.essay_log}
+
+    def freeze(self) -> Freeze | None:
+        return self.read_document("freeze.json", Freeze)
+
+    def sample(self) -> dict[str, Essay]:
+        """The frozen essays, or all of them before a freeze."""
+        essays, freeze = self.essays(), self.freeze()
+        if freeze is None:
+            return essays
+        if lost := [name for name in freeze.essays if name not in essays]:
+            raise InputError(f"essays.jsonl has lost the frozen essay {lost[0]}. Restore the file.")
+        return {name: essays[name] for name in freeze.essays}
+
+    def variants(self) -> dict[tuple[str, str], Variant]:
+        """The latest variant, failed or not, of each essay as it now reads and each condition."""
+        hashes = {name: text_hash(essay.text) for name, essay in self.essays().items()}
+        return {
+            (variant.essay, variant.condition): variant
+            for variant in self.variant_log
+            if hashes.get(variant.essay) == variant.original_hash
+            and base_condition(variant.condition) in self.config.conditions
+        }
+
+    def decisions(self) -> dict[tuple[str, str, str], Review]:
+        """The latest decision by essay, condition and text hash. Spot checks decide nothing."""
+        return {
+            (review.essay, review.condition, review.text_hash): review
+            for review in self.review_log
+            if review.role == "review"
+        }
+
+    def versions(self, approved_only: bool = True) -> list[Version]:
+        """The sample's usable variants, and the original of each essay that has one.
+
+        Without `approved_only`, variants that nobody has reviewed yet count too.
+        """
+        essays, decisions = self.sample(), self.decisions()
+        usable: dict[str, list[Version]] = {name: [] for name in essays}
+        for (name, condition), variant in self.variants().items():
+            review = decisions.get((name, condition, text_hash(variant.text)))
+            accepted = review.decision != "reject" if review else not approved_only
+            if name in essays and variant.status == "ok" and accepted:
+                usable[name].append(Version(essays[name], condition, variant.text, variant))
+        return [
+            version
+            for name, variants in usable.items()
+            if variants
+            for version in (Version(essays[name], ORIGINAL, essays[name].text), *variants)
+        ]
+
+
+def base_condition(condition: str) -> str:
+    """`expand` for `expand@B`."""
+    return condition.partition("@")[0]

@@ -1,0 +1,103 @@
+"""An append-only JSON Lines file that survives a kill, or a full disk, at any moment.
+
+A record counts once its whole JSON is on disk. A last line cut short was never acknowledged:
+readers pass over it and the next append replaces it.
+"""
+
+import os
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import BinaryIO, Generic, TypeVar
+
+from filelock import FileLock
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from probe_stats.errors import InputError, Stopped
+
+_BOM = b"\xef\xbb\xbf"
+_BLOCK = 65_536
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+class Record(BaseModel):
+    """Unknown fields are kept, so that a record passes whole through an older reader."""
+
+    model_config = ConfigDict(extra="allow", frozen=True, allow_inf_nan=False)
+
+    at: str = Field(default_factory=now)
+
+
+R = TypeVar("R", bound=BaseModel)
+
+
+class Log(Generic[R]):
+    """Safe to share between threads and between processes."""
+
+    def __init__(self, path: Path, model: type[R]) -> None:
+        self.path = path
+        self._model = model
+
+    def __iter__(self) -> Iterator[R]:
+        if not self.path.exists():
+            return
+        with self.path.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                if not (content := line.removeprefix(_BOM).strip()):
+                    continue
+                try:
+                    yield self._model.model_validate_json(content)
+                except ValidationError as error:
+                    fault = error.errors()[0]
+                    if fault["type"] == "json_invalid" and not line.endswith(b"\n"):
+                        return
+                    field = ".".join(map(str, fault["loc"]))
+                    raise InputError(
+                        f"{self.path.name}, line {number} is not a valid record "
+                        f"({field + ': ' if field else ''}{fault['msg']}).\n"
+                        "Restore the file from a copy, or mend that line."
+                    ) from None
+
+    def append(self, *records: R) -> None:
+        """Return only when the records are on disk; on failure leave the file as it was."""
+        if not records:
+            return
+        data = "".join(record.model_dump_json() + "\n" for record in records).encode()
+        lock = self.path.with_name(f".{self.path.name}.lock")
+        try:
+            with FileLock(lock), self.path.open("a+b", buffering=0) as file:
+                size = self._close_last_line(file)
+                try:
+                    unwritten = memoryview(data)
+                    while unwritten:
+                        unwritten = unwritten[file.write(unwritten) :]
+                    os.fsync(file.fileno())
+                except OSError:
+                    file.truncate(size)
+                    raise
+        except OSError as error:
+            raise Stopped(
+                f"{self.path} cannot be written: {error.strerror}.\n"
+                "Everything recorded so far is safe. Mend the cause and run the command again."
+            ) from None
+
+    def _close_last_line(self, file: BinaryIO) -> int:
+        """End a whole last record with its newline, or drop a torn one. Returns the new size."""
+        start = size = file.seek(0, os.SEEK_END)
+        tail = b""
+        while start and b"\n" not in tail:
+            length = min(_BLOCK if tail else 1, start)
+            start = file.seek(start - length)
+            tail = file.read(length) + tail
+        tail = tail.rpartition(b"\n")[2]
+        if not tail:
+            return size
+        try:
+            self._model.model_validate_json(tail.removeprefix(_BOM))
+        except ValidationError as error:
+            if error.errors()[0]["type"] == "json_invalid":
+                return file.truncate(size - len(tail))
+        return size + file.write(b"\n")

@@ -1,0 +1,103 @@
+"""The records of a study other than its calls. In each file the last record for a key holds."""
+
+import hashlib
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from probe_stats.study.config.section import Scale
+from probe_stats.study.log import Record
+
+
+def text_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+class Essay(Record):
+    """essays.jsonl, keyed by `essay`. `human_score` is on `human_scale`, as the corpus gave it."""
+
+    essay: str
+    title: str = ""
+    task: str = ""
+    text: str
+    human_score: float | None = None
+    human_scale: Scale | None = None  # None: the study's own scale
+    source: str = ""
+    publishable: bool = False
+    flags: list[str] = []  # such as "short" or "duplicate of X"
+
+    def human_score_on(self, scale: Scale) -> float | None:
+        if self.human_score is None or self.human_scale is None:
+            return self.human_score
+        return self.human_scale.rescale(self.human_score, scale)
+
+
+class Freeze(Record):
+    """freeze.json: the sample, and the human SD on the study's scale."""
+
+    essays: list[str]
+    human_sd: float
+    human_sd_source: str
+    seed: int
+
+
+class Measures(BaseModel):
+    length: int
+    idiom_count: int = 0
+    connective_count: int = 0
+    typo_count: int = 0  # typos put in by the perturbation
+
+
+class Variant(Record):
+    """variants.jsonl, keyed by essay and condition (`expand`, or `expand@B` for prompt set B)."""
+
+    essay: str
+    condition: str
+    text: str
+    status: Literal["ok", "failed"] = "ok"  # a failed variant is never reviewed or scored
+    problems: list[str] = []  # why it failed
+    method: Literal["script", "rewriter", "import", "edit"]
+    original_hash: str
+    measures: Measures
+    original_measures: Measures
+    details: dict[str, Any] = {}  # the dose, seed, model, attempts, each typo
+
+
+class Review(Record):
+    """reviews.jsonl. A decision belongs to the hash of the text that it was made on.
+
+    An edit appends the edited variant, and its review carries the edited text's hash.
+    """
+
+    essay: str
+    condition: str
+    text_hash: str
+    decision: Literal["approve", "edit", "reject"]
+    role: Literal["review", "spot-check"] = "review"
+    reviewer: str = ""
+    failed_items: list[str] = []  # keys of the checklist
+    note: str = ""
+    model_labelled: bool = False
+
+
+class Rating(Record):
+    """ratings.jsonl, keyed by teacher, purpose, essay and condition. `teacher` is T1, T2, …"""
+
+    teacher: str
+    essay: str
+    condition: str
+    text_hash: str
+    score: float | None
+    purpose: Literal["blind", "reference"] = "blind"
+    sitting: int = 1
+    seen_before: bool = False
+    note: str = ""
+    model_labelled: bool = False
+
+
+class Deviation(Record):
+    """deviations.jsonl: a departure from the registration or the protocol."""
+
+    kind: str  # "amendment", "fallback-english", "fallback-pairwise", "fallback-budget"
+    reason: str
+    changes: list[str] = []

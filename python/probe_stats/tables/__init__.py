@@ -1,0 +1,22 @@
+"""The one reader and the one writer of users' tables. Loads no statistics library."""
+
+from probe_stats.tables.cells import fold, parse_number
+from probe_stats.tables.files import check_archive, read_bytes, read_text, write_file
+from probe_stats.tables.read import Column, Table, read_table, table_from_rows
+from probe_stats.tables.write import csv_text, write_csv, write_xlsx
+
+__all__ = [
+    "Column",
+    "Table",
+    "check_archive",
+    "csv_text",
+    "fold",
+    "parse_number",
+    "read_bytes",
+    "read_table",
+    "read_text",
+    "table_from_rows",
+    "write_csv",
+    "write_file",
+    "write_xlsx",
+]

@@ -1,0 +1,66 @@
+"""Users' files as bytes and text, within the stated limits."""
+
+import io
+import os
+import zipfile
+from pathlib import Path
+
+from probe_stats.errors import InputError
+
+MAX_FILE_BYTES = 200_000_000
+MAX_UNPACKED_BYTES = 500_000_000
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if too_large else file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    if too_large or len(data) > limit:
+        raise InputError(f"{path.name} is larger than the limit of {limit / 1e6:g} MB.")
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"]).best()
+    if best is None:
+        raise InputError(
+            f"{name} is not text in UTF-8, UTF-16, GB18030 or Windows-1252. Save it as UTF-8."
+        )
+    return str(best).removeprefix("\ufeff")
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    return decode(read_bytes(path, limit), path.name)
+
+
+def check_archive(data: bytes, name: str, limit: int = MAX_UNPACKED_BYTES) -> None:
+    """Refuse a zip container (xlsx, docx) that is damaged or unpacks past the limit."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            unpacked = sum(entry.file_size for entry in archive.infolist())
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise InputError(f"{name} is damaged or incomplete. Save or copy it again.") from None
+    if unpacked > limit:
+        raise InputError(f"{name} unpacks to more than the limit of {limit / 1e6:g} MB.")
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that a kill or a full disk leaves the old one whole."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None

@@ -1,0 +1,252 @@
+"""Find the header of a user's table, and read its columns as text, labels, ids or numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.tables.cells import fold, parse_number, shows_decimal_comma, trim
+from probe_stats.tables.grids import MAX_COLUMNS, Grid, cell_text, grids
+
+MAX_ROWS = 2_000_000
+_HEADER_WITHIN = 30
+_EXCEL_ROUNDED = re.compile(r"\d([.,]\d+)?[Ee]\+\d\d")
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column to look for, under any of `names` (best first), whatever its case or spacing.
+
+    `given` is the user's own name for it, which replaces `names` and makes it required.
+    `flag` is the option that the message for a missing column points to.
+    """
+
+    names: tuple[str, ...]
+    required: bool = True
+    given: str | None = None
+    flag: str | None = None
+
+    @property
+    def sought(self) -> tuple[str, ...]:
+        return self.names if self.given is None else (self.given,)
+
+    @property
+    def needed(self) -> bool:
+        return self.required or self.given is not None
+
+
+@dataclass(frozen=True)
+class Table:
+    """The non-empty rows under the header. Columns are asked for by key, or by position."""
+
+    name: str
+    header: list[str]
+    rows: list[list[str]]
+    row_numbers: list[int]
+    positions: dict[str, int]
+
+    def has(self, key: str) -> bool:
+        return key in self.positions
+
+    def place(self, index: int) -> str:
+        """Where row `index` stands in the user's file, to start a message with."""
+        return f"{self.name}, row {self.row_numbers[index]}"
+
+    def texts(self, column: str | int) -> list[str]:
+        """Trimmed cells; all empty for an optional column that is absent."""
+        position = column if isinstance(column, int) else self.positions.get(column)
+        if position is None:
+            return [""] * len(self.rows)
+        return [trim(row[position]) for row in self.rows]
+
+    def labels(self, column: str | int) -> list[str]:
+        """Filled cells, in which "Expand" and "expand " are one label, spelt the commonest way."""
+        cells = self._filled(column)
+        spelling: dict[str, str] = {}
+        label = {c: spelling.setdefault(fold(c), c) for c, _ in Counter(cells).most_common()}
+        return [label[cell] for cell in cells]
+
+    def ids(self, column: str | int) -> list[str]:
+        """Filled cells kept as text. Ids that a spreadsheet or a typist has blurred are refused."""
+        cells = self._filled(column)
+        seen: dict[str, str] = {}
+        for cell in dict.fromkeys(cells):
+            if _EXCEL_ROUNDED.fullmatch(cell):
+                raise InputError(
+                    f"{self.place(cells.index(cell))}: the id {quoted(cell)} looks like a long "
+                    "number that a spreadsheet rounded.\n"
+                    "Format the column as text and enter the ids again."
+                )
+            twin = seen.setdefault("_".join(map(fold, cell.split("_"))), cell)
+            if twin != cell:
+                raise InputError(
+                    f"{self.place(cells.index(cell))}: the ids {quoted(twin)} and {quoted(cell)} "
+                    "differ only in case, width or spacing.\n"
+                    "Spell them alike if they are one, or rename one of them."
+                )
+        return cells
+
+    def numbers(self, column: str | int, advice: str = "") -> list[float | None]:
+        """Numbers, None where missing. `advice` is the second line of a bad cell's message."""
+        cells = self.texts(column)
+        distinct = dict.fromkeys(cells)
+        decimal_comma = any("," in cell and shows_decimal_comma(cell) for cell in distinct)
+        values: dict[str, float | None] = {}
+        for cell in distinct:
+            try:
+                values[cell] = parse_number(cell, decimal_comma)
+            except ValueError as problem:
+                raise InputError(
+                    f"{self.place(cells.index(cell))}: the {self._noun(column)} {quoted(cell)} "
+                    f"{problem}.\n{advice}".strip()
+                ) from None
+        return [values[cell] for cell in cells]
+
+    def _noun(self, column: str | int) -> str:
+        return f"{self.header[column]} value" if isinstance(column, int) else column
+
+    def _filled(self, column: str | int) -> list[str]:
+        cells = self.texts(column)
+        if "" in cells:
+            raise InputError(
+                f"{self.place(cells.index(''))}: the {self._noun(column)} is empty.\n"
+                "Fill it in on every row (unmerge merged cells), or delete the row."
+            )
+        return cells
+
+
+def read_table(
+    path: Path,
+    columns: Mapping[str, Column],
+    *,
+    sheet: str | None = None,
+    header: Sequence[str] | None = None,
+) -> Table:
+    """Read a CSV, TSV or xlsx file. The header is the first row that has every needed column.
+
+    `header` names the columns of a file that has no header row.
+    """
+    readings = grids(path)
+    if sheet is not None:
+        titles = [title for title, _ in readings if title]
+        readings = [(t, grid) for t, grid in readings if t and fold(t) == fold(sheet)]
+        if not readings:
+            has = f"Its sheets are {listed(titles)}." if titles else "It is not a workbook."
+            raise InputError(f"{path.name} has no sheet {quoted(sheet)}. {has}")
+    return _best_reading(path.name, readings, columns, header)
+
+
+def table_from_rows(
+    name: str, rows: Iterable[Iterable[object]], columns: Mapping[str, Column]
+) -> Table:
+    """A table from typed rows, the header first, such as a DataFrame's or parsed JSON's."""
+    grid = ((number, [cell_text(value) for value in row]) for number, row in enumerate(rows))
+    return _best_reading(name, [(None, grid)], columns, None)
+
+
+def _best_reading(
+    name: str,
+    readings: list[tuple[str | None, Grid]],
+    columns: Mapping[str, Column],
+    header: Sequence[str] | None,
+) -> Table:
+    found: list[tuple[str | None, list[str], Grid]] = []
+    nearest: list[list[str]] = []
+    faults: list[InputError] = []
+    for title, grid in readings:
+        filled = (row for row in grid if any(map(trim, row[1])))
+        try:
+            for number, cells in islice(filled, _HEADER_WITHIN):
+                if header is not None:
+                    if len(cells) >= len(header):
+                        found.append((title, list(header), chain([(number, cells)], filled)))
+                        break
+                elif not _absent(cells, columns):
+                    found.append((title, [trim(cell) for cell in cells], filled))
+                    break
+                else:
+                    nearest.append(cells)
+        except InputError as fault:
+            faults.append(fault)
+    if not found:
+        if faults and len(faults) == len(readings):
+            raise faults[0]
+        raise _no_header(name, nearest, columns)
+    if len(found) > 1 and found[0][0] is not None:
+        raise InputError(
+            f"{name} has such a table on several sheets: {listed(f[0] for f in found)}.\n"
+            "Save the one you mean as a file of its own."
+        )
+    _, names, body = max(found, key=lambda reading: len(reading[1]))
+    return _table(name, names, body, columns)
+
+
+def _absent(cells: list[str], columns: Mapping[str, Column]) -> list[str]:
+    present = {fold(cell) for cell in cells[:MAX_COLUMNS] if len(cell) < 200}
+    return [
+        key
+        for key, column in columns.items()
+        if column.needed and present.isdisjoint(map(fold, column.sought))
+    ]
+
+
+def _no_header(name: str, rows: list[list[str]], columns: Mapping[str, Column]) -> InputError:
+    if not rows:
+        return InputError(f"{name} holds no table.")
+    cells = min(rows, key=lambda row: (len(_absent(row, columns)), -sum(map(bool, row))))
+    key = _absent(cells, columns)[0]
+    column = columns[key]
+    what = f"{key} column" if column.given is None else f"column {quoted(column.given)}"
+    advice = f"\nName the right one with {column.flag}." if column.flag else ""
+    return InputError(
+        f"{name} has no {what}. Its columns are {listed(filter(None, cells))}.{advice}"
+    )
+
+
+def _positions(name: str, header: list[str], columns: Mapping[str, Column]) -> dict[str, int]:
+    folded = [fold(cell) for cell in header]
+    positions: dict[str, int] = {}
+    # Columns that the user named are placed first, so that a usual name cannot claim them.
+    for key, column in sorted(columns.items(), key=lambda item: item[1].given is None):
+        for sought in column.sought:
+            matches = [i for i, cell in enumerate(folded) if cell == fold(sought)]
+            if column.given is not None and sought in header:
+                matches = [i for i in matches if header[i] == sought]
+            matches = [i for i in matches if i not in positions.values()]
+            if len(matches) > 1:
+                raise InputError(f"{name} has two columns named {quoted(sought)}. Rename one.")
+            if matches:
+                positions[key] = matches[0]
+                break
+        if column.needed and key not in positions:
+            raise InputError(
+                f"{name}: the column {quoted(column.sought[0])} is asked to be two things at once."
+            )
+    return positions
+
+
+def _table(name: str, header: list[str], body: Grid, columns: Mapping[str, Column]) -> Table:
+    width = len(header)
+    if width > MAX_COLUMNS:
+        raise InputError(f"{name} has more than the limit of {MAX_COLUMNS:,} columns.")
+    named = max(index for index, cell in enumerate(header) if cell) + 1
+    rows: list[list[str]] = []
+    row_numbers: list[int] = []
+    for number, cells in body:
+        if len(cells) > named and any(map(trim, cells[named:])):
+            raise InputError(
+                f"{name}, row {number} has more cells than the header.\n"
+                "Give every column a name, and put quotes round a cell that holds the separator."
+            )
+        if cells == header:  # tables pasted one under another
+            continue
+        rows.append(cells if len(cells) == width else (cells + [""] * width)[:width])
+        row_numbers.append(number)
+        if len(rows) > MAX_ROWS:
+            raise InputError(f"{name} has more than the limit of {MAX_ROWS:,} rows.")
+    if not rows:
+        raise InputError(f"{name} has a header and no rows.")
+    return Table(name, header, rows, row_numbers, _positions(name, header, columns))

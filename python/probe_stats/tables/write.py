@@ -1,0 +1,64 @@
+"""Tables for people to open, in which text stays text."""
+
+import csv
+import io
+import math
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from probe_stats.tables.cells import FORMULA_START
+from probe_stats.tables.files import write_file
+
+if TYPE_CHECKING:
+    from openpyxl.worksheet.worksheet import Worksheet
+
+Rows = Iterable[Sequence[object]]
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, str):
+        return f"'{value}" if FORMULA_START.match(value) else value
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def csv_text(header: Sequence[str], rows: Rows) -> str:
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, lineterminator="\n")
+    writer.writerow(map(_csv_cell, header))
+    writer.writerows(map(_csv_cell, row) for row in rows)
+    return buffer.getvalue()
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Rows) -> None:
+    text = csv_text(header, rows)
+    # Excel reads Chinese only after a byte-order mark; plain ASCII is spared it.
+    write_file(path, text if text.isascii() else "\ufeff" + text)
+
+
+def write_xlsx(
+    path: Path,
+    header: Sequence[str],
+    rows: Rows,
+    dress: Callable[["Worksheet"], None] | None = None,
+) -> None:
+    """Write one sheet. `dress` may set widths, validation and the like before it is saved."""
+    import openpyxl
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    book = openpyxl.Workbook()
+    sheet = book.active
+    for number, row in enumerate([header, *rows], 1):
+        for position, value in enumerate(row, 1):
+            cell = sheet.cell(number, position)
+            if isinstance(value, str):
+                cell.value = ILLEGAL_CHARACTERS_RE.sub("", value)
+                cell.data_type = "s"
+                cell.number_format = "@"
+            else:
+                cell.value = _csv_cell(value)
+    if dress:
+        dress(sheet)
+    buffer = io.BytesIO()
+    book.save(buffer)
+    write_file(path, buffer.getvalue())

@@ -1,0 +1,1 @@
+"""Length, idioms and connectives, per language."""
