@@ -1,0 +1,181 @@
+"""How well one set of scores agrees with another, and the gate's rule. Needs no R."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from probe_stats.errors import InputError
+
+GATE_MARGIN = 0.05
+MAX_MISSING_SHARE = 0.05
+MAX_ESSAYS = 100_000
+RESAMPLES = 2_000
+_MAX_LEVELS = 2_001  # scikit-learn builds a square table of the scale's levels
+_STEPS_PER_POINT = (1, 2, 3, 4, 5, 6, 10, 20, 100)
+
+Scores = Iterable[float | None]
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """`n_missing` counts essays with a human score and no machine score. Undefined is None."""
+
+    n_essays: int
+    n_missing: int
+    qwk: float | None = None
+    ci_low: float | None = None
+    ci_high: float | None = None
+    correlation: float | None = None
+    smd: float | None = None
+    exact_agreement: float | None = None
+    prmse: float | None = None
+
+
+@dataclass(frozen=True)
+class GateDecision:
+    """`reason` is a sentence. `borderline` says that the interval holds the threshold."""
+
+    passed: bool
+    reference: float
+    threshold: float
+    borderline: bool
+    reason: str
+
+
+def measure_agreement(
+    human: Scores,
+    machine: Scores,
+    scale: tuple[float, float],
+    *,
+    second_human: Scores | None = None,
+    seed: int = 1,
+) -> Agreement:
+    """Compare scores essay by essay. None or NaN is a missing score; nothing is rounded."""
+    first, other = _on_scale(human, scale), _on_scale(machine, scale)
+    if len(first) > MAX_ESSAYS:
+        raise InputError(f"Agreement takes at most {MAX_ESSAYS:,} essays, not {len(first):,}.")
+    paired = ~np.isnan(first) & ~np.isnan(other)
+    n_missing = int((~np.isnan(first) & np.isnan(other)).sum())
+    h, m = first[paired], other[paired]
+    if len(h) < 2:
+        return Agreement(len(h), n_missing)
+    qwk = _qwk(h, m, scale)
+    low, high = (None, None) if qwk is None else _bootstrap_interval(h, m, seed)
+    return Agreement(
+        n_essays=len(h),
+        n_missing=n_missing,
+        qwk=qwk,
+        ci_low=low,
+        ci_high=high,
+        correlation=float(np.corrcoef(h, m)[0, 1]) if np.ptp(h) and np.ptp(m) else None,
+        smd=float((m.mean() - h.mean()) / h.std(ddof=1)) if np.ptp(h) else None,
+        exact_agreement=float(np.mean(h == m)),
+        prmse=None
+        if second_human is None
+        else _prmse(np.column_stack([h, _on_scale(second_human, scale)[paired]]), m),
+    )
+
+
+def decide_gate(agreement: Agreement, reference: float) -> GateDecision:
+    """Pass at QWK ≥ reference − 0.05, if QWK is defined and above 0 and few scores are missing."""
+    if not 0 < reference <= 1:
+        raise InputError(f"The reference QWK must be above 0 and at most 1, not {reference:g}.")
+    threshold = round(reference - GATE_MARGIN, 12)
+    qwk, low, high = agreement.qwk, agreement.ci_low, agreement.ci_high
+    total = agreement.n_essays + agreement.n_missing
+    passed = borderline = False
+    if agreement.n_missing > MAX_MISSING_SHARE * total:
+        reason = (
+            f"{agreement.n_missing} of {total} essays have no readable score, "
+            f"and at most {MAX_MISSING_SHARE:.0%} may be missing."
+        )
+    elif qwk is None:
+        reason = "QWK is undefined: it needs at least two essays, and scores that vary."
+    elif round(qwk, 12) <= 0:
+        reason = f"QWK is {qwk:z.3f}, which is no better than chance."
+    else:
+        passed = round(qwk, 12) >= threshold
+        borderline = low is not None and high is not None and low < threshold < high
+        digits = 3 if passed or round(qwk, 3) < round(threshold, 3) else 6
+        reason = (
+            f"QWK {qwk:.{digits}f} {'reaches' if passed else 'is below'} {threshold:.{digits}f}, "
+            f"the reference {reference:g} less {GATE_MARGIN}."
+        )
+    return GateDecision(passed, reference, threshold, borderline, reason)
+
+
+def check_scale(scale: tuple[float, float]) -> None:
+    low, high = scale
+    if not (math.isfinite(low) and math.isfinite(high) and low < high):
+        raise InputError(f"The scale {low:g} to {high:g} needs its lowest score, then its highest.")
+
+
+def _on_scale(scores: Scores, scale: tuple[float, float]) -> np.ndarray:
+    check_scale(scale)
+    values = np.array(list(scores), dtype=float)
+    # scikit-learn would drop such a score without a word.
+    if (outside := values[(values < scale[0]) | (values > scale[1])]).size:
+        raise InputError(
+            f"The score {outside[0]:g} is outside the scale {scale[0]:g} to {scale[1]:g}."
+        )
+    return values
+
+
+def _qwk(human: np.ndarray, machine: np.ndarray, scale: tuple[float, float]) -> float | None:
+    from sklearn.metrics import cohen_kappa_score
+
+    both = np.stack([human, machine]) - scale[0]
+    if not np.ptp(both):
+        return None
+    if not (np.ptp(human) and np.ptp(machine)):
+        return 0.0
+    for steps in _STEPS_PER_POINT:
+        levels = math.ceil((scale[1] - scale[0]) * steps) + 1
+        codes = np.rint(both * steps)
+        if levels <= _MAX_LEVELS and np.abs(both * steps - codes).max() < 1e-11:
+            # Its weights count positions in `labels`, so unused levels must be named too.
+            kappa = cohen_kappa_score(
+                *codes.astype(int), labels=np.arange(levels), weights="quadratic"
+            )
+            return float(kappa)
+    return _moment_qwk(human, machine, np.full(len(human), 1 / len(human)))
+
+
+def _moment_qwk(human: np.ndarray, machine: np.ndarray, shares: np.ndarray) -> float:
+    """1 − observed / chance mean squared difference: the same figure, on any real scores."""
+    mean_h, mean_m = shares @ human, shares @ machine
+    chance = shares @ ((human - mean_h) ** 2 + (machine - mean_m) ** 2) + (mean_h - mean_m) ** 2
+    return float(1 - shares @ (human - machine) ** 2 / chance) if chance else math.nan
+
+
+def _bootstrap_interval(human: np.ndarray, machine: np.ndarray, seed: int) -> tuple[float, float]:
+    """Percentiles over resampled essays. Drawn by distinct pair, so row order cannot matter."""
+    pairs, counts = np.unique(np.column_stack([human, machine]), axis=0, return_counts=True)
+    n, generator = len(human), np.random.default_rng(seed)
+    draws = [
+        _moment_qwk(pairs[:, 0], pairs[:, 1], generator.multinomial(n, counts / n) / n)
+        for _ in range(RESAMPLES)
+    ]
+    low, high = np.nanquantile(draws, [0.025, 0.975])
+    return float(low), float(high)
+
+
+def _prmse(ratings: np.ndarray, machine: np.ndarray) -> float | None:
+    """The share of true-score variance that the machine explains. Some essays may be rated once.
+
+    The variances are the one-way ANOVA estimates for unequal groups, with an essay as a group.
+    """
+    counts = (~np.isnan(ratings)).sum(axis=1)
+    total, n = counts.sum(), len(counts)
+    if total == n or np.nanmin(ratings) == np.nanmax(ratings):
+        return None
+    means = np.nanmean(ratings, axis=1)
+    error = np.nansum((ratings - means[:, None]) ** 2) / (total - n)
+    between = counts @ (means - np.nanmean(ratings)) ** 2 - (n - 1) * error
+    if between <= 1e-9 * error:
+        return None
+    true_variance = between / (total - counts @ counts / total)
+    true_mse = (counts @ (means - machine) ** 2 - n * error) / total
+    return float(1 - true_mse / true_variance)
