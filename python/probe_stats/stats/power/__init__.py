@@ -1,0 +1,1 @@
+"""How many essays a study needs: by formula, and by simulation from a pilot."""

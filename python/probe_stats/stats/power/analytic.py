@@ -1,0 +1,111 @@
+"""Power of the two-sided paired t test, which one contrast of `fit` amounts to. Needs no R."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from probe_stats.errors import InputError
+
+MAX_ESSAYS = 10_000_000
+
+
+@dataclass(frozen=True)
+class PairedPower:
+    """`power` and `detectable_effect` hold at `n` essays; `n_required` reaches `target_power`.
+
+    `n_required` is None past MAX_ESSAYS. Each test is run at `alpha / comparisons`.
+    """
+
+    effect: float
+    sd_difference: float
+    n: int
+    alpha: float
+    comparisons: int
+    target_power: float
+    power: float
+    n_required: int | None
+    detectable_effect: float
+
+
+def paired_power(
+    effect: float,
+    sd: float,
+    n: int,
+    *,
+    correlation: float | None = None,
+    comparisons: int = 1,
+    alpha: float = 0.05,
+    target_power: float = 0.8,
+) -> PairedPower:
+    """`sd` is that of the differences or, with `correlation`, that of the scores themselves.
+
+    `comparisons` allows for Holm at its strictest step, which an effect faces when it is the only
+    real one in its family.
+    """
+    from scipy.optimize import brentq
+
+    check_design(effect, n, comparisons, alpha, target_power)
+    if not 0 < sd < math.inf:
+        raise InputError(f"The SD must be above 0, not {sd:g}.")
+    if correlation is not None:
+        if not -1 <= correlation < 1:
+            raise InputError(f"The correlation must be from -1 to below 1, not {correlation:g}.")
+        sd *= math.sqrt(2 * (1 - correlation))
+    size, level = abs(effect) / sd, alpha / comparisons
+    sizes = range(2, MAX_ESSAYS + 1)
+    index = bisect_left(sizes, target_power, key=lambda pairs: _power(size, pairs, level))
+    upper = 1 / math.sqrt(n)
+    while _power(upper, n, level) < target_power:
+        upper *= 2
+    detectable = brentq(lambda d: _power(d, n, level) - target_power, 0, upper, xtol=1e-14)
+    return PairedPower(
+        effect=effect,
+        sd_difference=sd,
+        n=n,
+        alpha=alpha,
+        comparisons=comparisons,
+        target_power=target_power,
+        power=_power(size, n, level),
+        n_required=sizes[index] if index < len(sizes) else None,
+        detectable_effect=detectable * sd,
+    )
+
+
+def correlation_needed(design: PairedPower) -> float:
+    """The correlation of an essay's two scores at which `n` reaches the target power.
+
+    It takes the design's SD for that of the scores, as a plan that says only "SD = 1" does.
+    """
+    return 1 - (design.effect / design.detectable_effect) ** 2 / 2
+
+
+def check_design(
+    effect: float, n: int, comparisons: int, alpha: float, target_power: float
+) -> None:
+    if not abs(effect) < 1e100:
+        raise InputError(f"The effect must be a number of ordinary size, not {effect:g}.")
+    if not (2 <= n <= MAX_ESSAYS and n == int(n)):
+        raise InputError(f"n must be a whole number from 2 to {MAX_ESSAYS:,}, not {n}.")
+    if not 1 <= comparisons <= 1_000:
+        raise InputError(f"The number of comparisons must be from 1 to 1,000, not {comparisons}.")
+    if not 1e-6 <= alpha <= 0.5:
+        raise InputError(f"Alpha must be from 0.000001 to 0.5, such as 0.05, not {alpha:g}.")
+    if not alpha < target_power <= 0.9999:
+        raise InputError(
+            f"The target power must be above alpha and at most 0.9999, such as 0.8, "
+            f"not {target_power:g}."
+        )
+
+
+def _power(size: float, n: int, level: float) -> float:
+    from scipy.integrate import quad
+    from scipy.stats import chi2, norm, t
+    from statsmodels.stats.power import ttest_power
+
+    shift = size * math.sqrt(n)
+    if shift < 1_000 and math.isfinite(power := float(ttest_power(size, n, level))):
+        return power
+    # SciPy's noncentral t gives NaN far out in a tail. Integrate over its normal numerator.
+    df, critical = n - 1, t.isf(level / 2, n - 1)
+    shift = min(shift, 1e100)
+    return quad(lambda z: norm.pdf(z) * chi2.cdf(df * ((z + shift) / critical) ** 2, df), -9, 9)[0]
