@@ -1,8 +1,10 @@
 """[judges], [rewriter], [gate] and `budget`: who is called, and at what cost."""
 
+import re
 from typing import Literal
+from urllib.parse import urlsplit
 
-from pydantic import Field
+from pydantic import Field, JsonValue, field_validator
 
 from probe_stats.study.config.section import Section
 
@@ -12,22 +14,68 @@ class Price(Section):
 
     input: float = Field(ge=0)
     output: float = Field(ge=0)
+    cached_input: float | None = Field(None, ge=0)  # None: as `input`
 
 
 class Budget(Section):
     cap: float = Field(200, ge=0)
     currency: str = "CNY"
+    carried: float = Field(0, ge=0)  # spent by another study under the same cap
+
+
+class Effects(Section):
+    """What a simulated judge gives or takes, in points of the study's scale."""
+
+    length: float = 0  # per 30% more text
+    idioms: float = 0  # per idiom more
+    connectives: float = 0  # per connective more
+    typos: float = 0  # per typo put in
+    position: float = 0  # for being shown first, in a pairwise study
 
 
 class Judge(Section):
     provider: str
-    model: str | None = None
+    model: str | None = Field(None, min_length=1)
     base_url: str | None = None
     api_key_env: str | None = None
     price: Price | None = None
     concurrency: int = Field(8, ge=1, le=256)
+    max_tokens: int | None = Field(None, ge=1, le=100_000)
+    timeout: float = Field(180, gt=0, le=3600)  # seconds for a whole reply
+    retries: int = Field(5, ge=0, le=20)
+    retry_wait: float = Field(1, ge=0, le=60)  # seconds before the first retry; then doubled
+    pin_fingerprint: bool = False
+    extra: dict[str, JsonValue] = Field(default_factory=dict)  # further fields of every request
+    effects: Effects = Effects()
+    noise: float = Field(1, ge=0)  # SD between a simulated judge's calls, in points
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _a_name_and_not_a_key(cls, name: str | None) -> str | None:
+        if name is not None and not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+            raise ValueError(
+                "give the name of an environment variable, such as MY_KEY, never the key itself"
+            )
+        return name
+
+    @field_validator("base_url")
+    @classmethod
+    def _a_plain_address(cls, address: str | None) -> str | None:
+        if address is None:
+            return None
+        parts = urlsplit(address)
+        plain = address.isascii() and address.isprintable() and " " not in address
+        if parts.scheme not in ("http", "https") or not parts.hostname or not plain:
+            raise ValueError("should be an address such as http://127.0.0.1:8000/v1")
+        if parts.port == 0 or parts.username or parts.password or parts.query or parts.fragment:
+            raise ValueError("must hold no password or ?query; name the key with api_key_env")
+        if parts.path.rstrip("/").endswith("/chat/completions"):
+            raise ValueError("should end before /chat/completions")
+        return address
 
 
 class Gate(Section):
     essay_set: Literal[1, 2] = 2
-    reference: float = Field(0.562, gt=0, le=1)
+    reference: float | None = Field(None, gt=0, le=1)  # None: the published QWK for the set
+    held_out: int = Field(100, ge=20, le=1000)
+    development: int = Field(50, ge=10, le=500)

@@ -1,0 +1,212 @@
+"""Ask a model one question: paid for once, retried within bounds, every attempt recorded."""
+
+import random
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from probe_stats.errors import Stopped, quoted
+from probe_stats.llm import prices
+from probe_stats.llm.ledger import Ledger
+from probe_stats.llm.providers import PROVIDERS, Message, model_warnings, request_fields
+from probe_stats.llm.replies import ACTIONS, Reply, read_reply
+from probe_stats.llm.wire import Exchange, Wire
+from probe_stats.study.calls import Call, Receipt, digest
+from probe_stats.study.config.judges import Judge, Price
+
+REWRITER = "rewriter"
+PREFLIGHT = 'Reply with exactly this JSON object and nothing else: {"ready": true}'
+MAX_FAILURES_IN_A_ROW = 20
+_MAX_BACKOFF = 60
+_MAX_RETRY_AFTER = 600
+_ADVICE = {
+    "no-balance": "The account has no balance. Top it up, then run the command again.",
+    "bad-key": "Check the API key, and that it may use this model.",
+    "not-found": "Check `model` and `base_url` in study.toml; the model may have been retired.",
+    "no-connection": "Check the network, and `base_url` in study.toml.",
+    "throttled": "Lower `concurrency` in study.toml, or run the command again later.",
+    "truncated": "Raise `max_tokens` in study.toml.",
+    "rejected": "Check `model` and `extra` in study.toml. A judge must accept temperature 0.",
+}
+
+Read = Callable[[str], Mapping[str, Any]]
+"""From a reply's text to fields of its record: `score`, `winner`, or a `failure`."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`text` is whole only when `failure` is empty."""
+
+    text: str
+    finish_reason: str
+    failure: str
+    model: str
+
+
+class Client:
+    """Safe to share between threads. Raises Stopped when the whole run should end."""
+
+    def __init__(self, ledger: Ledger, name: str, judge: Judge, expected_model: str = "") -> None:
+        self._ledger, self._name, self._judge = ledger, name, judge
+        self._fields = request_fields(judge, rewriting=name == REWRITER)
+        self._price = judge.price or Price(input=0, output=0)
+        self._wire = Wire(name, judge)
+        ledger.cleanup.callback(self._wire.close)
+        self._lock = threading.Lock()
+        self._not_before = 0.0
+        self._failures_in_a_row = 0
+        self._pinned = {"model": expected_model} if expected_model else {}
+        whose = (name, judge.provider, judge.model)
+        for old in ledger.receipts:
+            if old.settled and (old.judge, old.provider, old.requested_model) == whose:
+                self._change(old.returned_model, old.fingerprint)
+
+    def preflight(self) -> None:
+        """One small call, so that a wrong key, model or balance shows before the run starts."""
+        for warning in model_warnings(self._name, self._judge):
+            self._ledger.notify(warning)
+        about = {"key": "preflight", "purpose": "preflight"}
+        call, reply = self._attempts([{"role": "user", "content": PREFLIGHT}], about)
+        if call.failure not in ("", "truncated"):
+            raise self._stop("The preflight call failed", call, reply)
+        if reply.thought or "</think>" in reply.text:
+            self._ledger.notify(
+                f"{self._name} thinks before it answers, and may then ignore temperature 0."
+            )
+
+    def rewrite(
+        self, messages: Sequence[Message], essay: str, condition: str, attempt: int = 1
+    ) -> Answer:
+        """Free text. The same messages, settings and `attempt` are answered from the record."""
+        key = digest(self._judge.provider, self._fields, messages, essay, condition, attempt)
+        about = {"purpose": "rewrite", "essay": essay, "condition": condition, "repeat": attempt}
+        call = self.ask(messages, {"key": key, **about})
+        reply = read_reply(call.provider, call.status or 0, call.body)
+        return Answer(reply.text, reply.finish_reason, call.failure, call.returned_model)
+
+    def ask(
+        self, messages: Sequence[Message], about: Mapping[str, Any], read: Read | None = None
+    ) -> Receipt:
+        """The last attempt. `about` holds its `key`, `purpose` and other fields of the record."""
+        if paid := self._ledger.settled(about["key"]):
+            return paid
+        call, reply = self._attempts(messages, about, read)
+        with self._lock:
+            self._failures_in_a_row = self._failures_in_a_row + 1 if call.failure else 0
+            if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+                raise self._stop(f"{MAX_FAILURES_IN_A_ROW} calls in a row failed", call, reply)
+        return call
+
+    def _attempts(
+        self, messages: Sequence[Message], about: Mapping[str, Any], read: Read | None = None
+    ) -> tuple[Call, Reply]:
+        request = {**self._fields, "messages": list(messages)}
+        most = prices.cost(prices.most_usage(messages, request["max_tokens"]), self._price)
+        retries = 0
+        while True:
+            self._ledger.pause(self._not_before - time.monotonic())
+            reservation = self._ledger.reserve(most)
+            try:
+                exchange = self._wire.send(request)
+                reply = self._reply(exchange)
+                change = self._change(reply.model, reply.fingerprint)
+                verdict = _verdict(reply, change, read, last=retries == self._judge.retries)
+                call = Call(
+                    **about,
+                    **verdict,
+                    id=reservation,
+                    judge=self._name,
+                    provider=self._judge.provider,
+                    requested_model=request["model"],
+                    returned_model=reply.model,
+                    fingerprint=reply.fingerprint,
+                    status=exchange.status,
+                    body=exchange.body,
+                    usage=reply.usage,
+                    cost=self._cost(exchange, reply, most),
+                    base_url=self._wire.base_url,
+                    request=request,
+                )
+                self._ledger.record(call)
+            finally:
+                self._ledger.release(reservation)
+            if change:
+                raise self._ledger.halt(Stopped(change))
+            if call.outcome == "stop":
+                raise self._stop("The provider refused", call, reply)
+            if call.outcome != "retry":
+                return call, reply
+            if (asked := _retry_after(exchange.headers)) > _MAX_RETRY_AFTER:
+                raise self._stop(f"The provider asks for a wait of {asked:.0f} s", call, reply)
+            # The provider's request holds for every thread; our own backoff only for this one.
+            self._not_before = max(self._not_before, time.monotonic() + asked)
+            backoff = min(self._judge.retry_wait * 2**retries, _MAX_BACKOFF)
+            self._ledger.pause(backoff * random.uniform(0.75, 1.25))
+            retries += 1
+
+    def _reply(self, exchange: Exchange) -> Reply:
+        if exchange.failure or exchange.status is None:
+            return Reply(failure=exchange.failure, detail=exchange.detail)
+        reply = read_reply(self._judge.provider, exchange.status, exchange.body)
+        header = PROVIDERS[self._judge.provider].partial_header
+        if header and exchange.headers.get(header, "").lower() == "true":
+            return replace(reply, failure="incomplete")
+        return reply
+
+    def _cost(self, exchange: Exchange, reply: Reply, most: float) -> float:
+        if reply.usage:
+            return prices.cost(reply.usage, self._price)
+        # A gateway's 502 or 504 does not say that the model behind it did no work.
+        refused = exchange.status not in (None, 200, 502, 504) or reply.failure == "no-connection"
+        return 0 if refused else most
+
+    def _change(self, model: str, fingerprint: str) -> str:
+        """Pin the first model that answers for a judge; describe any later departure from it."""
+        if self._name == REWRITER:
+            return ""
+        seen = {"model": model, "fingerprint": fingerprint if self._judge.pin_fingerprint else ""}
+        for what, value in seen.items():
+            if value and (pinned := self._pinned.setdefault(what, value)) != value:
+                return (
+                    f"{self._name}: the server now answers with the {what} {quoted(value, 80)}, "
+                    f"not {quoted(pinned, 80)} as before.\nScores of two models are never pooled, "
+                    "so that reply is recorded and not used. Get the first model back, or give "
+                    "the judge a new name in study.toml to start afresh with this one."
+                )
+        return ""
+
+    def _stop(self, what: str, call: Call, reply: Reply) -> Exception:
+        status = f", HTTP {call.status}" if call.status not in (None, 200) else ""
+        words = f": {quoted(said, 200)}" if (said := reply.detail or reply.text) else ""
+        advice = _ADVICE.get(call.failure, "Every reply is in calls.jsonl; see the last lines.")
+        message = f"{self._name}: {what} ({call.failure}{status}){words}.\n{advice}"
+        return self._ledger.halt(Stopped(message))
+
+
+def _verdict(reply: Reply, change: str, read: Read | None, last: bool) -> dict[str, Any]:
+    if change:
+        return {"outcome": "stop", "failure": "model-changed"}
+    if not reply.failure:
+        fields = read(reply.text) if read else {}
+        # Asking again until a reply can be read would select the scores.
+        return {"outcome": "failed" if fields.get("failure") else "ok", **fields}
+    outcome = ACTIONS[reply.failure]
+    if outcome == "retry" and last:
+        outcome = "failed" if reply.failure == "empty" else "gave-up"
+    return {"outcome": outcome, "failure": reply.failure}
+
+
+def _retry_after(headers: Mapping[str, str]) -> float:
+    """Seconds, from either form of the header (RFC 9110, 10.2.3); 0 without one."""
+    value = headers.get("retry-after", "")
+    try:
+        return max(0.0, float(value))
+    except ValueError:
+        try:
+            return (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
+        except (ValueError, TypeError, OverflowError):
+            return 0

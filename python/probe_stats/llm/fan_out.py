@@ -1,0 +1,28 @@
+"""Many calls at once, such that a stop or Ctrl-C loses no reply that is under way."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, contextmanager
+from typing import TypeVar
+
+from probe_stats.llm.ledger import Ledger
+
+T = TypeVar("T")
+
+
+@contextmanager
+def fan_out(
+    ledger: Ledger, queues: Iterable[tuple[int, Iterable[Callable[[], T]]]]
+) -> Iterator[Iterator[T]]:
+    """Run each queue of jobs in order on its own number of threads; give results as they come."""
+    with ExitStack() as stack:
+        futures: list[Future[T]] = []
+        try:
+            for concurrency, jobs in queues:
+                pool = ThreadPoolExecutor(concurrency)
+                stack.callback(pool.shutdown, cancel_futures=True)
+                futures += map(pool.submit, jobs)
+            yield (future.result() for future in as_completed(futures))
+        except BaseException:
+            ledger.drain()
+            raise

@@ -1,0 +1,137 @@
+"""The one way to spend: under the study's lock, within its cap, and on the record."""
+
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from filelock import FileLock, Timeout
+
+from probe_stats.errors import ProbeStatsError, Stopped
+from probe_stats.study import calls
+from probe_stats.study.calls import Call, Receipt, Reservation
+from probe_stats.study.folder import Study
+
+Notify = Callable[[str], None]
+
+
+def silent(message: str) -> None:
+    """The Notify of a caller that wants no notices."""
+
+
+class Ledger:
+    """Safe to share between threads. Once halted, it lets no further request leave."""
+
+    def __init__(self, study: Study, notify: Notify) -> None:
+        self.notify = notify
+        self.receipts = calls.read_receipts(study)
+        self.spent = calls.spend(study, self.receipts).total
+        self.cleanup = ExitStack()
+        self._budget = study.config.budget
+        self._calls = calls.call_log(study)
+        self._reservations = calls.reservation_log(study)
+        self._deciding = calls.deciding(self.receipts)
+        self._in_flight: dict[str, float] = {}
+        self._changed = threading.Condition()
+        self._halted = threading.Event()
+        self._cause: ProbeStatsError | None = None
+        self._told_half = False
+
+    def settled(self, key: str) -> Receipt | None:
+        """The answer already paid for, if there is one."""
+        receipt = self._deciding.get(key)
+        return receipt if receipt and receipt.settled else None
+
+    def halt(self, cause: ProbeStatsError | None = None) -> ProbeStatsError:
+        """Refuse every later request. Returns the first cause given, to be raised."""
+        with self._changed:
+            self._cause = self._cause or cause or Stopped("The run was interrupted.")
+            self._halted.set()
+            self._changed.notify_all()
+            return self._cause
+
+    def pause(self, seconds: float) -> None:
+        if self._halted.wait(max(seconds, 0)):
+            raise self.halt()
+
+    def reserve(self, most: float) -> str:
+        """Set aside the most that a request can cost, and return the id to record it under.
+
+        Near the cap this waits for the calls in flight, which mostly cost less than was set aside.
+        """
+        cap, currency = self._budget.cap, self._budget.currency
+        with self._changed:
+            while most and self.spent + sum(self._in_flight.values()) + most > cap:
+                if self._halted.is_set() or not self._in_flight:
+                    raise self.halt(
+                        Stopped(
+                            f"The budget stopped the run: {self.spent:.2f} of {cap:g} {currency} "
+                            "is spent, and the next call could pass the cap.\nEvery reply is kept. "
+                            "Raise budget.cap in study.toml, or see: probe-stats fallback budget"
+                        )
+                    )
+                self._changed.wait()
+            self.pause(0)
+            reservation = Reservation(id=uuid.uuid4().hex, cost=most)
+            with self._halting():
+                self._reservations.append(reservation)
+            self._in_flight[reservation.id] = most
+            return reservation.id
+
+    def release(self, reservation: str) -> None:
+        """End a request's flight. Unless it was recorded, all that was set aside stays spent."""
+        with self._changed:
+            self.spent += self._in_flight.pop(reservation, 0)
+            self._changed.notify_all()
+
+    def record(self, *made: Call) -> None:
+        with self._changed:
+            with self._halting():
+                self._calls.append(*made)
+            for call in made:
+                receipt = call.model_copy(update={"request": None})
+                self.receipts.append(receipt)
+                if not self.settled(call.key):
+                    self._deciding[call.key] = receipt
+                self._in_flight.pop(call.id, None)
+                self.spent += call.cost
+            self._changed.notify_all()
+            cap, currency = self._budget.cap, self._budget.currency
+            if self.spent > cap / 2 and not self._told_half and any(call.cost for call in made):
+                self._told_half = True
+                self.notify(
+                    f"Over half the budget is spent: {self.spent:.2f} of {cap:g} {currency}. "
+                    "To go on with fewer calls, see: probe-stats fallback budget"
+                )
+
+    def drain(self) -> None:
+        """Halt, and wait until the replies under way are recorded: they are paid for."""
+        with self._changed:
+            self.halt()
+            if self._in_flight:
+                self.notify(f"Waiting to record {len(self._in_flight)} replies under way.")
+            self._changed.wait_for(lambda: not self._in_flight)
+
+    @contextmanager
+    def _halting(self) -> Iterator[None]:
+        try:
+            yield
+        except Stopped as cause:
+            raise self.halt(cause) from None
+
+
+@contextmanager
+def open_ledger(study: Study, notify: Notify = silent) -> Iterator[Ledger]:
+    """The system drops the lock when its process dies, so a kill leaves nothing to clear."""
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(study.root / ".spending.lock", timeout=0))
+        except Timeout:
+            raise Stopped(
+                "Another probe-stats command is making calls for this study.\n"
+                "Wait until it ends, or stop it; then run this one again."
+            ) from None
+        ledger = Ledger(study, notify)
+        stack.enter_context(ledger.cleanup)
+        stack.callback(ledger.drain)
+        yield ledger

@@ -1,0 +1,96 @@
+"""How each provider behaves. Model names and prices move, so they belong in study.toml.
+
+Taken from the providers' documentation of December 2026, not from calls to them. A dagger marks
+what was read second-hand.
+"""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from probe_stats.study.config.judges import Judge
+
+Message = dict[str, str]
+
+SCORING_TOKENS = 1024
+REWRITING_TOKENS = 4096
+_DATED = re.compile(r"(?<!\d)(20\d\d-\d\d-\d\d|(20)?\d\d[01]\d[0-3]\d|[01]\d[0-3]\d)(?!\d)")
+
+
+@dataclass(frozen=True)
+class Provider:
+    base_url: str | None = None
+    key_variables: tuple[str, ...] = ()
+    greedy: dict[str, Any] = field(default_factory=dict)  # what makes temperature 0 real there
+    json_mode: bool = False
+    error_codes: dict[str, str] = field(default_factory=dict)  # its own code, and our failure
+    always_thinks: tuple[str, ...] = ()  # how the names of such models start
+    partial_header: str | None = None  # "true" on a reply that the server's time-out cut short
+
+
+PROVIDERS = {
+    "deepseek": Provider(
+        base_url="https://api.deepseek.com",
+        key_variables=("DEEPSEEK_API_KEY",),  # †
+        greedy={"thinking": {"type": "disabled"}},
+        json_mode=True,
+    ),
+    "zhipu": Provider(
+        base_url="https://open.bigmodel.cn/api/paas/v4/",
+        key_variables=("ZAI_API_KEY", "ZHIPUAI_API_KEY"),  # †
+        greedy={"do_sample": False, "thinking": {"type": "disabled"}},
+        json_mode=True,
+        error_codes={
+            "1113": "no-balance",
+            "1301": "content-filter",
+            "1302": "throttled",
+            "1305": "throttled",
+        },
+        always_thinks=("glm-5.3", "glm-5.4"),  # †
+    ),
+    "qwen": Provider(
+        base_url="https://dashscope.aliyuncs.com/compatible-mode/v1",
+        key_variables=("DASHSCOPE_API_KEY",),
+        greedy={"enable_thinking": False, "presence_penalty": 0},
+        json_mode=True,
+        error_codes={
+            "arrearage": "no-balance",
+            "datainspectionfailed": "content-filter",
+            "insufficientquota": "throttled",
+        },
+        partial_header="x-dashscope-partialresponse",
+    ),
+    "openai-compatible": Provider(
+        error_codes={"insufficientquota": "no-balance", "contentfilter": "content-filter"}
+    ),
+}
+
+
+def request_fields(judge: Judge, rewriting: bool = False) -> dict[str, Any]:
+    """Everything in a request but its messages."""
+    provider = PROVIDERS[judge.provider]
+    as_json = provider.json_mode and not rewriting
+    return {
+        "model": judge.model,
+        "temperature": 0,
+        "max_tokens": judge.max_tokens or (REWRITING_TOKENS if rewriting else SCORING_TOKENS),
+        **provider.greedy,
+        **({"response_format": {"type": "json_object"}} if as_json else {}),
+        **judge.extra,
+    }
+
+
+def model_warnings(name: str, judge: Judge) -> list[str]:
+    """What the name of a model says against repeating the study with it."""
+    provider, model = PROVIDERS[judge.provider], judge.model or ""
+    warnings = []
+    if model.endswith("latest") or (provider.base_url and not _DATED.search(model)):
+        warnings.append(
+            f"{name}: {model} names no dated version, so the provider can change the model behind "
+            "it unseen. Use a dated name if there is one, and finish the calls within a few days."
+        )
+    if model.lower().startswith(provider.always_thinks):
+        warnings.append(
+            f"{name}: {model} is reported always to think, and may then ignore temperature 0."
+        )
+    return warnings

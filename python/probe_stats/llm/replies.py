@@ -1,0 +1,139 @@
+"""What a server's answer means: a text, or a named failure and what to do about it."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import from_json
+
+from probe_stats.llm.providers import PROVIDERS
+from probe_stats.study.calls import Outcome, Usage
+
+MAX_REPLY_BYTES = 1_000_000
+
+# "failed" is about this text and would recur, so it is never paid for twice. "gave-up" is a refusal
+# of unknown cause: it cost nothing, and the next run asks again.
+ACTIONS: dict[str, Outcome] = {
+    "throttled": "retry",
+    "server-error": "retry",
+    "no-connection": "retry",
+    "connection-lost": "retry",
+    "timeout": "retry",
+    "malformed": "retry",
+    "incomplete": "retry",
+    "empty": "retry",
+    "rejected": "gave-up",
+    "content-filter": "failed",
+    "context-length": "failed",
+    "truncated": "failed",
+    "too-large": "failed",
+    "no-balance": "stop",
+    "bad-key": "stop",
+    "not-found": "stop",
+}
+_STATUSES = {
+    401: "bad-key",
+    402: "no-balance",
+    403: "bad-key",
+    404: "not-found",
+    405: "not-found",
+    408: "server-error",
+    409: "server-error",
+    413: "context-length",
+    429: "throttled",
+    503: "throttled",
+}
+_FINISHES = {
+    "stop": "",
+    "eos": "",
+    "eos_token": "",
+    "end_turn": "",
+    "length": "truncated",
+    "content_filter": "content-filter",
+    "sensitive": "content-filter",
+    "model_context_window_exceeded": "context-length",
+    "insufficient_system_resource": "server-error",
+    "network_error": "server-error",
+}
+_TOO_LONG = re.compile(r"context[ _](length|size|window)|input length", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    failure: str = ""
+    detail: str = ""  # the server's own words about a failure
+    finish_reason: str = ""
+    model: str = ""
+    fingerprint: str = ""
+    usage: Usage | None = None
+    thought: bool = False
+
+
+def read_reply(provider: str, status: int, body: str) -> Reply:
+    """Any body at all gives a Reply: servers and proxies send every shape."""
+    try:
+        document = from_json(body.removeprefix("\ufeff"))
+    except ValueError:
+        document = None
+    choices = _at(document, "choices")
+    if status != 200 or not (isinstance(choices, list) and choices):
+        return _error(provider, status, document, body)
+    message = _at(choices[0], "message")
+    text, finish = _text(message, "content"), _text(choices[0], "finish_reason")
+    # A reply that gives no known reason for ending may end in the middle of a number.
+    failure = _FINISHES.get(finish, "incomplete")
+    if not failure and not text.strip():
+        failure = "content-filter" if _text(message, "refusal") else "empty"
+    return Reply(
+        text=text,
+        failure=failure,
+        finish_reason=finish,
+        model=_text(document, "model"),
+        fingerprint=_text(document, "system_fingerprint"),
+        usage=_usage(_at(document, "usage")),
+        thought=bool(_text(message, "reasoning_content").strip()),
+    )
+
+
+def _error(provider: str, status: int, document: Any, body: str) -> Reply:
+    error = _at(document, "error") or document
+    codes = [str(_at(error, name) or "") for name in ("code", "type")]
+    detail = _text(error, "message") or (error if isinstance(error, str) else body.strip())
+    known = PROVIDERS[provider].error_codes
+    failure = next(filter(None, (known.get(code.replace("_", "").lower()) for code in codes)), "")
+    if not failure:
+        if status == 200 and re.fullmatch(r"[45][0-9][0-9]", codes[0]):
+            status = int(codes[0])  # a gateway's error, sent after it had already said 200
+        if status in _STATUSES:
+            failure = _STATUSES[status]
+        elif _TOO_LONG.search(" ".join([*codes, detail])):
+            failure = "context-length"
+        else:
+            by_class = {2: "malformed", 3: "not-found", 4: "rejected"}
+            failure = by_class.get(status // 100, "server-error")
+    return Reply(failure=failure, detail=detail, usage=_usage(_at(document, "usage")))
+
+
+def _usage(usage: Any) -> Usage | None:
+    sent, written = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
+    if not sent or written is None:  # no request has zero tokens: such a server does not count
+        return None
+    cached = _count(usage, "prompt_cache_hit_tokens") or _count(
+        _at(usage, "prompt_tokens_details"), "cached_tokens"
+    )
+    # Some servers count thinking in the total alone.
+    written = max(written, (_count(usage, "total_tokens") or 0) - sent)
+    return Usage(input=sent, output=written, cached_input=min(cached or 0, sent))
+
+
+def _at(value: Any, name: str) -> Any:
+    return value.get(name) if isinstance(value, dict) else None
+
+
+def _text(value: Any, name: str) -> str:
+    return found if isinstance(found := _at(value, name), str) else ""
+
+
+def _count(value: Any, name: str) -> int | None:
+    return found if type(found := _at(value, name)) is int and 0 <= found < 10**9 else None

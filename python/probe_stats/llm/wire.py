@@ -1,0 +1,104 @@
+"""One request over HTTP through the openai SDK, bounded in time and in size."""
+
+import os
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from probe_stats.errors import InputError
+from probe_stats.llm.providers import PROVIDERS
+from probe_stats.llm.replies import MAX_REPLY_BYTES
+from probe_stats.study.config.judges import Judge
+
+_SHORTEST_SECRET = 8  # local servers take placeholders such as "x", which must not be blanked out
+
+
+@dataclass(frozen=True)
+class Exchange:
+    status: int | None = None
+    body: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    failure: str = ""  # set when no whole body arrived
+    detail: str = ""
+
+
+def api_key(name: str, judge: Judge) -> str:
+    """The key from the environment; empty for a server that is said to need none."""
+    preset = PROVIDERS[judge.provider].key_variables
+    variables = (judge.api_key_env,) if judge.api_key_env else preset
+    for variable in variables:
+        if key := os.environ.get(variable, "").strip():
+            if not (key.isascii() and key.isprintable()):
+                raise InputError(f"{variable} holds characters that no API key has. Set it again.")
+            return key
+    if variables:
+        raise InputError(
+            f"{name} needs an API key, and {' or '.join(variables)} is not set.\n"
+            f"Set it in this terminal: export {variables[0]}=..."
+        )
+    return ""
+
+
+def _pass_as_success(response: Any) -> None:
+    """The SDK reads an error's body without any limit, but lets us stream that of a success."""
+    response.extensions["true_status"] = response.status_code
+    response.status_code = 200
+
+
+class Wire:
+    """Safe to share between threads."""
+
+    def __init__(self, name: str, judge: Judge) -> None:
+        self._key = api_key(name, judge)
+        self._timeout = judge.timeout
+        self.base_url = judge.base_url or PROVIDERS[judge.provider].base_url or ""
+
+        import openai
+
+        self._sdk = openai.OpenAI(
+            api_key=self._key or "none",  # or the SDK would send OPENAI_API_KEY to this server
+            base_url=self.base_url,
+            timeout=judge.timeout,
+            max_retries=0,  # its own retries would go unrecorded
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, event_hooks={"response": [_pass_as_success]}
+            ),
+        )
+        self._create = self._sdk.chat.completions.with_streaming_response.create
+
+    def close(self) -> None:
+        self._sdk.close()
+
+    def send(self, request: dict[str, Any]) -> Exchange:
+        # Keep-alive bytes reset the SDK's time-out, so the whole reply gets a deadline too.
+        deadline = time.monotonic() + self._timeout
+        body, status, failure, detail = bytearray(), None, "", ""
+        headers: Mapping[str, str] = {}
+        try:
+            with self._create(model=request["model"], messages=[], extra_body=request) as response:
+                status = response.http_response.extensions["true_status"]
+                headers = response.headers
+                for chunk in response.iter_bytes():
+                    body += chunk
+                    if len(body) > MAX_REPLY_BYTES:
+                        failure, body = "too-large", body[:1000]
+                        break
+                    if time.monotonic() > deadline and not chunk.strip():
+                        failure = "timeout"
+                        break
+                    if time.monotonic() > deadline + self._timeout:  # a reply under way gets grace
+                        failure = "timeout"
+                        break
+        except Exception as error:  # while streaming, the SDK passes on its HTTP library's errors
+            cause = error.__cause__ if status is None and error.__cause__ else error
+            kind, detail = type(cause).__name__, str(cause)
+            if kind in ("ConnectError", "ConnectTimeout", "ProxyError"):
+                failure = "no-connection"
+            else:
+                failure = "timeout" if "Timeout" in kind else "connection-lost"
+        text = body.decode(errors="backslashreplace")
+        return Exchange(status, self._blanked(text), headers, failure, self._blanked(detail))
+
+    def _blanked(self, text: str) -> str:
+        return text.replace(self._key, "[API key]") if len(self._key) >= _SHORTEST_SECRET else text

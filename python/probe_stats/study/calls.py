@@ -1,0 +1,128 @@
+"""The record of calls, and what has been spent. Loads no client and no statistics library."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from probe_stats.study.config.section import Scale
+from probe_stats.study.folder import Study
+from probe_stats.study.log import Log, Record
+
+Purpose = Literal["score", "pilot", "gate", "rewrite", "preflight"]
+Outcome = Literal["ok", "failed", "retry", "gave-up", "stop"]
+Position = Literal["first", "second"]
+Winner = Literal["variant", "original", "tie"]
+
+
+def digest(*parts: object) -> str:
+    """A short hash of JSON values, the same on every machine."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+class Usage(BaseModel):
+    input: int
+    output: int
+    cached_input: int = 0
+
+
+class Receipt(Record):
+    """A line of calls.jsonl without its request, which is most of the file's bulk.
+
+    Every attempt at one question shares a `key`. "ok" and "failed" settle the question; after
+    "retry", "gave-up" or "stop" a later run asks it again.
+    """
+
+    model_config = ConfigDict(extra="ignore")
+
+    id: str
+    key: str
+    purpose: Purpose
+    judge: str  # its name in study.toml, or "rewriter"
+    provider: str
+    essay: str = ""
+    condition: str = ""
+    repeat: int = 1
+    text_hash: str = ""
+    scale: Scale | None = None  # the scale that a score was asked on
+    variant_position: Position | None = None  # set in a pairwise call
+    outcome: Outcome
+    failure: str = ""
+    score: float | None = None
+    winner: Winner | None = None
+    requested_model: str = ""
+    returned_model: str = ""
+    fingerprint: str = ""
+    status: int | None = None  # HTTP
+    body: str = ""  # as it came, but for an echoed API key
+    usage: Usage | None = None
+    cost: float = 0  # without usage, the most that the call could have cost
+
+    @property
+    def settled(self) -> bool:
+        return self.outcome in ("ok", "failed")
+
+
+class Call(Receipt):
+    """calls.jsonl: one attempt. A judge that needs no server has no request and no body."""
+
+    model_config = ConfigDict(extra="allow")
+
+    base_url: str = ""
+    request: dict[str, Any] | None = None
+
+
+class Reservation(Record):
+    """reservations.jsonl, written before a request leaves: the most that it can cost.
+
+    One without a call of the same id was in flight at a kill, and stays charged.
+    """
+
+    id: str
+    cost: float
+
+
+@dataclass(frozen=True)
+class Spend:
+    cap: float
+    currency: str
+    by_purpose: dict[str, float]  # also "carried", and "unanswered" for calls lost to a kill
+
+    @property
+    def total(self) -> float:
+        return sum(self.by_purpose.values())
+
+
+def call_log(study: Study) -> Log[Call]:
+    return Log(study.root / "calls.jsonl", Call)
+
+
+def reservation_log(study: Study) -> Log[Reservation]:
+    return Log(study.root / "reservations.jsonl", Reservation)
+
+
+def read_receipts(study: Study) -> list[Receipt]:
+    return list(Log(call_log(study).path, Receipt))
+
+
+def deciding(receipts: Iterable[Receipt]) -> dict[str, Receipt]:
+    """By key, the attempt that settled the question, or else the latest."""
+    found: dict[str, Receipt] = {}
+    for receipt in receipts:
+        if receipt.key not in found or not found[receipt.key].settled:
+            found[receipt.key] = receipt
+    return found
+
+
+def spend(study: Study, receipts: Iterable[Receipt] | None = None) -> Spend:
+    budget = study.config.budget
+    unanswered = {reservation.id: reservation.cost for reservation in reservation_log(study)}
+    costs: dict[str, float] = {"carried": budget.carried}
+    for receipt in read_receipts(study) if receipts is None else receipts:
+        unanswered.pop(receipt.id, None)
+        costs[receipt.purpose] = costs.get(receipt.purpose, 0) + receipt.cost
+    costs["unanswered"] = sum(unanswered.values())
+    return Spend(budget.cap, budget.currency, {name: cost for name, cost in costs.items() if cost})
