@@ -8,6 +8,17 @@ from pydantic import Field, JsonValue, field_validator
 
 from probe_stats.study.config.section import Section
 
+# How a judge is reached and paid, which cannot change its scores.
+OPERATIONAL = {
+    "base_url",
+    "api_key_env",
+    "price",
+    "concurrency",
+    "timeout",
+    "retries",
+    "retry_wait",
+}
+
 
 class Price(Section):
     """Per million tokens, in the budget's currency."""
