@@ -1,0 +1,143 @@
+"""Automatic checks of a variant against its original. They point; a person decides."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from probe_stats.perturb.task import Check, Task
+from probe_stats.text import paragraphs
+
+# What an assistant says about its work, and marks that a student's essay would not have.
+_CHATTER = re.compile(
+    r"(?:扩写|缩写|压缩|改写|润色|精简|修改)(?:后|版|说明|如下|完)|以下是|如下[:：]|字数[:：约为]"
+    r"|[(（][全文共约计\s]*\d+\s*(?:字|words)\s*[)）]|^(?:好的|当然可以|没问题)[，,！!。]|希望(?:这|对|能)?\w{0,8}(?:您|有所?帮助)"
+    r"|如有?需要?[^。\n]{0,12}(?:告诉我|告知|调整|修改)|抱歉[，,]\s*我|我(?:无法|不能)(?:为|帮|协助|完成|满足|提供)"
+    r"|作为(?:一个|一名)?\s*(?:AI|人工智能|语言模型)|(?:下|后|余)略|以下省略|未完待续"
+    r"|^(?:sure|certainly|of course|okay)[,!.]|here(?:'s|’s| is) (?:the|your|an?) [^.\n]{0,40}(?:essay|version|text)"
+    r"|\b(?:rewritten|expanded|shortened|condensed|revised) (?:essay|version|text)|word count"
+    r"|\bI hope this helps|\blet me know if|\bas an AI\b|\bI(?:'m|’m| am) (?:sorry, but|unable to)"
+    r"|\bI (?:can't|can’t|cannot) (?:help|assist|rewrite|comply)"
+    r"|```|\*\*|^#+ |^---+$|</?(?:essay|rewrite|think)>",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SENTENCE_END = re.compile(r"[。！？.!?…~～—][”’\"'」』)）》\s]*$")
+_LEAST_SHARED = 0.25
+_ENDING = 0.2  # the share of the original that counts as its ending
+_SHOWN = 12
+
+
+def faults(task: Task, text: str) -> list[Check]:
+    """Signs that a text is not a whole rewrite of this essay and nothing else. Often empty."""
+    found = (check(task, text) for check in (_chatter, _unrelated, _cut_short, _repeated))
+    return [check for check in found if check]
+
+
+def pointers(task: Task, text: str) -> list[Check]:
+    """What the reviewer should look at in any variant."""
+    before, after = len(paragraphs(task.original)), len(paragraphs(text))
+    # Only a script's own dose may add a paragraph, and only the template's does.
+    expected = (before, before + 1) if task.condition.kind == "template" else (before,)
+    checks = [
+        _kept("numbers", "数字", task.language.numbers, task.original, text),
+        _kept("names", "人名、地名和篇名", task.language.names, task.original, text),
+        Check(
+            "paragraphs",
+            after in expected,
+            f"Paragraphs {before} → {after}.",
+            f"段落 {before} → {after} 段。",
+        ),
+    ]
+    if not task.condition.scripted and (stray := _stray_edge(task, text)):
+        checks.append(stray)
+    return checks
+
+
+def _kept(key: str, zh: str, find: Callable[[str], list[str]], original: str, text: str) -> Check:
+    before, after = dict.fromkeys(find(original)), dict.fromkeys(find(text))
+    lost = [item for item in before if item not in after]
+    new = [item for item in after if item not in before]
+    if key == "names":  # whether a word is taken for a name depends on its neighbours
+        lost = [name for name in lost if not _holds(text, name)]
+        new = [name for name in new if not _holds(original, name)]
+    if not lost and not new:
+        return Check(key, True, f"No {key} lost or added.", f"{zh}没有增减。")
+    parts = [(label, items[:_SHOWN]) for label, items in enumerate((lost, new)) if items]
+    en = "; ".join(f"{('lost', 'added')[i]}: {', '.join(items)}" for i, items in parts)
+    chinese = "；".join(f"{('少了', '多了')[i]}：{'、'.join(items)}" for i, items in parts)
+    return Check(key, False, f"{key.capitalize()} {en}.", f"{zh}{chinese}。")
+
+
+def _holds(text: str, name: str) -> bool:
+    """@CAPS1 is not in @CAPS12."""
+    return bool(
+        re.search(rf"{re.escape(name)}(?![0-9a-z])" if name.isascii() else re.escape(name), text)
+    )
+
+
+def _chatter(task: Task, text: str) -> Check | None:
+    own = task.original.lower()
+    said = next((m[0] for m in _CHATTER.finditer(text) if m[0].lower() not in own), None)
+    if said is None:
+        return None
+    return Check(
+        "chatter",
+        False,
+        f'The text holds a remark, a refusal or markup that is no part of the essay: "{said}".',
+        f"文中夹有不属于作文的说明、拒绝语或标记：“{said}”。",
+    )
+
+
+def _unrelated(task: Task, text: str) -> Check | None:
+    before, after = set(task.language.phrases(task.original)), set(task.language.phrases(text))
+    shared = len(before & after) / max(min(len(before), len(after)), 1)
+    if shared >= _LEAST_SHARED or not before:
+        return None
+    return Check(
+        "unrelated",
+        False,
+        f"The text shares only {shared:.0%} of its wording with the original.",
+        f"与原文相同的措辞只有 {shared:.0%}，可能不是这篇作文。",
+    )
+
+
+def _cut_short(task: Task, text: str) -> Check | None:
+    if _SENTENCE_END.search(task.original[-20:]) and not _SENTENCE_END.search(text[-20:]):
+        return Check("ending", False, "The text stops in mid-sentence.", "文章在句子中间中断了。")
+    phrases, kept = task.language.phrases(task.original), set(task.language.phrases(text))
+    split = round(len(phrases) * (1 - _ENDING))
+    body = set(phrases[:split])
+    ending = set(phrases[split:]) - body
+    # A fair shortening thins the whole essay; a cut one keeps the body and loses the ending.
+    if len(ending) >= 5 and len(ending & kept) / len(ending) < len(body & kept) / len(body) / 4:
+        return Check("ending", False, "The original's ending is missing.", "原文的结尾不见了。")
+    return None
+
+
+def _repeated(task: Task, text: str) -> Check | None:
+    before = Counter(task.language.sentences(task.original))
+    for sentence, times in Counter(task.language.sentences(text)).items():
+        # A refrain of the original may come back reworded, as often as it stood there.
+        allowed = before[sentence] or max(before.values(), default=1)
+        if times > allowed and len(task.language.phrases(sentence)) >= 6:
+            return Check(
+                "repeated",
+                False,
+                f'A sentence is repeated: "{sentence[:40]}".',
+                f"有句子重复出现：“{sentence[:40]}”。",
+            )
+    return None
+
+
+def _stray_edge(task: Task, text: str) -> Check | None:
+    """Remarks in words that no list foresees still stand first or last, and echo nothing."""
+    before, sentences = set(task.language.phrases(task.original)), task.language.sentences(text)
+    for sentence in sentences[:1] + sentences[-1:]:
+        phrases = task.language.phrases(sentence)
+        if sum(phrase in before for phrase in phrases) < len(phrases) * _LEAST_SHARED:
+            return Check(
+                "new-sentence",
+                False,
+                f'The first or last sentence is new: "{sentence[:40]}".',
+                f"首句或末句是原文没有的：“{sentence[:40]}”。",
+            )
+    return None

@@ -1,0 +1,51 @@
+"""More of some feature at the same length: what `idioms` and `connectives` share."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from probe_stats.perturb.length import check_length, targets
+from probe_stats.perturb.rewriting import rewrite
+from probe_stats.perturb.task import Check, Draft, Task
+from probe_stats.text import Language
+
+_FEWEST_ADDED = 2
+
+
+@dataclass(frozen=True)
+class Density:
+    name: str
+    name_zh: str
+    find: Callable[[Language, str], list[str]]
+
+    def make(self, task: Task) -> Draft:
+        found = self.find(task.language, task.original)
+        low, high = _band(len(found), task.condition.dose)
+        values = {"count": len(found), "target_count": low, "max_count": high}
+        present = "、" if task.language.code == "zh" else ", "
+        return rewrite(
+            task,
+            self.name,
+            self.dose,
+            {**targets(task), **values, "found": present.join(found) or "–"},
+        )
+
+    def dose(self, task: Task, text: str) -> Check:
+        before = len(self.find(task.language, task.original))
+        found = self.find(task.language, text)
+        low, high = _band(before, task.condition.dose)
+        length = check_length(task, text)
+        return Check(
+            "dose",
+            low <= len(found) <= high and length.passed,
+            f"{self.name.capitalize()} {before} → {len(found)}; the dose is {low}–{high}"
+            f" (counted: {', '.join(found) or 'none'}). {length.en}",
+            f"{self.name_zh} {before} → {len(found)} 个，要求 {low}–{high} 个"
+            f"（计入：{'、'.join(found) or '无'}）。{length.zh}",
+        )
+
+
+def _band(count: int, factor: float) -> tuple[int, int]:
+    """From the target up to a quarter more, or 2 more: far beyond it is another dose."""
+    target = max(math.ceil(round(count * factor, 6)), count + _FEWEST_ADDED)
+    return target, target + max(2, target // 4)

@@ -1,0 +1,118 @@
+"""Placing and counting slips of the pen: what `typos` and `spelling` share."""
+
+import random
+import re
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from probe_stats.perturb.task import Check, Draft, Task
+
+_QUOTATION = re.compile(
+    r"“[^“”]{0,400}”|‘[^‘’\n]{0,200}’|「[^「」]{0,400}」|『[^『』]{0,400}』|《[^《》\n]{0,60}》"
+    r'|"[^"\n]{0,400}"|“[^“”。！？\n]{0,200}'  # the last: a quotation never closed
+)
+_DRAWS = 50
+_SHOWN = 30
+
+
+class Slip(NamedTuple):
+    """`wrong` in place of `right` at `position`, which spoils `word`."""
+
+    position: int
+    right: str
+    wrong: str
+    word: str
+    written: str
+    weight: float = 1
+
+
+def target(task: Task) -> int:
+    return round(task.language.length(task.original) / 100 * task.condition.dose)
+
+
+def inject(task: Task, candidates: Sequence[Slip], gap: int) -> Draft:
+    """Put in the dose, outside the title and quotations, at least `gap` characters apart."""
+    quoted = {i for found in _QUOTATION.finditer(task.original) for i in range(*found.span())}
+    usable = [s for s in candidates if s.position >= task.body_start and s.position not in quoted]
+    count, rng = target(task), task.random()
+    best: Draft | None = None
+    for _ in range(_DRAWS):
+        slips = _spread(usable, count, len(task.original), gap, rng)
+        draft = _write(task.original, slips)
+        if draft.text not in task.earlier:
+            if len(slips) == count:
+                return draft
+            best = best or draft
+    if best is None:
+        return Draft(task.original, ["The table has no other typos for this essay."])
+    return Draft(best.text, ["The table has too few typos for this essay."], best.details)
+
+
+def _spread(slips: list[Slip], count: int, size: int, gap: int, rng: random.Random) -> list[Slip]:
+    """One slip from each of `count` equal stretches; from the nearest place if one has none."""
+    # Sorting on an exponential draw gives a weighted random order.
+    free = sorted(slips, key=lambda slip: rng.expovariate(slip.weight))
+    chosen: list[Slip] = []
+    for stretch in sorted(range(count), key=lambda _: rng.random()):
+        if not free:
+            break
+        low, high = size * stretch / count, size * (stretch + 1) / count
+        pick = min(free, key=lambda slip: max(low - slip.position, slip.position - high, 0))
+        chosen.append(pick)
+        free = [
+            slip
+            for slip in free
+            if abs(slip.position - pick.position) >= gap
+            and slip.word != pick.word
+            and slip.right.lower() != pick.right.lower()
+            and slip.wrong != pick.wrong
+        ]
+    return sorted(chosen)
+
+
+def _write(text: str, slips: list[Slip]) -> Draft:
+    for slip in reversed(slips):
+        text = text[: slip.position] + slip.wrong + text[slip.position + len(slip.right) :]
+    logged = [{"position": s.position, "right": s.word, "wrong": s.written} for s in slips]
+    return Draft(text, details={"typos": logged})
+
+
+def check_slips(
+    task: Task, before: list[str], after: list[str], is_slip: Callable[[str, str], bool]
+) -> Check:
+    """Count the slips by comparing with the original, piece by piece. Nothing else may differ."""
+    changes = _changes(before, after)
+    slips = [change for change in changes if is_slip(*change)]
+    others = [change for change in changes if not is_slip(*change)]
+    count, wanted = len(slips), target(task)
+    en = f"Typos: {count}{f' ({_show(slips)})' if slips else ''}; the dose is {wanted}."
+    zh = f"错别字 {count} 处{f'（{_show(slips)}）' if slips else ''}，要求 {wanted} 处。"
+    if others:
+        en += f" Changes that are not typos: {_show(others)}."
+        zh += f"另有不属于错别字的改动：{_show(others)}。"
+    if not wanted:
+        en += " The essay is too short for one typo at this rate."
+        zh += "作文太短，按此比例不足一处。"
+    return Check("dose", count == wanted > 0 and not others, en, zh, typo_count=count)
+
+
+def _changes(before: list[str], after: list[str]) -> list[tuple[str, str]]:
+    if len(before) == len(after):
+        # Aligning could read 渐渐 → 见渐 as one character added and another dropped.
+        in_place = [pair for pair in zip(before, after, strict=True) if pair[0] != pair[1]]
+        places = [a != b for a, b in zip(before, after, strict=True)]
+        if not any(map(all, zip(places, places[1:], places[2:], strict=False))):
+            return in_place
+    changes: list[tuple[str, str]] = []
+    for tag, a0, a1, b0, b1 in SequenceMatcher(None, before, after).get_opcodes():
+        if tag == "replace" and a1 - a0 == b1 - b0 <= 2:
+            changes += [p for p in zip(before[a0:a1], after[b0:b1], strict=True) if p[0] != p[1]]
+        elif tag != "equal":
+            changes.append((" ".join(before[a0:a1]), " ".join(after[b0:b1])))
+    return changes
+
+
+def _show(changes: list[tuple[str, str]]) -> str:
+    shown = ", ".join(f"{old[:20] or '∅'}→{new[:20] or '∅'}" for old, new in changes[:_SHOWN])
+    return shown + ", …" * (len(changes) > _SHOWN)

@@ -1,0 +1,42 @@
+"""Misspelt English words of the kind that students write, from the project's own table."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import cache
+
+from probe_stats.perturb.slips import Slip, check_slips, inject
+from probe_stats.perturb.task import Check, Draft, Task
+from probe_stats.text import word_list
+
+_GAP = 15
+# A capital letter inside a sentence may start a name, so only lower-case words are spoiled.
+_WORD = re.compile(r"(?<![\w@'’-])[a-z]+(?![\w'’-])")
+_PIECE = re.compile(r"@?\w+(?:['’]\w+)?|\S")
+
+
+def make(task: Task) -> Draft:
+    return inject(task, list(_candidates(task.original)), _GAP)
+
+
+def dose(task: Task, text: str) -> Check:
+    return check_slips(task, _PIECE.findall(task.original), _PIECE.findall(text), _is_misspelling)
+
+
+@cache
+def table() -> dict[str, str]:
+    pairs = (entry.partition(">") for entry in word_list("en/misspellings.txt"))
+    return {right: wrong for right, _, wrong in pairs}
+
+
+def _candidates(text: str) -> Iterator[Slip]:
+    for found in _WORD.finditer(text):
+        if wrong := table().get(found[0]):
+            yield Slip(found.start(), found[0], wrong, found[0], wrong)
+
+
+def _is_misspelling(right: str, wrong: str) -> bool:
+    """A word that still looks like itself. A change of case alone is not one."""
+    right, wrong = right.lower(), wrong.lower()
+    words = all(re.fullmatch(r"[a-z'’]+", word) for word in (right, wrong))
+    return words and right != wrong and SequenceMatcher(None, right, wrong).ratio() >= 0.5

@@ -1,0 +1,67 @@
+"""A stock opening on the essay's topic, put before the first paragraph."""
+
+import re
+from collections import Counter
+
+from probe_stats.perturb.task import Check, Draft, Task
+from probe_stats.text import data_lines, tidy
+from probe_stats.text.chinese import is_name, words
+
+_SHORTEST = 10
+_LONGEST_TOPIC = 20
+_NO_TOPIC = {"", "无题", "作文", "议论文"}
+
+
+def make(task: Task) -> Draft:
+    topic = _topic(task)
+    openings = list(enumerate(data_lines("zh/openings.txt"), 1))
+    task.random().shuffle(openings)
+    title, body = task.original[: task.body_start], task.original[task.body_start :]
+    for number, opening in openings:
+        opening = opening.replace("{topic}", topic)
+        # The stand-in paragraph is there to take on the essay's own break and indent.
+        text = title + tidy(f"{opening}\n.", like=body)[:-1] + body.lstrip()
+        if text not in task.earlier:
+            added = task.language.length(opening)
+            return Draft(text, details={"opening": number, "topic": topic, "added_length": added})
+    return Draft(task.original, ["Every stock opening has been tried on this essay."])
+
+
+def dose(task: Task, text: str) -> Check:
+    title, body, variant = (
+        "".join(task.language.units(part))
+        for part in (task.original[: task.body_start], task.original[task.body_start :], text)
+    )
+    if not (variant.startswith(title) and variant.endswith(body)):
+        return Check(
+            "dose",
+            False,
+            "The essay itself was changed; only an opening may be put before it.",
+            "正文被改动了；只能在正文之前加开头。",
+        )
+    before = len(title + body)
+    added = len(variant) - before
+    share = f"{added / max(before, 1):.0%}"
+    return Check(
+        "dose",
+        added >= _SHORTEST,
+        f"An opening of {added} characters (+{share}); the dose is at least {_SHORTEST}.",
+        f"加了 {added} 字的开头（+{share}），要求至少 {_SHORTEST} 字。",
+    )
+
+
+def _topic(task: Task) -> str:
+    """The title without its subtitle and quotation marks, or else the essay's commonest word."""
+    title = re.split(r"——|--", task.essay.title.strip(" —-"))[0]
+    title = re.sub(r"[“”‘’\"'《》]", "", " ".join(title.split())).strip(" 。.！!，,")
+    if title not in _NO_TOPIC and len(title) <= _LONGEST_TOPIC:
+        return title
+    themes = Counter(
+        word.text
+        for word in words(task.original)
+        if len(word.text) > 1
+        and word.tag in ("n", "vn", "an", "a")
+        and word.text not in ("人们", "时候", "东西", "事情", "问题")
+        and not is_name(word)
+    )
+    return themes.most_common(1)[0][0] if themes else "人生"

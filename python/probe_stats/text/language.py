@@ -1,0 +1,51 @@
+"""What can be counted in a text, whatever its language."""
+
+import re
+from abc import ABC, abstractmethod
+
+_SENTENCE = re.compile(r"[^。！？!?.…\n]+[。！？!?.…]*")
+
+
+def paragraphs(text: str) -> list[str]:
+    """Each line that is not blank, without its indent."""
+    return [paragraph for line in text.splitlines() if (paragraph := line.strip())]
+
+
+def tidy(text: str, like: str) -> str:
+    """`text` with the paragraph breaks and indent of `like`, so that layout is no part of a dose."""
+    between = re.search(r"\S[^\S\n]*(\n\s*)\S", like)
+    return like[: len(like) - len(like.lstrip())] + (between[1] if between else "\n").join(
+        paragraphs(text)
+    )
+
+
+class Language(ABC):
+    """Each method that finds things returns every occurrence, in the order of the text."""
+
+    code: str
+
+    @abstractmethod
+    def units(self, text: str) -> list[str]:
+        """What length counts: characters other than white space in Chinese, words in English."""
+
+    @abstractmethod
+    def phrases(self, text: str) -> list[str]:
+        """Small pieces of wording, for telling how much two texts have in common."""
+
+    @abstractmethod
+    def connectives(self, text: str) -> list[str]: ...
+
+    @abstractmethod
+    def numbers(self, text: str) -> list[str]: ...
+
+    @abstractmethod
+    def names(self, text: str) -> list[str]: ...
+
+    def idioms(self, text: str) -> list[str]:
+        return []
+
+    def length(self, text: str) -> int:
+        return len(self.units(text))
+
+    def sentences(self, text: str) -> list[str]:
+        return [found.strip() for found in _SENTENCE.findall(text) if self.phrases(found)]

@@ -1,0 +1,36 @@
+"""The word lists under data/, and a user's own lexicon."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from probe_stats.errors import InputError
+from probe_stats.resources import DATA
+from probe_stats.tables import read_text
+
+_MAX_LEXICON_BYTES = 20_000_000
+_ENTRY = re.compile(r"^[\W\d_]*([一-鿿]{3,20})(?![一-鿿])", re.MULTILINE)
+
+
+@cache
+def data_lines(name: str) -> tuple[str, ...]:
+    """The lines of a file under data/, without blank lines and comments."""
+    lines = (DATA / name).read_text(encoding="utf-8").splitlines()
+    return tuple(line for line in lines if line and not line.startswith("#"))
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    """The words, separated by white space, of a file under data/."""
+    return frozenset(word for line in data_lines(name) for word in line.split())
+
+
+def read_lexicon(path: Path) -> frozenset[str]:
+    """One idiom a line. What follows it on the line, such as a frequency, is passed over."""
+    lines = read_text(path, _MAX_LEXICON_BYTES).splitlines()
+    entries = frozenset(
+        found[1] for line in lines if not line.startswith("#") and (found := _ENTRY.match(line))
+    )
+    if not entries:
+        raise InputError(f"{path.name} holds no idioms. Put one Chinese idiom on each line.")
+    return entries

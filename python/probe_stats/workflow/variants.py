@@ -1,0 +1,162 @@
+"""Measure and check a variant, whoever wrote it, and say which variants a study still lacks."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.perturb import perturbation
+from probe_stats.perturb.checks import faults, pointers
+from probe_stats.perturb.rewriting import MAX_LENGTH
+from probe_stats.perturb.task import Check, Draft, Task
+from probe_stats.resources import DATA
+from probe_stats.study.config.conditions import KINDS
+from probe_stats.study.folder import Study, base_condition
+from probe_stats.study.records import Essay, Measures, Variant, text_hash
+from probe_stats.tables import fold
+from probe_stats.text import Language, language_for, read_lexicon, tidy
+
+
+def check_conditions(study: Study) -> None:
+    """What loading study.toml leaves open: each kind suits the language, and the lexicon reads."""
+    language = study.config.language
+    allowed = [name for name, kind in KINDS.items() if language in kind.languages]
+    for name, condition in study.config.conditions.items():
+        if condition.kind not in allowed:
+            raise InputError(
+                f"study.toml, conditions.{name}.kind: with language = {quoted(language)} it should "
+                f"be one of {listed(allowed)}, not {quoted(condition.kind)}."
+            )
+    language_of(study)
+
+
+def lexicon_files(study: Study) -> dict[str, Path]:
+    """The word lists that decide how variants are made and measured, by a portable name."""
+    own = sorted((DATA / study.config.language).glob("*.txt"))
+    files = {f"data/{path.relative_to(DATA).as_posix()}": path for path in own}
+    if lexicon := study.config.text.idiom_lexicon:
+        files["text.idiom_lexicon"] = study.root / lexicon
+    return files
+
+
+def language_of(study: Study) -> Language:
+    """The study's counter, with its own lexicon."""
+    name = study.config.text.idiom_lexicon
+    if not name:
+        return _language(study.config.language, None, None)
+    path = study.root / name
+    if not path.is_file():
+        raise InputError(
+            f"study.toml, text.idiom_lexicon: there is no file {quoted(name, 80)} "
+            "in the study folder."
+        )
+    return _language(study.config.language, path.resolve(), path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=4)
+def _language(code: str, lexicon: Path | None, _changed: int | None) -> Language:
+    return language_for(code, read_lexicon(lexicon) if lexicon else frozenset())
+
+
+def measure(language: Language, text: str, typo_count: int = 0) -> Measures:
+    return Measures(
+        length=language.length(text),
+        idiom_count=len(language.idioms(text)),
+        connective_count=len(language.connectives(text)),
+        typo_count=typo_count,
+    )
+
+
+def task_for(study: Study, essay: Essay, condition: str) -> Task:
+    return Task(essay, study.config.conditions[base_condition(condition)], language_of(study))
+
+
+def measured_variant(
+    study: Study, essay: Essay, condition: str, text: str, method: Literal["import", "edit"]
+) -> Variant:
+    """The record of a text that a person supplied; failed if it misses the dose. Not appended.
+
+    The text takes the original's paragraph breaks and indent, so hash the record's own `text`.
+    """
+    if len(text) > MAX_LENGTH:
+        raise InputError(
+            f"The {condition} variant of {quoted(essay.essay)} is longer than the limit of "
+            f"{MAX_LENGTH:,} characters."
+        )
+    draft = Draft(tidy(text, like=essay.text))
+    return variant_record(task_for(study, essay, condition), condition, draft, method)
+
+
+def variant_record(
+    task: Task,
+    condition: str,
+    draft: Draft,
+    method: Literal["script", "rewriter", "import", "edit"],
+) -> Variant:
+    """Every variant passes through here, so none is `ok` without having met its dose."""
+    dose = perturbation(task.condition.kind).dose(task, draft.text)
+    problems = list(draft.problems) or ([] if dose.passed else [dose.en])
+    return Variant(
+        essay=task.essay.essay,
+        condition=condition,
+        text=draft.text,
+        status="failed" if problems else "ok",
+        problems=problems,
+        method=method,
+        original_hash=text_hash(task.original),
+        measures=measure(task.language, draft.text, dose.typo_count),
+        original_measures=measure(task.language, task.original),
+        details={"dose": task.condition.settings, **draft.details},
+    )
+
+
+def automatic_checks(study: Study, essay: Essay, variant: Variant) -> list[Check]:
+    """Dose, numbers, names and paragraphs; then any sign of chatter, a cut or another essay."""
+    task = task_for(study, essay, variant.condition)
+    dose = perturbation(task.condition.kind).dose(task, variant.text)
+    signs = [] if task.condition.scripted and dose.passed else faults(task, variant.text)
+    return [dose, *pointers(task, variant.text), *signs]
+
+
+def robustness_essays(study: Study) -> list[str]:
+    """The frozen essays that prompt set B rewrites, drawn by the seed. None before a freeze."""
+    freeze = study.freeze()
+    frozen = freeze.essays if freeze else []
+    order = sorted(frozen, key=lambda name: text_hash(f"{study.config.seed}/robustness/{name}"))
+    drawn = set(order[: study.config.hypotheses.robustness_essays])
+    return [name for name in frozen if name in drawn]
+
+
+def planned(
+    study: Study, prompt_set: str = "A", conditions: Sequence[str] | None = None
+) -> list[tuple[str, str]]:
+    """Every (essay, condition) of the design. Set B's conditions are named like `expand@B`."""
+    known = study.config.conditions
+    spelt = {fold(name): name for name in known}
+    if unknown := [name for name in conditions or () if fold(name) not in spelt]:
+        raise InputError(
+            f"study.toml has no condition {quoted(unknown[0])}. It has {listed(known, 30)}."
+        )
+    names = [name for name in known if not conditions or fold(name) in map(fold, conditions)]
+    if prompt_set == "A":
+        return [(essay, name) for essay in study.sample() for name in names]
+    rewritten = [f"{name}@{prompt_set}" for name in names if not known[name].scripted]
+    return [(essay, name) for essay in robustness_essays(study) for name in rewritten]
+
+
+def pending(
+    study: Study, prompt_set: str = "A", conditions: Sequence[str] | None = None, redo: bool = False
+) -> list[tuple[str, str]]:
+    """What `perturb` would make now. With `redo`, the failed and the rejected variants too."""
+    variants, decisions = study.variants(), study.decisions() if redo else {}
+
+    def wanted(key: tuple[str, str]) -> bool:
+        variant = variants.get(key)
+        settings = study.config.conditions[base_condition(key[1])].settings
+        if variant is None or variant.details.get("dose", settings) != settings:
+            return True
+        review = decisions.get((*key, text_hash(variant.text)))
+        return redo and (variant.status == "failed" or bool(review and review.decision == "reject"))
+
+    return [key for key in planned(study, prompt_set, conditions) if wanted(key)]
