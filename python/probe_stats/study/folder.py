@@ -40,6 +40,8 @@ class Study:
             )
         self.root = root
         self.results = root / "results"
+        self.forms = root / "forms"  # pages and workbooks for people; never bundled
+        self.private = root / "private"  # the key to the teachers' codes; never bundled
         self.config = load_config(root / "study.toml")
         self.essay_log = Log(root / "essays.jsonl", Essay)
         self.variant_log = Log(root / "variants.jsonl", Variant)
@@ -72,22 +74,30 @@ class Study:
         return self.read_document("freeze.json", Freeze)
 
     def sample(self) -> dict[str, Essay]:
-        """The frozen essays, or all of them before a freeze."""
+        """The frozen essays, or before a freeze all that have a text."""
         essays, freeze = self.essays(), self.freeze()
         if freeze is None:
-            return essays
+            return {name: essay for name, essay in essays.items() if essay.text}
         if lost := [name for name in freeze.essays if name not in essays]:
             raise InputError(f"essays.jsonl has lost the frozen essay {lost[0]}. Restore the file.")
-        return {name: essays[name] for name in freeze.essays}
+        if not (scores := freeze.reference_scores):
+            return {name: essays[name] for name in freeze.essays}
+        return {
+            name: essays[name].model_copy(
+                update={"human_score": scores.get(name), "human_scale": None}
+            )
+            for name in freeze.essays
+        }
 
     def variants(self) -> dict[tuple[str, str], Variant]:
-        """The latest variant, failed or not, of each essay as it now reads and each condition."""
+        """The latest variant, failed or not, of each essay and condition as they now stand."""
         hashes = {name: text_hash(essay.text) for name, essay in self.essays().items()}
         return {
             (variant.essay, variant.condition): variant
             for variant in self.variant_log
             if hashes.get(variant.essay) == variant.original_hash
-            and base_condition(variant.condition) in self.config.conditions
+            and (condition := self.config.conditions.get(base_condition(variant.condition)))
+            and variant.details.get("dose", condition.settings) == condition.settings
         }
 
     def decisions(self) -> dict[tuple[str, str, str], Review]:

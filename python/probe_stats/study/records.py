@@ -1,6 +1,7 @@
 """The records of a study other than its calls. In each file the last record for a key holds."""
 
 import hashlib
+import re
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -8,9 +9,19 @@ from pydantic import BaseModel
 from probe_stats.study.config.section import Scale
 from probe_stats.study.log import Record
 
+_WITHHELD = re.compile(r"\[withheld sha256:([0-9a-f]{64})\]")
+
 
 def text_hash(text: str) -> str:
+    """A withheld text has the hash of the text that it stands for."""
+    if withheld := _WITHHELD.fullmatch(text):
+        return withheld[1]
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+def withhold(text: str) -> str:
+    """What a bundle holds in place of a text that may not be published."""
+    return f"[withheld sha256:{text_hash(text)}]"
 
 
 class Essay(Record):
@@ -24,7 +35,7 @@ class Essay(Record):
     human_scale: Scale | None = None  # None: the study's own scale
     source: str = ""
     publishable: bool = False
-    flags: list[str] = []  # such as "short" or "duplicate of X"
+    flags: list[str] = []  # "empty", "short", "duplicate of X", "near-duplicate of X"
 
     def human_score_on(self, scale: Scale) -> float | None:
         if self.human_score is None or self.human_scale is None:
@@ -39,6 +50,8 @@ class Freeze(Record):
     human_sd: float
     human_sd_source: str
     seed: int
+    scale: Scale | None = None  # the study's scale when the SD was fixed
+    reference_scores: dict[str, float] = {}  # teachers' means, which replace the corpus's scores
 
 
 class Measures(BaseModel):

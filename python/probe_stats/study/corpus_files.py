@@ -1,0 +1,296 @@
+"""Essays as people keep them: a table, JSON Lines, or a folder of documents with a score sheet."""
+
+import io
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.study.config.section import Scale
+from probe_stats.tables import (
+    Column,
+    Table,
+    check_archive,
+    fold,
+    parse_number,
+    read_bytes,
+    read_table,
+    read_text,
+    table_from_rows,
+)
+
+MAX_ESSAYS = 50_000
+MAX_ESSAY_CHARACTERS = 20_000
+_MAX_DOCUMENT_BYTES = 20_000_000
+_MAX_TITLE = 100
+
+ASAP_SCALES = {
+    str(number): Scale(min=low, max=high)
+    for number, (low, high) in enumerate(
+        [(2, 12), (1, 6), (0, 3), (0, 3), (0, 4), (0, 4), (0, 30), (0, 60)], 1
+    )
+}
+
+_ID = ("essay_id", "id", "作文编号", "编号", "文件名", "file", "filename", "essay", "学号", "序号")
+_TEXT = (
+    "text",
+    "full_text",
+    "正文",
+    "作文正文",
+    "作文内容",
+    "内容",
+    "原文",
+    "content",
+    "essay",
+    "作文",
+)
+_TITLE = ("title", "标题", "作文标题", "题目", "作文题目")
+_TASK = ("task", "prompt", "写作要求", "作文要求", "要求", "材料")
+_HUMAN = ("human_score", "domain1_score", "score", "人工分", "人工分数", "人工评分", "参考分")
+_HUMAN += ("总分", "分数", "得分", "评分", "成绩")
+_DOCUMENTS = (".txt", ".docx")
+_SHEET = re.compile(r"scores?|分数|评分|成绩|(分数|评分|成绩)[表单]", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b\ufffe\uffff\ud800-\udfff]|_x000D_")
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The user's own names for columns that have none of the usual ones."""
+
+    essay: str | None = None
+    title: str | None = None
+    task: str | None = None
+    text: str | None = None
+    human: str | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An essay as its file gives it. `place` says where, for a message."""
+
+    place: str
+    essay: str
+    text: str
+    title: str = ""
+    task: str = ""
+    human_score: float | None = None
+    essay_set: str = ""
+    scale: Scale | None = None  # known only for ASAP
+
+
+def tidy_text(text: str) -> str:
+    """One paragraph a line, without indents, empty lines or control characters."""
+    lines = (line.strip() for line in _CONTROL.sub("", text).splitlines())
+    return "\n".join(filter(None, lines))
+
+
+def read_corpus(
+    path: Path, columns: Columns, sheet: str | None = None, scores: Path | None = None
+) -> tuple[list[Entry], list[str]]:
+    """The essays at a path, and notes on what was passed over."""
+    notes: list[str] = []
+    if path.is_dir():
+        entries = _from_folder(path, columns, sheet, scores, notes)
+    elif scores is not None:
+        raise InputError("--scores goes with a folder of essays. A table holds its own scores.")
+    else:
+        entries = _from_table(path, columns, sheet)
+    _check_count(len(entries), path)
+    places: dict[str, str] = {}
+    for entry in entries:
+        if (first := places.setdefault(entry.essay, entry.place)) != entry.place:
+            raise InputError(
+                f"{entry.place}: the id {quoted(entry.essay)} is used twice (also {first}).\n"
+                "Give each essay an id of its own."
+            )
+        if max(map(len, (entry.text, entry.title, entry.task))) > MAX_ESSAY_CHARACTERS:
+            raise InputError(
+                f"{entry.place}: the essay is longer than the limit of "
+                f"{MAX_ESSAY_CHARACTERS:,} characters."
+            )
+    return entries, notes
+
+
+def _check_count(count: int, path: Path) -> None:
+    if count > MAX_ESSAYS:
+        raise InputError(f"{path.name} has more than the limit of {MAX_ESSAYS:,} essays.")
+
+
+def _about_essay(columns: Columns) -> dict[str, Column]:
+    return {
+        "title": Column(_TITLE, False, columns.title, "--title"),
+        "task": Column(_TASK, False, columns.task, "--task"),
+        "human score": Column(_HUMAN, False, columns.human, "--human"),
+    }
+
+
+def _from_table(path: Path, columns: Columns, sheet: str | None) -> list[Entry]:
+    # The text is placed first: "essay" is the id in our own files and the text in ASAP's.
+    wanted = {
+        "text": Column(_TEXT, True, columns.text, "--text"),
+        "id": Column(_ID, True, columns.essay, "--essay"),
+        "set": Column(("essay_set",), False),
+        **_about_essay(columns),
+    }
+    if path.suffix.lower() in (".jsonl", ".ndjson"):
+        table = _json_lines(path, wanted)
+    else:
+        table = read_table(path, wanted, sheet=sheet)
+    _check_count(len(table.rows), path)
+    asap = table.has("human score") and table.header[table.positions["human score"]] == _HUMAN[1]
+    return [
+        replace(entry, text=tidy_text(text), essay_set=group, scale=ASAP_SCALES.get(group * asap))
+        for entry, text, group in zip(
+            _entries(table), table.texts("text"), table.texts("set"), strict=True
+        )
+    ]
+
+
+def _entries(table: Table) -> list[Entry]:
+    scores = table.numbers("human score", "Leave the cell empty if the essay has no score.")
+    cells = zip(table.ids("id"), table.texts("title"), table.texts("task"), scores, strict=True)
+    return [
+        Entry(
+            table.place(index), name, "", " ".join(tidy_text(title).split()), tidy_text(task), score
+        )
+        for index, (name, title, task, score) in enumerate(cells)
+    ]
+
+
+def _json_lines(path: Path, wanted: dict[str, Column]) -> Table:
+    records = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        try:
+            record = json.loads(line.strip() or "{}")
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise InputError(f"{path.name}, line {number} is not a JSON object.")
+        records.append(record)
+    keys = list(dict.fromkeys(key for record in records for key in record))[:200]
+    rows = ([_json_cell(record.get(key)) for key in keys] for record in records)
+    return table_from_rows(path.name, [keys, *rows], wanted)
+
+
+def _json_cell(value: object) -> object:
+    """A list of paragraphs is one text."""
+    return "\n".join(map(str, value)) if isinstance(value, list) else value
+
+
+def _from_folder(
+    folder: Path, columns: Columns, sheet: str | None, scores: Path | None, notes: list[str]
+) -> list[Entry]:
+    files = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        and fold(path.stem) not in ("readme", "license", "licence")
+    ]
+    sheets = [scores] if scores else [path for path in files if _SHEET.fullmatch(path.stem)]
+    if len(sheets) > 1:
+        raise InputError(
+            f"{folder} has several score sheets: {listed(path.name for path in sheets)}.\n"
+            "Name the right one with --scores."
+        )
+    files = [path for path in files if not (sheets and path.samefile(sheets[0]))]
+    documents = [path for path in files if path.suffix.lower() in _DOCUMENTS]
+    if not documents:
+        if len(files) == 1 and files[0].suffix.lower() in (".csv", ".tsv", ".xlsx", ".jsonl"):
+            return _from_table(files[0], columns, sheet)
+        raise InputError(f"{folder} holds no .txt or .docx file.")
+    _check_count(len(documents), folder)
+    if others := [path.name for path in files if path.suffix.lower() not in _DOCUMENTS]:
+        notes.append(f"Passed over, as neither .txt nor .docx: {listed(others, 5)}.")
+    listing = _score_sheet(sheets[0], columns, sheet, documents) if sheets else {}
+    if not sheets:
+        notes.append("No score sheet was found; name one with --scores.")
+    entries = []
+    for path in documents:
+        name = path.stem.strip()
+        entry = listing.get(fold(name), Entry("", name, ""))
+        title, text = _titled(tidy_text(_document_text(path)), entry.title)
+        place = path.relative_to(folder).as_posix()
+        entries.append(replace(entry, place=place, essay=name, title=title, text=text))
+    return entries
+
+
+def _score_sheet(
+    path: Path, columns: Columns, sheet: str | None, documents: list[Path]
+) -> dict[str, Entry]:
+    """The sheet's rows by folded file name. Rows are never matched to files by position."""
+    names = {fold(name): fold(file.stem) for file in documents for name in (file.name, file.stem)}
+    wanted = {"id": Column(_ID, True, columns.essay, "--essay"), **_about_essay(columns)}
+    wanted["human score"] = replace(wanted["human score"], required=True)
+    try:
+        table = read_table(path, wanted, sheet=sheet)
+    except InputError as fault:
+        table = _headerless(path, wanted, sheet, names, fault)
+    rows = _entries(table)
+    if unknown := [row.essay for row in rows if fold(row.essay) not in names]:
+        raise InputError(
+            f"{path.name} names essays that have no file: {listed(unknown, 6)}.\n"
+            "An id must be its file's name, leading zeros included. Mend or delete those rows."
+        )
+    counts = Counter(names[fold(row.essay)] for row in rows)
+    if twice := [row.essay for row in rows if counts[names[fold(row.essay)]] > 1]:
+        raise InputError(f"{path.name} has several rows for {listed(dict.fromkeys(twice), 6)}.")
+    return {names[fold(row.essay)]: row for row in rows}
+
+
+def _headerless(
+    path: Path,
+    wanted: dict[str, Column],
+    sheet: str | None,
+    names: dict[str, str],
+    fault: InputError,
+) -> Table:
+    """A sheet that starts with a file's name has no header: it is id, an optional title, score."""
+    for header in (("id", "title", "score"), ("id", "score")):
+        try:
+            table = read_table(path, wanted, sheet=sheet, header=header)
+        except InputError:
+            continue
+        # Two numbers in a row could be two raters' scores, or a decimal comma.
+        if fold(table.texts("id")[0]) in names and not all(map(_is_number, table.texts("title"))):
+            return table
+        if fold(table.texts("id")[0]) in names and not table.has("title"):
+            return table
+    raise fault
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        parse_number(cell)
+    except ValueError:
+        return False
+    return True
+
+
+def _document_text(path: Path) -> str:
+    if path.suffix.lower() == ".txt":
+        return read_text(path, _MAX_DOCUMENT_BYTES)
+    import docx
+
+    data = read_bytes(path, _MAX_DOCUMENT_BYTES)
+    check_archive(data, path.name, 5 * _MAX_DOCUMENT_BYTES)
+    try:
+        body = docx.Document(io.BytesIO(data)).element.body
+    except Exception:  # python-docx passes on whatever its XML and zip readers raise
+        raise InputError(f"{path.name} is not a .docx that can be read. Save it again.") from None
+    if body.xpath(".//w:ins | .//w:del"):
+        raise InputError(f"{path.name} has tracked changes. Accept or reject them, and save it.")
+    return "\n".join(paragraph.text for paragraph in body.xpath(".//w:p[not(ancestor::w:p)]"))
+
+
+def _titled(text: str, title: str) -> tuple[str, str]:
+    """The first line is the title if the sheet says so, or if it is short and no sentence."""
+    first, _, rest = text.partition("\n")
+    if title and fold(first) == fold(title):
+        return title, rest
+    width = len(first) if first.isascii() else 3 * len(first)
+    if rest and width <= _MAX_TITLE and not first.endswith(tuple("。.，,：:；;")):
+        return (title, text) if title else (first, rest)
+    return title, text

@@ -1,0 +1,154 @@
+"""What a registration fixes, and how a study differs from it.
+
+Settings are stored with their defaults filled in and compared key by key. So a default that a
+later release changes is noticed, and a key that it adds counts only once somebody sets it.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from probe_stats.errors import listed
+from probe_stats.study.config import Config
+from probe_stats.study.config.judges import OPERATIONAL
+from probe_stats.study.folder import Study
+from probe_stats.study.log import Record
+from probe_stats.study.records import Essay, text_hash
+from probe_stats.tables import read_text
+
+FILE = "registration.json"
+
+# Neither a title nor a budget can change a score, and each variant records its own rewriter.
+_UNREGISTERED = {"title", "budget", "rewriter"}
+_LITTER = ("~", ".bak", ".swp", ".tmp", "Thumbs.db", "desktop.ini")
+
+
+class Design(BaseModel):
+    """Everything that may not change without an amendment."""
+
+    settings: dict[str, Any]  # by dotted key, such as "conditions.expand.ratio"
+    human_sd: float | None
+    essays: dict[str, str]  # hashes, by id
+    files: dict[str, str]  # hashes, by path inside the study
+
+    @property
+    def digest(self) -> str:
+        return _digest(self.model_dump(include={"settings", "human_sd", "essays", "files"}))
+
+    @property
+    def essays_digest(self) -> str:
+        return _digest(self.essays)
+
+
+class Registration(Record):
+    number: int  # 1, then one more for each amendment
+    digest: str
+    design: Design
+    version: str  # of probe-stats
+    reason: str = ""  # why it was amended
+    changes: list[str] = []
+    human_sd_source: str
+    pilot_overlap: list[str] = []
+    calls_before: int = 0  # scoring calls, the pilot's apart, on record when it was made
+    data_files: dict[str, str] = {}  # hashes of the release's own lists; reported, not enforced
+
+
+class Registrations(BaseModel):
+    """registration.json: every registration, oldest first. The last one holds."""
+
+    registrations: list[Registration] = Field(min_length=1)
+
+
+def registrations(study: Study) -> list[Registration]:
+    document = study.read_document(FILE, Registrations)
+    return document.registrations if document else []
+
+
+def file_hash(path: Path) -> str:
+    """Of the text, so that saving a file with other line ends or another encoding is no change."""
+    return text_hash(read_text(path).replace("\r\n", "\n"))
+
+
+def current_design(study: Study) -> Design:
+    freeze = study.freeze()
+    files = [
+        path.relative_to(study.root).as_posix()
+        for path in sorted((study.root / "prompts").rglob("*"))
+        if not path.name.startswith((".", "~")) and not path.name.endswith(_LITTER)
+    ]
+    if lexicon := study.config.text.idiom_lexicon:
+        files.append(lexicon)
+    return Design(
+        settings=_settings(study.config),
+        human_sd=freeze.human_sd if freeze else None,
+        essays={name: _essay_hash(essay) for name, essay in study.sample().items()},
+        files={
+            name: file_hash(study.root / name) for name in files if (study.root / name).is_file()
+        },
+    )
+
+
+def changes_since(registration: Registration, study: Study) -> list[str]:
+    """One line for each difference between the study as it stands and a registration."""
+    then, now = registration.design, current_design(study)
+    keys = dict.fromkeys([*then.settings, *_settings(study.config, exclude_defaults=True)])
+    changes = [
+        f"{key}: {_shown(then.settings.get(key))} → {_shown(now.settings.get(key))}"
+        for key in keys
+        if then.settings.get(key) != now.settings.get(key)
+    ]
+    if then.human_sd != now.human_sd:
+        changes.append(f"human SD: {_shown(then.human_sd)} → {_shown(now.human_sd)}")
+    for what, names in _differences(then.essays, now.essays):
+        changes.append(f"essays {what}: {listed(names, 6)}")
+    for what, names in _differences(then.files, now.files):
+        changes.extend(f"{name}: {what}" for name in names)
+    if then.digest != registration.digest:
+        changes.append(f"{FILE}: edited, so that it no longer has its recorded hash")
+    return changes
+
+
+def _settings(config: Config, exclude_defaults: bool = False) -> dict[str, Any]:
+    settings = config.model_dump(
+        mode="json", exclude=_UNREGISTERED, exclude_none=True, exclude_defaults=exclude_defaults
+    )
+    for judge in settings.get("judges", {}).values():
+        for key in OPERATIONAL:
+            judge.pop(key, None)
+    return dict(_flattened(settings))
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _essay_hash(essay: Essay) -> str:
+    """Built on the texts' hashes, so that a bundle which withholds them gives the same."""
+    scale = essay.human_scale and [essay.human_scale.min, essay.human_scale.max]
+    texts = [text_hash(text) for text in (essay.title, essay.task, essay.text)]
+    return _digest([*texts, essay.human_score, scale])
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def _differences(then: dict[str, str], now: dict[str, str]) -> list[tuple[str, list[str]]]:
+    groups = {
+        "changed": [name for name in then if name in now and then[name] != now[name]],
+        "added": [name for name in now if name not in then],
+        "removed": [name for name in then if name not in now],
+    }
+    return [(what, names) for what, names in groups.items() if names]
+
+
+def _shown(value: object) -> str:
+    return "unset" if value is None else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,173 @@
+"""Draw the sample, and fix the human SD that effects are measured in."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from statistics import fmean, stdev
+
+from probe_stats.errors import InputError, Stopped, listed
+from probe_stats.study.calls import read_receipts
+from probe_stats.study.folder import Study
+from probe_stats.study.records import Essay, Freeze, text_hash
+from probe_stats.study.sampling import stratified_order
+
+PROTOCOL_SIZE = 100
+_FEWEST_LEVELS = 10
+
+
+@dataclass(frozen=True)
+class Frozen:
+    freeze: Freeze
+    is_new: bool
+    notes: list[str]
+
+
+def freeze_corpus(
+    study: Study, n: int | None = None, *, replace: bool = False, keep_pilot: bool = False
+) -> Frozen:
+    """Freeze `n` essays: by default 100, or all if there are fewer.
+
+    A frozen sample stays unless `replace` is set; its human SD is worked out again.
+    """
+    old, known = study.freeze(), study.essays()
+    if old and not replace:
+        if n not in (None, len(old.essays)):
+            raise Stopped(
+                f"{len(old.essays)} essays are frozen already.\n"
+                f"To draw {n} in their place, add --replace."
+            )
+        names, notes = list(study.sample()), []
+    else:
+        names, notes = draw_sample(study, n, keep_pilot)
+    if len(names) < PROTOCOL_SIZE:
+        notes.append(
+            f"{len(names)} essays are fewer than the protocol's {PROTOCOL_SIZE}. "
+            f"See what they can detect with: probe-stats power --effect 0.2 --sd 1 --n {len(names)}"
+        )
+    references = {name: s for name, s in reference_scores(study).items() if name in names}
+    human_sd, source = _human_sd(study, [known[name] for name in names], references)
+    freeze = Freeze(
+        essays=names,
+        human_sd=human_sd,
+        human_sd_source=source,
+        seed=old.seed if old and not replace else study.config.seed,
+        scale=study.config.scale,
+        reference_scores=references if len(references) >= _needed(len(names)) else {},
+    )
+    if old and freeze.model_copy(update={"at": old.at}) == old:
+        return Frozen(old, False, notes)
+    study.write_document("freeze.json", freeze)
+    return Frozen(freeze, True, notes)
+
+
+def draw_sample(
+    study: Study, n: int | None = None, keep_pilot: bool = False
+) -> tuple[list[str], list[str]]:
+    """The ids that a freeze would take, in the order drawn, and notes. Writes nothing."""
+    essays, config = study.essays(), study.config
+    if not essays:
+        raise InputError("The study has no essays.\nAdd them with: probe-stats corpus import PATH")
+    usable = {name: essay for name, essay in essays.items() if set(essay.flags) <= {"short"}}
+    piloted = {r.essay for r in read_receipts(study) if r.purpose == "pilot" and not keep_pilot}
+    pool = {name: essay for name, essay in usable.items() if name not in piloted}
+    left_out = {
+        "as duplicates or empty": len(essays) - len(usable),
+        "as the pilot's (--keep-pilot keeps them)": len(usable) - len(pool),
+    }
+    why = ", and ".join(f"{count} {reason}" for reason, count in left_out.items() if count)
+    notes = [f"Of {len(essays):,} essays, left out: {why}."] if why else []
+
+    scores = {name: essay.human_score_on(config.scale) for name, essay in pool.items()}
+    if all(score is None for score in scores.values()):
+        references = reference_scores(study)
+        # Only a whole set: half a set must not change the draw that the teachers are scoring.
+        if references.keys() >= scores.keys():
+            scores = {name: references[name] for name in scores}
+    short = {name: scores.pop(name) for name, essay in pool.items() if essay.flags}
+    if n is None:
+        n = min(PROTOCOL_SIZE, len(scores) if len(scores) >= 2 else len(pool))
+    if not 2 <= n <= len(pool):
+        raise InputError(
+            f"A sample of {n} cannot be drawn: it needs at least 2 essays, and {len(pool)} can be "
+            "used.\n" + "".join(f"{note} " for note in notes) + "Import more, or lower --n."
+        )
+    names = (stratified_order(scores, config.seed) + stratified_order(short, config.seed))[:n]
+    if taken := [name for name in names if name in short]:
+        notes.append(f"Very short essays were needed to fill the sample: {listed(taken, 5)}.")
+    return names, notes
+
+
+def reference_scores(study: Study) -> dict[str, float]:
+    """The mean of the teachers' reference scores for each essay as it now reads."""
+    hashes = {name: text_hash(essay.text) for name, essay in study.essays().items()}
+    latest = {
+        (rating.essay, rating.teacher): rating.score
+        for rating in study.rating_log
+        if rating.purpose == "reference" and rating.text_hash == hashes.get(rating.essay)
+    }
+    scores = defaultdict(list)
+    for (name, _), score in latest.items():
+        if score is not None:
+            scores[name].append(score)
+    return {name: fmean(values) for name, values in scores.items()}
+
+
+def _needed(size: int) -> int:
+    """Scores enough for an SD: of 30 essays, or of the whole of a smaller sample."""
+    return min(size, 30)
+
+
+def _human_sd(study: Study, sample: list[Essay], references: dict[str, float]) -> tuple[float, str]:
+    scale = study.config.scale
+    if study.config.human_sd is not None:
+        return study.config.human_sd, "human_sd in study.toml"
+    scores = [score for essay in sample if (score := essay.human_score_on(scale)) is not None]
+    if len(references) >= _needed(len(sample)):
+        scores = list(references.values())
+        source = f"the teachers' mean reference scores of {len(scores)} essays"
+        if any(r.model_labelled for r in study.rating_log if r.purpose == "reference"):
+            source = f"model-labelled reference scores of {len(scores)} essays"
+    elif len(scores) < max(2, _needed(len(sample)) // 2):
+        raise _no_sd(f"{len(scores)} of the {len(sample)} essays have a human score", len(sample))
+    else:
+        _check_levels(study, sample)
+        source = f"the corpus's scores of {len(scores)} essays"
+    if not all(scale.min <= score <= scale.max for score in scores):
+        raise InputError(
+            f"The human scores run from {min(scores):g} to {max(scores):g}, outside the study's "
+            f"scale of {scale.min:g}–{scale.max:g}.\n"
+            "Mend `scale` in study.toml, or import them again with --human-scale MIN MAX."
+        )
+    if min(scores) == max(scores):
+        raise _no_sd("every essay of the sample has the same score", len(sample))
+    return stdev(scores), source
+
+
+def _check_levels(study: Study, sample: list[Essay]) -> None:
+    """A few grades stretched over a fine scale have an SD that says nothing about points."""
+    own = study.config.scale
+    scales = {essay.human_scale or own for essay in sample if essay.human_score is not None}
+    if scales == {own} and own.width + 1 < _FEWEST_LEVELS:
+        return  # the study scores in those very grades
+    for scale in scales:
+        scores = [
+            essay.human_score
+            for essay in study.essays().values()
+            if essay.human_score is not None and (essay.human_scale or own) == scale
+        ]
+        levels = len(set(scores))
+        # A dozen essays show few levels even on a fine scale.
+        coarse = scale.width + 1 < _FEWEST_LEVELS or len(scores) >= 3 * levels
+        if levels < _FEWEST_LEVELS and coarse:
+            raise _no_sd(
+                f"the human scores have only {levels} level{'s' * (levels > 1)}, too few to give "
+                f"an SD in points of {own.min:g}–{own.max:g}",
+                len(sample),
+            )
+
+
+def _no_sd(cause: str, n: int) -> InputError:
+    return InputError(
+        f"The human SD cannot be fixed: {cause}.\n"
+        "Set human_sd at the top of study.toml, or have teachers score the sample first:\n"
+        f"  probe-stats rate export --reference --n {n}"
+    )

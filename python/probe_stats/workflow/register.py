@@ -1,0 +1,132 @@
+"""Fix the design before scoring, and keep every later change on record."""
+
+from dataclasses import dataclass
+
+from probe_stats._version import __version__
+from probe_stats.errors import InputError, Stopped
+from probe_stats.study.calls import read_receipts
+from probe_stats.study.folder import Study
+from probe_stats.study.records import Deviation, Freeze
+from probe_stats.study.registration import (
+    FILE,
+    Registration,
+    Registrations,
+    changes_since,
+    current_design,
+    file_hash,
+    registrations,
+)
+from probe_stats.workflow.check_judges import check_judges
+from probe_stats.workflow.variants import check_conditions, lexicon_files
+
+
+@dataclass(frozen=True)
+class RegistrationStatus:
+    registration: Registration | None  # the one that holds
+    changes: list[str]  # since then; any of them stops the scoring
+    notes: list[str]  # differences that are reported and stop nothing
+
+    @property
+    def ok(self) -> bool:
+        return self.registration is not None and not self.changes
+
+
+@dataclass(frozen=True)
+class Registered:
+    registration: Registration
+    is_new: bool
+    deviation: Deviation | None
+    notes: list[str]
+
+
+def registration_status(study: Study) -> RegistrationStatus:
+    if not (history := registrations(study)):
+        return RegistrationStatus(None, [], [])
+    latest, ours = history[-1], _data_files(study)
+    notes = [
+        f"{name} differs from the list in probe-stats {latest.version}, which was registered. "
+        "Variants made before the change are unaffected."
+        for name, digest in latest.data_files.items()
+        if ours.get(name) != digest
+    ]
+    return RegistrationStatus(latest, changes_since(latest, study), notes)
+
+
+def check_registration(study: Study) -> Registration:
+    """The registration that holds. Stops if there is none, or if the study has changed since."""
+    if (registration := check_unchanged(study)) is None:
+        raise Stopped("The study is not registered.\nRegister it with: probe-stats register")
+    return registration
+
+
+def check_unchanged(study: Study) -> Registration | None:
+    """For steps that may also run before the registration."""
+    status = registration_status(study)
+    if status.changes:
+        raise Stopped(
+            "The study has changed since it was registered:\n"
+            + "".join(f"  {change}\n" for change in status.changes)
+            + 'Undo that, or record it as a deviation: probe-stats register --amend "REASON"'
+        )
+    return status.registration
+
+
+def register(study: Study, amend: str | None = None, kind: str = "amendment") -> Registered:
+    """Register the study, or with `amend` record a deviation of this `kind` and register anew.
+
+    An amendment that changes nothing registered (a teacher left, say) is a deviation alone.
+    """
+    history = registrations(study)
+    if amend is not None and not amend.strip():
+        raise InputError("An amendment needs a reason.")
+    if amend is not None and not history:
+        raise InputError("There is no registration to amend. Run it without --amend.")
+    if amend is None and history:
+        return Registered(check_registration(study), False, None, [])
+
+    check_judges(study.config)
+    check_conditions(study)
+    freeze = _usable_freeze(study)
+    changes = changes_since(history[-1], study) if history else []
+    deviation = None
+    if amend is not None:
+        # First, so that a kill in between cannot leave a change without its deviation.
+        deviation = Deviation(kind=kind, reason=amend.strip(), changes=changes)
+        study.deviation_log.append(deviation)
+    is_new = bool(changes) or not history
+    if is_new:
+        design, receipts = current_design(study), read_receipts(study)
+        piloted = {receipt.essay for receipt in receipts if receipt.purpose == "pilot"}
+        history.append(
+            Registration(
+                number=len(history) + 1,
+                digest=design.digest,
+                design=design,
+                version=__version__,
+                reason=deviation.reason if deviation else "",
+                changes=changes,
+                human_sd_source=freeze.human_sd_source,
+                pilot_overlap=[name for name in freeze.essays if name in piloted],
+                calls_before=sum(receipt.purpose == "score" for receipt in receipts),
+                data_files=_data_files(study),
+            )
+        )
+        study.write_document(FILE, Registrations(registrations=history))
+    return Registered(history[-1], is_new, deviation, [])
+
+
+def _usable_freeze(study: Study) -> Freeze:
+    config, freeze = study.config, study.freeze()
+    if freeze is None:
+        raise Stopped("The sample is not frozen.\nFreeze it with: probe-stats corpus freeze")
+    if freeze.scale not in (None, config.scale) or config.human_sd not in (None, freeze.human_sd):
+        raise Stopped(
+            "study.toml's scale or human_sd has changed since the human SD was fixed.\n"
+            "Fix it again, on the same essays, with: probe-stats corpus freeze"
+        )
+    return freeze
+
+
+def _data_files(study: Study) -> dict[str, str]:
+    files = lexicon_files(study).items()
+    return {name: file_hash(path) for name, path in files if name.startswith("data/")}
