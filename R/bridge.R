@@ -1,22 +1,5 @@
 # The door through which Python calls this package, by rpy2 or by Rscript alike.
 
-# Run `expr`, and keep what R says meanwhile. lme4 reports a singular fit as a message.
-with_conditions <- function(expr) {
-  said <- character()
-  keep <- function(restart) {
-    function(condition) {
-      said <<- c(said, trimws(conditionMessage(condition)))
-      invokeRestart(restart)
-    }
-  }
-  value <- withCallingHandlers(
-    expr,
-    warning = keep("muffleWarning"),
-    message = keep("muffleMessage")
-  )
-  list(value = value, said = unique(said))
-}
-
 # One line of JSON: the function's value, or its error.
 bridge_call <- function(name, arguments) {
   reply <- tryCatch(

@@ -1,0 +1,107 @@
+"""The calls of a paired design, as both engines receive them. Loads no modelling library."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+POOLED = "pooled"
+TEACHERS = "teachers"
+
+
+def rounding_error(*means: np.ndarray) -> float:
+    """Two means closer than this differ by rounding alone."""
+    return 1e-11 * max(float(np.nanmax(np.abs(values), initial=0)) for values in means)
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Arrays over essay, judge and condition. `mean` is NaN where no call succeeded."""
+
+    mean: np.ndarray
+    calls: np.ndarray
+    listed: np.ndarray  # whether the table has a row for the cell, failed or not
+    squares: np.ndarray  # the calls' squared deviations from their mean
+
+
+@dataclass(frozen=True)
+class Design:
+    """`calls` has a row a call: essay, condition, judge, and score (NaN for a failed call).
+
+    It may also have `human_score` and `typo_count`. `pools` names the sets of judges that get a
+    pooled row, and `outside_holm` the conditions that stand outside the Holm family.
+    """
+
+    calls: pd.DataFrame
+    baseline: str
+    pools: dict[str, list[str]] = field(default_factory=dict)
+    outside_holm: tuple[str, ...] = ()
+
+    @cached_property
+    def _factors(self) -> dict[str, tuple[np.ndarray, list[str]]]:
+        pairs = {key: pd.factorize(self.calls[key]) for key in ("essay", "judge", "condition")}
+        return {key: (codes, list(levels)) for key, (codes, levels) in pairs.items()}
+
+    @property
+    def essays(self) -> list[str]:
+        return self._factors["essay"][1]
+
+    @property
+    def judges(self) -> list[str]:
+        return self._factors["judge"][1]
+
+    @property
+    def conditions(self) -> list[str]:
+        """In order of appearance, the baseline among them."""
+        return self._factors["condition"][1]
+
+    @property
+    def members(self) -> dict[str, list[str]]:
+        """The judges behind each value of an effect's `judge`."""
+        return {**{judge: [judge] for judge in self.judges}, **self.pools}
+
+    @cached_property
+    def coded(self) -> dict[str, np.ndarray]:
+        """The calls that succeeded, with positions in the lists above in place of names."""
+        score = self.calls["score"].to_numpy(float)
+        kept = ~np.isnan(score)
+        codes = {key: codes[kept] for key, (codes, _) in self._factors.items()}
+        return {**codes, "score": score[kept]}
+
+    @cached_property
+    def cells(self) -> Cells:
+        shape = (len(self.essays), len(self.judges), len(self.conditions))
+        essay, judge, condition, score = self.coded.values()
+        cell = np.ravel_multi_index((essay, judge, condition), shape)
+        size = int(np.prod(shape))
+        calls = np.bincount(cell, minlength=size)
+        mean = np.bincount(cell, score, size) / np.where(calls > 0, calls, np.nan)
+        squares = np.bincount(cell, (score - mean[cell]) ** 2, size)
+        listed = np.zeros(shape, bool)
+        listed[tuple(codes for codes, _ in self._factors.values())] = True
+        return Cells(mean.reshape(shape), calls.reshape(shape), listed, squares.reshape(shape))
+
+    def cut(self, values: np.ndarray, judge: str, condition: str) -> np.ndarray:
+        """The essay-by-judge matrix of one condition, for a judge or a pool, from a cell array."""
+        judges = [self.judges.index(name) for name in self.members[judge]]
+        return values[:, judges, self.conditions.index(condition)]
+
+    def means(self, judge: str, condition: str) -> np.ndarray:
+        return self.cut(self.cells.mean, judge, condition)
+
+    def expected(self, judge: str, condition: str) -> np.ndarray:
+        """Where a pair was to be had. A side arm runs on its own few essays by design."""
+        listed = self.cut(self.cells.listed, judge, condition)
+        if condition in self.outside_holm:
+            return listed
+        return listed | self.cut(self.cells.listed, judge, self.baseline)
+
+    def restricted(self, conditions: list[str]) -> "Design":
+        """The same design with the baseline and these conditions only."""
+        calls = self.calls[self.calls["condition"].isin([self.baseline, *conditions])]
+        present = set(calls["judge"].unique())
+        pools = {name: [j for j in pool if j in present] for name, pool in self.pools.items()}
+        return Design(
+            calls, self.baseline, {k: v for k, v in pools.items() if v}, self.outside_holm
+        )

@@ -1,0 +1,201 @@
+"""A user's table of scores, long or wide, checked once and turned into a design."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.stats.design import POOLED, TEACHERS, Design
+from probe_stats.tables import Column, Table, fold, read_table, table_from_rows
+
+Source = pd.DataFrame | str | os.PathLike[str]
+
+BASELINES = ("original", "原文")
+MAX_EFFECTS = 2_000
+MAX_CELLS = 20_000_000
+_NAMES = {
+    "essay": ("essay", "essay_id", "作文编号", "作文id", "作文号", "编号", "作文"),
+    "condition": ("condition", "条件", "扰动", "扰动类型", "扰动条件", "实验条件", "版本"),
+    "score": ("score", "分数", "得分", "评分", "成绩", "总分"),
+    "judge": ("judge", "评审", "评审模型", "评分者", "评分人", "评分员", "评委", "模型"),
+    "repeat": ("repeat", "重复", "重复次数", "次数", "轮次"),
+    "human_score": ("human_score", "人工分", "人工分数", "人工评分", "教师评分", "参考分"),
+    "typo_count": ("typo_count", "错别字数"),
+    "provider": ("provider",),
+}
+_REMARKS = ("title", "note", "notes", "comment", "题目", "标题", "备注", "序号")
+_FAILED_CALL = "Leave the cell empty to count the call as failed."
+
+
+@dataclass(frozen=True)
+class Scores:
+    design: Design
+    human_sd: float | None  # the SD of human_score over essays
+    simulated: list[str]  # the judges whose scores are simulated
+    notes: list[str]
+
+
+def open_table(source: Source, columns: Mapping[str, Column], sheet: str | None = None) -> Table:
+    """A file or a DataFrame through the one reader."""
+    if not isinstance(source, pd.DataFrame):
+        return read_table(Path(source), columns, sheet=sheet)
+    if any(name is not None and name not in source.columns for name in source.index.names):
+        source = source.reset_index()
+    cells = source.astype(object).where(source.notna(), None).to_numpy().tolist()
+    return table_from_rows("The table", [list(source.columns), *cells], columns)
+
+
+def read_scores(
+    source: Source,
+    *,
+    names: Mapping[str, str | None] | None = None,
+    baseline: str | None = None,
+    wide: bool = False,
+    sheet: str | None = None,
+) -> Scores:
+    """`names` gives the user's own names for essay, condition, score, judge and repeat."""
+    required = ("essay",) if wide else ("essay", "condition", "score")
+    columns = {
+        key: Column(usual, key in required, (names or {}).get(key), f"--{key}")
+        for key, usual in _NAMES.items()
+        if not (wide and key in ("condition", "score"))
+    }
+    if wide:
+        columns["baseline"] = Column(BASELINES, given=baseline, flag="--baseline")
+    else:
+        advice = "--condition, or add --wide if each condition has a column"
+        columns["condition"] = Column(_NAMES["condition"], True, columns["condition"].given, advice)
+    table = open_table(source, columns, sheet)
+    notes: list[str] = []
+    calls = _wide_calls(table, notes) if wide else _long_calls(table)
+    _check_repeats(table, calls, notes)
+    design = _design(table.name, calls.drop(columns="row"), baseline)
+    providers = calls.get("provider", pd.Series("", calls.index))
+    simulated = list(calls.loc[providers == "simulated", "judge"].unique())
+    return Scores(design, _human_sd(table, calls), simulated, notes)
+
+
+def _keys(table: Table) -> pd.DataFrame:
+    """What each row says besides its condition and score."""
+    calls = pd.DataFrame({"essay": table.ids("essay"), "row": range(len(table.rows))})
+    calls["judge"] = table.labels("judge") if table.has("judge") else "judge"
+    if table.has("repeat"):
+        calls["repeat"] = table.labels("repeat")
+    if table.has("provider"):
+        calls["provider"] = [name.lower() for name in table.texts("provider")]
+    for key in ("human_score", "typo_count"):
+        if table.has(key):
+            calls[key] = np.array(table.numbers(key), float)
+    return calls
+
+
+def _long_calls(table: Table) -> pd.DataFrame:
+    scores = np.array(table.numbers("score", _FAILED_CALL), float)
+    return _keys(table).assign(condition=table.labels("condition"), score=scores)
+
+
+def _wide_calls(table: Table, notes: list[str]) -> pd.DataFrame:
+    taken = {position for key, position in table.positions.items() if key != "baseline"}
+    keys, parts, seen = _keys(table), [], set()
+    for position, name in enumerate(table.header):
+        if position in taken or not name:
+            continue
+        if fold(name) in _REMARKS:
+            notes.append(f"The column {quoted(name)} is not taken for a condition.")
+            continue
+        if fold(name) in seen:
+            raise InputError(
+                f"{table.name} has two columns named {quoted(name)}.\n"
+                "Put repeated calls on rows of their own, with a repeat column."
+            )
+        seen.add(fold(name))
+        advice = f"With --wide every other column is a condition's scores. {_FAILED_CALL}"
+        scores = np.array(table.numbers(position, advice), float)
+        parts.append(keys.assign(condition=name, score=scores))
+    return pd.concat(parts, ignore_index=True)
+
+
+def _check_repeats(table: Table, calls: pd.DataFrame, notes: list[str]) -> None:
+    cell = ["essay", "condition", "judge"]
+    if "repeat" not in calls:
+        if calls.duplicated(cell).any():
+            notes.append(
+                "Rows with the same essay, condition and judge are averaged as repeated calls. "
+                "If they come from different judges, name that column with --judge."
+            )
+    elif (again := calls[calls.duplicated([*cell, "repeat"])]).size:
+        call = again.iloc[0]
+        raise InputError(
+            f"{table.place(call['row'])}: repeat {quoted(call['repeat'])} of essay "
+            f"{quoted(call['essay'])}, condition {quoted(call['condition'])} appears twice"
+            + (f" for judge {quoted(call['judge'])}." if table.has("judge") else ".")
+            + "\nDelete the copy, number the calls apart, or name the judge column with --judge."
+        )
+
+
+def _human_sd(table: Table, calls: pd.DataFrame) -> float | None:
+    if "human_score" not in calls:
+        return None
+    scored = calls.dropna(subset="human_score").drop_duplicates(["essay", "human_score"])
+    if (second := scored[scored.duplicated("essay")]).size:
+        raise InputError(
+            f"{table.place(second['row'].iloc[0])}: essay {quoted(second['essay'].iloc[0])} has "
+            "two different human scores.\nGive each essay one: that of its original."
+        )
+    return float(scored["human_score"].std()) if scored["human_score"].nunique() > 1 else None
+
+
+def find_condition(name: str, conditions: Sequence[str], flag: str) -> str:
+    for condition in conditions:
+        if fold(condition) == fold(name):
+            return condition
+    raise InputError(f"{flag}: there is no condition {quoted(name)}, only {listed(conditions)}.")
+
+
+def _design(name: str, calls: pd.DataFrame, baseline: str | None) -> Design:
+    conditions, judges = list(calls["condition"].unique()), list(calls["judge"].unique())
+    essays = calls["essay"].nunique()
+    pairs = len(conditions) * len(judges)
+    if pairs > MAX_EFFECTS or pairs * essays > MAX_CELLS:
+        raise InputError(
+            f"{name} has {len(conditions):,} conditions, {len(judges):,} judges and {essays:,} "
+            f"essays. The limits are {MAX_EFFECTS:,} conditions × judges and {MAX_CELLS:,} cells."
+        )
+    if baseline is not None:
+        baseline = find_condition(baseline, conditions, "--baseline")
+    elif len(usual := [c for c in conditions if fold(c) in BASELINES]) == 1:
+        baseline = usual[0]
+    else:
+        has = 'both "original" and "原文"' if usual else 'no baseline named "original" or "原文"'
+        raise InputError(
+            f"{name} has {has}. Its conditions are {listed(conditions)}.\n"
+            "Name the baseline with --baseline."
+        )
+    if len(conditions) < 2:
+        raise InputError(
+            f"{name} has only the baseline {quoted(baseline)}, and nothing to compare."
+        )
+    if essays < 2:
+        raise InputError(f"{name} has only one essay; an effect needs at least two.")
+    pools = _pools(calls, judges)
+    if clash := [judge for judge in judges if fold(judge) in (POOLED, *pools)]:
+        raise InputError(
+            f"{name}: the judge {quoted(clash[0])} has a pooled row's name. Rename it."
+        )
+    arms = [c for c in conditions if re.sub("@[Bb]$", "", c) in set(conditions) - {c}]
+    return Design(calls, baseline, pools, tuple(arms))
+
+
+def _pools(calls: pd.DataFrame, judges: list[str]) -> dict[str, list[str]]:
+    """Teachers are pooled apart from LLMs, and the classical `baseline` scorer never."""
+    provider = calls.groupby("judge")["provider"].first() if "provider" in calls else {}
+    pools = {
+        POOLED: [judge for judge in judges if provider.get(judge) not in ("baseline", "teacher")],
+        TEACHERS: [judge for judge in judges if provider.get(judge) == "teacher"],
+    }
+    return {name: pool for name, pool in pools.items() if len(pool) > 1}
