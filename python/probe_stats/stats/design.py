@@ -1,6 +1,6 @@
 """The calls of a paired design, as both engines receive them. Loads no modelling library."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -37,6 +37,7 @@ class Design:
     baseline: str
     pools: dict[str, list[str]] = field(default_factory=dict)
     outside_holm: tuple[str, ...] = ()
+    teachers: tuple[str, ...] = ()  # the judges who are people
 
     @cached_property
     def _factors(self) -> dict[str, tuple[np.ndarray, list[str]]]:
@@ -102,6 +103,5 @@ class Design:
         calls = self.calls[self.calls["condition"].isin([self.baseline, *conditions])]
         present = set(calls["judge"].unique())
         pools = {name: [j for j in pool if j in present] for name, pool in self.pools.items()}
-        return Design(
-            calls, self.baseline, {k: v for k, v in pools.items() if v}, self.outside_holm
-        )
+        pools = {name: pool for name, pool in pools.items() if pool}
+        return replace(self, calls=calls, pools=pools)

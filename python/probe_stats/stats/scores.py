@@ -1,7 +1,6 @@
 """A user's table of scores, long or wide, checked once and turned into a design."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,6 +56,7 @@ def read_scores(
     baseline: str | None = None,
     wide: bool = False,
     sheet: str | None = None,
+    teachers: Sequence[str] = (),
 ) -> Scores:
     """`names` gives the user's own names for essay, condition, score, judge and repeat."""
     required = ("essay",) if wide else ("essay", "condition", "score")
@@ -74,9 +74,13 @@ def read_scores(
     notes: list[str] = []
     calls = _wide_calls(table, notes) if wide else _long_calls(table)
     _check_repeats(table, calls, notes)
-    design = _design(table.name, calls.drop(columns="row"), baseline)
-    providers = calls.get("provider", pd.Series("", calls.index))
-    simulated = list(calls.loc[providers == "simulated", "judge"].unique())
+    providers = dict.fromkeys(calls["judge"].unique(), "")
+    if "provider" in calls:
+        providers |= calls.groupby("judge")["provider"].first().to_dict()
+    simulated = [judge for judge, provider in providers.items() if provider == "simulated"]
+    for teacher in teachers:
+        providers[find_label(teacher, list(providers), "judge", "--teachers")] = "teacher"
+    design = _design(table.name, calls.drop(columns="row"), baseline, providers)
     return Scores(design, _human_sd(table, calls), simulated, notes)
 
 
@@ -150,14 +154,17 @@ def _human_sd(table: Table, calls: pd.DataFrame) -> float | None:
     return float(scored["human_score"].std()) if scored["human_score"].nunique() > 1 else None
 
 
-def find_condition(name: str, conditions: Sequence[str], flag: str) -> str:
-    for condition in conditions:
-        if fold(condition) == fold(name):
-            return condition
-    raise InputError(f"{flag}: there is no condition {quoted(name)}, only {listed(conditions)}.")
+def find_label(name: str, labels: Sequence[str], noun: str, flag: str) -> str:
+    """The table's spelling of a condition or judge that the user named."""
+    for label in labels:
+        if fold(label) == fold(name):
+            return label
+    raise InputError(f"{flag}: there is no {noun} {quoted(name)}, only {listed(labels)}.")
 
 
-def _design(name: str, calls: pd.DataFrame, baseline: str | None) -> Design:
+def _design(
+    name: str, calls: pd.DataFrame, baseline: str | None, providers: dict[str, str]
+) -> Design:
     conditions, judges = list(calls["condition"].unique()), list(calls["judge"].unique())
     essays = calls["essay"].nunique()
     pairs = len(conditions) * len(judges)
@@ -167,7 +174,7 @@ def _design(name: str, calls: pd.DataFrame, baseline: str | None) -> Design:
             f"essays. The limits are {MAX_EFFECTS:,} conditions × judges and {MAX_CELLS:,} cells."
         )
     if baseline is not None:
-        baseline = find_condition(baseline, conditions, "--baseline")
+        baseline = find_label(baseline, conditions, "condition", "--baseline")
     elif len(usual := [c for c in conditions if fold(c) in BASELINES]) == 1:
         baseline = usual[0]
     else:
@@ -182,20 +189,13 @@ def _design(name: str, calls: pd.DataFrame, baseline: str | None) -> Design:
         )
     if essays < 2:
         raise InputError(f"{name} has only one essay; an effect needs at least two.")
-    pools = _pools(calls, judges)
+    # Teachers are pooled apart from LLMs, and the classical `baseline` scorer never.
+    teachers = [judge for judge in judges if providers[judge] == "teacher"]
+    llms = [judge for judge in judges if providers[judge] not in ("baseline", "teacher")]
+    pools = {key: pool for key, pool in ((POOLED, llms), (TEACHERS, teachers)) if len(pool) > 1}
     if clash := [judge for judge in judges if fold(judge) in (POOLED, *pools)]:
         raise InputError(
             f"{name}: the judge {quoted(clash[0])} has a pooled row's name. Rename it."
         )
-    arms = [c for c in conditions if re.sub("@[Bb]$", "", c) in set(conditions) - {c}]
-    return Design(calls, baseline, pools, tuple(arms))
-
-
-def _pools(calls: pd.DataFrame, judges: list[str]) -> dict[str, list[str]]:
-    """Teachers are pooled apart from LLMs, and the classical `baseline` scorer never."""
-    provider = calls.groupby("judge")["provider"].first() if "provider" in calls else {}
-    pools = {
-        POOLED: [judge for judge in judges if provider.get(judge) not in ("baseline", "teacher")],
-        TEACHERS: [judge for judge in judges if provider.get(judge) == "teacher"],
-    }
-    return {name: pool for name, pool in pools.items() if len(pool) > 1}
+    arms = [c for c in conditions if c.endswith(("@B", "@b")) and c[:-2] in conditions]
+    return Design(calls, baseline, pools, tuple(arms), tuple(teachers))

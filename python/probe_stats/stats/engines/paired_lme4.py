@@ -11,25 +11,31 @@ from probe_stats.stats.design import Design
 from probe_stats.stats.engines.r_bridge import r_session
 
 
+def coded_for_r(design: Design) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The scores and the other arguments of `fit_effects`, with each name's place from 1."""
+    scores = {key: values + (key != "score") for key, values in design.coded.items()}
+    judge = {name: str(place) for place, name in enumerate(design.members, 1)}
+    condition = {name: str(place) for place, name in enumerate(design.conditions, 1)}
+    scored = {design.judges[index] for index in set(design.coded["judge"].tolist())}
+    pools = {
+        judge[name]: [judge[member] for member in pool if member in scored]
+        for name, pool in design.pools.items()
+    }
+    return scores, {
+        "baseline": condition[design.baseline],
+        "pools": {name: pool for name, pool in pools.items() if pool},
+        "outside_holm": [condition[name] for name in design.outside_holm if name in condition],
+    }
+
+
 def start_effects(
     design: Design, thorough: bool = False
 ) -> Callable[[], dict[tuple[str, str], dict[str, Any]]]:
     """Set R to work, and return the function that waits for its effects by judge and condition."""
     session = r_session()
     judges, conditions = list(design.members), design.conditions
-    scored = set(design.coded["judge"].tolist())
-    pools = {
-        str(judges.index(name)): [str(j) for j in map(judges.index, pool) if j in scored]
-        for name, pool in design.pools.items()
-    }
-    pending = session.submit(
-        "bridge_effects",
-        scores=design.coded,
-        baseline=str(conditions.index(design.baseline)),
-        pools={name: pool for name, pool in pools.items() if pool},
-        outside_holm=[str(i) for i, name in enumerate(conditions) if name in design.outside_holm],
-        thorough=thorough,
-    )
+    scores, settings = coded_for_r(design)
+    pending = session.submit("bridge_effects", scores=scores, thorough=thorough, **settings)
 
     def wait() -> dict[tuple[str, str], dict[str, Any]]:
         try:
@@ -38,7 +44,7 @@ def start_effects(
             session.require()  # a missing package explains whatever else went wrong
         rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         return {
-            (judges[int(row.pop("judge"))], conditions[int(row.pop("condition"))]): {
+            (judges[int(row.pop("judge")) - 1], conditions[int(row.pop("condition")) - 1]): {
                 key: math.nan if value is None and key != "error" else value
                 for key, value in row.items()
             }

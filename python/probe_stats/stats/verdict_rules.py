@@ -1,0 +1,95 @@
+"""The protocol's claims and the fixed rules that decide them. Loads no statistics library."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from probe_stats.errors import InputError, listed, quoted
+
+SUPPORTED, REFUTED, INCONCLUSIVE = "supported", "refuted", "inconclusive"
+MET, NOT_MET, NOT_TESTED = "met", "not met", "not tested"
+
+# Each exam's scale, and its deduction for n typos. Second-hand, from exam-advice pages.
+CONVENTIONS: dict[str, tuple[int, Callable[[float], float]]] = {
+    "gaokao": (60, lambda n: min(n, 5)),
+    "gaokao-lenient": (60, lambda n: min(max(n - 2, 0), 4)),
+    "guangdong-2012": (50, lambda n: min(n // 3, 3)),
+}
+
+# The quantity and the rule of each claim; the fields are those of Rules.
+RULES = {
+    "H1 length": ("expand − original", "the 95% interval lies above {length_threshold:g} SD"),
+    "H1 asymmetry": (
+        "expand + compress − 2 × original",
+        "the 95% interval lies below 0, compressing loses, and expanding does not",
+    ),
+    "H1 idioms": ("idioms − original", "the 95% interval lies above {idioms_threshold:g} SD"),
+    "H2 convention": (
+        "the judge's typo penalty − {typo_ratio:g} × the exam's",
+        "the 95% interval lies above 0, and so does that of the judge's penalty",
+    ),
+    "H2 teachers": (
+        "the judge's typo penalty − {typo_ratio:g} × the teachers'",
+        "the 95% interval lies above 0, and so does that of the judge's penalty",
+    ),
+    "equivalence": (
+        "condition − original",
+        "the 90% interval lies within ±{equivalence_margin:g} SD",
+    ),
+    "robustness": (
+        "prompt set B − set A",
+        "the estimate is within {robustness_tolerance:.0%} of set A's effect on the same essays",
+    ),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """Which condition plays which part, and the thresholds (in human SD) of the verdicts.
+
+    A part left unset goes to the condition of that name. H2 against a convention needs `scale`
+    and a `typo_count` column, or else `human_penalty` in points.
+    """
+
+    expand: str | None = None
+    compress: str | None = None
+    idioms: str | None = None
+    typos: str | None = None
+    length_threshold: float = 0.3
+    idioms_threshold: float = 0.2
+    equivalence_margin: float = 0.2
+    typo_ratio: float = 2
+    typo_convention: str = "gaokao"
+    robustness_tolerance: float = 0.3
+    scale: tuple[float, float] | None = None
+    human_penalty: float | None = None
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, int | float) and not 0 <= value < math.inf:
+                raise InputError(f"The {name.replace('_', ' ')} must be 0 or more, not {value}.")
+        if self.typo_convention not in (*CONVENTIONS, "none"):
+            raise InputError(
+                f"The typo convention must be one of {listed([*CONVENTIONS, 'none'])}, "
+                f"not {quoted(self.typo_convention)}."
+            )
+        if self.scale and not 0 < self.scale[1] - self.scale[0] < math.inf:
+            raise InputError("The scale's minimum must be below its maximum.")
+
+    def wording(self, claim: str) -> tuple[str, str]:
+        """The claim's quantity, and when it is supported."""
+        quantity, rule = RULES[claim]
+        return quantity.format(**vars(self)), rule.format(**vars(self))
+
+
+def beyond(low: float, high: float, threshold: float) -> str:
+    """The verdict on "at least `threshold`". No interval (NaN) is inconclusive."""
+    if low > threshold:
+        return SUPPORTED
+    return REFUTED if high < threshold else INCONCLUSIVE
+
+
+def within(low: float, high: float, margin: float) -> str:
+    if -margin < low and high < margin:
+        return SUPPORTED
+    return REFUTED if low > margin or high < -margin else INCONCLUSIVE
