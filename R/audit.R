@@ -1,0 +1,158 @@
+# The lme4 side of `audit`: any linear mixed model, fitted to its optimum.
+#
+# lmer's default stops some 1e-4 short of the optimum, and lmerTest's numerical derivatives fail
+# on columns of wild scale. So lme4 builds the matrices from the formula, and then fits the same
+# model with those matrices in well-scaled units.
+
+# `model` comes from Python: a formula rebuilt from the allow-list, and columns with ASCII names.
+# `effort` is 0 to keep lmer's default optimum, 1 to refine it, and 2 to try more starts as well.
+audit_fit <- function(model, effort = 1, kenward_roger = FALSE) {
+  arguments <- audit_arguments(model)
+  parsed <- do.call(lme4::lFormula, arguments)
+  plain <- with_conditions(tryCatch(do.call(lme4::lmer, arguments), error = function(error) {
+    warning(conditionMessage(error))
+    NULL
+  }))
+  standard <- audit_standardise(parsed, model$reml)
+  starts <- audit_starts(standard, plain$value, effort)
+  factors <- if (effort > 0) audit_optimum(standard, starts) else starts[[1L]]
+  chart <- audit_chart(standard, lapply(factors, audit_without_zeros))
+  theta <- chart$theta
+  if (effort > 0) theta <- audit_newton(audit_devfun(chart), theta, which(theta != 0))
+  fit <- audit_at(lmerTest::lmer, audit_matrix_arguments(chart), theta)
+
+  to_user <- chart$y_unit * chart$x_map
+  coefficients <- function(ddf) {
+    lengths <- sqrt(rowSums(to_user^2))
+    tests <- do.call(rbind, lapply(seq_along(lengths), function(row) {
+      lmerTest::contest1D(fit, to_user[row, ] / lengths[row], ddf = ddf)
+    }))
+    data.frame(
+      term = colnames(parsed$X),
+      estimate = chart$ols + lengths * tests$Estimate,
+      se = lengths * tests$`Std. Error`,
+      df = tests$df
+    )
+  }
+  sigma <- stats::sigma(fit) * chart$y_unit
+  factors <- Map(`%*%`, chart$z_maps, audit_factors(theta, chart$z))
+  adjusted <- if (kenward_roger) with_conditions(coefficients("Kenward-Roger"))
+  list(
+    fixed = coefficients("Satterthwaite"),
+    # lmerTest falls back on Satterthwaite with no more than a warning.
+    kenward_roger = if (!any(grepl("Unable to compute", adjusted$said))) adjusted$value,
+    random = audit_random(parsed$reTrms$cnms, factors, sigma),
+    sigma = sigma,
+    loglik = as.numeric(stats::logLik(fit)) + chart$loglik_shift,
+    default_loglik = if (!is.null(plain$value)) as.numeric(stats::logLik(plain$value)),
+    said = I(plain$said)
+  )
+}
+
+audit_arguments <- function(model) {
+  contrast_matrix <- function(given) audit_matrix(given$values, given$suffixes)
+  column <- function(given) {
+    if (is.null(given$levels)) {
+      return(drop(audit_matrix(given$values, given$suffixes)))
+    }
+    value <- factor(given$codes, seq_along(given$levels) - 1, given$levels, ordered = given$ordered)
+    if (!is.null(given$slope_contrasts)) {
+      attr(value, "contrasts") <- contrast_matrix(given$slope_contrasts)
+    }
+    value
+  }
+  data <- data.frame(row = seq_along(model$complete))
+  for (name in names(model$columns)) data[[name]] <- column(model$columns[[name]])
+  list(
+    formula = stats::as.formula(model$formula, env = new.env(parent = asNamespace("stats"))),
+    data = data,
+    REML = model$reml,
+    subset = model$complete,
+    weights = model$weights,
+    offset = model$offset,
+    contrasts = if (length(model$contrasts)) lapply(model$contrasts, contrast_matrix)
+  )
+}
+
+audit_matrix <- function(values, names) {
+  matrix(as.numeric(values), ncol = length(names), dimnames = list(NULL, names))
+}
+
+# The fit at `theta`, with no optimisation.
+audit_at <- function(lmer, arguments, theta) {
+  control <- lme4::lmerControl(optimizer = NULL, calc.derivs = FALSE)
+  do.call(lmer, c(arguments, list(start = list(theta = unname(theta)), control = control)))
+}
+
+audit_random <- function(effects, factors, sigma) {
+  unname(Map(function(group, names, factor) {
+    list(
+      group = group,
+      names = I(names),
+      covariance = I(as.vector(sigma^2 * tcrossprod(factor))),
+      rank = sum(colSums(factor != 0) > 0)
+    )
+  }, names(effects), effects, factors))
+}
+
+# lme4's theta as a lower triangle for each random term; `z` has a matrix for each.
+audit_factors <- function(theta, z) {
+  widths <- vapply(z, ncol, 0L)
+  parts <- split(theta, rep(seq_along(z), choose(widths + 1, 2)))
+  Map(function(values, k) replace(diag(k), lower.tri(diag(k), diag = TRUE), values), parts, widths)
+}
+
+audit_theta <- function(triangles) {
+  unlist(lapply(triangles, function(m) m[lower.tri(m, diag = TRUE)]), use.names = FALSE)
+}
+
+# X and each term's Z with orthogonal columns of mean square 1, and y as its OLS residual. The
+# offset and the weights are folded in. Each `map` takes effects back to the user's units.
+audit_standardise <- function(parsed, reml) {
+  n <- nrow(parsed$fr)
+  weights <- stats::model.weights(parsed$fr)
+  root <- if (is.null(weights)) rep(1, n) else sqrt(weights)
+  offset <- stats::model.offset(parsed$fr)
+  y <- as.vector(stats::model.response(parsed$fr) - if (is.null(offset)) 0 else offset) * root
+  orthogonal <- function(columns) {
+    parts <- qr(columns * root, tol = 0)
+    list(
+      columns = qr.Q(parts) * sqrt(n),
+      map = backsolve(qr.R(parts), diag(sqrt(n), ncol(columns)))
+    )
+  }
+  terms <- parsed$reTrms
+  z <- Map(function(zt, k) {
+    effect <- rep_len(seq_len(k), nrow(zt))
+    orthogonal(vapply(seq_len(k), function(j) as.numeric((1 * (effect == j)) %*% zt), numeric(n)))
+  }, terms$Ztlist, lengths(terms$cnms))
+  x <- orthogonal(parsed$X)
+  fitted <- crossprod(x$columns, y) / n
+  y <- as.vector(y - x$columns %*% fitted)
+  y_unit <- sqrt(mean(y^2))
+  list(
+    y = y / y_unit,
+    x = x$columns,
+    z = unname(lapply(z, `[[`, "columns")),
+    groups = unname(terms$flist[attr(terms$flist, "assign")]),
+    reml = reml,
+    ols = as.vector(x$map %*% fitted),
+    y_unit = y_unit,
+    x_map = x$map,
+    z_maps = unname(lapply(z, `[[`, "map")),
+    loglik_shift = sum(log(root)) - (n - reml * ncol(x$map)) * log(y_unit) +
+      reml * sum(log(abs(diag(x$map))))
+  )
+}
+
+audit_matrix_arguments <- function(standard) {
+  data <- data.frame(y = standard$y)
+  data$x <- standard$x
+  index <- seq_along(standard$z)
+  for (term in index) {
+    data[[paste0("z", term)]] <- standard$z[[term]]
+    data[[paste0("g", term)]] <- standard$groups[[term]]
+  }
+  random <- sprintf("(0 + z%d | g%d)", index, index)
+  list(formula = stats::reformulate(c("0", "x", random), "y"), data = data, REML = standard$reml)
+}

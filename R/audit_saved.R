@@ -1,0 +1,93 @@
+# A saved lmer fit, taken apart for `audit`. Its formula is only printed here, never evaluated:
+# the variables come from the model frame that the fit carries.
+
+audit_read_saved <- function(path) {
+  # deparse() spells out Chinese names only in a UTF-8 locale.
+  locale <- Sys.getlocale("LC_CTYPE")
+  on.exit(Sys.setlocale("LC_CTYPE", locale))
+  for (utf8 in c("C.UTF-8", "en_US.UTF-8")) {
+    if (!l10n_info()$`UTF-8`) suppressWarnings(Sys.setlocale("LC_CTYPE", utf8))
+  }
+  fit <- readRDS(path)
+  kind <- class(fit)[[1L]]
+  if (!isS4(fit) || !kind %in% c("lmerMod", "lmerModLmerTest")) {
+    return(list(kind = kind))
+  }
+  text <- function(code) paste(deparse(code, width.cutoff = 500L, backtick = TRUE), collapse = " ")
+  frame <- fit@frame
+  variables <- as.list(attr(attr(frame, "terms"), "variables"))[-1L]
+  formula <- attr(frame, "formula")
+  attributes(formula) <- NULL
+  x <- lme4::getME(fit, "X")
+  used <- attr(x, "contrasts")
+  list(
+    kind = "lmerMod",
+    formula = text(formula),
+    variables = I(vapply(variables, text, "")),
+    columns = lapply(seq_along(variables), function(index) {
+      name <- names(frame)[[index]]
+      audit_saved_column(frame[[index]], used[[name]], is.null(fit@call$contrasts))
+    }),
+    weights = frame[["(weights)"]],
+    offset = frame[["(offset)"]],
+    rescaled = !is.null(attr(x, "scaled:scale")),
+    reml = lme4::isREML(fit),
+    theta = I(unname(fit@theta)),
+    stored = audit_figures(fit),
+    said = I(as.character(unlist(c(fit@optinfo$conv$lme4$messages, fit@optinfo$warnings))))
+  )
+}
+
+# `used` is the contrast of the fixed part. Random slopes have it too, unless lmer's `contrasts`
+# argument set it.
+audit_saved_column <- function(value, used, shared) {
+  if (is.character(value) || is.logical(value)) value <- factor(value)
+  if (!is.factor(value)) {
+    suffixes <- if (NCOL(value) == 1L) "" else audit_column_names(value)
+    return(list(values = as.numeric(value), suffixes = I(suffixes)))
+  }
+  own <- attr(value, "contrasts")
+  if (shared && is.null(own)) own <- used
+  list(
+    codes = as.integer(value) - 1L,
+    levels = I(replace(levels(value), is.na(levels(value)), "NA")),
+    ordered = is.ordered(value),
+    contrasts = audit_saved_contrasts(used, levels(value)),
+    slope_contrasts = audit_saved_contrasts(own, levels(value))
+  )
+}
+
+audit_saved_contrasts <- function(contrasts, levels) {
+  if (is.character(contrasts)) {
+    if (!contrasts %in% paste0("contr.", c("treatment", "sum", "helmert", "poly", "SAS"))) {
+      stop("its contrasts are the function ", contrasts, "; give them to lmer as a matrix")
+    }
+    contrasts <- getExportedValue("stats", contrasts)(levels)
+  }
+  if (!is.null(contrasts)) {
+    list(values = I(as.numeric(contrasts)), suffixes = I(audit_column_names(contrasts)))
+  }
+}
+
+audit_column_names <- function(columns) {
+  if (is.null(colnames(columns))) as.character(seq_len(ncol(columns))) else colnames(columns)
+}
+
+# What summary() of the fit prints.
+audit_figures <- function(fit) {
+  tested <- inherits(fit, "lmerModLmerTest")
+  covariance <- if (tested) fit@vcov_beta else stats::sigma(fit)^2 * chol2inv(fit@pp$RX())
+  list(
+    terms = I(colnames(lme4::getME(fit, "X"))),
+    effects = I(unlist(fit@cnms, use.names = FALSE)),
+    estimate = I(fit@beta),
+    se = I(unname(sqrt(diag(covariance)))),
+    sigma = stats::sigma(fit),
+    loglik = as.numeric(stats::logLik(fit))
+  )
+}
+
+# The figures that a fit with this theta should have stored.
+audit_figures_at <- function(model, theta) {
+  audit_figures(audit_at(lme4::lmer, audit_arguments(model), theta))
+}

@@ -1,0 +1,150 @@
+"""Two fits of one model side by side, quantity by quantity."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from probe_stats.stats.audit.design import Design
+from probe_stats.stats.audit.diagnostics import Confounding
+from probe_stats.stats.audit.fit import Fit
+from probe_stats.stats.checks import (
+    AGREE,
+    DISAGREE,
+    SLOPE_TOLERANCE,
+    TOLERANCE,
+    UNCHECKED,
+    Check,
+    coefficient_checks,
+    loglik_check,
+)
+from probe_stats.stats.engines.audit_lme4 import Figures
+
+# lmer's default optimiser stops within about 1e-5 of the best log-likelihood. At 1e-3 short, no
+# variance is further than a twentieth of its own standard error from its estimate.
+SHORT_OF_OPTIMUM = 1e-3
+RESIDUAL = "Residual"
+_COMPARED = ("estimate", "se", "df", "ci_low", "ci_high")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    fixed: list[dict[str, Any]]
+    variances: list[dict[str, Any]]
+    checks: list[Check]
+
+    @property
+    def ok(self) -> bool:
+        return all(check.ok for check in self.checks)
+
+
+def compare(design: Design, lme4: Fit, other: Fit | None, confounding: Confounding) -> Comparison:
+    """`other` is statsmodels' fit, if it has one. What the data cannot fix is left unchecked."""
+    slopes = any(block.names != ("(Intercept)",) for block in design.blocks)
+    tolerance = SLOPE_TOLERANCE if slopes else TOLERANCE
+    loglik = [loglik_check(lme4.loglik, other.loglik)] if other else []
+    checks = list(loglik)
+
+    def judged(row: dict[str, Any], own: list[Check]) -> dict[str, Any]:
+        checks.extend(own)
+        verdict = AGREE if all(check.ok for check in own + loglik) else DISAGREE
+        return row | {"check": verdict if own else UNCHECKED}
+
+    fixed = []
+    theirs = _coefficient_rows(other) if other else {}
+    for term, row in _coefficient_rows(lme4).items():
+        twin = theirs.get(term, dict.fromkeys(_COMPARED, math.nan))
+        own = []
+        if other and not confounding.standard_errors:
+            own = coefficient_checks(row, twin, tolerance)
+        beside = {f"{name}_statsmodels": twin[name] for name in _COMPARED}
+        named = [replace(check, quantity=f"{check.quantity} of {term}") for check in own]
+        fixed.append(judged({"term": term, **row, **beside}, named))
+    variances = [
+        judged(row, own if other else [])
+        for row, own in _variance_rows(design, lme4, other, confounding, tolerance)
+    ]
+    return Comparison(fixed, variances, checks)
+
+
+def _coefficient_rows(fit: Fit) -> dict[str, dict[str, float]]:
+    columns = fit.fixed.columns()
+    return {
+        term: {name: float(values[index]) for name, values in columns.items()}
+        for index, term in enumerate(fit.fixed.terms)
+    }
+
+
+def _variance_rows(
+    design: Design, lme4: Fit, other: Fit | None, confounding: Confounding, tolerance: float
+) -> list[tuple[dict[str, Any], list[Check]]]:
+    # A slope's variance counts towards the total times the mean square of its column.
+    moments = {b.key: b.values.T @ b.values / len(b.values) for b in design.blocks}
+    total = lme4.residual_variance + sum(
+        float(np.sum(term.matrix * moments[key])) for key, term in lme4.random.items()
+    )
+    rows = []
+    for key, term in lme4.random.items():
+        names, ours = key[1], term.matrix
+        theirs = other.random[key].matrix if other else np.full_like(ours, math.nan)
+        scales = np.maximum(total / np.diag(moments[key]), np.diag(ours))
+        for i, name in enumerate(names):
+            quantity = f"variance of {name} by {term.group}"
+            check = Check(quantity, ours[i, i], theirs[i, i], tolerance * scales[i])
+            rows.append((_row(term.group, name, None, check), check, key in confounding.terms))
+        for i, j in combinations(range(len(names)), 2):
+            # As precise as the covariance behind it, which is held to the variances' tolerance.
+            spread = math.sqrt(ours[i, i] * ours[j, j]) or math.nan
+            check = Check(
+                f"correlation of {names[i]} and {names[j]} by {term.group}",
+                ours[i, j] / spread,
+                theirs[i, j] / (math.sqrt(theirs[i, i] * theirs[j, j]) or math.nan),
+                tolerance * math.sqrt(scales[i] * scales[j]) / spread,
+            )
+            row = _row(term.group, names[i], names[j], check)
+            rows.append((row, check, key in confounding.terms))
+    residual = other.residual_variance if other else math.nan
+    check = Check("residual variance", lme4.residual_variance, residual, tolerance * total)
+    rows.append((_row(RESIDUAL, None, None, check), check, confounding.residual))
+    return [(row, [] if confounded else [check]) for row, check, confounded in rows]
+
+
+VARIANCE_COLUMNS = [
+    *("group", "term", "with_term", "variance", "sd", "correlation"),
+    *("variance_statsmodels", "correlation_statsmodels", "check"),
+]
+
+
+def _row(group: str, term: str | None, with_term: str | None, check: Check) -> dict[str, Any]:
+    kind = "correlation" if with_term else "variance"
+    return {
+        "group": group,
+        "term": term,
+        "with_term": with_term,
+        "sd": math.nan if with_term else math.sqrt(check.lme4),
+        kind: check.lme4,
+        f"{kind}_statsmodels": check.statsmodels,
+    }
+
+
+def stored_checks(stored: Figures, recomputed: Figures, best_loglik: float) -> list[Check]:
+    """A saved fit's figures against its own data and variances, and those against the optimum.
+
+    In each check the stored figure stands first. Two steps let the first be strict, though a
+    saved fit is seldom at the very optimum.
+    """
+    checks = [
+        replace(loglik_check(stored.loglik, recomputed.loglik), quantity="log-likelihood"),
+        Check("residual SD", stored.sigma, recomputed.sigma, TOLERANCE * recomputed.sigma),
+    ]
+    for name, ours, theirs in (
+        ("estimate", stored.estimate, recomputed.estimate),
+        ("se", stored.se, recomputed.se),
+    ):
+        checks += [
+            Check(f"{name} of {term}", a, b, TOLERANCE * se)
+            for term, a, b, se in zip(stored.terms, ours, theirs, recomputed.se, strict=True)
+        ]
+    return [*checks, Check("best log-likelihood", stored.loglik, best_loglik, SHORT_OF_OPTIMUM)]

@@ -1,0 +1,240 @@
+"""An lme4 formula: checked against the allow-list, and expanded into terms by R's rules."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from probe_stats.errors import InputError, quoted
+from probe_stats.stats.audit.syntax import (
+    COMPARISONS,
+    Call,
+    Constant,
+    Name,
+    Node,
+    parse,
+    source,
+    walk,
+)
+
+MAX_TERMS = 200
+MAX_RANDOM_TERMS = 20
+
+# Each function takes one variable, and then these options, whose values are constants.
+FUNCTIONS: dict[str, dict[str, tuple[type, ...]]] = {
+    **{name: {} for name in ("I", "log2", "log10", "log1p", "exp", "sqrt", "abs", "sin", "cos")},
+    "log": {"base": (float,)},
+    "scale": {"center": (bool,), "scale": (bool,)},
+    "poly": {"degree": (float,), "raw": (bool,)},
+    **{name: {} for name in ("factor", "as.factor", "ordered", "offset")},
+    "relevel": {"ref": (str, float)},
+}
+_ARITHMETIC = ("(", "+", "-", "*", "/", "^", *COMPARISONS)
+
+Term = tuple[Node, ...]  # the variables that are multiplied together
+_Product = frozenset[Node]
+
+
+@dataclass(frozen=True)
+class Terms:
+    intercept: bool
+    terms: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class RandomTerm:
+    slopes: Terms
+    group: tuple[Name, ...]
+
+
+@dataclass(frozen=True)
+class Formula:
+    tree: Node
+    response: Node
+    fixed: Terms
+    random: tuple[RandomTerm, ...]
+    offsets: tuple[Node, ...]
+
+    @property
+    def text(self) -> str:
+        return source(self.tree)
+
+    @property
+    def names(self) -> list[Name]:
+        return list(dict.fromkeys(node for node in walk(self.tree) if isinstance(node, Name)))
+
+    @property
+    def predictors(self) -> list[Node]:
+        sides = (self.fixed, *(term.slopes for term in self.random))
+        return list(dict.fromkeys(v for side in sides for term in side.terms for v in term))
+
+
+def read_formula(text: str) -> Formula:
+    tree = parse(text)
+    _check_functions(tree)
+    if not (isinstance(tree, Call) and tree.function == "~"):
+        raise InputError("The formula has no ~. Write it as in lme4, such as y ~ x + (1 | group).")
+    response, right = tree.arguments
+    expansion = _Expansion(outermost=True)
+    fixed = expansion.terms(right)
+    _check_variable(response)
+    random = [term for bar in expansion.bars for term in _random_terms(bar)]
+    if not random:
+        raise InputError("The formula has no random term. Add one, such as + (1 | group).")
+    if len(random) > MAX_RANDOM_TERMS:
+        raise InputError(f"The formula has more than the limit of {MAX_RANDOM_TERMS} random terms.")
+    formula = Formula(tree, response, fixed, tuple(random), tuple(expansion.offsets))
+    if response in formula.predictors:
+        raise InputError(f"The formula has {quoted(source(response))} on both sides.")
+    return formula
+
+
+def options(call: Call) -> dict[str, float | bool | str]:
+    """The constant arguments of an allowed function, by name."""
+    allowed = FUNCTIONS[call.function]
+    wrong = InputError(
+        f"The formula cannot hold {quoted(source(call))}.\n{call.function}() takes one variable"
+        + (f", and constants for {' and '.join(allowed)}." if allowed else ".")
+    )
+    if not call.arguments or call.keywords[0]:
+        raise wrong
+    found: dict[str, float | bool | str] = {}
+    for keyword, argument in zip(call.keywords[1:], call.arguments[1:], strict=True):
+        name = keyword or next(iter(allowed), "")  # only the first option may go unnamed
+        if name in found or not isinstance(argument, Constant):
+            raise wrong
+        if not isinstance(argument.value, allowed.get(name, ())):
+            raise wrong
+        found[name] = argument.value
+    return found
+
+
+def _check_functions(tree: Node) -> None:
+    for node in walk(tree):
+        if node == Name("."):
+            raise InputError('The formula cannot use "." for the other columns. Name them.')
+        is_function = isinstance(node, Call) and (node.keywords or not node.arguments)
+        if is_function and isinstance(node, Call) and node.function not in FUNCTIONS:
+            raise InputError(
+                f"The formula calls {quoted(node.function)}, which is not allowed. "
+                + (
+                    "It belongs to a GLMM or a survival model, and only linear mixed models "
+                    "can be audited."
+                    if node.function in ("cbind", "Surv")
+                    else f"The allowed functions are {', '.join(sorted(FUNCTIONS))}.\n"
+                    "Compute anything else as a column of the table."
+                )
+            )
+
+
+def _check_variable(node: Node) -> None:
+    for part in walk(node):
+        if not isinstance(part, Call) or part.function in _ARITHMETIC:
+            continue
+        if part.function in ("offset", *"~|:", "||", "%in%") or (
+            part.function == "poly" and part is not node
+        ):
+            raise _misplaced(part)
+        options(part)
+    if not any(isinstance(part, Name) for part in walk(node)):
+        raise _misplaced(node)
+
+
+def _misplaced(node: Node) -> InputError:
+    return InputError(
+        f"The formula cannot hold {quoted(source(node))} where it stands.\n"
+        "Arithmetic goes inside I(); a random term, such as (1 | group), is added with +."
+    )
+
+
+def _unique(products: Iterable[_Product]) -> list[_Product]:
+    found: dict[_Product, None] = {}
+    for product in products:
+        found[product] = None
+        if len(found) > MAX_TERMS:
+            raise InputError(f"The formula expands to more than the limit of {MAX_TERMS} terms.")
+    return list(found)
+
+
+class _Expansion:
+    """The algebra of R's `terms()`. A term's variables stand in the order first met."""
+
+    def __init__(self, outermost: bool = False) -> None:
+        self.outermost = outermost
+        self.intercept = True
+        self.variables: list[Node] = []
+        self.bars: list[Call] = []
+        self.offsets: list[Node] = []
+
+    def terms(self, node: Node) -> Terms:
+        products = sorted(self._sum(node, 1), key=len)
+        return Terms(
+            self.intercept, tuple(tuple(sorted(p, key=self.variables.index)) for p in products)
+        )
+
+    def _sum(self, node: Node, sign: int) -> list[_Product]:
+        """`sign` is 1 in a sum, -1 after a minus, and 0 inside a product."""
+        added = self.outermost and sign == 1
+        match node:
+            case Constant(float(value)) if sign and value in (0, 1):
+                self.intercept = (value == 1) == (sign == 1)
+            case Call("(", (Call("|" | "||") as bar,)) if added:
+                self.bars.append(bar)
+            case Call("offset", (offset, *_)) if added and offset not in self.offsets:
+                options(node)
+                _check_variable(offset)
+                self.offsets.append(offset)
+            case Call("(" | "+", parts):
+                return _unique(product for part in parts for product in self._sum(part, sign))
+            case Call("-", (*minuend, subtrahend)):
+                kept = self._sum(minuend[0], sign) if minuend else []
+                removed = self._sum(subtrahend, -sign)
+                return [product for product in kept if product not in removed]
+            case Call("^", (base, Constant(float(power)))) if power in range(2, 10):
+                products = factors = self._factors(base)
+                for _ in range(int(power) - 1):
+                    products = _unique(a | b for a in factors for b in products)
+                return products
+            case Call(":" | "*" | "/" | "%in%" as operator, (left, right)):
+                return _unique(_multiply(operator, self._factors(left), self._factors(right)))
+            case Call(function) if function not in FUNCTIONS:
+                raise _misplaced(node)
+            case _:
+                _check_variable(node)
+                self.variables.append(node)
+                return [frozenset([node])]
+        return []
+
+    def _factors(self, node: Node) -> list[_Product]:
+        if products := self._sum(node, 0):
+            return products
+        raise _misplaced(node)
+
+
+def _multiply(operator: str, left: list[_Product], right: list[_Product]) -> list[_Product]:
+    if operator == "/":
+        return [*left, *(b.union(*left) for b in right)]
+    if operator == "%in%":
+        return [a.union(*right) for a in left]
+    crossed = [a | b for a in left for b in right]
+    return crossed if operator == ":" else [*left, *right, *crossed]
+
+
+def _random_terms(bar: Call) -> list[RandomTerm]:
+    left, right = bar.arguments
+    slopes = _Expansion().terms(left)
+    if not (slopes.intercept or slopes.terms):
+        raise InputError(f"The random term {quoted(source(bar))} has nothing that varies.")
+    if not all(
+        isinstance(node, Name) or (isinstance(node, Call) and node.function in ("(", ":", "/"))
+        for node in walk(right)
+    ):
+        raise InputError(
+            f"The formula cannot group by {quoted(source(right))}.\n"
+            "A grouping factor is a column, or columns joined by : or /. It needs no factor()."
+        )
+    if any(isinstance(node, Name) and node in walk(left) for node in walk(right)):
+        raise InputError(f"The random term {quoted(source(bar))} has a column on both sides.")
+    parts = [slopes]
+    if bar.function == "||":
+        parts = [Terms(True, ())] * slopes.intercept + [Terms(False, (t,)) for t in slopes.terms]
+    groups = [tuple(v for v in g if isinstance(v, Name)) for g in _Expansion().terms(right).terms]
+    return [RandomTerm(part, group) for part in parts for group in groups]

@@ -1,0 +1,253 @@
+"""Both engines at work on one model, and everything that the audit reports."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from probe_stats.errors import InputError, listed
+from probe_stats.stats.audit import notes
+from probe_stats.stats.audit.comparison import VARIANCE_COLUMNS, compare, stored_checks
+from probe_stats.stats.audit.design import Design, build_design
+from probe_stats.stats.audit.diagnostics import (
+    Confounding,
+    Residuals,
+    exact_fit,
+    find_confounding,
+)
+from probe_stats.stats.audit.fit import Fit
+from probe_stats.stats.audit.standard import Standard, independent_sets, standardise
+from probe_stats.stats.audit.variables import Model
+from probe_stats.stats.checks import AGREE, COLUMNS, DEGENERATE, DISAGREE, UNCHECKED, disagreement
+from probe_stats.stats.engines import audit_statsmodels
+from probe_stats.stats.engines.audit_lme4 import (
+    DEFAULT_OPTIMUM,
+    REFINED,
+    THOROUGH,
+    Lme4,
+    Lme4Fit,
+    Saved,
+)
+from probe_stats.stats.provenance import provenance
+
+MAX_KENWARD_ROGER_ROWS = 3_000
+FIXED_COLUMNS = [
+    *("term", "estimate", "se", "df", "ci_low", "ci_high", "p_value"),
+    *(f"{name}_statsmodels" for name in ("estimate", "se", "df", "ci_low", "ci_high")),
+    *("se_clustered", "cluster", "se_parts", "singular", "check"),
+]
+STORED_COLUMNS = ["quantity", "stored", "recomputed", "gap", "tolerance", "ok"]
+
+
+def _empty(columns: list[str]) -> Any:
+    return field(default_factory=lambda: pd.DataFrame(columns=columns))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Findings:
+    """Unsuffixed figures are lme4's. `reason` explains any `check` other than "agree"."""
+
+    formula: str
+    method: str
+    n_rows: int
+    n_groups: dict[str, int]
+    check: str
+    reason: str
+    singular: bool = False
+    loglik: float | None = None
+    loglik_statsmodels: float | None = None
+    fixed: pd.DataFrame
+    variances: pd.DataFrame = _empty(VARIANCE_COLUMNS)
+    checks: pd.DataFrame = _empty(COLUMNS)
+    stored_checks: pd.DataFrame = _empty(STORED_COLUMNS)
+    notes: tuple[str, ...]
+    r_warnings: tuple[str, ...] = ()
+    provenance: dict[str, Any]
+    residuals: pd.DataFrame = _empty(["row", "fitted", "residual"])
+    random_effects: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
+
+
+def examine(
+    model: Model, saved: Saved | None, kenward_roger: bool, progress: Callable[[str], None]
+) -> Findings:
+    design = build_design(model)
+    if kenward_roger:
+        _check_kenward_roger(design)
+    standard = standardise(design)
+    if (estimates := exact_fit(standard)) is not None:
+        return _degenerate(model, design, estimates)
+    sets = independent_sets(standard.blocks)
+    obstacle = audit_statsmodels.find_obstacle(standard, sets)
+    confounding = find_confounding(standard)
+    lme4 = Lme4(model)
+    if obstacle:
+        progress(f"Only lme4 will fit this model: {obstacle.reason}.")
+        effort = DEFAULT_OPTIMUM if obstacle.too_large else REFINED
+        first, second = _checked(design, lme4.finish(lme4.start(effort, kenward_roger))), None
+        why = obstacle.reason
+    else:
+        first, second, why = _fit_both(lme4, design, standard, sets, confounding, kenward_roger)
+    comparison = compare(design, first, second, confounding)
+    if not comparison.ok:
+        check, why = DISAGREE, disagreement(comparison.checks)
+    elif why or confounding.terms:
+        check, why = UNCHECKED, why or _confounded(first, confounding)
+    else:
+        check = AGREE
+
+    residuals = Residuals(design, standard, first)
+    clustered = residuals.clustered()
+    fixed = pd.DataFrame(comparison.fixed).assign(
+        se_clustered=clustered.se,
+        cluster=clustered.cluster,
+        se_parts=clustered.parts,
+        singular=first.singular,
+    )[FIXED_COLUMNS]
+    said = [
+        *notes.about_clustering(first, clustered),
+        *notes.about_data(model, design),
+        *notes.about_fit(design, first),
+    ]
+    if confounding.terms and (obstacle or check == DISAGREE):
+        said.append(f"Warning: {_confounded(first, confounding)}.")
+    if first.kenward_roger:
+        adjusted = first.kenward_roger.columns()
+        del adjusted["estimate"]
+        fixed = fixed.assign(**{f"{k}_kr": v for k, v in adjusted.items()}, check_kr=UNCHECKED)
+    elif kenward_roger:
+        said.append("Warning: pbkrtest could not compute Kenward–Roger tests for this model.")
+    findings = Findings(
+        **_outline(model, design),
+        n_groups={first.random[b.key].group: b.n_levels for b in design.blocks},
+        check=check,
+        reason=why,
+        singular=first.singular,
+        loglik=first.loglik,
+        loglik_statsmodels=float(second.loglik) if second else None,
+        fixed=fixed,
+        variances=pd.DataFrame(comparison.variances, columns=VARIANCE_COLUMNS),
+        checks=pd.DataFrame([check.row() for check in comparison.checks], columns=COLUMNS),
+        notes=tuple(said),
+        r_warnings=first.said,
+        provenance=provenance(["pbkrtest"] * kenward_roger),
+        residuals=pd.DataFrame(
+            {
+                "row": model.row_numbers[model.complete],
+                "fitted": residuals.fitted,
+                "residual": residuals.residuals,
+            }
+        ),
+        random_effects=residuals.random_effects,
+    )
+    return _with_stored(findings, saved, lme4, first) if saved else findings
+
+
+def _fit_both(
+    lme4: Lme4,
+    design: Design,
+    standard: Standard,
+    sets: list[np.ndarray],
+    confounding: Confounding,
+    kenward_roger: bool,
+) -> tuple[Lme4Fit, Fit | None, str]:
+    """On a mismatch each engine searches further, told nothing of the other's answer."""
+    for effort in (REFINED, THOROUGH):
+        pending = lme4.start(effort, kenward_roger)
+        try:
+            with np.errstate(all="ignore"):
+                second = audit_statsmodels.fit_statsmodels(
+                    design, standard, sets, thorough=effort == THOROUGH
+                )
+        except np.linalg.LinAlgError as error:
+            first = _checked(design, lme4.finish(pending))
+            return first, None, f"statsmodels failed on this model ({error})"
+        first = _checked(design, lme4.finish(pending))
+        if compare(design, first, second, confounding).ok:
+            break
+    return first, second, ""
+
+
+def _checked(design: Design, fit: Lme4Fit) -> Lme4Fit:
+    """Figures are matched by name, so first the two sets of matrices must have the same columns."""
+    ours = [*design.terms, *sorted(n for block in design.blocks for n in block.names)]
+    theirs = [*fit.fixed.terms, *sorted(n for _, names in fit.random for n in names)]
+    if ours != theirs or set(fit.random) != {block.key for block in design.blocks}:
+        raise InputError(
+            "lme4 and statsmodels make different columns of this formula, so their figures cannot "
+            f"be compared: {listed(sorted(set(ours) ^ set(theirs)) or theirs)}.\n"
+            "Centre any predictors that are nearly collinear, or simplify the formula."
+        )
+    return fit
+
+
+def _confounded(fit: Fit, confounding: Confounding) -> str:
+    groups = dict.fromkeys(t.group for key, t in fit.random.items() if key in confounding.terms)
+    rival = "the residual" if confounding.residual else "each other"
+    if confounding.standard_errors:
+        rival = "the fixed effects"
+    return (
+        f"the data cannot tell the variances by {listed(groups)} from {rival}, so "
+        f"{'they and the SEs' if confounding.standard_errors else 'they'} are arbitrary; "
+        "remove the redundant term"
+    )
+
+
+def _check_kenward_roger(design: Design) -> None:
+    if not design.reml:
+        raise InputError("Kenward–Roger tests need a REML fit. Ask for them, or for ML, not both.")
+    if len(design.y) > MAX_KENWARD_ROGER_ROWS:
+        raise InputError(
+            f"Kenward–Roger tests are limited to {MAX_KENWARD_ROGER_ROWS:,} rows, and the model "
+            f"has {len(design.y):,}. Use the Satterthwaite tests."
+        )
+
+
+def _outline(model: Model, design: Design) -> dict[str, Any]:
+    method = "REML" if model.reml else "ML"
+    return {"formula": model.formula.text, "method": method, "n_rows": len(design.y)}
+
+
+def _degenerate(model: Model, design: Design, estimates: np.ndarray) -> Findings:
+    known = {"term": design.terms, "estimate": estimates, "se_parts": False, "singular": False}
+    return Findings(
+        **_outline(model, design),
+        n_groups={block.label: block.n_levels for block in design.blocks},
+        check=DEGENERATE,
+        reason="the model fits every row exactly, so there is no variation to estimate SEs from",
+        fixed=pd.DataFrame(known | {"check": DEGENERATE}).reindex(columns=FIXED_COLUMNS),
+        notes=tuple(notes.about_data(model, design)),
+        provenance=provenance(),
+    )
+
+
+def _with_stored(findings: Findings, saved: Saved, lme4: Lme4, best: Lme4Fit) -> Findings:
+    stored, recomputed = saved.figures, lme4.figures_at(saved.theta)
+    said = (*findings.notes, notes.TRUST)
+    shape = [(len(f.terms), len(f.estimate), len(f.se), f.effects) for f in (stored, recomputed)]
+    if shape[0] != shape[1] and findings.check != DISAGREE:
+        reason = (
+            "the saved fit's columns are not those that its formula and data give, perhaps "
+            "because options(contrasts) coded a random slope, so its stored figures were not checked"
+        )
+        return replace(findings, check=UNCHECKED, reason=reason, notes=said)
+    checks = stored_checks(stored, recomputed, best.loglik) if shape[0] == shape[1] else []
+    table = pd.DataFrame([check.row().values() for check in checks], columns=STORED_COLUMNS)
+    findings = replace(findings, stored_checks=table, notes=said)
+    if not (failed := [check for check in checks if not check.ok]):
+        said = (*notes.about_convergence("the saved fit", saved.said, stored.loglik, best), *said)
+        return replace(findings, notes=said)
+    first = failed[0]
+    if first is checks[-1] and not math.isnan(first.gap):
+        reason = f"the saved fit stopped {first.gap:.3g} short of the best log-likelihood"
+    else:
+        reason = (
+            f"the saved fit stores {first.lme4:.8g} as its {first.quantity}, but its own data and "
+            f"variances give {first.statsmodels:.8g} (gap {first.gap:.2g})"
+        )
+    reason += "; the figures shown are refitted"
+    return replace(
+        findings, check=DISAGREE, reason="; ".join(filter(None, [reason, findings.reason]))
+    )

@@ -1,0 +1,229 @@
+"""A model's data, and the value of each variable that its formula names."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.stats.audit.formula import Formula, options
+from probe_stats.stats.audit.syntax import (
+    COMPARISONS,
+    Call,
+    Constant,
+    Name,
+    Node,
+    number_text,
+    source,
+)
+
+MAX_DEGREE = 15
+PI = Name("pi")  # the constant, unless the table has such a column
+
+_NUMPY: dict[str, Callable[..., np.ndarray]] = {
+    **{name: getattr(np, name) for name in ("log2", "log10", "log1p", "exp", "sqrt", "abs")},
+    **{"sin": np.sin, "cos": np.cos, "*": np.multiply, "/": np.divide, "^": np.power},
+    "+": lambda a, b=0.0: a + b,
+    "-": lambda a, b=None: -a if b is None else a - b,
+    **{"==": np.equal, "<": np.less, ">": np.greater},
+    **{"!=": np.not_equal, "<=": np.less_equal, ">=": np.greater_equal},
+}
+_TRUTH = ("FALSE", "TRUE")
+
+
+@dataclass(frozen=True)
+class Numeric:
+    """A vector with NaN where missing, or a matrix whose columns' names end in `suffixes`."""
+
+    values: np.ndarray
+    suffixes: tuple[str, ...] = ("",)
+
+    @property
+    def missing(self) -> np.ndarray:
+        return np.isnan(self.values).reshape(len(self.values), -1).any(axis=1)
+
+    def rows(self, index: np.ndarray) -> "Numeric":
+        return replace(self, values=self.values[index])
+
+
+@dataclass(frozen=True)
+class Factor:
+    """Positions in `levels`, -1 where missing. Contrasts have a row a level; None is R's default.
+
+    lmer's `contrasts` argument reaches the fixed part only, so random slopes have their own.
+    """
+
+    codes: np.ndarray
+    levels: tuple[str, ...]
+    ordered: bool = False
+    contrasts: Numeric | None = None
+    slope_contrasts: Numeric | None = None
+
+    @property
+    def missing(self) -> np.ndarray:
+        return self.codes < 0
+
+    def rows(self, index: np.ndarray) -> "Factor":
+        """These rows, without the levels that they do not use."""
+        codes = self.codes[index]
+        used = np.unique(codes[codes >= 0])
+        recoded = np.where(codes < 0, -1, np.searchsorted(used, codes))
+        return replace(self, codes=recoded, levels=tuple(self.levels[i] for i in used))
+
+
+Variable = Numeric | Factor
+
+
+@dataclass(frozen=True)
+class Model:
+    """What both engines are given.
+
+    The keys of `columns` are names for a table, and whole variables, such as log(x), for a saved
+    fit. Incomplete rows stay until the variables are computed, because lmer's scale() sees them.
+    """
+
+    formula: Formula
+    columns: Mapping[Node, Variable]
+    origin: str
+    row_numbers: np.ndarray
+    reml: bool = True
+    weights: np.ndarray | None = None
+    offset: np.ndarray | None = None
+
+    @property
+    def complete(self) -> np.ndarray:
+        return ~np.any([column.missing for column in self.columns.values()], axis=0)
+
+    def variable(self, node: Node) -> Variable:
+        """The variable on the complete rows."""
+        with np.errstate(all="ignore"):
+            whole = self._evaluate(node)
+        if isinstance(whole, Numeric) and not whole.values.ndim:
+            raise InputError(f"{self.origin} has no column for {quoted(source(node))}.")
+        value = whole.rows(self.complete)
+        bad = value.missing
+        if isinstance(value, Numeric):
+            bad = ~(np.abs(value.values) < 1e100).reshape(len(bad), -1).all(axis=1)
+        if bad.any():
+            raise InputError(
+                f"{self.origin}, row {self.row_numbers[self.complete][bad][0]}: "
+                f"{quoted(source(node))} is undefined, infinite or too large.\n"
+                "Change the transform, or empty the cell to leave the row out."
+            )
+        return value
+
+    def _evaluate(self, node: Node) -> Variable:
+        if node in self.columns:
+            return self.columns[node]
+        match node:
+            case Constant(float(value) | bool(value)):
+                return Numeric(np.asarray(float(value)))
+            case Name() if node == PI:
+                return Numeric(np.asarray(math.pi))
+            case Call("(" | "I", (inner,)):
+                return self._evaluate(inner)
+            case Call("factor" | "as.factor" | "ordered" as function, (inner,)):
+                factor = as_factor(self._evaluate(inner))
+                return replace(factor, ordered=True) if function == "ordered" else factor
+            case Call("relevel", (inner, *_)):
+                return _relevel(self._evaluate(inner), node)
+            case Call("==" | "!=" as operator, (inner, Constant(str(level)))):
+                factor = as_factor(self._evaluate(inner))
+                same = factor.codes == _position(factor, level, inner)
+                return _truth(same == (operator == "=="), factor.missing)
+            case Call(function, arguments) if function in _NUMPY:
+                values = [self._numbers(argument) for argument in arguments]
+                result = _NUMPY[function](*values)
+                if function in COMPARISONS:
+                    return _truth(result, np.isnan(values[0] + values[1]))
+                return Numeric(np.asarray(result))
+            case Call(function, (inner, *_)):
+                return _TRANSFORMS[function](self._numbers(inner), **options(node))
+        raise InputError(f"The formula cannot compute with {quoted(source(node))}.")
+
+    def _numbers(self, node: Node) -> np.ndarray:
+        value = self._evaluate(node)
+        if isinstance(value, Numeric):
+            return value.values
+        if node not in self.columns and value.levels == _TRUTH and _is_comparison(node):
+            return np.where(value.missing, np.nan, value.codes)
+        raise InputError(
+            f"The formula computes with {quoted(source(node))}, which holds labels, not numbers: "
+            f"{listed(value.levels, 4)}."
+        )
+
+
+def _is_comparison(node: Node) -> bool:
+    while isinstance(node, Call) and node.function in ("(", "I"):
+        node = node.arguments[0]
+    return isinstance(node, Call) and node.function in COMPARISONS
+
+
+def _truth(holds: np.ndarray, missing: np.ndarray) -> Factor:
+    return Factor(np.where(missing, -1, holds.astype(int)), _TRUTH)
+
+
+def factor_of(labels: Sequence[str | None], levels: Sequence[str], ordered: bool = False) -> Factor:
+    position: dict[str | None, int] = {level: index for index, level in enumerate(levels)}
+    return Factor(np.array([position.get(label, -1) for label in labels]), tuple(levels), ordered)
+
+
+def as_factor(value: Variable) -> Factor:
+    if isinstance(value, Factor):
+        return value
+    distinct, index = np.unique(value.values, return_inverse=True)
+    # As in R, numbers that print alike are one level.
+    labels = [number_text(number) if math.isfinite(number) else None for number in distinct]
+    factor = factor_of(labels, list(dict.fromkeys(filter(None, labels))))
+    return replace(factor, codes=factor.codes[index])
+
+
+def _position(factor: Factor, level: str, node: Node) -> int:
+    if level not in factor.levels:
+        raise InputError(
+            f"{quoted(source(node))} has no level {quoted(level)}. "
+            f"Its levels are {listed(factor.levels)}."
+        )
+    return factor.levels.index(level)
+
+
+def _relevel(factor: Variable, call: Call) -> Factor:
+    level = options(call).get("ref")
+    if not isinstance(factor, Factor) or factor.ordered or not isinstance(level, str):
+        raise InputError(
+            f"{quoted(source(call))} needs an unordered factor and a level in quotes, "
+            'such as relevel(factor(dose), ref = "10").'
+        )
+    first = _position(factor, level, call.arguments[0])
+    codes = np.where(factor.codes == first, 0, factor.codes + (factor.codes < first))
+    levels = (level, *(other for other in factor.levels if other != level))
+    return Factor(np.where(factor.missing, -1, codes), levels)
+
+
+def _scale(values: np.ndarray, center: bool = True, scale: bool = True) -> Numeric:
+    if center:
+        values = values - np.nanmean(values)
+    spread = np.sqrt(np.nansum(values**2) / max(1, np.sum(~np.isnan(values)) - 1))
+    return Numeric(values / spread if scale else values)
+
+
+def polynomials(values: np.ndarray, degree: float = 1, raw: bool = False) -> Numeric:
+    """R's poly(): orthonormal over the values, each with a positive leading coefficient."""
+    most = min(MAX_DEGREE, len(np.unique(values)) - 1)
+    if degree not in range(1, most + 1):
+        raise InputError(f"The degree of poly() must be a whole number from 1 to {most} here.")
+    powers = np.arange(int(degree) + 1)
+    if raw:
+        basis = values[:, None] ** powers
+    else:
+        basis, triangle = np.linalg.qr(_scale(values).values[:, None] ** powers)
+        basis = basis * np.sign(np.diag(triangle))
+    return Numeric(basis[:, 1:], tuple(map(str, powers[1:])) if degree > 1 else ("",))
+
+
+def _log(values: np.ndarray, base: float = math.e) -> Numeric:
+    return Numeric(np.asarray(np.log(values) / np.log(base)))
+
+
+_TRANSFORMS: dict[str, Callable[..., Numeric]] = {"log": _log, "scale": _scale, "poly": polynomials}

@@ -1,0 +1,52 @@
+"""Seeded data for auditing mixed models."""
+
+import numpy as np
+import pandas as pd
+
+_RANDOM_PARTS = [
+    "(1 | g)",
+    "(x | g)",
+    "(x || g)",
+    "(x + w | g)",
+    "(f | g)",
+    "(0 + x | g)",
+    "(1 | g/h)",
+    "(1 | g) + (1 | h)",
+    "(x | g) + (1 | g:h)",
+    "(x + w || g) + (1 | h)",
+]
+_FIXED_PARTS = ["x", "x * f", "x + w + f", "0 + f + f:x", "poly(w, 2) + x", "f/w"]
+
+
+def awkward_design(seed):
+    """A table, a formula, and whether to fit by ML."""
+    random = np.random.default_rng(seed)
+    groups = random.choice([4, 6, 12, 40])
+    g = np.repeat(np.arange(groups), random.integers(5, 16, groups))
+    n = len(g)
+    h, f = random.integers(0, 3, n), random.integers(0, 3, n)
+    x, w = random.normal(size=(2, n))
+
+    def effects(codes):
+        return random.choice([0, 0, 0.2, 1, 20]) * random.normal(size=codes.max() + 1)[codes]
+
+    y = x + effects(g) + effects(g) * x + effects(g) * w + effects(h) + effects(3 * g + h)
+    y += random.normal(size=n)
+
+    def wild(values):
+        return (values + random.choice([0, 0, 3, 2000])) * 10.0 ** random.choice([-6, 0, 0, 3, 6])
+
+    frame = pd.DataFrame({"y": wild(y), "x": wild(x), "w": wild(w), "g": g, "h": h})
+    frame["f"] = np.array(["a", "b", "c"])[f]
+    frame.loc[random.random(n) < 0.03, "y"] = np.nan
+    formula = f"y ~ {random.choice(_FIXED_PARTS)} + {_RANDOM_PARTS[seed % len(_RANDOM_PARTS)]}"
+    return frame, formula, bool(random.random() < 0.3)
+
+
+def single_calls(seed, essays, interaction_sd):
+    """Six conditions, three calls each. Essays react to a condition with SD `interaction_sd`."""
+    random = np.random.default_rng(seed)
+    essay, condition, _ = np.indices((essays, 6, 3)).reshape(3, -1)
+    cells = random.normal(40, 5, (essays, 1)) + random.normal(0, interaction_sd, (essays, 6))
+    score = cells[essay, condition] + random.normal(size=len(essay))
+    return pd.DataFrame({"essay": essay, "condition": [f"c{c}" for c in condition], "score": score})
