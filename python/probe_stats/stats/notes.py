@@ -35,7 +35,7 @@ def effect_notes(design: Design, fitted: PairedFit) -> Iterator[str]:
                 f"{row['share_moved_high']:.0%})."
             )
         if row["singular"] is True:
-            yield f"{label} is singular: the essay variance is zero, so the model without it is used."
+            yield f"{label} is singular: its essay variance is zero, and is left out of the model."
         if row["model"] == "essay means":
             yield f"{label} uses essay means: the judges' differences match up to a constant."
         if row["permutation"] == MONTE_CARLO:

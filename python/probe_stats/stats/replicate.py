@@ -9,7 +9,7 @@ from probe_stats.tables import csv_text
 
 _ENGINE_FILES = ("effects.R", "contrasts.R", "lmm.R", "permutation.R")
 _HEAD = f"""\
-# Refits the effects of probe-stats {__version__} from replicate_data.csv, with lme4 and lmerTest only:
+# Refits probe-stats {__version__}'s effects from replicate_data.csv. Needs only lme4 and lmerTest:
 #
 #     Rscript replicate.R
 #

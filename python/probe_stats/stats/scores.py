@@ -17,7 +17,7 @@ Source = pd.DataFrame | str | os.PathLike[str]
 BASELINES = ("original", "原文")
 MAX_EFFECTS = 2_000
 MAX_CELLS = 20_000_000
-_NAMES = {
+NAMES = {
     "essay": ("essay", "essay_id", "作文编号", "作文id", "作文号", "编号", "作文"),
     "condition": ("condition", "条件", "扰动", "扰动类型", "扰动条件", "实验条件", "版本"),
     "score": ("score", "分数", "得分", "评分", "成绩", "总分"),
@@ -62,21 +62,19 @@ def read_scores(
     required = ("essay",) if wide else ("essay", "condition", "score")
     columns = {
         key: Column(usual, key in required, (names or {}).get(key), f"--{key}")
-        for key, usual in _NAMES.items()
+        for key, usual in NAMES.items()
         if not (wide and key in ("condition", "score"))
     }
     if wide:
         columns["baseline"] = Column(BASELINES, given=baseline, flag="--baseline")
     else:
         advice = "--condition, or add --wide if each condition has a column"
-        columns["condition"] = Column(_NAMES["condition"], True, columns["condition"].given, advice)
+        columns["condition"] = Column(NAMES["condition"], True, columns["condition"].given, advice)
     table = open_table(source, columns, sheet)
     notes: list[str] = []
     calls = _wide_calls(table, notes) if wide else _long_calls(table)
     _check_repeats(table, calls, notes)
-    providers = dict.fromkeys(calls["judge"].unique(), "")
-    if "provider" in calls:
-        providers |= calls.groupby("judge")["provider"].first().to_dict()
+    providers = judge_providers(calls)
     simulated = [judge for judge, provider in providers.items() if provider == "simulated"]
     for teacher in teachers:
         providers[find_label(teacher, list(providers), "judge", "--teachers")] = "teacher"
@@ -189,13 +187,29 @@ def _design(
         )
     if essays < 2:
         raise InputError(f"{name} has only one essay; an effect needs at least two.")
-    # Teachers are pooled apart from LLMs, and the classical `baseline` scorer never.
-    teachers = [judge for judge in judges if providers[judge] == "teacher"]
-    llms = [judge for judge in judges if providers[judge] not in ("baseline", "teacher")]
-    pools = {key: pool for key, pool in ((POOLED, llms), (TEACHERS, teachers)) if len(pool) > 1}
-    if clash := [judge for judge in judges if fold(judge) in (POOLED, *pools)]:
-        raise InputError(
-            f"{name}: the judge {quoted(clash[0])} has a pooled row's name. Rename it."
-        )
-    arms = [c for c in conditions if c.endswith(("@B", "@b")) and c[:-2] in conditions]
-    return Design(calls, baseline, pools, tuple(arms), tuple(teachers))
+    teachers = tuple(judge for judge in judges if providers[judge] == "teacher")
+    return Design(calls, baseline, judge_pools(name, providers), side_arms(conditions), teachers)
+
+
+def judge_providers(calls: pd.DataFrame) -> dict[str, str]:
+    """Each judge's provider; empty where the table does not say."""
+    if "provider" not in calls:
+        return dict.fromkeys(calls["judge"].unique(), "")
+    return calls.groupby("judge", sort=False)["provider"].first().to_dict()
+
+
+def judge_pools(name: str, providers: dict[str, str]) -> dict[str, list[str]]:
+    """Teachers are pooled apart from LLMs, and the classical `baseline` scorer never."""
+    pools = {
+        POOLED: [j for j, provider in providers.items() if provider not in ("baseline", "teacher")],
+        TEACHERS: [j for j, provider in providers.items() if provider == "teacher"],
+    }
+    pools = {pool: judges for pool, judges in pools.items() if len(judges) > 1}
+    if clash := [judge for judge in providers if fold(judge) in (POOLED, *pools)]:
+        raise InputError(f"{name}: the judge {quoted(clash[0])} is named like a pool. Rename it.")
+    return pools
+
+
+def side_arms(conditions: Sequence[str]) -> tuple[str, ...]:
+    """Prompt set B's conditions, such as `expand@B`, which stand outside the Holm family."""
+    return tuple(c for c in conditions if c.endswith(("@B", "@b")) and c[:-2] in conditions)

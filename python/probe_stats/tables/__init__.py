@@ -3,7 +3,7 @@
 from probe_stats.tables.cells import fold, parse_number
 from probe_stats.tables.files import check_archive, read_bytes, read_text, write_file
 from probe_stats.tables.read import Column, Table, read_table, table_from_rows
-from probe_stats.tables.write import csv_text, write_csv, write_xlsx
+from probe_stats.tables.write import csv_text, frame_csv, write_csv, write_frame, write_xlsx
 
 __all__ = [
     "Column",
@@ -11,6 +11,7 @@ __all__ = [
     "check_archive",
     "csv_text",
     "fold",
+    "frame_csv",
     "parse_number",
     "read_bytes",
     "read_table",
@@ -18,5 +19,6 @@ __all__ = [
     "table_from_rows",
     "write_csv",
     "write_file",
+    "write_frame",
     "write_xlsx",
 ]

@@ -12,6 +12,7 @@ from probe_stats.tables.files import write_file
 
 if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet
+    from pandas import DataFrame
 
 Rows = Iterable[Sequence[object]]
 
@@ -28,6 +29,18 @@ def csv_text(header: Sequence[str], rows: Rows) -> str:
     writer.writerow(map(_csv_cell, header))
     writer.writerows(map(_csv_cell, row) for row in rows)
     return buffer.getvalue()
+
+
+def frame_csv(frame: "DataFrame") -> str:
+    return csv_text(list(frame.columns), _frame_rows(frame))
+
+
+def write_frame(path: Path, frame: "DataFrame") -> None:
+    write_csv(path, list(frame.columns), _frame_rows(frame))
+
+
+def _frame_rows(frame: "DataFrame") -> Rows:
+    return frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Rows) -> None:

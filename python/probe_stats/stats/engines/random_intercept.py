@@ -104,7 +104,7 @@ class _Strata:
 
 class _Model(MixedLM):
     def hessian(self, params: Any) -> tuple[np.ndarray, bool]:
-        """A stand-in: the real one serves only `bse`, which is not used, and is the dearest part."""
+        """A stand-in: the real one is dear, and serves only `bse`, which is not used."""
         return -np.eye(self.k_params), False
 
 

@@ -1,0 +1,128 @@
+"""`probe-stats fit`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from probe_stats.cli._options import FILE, FOLDER, note
+from probe_stats.errors import EXIT_DISAGREE
+from probe_stats.report import effects, text
+from probe_stats.stats.engines.r_bridge import r_session
+from probe_stats.stats.verdict_rules import CONVENTIONS, Rules
+from probe_stats.tables import frame_csv
+
+if TYPE_CHECKING:
+    from probe_stats.workflow.fit import FitResult
+
+_COLUMNS = ("essay", "condition", "judge", "repeat", "score")
+_PARTS = ("expand", "compress", "idioms", "typos")
+_THRESHOLDS = {
+    "length_threshold": "H1: the least gain from expanding, in SD.",
+    "idioms_threshold": "H1: the least gain from idioms, in SD.",
+    "typo_ratio": "H2: how many times the human penalty.",
+    "equivalence_margin": "A bias too small to matter, in SD.",
+    "robustness_tolerance": "How far set B may be from set A, as a share.",
+}
+_SECONDARY = {
+    "ordinal": "an ordinal fit",
+    "bayes": "a Bayesian bootstrap",
+    "variance": "the variance split",
+    "bands": "effects by human-score band",
+}
+_OPTIONS = [
+    *(click.option(f"--{c}", metavar="COL", help=f"The {c} column.") for c in _COLUMNS),
+    click.option("--wide", is_flag=True, help="A row an essay, a column a condition."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option("--baseline", metavar="NAME", help="[default: original or 原文]"),
+    click.option("--human-sd", type=float, help="[default: the SD of human_score over essays]"),
+    click.option("--teachers", metavar="A,B", default="", help="The judges who are people."),
+    click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(["table", "csv", "json", "markdown", "latex"], case_sensitive=False),
+        default="table",
+    ),
+    click.option("--out", type=FOLDER, help="Also write tables, a plot and replicate.R here."),
+    click.option("--verdicts", is_flag=True, help="Decide the protocol's claims."),
+    *(
+        click.option(f"--{part}", metavar="NAME", help=f"The condition that plays {part}.")
+        for part in _PARTS
+    ),
+    *(
+        click.option(
+            f"--{name.replace('_', '-')}",
+            type=float,
+            help=f"{meaning}  [default: {getattr(Rules, name)}]",
+        )
+        for name, meaning in _THRESHOLDS.items()
+    ),
+    click.option(
+        "--typo-convention",
+        type=click.Choice([*CONVENTIONS, "none"], case_sensitive=False),
+        help="H2: the exam's deduction, applied to the typo_count column.  [default: gaokao]",
+    ),
+    click.option("--scale", type=float, nargs=2, metavar="MIN MAX", help="H2: the judges' scale."),
+    click.option("--human-penalty", type=float, help="H2: points, in place of a convention."),
+    *(
+        click.option(f"--{name}", is_flag=True, help=f"Secondary: {what}.")
+        for name, what in _SECONDARY.items()
+    ),
+]
+
+
+def _with_options(function: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        function = option(function)
+    return function
+
+
+@click.command("fit")
+@click.argument("table", type=FILE)
+@_with_options
+def command(
+    table: Path, output_format: str, out: Path | None, teachers: str, verdicts: bool, **options: Any
+) -> None:
+    """Estimate each condition's effect with lme4 and statsmodels, and compare the two.
+
+    TABLE is a CSV, TSV or xlsx file with the columns essay, condition and score, and optionally
+    judge, repeat and human_score.
+    """
+    settings = {name: options.pop(name) for name in vars(Rules())}
+    settings = {name: value for name, value in settings.items() if value is not None}
+    secondary = [name for name in _SECONDARY if options.pop(name)]
+    rules = Rules(**settings) if verdicts or settings else False
+    r_session()  # R loads while Python does
+    from probe_stats.workflow.fit import fit
+
+    names = [name for name in teachers.replace("，", ",").split(",") if name.strip()]
+    result = fit(table, teachers=names, verdicts=rules, secondary=secondary, **options)
+    click.echo(_rendered(result, output_format))
+    if output_format != "json":
+        for message in result.notes:
+            note(text.paragraph(f"Note: {message}", "  "))
+    if out:
+        result.save(out)
+        note(f"Wrote {out}")
+    if result.disagree:
+        note("The engines disagree: do not report the rows so marked.")
+        click.get_current_context().exit(EXIT_DISAGREE)
+
+
+def _rendered(result: "FitResult", output_format: str) -> str:
+    if output_format == "json":
+        return result.to_json()
+    if output_format == "csv":
+        return frame_csv(result.effects).rstrip("\n")
+    if output_format == "table":
+        blocks = [effects.effects_text(result.effects, result.baseline, result.human_sd)]
+        if result.verdicts is not None:
+            blocks.append(effects.verdicts_text(result.verdicts))
+    else:
+        render = text.markdown_table if output_format == "markdown" else text.latex_table
+        blocks = [render(*effects.effects_grid(result.effects), left=2)]
+        if result.verdicts is not None:
+            blocks.append(render(*effects.verdicts_grid(result.verdicts), left=2))
+    banner = result.notes[:1] if result.simulated else []
+    return "\n\n".join([*banner, *blocks])

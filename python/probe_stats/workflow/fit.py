@@ -1,0 +1,164 @@
+"""`fit`: a table of scores in, dual-engine effects out."""
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from probe_stats.errors import InputError
+from probe_stats.report.text import json_text
+from probe_stats.stats.checks import DISAGREE
+from probe_stats.stats.design import Design
+from probe_stats.stats.engines.r_bridge import r_session
+from probe_stats.stats.notes import effect_notes
+from probe_stats.stats.paired import fit_paired
+from probe_stats.stats.provenance import provenance
+from probe_stats.stats.replicate import replication_files
+from probe_stats.stats.scores import Scores, Source, read_scores
+from probe_stats.stats.verdict_rules import Rules
+from probe_stats.stats.verdicts import decide_verdicts
+from probe_stats.tables import write_file, write_frame
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+SIMULATED = "SIMULATED SCORES, not findings about a real model"
+
+
+@dataclass(frozen=True, repr=False)
+class FitResult:
+    """The effects, and every quantity on which the engines were compared."""
+
+    effects: pd.DataFrame
+    checks: pd.DataFrame
+    verdicts: pd.DataFrame | None
+    secondary: dict[str, pd.DataFrame]
+    notes: list[str]
+    r_warnings: list[str]
+    provenance: dict[str, Any]
+    baseline: str
+    human_sd: float | None
+    simulated: list[str]  # the judges whose scores are simulated
+    _design: Design = field(compare=False)
+
+    @property
+    def disagree(self) -> bool:
+        """Whether the engines disagree on any row of any table."""
+        return any(
+            (table["check"] == DISAGREE).any()
+            for table in self._tables().values()
+            if "check" in table
+        )
+
+    def plot(self) -> "Figure":
+        from probe_stats.report.forest import forest_plot
+
+        return forest_plot(self.effects, self.human_sd, SIMULATED if self.simulated else "")
+
+    def to_json(self) -> str:
+        return json_text({**self._tables(), "notes": self.notes, "provenance": self.provenance})
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the tables, the plot, the versions, R's warnings and replicate.R with its data."""
+        from probe_stats.report.figures import svg_text
+
+        files = {
+            "forest.svg": svg_text(self.plot()),
+            "notes.txt": "".join(f"{note}\n" for note in self.notes),
+            "r_warnings.txt": "".join(f"{warning}\n" for warning in self.r_warnings),
+            "versions.json": json_text(self.provenance) + "\n",
+            **replication_files(self._design, self.human_sd),
+        }
+        for name, content in files.items():
+            write_file(Path(folder, name), content)
+        for name, table in {**self._tables(), "checks": self.checks}.items():
+            write_frame(Path(folder, f"{name}.csv"), table)
+
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        verdicts = {} if self.verdicts is None else {"verdicts": self.verdicts}
+        return {"effects": self.effects, **verdicts, **self.secondary}
+
+    def __repr__(self) -> str:
+        from probe_stats.report.effects import effects_text
+
+        return "\n".join([effects_text(self.effects, self.baseline, self.human_sd), *self.notes])
+
+
+def fit(
+    scores: Source,
+    *,
+    baseline: str | None = None,
+    human_sd: float | None = None,
+    essay: str | None = None,
+    condition: str | None = None,
+    judge: str | None = None,
+    repeat: str | None = None,
+    score: str | None = None,
+    wide: bool = False,
+    sheet: str | None = None,
+    teachers: Sequence[str] = (),
+    verdicts: bool | Rules = False,
+    secondary: Sequence[str] = (),
+) -> FitResult:
+    """Estimate each condition's effect against the baseline, in lme4 and in statsmodels.
+
+    `scores` is a DataFrame or the path of a CSV, TSV or xlsx file. `essay` to `score` name its
+    columns where they lack the usual names. `teachers` names the judges who are people.
+    `secondary` takes any of "ordinal", "bayes", "variance" and "bands".
+    """
+    if human_sd is not None and not 0 < human_sd < math.inf:
+        raise InputError(f"The human SD must be a positive number, not {human_sd}.")
+    r_session()
+    names = {
+        "essay": essay,
+        "condition": condition,
+        "judge": judge,
+        "repeat": repeat,
+        "score": score,
+    }
+    table = read_scores(
+        scores, names=names, baseline=baseline, wide=wide, sheet=sheet, teachers=teachers
+    )
+    rules = Rules() if verdicts is True else verdicts or None
+    return fit_scores(table, human_sd, rules, secondary)
+
+
+def fit_scores(
+    scores: Scores, human_sd: float | None, rules: Rules | None, secondary: Sequence[str] = ()
+) -> FitResult:
+    design = scores.design
+    notes = [f"{SIMULATED}: {', '.join(scores.simulated)}."] if scores.simulated else []
+    if human_sd is None and scores.human_sd:
+        human_sd = scores.human_sd
+        notes.append(
+            "Effects in SD use the SD of human_score over essays, and take it to be on the judges' "
+            "scale. If it is not, give --human-sd."
+        )
+    fitted = fit_paired(design, human_sd)
+    if fitted.effects.empty:
+        raise InputError(
+            f"No condition has two essays scored both in it and in {design.baseline}.\n"
+            "An essay's versions must carry the same essay id."
+        )
+    notes += [*scores.notes, *effect_notes(design, fitted)]
+    checks, verdicts = [fitted.checks], None
+    if rules:
+        verdicts, further = decide_verdicts(design, fitted.effects, human_sd, rules)
+        checks += further
+    return FitResult(
+        effects=fitted.effects,
+        checks=pd.concat([table for table in checks if len(table)], ignore_index=True),
+        verdicts=verdicts,
+        secondary={},
+        notes=notes,
+        r_warnings=fitted.r_warnings,
+        provenance={**provenance(), "baseline": design.baseline, "human_sd": human_sd},
+        baseline=design.baseline,
+        human_sd=human_sd,
+        simulated=scores.simulated,
+        _design=design,
+    )
