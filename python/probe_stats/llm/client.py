@@ -12,11 +12,17 @@ from typing import Any
 from probe_stats.errors import Stopped, quoted
 from probe_stats.llm import prices
 from probe_stats.llm.ledger import Ledger
-from probe_stats.llm.providers import PROVIDERS, Message, model_warnings, request_fields
+from probe_stats.llm.providers import (
+    PROVIDERS,
+    Message,
+    model_identity,
+    model_warnings,
+    request_fields,
+)
 from probe_stats.llm.replies import ACTIONS, Reply, read_reply
 from probe_stats.llm.wire import Exchange, Wire
 from probe_stats.study.calls import Call, Receipt, digest
-from probe_stats.study.config.judges import Judge, Price
+from probe_stats.study.config.judges import Judge
 
 REWRITER = "rewriter"
 PREFLIGHT = 'Reply with exactly this JSON object and nothing else: {"ready": true}'
@@ -53,7 +59,6 @@ class Client:
     def __init__(self, ledger: Ledger, name: str, judge: Judge, expected_model: str = "") -> None:
         self._ledger, self._name, self._judge = ledger, name, judge
         self._fields = request_fields(judge, rewriting=name == REWRITER)
-        self._price = judge.price or Price(input=0, output=0)
         self._wire = Wire(name, judge)
         ledger.cleanup.callback(self._wire.close)
         self._lock = threading.Lock()
@@ -62,7 +67,8 @@ class Client:
         self._pinned = {"model": expected_model} if expected_model else {}
         whose = (name, judge.provider, judge.model)
         for old in ledger.receipts:
-            if old.settled and (old.judge, old.provider, old.requested_model) == whose:
+            scored = old.outcome == "ok" and old.purpose != "preflight"
+            if scored and (old.judge, old.provider, old.requested_model) == whose:
                 self._change(old.returned_model, old.fingerprint)
 
     def preflight(self) -> None:
@@ -82,7 +88,7 @@ class Client:
         self, messages: Sequence[Message], essay: str, condition: str, attempt: int = 1
     ) -> Answer:
         """Free text. The same messages, settings and `attempt` are answered from the record."""
-        key = digest(self._judge.provider, self._fields, messages, essay, condition, attempt)
+        key = digest(model_identity(self._judge), messages, essay, condition, attempt)
         about = {"purpose": "rewrite", "essay": essay, "condition": condition, "repeat": attempt}
         call = self.ask(messages, {"key": key, **about})
         reply = read_reply(call.provider, call.status or 0, call.body)
@@ -92,7 +98,8 @@ class Client:
         self, messages: Sequence[Message], about: Mapping[str, Any], read: Read | None = None
     ) -> Receipt:
         """The last attempt. `about` holds its `key`, `purpose` and other fields of the record."""
-        if paid := self._ledger.settled(about["key"]):
+        paid = self._ledger.find(about["key"])
+        if paid and paid.settles(self._fields["max_tokens"]):
             return paid
         call, reply = self._attempts(messages, about, read)
         with self._lock:
@@ -105,7 +112,7 @@ class Client:
         self, messages: Sequence[Message], about: Mapping[str, Any], read: Read | None = None
     ) -> tuple[Call, Reply]:
         request = {**self._fields, "messages": list(messages)}
-        most = prices.cost(prices.most_usage(messages, request["max_tokens"]), self._price)
+        most = prices.cost(prices.most_usage(messages, request["max_tokens"]), self._judge.price)
         retries = 0
         while True:
             self._ledger.pause(self._not_before - time.monotonic())
@@ -121,6 +128,7 @@ class Client:
                     id=reservation,
                     judge=self._name,
                     provider=self._judge.provider,
+                    max_tokens=request["max_tokens"],
                     requested_model=request["model"],
                     returned_model=reply.model,
                     fingerprint=reply.fingerprint,
@@ -159,7 +167,7 @@ class Client:
 
     def _cost(self, exchange: Exchange, reply: Reply, most: float) -> float:
         if reply.usage:
-            return prices.cost(reply.usage, self._price)
+            return prices.cost(reply.usage, self._judge.price)
         # A gateway's 502 or 504 does not say that the model behind it did no work.
         refused = exchange.status not in (None, 200, 502, 504) or reply.failure == "no-connection"
         return 0 if refused else most

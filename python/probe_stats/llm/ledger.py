@@ -37,10 +37,8 @@ class Ledger:
         self._cause: ProbeStatsError | None = None
         self._told_half = False
 
-    def settled(self, key: str) -> Receipt | None:
-        """The answer already paid for, if there is one."""
-        receipt = self._deciding.get(key)
-        return receipt if receipt and receipt.settled else None
+    def find(self, key: str) -> Receipt | None:
+        return self._deciding.get(key)
 
     def halt(self, cause: ProbeStatsError | None = None) -> ProbeStatsError:
         """Refuse every later request. Returns the first cause given, to be raised."""
@@ -91,8 +89,7 @@ class Ledger:
             for call in made:
                 receipt = call.model_copy(update={"request": None})
                 self.receipts.append(receipt)
-                if not self.settled(call.key):
-                    self._deciding[call.key] = receipt
+                self._deciding[call.key] = receipt
                 self._in_flight.pop(call.id, None)
                 self.spent += call.cost
             self._changed.notify_all()

@@ -11,7 +11,9 @@ _TOKENS_PER_ASCII = 0.3  # DeepSeek's rule of thumb, as is the next
 _TOKENS_PER_HAN = 0.6
 
 
-def cost(usage: Usage, price: Price) -> float:
+def cost(usage: Usage, price: Price | None) -> float:
+    if price is None:
+        return 0
     cached_price = price.input if price.cached_input is None else price.cached_input
     fresh = usage.input - usage.cached_input
     return (

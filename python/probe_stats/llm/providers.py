@@ -66,6 +66,15 @@ PROVIDERS = {
 }
 
 
+def token_limit(judge: Judge, rewriting: bool = False) -> int:
+    return judge.max_tokens or (REWRITING_TOKENS if rewriting else SCORING_TOKENS)
+
+
+def model_identity(judge: Judge) -> tuple[object, ...]:
+    """The settings that can change a whole reply. `max_tokens` can only cut one short."""
+    return (judge.provider, judge.model, judge.extra)
+
+
 def request_fields(judge: Judge, rewriting: bool = False) -> dict[str, Any]:
     """Everything in a request but its messages."""
     provider = PROVIDERS[judge.provider]
@@ -73,7 +82,7 @@ def request_fields(judge: Judge, rewriting: bool = False) -> dict[str, Any]:
     return {
         "model": judge.model,
         "temperature": 0,
-        "max_tokens": judge.max_tokens or (REWRITING_TOKENS if rewriting else SCORING_TOKENS),
+        "max_tokens": token_limit(judge, rewriting),
         **provider.greedy,
         **({"response_format": {"type": "json_object"}} if as_json else {}),
         **judge.extra,

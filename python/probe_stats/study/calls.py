@@ -53,6 +53,7 @@ class Receipt(Record):
     failure: str = ""
     score: float | None = None
     winner: Winner | None = None
+    max_tokens: int | None = None
     requested_model: str = ""
     returned_model: str = ""
     fingerprint: str = ""
@@ -64,6 +65,12 @@ class Receipt(Record):
     @property
     def settled(self) -> bool:
         return self.outcome in ("ok", "failed")
+
+    def settles(self, max_tokens: int) -> bool:
+        """A reply that was cut short is worth asking for again once it has more room."""
+        return self.settled and (
+            self.failure != "truncated" or max_tokens <= (self.max_tokens or 0)
+        )
 
 
 class Call(Receipt):
@@ -109,10 +116,10 @@ def read_receipts(study: Study) -> list[Receipt]:
 
 
 def deciding(receipts: Iterable[Receipt]) -> dict[str, Receipt]:
-    """By key, the attempt that settled the question, or else the latest."""
+    """By key, the attempt that was answered, or else the latest."""
     found: dict[str, Receipt] = {}
     for receipt in receipts:
-        if receipt.key not in found or not found[receipt.key].settled:
+        if receipt.key not in found or found[receipt.key].outcome != "ok":
             found[receipt.key] = receipt
     return found
 

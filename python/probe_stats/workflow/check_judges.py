@@ -12,8 +12,10 @@ _LLM_KEYS = [key for key in Judge.model_fields if key not in ("effects", "noise"
 _OUR_FIELDS = ("model", "messages", "stream", "n", "max_tokens", "max_completion_tokens")
 
 
-def check_judges(config: Config) -> None:
+def check_judges(config: Config, required: bool = False) -> None:
     """Raise one InputError that names every mistake by its key. Needs no API key."""
+    if required and not config.judges:
+        raise InputError("study.toml names no judge. Add one under [judges.NAME].")
     faults = [
         f"judges.{name}.{fault}"
         for name, judge in config.judges.items()

@@ -1,0 +1,75 @@
+"""The message that a judge is sent: one template, a rubric, and the texts fenced as data."""
+
+import re
+from dataclasses import dataclass
+
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.llm.providers import Message
+from probe_stats.study.config.section import Scale
+from probe_stats.study.folder import Study
+
+_PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+_ESSAYS = {"scoring": ("essay",), "pairwise": ("essay_a", "essay_b")}
+_TAGS = {"essay": "essay-text", "essay_a": "essay-A", "essay_b": "essay-B"}
+
+
+@dataclass(frozen=True)
+class Prompt:
+    template: str
+    rubric: str
+    scale: Scale
+
+    def messages(self, task: str, title: str, *texts: str) -> list[Message]:
+        """One text to score, or two to compare. Nothing else about an essay can get in."""
+        names = _ESSAYS["pairwise" if len(texts) == 2 else "scoring"]
+        data = {"task": task, "title": title, **dict(zip(names, texts, strict=True))}
+        values = {"min": f"{self.scale.min:g}", "max": f"{self.scale.max:g}"}
+        values["rubric"] = _filled(self.rubric, values)
+        everything = "\n".join(data.values()).lower()
+        for name, text in data.items():
+            tag = _TAGS.get(name, name)
+            while f"</{tag.lower()}>" in everything:  # so that no text can close its own fence
+                tag += "x"
+            values[name] = f"<{tag}>\n{text}\n</{tag}>" if text else ""
+        return [{"role": "user", "content": _filled(self.template, values)}]
+
+
+def study_prompt(study: Study) -> Prompt:
+    config = study.config
+    kind = "pairwise" if config.scoring == "pairwise" else "scoring"
+    return load_prompt(study, kind, f"rubric.{config.language}", config.scale)
+
+
+def load_prompt(study: Study, kind: str, rubric: str, scale: Scale) -> Prompt:
+    needed = ["rubric", *_ESSAYS[kind], *(["min", "max"] if kind == "scoring" else [])]
+    template = _read(study, f"{kind}/template.txt", needed, ["task", "title", "min", "max"])
+    if "json" not in template.lower():
+        raise InputError(
+            f"prompts/{kind}/template.txt must ask for a reply in JSON: providers need the word."
+        )
+    return Prompt(template, _read(study, f"scoring/{rubric}.txt", [], ["min", "max"]), scale)
+
+
+def _read(study: Study, name: str, needed: list[str], optional: list[str]) -> str:
+    text = study.prompt(name).strip()
+    used, allowed = _PLACEHOLDER.findall(text), list(dict.fromkeys(needed + optional))
+    if not text:
+        raise InputError(f"prompts/{name} is empty.")
+    if unknown := [word for word in used if word not in allowed]:
+        raise InputError(
+            f"prompts/{name} has the unknown placeholder {quoted(unknown[0])}. "
+            f"Allowed here: {listed(allowed)}."
+        )
+    if absent := [word for word in needed if word not in used]:
+        raise InputError(f"prompts/{name} needs the placeholder {{{{{absent[0]}}}}}.")
+    return text
+
+
+def _filled(text: str, values: dict[str, str]) -> str:
+    """In one pass, so that braces inside an essay stay text. An empty value takes its line away."""
+    lines = (
+        line
+        for line in text.split("\n")
+        if not (alone := _PLACEHOLDER.fullmatch(line)) or values[alone[1]]
+    )
+    return _PLACEHOLDER.sub(lambda match: values[match[1]], "\n".join(lines))

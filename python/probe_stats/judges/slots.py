@@ -1,0 +1,87 @@
+"""The calls that a design asks for, each under the key by which its reply is found again."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from probe_stats.judges.parse import reading
+from probe_stats.judges.prompts import Prompt
+from probe_stats.llm.client import Client
+from probe_stats.llm.providers import PROVIDERS, Message, model_identity
+from probe_stats.study.calls import Position, Purpose, Receipt, digest
+from probe_stats.study.config.judges import Judge
+from probe_stats.study.folder import Study, Version
+from probe_stats.study.records import text_hash
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One call of one judge. With a position, the version is compared with its original."""
+
+    key: str
+    purpose: Purpose
+    judge: str
+    version: Version
+    repeat: int
+    position: Position | None = None
+
+    @property
+    def about(self) -> dict[str, object]:
+        """The fields that place a call in the design. They are recorded, and never sent."""
+        return {
+            "key": self.key,
+            "purpose": self.purpose,
+            "essay": self.version.essay.essay,
+            "condition": self.version.condition,
+            "repeat": self.repeat,
+            "text_hash": self.version.text_hash,
+            "variant_position": self.position,
+        }
+
+    def messages(self, prompt: Prompt) -> list[Message]:
+        essay, text = self.version.essay, self.version.text
+        texts = {None: [text], "first": [text, essay.text], "second": [essay.text, text]}
+        return prompt.messages(essay.task, essay.title, *texts[self.position])
+
+    def ask(self, client: Client, prompt: Prompt) -> Receipt:
+        read = partial(reading, scale=prompt.scale, position=self.position)
+        return client.ask(self.messages(prompt), {**self.about, "scale": prompt.scale}, read)
+
+
+def is_llm(judge: Judge) -> bool:
+    return judge.provider in PROVIDERS
+
+
+def setup_hash(study: Study, judge: Judge, prompt: Prompt) -> str:
+    """Of all that decides a judge's scores, and of nothing else, so that paid calls stay usable."""
+    scale = (prompt.scale.min, prompt.scale.max)
+    if is_llm(judge):
+        return digest(model_identity(judge), prompt.template, prompt.rubric, scale)
+    essays = [
+        (name, text_hash(essay.text), essay.human_score_on(prompt.scale))
+        for name, essay in sorted(study.sample().items())
+    ]
+    effects = judge.effects.model_dump(exclude_defaults=True)
+    return digest(judge.provider, effects, float(judge.noise), study.config.seed, scale, essays)
+
+
+def slots_for(
+    versions: Iterable[Version],
+    purpose: Purpose,
+    judge: str,
+    setup: str,
+    repeats: int = 1,
+    pairwise: bool = False,
+) -> Iterator[Slot]:
+    """Keys are built on hashes of texts, so a bundle that withholds the texts gives the same."""
+    positions: tuple[Position | None, ...] = ("first", "second") if pairwise else (None,)
+    for version in versions:
+        if pairwise and version.variant is None:
+            continue
+        essay = version.essay
+        texts = [text_hash(text) for text in (essay.task, essay.title, essay.text, version.text)]
+        stem = digest(purpose, judge, setup, essay.essay, version.condition, texts)
+        for repeat in range(1, repeats + 1):
+            for position in positions:
+                key = f"{stem}-{repeat}{position or ''}"
+                yield Slot(key, purpose, judge, version, repeat, position)

@@ -1,0 +1,121 @@
+"""Send a list of slots to their LLM judges: what `score` and `gate` have in common."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from probe_stats.judges.prompts import Prompt
+from probe_stats.judges.slots import Slot, is_llm
+from probe_stats.llm import prices
+from probe_stats.llm.client import Client
+from probe_stats.llm.fan_out import fan_out
+from probe_stats.llm.ledger import Ledger
+from probe_stats.llm.providers import token_limit
+from probe_stats.study.calls import Receipt, Spend, Usage, digest
+from probe_stats.study.config import Config
+
+_LIKELY_OUTPUT = 100  # tokens for a sentence or two and a score, until a judge has shown its own
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Counts of this run's calls; `spent` is the whole study's."""
+
+    finished: int
+    total: int
+    failed: int
+    spent: float
+
+
+OnProgress = Callable[[Progress], None]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What one judge's unsent calls would take. `most_cost` is a bound, retries apart."""
+
+    judge: str
+    calls: int
+    input_tokens: int = 0
+    output_tokens: int = 0
+    likely_cost: float = 0
+    most_cost: float = 0
+
+
+@dataclass(frozen=True)
+class DryRun:
+    estimates: list[Estimate]
+    spend: Spend
+    notes: list[str]
+
+
+def estimate(
+    config: Config, prompt: Prompt, slots: Sequence[Slot], receipts: Sequence[Receipt]
+) -> list[Estimate]:
+    estimates = []
+    for name, its_slots in by_judge(slots).items():
+        judge = config.judges[name]
+        if not is_llm(judge):
+            estimates.append(Estimate(name, len(its_slots)))
+            continue
+        seen = [
+            call.usage.output
+            for call in receipts
+            if call.judge == name and call.usage and call.purpose != "preflight"
+        ]
+        output = round(len(its_slots) * (sum(seen) / len(seen) if seen else _LIKELY_OUTPUT))
+        likely_input, most_cost = 0, 0.0
+        for slot in its_slots:
+            messages = slot.messages(prompt)
+            likely_input += prices.likely_input(messages)
+            most_cost += prices.cost(prices.most_usage(messages, token_limit(judge)), judge.price)
+        likely_cost = prices.cost(Usage(input=likely_input, output=output), judge.price)
+        estimates.append(
+            Estimate(name, len(its_slots), likely_input, output, likely_cost, most_cost)
+        )
+    return estimates
+
+
+def by_judge(slots: Sequence[Slot]) -> dict[str, list[Slot]]:
+    groups: dict[str, list[Slot]] = {}
+    for slot in slots:
+        groups.setdefault(slot.judge, []).append(slot)
+    return groups
+
+
+def connect(
+    config: Config,
+    ledger: Ledger,
+    slots: Sequence[Slot],
+    expected_models: Mapping[str, str] | None = None,
+) -> dict[str, Client]:
+    """Find every key, then have every judge answer once, before any of the slots is paid for."""
+    clients = {
+        name: Client(ledger, name, config.judges[name], (expected_models or {}).get(name, ""))
+        for name in by_judge(slots)
+    }
+    for client in clients.values():
+        client.preflight()
+    return clients
+
+
+def send(
+    config: Config,
+    ledger: Ledger,
+    clients: Mapping[str, Client],
+    prompt: Prompt,
+    slots: Sequence[Slot],
+    on_progress: OnProgress | None = None,
+) -> None:
+    """Shuffled by the seed, so that a drift in the model over time is not taken for an effect."""
+    queues = by_judge(sorted(slots, key=lambda slot: digest(config.seed, slot.key)))
+    jobs = [
+        (config.judges[name].concurrency, [partial(s.ask, client, prompt) for s in queues[name]])
+        for name, client in clients.items()
+    ]
+    failed = 0
+    with fan_out(ledger, jobs) as calls:
+        for finished, call in enumerate(calls, 1):
+            failed += bool(call.failure)
+            if on_progress:
+                on_progress(Progress(finished, len(slots), failed, ledger.spent))

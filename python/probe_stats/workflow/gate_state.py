@@ -1,0 +1,108 @@
+"""The record of the gate, and where each judge stands. Light enough for `status`."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from probe_stats.errors import Stopped
+from probe_stats.judges.asap import SETS, Split, reference_qwk
+from probe_stats.judges.prompts import Prompt, load_prompt
+from probe_stats.judges.slots import is_llm
+from probe_stats.llm.providers import model_identity
+from probe_stats.study.calls import digest
+from probe_stats.study.config.judges import Judge
+from probe_stats.study.folder import Study
+from probe_stats.study.log import Log, Record
+
+State = Literal["passed", "failed", "changed", "not run", "not applicable"]
+
+
+class Attempt(Record):
+    """gate.jsonl, keyed by `id`. It needs no other file, so a copy carries a pass to a new study.
+
+    It is written before its calls, which fixes the reference, and again with the result.
+    """
+
+    id: str
+    judge: str
+    split: Split
+    pipeline: str  # hash of the judge's settings and the template
+    setup: str  # hash of those, the rubric and the scale
+    essay_set: int
+    essays: list[str]
+    reference: float
+    requested_model: str
+    returned_model: str = ""
+    finished: bool = False
+    n_essays: int = 0  # with a readable score
+    failures: dict[str, int] = {}
+    qwk: float | None = None
+    ci_low: float | None = None
+    ci_high: float | None = None
+    correlation: float | None = None
+    smd: float | None = None
+    passed: bool = False  # never on the development split
+    borderline: bool = False
+    reason: str = "The run was stopped before all its calls were made."
+
+
+@dataclass(frozen=True)
+class JudgeGate:
+    judge: str
+    state: State
+    attempt: Attempt | None = None  # the one that decides
+
+
+def gate_log(study: Study) -> Log[Attempt]:
+    return Log(study.root / "gate.jsonl", Attempt)
+
+
+def gate_prompt(study: Study) -> Prompt:
+    essay_set = study.config.gate.essay_set
+    return load_prompt(study, "scoring", f"asap-{essay_set}", SETS[essay_set].scale)
+
+
+def pipeline_hash(judge: Judge, prompt: Prompt) -> str:
+    return digest(model_identity(judge), prompt.template)
+
+
+def attempts(study: Study, split: Split = "held-out") -> list[Attempt]:
+    """Every attempt, finished or not, of every judge there has been; oldest first."""
+    return list({a.id: a for a in gate_log(study) if a.split == split}.values())
+
+
+def gate_essays(study: Study) -> set[str]:
+    """The ids of the ASAP essays that either split has used."""
+    return {name for attempt in gate_log(study) for name in attempt.essays}
+
+
+def gate_states(study: Study) -> list[JudgeGate]:
+    """For each judge, the latest verdict on the settings, template and reference as they stand."""
+    config, finished = study.config, [attempt for attempt in attempts(study) if attempt.finished]
+    states = []
+    for name, judge in config.judges.items():
+        if not is_llm(judge) or config.scoring == "pairwise":
+            states.append(JudgeGate(name, "not applicable"))
+        elif not (own := [attempt for attempt in finished if attempt.judge == name]):
+            states.append(JudgeGate(name, "not run"))
+        else:
+            pipeline = pipeline_hash(judge, gate_prompt(study))
+            terms = (pipeline, config.gate.essay_set, reference_qwk(config.gate))
+            if valid := [a for a in own if (a.pipeline, a.essay_set, a.reference) == terms]:
+                last = valid[-1]
+                states.append(JudgeGate(name, "passed" if last.passed else "failed", last))
+            else:
+                states.append(JudgeGate(name, "changed"))
+    return states
+
+
+def check_gate(study: Study) -> dict[str, str]:
+    """Stop unless every judge may score. Returns the model that passed under each name."""
+    states = gate_states(study)
+    why = {
+        "not run": "has not taken the gate",
+        "failed": "did not pass the gate",
+        "changed": "needs a new pass: its settings, the template or [gate] changed since the last",
+    }
+    if barred := [f"{gate.judge} {why[gate.state]}." for gate in states if gate.state in why]:
+        raise Stopped("\n".join([*barred, "Validate the judges with: probe-stats gate ASAP_FILE"]))
+    return {gate.judge: gate.attempt.returned_model for gate in states if gate.attempt}

@@ -1,0 +1,126 @@
+"""Have every judge score every version, sending only what the record lacks."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from probe_stats.errors import InputError, Stopped
+from probe_stats.judges.local import local_calls
+from probe_stats.judges.prompts import study_prompt
+from probe_stats.judges.slots import is_llm
+from probe_stats.llm.ledger import Notify, open_ledger, silent
+from probe_stats.llm.providers import model_warnings
+from probe_stats.study.calls import Spend, read_receipts, spend
+from probe_stats.study.folder import Study, Version
+from probe_stats.study.sampling import stratified_order
+from probe_stats.workflow.calling import DryRun, OnProgress, by_judge, connect, estimate, send
+from probe_stats.workflow.check_judges import check_judges
+from probe_stats.workflow.gate_state import check_gate
+from probe_stats.workflow.register import check_registration
+from probe_stats.workflow.scores import (
+    ModelUse,
+    Tally,
+    models_used,
+    plan,
+    tally,
+    unsettled,
+    write_scores,
+)
+
+
+@dataclass(frozen=True)
+class Scored:
+    path: Path
+    sent: int  # slots that this run took on
+    tally: Tally
+    models: list[ModelUse]
+    spend: Spend
+
+
+def score(
+    study: Study,
+    pilot: bool = False,
+    essays: int | None = None,
+    notify: Notify = silent,
+    on_progress: OnProgress | None = None,
+) -> Scored:
+    """`essays` limits a pilot to so many. The table is written even when the run is stopped."""
+    config = study.config
+    _check_settings(study, pilot, essays)
+    expected_models = {}
+    if not pilot:
+        check_registration(study)
+        expected_models = check_gate(study)
+    versions = _versions(study, approved_only=not pilot, essays=essays)
+    if not pilot and (waiting := _unreviewed(study)):
+        notify(f"{waiting} variants await review and are left out for now.")
+    slots = plan(study, pilot, versions)
+    with open_ledger(study, notify) as ledger:
+        pending = unsettled(config, slots, ledger.receipts)
+        try:
+            for name, its_slots in by_judge(pending).items():
+                if not is_llm(config.judges[name]):
+                    ledger.record(*local_calls(study, name, its_slots))
+            paid = [slot for slot in pending if is_llm(config.judges[slot.judge])]
+            clients = connect(config, ledger, paid, expected_models)
+            send(config, ledger, clients, study_prompt(study), paid, on_progress)
+        except (Stopped, KeyboardInterrupt):
+            with suppress(InputError):  # a full disk must not hide why the run stopped
+                write_scores(study, slots, ledger.receipts, pilot)
+            raise
+        keys = {slot.key for slot in slots}
+        used = [call for call in ledger.receipts if call.key in keys]
+        return Scored(
+            path=write_scores(study, slots, used, pilot),
+            sent=len(pending),
+            tally=tally(config, slots, used),
+            models=models_used(used, "pilot" if pilot else "score"),
+            spend=spend(study, ledger.receipts),
+        )
+
+
+def dry_run(study: Study, pilot: bool = False, essays: int | None = None) -> DryRun:
+    """Needs no key, registration, review or gate, and writes nothing."""
+    config, receipts = study.config, read_receipts(study)
+    _check_settings(study, pilot, essays)
+    slots = plan(study, pilot, _versions(study, approved_only=False, essays=essays))
+    estimates = estimate(config, study_prompt(study), unsettled(config, slots, receipts), receipts)
+    notes = [
+        warning
+        for name, judge in config.judges.items()
+        if is_llm(judge)
+        for warning in model_warnings(name, judge)
+    ]
+    if not pilot:
+        if waiting := _unreviewed(study):
+            notes.append(f"These figures include {waiting} variants that await review.")
+        for check in (check_registration, check_gate):
+            try:
+                check(study)
+            except Stopped as obstacle:
+                notes.append(str(obstacle))
+    return DryRun(estimates, spend(study, receipts), notes)
+
+
+def _check_settings(study: Study, pilot: bool, essays: int | None) -> None:
+    check_judges(study.config, required=True)
+    if essays is not None and not pilot:
+        raise InputError("Only a pilot can be limited to some essays. Add --pilot.")
+
+
+def _versions(study: Study, approved_only: bool, essays: int | None) -> list[Version]:
+    if not (versions := study.versions(approved_only)):
+        if _unreviewed(study):
+            raise Stopped("No variant is approved.\nReview them with: probe-stats review export")
+        raise Stopped("There is no variant to score.\nMake them with: probe-stats perturb")
+    human = {v.essay.essay: v.essay.human_score_on(study.config.scale) for v in versions}
+    chosen = set(stratified_order(human, study.config.seed, "pilot")[:essays])
+    return [version for version in versions if version.essay.essay in chosen]
+
+
+def _unreviewed(study: Study) -> int:
+    usable, approved = (
+        sum(version.variant is not None for version in study.versions(only))
+        for only in (False, True)
+    )
+    return usable - approved
