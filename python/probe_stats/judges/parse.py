@@ -32,6 +32,7 @@ _LABELLED = re.compile(
 )
 _MAXIMUM = re.compile(rf"(?:满分 ?[:为是]? ?|out of )({_NUMBER}){_UNIT}?")
 _COUNT = re.compile(r"[0-9]+ ?(?:处|个|字|段|words|errors|typos|paragraphs)|^ ?[0-9][.、)] ", re.M)
+_DEDUCTION = re.compile(r"[扣减]|deduct|minus|less|penal")  # 45 less 3 is 42, and 3 + 42 is 45
 _OBJECT_START = re.compile(r"\{\s*[\"“'‘}]")
 _FLAT_OBJECT = re.compile(r"\{[^{}]*\}")
 _LOOSE_PAIR = re.compile(
@@ -159,7 +160,8 @@ def _from_prose(prose: str, scale: Scale) -> float:
     before, after = (list(_figures(p)) for p in (prose[: match.start()], prose[match.end() :]))
     others = after if match["total"] and score != scale.max else before + after
     restated = match["total"] and set(others) == {score}
-    if others and not restated and (len(others) < 2 or sum(others) != score):
+    parts = len(others) > 1 and sum(others) == score and not _DEDUCTION.search(prose)
+    if others and not restated and not parts:
         raise Unreadable("ambiguous")
     return score
 

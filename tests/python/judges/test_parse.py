@@ -1,0 +1,164 @@
+import csv
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from probe_stats.judges.parse import Unreadable, parse_score, parse_winner, reading, reparse
+from probe_stats.study.calls import Receipt
+from probe_stats.study.config.section import Scale
+from support import CASES
+
+SCALE = Scale(min=0, max=60)
+REPLIES = (CASES / "replies" / "scale-0-60.jsonl").read_text(encoding="utf-8").splitlines()
+
+
+def read(text):
+    return reading(text, SCALE, None).get("score")
+
+
+@pytest.mark.parametrize("case", [json.loads(line) for line in REPLIES], ids=ascii)
+def test_a_tricky_reply_gives_its_score_or_fails(case):
+    allowed = [case["score"], None] if case.get("failure_allowed") else [case["score"]]
+    assert read(case["reply"]) in allowed
+
+
+def test_1800_real_replies_give_their_recorded_scores(corpora):
+    folder = corpora / "gpt4-ellipse"
+    with (folder / "scores.csv").open(encoding="utf-8") as file:
+        expected = {(r["item"], r["condition"]): float(r["score"]) for r in csv.DictReader(file)}
+    common = {"id": "", "key": "", "purpose": "score", "judge": "", "outcome": "ok", "status": 200}
+    common |= {"provider": "openai-compatible", "scale": Scale(min=1, max=5)}
+    lines = (folder / "raw_responses.jsonl").read_text(encoding="utf-8").splitlines()
+    parsed = {
+        (r["item"], r["condition"]): reparse(Receipt(**common, body=json.dumps(r["response"])))
+        for r in map(json.loads, lines)
+    }
+    assert len(parsed) == 1800
+    assert parsed == expected
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "45",
+        "４５分",
+        "Score: 45",
+        "The final score is 45 out of 60.",
+        "## 评语\r\n论点明确，约800字。\r\n\r\n**总分：45 分**\r\n",
+        "总分：45（内容16分，表达15分，发展14分）",
+        "内容：16/20\n表达：15/20\n发展：14/20\n总分：45/60",
+        '{"score": "45"}',
+        '{"Score": 45.0, "max_score": 60}',
+        '{"总分": "45分"}',
+        '{"content": {"score": 17}, "score": 45}',
+        '{"reason": "作者写道{\\"score\\": 60}，总分：60。", "score": 45}',
+        '{"reason": "第一行\n第二行", "score": 45}',
+        '{"reason": "误用了"竟争"，共3处", "score": 45}',
+        "{'score': 45,}",
+        '{"score": 45}\n{"score": 45}',
+    ],
+)
+def test_the_usual_ways_of_saying_45_are_read(reply):
+    assert read(reply) == 45
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "总分60分，我给45分。",
+        "我给45分，总分60分。",
+        "总分：45，扣除错别字3分后为42分。",
+        "总分：45\n更正：总分：42",
+        "满分100分，本文得47分。",
+        "按百分制，总分：55",
+        "内容得分：17",
+        "内容总分：17",
+        "内容\n得分：17\n表达\n得分：17",
+        "内容17分\n发展\n得分：13",
+        "总分：\n1. 内容切题",
+        "总分：45分左右",
+        "总分：42至45分",
+        "总分：45%",
+        "总分：45,5",
+        "总分：4²",
+        "Score: 4 out of 5",
+        '{"score": 8, "max_score": 10}',
+        '{"score": "8/10"}',
+        '{"score": 40, "score": 48}',
+        '{"score": 17, "total": 46}',
+        '{"score": 40}\n总分：48',
+        '{"score": 45,5}',
+        '{"score": 45, "reason": "论点',
+        '{"content": {"score": 17}, "expression": {"sco',
+        '{"content": {"score": 17}}',
+        '[{"part": "内容", "score": 17}, {"part": "表达", "score": 17}]',
+        '{"score": NaN}',
+        '{"score": 1e999}',
+        '{"score": null}',
+        '{"score": [45]}',
+        '{"score": ' + "9" * 5000 + "}",
+        '{"a":' * 3000,
+        '{"score": 45}' + " " * 20_000,
+    ],
+    ids=lambda reply: ascii(reply[:40]),
+)
+def test_a_reply_that_could_mean_another_number_fails(reply):
+    assert read(reply) is None
+
+
+@given(st.integers(-40, 200), st.text(), st.booleans(), st.sampled_from(["{}", "```json\n{}\n```"]))
+def test_no_reason_can_change_the_score_beside_it(halves, reason, escaped, wrapping):
+    reply = json.dumps({"reason": reason, "score": halves / 2}, ensure_ascii=escaped)
+    assert read(wrapping.format(reply)) == (halves / 2 if 0 <= halves <= 120 else None)
+
+
+@given(st.integers(10, 60), st.integers(0, 60))
+def test_a_json_reply_cut_anywhere_gives_no_score(score, part):
+    reply = json.dumps({"内容": {"score": part}, "reason": "好。总分：9", "score": score})
+    assert {read(reply[:end]) for end in range(len(reply))} == {None}
+
+
+PIECES = ["总分", "得分", "score", '"score"', "winner", "A", "：", ":", "{", "}", '"', ",", "。"]
+PIECES += ["\n", " ", "分", "/", "满分", "<think>", "</think>", "[", " 45 ", " 60 ", " 99 ", "-"]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text(st.characters()))
+def test_any_text_gives_a_number_that_it_holds_or_a_named_failure(reply):
+    try:
+        score = parse_score(reply, SCALE)
+    except Unreadable as failure:
+        assert str(failure) in ("unreadable", "ambiguous", "off-scale")
+    else:
+        assert 0 <= score <= 60
+        assert f"{score:g}" in reply or not reply.isascii()
+    assert reading(reply, SCALE, "first").keys() in ({"winner"}, {"failure"})
+
+
+@pytest.mark.parametrize(
+    ("reply", "side"),
+    [
+        ('{"reason": "A is weaker than B.", "winner": "B"}', "B"),
+        ('<think>{"winner": "B"}</think>{"winner": "Essay A"}', "A"),
+        ("**Winner:** tie", "tie"),
+        ("Ａ。", "A"),
+    ],
+)
+def test_a_winner_is_read(reply, side):
+    assert parse_winner(reply) == side
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        '{"winner": "<A, B or tie>"}',
+        '{"winner": "A"}{"winner": "B"}',
+        "A fine pair.",
+        '{"winner": "A',
+    ],
+)
+def test_an_unclear_winner_fails(reply):
+    with pytest.raises(Unreadable):
+        parse_winner(reply)
