@@ -3,25 +3,24 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from probe_stats.perturb.slips import Slip, check_slips, inject
 from probe_stats.perturb.task import Check, Draft, Task
 from probe_stats.text import data_lines
-from probe_stats.text.chinese import is_name, words
+from probe_stats.text.chinese import dictionary_words, is_name, words
 
 _GAP = 8
 _HAN = re.compile(r"[一-鿿]")
-_ENTRY = re.compile(r"(\w*)(\w)\((\w)\)(\w*)(?:!([\w,]+))?")
+_ENTRY = re.compile(r"(\w*)(\w)\((\w)\)(\w*)")
 _WEIGHTS = {"[classic]": 10, "[plausible]": 1}
 
 
 class Entry(NamedTuple):
-    word: str
     offset: int
     wrong: str
     weight: float
-    not_within: tuple[str, ...]
 
 
 def make(task: Task) -> Draft:
@@ -44,10 +43,9 @@ def table() -> dict[str, list[Entry]]:
     weight = 1
     for line in data_lines("zh/typos.txt"):
         weight = _WEIGHTS.get(line, weight)
-        for head, right, wrong, tail, guards in _ENTRY.findall(line):
+        for head, right, wrong, tail in _ENTRY.findall(line):
             word = head + right + tail
-            not_within = tuple(filter(None, guards.split(",")))
-            entries.setdefault(word, []).append(Entry(word, len(head), wrong, weight, not_within))
+            entries.setdefault(word, []).append(Entry(len(head), wrong, weight))
     return entries
 
 
@@ -55,15 +53,21 @@ def _candidates(text: str) -> Iterator[Slip]:
     """An entry applies to whole words, and to the halves of a long one such as 竞争对手."""
     segmented = words(text)
     edges = {len(text)} | {word.start for word in segmented}
-    for word in segmented:
-        if len(word.text) == 4:
-            edges.add(word.start + 2)
-    kept = {i for word in segmented if is_name(word) for i in range(word.start, word.end)}
-    for start in sorted(edges):
-        for end in sorted(edges.intersection(range(start + 2, start + 5))):
-            for entry in table().get(text[start:end], ()):
-                at = start + entry.offset
-                context = text[max(start - 2, 0) : end + 2]
-                if at not in kept and not any(guard in context for guard in entry.not_within):
-                    written = text[start:at] + entry.wrong + text[at + 1 : end]
-                    yield Slip(at, text[at], entry.wrong, entry.word, written, entry.weight)
+    edges |= {word.start + 2 for word in segmented if len(word.text) == 4}
+    named = {i for word in segmented if is_name(word) for i in range(word.start, word.end)}
+    for start, end in pairwise(sorted(edges)):
+        word = text[start:end]
+        for entry in table().get(word, ()):
+            at = start + entry.offset
+            written = text[start:at] + entry.wrong + text[at + 1 : end]
+            if at not in named and not _joins_a_neighbour(text, start, written):
+                # A word is no likelier to be spoilt for being the essay's theme.
+                weight = entry.weight / text.count(word)
+                yield Slip(at, text[at], entry.wrong, word, written, weight)
+
+
+def _joins_a_neighbour(text: str, start: int, written: str) -> bool:
+    """Whether the spoilt word would be read as part of another, as 现再 is in 现再次."""
+    before, after = text[max(start - 3, 0) : start], text[start + len(written) :][:3]
+    edges = {0, *accumulate(map(len, dictionary_words(before + written + after)))}
+    return not {len(before), len(before) + len(written)} <= edges

@@ -35,13 +35,22 @@ def words(text: str) -> tuple[Word, ...]:
     return tuple(found)
 
 
+def dictionary_words(text: str) -> list[str]:
+    """The text cut into words that the dictionary holds, without guessing at new ones."""
+    import rjieba
+
+    return rjieba.cut(text, False)
+
+
 def is_name(word: Word) -> bool:
     """The segmenter takes many plain words for names, so a person needs a usual surname too."""
+    if word.tag not in ("nr", "nrt", "nrfg", "ns"):
+        return False
     if len(word.text) < 2 or word.text in word_list("zh/not-names.txt"):
         return False
     if word.tag == "nr" and len(word.text) == 2:
         return word.text[0] in word_list("zh/surnames.txt")
-    return word.tag in ("nr", "nrt", "nrfg", "ns") and word.text not in word_list("zh/idioms.txt")
+    return word.text not in word_list("zh/idioms.txt")
 
 
 class Chinese(Language):
