@@ -44,7 +44,7 @@ def paired_power(
     """
     from scipy.optimize import brentq
 
-    check_design(effect, n, comparisons, alpha, target_power)
+    _check_design(effect, n, comparisons, alpha, target_power)
     if not 0 < sd < math.inf:
         raise InputError(f"The SD must be above 0, not {sd:g}.")
     if correlation is not None:
@@ -79,7 +79,7 @@ def correlation_needed(design: PairedPower) -> float:
     return 1 - (design.effect / design.detectable_effect) ** 2 / 2
 
 
-def check_design(
+def _check_design(
     effect: float, n: int, comparisons: int, alpha: float, target_power: float
 ) -> None:
     if not abs(effect) < 1e100:

@@ -1,0 +1,52 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from probe_stats.cli._options import FILE, json_option, note
+from probe_stats.errors import EXIT_DISAGREE, EXIT_STOPPED
+from probe_stats.report.text import json_text, paragraph
+
+
+@click.command("agreement")
+@click.argument("table", type=FILE)
+@click.option("--human", required=True, metavar="COL", help="The column of human scores.")
+@click.option("--machine", required=True, metavar="COL", help="The column of machine scores.")
+@click.option(
+    "--scale",
+    required=True,
+    type=(float, float),
+    metavar="MIN MAX",
+    help="The lowest and highest score that could be given.",
+)
+@click.option("--second-human", metavar="COL", help="A second rater's scores; adds PRMSE.")
+@click.option(
+    "--reference",
+    type=float,
+    metavar="QWK",
+    help="Act as the gate: exit 4 unless QWK is at least this less 0.05.",
+)
+@click.option("--seed", type=click.IntRange(0), default=1, show_default=True, metavar="N")
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
+@json_option
+def command(table: Path, output_format: str, **options: Any) -> None:
+    """QWK and other agreement between human and machine scores.
+
+    TABLE is a CSV, TSV or xlsx file with a row for each essay.
+    """
+    from probe_stats.report.agreement import agreement_text
+    from probe_stats.stats.checks import DISAGREE
+    from probe_stats.workflow.agreement import agreement
+
+    result = agreement(table, **options)
+    if output_format == "json":
+        click.echo(json_text(asdict(result)))
+    else:
+        click.echo(agreement_text(result, result.human_qwk, result.gate, result.check))
+        for text in result.notes:
+            note(paragraph(f"Note: {text}", "  "))
+    if result.check == DISAGREE:
+        raise SystemExit(EXIT_DISAGREE)
+    if result.gate and not result.gate.passed:
+        raise SystemExit(EXIT_STOPPED)

@@ -1,0 +1,174 @@
+"""The pairwise analysis: both engines at once, compared quantity by quantity."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.stats import checks
+from probe_stats.stats.checks import Check
+from probe_stats.stats.engines.r_bridge import r_session
+from probe_stats.stats.engines.sign_flip import DRAWS, MONTE_CARLO
+from probe_stats.stats.pairwise.comparisons import Comparisons
+from probe_stats.stats.pairwise.rates import Row, pairwise_rates
+from probe_stats.stats.r_check import checks_table, disagreement
+
+_EFFECT = [
+    *("n_essays", "win_rate", "ci_low", "ci_high", "p_permutation", "p_holm"),
+    *("flip_rate", "flip_low", "flip_high", "flip_to_variant", "flip_to_original"),
+    *("p_flip", "p_flip_holm"),
+]
+_POSITION = [
+    *("n_essays", "first_rate", "ci_low", "ci_high", "p_permutation"),
+    *("reversal_rate", "reversal_low", "reversal_high"),
+]
+_STATUS = ["permutation", "check", "check_detail"]
+_ADJUSTED = ("p_holm", "p_flip_holm")
+
+
+@dataclass(frozen=True)
+class PairwiseFit:
+    """The figures are R's; `checks` has Python's beside them."""
+
+    effects: pd.DataFrame
+    position: pd.DataFrame
+    checks: pd.DataFrame
+    notes: list[str]
+
+
+def fit_comparisons(comparisons: Comparisons) -> PairwiseFit:
+    calls = comparisons.calls
+    if calls["outcome"].isna().all():
+        raise InputError("Every call failed: no row has a winner.")
+    wait_for_r = _start_r(comparisons)
+    python_effects, python_positions = pairwise_rates(comparisons)
+    r_effects, r_positions = wait_for_r()
+    if not (python_effects or r_effects):
+        raise InputError(
+            "No condition has two essays with a verdict in both orders.\n"
+            "Each pair must be judged with the variant first, and again with it second."
+        )
+    effects, effect_checks = _compared(r_effects, python_effects, _EFFECT)
+    position, position_checks = _compared(r_positions, python_positions, _POSITION)
+    losses = _losses(comparisons)
+    table = losses.merge(effects, on=["judge", "condition"])
+    table["n_lost"] = table["n_listed"] - table["n_essays"]
+    columns = ["judge", "condition", *_EFFECT, "n_lost", "n_failed_calls", *_STATUS]
+    return PairwiseFit(
+        table[columns],
+        position[["judge", *_POSITION, *_STATUS]],
+        pd.concat([*effect_checks, *position_checks], ignore_index=True),
+        _notes(table, position, losses, comparisons),
+    )
+
+
+def _start_r(comparisons: Comparisons) -> Callable[[], tuple[list[Row], list[Row]]]:
+    """R sees numbers in place of names, which it would sort and spell by its locale."""
+    calls = comparisons.calls
+    codes = {key: pd.factorize(calls[key]) for key in ("essay", "judge", "condition")}
+    judges = [*codes["judge"][1], *comparisons.pools]
+    conditions = list(codes["condition"][1])
+    pending = r_session().submit(
+        "pairwise_rates",
+        calls={key: pair[0] for key, pair in codes.items()} | dict(calls[["first", "outcome"]]),
+        pools={
+            str(judges.index(name)): [str(judges.index(judge)) for judge in pool]
+            for name, pool in comparisons.pools.items()
+        },
+        outside_holm=[str(conditions.index(name)) for name in comparisons.outside_holm],
+    )
+
+    def wait() -> tuple[list[Row], list[Row]]:
+        found = pending.wait()
+        for row in (*found["effects"], *found["positions"]):
+            row["judge"] = judges[int(row["judge"])]
+            if "condition" in row:
+                row["condition"] = conditions[int(row["condition"])]
+        return found["effects"], found["positions"]
+
+    return wait
+
+
+def _compared(
+    r_rows: list[Row], python_rows: list[Row], quantities: list[str]
+) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
+    r, python = (
+        {(row["judge"], row.get("condition", "")): row for row in rows}
+        for rows in (r_rows, python_rows)
+    )
+    # A judge's Holm p-values depend on one another, so one Monte Carlo test unsettles them all.
+    sampled = {row["judge"] for row in (*r_rows, *python_rows) if MONTE_CARLO in row.values()}
+    rows, tables = [], []
+    for judge, condition in {**python, **r}:
+        pair = r.get((judge, condition), {}), python.get((judge, condition), {})
+        found = [
+            _check(name, *pair)
+            for name in quantities
+            if not (name in _ADJUSTED and judge in sampled)
+        ]
+        gaps = disagreement(found)
+        labels = {"judge": judge, "condition": condition}
+        rows.append(
+            {
+                **labels,
+                **{name: pair[0].get(name, math.nan) for name in quantities},
+                "permutation": MONTE_CARLO if MONTE_CARLO in pair[0].values() else "exact",
+                "check": checks.DISAGREE if gaps else checks.AGREE,
+                "check_detail": gaps,
+            }
+        )
+        tables.append(checks_table(found, **labels))
+    return pd.DataFrame(rows), tables
+
+
+def _check(name: str, r: Row, python: Row) -> Check:
+    figures = r.get(name, math.nan), python.get(name, math.nan)
+    if MONTE_CARLO in (r.get(f"{name}_method"), python.get(f"{name}_method")):
+        return checks.monte_carlo_check(name, *figures, DRAWS)
+    return checks.exact_check(name, *figures, floor=0 if name.startswith("p_") else 1e-12)
+
+
+def _losses(comparisons: Comparisons) -> pd.DataFrame:
+    """The essays sent and the calls that failed, in the table's own order of appearance."""
+    calls = comparisons.calls.assign(failed=comparisons.calls["outcome"].isna())
+    judges = {judge: [judge] for judge in calls["judge"].unique()} | comparisons.pools
+    counts = {
+        name: calls[calls["judge"].isin(members)]
+        .groupby("condition", sort=False)
+        .agg(n_listed=("essay", "nunique"), n_failed_calls=("failed", "sum"))
+        for name, members in judges.items()
+    }
+    return pd.concat(counts, names=["judge"]).reset_index()
+
+
+def _notes(
+    effects: pd.DataFrame, position: pd.DataFrame, losses: pd.DataFrame, comparisons: Comparisons
+) -> list[str]:
+    def named(rows: pd.DataFrame) -> list[str]:
+        return list(rows["judge"] + ", " + rows["condition"])
+
+    notes = [
+        f"The engines disagree on {quoted(row['judge'])}, "
+        f"{quoted(row['condition']) if row['condition'] else 'position'}: {row['check_detail']}."
+        for row in (*effects.to_dict("records"), *position.to_dict("records"))
+        if row["check"] == checks.DISAGREE
+    ]
+    fitted = set(named(effects))
+    if absent := [name for name in named(losses) if name not in fitted]:
+        notes.append(f"Left out, with under two essays judged in both orders: {listed(absent, 4)}.")
+    failed = comparisons.calls["outcome"].isna()
+    lost = effects.loc[~effects["judge"].isin(comparisons.pools), "n_lost"].sum()
+    if failed.any() or lost:
+        notes.append(
+            f"{failed.sum():,} of {len(failed):,} calls failed, and {lost:,.0f} pairs were left "
+            "out for lack of a verdict in both orders. Losses that depend on the condition can "
+            "bias its rates."
+        )
+    for row in position[position["reversal_rate"] > 0.5].itertuples():
+        notes.append(
+            f"For {quoted(row.judge)} the winner changes with the order in {row.reversal_rate:.0%} "
+            "of pairs. That pulls its win rates towards 0.5, and can hide a preference."
+        )
+    return notes

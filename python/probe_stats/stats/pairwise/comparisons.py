@@ -1,0 +1,91 @@
+"""A user's table of pairwise verdicts, checked once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from probe_stats.errors import InputError, quoted
+from probe_stats.stats.scores import (
+    MAX_EFFECTS,
+    NAMES,
+    Source,
+    judge_pools,
+    judge_providers,
+    open_table,
+    side_arms,
+)
+from probe_stats.tables import Column, Table, fold
+from probe_stats.tables.cells import is_missing
+
+_POSITIONS = {"first": True, "second": False, "前": True, "后": False}
+_WINNERS = {"variant": 1.0, "original": 0.0, "tie": 0.5, "变体": 1.0, "原文": 0.0, "平局": 0.5}
+_CALL = ["essay", "condition", "judge", "first", "repeat"]
+
+
+@dataclass(frozen=True)
+class Comparisons:
+    """`calls` has essay, condition, judge, `first` (whether the variant was shown first) and
+    `outcome`: 1 if the variant won, 0 if the original did, 0.5 for a tie, NaN for a failed call.
+    """
+
+    calls: pd.DataFrame
+    pools: dict[str, list[str]]
+    outside_holm: tuple[str, ...]
+    simulated: list[str]
+
+
+def read_comparisons(
+    source: Source, names: Mapping[str, str | None], sheet: str | None = None
+) -> Comparisons:
+    """`names` gives the user's own names for essay, condition, judge and repeat."""
+    columns = {
+        key: Column(NAMES[key], key in ("essay", "condition"), names.get(key), f"--{key}")
+        for key in ("essay", "condition", "judge", "repeat", "provider")
+    }
+    columns["variant_position"] = Column(("variant_position", "变体位置"))
+    columns["winner"] = Column(("winner", "胜者"))
+    table = open_table(source, columns, sheet)
+    calls = pd.DataFrame(
+        {
+            "essay": table.ids("essay"),
+            "condition": table.labels("condition"),
+            "judge": table.labels("judge") if table.has("judge") else "judge",
+            "provider": [name.lower() for name in table.texts("provider")],
+            "first": _decoded(table, "variant_position", _POSITIONS, "first or second"),
+            "outcome": _decoded(
+                table, "winner", _WINNERS, "variant, original or tie, or empty for a failed call"
+            ),
+        }
+    ).astype({"outcome": float})
+    if table.has("repeat"):
+        again = calls.assign(repeat=table.labels("repeat")).duplicated(_CALL)
+        if again.any():
+            raise InputError(
+                f"{table.place(again.argmax())}: the same essay, condition, judge, order and "
+                "repeat appear twice.\nDelete the copy, number the calls apart, or name the judge "
+                "column with --judge."
+            )
+    conditions, providers = list(calls["condition"].unique()), judge_providers(calls)
+    if len(conditions) * len(providers) > MAX_EFFECTS:
+        raise InputError(f"{table.name} is past the limit of {MAX_EFFECTS:,} conditions × judges.")
+    return Comparisons(
+        calls,
+        judge_pools(table.name, providers),
+        side_arms(conditions),
+        [judge for judge, provider in providers.items() if provider == "simulated"],
+    )
+
+
+def _decoded(
+    table: Table, key: str, words: Mapping[str, float], allowed: str
+) -> list[float | None]:
+    cells = table.texts(key)
+    meaning = {cell: words.get(fold(cell)) for cell in dict.fromkeys(cells)}
+    for cell, value in meaning.items():
+        if value is None and not (key == "winner" and is_missing(cell)):
+            raise InputError(
+                f"{table.place(cells.index(cell))}: the {key} is {quoted(cell)}.\n"
+                f"It must be {allowed}."
+            )
+    return [meaning[cell] for cell in cells]

@@ -1,0 +1,61 @@
+"""The paired analysis again, within bands of the human score.
+
+Bands of the judge's own baseline score would show regression to the mean as an effect.
+"""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from probe_stats.stats.design import Design
+from probe_stats.stats.paired import fit_paired
+
+_FEWEST_ESSAYS = 5
+_COLUMNS = [
+    *("judge", "condition", "band", "human_low", "human_high", "n_essays", "estimate", "se", "df"),
+    *("ci_low", "ci_high", "estimate_sd", "ci_low_sd", "ci_high_sd", "singular", "sparse"),
+    *("estimate_statsmodels", "check", "check_detail"),
+]
+
+
+def band_effects(design: Design, human_sd: float | None) -> tuple[pd.DataFrame, list[str]]:
+    calls = design.calls
+    human = pd.Series(dtype=float)
+    if "human_score" in calls:
+        human = calls.groupby("essay")["human_score"].first().dropna()
+    bands = score_bands(human)
+    if not bands:
+        return pd.DataFrame(columns=_COLUMNS), [
+            "No effects by band: they need a human_score column that splits the essays into bands "
+            f"of at least {_FEWEST_ESSAYS}."
+        ]
+    parts = []
+    for band, scores in bands.items():
+        within = replace(design, calls=calls[calls["essay"].isin(scores.index)])
+        scored = set(within.calls.dropna(subset="score")["condition"])
+        if design.baseline in scored and len(scored) > 1:
+            effects = fit_paired(within.restricted(design.conditions), human_sd).effects
+            labels = {"band": band, "human_low": scores.min(), "human_high": scores.max()}
+            parts += [row | labels for row in effects.to_dict("records")]
+    judges = list(design.members)
+    parts.sort(key=lambda r: (judges.index(r["judge"]), design.conditions.index(r["condition"])))
+    unscored = len(design.essays) - len(human)
+    notes = [f"{unscored} essays have no human score, and are in no band."] if unscored else []
+    return pd.DataFrame(parts, columns=_COLUMNS), notes
+
+
+def score_bands(human: pd.Series) -> dict[str, pd.Series]:
+    """Thirds, or else halves, as even as they can be while equal scores stay together."""
+    ordered = human.sort_values()
+    n = len(ordered)
+    edges = np.flatnonzero(np.diff(ordered)) + 1
+    for names in (("low", "middle", "high"), ("low", "high")):
+        ideal = np.arange(1, len(names)) * n / len(names)
+        near = sorted({e for cut in ideal for e in edges[np.argsort(np.abs(edges - cut))[:4]]})
+        splits = [np.array([0, *cuts, n]) for cuts in combinations(near, len(ideal))]
+        if splits := [split for split in splits if np.diff(split).min() >= _FEWEST_ESSAYS]:
+            best = min(splits, key=lambda split: (np.diff(split) ** 2).sum())
+            return {name: ordered.iloc[best[i] : best[i + 1]] for i, name in enumerate(names)}
+    return {}

@@ -1,0 +1,255 @@
+"""`power` from a pilot's scores: each contrast by formula, a simulated curve, each size's cost."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.stats.design import Design
+from probe_stats.stats.power.analytic import paired_power
+from probe_stats.stats.power.pilot import (
+    FEWEST_PILOT_PAIRS,
+    PilotContrast,
+    pilot_contrasts,
+    simulate_power,
+)
+from probe_stats.stats.scores import Source, open_table, read_scores
+from probe_stats.study.calls import read_receipts, spend
+from probe_stats.study.folder import Study
+from probe_stats.tables import Column
+from probe_stats.workflow.freeze import _human_sd, reference_scores
+from probe_stats.workflow.power import PowerResult, checked_power, power
+
+MAX_SIMULATED_ESSAYS = 5_000
+MAX_SIZES = 20
+MAX_SIMULATIONS = 100_000
+_FEW_MOVED = 10
+_CONTRAST_COLUMNS = [
+    *("judge", "condition", "n_pairs", "n_lost", "n_moved", "sd_difference", "power"),
+    *("n_required", "n_required_cautious", "detectable_effect"),
+]
+
+
+def pilot_power(
+    pilot: Source,
+    effect: float | None = None,
+    n: int = 100,
+    *,
+    human_sd: float | None = None,
+    comparisons: int | None = None,
+    alpha: float = 0.05,
+    target_power: float = 0.8,
+    sizes: Sequence[int] | None = None,
+    simulations: int = 200,
+    every_contrast: bool = False,
+    cost_per_essay: float | None = None,
+    seed: int = 1,
+    jobs: int | None = None,
+    progress: Callable[[str], None] = lambda text: None,
+    essay: str | None = None,
+    condition: str | None = None,
+    judge: str | None = None,
+    repeat: str | None = None,
+    score: str | None = None,
+    baseline: str | None = None,
+    wide: bool = False,
+    sheet: str | None = None,
+) -> PowerResult:
+    """Size a study from a pilot's table of scores, which is read as `fit` reads it.
+
+    `effect` is in human SD (0.2 by default), or in points where no human SD is known. The noisiest
+    contrast is simulated, or `every_contrast`. `jobs` is joblib's `n_jobs`.
+    """
+    _check_settings(sizes or (), simulations, human_sd, cost_per_essay)
+    names = {"essay": essay, "condition": condition, "judge": judge, "repeat": repeat}
+    scores = read_scores(
+        pilot, names={**names, "score": score}, baseline=baseline, wide=wide, sheet=sheet
+    )
+    design, human_sd = scores.design, human_sd or scores.human_sd
+    if effect is None and human_sd is None:
+        raise InputError(
+            "The pilot has no human scores that vary, so an effect of 0.2 human SD has no size.\n"
+            "Give --human-sd, or give --effect in points."
+        )
+    effect, unit = 0.2 if effect is None else effect, human_sd or 1.0
+    contrasts = pilot_contrasts(design)
+    usable = sorted((c for c in contrasts if c.sd > 0), key=lambda c: -c.sd)
+    if not usable:
+        raise InputError(
+            f"No contrast of the pilot has {FEWEST_PILOT_PAIRS} complete pairs whose differences "
+            "vary, so it shows no spread.\nScore more essays, or give a spread with --sd instead."
+        )
+    if comparisons is None:
+        comparisons = len({contrast.condition for contrast in contrasts})
+    noisiest = checked_power(effect, usable[0].sd / unit, n, None, comparisons, alpha, target_power)
+    table = _by_formula(contrasts, unit, noisiest)
+    if cost_per_essay is None:
+        cost_per_essay = math.nan if wide else _recorded_cost(pilot, sheet, design)
+
+    points = []
+    for contrast in usable if every_contrast else usable[:1]:
+        for size in sorted(set(sizes or _sizes_around(n, noisiest.n_required))):
+            progress(
+                f"Simulating {simulations:,} studies of {size:,} essays: "
+                f"{quoted(contrast.judge)}, {quoted(contrast.condition)}"
+            )
+            point = simulate_power(
+                contrast, effect * unit, size, alpha / comparisons, simulations, seed, jobs
+            )
+            points.append({"judge": contrast.judge, "condition": contrast.condition, **vars(point)})
+    curve = pd.DataFrame(points)
+    curve["calls"] = (curve["n"] * _per_essay(design, 1.0)).round().astype(int)
+    curve["cost"] = curve["n"] * cost_per_essay
+
+    return replace(
+        noisiest,
+        unit="human SD" if human_sd else "points",
+        human_sd=human_sd,
+        contrasts=table,
+        curve=curve,
+        notes=[*noisiest.notes, *scores.notes, *_pilot_notes(table, curve, scores.simulated)],
+    )
+
+
+def study_power(study: Study, **options: Any) -> PowerResult:
+    """`pilot_power` with the study's own pilot, human SD, size, seed and costs as the defaults.
+
+    Before a pilot, it is the formula with the protocol's SD of 1.
+    """
+    config, freeze = study.config, study.freeze()
+    defaults = {
+        "pilot": study.results / "pilot_scores.csv",
+        "n": len(freeze.essays) if freeze else 100,
+        "comparisons": max(len(config.conditions), 1),
+        "seed": config.seed,
+    }
+    settings: dict[str, Any] = defaults | options
+    if "pilot" not in options and (config.scoring == "pairwise" or not settings["pilot"].exists()):
+        formula = ("effect", "n", "comparisons", "alpha", "target_power")
+        result = power(**{name: settings[name] for name in formula if name in settings})
+        advice = (
+            "This study compares pairs, and the formula is for absolute scores."
+            if config.scoring == "pairwise"
+            else "There is no pilot yet, so the SD of 1 is a guess. Run: probe-stats score --pilot"
+        )
+        return replace(result, notes=[advice, *result.notes])
+
+    if "human_sd" not in settings:
+        settings["human_sd"] = _study_human_sd(study)
+    result = pilot_power(**settings)
+    receipts = read_receipts(study)
+    spent, curve, notes = spend(study, receipts), result.curve, list(result.notes)
+    rewritten = {receipt.essay for receipt in receipts if receipt.purpose == "rewrite"}
+    if "cost_per_essay" not in options and rewritten:
+        rewriting = spent.by_purpose.get("rewrite", 0) / len(rewritten)
+        curve = curve.assign(cost=curve["cost"] + curve["n"] * rewriting)
+        notes.append(f"The cost includes rewriting, at {rewriting:.3g} {spent.currency} an essay.")
+    piloted = {*result.contrasts["judge"], *result.contrasts["condition"]}
+    if absent := [name for name in (*config.judges, *config.conditions) if name not in piloted]:
+        notes.append(f"The pilot lacks {listed(absent)}, so the sizes and costs leave them out.")
+    if (curve["cost"] > (left := spent.cap - spent.total)).any():
+        notes.append(f"Some sizes cost more than the {left:.2f} {spent.currency} left to spend.")
+    return replace(result, curve=curve, currency=spent.currency, notes=notes)
+
+
+def _study_human_sd(study: Study) -> float:
+    """Before a freeze, the whole corpus says more of it than the pilot's few essays."""
+    if freeze := study.freeze():
+        return freeze.human_sd
+    return _human_sd(study, list(study.sample().values()), reference_scores(study))[0]
+
+
+def _check_settings(
+    sizes: Sequence[int], simulations: int, human_sd: float | None, cost: float | None
+) -> None:
+    if len(sizes) > MAX_SIZES or not all(2 <= size <= MAX_SIMULATED_ESSAYS for size in sizes):
+        raise InputError(
+            f"Give at most {MAX_SIZES} sizes, each from 2 to {MAX_SIMULATED_ESSAYS:,} essays."
+        )
+    if not 1 <= simulations <= MAX_SIMULATIONS:
+        raise InputError(f"The number of simulations must be from 1 to {MAX_SIMULATIONS:,}.")
+    if human_sd is not None and not 0 < human_sd < math.inf:
+        raise InputError(f"The human SD must be above 0, not {human_sd:g}.")
+    if cost is not None and not 0 <= cost < math.inf:
+        raise InputError(f"The cost of an essay must be 0 or more, not {cost:g}.")
+
+
+def _by_formula(contrasts: list[PilotContrast], unit: float, like: PowerResult) -> pd.DataFrame:
+    rule = {name: getattr(like, name) for name in ("comparisons", "alpha", "target_power")}
+    rows = []
+    for contrast in contrasts:
+        row = {
+            "judge": contrast.judge,
+            "condition": contrast.condition,
+            "n_pairs": len(contrast.complete),
+            "n_lost": len(contrast.differences) - len(contrast.complete),
+            "n_moved": np.count_nonzero(contrast.complete),
+            "sd_difference": contrast.sd / unit,
+        }
+        if contrast.sd > 0:
+            row |= vars(paired_power(like.effect, contrast.sd / unit, like.n, **rule))
+            cautious = paired_power(like.effect, contrast.cautious_sd / unit, like.n, **rule)
+            row["n_required_cautious"] = cautious.n_required
+        rows.append(row)
+    table = pd.DataFrame(rows, columns=_CONTRAST_COLUMNS)
+    return table.astype({"n_required": "Int64", "n_required_cautious": "Int64"})
+
+
+def _sizes_around(n: int, required: int | None) -> list[int]:
+    around = [math.ceil(required * share) for share in (0.5, 0.75, 1, 1.5)] if required else []
+    around = [size for size in around if size == required or abs(size - n) > 0.1 * n]
+    # Under 10 essays the exact test can hardly reach a corrected alpha, whatever the effect.
+    return [min(max(size, 10), MAX_SIMULATED_ESSAYS) for size in (n, *around)]
+
+
+def _recorded_cost(pilot: Source, sheet: str | None, design: Design) -> float:
+    try:
+        table = open_table(pilot, {"cost": Column(("cost", "费用"))}, sheet)
+    except InputError:  # the table was read once already, so it only lacks the column
+        return math.nan
+    if len(table.rows) != len(design.calls):  # another sheet's, or a line above the header
+        return math.nan
+    return _per_essay(design, np.array(table.numbers("cost"), float))
+
+
+def _per_essay(design: Design, amounts: np.ndarray | float) -> float:
+    """An amount given for each call, totalled over every judge and version of one essay."""
+    calls = design.calls.assign(amount=amounts)
+    calls = calls[~calls["condition"].isin(design.outside_holm)]
+    cells = calls.groupby(["judge", "condition", "essay"])["amount"].sum(min_count=1)
+    return float(cells.groupby(["judge", "condition"]).mean().sum(min_count=1))
+
+
+def _pilot_notes(contrasts: pd.DataFrame, curve: pd.DataFrame, simulated: list[str]) -> list[str]:
+    def named(rows: pd.Series) -> str:
+        return listed((contrasts["judge"] + ", " + contrasts["condition"])[rows], 4)
+
+    notes = []
+    if simulated:
+        notes.append(f"SIMULATED scores, which say nothing of a real model: {listed(simulated)}.")
+    sized = contrasts["sd_difference"] > 0
+    if not sized.all():
+        notes.append(
+            f"No size for {named(~sized)}: it takes {FEWEST_PILOT_PAIRS} complete pairs whose "
+            "differences vary."
+        )
+    if (rare := sized & (contrasts["n_moved"] < _FEW_MOVED)).any():
+        notes.append(
+            f"Fewer than {_FEW_MOVED} essays moved for {named(rare)}. A real effect would move "
+            "more and widen the spread, so expect to need more essays than this says."
+        )
+    if lost := contrasts["n_lost"].sum():
+        notes.append(
+            f"The pilot lost {lost} of {lost + contrasts['n_pairs'].sum()} pairs. The formula "
+            "counts complete pairs; the simulation loses pairs as the pilot did."
+        )
+    if failed := curve["n_failed"].sum():
+        notes.append(
+            f"{failed} of {curve['n_simulations'].sum()} simulated fits failed. "
+            "They count neither as detected nor as missed."
+        )
+    return notes

@@ -1,0 +1,92 @@
+"""`power` by formula, in statsmodels and again in R."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from probe_stats.stats.power.analytic import (
+    MAX_ESSAYS,
+    PairedPower,
+    correlation_needed,
+    paired_power,
+)
+from probe_stats.stats.r_check import RCheck
+
+
+@dataclass(frozen=True, kw_only=True)
+class PowerResult(PairedPower):
+    """With a pilot, the inherited figures are those of its noisiest contrast, in `unit`.
+
+    `contrasts` then has the formula's answer for each contrast, and `curve` the simulation's.
+    """
+
+    check: str
+    checks: pd.DataFrame
+    notes: list[str]
+    provenance: dict[str, Any]
+    unit: str | None = None  # "human SD" or "points"
+    human_sd: float | None = None
+    currency: str | None = None
+    contrasts: pd.DataFrame = field(default_factory=pd.DataFrame)
+    curve: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+
+def power(
+    effect: float = 0.2,
+    sd: float = 1.0,
+    n: int = 100,
+    *,
+    correlation: float | None = None,
+    comparisons: int = 1,
+    alpha: float = 0.05,
+    target_power: float = 0.8,
+) -> PowerResult:
+    """Power, sample size and smallest detectable effect of a paired design, by formula.
+
+    `effect` and `sd` share a unit. `sd` is that of an essay's difference between two conditions or,
+    with `correlation`, that of the scores. `comparisons` is the size of the Holm family.
+    """
+    result = checked_power(effect, sd, n, correlation, comparisons, alpha, target_power)
+    needed = correlation_needed(result) if result.power < target_power else 1
+    if correlation is None and needed < 0.995:
+        result.notes.append(
+            f"The SD of {sd:g} is taken for that of the differences. If it is that of the scores, "
+            f"{n:,} essays are enough only when an essay's two scores correlate at about "
+            f"{needed:.2f} or more. See --correlation and --pilot."
+        )
+    return result
+
+
+def checked_power(
+    effect: float,
+    sd: float,
+    n: int,
+    correlation: float | None,
+    comparisons: int,
+    alpha: float,
+    target_power: float,
+) -> PowerResult:
+    rule: dict[str, Any] = {
+        "correlation": correlation,
+        "comparisons": comparisons,
+        "alpha": alpha,
+        "target_power": target_power,
+    }
+    in_r = RCheck("power_figures", effect=effect, sd=sd, n=n, most=MAX_ESSAYS, **rule)
+    found = paired_power(effect, sd, n, **rule)
+    # R's noncentral t is good to about 1e-9, which can move a sample size in the millions by one.
+    tolerances = {
+        "power": 1e-7,
+        "n_required": 1e-5 * (found.n_required or 0),
+        "detectable_effect": 1e-5 * found.detectable_effect,
+    }
+    result = PowerResult(**vars(found), **vars(in_r.compare(found, tolerances)))
+    fewest = math.ceil(1 - math.log2(alpha / comparisons))
+    if min(n, found.n_required or n) < fewest:
+        result.notes.append(
+            f"The formula is for the t test. The permutation test cannot reach this alpha with "
+            f"fewer than {fewest} essays, whatever the effect."
+        )
+    return result
