@@ -116,8 +116,7 @@ class Client:
         retries = 0
         while True:
             self._ledger.pause(self._not_before - time.monotonic())
-            reservation = self._ledger.reserve(most)
-            try:
+            with self._ledger.reserve(most) as reservation:
                 exchange = self._wire.send(request)
                 reply = self._reply(exchange)
                 change = self._change(reply.model, reply.fingerprint)
@@ -140,8 +139,6 @@ class Client:
                     request=request,
                 )
                 self._ledger.record(call)
-            finally:
-                self._ledger.release(reservation)
             if change:
                 raise self._ledger.halt(Stopped(change))
             if call.outcome == "stop":

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from filelock import FileLock, Timeout
 
 from probe_stats.errors import ProbeStatsError, Stopped
+from probe_stats.llm.group_commit import GroupCommit
 from probe_stats.study import calls
 from probe_stats.study.calls import Call, Receipt, Reservation
 from probe_stats.study.folder import Study
@@ -28,8 +29,8 @@ class Ledger:
         self.spent = calls.spend(study, self.receipts).total
         self.cleanup = ExitStack()
         self._budget = study.config.budget
-        self._calls = calls.call_log(study)
-        self._reservations = calls.reservation_log(study)
+        self._calls = GroupCommit(calls.call_log(study))
+        self._reservations = GroupCommit(calls.reservation_log(study))
         self._deciding = calls.deciding(self.receipts)
         self._in_flight: dict[str, float] = {}
         self._changed = threading.Condition()
@@ -52,11 +53,25 @@ class Ledger:
         if self._halted.wait(max(seconds, 0)):
             raise self.halt()
 
-    def reserve(self, most: float) -> str:
-        """Set aside the most that a request can cost, and return the id to record it under.
+    @contextmanager
+    def reserve(self, most: float) -> Iterator[str]:
+        """Set aside the most that a request can cost, and give the id to record it under.
 
-        Near the cap this waits for the calls in flight, which mostly cost less than was set aside.
+        Unless it is recorded inside the block, all that was set aside stays spent.
         """
+        reservation = Reservation(id=uuid.uuid4().hex, cost=most)
+        try:
+            self._admit(reservation.id, most)
+            with self._halting():
+                self._reservations.append(reservation)
+            yield reservation.id
+        finally:
+            with self._changed:
+                self.spent += self._in_flight.pop(reservation.id, 0)
+                self._changed.notify_all()
+
+    def _admit(self, reservation: str, most: float) -> None:
+        """Near the cap, wait for the calls in flight: they mostly cost less than was set aside."""
         cap, currency = self._budget.cap, self._budget.currency
         with self._changed:
             while most and self.spent + sum(self._in_flight.values()) + most > cap:
@@ -70,22 +85,12 @@ class Ledger:
                     )
                 self._changed.wait()
             self.pause(0)
-            reservation = Reservation(id=uuid.uuid4().hex, cost=most)
-            with self._halting():
-                self._reservations.append(reservation)
-            self._in_flight[reservation.id] = most
-            return reservation.id
-
-    def release(self, reservation: str) -> None:
-        """End a request's flight. Unless it was recorded, all that was set aside stays spent."""
-        with self._changed:
-            self.spent += self._in_flight.pop(reservation, 0)
-            self._changed.notify_all()
+            self._in_flight[reservation] = most
 
     def record(self, *made: Call) -> None:
+        with self._halting():
+            self._calls.append(*made)
         with self._changed:
-            with self._halting():
-                self._calls.append(*made)
             for call in made:
                 receipt = call.model_copy(update={"request": None})
                 self.receipts.append(receipt)

@@ -52,8 +52,6 @@ def score(
         check_registration(study)
         expected_models = check_gate(study)
     versions = _versions(study, approved_only=not pilot, essays=essays)
-    if not pilot and (waiting := _unreviewed(study)):
-        notify(f"{waiting} variants await review and are left out for now.")
     slots = plan(study, pilot, versions)
     with open_ledger(study, notify) as ledger:
         pending = unsettled(config, slots, ledger.receipts)
@@ -68,6 +66,8 @@ def score(
             with suppress(InputError):  # a full disk must not hide why the run stopped
                 write_scores(study, slots, ledger.receipts, pilot)
             raise
+        if not pilot and (waiting := _unreviewed(study, versions)):
+            notify(f"{waiting} variants await review, and were left out for now.")
         keys = {slot.key for slot in slots}
         used = [call for call in ledger.receipts if call.key in keys]
         return Scored(
@@ -92,7 +92,7 @@ def dry_run(study: Study, pilot: bool = False, essays: int | None = None) -> Dry
         for warning in model_warnings(name, judge)
     ]
     if not pilot:
-        if waiting := _unreviewed(study):
+        if waiting := _unreviewed(study, study.versions()):
             notes.append(f"These figures include {waiting} variants that await review.")
         for check in (check_registration, check_gate):
             try:
@@ -110,7 +110,7 @@ def _check_settings(study: Study, pilot: bool, essays: int | None) -> None:
 
 def _versions(study: Study, approved_only: bool, essays: int | None) -> list[Version]:
     if not (versions := study.versions(approved_only)):
-        if _unreviewed(study):
+        if _unreviewed(study, versions):
             raise Stopped("No variant is approved.\nReview them with: probe-stats review export")
         raise Stopped("There is no variant to score.\nMake them with: probe-stats perturb")
     human = {v.essay.essay: v.essay.human_score_on(study.config.scale) for v in versions}
@@ -118,9 +118,6 @@ def _versions(study: Study, approved_only: bool, essays: int | None) -> list[Ver
     return [version for version in versions if version.essay.essay in chosen]
 
 
-def _unreviewed(study: Study) -> int:
-    usable, approved = (
-        sum(version.variant is not None for version in study.versions(only))
-        for only in (False, True)
-    )
-    return usable - approved
+def _unreviewed(study: Study, approved: list[Version]) -> int:
+    usable = study.versions(approved_only=False)
+    return sum(v.variant is not None for v in usable) - sum(v.variant is not None for v in approved)
