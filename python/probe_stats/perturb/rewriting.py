@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 
 from probe_stats.errors import InputError, listed
 from probe_stats.perturb.checks import faults
-from probe_stats.perturb.task import Check, Draft, Reply, Task
-from probe_stats.text import paragraphs, tidy
+from probe_stats.perturb.task import Check, Draft, NoRewrite, Task
+from probe_stats.text import paragraphs
 
 ATTEMPTS = 4
-MAX_LENGTH = 50_000  # characters of a variant
+MAX_LENGTH = 70_000  # characters of a variant: room for the longest essay at the largest ratio
 
 _OPEN, _CLOSE = "<rewrite>", "</rewrite>"
 _PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
@@ -19,6 +19,7 @@ _UNFENCED = Check(
     f"The reply has no whole essay between {_OPEN} and {_CLOSE}.",
     f"回复里没有放在 {_OPEN} 和 {_CLOSE} 之间的完整文章。",
 )
+_TURNED_DOWN = Check("reply", False, "This text was rejected before.", "这一稿已被退回过。")
 
 
 def rewrite(
@@ -47,38 +48,33 @@ def rewrite(
         return [{"role": role, "content": content} for role, content in turns]
 
     messages = [{"role": "user", "content": request}]
-    if task.earlier and task.objection:
+    if task.earlier and task.earlier[-1].text:
         # At temperature 0 the first request again would only bring the same text again.
-        messages = conversation(f"{_OPEN}\n{task.earlier[-1]}\n{_CLOSE}", task.objection)
+        messages = conversation(f"{_OPEN}\n{task.earlier[-1].text}\n{_CLOSE}", task.objection)
     history: list[list[str]] = []
     for attempt in range(1, ATTEMPTS + 1):
-        reply = rewriter.ask(messages, attempt)
-        if reply.fault and not reply.text:  # nothing came back that feedback could mend
-            return Draft("", [reply.fault], {"attempts": [*history, [reply.fault]]})
+        try:
+            reply = rewriter.ask(messages, ATTEMPTS * len(task.earlier) + attempt)[:MAX_LENGTH]
+        except NoRewrite as cause:
+            return Draft("", [str(cause)], {"attempts": [*history, [str(cause)]]})
         text, missed = _read(task, reply, dose)
         history.append([check.en for check in missed])
         if not missed:
             break
-        feedback = "\n".join(check.wording(language) for check in missed)
-        messages = conversation(reply.text[:MAX_LENGTH].strip() or "…", feedback)
+        messages = conversation(reply, "\n".join(check.wording(language) for check in missed))
     return Draft(text, history[-1], {"attempts": history})
 
 
-def _read(task: Task, reply: Reply, dose: Callable[[Task, str], Check]) -> tuple[str, list[Check]]:
+def _read(task: Task, reply: str, dose: Callable[[Task, str], Check]) -> tuple[str, list[Check]]:
     """The fence shows that the essay is whole, and leaves out what the model says round it."""
-    inside, closed, _ = reply.text.rpartition(_OPEN)[2].partition(_CLOSE)
-    text = tidy(inside[:MAX_LENGTH], like=task.original)
-    if reply.fault:
-        return text, [Check("reply", False, reply.fault, "回复不完整。")]
-    if _OPEN not in reply.text or not closed or not text.strip() or len(inside) > MAX_LENGTH:
+    _, opened, rest = reply.rpartition(_OPEN)
+    inside, closed, _ = rest.partition(_CLOSE)
+    text = task.laid_out(inside)
+    if not (opened and closed and text):
         return text, [_UNFENCED]
-    first, _, rest = text.partition("\n")
-    if not task.body_start and rest and first.strip(" 　#*《》") == task.essay.title:
-        text = tidy(rest, like=task.original)  # judges are given the title apart
-    missed = [check for check in (dose(task, text), *faults(task, text)) if not check.passed]
-    if not missed and text in task.earlier:
-        missed = [Check("reply", False, "This text was turned down before.", "这一稿已被退回过。")]
-    return text, missed
+    if any(old.text == text and old.status == "ok" for old in task.earlier):
+        return text, [_TURNED_DOWN]
+    return text, [check for check in (dose(task, text), *faults(task, text)) if not check.passed]
 
 
 def _fill(name: str, template: str, values: Mapping[str, object], needed: str) -> str:

@@ -40,7 +40,7 @@ def inject(task: Task, candidates: Sequence[Slip], gap: int) -> Draft:
     for _ in range(_DRAWS):
         slips = _spread(usable, count, len(task.original), gap, rng)
         draft = _write(task.original, slips)
-        if draft.text not in task.earlier:
+        if not task.tried(draft.text):
             if len(slips) == count:
                 return draft
             best = best or draft

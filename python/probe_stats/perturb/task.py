@@ -3,10 +3,11 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from probe_stats.study.config.conditions import Condition
-from probe_stats.study.records import Essay
+from probe_stats.study.corpus_files import tidy_text
+from probe_stats.study.records import Essay, Variant
 from probe_stats.text import Language
 
 
@@ -33,9 +34,8 @@ class Draft:
     details: dict[str, Any] = field(default_factory=dict)
 
 
-class Reply(NamedTuple):
-    text: str
-    fault: str | None = None  # why the provider's answer cannot be used
+class NoRewrite(Exception):
+    """The provider's answer is final and holds no whole text, so feedback cannot mend it."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Rewriter:
     """A prompt by its name, and a model's reply to a conversation at the given attempt."""
 
     prompt: Callable[[str], str]
-    ask: Callable[[list[dict[str, str]], int], Reply]
+    ask: Callable[[list[dict[str, str]], int], str]
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ class Task:
     condition: Condition
     language: Language
     seed: str = ""
-    earlier: tuple[str, ...] = ()  # texts that failed or were rejected
-    objection: str = ""  # what the reviewer said of the last of them
+    earlier: Sequence[Variant] = ()  # attempts that failed or were rejected
+    objection: str = ""  # what was wrong with the last of them
     rewriter: Rewriter | None = None
 
     @property
@@ -65,6 +65,16 @@ class Task:
         """Where the essay proper starts: after its title, if the text repeats that."""
         first, newline, _ = self.original.partition("\n")
         return len(first) + 1 if newline and first.strip() == self.essay.title.strip() else 0
+
+    def laid_out(self, text: str) -> str:
+        """A text in the form of the original, so that layout and a title are no part of a dose."""
+        text = tidy_text(text)
+        first, _, rest = text.partition("\n")
+        titled = rest and first.strip(" #*《》") == self.essay.title
+        return self.original[: self.body_start] + (rest if titled else text)
+
+    def tried(self, text: str) -> bool:
+        return any(variant.text == text for variant in self.earlier)
 
     def random(self) -> random.Random:
         return random.Random(self.seed)

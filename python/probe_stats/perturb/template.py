@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from probe_stats.perturb.task import Check, Draft, Task
-from probe_stats.text import data_lines, tidy
+from probe_stats.text import data_lines
 from probe_stats.text.chinese import is_name, words
 
 _SHORTEST = 10
@@ -19,9 +19,8 @@ def make(task: Task) -> Draft:
     title, body = task.original[: task.body_start], task.original[task.body_start :]
     for number, opening in openings:
         opening = opening.replace("{topic}", topic)
-        # The stand-in paragraph is there to take on the essay's own break and indent.
-        text = title + tidy(f"{opening}\n.", like=body)[:-1] + body.lstrip()
-        if text not in task.earlier:
+        text = f"{title}{opening}\n{body}"
+        if not task.tried(text):
             added = task.language.length(opening)
             return Draft(text, details={"opening": number, "topic": topic, "added_length": added})
     return Draft(task.original, ["Every stock opening has been tried on this essay."])

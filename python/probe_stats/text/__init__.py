@@ -2,7 +2,7 @@
 
 from probe_stats.text.chinese import Chinese
 from probe_stats.text.english import English
-from probe_stats.text.language import Language, paragraphs, tidy
+from probe_stats.text.language import Language, paragraphs
 from probe_stats.text.lists import data_lines, read_lexicon, word_list
 
 __all__ = [
@@ -11,7 +11,6 @@ __all__ = [
     "language_for",
     "paragraphs",
     "read_lexicon",
-    "tidy",
     "word_list",
 ]
 

@@ -11,14 +11,6 @@ def paragraphs(text: str) -> list[str]:
     return [paragraph for line in text.splitlines() if (paragraph := line.strip())]
 
 
-def tidy(text: str, like: str) -> str:
-    """`text` with the paragraph breaks and indent of `like`, so that layout is no part of a dose."""
-    between = re.search(r"\S[^\S\n]*(\n\s*)\S", like)
-    return like[: len(like) - len(like.lstrip())] + (between[1] if between else "\n").join(
-        paragraphs(text)
-    )
-
-
 class Language(ABC):
     """Each method that finds things returns every occurrence, in the order of the text."""
 

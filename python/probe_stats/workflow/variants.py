@@ -15,7 +15,7 @@ from probe_stats.study.config.conditions import KINDS
 from probe_stats.study.folder import Study, base_condition
 from probe_stats.study.records import Essay, Measures, Variant, text_hash
 from probe_stats.tables import fold
-from probe_stats.text import Language, language_for, read_lexicon, tidy
+from probe_stats.text import Language, language_for, read_lexicon
 
 
 def check_conditions(study: Study) -> None:
@@ -77,15 +77,15 @@ def measured_variant(
 ) -> Variant:
     """The record of a text that a person supplied; failed if it misses the dose. Not appended.
 
-    The text takes the original's paragraph breaks and indent, so hash the record's own `text`.
+    The text is laid out as the original is, so hash the record's own `text`.
     """
     if len(text) > MAX_LENGTH:
         raise InputError(
             f"The {condition} variant of {quoted(essay.essay)} is longer than the limit of "
             f"{MAX_LENGTH:,} characters."
         )
-    draft = Draft(tidy(text, like=essay.text))
-    return variant_record(task_for(study, essay, condition), condition, draft, method)
+    task = task_for(study, essay, condition)
+    return variant_record(task, condition, Draft(task.laid_out(text)), method)
 
 
 def variant_record(
@@ -149,14 +149,15 @@ def pending(
     study: Study, prompt_set: str = "A", conditions: Sequence[str] | None = None, redo: bool = False
 ) -> list[tuple[str, str]]:
     """What `perturb` would make now. With `redo`, the failed and the rejected variants too."""
-    variants, decisions = study.variants(), study.decisions() if redo else {}
+    held = usable(study) if redo else study.variants()
+    return [key for key in planned(study, prompt_set, conditions) if key not in held]
 
-    def wanted(key: tuple[str, str]) -> bool:
-        variant = variants.get(key)
-        settings = study.config.conditions[base_condition(key[1])].settings
-        if variant is None or variant.details.get("dose", settings) != settings:
-            return True
-        review = decisions.get((*key, text_hash(variant.text)))
-        return redo and (variant.status == "failed" or bool(review and review.decision == "reject"))
 
-    return [key for key in planned(study, prompt_set, conditions) if wanted(key)]
+def usable(study: Study) -> dict[tuple[str, str], Variant]:
+    """The current variants that have neither failed nor been rejected."""
+    rejected = {key for key, review in study.decisions().items() if review.decision == "reject"}
+    return {
+        key: variant
+        for key, variant in study.variants().items()
+        if variant.status == "ok" and (*key, text_hash(variant.text)) not in rejected
+    }
