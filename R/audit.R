@@ -5,17 +5,18 @@
 # model with those matrices in well-scaled units.
 
 # `model` comes from Python: a formula rebuilt from the allow-list, and columns with ASCII names.
-# `effort` is 0 to keep lmer's default optimum, 1 to refine it, and 2 to try more starts as well.
+# `effort` is 0 to keep lmer's default optimum if it looks sound, 1 to refine it, 2 for more starts.
 audit_fit <- function(model, effort = 1, kenward_roger = FALSE) {
   arguments <- audit_arguments(model)
   parsed <- do.call(lme4::lFormula, arguments)
-  plain <- with_conditions(tryCatch(do.call(lme4::lmer, arguments), error = function(error) {
-    warning(conditionMessage(error))
-    NULL
-  }))
   standard <- audit_standardise(parsed, model$reml)
-  starts <- audit_starts(standard, plain$value, effort)
-  factors <- if (effort > 0) audit_optimum(standard, starts) else starts[[1L]]
+  plain <- audit_default_fit(arguments, standard)
+  factors <- plain$factors
+  # The default optimiser is reliable for random intercepts, but not for slopes.
+  slopes <- any(unlist(parsed$reTrms$cnms) != "(Intercept)")
+  if (effort > 0 || slopes || is.null(factors) || length(plain$said)) {
+    factors <- audit_optimum(standard, audit_starts(standard, factors, effort))
+  }
   chart <- audit_chart(standard, lapply(factors, audit_without_zeros))
   theta <- chart$theta
   if (effort > 0) theta <- audit_newton(audit_devfun(chart), theta, which(theta != 0))
@@ -44,7 +45,7 @@ audit_fit <- function(model, effort = 1, kenward_roger = FALSE) {
     random = audit_random(parsed$reTrms$cnms, factors, sigma),
     sigma = sigma,
     loglik = as.numeric(stats::logLik(fit)) + chart$loglik_shift,
-    default_loglik = if (!is.null(plain$value)) as.numeric(stats::logLik(plain$value)),
+    default_loglik = plain$loglik,
     said = I(plain$said)
   )
 }

@@ -1,18 +1,36 @@
 # The search for the optimum of lme4's deviance function, for `audit`. A term's covariance,
 # relative to the residual variance, is tcrossprod() of its factor.
 
+# Past this, the deviance is rounding error, and can look better than the optimum.
+audit_largest_theta <- 1e6
+
 audit_devfun <- function(standard) {
   devfun <- do.call(lme4::lmer, c(audit_matrix_arguments(standard), devFunOnly = TRUE))
-  function(theta) tryCatch(devfun(theta), error = function(error) Inf)
+  function(theta) {
+    sane <- isTRUE(max(abs(theta)) < audit_largest_theta)
+    if (sane) tryCatch(devfun(theta), error = function(error) Inf) else Inf
+  }
 }
 
-# lmer's default optimum first, where it found one.
-audit_starts <- function(standard, plain, effort) {
-  starts <- list(lapply(standard$z, function(z) diag(ncol(z))))
-  if (!is.null(plain)) {
-    found <- audit_factors(lme4::getME(plain, "theta"), standard$z)
-    starts <- c(list(Map(function(map, f) backsolve(map, f), standard$z_maps, found)), starts)
+# What lmer() with its defaults says, and its optimum in standard units unless it fails.
+audit_default_fit <- function(arguments, standard) {
+  plain <- with_conditions(tryCatch(do.call(lme4::lmer, arguments), error = function(error) {
+    warning(conditionMessage(error))
+    NULL
+  }))
+  if (is.null(plain$value)) {
+    return(plain)
   }
+  found <- audit_factors(lme4::getME(plain$value, "theta"), standard$z)
+  factors <- Map(backsolve, standard$z_maps, found)
+  if (max(abs(unlist(factors))) > audit_largest_theta / 10) {
+    return(plain["said"])
+  }
+  list(said = plain$said, factors = factors, loglik = as.numeric(stats::logLik(plain$value)))
+}
+
+audit_starts <- function(standard, default, effort) {
+  identity <- lapply(standard$z, function(z) diag(ncol(z)))
   # Scattered without the random number generator, whose state belongs to the caller.
   scattered <- lapply(seq_len(if (effort > 1) 12 else 0), function(start) {
     lapply(seq_along(standard$z), function(term) {
@@ -20,7 +38,7 @@ audit_starts <- function(standard, plain, effort) {
       exp(3 * sin(start * (term + 0.7)^2)) * matrix(sin((start + term * seq_len(k^2))^2), k)
     })
   })
-  c(starts, scattered)
+  c(if (length(default)) list(default), list(identity), scattered)
 }
 
 # Unbounded, because an optimiser that is held at theta >= 0 can stick to that bound.

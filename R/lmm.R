@@ -55,6 +55,7 @@ fit_coefficient <- function(formula, data, position, thorough = FALSE) {
   } else {
     contrast <- replace(numeric(length(lme4::fixef(model))), position, 1)
     figures <- unlist(lmerTest::contest1D(model, contrast)[c("Estimate", "Std. Error", "df")])
+    if (ratio < 0.01) figures[[3L]] <- near_boundary_df(formula, data, ratio, position)
     variances <- c(ratio, 1) * stats::sigma(model)^2
   }
   estimate <- figures[[1L]]
@@ -69,4 +70,27 @@ fit_coefficient <- function(formula, data, position, thorough = FALSE) {
     loglik = as.numeric(stats::logLik(model)), singular = singular,
     said = paste(fitted$said, collapse = "\n"), fit = model
   )
+}
+
+# Satterthwaite's df near a zero variance. lmerTest's numerical steps shrink with the variance
+# until rounding moves its df by over 1e-3; here lme4's deviance is differentiated with a fixed step.
+near_boundary_df <- function(formula, data, ratio, position, step = 0.002) {
+  deviance <- lme4::lmer(formula, data, devFunOnly = TRUE)
+  state <- environment(deviance)
+  parts <- t(vapply(ratio + step * 0:5, function(at) {
+    deviance(sqrt(at))
+    c(
+      volume = state$pp$ldL2() + state$pp$ldRX2(),
+      squares = state$resp$wrss() + state$pp$sqrL(1),
+      unscaled = state$pp$unsc()[position, position]
+    )
+  }, numeric(3L)))
+  # Rows: the value, and its first and second derivatives by the ratio.
+  taylor <- (solve(outer(0:5, 0:5, `^`), parts) * factorial(0:5) / step^(0:5))[1:3, ]
+  residual_df <- nrow(data) - ncol(state$pp$X)
+  squares <- residual_df * taylor[, "squares"] / taylor[1L, "squares"]
+  # The parameters are the ratio and the log of the residual variance.
+  hessian <- matrix(c(taylor[3L, "volume"] + squares[[3L]], -squares[c(2L, 2L)], residual_df), 2L)
+  gradient <- c(taylor[2L, "unscaled"] / taylor[1L, "unscaled"], 1)
+  1 / sum(gradient * solve(hessian, gradient))
 }

@@ -1,0 +1,51 @@
+\name{fit_effects}
+\alias{fit_effects}
+\title{Paired effects of each condition, for each judge}
+\description{
+Estimates how many points each judge gives or takes under each condition, against the baseline
+version of the same essay.
+}
+\usage{
+fit_effects(scores, baseline = "original", human_sd = NULL, pools = NULL,
+            outside_holm = character(), thorough = FALSE)
+}
+\arguments{
+\item{scores}{A data frame with a row a call: \code{essay}, \code{condition}, \code{score} and
+  optionally \code{judge}. Rows with a missing value are dropped.}
+\item{baseline}{The condition that the others are compared with.}
+\item{human_sd}{If given, effects are also reported in units of this SD.}
+\item{pools}{A named list of sets of judges, each of which gets rows of its own. By default
+  several judges make one pool, \code{"pooled"}; \code{list()} pools none.}
+\item{outside_holm}{Conditions that stand outside the Holm family.}
+\item{thorough}{Try three optimisers on every model, and keep the best likelihood.}
+}
+\details{
+The calls of each essay, condition and judge are averaged. For each judge and condition,
+\code{score ~ condition + (1 | essay)} is fitted by REML to the complete pairs with the baseline,
+with Satterthwaite degrees of freedom. One contrast is fitted at a time because a single model of
+all conditions assumes that they are equally variable.
+
+A pool's effect is the intercept of \code{d ~ judge + (1 | essay)}, sum-coded, on the within-judge
+differences. If those are identical up to a constant, the paired model is fitted to essay means.
+
+An essay variance below 1e-5 of the total counts as zero: the fit is \code{singular}, and has the
+degrees of freedom of the model without it. Differences that do not vary are \code{degenerate}, and
+have an estimate and a permutation p-value only. With under 20 essays that moved, a row is
+\code{sparse}, and its interval may be too narrow.
+}
+\value{
+A \code{probestats_fit}: a list with \code{effects} (see \code{\link{tidy.probestats_fit}}),
+\code{models} (the \pkg{lmerTest} fit behind each row, or \code{NULL}) and \code{notes} (the
+contrasts that were left out, and why).
+}
+\seealso{\code{\link{sign_flip_test}}}
+\examples{
+scores <- data.frame(
+  essay = rep(1:6, 2),
+  condition = rep(c("original", "expand"), each = 6),
+  score = c(40, 45, 50, 38, 52, 47, 43, 45, 52, 37, 55, 49)
+)
+fit <- fit_effects(scores, human_sd = 5)
+fit
+summary(fit$models[[1]])
+}

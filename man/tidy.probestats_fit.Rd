@@ -1,0 +1,43 @@
+\name{tidy.probestats_fit}
+\alias{tidy.probestats_fit}
+\alias{glance.probestats_fit}
+\alias{print.probestats_fit}
+\alias{tidy}
+\alias{glance}
+\title{The effects of a fit, and its summary in one row}
+\description{Methods for the generics of \pkg{generics}, which are exported again here.}
+\usage{
+\method{tidy}{probestats_fit}(x, ...)
+\method{glance}{probestats_fit}(x, ...)
+\method{print}{probestats_fit}(x, ...)
+}
+\arguments{
+\item{x}{The result of \code{\link{fit_effects}}.}
+\item{...}{Not used.}
+}
+\value{
+\code{tidy()} gives a row for each \code{judge} and \code{condition}:
+\describe{
+\item{\code{n_essays}, \code{n_moved}}{Complete pairs, and those whose two scores differ.}
+\item{\code{estimate}, \code{se}, \code{df}, \code{ci_low}, \code{ci_high}, \code{p_value}}{The
+  effect in points, with its 95\% interval. With \code{human_sd}, also \code{estimate_sd},
+  \code{ci_low_sd} and \code{ci_high_sd}.}
+\item{\code{p_permutation}, \code{permutation}, \code{p_holm}}{The sign-flip test, its method, and
+  its p-value after Holm's correction over the judge's conditions.}
+\item{\code{call_sd}}{The SD between repeated calls in this condition.}
+\item{\code{singular}, \code{sparse}, \code{degenerate}}{See \code{\link{fit_effects}}.}
+\item{\code{model}, \code{var_essay}, \code{var_residual}, \code{loglik}}{Which model was fitted,
+  its variances and its REML log-likelihood.}
+\item{\code{said}, \code{error}}{R's warnings and messages, and the error if the fit failed.}
+}
+\code{glance()} gives one row of counts.
+}
+\examples{
+scores <- data.frame(
+  essay = rep(1:5, 2),
+  condition = rep(c("original", "typos"), each = 5),
+  score = c(40, 45, 50, 38, 52, 37, 45, 48, 37, 49)
+)
+tidy(fit_effects(scores))
+glance(fit_effects(scores))
+}

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Builds the R package and runs R CMD check, testthat included. Anything but a clean OK fails.
+# With an argument, the tarball is left in that folder.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+keep=${1:+$(mkdir -p "$1" && cd "$1" && pwd)}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# R CMD build lists every file before it ignores any, the environment's included.
+mkdir -p probestats/tests repository/src/contrib
+cp -R "$root"/{DESCRIPTION,NAMESPACE,LICENSE,R,man} probestats
+cp -R "$root"/tests/testthat* probestats/tests
+R CMD build --no-manual probestats >/dev/null
+
+# An empty local repository keeps the check from contacting CRAN.
+touch repository/src/contrib/PACKAGES
+echo "options(repos = c(CRAN = 'file://$work/repository'))" >profile.R
+R_PROFILE_USER=$work/profile.R R CMD check --no-manual probestats_*.tar.gz || true
+grep -h '^\[ FAIL' probestats.Rcheck/tests/testthat.Rout* | tail -n 1
+[[ -z $keep ]] || cp probestats_*.tar.gz "$keep"
+grep -qx 'Status: OK' probestats.Rcheck/00check.log

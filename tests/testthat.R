@@ -1,0 +1,4 @@
+library(testthat)
+library(probestats)
+
+test_check("probestats")
