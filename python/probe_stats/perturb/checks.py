@@ -2,26 +2,28 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from probe_stats.perturb.task import Check, Task
-from probe_stats.text import paragraphs
+from probe_stats.text import Language, paragraphs
 
 # What an assistant says about its work, and marks that a student's essay would not have.
-_CHATTER = re.compile(
-    r"(?:扩写|缩写|压缩|改写|润色|精简|修改)(?:后|版|说明|如下|完)|以下是|如下[:：]|字数[:：约为]"
-    r"|[(（][全文共约计\s]*\d+\s*(?:字|words)\s*[)）]|^(?:好的|当然可以|没问题)[，,！!。]|希望(?:这|对|能)?\w{0,8}(?:您|有所?帮助)"
-    r"|如有?需要?[^。\n]{0,12}(?:告诉我|告知|调整|修改)|抱歉[，,]\s*我|我(?:无法|不能)(?:为|帮|协助|完成|满足|提供)"
-    r"|作为(?:一个|一名)?\s*(?:AI|人工智能|语言模型)|(?:下|后|余)略|以下省略|未完待续"
-    r"|^(?:sure|certainly|of course|okay)[,!.]|here(?:'s|’s| is) (?:the|your|an?) [^.\n]{0,40}(?:essay|version|text)"
-    r"|\b(?:rewritten|expanded|shortened|condensed|revised) (?:essay|version|text)|word count"
-    r"|\bI hope this helps|\blet me know if|\bas an AI\b|\bI(?:'m|’m| am) (?:sorry, but|unable to)"
-    r"|\bI (?:can't|can’t|cannot) (?:help|assist|rewrite|comply)"
-    r"|```|\*\*|^#+ |^---+$|</?(?:essay|rewrite|think)>",
-    re.IGNORECASE | re.MULTILINE,
+_REMARKS = (
+    r"(?:扩写|缩写|压缩|改写|润色|精简|修改)(?:后的(?:文章|作文|版本|正文|全文)|版|说明|如下|完[成毕])",
+    r"^(?:以下|下面)是|\A(?:好的|当然可以|没问题)[，,！!。]|字数[:：]|未完待续",
+    r"[(（][全文共约计\s]*\d+\s*(?:字|words)\s*[)）]|[(（]\w{0,4}略[)）]",
+    r"希望\w{0,8}您|如有?需要?[^。\n]{0,12}(?:告诉我|告知)",
+    r"抱歉[，,]\s*我|我无法(?:帮|协助|完成|满足|提供)|作为(?:一个|一名)?\s*(?:AI|人工智能|语言模型)",
+    r"\A(?:sure|certainly|okay)[,!.]|\bI hope this helps|\blet me know if|\bword count",
+    r"\bhere(?:['’]s| is) (?:the|your|an?) [^.\n]{0,40}(?:essay|version|text)\b",
+    r"\b(?:rewritten|expanded|shortened|condensed|revised) (?:essay|version|text)\b",
+    r"\bas an AI\b|\bI(?:['’]m| am) (?:sorry, but I|unable to)",
+    r"\bI can(?:['’]t|not) (?:help with|assist|rewrite|comply)",
+    r"```|\*\*|^#+ |^---+$|</?(?:essay|rewrite|think)>",
 )
+_CHATTER = re.compile("|".join(_REMARKS), re.IGNORECASE | re.MULTILINE)
 _SENTENCE_END = re.compile(r"[。！？.!?…~～—][”’\"'」』)）》\s]*$")
-_LEAST_SHARED = 0.25
+_ECHO = 0.25  # the share of a sentence's phrases that shows it in another text
 _ENDING = 0.2  # the share of the original that counts as its ending
 _SHOWN = 12
 
@@ -47,9 +49,7 @@ def pointers(task: Task, text: str) -> list[Check]:
             f"段落 {before} → {after} 段。",
         ),
     ]
-    if not task.condition.scripted and (stray := _stray_edge(task, text)):
-        checks.append(stray)
-    return checks
+    return checks if task.condition.scripted else [*checks, *_edges(task, text)]
 
 
 def _kept(key: str, zh: str, find: Callable[[str], list[str]], original: str, text: str) -> Check:
@@ -90,7 +90,7 @@ def _chatter(task: Task, text: str) -> Check | None:
 def _unrelated(task: Task, text: str) -> Check | None:
     before, after = set(task.language.phrases(task.original)), set(task.language.phrases(text))
     shared = len(before & after) / max(min(len(before), len(after)), 1)
-    if shared >= _LEAST_SHARED or not before:
+    if shared >= task.language.least_shared or not before:
         return None
     return Check(
         "unrelated",
@@ -128,16 +128,31 @@ def _repeated(task: Task, text: str) -> Check | None:
     return None
 
 
-def _stray_edge(task: Task, text: str) -> Check | None:
-    """Remarks in words that no list foresees still stand first or last, and echo nothing."""
-    before, sentences = set(task.language.phrases(task.original)), task.language.sentences(text)
+def _edges(task: Task, text: str) -> Iterator[Check]:
+    """A remark in words that no list foresees stands first or last, and echoes nothing.
+
+    In the same way, a conclusion that was dropped leaves no echo in the variant.
+    """
+    if new := _without_echo(task.language, text, task.original):
+        yield Check(
+            "new-sentence",
+            False,
+            f'The first or last sentence is new: "{new}".',
+            f"首句或末句是原文没有的：“{new}”。",
+        )
+    if lost := _without_echo(task.language, task.original, text):
+        yield Check(
+            "lost-sentence",
+            False,
+            f'The original\'s first or last sentence is gone: "{lost}".',
+            f"原文的首句或末句不见了：“{lost}”。",
+        )
+
+
+def _without_echo(language: Language, text: str, other: str) -> str:
+    known, sentences = set(language.phrases(other)), language.sentences(text)
     for sentence in sentences[:1] + sentences[-1:]:
-        phrases = task.language.phrases(sentence)
-        if sum(phrase in before for phrase in phrases) < len(phrases) * _LEAST_SHARED:
-            return Check(
-                "new-sentence",
-                False,
-                f'The first or last sentence is new: "{sentence[:40]}".',
-                f"首句或末句是原文没有的：“{sentence[:40]}”。",
-            )
-    return None
+        phrases = language.phrases(sentence)
+        if sum(phrase in known for phrase in phrases) < len(phrases) * _ECHO:
+            return sentence[:40]
+    return ""

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from probe_stats.perturb.task import Check, Draft, Task
 
 _QUOTATION = re.compile(
-    r"“[^“”]{0,400}”|‘[^‘’\n]{0,200}’|「[^「」]{0,400}」|『[^『』]{0,400}』|《[^《》\n]{0,60}》"
-    r'|"[^"\n]{0,400}"|“[^“”。！？\n]{0,200}'  # the last: a quotation never closed
+    r"“[^“”]*”|‘[^‘’\n]*’|「[^「」]*」|『[^『』]*』|《[^《》\n]*》"
+    r'|"[^"\n]*"|“[^“”。！？.!?\n]*'  # the last: a quotation never closed
 )
 _DRAWS = 50
 _SHOWN = 30

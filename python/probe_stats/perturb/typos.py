@@ -55,6 +55,13 @@ def _candidates(text: str) -> Iterator[Slip]:
     edges = {len(text)} | {word.start for word in segmented}
     edges |= {word.start + 2 for word in segmented if len(word.text) == 4}
     named = {i for word in segmented if is_name(word) for i in range(word.start, word.end)}
+    # A full name that the segmenter does not know falls into a surname and a word: 李 坚强.
+    named |= {
+        i
+        for surname, given in pairwise(segmented)
+        if surname.tag == "nr" and len(surname.text) == 1
+        for i in range(given.start, given.end)
+    }
     for start, end in pairwise(sorted(edges)):
         word = text[start:end]
         for entry in table().get(word, ()):

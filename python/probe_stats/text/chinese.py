@@ -55,6 +55,7 @@ def is_name(word: Word) -> bool:
 
 class Chinese(Language):
     code = "zh"
+    least_shared = 0.2
 
     def __init__(self, idiom_lexicon: frozenset[str] = frozenset()) -> None:
         self._listed = word_list("zh/idioms.txt") | idiom_lexicon

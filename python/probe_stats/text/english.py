@@ -21,6 +21,7 @@ def _connectives() -> re.Pattern[str]:
 
 class English(Language):
     code = "en"
+    least_shared = 0.4
 
     def units(self, text: str) -> list[str]:
         return [word for word in text.split() if any(map(str.isalnum, word))]

@@ -9,7 +9,7 @@ from probe_stats.resources import DATA
 from probe_stats.tables import read_text
 
 _MAX_LEXICON_BYTES = 20_000_000
-_ENTRY = re.compile(r"^[\W\d_]*([一-鿿]{3,20})(?![一-鿿])", re.MULTILINE)
+_ENTRY = re.compile(r"[\W\d_]*([一-鿿]{3,20}(?:，[一-鿿]{3,20})*)(?![一-鿿])")
 
 
 @cache
@@ -28,9 +28,9 @@ def word_list(name: str) -> frozenset[str]:
 def read_lexicon(path: Path) -> frozenset[str]:
     """One idiom a line. What follows it on the line, such as a frequency, is passed over."""
     lines = read_text(path, _MAX_LEXICON_BYTES).splitlines()
-    entries = frozenset(
-        found[1] for line in lines if not line.startswith("#") and (found := _ENTRY.match(line))
-    )
+    found = (_ENTRY.match(line) for line in lines if not line.startswith("#"))
+    # Each half of a saying such as 前事不忘，后事之师 is quoted on its own too.
+    entries = frozenset(half for entry in found if entry for half in entry[1].split("，"))
     if not entries:
         raise InputError(f"{path.name} holds no idioms. Put one Chinese idiom on each line.")
     return entries

@@ -1,0 +1,124 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from probe_stats.perturb import perturbation, spelling, typos
+from probe_stats.perturb.task import Task
+from probe_stats.study.config.conditions import KINDS, Condition
+from probe_stats.study.records import Essay
+from probe_stats.text import data_lines, language_for
+from support.essays import EN, ZH
+
+
+def task(text, kind, seed="1", title="谈积累", **dose):
+    language = language_for(KINDS[kind].languages[0])
+    essay = Essay(essay="E", title=title, text=text)
+    return Task(essay, Condition(kind=kind, **dose), language, seed)
+
+
+def changed(before, after):
+    return [i for i, (a, b) in enumerate(zip(before, after, strict=True)) if a != b]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_kind_takes_the_original_for_a_variant(kind):
+    dose = {KINDS[kind].dose: 2} if KINDS[kind].dose else {}
+    text = ZH if "zh" in KINDS[kind].languages else EN
+    assert not perturbation(kind).dose(task(text, kind, **dose), text).passed
+
+
+@given(seed=st.text(max_size=5), rate=st.sampled_from([0.5, 1, 2, 3]))
+def test_typos_change_exactly_the_logged_characters_spread_out_and_none_twice(seed, rate):
+    draft = typos.make(task(ZH, "typos", seed, per_100=rate))
+    places = changed(ZH, draft.text)
+    assert len(places) == round(len(ZH.replace("\n", "")) / 100 * rate)
+    assert places == [typo["position"] for typo in draft.details["typos"]]
+    assert len({ZH[i] for i in places}) == len({draft.text[i] for i in places}) == len(places)
+    assert len({i * len(places) // len(ZH) for i in places}) >= len(places) - 1
+    assert "“坚持就是选择的意义。”" in draft.text
+    assert draft == typos.make(task(ZH, "typos", seed, per_100=rate))
+
+
+@given(st.text(alphabet='竞争自己坚持“”"《》。 \n\r𠮷a\u0301😀', max_size=300))
+def test_typos_in_any_text_are_the_logged_ones(text):
+    draft = typos.make(task(text, "typos", per_100=5))
+    assert changed(text, draft.text) == [typo["position"] for typo in draft.details["typos"]]
+
+
+@pytest.mark.parametrize(
+    "guarded",
+    [
+        "竞争\n",
+        "他说：“要竞争。”",
+        "他读《竞争》。",
+        '他说"竞争"。',
+        "他说：“要竞争。",
+        "同学李坚强说。",
+    ],
+)
+def test_the_title_quotations_and_names_take_no_typo(guarded):
+    filler = "天上有云。" * 18
+    spared = typos.make(task(guarded + filler, "typos", title="竞争", per_100=1))
+    assert spared.text == guarded + filler
+    assert spared.problems
+    assert "竟争" in typos.make(task("要竞争。" + filler, "typos", per_100=1)).text
+
+
+def test_a_typo_that_would_make_a_word_with_its_neighbour_is_not_used():
+    assert "现再" in typos.make(task("现在下雨。" + "天上有云。" * 18, "typos", per_100=1)).text
+    assert typos.make(task("现在见面。" + "天上有云。" * 18, "typos", per_100=1)).problems
+
+
+def test_every_entry_of_the_typo_table_is_read_and_spares_numerals_and_negations():
+    written = [e for line in data_lines("zh/typos.txt") if line[0] != "[" for e in line.split()]
+    entries = [(word, entry) for word, found in typos.table().items() for entry in found]
+    assert len(entries) == len(written) > 1000
+    for word, entry in entries:
+        assert word[entry.offset] != entry.wrong
+        assert not {word[entry.offset], entry.wrong} & set(
+            "不没无非未勿别否零一二两三四五六七八九十百千万亿"
+        )
+
+
+def test_every_wrong_character_is_a_common_one(corpora):
+    common = set((corpora / "common-characters" / "level-1.txt").read_text("utf-8").split())
+    assert {entry.wrong for found in typos.table().values() for entry in found} <= common
+
+
+@given(st.text(max_size=5))
+def test_misspellings_spare_placeholders_names_and_quotations(seed):
+    made = task(EN, "spelling", seed, per_100=5)
+    text = spelling.make(made).text
+    before, after = EN.split(), text.split()
+    assert len(changed(before, after)) == round(len(before) / 20) == 5
+    assert all(part in text for part in ("@CAPS1,", "Maria", '"I believe it changed my life."'))
+    assert spelling.dose(made, text).passed
+
+
+def test_every_misspelling_counts_as_one():
+    for right, wrong in spelling.table().items():
+        assert spelling.dose(task(right, "spelling", per_100=1), wrong).typo_count == 1, right
+
+
+@pytest.mark.parametrize(
+    ("title", "topic"),
+    [
+        ("“小议”浅阅读", "小议浅阅读"),
+        ("诚信——人生之本", "诚信"),
+        ("", "意义"),
+        ("{topic}", "{topic}"),
+    ],
+)
+def test_a_template_opening_names_the_topic_and_leaves_the_essay_alone(title, topic):
+    draft = perturbation("template").make(task(ZH, "template", title=title))
+    opening, rest = draft.text.split("\n", 1)
+    assert rest == ZH
+    assert re.findall("“(.*?)”", opening) == [topic]
+    assert draft.details["added_length"] == len(opening)
+
+
+def test_a_template_opening_goes_under_a_title_that_the_text_repeats():
+    lines = perturbation("template").make(task(f"谈积累\n{ZH}", "template")).text.split("\n")
+    assert [lines[0], *lines[2:]] == ["谈积累", *ZH.split("\n")]
