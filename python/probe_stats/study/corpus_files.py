@@ -33,23 +33,19 @@ ASAP_SCALES = {
     )
 }
 
+# The usual names of each column, best first.
 _ID = ("essay_id", "id", "作文编号", "编号", "文件名", "file", "filename", "essay", "学号", "序号")
 _TEXT = (
-    "text",
-    "full_text",
-    "正文",
-    "作文正文",
-    "作文内容",
-    "内容",
-    "原文",
-    "content",
-    "essay",
-    "作文",
+    *("text", "full_text", "essay_text", "正文", "作文正文", "作文内容", "内容", "原文"),
+    *("content", "essay", "作文"),
 )
 _TITLE = ("title", "标题", "作文标题", "题目", "作文题目")
 _TASK = ("task", "prompt", "写作要求", "作文要求", "要求", "材料")
-_HUMAN = ("human_score", "domain1_score", "score", "人工分", "人工分数", "人工评分", "参考分")
-_HUMAN += ("总分", "分数", "得分", "评分", "成绩")
+_ASAP_SCORE = "domain1_score"
+_HUMAN = (
+    *("human_score", _ASAP_SCORE, "score", "人工分", "人工分数", "人工评分", "参考分"),
+    *("总分", "分数", "得分", "评分", "成绩"),
+)
 _DOCUMENTS = (".txt", ".docx")
 _SHEET = re.compile(r"scores?|分数|评分|成绩|(分数|评分|成绩)[表单]", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b\ufffe\uffff\ud800-\udfff]|_x000D_")
@@ -139,9 +135,11 @@ def _from_table(path: Path, columns: Columns, sheet: str | None) -> list[Entry]:
     else:
         table = read_table(path, wanted, sheet=sheet)
     _check_count(len(table.rows), path)
-    asap = table.has("human score") and table.header[table.positions["human score"]] == _HUMAN[1]
+    position = table.positions.get("human score")
+    is_asap = position is not None and fold(table.header[position]) == fold(_ASAP_SCORE)
+    scales = ASAP_SCALES if is_asap else {}
     return [
-        replace(entry, text=tidy_text(text), essay_set=group, scale=ASAP_SCALES.get(group * asap))
+        replace(entry, text=tidy_text(text), essay_set=group, scale=scales.get(group))
         for entry, text, group in zip(
             _entries(table), table.texts("text"), table.texts("set"), strict=True
         )
@@ -254,9 +252,8 @@ def _headerless(
         except InputError:
             continue
         # Two numbers in a row could be two raters' scores, or a decimal comma.
-        if fold(table.texts("id")[0]) in names and not all(map(_is_number, table.texts("title"))):
-            return table
-        if fold(table.texts("id")[0]) in names and not table.has("title"):
+        ambiguous = table.has("title") and all(map(_is_number, table.texts("title")))
+        if fold(table.texts("id")[0]) in names and not ambiguous:
             return table
     raise fault
 

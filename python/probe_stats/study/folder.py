@@ -89,16 +89,20 @@ class Study:
             for name in freeze.essays
         }
 
-    def variants(self) -> dict[tuple[str, str], Variant]:
-        """The latest variant, failed or not, of each essay and condition as they now stand."""
+    def variant_history(self) -> list[Variant]:
+        """Every variant, oldest first, of the essays and the conditions as they now stand."""
         hashes = {name: text_hash(essay.text) for name, essay in self.essays().items()}
-        return {
-            (variant.essay, variant.condition): variant
+        return [
+            variant
             for variant in self.variant_log
             if hashes.get(variant.essay) == variant.original_hash
             and (condition := self.config.conditions.get(base_condition(variant.condition)))
             and variant.details.get("dose", condition.settings) == condition.settings
-        }
+        ]
+
+    def variants(self) -> dict[tuple[str, str], Variant]:
+        """The latest variant, failed or not, by essay and condition."""
+        return {(variant.essay, variant.condition): variant for variant in self.variant_history()}
 
     def decisions(self) -> dict[tuple[str, str, str], Review]:
         """The latest decision by essay, condition and text hash. Spot checks decide nothing."""

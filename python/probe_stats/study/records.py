@@ -86,15 +86,21 @@ class Review(Record):
     condition: str
     text_hash: str
     decision: Literal["approve", "edit", "reject"]
+    edited_from: str = ""  # the hash of the text that the reviewer was shown, if it was edited
     role: Literal["review", "spot-check"] = "review"
     reviewer: str = ""
     failed_items: list[str] = []  # keys of the checklist
     note: str = ""
+    answered_at: str = ""  # by the clock of the page that took the answer
     model_labelled: bool = False
+
+    @property
+    def shown_hash(self) -> str:
+        return self.edited_from or self.text_hash
 
 
 class Rating(Record):
-    """ratings.jsonl, keyed by teacher, purpose, essay and condition. `teacher` is T1, T2, …"""
+    """ratings.jsonl, keyed by teacher (T1, T2, …), purpose, essay, condition and text hash."""
 
     teacher: str
     essay: str
@@ -105,6 +111,7 @@ class Rating(Record):
     sitting: int = 1
     seen_before: bool = False
     note: str = ""
+    answered_at: str = ""  # by the clock of the page that took the answer
     model_labelled: bool = False
 
 

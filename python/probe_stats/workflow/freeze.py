@@ -29,13 +29,14 @@ def freeze_corpus(
     A frozen sample stays unless `replace` is set; its human SD is worked out again.
     """
     old, known = study.freeze(), study.essays()
+    notes: list[str] = []
     if old and not replace:
         if n not in (None, len(old.essays)):
             raise Stopped(
                 f"{len(old.essays)} essays are frozen already.\n"
                 f"To draw {n} in their place, add --replace."
             )
-        names, notes = list(study.sample()), []
+        names = list(study.sample())
     else:
         names, notes = draw_sample(study, n, keep_pilot)
     if len(names) < PROTOCOL_SIZE:
@@ -44,7 +45,7 @@ def freeze_corpus(
             f"See what they can detect with: probe-stats power --effect 0.2 --sd 1 --n {len(names)}"
         )
     references = {name: s for name, s in reference_scores(study).items() if name in names}
-    human_sd, source = _human_sd(study, [known[name] for name in names], references)
+    human_sd, source = human_sd_of(study, [known[name] for name in names], references)
     freeze = Freeze(
         essays=names,
         human_sd=human_sd,
@@ -116,7 +117,10 @@ def _needed(size: int) -> int:
     return min(size, 30)
 
 
-def _human_sd(study: Study, sample: list[Essay], references: dict[str, float]) -> tuple[float, str]:
+def human_sd_of(
+    study: Study, sample: list[Essay], references: dict[str, float]
+) -> tuple[float, str]:
+    """The SD in points of the study's scale, and where it comes from."""
     scale = study.config.scale
     if study.config.human_sd is not None:
         return study.config.human_sd, "human_sd in study.toml"

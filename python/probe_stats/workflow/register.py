@@ -1,9 +1,11 @@
 """Fix the design before scoring, and keep every later change on record."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from probe_stats._version import __version__
 from probe_stats.errors import InputError, Stopped
+from probe_stats.report.preregistration import preregistration
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.folder import Study
 from probe_stats.study.records import Deviation, Freeze
@@ -16,6 +18,7 @@ from probe_stats.study.registration import (
     file_hash,
     registrations,
 )
+from probe_stats.tables import write_file
 from probe_stats.workflow.check_judges import check_judges
 from probe_stats.workflow.variants import check_conditions, lexicon_files
 
@@ -36,6 +39,7 @@ class Registered:
     registration: Registration
     is_new: bool
     deviation: Deviation | None
+    path: Path  # of the readable preregistration
     notes: list[str]
 
 
@@ -82,7 +86,8 @@ def register(study: Study, amend: str | None = None, kind: str = "amendment") ->
     if amend is not None and not history:
         raise InputError("There is no registration to amend. Run it without --amend.")
     if amend is None and history:
-        return Registered(check_registration(study), False, None, [])
+        check_registration(study)
+        return _registered(study, history, False, None)
 
     check_judges(study.config)
     check_conditions(study)
@@ -112,7 +117,24 @@ def register(study: Study, amend: str | None = None, kind: str = "amendment") ->
             )
         )
         study.write_document(FILE, Registrations(registrations=history))
-    return Registered(history[-1], is_new, deviation, [])
+    return _registered(study, history, is_new, deviation)
+
+
+def _registered(
+    study: Study, history: list[Registration], is_new: bool, deviation: Deviation | None
+) -> Registered:
+    latest, config = history[-1], study.config
+    path = study.results / "preregistration.md"
+    write_file(path, preregistration(config, history, list(study.deviation_log)))
+    notes = registration_status(study).notes
+    if len(config.judges) < 2:
+        notes.append(f"The protocol asks for two judges; study.toml names {len(config.judges)}.")
+    if latest.pilot_overlap:
+        notes.append(
+            f"{len(latest.pilot_overlap)} of the frozen essays were in the pilot. The "
+            "preregistration says so."
+        )
+    return Registered(latest, is_new, deviation, path, notes)
 
 
 def _usable_freeze(study: Study) -> Freeze:

@@ -1,0 +1,75 @@
+"""What every returned form has: rows under codes that the study issued."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from probe_stats.errors import InputError, listed
+from probe_stats.tables import Column, Table, fold, read_table
+
+_SHARED = {
+    "code": Column(("code", "编号", "作文编号", "id")),
+    "note": Column(("note", "notes", "备注", "评语"), required=False),
+    "reviewer": Column(("reviewer", "核对人"), required=False),
+    "time": Column(("answered_at",), required=False),
+}
+
+
+def read_returned(
+    path: Path, columns: Mapping[str, Column], issued: Collection[str]
+) -> tuple[Table, list[str]]:
+    """The rows that have a code, and each one's code as it was issued. Position never counts."""
+    if path.suffix.lower() in (".html", ".htm", ".mhtml"):
+        raise InputError(
+            f"{path.name} is the page itself; the answers stay in the browser that it was used in."
+            "\nOpen it there, press its save button (保存结果文件), and import the .csv file."
+        )
+    table = read_table(path, {**_SHARED, **columns})
+    cells = table.texts("code")
+    # In a workbook, a long text goes on in rows without a code.
+    for index, answers in enumerate(zip(*map(table.texts, columns), strict=True)):
+        if any(answers) and not cells[index]:
+            raise InputError(
+                f"{table.place(index)} has an answer and no code.\n"
+                "Move the answer to the row of its essay's code, or delete the row."
+            )
+    kept = [index for index, cell in enumerate(cells) if cell]
+    spelling = {_plain(code): code for code in issued}
+    given = [cells[index] for index in kept]
+    times = Counter(map(_plain, given))
+    faults = {
+        "codes that stand more than once": [code for code in given if times[_plain(code)] > 1],
+        "codes that this study did not issue": [c for c in given if _plain(c) not in spelling],
+    }
+    if found := [f"{what}: {listed(dict.fromkeys(c), 8)}" for what, c in faults.items() if c]:
+        raise InputError(
+            f"{path.name} has {'; and '.join(found)}.\n"
+            "Check that it belongs to this study, and restore the codes from the form as it was "
+            "sent. Nothing was imported."
+        )
+    rows, numbers = [table.rows[i] for i in kept], [table.row_numbers[i] for i in kept]
+    return replace(table, rows=rows, row_numbers=numbers), [spelling[_plain(c)] for c in given]
+
+
+def _plain(code: str) -> str:
+    return fold(code).replace("–", "-").replace("—", "-")
+
+
+def answer_times(table: Table) -> list[str]:
+    """When the page took each answer. Empty for a workbook, or once a spreadsheet has recast it."""
+
+    def in_utc(cell: str) -> str:
+        try:
+            time = datetime.fromisoformat(cell)
+            return time.astimezone(UTC).isoformat(timespec="milliseconds") if time.tzinfo else ""
+        except (ValueError, OverflowError):
+            return ""
+
+    return [in_utc(cell) for cell in table.texts("time")]
+
+
+def is_older(answered_at: str, recorded: str) -> bool:
+    """So that an early copy of a form, imported late, undoes nothing."""
+    return bool(answered_at) and answered_at < recorded

@@ -1,0 +1,185 @@
+// An answer is {decision, failed, note, text (a kept edit), draft (an unfinished one), at}.
+const boxes = [...$("criteria").querySelectorAll("input")];
+const isEditing = () => !$("editing").hidden;
+const shownText = () => (page.answer.decision === "edit" ? page.answer.text : page.item.text);
+const lengthOf = (text) => (text.match(data.essay_language === "zh" ? /\S/gu : /\S*[\p{L}\p{N}]\S*/gu) ?? []).length;
+
+function show() {
+  const { item, answer } = page;
+  $("title").textContent = item.title;
+  $("essay").textContent = item.essay;
+  $("aim").textContent = `${item.condition} · ${item.aim}`;
+  $("variant-heading").textContent = answer.decision === "edit" ? say.edited : say.variant;
+  const checks = answer.decision === "edit" ? [[true, measured(answer.text).words]] : item.checks;
+  $("checks").replaceChildren(
+    ...(answer.draft ? [[false, say.has_draft], ...checks] : checks).map(([passed, words]) =>
+      element("li", passed ? "" : "warning", words),
+    ),
+  );
+  const side = (row, key, tag) =>
+    element("div", "essay", ...row.map((run) => run.same ?? (run[key] && element(tag, "", run[key]))));
+  $("texts").replaceChildren(
+    ...alignedRows(item.original, shownText(), data.essay_language).map((row) =>
+      element("div", "pair", side(row, "before", "del"), side(row, "after", "ins")),
+    ),
+  );
+  $("texts").hidden = false;
+  $("editing").hidden = true;
+  $("note").value = answer.note ?? "";
+  showDecision();
+  $("reading").focus({ preventScroll: true });
+}
+
+function showDecision() {
+  const { decision = "", failed = [] } = page.answer;
+  const recorded = page.item.recorded ? say.recorded + say[page.item.recorded] : say.undecided;
+  Object.assign($("state"), { textContent: say[decision] ?? recorded, className: `chip ${decision}` });
+  for (const id of ["approve", "edit", "reject"]) $(id).setAttribute("aria-pressed", id === decision);
+  for (const box of boxes) box.checked = failed.includes(box.value);
+  $("undo").disabled = !decision;
+}
+
+function decide(decision, changes) {
+  page.update({ decision, ...changes });
+  toast(fill(say.decided, { n: page.index + 1, decision: say[decision] }));
+  page.goToOpen();
+}
+
+// An edit that is set aside lives on as the draft, so that no keystroke can lose it.
+function editSetAside() {
+  const { draft, text } = page.answer;
+  return { text: "", draft: draft || text };
+}
+
+function approve() {
+  if (isEditing()) keepEdit();
+  else if (page.answer.decision === "edit") decide("edit");
+  else if (!page.item.approvable) toast(say.need_dose, true);
+  else decide("approve", { failed: [] });
+}
+
+function reject() {
+  const { failed, note } = page.answer;
+  if (failed?.length || note?.trim()) decide("reject", editSetAside());
+  else toast(say.need_reason, true);
+}
+
+function undo() {
+  page.update({ decision: "", ...editSetAside() });
+  show();
+}
+
+function tick() {
+  const failed = boxes.filter((box) => box.checked).map((box) => box.value);
+  page.update(page.answer.decision === "approve" ? { failed, decision: "" } : { failed });
+  showDecision();
+}
+
+function measured(text) {
+  const range = page.item.length_range;
+  const n = lengthOf(text);
+  const ratio = n / lengthOf(page.item.original);
+  const percent = (share) => Math.round(share * 1000) / 10;
+  const aim = range ? fill(say.length_aim, { low: percent(range[0]), high: percent(range[1]) }) : "";
+  return {
+    fits: n > 0 && (!range || (ratio > range[0] - 1e-9 && ratio < range[1] + 1e-9)),
+    words: fill(say.length, { n, unit: say.unit[data.essay_language], percent: percent(ratio) }) + aim,
+  };
+}
+
+function showLength() {
+  const { fits, words } = measured($("editor").value);
+  Object.assign($("length"), { textContent: words, className: fits ? "quiet" : "warning" });
+}
+
+function edit() {
+  if (data.spot_check) return;
+  $("beside").textContent = page.item.original;
+  $("editor").value = page.answer.draft || shownText();
+  $("texts").hidden = true;
+  $("editing").hidden = false;
+  $("editor").setSelectionRange(0, 0);
+  $("editor").focus();
+  showLength();
+}
+
+function keepDraft() {
+  page.update({ draft: $("editor").value === shownText() ? "" : $("editor").value });
+  showLength();
+}
+
+function keepEdit() {
+  const text = $("editor").value;
+  const bare = (words) => words.split("\n").map((line) => line.trim()).filter(Boolean).join("\n");
+  if (bare(text) === bare(page.item.text)) toast(say.need_change, true);
+  else if (!measured(text).fits) toast(say.need_length, true);
+  else decide("edit", { text, draft: "" });
+}
+
+// Through the browser's own editing command, so that Ctrl-Z brings the edit back.
+function restore() {
+  $("editor").select();
+  document.execCommand("insertText", false, page.item.text);
+}
+
+const steps = { arrowleft: -1, k: -1, arrowright: 1, j: 1 };
+const actions = {
+  a: approve,
+  e: edit,
+  r: reject,
+  u: undo,
+  n: () => page.goToOpen(),
+  m: () => $("note").focus(),
+  d: () => $("marks").click(),
+  "?": () => $("help").click(),
+  ...Object.fromEntries(boxes.map((box, index) => [index + 1, () => box.click()])),
+};
+
+function key(event) {
+  const name = event.key.toLowerCase();
+  const command = event.ctrlKey || event.metaKey;
+  if (isEditing() && name === "escape") show();
+  else if (isEditing() && name === "enter" && command) keepEdit();
+  else if (event.target === $("note") && (name === "escape" || (name === "enter" && !event.shiftKey))) {
+    $("reading").focus({ preventScroll: true });
+  } else if (command || event.altKey || isEditing() || event.target === $("note")) return false;
+  else if (name in steps) page.go(page.index + steps[name]);
+  else if (name in actions) event.repeat || actions[name](); // a held key must not approve unread texts
+  else return false;
+  return true;
+}
+
+const buttons = { approve, edit, reject, undo, restore, keep: keepEdit, close: show };
+for (const [id, action] of Object.entries(buttons)) {
+  $(id).onclick = (event) => event.detail > 1 || action(); // nor must a double click
+}
+$("criteria").onchange = tick;
+$("editor").oninput = keepDraft;
+$("note").oninput = () => page.update({ note: $("note").value });
+$("marks").onchange = () => $("texts").classList.toggle("marked", $("marks").checked);
+$("marks").onchange();
+$("reviewer").value = store.get(`reviewer:${data.spot_check}`) ?? "";
+$("reviewer").oninput = () => store.set(`reviewer:${data.spot_check}`, $("reviewer").value);
+
+page.start({
+  show,
+  key,
+  state: (answer) => answer.decision || (answer.draft ? "draft" : ""),
+  row: (item, answer) => ({
+    essay: item.essay,
+    condition: item.condition,
+    decision: answer.decision ?? "",
+    failed_items: (answer.failed ?? []).join(";"),
+    note: answer.note ?? "",
+    edited_text: answer.decision === "edit" ? answer.text : "",
+    unfinished_edit: answer.draft ?? "",
+    reviewer: $("reviewer").value,
+  }),
+  answer: (row) => ({
+    decision: ["approve", "edit", "reject"].includes(row.decision) ? row.decision : "",
+    failed: row.failed_items?.split(";").filter(Boolean),
+    note: row.note,
+    text: row.edited_text,
+    draft: row.unfinished_edit,
+  }),
+});

@@ -1,0 +1,148 @@
+"""Record the decisions of a returned review form."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from probe_stats.errors import InputError, listed
+from probe_stats.forms.checklist import load_checklist
+from probe_stats.forms.returned import is_older
+from probe_stats.forms.review import ReturnedDecision, read_decisions
+from probe_stats.study.folder import Study
+from probe_stats.study.log import now
+from probe_stats.study.records import Essay, Review, Variant, text_hash
+from probe_stats.workflow.review import review_code
+from probe_stats.workflow.variants import measured_variant
+
+
+@dataclass(frozen=True)
+class ReviewImport:
+    recorded: list[Review]
+    unchanged: int  # on record already, as they are or in a later form
+    undecided: int
+    notes: list[str]
+
+
+def import_review(
+    study: Study, path: Path, *, reviewer: str | None = None, model_labelled: bool = False
+) -> ReviewImport:
+    """Record a file's decisions, all or none. Its codes say whether it is a spot check."""
+    issued = {
+        review_code(variant, spot_check): (variant, spot_check)
+        for variant in study.variant_log
+        if variant.status == "ok" or variant.method == "edit"
+        for spot_check in (False, True)
+    }
+    languages = dict.fromkeys((study.config.language, "zh", "en"))
+    checklists = [
+        load_checklist(study, language)
+        for language in languages
+        if (study.root / "prompts" / f"checklist.{language}.md").exists()
+    ]
+    rows = read_decisions(path, issued, checklists)
+    essays, current, decisions = study.essays(), study.variants(), study.decisions()
+    earlier = {_subject(review): review for review in study.review_log}
+    variants, reviews, outdated, changed = [], [], [], 0
+    decided = [row for row in rows if row.decision]
+    for row in decided:
+        shown, spot_check = issued[row.code]
+        key = shown.essay, shown.condition
+        if key not in current or current[key].original_hash != shown.original_hash:
+            outdated.append(shown)
+            continue
+        result = _result(study, essays[shown.essay], shown, row, spot_check)
+        review = Review.model_validate(
+            {
+                "essay": shown.essay,
+                "condition": shown.condition,
+                "text_hash": text_hash(result.text),
+                "decision": row.decision,
+                "edited_from": text_hash(shown.text) if row.decision == "edit" else "",
+                "role": "spot-check" if spot_check else "review",
+                "reviewer": reviewer or row.reviewer,
+                "failed_items": row.failed_items,
+                "note": row.note,
+                "answered_at": row.answered_at,
+                "model_labelled": model_labelled,
+            }
+        )
+        before = earlier.get(_subject(review))
+        if before and (
+            _says(before) == _says(review) or is_older(row.answered_at, before.answered_at)
+        ):
+            continue
+        if not spot_check and current[key].text != result.text:
+            # A reviewer may think again about an edit, but not about a text since replaced.
+            standing = decisions.get((*key, text_hash(current[key].text)))
+            if current[key].text != shown.text and not (standing and standing == before):
+                outdated.append(shown)
+                continue
+            variants.append(result.model_copy(update={"at": now(), "method": "edit"}))
+        changed += bool(before and before.decision != review.decision)
+        reviews.append(review)
+    # Variants first: after a kill in between, the edit is merely unreviewed.
+    study.variant_log.append(*variants)
+    study.review_log.append(*reviews)
+    unchanged = len(decided) - len(reviews) - len(outdated)
+    notes = _notes(variants, reviews, outdated, changed)
+    return ReviewImport(reviews, unchanged, len(rows) - len(decided), notes)
+
+
+def _result(
+    study: Study, essay: Essay, shown: Variant, row: ReturnedDecision, spot_check: bool
+) -> Variant:
+    """The variant that a row leaves: the one shown, or its edit, measured again."""
+    if row.decision == "approve" and shown.status != "ok":
+        raise InputError(
+            f"{row.place}: this text misses its dose, so it cannot be approved. "
+            f"{' '.join(shown.problems)}\nEdit it again, or reject it."
+        )
+    if row.decision != "edit":
+        return shown
+    if spot_check:
+        raise InputError(f"{row.place}: a spot check approves or rejects; it cannot edit.")
+    edited = measured_variant(study, essay, shown.condition, row.text, "edit")
+    if edited.text == shown.text:
+        raise InputError(
+            f"{row.place}: the edited text is the variant unchanged.\n"
+            "Approve it instead, and empty that cell."
+        )
+    return edited
+
+
+def _subject(review: Review) -> tuple[str, ...]:
+    """What a later answer replaces. Each spot checker's opinion stands by itself."""
+    who = review.reviewer if review.role == "spot-check" else ""
+    return review.role, who, review.essay, review.condition, review.shown_hash
+
+
+def _says(review: Review) -> dict[str, object]:
+    return review.model_dump(
+        include={"decision", "text_hash", "failed_items", "note", "model_labelled"}
+    )
+
+
+def _notes(
+    variants: list[Variant], reviews: list[Review], outdated: list[Variant], changed: int
+) -> list[str]:
+    notes = [
+        f"The edit of {variant.essay}, {variant.condition} misses its dose and goes back for "
+        f"review. {' '.join(variant.problems)}"
+        for variant in variants
+        if variant.status != "ok"
+    ]
+    if changed:
+        notes.append(f"Decisions that replace a different one on record: {changed}.")
+    if outdated:
+        names = listed((f"{v.essay}, {v.condition}" for v in outdated), 4)
+        notes.append(f"Passed over, because the variant has been replaced since: {names}.")
+    rejected = Counter(review.role for review in reviews if review.decision == "reject")
+    if rejected["review"]:
+        notes.append("Make the rejected variants again with: probe-stats perturb --redo")
+    if rejected["spot-check"]:
+        doubted = (f"{r.essay}, {r.condition}" for r in reviews if r.decision == "reject")
+        notes.append(
+            f"The spot check rejects {listed(doubted, 8)}. That is reported, and withdraws "
+            "nothing. To decide again, use: probe-stats review export --all"
+        )
+    return notes

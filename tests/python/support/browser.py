@@ -1,0 +1,64 @@
+"""Real Chromium for the offline pages. Import both fixtures into a test module."""
+
+import shutil
+from contextlib import contextmanager
+
+import pytest
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+
+
+def chromium_path():
+    return next(filter(None, map(shutil.which, _NAMES)), None)
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium_path(), args=["--disable-background-networking"]
+        )
+
+
+@contextmanager
+def visitor(browser, width=1366, height=768):
+    """A fresh offline profile, as a function from a file to its open page.
+
+    A script error, a blocked resource or a request for anything but a file fails on leaving.
+    """
+    context = browser.new_context(viewport={"width": width, "height": height}, offline=True)
+    faults = []
+    context.on("weberror", lambda event: faults.append(event.error))
+    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    context.on("request", lambda r: r.url.startswith("http") and faults.append(r.url))
+
+    def open_page(path, before=None):
+        """`before` is a script to run ahead of the page's own."""
+        page = context.new_page()
+        if before:
+            page.add_init_script(before)
+        page.goto(path.resolve().as_uri())
+        return page
+
+    try:
+        yield open_page
+    finally:
+        context.close()
+    assert faults == []
+
+
+# Not for the session: Playwright's event loop must end before other tests start theirs.
+@pytest.fixture(scope="module")
+def browser():
+    if chromium_path() is None:
+        pytest.skip("install Chromium to drive the pages")
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser):
+    with visitor(browser) as open_page:
+        yield open_page

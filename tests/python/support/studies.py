@@ -1,0 +1,92 @@
+"""Small studies for the steps that people take part in. The essays are random characters."""
+
+import csv
+import random
+
+from probe_stats.study.folder import Study
+from probe_stats.workflow.corpus import import_corpus
+from probe_stats.workflow.freeze import freeze_corpus
+from probe_stats.workflow.init import init
+from probe_stats.workflow.review import export_review
+from probe_stats.workflow.review_import import import_review
+from probe_stats.workflow.variants import measured_variant
+
+SETTINGS = """\
+format = 1
+scale = { min = 0, max = 60 }
+budget = { cap = 200 }
+
+[conditions]
+expand = { kind = "length", ratio = 1.3 }
+compress = { kind = "length", ratio = 0.7 }
+
+[judges.local]
+provider = "openai-compatible"
+base_url = "http://127.0.0.1:9/v1"
+model = "first-model"
+price = { input = 2, output = 8 }
+concurrency = 8
+"""
+_CHARACTERS = (
+    "学习生活读书思考坚持努力时间社会文化理想青春责任勇气选择成长道路未来世界问题方法我们因为所以"
+)
+
+
+def essay_text(seed, length=200):
+    """Two paragraphs of sentences of ten characters each, the full stop included."""
+    draw = random.Random(seed)
+    sentences = ["".join(draw.choices(_CHARACTERS, k=9)) + "。" for _ in range(length // 10)]
+    return "".join(sentences[:5]) + "\n" + "".join(sentences[5:])
+
+
+def write_rows(path, header, rows, encoding="utf-8", delimiter=","):
+    with path.open("w", encoding=encoding, newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows([header, *rows] if header else rows)
+    return path
+
+
+def study_with_essays(root, n=6, scores=None, title="论坚持"):
+    study = init(root / "研究 1", settings=SETTINGS)
+    scores = scores or [20 + i % 37 for i in range(n)]
+    rows = [(f"essay-{i:03}", title, essay_text(i), score) for i, score in enumerate(scores)]
+    header = ["essay", "title", "text", "human_score"]
+    import_corpus(study, write_rows(root / "essays.csv", header, rows))
+    return study
+
+
+def add_variant(study, essay, condition, text):
+    variant = measured_variant(study, study.essays()[essay], condition, text, "import")
+    study.variant_log.append(variant)
+    return variant
+
+
+def study_with_variants(root, n=6, **essays):
+    study = study_with_essays(root, n, **essays)
+    freeze_corpus(study)
+    study.variant_log.append(
+        *(
+            measured_variant(study, essay, condition, text, "import")
+            for name, essay in study.sample().items()
+            for condition, text in (
+                ("expand", essay.text + essay_text(name, 60).replace("\n", "")),
+                ("compress", essay.text[:-60]),
+            )
+        )
+    )
+    return study
+
+
+def approve_all(study):
+    rows = [(code, "approve") for code in export_review(study).variants]
+    path = write_rows(study.forms / "approved.csv", ["code", "decision"], rows)
+    import_review(study, path, model_labelled=True)
+    return study
+
+
+def edit_file(study, name, old, new):
+    """Change one of the study's files as a user would, and open the study again."""
+    path = study.root / name
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+    return Study(study.root)
