@@ -3,7 +3,8 @@
     ./run exec python analysis/audit_models.py
 
 Each model is audited twice: from the CSV file that write.csv() makes, by REML, and from the .rds
-file of lmer's own fit, by ML. Any "disagree" is printed with its reason.
+file of lmer's own fit, by ML. "short" counts the saved fits that get "disagree" because lmer's
+default optimiser stopped short of a likelihood that the refit reached.
 """
 
 import sys
@@ -59,7 +60,7 @@ nlme::Oats          yield ~ Variety/nitro + (nitro | Block) + (1 | Block:Variety
 nlme::Oats          yield ~ nitro + (nitro | Block/Variety)
 nlme::Orthodont     distance ~ I(age - 11) * Sex + (I(age - 11) | Subject)
 nlme::Orthodont     distance ~ 0 + Sex + Sex:age + (age || Subject)
-nlme::Ovary         follicles ~ sin(2 * pi * Time) + cos(2 * pi * Time) + (sin(2 * pi * Time) | Mare)
+nlme::Ovary         follicles ~ sin(2*pi*Time) + cos(2*pi*Time) + (sin(2*pi*Time) | Mare)
 nlme::Oxboys        height ~ age + I(age^2) + I(age^3) + (age + I(age^2) | Subject)
 nlme::Oxide         Thickness ~ factor(Source) + (1 | Lot/Wafer)
 nlme::PBG           deltaBP ~ Treatment * poly(log(dose), 2) + (Treatment | Rabbit)
@@ -108,6 +109,8 @@ def main() -> None:
                 try:
                     result = audit(folder / f"{number}.{kind}", given)
                     check, reason = result.check, result.reason
+                    if "stopped" in reason and result.checks["ok"].all():
+                        check = "short"
                 except InputError as error:
                     check, reason = "refused", str(error)
                 counts[kind, check] += 1
@@ -116,7 +119,7 @@ def main() -> None:
                     print(f"          {reason}")
     print(f"\n{len(models)} models of {len({data for data, _ in models})} data sets")
     for kind in ("csv", "rds"):
-        verdicts = ("agree", "disagree", "unchecked", "degenerate", "refused")
+        verdicts = ("agree", "disagree", "short", "unchecked", "degenerate", "refused")
         print(kind, ", ".join(f"{counts[kind, check]} {check}" for check in verdicts))
 
 

@@ -100,8 +100,9 @@ def _show(result: "PowerResult") -> None:
         parts.insert(0, f"The pilot's noisiest contrast sets the size.{scale}")
         parts += [contrasts_text(result.contrasts, result.n)]
         parts += [curve_text(result.curve, result.currency)]
-    click.echo("\n\n".join(parts))
-    for text in result.notes:
+    banner = result.notes[:1] if result.simulated else []
+    click.echo("\n\n".join([*map(paragraph, banner), *parts]))
+    for text in result.notes[len(banner) :]:
         note(paragraph(f"Note: {text}", "  "))
 
 
@@ -115,6 +116,7 @@ def _write(result: "PowerResult", out: Path) -> None:
         return
     write_frame(out / "power_contrasts.csv", result.contrasts)
     write_frame(out / "power_curve.csv", result.curve)
-    figure = curve_figure(result.curve, result.target_power, result.currency)
+    title = result.notes[0] if result.simulated else ""
+    figure = curve_figure(result.curve, result.target_power, result.currency, title)
     write_file(out / "power_curve.svg", svg_text(figure))
     note(f"Wrote power_contrasts.csv, power_curve.csv and power_curve.svg to {out}")

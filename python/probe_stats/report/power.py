@@ -70,7 +70,9 @@ def curve_text(curve: pd.DataFrame, currency: str | None) -> str:
     return "\n\n".join(parts)
 
 
-def curve_figure(curve: pd.DataFrame, target_power: float, currency: str | None) -> "Figure":
+def curve_figure(
+    curve: pd.DataFrame, target_power: float, currency: str | None, title: str = ""
+) -> "Figure":
     from matplotlib.figure import Figure
 
     from probe_stats.report.figures import GREY, house_style
@@ -86,6 +88,7 @@ def curve_figure(curve: pd.DataFrame, target_power: float, currency: str | None)
             band = points["n"], points["power_low"], points["power_high"]
             axes.fill_between(*band, color=lines[-1].get_color(), alpha=0.15, linewidth=0)
         axes.set(xlabel="Essays", ylabel="Simulated power, with 95% CI", ylim=(0, 1.03))
+        axes.set_title(printable(title), fontsize=9)
         axes.legend(lines, labels, loc="lower right")
         if (price := curve["cost"].iloc[0] / curve["n"].iloc[0]) > 0:
             top = axes.secondary_xaxis("top", (lambda n: n * price, lambda cost: cost / price))

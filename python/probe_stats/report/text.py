@@ -1,5 +1,6 @@
 """Figures and tables as text: terminal, Markdown, LaTeX and JSON. Loads no statistics library."""
 
+import html
 import json
 import math
 import re
@@ -39,7 +40,8 @@ def is_absent(value: Any) -> bool:
 def number(value: float | None, digits: int = 2, sign: bool = False) -> str:
     if value is None or is_absent(value):
         return MISSING
-    return f"{value:{'+' if sign else ''}z.{digits}f}"
+    # The nudge rounds a half away from zero, so that two engines' 0.7075 print alike.
+    return f"{value * (1 + 1e-9):{'+' if sign else ''}z.{digits}f}"
 
 
 def interval(low: float | None, high: float | None, digits: int = 2) -> str:
@@ -96,7 +98,7 @@ def terminal_table(header: Sequence[str], rows: Cells, left: int = 1) -> str:
 
 
 def markdown_text(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", printable(text))
+    return html.escape(re.sub(r"([\\`*_\[\]|~$])", r"\\\1", printable(text)), quote=False)
 
 
 def markdown_table(header: Sequence[str], rows: Cells, left: int = 1) -> str:

@@ -10,6 +10,8 @@ from probe_stats.stats.design import Design
 from probe_stats.stats.engines.sign_flip import DRAWS, MONTE_CARLO
 from probe_stats.stats.paired import PairedFit
 
+_SPARSE = " is sparse, so its interval may be too narrow"
+
 
 def effect_notes(design: Design, fitted: PairedFit) -> Iterator[str]:
     calls = design.calls
@@ -24,11 +26,7 @@ def effect_notes(design: Design, fitted: PairedFit) -> Iterator[str]:
         if row["check"] != checks.AGREE:
             yield f"{label} is marked {row['check']}: {row['check_detail']}."
         if row["sparse"] is True or row["check"] == checks.DEGENERATE:
-            doubt = (
-                ""
-                if row["check"] == checks.DEGENERATE
-                else " is sparse, so its interval may be too narrow"
-            )
+            doubt = "" if row["check"] == checks.DEGENERATE else _SPARSE
             yield (
                 f"{label}{doubt}: {row['n_moved']} of {row['n_essays']} essays moved "
                 f"({row['share_moved']:.0%}; 95% CI {row['share_moved_low']:.0%} to "

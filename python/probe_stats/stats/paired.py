@@ -34,6 +34,7 @@ class PairedFit:
     checks: pd.DataFrame
     left_out: dict[tuple[str, str], str]  # the reason, by judge and condition
     r_warnings: list[str]
+    retried: bool
 
 
 def fit_paired(design: Design, human_sd: float | None = None) -> PairedFit:
@@ -62,6 +63,7 @@ def fit_paired(design: Design, human_sd: float | None = None) -> PairedFit:
         pd.DataFrame(quantities, columns=["judge", "condition", *checks.COLUMNS]),
         left_out,
         [f"{', '.join(key)}: {row['said']}" for key, row in lme4.items() if row.get("said")],
+        bool(doubtful),
     )
 
 

@@ -30,7 +30,7 @@ scores <- utils::read.csv(file.path(folder, "replicate_data.csv"))
 effects <- fit_effects(
   scores,
   baseline = {baseline}, human_sd = {human_sd},
-  pools = {pools}, outside_holm = {outside_holm}
+  pools = {pools}, outside_holm = {outside_holm}, thorough = {thorough}
 )$effects
 effects$judge <- judges[as.integer(effects$judge)]
 effects$condition <- conditions[as.integer(effects$condition)]
@@ -51,12 +51,13 @@ writeLines(enc2utf8(lines), file.path(folder, "replicate_effects.csv"), useBytes
 """
 
 
-def replication_files(design: Design, human_sd: float | None) -> dict[str, str]:
+def replication_files(design: Design, human_sd: float | None, thorough: bool) -> dict[str, str]:
     """The script and its data, by file name."""
     scores, settings = coded_for_r(design)
     tail = _TAIL.format(
         conditions=r_literal(design.conditions),
         judges=r_literal(list(design.members)),
+        thorough=r_literal(thorough),
         human_sd=float(human_sd) if human_sd else "NULL",
         **{name: r_literal(value) for name, value in settings.items()},
     )

@@ -185,6 +185,8 @@ def _design(
         raise InputError(
             f"{name} has only the baseline {quoted(baseline)}, and nothing to compare."
         )
+    if calls["score"].isna().all():
+        raise InputError(f"{name} has no score in any row.")
     if essays < 2:
         raise InputError(f"{name} has only one essay; an effect needs at least two.")
     teachers = tuple(judge for judge in judges if providers[judge] == "teacher")

@@ -16,7 +16,7 @@ from probe_stats.stats.audit.result import Findings, examine
 from probe_stats.stats.engines.audit_lme4 import read_saved
 from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.engines.r_install import CORE_PACKAGES
-from probe_stats.tables import read_bytes, write_csv, write_file
+from probe_stats.tables import read_bytes, write_file, write_frame
 from probe_stats.workflow.audit_table import read_model
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class AuditResult(Findings):
         for name in ("fixed", "variances", "checks", "stored_checks", "residuals"):
             table, path = getattr(self, name), folder / f"{name}.csv"
             if len(table) or path.exists():  # an earlier audit's rows must not stay
-                write_csv(path, list(table), table.itertuples(index=False))
+                write_frame(path, table)
         if len(self.residuals):
             write_file(folder / "diagnostics.svg", svg_text(self.plot()))
 

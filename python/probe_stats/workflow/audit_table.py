@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.stats.audit.formula import Formula
@@ -51,15 +52,21 @@ def read_model(
             continue
         if not table.has(text):
             raise InputError(f"{table.name} has no column {quoted(text)}.")
-        dtype = None if isinstance(data, Path) else data.dtypes.iloc[table.positions[text]]
-        if isinstance(dtype, pd.CategoricalDtype) and isinstance(data, pd.DataFrame):
-            codes = data.iloc[table.row_numbers, table.positions[text]].cat.codes.to_numpy(int)
-            columns[name] = Factor(codes, tuple(map(str, dtype.categories)), bool(dtype.ordered))
+        typed = (
+            None if isinstance(data, Path) else data.iloc[table.row_numbers, table.positions[text]]
+        )
+        if typed is not None and isinstance(typed.dtype, pd.CategoricalDtype):
+            levels = tuple(map(str, typed.cat.categories))
+            columns[name] = Factor(typed.cat.codes.to_numpy(int), levels, typed.cat.ordered)
         elif name not in computed:
             columns[name] = _labels(table.texts(text))
         else:
             column = _column(table, text, name in categorical | recoded, name == formula.response)
-            columns[name] = as_factor(column) if name in categorical else column
+            # As in R, codes that a DataFrame holds as text are categories.
+            spelt = (
+                typed is not None and infer_dtype(typed) == "string" and name != formula.response
+            )
+            columns[name] = as_factor(column) if spelt or name in categorical else column
     return _for_poly(Model(formula, columns, table.name, np.array(table.row_numbers), reml))
 
 

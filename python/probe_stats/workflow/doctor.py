@@ -51,7 +51,7 @@ def diagnose() -> Iterator[Finding]:
 
 
 def _trial_fit(remedy: str) -> Finding:
-    """A package can be present and still fail, as lme4 does beside a Matrix it was not built for."""
+    """A package can be present and fail, as lme4 does beside a Matrix it was not built for."""
     import pandas as pd
 
     from probe_stats.workflow.fit import fit

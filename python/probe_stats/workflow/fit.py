@@ -71,7 +71,7 @@ class FitResult:
             "notes.txt": "".join(f"{note}\n" for note in self.notes),
             "r_warnings.txt": "".join(f"{warning}\n" for warning in self.r_warnings),
             "versions.json": json_text(self.provenance) + "\n",
-            **replication_files(self._design, self.human_sd),
+            **replication_files(self._design, self.human_sd, self.provenance["retried"]),
         }
         for name, content in files.items():
             write_file(Path(folder, name), content)
@@ -156,7 +156,12 @@ def fit_scores(
         secondary={},
         notes=notes,
         r_warnings=fitted.r_warnings,
-        provenance={**provenance(), "baseline": design.baseline, "human_sd": human_sd},
+        provenance={
+            **provenance(),
+            "baseline": design.baseline,
+            "human_sd": human_sd,
+            "retried": fitted.retried,
+        },
         baseline=design.baseline,
         human_sd=human_sd,
         simulated=scores.simulated,

@@ -21,7 +21,8 @@ from probe_stats.stats.scores import Source, open_table, read_scores
 from probe_stats.study.calls import read_receipts, spend
 from probe_stats.study.folder import Study
 from probe_stats.tables import Column
-from probe_stats.workflow.freeze import _human_sd, reference_scores
+from probe_stats.workflow.fit import SIMULATED
+from probe_stats.workflow.freeze import human_sd_of, reference_scores
 from probe_stats.workflow.power import PowerResult, checked_power, power
 
 MAX_SIMULATED_ESSAYS = 5_000
@@ -105,13 +106,15 @@ def pilot_power(
     curve["calls"] = (curve["n"] * _per_essay(design, 1.0)).round().astype(int)
     curve["cost"] = curve["n"] * cost_per_essay
 
+    banner = [f"{SIMULATED}: {', '.join(scores.simulated)}."] if scores.simulated else []
     return replace(
         noisiest,
+        simulated=scores.simulated,
         unit="human SD" if human_sd else "points",
         human_sd=human_sd,
         contrasts=table,
         curve=curve,
-        notes=[*noisiest.notes, *scores.notes, *_pilot_notes(table, curve, scores.simulated)],
+        notes=[*banner, *noisiest.notes, *scores.notes, *_pilot_notes(table, curve)],
     )
 
 
@@ -160,7 +163,7 @@ def _study_human_sd(study: Study) -> float:
     """Before a freeze, the whole corpus says more of it than the pilot's few essays."""
     if freeze := study.freeze():
         return freeze.human_sd
-    return _human_sd(study, list(study.sample().values()), reference_scores(study))[0]
+    return human_sd_of(study, list(study.sample().values()), reference_scores(study))[0]
 
 
 def _check_settings(
@@ -224,13 +227,11 @@ def _per_essay(design: Design, amounts: np.ndarray | float) -> float:
     return float(cells.groupby(["judge", "condition"]).mean().sum(min_count=1))
 
 
-def _pilot_notes(contrasts: pd.DataFrame, curve: pd.DataFrame, simulated: list[str]) -> list[str]:
+def _pilot_notes(contrasts: pd.DataFrame, curve: pd.DataFrame) -> list[str]:
     def named(rows: pd.Series) -> str:
         return listed((contrasts["judge"] + ", " + contrasts["condition"])[rows], 4)
 
     notes = []
-    if simulated:
-        notes.append(f"SIMULATED scores, which say nothing of a real model: {listed(simulated)}.")
     sized = contrasts["sd_difference"] > 0
     if not sized.all():
         notes.append(

@@ -29,6 +29,7 @@ class PowerResult(PairedPower):
     unit: str | None = None  # "human SD" or "points"
     human_sd: float | None = None
     currency: str | None = None
+    simulated: list[str] = field(default_factory=list)  # the pilot's simulated judges
     contrasts: pd.DataFrame = field(default_factory=pd.DataFrame)
     curve: pd.DataFrame = field(default_factory=pd.DataFrame)
 

@@ -185,6 +185,11 @@ class _Expansion:
             case Call("(" | "+", parts):
                 return _unique(product for part in parts for product in self._sum(part, sign))
             case Call("-", (*minuend, subtrahend)):
+                if minuend and _is_all_random(minuend[0]):
+                    raise InputError(
+                        f"lme4 loses the minus sign in {quoted(source(node))}.\n"
+                        "Write the fixed part first, as in y ~ x - 1 + (1 | group)."
+                    )
                 kept = self._sum(minuend[0], sign) if minuend else []
                 removed = self._sum(subtrahend, -sign)
                 return [product for product in kept if product not in removed]
@@ -209,6 +214,12 @@ class _Expansion:
         raise _misplaced(node)
 
 
+def _is_all_random(node: Node) -> bool:
+    if isinstance(node, Call) and node.function in ("(", "+"):
+        return all(map(_is_all_random, node.arguments))
+    return isinstance(node, Call) and node.function in ("|", "||")
+
+
 def _multiply(operator: str, left: list[_Product], right: list[_Product]) -> list[_Product]:
     if operator == "/":
         return [*left, *(b.union(*left) for b in right)]
@@ -221,8 +232,11 @@ def _multiply(operator: str, left: list[_Product], right: list[_Product]) -> lis
 def _random_terms(bar: Call) -> list[RandomTerm]:
     left, right = bar.arguments
     slopes = _Expansion().terms(left)
-    if not (slopes.intercept or slopes.terms):
-        raise InputError(f"The random term {quoted(source(bar))} has nothing that varies.")
+    if not slopes.terms and (bar.function == "||" or not slopes.intercept):
+        raise InputError(
+            f"The random term {quoted(source(bar))} has no slope. For an intercept alone, write "
+            "(1 | group)."
+        )
     if not all(
         isinstance(node, Name) or (isinstance(node, Call) and node.function in ("(", ":", "/"))
         for node in walk(right)

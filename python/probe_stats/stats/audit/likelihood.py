@@ -151,7 +151,7 @@ class _Chart:
             axes, lengths, _ = np.linalg.svd(factor)
             lengths = np.append(lengths, np.zeros(len(factor) - len(lengths)))
             units = lengths.clip(0.1)
-            free = np.tri(*factor.shape, dtype=bool)
+            free = np.tri(*factor.shape) > 0
             self._bases.append(axes * units)
             self._free.append(free)
             origin.append(np.diag(lengths / units)[:, : factor.shape[1]][free])

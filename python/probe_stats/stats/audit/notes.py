@@ -1,5 +1,6 @@
 """What an audit found, in plain words. Warnings start with "Warning:"."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -36,11 +37,11 @@ def about_data(model: Model, design: Design) -> Iterator[str]:
         if isinstance(column, Factor):
             spellings = defaultdict(list)
             for level in column.levels:
-                spellings[fold(level)].append(level)
+                spellings[_plain(level)].append(level)
             if twins := next((same for same in spellings.values() if len(same) > 1), None):
                 yield (
-                    f"Warning: in {quoted(source(node))}, {listed(twins)} differ only in case, "
-                    "width or spacing, and count as different levels. Spell them alike if they "
+                    f"Warning: in {quoted(source(node))}, {listed(twins)} differ only in how "
+                    "they are typed, and count as different levels. Spell them alike if they "
                     "are one."
                 )
     response = model.variable(model.formula.response)
@@ -49,6 +50,11 @@ def about_data(model: Model, design: Design) -> Iterator[str]:
             "Warning: the response takes only two values. This is a linear model of it; "
             "a binomial GLMM, which cannot be audited here, is the usual choice."
         )
+
+
+def _plain(level: str) -> str | float:
+    """1, 01 and 1.0 are one level to R's read.csv(), and three here."""
+    return float(level) if re.fullmatch(r"\d{1,9}(\.\d{1,6})?", level) else fold(level)
 
 
 def about_fit(design: Design, fit: Lme4Fit) -> Iterator[str]:

@@ -34,6 +34,7 @@ from probe_stats.stats.engines.audit_lme4 import (
 from probe_stats.stats.provenance import provenance
 
 MAX_KENWARD_ROGER_ROWS = 3_000
+_RESOLVED = 1e-6
 FIXED_COLUMNS = [
     *("term", "estimate", "se", "df", "ci_low", "ci_high", "p_value"),
     *(f"{name}_statsmodels" for name in ("estimate", "se", "df", "ci_low", "ci_high")),
@@ -42,8 +43,8 @@ FIXED_COLUMNS = [
 STORED_COLUMNS = ["quantity", "stored", "recomputed", "gap", "tolerance", "ok"]
 
 
-def _empty(columns: list[str]) -> Any:
-    return field(default_factory=lambda: pd.DataFrame(columns=columns))
+def _empty(columns: list[str]) -> Callable[[], pd.DataFrame]:
+    return lambda: pd.DataFrame(columns=columns)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -60,13 +61,13 @@ class Findings:
     loglik: float | None = None
     loglik_statsmodels: float | None = None
     fixed: pd.DataFrame
-    variances: pd.DataFrame = _empty(VARIANCE_COLUMNS)
-    checks: pd.DataFrame = _empty(COLUMNS)
-    stored_checks: pd.DataFrame = _empty(STORED_COLUMNS)
+    variances: pd.DataFrame = field(default_factory=_empty(VARIANCE_COLUMNS))
+    checks: pd.DataFrame = field(default_factory=_empty(COLUMNS))
+    stored_checks: pd.DataFrame = field(default_factory=_empty(STORED_COLUMNS))
     notes: tuple[str, ...]
     r_warnings: tuple[str, ...] = ()
     provenance: dict[str, Any]
-    residuals: pd.DataFrame = _empty(["row", "fitted", "residual"])
+    residuals: pd.DataFrame = field(default_factory=_empty(["row", "fitted", "residual"]))
     random_effects: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
 
 
@@ -167,6 +168,12 @@ def _fit_both(
         first = _checked(design, lme4.finish(pending))
         if compare(design, first, second, confounding).ok:
             break
+        if max(first.residual_variance, second.residual_variance) < _RESOLVED * standard.y_unit**2:
+            reason = (
+                "the residual variance is under a millionth of the variance about the fixed "
+                "effects, so rounding error parts the engines, and the df are not to be trusted"
+            )
+            return first, None, reason
     return first, second, ""
 
 
@@ -230,7 +237,7 @@ def _with_stored(findings: Findings, saved: Saved, lme4: Lme4, best: Lme4Fit) ->
     if shape[0] != shape[1] and findings.check != DISAGREE:
         reason = (
             "the saved fit's columns are not those that its formula and data give, perhaps "
-            "because options(contrasts) coded a random slope, so its stored figures were not checked"
+            "because options(contrasts) coded a random slope, so its figures were not checked"
         )
         return replace(findings, check=UNCHECKED, reason=reason, notes=said)
     checks = stored_checks(stored, recomputed, best.loglik) if shape[0] == shape[1] else []

@@ -140,7 +140,7 @@ class Model:
                 return Numeric(np.asarray(result))
             case Call(function, (inner, *_)):
                 return _TRANSFORMS[function](self._numbers(inner), **options(node))
-        raise InputError(f"The formula cannot compute with {quoted(source(node))}.")
+        raise InputError(f"The formula cannot compute with the text {source(node)[:40]}.")
 
     def _numbers(self, node: Node) -> np.ndarray:
         value = self._evaluate(node)

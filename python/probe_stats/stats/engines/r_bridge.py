@@ -121,6 +121,7 @@ class RSession:
             self.closed = True
             if self._process:
                 self._process.kill()
+                self._process.wait()
             shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _rpy2_possible(self) -> bool:

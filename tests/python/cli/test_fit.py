@@ -1,0 +1,192 @@
+import io
+import json
+import os
+import signal
+import subprocess
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from probe_stats.report.text import display_width
+from probe_stats.stats.engines import paired_statsmodels, random_intercept
+from probe_stats.stats.engines.r_install import find_r
+from support import CASES, COMMAND, invoke, spawn
+from support.designs import simulated_scores
+
+FEW = CASES / "fit" / "few-essays.csv"
+HOSTILE = ["=1+1", "<script>x</script>", r"\input{x}", '"); stop("run', "$x^$", "压缩"]
+
+
+def effects_of(*arguments):
+    return json.loads(invoke("fit", *arguments, "--format", "json").stdout)["effects"]
+
+
+@pytest.fixture
+def hostile(tmp_path):
+    path = tmp_path / "我的 研究" / "分数 表.csv"
+    path.parent.mkdir()
+    scores = simulated_scores(1, essays=8, effects=dict.fromkeys(HOSTILE, 1), lost_calls=0.1)
+    scores.replace({"original": "原文", "judge-1": "评审'甲"}).to_csv(path, index=False)
+    return path
+
+
+def test_missing_figures_are_null_and_the_bridge_is_recorded():
+    document = json.loads(invoke("fit", CASES / "fit/plus-one.csv", "--format", "json").stdout)
+    assert list(document) == ["effects", "notes", "provenance"]
+    assert document["effects"][0]["se"] is None
+    assert document["provenance"]["bridge"] == "rpy2"
+
+
+def test_the_lost_pair_is_named():
+    assert 'no expand score for "E5"' in invoke("fit", CASES / "fit/missing-score.csv").stderr
+
+
+def test_a_wide_workbook_with_chinese_names_gives_the_long_files_result(tmp_path):
+    table = pd.read_csv(FEW).pivot(index="essay", columns="condition", values="score")
+    table = table.rename(columns={"original": "原文"}).rename_axis("作文编号").assign(备注="好")
+    table.to_excel(tmp_path / "wide.xlsx", startrow=2)
+    assert effects_of(tmp_path / "wide.xlsx", "--wide") == effects_of(FEW)
+    assert "--wide" in invoke("fit", tmp_path / "wide.xlsx", status=2).stderr
+
+
+def test_labels_stay_text_in_every_format(hostile):
+    assert [row["condition"] for row in effects_of(hostile)[:6]] == HOSTILE
+    table = invoke("fit", hostile).stdout
+    assert max(map(display_width, table.splitlines())) <= 100
+    exported = pd.read_csv(io.StringIO(invoke("fit", hostile, "--format", "csv").stdout))
+    assert exported["condition"][0] == "'=1+1"
+    assert "<script>" not in invoke("fit", hostile, "--format", "markdown").stdout
+    assert r"\input" not in invoke("fit", hostile, "--format", "latex").stdout
+
+
+def test_replicate_r_gives_the_same_figures_under_the_c_locale(hostile):
+    out, c_locale = hostile.parent / "结果 1", {"LC_ALL": "C", "PROBE_STATS_BRIDGE": "Rscript"}
+    spawn("fit", hostile, "--human-sd", 6.2, "--out", out, env=c_locale)
+    assert json.loads((out / "versions.json").read_bytes())["bridge"] == "Rscript"
+    assert pd.read_csv(out / "checks.csv")["ok"].all()
+    plot = (out / "forest.svg").read_text(encoding="utf-8")
+    assert all(label in plot for label in ("压缩", "&lt;script&gt;", "$x^$", "statsmodels"))
+    command = [find_r().with_name("Rscript"), out / "replicate.R"]
+    subprocess.run(command, check=True, capture_output=True, env={**os.environ, **c_locale})
+    ours, theirs = (pd.read_csv(out / name) for name in ("effects.csv", "replicate_effects.csv"))
+    shared = ["judge", "condition", "estimate", "se", "df", "ci_low_sd", "p_permutation", "p_holm"]
+    pd.testing.assert_frame_equal(ours[shared], theirs[shared], rtol=1e-6)
+
+
+def test_an_engine_given_different_data_is_caught(monkeypatch):
+    honest = paired_statsmodels.fit_effects
+
+    def on_altered_data(design, thorough):
+        calls = design.calls.copy()
+        calls.loc[0, "score"] += 0.001
+        return honest(replace(design, calls=calls), thorough)
+
+    monkeypatch.setattr(paired_statsmodels, "fit_effects", on_altered_data)
+    result = invoke("fit", FEW, status=3)
+    assert "disagree" in result.stdout
+    assert "estimate is 1.5 in lme4" in result.stderr
+
+
+def test_a_stunted_optimiser_is_retried_and_if_it_stays_stunted_is_caught(monkeypatch):
+    monkeypatch.setattr(random_intercept._Strata, "best_ratio", lambda self: 1.0)
+    monkeypatch.setattr(random_intercept, "_FIRST_TRY", [{"method": "bfgs", "maxiter": 1}])
+    assert effects_of(FEW)[0]["check"] == "agree"
+    monkeypatch.setattr(random_intercept, "_RETRIES", [])
+    assert "lme4 found the better optimum" in " ".join(invoke("fit", FEW, status=3).stderr.split())
+
+
+def test_an_engine_that_cannot_fit_leaves_the_row_unchecked(monkeypatch):
+    monkeypatch.setattr(random_intercept, "_FIRST_TRY", [])
+    row = effects_of(FEW)[0]
+    assert (row["check"], row["se_statsmodels"]) == ("unchecked", None)
+    assert row["check_detail"].startswith("statsmodels could not fit it")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("essay,condition,score\n1,a,1\n1,b,2\n2,a,1\n2,b,3\n", "--baseline"),
+        ("essay,condition,mark\n1,original,1\n", "no score column"),
+        ("essay,condition,score\n1,original,1\n1,b,缺考\n", 'row 3: the score "缺考" is not a'),
+        ("essay,condition,repeat,score\n1,original,1,4\n1,original,1,5\n", "appears twice"),
+        ("essay,condition,score\n1,original,1\n1,b,2\n", "only one essay"),
+        ("essay,condition,score\n1,original,1\n2,original,2\n", "nothing to compare"),
+        ("essay,condition,score\n1,original,1\n2,b,2\n", "same essay id"),
+        ("essay,condition,score\n1,original,\n2,b,\n", "no score"),
+        ("essay,condition,score,human_score\n1,original,1,3\n1,b,2,4\n2,b,2,4\n", "two different"),
+        ("essay,condition,score\n", "no rows"),
+        ("", "is empty"),
+    ],
+)
+def test_bad_input_gets_one_clear_message(tmp_path, content, message):
+    (tmp_path / "scores.csv").write_text(content, encoding="utf-8")
+    result = invoke("fit", tmp_path / "scores.csv", status=2)
+    assert message in result.stderr
+    assert (result.stdout, result.stderr.count("Error:")) == ("", 1)
+
+
+def test_without_r_fit_and_doctor_say_what_to_do():
+    no_r = {"PROBE_STATS_R": "/nowhere/R"}
+    assert "PROBE_STATS_R" in spawn("fit", FEW, status=2, env=no_r).stderr
+    assert "broken" in spawn("doctor", status=2, env=no_r).stdout
+
+
+def test_a_missing_r_package_is_named_with_its_install_command(tmp_path):
+    (tmp_path / "hide.R").write_text(
+        "system.file <- function(..., package) "
+        'if (package == "lmerTest") "" else base::system.file(..., package = package)\n'
+        'assign("system.file", system.file, globalenv())\n'
+    )
+    result = spawn("doctor", status=2, env={"R_PROFILE": str(tmp_path / "hide.R")})
+    assert "lmerTest   broken" in result.stdout
+    assert "lmertest" in result.stdout.split("missing")[1].lower()
+
+
+def test_an_rpy2_that_cannot_load_r_gives_way_to_rscript(tmp_path):
+    (tmp_path / "rpy2.py").write_text("raise ImportError('undefined symbol: R_getVar')")
+    report = spawn("doctor", env={"PYTHONPATH": str(tmp_path)}).stdout
+    assert "Rscript, as rpy2 cannot load this R (ImportError: undefined symbol" in report
+    assert "lme4 and statsmodels agree" in report
+
+
+@pytest.fixture
+def running_fit(tmp_path):
+    """A long `fit`, and the id of its R worker once that has loaded lme4."""
+    simulated_scores(1, essays=4000, repeats=1).to_csv(tmp_path / "big.csv", index=False)
+    process = subprocess.Popen(
+        [*COMMAND, "fit", tmp_path / "big.csv"],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while process.poll() is None:
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
+        for worker in map(int, children.split()):
+            if "lme4.so" in Path(f"/proc/{worker}/maps").read_text():
+                yield process, worker
+                process.kill()
+                return
+        time.sleep(0.05)
+
+
+def is_running(pid):
+    status = Path(f"/proc/{pid}/status")
+    return status.exists() and "zombie" not in status.read_text()
+
+
+def test_ctrl_c_ends_both_processes(running_fit):
+    process, worker = running_fit
+    process.send_signal(signal.SIGINT)
+    assert process.communicate(timeout=120)[1].strip() == "Interrupted."
+    assert process.returncode == 130
+    assert not is_running(worker)
+
+
+def test_a_crashed_r_is_a_message_not_a_hang(running_fit):
+    process, worker = running_fit
+    os.kill(worker, signal.SIGKILL)
+    assert process.communicate(timeout=120)[1].startswith("Error: R stopped unexpectedly")
+    assert process.returncode == 2

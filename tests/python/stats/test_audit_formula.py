@@ -1,0 +1,133 @@
+import random
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from probe_stats.errors import InputError
+from probe_stats.stats.audit.design import build_design
+from probe_stats.stats.audit.formula import FUNCTIONS, read_formula
+from probe_stats.stats.audit.syntax import Call, Name, number_text, parse, source, walk
+from probe_stats.workflow.audit_table import read_model
+from support.plain_r import run_r
+
+OPERATORS = {"~", "(", "+", "-", "*", "/", ":", "^", "%in%", "|", "||"}
+OPERATORS |= {"==", "!=", "<", "<=", ">", ">="}
+PIECES = [
+    *OPERATORS,
+    *[
+        "log(",
+        "poly(",
+        "I(",
+        "offset(",
+        "system(",
+        "x",
+        "g",
+        "分数",
+        "`a b`",
+        "0",
+        "1",
+        "2",
+        "1e999",
+    ],
+    *[")", ")", ",", "=", "raw=", "TRUE", '"a"', "`", '"', "\\", ";", "\n", "#", "$", "::", "."],
+]
+sums = st.recursive(
+    st.sampled_from(["a", "b", "分数", "`a b`", "log(a)", "poly(b, 2)", "I(-a^2/3)", "0", "1"]),
+    lambda inner: (
+        st.tuples(inner, st.sampled_from([*"+-*/:", " %in% "]), inner).map("".join)
+        | inner.map("({})".format)
+        | inner.map("({})^2".format)
+    ),
+    max_leaves=8,
+)
+soup = st.lists(st.sampled_from(sorted(PIECES)), max_size=8).map(" ".join)
+
+
+@settings(max_examples=500)
+@given(st.text(max_size=30) | (sums | soup).map("y ~ {} + (1 | g)".format))
+def test_any_text_is_refused_by_name_or_rebuilt_from_the_allow_list(text):
+    try:
+        formula = read_formula(text)
+    except InputError:
+        return
+    assert parse(formula.text) == formula.tree
+    called = {node.function for node in walk(formula.tree) if isinstance(node, Call)}
+    assert called <= OPERATORS | set(FUNCTIONS)
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ('y ~ system("ls") + (1 | g)', '"system", which is not allowed'),
+        ("y ~ I(log(get(x))) + (1 | g)", '"get", which is not allowed'),
+        ("y ~ x + (1 | g) - quit()", '"quit", which is not allowed'),
+        ("y ~ x + (1 | eval(g))", '"eval", which is not allowed'),
+        ("y ~ `system`(x) + (1 | g)", "cannot be read"),
+        ("y ~ base::log(x) + (1 | g)", "cannot be read"),
+        ("y ~ d$x + (1 | g)", "cannot be read"),
+        ("y ~ x + (1 | g); q()", "cannot be read"),
+        ("y ~ poly(x, n) + (1 | g)", "constants for degree"),
+        ("cbind(hits, misses) ~ x + (1 | g)", "GLMM"),
+        ("Surv(time, dead) ~ x + (1 | g)", "survival"),
+        ("y ~ x", "no random term"),
+        ("y ~ x + (1 | g", "ends too soon"),
+        ("y ~ x * (1 | g)", "where it stands"),
+        ("y ~ . + (1 | g)", "Name them"),
+        ("y ~ (1 | g) - 1 + x", "loses the minus sign"),
+        ("y ~ y + (1 | g)", "both sides"),
+        ("y ~ " + "x + " * 600 + "(1 | g)", "2,000 characters"),
+        ("y ~ " + "(" * 900 + "x" + ")" * 900, "limit of 100"),
+        ("y ~ " + "x+" * 900 + "(1 | g)", "limit of 100"),
+        ("y ~ " + "*".join(f"x{i}" for i in range(40)) + " + (1 | g)", "200 terms"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_bad_formula_is_refused_with_its_cause(formula, message):
+    with pytest.raises(InputError, match=message):
+        read_formula(formula)
+
+
+def test_full_width_punctuation_reads_as_ascii():
+    assert read_formula("分数～条件＋（1｜作文）").text == "分数 ~ 条件 + (1 | 作文)"
+
+
+def test_names_and_numbers_are_written_as_r_writes_them():
+    assert [source(Name(text)) for text in ("a.b", "a b", "1st")] == ["a.b", "`a b`", "`1st`"]
+    numbers = [100000, 10000, 0.0001, 0.001, 123456, 0.1 + 0.2]
+    assert list(map(number_text, numbers)) == ["1e+05", "10000", "1e-04", "0.001", "123456", "0.3"]
+
+
+def test_seeded_formulas_give_the_columns_that_lme4_gives(tmp_path):
+    draw, numbers = random.Random(1), np.random.default_rng(1)
+    table = pd.DataFrame(numbers.lognormal(size=(150, 3)), columns=["y", "x", "my w"])
+    for name, levels in {"a": "pq", "b": "zYx", "k": [10, 2, 5], "g": range(8)}.items():
+        table[name] = numbers.choice(list(levels), 150)
+    table.loc[::17, "y"] = np.nan
+    table.to_csv(tmp_path / "d.csv", index=False)
+    variables = [*"abx", "`my w`", "factor(k)", "ordered(k)", "poly(x, 2)", "scale(x)", "I(x > 1)"]
+    variables += ["log(x + 1, 2)", 'relevel(factor(k), ref = "5")']
+
+    def expression(depth):
+        if depth == 0 or draw.random() < 0.2:
+            return draw.choice(variables)
+        shape = draw.choice(["{} + {}", "{} * {}", "{}:{}", "{}/{}", "{} %in% {}", "({} + {})^2"])
+        return f"({shape.format(expression(depth - 1), expression(depth - 1))})"
+
+    endings = ["", "", " - 1", " + 0", " + k - a"]
+    formulas = [f"y ~ {expression(2)}{draw.choice(endings)} + (1 | g)" for _ in range(60)]
+    run_r(
+        'd <- read.csv("d.csv", check.names = FALSE); d$b <- factor(d$b, c("x", "Y", "z"))\n'
+        + "\n".join(
+            f'write.csv(lme4::lFormula({formula}, d)$X, "{number}.csv", row.names = FALSE)'
+            for number, formula in enumerate(formulas)
+        ),
+        tmp_path,
+    )
+    for number, formula in enumerate(formulas):
+        design = build_design(read_model(table, read_formula(formula), (), reml=True))
+        expected = pd.read_csv(tmp_path / f"{number}.csv")
+        assert list(design.terms) == list(expected), formula
+        np.testing.assert_allclose(design.x, expected, rtol=1e-9, atol=1e-11, err_msg=formula)

@@ -1,0 +1,153 @@
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import beta
+
+from probe_stats.errors import InputError
+from probe_stats.report.secondary import secondary_grid, secondary_text
+from probe_stats.report.text import display_width
+from probe_stats.stats.scores import read_scores
+from probe_stats.stats.secondary import ANALYSES, secondary_analyses, variance
+from probe_stats.stats.secondary.bands import score_bands
+from probe_stats.stats.secondary.bayes import posterior_netcdf
+from support import CASES
+from support.designs import awkward_scores, simulated_scores
+
+
+def analyse(table, name, human_sd=None, **options):
+    result = secondary_analyses(read_scores(table).design, [name], human_sd, **options)
+    return result.tables[name], result
+
+
+def pairs(before, after, **columns):
+    wide = pd.DataFrame({"essay": range(len(before)), "original": before, "扩写": after, **columns})
+    return wide.melt(["essay", *columns], var_name="condition", value_name="score")
+
+
+def test_the_ordinal_fit_recovers_planted_log_odds_from_the_order_of_scores_alone():
+    random = np.random.default_rng(1)
+    latent = random.normal(0, 2, 150) + random.logistic(size=(2, 150)) + [[0], [1.5]]
+    levels = np.digitize(latent, [-2, 0, 2])
+    table, _ = analyse(pairs(*levels), "ordinal")
+    (row,) = table.itertuples()
+    assert 0.5 < row.ci_low < 1.5 < row.ci_high < 2.5
+    assert (row.n_levels, row.check) == (4, "unchecked")
+    stretched, _ = analyse(pairs(*levels**3), "ordinal")
+    assert stretched["log_odds"][0] == row.log_odds
+
+
+@pytest.mark.parametrize(("case", "why"), [("no-change", "no essay"), ("plus-one", "no finite")])
+def test_the_ordinal_fit_gives_no_figure_where_there_is_none(case, why):
+    table, result = analyse(CASES / "fit" / f"{case}.csv", "ordinal")
+    assert table["log_odds"].isna().all()
+    assert why in result.notes[0]
+
+
+def test_the_bayesian_bootstrap_of_zeros_and_ones_is_the_beta_distribution():
+    before = np.arange(40)
+    table, _ = analyse(pairs(before, before + (before < 12)), "bayes", 2, thresholds={"扩写": 0.17})
+    (row,), exact = table.itertuples(), beta(12, 28)
+    assert (row.estimate, row.threshold) == (pytest.approx(0.3, abs=0.005), 0.34)
+    assert (row.p_gain, row.p_loss) == pytest.approx((exact.sf(0.34), 0), abs=0.025)
+    assert exact.cdf(row.hdi_high) - exact.cdf(row.hdi_low) == pytest.approx(0.95, abs=0.012)
+
+
+def test_the_bayesian_bootstrap_claims_no_certainty_without_variation():
+    table, _ = analyse(CASES / "fit" / "plus-one.csv", "bayes", 1)
+    assert (table["estimate"][0], table["check"][0]) == (pytest.approx(1), "degenerate")
+    assert table[["hdi_low", "p_positive", "p_gain"]].isna().all(axis=None)
+
+
+def test_a_copied_judge_adds_no_information_to_the_pooled_posterior():
+    scores = simulated_scores(1, 30, {"expand": 1}, judges=1)
+    table, _ = analyse(pd.concat([scores, scores.assign(judge="copy")]), "bayes")
+    assert list(table["judge"]) == ["judge-1", "copy", "pooled"]
+    assert list(table["hdi_low"]) == pytest.approx([table["hdi_low"][0]] * 3)
+
+
+def test_arviz_reads_the_saved_draws(tmp_path):
+    table, result = analyse(simulated_scores(1, 30, {"扩写": 1}), "bayes")
+    (tmp_path / "后验.nc").write_bytes(posterior_netcdf(result.posterior))
+    with warnings.catch_warnings(action="ignore"):
+        import arviz
+    saved = arviz.from_netcdf(str(tmp_path / "后验.nc"))
+    draws = saved.posterior["effect"].sel(judge="pooled", condition="扩写")
+    assert float(draws.mean()) == pytest.approx(table["estimate"].iloc[-1])
+    assert len(arviz.summary(saved)) == 3
+
+
+def test_the_variance_split_of_a_balanced_design_is_the_anova_estimate():
+    scores = simulated_scores(3, 40, {"expand": 0}, judges=3, repeats=2)
+    y = scores.loc[scores["condition"] == "original", "score"].to_numpy().reshape(40, 3, 2)
+    cells = y.mean(2)
+    rest = cells - cells.mean(0) - cells.mean(1, keepdims=True) + cells.mean()
+    within, interaction = y.var(2, ddof=1).mean(), 2 * (rest**2).sum() / (39 * 2)
+    expected = {
+        "essay": (6 * cells.mean(1).var(ddof=1) - interaction) / 6,
+        "judge": (80 * cells.mean(0).var(ddof=1) - interaction) / 80,
+        "essay:judge": (interaction - within) / 2,
+        "call": within,
+    }
+    table, _ = analyse(scores, "variance")
+    pooled = table[table["judge"] == "pooled"].set_index("source")
+    assert pooled["variance"].to_dict() == pytest.approx(expected, rel=1e-5)
+    assert (pooled["share"].sum(), set(table["check"])) == (pytest.approx(1), {"agree"})
+
+
+def test_judges_at_temperature_zero_have_a_call_variance_of_exactly_zero():
+    table, _ = analyse(simulated_scores(1, 20, call_sd=0, step=0.1), "variance")
+    assert list(table.loc[table["source"] == "call", "variance"]) == [0, 0, 0]
+    assert set(table["check"]) == {"agree"}
+
+
+def test_a_wrong_python_variance_is_caught_by_lme4(monkeypatch):
+    monkeypatch.setattr(variance, "variance_components", lambda *_: {"essay": 1.0, "call": 1.0})
+    table, _ = analyse(simulated_scores(1, 10, judges=1), "variance")
+    assert set(table["check"]) == {"disagree"}
+
+
+def test_bands_show_an_effect_that_only_weak_essays_have():
+    human = np.repeat([20, 35, 50, np.nan], 6)
+    before = np.arange(24) * 2
+    after = before + np.tile([-1, 1], 12) + 4 * (human == 20)
+    table, result = analyse(pairs(before, after, human_score=human), "bands", 2)
+    assert list(table["band"]) == ["low", "middle", "high"]
+    assert list(table["estimate_sd"]) == pytest.approx([2, 0, 0], abs=1e-9)
+    assert set(table["check"]) == {"agree"}
+    assert "6 essays have no human score" in result.notes[0]
+
+
+@given(st.lists(st.integers(1, 8), max_size=60))
+def test_bands_hold_every_essay_once_and_never_part_equal_scores(scores):
+    bands = list(score_bands(pd.Series(scores, dtype=float)).values())
+    ordered = sorted(scores)
+    assert bool(bands) == any(ordered[i - 1] < ordered[i] for i in range(5, len(scores) - 4))
+    if bands:
+        assert list(pd.concat(bands)) == ordered
+        assert min(map(len, bands)) >= 5
+        assert sum(band.nunique() for band in bands) == len(set(scores))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_hard_designs_give_tables_that_fit_the_terminal_and_no_disagreement(seed):
+    scores = awkward_scores(seed)
+    scores["human_score"] = scores["essay"].str[1:].astype(int) % 4
+    result = secondary_analyses(read_scores(scores).design, ["bayes", "variance", "bands"], 6)
+    assert max(map(display_width, secondary_text(result.tables).splitlines())) <= 100
+    for name, table in result.tables.items():
+        assert "disagree" not in set(table["check"])
+        header, rows = secondary_grid(name, table)
+        assert all(len(row) == len(header) for row in rows)
+
+
+def test_what_the_data_cannot_support_is_a_note_and_an_unknown_analysis_an_error():
+    design = read_scores(CASES / "fit" / "no-change.csv").design
+    result = secondary_analyses(design, ANALYSES)
+    assert result.tables["variance"].empty and result.tables["bands"].empty
+    assert "scored each essay once" in result.notes[-2] and "human_score" in result.notes[-1]
+    with pytest.raises(InputError, match='"ordinal", "bayes"'):
+        secondary_analyses(design, ["bayesian"])
