@@ -10,16 +10,38 @@ from probe_stats._version import __version__
 from probe_stats.errors import EngineError, InputError, ProbeStatsError
 
 if TYPE_CHECKING:
-    from probe_stats.api import FitResult, Rules, fit
+    from probe_stats.api import (
+        AgreementResult,
+        AuditResult,
+        FitResult,
+        PairwiseResult,
+        PowerResult,
+        Rules,
+        agreement,
+        audit,
+        fit,
+        fit_pairwise,
+        pilot_power,
+        power,
+    )
 
 __all__ = [
+    "AgreementResult",
+    "AuditResult",
     "EngineError",
     "FitResult",
     "InputError",
+    "PairwiseResult",
+    "PowerResult",
     "ProbeStatsError",
     "Rules",
     "__version__",
+    "agreement",
+    "audit",
     "fit",
+    "fit_pairwise",
+    "pilot_power",
+    "power",
 ]
 
 

@@ -1,13 +1,13 @@
 """`probe-stats fit`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from probe_stats.cli._options import FILE, FOLDER, note
-from probe_stats.errors import EXIT_DISAGREE
+from probe_stats.errors import EXIT_DISAGREE, InputError
 from probe_stats.report import effects, text
 from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.verdict_rules import CONVENTIONS, Rules
@@ -15,8 +15,11 @@ from probe_stats.tables import frame_csv
 
 if TYPE_CHECKING:
     from probe_stats.workflow.fit import FitResult
+    from probe_stats.workflow.fit_pairwise import PairwiseResult
 
 _COLUMNS = ("essay", "condition", "judge", "repeat", "score")
+_PAIRWISE_OPTIONS = ("essay", "condition", "judge", "repeat", "sheet")
+_DOCUMENT_TABLES = {"markdown": text.markdown_table, "latex": text.latex_table}
 _PARTS = ("expand", "compress", "idioms", "typos")
 _THRESHOLDS = {
     "length_threshold": "H1: the least gain from expanding, in SD.",
@@ -34,10 +37,13 @@ _SECONDARY = {
 _OPTIONS = [
     *(click.option(f"--{c}", metavar="COL", help=f"The {c} column.") for c in _COLUMNS),
     click.option("--wide", is_flag=True, help="A row an essay, a column a condition."),
+    click.option(
+        "--pairwise", is_flag=True, help="The judges compared each variant with its original."
+    ),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     click.option("--baseline", metavar="NAME", help="[default: original or 原文]"),
     click.option("--human-sd", type=float, help="[default: the SD of human_score over essays]"),
-    click.option("--teachers", metavar="A,B", default="", help="The judges who are people."),
+    click.option("--teachers", metavar="A,B", help="The judges who are people."),
     click.option(
         "--format",
         "output_format",
@@ -82,23 +88,28 @@ def _with_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.argument("table", type=FILE)
 @_with_options
 def command(
-    table: Path, output_format: str, out: Path | None, teachers: str, verdicts: bool, **options: Any
+    table: Path, output_format: str, out: Path | None, pairwise: bool, **options: Any
 ) -> None:
     """Estimate each condition's effect with lme4 and statsmodels, and compare the two.
 
     TABLE is a CSV, TSV or xlsx file with the columns essay, condition and score, and optionally
-    judge, repeat and human_score.
+    judge, repeat and human_score. With --pairwise it has variant_position and winner in place of
+    score.
     """
-    settings = {name: options.pop(name) for name in vars(Rules())}
-    settings = {name: value for name, value in settings.items() if value is not None}
-    secondary = [name for name in _SECONDARY if options.pop(name)]
-    rules = Rules(**settings) if verdicts or settings else False
-    r_session()  # R loads while Python does
-    from probe_stats.workflow.fit import fit
-
-    names = [name for name in teachers.replace("，", ",").split(",") if name.strip()]
-    result = fit(table, teachers=names, verdicts=rules, secondary=secondary, **options)
-    click.echo(_rendered(result, output_format))
+    result: FitResult | PairwiseResult
+    if pairwise:
+        result = _fit_pairwise(table, options)
+        blocks = _pairwise_blocks(result, output_format)
+    else:
+        result = _fit(table, options)
+        blocks = _blocks(result, output_format)
+    if output_format == "json":
+        click.echo(result.to_json())
+    elif output_format == "csv":
+        click.echo(frame_csv(result.effects).rstrip("\n"))
+    else:
+        banner = result.notes[:1] if result.simulated else []
+        click.echo("\n\n".join([*banner, *blocks]))
     if output_format != "json":
         for message in result.notes:
             note(text.paragraph(f"Note: {message}", "  "))
@@ -110,19 +121,57 @@ def command(
         click.get_current_context().exit(EXIT_DISAGREE)
 
 
-def _rendered(result: "FitResult", output_format: str) -> str:
-    if output_format == "json":
-        return result.to_json()
-    if output_format == "csv":
-        return frame_csv(result.effects).rstrip("\n")
-    if output_format == "table":
-        blocks = [effects.effects_text(result.effects, result.baseline, result.human_sd)]
+def _fit(table: Path, options: dict[str, Any]) -> "FitResult":
+    settings = {name: options.pop(name) for name in vars(Rules())}
+    settings = {name: value for name, value in settings.items() if value is not None}
+    rules = Rules(**settings) if options.pop("verdicts") or settings else False
+    secondary = [name for name in _SECONDARY if options.pop(name)]
+    teachers = (options.pop("teachers") or "").replace("，", ",").split(",")
+    r_session()  # R loads while Python does
+    from probe_stats.workflow.fit import fit
+
+    names = [name for name in teachers if name.strip()]
+    return fit(table, teachers=names, verdicts=rules, secondary=secondary, **options)
+
+
+def _fit_pairwise(table: Path, options: dict[str, Any]) -> "PairwiseResult":
+    own = {name: options.pop(name) for name in _PAIRWISE_OPTIONS}
+    for name, value in options.items():
+        if value is not None and value is not False:
+            raise InputError(
+                f"--{name.replace('_', '-')} is for scores, and does not go with --pairwise."
+            )
+    r_session()
+    from probe_stats.workflow.fit_pairwise import fit_pairwise
+
+    return fit_pairwise(table, **own)
+
+
+def _blocks(result: "FitResult", output_format: str) -> Iterator[str]:
+    if render := _DOCUMENT_TABLES.get(output_format):
+        yield render(*effects.effects_grid(result.effects), 2)
         if result.verdicts is not None:
-            blocks.append(effects.verdicts_text(result.verdicts))
+            yield render(*effects.verdicts_grid(result.verdicts), 2)
     else:
-        render = text.markdown_table if output_format == "markdown" else text.latex_table
-        blocks = [render(*effects.effects_grid(result.effects), left=2)]
+        yield effects.effects_text(result.effects, result.baseline, result.human_sd)
         if result.verdicts is not None:
-            blocks.append(render(*effects.verdicts_grid(result.verdicts), left=2))
-    banner = result.notes[:1] if result.simulated else []
-    return "\n\n".join([*banner, *blocks])
+            yield effects.verdicts_text(result.verdicts)
+    if tables := {name: table for name, table in result.secondary.items() if len(table)}:
+        from probe_stats.report.secondary import secondary_grid, secondary_text
+
+        if render:
+            for name, table in tables.items():
+                yield f"Secondary: {_SECONDARY[name]}."
+                yield render(*secondary_grid(name, table), 2)
+        else:
+            yield secondary_text(tables)
+
+
+def _pairwise_blocks(result: "PairwiseResult", output_format: str) -> Iterator[str]:
+    from probe_stats.report.pairwise import pairwise_grid, pairwise_text, position_grid
+
+    if render := _DOCUMENT_TABLES.get(output_format):
+        yield render(*pairwise_grid(result.effects), 2)
+        yield render(*position_grid(result.position), 1)
+    else:
+        yield pairwise_text(result.effects, result.position)

@@ -56,6 +56,28 @@ def decide_verdicts(
     return pd.DataFrame(rows, columns=VERDICT_COLUMNS), claims.derived.checks
 
 
+def thresholds_by_condition(design: Design, rules: Rules) -> dict[str, float]:
+    """The least effect that matters, in human SD: H1's where it has one, else the margin."""
+    claimed = {
+        _condition_for("expand", design, rules): rules.length_threshold,
+        _condition_for("idioms", design, rules): rules.idioms_threshold,
+    }
+    return {
+        name: claimed.get(
+            name.rpartition("@")[0] if name in design.outside_holm else name,
+            rules.equivalence_margin,
+        )
+        for name in design.conditions
+    }
+
+
+def _condition_for(part: str, design: Design, rules: Rules) -> str | None:
+    varied = [name for name in design.conditions if name != design.baseline]
+    if (named := getattr(rules, part)) is not None:
+        return find_label(named, varied, "condition", f"--{part}")
+    return next((name for name in varied if fold(name) in _USUAL_NAMES[part]), None)
+
+
 class _Claims:
     def __init__(self, design: Design, effects: pd.DataFrame, sd: float, rules: Rules) -> None:
         self.design, self.sd, self.rules = design, sd, rules
@@ -66,7 +88,9 @@ class _Claims:
             self.effects[row["condition"]][row["judge"]] = row
 
     def rows(self) -> Iterator[Row]:
-        expand, compress, idioms, typos = map(self._condition_for, _USUAL_NAMES)
+        expand, compress, idioms, typos = (
+            _condition_for(part, self.design, self.rules) for part in _USUAL_NAMES
+        )
         yield from self._at_least("H1 length", expand, self.rules.length_threshold)
         yield from self._asymmetry(expand, compress)
         yield from self._at_least("H1 idioms", idioms, self.rules.idioms_threshold)
@@ -77,12 +101,6 @@ class _Claims:
                 yield from self._robustness(condition)
             elif condition != self.design.baseline:
                 yield from self._equivalence(condition)
-
-    def _condition_for(self, part: str) -> str | None:
-        varied = [name for name in self.design.conditions if name != self.design.baseline]
-        if (named := getattr(self.rules, part)) is not None:
-            return find_label(named, varied, "condition", f"--{part}")
-        return next((name for name in varied if fold(name) in _USUAL_NAMES[part]), None)
 
     def _at_least(self, claim: str, condition: str | None, threshold_sd: float) -> Iterator[Row]:
         if condition is None:

@@ -20,18 +20,23 @@ from probe_stats.stats.provenance import provenance
 from probe_stats.stats.replicate import replication_files
 from probe_stats.stats.scores import Scores, Source, read_scores
 from probe_stats.stats.verdict_rules import Rules
-from probe_stats.stats.verdicts import decide_verdicts
+from probe_stats.stats.verdicts import decide_verdicts, thresholds_by_condition
 from probe_stats.tables import write_file, write_frame
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from xarray import Dataset
 
 SIMULATED = "SIMULATED SCORES, not findings about a real model"
 
 
 @dataclass(frozen=True, repr=False)
 class FitResult:
-    """The effects, and every quantity on which the engines were compared."""
+    """The effects, and every quantity on which the engines were compared.
+
+    `secondary` has a table for each secondary analysis that was asked for, and `posterior` the
+    Bayesian bootstrap's draws.
+    """
 
     effects: pd.DataFrame
     checks: pd.DataFrame
@@ -44,6 +49,7 @@ class FitResult:
     human_sd: float | None
     simulated: list[str]  # the judges whose scores are simulated
     _design: Design = field(compare=False)
+    posterior: "Dataset | None" = field(default=None, compare=False)
 
     @property
     def disagree(self) -> bool:
@@ -66,13 +72,17 @@ class FitResult:
         """Write the tables, the plot, the versions, R's warnings and replicate.R with its data."""
         from probe_stats.report.figures import svg_text
 
-        files = {
+        files: dict[str, str | bytes] = {
             "forest.svg": svg_text(self.plot()),
             "notes.txt": "".join(f"{note}\n" for note in self.notes),
             "r_warnings.txt": "".join(f"{warning}\n" for warning in self.r_warnings),
             "versions.json": json_text(self.provenance) + "\n",
             **replication_files(self._design, self.human_sd, self.provenance["retried"]),
         }
+        if self.posterior is not None:
+            from probe_stats.stats.secondary.bayes import posterior_netcdf
+
+            files["posterior.nc"] = posterior_netcdf(self.posterior)
         for name, content in files.items():
             write_file(Path(folder, name), content)
         for name, table in {**self._tables(), "checks": self.checks}.items():
@@ -102,7 +112,7 @@ def fit(
     sheet: str | None = None,
     teachers: Sequence[str] = (),
     verdicts: bool | Rules = False,
-    secondary: Sequence[str] = (),
+    secondary: str | Sequence[str] = (),
 ) -> FitResult:
     """Estimate each condition's effect against the baseline, in lme4 and in statsmodels.
 
@@ -124,12 +134,19 @@ def fit(
         scores, names=names, baseline=baseline, wide=wide, sheet=sheet, teachers=teachers
     )
     rules = Rules() if verdicts is True else verdicts or None
-    return fit_scores(table, human_sd, rules, secondary)
+    return fit_scores(
+        table, human_sd, rules, [secondary] if isinstance(secondary, str) else secondary
+    )
 
 
 def fit_scores(
-    scores: Scores, human_sd: float | None, rules: Rules | None, secondary: Sequence[str] = ()
+    scores: Scores,
+    human_sd: float | None,
+    rules: Rules | None,
+    secondary: Sequence[str] = (),
+    seed: int = 1,
 ) -> FitResult:
+    """`seed` is the Bayesian bootstrap's."""
     design = scores.design
     notes = [f"{SIMULATED}: {', '.join(scores.simulated)}."] if scores.simulated else []
     if human_sd is None and scores.human_sd:
@@ -149,11 +166,19 @@ def fit_scores(
     if rules:
         verdicts, further = decide_verdicts(design, fitted.effects, human_sd, rules)
         checks += further
+    tables, posterior = {}, None
+    if secondary:
+        from probe_stats.stats.secondary import secondary_analyses
+
+        thresholds = thresholds_by_condition(design, rules or Rules())
+        found = secondary_analyses(design, secondary, human_sd, thresholds=thresholds, seed=seed)
+        tables, posterior = found.tables, found.posterior
+        notes += found.notes
     return FitResult(
         effects=fitted.effects,
         checks=pd.concat([table for table in checks if len(table)], ignore_index=True),
         verdicts=verdicts,
-        secondary={},
+        secondary=tables,
         notes=notes,
         r_warnings=fitted.r_warnings,
         provenance={
@@ -166,4 +191,5 @@ def fit_scores(
         human_sd=human_sd,
         simulated=scores.simulated,
         _design=design,
+        posterior=posterior,
     )
