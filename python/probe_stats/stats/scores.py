@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from probe_stats.errors import InputError, listed, quoted
 from probe_stats.stats.design import POOLED, TEACHERS, Design
 from probe_stats.tables import Column, Table, fold, read_table, table_from_rows
 
-Source = pd.DataFrame | str | os.PathLike[str]
+Source: TypeAlias = pd.DataFrame | str | os.PathLike[str]
 
 BASELINES = ("original", "原文")
 MAX_EFFECTS = 2_000

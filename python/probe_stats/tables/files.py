@@ -26,7 +26,10 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 def decode(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"]).best()
+    # The default thresholds suit prose. A table's commas count as noise, which rules out the right
+    # encoding, and its few Latin words count as English, which favours Windows-1252.
+    encodings = ["utf_8", "utf_16", "gb18030", "cp1252"]
+    best = from_bytes(data, cp_isolation=encodings, threshold=2, language_threshold=0.7).best()
     if best is None:
         raise InputError(
             f"{name} is not text in UTF-8, UTF-16, GB18030 or Windows-1252. Save it as UTF-8."

@@ -25,6 +25,18 @@ def test_every_encoding_gives_the_same_ratings(name):
     assert table.numbers("score") == [45, 48, None, 42]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
+@pytest.mark.parametrize("rows", [2, 40, 600])
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [("编号,分数", "{},4"), ("id,score,备注", "{},4,original"), ("id,score", "{},４")],
+)
+def test_a_table_of_mostly_digits_keeps_its_chinese(tmp_path, encoding, rows, header, line):
+    text = "\n".join([header, *map(line.format, range(rows))])
+    assert read(tmp_path, text, encoding) == {str(number): 4 for number in range(rows)}
+    assert read_table(tmp_path / "t.csv", COLUMNS).header == header.split(",")
+
+
 def test_an_unclosed_quote_in_a_tsv_loses_no_row():
     table = read_table(CASES / "files" / "asap-cp1252.tsv", {"text": Column(("essay",))})
     assert len(table.rows) == 3
@@ -85,7 +97,7 @@ def test_files_past_a_limit_are_refused(tmp_path):
         check_archive(read_bytes(tmp_path / "t.xlsx"), "t.xlsx", limit=1_000_000)
     with pytest.raises(InputError, match="larger than the limit"):
         read_bytes(tmp_path / "t.xlsx", limit=100)
-    with pytest.raises(InputError, match="not an .xlsx workbook"):
+    with pytest.raises(InputError, match=r"not an \.xlsx workbook"):
         read_table(tmp_path / "t.xlsx", COLUMNS)
 
 

@@ -41,7 +41,8 @@ def main() -> None:
     import rpy2.rinterface as r
     from rpy2.rinterface_lib import embedded
 
-    embedded.set_initoptions(("R", "--quiet", "--no-save", "--no-restore", "--no-init-file"))
+    options: Any = ("R", "--quiet", "--no-save", "--no-restore", "--no-init-file")
+    embedded.set_initoptions(options)  # rpy2 annotates it as a tuple of one
     r.initr(interactive=False)
     engine = r.baseenv["new.env"](parent=r.globalenv)
     for path in os.environ["PROBE_STATS_SOURCES"].splitlines():
