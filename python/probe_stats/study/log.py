@@ -12,6 +12,7 @@ from typing import BinaryIO, Generic, TypeVar
 
 from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import from_json
 
 from probe_stats.errors import InputError, Stopped
 
@@ -51,9 +52,9 @@ class Log(Generic[R]):
                 try:
                     yield self._model.model_validate_json(content)
                 except ValidationError as error:
-                    fault = error.errors()[0]
-                    if fault["type"] == "json_invalid" and not line.endswith(b"\n"):
+                    if not line.endswith(b"\n") and _is_torn(line):
                         return
+                    fault = error.errors()[0]
                     field = ".".join(map(str, fault["loc"]))
                     raise InputError(
                         f"{self.path.name}, line {number} is not a valid record "
@@ -95,9 +96,16 @@ class Log(Generic[R]):
         tail = tail.rpartition(b"\n")[2]
         if not tail:
             return size
-        try:
-            self._model.model_validate_json(tail.removeprefix(_BOM))
-        except ValidationError as error:
-            if error.errors()[0]["type"] == "json_invalid":
-                return file.truncate(size - len(tail))
+        if _is_torn(tail):
+            return file.truncate(size - len(tail))
         return size + file.write(b"\n")
+
+
+def _is_torn(line: bytes) -> bool:
+    """JSON that stops early, or the zeros that a power cut leaves. Other damage is not ours."""
+    written, zeros, _ = line.removeprefix(_BOM).partition(b"\0")
+    try:
+        from_json(written)
+    except ValueError as error:
+        return str(error).startswith("EOF")
+    return bool(zeros)

@@ -64,3 +64,45 @@ def test_damage_between_records_is_named_never_skipped(log, noise):
 def test_a_mistake_in_study_toml_is_reported_by_key(old, new, message):
     with pytest.raises(InputError, match=message):
         parse_config(MINIMAL.replace(old, new))
+
+
+@pytest.mark.parametrize("damage", [(b'"first"', b"first"), (b"\n", b"\r")])
+def test_a_last_line_spoilt_by_hand_is_named_and_never_cut_off(log, damage):
+    spoilt = refill(log, ["zeroth", "first"]).replace(*damage).rstrip()
+    log.path.write_bytes(spoilt)
+    with pytest.raises(InputError, match="is not a valid record"):
+        list(log)
+    log.append(Deviation(kind="amendment", reason="next"))
+    assert log.path.read_bytes().startswith(spoilt)
+
+
+@pytest.mark.parametrize("kept", [0, 9, -1])
+def test_the_zeros_that_a_power_cut_leaves_are_dropped(log, kept):
+    line = refill(log, ["first"])
+    log.path.write_bytes(line + line[:kept] + bytes(100))
+    assert len(list(log)) == 1
+    log.append(Deviation(kind="amendment", reason="next"))
+    assert [record.reason for record in log] == ["first", "next"]
+
+
+def test_a_record_with_every_kind_of_value_may_be_cut_at_every_byte(log):
+    values = {"n": [-1.5e-9, 12, True, False, None], "nested": {"text": '坚持𠮷\x01"\\'}}
+    line = refill(log, ["first"])
+    last = Deviation(kind="amendment", reason="last", **values).model_dump_json().encode()
+    for cut in range(len(last)):
+        log.path.write_bytes(line + last[:cut])
+        assert [record.reason for record in log] == ["first"]
+
+
+@given(st.data())
+def test_one_wrong_byte_gives_a_named_error_or_spoils_one_record_at_most(log, data):
+    reasons = ["一", "two", "三"]
+    whole = bytearray(refill(log, reasons))
+    whole[data.draw(st.integers(0, len(whole) - 1))] = data.draw(st.integers(0, 255))
+    log.path.write_bytes(whole)
+    try:
+        read = [record.reason for record in log]
+    except InputError as error:
+        assert str(error).startswith("deviations.jsonl, line ")
+    else:
+        assert sum(a == b for a, b in zip(read, reasons, strict=False)) >= 2
