@@ -90,8 +90,7 @@ def import_(
     for message in result.notes:
         note(paragraph(message))
     if result.publishable < total and publishable is None:
-        note("A bundle will hold hashes in place of these texts. If they may be published, say so")
-        note("by importing again with --publishable.")
+        note("A bundle will withhold these texts, unless you import them with --publishable.")
 
 
 @command.command("freeze")

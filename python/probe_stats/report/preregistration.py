@@ -1,5 +1,6 @@
 """The registration in words, as Markdown, in the study's language."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -39,6 +40,19 @@ RULES_ZH = {
         "在同一批作文上，估计值不超过 A 的效应的 {robustness_tolerance:.0%}",
     ),
 }
+_SOURCES_ZH = {
+    r"human_sd in study.toml": "study.toml 中的 human_sd",
+    r"the corpus's scores of (\d+) essays": r"语料中 \1 篇作文的人工分",
+    r"the teachers' mean reference scores of (\d+) essays": r"教师给 \1 篇作文的参考分均值",
+    r"model-labelled reference scores of (\d+) essays": r"模型给 \1 篇作文标注的参考分",
+}
+
+
+def sd_source(source: str, language: str) -> str:
+    """A freeze's `human_sd_source`, which is recorded in English, in a document's language."""
+    for english, chinese in _SOURCES_ZH.items() if language == "zh" else ():
+        source = re.sub(english, chinese, source)
+    return source
 
 
 def preregistration(
@@ -66,6 +80,7 @@ def preregistration(
         history=history,
         latest=latest,
         design=latest.design,
+        sd_source=sd_source(latest.human_sd_source, config.language),
         deviations=deviations,
         claims=[[part.format(**thresholds) for part in rule] for rule in rules.values()],
         effect=_EFFECT,

@@ -74,6 +74,7 @@ class Entry:
     human_score: float | None = None
     essay_set: str = ""
     scale: Scale | None = None  # known only for ASAP
+    score_place: str = ""  # its row, if the score comes from a sheet
 
 
 def tidy_text(text: str) -> str:
@@ -205,13 +206,23 @@ def _from_folder(
     listing = _score_sheet(sheets[0], columns, sheet, documents) if sheets else {}
     if not sheets:
         notes.append("No score sheet was found; name one with --scores.")
-    entries = []
+    entries, retitled = [], []
     for path in documents:
         name = path.stem.strip()
         entry = listing.get(fold(name), Entry("", name, ""))
         title, text = _titled(tidy_text(_document_text(path)), entry.title)
         place = path.relative_to(folder).as_posix()
-        entries.append(replace(entry, place=place, essay=name, title=title, text=text))
+        if entry.title not in ("", title):
+            retitled.append(name)
+        entries.append(
+            replace(entry, place=place, score_place=entry.place, essay=name, title=title, text=text)
+        )
+    if retitled:
+        notes.append(
+            f"Titles on which the file and {sheets[0].name} differ ({len(retitled)}): "
+            f"{listed(retitled, 5)}. The file's is kept. Check that those rows' scores belong to "
+            "those files."
+        )
     return entries
 
 
@@ -285,9 +296,13 @@ def _document_text(path: Path) -> str:
 def _titled(text: str, title: str) -> tuple[str, str]:
     """The first line is the title if the sheet says so, or if it is short and no sentence."""
     first, _, rest = text.partition("\n")
-    if title and fold(first) == fold(title):
+    if title and _letters(first) == _letters(title):
         return title, rest
     width = len(first) if first.isascii() else 3 * len(first)
     if rest and width <= _MAX_TITLE and not first.endswith(tuple("。.，,：:；;")):
-        return (title, text) if title else (first, rest)
+        return first, rest
     return title, text
+
+
+def _letters(title: str) -> str:
+    return re.sub(r"\W", "", fold(title)) or title

@@ -12,6 +12,7 @@ from probe_stats.study.folder import Study
 from probe_stats.study.log import now
 from probe_stats.study.records import Essay
 from probe_stats.tables import fold
+from probe_stats.workflow.freeze import human_sd_holds
 
 SHORT = {"zh": 100, "en": 50}  # characters, words
 
@@ -67,7 +68,7 @@ def import_corpus(
                 "publishable": old.publishable if publishable is None else publishable,
             }
         )
-        _check_score(essay, study.config.scale, entry.place)
+        _check_score(essay, study.config.scale, entry.score_place or entry.place)
     essays = _flagged(essays, study.config.language)
     changed = [essay for name, essay in essays.items() if essay != known.get(name)]
     study.essay_log.append(*(essay.model_copy(update={"at": now()}) for essay in changed))
@@ -81,8 +82,11 @@ def import_corpus(
             f"The sets {listed(sets)} have different tasks and scales. A study normally takes "
             "one, with --set."
         )
-    if added and study.freeze():
-        notes.append("The sample is frozen already, and the new essays are not in it.")
+    if freeze := study.freeze():
+        if added:
+            notes.append("The sample is frozen already, and the new essays are not in it.")
+        if not human_sd_holds(study, freeze):
+            notes.append("The human scores have changed. Run `probe-stats corpus freeze` again.")
     return CorpusImport(
         added=added,
         updated=len(imported) - added - unchanged,

@@ -1,5 +1,6 @@
 """Draw the sample, and fix the human SD that effects are measured in."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from statistics import fmean, stdev
@@ -12,6 +13,7 @@ from probe_stats.study.sampling import stratified_order
 
 PROTOCOL_SIZE = 100
 _FEWEST_LEVELS = 10
+_FROM_SETTINGS, _FROM_CORPUS = "human_sd in study.toml", "the corpus's scores"
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,7 @@ def human_sd_of(
     """The SD in points of the study's scale, and where it comes from."""
     scale = study.config.scale
     if study.config.human_sd is not None:
-        return study.config.human_sd, "human_sd in study.toml"
+        return study.config.human_sd, _FROM_SETTINGS
     scores = [score for essay in sample if (score := essay.human_score_on(scale)) is not None]
     if len(references) >= _needed(len(sample)):
         scores = list(references.values())
@@ -134,7 +136,7 @@ def human_sd_of(
         raise _no_sd(f"{len(scores)} of the {len(sample)} essays have a human score", len(sample))
     else:
         _check_levels(study, sample)
-        source = f"the corpus's scores of {len(scores)} essays"
+        source = f"{_FROM_CORPUS} of {len(scores)} essays"
     if not all(scale.min <= score <= scale.max for score in scores):
         raise InputError(
             f"The human scores run from {min(scores):g} to {max(scores):g}, outside the study's "
@@ -146,12 +148,26 @@ def human_sd_of(
     return stdev(scores), source
 
 
+def human_sd_holds(study: Study, freeze: Freeze) -> bool:
+    """False once the scale, the setting or the scores that the SD was taken from have changed."""
+    config = study.config
+    if freeze.scale not in (None, config.scale):
+        return False
+    if config.human_sd is not None or freeze.human_sd_source == _FROM_SETTINGS:
+        return config.human_sd == freeze.human_sd
+    if not freeze.human_sd_source.startswith(_FROM_CORPUS):
+        return True
+    given = (essay.human_score_on(config.scale) for essay in study.sample().values())
+    scores = [score for score in given if score is not None]
+    return len(scores) > 1 and math.isclose(stdev(scores), freeze.human_sd)
+
+
 def _check_levels(study: Study, sample: list[Essay]) -> None:
     """A few grades stretched over a fine scale have an SD that says nothing about points."""
     own = study.config.scale
     scales = {essay.human_scale or own for essay in sample if essay.human_score is not None}
-    if scales == {own} and own.width + 1 < _FEWEST_LEVELS:
-        return  # the study scores in those very grades
+    if own.width + 1 < _FEWEST_LEVELS:
+        scales.discard(own)  # the study scores in those very grades
     for scale in scales:
         scores = [
             essay.human_score

@@ -20,6 +20,7 @@ from probe_stats.study.registration import (
 )
 from probe_stats.tables import write_file
 from probe_stats.workflow.check_judges import check_judges
+from probe_stats.workflow.freeze import human_sd_holds
 from probe_stats.workflow.variants import check_conditions, lexicon_files
 
 
@@ -138,12 +139,12 @@ def _registered(
 
 
 def _usable_freeze(study: Study) -> Freeze:
-    config, freeze = study.config, study.freeze()
+    freeze = study.freeze()
     if freeze is None:
         raise Stopped("The sample is not frozen.\nFreeze it with: probe-stats corpus freeze")
-    if freeze.scale not in (None, config.scale) or config.human_sd not in (None, freeze.human_sd):
+    if not human_sd_holds(study, freeze):
         raise Stopped(
-            "study.toml's scale or human_sd has changed since the human SD was fixed.\n"
+            "The scale, human_sd or the human scores have changed since the human SD was fixed.\n"
             "Fix it again, on the same essays, with: probe-stats corpus freeze"
         )
     return freeze
