@@ -8,6 +8,7 @@ from probe_stats.errors import InputError, quoted
 from probe_stats.study.calls import digest
 from probe_stats.study.config.judges import Gate
 from probe_stats.study.config.section import Scale
+from probe_stats.study.corpus_files import MAX_ESSAY_CHARACTERS
 from probe_stats.study.records import Essay
 from probe_stats.study.sampling import stratified_order
 from probe_stats.tables import Column, read_table
@@ -55,6 +56,11 @@ def read_asap(path: Path, essay_set: int) -> list[Essay]:
                 f"{table.place(index)}: an essay of set {essay_set} needs a text and a "
                 f"domain1_score from {scale.min:g} to {scale.max:g}.\n"
                 "Use ASAP's training file as it was published."
+            )
+        if len(text) > MAX_ESSAY_CHARACTERS:
+            raise InputError(
+                f"{table.place(index)}: the essay {quoted(name)} is longer than the limit of "
+                f"{MAX_ESSAY_CHARACTERS:,} characters.\nUse ASAP's training file as it was published."
             )
         essays[name] = Essay(essay=name, text=text, human_score=score)
     if not essays:

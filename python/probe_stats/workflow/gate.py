@@ -10,7 +10,7 @@ from probe_stats.judges.asap import Split, draw, read_asap, reference_qwk
 from probe_stats.judges.prompts import Prompt
 from probe_stats.judges.slots import Slot, is_llm, setup_hash, slots_for
 from probe_stats.llm.ledger import Notify, open_ledger, silent
-from probe_stats.llm.providers import token_limit
+from probe_stats.llm.providers import model_warnings, token_limit
 from probe_stats.study.calls import Receipt, Spend, deciding, digest, read_receipts, spend
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import Study, Version
@@ -48,17 +48,19 @@ def gate(
     with open_ledger(study, notify) as ledger:
         known = {attempt.id: attempt for attempt in attempts(study, split)}
         for attempt, _ in planned:
-            _refuse_lowered_reference(attempt, list(known.values()))
+            _refuse_easier_terms(attempt, list(known.values()))
         pending = unsettled(study.config, slots, ledger.receipts)
         clients = connect(study.config, ledger, pending)
         log.append(*(attempt for attempt, _ in planned if attempt.id not in known))
         send(study.config, ledger, clients, prompt, pending, on_progress)
         found = deciding(ledger.receipts)
+        latest = {old.judge: old.id for old in log if old.split == split and old.finished}
         results = []
         for attempt, its_slots in planned:
             result = known.get(attempt.id, attempt)
             judged = _judged(result, its_slots, [found[s.key] for s in its_slots], prompt)
-            if judged != result:
+            # Going back to earlier prompts makes their verdict the one that stands again.
+            if judged != result or latest.get(attempt.judge) != attempt.id:
                 log.append(result := judged.model_copy(update={"at": now()}))
             results.append(result)
         path = study.results / f"gate_{split.replace('-', '_')}.csv"
@@ -72,7 +74,12 @@ def gate_dry_run(
     prompt, receipts = gate_prompt(study), read_receipts(study)
     planned = _plan(study, asap, "development" if development else "held-out", judges, prompt)
     slots = unsettled(study.config, (s for _, its in planned for s in its), receipts)
-    return DryRun(estimate(study.config, prompt, slots, receipts), spend(study, receipts), [])
+    notes = [
+        warning
+        for attempt, _ in planned
+        for warning in model_warnings(attempt.judge, study.config.judges[attempt.judge])
+    ]
+    return DryRun(estimate(study.config, prompt, slots, receipts), spend(study, receipts), notes)
 
 
 def _plan(
@@ -114,14 +121,23 @@ def _plan(
     return planned
 
 
-def _refuse_lowered_reference(attempt: Attempt, earlier: Sequence[Attempt]) -> None:
-    named = [old.reference for old in earlier if old.setup == attempt.setup]
-    if attempt.split == "held-out" and named and attempt.reference < named[0]:
-        raise Stopped(
-            f"{attempt.judge} took the gate against the reference {named[0]:g}, which cannot be "
-            "lowered after the calls.\nPut gate.reference back. Then improve the prompt with "
-            "--development, try another model, or see: probe-stats fallback pairwise"
-        )
+def _refuse_easier_terms(attempt: Attempt, earlier: Sequence[Attempt]) -> None:
+    """With the scores in hand, a lower reference or a part of the sample could be picked to pass."""
+    same = [old for old in earlier if old.setup == attempt.setup]
+    if attempt.split != "held-out" or not same:
+        return
+    size = max((len(old.essays) for old in same if old.finished), default=0)
+    if attempt.reference < same[0].reference:
+        key, terms = "reference", f"against the reference {same[0].reference:g}"
+    elif len(attempt.essays) < size:
+        key, terms = "held_out", f"with held_out = {size}"
+    else:
+        return
+    raise Stopped(
+        f"{attempt.judge} took the gate {terms}, which cannot be lowered after the calls.\n"
+        f"Put gate.{key} back. Then improve the prompt with --development, try another model, "
+        "or see: probe-stats fallback pairwise"
+    )
 
 
 def _judged(

@@ -77,7 +77,8 @@ def gate_essays(study: Study) -> set[str]:
 
 def gate_states(study: Study) -> list[JudgeGate]:
     """For each judge, the latest verdict on the settings, template and reference as they stand."""
-    config, finished = study.config, [attempt for attempt in attempts(study) if attempt.finished]
+    config = study.config
+    finished = [a for a in gate_log(study) if a.split == "held-out" and a.finished]
     states = []
     for name, judge in config.judges.items():
         if not is_llm(judge) or config.scoring == "pairwise":

@@ -112,6 +112,22 @@ def test_the_reference_cannot_be_lowered_after_the_calls(study, server, asap):
     assert state(study) == "changed"
 
 
+def test_the_sample_cannot_be_cut_down_after_the_calls(study, asap):
+    gate(study, asap)
+    with pytest.raises(Stopped, match="held_out = 24, which cannot be lowered"):
+        gate(edit(study, "held_out = 24", "held_out = 20"), asap)
+
+
+def test_going_back_to_the_rubric_that_passed_restores_its_pass_for_free(study, server, asap):
+    server.reply = lambda r: '{"score": 4}' if "10th" in r.prompt else deserved(r)
+    states = []
+    for old, new in (("tenth", "tenth"), ("tenth", "10th"), ("10th", "tenth")):
+        gate(edit(study, old, new, "prompts/scoring/asap-2.txt"), asap)
+        states.append(state(study))
+    assert states == ["passed", "failed", "passed"]
+    assert (len(attempts(study)), len(server.requests)) == (2, 48)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "name", "after"),
     [
@@ -168,6 +184,7 @@ def test_kaggle_s_encoding_and_stray_quotes_are_read():
         ("7001\t", "7000\t", "row 3: .* twice"),
         ("\t2\tEssay", "\t1\tEssay", "no essay of set 2"),
         ("domain1_score", "mark", "no score column"),
+        pytest.param("Essay 3 ", "word " * 4000, "row 5: .* limit of 20,000", id="too-long"),
     ],
 )
 def test_a_file_that_is_not_asap_is_refused_before_any_call(study, server, asap, old, new, message):
