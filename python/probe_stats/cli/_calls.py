@@ -19,7 +19,7 @@ dry_run_option = click.option(
 
 
 @contextmanager
-def reporting(budget: Budget) -> Iterator[tuple[Notify, OnProgress]]:
+def reporting(budget: Budget, unit: str = "calls") -> Iterator[tuple[Notify, OnProgress]]:
     """On a terminal, one line that is redrawn; in a log, a line for every tenth of the calls."""
     terminal, line_open = sys.stderr.isatty(), False
 
@@ -36,7 +36,7 @@ def reporting(budget: Budget) -> Iterator[tuple[Notify, OnProgress]]:
     def on_progress(now: Progress) -> None:
         nonlocal line_open
         line = (
-            f"{now.finished:,} of {now.total:,} calls, {now.failed:,} failed; "
+            f"{now.finished:,} of {now.total:,} {unit}, {now.failed:,} failed; "
             f"{now.spent:.2f} of {budget.cap:g} {budget.currency} spent"
         )
         if terminal:

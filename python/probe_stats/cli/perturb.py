@@ -1,4 +1,5 @@
 import re
+import shlex
 from pathlib import Path
 
 import click
@@ -56,13 +57,17 @@ def command(
             )
         click.echo(f"{spend_line(spend(study))} Nothing was made or sent.")
         return
-    with reporting(study.config.budget) as (notify, on_progress):
+    with reporting(study.config.budget, "variants") as (notify, on_progress):
         result = make_variants(study, request, notify, on_progress)
     summaries = print_summary(study, result.wanted)
     click.echo(f"\n{len(result.made):,} variants were made in this run. {spend_line(spend(study))}")
     if any(row.failed or row.rejected for row in summaries):
-        flag = "" if prompt_set == "A" else f" --prompt-set {prompt_set}"
-        note(f"To make the failed and the rejected ones again: probe-stats perturb --redo{flag}")
+        # With the same limits, or the advice would pay for every essay and condition.
+        again = ["probe-stats", "perturb", "--redo"]
+        again += ["--conditions", conditions] if conditions else []
+        again += ["--prompt-set", prompt_set] if prompt_set != "A" else []
+        again += ["--n", str(essays)] if essays else []
+        note(f"To make the failed and the rejected ones again: {shlex.join(again)}")
     if result.blocked:
         raise InputError(result.blocked)
     if result.unanswered:

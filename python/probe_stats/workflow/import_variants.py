@@ -60,7 +60,10 @@ def import_variants(
         if not content:
             empty += 1
             continue
-        variant = measured_variant(study, essays[key[0]], key[1], content, "import")
+        try:
+            variant = measured_variant(study, essays[key[0]], key[1], content, "import")
+        except InputError as cause:
+            raise InputError(f"{place}: {cause}") from None
         if key in current and current[key].text == variant.text:
             continue
         # The same file again must not undo an edit or a remake that came after it.

@@ -51,7 +51,7 @@ def test_imported_texts_are_measured_and_importing_twice_changes_nothing(study, 
         (("E2", "typos@B", GOOD), 'It has "typos", "long", "long@B"'),
         (("E1", "typos", OTHER), "a second typos variant"),
         (("E2", "original", GOOD), "is not the study's text"),
-        (("E2", "long", ZH * 300), "longer than the limit"),
+        (("E2", "long", ZH * 300), 'row 3: The long variant of "E2" is longer than the limit'),
     ],
 )
 def test_one_bad_row_is_named_and_nothing_is_imported(study, row, message):

@@ -120,6 +120,16 @@ def test_a_failure_is_paid_for_once_and_made_again_only_on_request(tmp_path):
     assert [variant.status for variant in study.variant_log] == ["failed", "ok"]
 
 
+def test_the_advice_to_redo_a_pilot_keeps_to_its_essays_and_conditions(tmp_path):
+    with Loopback(MISBEHAVIOURS["is filtered"]) as server:
+        study = study_with(tmp_path, LENGTHS, essays=3, server=server)
+        said = perturb(study, "--n", 1, "--conditions", "expand").stderr
+        assert "1 of 1 variants, 1 failed" in said
+        server.reply = faithful
+        perturb(study, *said.rpartition("probe-stats perturb")[2].split())
+    assert [variant.status for variant in study.variant_log] == ["failed", "ok"]
+
+
 def test_rejected_variants_come_out_different_and_the_others_stay(tmp_path):
     with Loopback(faithful) as server:
         study = study_with(tmp_path, SCRIPTED + EXPAND, essays=2, server=server)
