@@ -60,7 +60,7 @@ def read_asap(path: Path, essay_set: int) -> list[Essay]:
         if len(text) > MAX_ESSAY_CHARACTERS:
             raise InputError(
                 f"{table.place(index)}: the essay {quoted(name)} is longer than the limit of "
-                f"{MAX_ESSAY_CHARACTERS:,} characters.\nUse ASAP's training file as it was published."
+                f"{MAX_ESSAY_CHARACTERS:,} characters."
             )
         essays[name] = Essay(essay=name, text=text, human_score=score)
     if not essays:

@@ -122,7 +122,7 @@ def _plan(
 
 
 def _refuse_easier_terms(attempt: Attempt, earlier: Sequence[Attempt]) -> None:
-    """With the scores in hand, a lower reference or a part of the sample could be picked to pass."""
+    """With the scores in hand, a reference or a part of the sample could be picked to pass."""
     same = [old for old in earlier if old.setup == attempt.setup]
     if attempt.split != "held-out" or not same:
         return
