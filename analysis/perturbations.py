@@ -1,9 +1,10 @@
 """Measure the perturbations on real essays: typos, idiom counts, and a misbehaving rewriter.
 
-    PROBE_STATS_CORPORA=DIR ./run exec python analysis/perturbations.py [typos|idioms|rewriter|english]
-    PROBE_STATS_CORPORA=DIR ./run exec python analysis/perturbations.py sample SEED
+    PROBE_STATS_CORPORA=DIR ./run exec python analysis/perturbations.py [PART...]
+    PROBE_STATS_CORPORA=DIR ./run exec python analysis/perturbations.py sample SEED [PER_100]
 
-`sample` prints 100 typos in their sentences, for reading. The exit status is 1 if a goal is missed.
+The parts are typos, idioms, rewriter and english. The exit status is 1 if a goal is missed.
+`sample` prints 100 typos in their sentences, for reading.
 """
 
 import csv
@@ -103,11 +104,11 @@ def english(scratch):
     return True
 
 
-def sample(scratch, seed):
-    study = new_study(scratch, TYPOS)
-    made = make_variants(study, Request()).made
+def sample(scratch, seed, rate="1"):
+    study = new_study(scratch, TYPOS.replace("= 1 ", f"= {rate} "))
+    made = [v for v in make_variants(study, Request()).made if v.status == "ok"]
     every = [(variant, typo) for variant in made for typo in variant.details["typos"]]
-    for number, (variant, typo) in enumerate(random.Random(seed).sample(every, 100), 1):
+    for number, (variant, typo) in enumerate(random.Random(int(seed)).sample(every, 100), 1):
         context = variant.text[max(typo["position"] - 8, 0) : typo["position"] + 9]
         print(number, f"{typo['right']}→{typo['wrong']}", context.replace("\n", " "))
 
@@ -143,7 +144,7 @@ def idioms(_scratch):
 
 
 def rewriter(scratch):
-    """Each behaviour gets its own share of the essays, in all three of the rewriter's conditions."""
+    """Each behaviour gets its own share of the essays, in the rewriter's three conditions."""
     behaviours = {
         "meets the dose": faithful,
         "chats outside the fence": lambda r: f"好的！\n{fenced(rewritten(r))}\n希望对您有帮助！",
@@ -182,7 +183,7 @@ def main(arguments):
     parts = {part.__name__: part for part in (typos, idioms, rewriter, english)}
     with tempfile.TemporaryDirectory() as scratch:
         if arguments[:1] == ["sample"]:
-            return sample(Path(scratch), int(arguments[1]))
+            return sample(Path(scratch), *arguments[1:])
         passed = [parts[name](Path(scratch)) for name in arguments or parts]
     return 0 if all(passed) else 1
 

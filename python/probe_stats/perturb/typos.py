@@ -14,7 +14,8 @@ from probe_stats.text.chinese import dictionary_words, is_name, words
 _GAP = 8
 _HAN = re.compile(r"[一-鿿]")
 _ENTRY = re.compile(r"(\w*)(\w)\((\w)\)(\w*)")
-_WEIGHTS = {"[classic]": 10, "[plausible]": 1}
+_RESERVE = 0.1
+_WEIGHTS = {"[classic]": 10, "[plausible]": 1, "[reserve]": _RESERVE}
 
 
 class Entry(NamedTuple):
@@ -24,7 +25,10 @@ class Entry(NamedTuple):
 
 
 def make(task: Task) -> Draft:
-    return inject(task, list(_candidates(task.original)), _GAP)
+    draft = inject(task, list(_candidates(task.original, reserve=False)), _GAP)
+    if draft.problems:
+        draft = inject(task, list(_candidates(task.original, reserve=True)), _GAP)
+    return draft
 
 
 def dose(task: Task, text: str) -> Check:
@@ -40,7 +44,7 @@ def dose(task: Task, text: str) -> Check:
 def table() -> dict[str, list[Entry]]:
     """The entries of data/zh/typos.txt by word. The file's header explains its notation."""
     entries: dict[str, list[Entry]] = {}
-    weight = 1
+    weight = 1.0
     for line in data_lines("zh/typos.txt"):
         weight = _WEIGHTS.get(line, weight)
         for head, right, wrong, tail in _ENTRY.findall(line):
@@ -49,7 +53,7 @@ def table() -> dict[str, list[Entry]]:
     return entries
 
 
-def _candidates(text: str) -> Iterator[Slip]:
+def _candidates(text: str, reserve: bool) -> Iterator[Slip]:
     """An entry applies to whole words, and to the halves of a long one such as 竞争对手."""
     segmented = words(text)
     edges = {len(text)} | {word.start for word in segmented}
@@ -65,6 +69,8 @@ def _candidates(text: str) -> Iterator[Slip]:
     for start, end in pairwise(sorted(edges)):
         word = text[start:end]
         for entry in table().get(word, ()):
+            if entry.weight == _RESERVE and not reserve:
+                continue
             at = start + entry.offset
             written = text[start:at] + entry.wrong + text[at + 1 : end]
             if at not in named and not _joins_a_neighbour(text, start, written):

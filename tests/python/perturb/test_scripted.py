@@ -71,6 +71,14 @@ def test_a_typo_that_would_make_a_word_with_its_neighbour_is_not_used():
     assert typos.make(task("现在见面。" + "天上有云。" * 18, "typos", per_100=1)).problems
 
 
+def test_a_reserve_typo_is_used_only_when_the_others_do_not_suffice():
+    essay = "要竞争。" + "天上有云。" * 18 + "要努力。"
+    for seed in "abcdefgh":
+        assert "努力" in typos.make(task(essay, "typos", seed, per_100=1)).text
+    both = typos.make(task(essay, "typos", per_100=2))
+    assert [typo["wrong"] for typo in both.details["typos"]] == ["竟争", "怒力"]
+
+
 def test_every_entry_of_the_typo_table_is_read_and_spares_numerals_and_negations():
     written = [e for line in data_lines("zh/typos.txt") if line[0] != "[" for e in line.split()]
     entries = [(word, entry) for word, found in typos.table().items() for entry in found]
