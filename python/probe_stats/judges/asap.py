@@ -40,13 +40,16 @@ def read_asap(path: Path, essay_set: int) -> list[Essay]:
     table, scale = read_table(path, _COLUMNS), SETS[essay_set].scale
     rows = zip(
         table.numbers("essay set"),
-        table.ids("essay id"),
+        # An id decides its essay's split, so 2978.0 from a re-saved file must stay 2978.
+        [name.removesuffix(".0") for name in table.ids("essay id")],
         table.texts("essay"),
         table.numbers("score"),
         strict=True,
     )
     essays: dict[str, Essay] = {}
     for index, (its_set, name, text, score) in enumerate(rows):
+        if its_set is None:
+            raise InputError(f"{table.place(index)}: the essay {quoted(name)} has no essay_set.")
         if its_set != essay_set:
             continue
         if name in essays:

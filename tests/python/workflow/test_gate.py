@@ -171,6 +171,12 @@ def test_the_splits_of_real_asap_share_no_essay_at_any_size(corpora):
     assert (len(essays), len(held), len(tuned), held & tuned) == (1800, 1000, 500, set())
 
 
+def test_ids_saved_as_decimals_stay_in_their_splits(asap):
+    clean = [essay.essay for essay in draw(read_asap(asap, 2), "held-out", 24)]
+    asap.write_text(asap.read_text().replace("\t2\tEssay", ".0\t2.0\tEssay"))
+    assert [essay.essay for essay in draw(read_asap(asap, 2), "held-out", 24)] == clean
+
+
 def test_kaggle_s_encoding_and_stray_quotes_are_read():
     essays = read_asap(CASES / "files" / "asap-cp1252.tsv", 1)
     assert [essay.human_score for essay in essays] == [8, 9, 4]
@@ -183,6 +189,7 @@ def test_kaggle_s_encoding_and_stray_quotes_are_read():
         ("deserves 6.\t6", "deserves 6.\t7", "row 7: .* from 1 to 6"),
         ("7001\t", "7000\t", "row 3: .* twice"),
         ("\t2\tEssay", "\t1\tEssay", "no essay of set 2"),
+        ("7001\t2", "7001\t", "row 3: .* no essay_set"),
         ("domain1_score", "mark", "no score column"),
         pytest.param("Essay 3 ", "word " * 4000, "row 5: .* limit of 20,000", id="too-long"),
     ],
