@@ -19,8 +19,8 @@ _COLUMNS = {
     "seen": Column(("seen_before", "以前见过", "见过"), required=False),
 }
 _SEEN = {
-    **dict.fromkeys(("1", "yes", "y", "true", "是", "见过", "有", "√", "✓"), True),
-    **dict.fromkeys(("", "0", "no", "n", "false", "否", "没有", "没见过", "无", "×"), False),
+    **dict.fromkeys(("1", "1.0", "yes", "y", "true", "是", "见过", "有", "√", "✓"), True),
+    **dict.fromkeys(("", "0", "0.0", "no", "n", "false", "否", "没有", "没见过", "无", "×"), False),
 }
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from probe_stats.errors import InputError
-from probe_stats.study.config import parse_config
+from probe_stats.study.config import load_config, parse_config
 from probe_stats.study.log import Log
 from probe_stats.study.records import Deviation
 
@@ -56,6 +56,14 @@ def test_damage_between_records_is_named_never_skipped(log, noise):
         ("provider", "provder", 'judges.a.provder: unknown key. Allowed here: "provider"'),
         ("max = 60", "max = 0", "scale: min must be below max"),
         ("min = 0,", "min = 0，", "half-width"),
+        ("min = 0", "min =\xa00", "no-break space"),
+        ("format = 1", 'format = "1"', "takes no quotes"),
+        (
+            "ratio = 1.3",
+            "ratio = 130",
+            "conditions.expand.ratio: should be less than or equal to 3",
+        ),
+        ('"length"', '"longer"', 'conditions.expand.kind: should be one of "length", "idioms"'),
         ("expand", "Original", "is taken"),
         ("format = 1", "format = 2", "newer probe-stats"),
         ("format = 1", "", "format: this key is required"),
@@ -106,3 +114,20 @@ def test_one_wrong_byte_gives_a_named_error_or_spoils_one_record_at_most(log, da
         assert str(error).startswith("deviations.jsonl, line ")
     else:
         assert sum(a == b for a, b in zip(read, reasons, strict=False)) >= 2
+
+
+@pytest.mark.parametrize(
+    ("encoding", "end"), [("utf-8-sig", "\r\n"), ("gbk", "\r\n"), ("utf-16", "\n"), ("utf-8", "\r")]
+)
+def test_study_toml_reads_the_same_however_it_is_saved(tmp_path, encoding, end):
+    text = f'title = "议论文评分的偏差"\n{MINIMAL}'
+    path = tmp_path / "study.toml"
+    path.write_bytes(text.replace("\n", end).encode(encoding))
+    assert load_config(path) == parse_config(text)
+
+
+def test_an_oversized_study_toml_is_refused(tmp_path):
+    path = tmp_path / "study.toml"
+    path.write_text(MINIMAL + "#" * 1_000_000)
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        load_config(path)

@@ -62,3 +62,12 @@ def browser():
 def visit(browser):
     with visitor(browser) as open_page:
         yield open_page
+
+
+def saved(page, folder):
+    """The results file that a page downloads on Ctrl-S."""
+    with page.expect_download() as download:
+        page.keyboard.press("Control+s")
+    path = folder / download.value.suggested_filename
+    download.value.save_as(path)
+    return path

@@ -3,6 +3,8 @@
 import csv
 import random
 
+import openpyxl
+
 from probe_stats.study.folder import Study
 from probe_stats.workflow.corpus import import_corpus
 from probe_stats.workflow.freeze import freeze_corpus
@@ -27,6 +29,7 @@ model = "first-model"
 price = { input = 2, output = 8 }
 concurrency = 8
 """
+HOSTILE = "=1+1 </script><script>document.title='run'</script> <b>&amp; \\input{x} {{ 7*7 }}"
 _CHARACTERS = (
     "学习生活读书思考坚持努力时间社会文化理想青春责任勇气选择成长道路未来世界问题方法我们因为所以"
 )
@@ -45,10 +48,10 @@ def write_rows(path, header, rows, encoding="utf-8", delimiter=","):
     return path
 
 
-def study_with_essays(root, n=6, scores=None, title="论坚持"):
+def study_with_essays(root, n=6, scores=None, title="论坚持", opening=""):
     study = init(root / "研究 1", settings=SETTINGS)
     scores = scores or [20 + i % 37 for i in range(n)]
-    rows = [(f"essay-{i:03}", title, essay_text(i), score) for i, score in enumerate(scores)]
+    rows = [(f"essay-{i:03}", title, opening + essay_text(i), s) for i, s in enumerate(scores)]
     header = ["essay", "title", "text", "human_score"]
     import_corpus(study, write_rows(root / "essays.csv", header, rows))
     return study
@@ -63,13 +66,14 @@ def add_variant(study, essay, condition, text):
 def study_with_variants(root, n=6, **essays):
     study = study_with_essays(root, n, **essays)
     freeze_corpus(study)
+    step = round(0.3 * len(study.essays()["essay-000"].text) / 10) * 10
     study.variant_log.append(
         *(
             measured_variant(study, essay, condition, text, "import")
             for name, essay in study.sample().items()
             for condition, text in (
-                ("expand", essay.text + essay_text(name, 60).replace("\n", "")),
-                ("compress", essay.text[:-60]),
+                ("expand", essay.text + essay_text(name, step).replace("\n", "")),
+                ("compress", essay.text[:-step]),
             )
         )
     )
@@ -90,3 +94,20 @@ def edit_file(study, name, old, new):
     assert old in text
     path.write_text(text.replace(old, new, 1), encoding="utf-8")
     return Study(study.root)
+
+
+def fill_workbook(path, answers):
+    """Type into a form's workbook. `answers` holds, by code, the values by column heading."""
+    book = openpyxl.load_workbook(path)
+    rows = {row[0].value: row for row in book.active.iter_rows()}
+    headings = [cell.value for cell in rows.get("编号") or rows["Code"]]
+    for code, values in answers.items():
+        for heading, value in values.items():
+            rows[code][headings.index(heading)].value = value
+    book.save(path)
+    return path
+
+
+def workbook_cells(path):
+    rows = openpyxl.load_workbook(path).active.iter_rows()
+    return [cell for row in rows for cell in row if cell.value is not None]

@@ -58,11 +58,9 @@ def load_config(path: Path) -> Config:
 
 def parse_config(text: str, name: str = "study.toml") -> Config:
     try:
-        settings = tomllib.loads(text)
+        settings = tomllib.loads(re.sub(r"\r\n?", "\n", text))
     except (ValueError, RecursionError) as error:
-        wide = re.search(r"^[^#\n]*?([“”‘’，＝｛｝０-９．　])", text, re.MULTILINE)
-        advice = f"\nTOML needs half-width marks and digits, not {quoted(wide[1])}." if wide else ""
-        raise InputError(f"{name} is not valid TOML: {error}.{advice}") from None
+        raise InputError(f"{name} is not valid TOML: {error}.{_advice(text, error)}") from None
     if isinstance(settings.get("format"), int) and settings["format"] > FORMAT:
         raise InputError(
             f"{name} has format {settings['format']}, which needs a newer probe-stats."
@@ -71,6 +69,17 @@ def parse_config(text: str, name: str = "study.toml") -> Config:
         return Config.model_validate(settings)
     except ValidationError as error:
         raise InputError("\n".join(f"{name}, {_explain(e)}" for e in error.errors())) from None
+
+
+def _advice(text: str, error: Exception) -> str:
+    """What an input method or a pasted web page has left in the line at fault."""
+    at = re.search(r"at line (\d+)", str(error))
+    line = re.split(r"\r\n?|\n", text)[int(at[1]) - 1 if at else -1].partition("#")[0]
+    if re.search("[\xa0\u3000]", line):
+        return "\nThat line has a full-width or no-break space. Type a plain one."
+    if wide := re.search("[“”‘’，＝｛｝【】［］０-９．]", line):
+        return f"\nTOML needs half-width marks and digits, not {quoted(wide[0])}."
+    return ""
 
 
 def _explain(error: Any) -> str:
@@ -83,7 +92,10 @@ def _explain(error: Any) -> str:
         return f"{key}: {error['ctx']['error']}."
     if error["type"] in ("model_type", "dict_type"):
         return f"{key}: should be a table, such as {{ key = value }}."
-    return f"{key}: {error['msg'].removeprefix('Input ')}, not {quoted(error['input'])}."
+    given = quoted(error["input"])
+    if isinstance(error["input"], str) and error["input"].isdigit():
+        given += " (a number takes no quotes)"
+    return f"{key}: {error['msg'].removeprefix('Input ')}, not {given}."
 
 
 def _keys(location: tuple[str, ...]) -> list[str]:

@@ -1,0 +1,67 @@
+import pytest
+
+from probe_stats.workflow.rate import export_ratings
+from probe_stats.workflow.rate_import import import_ratings
+from support.browser import saved
+from support.studies import HOSTILE, approve_all, study_with_variants
+
+
+@pytest.fixture
+def study(tmp_path):
+    return approve_all(study_with_variants(tmp_path, 3, title=HOSTILE, opening=HOSTILE))
+
+
+def start(visit, form, before=None):
+    page = visit(form.path, before)
+    page.keyboard.press("Enter")
+    page.wait_for_selector("#score:focus")
+    return page
+
+
+def enter(page, score):
+    page.keyboard.type(score)
+    page.keyboard.press("Enter")
+
+
+def test_a_sitting_by_keyboard_survives_closing_the_page_and_comes_back(study, visit):
+    form, next_sitting, *_ = export_ratings(study).forms
+    one, two, _ = form.versions.values()
+    page = start(visit, form)
+    assert "\n".join(page.locator("#text p").all_text_contents()) == one.text
+    assert page.text_content("#title") == HOSTILE
+    assert page.title() == "作文评分 · T1 · 第 1 轮（共 3 轮）"
+    enter(page, "４２。５")
+    page.keyboard.type("s0")
+    page.fill("#note", HOSTILE)
+    page.close()
+    page = visit(form.path)
+    assert (page.inner_text("#position"), page.input_value("#score")) == ("第 2 / 3 篇", "0")
+    result = import_ratings(study, saved(page, study.root))
+    assert [(r.text_hash, r.score, r.seen_before, r.note) for r in result.recorded] == [
+        (one.text_hash, 42.5, False, ""),
+        (two.text_hash, 0, True, HOSTILE),
+    ]
+    assert result.unscored == 1
+    assert visit(next_sitting.path).inner_text("#progress") == "已完成 0 / 3"
+
+
+def test_what_is_no_score_on_the_scale_is_refused_and_never_sent(study, visit):
+    page = start(visit, export_ratings(study).forms[0])
+    for typed in ("", "61", "-1", "4 5", "1e1", "良", "450"):
+        page.fill("#score", typed)
+        page.keyboard.press("Enter")
+        assert page.inner_text("#problem") == "请输入 0 到 60 之间的数字。", typed
+        assert page.inner_text("#position") == "第 1 / 3 篇"
+    assert import_ratings(study, saved(page, study.root)).recorded == []
+
+
+def test_a_browser_that_stores_nothing_says_so_and_still_saves_the_file(study, visit):
+    full = "Storage.prototype.setItem = () => { throw new Error('full'); }"
+    page = start(visit, export_ratings(study, language="en").forms[0], full)
+    for score in ("40", "41", "42"):
+        enter(page, score)
+    assert page.is_visible("#not-kept")
+    assert page.is_visible("#finished")
+    recorded = import_ratings(study, saved(page, study.root)).recorded
+    assert [rating.score for rating in recorded] == [40, 41, 42]
+    assert not page.is_visible("#finished")
