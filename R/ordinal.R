@@ -1,6 +1,7 @@
 # One contrast as a cumulative-logit model with a random intercept for each essay.
 
 most_ordinal_levels <- 20L
+widest_essay_sd <- 100 # in logits; past it the scores are all but determined
 
 # `before` and `after` are the essays' scores. Gives the figures, or a `problem` in their place.
 ordinal_contrast <- function(before, after) {
@@ -33,12 +34,22 @@ ordinal_levels <- function(scores) {
   match(scores, sort(unique(scores)))
 }
 
-# With two scores an essay, clmm's default Laplace approximation can double the estimate.
+# With two scores an essay, clmm's default Laplace approximation can double the estimate. Its
+# Hessian is unsteady when essays differ widely (SEs 20% apart at one optimum), so the SE and the
+# test of convergence come from the likelihood itself.
 ordinal_figures <- function(data, nodes = 25L) {
-  model <- ordinal::clmm(level ~ variant + (1 | essay), data = data, nAGQ = nodes)
+  model <- ordinal::clmm(level ~ variant + (1 | essay), data = data, nAGQ = nodes, Hess = FALSE)
   estimate <- model$beta[["variant"]]
-  se <- sqrt(stats::vcov(model)["variant", "variant"])
-  if (!is.finite(se) || model$optRes$convergence != 0L || max(abs(model$gradient)) > 0.01) {
+  spread <- abs(model$ST[[1L]][[1L]])
+  if (spread > widest_essay_sd) {
+    return(NULL)
+  }
+  cost <- ordinal_cost(table(split(data$level, data$variant)), spread)
+  at <- c(estimate, spread, model$alpha[[1L]], log(diff(model$alpha)))
+  covariance <- chol2inv(chol(stats::optimHess(at, cost)))
+  slope <- apply(1e-4 * diag(length(at)), 1L, function(h) (cost(at + h) - cost(at - h)) / 2e-4)
+  se <- sqrt(covariance[1L, 1L])
+  if (abs(sum(covariance[1L, ] * slope)) > 0.05 * se) { # Newton's step to the optimum
     return(NULL)
   }
   half_width <- stats::qnorm(0.975) * se
@@ -46,4 +57,19 @@ ordinal_figures <- function(data, nodes = 25L) {
     log_odds = estimate, se = se, ci_low = estimate - half_width, ci_high = estimate + half_width,
     p_value = 2 * stats::pnorm(-abs(estimate / se))
   )
+}
+
+# Minus the log-likelihood of the counts of (before, after) levels, as a function of the log odds,
+# the essays' SD, the first threshold and the logs of the gaps. The trapezoid rule is exact to
+# rounding error with a step of half a logit.
+ordinal_cost <- function(counts, spread) {
+  step <- 0.5 / max(spread, 1)
+  z <- step * seq(-ceiling(8 / step), ceiling(8 / step))
+  weights <- step * stats::dnorm(z)
+  seen <- counts > 0L
+  function(at) {
+    cuts <- outer(c(-Inf, cumsum(c(at[[3L]], exp(at[-(1:3)]))), Inf), at[[2L]] * z, "-")
+    joint <- diff(stats::plogis(cuts)) %*% (weights * t(diff(stats::plogis(cuts - at[[1L]]))))
+    -sum(counts[seen] * log(joint[seen]))
+  }
 }

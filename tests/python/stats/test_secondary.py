@@ -5,7 +5,10 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import beta
+from scipy.optimize import minimize
+from scipy.special import expit
+from scipy.stats import beta, norm
+from statsmodels.tools.numdiff import approx_hess
 
 from probe_stats.errors import InputError
 from probe_stats.report.secondary import secondary_grid, secondary_text
@@ -38,6 +41,25 @@ def test_the_ordinal_fit_recovers_planted_log_odds_from_the_order_of_scores_alon
     assert (row.n_levels, row.check) == (4, "unchecked")
     stretched, _ = analyse(pairs(*levels**3), "ordinal")
     assert stretched["log_odds"][0] == row.log_odds
+
+
+def test_the_ordinal_se_is_the_likelihoods_where_essays_differ_widely():
+    random = np.random.default_rng(1)
+    latent = random.normal(0, 8, 60) + random.logistic(size=(2, 60)) + [[0], [-3]]
+    levels = np.digitize(latent, np.quantile(latent, np.arange(1, 10) / 10))
+    z = norm.ppf((np.arange(2_000) + 0.5) / 2_000)
+
+    def cost(at):
+        cuts = np.r_[-np.inf, at[2:], np.inf]
+        centre = at[1] * z + np.array([0, at[0]])[:, None, None]
+        chance = np.diff(expit(cuts[:, None] - centre), axis=1)
+        joint = np.mean(chance[0, levels[0]] * chance[1, levels[1]], axis=1)
+        return -np.log(np.maximum(joint, 1e-300)).sum()
+
+    best = minimize(cost, np.r_[-3, 8, np.quantile(latent, np.arange(1, 10) / 10)]).x
+    se = np.sqrt(np.linalg.inv(approx_hess(best, cost))[0, 0])
+    (row,) = analyse(pairs(*levels), "ordinal")[0].itertuples()
+    assert (row.log_odds, row.se) == pytest.approx((best[0], se), rel=0.005)
 
 
 @pytest.mark.parametrize(("case", "why"), [("no-change", "no essay"), ("plus-one", "no finite")])
