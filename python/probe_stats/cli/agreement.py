@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -6,7 +5,7 @@ import click
 
 from probe_stats.cli._options import FILE, json_option, note
 from probe_stats.errors import EXIT_DISAGREE, EXIT_STOPPED
-from probe_stats.report.text import json_text, paragraph
+from probe_stats.report.text import paragraph
 
 
 @click.command("agreement")
@@ -41,7 +40,7 @@ def command(table: Path, output_format: str, **options: Any) -> None:
 
     result = agreement(table, **options)
     if output_format == "json":
-        click.echo(json_text(asdict(result)))
+        click.echo(result.to_json())
     else:
         click.echo(agreement_text(result, result.human_qwk, result.gate, result.check))
         for text in result.notes:

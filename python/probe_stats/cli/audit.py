@@ -52,6 +52,7 @@ def command(
         )
     with contextlib.suppress(EngineError):  # raised again when R is needed, after bad input
         r_session()  # R loads while Python imports
+    from probe_stats.report.audit import audit_text
     from probe_stats.workflow.audit import audit
 
     result = audit(
@@ -62,7 +63,7 @@ def command(
         kenward_roger=kenward_roger,
         progress=lambda message: note(paragraph(message)),
     )
-    click.echo(result.to_json() if output_format == "json" else result)
+    click.echo(result.to_json() if output_format == "json" else audit_text(result))
     for line in result.notes:
         note("\n" + paragraph(line))
     if out:

@@ -34,6 +34,10 @@ _SECONDARY = {
     "variance": "the variance split",
     "bands": "effects by human-score band",
 }
+_OUTPUTS = (  # those that only some runs write
+    *(f"{name}.csv" for name in ("verdicts", *_SECONDARY, "position")),
+    *("posterior.nc", "forest.svg", "replicate.R"),
+)
 _OPTIONS = [
     *(click.option(f"--{c}", metavar="COL", help=f"The {c} column.") for c in _COLUMNS),
     click.option("--wide", is_flag=True, help="A row an essay, a column a condition."),
@@ -99,14 +103,17 @@ def command(
     result: FitResult | PairwiseResult
     if pairwise:
         result = _fit_pairwise(table, options)
-        blocks = _pairwise_blocks(result, output_format)
+        blocks, further = _pairwise_blocks(result, output_format), True
     else:
         result = _fit(table, options)
         blocks = _blocks(result, output_format)
+        further = result.verdicts is not None or bool(result.secondary)
     if output_format == "json":
         click.echo(result.to_json())
     elif output_format == "csv":
         click.echo(frame_csv(result.effects).rstrip("\n"))
+        if further and not out:
+            note("Note: CSV holds only the effects. For the other tables add --out, or use JSON.")
     else:
         banner = result.notes[:1] if result.simulated else []
         click.echo("\n\n".join([*banner, *blocks]))
@@ -114,11 +121,18 @@ def command(
         for message in result.notes:
             note(text.paragraph(f"Note: {message}", "  "))
     if out:
-        result.save(out)
-        note(f"Wrote {out}")
+        _save(result, out)
     if result.disagree:
         note("The engines disagree: do not report the rows so marked.")
         click.get_current_context().exit(EXIT_DISAGREE)
+
+
+def _save(result: "FitResult | PairwiseResult", out: Path) -> None:
+    before = {path: path.stat().st_mtime_ns for name in _OUTPUTS if (path := out / name).is_file()}
+    result.save(out)
+    note(f"Wrote {out}")
+    if stale := [path.name for path, time in before.items() if path.stat().st_mtime_ns == time]:
+        note(text.paragraph(f"Note: left there by an earlier run: {', '.join(stale)}.", "  "))
 
 
 def _fit(table: Path, options: dict[str, Any]) -> "FitResult":

@@ -1,5 +1,4 @@
 import re
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -7,7 +6,7 @@ import click
 
 from probe_stats.cli._options import FILE, FOLDER, json_option, note
 from probe_stats.errors import EXIT_DISAGREE, InputError, quoted
-from probe_stats.report.text import json_text, paragraph
+from probe_stats.report.text import paragraph
 
 if TYPE_CHECKING:
     from probe_stats.workflow.power import PowerResult
@@ -66,7 +65,7 @@ def command(folder: Path | None, out: Path | None, output_format: str, **options
     from probe_stats.stats.checks import DISAGREE
 
     if output_format == "json":
-        click.echo(json_text(asdict(result)))
+        click.echo(result.to_json())
     else:
         _show(result)
     if out:
@@ -92,16 +91,10 @@ def _compute(folder: Path | None, given: dict[str, Any]) -> "PowerResult":
 
 
 def _show(result: "PowerResult") -> None:
-    from probe_stats.report.power import contrasts_text, curve_text, formula_text
+    from probe_stats.workflow.power import power_text
 
-    parts = [formula_text(result, result.check, result.unit)]
-    if len(result.curve):
-        scale = f" One human SD is {result.human_sd:.3g} points." if result.human_sd else ""
-        parts.insert(0, f"The pilot's noisiest contrast sets the size.{scale}")
-        parts += [contrasts_text(result.contrasts, result.n)]
-        parts += [curve_text(result.curve, result.currency)]
     banner = result.notes[:1] if result.simulated else []
-    click.echo("\n\n".join([*map(paragraph, banner), *parts]))
+    click.echo("\n\n".join([*map(paragraph, banner), power_text(result)]))
     for text in result.notes[len(banner) :]:
         note(paragraph(f"Note: {text}", "  "))
 

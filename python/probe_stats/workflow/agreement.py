@@ -1,11 +1,13 @@
 """`agreement`: a table of human and machine scores in, QWK and the gate's decision out."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import pandas as pd
 
 from probe_stats.errors import InputError, quoted
+from probe_stats.report.agreement import agreement_text
+from probe_stats.report.text import json_text
 from probe_stats.stats.agreement import (
     Agreement,
     GateDecision,
@@ -21,7 +23,7 @@ from probe_stats.tables import Column, Table
 _FEW_ESSAYS = 30
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class AgreementResult(Agreement):
     """`human_qwk` is that of the two human scores, and `gate` is None without a reference."""
 
@@ -31,6 +33,12 @@ class AgreementResult(Agreement):
     checks: pd.DataFrame
     notes: list[str]
     provenance: dict[str, Any]
+
+    def to_json(self) -> str:
+        return json_text(asdict(self))
+
+    def __repr__(self) -> str:
+        return "\n".join([agreement_text(self, self.human_qwk, self.gate, self.check), *self.notes])
 
 
 def agreement(

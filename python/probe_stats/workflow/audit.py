@@ -10,7 +10,7 @@ import pandas as pd
 
 from probe_stats.errors import InputError
 from probe_stats.report.audit import audit_text
-from probe_stats.report.text import json_text
+from probe_stats.report.text import json_text, paragraph
 from probe_stats.stats.audit.formula import read_formula
 from probe_stats.stats.audit.result import Findings, examine
 from probe_stats.stats.engines.audit_lme4 import read_saved
@@ -23,12 +23,12 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class AuditResult(Findings):
     """`check` is the verdict; `fixed`, `variances` and `checks` are tidy DataFrames."""
 
-    def __str__(self) -> str:
-        return audit_text(self)
+    def __repr__(self) -> str:
+        return "\n\n".join([audit_text(self), *map(paragraph, self.notes)])
 
     def to_json(self) -> str:
         per_row = ("residuals", "random_effects")

@@ -110,7 +110,7 @@ def fit(
     score: str | None = None,
     wide: bool = False,
     sheet: str | None = None,
-    teachers: Sequence[str] = (),
+    teachers: str | Sequence[str] = (),
     verdicts: bool | Rules = False,
     secondary: str | Sequence[str] = (),
 ) -> FitResult:
@@ -122,6 +122,8 @@ def fit(
     """
     if human_sd is not None and not 0 < human_sd < math.inf:
         raise InputError(f"The human SD must be a positive number, not {human_sd}.")
+    if not isinstance(verdicts, bool | Rules):
+        raise InputError("`verdicts` takes True, or the thresholds as Rules(...).")
     r_session()
     names = {
         "essay": essay,
@@ -130,6 +132,7 @@ def fit(
         "repeat": repeat,
         "score": score,
     }
+    teachers = [teachers] if isinstance(teachers, str) else teachers
     table = read_scores(
         scores, names=names, baseline=baseline, wide=wide, sheet=sheet, teachers=teachers
     )

@@ -1,11 +1,13 @@
 """`power` by formula, in statsmodels and again in R."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import pandas as pd
 
+from probe_stats.report.power import contrasts_text, curve_text, formula_text
+from probe_stats.report.text import json_text
 from probe_stats.stats.power.analytic import (
     MAX_ESSAYS,
     PairedPower,
@@ -15,7 +17,7 @@ from probe_stats.stats.power.analytic import (
 from probe_stats.stats.r_check import RCheck
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class PowerResult(PairedPower):
     """With a pilot, the inherited figures are those of its noisiest contrast, in `unit`.
 
@@ -32,6 +34,23 @@ class PowerResult(PairedPower):
     simulated: list[str] = field(default_factory=list)  # the pilot's simulated judges
     contrasts: pd.DataFrame = field(default_factory=pd.DataFrame)
     curve: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    def to_json(self) -> str:
+        return json_text(asdict(self))
+
+    def __repr__(self) -> str:
+        return "\n".join([power_text(self), *self.notes])
+
+
+def power_text(result: PowerResult) -> str:
+    """The tables, without the notes."""
+    formula = formula_text(result, result.check, result.unit)
+    if result.curve.empty:
+        return formula
+    scale = f" One human SD is {result.human_sd:.3g} points." if result.human_sd else ""
+    parts = [f"The pilot's noisiest contrast sets the size.{scale}", formula]
+    parts += [contrasts_text(result.contrasts, result.n), curve_text(result.curve, result.currency)]
+    return "\n\n".join(parts)
 
 
 def power(
