@@ -1,7 +1,10 @@
 """The command line: parse, call, print. A command's module loads only when it is run."""
 
+import atexit
+import gc
 import importlib
 import io
+import os
 import sys
 
 import click
@@ -89,4 +92,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Importing pandas and SciPy makes a million objects that stay. Collecting among them, as they
+    # load and again at exit, takes a fifth of a `fit`; and no matrix here repays a second thread.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     cli(prog_name="probe-stats")

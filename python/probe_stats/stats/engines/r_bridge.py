@@ -156,7 +156,7 @@ class RSession:
                         stdout=subprocess.PIPE,
                         stderr=errors,
                         env=environment,
-                        start_new_session=True,  # Ctrl-C reaches Python alone, which then kills R
+                        process_group=0,  # Ctrl-C reaches Python alone, which then kills R
                     )
 
     def _serve(self) -> None:

@@ -4,6 +4,7 @@ R lives apart from the main process because embedded R swallows Ctrl-C and break
 Each line of standard input is a JSON call; each reply is a line of JSON that R wrote.
 """
 
+import importlib
 import json
 import os
 from typing import Any
@@ -38,11 +39,13 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
 
-    import rpy2.rinterface as r
-    from rpy2.rinterface_lib import embedded
+    # rpy2 would start R twice more, for 0.6 s, to learn the variables that `R CMD` has already set.
+    situation: Any = importlib.import_module("rpy2.situation")
+    situation.r_ld_library_path_from_subprocess = lambda _: os.environ.get("LD_LIBRARY_PATH", "")
+    r: Any = importlib.import_module("rpy2.rinterface")
+    r._getrenvvars = lambda: ()
 
-    options: Any = ("R", "--quiet", "--no-save", "--no-restore", "--no-init-file")
-    embedded.set_initoptions(options)  # rpy2 annotates it as a tuple of one
+    r.embedded.set_initoptions(("R", "--quiet", "--no-save", "--no-restore", "--no-init-file"))
     r.initr(interactive=False)
     engine = r.baseenv["new.env"](parent=r.globalenv)
     for path in os.environ["PROBE_STATS_SOURCES"].splitlines():

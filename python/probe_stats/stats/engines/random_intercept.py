@@ -103,6 +103,27 @@ class _Strata:
 
 
 class _Model(MixedLM):
+    """MixedLM, spared its repeats: each is a pass in Python over every essay."""
+
+    def __init__(self, y: np.ndarray, x: np.ndarray, essay: np.ndarray) -> None:
+        super().__init__(y, x, essay, exog_re=np.ones((len(y), 1)))
+        self._coefficients: dict[float, tuple[np.ndarray, bool]] = {}
+        self._logliks: dict[float, float] = {}
+
+    def get_fe_params(self, cov_re: np.ndarray, vcomp: np.ndarray) -> tuple[np.ndarray, bool]:
+        if (ratio := cov_re.item()) not in self._coefficients:
+            self._coefficients[ratio] = super().get_fe_params(cov_re, vcomp)
+        coefficients, singular = self._coefficients[ratio]
+        return coefficients.copy(), singular
+
+    def loglike(self, params: Any, profile_fe: bool = True) -> float:
+        """With the coefficients profiled out, as `fit` has them, it depends on the ratio alone."""
+        if not isinstance(params, MixedLMParams):
+            params = MixedLMParams.from_packed(params, self.k_fe, 1, self.use_sqrt, has_fe=False)
+        if (ratio := params.cov_re.item()) not in self._logliks:
+            self._logliks[ratio] = super().loglike(params)
+        return self._logliks[ratio]
+
     def hessian(self, params: Any) -> tuple[np.ndarray, bool]:
         """A stand-in: the real one is dear, and serves only `bse`, which is not used."""
         return -np.eye(self.k_params), False
@@ -130,7 +151,7 @@ def fit_coefficient(
     """`essay` numbers the groups from 0. With `thorough`, more optimisers get a turn."""
     strata = _Strata(y, x, essay)
     with warnings.catch_warnings(action="ignore"):  # the comparison with lme4 is the real check
-        model = _Model(y, x, essay, exog_re=np.ones((len(y), 1)))
+        model = _Model(y, x, essay)
         ratio, coefficients, loglik = _optimum(model, strata.best_ratio(), thorough)
     singular = ratio / (1 + ratio) < ZERO_VARIANCE_SHARE
     if singular:
