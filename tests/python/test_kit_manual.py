@@ -1,0 +1,90 @@
+"""The commands and code of the statistician's pages run as they are written."""
+
+import os
+import re
+import shlex
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import probe_stats as ps
+from probe_stats.stats.engines.r_install import find_r
+from support import ROOT, invoke
+from support.designs import simulated_scores
+from support.pairwise import simulated_verdicts
+
+PAGES = ("audit", "verdicts", "secondary", "power", "agreement", "pairwise", "interfaces")
+SHOWS_REAL_OUTPUT = ("audit", "power")
+
+
+@pytest.fixture(scope="module")
+def rscript(tmp_path_factory):
+    """Runs Rscript with the R package installed in a library of its own."""
+    library, package = tmp_path_factory.mktemp("library"), tmp_path_factory.mktemp("package")
+    for name in ("DESCRIPTION", "NAMESPACE", "R"):
+        (package / name).symlink_to(ROOT / name)
+    install = [find_r(), "CMD", "INSTALL", "--no-byte-compile", "-l", library, package]
+    subprocess.run(install, check=True, capture_output=True)
+
+    def run(*arguments):
+        done = subprocess.run(
+            [find_r().with_name("Rscript"), *arguments],
+            env={**os.environ, "R_LIBS": str(library)},
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
+
+
+@pytest.fixture(autouse=True)
+def tables(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    effects = {"expand": 1.5, "compress": -2.5, "typos": -3}
+    scores = simulated_scores(1, essays=20, effects=effects, judges=1, step=2, call_sd=2)
+    scores["human_score"] = scores["essay"].str[1:].astype(int) + 30
+    scores.to_csv("scores.csv", index=False)
+    simulated_verdicts(1, 10, {"expand": 0.5}).to_csv("pairs.csv", index=False)
+    random = np.random.default_rng(1)
+    grades = random.integers(1, 6, (40, 1)) + random.integers(0, 2, (40, 3))
+    pd.DataFrame(grades, columns=["rater1", "rater2", "llm"]).to_csv("grades.csv", index=False)
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning:arviz")
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_runs(page, rscript):
+    text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    printed = ""
+    for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        if language == "sh":
+            for program, *arguments in map(shlex.split, code.splitlines()):
+                printed += (
+                    rscript(*arguments) if program == "Rscript" else invoke(*arguments).stdout
+                )
+        elif language == "python":
+            exec(code, {})
+        elif language == "r":
+            printed += rscript("-e", code.replace("\n\n", "\n"))
+        elif language == "text" and page in SHOWS_REAL_OUTPUT:
+            assert code in printed
+    assert printed
+
+
+def test_the_worked_analysis_recovers_what_it_plants_and_matches_python(rscript):
+    script = ROOT / "analysis" / "worked_analysis.R"
+
+    def effect(output, judge, condition):
+        row = re.search(rf"{judge} +{condition} +\d+ +(\S+) +(\S+) +(\S+)", output)
+        return [float(figure) for figure in row.groups()]
+
+    simulated = rscript(script)
+    for condition, planted in {"expand": 3, "compress": -4.5, "template": 0}.items():
+        assert effect(simulated, "pooled", condition)[0] == pytest.approx(planted, abs=0.65)
+    assert simulated.count("supported") == 3
+    python = ps.fit("scores.csv").effects.loc[0, ["estimate", "ci_low", "ci_high"]]
+    given = effect(rscript(script, "scores.csv"), "judge-1", "expand")
+    assert given == pytest.approx(list(python), abs=0.006)
