@@ -73,7 +73,7 @@ fit_coefficient <- function(formula, data, position, thorough = FALSE) {
 }
 
 # Satterthwaite's df near a zero variance. lmerTest's numerical steps shrink with the variance
-# until rounding moves its df by over 1e-3; here lme4's deviance is differentiated with a fixed step.
+# until rounding moves its df by over 1e-3; here lme4's deviance is differentiated at a fixed step.
 near_boundary_df <- function(formula, data, ratio, position, step = 0.002) {
   deviance <- lme4::lmer(formula, data, devFunOnly = TRUE)
   state <- environment(deviance)

@@ -16,13 +16,14 @@ test_that("the exact test equals full enumeration, in thirds, halves and seventh
 test_that("the exact test equals coin's", {
   set.seed(2)
   for (n in c(8, 25, 60, 100)) {
-    before <- sample(30:55, n, replace = TRUE)
-    after <- before + sample(-3:4, n, replace = TRUE)
-    pairs <- data.frame(score = c(before, after), version = gl(2, n), essay = gl(n, 1, 2 * n))
+    # coin's paired algorithm takes each pair as a zero and the size of a non-zero difference.
+    d <- sample(c(-3:-1, 1:4), n, replace = TRUE)
+    score <- c(pmax(-d, 0), pmax(d, 0))
+    pairs <- data.frame(score, version = gl(2, n), essay = gl(n, 1, 2 * n))
     oracle <- coin::symmetry_test(score ~ version | essay, pairs,
       paired = TRUE, distribution = coin::exact(algorithm = "shift")
     )
-    expect_equal(sign_flip_test(after - before)$p_value, as.numeric(coin::pvalue(oracle)))
+    expect_equal(sign_flip_test(c(d, 0, 0))$p_value, as.numeric(coin::pvalue(oracle)))
   }
 })
 

@@ -42,8 +42,8 @@ _R_SETTINGS = {
     # Each function here runs a few times, so compiling costs more than it saves, and a roomy heap
     # spares the collections that loading Matrix sets off.
     "R_ENABLE_JIT": "0",
-    "R_NSIZE": "6M",
-    "R_VSIZE": "256M",
+    "R_NSIZE": "4500k",
+    "R_VSIZE": "160M",
     "R_DEFAULT_PACKAGES": "methods,stats,utils",
 }
 
