@@ -1,0 +1,71 @@
+"""What `analyze`, `run` and `demo` print about a study's findings."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from probe_stats.cli._options import note
+from probe_stats.errors import EXIT_DISAGREE
+from probe_stats.report.effects import digits_for, effects_text, estimate_cells, verdicts_text
+from probe_stats.report.pairwise import pairwise_text
+from probe_stats.report.text import paragraph, terminal_table
+from probe_stats.study.config import ORIGINAL
+from probe_stats.study.folder import base_condition
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from probe_stats.report.study.findings import Findings
+    from probe_stats.workflow.analyze import Analysed
+
+language_option = click.option(
+    "--language",
+    type=click.Choice(["zh", "en"], case_sensitive=False),
+    help="Of the report.  [default: that of the essays]",
+)
+
+
+def print_findings(analysed: "Analysed") -> None:
+    """The pool or the first judge in full, the others in brief, and where the rest is."""
+    from probe_stats.report.study.answer import judges_of
+
+    found = analysed.findings
+    effects, judges = found.tables["effects"], judges_of(found)
+    if found.pairwise:
+        click.echo(pairwise_text(effects, found.tables["position"]))
+    else:
+        first = effects[effects["judge"] == judges[0]]
+        click.echo(effects_text(first, ORIGINAL, found.freeze.human_sd))
+        if len(judges) > 1:
+            click.echo("\n" + _by_judge(effects, judges))
+        if (verdicts := found.tables.get("hypotheses")) is not None:
+            click.echo("\n" + verdicts_text(verdicts[verdicts["judge"] == judges[0]]))
+    click.echo("")
+    print_warnings(found)
+    click.echo(f"Tables: {analysed.report.parent}\nReport: {analysed.report}")
+
+
+def _by_judge(effects: "pd.DataFrame", judges: list[str]) -> str:
+    digits = digits_for(effects)
+    rows = [
+        [judge, row["condition"], str(row["n_essays"]), *estimate_cells(row, digits), row["check"]]
+        for judge in judges[1:]
+        for row in effects[effects["judge"] == judge].to_dict("records")
+        if base_condition(row["condition"]) == row["condition"]
+    ]
+    return terminal_table(["other judges", "condition", "n", "points", "95% CI", "check"], rows, 2)
+
+
+def print_warnings(found: "Findings") -> None:
+    """On stdout, so that they stay with the figures."""
+    from probe_stats.report.study.answer import warnings
+    from probe_stats.report.study.words import Words
+
+    for warning in warnings(found, Words(found.config, "en")):
+        click.echo(paragraph(warning))
+
+
+def exit_if_engines_disagree(found: "Findings") -> None:
+    if found.disagree:
+        note("The engines disagree: see checks.csv.")
+        click.get_current_context().exit(EXIT_DISAGREE)

@@ -1,0 +1,210 @@
+"""The sections that show the estimates: the figures, both engines, the teachers and the power."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import pandas as pd
+
+from probe_stats.report.effects import digits_for
+from probe_stats.report.figures import svg_text
+from probe_stats.report.forest import forest_plot
+from probe_stats.report.study.answer import judges_of
+from probe_stats.report.study.findings import Findings
+from probe_stats.report.study.plots import differences_plot, win_rate_plot
+from probe_stats.report.study.words import (
+    Grid,
+    Row,
+    Section,
+    Words,
+    joined,
+    percent,
+    percent_interval,
+    with_interval,
+)
+from probe_stats.report.text import number, p_value
+
+
+def evidence(found: Findings, say: Words) -> Iterator[Section]:
+    yield from _pairwise(found, say) if found.pairwise else _absolute(found, say)
+    yield _teachers(found, say)
+
+
+def _names(row: Row, say: Words) -> list[str]:
+    return [say.judge(row["judge"]), say.condition(row["condition"])]
+
+
+def _for_plot(found: Findings, say: Words) -> pd.DataFrame:
+    effects = found.tables["effects"]
+    shown = pd.concat(effects[effects["judge"] == judge] for judge in judges_of(found))
+    return shown.assign(
+        judge=shown["judge"].map(say.judge), condition=shown["condition"].map(say.condition)
+    )
+
+
+def _mark(found: Findings, say: Words) -> str:
+    """A figure may be copied out of the report, so it carries the mark itself."""
+    return say("page.simulated") if found.simulated else ""
+
+
+def _compared(found: Findings, say: Words) -> str:
+    passed = int(found.checks["ok"].sum())
+    return say("engines.compared", n=len(found.checks), passed=passed)
+
+
+def _absolute(found: Findings, say: Words) -> Iterator[Section]:
+    units, mark = (say("forest.points"), say("forest.sd")), _mark(found, say)
+    forest = forest_plot(_for_plot(found, say), found.freeze.human_sd, mark, units)
+    yield Section("forest", [say("forest.lead")], figure=svg_text(forest))
+
+    assert found.design is not None
+    design, rows = found.design, found.rows("effects")
+    digits = digits_for(found.tables["effects"])
+    panels: dict[str, dict[str, list[float]]] = {}
+    for row in rows:
+        judge, condition = row["judge"], row["condition"]
+        if judge in found.config.judges and condition in found.config.conditions:
+            moved = design.means(judge, condition) - design.means(judge, design.baseline)
+            points = pd.Series(moved[:, 0]).dropna().tolist()
+            panels.setdefault(judge, {})[say.condition(condition)] = points
+    if panels:
+        plot = differences_plot(panels, say("differences.axis"), mark)
+        yield Section("differences", [say("differences.lead")], figure=svg_text(plot))
+
+    yield Section(
+        "engines",
+        [say("engines.lead"), _compared(found, say)],
+        grids=[_effects_grid(rows, digits, say)],
+    )
+
+    spreads = [
+        [
+            *_names(row, say),
+            number(row["call_sd"], digits),
+            f"{row['n_moved']}/{row['n_essays']}",
+            number(row["n_lost"], 0),
+        ]
+        for row in rows
+        if row["judge"] in found.config.judges
+    ]
+    yield Section("calls", [say("calls.lead")], grids=[say.grid("calls.header", spreads, 2)])
+
+
+def _effects_grid(rows: list[Row], digits: int, say: Words) -> Grid:
+    cells = [
+        [
+            *_names(row, say),
+            number(row["n_essays"], 0),
+            with_interval(row, digits),
+            with_interval(row, digits, suffix="_statsmodels"),
+            with_interval(row, 2, suffix="_sd"),
+            p_value(row["p_permutation"]),
+            p_value(row["p_holm"]),
+            say.term("check", row["check"]) + "*" * (row["sparse"] is True),
+        ]
+        for row in rows
+    ]
+    sparse = any(row["sparse"] is True for row in rows)
+    return say.grid("engines.header", cells, 2, say("engines.sparse") * sparse)
+
+
+def _pairwise(found: Findings, say: Words) -> Iterator[Section]:
+    plot = win_rate_plot(_for_plot(found, say), say("forest.win_rate"), _mark(found, say))
+    yield Section("forest", [say("forest.lead_pairwise")], figure=svg_text(plot))
+    wins = [
+        [
+            *_names(row, say),
+            number(row["n_essays"], 0),
+            percent_interval(row["win_rate"], row["ci_low"], row["ci_high"]),
+            p_value(row["p_permutation"]),
+            p_value(row["p_holm"]),
+            percent_interval(row["flip_rate"], row["flip_low"], row["flip_high"]),
+            f"{percent(row['flip_to_variant'])} / {percent(row['flip_to_original'])}",
+            say.term("check", row["check"]),
+        ]
+        for row in found.rows("effects")
+    ]
+    yield Section(
+        "engines",
+        [say("engines.lead_pairwise"), _compared(found, say)],
+        grids=[say.grid("engines.header_pairwise", wins, 2)],
+    )
+    positions = [
+        [
+            row["judge"],
+            number(row["n_essays"], 0),
+            percent_interval(row["first_rate"], row["ci_low"], row["ci_high"]),
+            p_value(row["p_permutation"]),
+            percent_interval(row["reversal_rate"], row["reversal_low"], row["reversal_high"]),
+            say.term("check", row["check"]),
+        ]
+        for row in found.rows("position")
+    ]
+    yield Section(
+        "position", [say("position.lead")], grids=[say.grid("position.header", positions)]
+    )
+
+
+def _teachers(found: Findings, say: Words) -> Section:
+    if not (ratings := found.rows("teacher_ratings")):
+        return Section("teachers", [say("teachers.none")])
+    lead = [
+        say(
+            "teachers.lead",
+            teachers=len(Counter(row["judge"] for row in ratings)),
+            essays=len(Counter(row["essay"] for row in ratings)),
+            n=len(ratings),
+            seen=sum(row["seen_before"] for row in ratings),
+        )
+    ]
+    if "ratings" in found.model_made:
+        lead.insert(0, say("teachers.model_labelled"))
+    grids = []
+    if agreements := found.rows("teacher_agreement"):
+        cells = [
+            [
+                f"{row['teacher']} – {row['other']}",
+                number(row["n_essays"], 0),
+                joined(number(row["qwk"]), row["ci_low"], row["ci_high"]),
+                number(row["correlation"]),
+                number(row["smd"], sign=True),
+            ]
+            for row in agreements
+        ]
+        grids.append(say.grid("teachers.agreement", cells, 1, say("teachers.agreement_caption")))
+    if comparisons := found.rows("teacher_comparison"):
+        digits = digits_for(found.tables["effects"])
+        cells = [
+            [
+                *_names(row, say),
+                number(row["n_essays"], 0),
+                *(with_interval(row, digits, f"{p}_") for p in ("judge", "teachers", "difference")),
+                say.term("direction", row["direction"]),
+                say.term("check", row["check"]),
+            ]
+            for row in comparisons
+        ]
+        grids.append(say.grid("teachers.comparison", cells, 2, say("teachers.comparison_caption")))
+    if own := found.rows("teacher_effects"):
+        lead.append(say("teachers.pairwise"))
+        grids.append(_effects_grid(own, digits_for(found.tables["teacher_effects"]), say))
+    return Section("teachers", lead, grids=grids)
+
+
+def power(found: Findings, say: Words) -> Section:
+    if found.pairwise:
+        return Section("power", [say("power.pairwise")])
+    digits, judges = digits_for(found.tables["effects"]), judges_of(found)
+    cells = [
+        [
+            *_names(row, say),
+            number(row["n_essays"], 0),
+            number(row["sd_difference"], digits),
+            ">99.9%" if row["power"] > 0.999 else percent(row["power"]),
+            number(row["detectable_effect"], digits),
+            number(row["detectable_effect_sd"]),
+        ]
+        for row in found.rows("power")
+        if row["judge"] in judges
+    ]
+    lead = say("power.lead", margin=found.config.hypotheses.equivalence_margin)
+    return Section("power", [lead], grids=[say.grid("power.header", cells, 2)])

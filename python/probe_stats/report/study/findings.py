@@ -1,0 +1,60 @@
+"""Everything that a report says, before it is put into words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from probe_stats.stats.checks import DISAGREE
+from probe_stats.stats.design import Design
+from probe_stats.study.config import Config
+from probe_stats.study.records import Freeze
+from probe_stats.study.registration import Registration
+
+# results/NAME.csv, and the columns that name a row of it.
+TABLES = {
+    "effects": ("judge", "condition"),
+    "hypotheses": ("judge", "claim", "condition"),
+    "position": ("judge",),
+    "teacher_effects": ("judge", "condition"),
+    "teacher_comparison": ("judge", "condition"),
+    "teacher_agreement": ("teacher", "other"),
+    "teacher_ratings": ("judge", "essay", "condition"),
+    "power": ("judge", "condition"),
+    "gate": ("judge", "attempt"),
+    "checklist": ("condition", "stage"),
+    "side_effects": ("condition",),
+    "lost_calls": ("judge", "condition"),
+    "models": ("purpose", "judge", "requested_model", "returned_model"),
+    "spend": ("purpose",),
+    "deviations": ("number",),
+}
+
+
+@dataclass(frozen=True)
+class Findings:
+    config: Config
+    freeze: Freeze
+    registrations: list[Registration]
+    tables: dict[str, pd.DataFrame]  # by the names of TABLES; a table with no row is left out
+    checks: pd.DataFrame  # every quantity on which the engines were compared
+    design: Design | None  # the absolute scores; in a pairwise study, the teachers' alone
+    gate_states: dict[str, str]
+    simulated: list[str]  # judges
+    model_made: list[str]  # of "essays", "reference", "reviews" and "ratings"
+    sources: list[str]  # of the essays
+    unscored_variants: int  # not made yet, or awaiting review
+    notes: list[str]
+    provenance: dict[str, Any]
+
+    @property
+    def pairwise(self) -> bool:
+        return self.config.scoring == "pairwise"
+
+    @property
+    def disagree(self) -> bool:
+        tables = self.tables.values()
+        return any("check" in table and (table["check"] == DISAGREE).any() for table in tables)
+
+    def rows(self, table: str) -> list[dict[str, Any]]:
+        return self.tables[table].to_dict("records") if table in self.tables else []
