@@ -17,7 +17,7 @@ import openai
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "python"))
 
 from probe_stats.judges.prompts import study_prompt
-from probe_stats.study.calls import call_log
+from probe_stats.study.calls import Reservation, call_log, reservation_log
 from probe_stats.workflow.scores import plan
 from support.loopback import Loopback
 from support.scoring import planted, ready_study, start_scoring
@@ -75,6 +75,7 @@ def resume(root, example):
                 for slot in slots[first : first + 1000]
             ]
             call_log(study).append(*calls)
+            reservation_log(study).append(*(Reservation(id=c.id, cost=c.cost) for c in calls))
         size = call_log(study).path.stat().st_size / 1e6
         start, end, peak = run(study)
         assert len(server.requests) == 100
