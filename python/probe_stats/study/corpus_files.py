@@ -160,13 +160,16 @@ def _entries(table: Table) -> list[Entry]:
 
 def _json_lines(path: Path, wanted: dict[str, Column]) -> Table:
     records = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", read_text(path)), 1):
         try:
             record = json.loads(line.strip() or "{}")
         except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):
-            raise InputError(f"{path.name}, line {number} is not a JSON object.")
+            raise InputError(
+                f"{path.name}, line {number} is not a JSON object.\n"
+                'JSON Lines has one whole {"essay": …, "text": …} on each line.'
+            )
         records.append(record)
     keys = list(dict.fromkeys(key for record in records for key in record))[:200]
     rows = ([_json_cell(record.get(key)) for key in keys] for record in records)

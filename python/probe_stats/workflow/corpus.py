@@ -1,5 +1,6 @@
 """Bring essays into a study."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -164,6 +165,11 @@ def _doubts(essays: list[Essay], study: Study) -> list[str]:
         notes.append(
             f"These essays are {'' if chinese else 'not '}in Chinese, but study.toml says "
             f'language = "{study.config.language}".'
+        )
+    elif not chinese and (mixed := [e.essay for e in essays if re.search("[一-鿿]", e.text)]):
+        notes.append(
+            f"There are Chinese characters in {listed(mixed, 5)}. A short file in a Windows "
+            "encoding can be misread so: save it as UTF-8, and import it with --replace."
         )
     if garbled := [essay.essay for essay in essays if "\ufffd" in essay.text]:
         notes.append(

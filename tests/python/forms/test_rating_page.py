@@ -2,7 +2,7 @@ import pytest
 
 from probe_stats.workflow.rate import export_ratings
 from probe_stats.workflow.rate_import import import_ratings
-from support.browser import saved
+from support.browser import saved, started
 from support.studies import HOSTILE, approve_all, study_with_variants
 
 
@@ -12,10 +12,7 @@ def study(tmp_path):
 
 
 def start(visit, form, before=None):
-    page = visit(form.path, before)
-    page.keyboard.press("Enter")
-    page.wait_for_selector("#score:focus")
-    return page
+    return started(visit(form.path, before))
 
 
 def enter(page, score):

@@ -2,19 +2,13 @@ import pytest
 
 from probe_stats.workflow.review import export_review
 from probe_stats.workflow.review_import import import_review
-from support.browser import saved, visitor
+from support.browser import saved, started, visitor
 from support.studies import HOSTILE, add_variant, approve_all, study_with_variants
 
 
 @pytest.fixture
 def study(tmp_path):
     return study_with_variants(tmp_path, 2, title=HOSTILE, opening=HOSTILE)
-
-
-def start(visit, path):
-    page = visit(path)
-    page.keyboard.press("Enter")
-    return page
 
 
 def press(page, *keys):
@@ -25,7 +19,7 @@ def press(page, *keys):
 def test_a_review_by_keyboard_survives_a_reload_and_comes_back(study, visit):
     form = export_review(study)
     kept, _, shown, _ = form.variants.values()
-    page = start(visit, form.path)
+    page = started(visit(form.path))
     press(page, "a", "r")
     assert "请先勾出" in page.inner_text("#toast")
     press(page, "1", "3", "m")
@@ -50,7 +44,7 @@ def test_both_texts_are_shown_whole_as_text_with_the_changes_marked(study, visit
     added = "甲乙丙丁戊己庚辛" * 10
     text = essay.text[:100] + added + essay.text[100:-5] + "错别" + essay.text[-3:]
     add_variant(study, name, "expand", text)
-    page = start(visit, export_review(study, language="en").path)
+    page = started(visit(export_review(study, language="en").path))
     for side, whole in (("first", essay.text), ("last", text)):
         assert "\n".join(page.locator(f"#texts .essay:{side}-child").all_text_contents()) == whole
     assert page.locator("ins").all_text_contents() == [added, "错别"]
@@ -59,7 +53,7 @@ def test_both_texts_are_shown_whole_as_text_with_the_changes_marked(study, visit
 
 
 def test_an_edit_must_change_the_text_and_keep_its_length(study, visit):
-    page = start(visit, export_review(study).path)
+    page = started(visit(export_review(study).path))
     press(page, "e", "Control+Enter")
     assert "没有改动" in page.inner_text("#toast")
     page.keyboard.insert_text("长" * 100)
@@ -70,7 +64,7 @@ def test_an_edit_must_change_the_text_and_keep_its_length(study, visit):
 
 
 def test_a_held_key_approves_one_text_only(study, visit):
-    page = start(visit, export_review(study).path)
+    page = started(visit(export_review(study).path))
     for _ in range(3):
         page.keyboard.down("a")
     assert page.inner_text("#progress") == "已完成 1 / 4"
@@ -78,18 +72,18 @@ def test_a_held_key_approves_one_text_only(study, visit):
 
 def test_the_saved_file_carries_the_work_to_another_computer(study, browser, visit):
     path = export_review(study).path
-    page = start(visit, path)
+    page = started(visit(path))
     press(page, "a", "2", "r", "e", "Control+End", "x", "Escape")
     first = saved(page, study.root / "first")
     with visitor(browser) as elsewhere:
-        page = start(elsewhere, path)
+        page = started(elsewhere(path))
         page.set_input_files("#file", first)
         page.get_by_text("已载入 3 条").wait_for()
         assert saved(page, study.root / "second").read_bytes() == first.read_bytes()
 
 
 def test_a_spot_check_shows_no_earlier_decision_and_takes_no_edit(study, visit):
-    page = start(visit, export_review(approve_all(study), spot_check=2).path)
+    page = started(visit(export_review(approve_all(study), spot_check=2).path))
     press(page, "e")
     assert page.inner_text("#state") == "未核对"
     assert not page.is_visible("#editor")

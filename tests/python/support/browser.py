@@ -1,4 +1,4 @@
-"""Real Chromium for the offline pages. Import both fixtures into a test module."""
+"""Real Chromium for the offline pages. A conftest.py imports both fixtures."""
 
 import shutil
 from contextlib import contextmanager
@@ -62,6 +62,14 @@ def browser():
 def visit(browser):
     with visitor(browser) as open_page:
         yield open_page
+
+
+def started(page):
+    """Leave the guide by keyboard. The form is drawn again on its close event, which is queued."""
+    page.evaluate("guide.addEventListener('close', () => (window.guideClosed = true))")
+    page.keyboard.press("Enter")
+    page.evaluate("window.guideClosed || new Promise((go) => guide.addEventListener('close', go))")
+    return page
 
 
 def saved(page, folder):

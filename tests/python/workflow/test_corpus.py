@@ -9,6 +9,7 @@ from probe_stats.study.folder import Study
 from probe_stats.tables import write_xlsx
 from probe_stats.workflow.init import init
 from support import CASES, invoke
+from support.essays import EN
 from support.studies import SETTINGS, essay_text, write_rows
 
 ESSAYS = [
@@ -110,6 +111,13 @@ def test_asap_as_kaggle_gives_it_keeps_its_marks_and_every_row(study):
     texts = [essay.text for essay in study.essays().values()]
     assert len(texts) == 3
     assert {"’", "…"} <= set("".join(texts))
+
+
+def test_an_english_essay_that_was_decoded_as_chinese_is_pointed_out(tmp_path):
+    study = init(tmp_path / "s", "en")
+    misread = "I don’t know.".encode("cp1252").decode("gb18030")
+    path = write_rows(tmp_path / "e.csv", ["id", "text"], [("a", EN), ("b", EN + misread)])
+    assert 'Chinese characters in "b".' in load(study, path).stderr
 
 
 def test_columns_are_named_by_flags_and_the_source_is_recorded(study, tmp_path):

@@ -1,0 +1,81 @@
+"""The manual's pages on a study's materials say what the program does."""
+
+import re
+import shlex
+
+import pytest
+
+from probe_stats.study import records
+from probe_stats.study.calls import Call, Reservation
+from probe_stats.study.config import Config, analysis, conditions, judges, parse_config
+from probe_stats.study.rating_key import read_key
+from probe_stats.study.registration import Registration
+from probe_stats.workflow.gate_state import Attempt
+from probe_stats.workflow.init import init
+from probe_stats.workflow.review import export_review
+from support import ROOT, invoke
+from support.studies import SETTINGS, essay_text, study_with_variants, write_rows
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def commands(name):
+    blocks = re.findall(r"```sh\n(.*?)```", page(name), re.DOTALL)
+    return [shlex.split(line, comments=True)[1:] for line in "".join(blocks).splitlines()]
+
+
+def named(text):
+    return set(re.findall(r"`\[?(\w+)", text))
+
+
+def test_every_key_of_study_toml_is_described():
+    sections = [Config, conditions.Condition, conditions.TextSettings, analysis.Hypotheses]
+    sections += [analysis.Teachers, judges.Judge, judges.Budget, judges.Effects, judges.Gate]
+    text = page("formats").partition("## The study folder")[0]
+    described = named(text + page("providers")) | set(re.findall(r"### (\w+)", text))
+    assert {key for section in sections for key in section.model_fields} - described == set()
+    assert list(parse_config(re.search(r"```toml\n(.*?)```", text, re.DOTALL)[1]).conditions)
+
+
+@pytest.mark.parametrize(
+    ("name", "record"),
+    {
+        "essays.jsonl": records.Essay,
+        "freeze.json": records.Freeze,
+        "variants.jsonl": records.Variant,
+        "reviews.jsonl": records.Review,
+        "ratings.jsonl": records.Rating,
+        "deviations.jsonl": records.Deviation,
+        "calls.jsonl": Call,
+        "reservations.jsonl": Reservation,
+        "gate.jsonl": Attempt,
+        "registration.json": Registration,
+    }.items(),
+)
+def test_every_field_of_a_record_is_described(name, record):
+    section = page("formats").partition(f"### {name}\n")[2].partition("\n##")[0]
+    assert set(record.model_fields) - named(section) == {"at"}
+
+
+def test_the_commands_for_the_corpus_and_the_registration_run(tmp_path, monkeypatch):
+    study = init(tmp_path, settings=SETTINGS)
+    monkeypatch.chdir(tmp_path)
+    rows = [(n, essay_text(n), n % 100) for n in range(110)]
+    write_rows(tmp_path / "essays.csv", ["id", "text", "score"], rows)
+    for command in commands("corpus") + commands("registration"):
+        invoke(*command)
+    assert (len(study.sample()), len(list(study.deviation_log))) == (100, 1)
+
+
+def test_the_commands_for_reviewers_and_teachers_run(tmp_path, monkeypatch):
+    study = study_with_variants(tmp_path, 3)
+    monkeypatch.chdir(study.root)
+    rows = [(code, "approve") for code in export_review(study).variants]
+    write_rows(study.root / "reviewed.csv", ["code", "decision"], rows)
+    for command in commands("review") + commands("teachers"):
+        rows = [(code, 40) for code, slot in read_key(study).slots.items() if slot.teacher == "T1"]
+        write_rows(study.root / "scores-T1.csv", ["code", "score"], rows)
+        invoke(*command)
+    assert (len(list(study.review_log)), len(list(study.rating_log))) == (6, 9)
