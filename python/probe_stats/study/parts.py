@@ -14,7 +14,7 @@ _PARTS = {
 
 
 def parts(config: Config) -> dict[str, str | None]:
-    """The condition that [hypotheses] names, or else that of the kind nearest the protocol's dose."""
+    """The condition that [hypotheses] names, or else the one nearest the protocol's dose."""
     found: dict[str, str | None] = {}
     spelt = {fold(name): name for name in config.conditions}
     for part, (kinds, dose) in _PARTS.items():

@@ -29,7 +29,10 @@ def analyze(study: Study, language: str | None = None) -> Analysed:
     """`language` is the report's; by default that of the essays."""
     check_registration(study)
     findings, calls = find(study, read_receipts(study))
-    texts = {"versions.json": json_text(findings.provenance) + "\n"}
+    texts = {
+        "versions.json": json_text(findings.provenance) + "\n",
+        "notes.txt": "".join(f"{note}\n" for note in findings.notes),
+    }
     if findings.design and not findings.pairwise:
         retried = findings.provenance["retried"]
         texts |= replication_files(findings.design, findings.freeze.human_sd, retried)

@@ -11,7 +11,7 @@ from probe_stats.study.folder import Study
 from probe_stats.tables import Column, read_table, read_text, write_csv
 from probe_stats.workflow.analyze import Analysed, analyze
 from probe_stats.workflow.corpus import import_corpus
-from probe_stats.workflow.findings import MODEL_WRITTEN
+from probe_stats.workflow.findings import MODEL_LABELLED, MODEL_WRITTEN
 from probe_stats.workflow.import_variants import import_variants
 from probe_stats.workflow.init import init
 from probe_stats.workflow.rate import export_ratings
@@ -30,7 +30,8 @@ def demo(
     if root and any(root.glob("*")):
         raise InputError(f"{root} is not empty. Name a new folder for the demo.")
     study = init(root or _vacant(), "zh", read_text(SAMPLE / "study.toml"))
-    import_corpus(study, SAMPLE / "essays.csv", source=f"{MODEL_WRITTEN} sample", publishable=True)
+    source = f"{MODEL_WRITTEN} sample with {MODEL_LABELLED} scores"
+    import_corpus(study, SAMPLE / "essays.csv", source=source, publishable=True)
     import_variants(study, SAMPLE / "rewrites.csv")
     notify(f"Imported {len(study.essays())} model-written essays and their rewrites.")
     advance(study)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from probe_stats.errors import InputError, Stopped
 from probe_stats.report.study.findings import TABLES, Findings
-from probe_stats.stats.design import Design
+from probe_stats.stats.design import TEACHERS, Design
 from probe_stats.stats.power.analytic import paired_power
 from probe_stats.stats.scores import read_scores
 from probe_stats.stats.teachers import against_teachers, between_teachers
@@ -28,7 +28,8 @@ from probe_stats.workflow.review import awaiting_review
 from probe_stats.workflow.scores import Row, plan, score_rows
 from probe_stats.workflow.variants import pending
 
-MODEL_WRITTEN = "model-written"  # in an essay's source, it marks a text that no student wrote
+# In an essay's source, these mark a text that no student wrote and a score that no person gave.
+MODEL_WRITTEN, MODEL_LABELLED = "model-written", "model-labelled"
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def find(study: Study, receipts: Sequence[Receipt]) -> tuple[Findings, list[Row]
     sources = sorted({essay.source for essay in study.sample().values()} - {""})
     model_made = {
         "essays": any(MODEL_WRITTEN in source.lower() for source in sources),
-        "reference": freeze.human_sd_source.startswith("model-labelled"),
+        "reference": any(MODEL_LABELLED in s.lower() for s in (freeze.human_sd_source, *sources)),
         "reviews": any(review.model_labelled for review in study.decisions().values()),
         "ratings": any(row["model_labelled"] for row in ratings),
     }
@@ -98,7 +99,11 @@ def _absolute(config: Config, human_sd: float, calls: list[Row], ratings: list[R
     if ratings:
         tables["teacher_comparison"], further = against_teachers(design)
         checks += further
-    notes = [*result.notes[bool(result.simulated) :], *result.r_warnings]
+    # That teachers have no effect for a condition they were never given needs no note.
+    unrated = scored - {row["condition"] for row in ratings}
+    idle = tuple(f"{name} ({who}) " for name in unrated for who in (*design.teachers, TEACHERS))
+    notes = [note for note in result.notes[bool(result.simulated) :] if not note.startswith(idle)]
+    notes += result.r_warnings
     return _Fitted(tables, checks, design, notes, result.provenance)
 
 

@@ -36,7 +36,7 @@ class Checkpoint:
 
     week: int
     question: str
-    state: Literal["go", "open", "no-go", "fallback taken"]
+    state: Literal["go", "open", "no-go", "fallback taken", "not applicable"]
     advice: str = ""
 
 
@@ -78,7 +78,7 @@ def progress(study: Study, week: int | None = None) -> Progress:
         _report(study, scores),
     ]
     spent, week = spend(study, receipts), week or _week(study, receipts)
-    checkpoints = _checkpoints(study, week, gate, spent)
+    checkpoints = _checkpoints(study, week, gates, spent)
     return Progress(steps, checkpoints, week, spent, len(list(study.deviation_log)))
 
 
@@ -213,12 +213,14 @@ def _week(study: Study, receipts: Sequence[Receipt]) -> int:
     return max((datetime.fromisoformat(now()) - datetime.fromisoformat(start)).days, 0) // 7 + 1
 
 
-def _checkpoints(study: Study, week: int, gate: Step, spent: Spend) -> list[Checkpoint]:
+def _checkpoints(study: Study, week: int, gates: list[JudgeGate], spent: Spend) -> list[Checkpoint]:
     taken = fallbacks_taken(study)
 
     def due(at: int, question: str, met: bool, fallback: str, advice: str) -> Checkpoint:
         if fallback in taken:
             return Checkpoint(at, question, "fallback taken")
+        if fallback == "pairwise" and gates and all(g.state == "not applicable" for g in gates):
+            return Checkpoint(at, question, "not applicable")
         if met:
             return Checkpoint(at, question, "go")
         return (
@@ -227,7 +229,7 @@ def _checkpoints(study: Study, week: int, gate: Step, spent: Spend) -> list[Chec
             else Checkpoint(at, question, "open")
         )
 
-    has_corpus, passed = study.freeze() is not None, gate.state == "done"
+    has_corpus, passed = study.freeze() is not None, _gate(study, gates).state == "done"
     english = "Move the main study to ASAP: probe-stats fallback english ASAP_FILE"
     tune = "Keep tuning the prompts until the end of week 8." * (week <= 8)
     pairwise = "Compare pairs in place of scores: probe-stats fallback pairwise"

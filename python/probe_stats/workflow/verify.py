@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import math
+import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +13,9 @@ from pathlib import Path
 import pandas as pd
 
 from probe_stats.errors import InputError, Stopped
-from probe_stats.report.study.findings import TABLES
+from probe_stats.report.study.documents import documents
+from probe_stats.report.study.findings import TABLES, Findings
+from probe_stats.report.study.words import Words
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.folder import Study
 from probe_stats.tables import frame_csv, read_text
@@ -28,6 +31,7 @@ TOLERANCE = 1e-4
 _DF_TOLERANCE = 1e-2
 _FLOOR = 1e-6
 _WORDING = {"quantity", "rule", "reason", "check_detail"}  # a later release may word these anew
+_INTERVAL = re.compile(r"(?<![\d.])(-?\d+\.\d+)%? \[(-?\d+\.\d+), (-?\d+\.\d+)\]")
 _SCORE_KEYS = ("essay", "condition", "judge", "repeat", "variant_position")
 
 
@@ -76,7 +80,7 @@ def _refit(study: Study, result: Verified) -> None:
     result.replies, result.replies_withheld = len(readable), len(judged) - len(readable)
     result.problems += [
         f"calls.jsonl: the raw reply of call {call.id} ({call.essay}, {call.condition}, "
-        f"{call.judge}) does not give its recorded {'winner' if call.variant_position else 'score'}."
+        f"{call.judge}) does not give the result that is recorded."
         for call in misread(readable)
     ]
 
@@ -96,6 +100,22 @@ def _refit(study: Study, result: Verified) -> None:
             result.problems += (f"results/{name}, {difference}" for difference in differences)
         elif len(fresh):
             result.problems.append(f"results/{name} is not there, though the records give it.")
+    result.problems += _invented_intervals(study, findings)
+
+
+def _invented_intervals(study: Study, findings: Findings) -> Iterator[str]:
+    """The documents' wording is a release's own, but each estimate in them must be the refit's."""
+    fresh = documents(findings, Words(study.config, "en"))
+    known = [list(map(float, match.groups())) for match in _INTERVAL.finditer(fresh["report.html"])]
+    for name in fresh:
+        if not (study.results / name).exists():
+            yield f"results/{name} is not there."
+            continue
+        text = re.sub(r"[\\{}]", "", read_text(study.results / name))  # Markdown's and LaTeX's
+        for match in _INTERVAL.finditer(text):
+            shown, last_digit = list(map(float, match.groups())), 10 ** -len(match[1].split(".")[1])
+            if not any(math.dist(shown, figures) < 2 * last_digit for figures in known):
+                yield f"results/{name} shows {match[0]}, which the refit does not give."
 
 
 def _rows(text: str, keys: Sequence[str], name: str) -> dict[tuple[str, ...], dict[str, str]]:
@@ -121,7 +141,8 @@ def _differences(
         else:
             for column, was in published[key].items():
                 if column not in _WORDING and not _same(column, was, now := fresh[key].get(column)):
-                    yield f"{place}: {column} is published as {was or 'empty'}, and refits as {now or 'empty'}."
+                    was, now = was or "empty", now or "empty"
+                    yield f"{place}: {column} is published as {was}, and refits as {now}."
 
 
 def _same(column: str, published: str, fresh: str | None) -> bool:

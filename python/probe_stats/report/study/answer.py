@@ -178,6 +178,8 @@ def verdicts(found: Findings, say: Words) -> Section:
         for claim in dict.fromkeys(claim for claim, _ in claims)
         for name, quantity, rule in [[part.format(**thresholds) for part in rules[claim]]]
     ]
+    if any(row["caveat"] == "sparse" for row in rows):
+        notes.insert(0, say("engines.sparse"))
     return Section("verdicts", [say("verdicts.lead")], grids=[grid], notes=notes)
 
 
@@ -197,5 +199,10 @@ def _verdict(row: Row | None, digits: int, say: Words) -> str:
         if row["threshold"] and not is_absent(row["threshold"]):
             sign = "±" * (row["claim"] in ("equivalence", "robustness"))
             lines[-1] += say("verdicts.threshold", value=sign + number(row["threshold"], digits))
-    remarks = [row["reason"], row["caveat"], DISAGREE * (row["check"] == DISAGREE)]
+        lines[-1] += "*" * (row["caveat"] == "sparse")
+    remarks = [
+        row["reason"],
+        row["caveat"].removeprefix("sparse"),
+        DISAGREE * (row["check"] == DISAGREE),
+    ]
     return "\n".join([*lines, *(say.term("reason", remark) for remark in remarks if remark)])

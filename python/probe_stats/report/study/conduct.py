@@ -178,5 +178,5 @@ def _provenance(found: Findings, say: Words) -> Section:
     if found.sources:
         lead.insert(0, say("provenance.sources", sources=say.listed(found.sources)))
     if found.notes:
-        lead.append(say("provenance.notes"))
-    return Section("provenance", lead, notes=found.notes)
+        lead.append(say("provenance.notes", n=len(found.notes)))
+    return Section("provenance", lead)

@@ -35,6 +35,7 @@ def _names(row: Row, say: Words) -> list[str]:
 
 def _for_plot(found: Findings, say: Words) -> pd.DataFrame:
     effects = found.tables["effects"]
+    effects = effects[effects["condition"].isin(found.config.conditions)]
     shown = pd.concat(effects[effects["judge"] == judge] for judge in judges_of(found))
     return shown.assign(
         judge=shown["judge"].map(say.judge), condition=shown["condition"].map(say.condition)
