@@ -8,6 +8,7 @@ from probe_stats.report.text import markdown_text
 from probe_stats.stats.power.analytic import paired_power
 from probe_stats.stats.verdict_rules import RULES
 from probe_stats.study.config import Config
+from probe_stats.study.parts import parts
 from probe_stats.study.records import Deviation
 from probe_stats.study.registration import Registration
 
@@ -83,6 +84,7 @@ def preregistration(
         sd_source=sd_source(latest.human_sd_source, config.language),
         deviations=deviations,
         claims=[[part.format(**thresholds) for part in rule] for rule in rules.values()],
+        parts=parts(config),
         effect=_EFFECT,
         family=family,
         powers=[

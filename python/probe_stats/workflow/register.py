@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from probe_stats._version import __version__
-from probe_stats.errors import InputError, Stopped
+from probe_stats.errors import InputError, Stopped, listed, quoted
 from probe_stats.report.preregistration import preregistration
 from probe_stats.study.calls import read_receipts
+from probe_stats.study.config import ORIGINAL, Config
 from probe_stats.study.folder import Study
+from probe_stats.study.parts import parts
 from probe_stats.study.records import Deviation, Freeze
 from probe_stats.study.registration import (
     FILE,
@@ -18,7 +20,7 @@ from probe_stats.study.registration import (
     file_hash,
     registrations,
 )
-from probe_stats.tables import write_file
+from probe_stats.tables import fold, write_file
 from probe_stats.workflow.check_judges import check_judges
 from probe_stats.workflow.freeze import human_sd_holds
 from probe_stats.workflow.variants import check_conditions, lexicon_files
@@ -92,6 +94,7 @@ def register(study: Study, amend: str | None = None, kind: str = "amendment") ->
 
     check_judges(study.config)
     check_conditions(study)
+    _check_names(study.config)
     freeze = _usable_freeze(study)
     changes = changes_since(history[-1], study) if history else []
     deviation = None
@@ -136,6 +139,17 @@ def _registered(
             "preregistration says so."
         )
     return Registered(latest, is_new, deviation, path, notes)
+
+
+def _check_names(config: Config) -> None:
+    """A misspelt condition would otherwise show only after scoring, and cost an amendment."""
+    parts(config)
+    known = set(map(fold, [*config.conditions, ORIGINAL, "原文"]))
+    if unknown := [name for name in config.teachers.conditions or () if fold(name) not in known]:
+        raise InputError(
+            f"study.toml, teachers.conditions: should be among {listed(config.conditions, 30)}, "
+            f"not {quoted(unknown[0])}."
+        )
 
 
 def _usable_freeze(study: Study) -> Freeze:

@@ -105,3 +105,23 @@ def test_the_preregistration_gives_rules_power_and_hashes(tmp_path, language, so
 
 def test_every_claim_has_its_chinese_wording():
     assert list(RULES_ZH) == list(RULES)
+
+
+@pytest.mark.parametrize(
+    ("table", "key"),
+    [
+        ('[hypotheses]\nexpand = "longer"', "hypotheses.expand"),
+        ('[teachers]\nconditions = ["longer"]', "teachers.conditions"),
+    ],
+)
+def test_a_misspelt_condition_is_not_registered(study, table, key):
+    edit_file(study, "study.toml", "[conditions]", f"{table}\n[conditions]")
+    assert f"study.toml, {key}: should be" in register(study, "--amend", "why", status=2).stderr
+    assert list(study.deviation_log) == []
+
+
+def test_the_preregistration_says_which_dose_of_a_series_is_tested(study):
+    series = 'few = { kind = "typos", per_100 = 0.5 }\nsome = { kind = "typos", per_100 = 1 }'
+    edit_file(study, "study.toml", "[judges", f"{series}\n[judges")
+    register(study, "--amend", "a dose series")
+    assert "错别字为 some。" in document(study)
