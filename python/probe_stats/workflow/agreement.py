@@ -19,6 +19,7 @@ from probe_stats.stats.checks import EXACT_TOLERANCE
 from probe_stats.stats.r_check import RCheck
 from probe_stats.stats.scores import Source, open_table
 from probe_stats.tables import Column, Table
+from probe_stats.workflow.summary_rows import refuse_summary_rows
 
 _FEW_ESSAYS = 30
 
@@ -65,6 +66,7 @@ def agreement(
         if name is not None
     }
     rows = open_table(table, columns, sheet)
+    refuse_summary_rows(rows)
     first, other, *rest = (_scores(rows, key, scale) for key in columns)
     second = rest[0] if rest else None
     in_r = RCheck("agreement_figures", human=first, machine=other, second_human=second)

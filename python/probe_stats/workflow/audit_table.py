@@ -22,6 +22,7 @@ from probe_stats.stats.audit.variables import (
     factor_of,
 )
 from probe_stats.tables import Column, Table, fold, parse_number, read_table, table_from_rows
+from probe_stats.workflow.summary_rows import refuse_summary_rows
 
 MAX_ROWS = 500_000
 # Narrower than for numbers: "null" and "nan" can be the names of conditions.
@@ -40,6 +41,7 @@ def read_model(
     table = read_table(data, wanted) if isinstance(data, Path) else _from_frame(data, wanted)
     if len(table.rows) > MAX_ROWS:
         raise InputError(f"{table.name} has more than the audit's limit of {MAX_ROWS:,} rows.")
+    refuse_summary_rows(table)
     computed = {
         part
         for node in (formula.response, *formula.predictors, *formula.offsets)

@@ -216,7 +216,8 @@ def _recorded_cost(pilot: Source, sheet: str | None, design: Design) -> float:
         return math.nan
     if len(table.rows) != len(design.calls):  # another sheet's, or a line above the header
         return math.nan
-    return _per_essay(design, np.array(table.numbers("cost"), float))
+    costs = table.numbers("cost", "Write costs without a currency, or give --cost-per-essay.")
+    return _per_essay(design, np.array(costs, float))
 
 
 def _per_essay(design: Design, amounts: np.ndarray | float) -> float:

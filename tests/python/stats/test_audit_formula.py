@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from probe_stats.errors import InputError
@@ -56,6 +56,35 @@ def test_any_text_is_refused_by_name_or_rebuilt_from_the_allow_list(text):
     assert parse(formula.text) == formula.tree
     called = {node.function for node in walk(formula.tree) if isinstance(node, Call)}
     assert called <= OPERATORS | set(FUNCTIONS)
+
+
+variables = st.recursive(
+    st.sampled_from(["x", "a", "k", "g", "pi", "0", "2", "1e300", '"p"', "TRUE"]),
+    lambda inner: (
+        st.builds("{}({})".format, st.sampled_from(sorted(FUNCTIONS)), inner)
+        | st.builds("{}({}, {})".format, st.sampled_from(["log", "poly", "relevel"]), inner, inner)
+        | st.builds("I({} {} {})".format, inner, st.sampled_from([*"+-*/^<", "=="]), inner)
+    ),
+    max_leaves=4,
+)
+SHAPES = ["{} ~ 1 + (1 | g)", "y ~ {} + (1 | g)", "y ~ a * {} + (1 | g)", "y ~ x + ({} | g)"]
+TABLE = pd.DataFrame(np.random.default_rng(1).normal(2, 1, (48, 2)), columns=["y", "x"]).assign(
+    a=[*"pq"] * 24, k=[0, 1, 2, 3, 4, None] * 8, g=np.arange(48) // 8
+)
+
+
+@settings(max_examples=400)
+@example("y ~ {} + (1 | g)", "factor(pi)")
+@example("y ~ {} + (1 | g)", "poly(log(k), 2)")
+@given(st.sampled_from(SHAPES), variables)
+def test_an_allowed_formula_gives_a_finite_full_rank_design_or_a_named_error(shape, variable):
+    try:
+        design = build_design(read_model(TABLE, read_formula(shape.format(variable)), (), True))
+    except InputError:
+        return
+    for values in (design.y, design.x, *(block.values for block in design.blocks)):
+        assert np.isfinite(values).all()
+    assert np.linalg.matrix_rank(design.x / np.abs(design.x).max(axis=0)) == len(design.terms)
 
 
 @pytest.mark.parametrize(

@@ -136,6 +136,14 @@ def test_bad_settings_are_named(options, message):
         agreement(UNUSED_LEVELS, **{"human": "human", "machine": "llm", "scale": (2, 12)} | options)
 
 
+def test_a_row_of_means_is_not_taken_for_an_essay(tmp_path):
+    path = tmp_path / "grades.csv"
+    path.write_text("编号,human,llm\n1,4,5\n2,8,7\n3,9,9\n平均：,7,7\n", "gb18030")
+    assert (
+        'row 5: "平均：" looks like a summary' in invoke("agreement", path, *FLAGS, status=2).stderr
+    )
+
+
 def test_released_llm_scores_give_the_known_qwks(corpora):
     scores = pd.read_csv(corpora / "asap-llm-scores" / "scores.csv")
     groups = scores.groupby(["judge", "essay_set", "prompt"])

@@ -177,6 +177,26 @@ def test_levels_that_differ_only_in_typing_draw_a_warning(r):
     assert '"01", "1" differ only' in notes
 
 
+def test_a_level_with_a_stray_full_stop_draws_a_warning(r):
+    table = pd.read_csv(r / "cake.csv")
+    table.loc[0, "recipe"] = "A."
+    assert '"A", "A." differ only' in audit(table, "angle ~ recipe + (1 | replicate)").notes[0]
+
+
+def test_a_row_of_totals_is_not_taken_for_a_group_but_a_group_may_be_named_total():
+    table = pd.DataFrame({"g": [*"aabbcc", "Total"], "y": [1, 2, 4, 3, 6, 8, 24]})
+    with pytest.raises(InputError, match='"Total" looks like a summary'):
+        audit(table, "y ~ 1 + (1 | g)")
+    table.loc[5, "g"] = "Total"
+    assert audit(table, "y ~ 1 + (1 | g)").n_groups == {"g": 4}
+
+
+def test_an_empty_column_is_named():
+    table = pd.DataFrame({"g": [*"aabb"], "x": np.nan, "y": [1, 2, 4, 3]})
+    with pytest.raises(InputError, match='no value in "x"'):
+        audit(table, "y ~ x + (1 | g)")
+
+
 def test_a_residual_lost_in_rounding_is_unchecked_not_a_disagreement():
     table = single_calls(seed=1, essays=20, interaction_sd=0)
     table["score"] += 1e5 * np.sin(table["essay"])

@@ -80,7 +80,9 @@ def build_design(model: Model) -> Design:
     formula = model.formula
     n = int(model.complete.sum())
     if n < 3:
-        raise InputError(f"{model.origin} has {n} complete rows, too few for a mixed model.")
+        empty = [source(node) for node, column in model.columns.items() if column.missing.all()]
+        cause = f" There is no value in {listed(empty)}." if empty else ""
+        raise InputError(f"{model.origin} has {n} complete rows, too few for a mixed model.{cause}")
     variables = {node: model.variable(node) for node in formula.predictors}
     root = np.ones(n) if model.weights is None else np.sqrt(model.weights)
     offset = np.zeros(n) if model.offset is None else model.offset

@@ -54,7 +54,9 @@ def about_data(model: Model, design: Design) -> Iterator[str]:
 
 def _plain(level: str) -> str | float:
     """1, 01 and 1.0 are one level to R's read.csv(), and three here."""
-    return float(level) if re.fullmatch(r"\d{1,9}(\.\d{1,6})?", level) else fold(level)
+    if re.fullmatch(r"\d{1,9}(\.\d{1,6})?", level):
+        return float(level)
+    return "".join(filter(str.isprintable, fold(level))).rstrip(".。")
 
 
 def about_fit(design: Design, fit: Lme4Fit) -> Iterator[str]:

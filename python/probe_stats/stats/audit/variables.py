@@ -16,6 +16,7 @@ from probe_stats.stats.audit.syntax import (
     Node,
     number_text,
     source,
+    walk,
 )
 
 MAX_DEGREE = 15
@@ -30,6 +31,7 @@ _NUMPY: dict[str, Callable[..., np.ndarray]] = {
     **{"!=": np.not_equal, "<=": np.less_equal, ">=": np.greater_equal},
 }
 _TRUTH = ("FALSE", "TRUE")
+_WHOLE_COLUMN = ("factor", "as.factor", "ordered", "relevel", "scale", "poly")
 
 
 @dataclass(frozen=True)
@@ -97,11 +99,12 @@ class Model:
 
     def variable(self, node: Node) -> Variable:
         """The variable on the complete rows."""
+        for part in walk(node):
+            by_row = part is node or (isinstance(part, Call) and part.function in _WHOLE_COLUMN)
+            if by_row and not any(inner in self.columns for inner in walk(part)):
+                raise InputError(f"{self.origin} has no column for {quoted(source(part))}.")
         with np.errstate(all="ignore"):
-            whole = self._evaluate(node)
-        if isinstance(whole, Numeric) and not whole.values.ndim:
-            raise InputError(f"{self.origin} has no column for {quoted(source(node))}.")
-        value = whole.rows(self.complete)
+            value = self._evaluate(node).rows(self.complete)
         bad = value.missing
         if isinstance(value, Numeric):
             bad = ~(np.abs(value.values) < 1e100).reshape(len(bad), -1).all(axis=1)
