@@ -29,6 +29,11 @@ NAMES = {
     "provider": ("provider",),
 }
 _REMARKS = ("title", "note", "notes", "comment", "题目", "标题", "备注", "序号")
+_SUMMARIES = (
+    *("total", "grandtotal", "sum", "mean", "average", "avg", "median", "sd", "std", "min", "max"),
+    *("合计", "总计", "总和", "平均", "平均分", "平均值", "均值", "均分", "中位数", "标准差"),
+    *("最高分", "最低分"),
+)
 _FAILED_CALL = "Leave the cell empty to count the call as failed."
 
 
@@ -85,7 +90,14 @@ def read_scores(
 
 def _keys(table: Table) -> pd.DataFrame:
     """What each row says besides its condition and score."""
-    calls = pd.DataFrame({"essay": table.ids("essay"), "row": range(len(table.rows))})
+    essays = table.ids("essay")
+    for essay in dict.fromkeys(essays):
+        if fold(essay).rstrip(":") in _SUMMARIES:
+            raise InputError(
+                f"{table.place(essays.index(essay))}: {quoted(essay)} looks like a summary of the "
+                "other rows.\nDelete the row, or give the essay another id."
+            )
+    calls = pd.DataFrame({"essay": essays, "row": range(len(table.rows))})
     calls["judge"] = table.labels("judge") if table.has("judge") else "judge"
     if table.has("repeat"):
         calls["repeat"] = table.labels("repeat")
@@ -108,7 +120,7 @@ def _wide_calls(table: Table, notes: list[str]) -> pd.DataFrame:
     for position, name in enumerate(table.header):
         if position in taken or not name:
             continue
-        if fold(name) in _REMARKS:
+        if position != table.positions["baseline"] and not _holds_scores(table, position):
             notes.append(f"The column {quoted(name)} is not taken for a condition.")
             continue
         if fold(name) in seen:
@@ -121,6 +133,14 @@ def _wide_calls(table: Table, notes: list[str]) -> pd.DataFrame:
         scores = np.array(table.numbers(position, advice), float)
         parts.append(keys.assign(condition=name, score=scores))
     return pd.concat(parts, ignore_index=True)
+
+
+def _holds_scores(table: Table, position: int) -> bool:
+    """Not a column of remarks, nor of the other columns' means or totals, nor of words alone."""
+    if fold(table.header[position]) in (*_REMARKS, *_SUMMARIES):
+        return False
+    filled = [cell for cell in set(table.texts(position)) if cell]
+    return not filled or any(cell.lstrip("'+-−－.")[:1].isdigit() for cell in filled)
 
 
 def _check_repeats(table: Table, calls: pd.DataFrame, notes: list[str]) -> None:

@@ -52,6 +52,16 @@ def test_a_wide_workbook_with_chinese_names_gives_the_long_files_result(tmp_path
     assert "--wide" in invoke("fit", tmp_path / "wide.xlsx", status=2).stderr
 
 
+def test_a_wide_tables_means_and_remarks_are_never_taken_for_scores(tmp_path):
+    table = pd.read_csv(FEW).pivot(index="essay", columns="condition", values="score")
+    table.assign(平均分=table.mean(axis=1), 班级="高二3班").to_csv(tmp_path / "wide.csv")
+    assert effects_of(tmp_path / "wide.csv", "--wide") == effects_of(FEW)
+    assert '"班级" is not taken' in invoke("fit", tmp_path / "wide.csv", "--wide").stderr
+    table.T.assign(**{"平均：": table.mean()}).T.to_csv(tmp_path / "wide.csv")
+    refusal = invoke("fit", tmp_path / "wide.csv", "--wide", status=2).stderr
+    assert 'row 8: "平均：" looks like a summary' in refusal
+
+
 def test_labels_stay_text_in_every_format(hostile):
     assert [row["condition"] for row in effects_of(hostile)[:6]] == HOSTILE
     table = invoke("fit", hostile).stdout
