@@ -26,7 +26,7 @@ cd "$folder"
 as_user() {
   local drop=()
   ((EUID != 0)) || drop=(setpriv --reuid nobody --regid nogroup --clear-groups)
-  "${drop[@]}" env HOME="$folder" LC_ALL=C "$@"
+  "${drop[@]}" env HOME="$folder" MPLCONFIGDIR="$folder" LC_ALL=C "$@"
 }
 
 # fits NAME BRIDGE COMMAND: the known answer, through that bridge, and again from replicate.R.
@@ -55,8 +55,8 @@ for route; do
   rscript=$("$clone/run" exec which Rscript)
   fits "$route: ./run" rpy2 "$clone/run"
 
-  pip=("$work/$route/venv/bin/python" -m pip --quiet)
-  "$python" -m venv "$work/$route/venv"
+  pip=("$work/$route/我的 venv/bin/python" -m pip --quiet)
+  "$python" -m venv "$work/$route/我的 venv"
   "${pip[@]}" wheel --no-deps --wheel-dir "$work/$route" "$clone"
   wheel=$(echo "$work/$route"/*.whl)
   (
@@ -65,7 +65,7 @@ for route; do
       for source in "wheel file://$wheel" "git git+file://$work/probe-stats.git"; do
         "${pip[@]}" install "probe-stats$extra @ ${source#* }"
         bridge=${extra:+rpy2}
-        fits "$route: ${source%% *}$extra" "${bridge:-Rscript}" "$work/$route/venv/bin/probe-stats"
+        fits "$route: ${source%% *}$extra" "${bridge:-Rscript}" "$work/$route/我的 venv/bin/probe-stats"
         "${pip[@]}" uninstall --yes probe-stats
       done
     done

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -13,7 +14,7 @@ import pytest
 from probe_stats.report.text import display_width
 from probe_stats.stats.engines import paired_statsmodels, random_intercept
 from probe_stats.stats.engines.r_install import find_r
-from support import CASES, COMMAND, invoke, spawn
+from support import CASES, COMMAND, ROOT, invoke, spawn
 from support.designs import simulated_scores
 
 FEW = CASES / "fit" / "few-essays.csv"
@@ -160,6 +161,14 @@ def test_an_rpy2_that_cannot_load_r_gives_way_to_rscript(tmp_path):
     report = spawn("doctor", env={"PYTHONPATH": str(tmp_path)}).stdout
     assert "Rscript, as rpy2 cannot load this R (ImportError: undefined symbol" in report
     assert "lme4 and statsmodels agree" in report
+
+
+def test_rpy2_finds_the_r_code_in_a_chinese_folder_under_the_c_locale(tmp_path):
+    for part in ("R", "python"):
+        shutil.copytree(ROOT / part, tmp_path / "我的 代码" / part)
+    moved = {"PYTHONPATH": str(tmp_path / "我的 代码" / "python"), "LC_ALL": "C"}
+    result = json.loads(spawn("fit", FEW, "--format", "json", env=moved).stdout)
+    assert (result["provenance"]["bridge"], result["effects"][0]["check"]) == ("rpy2", "agree")
 
 
 @pytest.fixture

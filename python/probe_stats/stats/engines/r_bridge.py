@@ -31,10 +31,7 @@ from probe_stats.resources import R_SOURCE
 from probe_stats.stats.engines import r_worker
 from probe_stats.stats.engines.r_install import CORE_PACKAGES, find_r, install_command
 
-_RSCRIPT_MAIN = (
-    "e <- new.env(); for (f in strsplit(Sys.getenv('PROBE_STATS_SOURCES'), '\\n')[[1]]) "
-    "sys.source(f, e, keep.source = FALSE); e$bridge_serve()"
-)
+_RSCRIPT_MAIN = f"{r_worker.LOAD_ENGINE}$bridge_serve()"
 _R_SETTINGS = {
     "LANGUAGE": "en",  # warnings are recognised by their English text
     "OMP_NUM_THREADS": "1",

@@ -10,6 +10,12 @@ import os
 from typing import Any
 
 REPLY_MARK = "probestats:"
+# R takes the paths from the environment as bytes; under LC_ALL=C it cannot open one given as text.
+LOAD_ENGINE = (
+    "local({ e <- new.env(parent = globalenv()); "
+    "for (f in strsplit(Sys.getenv('PROBE_STATS_SOURCES'), '\\n')[[1]]) "
+    "sys.source(f, e, keep.source = FALSE); e })"
+)
 
 
 def _to_r(value: Any, r: Any) -> Any:
@@ -47,9 +53,7 @@ def main() -> None:
 
     r.embedded.set_initoptions(("R", "--quiet", "--no-save", "--no-restore", "--no-init-file"))
     r.initr(interactive=False)
-    engine = r.baseenv["new.env"](parent=r.globalenv)
-    for path in os.environ["PROBE_STATS_SOURCES"].splitlines():
-        r.baseenv["sys.source"](path, engine, **{"keep.source": False})
+    engine = r.evalr(LOAD_ENGINE)
     reply = '{"value":null}'
     while True:
         print(REPLY_MARK + reply, file=replies, flush=True)
