@@ -15,7 +15,8 @@ from probe_stats.study.records import Essay, Rating, Review, Variant, text_hash,
 from probe_stats.tables import read_text
 
 QUOTE_LENGTH = 5  # characters of Chinese, or words; a shorter overlap is no quotation
-_TOKEN = re.compile(r"[A-Za-z0-9]+|[^\W_]")
+# A word or a character, but not the letter of an escape such as \n.
+_TOKEN = re.compile(r"(?<!\\)[A-Za-z0-9]+|[^\W_A-Za-z0-9]")
 _ESCAPED = re.compile(r"(?:\\u[0-9a-fA-F]{4}){2,}")
 _PLAIN_DETAILS = ("dose", "seed", "model", "attempts")
 

@@ -1,0 +1,66 @@
+import random
+import shutil
+
+import pytest
+
+from probe_stats.resources import DATA
+from support import invoke
+from support.browser import browser, visit  # noqa: F401
+from support.rehearsal import Rehearsal
+
+SMALL = """
+[gate]
+held_out = 20
+development = 10
+[hypotheses]
+robustness_essays = 4
+[teachers]
+essays = 8
+conditions = ["expand", "typos"]
+"""
+_WORDS = ["people", "really", "believe", "their", "school", "library", "should", "receive", "different", "books", "because", "friends", "would", "definitely", "enjoy", "reading", "something", "interesting", "every", "weekend", "until", "tomorrow"]
+
+
+@pytest.fixture(scope="session")
+def asap(tmp_path_factory):
+    """Word salad in the layout of ASAP's file."""
+    draws, lines = random.Random(1), ["essay_id\tessay_set\tessay\tdomain1_score"]
+    for n in range(48):
+        sentences = (" ".join(draws.choices(_WORDS, k=12)).capitalize() + "." for _ in range(9))
+        lines.append(f"{7000 + n}\t2\t{' '.join(sentences)}\t{n % 6 + 1}")
+    path = tmp_path_factory.mktemp("asap") / "asap.tsv"
+    path.write_text("\n".join(lines))
+    return path
+
+
+def begin(study):
+    study.start(more=SMALL)
+    study("corpus", "import", DATA / "sample" / "essays.csv")
+    return study
+
+
+@pytest.fixture
+def fresh(tmp_path, asap):
+    """Judges, a rewriter and twelve essays that may not be published."""
+    with Rehearsal(tmp_path / "研究 一", invoke, asap) as study:
+        yield begin(study)
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory, asap):
+    """Run to its bundle, with names and a key where a careless user leaves them. Read only."""
+    with Rehearsal(tmp_path_factory.mktemp("finished") / "study", invoke, asap) as study:
+        begin(study)
+        with (study.root / "study.toml").open("a", encoding="utf-8") as file:
+            file.write("# T1 是某甲老师, key sk-pasted-by-mistake\n")
+        study.said = [study("run", "--asap", asap).output]
+        study.approve_all(reviewer="某乙老师")
+        study.said.append(study("run").output)
+        study.rate_all(note="某丙老师的备注")
+        study("bundle")
+        yield study
+
+
+@pytest.fixture
+def copy(finished, tmp_path):
+    return shutil.copytree(finished.root, tmp_path / "copy")

@@ -1,0 +1,38 @@
+from statistics import fmean
+
+from probe_stats.judges.simulated import Simulated
+from probe_stats.study.folder import Study, Version
+from support import invoke, spawn
+from support.rehearsal import table
+
+
+def test_the_demo_is_a_whole_study_that_says_what_it_is(tmp_path):
+    here = tmp_path / "演示 folder"
+    (here / "probe-stats-demo").mkdir(parents=True)  # an earlier one is left alone
+    output = spawn("demo", cwd=here, env={"LC_ALL": "C"}).stdout
+    root = here / "probe-stats-demo-2"
+    assert "Report: probe-stats-demo-2/results/report.html" in output
+    assert all(word in output for word in ("SIMULATED", "model-written", "model-labelled", "agree"))
+    page = (root / "results" / "report.html").read_text("utf-8").partition("<nav>")[0]
+    assert all(
+        words in page
+        for words in ("SIMULATED", "作文由模型撰写", "未经人工核对", "“教师”的评分由模型标注")
+    )
+
+    study = Study(root)
+    assert all(variant.status == "ok" for variant in study.variants().values())
+    config = study.config
+    rows = [row for row in table(root, "effects") if row["judge"] in config.judges]
+    assert len(rows) == 16
+    for row in rows:
+        judge = Simulated(row["judge"], config.judges[row["judge"]], config.scale, config.seed)
+        truth = fmean(
+            judge.true_score(v) - judge.true_score(Version(v.essay, "original", v.essay.text))
+            for v in study.versions()
+            if v.condition == row["condition"]
+        )
+        # Noise of 1.5 points over three calls, in both versions.
+        assert (
+            abs(float(row["estimate"]) - truth) < 3.5 * 1.5 * (2 / 3 / int(row["n_essays"])) ** 0.5
+        )
+    assert "not empty" in invoke("demo", root, status=2).stderr

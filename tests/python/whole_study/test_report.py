@@ -1,0 +1,184 @@
+import csv
+import re
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+from string import Formatter
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from probe_stats.report.study import words
+from probe_stats.report.study.answer import answer, warnings
+from probe_stats.resources import DATA
+from probe_stats.study.calls import read_receipts
+from probe_stats.study.config import parse_config
+from probe_stats.study.folder import Study
+from probe_stats.study.parts import parts
+from probe_stats.tables import write_csv
+from probe_stats.workflow.findings import find
+from probe_stats.workflow.gate_state import attempts, gate_log
+from probe_stats.workflow.init import init
+from probe_stats.workflow.review import export_review
+from support import invoke
+from support.rehearsal import table
+
+HOSTILE = ["<script>alert(1)</script>", "=1+1", r"\input{x}", "{0} $x$"]
+
+
+@pytest.fixture(scope="module")
+def found(finished):
+    study = Study(finished.root)
+    return find(study, read_receipts(study))[0]
+
+
+def test_both_languages_fill_the_same_templates():
+    def fields(language):
+        path = Path(words.__file__).with_name(f"wording.{language}.toml")
+        return {
+            (name, key): (
+                {field for _, field, _, _ in Formatter().parse(text) if field},
+                text.count("|"),
+            )
+            for name, section in tomllib.loads(path.read_text("utf-8")).items()
+            for key, text in section.items()
+        }
+
+    english, chinese = fields("en"), fields("zh")
+    assert english == {key: chinese[key] for key in english}
+
+
+def test_judge_against_teachers_is_the_paired_t_of_the_same_essays(finished):
+    def moved(name, judges):
+        rows = pd.read_csv(finished.root / "results" / f"{name}.csv")
+        means = rows[rows["judge"].isin(judges)].pivot_table("score", "essay", "condition")
+        return means["typos"] - means["original"]
+
+    gap = (moved("scores", ["stand-in-a"]) - moved("teacher_ratings", ["T1", "T2"])).dropna()
+    rows = table(finished.root, "teacher_comparison")
+    (row,) = (r for r in rows if (r["judge"], r["condition"]) == ("stand-in-a", "typos"))
+    ours = [float(row[f"difference_{name}"]) for name in ("estimate", "ci_low", "ci_high")]
+    assert int(row["n_essays"]) == len(gap) == 8
+    expected = [gap.mean(), *stats.ttest_1samp(gap, 0).confidence_interval()]
+    assert ours == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_detectable_effect_is_detected_four_times_in_five(found):
+    row = found.rows("power")[0]
+    draws = np.random.default_rng(1).normal(
+        row["detectable_effect"], row["sd_difference"], (20_000, row["n_essays"])
+    )
+    assert np.mean(stats.ttest_1samp(draws, 0, axis=1).pvalue < 0.05 / 5) == pytest.approx(
+        0.8, abs=0.01
+    )
+
+
+def test_fit_on_the_score_table_gives_the_studys_effects(finished):
+    output = invoke("fit", finished.root / "results" / "scores.csv", "--format", "csv").stdout
+    ours = {(r["judge"], r["condition"]): r for r in table(finished.root, "effects")}
+    for row in csv.DictReader(output.splitlines()):
+        for name in ("estimate", "ci_low", "p_permutation"):
+            assert float(row[name]) == pytest.approx(
+                float(ours[row["judge"], row["condition"]][name])
+            )
+
+
+@pytest.mark.parametrize(
+    ("figures", "expected"),
+    [
+        (
+            {"estimate": 2.0, "ci_low": 1.0, "ci_high": 3.0, "p_holm": 0.01},
+            r"gains 2.00 points[^I]*CI \[1.00, 3.00\]",
+        ),
+        ({"estimate": -2.0, "ci_low": -3.0, "ci_high": -1.0}, "loses 2.00 points"),
+        ({"estimate": 2.0, "ci_low": -0.1, "ci_high": 4.1}, "no change is shown"),
+        (
+            {"estimate": 2.0, "ci_low": 0.1, "ci_high": 3.9, "p_holm": 0.2},
+            "not significant after Holm",
+        ),
+        (
+            {"estimate": 0.0, "ci_low": np.nan, "ci_high": np.nan, "check": "degenerate"},
+            "no interval",
+        ),
+        ({"sparse": True, "n_moved": 2}, "Only 2 of 12"),
+        ({"check": "disagree"}, "engines disagree"),
+    ],
+)
+def test_each_sentence_of_the_answer_follows_from_its_figures(found, figures, expected):
+    changed = replace(
+        found, tables=found.tables | {"effects": found.tables["effects"].assign(**figures)}
+    )
+    say = words.Words(found.config, "en")
+    assert re.search(expected, answer(changed, say).points[0])
+    assert any("DISAGREE" in w for w in warnings(changed, say)) == (expected == "engines disagree")
+
+
+def test_a_gate_failed_later_and_missing_calls_head_every_document(copy):
+    study = Study(copy)
+    gate_log(study).append(attempts(study)[0].model_copy(update={"id": "x", "passed": False}))
+    lines = (copy / "calls.jsonl").read_bytes().splitlines(keepends=True)
+    (copy / "calls.jsonl").write_bytes(b"".join(lines[:-7]))
+    texts = [invoke("analyze", "--language", "en", "--study", copy).stdout]
+    for name in ("report.html", "tables.md", "tables.tex"):
+        texts.append((copy / "results" / name).read_text("utf-8").partition("The answer")[0])
+    for text in texts:
+        assert "GATE NOT PASSED: stand-in-a" in text
+        assert "Calls not made yet: 7" in text
+
+
+def test_the_page_is_whole_offline_and_fits_a_sheet_of_paper(finished, visit):
+    page = visit(finished.root / "results" / "report.html")
+    order = "answer verdicts forest differences engines calls teachers gate checklist side_effects"
+    order += " lost_calls power models spend deviations published provenance"
+    assert page.eval_on_selector_all("section", "all => all.map(s => s.id)") == order.split()
+    assert "扩写 30%" in page.locator("#forest svg text").all_text_contents()
+    assert not re.search(r"\bnan\b|None", page.inner_text("main"))
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 695, "height": 1000})  # A4 less the margins
+    assert page.evaluate("document.documentElement.scrollWidth") <= 695
+
+
+def test_hostile_names_stay_text_everywhere(tmp_path, visit):
+    script, formula, tex, braces = HOSTILE
+    study = init(
+        tmp_path / "s",
+        settings=f"""format = 1\ntitle = '{script}'\nhuman_sd = 5\nscale = {{ min = 0, max = 60 }}
+        conditions = {{ '{script}' = {{ kind = "template" }}, '{tex}' = {{ kind = "typos", per_100 = 1 }} }}
+        judges = {{ '{formula}' = {{ provider = "simulated" }}, '{braces}' = {{ provider = "simulated" }} }}""",
+    )
+    at = ("--study", study.root)
+    with (DATA / "sample" / "essays.csv").open(encoding="utf-8") as file:
+        texts = [row["text"] + script for row in csv.DictReader(file)]
+    write_csv(tmp_path / "e.csv", ["essay", "text"], zip(HOSTILE, texts, strict=False))
+    invoke("corpus", "import", tmp_path / "e.csv", "--source", script, *at)
+    invoke("run", *at)
+    codes = export_review(study).variants
+    write_csv(tmp_path / "r.csv", ["code", "decision"], [[code, "approve"] for code in codes])
+    invoke("review", "import", tmp_path / "r.csv", *at)
+    invoke("run", *at)
+    invoke("register", "--amend", f"{formula} {tex} {script}", *at)
+    invoke("bundle", *at)
+    invoke("verify", study.results / "bundle.zip")
+
+    page = visit(study.results / "report.html")
+    assert page.locator("script").count() == 0
+    assert page.title() == script
+    assert all(text in page.inner_text("#answer") for text in HOSTILE)
+    assert braces in page.locator("#forest svg text").all_text_contents()
+    assert "<script>" not in (study.results / "tables.md").read_text("utf-8")
+    assert r"\input" not in (study.results / "tables.tex").read_text("utf-8")
+    for path in study.results.glob("*.csv"):
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            assert not any(cell.startswith("=") for row in csv.reader(file) for cell in row)
+
+
+def test_in_a_dose_series_the_claims_go_to_the_protocols_dose():
+    settings = """format = 1\nscale = { min = 0, max = 60 }\n[conditions]
+    a = { kind = "typos", per_100 = 0.5 }
+    b = { kind = "typos", per_100 = 1 }
+    c = { kind = "length", ratio = 2.5 }\n"""
+    expected = {"expand": "c", "compress": None, "idioms": None, "typos": "b"}
+    assert parts(parse_config(settings)) == expected
+    assert parts(parse_config(settings + '[hypotheses]\ntypos = "A"'))["typos"] == "a"

@@ -1,0 +1,111 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from probe_stats.study.folder import Study
+from probe_stats.workflow.progress import progress
+from support import invoke
+from support.rehearsal import table
+from support.scoring import edit
+
+
+def status(root, *more):
+    return json.loads(invoke("status", "--study", root, "--format", "json", *more).stdout)
+
+
+def states(root):
+    return {step["name"]: step["state"] for step in status(root)["steps"]}
+
+
+def test_run_stops_for_the_reviewer_and_then_for_the_teachers(finished):
+    first, second = finished.said
+    assert "review import" in first
+    assert "Report:" not in first
+    assert "Report:" in second
+    assert "rate import" in second
+
+
+def test_the_planted_effects_come_back(finished):
+    rows = table(finished.root, "effects")
+    assert {row["judge"] for row in rows} >= {"stand-in-a", "pooled", "T1", "teachers"}
+    assert {"expand@B", "compress@B", "idioms@B"} < {row["condition"] for row in rows}
+    for row in rows:
+        truth = finished.planted(row["judge"], row["condition"])
+        assert abs(float(row["estimate"]) - truth) < 2 * (
+            float(row["ci_high"]) - float(row["estimate"])
+        )
+        assert row["check"] == "agree"
+
+
+def test_running_a_finished_study_again_sends_nothing(finished, copy):
+    sent = [len(server.requests) + len(server.preflights) for server in finished.servers.values()]
+    assert "probe-stats bundle" in invoke("run", "--study", copy).stdout
+    assert [len(s.requests) + len(s.preflights) for s in finished.servers.values()] == sent
+
+
+def test_nothing_is_registered_or_scored_before_the_gate(fresh):
+    fresh("run")
+    fresh.approve_all()
+    assert "probe-stats gate ASAP_FILE" in fresh("run").stdout
+    assert not (fresh.root / "registration.json").exists()
+    assert fresh.servers["stand-in-a"].requests == []
+    assert "not registered" in fresh("analyze", status=4).stderr
+
+
+def test_an_empty_study_says_what_it_lacks(tmp_path):
+    invoke("init", tmp_path)
+    for command in ("run", "status"):
+        output = invoke(command, "--study", tmp_path).stdout
+        assert "Name the judges" in output
+        assert "corpus import" in output
+
+
+def test_a_report_older_than_the_records_is_not_done(copy):
+    invoke("analyze", "--study", copy)
+    assert set(states(copy).values()) == {"done"}
+    invoke("register", "--amend", "A teacher left.", "--study", copy)
+    assert states(copy)["report"] == "to do"
+
+
+def test_an_unrecorded_change_stops_the_analysis(copy):
+    edit(Study(copy), "robustness_essays = 4", "robustness_essays = 4\nlength_threshold = 0.01")
+    assert states(copy)["register"] == "failed"
+    for command in ("analyze", "bundle", "run"):
+        assert "length_threshold" in invoke(command, "--study", copy, status=4).stderr
+
+
+@pytest.mark.parametrize(
+    ("week", "expected"),
+    [
+        (4, ["open", "open", "open", "open"]),
+        (5, ["no-go", "open", "open", "open"]),
+        (7, ["no-go", "no-go", "open", "open"]),
+        (13, ["no-go", "no-go", "no-go", "go"]),
+    ],
+)
+def test_the_protocols_gates_fall_due_by_the_week(fresh, week, expected):
+    points = status(fresh.root, "--week", week)["checkpoints"]
+    assert [(p["week"], p["state"]) for p in points] == list(
+        zip((4, 6, 8, 12), expected, strict=True)
+    )
+
+
+def test_the_week_counts_from_the_first_record_and_half_the_budget_is_a_no_go(fresh):
+    study = Study(fresh.root)
+    assert progress(study).week == 1
+    old = next(iter(study.essay_log)).model_copy(update={"at": "2020-01-01T00:00:00+00:00"})
+    study.essay_log.append(old)
+    now = progress(edit(study, "cap = 200,", "cap = 200, carried = 101,"))
+    assert now.week > 300
+    assert "fallback budget" in now.checkpoints[-1].advice
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["status"]])
+def test_help_and_status_load_no_statistics_library(finished, arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "probe_stats", *arguments]
+    done = subprocess.run(command, cwd=finished.root, capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "click" in loaded
+    assert not loaded & {"numpy", "pandas", "scipy", "statsmodels", "rpy2", "sklearn", "openai"}
