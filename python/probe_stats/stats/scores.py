@@ -80,6 +80,7 @@ def read_scores(
     notes: list[str] = []
     calls = _wide_calls(table, notes) if wide else _long_calls(table)
     _check_repeats(table, calls, notes)
+    _note_wild_scores(table, calls, notes)
     providers = judge_providers(calls)
     simulated = [judge for judge, provider in providers.items() if provider == "simulated"]
     for teacher in teachers:
@@ -158,6 +159,20 @@ def _check_repeats(table: Table, calls: pd.DataFrame, notes: list[str]) -> None:
             f"{quoted(call['essay'])}, condition {quoted(call['condition'])} appears twice"
             + (f" for judge {quoted(call['judge'])}." if table.has("judge") else ".")
             + "\nDelete the copy, number the calls apart, or name the judge column with --judge."
+        )
+
+
+def _note_wild_scores(table: Table, calls: pd.DataFrame, notes: list[str]) -> None:
+    """A table declares no scale, so a slip (440 for 44) or a code (-999) can only be pointed at."""
+    low, high = calls["score"].quantile([0.05, 0.95], interpolation="nearest")
+    far = 4 * (high - low)
+    wild = calls[(calls["score"] < low - far) | (calls["score"] > high + far)]
+    if far > 0 and len(wild):
+        first = wild.iloc[0]
+        more = f", as do {len(wild) - 1:,} more" if len(wild) > 1 else ""
+        notes.append(
+            f"{table.place(first['row'])}: the score {first['score']:g} lies far from the rest "
+            f"(mostly {low:g} to {high:g}){more}. Such scores are used as they stand: check them."
         )
 
 

@@ -12,6 +12,7 @@ from statsmodels.stats.multitest import multipletests
 import probe_stats as ps
 from probe_stats.stats.engines.sign_flip import sign_flip_test
 from probe_stats.stats.intervals import holm
+from probe_stats.stats.scores import read_scores
 from support import CASES
 from support.designs import awkward_scores, simulated_scores
 
@@ -133,6 +134,16 @@ def test_teachers_pool_apart_the_baseline_scorer_never_and_set_b_is_outside_holm
     assert math.isnan(family.loc["a@B", "p_holm"])
     assert family["p_holm"].min() == pytest.approx(2 * family["p_permutation"][["a", "b"]].min())
     assert "SIMULATED" in result.notes[0]
+
+
+def test_a_score_far_from_the_rest_is_pointed_at_and_a_zero_is_not():
+    scores = simulated_scores(5, essays=30, effects={"expand": 1}, judges=1, repeats=1)
+    scores.loc[3, "score"] = 0
+    assert read_scores(scores).notes == []
+    scores.loc[[6, 9], "score"] = [440, -999]
+    [note] = read_scores(scores).notes
+    assert "row 7: the score 440 lies far" in note
+    assert "1 more" in note
 
 
 def enumerated(whole):
