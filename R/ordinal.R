@@ -18,6 +18,10 @@ ordinal_contrast <- function(before, after) {
     why <- "essays moved one way and kept their order, so the odds have no finite estimate"
     return(c(size, problem = why))
   }
+  if (max(first) <= min(second) || max(second) <= min(first)) {
+    why <- "the two versions' scores do not overlap, so the odds have no finite estimate"
+    return(c(size, problem = why))
+  }
   data <- data.frame(
     level = ordered(level), variant = rep(0:1, each = n), essay = factor(rep(seq_len(n), 2L))
   )
@@ -34,18 +38,21 @@ ordinal_levels <- function(scores) {
   match(scores, sort(unique(scores)))
 }
 
-# With two scores an essay, clmm's default Laplace approximation can double the estimate. Its
-# Hessian is unsteady when essays differ widely (SEs 20% apart at one optimum), so the SE and the
-# test of convergence come from the likelihood itself.
-ordinal_figures <- function(data, nodes = 25L) {
-  model <- ordinal::clmm(level ~ variant + (1 | essay), data = data, nAGQ = nodes, Hess = FALSE)
-  estimate <- model$beta[["variant"]]
-  spread <- abs(model$ST[[1L]][[1L]])
-  if (spread > widest_essay_sd) {
+# With two scores an essay, clmm's default Laplace approximation can double the estimate. Where
+# essays differ widely, even 25 nodes left it half an SE out, and its Hessian gave SEs 20% apart at
+# one optimum. So its fit is finished, and the SE taken, on the exact likelihood.
+ordinal_figures <- function(data) {
+  model <- ordinal::clmm(level ~ variant + (1 | essay), data = data, nAGQ = 10L, Hess = FALSE)
+  counts <- table(split(data$level, data$variant))
+  at <- c(model$beta[["variant"]], model$ST[[1L]][[1L]], model$alpha[[1L]], log(diff(model$alpha)))
+  for (pass in 1:2) { # the grid must suit the spread that is found
+    cost <- ordinal_cost(counts, min(abs(at[[2L]]), widest_essay_sd))
+    at <- stats::nlminb(at, cost)$par
+  }
+  if (abs(at[[2L]]) > widest_essay_sd) {
     return(NULL)
   }
-  cost <- ordinal_cost(table(split(data$level, data$variant)), spread)
-  at <- c(estimate, spread, model$alpha[[1L]], log(diff(model$alpha)))
+  estimate <- at[[1L]]
   covariance <- chol2inv(chol(stats::optimHess(at, cost)))
   slope <- apply(1e-4 * diag(length(at)), 1L, function(h) (cost(at + h) - cost(at - h)) / 2e-4)
   se <- sqrt(covariance[1L, 1L])

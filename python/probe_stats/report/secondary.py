@@ -48,7 +48,7 @@ def _bands(row: Any) -> list[str]:
 
 _LAYOUTS: dict[str, tuple[str, list[str], _Cells]] = {
     "ordinal": (
-        "ordinal fit. The log odds of a higher score for the same essay, by ordinal::clmm alone.",
+        "ordinal fit. The log odds of a higher score for the same essay, from R alone.",
         ["condition", "essays", "levels", "log odds", "95% CI", "p", "check"],
         _ordinal,
     ),

@@ -43,10 +43,12 @@ def test_the_ordinal_fit_recovers_planted_log_odds_from_the_order_of_scores_alon
     assert stretched["log_odds"][0] == row.log_odds
 
 
-def test_the_ordinal_se_is_the_likelihoods_where_essays_differ_widely():
+@pytest.mark.parametrize(("essay_sd", "n_levels", "n"), [(8, 10, 60), (12, 4, 200)])
+def test_the_ordinal_fit_is_the_likelihoods_where_essays_differ_widely(essay_sd, n_levels, n):
     random = np.random.default_rng(1)
-    latent = random.normal(0, 8, 60) + random.logistic(size=(2, 60)) + [[0], [-3]]
-    levels = np.digitize(latent, np.quantile(latent, np.arange(1, 10) / 10))
+    latent = random.normal(0, essay_sd, n) + random.logistic(size=(2, n)) + [[0], [-2]]
+    true_cuts = np.quantile(latent, np.arange(1, n_levels) / n_levels)
+    levels = np.digitize(latent, true_cuts)
     z = norm.ppf((np.arange(2_000) + 0.5) / 2_000)
 
     def cost(at):
@@ -56,7 +58,7 @@ def test_the_ordinal_se_is_the_likelihoods_where_essays_differ_widely():
         joint = np.mean(chance[0, levels[0]] * chance[1, levels[1]], axis=1)
         return -np.log(np.maximum(joint, 1e-300)).sum()
 
-    best = minimize(cost, np.r_[-3, 8, np.quantile(latent, np.arange(1, 10) / 10)]).x
+    best = minimize(cost, np.r_[-2, essay_sd, true_cuts]).x
     se = np.sqrt(np.linalg.inv(approx_hess(best, cost))[0, 0])
     (row,) = analyse(pairs(*levels), "ordinal")[0].itertuples()
     assert (row.log_odds, row.se) == pytest.approx((best[0], se), rel=0.005)
@@ -67,6 +69,12 @@ def test_the_ordinal_fit_gives_no_figure_where_there_is_none(case, why):
     table, result = analyse(CASES / "fit" / f"{case}.csv", "ordinal")
     assert table["log_odds"].isna().all()
     assert why in result.notes[0]
+
+
+def test_scores_that_do_not_overlap_have_no_log_odds():
+    table, result = analyse(pairs([1, 2, 1, 2, 2, 1], [4, 3, 3, 4, 3, 4]), "ordinal")
+    assert table["log_odds"].isna().all()
+    assert "do not overlap" in result.notes[0]
 
 
 def test_the_bayesian_bootstrap_of_zeros_and_ones_is_the_beta_distribution():

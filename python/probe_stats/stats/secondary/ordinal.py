@@ -36,7 +36,9 @@ def ordinal_effects(design: Design) -> tuple[pd.DataFrame, list[str]]:
                 continue
             row = session.call("ordinal_contrast", before=before, after=after)
             if problem := row.pop("problem", ""):
-                reasons[problem].append(f"{judge}, {condition}")
+                reasons[problem].append(
+                    condition if len(design.judges) == 1 else f"{judge}, {condition}"
+                )
             detail = problem or "statsmodels has no ordinal mixed model"
             rows.append({"judge": judge, "condition": condition, **row, "check_detail": detail})
     table = pd.DataFrame(rows, columns=_COLUMNS).assign(check=UNCHECKED)
