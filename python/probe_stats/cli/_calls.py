@@ -13,6 +13,8 @@ from probe_stats.study.calls import Spend
 from probe_stats.study.config.judges import Budget
 from probe_stats.workflow.calling import DryRun, OnProgress, Progress
 
+TRUNCATED = "To have the truncated replies asked for again, raise that judge's max_tokens."
+
 dry_run_option = click.option(
     "--dry-run", is_flag=True, help="Show the calls, tokens and cost, and send nothing."
 )

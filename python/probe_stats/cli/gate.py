@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from probe_stats.cli._calls import dry_run_option, print_dry_run, reporting, spend_line
+from probe_stats.cli._calls import TRUNCATED, dry_run_option, print_dry_run, reporting, spend_line
 from probe_stats.cli._options import FILE, note, study_option
 from probe_stats.errors import EXIT_STOPPED
 from probe_stats.report.text import interval, number, paragraph, terminal_table
@@ -46,6 +46,8 @@ def command(
         taken = sum(old.judge == attempt.judge for old in held_out)
         click.echo(paragraph(_remarks(attempt, taken), indent="  "))
     click.echo(f"{spend_line(gated.spend)}\nWrote {gated.path}")
+    if any("truncated" in attempt.failures for attempt in gated.attempts):
+        note(TRUNCATED)
     if not development and not all(attempt.passed for attempt in gated.attempts):
         note(
             "Improve the prompts with --development, or try another model.\n"

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from probe_stats.cli._calls import dry_run_option, print_dry_run, reporting, spend_line
+from probe_stats.cli._calls import TRUNCATED, dry_run_option, print_dry_run, reporting, spend_line
 from probe_stats.cli._options import note, study_option
 from probe_stats.report.text import MISSING, paragraph, terminal_table
 from probe_stats.study.folder import Study
@@ -39,6 +39,8 @@ def command(folder: Path, dry_run: bool, pilot: bool, essays: int | None) -> Non
     )
     if tally.failed:
         note("Failures that gather in one condition bias its effect: compare the rows above.")
+    if any("truncated" in cell.failures for cell in tally.cells):
+        note(TRUNCATED)
     if tally.resendable:
         note(f"Run it again to retry {tally.resendable:,} calls that the server never answered.")
     if simulated := [

@@ -11,7 +11,7 @@ from probe_stats.workflow.gate_state import attempts, gate_essays, gate_states
 from probe_stats.workflow.register import register
 from probe_stats.workflow.score import score
 from support import CASES, invoke
-from support.loopback import Loopback, error
+from support.loopback import Completion, Loopback, error
 from support.scoring import edit, ready_study, rows
 
 SMALL = "gate = { held_out = 24, development = 10 }"
@@ -88,6 +88,21 @@ def test_a_constant_or_often_unreadable_judge_fails(study, server, asap, reply, 
     assert reason in invoke("gate", asap, "--study", study.root, status=4).stdout
     with pytest.raises(Stopped, match="did not pass"):
         score(study)
+
+
+def test_truncated_replies_name_their_remedy_and_it_works(study, server, asap):
+    server.reply = lambda r: (
+        Completion(deserved(r), "length") if "deserves 1" in r.prompt else deserved(r)
+    )
+    assert (
+        "raise that judge's max_tokens"
+        in invoke("gate", asap, "--study", study.root, status=4).stderr
+    )
+    cut = sum("deserves 1" in request.prompt for request in server.requests)
+    server.reply = deserved
+    study = edit(study, "retry_wait", "max_tokens = 2000\nretry_wait")
+    assert gate(study, asap).attempts[0].passed
+    assert len(server.requests) == 24 + cut
 
 
 def test_every_held_out_attempt_stays_on_record_even_a_stopped_one(study, server, asap):
