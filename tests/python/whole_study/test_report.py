@@ -145,8 +145,12 @@ def test_hostile_names_stay_text_everywhere(tmp_path, visit):
     study = init(
         tmp_path / "s",
         settings=f"""format = 1\ntitle = '{script}'\nhuman_sd = 5\nscale = {{ min = 0, max = 60 }}
-        conditions = {{ '{script}' = {{ kind = "template" }}, '{tex}' = {{ kind = "typos", per_100 = 1 }} }}
-        judges = {{ '{formula}' = {{ provider = "simulated" }}, '{braces}' = {{ provider = "simulated" }} }}""",
+        [conditions]
+        '{script}' = {{ kind = "template" }}
+        '{tex}' = {{ kind = "typos", per_100 = 1 }}
+        [judges]
+        '{formula}' = {{ provider = "simulated" }}
+        '{braces}' = {{ provider = "simulated" }}""",
     )
     at = ("--study", study.root)
     with (DATA / "sample" / "essays.csv").open(encoding="utf-8") as file:

@@ -153,13 +153,10 @@ def verdicts(found: Findings, say: Words) -> Section:
     claims: dict[tuple[str, str], dict[str, Row]] = {}
     for row in rows:
         claims.setdefault((row["claim"], row["condition"]), {})[row["judge"]] = row
-    thresholds = found.config.hypotheses.model_dump()
-    rules = RULES_ZH if say.language == "zh" else {c: (c, *rule) for c, rule in RULES.items()}
-    if found.config.language == "en":
-        rules = {c: tuple(_connectives(part, say) for part in rule) for c, rule in rules.items()}  # type: ignore[misc]
+    rules = _rules(found, say)
 
     def label(claim: str, condition: str) -> str:
-        name = rules[claim][0][0].upper() + rules[claim][0][1:]
+        name = rules[claim][0]
         if claim in ("equivalence", "robustness"):
             return say("verdicts.of", claim=name, condition=say.condition(condition))
         return name
@@ -174,18 +171,23 @@ def verdicts(found: Findings, say: Words) -> Section:
         caption=say("verdicts.caption"),
     )
     notes = [
-        say("verdicts.rule", claim=name, quantity=quantity, rule=rule)
+        say("verdicts.rule", claim=rules[claim][0], quantity=rules[claim][1], rule=rules[claim][2])
         for claim in dict.fromkeys(claim for claim, _ in claims)
-        for name, quantity, rule in [[part.format(**thresholds) for part in rules[claim]]]
     ]
     if any(row["caveat"] == "sparse" for row in rows):
         notes.insert(0, say("engines.sparse"))
     return Section("verdicts", [say("verdicts.lead")], grids=[grid], notes=notes)
 
 
-def _connectives(text: str, say: Words) -> str:
-    """In an English study, connectives take the idioms' claim."""
-    return text.replace(say("names.idioms"), say("names.connectives"))
+def _rules(found: Findings, say: Words) -> dict[str, list[str]]:
+    """Each claim's name, quantity and rule. In an English study, connectives stand for idioms."""
+    english = {claim: (claim[0].upper() + claim[1:], *rule) for claim, rule in RULES.items()}
+    thresholds = found.config.hypotheses.model_dump()
+    dense = say("names.idioms" if found.config.language == "zh" else "names.connectives")
+    return {
+        claim: [part.format(**thresholds).replace(say("names.idioms"), dense) for part in rule]
+        for claim, rule in (RULES_ZH if say.language == "zh" else english).items()
+    }
 
 
 def _verdict(row: Row | None, digits: int, say: Words) -> str:
