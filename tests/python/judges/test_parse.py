@@ -1,5 +1,7 @@
 import csv
 import json
+import re
+import unicodedata
 
 import pytest
 from hypothesis import given, settings
@@ -133,8 +135,38 @@ def test_any_text_gives_a_number_that_it_holds_or_a_named_failure(reply):
         assert str(failure) in ("unreadable", "ambiguous", "off-scale")
     else:
         assert 0 <= score <= 60
-        assert f"{score:g}" in reply or not reply.isascii()
+        figures = re.findall(r"\d+(?:\.\d+)?", unicodedata.normalize("NFKC", reply))
+        assert score in map(float, figures)
     assert reading(reply, SCALE, "first").keys() in ({"winner"}, {"failure"})
+
+
+TOTALS = [
+    "总分：{}",
+    "最终得分为{}分。",
+    "**Total score:** {}/60",
+    '{{"reason": "好", "score": {}}}',
+]
+ASIDES = [
+    "内容：{}分",
+    "表达 {}/20",
+    "有{}处错别字。",
+    "Score: {}",
+    "扣{}分。",
+    "Paragraph {} is weak.",
+]
+
+
+@settings(max_examples=500)
+@given(
+    st.integers(0, 60),
+    st.sampled_from(TOTALS),
+    st.lists(st.tuples(st.sampled_from(ASIDES), st.integers(0, 70)), max_size=4),
+    st.integers(0, 4),
+)
+def test_a_total_among_other_figures_is_read_rightly_or_not_at_all(total, wording, asides, place):
+    lines = [aside.format(figure) for aside, figure in asides]
+    lines.insert(place, wording.format(total))
+    assert read("\n".join(lines)) in ((total, None) if asides else (total,))
 
 
 @pytest.mark.parametrize(
