@@ -108,10 +108,13 @@ def markdown_table(header: Sequence[str], rows: Cells, left: int = 1) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
+def latex_text(text: str) -> str:
+    return "".join(_LATEX.get(char, char) for char in printable(text))
+
+
 def latex_table(header: Sequence[str], rows: Cells, left: int = 1) -> str:
     def line(cells: Sequence[str]) -> str:
-        escaped = ("".join(_LATEX.get(char, char) for char in printable(c)) for c in cells)
-        return " & ".join(escaped) + r" \\"
+        return " & ".join(map(latex_text, cells)) + r" \\"
 
     columns = "l" * left + "r" * (len(header) - left)
     body = [line(header), r"\hline", *map(line, rows)]

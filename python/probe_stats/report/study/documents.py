@@ -11,7 +11,7 @@ from probe_stats.report.study.conduct import quality, record
 from probe_stats.report.study.evidence import evidence, power
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.study.words import Grid, Section, Words
-from probe_stats.report.text import latex_table, markdown_table, markdown_text
+from probe_stats.report.text import latex_table, latex_text, markdown_table, markdown_text
 from probe_stats.stats.verdict_rules import MET, NOT_MET, REFUTED, SUPPORTED
 
 
@@ -73,15 +73,11 @@ def _markdown(
 
 def _latex(banners: Sequence[str], sections: Sequence[Section], say: Words) -> Iterator[str]:
     """Tables to copy into a paper. They need no package but, for Chinese, ctex."""
-    yield from (f"\\noindent\\textbf{{{_latex_text(banner)}}}" for banner in banners)
+    yield from (f"\\noindent\\textbf{{{latex_text(banner)}}}" for banner in banners)
     for section in sections:
         if section.grids:
-            yield f"\\section*{{{_latex_text(say(f'{section.name}.title'))}}}"
+            yield f"\\section*{{{latex_text(say(f'{section.name}.title'))}}}"
         for grid in section.grids:
             yield latex_table(grid.header, _one_line(grid), grid.left)
             if grid.caption:
-                yield _latex_text(grid.caption)
-
-
-def _latex_text(text: str) -> str:
-    return latex_table([text], []).splitlines()[2].removesuffix(r" \\")
+                yield latex_text(grid.caption)
