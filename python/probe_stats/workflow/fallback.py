@@ -59,7 +59,7 @@ def to_budget(study: Study, keep: str | None = None, reason: str | None = None) 
     def cut(toml: tomlkit.TOMLDocument) -> None:
         toml["repeats"] = repeats
         for name in dropped:
-            del toml["judges"][name]  # type: ignore[union-attr]
+            del toml["judges"][name]
 
     reason = reason or (
         f"The protocol's budget fallback, with {spent.total:.2f} of {spent.cap:g} "
@@ -126,7 +126,7 @@ def to_english(
     # The gate's essays are left out whether or not it has been taken yet.
     gate_set = read_asap(asap, config.gate.essay_set)
     sizes = {"held-out": config.gate.held_out, "development": config.gate.development}
-    drawn = {e.essay for split, size in sizes.items() for e in draw(gate_set, split, size)}  # type: ignore[arg-type]
+    drawn = {e.essay for split, size in sizes.items() for e in draw(gate_set, split, size)}
     reason = reason or "Fallback A of the protocol: no scored Chinese corpus could be had."
     changes = [
         f"main study: ASAP set {number}, in English",
@@ -173,8 +173,8 @@ def _english_settings(study: Study, essay_set: int) -> str:
             effects = {key: shrink * value for key, value in judge.effects if value}
             own["judges"][name] |= {"effects": effects, "noise": shrink * judge.noise}
     toml = tomlkit.parse(starter_settings("en"))
-    toml["scale"].update(scale.model_dump())  # type: ignore[union-attr]
+    toml["scale"].update(scale.model_dump())
     budget = {**config.budget.model_dump(), "carried": spend(study).total}
-    toml["budget"].update(budget)  # type: ignore[union-attr]
+    toml["budget"].update(budget)
     toml.update({key: value for key, value in own.items() if value != {}})
     return tomlkit.dumps(toml)

@@ -84,7 +84,8 @@ def find(study: Study, receipts: Sequence[Receipt]) -> tuple[Findings, list[Row]
 def _absolute(config: Config, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
     scored = {row["condition"] for row in calls}
     named = {part: name if name in scored else None for part, name in parts(config).items()}
-    settings = config.hypotheses.model_dump(exclude={"robustness_essays"}) | named
+    settings = config.hypotheses.model_dump(exclude={"robustness_essays"})
+    settings.update(named)
     if config.language != "zh":
         settings["typo_convention"] = "none"  # the exams' conventions count Chinese characters
     rules = Rules(**settings, scale=(config.scale.min, config.scale.max))

@@ -81,7 +81,7 @@ class Rehearsal:
         codes = export_review(Study(self.root)).variants
         write_csv(returned, ["code", "decision"], [[code, "approve"] for code in codes])
         self("review", "import", returned, "--model-labelled", "--reviewer", reviewer)
-        self._learn()
+        self.learn()
 
     def rate_all(self, note=""):
         returned = self.root / "forms" / "rated.csv"
@@ -104,7 +104,7 @@ class Rehearsal:
     def _unit(self):
         return (self._scale[1] - self._scale[0]) / 60
 
-    def _learn(self):
+    def learn(self):
         scale = Study(self.root).config.scale
         self._scale = (scale.min, scale.max)
         for name in ("variants", "essays"):

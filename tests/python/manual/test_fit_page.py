@@ -1,20 +1,20 @@
 """docs/fit.md's commands run on its table, and print what it shows."""
 
-import re
 import shlex
 import subprocess
 
 import pandas as pd
 
 from probe_stats.stats.engines.r_install import find_r
-from support import ROOT, invoke
+from support import invoke
+from support.manual import blocks, page
 
 
 def test_the_page_runs_and_names_every_column_and_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    page = (ROOT / "docs" / "fit.md").read_text(encoding="utf-8")
+    text = page("fit")
     printed = ""
-    for language, code in re.findall(r"^```(\w+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
+    for language, code in blocks(text):
         if language == "csv":
             (tmp_path / "scores.csv").write_text(code)
         elif language == "text":
@@ -27,4 +27,4 @@ def test_the_page_runs_and_names_every_column_and_file(tmp_path, monkeypatch):
                     printed += invoke(*arguments).stdout
     columns = pd.read_csv("results/effects.csv").columns.str.removesuffix("_statsmodels")
     for name in [*columns, *(path.name for path in (tmp_path / "results").iterdir())]:
-        assert f"`{name}`" in page
+        assert f"`{name}`" in text

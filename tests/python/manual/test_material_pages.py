@@ -1,7 +1,6 @@
 """The manual's pages on a study's materials say what the program does."""
 
 import re
-import shlex
 
 import pytest
 
@@ -13,17 +12,9 @@ from probe_stats.study.registration import Registration
 from probe_stats.workflow.gate_state import Attempt
 from probe_stats.workflow.init import init
 from probe_stats.workflow.review import export_review
-from support import ROOT, invoke
+from support import invoke
+from support.manual import commands, page
 from support.studies import SETTINGS, essay_text, study_with_variants, write_rows
-
-
-def page(name):
-    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
-
-
-def commands(name):
-    blocks = re.findall(r"```sh\n(.*?)```", page(name), re.DOTALL)
-    return [shlex.split(line, comments=True)[1:] for line in "".join(blocks).splitlines()]
 
 
 def named(text):

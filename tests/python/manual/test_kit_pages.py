@@ -13,6 +13,7 @@ import probe_stats as ps
 from probe_stats.stats.engines.r_install import find_r
 from support import ROOT, invoke
 from support.designs import simulated_scores
+from support.manual import blocks, page
 from support.pairwise import simulated_verdicts
 
 PAGES = ("audit", "verdicts", "secondary", "power", "agreement", "pairwise", "interfaces")
@@ -55,11 +56,10 @@ def tables(tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore::FutureWarning:arviz")
-@pytest.mark.parametrize("page", PAGES)
-def test_a_page_runs(page, rscript):
-    text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_runs(name, rscript):
     printed = ""
-    for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+    for language, code in blocks(page(name)):
         if language == "sh":
             for program, *arguments in map(shlex.split, code.splitlines()):
                 printed += (
@@ -69,7 +69,7 @@ def test_a_page_runs(page, rscript):
             exec(code, {})
         elif language == "r":
             printed += rscript("-e", code.replace("\n\n", "\n"))
-        elif language == "text" and page in SHOWS_REAL_OUTPUT:
+        elif language == "text" and name in SHOWS_REAL_OUTPUT:
             assert code in printed
     assert printed
 

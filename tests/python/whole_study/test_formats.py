@@ -1,0 +1,56 @@
+"""Studies and bundles of every released format open whole."""
+
+import json
+import shutil
+import zipfile
+
+import pandas as pd
+import pytest
+
+from probe_stats.study.folder import Study
+from probe_stats.study.rating_key import read_key
+from probe_stats.tables import write_csv
+from support import ROOT, invoke
+
+RELEASED = sorted(path.parent for path in (ROOT / "tests" / "formats").glob("*/bundle.zip"))
+
+
+@pytest.fixture(params=RELEASED, ids=lambda path: path.name)
+def released(request, tmp_path):
+    return shutil.copytree(request.param, tmp_path / "released")
+
+
+def test_the_format_that_init_writes_is_kept(tmp_path):
+    invoke("init", tmp_path)
+    assert str(Study(tmp_path).config.format) in [path.name for path in RELEASED]
+
+
+def test_the_study_gives_its_published_figures_and_owes_no_call(released):
+    root = released / "study"
+    records = {path: path.read_bytes() for path in root.glob("*.json*")}
+    invoke("analyze", "--study", root)
+    with zipfile.ZipFile(released / "bundle.zip") as bundle:
+        for name in ("scores", "effects", "teacher_ratings", "checklist", "gate", "deviations"):
+            published = pd.read_csv(bundle.open(f"results/{name}.csv"))
+            published = published.drop(columns="check_detail", errors="ignore")
+            found = pd.read_csv(root / "results" / f"{name}.csv")[published.columns]
+            pd.testing.assert_frame_equal(found, published, rtol=1e-3, atol=1e-6)
+    steps = json.loads(invoke("status", "--study", root, "--format", "json").stdout)["steps"]
+    assert {step["state"] for step in steps} == {"done"}
+    assert {path: path.read_bytes() for path in records} == records
+
+
+def test_a_form_issued_by_that_release_can_still_come_back(released):
+    study = Study(released / "study")
+    code, slot = next(iter(read_key(study).slots.items()))
+    write_csv(released / "late.csv", ["code", "score"], [[code, 59]])
+    invoke("rate", "import", released / "late.csv", "--study", study.root)
+    last = list(study.rating_log)[-1]
+    assert (last.essay, last.condition, last.score) == (slot.essay, slot.condition, 59)
+
+
+def test_the_bundle_verifies(released):
+    verified = json.loads(invoke("verify", released / "bundle.zip", "--format", "json").stdout)
+    assert verified["problems"] == []
+    assert verified["replies"] > 0
+    assert verified["figures"] > 0

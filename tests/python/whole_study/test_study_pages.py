@@ -1,0 +1,53 @@
+"""The commands of the pages on a whole study run as they are written."""
+
+import shutil
+
+import pandas as pd
+
+from probe_stats.resources import DATA
+from probe_stats.study.folder import Study
+from probe_stats.study.rating_key import read_key
+from probe_stats.tables import write_csv
+from probe_stats.workflow.review import export_review
+from support import invoke
+from support.manual import commands
+
+
+def test_the_short_way(fresh, asap, monkeypatch):
+    settings = (fresh.root / "study.toml").read_text("utf-8")
+    fresh.root = here = fresh.root.with_name("short way")
+    here.mkdir()
+    monkeypatch.chdir(here)
+    first, *rest = commands("study")
+    invoke(*first)
+    (here / "study.toml").write_text(settings, "utf-8")
+    shutil.copy(asap, "asap.tsv")
+    pd.read_csv(DATA / "sample" / "essays.csv").to_excel("essays.xlsx", index=False)
+    for command in rest:
+        if command[0] == "review":
+            rows = [[code, "approve"] for code in export_review(Study(here)).variants]
+            write_csv(here / "review.csv", ["code", "decision"], rows)
+            fresh.learn()
+        elif command[0] == "rate":
+            slots = read_key(Study(here)).slots.items()
+            rows = [[code, 30 + n % 7] for n, (code, s) in enumerate(slots) if s.teacher == "T1"]
+            write_csv(here / "scores-T1.csv", ["code", "score"], rows)
+        invoke(*command)
+    assert "T1" in set(pd.read_csv("results/effects.csv")["judge"])
+
+
+def test_step_by_step(fresh, asap, monkeypatch):
+    monkeypatch.chdir(fresh.root)
+    shutil.copy(asap, "training_set_rel3.tsv")
+    fresh("corpus", "freeze")
+    for command in commands("gate") + commands("perturbations"):
+        if command[0] == "variants":
+            rows = [[v.essay, v.condition, v.text] for v in Study(fresh.root).variant_log]
+            write_csv(fresh.root / "variants.csv", ["essay", "condition", "text"], rows[:3])
+        invoke(*command)
+    fresh.approve_all()
+    fresh("register")
+    for command in commands("scoring") + commands("report") + commands("bundle"):
+        invoke(*command)
+    assert len(pd.read_csv("results/pilot_scores.csv")["essay"].unique()) == 10
+    assert (fresh.root / "study.zip").exists()
