@@ -174,7 +174,7 @@ def test_rpy2_finds_the_r_code_in_a_chinese_folder_under_the_c_locale(tmp_path):
 @pytest.fixture
 def running_fit(tmp_path):
     """A long `fit`, and the id of its R worker once that has loaded lme4."""
-    simulated_scores(1, essays=4000, repeats=1).to_csv(tmp_path / "big.csv", index=False)
+    simulated_scores(1, essays=1000, repeats=1).to_csv(tmp_path / "big.csv", index=False)
     process = subprocess.Popen(
         [*COMMAND, "fit", tmp_path / "big.csv"],
         stderr=subprocess.PIPE,

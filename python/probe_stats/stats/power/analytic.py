@@ -99,7 +99,8 @@ def _check_design(
 
 def _power(size: float, n: int, level: float) -> float:
     from scipy.integrate import quad
-    from scipy.stats import chi2, norm, t
+    from scipy.special import chdtr
+    from scipy.stats import t
     from statsmodels.stats.power import ttest_power
 
     shift = size * math.sqrt(n)
@@ -108,4 +109,8 @@ def _power(size: float, n: int, level: float) -> float:
     # SciPy's noncentral t gives NaN far out in a tail. Integrate over its normal numerator.
     df, critical = n - 1, t.isf(level / 2, n - 1)
     shift = min(shift, 1e100)
-    return quad(lambda z: norm.pdf(z) * chi2.cdf(df * ((z + shift) / critical) ** 2, df), -9, 9)[0]
+
+    def rejected(z: float) -> float:
+        return math.exp(-z * z / 2) * chdtr(df, df * ((z + shift) / critical) ** 2)
+
+    return quad(rejected, -9, 9)[0] / math.sqrt(2 * math.pi)
