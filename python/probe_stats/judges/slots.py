@@ -1,8 +1,8 @@
 """The calls that a design asks for, each under the key by which its reply is found again."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from typing import NamedTuple
 
 from probe_stats.judges.parse import reading
 from probe_stats.judges.prompts import Prompt
@@ -14,8 +14,7 @@ from probe_stats.study.folder import Study, Version
 from probe_stats.study.records import text_hash
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(NamedTuple):
     """One call of one judge. With a position, the version is compared with its original."""
 
     key: str
@@ -75,11 +74,12 @@ def slots_for(
 ) -> Iterator[Slot]:
     """Keys are built on hashes of texts, so a bundle that withholds the texts gives the same."""
     positions: tuple[Position | None, ...] = ("first", "second") if pairwise else (None,)
+    hashed = cache(text_hash)  # an essay's own texts come with each of its versions
     for version in versions:
         if pairwise and version.variant is None:
             continue
         essay = version.essay
-        texts = [text_hash(text) for text in (essay.task, essay.title, essay.text, version.text)]
+        texts = [hashed(text) for text in (essay.task, essay.title, essay.text, version.text)]
         stem = digest(purpose, judge, setup, essay.essay, version.condition, texts)
         for repeat in range(1, repeats + 1):
             for position in positions:

@@ -92,12 +92,13 @@ class Study:
     def variant_history(self) -> list[Variant]:
         """Every variant, oldest first, of the essays and the conditions as they now stand."""
         hashes = {name: text_hash(essay.text) for name, essay in self.essays().items()}
+        doses = {name: condition.settings for name, condition in self.config.conditions.items()}
         return [
             variant
             for variant in self.variant_log
             if hashes.get(variant.essay) == variant.original_hash
-            and (condition := self.config.conditions.get(base_condition(variant.condition)))
-            and variant.details.get("dose", condition.settings) == condition.settings
+            and (dose := doses.get(base_condition(variant.condition)))
+            and variant.details.get("dose", dose) == dose
         ]
 
     def variants(self) -> dict[tuple[str, str], Variant]:

@@ -45,7 +45,7 @@ class Log(Generic[R]):
     def __iter__(self) -> Iterator[R]:
         if not self.path.exists():
             return
-        with self.path.open("rb") as file:
+        with self.path.open("rb", buffering=16 * _BLOCK) as file:
             for number, line in enumerate(file, 1):
                 if not (content := line.removeprefix(_BOM).strip()):
                     continue
