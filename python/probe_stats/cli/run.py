@@ -24,7 +24,7 @@ def command(folder: Path, asap: Path | None, language: str | None) -> None:
     study = Study(folder)
     from probe_stats.workflow.run import run
 
-    with reporting(study.config.budget) as (notify, on_progress):
+    with reporting(study.config.budget, "done") as (notify, on_progress):
         analysed = run(study, asap, language, notify, on_progress)
     now = progress(study)
     if analysed:

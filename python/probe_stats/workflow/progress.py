@@ -117,7 +117,8 @@ def _made(study: Study, prompt_set: str) -> tuple[int, str]:
     kept = sum(key in good for key in wanted)
     detail = f"{kept:,} of {len(wanted):,} usable"
     if lost := len(wanted) - len(missing) - kept:
-        detail += f"; {lost:,} failed or rejected (perturb --redo makes them again)"
+        redo = "perturb --redo" + " --prompt-set B" * (prompt_set == "B")
+        detail += f"; {lost:,} failed or rejected ({redo})"
     return len(missing), detail
 
 
@@ -192,7 +193,12 @@ def _teachers(study: Study, ready: bool) -> Step:
     detail = ", ".join(f"{name} {scored[name]} of {count}" for name, count in issued.items())
     if scored.total() == issued.total():
         return Step("teachers", "done", detail)
-    advice = f"Send the teachers their forms in {study.forms}, then: probe-stats rate import FILE"
+    advice = "Collect the teachers' open sittings: probe-stats rate import FILE"
+    if not scored.total():
+        advice = (
+            f"Send the teachers their forms in {study.forms}, one sitting at a time and without "
+            "saying that texts were altered. Then: probe-stats rate import FILE"
+        )
     return Step("teachers", "to do", detail, advice)
 
 

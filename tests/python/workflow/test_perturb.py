@@ -2,11 +2,13 @@ import re
 
 import pytest
 
+from probe_stats.workflow.freeze import freeze_corpus
 from probe_stats.workflow.register import register
 from probe_stats.workflow.variants import automatic_checks, pending
 from support import invoke, spawn
 from support.essays import ZH, decide, study_with
 from support.loopback import Loopback, error
+from support.rehearsal import table
 from support.rewriters import MISBEHAVIOURS, asked, faithful, fenced, rewritten
 from support.scoring import edit
 
@@ -228,3 +230,24 @@ def test_a_new_dose_is_made_anew_and_is_refused_after_registration(tmp_path):
     assert study.variants()["E1", "typos"].measures.typo_count == 5
     register(study)
     assert "--amend" in perturb(edit(study, "per_100 = 2", "per_100 = 3"), status=4).stderr
+
+
+def test_a_pilot_scores_the_essays_that_were_rewritten_for_it(tmp_path):
+    with Loopback(faithful) as server:
+        study = study_with(tmp_path, SCRIPTED + EXPAND, essays=9, server=server)
+        perturb(study, "--conditions", "template")
+        perturb(study, "--n", 3)
+    study = edit(study, "[rewriter]", '[judges.a]\nprovider = "simulated"\n[rewriter]')
+    invoke("score", "--pilot", "--n", 3, "--study", study.root)
+    scored = {row["essay"] for row in table(study.root, "pilot_scores")}
+    assert scored == {essay for essay, condition in study.variants() if condition == "expand"}
+
+
+def test_the_advice_to_redo_set_b_names_it(tmp_path):
+    with Loopback(MISBEHAVIOURS["is filtered"]) as server:
+        study = study_with(tmp_path, EXPAND, essays=2, server=server)
+        study = edit(study, "format = 1", "format = 1\nhuman_sd = 6")
+        freeze_corpus(study)
+        perturb(study)
+        perturb(study, "--prompt-set", "B")
+    assert "perturb --redo --prompt-set B" in invoke("status", "--study", study.root).stdout
