@@ -27,5 +27,5 @@ def command(amend: str | None, folder: Path) -> None:
     click.echo(f"Preregistration: {result.path}")
     for message in result.notes:
         note(paragraph(message))
-    if result.is_new:
+    if result.is_new and not registration.calls_before:
         note("To prove the date, publish that file or its hash before you score.")

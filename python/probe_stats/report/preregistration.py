@@ -81,6 +81,7 @@ def preregistration(
         history=history,
         latest=latest,
         design=latest.design,
+        idle=latest.design.idle_settings,
         sd_source=sd_source(latest.human_sd_source, config.language),
         deviations=deviations,
         claims=[[part.format(**thresholds) for part in rule] for rule in rules.values()],

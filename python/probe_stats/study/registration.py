@@ -40,6 +40,17 @@ class Design(BaseModel):
         return _digest(self.model_dump(include={"settings", "human_sd", "essays", "files"}))
 
     @property
+    def idle_settings(self) -> set[str]:
+        """A simulated judge's keys, which every other judge holds too, to no effect."""
+        prefixes = tuple(
+            key.removesuffix("provider") + idle
+            for key, value in self.settings.items()
+            if key.endswith(".provider") and value != "simulated"
+            for idle in ("effects.", "noise")
+        )
+        return {key for key in self.settings if key.startswith(prefixes)}
+
+    @property
     def essays_digest(self) -> str:
         return _digest(self.essays)
 
@@ -96,10 +107,11 @@ def changes_since(registration: Registration, study: Study) -> list[str]:
     """One line for each difference between the study as it stands and a registration."""
     then, now = registration.design, current_design(study)
     keys = dict.fromkeys([*then.settings, *_settings(study.config, exclude_defaults=True)])
+    gone = then.idle_settings - now.settings.keys()  # with a judge that was removed
     changes = [
         f"{key}: {_shown(then.settings.get(key))} → {_shown(now.settings.get(key))}"
         for key in keys
-        if then.settings.get(key) != now.settings.get(key)
+        if then.settings.get(key) != now.settings.get(key) and key not in gone
     ]
     if then.human_sd != now.human_sd:
         changes.append(f"human SD: {_shown(then.human_sd)} → {_shown(now.human_sd)}")
@@ -110,6 +122,28 @@ def changes_since(registration: Registration, study: Study) -> list[str]:
     if then.digest != registration.digest:
         changes.append(f"{FILE}: edited, so that it no longer has its recorded hash")
     return changes
+
+
+def renamed(then: Design, now: Design) -> list[tuple[str, str]]:
+    """The judges and conditions that differ in name alone, as in ("judges.a", "judges.b")."""
+
+    def tables(design: Design, other: Design) -> dict[str, dict[str, Any]]:
+        names = [
+            key.rpartition(".")[0]
+            for key in design.settings
+            if key.endswith((".provider", ".kind")) and key not in other.settings
+        ]
+        return {
+            name: {
+                key.removeprefix(name): value
+                for key, value in design.settings.items()
+                if key.startswith(f"{name}.")
+            }
+            for name in names
+        }
+
+    added = tables(now, then)
+    return [(old, new) for old, t in tables(then, now).items() for new in added if added[new] == t]
 
 
 def _settings(config: Config, exclude_defaults: bool = False) -> dict[str, Any]:

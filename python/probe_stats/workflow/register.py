@@ -19,6 +19,7 @@ from probe_stats.study.registration import (
     current_design,
     file_hash,
     registrations,
+    renamed,
 )
 from probe_stats.tables import fold, write_file
 from probe_stats.workflow.check_judges import check_judges
@@ -131,6 +132,12 @@ def _registered(
     path = study.results / "preregistration.md"
     write_file(path, preregistration(config, history, list(study.deviation_log)))
     notes = registration_status(study).notes
+    if is_new and len(history) > 1:
+        notes += [
+            f"{old} is now {new}. What was made under the old name would be made and paid for "
+            "again. To keep it, put the name back and amend once more."
+            for old, new in renamed(history[-2].design, latest.design)
+        ]
     if len(config.judges) < 2:
         notes.append(f"The protocol asks for two judges; study.toml names {len(config.judges)}.")
     if latest.pilot_overlap:

@@ -125,3 +125,23 @@ def test_the_preregistration_says_which_dose_of_a_series_is_tested(study):
     edit_file(study, "study.toml", "[judges", f"{series}\n[judges")
     register(study, "--amend", "a dose series")
     assert "错别字为 some。" in document(study)
+
+
+def test_a_simulated_judges_keys_are_not_shown_for_a_real_one(study):
+    assert "judges.local.model" in document(study)
+    assert "noise" not in document(study)
+    study = edit_file(study, "study.toml", "[judges.local]", "[judges.other]")
+    said = register(study, status=4).stderr
+    assert "judges.local.model" in said
+    assert "effects" not in said
+
+
+def test_a_new_name_is_said_to_cost_its_calls_again(study):
+    study = edit_file(study, "study.toml", "[judges.local]", "[judges.other]")
+    study = edit_file(study, "study.toml", "expand =", "longer =")
+    study = edit_file(study, "study.toml", "compress = { kind", "shorter = { kind")
+    study = edit_file(study, "study.toml", "0.7", "0.6")
+    said = register(study, "--amend", "Clearer names").stderr
+    assert "judges.local is now judges.other" in said
+    assert "conditions.expand is now conditions.longer" in said
+    assert "shorter" not in said
