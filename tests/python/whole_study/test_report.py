@@ -10,8 +10,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from probe_stats.llm.replies import ACTIONS
 from probe_stats.report.study import words
-from probe_stats.report.study.answer import answer, warnings
+from probe_stats.report.study.answer import answer, verdicts, warnings
 from probe_stats.resources import DATA
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.config import parse_config
@@ -186,3 +187,30 @@ def test_in_a_dose_series_the_claims_go_to_the_protocols_dose():
     expected = {"expand": "c", "compress": None, "idioms": None, "typos": "b"}
     assert parts(parse_config(settings)) == expected
     assert parts(parse_config(settings + '[hypotheses]\ntypos = "A"'))["typos"] == "a"
+
+
+def test_rules_amended_after_scoring_are_not_called_preregistered(found):
+    def lead(change, calls):
+        first = found.registrations[0]
+        second = first.model_copy(update={"changes": [change], "calls_before": calls})
+        amended = replace(found, registrations=[first, second])
+        return verdicts(amended, words.Words(found.config, "en")).lead[0]
+
+    rule = "hypotheses.length_threshold: 0.3 → 0.2"
+    assert "after scoring began" in lead(rule, 5)
+    assert "after scoring began" in lead("human SD: 6 → 4", 5)
+    assert "before scoring" in lead(rule, 0)
+    assert "before scoring" in lead("repeats: 3 → 2", 5)
+
+
+def test_the_answer_says_when_a_teacher_has_scored_less(found):
+    say, ratings = words.Words(found.config, "en"), found.tables["teacher_ratings"]
+    assert "same texts" not in "".join(answer(found, say).notes)
+    uneven = replace(found, tables=found.tables | {"teacher_ratings": ratings[:-3]})
+    half = len(ratings) // 2
+    assert f"T1 {half}, T2 {half - 3}" in answer(uneven, say).notes[0]
+
+
+def test_the_causes_of_lost_calls_are_translated(found):
+    say = words.Words(found.config, "zh")
+    assert [cause for cause in ACTIONS if say.term("failure", cause) == cause] == []

@@ -1,5 +1,6 @@
 """What a report opens with: the warnings, the answer and the verdicts."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from probe_stats.report.effects import digits_for
@@ -95,7 +96,19 @@ def answer(found: Findings, say: Words) -> Section:
         "source": sd_source(found.freeze.human_sd_source, say.language),
     }
     notes = [say("answer.deviations", n=n)] if (n := len(found.rows("deviations"))) else []
+    if TEACHERS in judges:
+        notes = [*_uneven(found, say), *notes]
     return Section("answer", [say(f"answer.lead_{mode}", **facts)], points, [grid], notes=notes)
+
+
+def _uneven(found: Findings, say: Words) -> Iterator[str]:
+    """The pool is the mean of the teachers' effects, however few essays one of them scored."""
+    rated: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+    for row in found.rows("teacher_ratings"):
+        rated[row["judge"]].add((row["essay"], row["condition"]))
+    if len(set(map(frozenset, rated.values()))) > 1:
+        counts = say.listed([f"{teacher} {len(texts):,}" for teacher, texts in rated.items()])
+        yield say("answer.uneven", counts=counts, pool=say.judge(TEACHERS))
 
 
 def _sentence(found: Findings, row: Row, digits: int, say: Words) -> str:
@@ -176,7 +189,13 @@ def verdicts(found: Findings, say: Words) -> Section:
     ]
     if any(row["caveat"] == "sparse" for row in rows):
         notes.insert(0, say("engines.sparse"))
-    return Section("verdicts", [say("verdicts.lead")], grids=[grid], notes=notes)
+    amended = found.registrations[0].calls_before or any(
+        registration.calls_before and change.startswith(("hypotheses.", "human SD"))
+        for registration in found.registrations
+        for change in registration.changes
+    )
+    lead = [say("verdicts.amended" if amended else "verdicts.registered"), say("verdicts.lead")]
+    return Section("verdicts", [say("page.space").join(lead)], grids=[grid], notes=notes)
 
 
 def _rules(found: Findings, say: Words) -> dict[str, list[str]]:

@@ -100,7 +100,7 @@ def _lost_calls(found: Findings, say: Words) -> Section:
         [
             row["judge"],
             say.condition(row["condition"]),
-            row["causes"] or MISSING,
+            _counts(row["causes"], "failure", say),
             *(f"{row[name]:,}" for name in totals),
             percent(1 - row["answered"] / sum(row[name] for name in totals)),
         ]

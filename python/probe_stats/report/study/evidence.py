@@ -22,6 +22,7 @@ from probe_stats.report.study.words import (
     with_interval,
 )
 from probe_stats.report.text import number, p_value
+from probe_stats.stats.design import TEACHERS
 
 
 def evidence(found: Findings, say: Words) -> Iterator[Section]:
@@ -187,6 +188,8 @@ def _teachers(found: Findings, say: Words) -> Section:
         grids.append(say.grid("teachers.comparison", cells, 2, say("teachers.comparison_caption")))
     if own := found.rows("teacher_effects"):
         lead.append(say("teachers.pairwise"))
+        order = list(found.config.conditions)
+        own.sort(key=lambda r: (r["judge"] == TEACHERS, r["judge"], order.index(r["condition"])))
         grids.append(_effects_grid(own, digits_for(found.tables["teacher_effects"]), say))
     return Section("teachers", lead, grids=grids)
 
