@@ -83,6 +83,11 @@ def audit(
         content = read_bytes(data)
         r_session().require(packages)
         model, saved = read_saved(content, data.name)
+    elif isinstance(data, Path) and data.suffix.lower() in (".rdata", ".rda"):
+        raise InputError(
+            f"{data.name} is an R workspace, which cannot be audited.\n"
+            'Save a fit with saveRDS(fit, "model.rds"), or its data with write.csv().'
+        )
     elif formula is None:
         raise InputError(
             "A table needs a formula, such as --formula 'y ~ x + (1 | group)'.\n"

@@ -160,3 +160,15 @@ def test_seeded_formulas_give_the_columns_that_lme4_gives(tmp_path):
         expected = pd.read_csv(tmp_path / f"{number}.csv")
         assert list(design.terms) == list(expected), formula
         np.testing.assert_allclose(design.x, expected, rtol=1e-9, atol=1e-11, err_msg=formula)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("y ~ splines::ns(x, 2) + (1 | g)", "package's function"),
+        ("y ~ x + ar1(0 + x | g)", "covariance structures"),
+    ],
+)
+def test_a_refusal_names_what_lme4_takes_and_the_audit_does_not(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_formula(text)

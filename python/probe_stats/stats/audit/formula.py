@@ -115,14 +115,21 @@ def _check_functions(tree: Node) -> None:
         if is_function and isinstance(node, Call) and node.function not in FUNCTIONS:
             raise InputError(
                 f"The formula calls {quoted(node.function)}, which is not allowed. "
-                + (
-                    "It belongs to a GLMM or a survival model, and only linear mixed models "
-                    "can be audited."
-                    if node.function in ("cbind", "Surv")
-                    else f"The allowed functions are {', '.join(sorted(FUNCTIONS))}.\n"
-                    "Compute anything else as a column of the table."
-                )
+                + _instead_of(node.function)
             )
+
+
+def _instead_of(function: str) -> str:
+    if function in ("cbind", "Surv"):
+        return (
+            "It belongs to a GLMM or a survival model, and only linear mixed models can be audited."
+        )
+    if function in ("us", "diag", "cs", "ar1"):
+        return "Of lme4's covariance structures, only (x | g) and (x || g) can be audited."
+    return (
+        f"The allowed functions are {', '.join(sorted(FUNCTIONS))}.\n"
+        "Compute anything else as a column of the table."
+    )
 
 
 def _check_variable(node: Node) -> None:

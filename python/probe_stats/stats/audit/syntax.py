@@ -88,6 +88,11 @@ class _Parser:
                 "The formula ends too soon: a term or a closing bracket is missing.\n"
                 "Write it as in lme4, such as y ~ x + (1 | group)."
             )
+        if self.text[: token.end()].endswith("::"):
+            return InputError(
+                "The formula calls a package's function with ::, which is not allowed.\n"
+                "Compute its values as columns of the table, and fit the model on those."
+            )
         return InputError(
             f"The formula cannot be read from {quoted(self.text[token.start() :])}.\n"
             "Write it as in lme4, with `backticks` round a name that holds spaces or signs."
