@@ -18,6 +18,9 @@ def effect_notes(design: Design, fitted: PairedFit) -> Iterator[str]:
     if failed := int(calls["score"].isna().sum()):
         yield f"{failed:,} of {len(calls):,} calls have no score and count as failed."
     for (judge, condition), reason in fitted.left_out.items():
+        people = set(design.members[judge]) <= set(design.teachers)
+        if people and not design.cut(design.cells.listed, judge, condition).any():
+            continue  # teachers are given only some conditions
         yield f"{_label(design, judge, condition)} is left out: {reason}."
     for row in fitted.effects.to_dict("records"):
         label = _label(design, row["judge"], row["condition"])

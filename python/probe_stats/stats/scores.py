@@ -12,6 +12,7 @@ import pandas as pd
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.stats.design import POOLED, TEACHERS, Design
 from probe_stats.tables import Column, Table, fold, read_table, table_from_rows
+from probe_stats.tables.summaries import names_summary, refuse_summary_rows
 
 Source: TypeAlias = pd.DataFrame | str | os.PathLike[str]
 
@@ -29,11 +30,6 @@ NAMES = {
     "provider": ("provider",),
 }
 _REMARKS = ("title", "note", "notes", "comment", "题目", "标题", "备注", "序号")
-_SUMMARIES = (
-    *("total", "grandtotal", "sum", "mean", "average", "avg", "median", "sd", "std", "min", "max"),
-    *("合计", "总计", "总和", "平均", "平均分", "平均值", "均值", "均分", "中位数", "标准差"),
-    *("最高分", "最低分"),
-)
 _FAILED_CALL = "Leave the cell empty to count the call as failed."
 
 
@@ -47,8 +43,10 @@ class Scores:
 
 def open_table(source: Source, columns: Mapping[str, Column], sheet: str | None = None) -> Table:
     """A file or a DataFrame through the one reader."""
-    if not isinstance(source, pd.DataFrame):
+    if isinstance(source, str | os.PathLike):
         return read_table(Path(source), columns, sheet=sheet)
+    if not isinstance(source, pd.DataFrame):
+        raise InputError(f"A table is a DataFrame or a file's path, not a {type(source).__name__}.")
     if any(name is not None and name not in source.columns for name in source.index.names):
         source = source.reset_index()
     cells = source.astype(object).where(source.notna(), None).to_numpy().tolist()
@@ -63,8 +61,10 @@ def read_scores(
     wide: bool = False,
     sheet: str | None = None,
     teachers: Sequence[str] = (),
+    scale: tuple[float, float] | None = None,
 ) -> Scores:
     """`names` gives the user's own names for essay, condition, score, judge and repeat."""
+    baseline = None if baseline is None else str(baseline)  # a DataFrame's conditions may be codes
     required = ("essay",) if wide else ("essay", "condition", "score")
     columns = {
         key: Column(usual, key in required, (names or {}).get(key), f"--{key}")
@@ -72,20 +72,30 @@ def read_scores(
         if not (wide and key in ("condition", "score"))
     }
     if wide:
-        columns["baseline"] = Column(BASELINES, given=baseline, flag="--baseline")
+        advice = "--baseline, or leave out --wide if one column names the conditions"
+        columns["baseline"] = Column(BASELINES, given=baseline, flag=advice)
     else:
         advice = "--condition, or add --wide if each condition has a column"
         columns["condition"] = Column(NAMES["condition"], True, columns["condition"].given, advice)
+        advice = "--score, or add --pairwise if the judges picked winners"
+        columns["score"] = Column(NAMES["score"], True, columns["score"].given, advice)
     table = open_table(source, columns, sheet)
     notes: list[str] = []
     calls = _wide_calls(table, notes) if wide else _long_calls(table)
     _check_repeats(table, calls, notes)
-    _note_wild_scores(table, calls, notes)
+    if scale:
+        _check_scale(table, calls, scale)
+    _note_wild_scores(table, calls, "score", notes)
+    if "human_score" in calls:
+        _note_wild_scores(
+            table, calls.drop_duplicates(["essay", "human_score"]), "human_score", notes
+        )
     providers = judge_providers(calls)
     simulated = [judge for judge, provider in providers.items() if provider == "simulated"]
     for teacher in teachers:
         providers[find_label(teacher, list(providers), "judge", "--teachers")] = "teacher"
     design = _design(table.name, calls.drop(columns="row"), baseline, providers)
+    _note_scales_apart(design, notes)
     return Scores(design, _human_sd(table, calls), simulated, notes)
 
 
@@ -93,11 +103,12 @@ def _keys(table: Table) -> pd.DataFrame:
     """What each row says besides its condition and score."""
     essays = table.ids("essay")
     for essay in dict.fromkeys(essays):
-        if fold(essay).rstrip(":") in _SUMMARIES:
+        if names_summary(essay):
             raise InputError(
                 f"{table.place(essays.index(essay))}: {quoted(essay)} looks like a summary of the "
                 "other rows.\nDelete the row, or give the essay another id."
             )
+    refuse_summary_rows(table)
     calls = pd.DataFrame({"essay": essays, "row": range(len(table.rows))})
     calls["judge"] = table.labels("judge") if table.has("judge") else "judge"
     if table.has("repeat"):
@@ -107,6 +118,14 @@ def _keys(table: Table) -> pd.DataFrame:
     for key in ("human_score", "typo_count"):
         if table.has(key):
             calls[key] = np.array(table.numbers(key), float)
+    if "typo_count" in calls:
+        counts = calls["typo_count"]
+        if (wrong := calls[(counts < 0) | (counts % 1 > 0)]).size:
+            raise InputError(
+                f"{table.place(wrong['row'].iloc[0])}: the typo_count "
+                f"{wrong['typo_count'].iloc[0]:g} is not a whole number of 0 or more.\n"
+                "Leave the cell empty if the count is unknown."
+            )
     return calls
 
 
@@ -138,7 +157,7 @@ def _wide_calls(table: Table, notes: list[str]) -> pd.DataFrame:
 
 def _holds_scores(table: Table, position: int) -> bool:
     """Not a column of remarks, nor of the other columns' means or totals, nor of words alone."""
-    if fold(table.header[position]) in (*_REMARKS, *_SUMMARIES):
+    if fold(table.header[position]) in _REMARKS or names_summary(table.header[position]):
         return False
     filled = [cell for cell in set(table.texts(position)) if cell]
     return not filled or any(cell.lstrip("'+-−－.")[:1].isdigit() for cell in filled)
@@ -162,18 +181,44 @@ def _check_repeats(table: Table, calls: pd.DataFrame, notes: list[str]) -> None:
         )
 
 
-def _note_wild_scores(table: Table, calls: pd.DataFrame, notes: list[str]) -> None:
-    """A table declares no scale, so a slip (440 for 44) or a code (-999) can only be pointed at."""
-    low, high = calls["score"].quantile([0.05, 0.95], interpolation="nearest")
+def _check_scale(table: Table, calls: pd.DataFrame, scale: tuple[float, float]) -> None:
+    """The exam's penalty is rescaled to `scale`, so a wrong one would turn H2 unseen."""
+    outside = calls[(calls["score"] < scale[0]) | (calls["score"] > scale[1])]
+    if outside.size:
+        raise InputError(
+            f"{table.place(outside['row'].iloc[0])}: the score {outside['score'].iloc[0]:g} is "
+            f"outside the scale {scale[0]:g} to {scale[1]:g}.\n"
+            f"Give the judges' own scale with --scale. {_FAILED_CALL}"
+        )
+
+
+def _note_wild_scores(table: Table, calls: pd.DataFrame, key: str, notes: list[str]) -> None:
+    """Without a scale, a slip (440 for 44) or a code (-1, 999) can only be pointed at."""
+    scores = calls[key]
+    low, lower, upper, high = scores.quantile([0.05, 0.25, 0.75, 0.95], interpolation="nearest")
     far = 4 * (high - low)
-    wild = calls[(calls["score"] < low - far) | (calls["score"] > high + far)]
-    if far > 0 and len(wild):
-        first = wild.iloc[0]
-        more = f", as do {len(wild) - 1:,} more" if len(wild) > 1 else ""
+    wild = ((scores < low - far) | (scores > high + far)) & (far > 0)
+    if lower > 0:  # codes for failed calls can be too many for the outer quantiles
+        wild |= (scores < 0) | (scores > 5 * upper)
+    if wild.any():
+        first = calls[wild].iloc[0]
+        low, high = scores[~wild].quantile([0.05, 0.95], interpolation="nearest")
+        more = f", as do {wild.sum() - 1:,} more" if wild.sum() > 1 else ""
         notes.append(
-            f"{table.place(first['row'])}: the score {first['score']:g} lies far from the rest "
+            f"{table.place(first['row'])}: the {key} {first[key]:g} lies far from the rest "
             f"(mostly {low:g} to {high:g}){more}. Such scores are used as they stand: check them."
         )
+
+
+def _note_scales_apart(design: Design, notes: list[str]) -> None:
+    ranges = design.calls.groupby("judge")["score"].agg(["min", "max"])
+    for pool, judges in design.pools.items():
+        own = ranges.loc[judges]
+        if own["max"].min() < own["min"].max():
+            notes.append(
+                f"Every score of {quoted(own['max'].idxmin())} is below every score of "
+                f"{quoted(own['min'].idxmax())}. If their scales differ, ignore the {pool} rows."
+            )
 
 
 def _human_sd(table: Table, calls: pd.DataFrame) -> float | None:

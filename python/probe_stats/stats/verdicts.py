@@ -135,6 +135,8 @@ class _Claims:
     def _asymmetry(self, expand: str | None, compress: str | None) -> Iterator[Row]:
         if expand is None or compress is None:
             return self._untested("H1 asymmetry", "", "no such condition")
+        if expand == compress:
+            return self._untested("H1 asymmetry", "", "one condition plays both parts")
 
         def rule(judge: str) -> tuple[float, Decide]:
             def decide(engine: str, _: float, low: float, high: float) -> tuple[str, str]:
@@ -161,7 +163,7 @@ class _Claims:
         if rules.typo_convention == "none":
             return self._untested(claim, typos, "no convention")
         varied = calls[calls["condition"] == typos]
-        if rules.scale is None or "typo_count" not in varied or varied["typo_count"].isna().all():
+        if rules.scale is None or "typo_count" not in varied or not varied["typo_count"].any():
             return self._untested(claim, typos, "no scale or no typo counts")
         counts = varied.groupby("essay")["typo_count"].max().reindex(self.design.essays)
         exam_scale, deduction = CONVENTIONS[rules.typo_convention]

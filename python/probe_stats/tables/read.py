@@ -178,7 +178,7 @@ def _best_reading(
     if len(found) > 1 and found[0][0] is not None:
         raise InputError(
             f"{name} has such a table on several sheets: {listed(f[0] for f in found)}.\n"
-            "Save the one you mean as a file of its own."
+            "Name one with --sheet, if this command has it, or save it as a file of its own."
         )
     _, names, body = max(found, key=lambda reading: len(reading[1]))
     return _table(name, names, body, columns)

@@ -19,7 +19,7 @@ from probe_stats.stats.checks import EXACT_TOLERANCE
 from probe_stats.stats.r_check import RCheck
 from probe_stats.stats.scores import Source, open_table
 from probe_stats.tables import Column, Table
-from probe_stats.workflow.summary_rows import refuse_summary_rows
+from probe_stats.tables.summaries import refuse_summary_rows
 
 _FEW_ESSAYS = 30
 

@@ -22,7 +22,7 @@ from probe_stats.stats.audit.variables import (
     factor_of,
 )
 from probe_stats.tables import Column, Table, fold, parse_number, read_table, table_from_rows
-from probe_stats.workflow.summary_rows import refuse_summary_rows
+from probe_stats.tables.summaries import refuse_summary_rows
 
 MAX_ROWS = 500_000
 # Narrower than for numbers: "null" and "nan" can be the names of conditions.

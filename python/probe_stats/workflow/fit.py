@@ -93,9 +93,16 @@ class FitResult:
         return {"effects": self.effects, **verdicts, **self.secondary}
 
     def __repr__(self) -> str:
-        from probe_stats.report.effects import effects_text
+        from probe_stats.report.effects import effects_text, verdicts_text
 
-        return "\n".join([effects_text(self.effects, self.baseline, self.human_sd), *self.notes])
+        blocks = [effects_text(self.effects, self.baseline, self.human_sd)]
+        if self.verdicts is not None:
+            blocks.append(verdicts_text(self.verdicts))
+        if tables := {name: table for name, table in self.secondary.items() if len(table)}:
+            from probe_stats.report.secondary import secondary_text
+
+            blocks.append(secondary_text(tables))
+        return "\n\n".join([*blocks, "\n".join(self.notes)]).strip()
 
 
 def fit(
@@ -133,10 +140,16 @@ def fit(
         "score": score,
     }
     teachers = [teachers] if isinstance(teachers, str) else teachers
-    table = read_scores(
-        scores, names=names, baseline=baseline, wide=wide, sheet=sheet, teachers=teachers
-    )
     rules = Rules() if verdicts is True else verdicts or None
+    table = read_scores(
+        scores,
+        names=names,
+        baseline=baseline,
+        wide=wide,
+        sheet=sheet,
+        teachers=teachers,
+        scale=rules.scale if rules else None,
+    )
     return fit_scores(
         table, human_sd, rules, [secondary] if isinstance(secondary, str) else secondary
     )
@@ -158,6 +171,8 @@ def fit_scores(
             "Effects in SD use the SD of human_score over essays, and take it to be on the judges' "
             "scale. If it is not, give --human-sd."
         )
+    elif human_sd is None and "human_score" in design.calls:
+        notes.append("No effects in SD: human_score is empty or does not vary. Give --human-sd.")
     fitted = fit_paired(design, human_sd)
     if fitted.effects.empty:
         raise InputError(

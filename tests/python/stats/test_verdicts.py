@@ -85,7 +85,7 @@ def test_asymmetry(expand, compress, expected):
     [
         ("gaokao", 60, 11, 1, "supported"),  # 8 typos cost the cap of 5
         ("gaokao", 60, 9, -1, "refuted"),
-        ("gaokao", 30, 6, 1, "supported"),
+        ("gaokao", 120, 21, 1, "supported"),
         ("gaokao-lenient", 60, 9, 1, "supported"),
         ("guangdong-2012", 100, 7, -1, "refuted"),
     ],

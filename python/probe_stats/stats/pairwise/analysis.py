@@ -161,8 +161,9 @@ def _notes(
     failed = comparisons.calls["outcome"].isna()
     lost = effects.loc[~effects["judge"].isin(comparisons.pools), "n_lost"].sum()
     if failed.any() or lost:
+        pairs = "1 pair was" if lost == 1 else f"{lost:,.0f} pairs were"
         notes.append(
-            f"{failed.sum():,} of {len(failed):,} calls failed, and {lost:,.0f} pairs were left "
+            f"{failed.sum():,} of {len(failed):,} calls failed, and {pairs} left "
             "out for lack of a verdict in both orders. Losses that depend on the condition can "
             "bias its rates."
         )
