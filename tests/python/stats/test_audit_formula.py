@@ -95,7 +95,8 @@ def test_an_allowed_formula_gives_a_finite_full_rank_design_or_a_named_error(sha
         ("y ~ x + (1 | g) - quit()", '"quit", which is not allowed'),
         ("y ~ x + (1 | eval(g))", '"eval", which is not allowed'),
         ("y ~ `system`(x) + (1 | g)", "cannot be read"),
-        ("y ~ base::log(x) + (1 | g)", "cannot be read"),
+        ("y ~ base::log(x) + (1 | g)", "function with ::"),
+        ("y ~ x + ar1(0 + x | g)", "covariance structures"),
         ("y ~ d$x + (1 | g)", "cannot be read"),
         ("y ~ x + (1 | g); q()", "cannot be read"),
         ("y ~ poly(x, n) + (1 | g)", "constants for degree"),
@@ -160,15 +161,3 @@ def test_seeded_formulas_give_the_columns_that_lme4_gives(tmp_path):
         expected = pd.read_csv(tmp_path / f"{number}.csv")
         assert list(design.terms) == list(expected), formula
         np.testing.assert_allclose(design.x, expected, rtol=1e-9, atol=1e-11, err_msg=formula)
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("y ~ splines::ns(x, 2) + (1 | g)", "package's function"),
-        ("y ~ x + ar1(0 + x | g)", "covariance structures"),
-    ],
-)
-def test_a_refusal_names_what_lme4_takes_and_the_audit_does_not(text, cause):
-    with pytest.raises(InputError, match=cause):
-        read_formula(text)
