@@ -51,6 +51,7 @@ PYTHON
 
 for route; do
   export XDG_CACHE_HOME=$work/$route
+  [[ $route != apt ]] || PATH=/usr/bin:$PATH  # Debian's own Python, which every user can run
   python=$(PROBE_STATS_SETUP=$route "$clone/run" exec which python)
   rscript=$("$clone/run" exec which Rscript)
   fits "$route: ./run" rpy2 "$clone/run"
