@@ -147,6 +147,14 @@ def _edges(task: Task, text: str) -> Iterator[Check]:
             f'The original\'s first or last sentence is gone: "{lost}".',
             f"原文的首句或末句不见了：“{lost}”。",
         )
+    # Where the original lacks its full stop too, only the same last words show a whole text.
+    if not _SENTENCE_END.search(text[-20:]) and not task.original.endswith(last := text[-8:]):
+        yield Check(
+            "last-words",
+            False,
+            f'The text may stop in mid-sentence: "…{last}".',
+            f"文章可能在句子中间中断了：“……{last}”。",
+        )
 
 
 def _without_echo(language: Language, text: str, other: str) -> str:

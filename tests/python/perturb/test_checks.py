@@ -100,6 +100,15 @@ def test_signs_of_a_spoilt_text_are_pointed_out(tmp_path, text, key):
     assert key in attention(study_with(tmp_path, EXPAND), text)
 
 
+def test_a_cut_is_pointed_out_though_the_original_lacks_its_full_stop(tmp_path):
+    study = study_with(tmp_path, EXPAND)
+    essay = study.essays()["E1"].model_copy(update={"text": ZH[:-1]})
+    study.essay_log.append(essay)
+    assert "last-words" in attention(study, ZH[:-4])
+    assert "last-words" not in attention(study, "其实" + ZH[:-1])
+    assert "last-words" not in attention(study, ZH)
+
+
 def test_a_fair_shortening_meets_its_dose_and_draws_no_attention(tmp_path):
     short = (
         "竞争激烈的时代，许多人急于求成，忽略积累。我认为坚持不懈才有成就。\n"
