@@ -10,6 +10,7 @@ from probe_stats.errors import InputError
 from probe_stats.study.config import ORIGINAL, load_config
 from probe_stats.study.log import Log
 from probe_stats.study.records import Deviation, Essay, Freeze, Rating, Review, Variant, text_hash
+from probe_stats.study.sampling import stratified_order
 from probe_stats.tables import read_bytes, read_text, write_file
 
 M = TypeVar("M", bound=BaseModel)
@@ -88,6 +89,12 @@ class Study:
             )
             for name in freeze.essays
         }
+
+    def pilot_order(self) -> list[str]:
+        """`perturb --n` and `score --pilot --n` both draw from here, so they meet."""
+        scale = self.config.scale
+        human = {name: essay.human_score_on(scale) for name, essay in self.sample().items()}
+        return stratified_order(human, self.config.seed, "pilot")
 
     def variant_history(self) -> list[Variant]:
         """Every variant, oldest first, of the essays and the conditions as they now stand."""

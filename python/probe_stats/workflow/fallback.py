@@ -10,7 +10,7 @@ from typing import Any
 import tomlkit
 
 from probe_stats.errors import InputError, Stopped, listed, quoted
-from probe_stats.judges.asap import SETS, draw, read_asap
+from probe_stats.judges.asap import SETS, Split, draw, read_asap
 from probe_stats.study.calls import spend
 from probe_stats.study.config import parse_config
 from probe_stats.study.folder import Study
@@ -125,7 +125,10 @@ def to_english(
     number = essay_set or config.gate.essay_set
     # The gate's essays are left out whether or not it has been taken yet.
     gate_set = read_asap(asap, config.gate.essay_set)
-    sizes = {"held-out": config.gate.held_out, "development": config.gate.development}
+    sizes: dict[Split, int] = {
+        "held-out": config.gate.held_out,
+        "development": config.gate.development,
+    }
     drawn = {e.essay for split, size in sizes.items() for e in draw(gate_set, split, size)}
     reason = reason or "Fallback A of the protocol: no scored Chinese corpus could be had."
     changes = [

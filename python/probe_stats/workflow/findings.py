@@ -9,7 +9,7 @@ import pandas as pd
 
 from probe_stats.errors import InputError, Stopped
 from probe_stats.report.study.findings import TABLES, Findings
-from probe_stats.stats.design import TEACHERS, Design
+from probe_stats.stats.design import Design
 from probe_stats.stats.power.analytic import paired_power
 from probe_stats.stats.scores import read_scores
 from probe_stats.stats.teachers import against_teachers, between_teachers
@@ -100,11 +100,7 @@ def _absolute(config: Config, human_sd: float, calls: list[Row], ratings: list[R
     if ratings:
         tables["teacher_comparison"], further = against_teachers(design)
         checks += further
-    # That teachers have no effect for a condition they were never given needs no note.
-    unrated = scored - {row["condition"] for row in ratings}
-    idle = tuple(f"{name} ({who}) " for name in unrated for who in (*design.teachers, TEACHERS))
-    notes = [note for note in result.notes[bool(result.simulated) :] if not note.startswith(idle)]
-    notes += result.r_warnings
+    notes = [*result.notes[bool(result.simulated) :], *result.r_warnings]
     return _Fitted(tables, checks, design, notes, result.provenance)
 
 

@@ -17,7 +17,6 @@ from probe_stats.perturb.task import NoRewrite, Rewriter, Task
 from probe_stats.study.calls import Usage
 from probe_stats.study.folder import Study
 from probe_stats.study.records import Review, Variant, text_hash
-from probe_stats.study.sampling import stratified_order
 from probe_stats.workflow.calling import OnProgress, Progress
 from probe_stats.workflow.check_judges import check_judges
 from probe_stats.workflow.register import check_unchanged
@@ -160,10 +159,8 @@ def _wanted(study: Study, request: Request) -> list[tuple[str, str]]:
     wanted = planned(study, request.prompt_set, request.conditions)
     if not wanted and request.prompt_set != "A":
         raise InputError("Prompt set B is for the rewriter's conditions, and these are scripted.")
-    # The draw of `score --pilot`, or it would score other essays than were rewritten for it.
-    essays = study.sample()
-    human = {name: essays[name].human_score_on(study.config.scale) for name, _ in wanted}
-    drawn = set(stratified_order(human, study.config.seed, "pilot")[: request.essays])
+    names = {name for name, _ in wanted}
+    drawn = set([name for name in study.pilot_order() if name in names][: request.essays])
     return [key for key in wanted if key[0] in drawn]
 
 

@@ -12,7 +12,6 @@ from probe_stats.llm.ledger import Notify, open_ledger, silent
 from probe_stats.llm.providers import model_warnings
 from probe_stats.study.calls import Spend, read_receipts, spend
 from probe_stats.study.folder import Study, Version
-from probe_stats.study.sampling import stratified_order
 from probe_stats.workflow.calling import DryRun, OnProgress, by_judge, connect, estimate, send
 from probe_stats.workflow.check_judges import check_judges
 from probe_stats.workflow.gate_state import check_gate
@@ -113,8 +112,10 @@ def _versions(study: Study, approved_only: bool, essays: int | None) -> list[Ver
         if _unreviewed(study, versions):
             raise Stopped("No variant is approved.\nReview them with: probe-stats review export")
         raise Stopped("There is no variant to score.\nMake them with: probe-stats perturb")
-    human = {v.essay.essay: v.essay.human_score_on(study.config.scale) for v in versions}
-    chosen = set(stratified_order(human, study.config.seed, "pilot")[:essays])
+    if essays is None:
+        return versions
+    ready = {version.essay.essay for version in versions}
+    chosen = set([name for name in study.pilot_order() if name in ready][:essays])
     return [version for version in versions if version.essay.essay in chosen]
 
 

@@ -32,7 +32,7 @@ _DF_TOLERANCE = 1e-2
 _FLOOR = 1e-6
 _WORDING = {"quantity", "rule", "reason", "check_detail"}  # a later release may word these anew
 _INTERVAL = re.compile(r"(?<![\d.])(-?\d+\.\d+)%? \[(-?\d+\.\d+), (-?\d+\.\d+)\]")
-_SCORE_KEYS: Sequence[str] = ("essay", "condition", "judge", "repeat", "variant_position")
+_SCORE_KEYS: tuple[str, ...] = ("essay", "condition", "judge", "repeat", "variant_position")
 
 
 @dataclass
