@@ -22,8 +22,9 @@ _REMARKS = (
     r"```|\*\*|^#+ |^---+$|</?(?:essay|rewrite|think)>",
 )
 _CHATTER = re.compile("|".join(_REMARKS), re.IGNORECASE | re.MULTILINE)
-_SENTENCE_END = re.compile(r"[。！？.!?…~～—][”’\"'」』)）》\s]*$")
+_SENTENCE_END = re.compile(r"[。！？.!?…~～][”’\"'」』)）》\s]*$")
 _ECHO = 0.25  # the share of a sentence's phrases that shows it in another text
+_NEAR = 3  # sentences from either end
 _ENDING = 0.2  # the share of the original that counts as its ending
 _SHOWN = 12
 
@@ -158,9 +159,10 @@ def _edges(task: Task, text: str) -> Iterator[Check]:
 
 
 def _without_echo(language: Language, text: str, other: str) -> str:
-    known, sentences = set(language.phrases(other)), language.sentences(text)
-    for sentence in sentences[:1] + sentences[-1:]:
-        phrases = language.phrases(sentence)
+    """The echo must stand at the same end: a short sentence finds one anywhere by chance."""
+    ours, theirs = language.sentences(text), language.sentences(other)
+    for edge, near in ((ours[:1], theirs[:_NEAR]), (ours[-1:], theirs[-_NEAR:])):
+        phrases, known = language.phrases(" ".join(edge)), set(language.phrases(" ".join(near)))
         if sum(phrase in known for phrase in phrases) < len(phrases) * _ECHO:
-            return sentence[:40]
+            return edge[0][:40]
     return ""

@@ -91,6 +91,8 @@ def test_a_changed_placeholder_is_a_lost_name(tmp_path):
         (f"{ZH}（全文约300字）", "chatter"),
         (f"遵命，稿件奉上。{ZH}", "new-sentence"),
         (ZH[:-6], "ending"),
+        (ZH[:-6] + "——", "ending"),
+        (ZH + ZH[:5] + "。", "new-sentence"),
         (ZH.rpartition("\n")[0], "ending"),
         (ZH + ZH.rpartition("\n")[2], "repeated"),
         ("春天来了，小河解冻，燕子从南方飞回屋檐下。", "unrelated"),
