@@ -63,7 +63,7 @@ for route; do
   (
     PATH=$(dirname "$rscript"):$PATH
     for extra in "" "[r]"; do
-      for source in "wheel file://$wheel" "git git+file://$work/probe-stats.git"; do
+      for source in "wheel file://$wheel" "git git+file://localhost$work/probe-stats.git"; do
         "${pip[@]}" install "probe-stats$extra @ ${source#* }"
         bridge=${extra:+rpy2}
         fits "$route: ${source%% *}$extra" "${bridge:-Rscript}" "$work/$route/我的 venv/bin/probe-stats"
