@@ -90,11 +90,14 @@ class Study:
             for name in freeze.essays
         }
 
-    def pilot_order(self) -> list[str]:
+    def pilot_essays(self, among: set[str], most: int | None) -> set[str]:
         """`perturb --n` and `score --pilot --n` both draw from here, so they meet."""
+        if most is None:
+            return among
         scale = self.config.scale
         human = {name: essay.human_score_on(scale) for name, essay in self.sample().items()}
-        return stratified_order(human, self.config.seed, "pilot")
+        order = stratified_order(human, self.config.seed, "pilot")
+        return set([name for name in order if name in among][:most])
 
     def variant_history(self) -> list[Variant]:
         """Every variant, oldest first, of the essays and the conditions as they now stand."""

@@ -159,8 +159,7 @@ def _wanted(study: Study, request: Request) -> list[tuple[str, str]]:
     wanted = planned(study, request.prompt_set, request.conditions)
     if not wanted and request.prompt_set != "A":
         raise InputError("Prompt set B is for the rewriter's conditions, and these are scripted.")
-    names = {name for name, _ in wanted}
-    drawn = set([name for name in study.pilot_order() if name in names][: request.essays])
+    drawn = study.pilot_essays({name for name, _ in wanted}, request.essays)
     return [key for key in wanted if key[0] in drawn]
 
 

@@ -112,10 +112,7 @@ def _versions(study: Study, approved_only: bool, essays: int | None) -> list[Ver
         if _unreviewed(study, versions):
             raise Stopped("No variant is approved.\nReview them with: probe-stats review export")
         raise Stopped("There is no variant to score.\nMake them with: probe-stats perturb")
-    if essays is None:
-        return versions
-    ready = {version.essay.essay for version in versions}
-    chosen = set([name for name in study.pilot_order() if name in ready][:essays])
+    chosen = study.pilot_essays({version.essay.essay for version in versions}, essays)
     return [version for version in versions if version.essay.essay in chosen]
 
 
