@@ -10,6 +10,7 @@ import sys
 import click
 
 from probe_stats._version import __version__
+from probe_stats.cli._interrupt import ctrl_c_between_imports
 from probe_stats.errors import ProbeStatsError
 
 # Each name is a module of this package that defines `command`.
@@ -97,4 +98,5 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    cli(prog_name="probe-stats")
+    with ctrl_c_between_imports():
+        cli(prog_name="probe-stats")
