@@ -20,6 +20,7 @@ from probe_stats.tables import (
     read_text,
     table_from_rows,
 )
+from probe_stats.tables.summaries import names_summary
 
 MAX_ESSAYS = 50_000
 MAX_ESSAY_CHARACTERS = 20_000
@@ -93,7 +94,7 @@ def read_corpus(
     elif scores is not None:
         raise InputError("--scores goes with a folder of essays. A table holds its own scores.")
     else:
-        entries = _from_table(path, columns, sheet)
+        entries = _from_table(path, columns, sheet, notes)
     _check_count(len(entries), path)
     places: dict[str, str] = {}
     for entry in entries:
@@ -123,7 +124,7 @@ def _about_essay(columns: Columns) -> dict[str, Column]:
     }
 
 
-def _from_table(path: Path, columns: Columns, sheet: str | None) -> list[Entry]:
+def _from_table(path: Path, columns: Columns, sheet: str | None, notes: list[str]) -> list[Entry]:
     # The text is placed first: "essay" is the id in our own files and the text in ASAP's.
     wanted = {
         "text": Column(_TEXT, True, columns.text, "--text"),
@@ -139,12 +140,16 @@ def _from_table(path: Path, columns: Columns, sheet: str | None) -> list[Entry]:
     position = table.positions.get("human score")
     is_asap = position is not None and fold(table.header[position]) == fold(_ASAP_SCORE)
     scales = ASAP_SCALES if is_asap else {}
-    return [
+    entries = [
         replace(entry, text=tidy_text(text), essay_set=group, scale=scales.get(group))
         for entry, text, group in zip(
             _entries(table), table.texts("text"), table.texts("set"), strict=True
         )
     ]
+    summaries = [entry for entry in entries if not entry.text and names_summary(entry.essay)]
+    if summaries:
+        notes.append(f"Passed over, as totals or means: {listed(row.essay for row in summaries)}.")
+    return [entry for entry in entries if entry.text or entry not in summaries]
 
 
 def _entries(table: Table) -> list[Entry]:
@@ -201,7 +206,7 @@ def _from_folder(
     documents = [path for path in files if path.suffix.lower() in _DOCUMENTS]
     if not documents:
         if len(files) == 1 and files[0].suffix.lower() in (".csv", ".tsv", ".xlsx", ".jsonl"):
-            return _from_table(files[0], columns, sheet)
+            return _from_table(files[0], columns, sheet, notes)
         raise InputError(f"{folder} holds no .txt or .docx file.")
     _check_count(len(documents), folder)
     if others := [path.name for path in files if path.suffix.lower() not in _DOCUMENTS]:

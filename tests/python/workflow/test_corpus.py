@@ -59,6 +59,13 @@ def test_init_writes_a_study_that_loads_and_is_never_written_over(tmp_path, lang
     assert "a study already" in invoke("init", study.root, status=2).stderr
 
 
+def test_a_row_of_means_is_no_essay_but_an_essay_of_that_name_is(study, tmp_path):
+    essays = [*ESSAYS, ("Max", "诚信", essay_text(4), 50)]
+    write_rows(tmp_path / "essays.csv", HEADER, [*essays, ("平均分", "", "", 45.83)])
+    assert 'as totals or means: "平均分"' in load(study, tmp_path / "essays.csv").output
+    assert held(study) == essays
+
+
 @pytest.mark.parametrize("kind", ["csv", "gbk", "utf-16 tsv", "xlsx", "jsonl"])
 def test_every_kind_of_table_gives_the_same_essays(study, tmp_path, kind):
     path = tmp_path / f"essays.{kind}"
