@@ -21,6 +21,7 @@ from probe_stats.report.text import paragraph
     multiple=True,
     help="A column whose numbers are category codes. May be repeated.",
 )
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
 @click.option("--kenward-roger", is_flag=True, help="Add Kenward–Roger tests, from lme4 alone.")
 @click.option("--family", default="gaussian", hidden=True)  # only so that a GLMM is told why not
 @click.option("--out", type=FOLDER, help="Write the tables, and residual and QQ plots, here.")
@@ -32,6 +33,7 @@ def command(
     formula: str | None,
     ml: bool,
     factors: tuple[str, ...],
+    sheet: str | None,
     kenward_roger: bool,
     family: str,
     out: Path | None,
@@ -60,6 +62,7 @@ def command(
         formula,
         ml=ml,
         factors=factors,
+        sheet=sheet,
         kenward_roger=kenward_roger,
         progress=lambda message: note(paragraph(message)),
     )

@@ -62,6 +62,7 @@ def audit(
     *,
     ml: bool = False,
     factors: str | Sequence[str] = (),
+    sheet: str | None = None,
     kenward_roger: bool = False,
     progress: Callable[[str], None] = lambda _: None,
 ) -> AuditResult:
@@ -73,8 +74,11 @@ def audit(
     if not isinstance(data_or_rds, pd.DataFrame | str | os.PathLike):
         raise InputError("audit() takes a DataFrame, or the path of a table or of an .rds file.")
     data = data_or_rds if isinstance(data_or_rds, pd.DataFrame) else Path(data_or_rds)
+    saved_fit = isinstance(data, Path) and data.suffix.lower() == ".rds"
+    if sheet is not None and (saved_fit or isinstance(data, pd.DataFrame)):
+        raise InputError("A sheet can be named only for a workbook.")
     packages = [*CORE_PACKAGES, *["pbkrtest"] * kenward_roger]
-    if isinstance(data, Path) and data.suffix.lower() == ".rds":
+    if isinstance(data, Path) and saved_fit:
         if formula is not None or ml or factors:
             raise InputError(
                 f"{data.name} brings its own formula, factors and method; give none.\n"
@@ -95,7 +99,7 @@ def audit(
         )
     else:
         named = [factors] if isinstance(factors, str) else factors
-        model, saved = read_model(data, read_formula(formula), named, reml=not ml), None
+        model, saved = read_model(data, read_formula(formula), named, not ml, sheet), None
         r_session().require(packages)
     return AuditResult(**_as_dict(examine(model, saved, kenward_roger, progress)))
 

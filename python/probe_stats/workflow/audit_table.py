@@ -30,7 +30,11 @@ _NO_LABEL = {"", "NA", "N/A", "#N/A", "NaN"}
 
 
 def read_model(
-    data: Path | pd.DataFrame, formula: Formula, factors: Sequence[str], reml: bool
+    data: Path | pd.DataFrame,
+    formula: Formula,
+    factors: Sequence[str],
+    reml: bool,
+    sheet: str | None = None,
 ) -> Model:
     names = {name.text: name for name in formula.names}
     categorical = {_named(factor, names) for factor in factors}
@@ -38,7 +42,10 @@ def read_model(
         text: Column((text,), required=False) if name == PI else Column((), given=text)
         for text, name in names.items()
     }
-    table = read_table(data, wanted) if isinstance(data, Path) else _from_frame(data, wanted)
+    if isinstance(data, Path):
+        table = read_table(data, wanted, sheet=sheet)
+    else:
+        table = _from_frame(data, wanted)
     if len(table.rows) > MAX_ROWS:
         raise InputError(f"{table.name} has more than the audit's limit of {MAX_ROWS:,} rows.")
     refuse_summary_rows(table)

@@ -105,6 +105,20 @@ def test_ml_on_unbalanced_data(r):
     assert_as_in_r(audit(r / "unbalanced.csv", SLEEP, ml=True), r, "ml")
 
 
+def test_one_of_several_sheets_is_chosen_by_name(r, tmp_path):
+    sleep = pd.read_csv(r / "unbalanced.csv")
+    with pd.ExcelWriter(book := tmp_path / "sleep.xlsx") as writer:
+        sleep.assign(Reaction=-sleep["Reaction"]).to_excel(writer, sheet_name="old", index=False)
+        sleep.to_excel(writer, sheet_name="new", index=False)
+    command = ["audit", str(book), "--formula", SLEEP, "--format", "json"]
+    assert "--sheet" in CliRunner().invoke(cli, command).stderr
+    fixed = json.loads(CliRunner().invoke(cli, [*command, "--sheet", "new"]).stdout)["fixed"]
+    expected = pd.read_csv(r / "kr-fixed.csv")["Estimate"]
+    assert [row["estimate"] for row in fixed] == pytest.approx(list(expected), rel=1e-5)
+    with pytest.raises(InputError, match="only for a workbook"):
+        audit(r / "kr.rds", sheet="new")
+
+
 def test_kenward_roger_is_pbkrtests_and_is_marked_single_engine(r):
     result = audit(r / "unbalanced.csv", SLEEP, kenward_roger=True)
     assert_as_in_r(result, r, "kr", suffixes=["_kr"])
