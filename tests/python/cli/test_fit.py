@@ -1,3 +1,4 @@
+import contextlib
 import io
 import json
 import os
@@ -184,7 +185,10 @@ def running_fit(tmp_path):
     while process.poll() is None:
         children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
         for worker in map(int, children.split()):
-            if "lme4.so" in Path(f"/proc/{worker}/maps").read_text():
+            loaded = ""
+            with contextlib.suppress(OSError):  # a library's own short-lived child
+                loaded = Path(f"/proc/{worker}/maps").read_text()
+            if "lme4.so" in loaded:
                 yield process, worker
                 process.kill()
                 return
