@@ -162,23 +162,20 @@ def _fit_pairwise(table: Path, options: dict[str, Any]) -> "PairwiseResult":
 
 
 def _blocks(result: "FitResult", output_format: str) -> Iterator[str]:
-    if render := _DOCUMENT_TABLES.get(output_format):
-        yield render(*effects.effects_grid(result.effects), 2)
-        if result.verdicts is not None:
-            yield render(*effects.verdicts_grid(result.verdicts), 2)
-    else:
-        yield effects.effects_text(result.effects, result.baseline, result.human_sd)
-        if result.verdicts is not None:
-            yield effects.verdicts_text(result.verdicts)
-    if tables := {name: table for name, table in result.secondary.items() if len(table)}:
-        from probe_stats.report.secondary import secondary_grid, secondary_text
+    if not (render := _DOCUMENT_TABLES.get(output_format)):
+        yield effects.fit_text(
+            result.effects, result.baseline, result.human_sd, result.verdicts, result.secondary
+        )
+        return
+    from probe_stats.report.secondary import secondary_grid
 
-        if render:
-            for name, table in tables.items():
-                yield f"Secondary: {_SECONDARY[name]}."
-                yield render(*secondary_grid(name, table), 2)
-        else:
-            yield secondary_text(tables)
+    yield render(*effects.effects_grid(result.effects), 2)
+    if result.verdicts is not None:
+        yield render(*effects.verdicts_grid(result.verdicts), 2)
+    for name, table in result.secondary.items():
+        if len(table):
+            yield f"Secondary: {_SECONDARY[name]}."
+            yield render(*secondary_grid(name, table), 2)
 
 
 def _pairwise_blocks(result: "PairwiseResult", output_format: str) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The effects and verdicts tables, for the terminal and for documents."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from probe_stats.report.text import (
@@ -157,3 +157,21 @@ def verdicts_text(verdicts: "pd.DataFrame") -> str:
         paragraph(f"{r['claim']}: {r['quantity']}; holds if {r['rule']}.", "  ") for r in tested
     ]
     return "\n\n".join([*blocks, "\n".join(rules)]).rstrip()
+
+
+def fit_text(
+    effects: "pd.DataFrame",
+    baseline: str,
+    human_sd: float | None,
+    verdicts: "pd.DataFrame | None",
+    secondary: Mapping[str, "pd.DataFrame"],
+) -> str:
+    """Every table of a fit, for the terminal."""
+    blocks = [effects_text(effects, baseline, human_sd)]
+    if verdicts is not None:
+        blocks.append(verdicts_text(verdicts))
+    if tables := {name: table for name, table in secondary.items() if len(table)}:
+        from probe_stats.report.secondary import secondary_text
+
+        blocks.append(secondary_text(tables))
+    return "\n\n".join(blocks)

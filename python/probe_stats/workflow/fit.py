@@ -93,16 +93,10 @@ class FitResult:
         return {"effects": self.effects, **verdicts, **self.secondary}
 
     def __repr__(self) -> str:
-        from probe_stats.report.effects import effects_text, verdicts_text
+        from probe_stats.report.effects import fit_text
 
-        blocks = [effects_text(self.effects, self.baseline, self.human_sd)]
-        if self.verdicts is not None:
-            blocks.append(verdicts_text(self.verdicts))
-        if tables := {name: table for name, table in self.secondary.items() if len(table)}:
-            from probe_stats.report.secondary import secondary_text
-
-            blocks.append(secondary_text(tables))
-        return "\n\n".join([*blocks, "\n".join(self.notes)]).strip()
+        tables = fit_text(self.effects, self.baseline, self.human_sd, self.verdicts, self.secondary)
+        return "\n\n".join([tables, "\n".join(self.notes)]).strip()
 
 
 def fit(
