@@ -140,16 +140,17 @@ def _from_table(path: Path, columns: Columns, sheet: str | None, notes: list[str
     position = table.positions.get("human score")
     is_asap = position is not None and fold(table.header[position]) == fold(_ASAP_SCORE)
     scales = ASAP_SCALES if is_asap else {}
-    entries = [
-        replace(entry, text=tidy_text(text), essay_set=group, scale=scales.get(group))
-        for entry, text, group in zip(
-            _entries(table), table.texts("text"), table.texts("set"), strict=True
-        )
-    ]
-    summaries = [entry for entry in entries if not entry.text and names_summary(entry.essay)]
+    entries, summaries = [], []
+    for entry, cell, group in zip(
+        _entries(table), table.texts("text"), table.texts("set"), strict=True
+    ):
+        if (text := tidy_text(cell)) or not names_summary(entry.essay):
+            entries.append(replace(entry, text=text, essay_set=group, scale=scales.get(group)))
+        else:
+            summaries.append(entry.essay)
     if summaries:
-        notes.append(f"Passed over, as totals or means: {listed(row.essay for row in summaries)}.")
-    return [entry for entry in entries if entry.text or entry not in summaries]
+        notes.append(f"Passed over, as totals or means: {listed(summaries)}.")
+    return entries
 
 
 def _entries(table: Table) -> list[Entry]:

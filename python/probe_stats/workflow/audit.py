@@ -74,11 +74,10 @@ def audit(
     if not isinstance(data_or_rds, pd.DataFrame | str | os.PathLike):
         raise InputError("audit() takes a DataFrame, or the path of a table or of an .rds file.")
     data = data_or_rds if isinstance(data_or_rds, pd.DataFrame) else Path(data_or_rds)
-    saved_fit = isinstance(data, Path) and data.suffix.lower() == ".rds"
-    if sheet is not None and (saved_fit or isinstance(data, pd.DataFrame)):
+    if sheet is not None and (isinstance(data, pd.DataFrame) or data.suffix.lower() == ".rds"):
         raise InputError("A sheet can be named only for a workbook.")
     packages = [*CORE_PACKAGES, *["pbkrtest"] * kenward_roger]
-    if isinstance(data, Path) and saved_fit:
+    if isinstance(data, Path) and data.suffix.lower() == ".rds":
         if formula is not None or ml or factors:
             raise InputError(
                 f"{data.name} brings its own formula, factors and method; give none.\n"
