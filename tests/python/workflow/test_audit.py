@@ -105,6 +105,15 @@ def test_ml_on_unbalanced_data(r):
     assert_as_in_r(audit(r / "unbalanced.csv", SLEEP, ml=True), r, "ml")
 
 
+def test_a_saved_fit_may_hold_one_transform_inside_another(tmp_path):
+    run_r(
+        'fit <- lme4::lmer(weight ~ relevel(factor(Diet), ref = "3") + (1 | Chick), ChickWeight)\n'
+        'saveRDS(fit, "nested.rds")',
+        tmp_path,
+    )
+    assert audit(tmp_path / "nested.rds").check == "agree"
+
+
 def test_one_of_several_sheets_is_chosen_by_name(r, tmp_path):
     sleep = pd.read_csv(r / "unbalanced.csv")
     with pd.ExcelWriter(book := tmp_path / "sleep.xlsx") as writer:

@@ -99,7 +99,8 @@ class Model:
 
     def variable(self, node: Node) -> Variable:
         """The variable on the complete rows."""
-        for part in walk(node):
+        computed = () if node in self.columns else walk(node)
+        for part in computed:
             by_row = part is node or (isinstance(part, Call) and part.function in _WHOLE_COLUMN)
             if by_row and not any(inner in self.columns for inner in walk(part)):
                 raise InputError(f"{self.origin} has no column for {quoted(source(part))}.")
