@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from probe_stats._version import METHOD
+
 POOLED = "pooled"
 TEACHERS = "teachers"
 
@@ -38,6 +40,7 @@ class Design:
     pools: dict[str, list[str]] = field(default_factory=dict)
     outside_holm: tuple[str, ...] = ()
     teachers: tuple[str, ...] = ()  # the judges who are people
+    method: int = METHOD  # the version of the statistical methods
 
     @cached_property
     def _factors(self) -> dict[str, tuple[np.ndarray, list[str]]]:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from probe_stats._version import METHOD
 from probe_stats.errors import InputError
 from probe_stats.study.config import ORIGINAL, load_config
 from probe_stats.study.log import Log
@@ -33,13 +34,14 @@ class Version:
 class Study:
     """Reads from disk on every call, so that no step works on a stale view."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, method: int = METHOD) -> None:
+        """`method` is older only where `verify` recomputes what an earlier release published."""
         if not (root / "study.toml").is_file():
             raise InputError(
                 f"{root.resolve()} is not a study: it has no study.toml.\n"
                 "Name one with --study DIR, or start one with: probe-stats init DIR"
             )
-        self.root = root
+        self.root, self.method = root, method
         self.results = root / "results"
         self.forms = root / "forms"  # pages and workbooks for people; never bundled
         self.private = root / "private"  # the key to the teachers' codes; never bundled

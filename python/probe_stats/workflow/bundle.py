@@ -11,7 +11,7 @@ from pathlib import Path
 
 import tomlkit
 
-from probe_stats._version import __version__
+from probe_stats._version import METHOD, __version__
 from probe_stats.errors import InputError, Stopped
 from probe_stats.llm.providers import PROVIDERS
 from probe_stats.report.study.findings import Findings
@@ -86,7 +86,7 @@ def _contents(
     study: Study, results: list[Path], withholder: Withholder
 ) -> Iterator[tuple[str, bytes]]:
     yield "README.txt", _README.encode()
-    manifest = {"format": FORMAT, "probe_stats": __version__, "at": now()}
+    manifest = {"format": FORMAT, "method": METHOD, "probe_stats": __version__, "at": now()}
     yield MANIFEST, (json_text(manifest) + "\n").encode()
     # Without its comments, which is where a key or a teacher's name gets pasted.
     yield "study.toml", tomlkit.dumps(tomllib.loads(read_text(study.root / "study.toml"))).encode()

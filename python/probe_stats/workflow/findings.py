@@ -16,7 +16,7 @@ from probe_stats.stats.teachers import against_teachers, between_teachers
 from probe_stats.stats.verdict_rules import NOT_TESTED, RULES, Rules
 from probe_stats.stats.verdicts import VERDICT_COLUMNS
 from probe_stats.study.calls import Receipt
-from probe_stats.study.config import ORIGINAL, Config
+from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import Study
 from probe_stats.study.parts import parts
 from probe_stats.study.registration import registrations
@@ -50,7 +50,7 @@ def find(study: Study, receipts: Sequence[Receipt]) -> tuple[Findings, list[Row]
         raise Stopped("There is no score to analyse yet.\nSee what is next: probe-stats status")
     ratings = teacher_ratings(study, versions)
     fit = _pairwise if config.scoring == "pairwise" else _absolute
-    fitted = fit(config, freeze.human_sd, calls, ratings)
+    fitted = fit(study, freeze.human_sd, calls, ratings)
     records = {**record_tables(study, versions, slots, receipts), "teacher_ratings": ratings}
     tables = fitted.tables | {name: pd.DataFrame(rows) for name, rows in records.items()}
     if fitted.design and fitted.design.teachers:
@@ -81,15 +81,15 @@ def find(study: Study, receipts: Sequence[Receipt]) -> tuple[Findings, list[Row]
     return findings, calls
 
 
-def _absolute(config: Config, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
-    scored = {row["condition"] for row in calls}
+def _absolute(study: Study, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
+    config, scored = study.config, {row["condition"] for row in calls}
     named = {part: name if name in scored else None for part, name in parts(config).items()}
     settings = config.hypotheses.model_dump(exclude={"robustness_essays"})
     settings.update(named)
     if config.language != "zh":
         settings["typo_convention"] = "none"  # the exams' conventions count Chinese characters
     rules = Rules(**settings, scale=(config.scale.min, config.scale.max))
-    result = _fit([*calls, *ratings], human_sd, rules)
+    result = _fit(study, [*calls, *ratings], human_sd, rules)
     design, checks = result._design, [result.checks]
     effects = result.effects
     tables = {
@@ -104,7 +104,7 @@ def _absolute(config: Config, human_sd: float, calls: list[Row], ratings: list[R
     return _Fitted(tables, checks, design, notes, result.provenance)
 
 
-def _pairwise(config: Config, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
+def _pairwise(study: Study, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
     result = fit_pairwise(pd.DataFrame(calls))
     untested = [
         {
@@ -127,7 +127,7 @@ def _pairwise(config: Config, human_sd: float, calls: list[Row], ratings: list[R
     if not ratings:
         return fitted
     try:
-        teachers = _fit(ratings, human_sd, None)
+        teachers = _fit(study, ratings, human_sd, None)
     except InputError:
         return replace(fitted, notes=[*notes, "The teachers have scored too few pairs so far."])
     return replace(
@@ -139,8 +139,10 @@ def _pairwise(config: Config, human_sd: float, calls: list[Row], ratings: list[R
     )
 
 
-def _fit(rows: list[Row], human_sd: float, rules: Rules | None) -> FitResult:
-    return fit_scores(read_scores(pd.DataFrame(rows), baseline=ORIGINAL), human_sd, rules)
+def _fit(study: Study, rows: list[Row], human_sd: float, rules: Rules | None) -> FitResult:
+    scores = read_scores(pd.DataFrame(rows), baseline=ORIGINAL)
+    design = replace(scores.design, method=study.method)
+    return fit_scores(replace(scores, design=design), human_sd, rules)
 
 
 def _power(effects: pd.DataFrame, design: Design, human_sd: float, margin: float) -> Iterator[Row]:

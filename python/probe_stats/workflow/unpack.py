@@ -7,13 +7,31 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from pydantic import BaseModel, ValidationError
+
+from probe_stats._version import FIRST_METHOD, METHOD
 from probe_stats.errors import InputError, quoted
 from probe_stats.tables import read_text
-from probe_stats.workflow.bundle import CHECKSUMS
+from probe_stats.workflow.bundle import CHECKSUMS, MANIFEST
 
 MAX_UNPACKED_BYTES = 4_000_000_000
 MAX_FILES = 5_000
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
+
+
+class _Manifest(BaseModel):
+    method: int = FIRST_METHOD  # the first release did not write it
+
+
+def bundle_method(root: Path) -> int:
+    """The version of the statistical methods that made the bundle's tables."""
+    try:
+        method = _Manifest.model_validate_json(read_text(root / MANIFEST)).method
+    except ValidationError:
+        raise InputError(f"{MANIFEST} is damaged.") from None
+    if not FIRST_METHOD <= method <= METHOD:
+        raise InputError(f"it was made by method {method}. Upgrade probe-stats to verify it.")
+    return method
 
 
 def unpack(path: Path, folder: Path) -> Path:

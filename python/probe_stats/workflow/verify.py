@@ -22,7 +22,13 @@ from probe_stats.tables import frame_csv, read_text
 from probe_stats.workflow.findings import find
 from probe_stats.workflow.register import registration_status
 from probe_stats.workflow.scores import misread, scores_path
-from probe_stats.workflow.unpack import changed_files, is_inside, listed_files, unpack
+from probe_stats.workflow.unpack import (
+    bundle_method,
+    changed_files,
+    is_inside,
+    listed_files,
+    unpack,
+)
 from probe_stats.workflow.withholding import is_withheld
 
 # Another machine's optimiser stops at a slightly different place. Its df moves most, and a tiny
@@ -59,7 +65,7 @@ def verify(path: Path) -> Verified:
         result.files = len(listed)
         result.problems += changed_files(root, listed)
         try:
-            _refit(Study(root), result)
+            _refit(Study(root, bundle_method(root)), result)
         except (InputError, Stopped) as error:
             cause = str(error).splitlines()[0].replace(str(root), path.name)
             result.problems.append(f"The study cannot be refitted: {cause}")
