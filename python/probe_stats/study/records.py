@@ -37,6 +37,11 @@ class Essay(Record):
     publishable: bool = False
     flags: list[str] = []  # "empty", "short", "duplicate of X", "near-duplicate of X"
 
+    @property
+    def task_label(self) -> str:
+        """Equal for essays written to one task, whether or not a bundle withholds its text."""
+        return self.task and f"task-{text_hash(self.task)[:8]}"
+
     def human_score_on(self, scale: Scale) -> float | None:
         if self.human_score is None or self.human_scale is None:
             return self.human_score

@@ -18,7 +18,7 @@ NOT_SENT = "not-sent"
 _SHARED = ("provider", "model", "fingerprint", "called_at", "failure", "cost", "text_hash", "call")
 _PLACE = ("essay", "condition", "judge", "repeat")
 COLUMNS = {
-    "absolute": (*_PLACE, "score", "human_score", "typo_count", *_SHARED),
+    "absolute": (*_PLACE, "score", "human_score", "typo_count", *_SHARED, "task"),
     "pairwise": (*_PLACE, "variant_position", "winner", *_SHARED),
 }
 
@@ -109,6 +109,7 @@ def score_rows(config: Config, slots: Iterable[Slot], receipts: Sequence[Receipt
             "typo_count": version.variant.measures.typo_count if version.variant else 0,
             "provider": config.judges[slot.judge].provider,
             "text_hash": version.text_hash,
+            "task": version.essay.task_label,
             "failure": NOT_SENT,
         }
         if call:
