@@ -97,11 +97,20 @@ def import_(
 @click.option("--n", type=int, help="How many essays.  [default: 100, or all if there are fewer]")
 @click.option("--replace", is_flag=True, help="Draw again, in place of a frozen sample.")
 @click.option("--keep-pilot", is_flag=True, help="Let the pilot's essays be drawn.")
+@click.option(
+    "--keep-human-sd",
+    is_flag=True,
+    help="After a change of scale: human_sd in study.toml is right as it stands.",
+)
 @study_option
-def freeze(n: int | None, replace: bool, keep_pilot: bool, folder: Path) -> None:
+def freeze(
+    n: int | None, replace: bool, keep_pilot: bool, keep_human_sd: bool, folder: Path
+) -> None:
     """Draw a seeded sample, stratified by human score, and fix the human SD."""
     study = Study(folder)
-    result = freeze_corpus(study, n, replace=replace, keep_pilot=keep_pilot)
+    result = freeze_corpus(
+        study, n, replace=replace, keep_pilot=keep_pilot, keep_human_sd=keep_human_sd
+    )
     frozen, scale = result.freeze, study.config.scale
     click.echo(
         f"{len(frozen.essays):,} essays are frozen{'' if result.is_new else ', as before'} "

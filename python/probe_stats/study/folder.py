@@ -1,14 +1,16 @@
 """A study folder, and what its records add up to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from probe_stats._version import METHOD
+from probe_stats._version import FIRST_METHOD, METHOD
 from probe_stats.errors import InputError
 from probe_stats.study.config import ORIGINAL, load_config
+from probe_stats.study.history import History
 from probe_stats.study.log import Log
 from probe_stats.study.records import Deviation, Essay, Freeze, Rating, Review, Variant, text_hash
 from probe_stats.study.sampling import stratified_order
@@ -51,10 +53,14 @@ class Study:
         self.review_log = Log(root / "reviews.jsonl", Review)
         self.rating_log = Log(root / "ratings.jsonl", Rating)
         self.deviation_log = Log(root / "deviations.jsonl", Deviation)
+        self.history = History(self)
 
     def prompt(self, name: str) -> str:
         """A file of the study's own prompts/ folder, such as "scoring/template.txt"."""
         return read_text(self.root / "prompts" / name).replace("\r\n", "\n")
+
+    def rubric_hash(self) -> str:
+        return text_hash(self.prompt(f"scoring/rubric.{self.config.language}.txt"))
 
     def read_document(self, name: str, model: type[M]) -> M | None:
         """A whole-file JSON record such as freeze.json; None if it is not there yet."""
@@ -71,7 +77,33 @@ class Study:
         write_file(self.root / name, document.model_dump_json(indent=2) + "\n")
 
     def essays(self) -> dict[str, Essay]:
-        return {essay.essay: essay for essay in self.essay_log}
+        if self.method == FIRST_METHOD:  # it took every score for points of the latest scale
+            return {essay.essay: essay for essay in self.essay_log}
+        return self.history.essays()
+
+    def ratings(self) -> list[Rating]:
+        """Oldest first, each with its scale. Take its points from `score_on`."""
+        return list(self.rating_log if self.method == FIRST_METHOD else self.history.ratings())
+
+    def blind_ratings(self, versions: Sequence[Version]) -> list[Rating]:
+        """Each teacher's latest rating of these texts, by teacher and in the texts' order."""
+        current = {(v.essay.essay, v.condition, v.text_hash): n for n, v in enumerate(versions)}
+        latest = {
+            (rating.teacher, current[key]): rating
+            for rating in self.ratings()
+            if rating.purpose == "blind"
+            and (key := (rating.essay, rating.condition, rating.text_hash)) in current
+        }
+        return [latest[key] for key in sorted(latest)]
+
+    def reference_ratings(self) -> list[Rating]:
+        """Of the essays as they now read, oldest first."""
+        hashes = {name: text_hash(essay.text) for name, essay in self.essays().items()}
+        return [
+            rating
+            for rating in self.ratings()
+            if rating.purpose == "reference" and rating.text_hash == hashes.get(rating.essay)
+        ]
 
     def freeze(self) -> Freeze | None:
         return self.read_document("freeze.json", Freeze)
@@ -85,10 +117,10 @@ class Study:
             raise InputError(f"essays.jsonl has lost the frozen essay {lost[0]}. Restore the file.")
         if not (scores := freeze.reference_scores):
             return {name: essays[name] for name in freeze.essays}
+        given_on = None if self.method == FIRST_METHOD else freeze.scale
+        scales = {"human_scale": None, "study_scale": given_on}
         return {
-            name: essays[name].model_copy(
-                update={"human_score": scores.get(name), "human_scale": None}
-            )
+            name: essays[name].model_copy(update={"human_score": scores.get(name), **scales})
             for name in freeze.essays
         }
 

@@ -2,15 +2,17 @@
 
 import secrets
 from collections.abc import Container
-from typing import Literal
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
 from probe_stats.study.config.section import Scale
-from probe_stats.study.folder import Study
+from probe_stats.study.records import Purpose
+
+if TYPE_CHECKING:
+    from probe_stats.study.folder import Study
 
 FILE = "private/rating_key.json"
-Purpose = Literal["blind", "reference"]
 
 # No vowels, so no words; nothing that a spreadsheet takes for a number or a date.
 _LETTERS, _DIGITS = "BCDFGHJKMNPQRSTVWX", "23456789"
@@ -26,6 +28,12 @@ class Slot(BaseModel, frozen=True):
     condition: str
     text_hash: str
     scale: Scale
+    rubric: str = ""  # this and `heading` are hashes, as in a rating
+    heading: str = ""
+
+    @property
+    def subject(self) -> tuple[str, ...]:
+        return self.purpose, self.teacher, self.essay, self.condition, self.text_hash
 
 
 class Plan(BaseModel):
@@ -43,7 +51,7 @@ class RatingKey(BaseModel):
     slots: dict[str, Slot] = {}  # by code; no code is ever dropped, so no form goes stale
 
 
-def read_key(study: Study) -> RatingKey:
+def read_key(study: "Study") -> RatingKey:
     return study.read_document(FILE, RatingKey) or RatingKey()
 
 

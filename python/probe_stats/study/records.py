@@ -2,12 +2,16 @@
 
 import hashlib
 import re
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from pydantic import BaseModel
 
 from probe_stats.study.config.section import Scale
 from probe_stats.study.log import Record
+
+UNKNOWN: Final = "unknown"  # a scale or rubric that was not recorded, and cannot be worked out
+Unknown = Literal["unknown"]
+Purpose = Literal["blind", "reference"]
 
 _WITHHELD = re.compile(r"\[withheld sha256:([0-9a-f]{64})\]")
 
@@ -24,6 +28,16 @@ def withhold(text: str) -> str:
     return f"[withheld sha256:{text_hash(text)}]"
 
 
+def span(scale: Scale) -> str:
+    return f"{scale.min:g}–{scale.max:g}"
+
+
+def _points(score: float | None, given_on: Scale | Unknown | None, scale: Scale) -> float | None:
+    if score is None or given_on in (None, scale):
+        return score
+    return given_on.rescale(score, scale) if isinstance(given_on, Scale) else None
+
+
 class Essay(Record):
     """essays.jsonl, keyed by `essay`. `human_score` is on `human_scale`, as the corpus gave it."""
 
@@ -32,7 +46,8 @@ class Essay(Record):
     task: str = ""
     text: str
     human_score: float | None = None
-    human_scale: Scale | None = None  # None: the study's own scale
+    human_scale: Scale | None = None  # as declared; None: `study_scale`
+    study_scale: Scale | Unknown | None = None  # the study's, when the score was imported
     source: str = ""
     publishable: bool = False
     flags: list[str] = []  # "empty", "short", "duplicate of X", "near-duplicate of X"
@@ -42,9 +57,18 @@ class Essay(Record):
         """Equal for essays written to one task, whether or not a bundle withholds its text."""
         return self.task and f"task-{text_hash(self.task)[:8]}"
 
+    @property
+    def heading(self) -> str:
+        """A hash of what a judge or a teacher is shown above the text."""
+        return text_hash(text_hash(self.task) + text_hash(self.title))
+
+    @property
+    def score_scale(self) -> Scale | Unknown | None:
+        return self.human_scale or self.study_scale
+
     def human_score_on(self, scale: Scale) -> float | None:
         if self.human_score is None or self.human_scale is None:
-            return self.human_score
+            return _points(self.human_score, self.study_scale, scale)
         return self.human_scale.rescale(self.human_score, scale)
 
 
@@ -57,6 +81,7 @@ class Freeze(Record):
     seed: int
     scale: Scale | None = None  # the study's scale when the SD was fixed
     reference_scores: dict[str, float] = {}  # teachers' means, which replace the corpus's scores
+    human_sd_kept: bool = False  # study.toml's value was confirmed after a change of scale
 
 
 class Measures(BaseModel):
@@ -112,12 +137,22 @@ class Rating(Record):
     condition: str
     text_hash: str
     score: float | None
-    purpose: Literal["blind", "reference"] = "blind"
+    scale: Scale | Unknown | None = None  # of the form
+    rubric: str = ""  # hash of the rubric on the form
+    heading: str = ""  # `Essay.heading`, as the form showed it
+    purpose: Purpose = "blind"
     sitting: int = 1
     seen_before: bool = False
     note: str = ""
     answered_at: str = ""  # by the clock of the page that took the answer
     model_labelled: bool = False
+
+    @property
+    def subject(self) -> tuple[str, ...]:
+        return self.purpose, self.teacher, self.essay, self.condition, self.text_hash
+
+    def score_on(self, scale: Scale) -> float | None:
+        return _points(self.score, self.scale, scale)
 
 
 class Deviation(Record):

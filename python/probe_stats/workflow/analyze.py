@@ -12,10 +12,12 @@ from probe_stats.study.calls import read_receipts
 from probe_stats.study.folder import Study
 from probe_stats.tables import write_csv, write_file, write_frame
 from probe_stats.workflow.findings import find
+from probe_stats.workflow.freeze import check_human_sd
 from probe_stats.workflow.register import check_registration
 from probe_stats.workflow.scores import scores_path
 
-_NOT_ALWAYS_WRITTEN = (*(f"{name}.csv" for name in TABLES), "replicate.R", "replicate_data.csv")
+_TABLES = (*TABLES, "scores", "pairwise", "replicate_data")
+_NOT_ALWAYS_WRITTEN = (*(f"{name}.csv" for name in _TABLES), "replicate.R")
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Analysed:
 def analyze(study: Study, language: str | None = None) -> Analysed:
     """`language` is the report's; by default that of the essays."""
     check_registration(study)
+    check_human_sd(study)
     findings, calls = find(study, read_receipts(study))
     texts = {
         "versions.json": json_text(findings.provenance) + "\n",

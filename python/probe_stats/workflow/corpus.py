@@ -11,8 +11,9 @@ from probe_stats.study.corpus_files import Columns, Entry, read_corpus, tidy_tex
 from probe_stats.study.duplicates import find_duplicates
 from probe_stats.study.folder import Study
 from probe_stats.study.log import now
-from probe_stats.study.records import Essay
+from probe_stats.study.records import Essay, span
 from probe_stats.tables import fold
+from probe_stats.workflow.earlier import corpus_changes, sentences
 from probe_stats.workflow.freeze import human_sd_holds
 
 SHORT = {"zh": 100, "en": 50}  # characters, words
@@ -52,12 +53,13 @@ def import_corpus(
     entries = [e for e in _one_set(entries, essay_set, path) if e.essay not in leave_out]
     known = study.essays()
     _check_ids(entries, known, replace)
-    essays = dict(known)
+    essays, own = dict(known), study.config.scale
+    rescaled = any(_of_earlier_scale(essay, own) for essay in known.values())
     for entry in entries:
         old = known.get(entry.essay) or Essay(
             essay=entry.essay, text="", source=path.resolve().name
         )
-        scored = entry.human_score is not None
+        scored = entry.human_score not in (None, old.human_score)  # anew
         essay = essays[entry.essay] = old.model_copy(
             update={
                 "title": entry.title or old.title,
@@ -65,11 +67,18 @@ def import_corpus(
                 "text": entry.text,
                 "human_score": entry.human_score if scored else old.human_score,
                 "human_scale": human_scale or entry.scale or old.human_scale,
+                "study_scale": own if scored else old.study_scale,
                 "source": source or old.source,
                 "publishable": old.publishable if publishable is None else publishable,
             }
         )
-        _check_score(essay, study.config.scale, entry.score_place or entry.place)
+        if scored and rescaled and not essay.human_scale:
+            raise InputError(
+                f"{entry.score_place or entry.place}: this human score is new, and `scale` has "
+                f"changed to {span(own)} since the study's other scores were imported.\n"
+                "Say which scale this file's scores are on, with --human-scale MIN MAX."
+            )
+        _check_score(essay, own, entry.score_place or entry.place)
     essays = _flagged(essays, study.config.language)
     changed = [essay for name, essay in essays.items() if essay != known.get(name)]
     study.essay_log.append(*(essay.model_copy(update={"at": now()}) for essay in changed))
@@ -78,6 +87,16 @@ def import_corpus(
     added = sum(essay.essay not in known for essay in imported)
     unchanged = sum(essay == known.get(essay.essay) for essay in imported)
     notes += _doubts(imported, study)
+    if earlier := [essay for essay in imported if _of_earlier_scale(essay, own)]:
+        notes += sentences("corpus", corpus_changes(study, earlier))
+        notes.append("A score keeps the scale of its first import, unless you give --human-scale.")
+    if inherited := [
+        entry.essay
+        for entry in entries
+        if entry.human_score is None and (was := known.get(entry.essay))
+        if was.human_score is not None and was.text not in ("", entry.text)
+    ]:
+        notes.append(f"The new texts of {listed(inherited, 5)} keep the old texts' human scores.")
     if len(sets := sorted({entry.essay_set for entry in entries})) > 1:
         notes.append(
             f"The sets {listed(sets)} have different tasks and scales. A study normally takes "
@@ -127,8 +146,13 @@ def _check_ids(entries: list[Entry], known: dict[str, Essay], replace: bool) -> 
             )
 
 
+def _of_earlier_scale(essay: Essay, study_scale: Scale) -> bool:
+    return not essay.human_scale and essay.study_scale not in (None, study_scale)
+
+
 def _check_score(essay: Essay, study_scale: Scale, place: str) -> None:
-    scale = essay.human_scale or study_scale
+    if not isinstance(scale := essay.score_scale or study_scale, Scale):
+        return
     if essay.human_score is not None and not scale.min <= essay.human_score <= scale.max:
         raise InputError(
             f"{place}: the human score {essay.human_score:g} is outside the scale "
@@ -152,7 +176,11 @@ def _flagged(essays: dict[str, Essay], language: str) -> dict[str, Essay]:
 def _doubts(essays: list[Essay], study: Study) -> list[str]:
     """What is allowed but is more often a mistake."""
     notes, scale = [], study.config.scale
-    undeclared = [e.human_score for e in essays if e.human_score is not None and not e.human_scale]
+    undeclared = [
+        e.human_score
+        for e in essays
+        if e.human_score is not None and not e.human_scale and e.study_scale == scale
+    ]
     if undeclared and max(undeclared) < scale.min + scale.width / 2:
         notes.append(
             f"The human scores run from {min(undeclared):g} to {max(undeclared):g}, and are taken "

@@ -17,6 +17,7 @@ from probe_stats.study.folder import Study
 from probe_stats.study.records import Deviation
 from probe_stats.tables import read_text, write_file
 from probe_stats.workflow.corpus import import_corpus
+from probe_stats.workflow.earlier import set_results_aside
 from probe_stats.workflow.gate_state import attempts, gate_essays, gate_log, gate_states
 from probe_stats.workflow.init import init, starter_settings
 from probe_stats.workflow.progress import FALLBACK_SIZE, fallbacks_taken
@@ -94,7 +95,7 @@ def _amend(
     except BaseException:
         write_file(path, before)
         raise
-    return FellBack(deviation, study, [])
+    return FellBack(deviation, study, set_results_aside(study))
 
 
 def _record(

@@ -2,14 +2,17 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean, stdev
 
 from probe_stats.errors import InputError, Stopped, listed
 from probe_stats.study.calls import read_receipts
+from probe_stats.study.config.section import Scale
 from probe_stats.study.folder import Study
-from probe_stats.study.records import Essay, Freeze, text_hash
+from probe_stats.study.records import UNKNOWN, Essay, Freeze, span
 from probe_stats.study.sampling import stratified_order
+from probe_stats.workflow.earlier import human_changes, sentences
 
 PROTOCOL_SIZE = 100
 _FEWEST_LEVELS = 10
@@ -24,7 +27,12 @@ class Frozen:
 
 
 def freeze_corpus(
-    study: Study, n: int | None = None, *, replace: bool = False, keep_pilot: bool = False
+    study: Study,
+    n: int | None = None,
+    *,
+    replace: bool = False,
+    keep_pilot: bool = False,
+    keep_human_sd: bool = False,
 ) -> Frozen:
     """Freeze `n` essays: by default 100, or all if there are fewer.
 
@@ -32,6 +40,9 @@ def freeze_corpus(
     """
     old, known = study.freeze(), study.essays()
     notes: list[str] = []
+    kept = keep_human_sd or bool(old and old.human_sd_kept and _same_setting(study, old))
+    if (set_for := _scale_of_setting(study, old)) and not kept:
+        raise _sd_of_another_scale(study, set_for)
     if old and not replace:
         if n not in (None, len(old.essays)):
             raise Stopped(
@@ -55,11 +66,53 @@ def freeze_corpus(
         seed=old.seed if old and not replace else study.config.seed,
         scale=study.config.scale,
         reference_scores=references if len(references) >= _needed(len(names)) else {},
+        human_sd_kept=kept and study.config.human_sd is not None,
     )
     if old and freeze.model_copy(update={"at": old.at}) == old:
-        return Frozen(old, False, notes)
+        return Frozen(old, False, notes + _earlier_notes(study))
+    # The old freeze may be all that shows the scale of a score which was recorded without one.
+    recorded = {essay.essay: essay for essay in study.essay_log}
+    study.essay_log.append(*(essay for name, essay in known.items() if essay != recorded[name]))
     study.write_document("freeze.json", freeze)
-    return Frozen(freeze, True, notes)
+    return Frozen(freeze, True, notes + _earlier_notes(study))
+
+
+def _earlier_notes(study: Study) -> list[str]:
+    notes = [note for item in human_changes(study).items() for note in sentences(*item)]
+    scale, essays = study.config.scale, study.sample().values()
+    if any(not e.human_scale and e.study_scale not in (None, scale) for e in essays):
+        notes.append(
+            f"If they were on {span(scale)} all along, import them again with --human-scale "
+            f"{scale.min:g} {scale.max:g}, and freeze again."
+        )
+    return notes
+
+
+def _same_setting(study: Study, freeze: Freeze) -> bool:
+    return (freeze.scale, freeze.human_sd) == (study.config.scale, study.config.human_sd)
+
+
+def _scale_of_setting(study: Study, freeze: Freeze | None) -> Scale | None:
+    """The scale for which study.toml's human_sd was set, if it is not as wide as today's."""
+    config = study.config
+    seen = [(r.design.settings.get("human_sd"), r.scale) for r in study.history.registered()]
+    if freeze and freeze.scale and freeze.human_sd_source == _FROM_SETTINGS:
+        seen.append((freeze.human_sd, freeze.scale))
+    first = config.scale
+    for human_sd, scale in reversed(seen):
+        if human_sd is None or human_sd != config.human_sd:
+            break
+        first = scale
+    return None if first.width == config.scale.width else first
+
+
+def _sd_of_another_scale(study: Study, set_for: Scale) -> Stopped:
+    scale, human_sd = study.config.scale, study.config.human_sd or 0
+    return Stopped(
+        f"human_sd = {human_sd:g} in study.toml was set for the scale {span(set_for)}. On "
+        f"{span(scale)} the same spread is {human_sd * scale.width / set_for.width:.4g}.\n"
+        f"Change human_sd, or add --keep-human-sd if {human_sd:g} is right for {span(scale)}."
+    )
 
 
 def draw_sample(
@@ -101,17 +154,16 @@ def draw_sample(
 
 def reference_scores(study: Study) -> dict[str, float]:
     """The mean of the teachers' reference scores for each essay as it now reads."""
-    hashes = {name: text_hash(essay.text) for name, essay in study.essays().items()}
-    latest = {
-        (rating.essay, rating.teacher): rating.score
-        for rating in study.rating_log
-        if rating.purpose == "reference" and rating.text_hash == hashes.get(rating.essay)
-    }
-    scores = defaultdict(list)
-    for (name, _), score in latest.items():
-        if score is not None:
-            scores[name].append(score)
-    return {name: fmean(values) for name, values in scores.items()}
+    return {name: mean for name, mean in dict(_running_means(study)).items() if mean is not None}
+
+
+def _running_means(study: Study) -> Iterator[tuple[str, float | None]]:
+    """An essay's mean, in points of the study's scale, after each reference rating."""
+    latest: defaultdict[str, dict[str, float | None]] = defaultdict(dict)
+    for rating in study.reference_ratings():
+        latest[rating.essay][rating.teacher] = rating.score_on(study.config.scale)
+        scores = [score for score in latest[rating.essay].values() if score is not None]
+        yield rating.essay, fmean(scores) if scores else None
 
 
 def _needed(size: int) -> int:
@@ -132,6 +184,12 @@ def human_sd_of(
         source = f"the teachers' mean reference scores of {len(scores)} essays"
         if any(r.model_labelled for r in study.rating_log if r.purpose == "reference"):
             source = f"model-labelled reference scores of {len(scores)} essays"
+    elif unknown := [essay.essay for essay in sample if essay.score_scale == UNKNOWN]:
+        raise InputError(
+            f"The human scores of {listed(unknown, 5)} were imported around a change of `scale`, "
+            "and the records do not show which scale they are on.\n"
+            "Import them again with --human-scale MIN MAX."
+        )
     elif len(scores) < max(2, _needed(len(sample)) // 2):
         raise _no_sd(f"{len(scores)} of the {len(sample)} essays have a human score", len(sample))
     else:
@@ -153,6 +211,11 @@ def human_sd_holds(study: Study, freeze: Freeze) -> bool:
     config = study.config
     if freeze.scale not in (None, config.scale):
         return False
+    if _scale_of_setting(study, freeze) and not freeze.human_sd_kept:
+        return False
+    # Later ratings leave a frozen mean alone, but it must be one that this text once had.
+    if freeze.reference_scores and not freeze.reference_scores.items() <= {*_running_means(study)}:
+        return False
     if config.human_sd is not None or freeze.human_sd_source == _FROM_SETTINGS:
         return config.human_sd == freeze.human_sd
     if not freeze.human_sd_source.startswith(_FROM_CORPUS):
@@ -162,17 +225,25 @@ def human_sd_holds(study: Study, freeze: Freeze) -> bool:
     return len(scores) > 1 and math.isclose(stdev(scores), freeze.human_sd)
 
 
+def check_human_sd(study: Study) -> None:
+    if (freeze := study.freeze()) and not human_sd_holds(study, freeze):
+        raise Stopped(
+            "The scale, human_sd or the human scores have changed since the human SD was fixed.\n"
+            "Fix it again, on the same essays, with: probe-stats corpus freeze"
+        )
+
+
 def _check_levels(study: Study, sample: list[Essay]) -> None:
     """A few grades stretched over a fine scale have an SD that says nothing about points."""
     own = study.config.scale
-    scales = {essay.human_scale or own for essay in sample if essay.human_score is not None}
+    scales = {essay.score_scale or own for essay in sample if essay.human_score is not None}
     if own.width + 1 < _FEWEST_LEVELS:
         scales.discard(own)  # the study scores in those very grades
-    for scale in scales:
+    for scale in (scale for scale in scales if isinstance(scale, Scale)):
         scores = [
             essay.human_score
             for essay in study.essays().values()
-            if essay.human_score is not None and (essay.human_scale or own) == scale
+            if essay.human_score is not None and (essay.score_scale or own) == scale
         ]
         levels = len(set(scores))
         # A dozen essays show few levels even on a fine scale.

@@ -10,9 +10,10 @@ from probe_stats.errors import listed
 from probe_stats.study.calls import Receipt, Spend, read_receipts, spend
 from probe_stats.study.folder import Study
 from probe_stats.study.log import now
-from probe_stats.workflow.freeze import PROTOCOL_SIZE
+from probe_stats.workflow.earlier import rating_changes
+from probe_stats.workflow.freeze import PROTOCOL_SIZE, human_sd_holds
 from probe_stats.workflow.gate_state import JudgeGate, gate_states
-from probe_stats.workflow.rate_import import sittings
+from probe_stats.workflow.rate_import import outdated_slots, sittings
 from probe_stats.workflow.register import registration_status
 from probe_stats.workflow.review import awaiting_review
 from probe_stats.workflow.scores import plan, tally
@@ -97,6 +98,9 @@ def _gate(study: Study, gates: list[JudgeGate]) -> Step:
 
 def _essays(study: Study) -> Step:
     essays, freeze, size = study.essays(), study.freeze(), sample_size(study)
+    if freeze and not human_sd_holds(study, freeze):
+        advice = "Work out the human SD again, on the same essays: probe-stats corpus freeze"
+        return Step("essays", "failed", "the scale or the human scores have changed", advice)
     if freeze:
         detail = f"{len(freeze.essays):,} of {len(essays):,} frozen; human SD {freeze.human_sd:.3g}"
         return Step("essays", "done", detail)
@@ -124,7 +128,7 @@ def _made(study: Study, prompt_set: str) -> tuple[int, str]:
 
 def _variants(study: Study, essays: Step) -> Step:
     missing, detail = _made(study, "A")
-    if essays.state != "done":
+    if essays.state == "to do":
         return Step("variants", "to do", detail if study.variants() else "")
     if not missing:
         return Step("variants", "done", detail)
@@ -191,6 +195,11 @@ def _teachers(study: Study, ready: bool) -> Step:
             return Step("teachers", "done", f"{count:,} ratings")
         return Step("teachers", "to do", "", "Ask the teachers: probe-stats rate export" * ready)
     detail = ", ".join(f"{name} {scored[name]} of {count}" for name, count in issued.items())
+    if outdated := outdated_slots(study):
+        advice = "Issue new forms, and send them in place of the old: probe-stats rate export"
+        return Step("teachers", "to do", f"{detail}; {outdated:,} out of date", advice * ready)
+    if rating_changes(study, study.blind_ratings(study.versions())):
+        detail += "; some predate a change of design"
     if scored.total() == issued.total():
         return Step("teachers", "done", detail)
     advice = "Collect the teachers' open sittings: probe-stats rate import FILE"

@@ -11,11 +11,13 @@ from probe_stats.errors import InputError, Stopped, listed, quoted
 from probe_stats.forms.rating import RatingItem, write_rating_form
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import Study, Version
-from probe_stats.study.rating_key import FILE, Plan, Purpose, Slot, latin_square, new_code, read_key
-from probe_stats.study.records import text_hash
+from probe_stats.study.rating_key import FILE, Plan, Slot, latin_square, new_code, read_key
+from probe_stats.study.records import Purpose, text_hash
 from probe_stats.study.sampling import shuffled, stratified_order
 from probe_stats.tables import fold
+from probe_stats.workflow.earlier import rating_changes, sentences
 from probe_stats.workflow.freeze import draw_sample
+from probe_stats.workflow.rate_import import dated_slots
 from probe_stats.workflow.register import check_unchanged
 from probe_stats.workflow.review import awaiting_review
 
@@ -79,7 +81,11 @@ def export_ratings(
             'probe-stats register --amend "REASON"'
         )
 
-    codes = {slot: code for code, slot in key.slots.items()}
+    rated = study.reference_ratings() if reference else study.blind_ratings([*versions.values()])
+    if earlier := rating_changes(study, {rating.subject: rating for rating in rated}.values()):
+        notes += [*sentences(purpose, earlier), "Scores from these forms will replace them."]
+
+    codes = {slot: code for code, slot in dated_slots(study, key).items()}
     sittings: dict[tuple[str, int], dict[str, Version]] = defaultdict(dict)
     for slot in _slots(study, purpose, plan, versions):
         code = codes.get(slot) or new_code(key.slots)
@@ -189,7 +195,7 @@ def _as_registered(study: Study, plan: Plan) -> bool:
 
 
 def _slots(study: Study, purpose: Purpose, plan: Plan, versions: Versions) -> Iterator[Slot]:
-    config = study.config
+    config, rubric = study.config, study.rubric_hash()
     for number in range(plan.teachers):
         teacher = f"T{number + 1}"
         if purpose == "reference":
@@ -213,6 +219,8 @@ def _slots(study: Study, purpose: Purpose, plan: Plan, versions: Versions) -> It
                     condition=shown[essay],
                     text_hash=versions[essay, shown[essay]].text_hash,
                     scale=config.scale,
+                    rubric=rubric,
+                    heading=versions[essay, shown[essay]].essay.heading,
                 )
 
 

@@ -9,6 +9,7 @@ from probe_stats.judges.slots import Slot
 from probe_stats.study.calls import Receipt, spend
 from probe_stats.study.folder import Study, Version, base_condition
 from probe_stats.study.records import Variant
+from probe_stats.workflow.earlier import earlier_scores
 from probe_stats.workflow.gate_state import attempts
 from probe_stats.workflow.review_rates import failure_rates
 from probe_stats.workflow.scores import Row, models_used, tally
@@ -29,6 +30,7 @@ def record_tables(
             for rate in failure_rates(study)
         ],
         "side_effects": list(_side_effects(study, versions)),
+        "earlier_scores": earlier_scores(study, versions),
         "lost_calls": [
             {
                 "judge": cell.judge,
@@ -61,28 +63,23 @@ def record_tables(
 
 def teacher_ratings(study: Study, versions: Sequence[Version]) -> list[Row]:
     """The teachers' latest blind scores of the texts as they now read, as rows of a score table."""
-    current = {(v.essay.essay, v.condition, v.text_hash): n for n, v in enumerate(versions)}
-    latest = {
-        (rating.teacher, current[key]): rating
-        for rating in study.rating_log
-        if rating.purpose == "blind"
-        and (key := (rating.essay, rating.condition, rating.text_hash)) in current
-    }
+    scale, tasks = study.config.scale, {v.essay.essay: v.essay.task_label for v in versions}
     taken = {name.upper() for name in study.config.judges}
     return [
         {
             "essay": rating.essay,
             "condition": rating.condition,
-            "judge": f"teacher {teacher}" if teacher in taken else teacher,
+            "judge": f"teacher {rating.teacher}" if rating.teacher in taken else rating.teacher,
             "repeat": 1,
-            "score": rating.score,
+            "score": score,
             "provider": "teacher",
             "sitting": rating.sitting,
             "seen_before": rating.seen_before,
             "model_labelled": rating.model_labelled,
+            "task": tasks[rating.essay],
         }
-        for (teacher, _), rating in sorted(latest.items(), key=lambda item: item[0])
-        if rating.score is not None
+        for rating in study.blind_ratings(versions)
+        if (score := rating.score_on(scale)) is not None
     ]
 
 

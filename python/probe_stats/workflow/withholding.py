@@ -50,7 +50,7 @@ class Withholder:
             "essays.jsonl": map(self._essay, study.essay_log),
             "variants.jsonl": map(self._variant, study.variant_log),
             "reviews.jsonl": map(self._review, study.review_log),
-            "ratings.jsonl": map(self._rating, study.rating_log),
+            "ratings.jsonl": map(self._rating, study.history.keyed_ratings()),
             "calls.jsonl": map(self._call, call_log(study)),
         }
 
