@@ -5,8 +5,12 @@ agreement_figures <- function(human, machine, second_human = NULL) {
   human <- human[paired]
   machine <- machine[paired]
   varies <- function(x) length(human) > 1L && any(x != x[1L])
+  defined <- varies(c(human, machine))
+  ends <- if (defined) kappa_interval(human, machine) else c(NA_real_, NA_real_)
   list(
-    qwk = if (varies(c(human, machine))) quadratic_kappa(human, machine) else NA_real_,
+    qwk = if (defined) quadratic_kappa(human, machine) else NA_real_,
+    ci_low = ends[[1L]],
+    ci_high = ends[[2L]],
     correlation = if (varies(human) && varies(machine)) stats::cor(human, machine) else NA_real_,
     smd = if (varies(human)) mean(machine - human) / stats::sd(human) else NA_real_,
     prmse = true_score_prmse(human, second_human[paired], machine)
@@ -19,6 +23,27 @@ quadratic_kappa <- function(human, machine) {
   centre <- mean(machine)
   chance <- mean((human - centre)^2) + mean((machine - centre)^2)
   1 - mean((human - machine)^2) / chance
+}
+
+# A t interval for Fisher's z, with the jackknife's SE and fewer df where the scores are skewed.
+kappa_interval <- function(human, machine) {
+  n <- length(human)
+  if (all(human == machine)) {
+    return(c(stats::qbeta(0.025, n, 1), 1))
+  }
+  others_mean <- function(x) (sum(x) - x) / (n - 1)
+  others_variance <- function(x) others_mean((x - mean(x))^2) - others_mean(x - mean(x))^2
+  chance <- others_variance(human) + others_variance(machine) + others_mean(human - machine)^2
+  left_out <- 1 - others_mean((human - machine)^2) / chance
+  kappa <- quadratic_kappa(human, machine)
+  se <- stats::sd(left_out) * (n - 1) / sqrt(n)
+  if (min(chance) <= 1e-9 * max(chance) || min(se, 1 - abs(kappa)) < 1e-9) {
+    return(c(NA_real_, NA_real_))
+  }
+  total <- human + machine - mean(human + machine)
+  squared_skew <- if (mean(total^2) > 1e-9 * max(chance)) mean(total^3)^2 / mean(total^2)^3 else 0
+  df <- max((n - 1) / (1 + 4 * squared_skew), min(n - 1, 2))
+  tanh(atanh(kappa) + stats::qt(c(0.025, 0.975), df) * se / (1 - kappa^2))
 }
 
 # The share of true-score variance that the machine explains. `second` may have gaps.

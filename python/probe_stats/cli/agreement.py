@@ -8,6 +8,15 @@ from probe_stats.errors import EXIT_DISAGREE, EXIT_STOPPED
 from probe_stats.report.text import paragraph
 
 
+def _selection(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    where = {
+        name: value for name, sign, value in (t.partition("=") for t in given) if name and sign
+    }
+    if len(where) < len(given):
+        raise click.BadParameter("write COL=VALUE, and name each column once.")
+    return where
+
+
 @click.command("agreement")
 @click.argument("table", type=FILE)
 @click.option("--human", required=True, metavar="COL", help="The column of human scores.")
@@ -26,7 +35,20 @@ from probe_stats.report.text import paragraph
     metavar="QWK",
     help="Act as the gate: exit 4 unless QWK is at least this less 0.05.",
 )
-@click.option("--seed", type=click.IntRange(0), default=1, show_default=True, metavar="N")
+@click.option(
+    "--where",
+    multiple=True,
+    callback=_selection,
+    metavar="COL=VALUE",
+    help="Keep only these rows, such as condition=original. May be repeated.",
+)
+@click.option(
+    "--essay",
+    multiple=True,
+    metavar="COL",
+    help="The column of essay ids. Repeat it if the id takes several columns.",
+)
+@click.option("--seed", type=click.IntRange(0), default=1, hidden=True)  # accepted, and unused
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
 @json_option
 def command(table: Path, output_format: str, **options: Any) -> None:

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from probe_stats._version import FIRST_METHOD, METHOD
 from probe_stats.errors import InputError
+from probe_stats.stats.intervals import t_interval
 
 GATE_MARGIN = 0.05
 MAX_MISSING_SHARE = 0.05
 MAX_ESSAYS = 100_000
-RESAMPLES = 2_000
+_RESAMPLES = 2_000
 _MAX_LEVELS = 2_001  # scikit-learn builds a square table of the scale's levels
 _STEPS_PER_POINT = (1, 2, 3, 4, 5, 6, 10, 20, 100)
 
@@ -51,8 +53,12 @@ def measure_agreement(
     *,
     second_human: Scores | None = None,
     seed: int = 1,
+    method: int = METHOD,
 ) -> Agreement:
-    """Compare scores essay by essay. None or NaN is a missing score; nothing is rounded."""
+    """Compare scores essay by essay. None or NaN is a missing score; nothing is rounded.
+
+    `seed` serves the first method's bootstrap alone.
+    """
     first, other = _on_scale(human, scale), _on_scale(machine, scale)
     if len(first) > MAX_ESSAYS:
         raise InputError(f"Agreement takes at most {MAX_ESSAYS:,} essays, not {len(first):,}.")
@@ -62,7 +68,9 @@ def measure_agreement(
     if len(h) < 2:
         return Agreement(len(h), n_missing)
     qwk = _qwk(h, m, scale)
-    low, high = (None, None) if qwk is None else _bootstrap_interval(h, m, seed)
+    low = high = None
+    if qwk is not None:
+        low, high = _bootstrap_interval(h, m, seed) if method == FIRST_METHOD else _interval(h, m)
     return Agreement(
         n_essays=len(h),
         n_missing=n_missing,
@@ -150,13 +158,40 @@ def _moment_qwk(human: np.ndarray, machine: np.ndarray, shares: np.ndarray) -> f
     return float(1 - shares @ (human - machine) ** 2 / chance) if chance else math.nan
 
 
+def _interval(human: np.ndarray, machine: np.ndarray) -> tuple[float | None, float | None]:
+    """A t interval on Fisher's z scale, with the jackknife's SE. None where that SE says nothing.
+
+    Where scores are skewed, the few essays in the tail decide QWK, so the df are cut. The factor 4
+    was chosen by simulation; analysis/calibration/qwk.py measures the result.
+    """
+    n = len(human)
+    if np.array_equal(human, machine):
+        # The exact limit for the share of essays that could still be scored by chance.
+        return 0.025 ** (1 / n), 1.0
+    h, m = human - human.mean(), machine - human.mean()
+    terms = np.stack([(h - m) ** 2, h**2 + m**2, h, m])
+    observed, squares, mean_h, mean_m = (terms.sum(axis=1, keepdims=True) - terms) / (n - 1)
+    chance = squares - 2 * mean_h * mean_m
+    if chance.min() <= 1e-9 * chance.max():
+        return None, None
+    qwk = _moment_qwk(h, m, np.full(n, 1 / n))
+    se = math.sqrt((n - 1) * np.var(observed / chance))
+    if min(se, 1 - abs(qwk)) < 1e-9:
+        return None, None
+    level = h + m - np.mean(h + m)
+    skew = np.mean(level**3) / level.std() ** 3 if level.var() > 1e-9 * chance.max() else 0
+    df = max((n - 1) / (1 + 4 * skew**2), min(n - 1, 2))
+    low, high = t_interval(math.atanh(qwk), se / (1 - qwk**2), df)
+    return math.tanh(low), math.tanh(high)
+
+
 def _bootstrap_interval(human: np.ndarray, machine: np.ndarray, seed: int) -> tuple[float, float]:
     """Percentiles over resampled essays. Drawn by distinct pair, so row order cannot matter."""
     pairs, counts = np.unique(np.column_stack([human, machine]), axis=0, return_counts=True)
     n, generator = len(human), np.random.default_rng(seed)
     draws = [
         _moment_qwk(pairs[:, 0], pairs[:, 1], generator.multinomial(n, counts / n) / n)
-        for _ in range(RESAMPLES)
+        for _ in range(_RESAMPLES)
     ]
     low, high = np.nanquantile(draws, [0.025, 0.975])
     return float(low), float(high)

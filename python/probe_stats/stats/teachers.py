@@ -79,7 +79,9 @@ def between_teachers(design: Design, scale: tuple[float, float], seed: int) -> p
         {
             "teacher": a,
             "other": b,
-            **asdict(measure_agreement(scores[a], scores[b], scale, seed=seed)),
+            **asdict(
+                measure_agreement(scores[a], scores[b], scale, seed=seed, method=design.method)
+            ),
         }
         for a, b in combinations(scores, 2)
     ]

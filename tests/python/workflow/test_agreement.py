@@ -15,6 +15,7 @@ from probe_stats.workflow.agreement import agreement
 from support import CASES, invoke, spawn
 
 FLAGS = ["--human", "human", "--machine", "llm", "--scale", 2, 12]
+COLUMNS = {"human": "h", "machine": "m", "scale": (1, 6)}
 UNUSED_LEVELS = CASES / "agreement" / "unused-levels.csv"
 
 
@@ -78,7 +79,7 @@ def test_qwk_is_one_less_observed_over_chance_disagreement(pairs, steps):
     assert qwk == (pytest.approx(float(1 - observed / chance), abs=1e-9) if chance else None)
 
 
-def test_the_interval_is_scipys_paired_percentile_bootstrap():
+def test_the_first_methods_interval_is_scipys_paired_percentile_bootstrap():
     from scipy.stats import bootstrap
 
     def concordance(h, m, axis):
@@ -91,9 +92,107 @@ def test_the_interval_is_scipys_paired_percentile_bootstrap():
     expected = bootstrap(
         (human, machine), concordance, paired=True, method="percentile", random_state=1
     )
-    found = measure_agreement(human, machine, (1, 6))
+    found = measure_agreement(human, machine, (1, 6), method=1)
     assert (found.ci_low, found.ci_high) == pytest.approx(expected.confidence_interval, abs=0.01)
-    assert measure_agreement(human[::-1], machine[::-1], (1, 6)).ci_low == found.ci_low
+    assert measure_agreement(human[::-1], machine[::-1], (1, 6), method=1).ci_low == found.ci_low
+
+
+def test_the_interval_is_the_jackknife_of_scikit_learns_kappa_on_fishers_scale():
+    from scipy import stats
+    from sklearn.metrics import cohen_kappa_score
+
+    def kappa(pairs):
+        return cohen_kappa_score(*pairs.T, labels=range(1, 7), weights="quadratic")
+
+    pairs = np.array([[6, 6, 5, 6, 5, 4, 6, 2, 5, 6, 3, 5], [6, 5, 5, 6, 6, 5, 4, 1, 4, 6, 4, 5]]).T
+    pseudo = [12 * kappa(pairs) - 11 * kappa(np.delete(pairs, i, axis=0)) for i in range(12)]
+    df = max(2, 11 / (1 + 4 * stats.skew(pairs.sum(axis=1)) ** 2))
+    se = stats.sem(pseudo) / (1 - kappa(pairs) ** 2)
+    expected = np.tanh(stats.t.interval(0.95, df, np.arctanh(kappa(pairs)), se))
+    result = agreement(pd.DataFrame(pairs, columns=["h", "m"]), **COLUMNS)
+    assert (result.ci_low, result.ci_high) == pytest.approx(expected)
+    assert result.checks.set_index("quantity").loc["ci_low", "r"] == pytest.approx(expected[0])
+    assert "under 15 essays" in result.notes[0]
+
+
+@pytest.mark.parametrize("n", [15, 30])
+def test_the_interval_holds_the_true_qwk_in_95_percent_of_small_samples(n):
+    pairs = np.random.default_rng(n).multivariate_normal([0, 0], [[1, 0.7], [0.7, 1]], (3_000, n))
+    low, high = np.array([python_engine._interval(*sample.T) for sample in pairs]).T
+    assert 0.935 <= np.mean((low <= 0.7) & (high >= 0.7)) <= 0.965
+
+
+@given(st.lists(st.tuples(st.integers(1, 3), st.integers(1, 3)), min_size=2, max_size=6))
+def test_the_engines_agree_on_the_interval_of_tiny_tables_or_that_there_is_none(pairs):
+    result = agreement(pd.DataFrame(pairs, columns=["h", "m"]) * 1.1, **COLUMNS)
+    assert result.check == "agree"
+    assert result.ci_low is None or -1 <= result.ci_low < result.ci_high <= 1
+
+
+def test_perfect_agreement_on_a_sample_is_not_certain_and_a_constant_judge_has_no_interval():
+    scores = [1, 2, 3, 4, 5] * 4
+    assert measure_agreement(scores, scores, (1, 6)).ci_low == pytest.approx(0.8316, abs=1e-4)
+    assert measure_agreement(scores, [3] * 20, (1, 6)).ci_low is None
+
+
+def essays(n=30, **columns):
+    random = np.random.default_rng(1)
+    human = random.integers(1, 7, n)
+    machine = np.clip(human + random.integers(-1, 2, n), 1, 6)
+    return pd.DataFrame({**columns, "h": human, "m": machine})
+
+
+@pytest.mark.parametrize("ids", ["essay_id", "作文编号", "item"])
+@pytest.mark.parametrize(
+    ("column", "values"),
+    [("condition", ["typos", "original"]), ("model", ["a", "b"]), ("repeat", [1, 2])],
+)
+def test_repeated_essays_are_refused_until_one_row_of_each_is_selected(ids, column, values):
+    once = essays(**{ids: range(30)})
+    table = pd.concat([once.assign(m=1, **{column: values[0]}), once.assign(**{column: values[1]})])
+    with pytest.raises(InputError, match=f'(?s)"{ids}".*60 rows hold only 30.*--where "{column}='):
+        agreement(table, **COLUMNS)
+    result = agreement(table, **COLUMNS, where={column: values[1]})
+    assert (result.n_essays, result.qwk) == (30, agreement(once, **COLUMNS).qwk)
+    assert result.notes[0] == "--where keeps 30 of 60 rows."
+
+
+def test_an_id_may_take_two_columns():
+    table = essays(班级=["甲"] * 15 + ["乙"] * 15, 编号=[*range(15)] * 2)
+    with pytest.raises(InputError, match="--essay"):
+        agreement(table, **COLUMNS)
+    assert agreement(table, **COLUMNS, essay=["班级", "编号"]).n_essays == 30
+
+
+def test_columns_that_follow_the_human_score_are_not_taken_for_ids():
+    table = essays(200)
+    table = table.assign(grade=[*map("-FEDCBA".__getitem__, table["h"])], task=["a", "b"] * 100)
+    table["marks"] = 10 * table["h"] + np.arange(200) % 7
+    result = agreement(table, **COLUMNS)
+    assert (result.n_essays, result.notes) == (200, [])
+
+
+def test_what_may_be_repeats_draws_a_note_and_a_named_id_settles_it():
+    table = essays(text=[*range(15)] * 2, trait=["content"] * 15 + ["language"] * 15)
+    assert '"text" may mean that essays are repeated' in agreement(table, **COLUMNS).notes[0]
+    with pytest.raises(InputError, match='--where "trait=content"'):
+        agreement(table, **COLUMNS, essay="text")
+
+
+@pytest.mark.parametrize(
+    ("where", "message"), [("set", "COL=VALUE"), ("set=3", 'only "1", "2"'), ("x=1", "--where")]
+)
+def test_a_selection_that_cannot_be_made_is_named(tmp_path, where, message):
+    (path := tmp_path / "grades.csv").write_text("set,human,llm\n1,4,5\n2,8,7\n", "utf-8")
+    assert message in invoke("agreement", path, *FLAGS, "--where", where, status=2).stderr
+
+
+def test_nine_versions_of_200_essays_are_not_1800_essays(corpora):
+    flags = ["--human", "human_score", "--machine", "score", "--scale", 1, 5, "--format=json"]
+    command = ["agreement", corpora / "gpt4-ellipse" / "scores.csv", *flags]
+    assert '--where "condition=original"' in invoke(*command, status=2).stderr
+    result = json.loads(invoke(*command, "--where", "condition=original").stdout)
+    assert (result["n_essays"], round(result["qwk"], 3), result["check"]) == (200, 0.470, "agree")
 
 
 def test_prmse_recovers_the_share_of_true_variance_though_raters_are_noisy():

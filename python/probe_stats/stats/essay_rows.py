@@ -1,0 +1,116 @@
+"""The rows of a table that stand for one essay each: chosen by the user, and checked."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.stats.scores import BASELINES, NAMES
+from probe_stats.tables import Table, fold
+
+_TEXTS = ("essay", "作文")  # these name the essay's text as often as its id
+_VERSIONS = {*NAMES["condition"], *NAMES["judge"], *NAMES["repeat"]}
+_BY_CHANCE = 1e-4
+_MANY_VALUES = 10
+
+
+def select_rows(table: Table, where: Mapping[str, str]) -> Table:
+    """The rows that have each value in its column. The keys are the table's."""
+    for key, value in where.items():
+        cells = table.texts(key)
+        kept = [index for index, cell in enumerate(cells) if fold(cell) == fold(value)]
+        if not kept:
+            raise InputError(
+                f"--where: no row that is left has {quoted(value)} in the column "
+                f"{quoted(table.header[table.positions[key]])}, "
+                f"only {listed(dict.fromkeys(cells))}."
+            )
+        table = replace(
+            table,
+            rows=[table.rows[index] for index in kept],
+            row_numbers=[table.row_numbers[index] for index in kept],
+        )
+    return table
+
+
+def check_essays(
+    table: Table, human: Sequence[float | None], ids: Sequence[str], scores: Sequence[str]
+) -> list[str]:
+    """Refuse an essay that has several rows with a human score. Gives notes on what is in doubt.
+
+    `ids` are the keys of the columns that the user named as the id, and `scores` those of scores.
+    """
+    rated = pd.Series(human, dtype=float).dropna()
+    taken = {table.positions[key] for key in scores}
+    others = [p for p, name in enumerate(table.header) if name and p not in taken]
+    cells = pd.DataFrame({p: table.texts(p) for p in others}, range(len(human))).loc[rated.index]
+    cells = cells.mask(cells == "")
+    if ids:
+        _refuse_repeats(table, cells, [table.positions[key] for key in ids])
+        return []
+    names = {fold(table.header[p]): p for p in others}
+    usual = [names[n] for n in sorted(NAMES["essay"], key=_TEXTS.__contains__) if n in names][:1]
+    for position in (*usual, *(p for p in others if _acts_as_id(cells[p], rated))):
+        _refuse_repeats(table, cells, [position])
+    doubtful = [
+        table.header[p]
+        for p in others
+        if (fold(table.header[p]) in _VERSIONS and cells[p].nunique() > 1)
+        or (cells[p].nunique() >= _MANY_VALUES and _evenly_repeated(cells[p]))
+    ]
+    if usual or not doubtful:
+        return []
+    return [
+        f"Each row is counted as another essay, but {listed(doubtful)} may mean that essays are "
+        "repeated. Name the column of ids with --essay to have that checked."
+    ]
+
+
+def _evenly_repeated(column: pd.Series) -> bool:
+    counts = column.value_counts()
+    return bool(counts.min() == counts.max() > 1)
+
+
+def _acts_as_id(column: pd.Series, human: pd.Series) -> bool:
+    """Whether rows with one value share their human score, more often than chance allows."""
+    scores = human.groupby(column)
+    repeats = column.count() - column.nunique()
+    same_by_chance = (human.value_counts(normalize=True) ** 2).sum()
+    if same_by_chance**repeats > _BY_CHANCE or (scores.nunique() > 1).any():
+        return False
+    if column.nunique() <= human.nunique():  # the human score under other names, such as A to F
+        return False
+    # A finer mark, of which the human score is a band, rises or falls with it.
+    by_value = scores.first().rename(lambda cell: pd.to_numeric(cell, errors="coerce"))
+    ordered = by_value.sort_index()
+    banded = ordered.is_monotonic_increasing or ordered.is_monotonic_decreasing
+    return _evenly_repeated(column) or by_value.index.hasnans or not banded
+
+
+def _refuse_repeats(table: Table, cells: pd.DataFrame, ids: list[int]) -> None:
+    cells = cells.dropna(subset=ids, how="all")
+    again = cells.duplicated(ids)
+    if not again.any():
+        return
+    row, essays = again.idxmax(), int((~again).sum())
+    # The column to select by leaves the fewest repeats, and has the fewest values.
+    splits = sorted(
+        (left, cells[p].nunique(), p)
+        for p in cells
+        if (left := cells.duplicated(list({*ids, p})).sum()) < again.sum()
+    )
+    advice = "Delete the copies."
+    if splits:
+        splits.sort(key=lambda s: (fold(table.header[s[2]]) not in _VERSIONS, 2 * s[1] > essays))
+        name, values = table.header[splits[0][2]], list(cells[splits[0][2]].dropna().unique())
+        value = next((v for v in values if fold(v) in BASELINES), values[0])
+        advice = (
+            f"The column {quoted(name)} has {listed(values, 4)}. Keep one row for each essay, "
+            f"for example with --where {quoted(f'{name}={value}')}."
+        )
+    raise InputError(
+        f"{table.place(row)}: {quoted(table.texts(ids[-1])[row])} appears again in the column "
+        f"{quoted(table.header[ids[-1]])}, so {len(cells):,} rows hold only {essays:,} essays.\n"
+        f"{advice}\nIf the rows are different essays, name the columns of their id with --essay."
+    )
