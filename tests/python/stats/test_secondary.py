@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.special import expit
-from scipy.stats import beta, norm
+from scipy.stats import binomtest, norm, sem, t
 from statsmodels.tools.numdiff import approx_hess
 
 from probe_stats.errors import InputError
@@ -16,7 +16,8 @@ from probe_stats.report.text import display_width
 from probe_stats.stats.scores import read_scores
 from probe_stats.stats.secondary import ANALYSES, secondary_analyses, variance
 from probe_stats.stats.secondary.bands import score_bands
-from probe_stats.stats.secondary.bayes import posterior_netcdf
+from probe_stats.stats.secondary.bayes import draw_posterior, posterior_netcdf
+from probe_stats.stats.secondary.ordinal import matched_medians
 from support import CASES
 from support.designs import awkward_scores, simulated_scores
 
@@ -77,13 +78,46 @@ def test_scores_that_do_not_overlap_have_no_log_odds():
     assert "do not overlap" in result.notes[0]
 
 
-def test_the_bayesian_bootstrap_of_zeros_and_ones_is_the_beta_distribution():
-    before = np.arange(40)
-    table, _ = analyse(pairs(before, before + (before < 12)), "bayes", 2, thresholds={"扩写": 0.17})
-    (row,), exact = table.itertuples(), beta(12, 28)
-    assert (row.estimate, row.threshold) == (pytest.approx(0.3, abs=0.005), 0.34)
-    assert (row.p_gain, row.p_loss) == pytest.approx((exact.sf(0.34), 0), abs=0.025)
+def test_lost_calls_alone_make_no_ordinal_effect_in_any_order_of_rows():
+    scores = pd.read_csv(CASES / "inference" / "lost-calls.csv")
+    table, result = analyse(scores, "ordinal")
+    assert table["ci_low"][0] < 0 < table["ci_high"][0]
+    assert "unequal numbers of calls in 62" in result.notes[0]
+    shuffled, _ = analyse(scores.sample(frac=1, random_state=1), "ordinal")
+    pd.testing.assert_frame_equal(shuffled, table)
+
+
+@pytest.mark.parametrize(("first", "second"), [(3, 2), (1, 3), (2, 5), (4, 1)])
+def test_medians_of_unequal_numbers_of_skewed_calls_rise_as_often_as_they_fall(first, second):
+    calls = np.random.default_rng(1).exponential(size=(4_000, first + second))
+    before, after = matched_medians([(tuple(row[:first]), tuple(row[first:])) for row in calls])
+    assert binomtest(int(np.sum(after > before)), 4_000).pvalue > 0.01
+    assert abs(np.mean(after - before)) < 3 * sem(after - before)
+
+
+def test_equal_numbers_of_calls_are_all_used():
+    found = matched_medians([((9, 1, 2), (5, 7, 6)), ((4, 3), (8, 6))])
+    assert found.tolist() == [[2, 3], [6, 6]]
+
+
+def test_the_posterior_of_a_small_symmetric_sample_is_students_t():
+    moves = 1 + 2 * norm.ppf((np.arange(10) + 0.5) / 10)
+    table, result = analyse(pairs(np.zeros(10), moves), "bayes", 2, thresholds={"扩写": 1.1})
+    (row,), exact = table.itertuples(), t(9, 1, sem(moves))
+    assert (row.estimate, row.threshold) == pytest.approx((1, 2.2))
+    found = row.p_positive, row.p_gain, row.p_loss
+    assert found == pytest.approx((exact.sf(0), exact.sf(2.2), exact.cdf(-2.2)), abs=0.012)
     assert exact.cdf(row.hdi_high) - exact.cdf(row.hdi_low) == pytest.approx(0.95, abs=0.012)
+    assert "rough guide" in result.notes[0]
+
+
+def test_the_posterior_of_15_essays_holds_the_true_effect_in_95_percent_of_samples():
+    moves = np.random.default_rng(1).normal(1, 2, (15, 1_500)).round()
+    wide = pd.DataFrame(moves).add_prefix("run").assign(original=0, essay=range(15))
+    long = wide.melt("essay", var_name="condition", value_name="score")
+    posterior = draw_posterior(read_scores(long).design)
+    above = (posterior["effect"] > 1).mean(["chain", "draw"]).values
+    assert 0.935 <= np.mean((above > 0.025) & (above < 0.975)) <= 0.965
 
 
 def test_the_bayesian_bootstrap_claims_no_certainty_without_variation():
@@ -107,6 +141,10 @@ def test_arviz_reads_the_saved_draws(tmp_path):
     saved = arviz.from_netcdf(str(tmp_path / "后验.nc"))
     draws = saved.posterior["effect"].sel(judge="pooled", condition="扩写")
     assert float(draws.mean()) == pytest.approx(table["estimate"].iloc[-1])
+    assert list(arviz.hdi(draws.values.ravel(), 0.95)) == list(
+        table.iloc[-1][["hdi_low", "hdi_high"]]
+    )
+    assert float((draws > 0).mean()) == table["p_positive"].iloc[-1]
     assert len(arviz.summary(saved)) == 3
 
 

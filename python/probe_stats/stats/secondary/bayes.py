@@ -1,4 +1,7 @@
-"""The Bayesian bootstrap over essays: each draw weighs the essays by a flat Dirichlet."""
+"""The Bayesian bootstrap over essays: each draw weighs the essays by a flat Dirichlet.
+
+That alone treats the sample's spread as known, so the draws are then widened as Student's t is.
+"""
 
 import math
 import tempfile
@@ -9,14 +12,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import xarray as xr
+from scipy.special import chdtri
 
+from probe_stats.errors import listed
 from probe_stats.stats.checks import DEGENERATE, UNCHECKED
 from probe_stats.stats.design import Design, rounding_error
 
 DEFAULT_THRESHOLD = 0.2
 # The draws are independent. They stand in four chains because arviz's diagnostics expect several.
 _CHAINS, _DRAWS, _DRAWS_AT_ONCE = 4, 1_000, 100
-_FEW_ESSAYS = 20
+_FEW_ESSAYS = 15
+_FEW_MOVED = 10
+_SKEW_PER_ROOT_ESSAY = 0.15  # the skewness of a mean, past which one tail is too short
 _COLUMNS = [
     *("judge", "condition", "n_essays", "estimate", "hdi_low", "hdi_high", "p_positive"),
     *("threshold", "p_gain", "p_loss", "check"),
@@ -43,15 +50,29 @@ def draw_posterior(design: Design, seed: int = 1) -> xr.Dataset:
         weights = generator.exponential(size=(_DRAWS_AT_ONCE, len(means)))
         totals = np.tensordot(weights, paired, 1)
         blocks.append(np.tensordot(weights, filled, 1) / np.where(totals > 0, totals, np.nan))
+    n = paired.sum(axis=0)
+    centre = filled.sum(axis=0) / np.maximum(n, 1)
+    residuals = np.where(paired, filled - centre, 0)
+    residuals[np.abs(residuals) <= rounding_error(means)] = 0
+    squares = (residuals**2).sum(axis=0)
+    mean_skew = (residuals**3).sum(axis=0) / np.where(squares > 0, squares, 1) ** 1.5
+    factor = _widening(np.maximum(n, 2), mean_skew, generator)
     draws = np.concatenate(blocks)
+    draws = centre + (squares > 0) * factor * (draws - np.average(draws, axis=0, weights=factor))
+    rough = (squares > 0) & (
+        (n < _FEW_ESSAYS)
+        | (np.count_nonzero(filled, axis=0) < _FEW_MOVED)
+        | (np.abs(mean_skew) > _SKEW_PER_ROOT_ESSAY)
+    )
 
-    effects, counts = [], []
+    effects, counts, caveats = [], [], []
     for name, members in design.members.items():
         judges = [design.judges.index(member) for member in members]
         usable = paired[:, judges].any(axis=0).sum(axis=0)
         enough = usable >= (2 if name in design.pools else 1)
         effects.append(np.nansum(draws[:, judges], axis=1) / np.where(enough, usable, np.nan))
         counts.append(paired[:, judges].any(axis=1).sum(axis=0) * enough)
+        caveats.append(rough[judges].any(axis=0) & enough)
     effect = np.stack(effects, axis=1).reshape(_CHAINS, _DRAWS, len(effects), len(conditions))
     return xr.Dataset(
         {"effect": (("chain", "draw", "judge", "condition"), effect)},
@@ -61,8 +82,24 @@ def draw_posterior(design: Design, seed: int = 1) -> xr.Dataset:
             "judge": list(design.members),
             "condition": conditions,
             "n_essays": (("judge", "condition"), np.array(counts)),
+            "rough": (("judge", "condition"), np.array(caveats, np.int8)),
         },
         attrs={"method": "Bayesian bootstrap over essays", "unit": "points", "seed": str(seed)},
+    )
+
+
+def _widening(n: np.ndarray, mean_skew: np.ndarray, generator: np.random.Generator) -> np.ndarray:
+    """For each draw and effect, the factor that turns the bootstrap's normal shape into a t.
+
+    The bootstrap's variance is (n − 1) / (n + 1) of the mean's. Skewness g costs a t interval about
+    as much coverage as g² / n more in 1 / df would give back (by its Edgeworth expansion). A draw
+    has one quantile of χ² for all its effects, so that they stay comparable.
+    """
+    df = np.maximum((n - 1) / (1 + n * mean_skew**2), np.minimum(n - 1, 2)).round()
+    distinct, which = np.unique(df, return_inverse=True)
+    quantiles = (generator.permutation(_CHAINS * _DRAWS) + 0.5) / (_CHAINS * _DRAWS)
+    return np.sqrt(
+        (n + 1) / (n - 1) * df / chdtri(distinct, quantiles[:, None])[:, which.reshape(df.shape)]
     )
 
 
@@ -73,7 +110,7 @@ def summarise_posterior(
     with warnings.catch_warnings(action="ignore"):  # 0.23 announces its successor on import
         import arviz
 
-    rows = []
+    rows, rough = [], []
     for judge in posterior["judge"].values.tolist():
         for condition in posterior["condition"].values.tolist():
             effect = posterior["effect"].sel(judge=judge, condition=condition)
@@ -87,6 +124,8 @@ def summarise_posterior(
                 # By position: the argument is `hdi_prob` in arviz 0.23 and `prob` in 1.x.
                 row["hdi_low"], row["hdi_high"] = arviz.hdi(draws, 0.95)
                 row |= {"p_positive": np.mean(draws > 0), "check": UNCHECKED}
+                if effect["rough"]:
+                    rough.append(f"{judge}, {condition}".removeprefix("judge, "))
                 if human_sd:
                     row["p_gain"] = np.mean(draws >= threshold)
                     row["p_loss"] = np.mean(draws <= -threshold)
@@ -95,8 +134,11 @@ def summarise_posterior(
     notes = []
     if not human_sd:
         notes.append("The Bayesian bootstrap's thresholds are in human SD: give --human-sd.")
-    if (table["n_essays"] < _FEW_ESSAYS).any():
-        notes.append(f"With under {_FEW_ESSAYS} essays the Bayesian bootstrap's HDI is too narrow.")
+    if rough:
+        notes.append(
+            f"The HDI and the probabilities are only a rough guide for {listed(rough, 4)}: a judge "
+            f"has under {_FEW_ESSAYS} essays, under {_FEW_MOVED} that moved, or skewed differences."
+        )
     return table, notes
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+import numpy as np
 import pandas as pd
 
 from probe_stats.errors import listed
@@ -10,8 +11,11 @@ from probe_stats.stats.design import Design
 from probe_stats.stats.engines.r_bridge import r_session
 
 MAX_ESSAYS = 2_000
+_FEW_ESSAYS, _FEW_MOVED = 50, 20
 _FIGURES = ["log_odds", "se", "ci_low", "ci_high", "p_value"]
 _COLUMNS = ["judge", "condition", "n_essays", "n_levels", *_FIGURES, "check", "check_detail"]
+
+Calls = tuple[float, ...]
 
 
 def ordinal_effects(design: Design) -> tuple[pd.DataFrame, list[str]]:
@@ -21,28 +25,68 @@ def ordinal_effects(design: Design) -> tuple[pd.DataFrame, list[str]]:
         ]
     session = r_session()
     session.require(["ordinal"])
-    # A mean of calls is no level of the scale, and single calls are not independent.
-    levels = design.calls.groupby(["judge", "condition", "essay"])["score"].quantile(
-        0.5, interpolation="lower"
-    )
-    rows, reasons = [], defaultdict(list)
+    scored = design.calls.dropna(subset="score")
+    cells = scored.groupby(["judge", "condition", "essay"])["score"].agg(tuple)
+    calls: dict[tuple[str, str], dict[str, Calls]] = defaultdict(dict)
+    for (judge, condition, essay), scores in cells.to_dict().items():
+        calls[judge, condition][essay] = scores
+    rows, rough, reasons, unequal = [], [], defaultdict(list), 0
     for judge in design.judges:
-        scores = levels[judge].unstack("condition").reindex(columns=design.conditions)
+        originals = calls[judge, design.baseline]
         for condition in design.conditions:
             if condition == design.baseline:
                 continue
-            before, after = scores[[design.baseline, condition]].dropna().to_numpy().T
-            if len(before) < 2:
+            pairs = [
+                (originals[e], v) for e, v in calls[judge, condition].items() if e in originals
+            ]
+            if len(pairs) < 2:
                 continue
+            unequal += sum(len(original) != len(variant) for original, variant in pairs)
+            before, after = matched_medians(pairs)
             row = session.call("ordinal_contrast", before=before, after=after)
+            name = condition if len(design.judges) == 1 else f"{judge}, {condition}"
             if problem := row.pop("problem", ""):
-                reasons[problem].append(
-                    condition if len(design.judges) == 1 else f"{judge}, {condition}"
-                )
+                reasons[problem].append(name)
+            elif is_rough(before, after):
+                rough.append(name)
             detail = problem or "statsmodels has no ordinal mixed model"
             rows.append({"judge": judge, "condition": condition, **row, "check_detail": detail})
     table = pd.DataFrame(rows, columns=_COLUMNS).assign(check=UNCHECKED)
     notes = [
         f"No ordinal estimate for {listed(names, 4)}: {why}." for why, names in reasons.items()
     ]
+    if rough:
+        notes.append(
+            f"The ordinal interval and p are only a rough guide for {listed(rough, 4)}: there are "
+            f"under {_FEW_ESSAYS} essays, or under {_FEW_MOVED} that moved."
+        )
+    if unequal:
+        notes.append(
+            f"The two versions have unequal numbers of calls in {unequal:,} of the pairs. The "
+            "ordinal fit draws the same number from each, so that lost calls cannot make an effect."
+        )
     return table.astype(dict.fromkeys(_FIGURES, float)), notes
+
+
+def is_rough(before: np.ndarray, after: np.ndarray) -> bool:
+    return len(before) < _FEW_ESSAYS or np.count_nonzero(before != after) < _FEW_MOVED
+
+
+def matched_medians(pairs: list[tuple[Calls, Calls]]) -> np.ndarray:
+    """Two rows: each version's lower median, over as many calls as the other version has.
+
+    A mean of calls is no level of the scale, and single calls are not independent. But a median's
+    distribution depends on the number of calls, so the version with more gives up some at random.
+    The seed is the data's ranks: no order of rows, name or fixed pattern of draws plays a part.
+    """
+    ordered = sorted((sorted(original), sorted(variant)) for original, variant in pairs)
+    cells = [cell for pair in ordered for cell in pair]
+    ranks = np.unique([score for cell in cells for score in cell], return_inverse=True)[1]
+    generator = np.random.default_rng(ranks.astype(np.uint32))
+    medians = []
+    for pair in ordered:
+        size = min(map(len, pair))
+        for cell in pair:
+            kept = sorted(generator.permutation(cell)[:size]) if len(cell) > size else cell
+            medians.append(kept[(size - 1) // 2])
+    return np.reshape(medians, (-1, 2)).T
