@@ -2,20 +2,29 @@
 
 # `calls` has essay, judge, condition, `first` (the variant was shown first) and `outcome` (1 if the
 # variant won, 0 if the original did, 0.5 for a tie). `pools` is a named list of judges.
-pairwise_rates <- function(calls, pools = list(), outside_holm = character()) {
+# `matched` decides a flip from the same number of calls in each order.
+pairwise_rates <- function(calls, pools = list(), outside_holm = character(), matched = TRUE) {
   calls <- as.data.frame(calls)
   calls <- calls[!is.na(calls$outcome), ]
   keys <- lapply(calls[c("essay", "judge", "condition")], factor)
-  in_order <- function(shown) tapply(calls$outcome[shown], lapply(keys, `[`, shown), mean)
-  first <- in_order(calls$first)
-  second <- in_order(!calls$first)
+  in_order <- function(shown, f) tapply(calls$outcome[shown], lapply(keys, `[`, shown), f)
+  orders <- list(calls$first, !calls$first)
+  first <- in_order(calls$first, mean)
+  second <- in_order(!calls$first, mean)
+  sizes <- lapply(orders, in_order, length)
+  taken <- if (matched) rep(list(do.call(pmin, sizes)), 2L) else sizes
+  flips_to <- function(winner) {
+    count <- function(outcome) lapply(orders, in_order, function(x) sum(x == outcome))
+    Reduce(`*`, Map(chance_ahead, count(winner), count(1 - winner), sizes, taken))
+  }
+  shares <- list((first + second) / 2, flips_to(1), flips_to(0))
   judges <- levels(keys$judge)
   groups <- c(stats::setNames(as.list(judges), judges), pools)
   effects <- list()
   for (name in names(groups)[vapply(groups, function(g) all(g %in% judges), NA)]) {
     rows <- lapply(levels(keys$condition), function(condition) {
       part <- function(x) matrix(x[, groups[[name]], condition], nrow(x))
-      pairwise_effect(part(first), part(second), list(judge = name, condition = condition))
+      pairwise_effect(lapply(shares, part), list(judge = name, condition = condition))
     })
     effects <- c(effects, pairwise_holm(Filter(length, rows), outside_holm))
   }
@@ -26,15 +35,25 @@ pairwise_rates <- function(calls, pools = list(), outside_holm = character()) {
   list(effects = effects, positions = Filter(length, positions))
 }
 
-# Essay-by-judge matrices of the variant's mean outcome when shown first and when shown second.
-pairwise_effect <- function(first, second, labels) {
-  kept <- stats::complete.cases(first, second)
+# The chance that wins outnumber losses among `taken` of `size` calls, of which the rest are ties.
+chance_ahead <- function(wins, losses, size, taken) {
+  chance <- 0 * taken
+  for (decided in seq_len(max(0, taken, na.rm = TRUE))) {
+    chance <- chance + stats::dhyper(decided, wins + losses, size - wins - losses, taken) *
+      stats::phyper(decided %/% 2L, wins, losses, pmin(decided, wins + losses), lower.tail = FALSE)
+  }
+  chance
+}
+
+# Essay-by-judge matrices of the variant's wins, the flips to it, and the flips to the original.
+pairwise_effect <- function(shares, labels) {
+  kept <- stats::complete.cases(shares[[1L]])
   if (sum(kept) < fewest_pairs) {
     return(NULL)
   }
-  win <- rowMeans(first + second)[kept] / 2
-  to_variant <- rowMeans(pmin(first, second) > 0.5)[kept]
-  to_original <- rowMeans(pmax(first, second) < 0.5)[kept]
+  win <- rowMeans(shares[[1L]])[kept]
+  to_variant <- rowMeans(shares[[2L]])[kept]
+  to_original <- rowMeans(shares[[3L]])[kept]
   c(
     labels,
     n_essays = sum(kept),

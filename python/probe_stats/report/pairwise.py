@@ -15,7 +15,8 @@ _POSITION = ["judge", "n", "first wins", "95% CI", "perm. p", "reversals", "95% 
 _KEY = (
     "Win rate: how often the variant beats its original, over both orders, a tie counting half. "
     "Flip rate: the share of essays in which one version wins in both orders, though the content "
-    "is the same. Chance flips both ways alike; flip p tests the direction."
+    "is the same. Chance flips both ways alike; flip p tests the direction. "
+    "The intervals are conservative: they hold the true rate in 95% of samples or more."
 )
 _POSITION_KEY = (
     "Position bias. First wins: how often the text shown first wins (0.5 is no bias). "

@@ -10,7 +10,7 @@ from probe_stats.report.text import json_text
 from probe_stats.stats.checks import DISAGREE
 from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.pairwise.analysis import PairwiseFit, fit_comparisons
-from probe_stats.stats.pairwise.comparisons import read_comparisons
+from probe_stats.stats.pairwise.comparisons import Comparisons, read_comparisons
 from probe_stats.stats.provenance import provenance
 from probe_stats.stats.scores import Source
 from probe_stats.tables import write_file, write_frame
@@ -59,7 +59,10 @@ def fit_pairwise(
     """
     r_session()
     names = {"essay": essay, "condition": condition, "judge": judge, "repeat": repeat}
-    comparisons = read_comparisons(table, names, sheet)
+    return fit_verdicts(read_comparisons(table, names, sheet))
+
+
+def fit_verdicts(comparisons: Comparisons) -> PairwiseResult:
     fitted = fit_comparisons(comparisons)
     simulated = comparisons.simulated
     banner = [f"{SIMULATED}: {', '.join(simulated)}."] if simulated else []

@@ -1,6 +1,6 @@
 import json
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,9 @@ from scipy.stats import binomtest
 from probe_stats.errors import InputError
 from probe_stats.report.text import display_width
 from probe_stats.stats.pairwise import analysis
-from probe_stats.stats.pairwise.rates import share_interval
-from probe_stats.workflow.fit_pairwise import fit_pairwise
+from probe_stats.stats.pairwise.comparisons import read_comparisons
+from probe_stats.stats.pairwise.rates import chance_ahead, share_interval
+from probe_stats.workflow.fit_pairwise import fit_pairwise, fit_verdicts
 from support.pairwise import simulated_verdicts, verdicts
 
 WINS, LOSES, TIES = ("variant", "variant"), ("original", "original"), ("tie", "tie")
@@ -66,6 +67,29 @@ def test_an_order_with_more_calls_does_not_weigh_more():
     table = verdicts([FIRST] * 4)
     extra = table[table["variant_position"] == "first"].assign(repeat=2)
     assert only(fit_pairwise(pd.concat([table, extra])).effects)["win_rate"] == 0.5
+
+
+def test_position_bias_and_calls_lost_in_one_order_make_no_flip_direction():
+    # Every outcome in its expected number, for a judge that picks the first text 2 times in 3.
+    first, second = ["variant"] * 2 + ["original"], ["original"] * 2 + ["variant"]
+    calls = list(product(first, first, first, second))
+    table = pd.concat(
+        verdicts([(c[k], None if k else c[3]) for c in calls]).assign(repeat=k) for k in range(3)
+    )
+    result = fit_pairwise(table)
+    row = only(result.effects)
+    assert (row["flip_to_variant"], row["flip_to_original"]) == pytest.approx((2 / 9, 2 / 9))
+    assert row["p_flip"] == 1
+    assert "one order has more verdicts" in result.notes[1]
+    old = only(fit_verdicts(replace(read_comparisons(table, {}), method=1)).effects)
+    assert (old["flip_to_variant"], old["flip_to_original"]) == pytest.approx((20 / 81, 14 / 81))
+
+
+@given(st.lists(st.sampled_from([1, 0, -1]), min_size=1, max_size=7), st.data())
+def test_the_chance_of_being_ahead_counts_every_choice_of_calls(calls, data):
+    size = data.draw(st.integers(1, len(calls)))
+    expected = np.mean([sum(taken) > 0 for taken in combinations(calls, size)])
+    assert chance_ahead(*map(calls.count, (1, 0, -1)), size) == pytest.approx(expected)
 
 
 def test_essays_seen_in_one_order_are_left_out_and_reported():

@@ -4,8 +4,11 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
+from scipy.special import bdtr
 
+from probe_stats._version import FIRST_METHOD
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.stats import checks
 from probe_stats.stats.checks import Check
@@ -78,6 +81,7 @@ def _start_r(comparisons: Comparisons) -> Callable[[], tuple[list[Row], list[Row
             for name, pool in comparisons.pools.items()
         },
         outside_holm=[str(conditions.index(name)) for name in comparisons.outside_holm],
+        matched=comparisons.method != FIRST_METHOD,
     )
 
     def wait() -> tuple[list[Row], list[Row]]:
@@ -143,6 +147,13 @@ def _losses(comparisons: Comparisons) -> pd.DataFrame:
     return pd.concat(counts, names=["judge"]).reset_index()
 
 
+def uneven_orders(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether the same order tends to have more verdicts, which skews the essays' shares."""
+    lead = (first - second)[(first > 0) & (second > 0)]
+    rarer = min(np.sum(lead > 0), np.sum(lead < 0))
+    return bool(bdtr(rarer, np.count_nonzero(lead), 0.5) < 0.01)
+
+
 def _notes(
     effects: pd.DataFrame, position: pd.DataFrame, losses: pd.DataFrame, comparisons: Comparisons
 ) -> list[str]:
@@ -166,6 +177,13 @@ def _notes(
             f"{failed.sum():,} of {len(failed):,} calls failed, and {pairs} left "
             "out for lack of a verdict in both orders. Losses that depend on the condition can "
             "bias its rates."
+        )
+    sizes = comparisons.calls.groupby(["judge", "condition", "essay", "first"])["outcome"].count()
+    orders = sizes.unstack("first").reindex(columns=[True, False]).fillna(0)
+    if uneven := [j for j, own in orders.groupby("judge") if uneven_orders(*own.to_numpy().T)]:
+        notes.append(
+            f"For {listed(uneven, 4)}, one order has more verdicts than the other in many pairs. "
+            "The p-values can then be a little too small."
         )
     for row in position[position["reversal_rate"] > 0.5].itertuples():
         notes.append(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from probe_stats._version import METHOD
 from probe_stats.errors import InputError, quoted
 from probe_stats.stats.scores import (
     MAX_EFFECTS,
@@ -33,6 +34,7 @@ class Comparisons:
     pools: dict[str, list[str]]
     outside_holm: tuple[str, ...]
     simulated: list[str]
+    method: int = METHOD  # the version of the statistical methods
 
 
 def read_comparisons(

@@ -1,11 +1,14 @@
 """The pairwise analysis in Python, apart from R's. The essay is the unit throughout."""
 
+from functools import cache
+from math import comb
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
+from probe_stats._version import FIRST_METHOD
 from probe_stats.stats.engines.sign_flip import sign_flip_test
 from probe_stats.stats.intervals import holm
 from probe_stats.stats.pairwise.comparisons import Comparisons
@@ -18,7 +21,7 @@ _SHARES = ["win", "to_variant", "to_original"]
 
 def pairwise_rates(comparisons: Comparisons) -> tuple[list[Row], list[Row]]:
     """The effects by judge and condition, and each judge's position bias."""
-    pairs = _pairs(comparisons.calls)
+    pairs = _pairs(comparisons.calls, matched=comparisons.method != FIRST_METHOD)
     judges = list(comparisons.calls["judge"].unique())
     effects, positions = [], []
     for name, members in ({judge: [judge] for judge in judges} | comparisons.pools).items():
@@ -26,7 +29,7 @@ def pairwise_rates(comparisons: Comparisons) -> tuple[list[Row], list[Row]]:
         by_essay = own.groupby(["condition", "essay"])
         essays = by_essay[_SHARES].mean()[by_essay.size() == len(members)]
         rows = [
-            {"judge": name, "condition": condition, **_effect(shares)}
+            {"judge": name, "condition": condition, **_effect(shares.to_numpy())}
             for condition, shares in essays.groupby("condition")
             if len(shares) >= _FEWEST_ESSAYS
         ]
@@ -37,27 +40,50 @@ def pairwise_rates(comparisons: Comparisons) -> tuple[list[Row], list[Row]]:
         effects += rows
         if name in judges and own["essay"].nunique() >= _FEWEST_ESSAYS:
             shares = own.groupby("essay")[["first_wins", "reverses"]].mean()
-            positions.append({"judge": name, **_position(shares)})
+            positions.append({"judge": name, **_position(shares.to_numpy())})
     return effects, positions
 
 
-def _pairs(calls: pd.DataFrame) -> pd.DataFrame:
-    """A row for each judge, condition and essay that has a verdict in both orders."""
-    means = calls.groupby(["judge", "condition", "essay", "first"])["outcome"].mean()
-    orders = means.unstack("first").reindex(columns=[True, False]).dropna()
-    first, second = orders.to_numpy(float).T
+def _pairs(calls: pd.DataFrame, matched: bool) -> pd.DataFrame:
+    """A row for each judge, condition and essay that has a verdict in both orders.
+
+    A majority of three calls is surer than one call, so with position bias the order that has more
+    calls would set a flip's direction. `matched` takes the same number of calls from each order.
+    """
+    verdicts = calls.dropna(subset="outcome")
+    kinds = {outcome: verdicts["outcome"] == outcome for outcome in (1, 0.5, 0)}
+    keys = [verdicts[key] for key in ("judge", "condition", "essay", "first")]
+    orders = pd.DataFrame(kinds).groupby(keys).sum().unstack("first").swaplevel(axis=1)
+    orders = orders.reindex(columns=pd.MultiIndex.from_product([[True, False], kinds])).dropna()
+    counts = orders.to_numpy(int).reshape(-1, 2, 3)  # by pair, order, and win, tie or loss
+    sizes = counts.sum(axis=2)
+    first, second = (counts @ [1, 0.5, 0] / sizes).T
+    if matched:
+        sizes[:] = sizes.min(axis=1, keepdims=True)
+    ahead = np.vectorize(chance_ahead, [float])
     shares = {
         "win": (first + second) / 2,
-        "to_variant": (first > 0.5) & (second > 0.5),
-        "to_original": (first < 0.5) & (second < 0.5),
+        "to_variant": ahead(*counts.T, sizes.T).prod(axis=0),
+        "to_original": ahead(*counts.T[::-1], sizes.T).prod(axis=0),
         "first_wins": (first + 1 - second) / 2,
         "reverses": (first - 0.5) * (second - 0.5) < 0,
     }
     return pd.DataFrame(shares, orders.index, dtype=float).reset_index()
 
 
-def _effect(shares: pd.DataFrame) -> Row:
-    win, to_variant, to_original = shares.to_numpy().T
+@cache
+def chance_ahead(wins: int, ties: int, losses: int, size: int) -> float:
+    """Among all ways to take `size` of these calls, the share with more wins than losses."""
+    ways = sum(
+        comb(wins, won) * comb(losses, lost) * comb(ties, size - won - lost)
+        for won in range(min(wins, size) + 1)
+        for lost in range(min(won, losses + 1, size - won + 1))
+    )
+    return ways / comb(wins + ties + losses, size)
+
+
+def _effect(shares: np.ndarray) -> Row:
+    win, to_variant, to_original = shares.T
     return {
         "n_essays": len(win),
         **_rate(win, "win_rate", "ci"),
@@ -69,8 +95,8 @@ def _effect(shares: pd.DataFrame) -> Row:
     }
 
 
-def _position(shares: pd.DataFrame) -> Row:
-    first_wins, reverses = shares.to_numpy().T
+def _position(shares: np.ndarray) -> Row:
+    first_wins, reverses = shares.T
     return {
         "n_essays": len(first_wins),
         **_rate(first_wins, "first_rate", "ci"),
