@@ -69,7 +69,7 @@ def ordinal_effects(design: Design) -> tuple[pd.DataFrame, list[str]]:
 
 
 def is_rough(before: np.ndarray, after: np.ndarray) -> bool:
-    return len(before) < _FEW_ESSAYS or np.count_nonzero(before != after) < _FEW_MOVED
+    return len(before) < _FEW_ESSAYS or int(np.sum(before != after)) < _FEW_MOVED
 
 
 def matched_medians(pairs: list[tuple[Calls, Calls]]) -> np.ndarray:
