@@ -1,5 +1,5 @@
 # One condition against the baseline. `before` and `after` are essay-by-judge matrices of mean
-# scores, NA where a cell is lost.
+# scores, NA where a cell is lost. `settings` holds `thorough`, `method` and `models`.
 
 fewest_pairs <- 2L
 
@@ -8,49 +8,90 @@ rounding_error <- function(before, after) {
   1e-11 * max(abs(before), abs(after), 0, na.rm = TRUE)
 }
 
-# The effect for the judges with enough pairs, pooled if `pool`; else the reason why there is none.
-fit_contrast <- function(before, after, pool, thorough) {
+# The differences of the judges with enough pairs, or the reason why there are none. `units` are
+# the independent rows: the differences themselves, or their clusters' means.
+pair_up <- function(before, after, pool, cluster) {
   noise <- rounding_error(before, after)
   d <- after - before
   d[which(abs(d) <= noise)] <- 0
-  judges <- colSums(!is.na(d)) >= fewest_pairs
-  if (sum(judges) < 1L + pool) {
-    return(if (pool) "fewer than two judges have enough pairs" else "too few complete pairs")
+  units <- d
+  if (!is.null(cluster)) {
+    units <- rowsum(d, cluster, na.rm = TRUE) / rowsum(1 * !is.na(d), cluster)
   }
-  essays <- rowSums(!is.na(d[, judges, drop = FALSE])) > 0L
-  d <- d[essays, judges, drop = FALSE]
-  before <- replace(before[essays, judges, drop = FALSE], is.na(d), NA)
+  judges <- colSums(!is.na(units)) >= fewest_pairs
+  if (sum(judges) < 1L + pool) {
+    few <- if (is.null(cluster)) "too few complete pairs" else "too few clusters"
+    return(if (pool) "fewer than two judges have enough pairs" else few)
+  }
+  filled <- function(x) rowSums(!is.na(x[, judges, drop = FALSE])) > 0L
+  list(
+    d = d[filled(d), judges, drop = FALSE], units = units[filled(units), judges, drop = FALSE],
+    essays = filled(d), judges = judges, noise = noise, clustered = !is.null(cluster)
+  )
+}
+
+# The effect and its permutation test, or the reason why there is none.
+fit_contrast <- function(before, pairs, settings) {
+  d <- pairs$d
+  noise <- pairs$noise
+  before <- replace(before[pairs$essays, pairs$judges, drop = FALSE], is.na(d), NA)
   model <- tryCatch(
-    if (pool) fit_pooled(before, d, noise, thorough) else fit_pairs(before, d, noise, thorough),
+    if (pairs$clustered) {
+      c(mean_of_judges(pairs$units, noise), model = "cluster means", n_clusters = nrow(pairs$units))
+    } else if (ncol(d) > 1L) {
+      fit_pooled(before, d, noise, settings)
+    } else {
+      fit_pairs(before, d, noise, settings)
+    },
     error = function(error) list(error = conditionMessage(error))
   )
   if (is.character(model)) {
     return(model)
   }
-  pairs <- colSums(!is.na(d))
-  totals <- colSums(t(d) * round(4 * max(pairs) / pairs), na.rm = TRUE)
+  weights <- judge_weights(colSums(!is.na(pairs$units)), settings$method == 1L)
+  totals <- colSums(t(pairs$units) * weights, na.rm = TRUE)
   test <- sign_flip_test(replace(totals, abs(totals) <= 10 * noise, 0))
+  moved <- sum(rowSums(d != 0, na.rm = TRUE) > 0L)
   c(model, list(
-    n_essays = nrow(d), n_moved = sum(rowSums(d != 0, na.rm = TRUE) > 0L),
+    n_essays = nrow(d), n_moved = moved, share_moved = moved / nrow(d),
     p_permutation = test$p_value, permutation = test$method
   ))
 }
 
-fit_pairs <- function(before, d, noise, thorough) {
+# The flags `sparse` and `skewed`, and the interval to use if one of them is set.
+allow_for_shape <- function(model, pairs, step) {
+  sparse <- is_sparse(pairs$d, 10 * pairs$noise)
+  thin <- sparse || isTRUE(model[["degenerate"]])
+  skewed <- !thin && !pairs$clustered && is_skewed(pairs$d)
+  c(
+    list(sparse = sparse, skewed = skewed),
+    if (thin || skewed) sparse_interval(pairs$units, step, model[["se"]], model[["df"]])
+  )
+}
+
+fit_pairs <- function(before, d, noise, settings) {
   if (diff(range(d)) <= noise) {
     return(list(estimate = mean(d), degenerate = TRUE, model = "paired"))
   }
   n <- length(d)
-  # Centring changes no figure reported here, and spares lme4 a loss of digits.
+  formula <- score ~ condition + (1 | essay)
   data <- data.frame(
-    score = c(before, before + d) - mean(before),
-    condition = rep(0:1, each = n),
+    score = c(before, before + d), condition = rep(0:1, each = n),
     essay = factor(rep(seq_len(n), 2L))
   )
-  c(fit_coefficient(score ~ condition + (1 | essay), data, 2L, thorough), model = "paired")
+  # Centring changes no figure reported here, and spares lme4 a loss of digits.
+  centred <- replace(data, "score", data$score - mean(before))
+  figures <- fit_coefficient(formula, centred, 2L, settings$thorough)
+  if (settings$models) { # the same optimum on the scores themselves, so that predictions are scores
+    figures$fit <- with_conditions(lmerTest::lmer(
+      formula, data,
+      start = lme4::getME(figures$fit, "theta"), control = lme4::lmerControl(optimizer = NULL)
+    ))$value
+  }
+  c(figures, model = "paired")
 }
 
-fit_pooled <- function(before, d, noise, thorough) {
+fit_pooled <- function(before, d, noise, settings) {
   seen <- !is.na(d)
   data <- data.frame(d = d[seen], judge = factor(col(d)[seen]), essay = factor(row(d)[seen]))
   coding <- stats::contr.sum(ncol(d))
@@ -65,12 +106,21 @@ fit_pooled <- function(before, d, noise, thorough) {
   if (within$df.residual - nrow(d) < 1L || (additive && within$rank < ncol(coding))) {
     return("the judges share too few essays")
   }
+  # The mixed model gives every judge one variance. That is harmless only without gaps.
+  sandwich <- if (settings$method > 1L) c(mean_of_judges(d, noise), model = "sandwich")
+  if (length(sandwich) && !all(seen)) {
+    return(sandwich)
+  }
   if (additive) {
     levelled <- sweep(d, 2L, coding %*% within$coefficients)
     means <- fit_pairs(
-      rowMeans(before, na.rm = TRUE), rowMeans(levelled, na.rm = TRUE), 10 * noise, thorough
+      rowMeans(before, na.rm = TRUE), rowMeans(levelled, na.rm = TRUE), 10 * noise, settings
     )
     return(replace(means, "model", "essay means"))
   }
-  c(fit_coefficient(d ~ judge + (1 | essay), data, 1L, thorough), model = "pooled")
+  model <- fit_coefficient(d ~ judge + (1 | essay), data, 1L, settings$thorough)
+  if (length(sandwich) && model$singular) {
+    return(c(sandwich, singular = TRUE))
+  }
+  c(model, model = "pooled")
 }

@@ -58,18 +58,11 @@ fit_coefficient <- function(formula, data, position, thorough = FALSE) {
     if (ratio < 0.01) figures[[3L]] <- near_boundary_df(formula, data, ratio, position)
     variances <- c(ratio, 1) * stats::sigma(model)^2
   }
-  estimate <- figures[[1L]]
-  se <- figures[[2L]]
-  df <- figures[[3L]]
-  half_width <- stats::qt(0.975, df) * se
-  list(
-    estimate = estimate, se = se, df = df,
-    ci_low = estimate - half_width, ci_high = estimate + half_width,
-    p_value = 2 * stats::pt(-abs(estimate / se), df),
+  c(t_figures(figures[[1L]], figures[[2L]], figures[[3L]]), list(
     var_essay = variances[[1L]], var_residual = variances[[2L]],
     loglik = as.numeric(stats::logLik(model)), singular = singular,
     said = paste(fitted$said, collapse = "\n"), fit = model
-  )
+  ))
 }
 
 # Satterthwaite's df near a zero variance. lmerTest's numerical steps shrink with the variance

@@ -15,12 +15,12 @@ glance.probestats_fit <- function(x, ...) {
 
 print.probestats_fit <- function(x, ...) {
   cat(sprintf("Effects against \"%s\", with 95%% intervals\n", x$baseline))
-  shown <- c("judge", "condition", "n_essays", "estimate", "ci_low", "ci_high", "p_holm")
-  print(x$effects[shown], digits = 3L, row.names = FALSE)
-  writeLines(c(x$notes, stats::na.omit(x$effects$error)))
+  shown <- c("trait", "judge", "condition", "n_essays", "estimate", "ci_low", "ci_high", "p_holm")
+  print(x$effects[intersect(shown, names(x$effects))], digits = 3L, row.names = FALSE)
+  writeLines(c(x$notes, x$cautions, stats::na.omit(x$effects$error)))
   invisible(x)
 }
 
 bridge_effects <- function(...) {
-  tidy.probestats_fit(fit_effects(...))
+  paired_effects(...)$effects
 }

@@ -58,3 +58,41 @@ test_that("bad input is refused by name", {
   expect_error(fit_effects(transform(scores, score = "absent")), "finite numbers")
   expect_error(fit_effects(scores, human_sd = 0), "positive")
 })
+
+test_that("a model is fitted to the scores themselves, so that it predicts their means", {
+  model <- fit_effects(paired(before, after))$models[[1L]]
+  predicted <- predict(model, data.frame(condition = 0:1), re.form = NA)
+  expect_equal(unname(predicted), c(mean(before), mean(after)))
+  oracle <- t.test(after, before, paired = TRUE)
+  expect_equal(unname(coef(summary(model))[2L, 2:3]), c(oracle$stderr, 5), tolerance = 1e-5)
+})
+
+test_that("a column that divides a cell is refused, or analysed value by value", {
+  scores <- rbind(paired(before, after), paired(before, before - 2))
+  scores$aspect <- rep(c("content", "language"), each = 12)
+  expect_error(fit_effects(scores), "`aspect` divides")
+  effects <- tidy(fit_effects(scores, trait = "aspect"))
+  expect_equal(setNames(effects$estimate, effects$trait), c(content = 1.5, language = -2))
+  repeats <- cbind(rbind(paired(before, after), paired(before, after)), run = rep(1:2, each = 12))
+  expect_equal(tidy(fit_effects(repeats))$share_moved_by_chance, 0)
+})
+
+test_that("an effect that varies by task is pointed at, and can be taken across tasks", {
+  gains <- c(0, 1, 5, 6, 11, 10)
+  scores <- cbind(paired(before, before + gains), topic = rep(c("a", "b", "c"), each = 2))
+  expect_output(print(fit_effects(scores)), "varies by task")
+  fit <- fit_effects(scores, cluster = "topic")
+  oracle <- t.test(c(0.5, 5.5, 10.5))
+  expect_equal(c(tidy(fit)$ci_low, tidy(fit)$ci_high), as.numeric(oracle$conf.int))
+  expect_output(print(fit), "3 clusters are too few")
+  expect_error(fit_effects(scores, cluster = "condition"), "one cluster")
+})
+
+test_that("a ceiling and unlike lost pairs are pointed at", {
+  capped <- fit_effects(paired(before, pmin(before + 10, 55)), scale = c(0, 55))
+  expect_output(print(capped), "67% of the scores are at the ceiling")
+  level <- c(30:39, 55:58)
+  lossy <- fit_effects(paired(level, replace(level + (40 - level) / 10, 11:14, NA)))
+  expect_equal(tidy(lossy)$estimate_adjusted, mean(40 - level) / 10)
+  expect_output(print(lossy), "lost pairs differ")
+})

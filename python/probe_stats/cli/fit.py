@@ -40,6 +40,8 @@ _OUTPUTS = (  # those that only some runs write
 )
 _OPTIONS = [
     *(click.option(f"--{c}", metavar="COL", help=f"The {c} column.") for c in _COLUMNS),
+    click.option("--cluster", metavar="COL", help="Give the effect across tasks, schools, etc."),
+    click.option("--trait", metavar="COL", help="Analyse each value of this column apart."),
     click.option("--wide", is_flag=True, help="A row an essay, a column a condition."),
     click.option(
         "--pairwise", is_flag=True, help="The judges compared each variant with its original."
@@ -73,7 +75,7 @@ _OPTIONS = [
         type=click.Choice([*CONVENTIONS, "none"], case_sensitive=False),
         help="H2: the exam's deduction, applied to the typo_count column.  [default: gaokao]",
     ),
-    click.option("--scale", type=float, nargs=2, metavar="MIN MAX", help="H2: the judges' scale."),
+    click.option("--scale", type=float, nargs=2, metavar="MIN MAX", help="The judges' scale."),
     click.option("--human-penalty", type=float, help="H2: points, in place of a convention."),
     *(
         click.option(f"--{name}", is_flag=True, help=f"Secondary: {what}.")
@@ -169,13 +171,14 @@ def _blocks(result: "FitResult", output_format: str) -> Iterator[str]:
         return
     from probe_stats.report.secondary import secondary_grid
 
-    yield render(*effects.effects_grid(result.effects), 2)
+    shown = effects.trait_with_judge
+    yield render(*effects.effects_grid(shown(result.effects)), 2)
     if result.verdicts is not None:
-        yield render(*effects.verdicts_grid(result.verdicts), 2)
+        yield render(*effects.verdicts_grid(shown(result.verdicts)), 2)
     for name, table in result.secondary.items():
         if len(table):
             yield f"Secondary: {_SECONDARY[name]}."
-            yield render(*secondary_grid(name, table), 2)
+            yield render(*secondary_grid(name, shown(table)), 2)
 
 
 def _pairwise_blocks(result: "PairwiseResult", output_format: str) -> Iterator[str]:

@@ -14,6 +14,7 @@ from probe_stats.report.text import (
     printable,
     terminal_table,
 )
+from probe_stats.stats.cautions import has_sparse_interval, is_at_limit, limit_of, lost_pairs_differ
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,8 +41,21 @@ def _with_se(row: Row, digits: int, suffix: str) -> str:
     return f"{estimate} ({number(row['se' + suffix], digits)})"
 
 
-def _flags(row: Row) -> str:
-    return " ".join(flag for flag in ("sparse", "singular") if row[flag] is True)
+def trait_with_judge(table: "pd.DataFrame") -> "pd.DataFrame":
+    """For display, where rows are grouped by judge: each judge's traits as groups of their own."""
+    if "trait" not in table:
+        return table
+    judge = table["judge"].replace("judge", "")
+    return table.assign(judge=(judge + ", " + table["trait"]).str.removeprefix(", "))
+
+
+def _flags(row: Row, digits: int) -> str:
+    flags = [flag for flag in ("singular",) if row[flag] is True]
+    flags += [limit_of(row)[0]] * is_at_limit(row) + ["lost pairs"] * lost_pairs_differ(row)
+    if has_sparse_interval(row):
+        ends = interval(row["ci_low_sparse"], row["ci_high_sparse"], digits)
+        flags.append(f"{'skewed' if row['skewed'] else 'sparse'} {ends}")
+    return ", ".join(flags)
 
 
 def _without_empty_columns(header: list[str], rows: list[list[str]]) -> Grid:
@@ -50,14 +64,19 @@ def _without_empty_columns(header: list[str], rows: list[list[str]]) -> Grid:
 
 
 def _by_judge(frame: "pd.DataFrame") -> Iterator[tuple[str, list[Row]]]:
-    for judge, rows in frame.groupby("judge", sort=False):
+    for judge, rows in trait_with_judge(frame).groupby("judge", sort=False):
         yield printable(str(judge)), rows.to_dict("records")
 
 
 def effects_text(effects: "pd.DataFrame", baseline: str, human_sd: float | None) -> str:
     digits = digits_for(effects)
     unit = f"; human SD {human_sd:.3g}" if human_sd else ""
+    if (clusters := effects["n_clusters"].max()) > 0:
+        unit = f", across {clusters:g} clusters{unit}"
     blocks = [paragraph(f"Points gained or lost against {baseline}{unit}")]
+    group = "Judge"
+    if "trait" in effects:
+        group = "Trait" if (effects["judge"] == "judge").all() else "Judge and trait"
     for judge, rows in _by_judge(effects):
         sizes = _without_empty_columns(
             ["condition", "n", "points", "95% CI", "in SD", "95% CI", "call SD", ""],
@@ -68,7 +87,7 @@ def effects_text(effects: "pd.DataFrame", baseline: str, human_sd: float | None)
                     *estimate_cells(row, digits),
                     *estimate_cells(row, 2, "_sd"),
                     number(row["call_sd"], digits),
-                    _flags(row),
+                    _flags(row, digits),
                 ]
                 for row in rows
             ],
@@ -87,7 +106,7 @@ def effects_text(effects: "pd.DataFrame", baseline: str, human_sd: float | None)
                 for row in rows
             ],
         )
-        title = "" if judge == "judge" else f"Judge: {judge}\n"
+        title = "" if judge == "judge" else f"{group}: {judge}\n"
         blocks += [title + terminal_table(*sizes), terminal_table(*engines)]
     return "\n\n".join(blocks)
 
@@ -110,7 +129,7 @@ def effects_grid(effects: "pd.DataFrame") -> Grid:
                 p_value(row["p_permutation"]),
                 p_value(row["p_holm"]),
                 row["check"],
-                _flags(row),
+                _flags(row, digits),
             ]
             for row in effects.to_dict("records")
         ],
@@ -119,6 +138,12 @@ def effects_grid(effects: "pd.DataFrame") -> Grid:
 
 def _claim(row: Row) -> str:
     return f"{row['claim']}: {row['condition']}" if row["condition"] else row["claim"]
+
+
+def _reason(row: Row) -> str:
+    at_limit = row["caveat"] in ("ceiling", "floor")
+    share = f"{row['share_at_limit']:.0%} are at the {row['caveat']}" if at_limit else ""
+    return "; ".join(filter(None, [row["reason"], share]))
 
 
 def _verdict_cells(row: Row) -> list[str]:
@@ -138,7 +163,7 @@ def verdicts_grid(verdicts: "pd.DataFrame") -> Grid:
     return (
         ["judge", "claim", *_VERDICT_HEADER, "reason"],
         [
-            [row["judge"], _claim(row), *_verdict_cells(row), row["reason"]]
+            [row["judge"], _claim(row), *_verdict_cells(row), _reason(row)]
             for row in verdicts.to_dict("records")
         ],
     )
@@ -150,7 +175,7 @@ def verdicts_text(verdicts: "pd.DataFrame") -> str:
         cells = [[_claim(row), *_verdict_cells(row)] for row in rows]
         title = "Verdicts" if judge == "judge" else f"Verdicts: {judge}"
         lines = [title, terminal_table(["claim", *_VERDICT_HEADER], cells)]
-        lines += [paragraph(f"  {_claim(r)}: {r['reason']}.", "  ") for r in rows if r["reason"]]
+        lines += [paragraph(f"  {_claim(r)}: {_reason(r)}.", "  ") for r in rows if _reason(r)]
         blocks.append("\n".join(lines))
     tested = verdicts.dropna(subset="estimate").drop_duplicates("claim").to_dict("records")
     rules = [
@@ -170,7 +195,7 @@ def fit_text(
     blocks = [effects_text(effects, baseline, human_sd)]
     if verdicts is not None:
         blocks.append(verdicts_text(verdicts))
-    if tables := {name: table for name, table in secondary.items() if len(table)}:
+    if tables := {name: trait_with_judge(table) for name, table in secondary.items() if len(table)}:
         from probe_stats.report.secondary import secondary_text
 
         blocks.append(secondary_text(tables))

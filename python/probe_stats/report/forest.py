@@ -15,7 +15,7 @@ def forest_plot(
     effects: pd.DataFrame,
     human_sd: float | None,
     title: str = "",
-    units: tuple[str, str] = ("Points gained or lost, with 95% CI", "Human SD"),
+    units: tuple[str, ...] = ("Points gained or lost, with 95% CI", "Human SD", "sparse interval"),
 ) -> Figure:
     rows = effects.reset_index(drop=True)
     group = (rows["judge"] != rows["judge"].shift()).cumsum()
@@ -35,6 +35,9 @@ def forest_plot(
         for name, suffix, colour, marker, shift in _ENGINES:
             axes.hlines(y + shift, rows["ci_low" + suffix], rows["ci_high" + suffix], colour)
             axes.plot(rows["estimate" + suffix], y + shift, marker, c=colour, ms=4, label=name)
+        if rows["ci_low_sparse"].notna().any():
+            ends = rows["ci_low_sparse"], rows["ci_high_sparse"]
+            axes.hlines(y, *ends, GREY, linestyles="dotted", label=units[2])
         axes.set_yticks([*y, *headings], [*labels, *headings.values()])
         for label in axes.get_yticklabels()[len(labels) :]:
             label.set_fontweight("bold")
@@ -46,7 +49,7 @@ def forest_plot(
             scale = (lambda points: points / human_sd, lambda sd: sd * human_sd)
             axes.secondary_xaxis("top", functions=scale).set_xlabel(units[1])
         figure.legend(
-            loc="upper right", ncols=2, bbox_to_anchor=(1, 1 - 0.3 * bool(title) / height)
+            loc="upper right", ncols=3, bbox_to_anchor=(1, 1 - 0.3 * bool(title) / height)
         )
         if title:
             figure.suptitle(title, y=1 - 0.08 / height, fontweight="bold", fontsize=10)

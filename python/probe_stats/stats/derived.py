@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from probe_stats.stats.design import Design
+from probe_stats.stats.engines.diagnostics import score_step
 from probe_stats.stats.paired import fit_paired
 
 
@@ -45,11 +46,18 @@ class Derived:
         if not essay.size:
             return {}
         keys = pd.DataFrame({"essay": essay, "judge": np.array(self.judges, object)[judge]})
+        design = self.design
+        if design.clustered and design.tasks is not None:
+            keys["task"] = design.tasks[essay]
         calls = pd.concat(
             keys.assign(condition=condition, score=scores[essay, judge])
             for condition, scores in (("", before), (name, after))
         )
-        fitted = fit_paired(Design(calls, "", self.pools).restricted([name]))
+        steps = {j: score_step(design.repeats(j, design.baseline)) for j in keys["judge"].unique()}
+        derived = Design(
+            calls, "", self.pools, method=design.method, clustered=design.clustered, steps=steps
+        )
+        fitted = fit_paired(derived.restricted([name]))
         self.checks.append(fitted.checks)
         return {row["judge"]: row for row in fitted.effects.to_dict("records")}
 

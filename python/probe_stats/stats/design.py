@@ -10,6 +10,7 @@ from probe_stats._version import METHOD
 
 POOLED = "pooled"
 TEACHERS = "teachers"
+SPARSE_BELOW = 20  # essays that moved
 
 
 def rounding_error(*means: np.ndarray) -> float:
@@ -31,8 +32,8 @@ class Cells:
 class Design:
     """`calls` has a row a call: essay, condition, judge, and score (NaN for a failed call).
 
-    It may also have `human_score` and `typo_count`. `pools` names the sets of judges that get a
-    pooled row, and `outside_holm` the conditions that stand outside the Holm family.
+    It may also have `human_score`, `typo_count` and `task`. `pools` names the sets of judges that
+    get a pooled row, and `outside_holm` the conditions that stand outside the Holm family.
     """
 
     calls: pd.DataFrame
@@ -41,6 +42,10 @@ class Design:
     outside_holm: tuple[str, ...] = ()
     teachers: tuple[str, ...] = ()  # the judges who are people
     method: int = METHOD  # the version of the statistical methods
+    scale: tuple[float, float] | None = None
+    task_column: str = "task"  # as the user's table names it
+    clustered: bool = False  # whether the effects are across tasks
+    steps: dict[str, float] = field(default_factory=dict)  # by judge, where calls do not show them
 
     @cached_property
     def _factors(self) -> dict[str, tuple[np.ndarray, list[str]]]:
@@ -66,6 +71,17 @@ class Design:
         return {**{judge: [judge] for judge in self.judges}, **self.pools}
 
     @cached_property
+    def tasks(self) -> np.ndarray | None:
+        """Each essay's task, numbered from 0."""
+        if "task" not in self.calls:
+            return None
+        return pd.factorize(self.calls.drop_duplicates("essay")["task"])[0]
+
+    @property
+    def has_several_tasks(self) -> bool:
+        return self.tasks is not None and bool(self.tasks.any())
+
+    @cached_property
     def coded(self) -> dict[str, np.ndarray]:
         """The calls that succeeded, with positions in the lists above in place of names."""
         score = self.calls["score"].to_numpy(float)
@@ -85,6 +101,21 @@ class Design:
         listed = np.zeros(shape, bool)
         listed[tuple(codes for codes, _ in self._factors.values())] = True
         return Cells(mean.reshape(shape), calls.reshape(shape), listed, squares.reshape(shape))
+
+    @cached_property
+    def _by_cell(self) -> dict[tuple[int, int], np.ndarray]:
+        return pd.DataFrame(self.coded).groupby(["judge", "condition"]).indices
+
+    def repeats(self, judge: str, condition: str) -> np.ndarray:
+        """A judge's calls in one condition: a row for each essay, with NaN after its last call."""
+        cell = self.judges.index(judge), self.conditions.index(condition)
+        rows = self._by_cell.get(cell, np.array([], int))
+        rows = rows[np.argsort(self.coded["essay"][rows])]
+        essay = self.coded["essay"][rows]
+        place = np.arange(len(rows)) - np.searchsorted(essay, essay)
+        calls = np.full((len(self.essays), place.max(initial=0) + 1), np.nan)
+        calls[essay, place] = self.coded["score"][rows]
+        return calls
 
     def cut(self, values: np.ndarray, judge: str, condition: str) -> np.ndarray:
         """The essay-by-judge matrix of one condition, for a judge or a pool, from a cell array."""

@@ -18,13 +18,20 @@ Row = dict[str, Any]
 
 _INTERVAL = ("estimate", "se", "df", "ci_low", "ci_high")
 _VARIANCES = ("var_essay", "var_residual")
-_MODEL = (*_INTERVAL, *_VARIANCES, "p_value", "loglik", "singular", "error", "said")
+_SPARSE = ("ci_low_sparse", "ci_high_sparse", "ci90_low_sparse", "ci90_high_sparse")
+_RESTING = (*_SPARSE, "estimate_adjusted")
+_DIAGNOSTICS = (
+    *("sparse_reach", "share_moved_by_chance", "share_at_ceiling", "share_at_floor"),
+    *("baseline_kept", "baseline_lost", "p_loss", "n_clusters", "task_f", "p_task"),
+)
 EFFECT_COLUMNS = [
     *("judge", "condition", "n_essays", *_INTERVAL, "p_value", "p_permutation", "p_holm"),
     *("estimate_sd", "ci_low_sd", "ci_high_sd", "call_sd", "singular", "sparse", "check"),
     *(f"{name}_statsmodels" for name in _INTERVAL),
     *("p_permutation_python", "permutation", "model", "n_lost", "n_moved"),
     *("share_moved", "share_moved_low", "share_moved_high", "check_detail"),
+    *("skewed", *_SPARSE, *(f"{name}_statsmodels" for name in _SPARSE)),
+    *("estimate_adjusted", *_DIAGNOSTICS),
 ]
 
 
@@ -47,7 +54,8 @@ def fit_paired(design: Design, human_sd: float | None = None) -> PairedFit:
         again = _run_engines(design.restricted([condition for _, condition in doubtful]), True)
         for key in doubtful:
             for first, second in zip((lme4, python), again[:2], strict=True):
-                first[key] |= {name: second[key][name] for name in _MODEL if name in second[key]}
+                # Holm's adjustment needs the conditions that the second try left out.
+                first[key] = second[key] | {"p_holm": first[key].get("p_holm", math.nan)}
             compared[key] = _compare(lme4[key], python[key], noise)
     effects = [
         _effect(design, key, lme4[key], python[key], found, human_sd)
@@ -85,10 +93,14 @@ def _compare(lme4: Row, python: Row, noise: float) -> list[Check]:
             found.append(checks.exact_check("estimate", r["estimate"], py["estimate"], noise))
             found.append(Check("se", r["se"], py["se"], 0))
         else:
-            allowed = checks.TOLERANCE * (r["var_essay"] + r["var_residual"])
             found += checks.coefficient_checks(r, py)
-            found += [Check(name, r[name], py[name], allowed) for name in _VARIANCES]
-            found.append(checks.loglik_check(r["loglik"], py["loglik"]))
+        # These rest on the estimate and its interval, so they may move as far as an end may.
+        further = [Check(n, r[n], py[n], found[-1].tolerance + 100 * noise) for n in _RESTING]
+        further += [checks.exact_check(n, r[n], py[n], 1e-9 + noise) for n in _DIAGNOSTICS]
+        allowed = checks.TOLERANCE * (r["var_essay"] + r["var_residual"])
+        further += [Check(name, r[name], py[name], allowed) for name in _VARIANCES]
+        further.append(checks.loglik_check(r["loglik"], py["loglik"]))
+        found += [c for c in further if not (math.isnan(c.lme4) and math.isnan(c.statsmodels))]
     p_values = ("p_permutation", r["p_permutation"], py["p_permutation"])
     if r["permutation"] == py["permutation"] == EXACT:
         found.append(checks.exact_check(*p_values))
@@ -119,13 +131,12 @@ def _effect(
     row = {**lme4, "judge": key[0], "condition": key[1]}
     row["check"], row["check_detail"] = _status(lme4, python, found)
     row["p_permutation_python"] = python.get("p_permutation", math.nan)
-    for name in _INTERVAL:
+    for name in (*_INTERVAL, *_SPARSE):
         row[f"{name}_statsmodels"] = python.get(name, math.nan)
     for name in ("estimate", "ci_low", "ci_high"):
         row[f"{name}_sd"] = lme4.get(name, math.nan) / (human_sd or math.nan)
     if lme4:
         n, moved = lme4["n_essays"], lme4["n_moved"]
         row["n_lost"] = int(design.expected(*key).any(axis=1).sum()) - n
-        row["share_moved"] = moved / n
         row["share_moved_low"], row["share_moved_high"] = clopper_pearson(moved, n)
     return row

@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from probe_stats.errors import InputError, listed, quoted
+from probe_stats.stats.columns import check_splits, find_task
 from probe_stats.stats.design import POOLED, TEACHERS, Design
 from probe_stats.tables import Column, Table, fold, read_table, table_from_rows
 from probe_stats.tables.summaries import names_summary, refuse_summary_rows
@@ -39,8 +40,10 @@ NAMES = {
     "human_score": ("human_score", "人工分", "人工分数", "人工评分", "教师评分", "参考分"),
     "typo_count": ("typo_count", "错别字数"),
     "provider": ("provider",),
+    "cluster": (),
+    "trait": (),
 }
-_REMARKS = ("title", "note", "notes", "comment", "题目", "标题", "备注", "序号")
+_REMARKS = ("title", "note", "notes", "comment", "题目", "标题", "备注", "序号", "task")
 _FAILED_CALL = "Leave the cell empty to count the call as failed."
 
 
@@ -64,7 +67,12 @@ def open_table(source: Source, columns: Mapping[str, Column], sheet: str | None 
     return table_from_rows("The table", [list(source.columns), *cells], columns)
 
 
-def read_scores(
+def read_scores(source: Source, **options: Any) -> Scores:
+    """A table without traits. The options are those of `read_traits`."""
+    return read_traits(source, **options)[None]
+
+
+def read_traits(
     source: Source,
     *,
     names: Mapping[str, str | None] | None = None,
@@ -73,8 +81,11 @@ def read_scores(
     sheet: str | None = None,
     teachers: Sequence[str] = (),
     scale: tuple[float, float] | None = None,
-) -> Scores:
-    """`names` gives the user's own names for essay, condition, score, judge and repeat."""
+) -> dict[str | None, Scores]:
+    """The scores of each trait; under None if `names` has no trait column.
+
+    `names` gives the user's own names for the columns, by the keys of NAMES.
+    """
     baseline = None if baseline is None else str(baseline)  # a DataFrame's conditions may be codes
     required = ("essay",) if wide else ("essay", "condition", "score")
     columns = {
@@ -93,9 +104,27 @@ def read_scores(
     table = open_table(source, columns, sheet)
     notes: list[str] = []
     calls = _wide_calls(table, notes) if wide else _long_calls(table)
-    _check_repeats(table, calls, notes)
     if scale:
         _check_scale(table, calls, scale)
+    settings: dict[str, Any] = {"scale": scale, "clustered": table.has("cluster")}
+    if task := find_task(table, calls):
+        settings["task_column"], calls["task"] = task
+    parts = calls.groupby("trait", sort=False) if table.has("trait") else [(None, calls)]
+    return {
+        trait: _scores(table, part, baseline, teachers, settings, list(notes))
+        for trait, part in parts
+    }
+
+
+def _scores(
+    table: Table,
+    calls: pd.DataFrame,
+    baseline: str | None,
+    teachers: Sequence[str],
+    settings: Mapping[str, Any],
+    notes: list[str],
+) -> Scores:
+    _check_repeats(table, calls, notes)
     _note_wild_scores(table, calls, "score", notes)
     if "human_score" in calls:
         _note_wild_scores(
@@ -105,7 +134,10 @@ def read_scores(
     simulated = [judge for judge, provider in providers.items() if provider == "simulated"]
     for teacher in teachers:
         providers[find_label(teacher, list(providers), "judge", "--teachers")] = "teacher"
-    design = _design(table.name, calls.drop(columns="row"), baseline, providers)
+    name = table.name
+    if "trait" in calls:
+        name += f" (trait {quoted(calls['trait'].iloc[0])})"
+    design = replace(_design(name, calls.drop(columns="row"), baseline, providers), **settings)
     _note_scales_apart(design, notes)
     return Scores(design, _human_sd(table, calls), simulated, notes)
 
@@ -122,8 +154,9 @@ def _keys(table: Table) -> pd.DataFrame:
     refuse_summary_rows(table)
     calls = pd.DataFrame({"essay": essays, "row": range(len(table.rows))})
     calls["judge"] = table.labels("judge") if table.has("judge") else "judge"
-    if table.has("repeat"):
-        calls["repeat"] = table.labels("repeat")
+    for key in ("repeat", "trait"):
+        if table.has(key):
+            calls[key] = table.labels(key)
     if table.has("provider"):
         calls["provider"] = [name.lower() for name in table.texts("provider")]
     for key in ("human_score", "typo_count"):
@@ -176,11 +209,13 @@ def _holds_scores(table: Table, position: int) -> bool:
 
 def _check_repeats(table: Table, calls: pd.DataFrame, notes: list[str]) -> None:
     cell = ["essay", "condition", "judge"]
+    dividing = check_splits(table, calls, cell, "score")
     if "repeat" not in calls:
         if calls.duplicated(cell).any():
+            despite = f", though they differ in {listed(dividing)}" if dividing else ""
             notes.append(
-                "Rows with the same essay, condition and judge are averaged as repeated calls. "
-                "If they come from different judges, name that column with --judge."
+                "Rows with the same essay, condition and judge are averaged as repeated calls"
+                f"{despite}. If they come from different judges, name that column with --judge."
             )
     elif (again := calls[calls.duplicated([*cell, "repeat"])]).size:
         call = again.iloc[0]

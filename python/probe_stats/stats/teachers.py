@@ -9,15 +9,18 @@ import pandas as pd
 
 from probe_stats.stats import checks
 from probe_stats.stats.agreement import measure_agreement
+from probe_stats.stats.cautions import best_interval
 from probe_stats.stats.derived import Derived, only_where
 from probe_stats.stats.design import Design
 
 _FIGURES = ("estimate", "ci_low", "ci_high")
+_SPARSE = ("ci_low_sparse", "ci_high_sparse")
 _PARTS = ("judge", "teachers", "difference")
 COMPARISON_COLUMNS = [
     *("judge", "condition", "n_essays"),
     *(f"{part}_{figure}" for part in _PARTS for figure in _FIGURES),
     *("direction", "check"),
+    *(f"{part}_{figure}" for part in _PARTS for figure in _SPARSE),
 ]
 AGREEMENT_COLUMNS = [
     *("teacher", "other", "n_essays", "qwk", "ci_low", "ci_high", "correlation", "smd"),
@@ -58,7 +61,7 @@ def _comparison(judge: str, condition: str, *fits: dict[str, Any]) -> dict[str, 
         **{
             f"{part}_{figure}": fit[figure]
             for part, fit in zip(_PARTS, fits, strict=True)
-            for figure in _FIGURES
+            for figure in (*_FIGURES, *_SPARSE)
         },
         "direction": {1: "same", -1: "opposite", 0: "not shown"}[signs],
         "check": min((fit["check"] for fit in fits), key=_WORST_FIRST.index),
@@ -66,10 +69,11 @@ def _comparison(judge: str, condition: str, *fits: dict[str, Any]) -> dict[str, 
 
 
 def _sign(effect: dict[str, Any]) -> int:
-    """0 unless the interval excludes 0, or every essay moved by the same amount."""
-    if effect["check"] == checks.DEGENERATE:
+    """0 unless the interval excludes 0. Without an interval, every essay moved alike."""
+    low, high = best_interval(effect)
+    if effect["check"] == checks.DEGENERATE and np.isnan(low):
         return int(np.sign(round(effect["estimate"], 9)))
-    return int(effect["ci_low"] > 0) - int(effect["ci_high"] < 0)
+    return int(low > 0) - int(high < 0)
 
 
 def between_teachers(design: Design, scale: tuple[float, float], seed: int) -> pd.DataFrame:

@@ -1,13 +1,13 @@
 """The verdict on each claim for each judge, from each engine's own interval."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from probe_stats.stats import checks
+from probe_stats.stats import cautions, checks
 from probe_stats.stats.derived import Derived, only_where
 from probe_stats.stats.design import Design
 from probe_stats.stats.intervals import t_interval
@@ -35,7 +35,9 @@ VERDICT_COLUMNS = [
     *("estimate_sd", "ci_low_sd", "ci_high_sd", "check"),
     *("estimate_statsmodels", "ci_low_statsmodels", "ci_high_statsmodels", "verdict_statsmodels"),
     *("caveat", "share_moved", "share_moved_low", "share_moved_high"),
+    *("share_moved_by_chance", "share_at_limit", "interval"),
 ]
+_MOVED = [name for name in VERDICT_COLUMNS if name.startswith("share_moved")]
 _USUAL_NAMES = {
     "expand": ("expand", "扩写"),
     "compress": ("compress", "压缩"),
@@ -128,9 +130,11 @@ class _Claims:
         )
 
     def _loses(self, condition: str, judge: str, engine: str) -> bool:
-        """Whether the effect's interval lies below 0, or every essay lost the same."""
+        """Whether the effect's interval lies below 0. Without one, every essay moved alike."""
         row = self.effects[condition][judge]
-        return row[("estimate" if row["check"] == checks.DEGENERATE else "ci_high") + engine] < 0
+        high = cautions.best_interval(row, engine)[1]
+        alike = row["check"] == checks.DEGENERATE and math.isnan(high)
+        return (row["estimate" + engine] if alike else high) < 0
 
     def _asymmetry(self, expand: str | None, compress: str | None) -> Iterator[Row]:
         if expand is None or compress is None:
@@ -193,7 +197,11 @@ class _Claims:
         ratio, means = self.rules.typo_ratio, self.derived.means
         before = means(typos) + ratio * human_before
         after = means(self.design.baseline) + ratio * human_after
-        return self._each(claim, [typos], self.derived.fit(claim, before, after), rule)
+        people = self.design.teachers if claim == "H2 teachers" else ()
+        theirs = [row for name, row in self.effects[typos].items() if name in people]
+        further = [(ratio / len(theirs), row) for row in theirs]
+        fitted = self.derived.fit(claim, before, after)
+        return self._each(claim, [typos], fitted, rule, weight=-1, further=further)
 
     def _robustness(self, arm: str) -> Iterator[Row]:
         condition = arm.rpartition("@")[0]
@@ -234,8 +242,13 @@ class _Claims:
         fitted: dict[str, Row],
         rule: Callable[[str], tuple[float, Decide]],
         level: float = 0.95,
+        weight: float = 1,
+        further: Sequence[tuple[float, Row]] = (),
     ) -> Iterator[Row]:
-        """A row for each judge, from its fitted quantity and its (threshold, decision)."""
+        """A row for each judge, from its fitted quantity and its (threshold, decision).
+
+        The quantity holds the conditions' effects `weight` times, and `further` effects as given.
+        """
         for judge in self.judges:
             sources = [self.effects[condition].get(judge, {}) for condition in conditions]
             if judge not in fitted or not all(sources):
@@ -244,15 +257,45 @@ class _Claims:
             effect, (threshold, decide) = fitted[judge], rule(judge)
             row = self._row(claim, judge, " + ".join(conditions), level=level, threshold=threshold)
             row |= {"n_essays": effect["n_essays"], "check": effect["check"]}
+            row["interval"] = "sparse" if cautions.has_sparse_interval(effect) else "model"
+            row["caveat"] = _caveat(effect, sources)
+            parts = [*((weight, source) for source in sources), *further]
+            limit, share = max((cautions.limit_of(part) for _, part in parts), key=lambda x: x[1])
+            row["share_at_limit"] = share if limit or self.design.scale else math.nan
             for engine in reversed(_ENGINES):  # lme4's reason is the one kept
-                estimate, se, df = (effect[name + engine] for name in ("estimate", "se", "df"))
-                low, high = t_interval(estimate, se, df, level)
-                row["verdict" + engine], row["reason"] = decide(engine, estimate, low, high)
+                estimate, (low, high) = effect["estimate" + engine], _ends(effect, engine, level)
+                verdict, row["reason"] = decide(engine, estimate, low, high)
+                below, above = np.sum(
+                    [sorted(w * x for x in cautions.hidden_by_limit(p, engine)) for w, p in parts],
+                    0,
+                )
+                if decide(engine, estimate, low + below, high + above)[0] != verdict:
+                    verdict, row["caveat"] = INCONCLUSIVE, limit
+                    row["reason"] = f"scores at the {limit} can hide an effect"
+                elif share >= cautions.HEAVY_AT_LIMIT:
+                    row["caveat"] = limit
+                row["verdict" + engine] = verdict
                 for name, value in (("estimate", estimate), ("ci_low", low), ("ci_high", high)):
                     row[name + engine], row[name + "_sd"] = value, value / self.sd
             stillest = min(sources, key=lambda source: source["n_moved"])
-            if checks.DEGENERATE in (effect["check"], stillest["check"]):
-                row["caveat"] = "degenerate"
-            elif stillest["sparse"]:
-                row["caveat"] = "sparse"
-            yield row | {name: stillest[name] for name in VERDICT_COLUMNS[-3:]}
+            yield row | {name: stillest[name] for name in _MOVED}
+
+
+def _ends(effect: Row, engine: str, level: float) -> tuple[float, float]:
+    if not cautions.has_sparse_interval(effect):
+        estimate, se, df = (effect[name + engine] for name in ("estimate", "se", "df"))
+        return t_interval(estimate, se, df, level)
+    name = "ci" if level == 0.95 else "ci90"
+    return effect[f"{name}_low_sparse{engine}"], effect[f"{name}_high_sparse{engine}"]
+
+
+def _caveat(effect: Row, sources: list[Row]) -> str:
+    """The weightiest, other than a limit of the scale."""
+    stillest = min(sources, key=lambda source: source["n_moved"])
+    found = {
+        "lost pairs": any(map(cautions.lost_pairs_differ, sources)),
+        "degenerate": checks.DEGENERATE in (effect["check"], stillest["check"]),
+        "sparse": stillest["sparse"] or (effect["sparse"] and cautions.has_sparse_interval(effect)),
+        "skewed": effect["skewed"],
+    }
+    return next((caveat for caveat, applies in found.items() if applies), "")

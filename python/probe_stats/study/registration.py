@@ -12,6 +12,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from probe_stats._version import FIRST_METHOD
 from probe_stats.errors import listed
 from probe_stats.study.config import Config
 from probe_stats.study.config.judges import OPERATIONAL
@@ -60,6 +61,7 @@ class Registration(Record):
     digest: str
     design: Design
     version: str  # of probe-stats
+    method: int = FIRST_METHOD  # the first release did not write it
     reason: str = ""  # why it was amended
     changes: list[str] = []
     human_sd_source: str

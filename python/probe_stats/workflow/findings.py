@@ -7,11 +7,13 @@ from typing import Any
 
 import pandas as pd
 
+from probe_stats._version import FIRST_METHOD
 from probe_stats.errors import InputError, Stopped
 from probe_stats.report.study.findings import TABLES, Findings
 from probe_stats.stats.design import Design
+from probe_stats.stats.paired import fit_paired
 from probe_stats.stats.power.analytic import paired_power
-from probe_stats.stats.scores import read_scores
+from probe_stats.stats.scores import NAMES, read_scores
 from probe_stats.stats.teachers import against_teachers, between_teachers
 from probe_stats.stats.verdict_rules import NOT_TESTED, RULES, Rules
 from probe_stats.stats.verdicts import VERDICT_COLUMNS
@@ -65,6 +67,7 @@ def find(study: Study, receipts: Sequence[Receipt]) -> tuple[Findings, list[Row]
     }
     findings = Findings(
         config=config,
+        method=study.method,
         freeze=freeze,
         registrations=registrations(study),
         tables={name: tables[name] for name in TABLES if len(tables.get(name, ()))},
@@ -90,13 +93,17 @@ def _absolute(study: Study, human_sd: float, calls: list[Row], ratings: list[Row
         settings["typo_convention"] = "none"  # the exams' conventions count Chinese characters
     rules = Rules(**settings, scale=(config.scale.min, config.scale.max))
     result = _fit(study, [*calls, *ratings], human_sd, rules)
-    design, checks = result._design, [result.checks]
+    design, checks = result._refits[0].design, [result.checks]
     effects = result.effects
     tables = {
         "effects": effects,
         "hypotheses": result.verdicts,
         "power": pd.DataFrame(_power(effects, design, human_sd, rules.equivalence_margin)),
     }
+    if study.method > FIRST_METHOD and design.has_several_tasks:
+        across = fit_paired(replace(design, clustered=True), human_sd)
+        tables["task_effects"] = across.effects
+        checks.append(across.checks.assign(condition=across.checks["condition"] + " across tasks"))
     if ratings:
         tables["teacher_comparison"], further = against_teachers(design)
         checks += further
@@ -134,14 +141,15 @@ def _pairwise(study: Study, human_sd: float, calls: list[Row], ratings: list[Row
         fitted,
         tables=tables | {"teacher_effects": teachers.effects},
         checks=[result.checks, teachers.checks],
-        design=teachers._design,
+        design=teachers._refits[0].design,
         notes=[*notes, *teachers.notes],
     )
 
 
 def _fit(study: Study, rows: list[Row], human_sd: float, rules: Rules | None) -> FitResult:
-    scores = read_scores(pd.DataFrame(rows), baseline=ORIGINAL)
-    design = replace(scores.design, method=study.method)
+    table, scale = pd.DataFrame(rows), study.config.scale
+    scores = read_scores(table[table.columns.intersection([*NAMES, "task"])], baseline=ORIGINAL)
+    design = replace(scores.design, method=study.method, scale=(scale.min, scale.max))
     return fit_scores(replace(scores, design=design), human_sd, rules)
 
 

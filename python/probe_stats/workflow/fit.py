@@ -3,22 +3,21 @@
 import math
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from probe_stats.errors import InputError
+from probe_stats.errors import InputError, quoted
 from probe_stats.report.text import json_text
 from probe_stats.stats.checks import DISAGREE
-from probe_stats.stats.design import Design
 from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.notes import effect_notes
 from probe_stats.stats.paired import fit_paired
 from probe_stats.stats.provenance import provenance
-from probe_stats.stats.replicate import replication_files
-from probe_stats.stats.scores import Scores, Source, read_scores
+from probe_stats.stats.replicate import Refit, script_and_data
+from probe_stats.stats.scores import Scores, Source, read_traits
 from probe_stats.stats.verdict_rules import Rules
 from probe_stats.stats.verdicts import decide_verdicts, thresholds_by_condition
 from probe_stats.tables import write_file, write_frame
@@ -48,7 +47,7 @@ class FitResult:
     baseline: str
     human_sd: float | None
     simulated: list[str]  # the judges whose scores are simulated
-    _design: Design = field(compare=False)
+    _refits: list[Refit] = field(compare=False)
     posterior: "Dataset | None" = field(default=None, compare=False)
 
     @property
@@ -61,9 +60,11 @@ class FitResult:
         )
 
     def plot(self) -> "Figure":
+        from probe_stats.report.effects import trait_with_judge
         from probe_stats.report.forest import forest_plot
 
-        return forest_plot(self.effects, self.human_sd, SIMULATED if self.simulated else "")
+        title = SIMULATED if self.simulated else ""
+        return forest_plot(trait_with_judge(self.effects), self.human_sd, title)
 
     def to_json(self) -> str:
         return json_text({**self._tables(), "notes": self.notes, "provenance": self.provenance})
@@ -77,7 +78,7 @@ class FitResult:
             "notes.txt": "".join(f"{note}\n" for note in self.notes),
             "r_warnings.txt": "".join(f"{warning}\n" for warning in self.r_warnings),
             "versions.json": json_text(self.provenance) + "\n",
-            **replication_files(self._design, self.human_sd, self.provenance["retried"]),
+            **script_and_data(self._refits),
         }
         if self.posterior is not None:
             from probe_stats.stats.secondary.bayes import posterior_netcdf
@@ -114,12 +115,16 @@ def fit(
     teachers: str | Sequence[str] = (),
     verdicts: bool | Rules = False,
     secondary: str | Sequence[str] = (),
+    cluster: str | None = None,
+    trait: str | None = None,
 ) -> FitResult:
     """Estimate each condition's effect against the baseline, in lme4 and in statsmodels.
 
     `scores` is a DataFrame or the path of a CSV, TSV or xlsx file. `essay` to `score` name its
     columns where they lack the usual names. `teachers` names the judges who are people.
-    `secondary` takes any of "ordinal", "bayes", "variance" and "bands".
+    `secondary` takes any of "ordinal", "bayes", "variance" and "bands". `cluster` names a column,
+    such as the task, across whose values the effect is wanted. `trait` names one whose values are
+    analysed apart.
     """
     if human_sd is not None and not 0 < human_sd < math.inf:
         raise InputError(f"The human SD must be a positive number, not {human_sd}.")
@@ -132,10 +137,12 @@ def fit(
         "judge": judge,
         "repeat": repeat,
         "score": score,
+        "cluster": cluster,
+        "trait": trait,
     }
     teachers = [teachers] if isinstance(teachers, str) else teachers
     rules = Rules() if verdicts is True else verdicts or None
-    table = read_scores(
+    traits = read_traits(
         scores,
         names=names,
         baseline=baseline,
@@ -144,8 +151,48 @@ def fit(
         teachers=teachers,
         scale=rules.scale if rules else None,
     )
-    return fit_scores(
-        table, human_sd, rules, [secondary] if isinstance(secondary, str) else secondary
+    secondary = [secondary] if isinstance(secondary, str) else secondary
+    fits = {name: fit_scores(part, human_sd, rules, secondary) for name, part in traits.items()}
+    return fits[None] if trait is None else _stacked(fits)
+
+
+def _stacked(fits: dict[Any, FitResult]) -> FitResult:
+    """The traits' results as one, in whose tables the last column is `trait`."""
+
+    def stack(tables: list[Any]) -> pd.DataFrame:
+        named = [table.assign(trait=trait) for trait, table in zip(fits, tables, strict=True)]
+        return pd.concat([table for table in named if len(table)] or named, ignore_index=True)
+
+    def lines(name: str) -> list[str]:
+        """Those that every trait has stand once."""
+        each = {trait: getattr(fit, name) for trait, fit in fits.items()}
+        common = [line for line in getattr(first, name) if all(line in x for x in each.values())]
+        own = (f"{quoted(t)}: {line}" for t, x in each.items() for line in x if line not in common)
+        return [*common, *own]
+
+    first, *_ = results = list(fits.values())
+    posterior = None
+    if first.posterior is not None:
+        import xarray
+
+        draws: list[Any] = [fit.posterior for fit in results]
+        traits = pd.Index(list(fits), name="trait", dtype=object)
+        posterior = xarray.concat(draws, traits, coords="all", join="outer")
+        posterior = posterior.transpose("chain", "draw", ...)
+    human_sd = first.human_sd if len({fit.human_sd for fit in results}) == 1 else None
+    retried = any(fit.provenance["retried"] for fit in results)
+    return replace(
+        first,
+        effects=stack([fit.effects for fit in results]),
+        checks=stack([fit.checks for fit in results]),
+        verdicts=None if first.verdicts is None else stack([fit.verdicts for fit in results]),
+        secondary={name: stack([f.secondary[name] for f in results]) for name in first.secondary},
+        notes=lines("notes"),
+        r_warnings=lines("r_warnings"),
+        provenance=first.provenance | {"human_sd": human_sd, "retried": retried},
+        human_sd=human_sd,
+        _refits=[replace(fit._refits[0], trait=trait) for trait, fit in fits.items()],
+        posterior=posterior,
     )
 
 
@@ -169,8 +216,9 @@ def fit_scores(
         notes.append("No effects in SD: human_score is empty or does not vary. Give --human-sd.")
     fitted = fit_paired(design, human_sd)
     if fitted.effects.empty:
+        units = "clusters" if design.clustered else "essays"
         raise InputError(
-            f"No condition has two essays scored both in it and in {design.baseline}.\n"
+            f"No condition has two {units} scored both in it and in {design.baseline}.\n"
             "An essay's versions must carry the same essay id."
         )
     notes += [*scores.notes, *effect_notes(design, fitted)]
@@ -186,6 +234,8 @@ def fit_scores(
         found = secondary_analyses(design, secondary, human_sd, thresholds=thresholds, seed=seed)
         tables, posterior = found.tables, found.posterior
         notes += found.notes
+        if design.clustered and (unclustered := sorted({"ordinal", "bayes"} & set(secondary))):
+            notes.append(f"--{' and --'.join(unclustered)}: by essay, and not across clusters.")
     return FitResult(
         effects=fitted.effects,
         checks=pd.concat([table for table in checks if len(table)], ignore_index=True),
@@ -198,10 +248,11 @@ def fit_scores(
             "baseline": design.baseline,
             "human_sd": human_sd,
             "retried": fitted.retried,
+            "method": design.method,
         },
         baseline=design.baseline,
         human_sd=human_sd,
         simulated=scores.simulated,
-        _design=design,
+        _refits=[Refit(design, human_sd, fitted.retried)],
         posterior=posterior,
     )

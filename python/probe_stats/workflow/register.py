@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from probe_stats._version import __version__
+from probe_stats._version import METHOD, __version__
 from probe_stats.errors import InputError, Stopped, listed, quoted
 from probe_stats.report.preregistration import preregistration
 from probe_stats.study.calls import read_receipts
@@ -23,7 +23,8 @@ from probe_stats.study.registration import (
 )
 from probe_stats.tables import fold, write_file
 from probe_stats.workflow.check_judges import check_judges
-from probe_stats.workflow.freeze import human_sd_holds
+from probe_stats.workflow.earlier import set_results_aside
+from probe_stats.workflow.freeze import check_human_sd
 from probe_stats.workflow.variants import check_conditions, lexicon_files
 
 
@@ -113,6 +114,7 @@ def register(study: Study, amend: str | None = None, kind: str = "amendment") ->
                 digest=design.digest,
                 design=design,
                 version=__version__,
+                method=METHOD,
                 reason=deviation.reason if deviation else "",
                 changes=changes,
                 human_sd_source=freeze.human_sd_source,
@@ -133,6 +135,8 @@ def _registered(
     write_file(path, preregistration(config, history, list(study.deviation_log)))
     notes = registration_status(study).notes
     if is_new and len(history) > 1:
+        if deviation and deviation.kind == "amendment":  # a fallback does this itself
+            notes += set_results_aside(study)
         notes += [
             f"{old} is now {new}. What was made under the old name would be made and paid for "
             "again. To keep it, put the name back and amend once more."
@@ -163,11 +167,7 @@ def _usable_freeze(study: Study) -> Freeze:
     freeze = study.freeze()
     if freeze is None:
         raise Stopped("The sample is not frozen.\nFreeze it with: probe-stats corpus freeze")
-    if not human_sd_holds(study, freeze):
-        raise Stopped(
-            "The scale, human_sd or the human scores have changed since the human SD was fixed.\n"
-            "Fix it again, on the same essays, with: probe-stats corpus freeze"
-        )
+    check_human_sd(study)
     return freeze
 
 

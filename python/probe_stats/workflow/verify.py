@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from probe_stats._version import METHOD
 from probe_stats.errors import InputError, Stopped
 from probe_stats.report.study.documents import documents
 from probe_stats.report.study.findings import TABLES, Findings
@@ -20,6 +21,7 @@ from probe_stats.study.calls import read_receipts
 from probe_stats.study.folder import Study
 from probe_stats.tables import frame_csv, read_text
 from probe_stats.workflow.findings import find
+from probe_stats.workflow.freeze import check_human_sd
 from probe_stats.workflow.register import registration_status
 from probe_stats.workflow.scores import misread, scores_path
 from probe_stats.workflow.unpack import (
@@ -37,8 +39,22 @@ TOLERANCE = 1e-4
 _DF_TOLERANCE = 1e-2
 _FLOOR = 1e-6
 _WORDING = {"quantity", "rule", "reason", "check_detail"}  # a later release may word these anew
+_HEADLINE = re.compile(
+    r"(\w+_)?(estimate|ci_low|ci_high)|ci_(low|high)_sparse|verdict|direction|p_holm|qwk|power"
+)
 _INTERVAL = re.compile(r"(?<![\d.])(-?\d+\.\d+)%? \[(-?\d+\.\d+), (-?\d+\.\d+)\]")
 _SCORE_KEYS: tuple[str, ...] = ("essay", "condition", "judge", "repeat", "variant_position")
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A published figure that today's method gives differently."""
+
+    table: str
+    row: str
+    column: str
+    published: str
+    corrected: str
 
 
 @dataclass
@@ -51,6 +67,10 @@ class Verified:
     simulated: list[str] = field(default_factory=list)
     disagree: bool = False
     problems: list[str] = field(default_factory=list)
+    method: int = METHOD  # by which the bundle was made, and is checked
+    current_method: int = METHOD
+    corrections: list[Correction] = field(default_factory=list)
+    not_corrected: str = ""  # why today's method gives no figures for this study
 
 
 def verify(path: Path) -> Verified:
@@ -107,6 +127,26 @@ def _refit(study: Study, result: Verified) -> None:
         elif len(fresh):
             result.problems.append(f"results/{name} is not there, though the records give it.")
     result.problems += _invented_intervals(study, findings)
+    result.method = study.method
+    if study.method < METHOD:
+        try:
+            check_human_sd(today := Study(study.root))
+            result.corrections += _corrections(findings, find(today, receipts)[0])
+        except Stopped as error:
+            result.not_corrected = str(error).splitlines()[0]
+
+
+def _corrections(published: Findings, corrected: Findings) -> Iterator[Correction]:
+    for name, keys in TABLES.items():
+        old, new = (
+            _rows(frame_csv(found.tables.get(name, pd.DataFrame())), keys, name)
+            for found in (published, corrected)
+        )
+        for key, row in old.items():
+            for column, was in row.items():
+                now = new.get(key, {}).get(column, "")
+                if _HEADLINE.fullmatch(column) and not _same(column, was, now):
+                    yield Correction(name, " / ".join(filter(None, key)), column, was, now)
 
 
 def _invented_intervals(study: Study, findings: Findings) -> Iterator[str]:

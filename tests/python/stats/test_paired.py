@@ -97,7 +97,7 @@ def test_the_pooled_permutation_weighs_judges_equally_and_flips_an_essay_whole()
 
 def test_judges_alike_up_to_a_constant_pool_by_essay_means():
     one = wide(original=[40, 45, 50, 38, 52, 47], expand=[43, 45, 52, 37, 55, 49])
-    two = one.assign(expand=one["expand"] + 2).iloc[:4]
+    two = one.assign(expand=one["expand"] + 2)
     pooled = ps.fit(pd.concat([one.assign(judge="a"), two.assign(judge="b")]), wide=True)
     row = pooled.effects.iloc[-1]
     assert (row["model"], row["check"]) == ("essay means", "agree")

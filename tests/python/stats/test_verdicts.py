@@ -135,6 +135,16 @@ def test_robustness_measures_set_a_on_set_bs_essays():
 def test_a_judge_that_hardly_moves_says_so():
     table = planted(noise=0, expand=0, template=0)
     table.loc[:2, "expand"] += 1
-    assert verdict(table, "H1 length")["caveat"] == "sparse"
-    still = verdict(table.drop(columns="expand"), "equivalence")
-    assert (still["verdict"], still["caveat"]) == ("inconclusive", "degenerate")
+    row = verdict(table, "H1 length")
+    assert (row["verdict"], row["caveat"], row["interval"]) == ("refuted", "sparse", "sparse")
+    assert row["ci_high"] >= stats.binomtest(3, N).proportion_ci().high
+
+
+@pytest.mark.parametrize(("essays", "expected"), [(60, "supported"), (4, "inconclusive")])
+def test_a_judge_that_never_moves_is_shown_unbiased_only_by_enough_essays(essays, expected):
+    table = planted(noise=0, template=0).iloc[:essays]
+    table[["original", "template"]] = np.arange(essays)[:, None] % [20, 20] + 30
+    row = verdict(table, "equivalence")
+    assert (row["verdict"], row["caveat"]) == (expected, "degenerate")
+    # Two steps of one point, times the 90% bound on the share of essays that could move.
+    assert row["ci_high"] == pytest.approx(2 * (1 - 0.05 ** (1 / essays)))

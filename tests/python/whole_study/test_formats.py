@@ -6,11 +6,12 @@ import zipfile
 
 import pandas as pd
 import pytest
+from scipy import stats
 
 from probe_stats.study.folder import Study
 from probe_stats.study.rating_key import read_key
 from probe_stats.tables import write_csv
-from support import ROOT, invoke
+from support import CASES, ROOT, invoke
 
 RELEASED = sorted(path.parent for path in (ROOT / "tests" / "formats").glob("*/bundle.zip"))
 
@@ -34,7 +35,12 @@ def test_the_study_gives_its_published_figures_and_owes_no_call(released):
             published = pd.read_csv(bundle.open(f"results/{name}.csv"))
             published = published.drop(columns="check_detail", errors="ignore")
             found = pd.read_csv(root / "results" / f"{name}.csv")[published.columns]
+            if name == "effects":  # a singular pool has been corrected, and keeps its estimate
+                assert list(found["estimate"]) == pytest.approx(list(published["estimate"]))
+                same = ~(published["singular"] & published["judge"].isin(["pooled", "teachers"]))
+                found, published = found[same], published[same]
             pd.testing.assert_frame_equal(found, published, rtol=1e-3, atol=1e-6)
+    assert "方法更正" in (root / "results" / "report.html").read_text("utf-8")
     steps = json.loads(invoke("status", "--study", root, "--format", "json").stdout)["steps"]
     assert {step["state"] for step in steps} == {"done"}
     assert {path: path.read_bytes() for path in records} == records
@@ -54,3 +60,25 @@ def test_the_bundle_verifies(released):
     assert verified["problems"] == []
     assert verified["replies"] > 0
     assert verified["figures"] > 0
+
+
+def test_verify_shows_a_corrected_figure_beside_the_published_one():
+    bundle = RELEASED[0] / "bundle.zip"
+    with zipfile.ZipFile(bundle) as archive:
+        scores = pd.read_csv(archive.open("results/teacher_ratings.csv"))
+        effects = pd.read_csv(archive.open("results/effects.csv"))
+    row = effects.query("judge == 'teachers' and singular").iloc[0]
+    means = scores.pivot_table("score", "essay", "condition")
+    oracle = stats.ttest_rel(means[row["condition"]], means["original"], nan_policy="omit")
+    verified = json.loads(invoke("verify", bundle, "--format", "json").stdout)
+    assert (verified["verified"], verified["method"], verified["current_method"]) == (True, 1, 2)
+    key = ("effects", f"teachers / {row['condition']}", "ci_low")
+    (low,) = (c for c in verified["corrections"] if (c["table"], c["row"], c["column"]) == key)
+    assert float(low["published"]) == pytest.approx(row["ci_low"], rel=1e-4)
+    assert float(low["corrected"]) == pytest.approx(oracle.confidence_interval().low)
+
+
+def test_verify_warns_of_a_bundle_whose_scores_were_on_two_scales():
+    said = " ".join(invoke("verify", CASES / "rescaled" / "bundle.zip").stdout.split())
+    assert "since been corrected. Do not rely on its figures" in said
+    assert "Verified:" in said

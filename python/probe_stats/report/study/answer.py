@@ -14,9 +14,10 @@ from probe_stats.report.study.words import (
     joined,
     percent,
     percent_interval,
-    with_interval,
+    with_best_interval,
 )
 from probe_stats.report.text import MISSING, interval, is_absent, number, p_value
+from probe_stats.stats import cautions
 from probe_stats.stats.checks import DEGENERATE, DISAGREE
 from probe_stats.stats.design import POOLED, TEACHERS
 from probe_stats.stats.verdict_rules import NOT_TESTED, RULES, SUPPORTED
@@ -69,7 +70,7 @@ def answer(found: Findings, say: Words) -> Section:
         if found.pairwise:
             text = percent_interval(row["win_rate"], row["ci_low"], row["ci_high"])
         else:
-            text = with_interval(row, digits)
+            text = with_best_interval(row, digits)
         return f"{text} {say.term('check', DISAGREE)}" if row["check"] == DISAGREE else text
 
     mode = "pairwise" if found.pairwise else "absolute"
@@ -95,7 +96,14 @@ def answer(found: Findings, say: Words) -> Section:
         "sd": found.freeze.human_sd,
         "source": sd_source(found.freeze.human_sd_source, say.language),
     }
-    notes = [say("answer.deviations", n=n)] if (n := len(found.rows("deviations"))) else []
+    n = len(found.rows("deviations")) + found.corrected
+    notes = [say("answer.deviations", n=n)] if n else []
+    if any(cautions.has_sparse_interval(row) for row in main if row["judge"] in judges):
+        notes.insert(0, say("answer.sparse_interval"))
+    notes += [
+        say(f"earlier.{row['change']}", what=say(f"earlier.{row['records']}"), **row)
+        for row in found.rows("earlier_scores")
+    ]
     if TEACHERS in judges:
         notes = [*_uneven(found, say), *notes]
     return Section("answer", [say(f"answer.lead_{mode}", **facts)], points, [grid], notes=notes)
@@ -112,17 +120,17 @@ def _uneven(found: Findings, say: Words) -> Iterator[str]:
 
 
 def _sentence(found: Findings, row: Row, digits: int, say: Words) -> str:
+    low, high = cautions.best_interval(row)
+    kind = "gains" if low > 0 else "loses" if high < 0 else "unclear"
     if row["check"] == DEGENERATE:
         kind = "constant"
-    else:
-        kind = "gains" if row["ci_low"] > 0 else "loses" if row["ci_high"] < 0 else "unclear"
     parts = [
         say(
             f"answer.{kind}",
             condition=say.condition(row["condition"]),
             size=number(abs(row["estimate"]), digits),
             signed=number(row["estimate"], digits, sign=True),
-            interval=interval(row["ci_low"], row["ci_high"], digits),
+            interval=interval(low, high, digits),
             sd=number(row["estimate_sd"], sign=True),
         )
     ]
@@ -136,9 +144,23 @@ def _sentence(found: Findings, row: Row, digits: int, say: Words) -> str:
         parts.append(say("answer.small", margin=found.config.hypotheses.equivalence_margin))
     if row["sparse"] is True and 2 * row["n_moved"] < row["n_essays"]:
         parts.append(say("answer.sparse", moved=row["n_moved"], n=row["n_essays"]))
+        if not is_absent(chance := row["share_moved_by_chance"]):
+            parts.append(say("answer.by_chance", n=round(chance * row["n_essays"])))
+    parts += doubts(row, digits, say)
+    if cautions.varies_by_task(row):
+        parts.append(say("answer.by_task"))
     if row["check"] == DISAGREE:
         parts.append(say("answer.disagree"))
     return say("page.space").join(parts)
+
+
+def doubts(row: Row, digits: int, say: Words) -> Iterator[str]:
+    """Why an effect may be biased."""
+    if cautions.is_at_limit(row):
+        limit, share = cautions.limit_of(row)
+        yield say(f"answer.{limit}", share=percent(share))
+    if cautions.lost_pairs_differ(row):
+        yield say("answer.lost", adjusted=number(row["estimate_adjusted"], digits, sign=True))
 
 
 def _win_sentence(row: Row, say: Words) -> str:
@@ -187,8 +209,8 @@ def verdicts(found: Findings, say: Words) -> Section:
         say("verdicts.rule", claim=rules[claim][0], quantity=rules[claim][1], rule=rules[claim][2])
         for claim in dict.fromkeys(claim for claim, _ in claims)
     ]
-    if any(row["caveat"] == "sparse" for row in rows):
-        notes.insert(0, say("engines.sparse"))
+    if any(row["interval"] == "sparse" for row in rows):
+        notes.insert(0, say("answer.sparse_interval"))
     amended = found.registrations[0].calls_before or any(
         registration.calls_before and change.startswith(("hypotheses.", "human SD"))
         for registration in found.registrations
@@ -220,10 +242,8 @@ def _verdict(row: Row | None, digits: int, say: Words) -> str:
         if row["threshold"] and not is_absent(row["threshold"]):
             sign = "±" * (row["claim"] in ("equivalence", "robustness"))
             lines[-1] += say("verdicts.threshold", value=sign + number(row["threshold"], digits))
-        lines[-1] += "*" * (row["caveat"] == "sparse")
-    remarks = [
-        row["reason"],
-        row["caveat"].removeprefix("sparse"),
-        DISAGREE * (row["check"] == DISAGREE),
-    ]
-    return "\n".join([*lines, *(say.term("reason", remark) for remark in remarks if remark)])
+        lines[-1] += "*" * (row["interval"] == "sparse")
+    caveat = "" if row["caveat"] in ("sparse", "skewed") else row["caveat"]
+    remarks = [row["reason"], caveat, DISAGREE * (row["check"] == DISAGREE)]
+    share = percent(row["share_at_limit"])
+    return "\n".join([*lines, *(say.term("reason", r).format(share=share) for r in remarks if r)])

@@ -152,6 +152,10 @@ def _deviations(found: Findings, say: Words) -> Section:
         ]
         for row in found.rows("deviations")
     ]
+    if found.corrected:
+        change = say("deviations.methods", old=first.method, new=found.method)
+        reason = say("deviations.correction")
+        cells.append([MISSING, say("deviation.correction"), reason, change, MISSING])
     if not cells:
         lead.append(say("deviations.none"))
     return Section("deviations", lead, grids=[say.grid("deviations.header", cells, 4)])

@@ -8,7 +8,7 @@ import pandas as pd
 from probe_stats.report.effects import digits_for
 from probe_stats.report.figures import svg_text
 from probe_stats.report.forest import forest_plot
-from probe_stats.report.study.answer import judges_of
+from probe_stats.report.study.answer import doubts, judges_of
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.study.plots import differences_plot, win_rate_plot
 from probe_stats.report.study.words import (
@@ -19,9 +19,11 @@ from probe_stats.report.study.words import (
     joined,
     percent,
     percent_interval,
+    with_best_interval,
     with_interval,
 )
-from probe_stats.report.text import number, p_value
+from probe_stats.report.text import interval, number, p_value
+from probe_stats.stats import cautions
 from probe_stats.stats.design import TEACHERS
 
 
@@ -54,7 +56,7 @@ def _compared(found: Findings, say: Words) -> str:
 
 
 def _absolute(found: Findings, say: Words) -> Iterator[Section]:
-    units, mark = (say("forest.points"), say("forest.sd")), _mark(found, say)
+    units, mark = tuple(say(f"forest.{u}") for u in ("points", "sd", "sparse")), _mark(found, say)
     forest = forest_plot(_for_plot(found, say), found.freeze.human_sd, mark, units)
     yield Section("forest", [say("forest.lead")], figure=svg_text(forest))
 
@@ -72,10 +74,16 @@ def _absolute(found: Findings, say: Words) -> Iterator[Section]:
         plot = differences_plot(panels, say("differences.axis"), mark)
         yield Section("differences", [say("differences.lead")], figure=svg_text(plot))
 
+    yield _tasks(found, digits, say)
     yield Section(
         "engines",
         [say("engines.lead"), _compared(found, say)],
         grids=[_effects_grid(rows, digits, say)],
+        notes=[
+            say("engines.doubt", row=say.listed(_names(row, say)), doubt=doubt)
+            for row in rows
+            for doubt in doubts(row, digits, say)
+        ],
     )
 
     spreads = [
@@ -83,12 +91,44 @@ def _absolute(found: Findings, say: Words) -> Iterator[Section]:
             *_names(row, say),
             number(row["call_sd"], digits),
             f"{row['n_moved']}/{row['n_essays']}",
+            percent(row["share_moved"]),
+            percent(row["share_moved_by_chance"]),
             number(row["n_lost"], 0),
         ]
         for row in rows
         if row["judge"] in found.config.judges
     ]
     yield Section("calls", [say("calls.lead")], grids=[say.grid("calls.header", spreads, 2)])
+
+
+def _tasks(found: Findings, digits: int, say: Words) -> Section:
+    """Each effect for the study's own tasks, beside the effect across tasks."""
+    across = {(row["judge"], row["condition"]): row for row in found.rows("task_effects")}
+    pairs = [
+        (row, across[key])
+        for row in found.rows("effects")
+        if (key := (row["judge"], row["condition"])) in across
+        if row["judge"] in judges_of(found) and row["condition"] in found.config.conditions
+    ]
+    if not pairs:
+        return Section("tasks", [say("tasks.one")])
+    cells = [
+        [
+            *_names(row, say),
+            number(other["n_clusters"], 0),
+            with_best_interval(row, digits),
+            with_best_interval(other, digits),
+            p_value(row["p_task"]),
+            say.term("check", other["check"]),
+        ]
+        for row, other in pairs
+    ]
+    lead = [say("tasks.lead")]
+    if (fewest := min(other["n_clusters"] for _, other in pairs)) < cautions.FEW_CLUSTERS:
+        lead.append(say("tasks.few", n=int(fewest)))
+    sparse = any(cautions.has_sparse_interval(row) for pair in pairs for row in pair)
+    grid = say.grid("tasks.header", cells, 2, say("answer.sparse_interval") * sparse)
+    return Section("tasks", lead, grids=[grid])
 
 
 def _effects_grid(rows: list[Row], digits: int, say: Words) -> Grid:
@@ -99,13 +139,14 @@ def _effects_grid(rows: list[Row], digits: int, say: Words) -> Grid:
             with_interval(row, digits),
             with_interval(row, digits, suffix="_statsmodels"),
             with_interval(row, 2, suffix="_sd"),
+            interval(row["ci_low_sparse"], row["ci_high_sparse"], digits),
             p_value(row["p_permutation"]),
             p_value(row["p_holm"]),
-            say.term("check", row["check"]) + "*" * (row["sparse"] is True),
+            say.term("check", row["check"]) + "*" * cautions.has_sparse_interval(row),
         ]
         for row in rows
     ]
-    sparse = any(row["sparse"] is True for row in rows)
+    sparse = any(map(cautions.has_sparse_interval, rows))
     return say.grid("engines.header", cells, 2, say("engines.sparse") * sparse)
 
 
@@ -179,13 +220,18 @@ def _teachers(found: Findings, say: Words) -> Section:
             [
                 *_names(row, say),
                 number(row["n_essays"], 0),
-                *(with_interval(row, digits, f"{p}_") for p in ("judge", "teachers", "difference")),
+                *(
+                    with_best_interval(row, digits, p)
+                    for p in ("judge_", "teachers_", "difference_")
+                ),
                 say.term("direction", row["direction"]),
                 say.term("check", row["check"]),
             ]
             for row in comparisons
         ]
-        grids.append(say.grid("teachers.comparison", cells, 2, say("teachers.comparison_caption")))
+        caption = [say("teachers.comparison_caption")]
+        caption += [say("answer.sparse_interval")] * any(c.endswith("*") for r in cells for c in r)
+        grids.append(say.grid("teachers.comparison", cells, 2, say("page.space").join(caption)))
     if own := found.rows("teacher_effects"):
         lead.append(say("teachers.pairwise"))
         order = list(found.config.conditions)

@@ -14,6 +14,7 @@ from probe_stats.study.registration import Registration
 # results/NAME.csv, and the columns that name a row of it.
 TABLES = {
     "effects": ("judge", "condition"),
+    "task_effects": ("judge", "condition"),
     "hypotheses": ("judge", "claim", "condition"),
     "position": ("judge",),
     "teacher_effects": ("judge", "condition"),
@@ -26,6 +27,7 @@ TABLES = {
     "side_effects": ("condition",),
     "lost_calls": ("judge", "condition"),
     "models": ("purpose", "judge", "requested_model", "returned_model"),
+    "earlier_scores": ("records", "change", "given_on"),
     "spend": ("purpose",),
     "deviations": ("number",),
 }
@@ -34,6 +36,7 @@ TABLES = {
 @dataclass(frozen=True)
 class Findings:
     config: Config
+    method: int
     freeze: Freeze
     registrations: list[Registration]
     tables: dict[str, pd.DataFrame]  # by the names of TABLES; a table with no row is left out
@@ -50,6 +53,11 @@ class Findings:
     @property
     def pairwise(self) -> bool:
         return self.config.scoring == "pairwise"
+
+    @property
+    def corrected(self) -> bool:
+        """Whether the methods have been corrected since the study was first registered."""
+        return self.registrations[0].method < self.method
 
     @property
     def disagree(self) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from probe_stats.report.text import MISSING, interval, is_absent, number
+from probe_stats.stats.cautions import best_interval, has_sparse_interval
 from probe_stats.stats.design import POOLED, TEACHERS
 from probe_stats.study.config import ORIGINAL, Config
 from probe_stats.study.folder import base_condition
@@ -74,12 +75,17 @@ class Words:
         return label if base == name else self("names.set_b", label=label)
 
 
-def with_interval(row: Row, digits: int, prefix: str = "", suffix: str = "") -> str:
+def with_interval(row: Row, digits: int, suffix: str = "") -> str:
     """Such as "+1.20 [0.80, 1.60]", from the columns estimate, ci_low and ci_high."""
-    estimate, low, high = (
-        row[prefix + name + suffix] for name in ("estimate", "ci_low", "ci_high")
-    )
+    estimate, low, high = (row[name + suffix] for name in ("estimate", "ci_low", "ci_high"))
     return joined(number(estimate, digits, sign=True), low, high, digits)
+
+
+def with_best_interval(row: Row, digits: int, prefix: str = "") -> str:
+    """An effect with the interval that holds. A star marks the sparse one."""
+    row = {name.removeprefix(prefix): value for name, value in row.items()}
+    text = joined(number(row["estimate"], digits, sign=True), *best_interval(row), digits)
+    return text + "*" * has_sparse_interval(row)
 
 
 def joined(estimate: str, low: float | None, high: float | None, digits: int = 2) -> str:

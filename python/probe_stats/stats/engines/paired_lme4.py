@@ -14,6 +14,8 @@ from probe_stats.stats.engines.r_bridge import r_session
 def coded_for_r(design: Design) -> tuple[dict[str, Any], dict[str, Any]]:
     """The scores and the other arguments of `fit_effects`, with each name's place from 1."""
     scores = {key: values + (key != "score") for key, values in design.coded.items()}
+    if design.tasks is not None:
+        scores["task"] = design.tasks[design.coded["essay"]] + 1
     judge = {name: str(place) for place, name in enumerate(design.members, 1)}
     condition = {name: str(place) for place, name in enumerate(design.conditions, 1)}
     scored = {design.judges[index] for index in set(design.coded["judge"].tolist())}
@@ -25,6 +27,8 @@ def coded_for_r(design: Design) -> tuple[dict[str, Any], dict[str, Any]]:
         "baseline": condition[design.baseline],
         "pools": {name: pool for name, pool in pools.items() if pool},
         "outside_holm": [condition[name] for name in design.outside_holm if name in condition],
+        "cluster": "task" if design.clustered else None,
+        "scale": list(design.scale) if design.scale else None,
     }
 
 
@@ -35,7 +39,10 @@ def start_effects(
     session = r_session()
     judges, conditions = list(design.members), design.conditions
     scores, settings = coded_for_r(design)
-    pending = session.submit("bridge_effects", scores=scores, thorough=thorough, **settings)
+    settings["steps"] = {str(i): design.steps.get(name) for i, name in enumerate(judges, 1)}
+    pending = session.submit(
+        "bridge_effects", scores=scores, thorough=thorough, method=design.method, **settings
+    )
 
     def wait() -> dict[tuple[str, str], dict[str, Any]]:
         try:

@@ -1,0 +1,87 @@
+# What R computes from the differences in closed form. `d` has a row for each essay (or cluster)
+# and a column for each judge, with NA for a lost pair.
+
+sparse_below <- 20L
+
+t_figures <- function(estimate, se, df) {
+  half_width <- stats::qt(0.975, df) * se
+  list(
+    estimate = estimate, se = se, df = df,
+    ci_low = estimate - half_width, ci_high = estimate + half_width,
+    p_value = 2 * stats::pt(-abs(estimate / se), df)
+  )
+}
+
+# The mean of the judges' means, with a sandwich SE clustered by row and Welch's df. Each judge has
+# a variance of its own. Without gaps this is the t test on the rows' means.
+mean_of_judges <- function(d, noise) {
+  n <- colSums(!is.na(d))
+  means <- colMeans(d, na.rm = TRUE)
+  se <- sqrt(sum(rowSums(scale(d, means, ncol(d) * sqrt(n * (n - 1))), na.rm = TRUE)^2))
+  if (se <= noise) {
+    return(list(estimate = mean(means), degenerate = TRUE))
+  }
+  own <- apply(d, 2L, stats::var, na.rm = TRUE) / n
+  t_figures(mean(means), se, min(sum(own)^2 / sum(own^2 / (n - 1)), nrow(d) - 1))
+}
+
+# One value a row, whose mean is the mean of the judges' means.
+contributions <- function(d) {
+  means <- colMeans(d, na.rm = TRUE)
+  mean(means) + rowSums(scale(d, means, ncol(d) * colMeans(!is.na(d))), na.rm = TRUE)
+}
+
+# Whole numbers, as the exact test needs, that weigh the judges' means equally. They are refined
+# until their error is small beside an SE; else judges with opposite effects add up to an effect.
+judge_weights <- function(pairs, coarse) {
+  size <- 4
+  repeat {
+    ideal <- size * (max(pairs) / pairs)
+    if (coarse || max(abs(round(ideal) / ideal - 1)) <= 0.2 / sqrt(max(pairs))) {
+      return(round(ideal))
+    }
+    size <- size + 1
+  }
+}
+
+# Whether too few essays moved, or moved unlike the rest, to show the spread. A judge with few of a
+# pool's essays carries most of its variance, so it counts alone too.
+is_sparse <- function(d, noise) {
+  few <- function(part) {
+    essays <- function(marked) sum(rowSums(marked, na.rm = TRUE) > 0L)
+    unlike <- abs(sweep(part, 2L, apply(part, 2L, stats::median, na.rm = TRUE))) > noise
+    essays(part != 0) < sparse_below || essays(unlike) < min(sparse_below, nrow(part) / 2)
+  }
+  small <- which(2 * colSums(!is.na(d)) < nrow(d))
+  few(d) || any(vapply(small, function(j) few(d[!is.na(d[, j]), j, drop = FALSE]), NA))
+}
+
+# Cochran's rule: the t interval needs more than 25 x skewness^2 essays.
+is_skewed <- function(d) {
+  values <- contributions(d)
+  moment <- function(power) mean((values - mean(values))^power)
+  nrow(d) * moment(2)^3 < 25 * moment(3)^2
+}
+
+# The 95% and 90% intervals that allow for one more essay, as far out as `sparse_reach`. Each end
+# is a quantile of the mean under flat Dirichlet weights (Gaffke's bound), from the beta
+# distribution with the same mean and variance. It is never narrower than the t interval.
+sparse_interval <- function(d, step, se, df) {
+  values <- contributions(d)
+  weight <- max((!is.na(d)) %*% (1 / colMeans(!is.na(d)))) / ncol(d)
+  centre <- stats::median(values)
+  reach <- max(abs(values - centre), 2 * step * weight)
+  end <- function(sign, p) {
+    x <- c(sign * values, sign * centre + reach)
+    above <- mean(x) - min(x)
+    below <- max(x) - mean(x)
+    size <- above * below / (mean((x - mean(x))^2) / (length(x) + 1)) - 1
+    share <- stats::qbeta(p, size * above / (above + below), size * below / (above + below))
+    by_t <- if (!is.null(se)) sign * mean(values) + stats::qt(p, df) * se
+    sign * max(min(x) + share * (above + below), by_t)
+  }
+  list(
+    ci_low_sparse = end(-1, 0.975), ci_high_sparse = end(1, 0.975),
+    ci90_low_sparse = end(-1, 0.95), ci90_high_sparse = end(1, 0.95), sparse_reach = reach / weight
+  )
+}

@@ -1,0 +1,37 @@
+# What a reader of the effects must know: which rows to doubt, and why.
+
+effect_notes <- function(effects) {
+  label <- do.call(paste, c(effects[names(effects) %in% c("trait", "judge", "condition")], sep = ", "))
+  say <- function(rows, text, ...) sprintf(paste("%s:", text), label, ...)[which(rows)]
+  at_limit <- function(share, end) {
+    say(share >= 0.1, "%.0f%% of the scores are at the %s, which can hide an effect.", 100 * share, end)
+  }
+  c(
+    say(
+      !is.na(effects$ci_low_sparse),
+      paste(
+        "%s, so use the interval [%.3g, %.3g]. It assumes that no essay's difference is more than",
+        "%.3g points from the median."
+      ),
+      ifelse(effects$skewed, "the differences are skewed", "too few essays show the spread"),
+      effects$ci_low_sparse, effects$ci_high_sparse, effects$sparse_reach
+    ),
+    at_limit(effects$share_at_ceiling, "ceiling"),
+    at_limit(effects$share_at_floor, "floor"),
+    say(
+      effects$p_loss < 0.05,
+      "lost pairs differ from kept ones in baseline score. Adjusted for that, the effect is %.3g.",
+      effects$estimate_adjusted
+    ),
+    say(
+      effects$p_task < 0.01 & is.na(effects$n_clusters),
+      "the effect varies by task (F %.3g, p %.2g). For the effect across tasks, give `cluster`.",
+      effects$task_f, effects$p_task
+    ),
+    say(
+      effects$n_clusters < 6L,
+      "%d clusters are too few: the interval is wide, and the permutation test cannot reach 5%%.",
+      effects$n_clusters
+    )
+  )
+}

@@ -1,0 +1,101 @@
+"""What a table's further columns say: the essays' task, or that rows are not repeated calls."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy.special import fdtrc
+
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.tables import Table, fold
+
+TASK_NAMES = (
+    *("task", "task_id", "prompt", "prompt_id", "prompt_name", "topic", "essay_set"),
+    *("题目", "任务", "作文题", "话题", "主题"),
+)
+_THINGS = re.compile("trait|prompt|model|rubric|criteri|dimension|维度|提示|模型")
+_AS_SCORES = (
+    "Say what it is: --judge if it names the judges, --trait to analyse each value apart, or "
+    "--repeat if it numbers the calls."
+)
+
+
+def _further(table: Table, calls: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
+    """Each column that was not asked for, by name. `calls["row"]` points into the table."""
+    conditions = set(calls["condition"].unique())  # in a wide table, these are columns
+    for position, name in enumerate(table.header):
+        if name and position not in table.positions.values() and name not in conditions:
+            cells = np.array(table.texts(position), object)[calls["row"]]
+            yield name, pd.Series(cells, calls.index)
+
+
+def find_task(table: Table, calls: pd.DataFrame) -> tuple[str, pd.Series] | None:
+    """The column named with --cluster, or else one named like a task with one value an essay."""
+    if table.has("cluster"):
+        name = table.header[table.positions["cluster"]]
+        tasks = pd.Series(np.array(table.labels("cluster"), object)[calls["row"]], calls.index)
+        if (other := calls[tasks != tasks.groupby(calls["essay"]).transform("first")]).size:
+            raise InputError(
+                f"{table.place(other['row'].iloc[0])}: essay {quoted(other['essay'].iloc[0])} has "
+                f"two values of {quoted(name)}.\nEach essay must belong to one cluster."
+            )
+        if tasks.nunique() < 2:
+            raise InputError(
+                f"The column {quoted(name)} has only one value, which is too few clusters for an "
+                "effect across them.\nLeave out --cluster for the effect within this one."
+            )
+        return name, tasks
+    names = set(map(fold, TASK_NAMES))
+    if names.isdisjoint(map(fold, table.header)):
+        return None
+    for name, cells in _further(table, calls):
+        if fold(name) in names:
+            # A task is often typed once, on the essay's first row.
+            by_essay = cells.mask(cells == "").groupby(calls["essay"])
+            if by_essay.nunique().max() == 1:
+                return name, by_essay.transform("first").fillna("")
+    return None
+
+
+def check_splits(
+    table: Table, calls: pd.DataFrame, keys: list[str], score: str, advice: str = _AS_SCORES
+) -> list[str]:
+    """Refuse a column that divides rows with equal `keys` into different things.
+
+    Such a column has a few values and divides most cells, and its name or the scores show that the
+    values matter. Returns the columns that divide the cells without either sign.
+    """
+    cell = calls.groupby(keys, sort=False).ngroup()
+    if cell.is_unique:
+        return []
+    harmless = []
+    for name, cells in _further(table, calls):
+        own = calls.assign(cell=cell, level=cells)[cells != ""]
+        sizes, named = own["cell"].value_counts(), bool(_THINGS.search(fold(name)))
+        if own.empty or own["level"].nunique() > 2 * sizes.max():
+            continue
+        divided = (own.groupby("cell")["level"].nunique() > 1).sum()
+        if divided <= (sizes > 1).sum() * (0.5 if named else 0.8):
+            continue
+        if named or _scores_differ(own.dropna(subset=score), score):
+            raise InputError(
+                f"{table.name}: the column {quoted(name)} ({listed(own['level'].unique(), 4)}) "
+                "divides the rows of one essay, condition and judge, so they cannot be averaged "
+                f"as repeated calls.\n{advice}"
+            )
+        harmless.append(name)
+    return harmless
+
+
+def _scores_differ(calls: pd.DataFrame, score: str) -> bool:
+    """The F test of the level within cells, for each condition, at 0.1%."""
+    deviation = calls[score] - calls.groupby("cell")[score].transform("mean")
+    groups = deviation.groupby([calls["condition"], calls["level"]])
+    explained = (groups.transform("mean") ** 2).sum()
+    between = groups.ngroups - calls["condition"].nunique()
+    within = len(calls) - calls["cell"].nunique() - between
+    if min(between, within) < 1 or explained < 1e-12:
+        return False
+    error = max((deviation**2).sum() - explained, 1e-12) / within
+    return bool(fdtrc(between, within, explained / between / error) < 0.001)

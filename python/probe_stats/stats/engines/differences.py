@@ -1,0 +1,111 @@
+"""What Python computes from the differences in closed form. R/differences.R is its R twin.
+
+`d` has a row for each essay (or cluster) and a column for each judge, with NaN for a lost pair.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from scipy.special import betaincinv, stdtr
+
+from probe_stats.stats.design import SPARSE_BELOW
+from probe_stats.stats.intervals import t_interval
+
+Row = dict[str, Any]
+
+
+def mean_of_judges(d: np.ndarray, noise: float) -> Row:
+    """The mean of the judges' means, with a sandwich SE clustered by row and Welch's df.
+
+    Each judge has a variance of its own. Without gaps this is the t test on the rows' means.
+    """
+    n, means = np.isfinite(d).sum(axis=0), np.nanmean(d, axis=0)
+    parts = np.nan_to_num(d - means) / (len(n) * np.sqrt(n * (n - 1)))
+    estimate, se = float(means.mean()), float(np.linalg.norm(parts.sum(axis=1)))
+    if se <= noise:
+        return {"estimate": estimate, "degenerate": True}
+    own = (parts**2).sum(axis=0)
+    df = float(min(own.sum() ** 2 / (own**2 / (n - 1)).sum(), len(d) - 1))
+    low, high = t_interval(estimate, se, df)
+    p = 2 * float(stdtr(df, -abs(estimate / se)))
+    return {"estimate": estimate, "se": se, "df": df, "ci_low": low, "ci_high": high, "p_value": p}
+
+
+def contributions(d: np.ndarray) -> tuple[np.ndarray, float]:
+    """One value a row, whose mean is the mean of the judges' means; and a row's largest weight."""
+    seen, means = np.isfinite(d), np.nanmean(d, axis=0)
+    weights = len(d) / (len(means) * seen.sum(axis=0))
+    return means.mean() + np.nan_to_num(d - means) @ weights, float((seen @ weights).max())
+
+
+def judge_weights(pairs: np.ndarray, coarse: bool = False) -> np.ndarray:
+    """Whole numbers, as the exact test needs, that weigh the judges' means equally.
+
+    They are refined until their error is small beside an SE. Otherwise judges with opposite
+    effects would add up to an effect.
+    """
+    ideal, scale = pairs.max() / pairs, 4
+    while not coarse and (
+        np.abs(np.round(scale * ideal) / (scale * ideal) - 1).max() > 0.2 / math.sqrt(pairs.max())
+    ):
+        scale += 1
+    return np.round(scale * ideal)
+
+
+def is_sparse(d: np.ndarray, noise: float) -> bool:
+    """Whether too few essays moved, or moved unlike the rest, to show the spread."""
+
+    def few(part: np.ndarray) -> bool:
+        moved = (np.abs(part) > 0).any(axis=1).sum()
+        unlike = (np.abs(part - np.nanmedian(part, axis=0)) > noise).any(axis=1).sum()
+        return bool(moved < SPARSE_BELOW or unlike < min(SPARSE_BELOW, len(part) / 2))
+
+    # A judge with few of a pool's essays carries most of its variance.
+    own = (column[np.isfinite(column), None] for column in d.T)
+    return few(d) or any(few(part) for part in own if 2 * len(part) < len(d))
+
+
+def is_skewed(d: np.ndarray) -> bool:
+    """Cochran's rule: the t interval needs more than 25 × skewness² essays."""
+    values = contributions(d)[0]
+    centred = values - values.mean()
+    return bool(len(d) * np.mean(centred**2) ** 3 < 25 * np.mean(centred**3) ** 2)
+
+
+def sparse_interval(d: np.ndarray, step: float, se: float, df: float) -> Row:
+    """The 95% and 90% intervals that allow for one more essay, as far out as `sparse_reach`.
+
+    Each end is a quantile of the mean under flat Dirichlet weights (Gaffke's bound), taken from the
+    beta distribution with the same mean and variance. For two values that is Clopper and Pearson's
+    bound. It is never narrower than the t interval.
+    """
+    values, weight = contributions(d)
+    centre = np.median(values)
+    reach = max(np.abs(values - centre).max(), 2 * step * weight)
+
+    def end(sign: int, level: float) -> float:
+        x = np.append(sign * (values - centre), reach)
+        unit = (x - x.min()) / np.ptp(x)
+        mean = unit.mean()
+        size = mean * (1 - mean) * (len(x) + 1) / unit.var() - 1
+        quantile = betaincinv(mean * size, (1 - mean) * size, (1 + level) / 2)
+        by_t = sign * (t_interval(values.mean(), se, df, level)[sign > 0] - centre)
+        return float(centre + sign * np.fmax(x.min() + np.ptp(x) * quantile, by_t))
+
+    return {
+        "ci_low_sparse": end(-1, 0.95),
+        "ci_high_sparse": end(1, 0.95),
+        "ci90_low_sparse": end(-1, 0.90),
+        "ci90_high_sparse": end(1, 0.90),
+        "sparse_reach": float(reach / weight),
+    }
+
+
+def cluster_means(d: np.ndarray, cluster: np.ndarray) -> np.ndarray:
+    """A row for each cluster, numbered from 0, in place of a row for each essay."""
+    counts, sums = (
+        np.column_stack([np.bincount(cluster, column) for column in values.T])
+        for values in (np.isfinite(d), np.nan_to_num(d))
+    )
+    return sums / np.where(counts > 0, counts, np.nan)
