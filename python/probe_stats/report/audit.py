@@ -19,6 +19,7 @@ def audit_text(audit: Findings) -> str:
     ]
     if audit.loglik is not None:
         sections.append("Second opinions\n" + _second_opinions(fixed))
+        sections.append("Clustered (CR2, Python alone)\n" + _clustered(fixed))
         if "se_kr" in audit.fixed:
             sections.append("Kenward–Roger (lme4 alone, so unchecked)\n" + _tests(fixed, "_kr"))
         sections += [
@@ -50,13 +51,16 @@ def _figure(value: float, unit: float | None = None) -> str:
     return number(value, max(0, 3 - math.floor(math.log10(size))) if size else 0)
 
 
+def _interval(low: float, high: float, se: float) -> str:
+    return MISSING if is_absent(low) else f"[{_figure(low, se)}, {_figure(high, se)}]"
+
+
 def _tests(rows: list[dict[str, Any]], suffix: str) -> str:
     def cells(row: dict[str, Any]) -> list[str]:
         se, df, low, high, p = (
             row[k + suffix] for k in ("se", "df", "ci_low", "ci_high", "p_value")
         )
-        interval = MISSING if is_absent(low) else f"[{_figure(low, se)}, {_figure(high, se)}]"
-        estimate = _figure(row["estimate"], se)
+        estimate, interval = _figure(row["estimate"], se), _interval(low, high, se)
         return [row["term"], estimate, _figure(se), number(df, 1), interval, p_value(p)]
 
     return terminal_table(["term", "estimate", "SE", "df", "95% CI", "p"], list(map(cells, rows)))
@@ -64,7 +68,7 @@ def _tests(rows: list[dict[str, Any]], suffix: str) -> str:
 
 def _second_opinions(rows: list[dict[str, Any]]) -> str:
     return terminal_table(
-        ["term", "statsmodels", "SE", "df", "check", "clustered SE", "÷ model SE"],
+        ["term", "statsmodels", "SE", "df", "check"],
         [
             [
                 row["term"],
@@ -72,11 +76,25 @@ def _second_opinions(rows: list[dict[str, Any]]) -> str:
                 _figure(row["se_statsmodels"]),
                 number(row["df_statsmodels"], 1),
                 row["check"],
-                _figure(row["se_clustered"], row["se"]),
+            ]
+            for row in rows
+        ],
+    )
+
+
+def _clustered(rows: list[dict[str, Any]]) -> str:
+    return terminal_table(
+        ["term", "by", "SE", "df", "95% CI", "÷ model SE"],
+        [
+            [
+                *(row["term"], row["cluster"], _figure(row["se_clustered"], row["se"])),
+                number(row["df_clustered"], 1),
+                _interval(row["ci_low_clustered"], row["ci_high_clustered"], row["se"]),
                 "! " * row["se_parts"] + number(row["se_clustered"] / row["se"]),
             ]
             for row in rows
         ],
+        left=2,
     )
 
 

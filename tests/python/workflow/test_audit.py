@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from scipy.linalg import fractional_matrix_power
 
 from probe_stats.cli import cli
 from probe_stats.errors import InputError
@@ -236,6 +237,54 @@ def test_single_calls_draw_the_clustered_warning_and_the_right_model_does_not():
     means = table.pivot_table("score", "essay", "condition")
     assert wrong.fixed["se_clustered"][1] == pytest.approx((means["c1"] - means["c0"]).sem())
     assert not audit(table, "score ~ condition + (1 | essay/condition)").fixed["se_parts"].any()
+
+
+def test_eight_tasks_are_enough_to_cluster_by():
+    path = CASES.parent / "inference" / "tasks.csv"
+    result = audit(path, "score ~ condition + (1 | task/essay)")
+    means = pd.read_csv(path).pivot_table("score", "task", "condition")
+    row = result.fixed.iloc[1]
+    assert row["se_clustered"] == pytest.approx((means["expand"] - means["original"]).sem())
+    assert (row["cluster"], row["se_parts"], row["df_clustered"]) == (
+        "task",
+        True,
+        pytest.approx(7),
+    )
+    assert (round(row["ci_low_clustered"], 2), round(row["ci_high_clustered"], 2)) == (-1.63, 0.53)
+    assert "! 2.16" in repr(result)
+
+
+def test_a_factor_with_too_few_groups_is_named_as_not_checked():
+    table = single_calls(seed=2, essays=30, interaction_sd=0)
+    result = audit(table.assign(task=table["essay"] % 3), "score ~ condition + (1 | task/essay)")
+    assert set(result.fixed["cluster"]) == {"essay:task"}
+    assert result.notes[-1].startswith('Not checked by "task"')
+
+
+def test_the_clustered_se_and_df_are_those_of_the_dense_formulas():
+    random = np.random.default_rng(3)
+    g = np.repeat(np.arange(9), [2, 2, 3, 5, 8, 8, 12, 20, 60])
+    x, w = random.normal(size=len(g)), random.normal(size=9)[g]
+    y = random.normal(size=9)[g] * 2 + random.normal(size=len(g))
+    result = audit(pd.DataFrame({"g": g, "x": x, "w": w, "y": y}), "y ~ x + w + (1 | g)")
+    between, within = result.variances["variance"]
+    white = fractional_matrix_power(between * (g[:, None] == g) + within * np.eye(len(g)), -0.5)
+    columns = white @ np.column_stack([np.ones(len(g)), x, w])
+    influence = np.linalg.pinv(columns)
+    rest = np.eye(len(g)) - columns @ influence
+    adjusted = fractional_matrix_power(rest * (g[:, None] == g), -0.5)
+    for term, row in zip(influence, result.fixed.itertuples(), strict=True):
+        scores = (term * (np.arange(9)[:, None] == g)) @ adjusted @ rest
+        values = np.linalg.eigvalsh(scores @ scores.T)
+        assert row.se_clustered == pytest.approx(np.linalg.norm(scores @ white @ y))
+        assert row.df_clustered == pytest.approx(values.sum() ** 2 / np.sum(values**2))
+
+
+def test_an_effect_that_single_groups_decide_gets_no_clustered_se():
+    table = single_calls(seed=1, essays=12, interaction_sd=1).assign(x=np.arange(216) % 6 - 2.5)
+    result = audit(table, "score ~ x + factor(essay) + (0 + x | essay)")
+    assert list(result.fixed["se_clustered"].notna()) == [False, True] + [False] * 11
+    assert 'Not checked by "essay": "(Intercept)"' in result.notes[-1]
 
 
 @pytest.mark.parametrize(

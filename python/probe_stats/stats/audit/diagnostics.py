@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 
 import numpy as np
-from scipy import sparse
 from scipy.special import chdtr
 
 from probe_stats.stats.audit.design import Design, RandomBlock
-from probe_stats.stats.audit.fit import Fit, TermKey
+from probe_stats.stats.audit.fit import Coefficients, Fit, TermKey
+from probe_stats.stats.audit.sandwich import cr2
 from probe_stats.stats.audit.standard import Standard, covariance_factor, penalised_solver
 
 ENOUGH_CLUSTERS = 10
+FEWEST_DF = 4
 PARTING_RATIO = 1.2
 
 
@@ -74,19 +75,19 @@ def find_confounding(model: Standard) -> Confounding:
 
 @dataclass(frozen=True)
 class Clustered:
-    """For each fixed effect: the SE, the factor it is clustered by, and whether it parts."""
+    """For each fixed effect: its clustered test, by which factor, and whether its SE parts."""
 
-    se: np.ndarray
+    tests: Coefficients
     cluster: list[str]
     parts: np.ndarray
-    few_clusters: bool
+    unchecked: dict[str, list[str]]  # by factor, the effects that its groups are too few to check
 
 
 class Residuals:
     """The data's departures from a fit. Rows are scaled by the root of their weights."""
 
     def __init__(self, design: Design, model: Standard, fit: Fit) -> None:
-        self._model, self._se = model, fit.fixed.se
+        self._model, self._fixed = model, fit.fixed
         self._labels = [fit.random[block.key].group for block in model.blocks]
         self._variance = fit.residual_variance
         factors = []
@@ -114,58 +115,69 @@ class Residuals:
                 strict=True,
             )
         }
-        weighted = model.x - z @ solver.solve(z.T @ model.x)  # V⁻¹X
-        self._bread = np.linalg.inv(model.x.T @ weighted)
-        self._influence = weighted @ self._bread @ model.x_map.T  # estimates = influence' y
+        self._weighted = model.x - z @ solver.solve(z.T @ model.x)  # V⁻¹X
+        self._contrasts = model.x_map @ np.linalg.inv(model.x.T @ self._weighted)
 
     def clustered(self) -> Clustered:
-        """By each outermost factor that has enough levels; the largest SE is kept."""
-        blocks = self._model.blocks
-        enough = [block for block in blocks if block.n_levels >= ENOUGH_CLUSTERS]
-        chosen = [
-            block
-            for block in enough
-            if not any(o.n_levels < block.n_levels and _nested(block, o) for o in enough)
-        ] or [max(blocks, key=lambda block: block.n_levels)]
-        chosen = list({frozenset(block.group): block for block in chosen}.values())
-        ses, freedoms = map(np.array, zip(*map(self._sandwich, chosen), strict=True))
-        best = np.nan_to_num(ses).argmax(axis=0)
-        se, freedom = (values[best, np.arange(len(best))] for values in (ses, freedoms))
-        # Under the model, ratio² is roughly chi-squared over its df; few clusters part by chance.
-        ratio = se / self._se
-        below, level = chdtr(freedom, freedom * ratio**2), 0.05 / len(se)
-        larger = (ratio > PARTING_RATIO) & (1 - below < level)
-        smaller = (ratio < 1 / PARTING_RATIO) & (below < level / 10) & bool(enough)
+        """By every grouping factor, but for those inside one that has enough levels."""
+        fixed, blocks = self._fixed, self._model.blocks
         label = dict(zip((block.key for block in blocks), self._labels, strict=True))
-        return Clustered(se, [label[chosen[i].key] for i in best], larger | smaller, not enough)
+        factors = list({frozenset(block.group): block for block in blocks}.values())
+        sizes = np.array([block.n_levels for block in factors])
+        inside = np.array([[_nested(a, b) for b in factors] for a in factors])
+        inside &= sizes[:, None] > sizes
+        chosen = np.flatnonzero(~inside[:, sizes >= ENOUGH_CLUSTERS].any(axis=1))
+        names = [label[factors[index].key] for index in chosen]
+        found = [self._sandwich(factors[index]) for index in chosen]
+        se, df, shown_df, below = map(np.array, zip(*found, strict=True))
 
-    def _sandwich(self, cluster: RandomBlock) -> tuple[np.ndarray, np.ndarray]:
-        """The SEs, and their effective degrees of freedom.
+        ratio, level = se / fixed.se, 0.05 / se.size
+        larger = (ratio > PARTING_RATIO) & (1 - below < level)
+        smaller = (ratio < 1 / PARTING_RATIO) & (below < level / 10)
+        smaller &= sizes[chosen, None] >= ENOUGH_CLUSTERS
+        checked = df > FEWEST_DF - 1e-6
+        outermost = checked & ~(inside[np.ix_(chosen, chosen)] @ checked)
+        # Shown is an SE that is too large, else an outermost one that can be trusted; the largest.
+        best = np.lexsort((np.nan_to_num(se), outermost, larger), axis=0)[-1]
+        at = best, np.arange(len(best))
+        return Clustered(
+            tests=replace(fixed, se=se[at], df=shown_df[at]),
+            cluster=[names[index] for index in best],
+            parts=(larger | smaller)[at],
+            unchecked={
+                name: [fixed.terms[term] for term in np.flatnonzero(~row)]
+                for name, row in zip(names, checked, strict=True)
+                if not row.all()
+            },
+        )
 
-        Random terms that cut across the clusters keep the variance that the model gives them. The
-        rest is estimated from the clusters' scores, and scaled to be unbiased under the model.
+    def _sandwich(self, cluster: RandomBlock) -> tuple[np.ndarray, ...]:
+        """The SEs, the clusters' df, the intervals' df, and the model's chance of a smaller SE.
+
+        What the clusters cannot show keeps the variance that the model gives it: random terms that
+        cut across them, and effects that one cluster alone decides.
         """
-        model, influence = self._model, self._influence
-        across = ~np.array([_nested(block, cluster) for block in model.blocks])[self._owner]
-        z = self._z[:, np.flatnonzero(across)]
+        fixed, weighted = self._fixed, self._weighted
+        across = ~np.array([_nested(block, cluster) for block in self._model.blocks])[self._owner]
         within = self._z[:, np.flatnonzero(~across)]
-        members = sparse.csr_array(replace(cluster, values=np.ones((z.shape[0], 1))).matrix().T)
-        scores = members @ (influence * (self._marginal - z @ self._spherical[across])[:, None])
-        modelled = np.sum((z.T @ influence) ** 2, axis=0)
-        # Each cluster's share of the model's variance, and what fitting X takes from its score.
-        shares = members @ (influence * (influence + within @ (within.T @ influence)))
-        absorbed = np.empty_like(shares)
-        for term, column in enumerate(influence.T):
-            if across.any():  # as for a weighted mean of the clusters
-                absorbed[:, term] = shares[:, term] ** 2 / shares[:, term].sum()
-            else:
-                own = members @ (model.x * column[:, None])
-                absorbed[:, term] = np.sum(own @ self._bread * own, axis=1)
-        total, expected = shares.sum(axis=0), (shares - absorbed).sum(axis=0)
-        expected[expected < 1e-6 * total] = np.nan  # one cluster alone decides the estimate
-        variance = np.sum(scores**2, axis=0) * total / expected + self._variance * modelled
-        freedom = (total + modelled) ** 2 / np.sum(shares**2, axis=0) * expected / total
-        return np.sqrt(variance), freedom
+        found = cr2(
+            weighted + within @ (within.T @ weighted),  # X, less what the crossing terms take
+            weighted,
+            self.residuals + within @ self._spherical[~across],
+            cluster.codes,
+            self._contrasts,
+        )
+        total = np.sum(self._contrasts * self._model.x_map, axis=1)
+        expected = np.where(found.expected > found.lost, found.expected, np.nan)
+        df = np.where(np.isnan(expected), np.nan, found.df)
+        variance = found.variance + self._variance * (total - expected).clip(0)
+        shown_df = df
+        if across.any():  # Satterthwaite's sum, with the model's df for the model's part
+            share = found.variance / np.where(variance > 0, variance, np.nan)
+            shown_df = 1 / (share**2 / df + (1 - share) ** 2 / fixed.df)
+            shown_df = np.minimum(shown_df, np.maximum(df, fixed.df))
+        below = chdtr(df, df * found.variance / (self._variance * expected))
+        return np.sqrt(variance), df, shown_df, below
 
 
 def _nested(inner: RandomBlock, outer: RandomBlock) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from probe_stats.errors import listed, quoted
 from probe_stats.stats.audit.comparison import SHORT_OF_OPTIMUM
 from probe_stats.stats.audit.design import Design
-from probe_stats.stats.audit.diagnostics import ENOUGH_CLUSTERS, Clustered
+from probe_stats.stats.audit.diagnostics import FEWEST_DF, Clustered
 from probe_stats.stats.audit.fit import Fit
 from probe_stats.stats.audit.syntax import source
 from probe_stats.stats.audit.variables import Factor, Model, Numeric
@@ -109,7 +109,7 @@ def about_convergence(
 
 
 def about_clustering(fit: Fit, clustered: Clustered) -> Iterator[str]:
-    ratio = clustered.se / fit.fixed.se
+    ratio = clustered.tests.se / fit.fixed.se
     for side, meaning in (
         (
             ratio > 1,
@@ -132,5 +132,12 @@ def about_clustering(fit: Fit, clustered: Clustered) -> Iterator[str]:
                 f"{quoted(clustered.cluster[worst])}, it is {ratio[worst]:.2f} times as large for "
                 f"{quoted(fit.fixed.terms[worst])}. {meaning}"
             )
-    if clustered.few_clusters:
-        yield f"With under {ENOUGH_CLUSTERS} groups, the clustered SEs are only a rough guide."
+
+
+def about_unchecked(clustered: Clustered) -> Iterator[str]:
+    for group, terms in clustered.unchecked.items():
+        yield (
+            f"Not checked by {quoted(group)}: {listed(terms, 4)}. Too few of its groups bear on "
+            f"the estimate (under {FEWEST_DF} df), so a clustered SE close to the model's does not "
+            "show that the model is right, and either interval may be too narrow."
+        )

@@ -39,6 +39,7 @@ FIXED_COLUMNS = [
     *("term", "estimate", "se", "df", "ci_low", "ci_high", "p_value"),
     *(f"{name}_statsmodels" for name in ("estimate", "se", "df", "ci_low", "ci_high")),
     *("se_clustered", "cluster", "se_parts", "singular", "check"),
+    *("df_clustered", "ci_low_clustered", "ci_high_clustered"),
 ]
 STORED_COLUMNS = ["quantity", "stored", "recomputed", "gap", "tolerance", "ok"]
 
@@ -101,8 +102,10 @@ def examine(
 
     residuals = Residuals(design, standard, first)
     clustered = residuals.clustered()
+    with np.errstate(divide="ignore", invalid="ignore"):  # a clustered SE can be zero
+        robust = clustered.tests.columns()
     fixed = pd.DataFrame(comparison.fixed).assign(
-        se_clustered=clustered.se,
+        **{f"{name}_clustered": values for name, values in robust.items()},
         cluster=clustered.cluster,
         se_parts=clustered.parts,
         singular=first.singular,
@@ -111,6 +114,7 @@ def examine(
         *notes.about_clustering(first, clustered),
         *notes.about_data(model, design),
         *notes.about_fit(design, first),
+        *notes.about_unchecked(clustered),
     ]
     if confounding.terms and (obstacle or check == DISAGREE):
         said.append(f"Warning: {_confounded(first, confounding)}.")
