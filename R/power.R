@@ -32,3 +32,63 @@ paired_t_power <- function(size, n, level) {
   }
   stats::integrate(rejects, -9, 9, rel.tol = 1e-10)$value
 }
+
+# The same figures for the permutation test, from a pilot's differences. An effect changes each of
+# them by whole `steps`. `variance` is theirs before any effect.
+stepped_figures <- function(differences, steps, variance, effect, n, level, target_power, most) {
+  se <- stats::sd(differences) / sqrt(length(differences))
+  if (mean(differences) < -1.96 * se) differences <- -differences
+  power <- function(effect, n) stepped_power(differences, steps, variance, effect, n, level)
+  # Power is a saw-tooth in places, so the way of halving is part of the definition.
+  few <- 2
+  enough <- most + 1
+  while (few < enough) {
+    middle <- (few + enough) %/% 2
+    if (power(abs(effect), middle) >= target_power) enough <- middle else few <- middle + 1
+  }
+  detectable <- NA_real_
+  if (2^(1 - n) <= level) {
+    missed <- 0
+    detectable <- sqrt(variance + mean(steps^2))
+    while (power(detectable, n) < target_power) detectable <- 2 * detectable
+    while (detectable - missed > 1e-7 * detectable) {
+      middle <- (missed + detectable) / 2
+      if (power(middle, n) >= target_power) detectable <- middle else missed <- middle
+    }
+  }
+  list(
+    power = power(abs(effect), n),
+    n_required = if (enough > most) NA_real_ else enough,
+    detectable_effect = detectable
+  )
+}
+
+stepped_power <- function(differences, steps, variance, effect, n, level) {
+  pairs <- length(differences)
+  wanted <- effect + (differences - mean(differences)) * sqrt(pairs / (pairs - 1))
+  taken <- (wanted - differences) / steps
+  chance <- taken - floor(taken)
+  variance <- variance + mean(steps^2 * chance * (1 - chance))
+  if (effect == 0) {
+    return(level * (variance > 0))
+  }
+  rises <- function(taken) differences + taken * steps > 1e-6 * effect
+  rising <- mean((1 - chance) * rises(floor(taken)) + chance * rises(floor(taken) + 1))
+  square <- variance + effect^2
+  step <- min(sqrt(mean(steps^2)), square / effect)
+  moving <- square / step^2
+  min(
+    paired_t_power(effect / sqrt(variance), n, level),
+    stats::pbinom(ceiling(-log2(level)), n, min(rising, 1), lower.tail = FALSE),
+    if (moving < 1 && n * moving < 2000) {
+      sign_test_power(n, moving, max(0, 0.5 - 0.5 * effect * step / square), level)
+    }
+  )
+}
+
+sign_test_power <- function(n, moving, against, level) {
+  moved <- 0:min(n, 3000)
+  allowed <- stats::qbinom(level / 2, moved, 0.5)
+  allowed <- allowed - (2 * stats::pbinom(allowed, moved, 0.5) > level * (1 + 1e-9))
+  sum(stats::dbinom(moved, n, moving) * stats::pbinom(allowed, moved, against))
+}

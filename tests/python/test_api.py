@@ -30,7 +30,7 @@ CALLS = {
     "pilot_power": (
         lambda: ps.pilot_power(SCORES, 1, sizes=[10], simulations=2),
         "PowerResult",
-        "noisiest",
+        "sets the size",
     ),
     "agreement": (
         lambda: ps.agreement(CASES / "agreement" / "unused-levels.csv", **AGREEMENT),

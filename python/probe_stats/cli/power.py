@@ -21,6 +21,10 @@ def _sizes(text: str) -> list[int]:
     return [int(size) for size in re.findall(r"\d+", text)]
 
 
+def _names(text: str) -> list[str]:
+    return [name for name in re.split("[,，]", text) if name.strip()]
+
+
 @click.command("power")
 @click.option("--effect", type=float, help="The effect to detect.  [default: 0.2]")
 @click.option("--sd", type=float, help="The SD of an essay's difference.  [default: 1]")
@@ -38,7 +42,7 @@ def _sizes(text: str) -> list[int]:
 @click.option("--human-sd", type=float, help="[default: the study's, or that of human_score]")
 @click.option("--sizes", type=_sizes, metavar="N,N,…", help="The numbers of essays to simulate.")
 @click.option("--simulations", type=int, help="Studies simulated for each size.  [default: 200]")
-@click.option("--every-contrast", is_flag=True, help="Simulate all, not only the noisiest.")
+@click.option("--every-contrast", is_flag=True, help="Simulate all, not only the hardest.")
 @click.option("--cost-per-essay", type=float, help="[default: from the pilot's cost column]")
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="[default: 1, or the study's]")
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="[default: every core]")
@@ -51,6 +55,7 @@ def _sizes(text: str) -> list[int]:
 @click.option("--baseline", metavar="NAME")
 @click.option("--wide", is_flag=True)
 @click.option("--sheet", metavar="NAME")
+@click.option("--teachers", type=_names, metavar="A,B", help="These people do not set the size.")
 @json_option
 def command(folder: Path | None, out: Path | None, output_format: str, **options: Any) -> None:
     """Power, sample size and the smallest detectable effect.

@@ -19,10 +19,11 @@ def formula_text(found: PairedPower, check: str, unit: str | None = None) -> str
     if found.comparisons > 1:
         level += f" / {found.comparisons} (Holm's strictest step)"
     needed = f"{found.n_required:,}" if found.n_required else f"over {MAX_ESSAYS:,}"
+    smallest = MISSING if pd.isna(found.detectable_effect) else f"{found.detectable_effect:.3g}"
     rows = [
         [f"Power with {found.n:,} essays", number(found.power, 3)],
         [f"Essays needed for power {found.target_power:g}", needed],
-        [f"Smallest effect that {found.n:,} essays detect", f"{found.detectable_effect:.3g}"],
+        [f"Smallest effect that {found.n:,} essays detect", smallest],
     ]
     return "\n\n".join(
         [
@@ -37,17 +38,20 @@ def formula_text(found: PairedPower, check: str, unit: str | None = None) -> str
 
 
 def contrasts_text(contrasts: pd.DataFrame, n: int) -> str:
-    header = ["condition", "judge", "pairs", "moved", "SD", f"power at {n:,}", "needed", "cautious"]
+    header = ["condition", "judge", "pairs", "moved", "step", "SD"]
+    header += [f"power at {n:,}", "needed", "cautious"]
     rows = [
         [
             *(row.condition, row.judge, str(row.n_pairs), str(row.n_moved)),
+            MISSING if pd.isna(row.step) else f"{row.step:.3g}",
             *(number(row.sd_difference), number(row.power)),
             *(_count(row.n_required), _count(row.n_required_cautious)),
         ]
         for row in contrasts.itertuples()
     ]
     key = (
-        "SD is that of the differences. Cautious: essays needed at its 80% upper confidence limit."
+        "Step: the points by which a score moves. SD: that of the pilot's differences, before the "
+        "effect\nwidens it. Cautious: essays needed at the SD's 80% upper confidence limit."
     )
     return f"{terminal_table(header, rows, left=2)}\n{key}"
 

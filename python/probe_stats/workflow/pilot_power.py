@@ -10,28 +10,30 @@ import pandas as pd
 
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.stats.design import Design
-from probe_stats.stats.power.analytic import paired_power
+from probe_stats.stats.power.analytic import check_design
 from probe_stats.stats.power.pilot import (
     FEWEST_PILOT_PAIRS,
     PilotContrast,
     pilot_contrasts,
     simulate_power,
 )
-from probe_stats.stats.scores import Source, open_table, read_scores
+from probe_stats.stats.power.stepped import stepped_power
+from probe_stats.stats.scores import Source, judge_providers, open_table, read_scores
 from probe_stats.study.calls import read_receipts, spend
 from probe_stats.study.folder import Study
 from probe_stats.tables import Column
 from probe_stats.workflow.fit import SIMULATED
 from probe_stats.workflow.freeze import human_sd_of, reference_scores
-from probe_stats.workflow.power import PowerResult, checked_power, power
+from probe_stats.workflow.power import PowerResult, checked_stepped_power, power
 
 MAX_SIMULATED_ESSAYS = 5_000
 MAX_SIZES = 20
 MAX_SIMULATIONS = 100_000
-_FEW_MOVED = 10
+_FEW_ESSAYS = 20
 _CONTRAST_COLUMNS = [
     *("judge", "condition", "n_pairs", "n_lost", "n_moved", "sd_difference", "power"),
     *("n_required", "n_required_cautious", "detectable_effect"),
+    *("step", "sd_with_effect", "sets_size"),
 ]
 
 
@@ -59,16 +61,19 @@ def pilot_power(
     baseline: str | None = None,
     wide: bool = False,
     sheet: str | None = None,
+    teachers: Sequence[str] = (),
 ) -> PowerResult:
     """Size a study from a pilot's table of scores, which is read as `fit` reads it.
 
-    `effect` is in human SD (0.2 by default), or in points where no human SD is known. The noisiest
-    contrast is simulated, or `every_contrast`. `jobs` is joblib's `n_jobs`.
+    `effect` is in human SD (0.2 by default), or in points where no human SD is known. The contrast
+    that needs the most essays is simulated, or `every_contrast`. `teachers` names the judges who
+    are people; they do not set the size. `jobs` is joblib's `n_jobs`.
     """
     _check_settings(sizes or (), simulations, human_sd, cost_per_essay)
     names = {"essay": essay, "condition": condition, "judge": judge, "repeat": repeat}
+    names["score"] = score
     scores = read_scores(
-        pilot, names={**names, "score": score}, baseline=baseline, wide=wide, sheet=sheet
+        pilot, names=names, baseline=baseline, wide=wide, sheet=sheet, teachers=teachers
     )
     design, human_sd = scores.design, human_sd or scores.human_sd
     if effect is None and human_sd is None:
@@ -78,22 +83,29 @@ def pilot_power(
         )
     effect, unit = 0.2 if effect is None else effect, human_sd or 1.0
     contrasts = pilot_contrasts(design)
-    usable = sorted((c for c in contrasts if c.sd > 0), key=lambda c: -c.sd)
-    if not usable:
-        raise InputError(
-            f"No contrast of the pilot has {FEWEST_PILOT_PAIRS} complete pairs whose differences "
-            "vary, so it shows no spread.\nScore more essays, or give a spread with --sd instead."
-        )
     if comparisons is None:
-        comparisons = len({contrast.condition for contrast in contrasts})
-    noisiest = checked_power(effect, usable[0].sd / unit, n, None, comparisons, alpha, target_power)
-    table = _by_formula(contrasts, unit, noisiest)
+        comparisons = len({contrast.condition for contrast in contrasts}) or 1
+    rule = (effect, n, comparisons, alpha, target_power)
+    check_design(*rule)
+    table = _by_formula(contrasts, unit, *rule)
+    controls = _controls(design)
+    sized = table[table["power"].notna()].sort_values(
+        ["n_required", "sd_with_effect"], ascending=False, na_position="first"
+    )
+    if (candidates := sized.index[~sized["judge"].isin(controls)]).empty:
+        but = f" {listed(controls)} cannot set the size." if controls else ""
+        raise InputError(
+            f"No contrast of the pilot has {FEWEST_PILOT_PAIRS} complete pairs, so it shows no "
+            f"spread.{but}\nScore more essays, or give a spread with --sd instead."
+        )
+    table["sets_size"] = table.index == candidates[0]
+    hardest = checked_stepped_power(contrasts[candidates[0]].stepped(unit), *rule)
     if cost_per_essay is None:
         cost_per_essay = math.nan if wide else _recorded_cost(pilot, sheet, design)
 
     points = []
-    for contrast in usable if every_contrast else usable[:1]:
-        for size in sorted(set(sizes or _sizes_around(n, noisiest.n_required))):
+    for contrast in (contrasts[i] for i in (sized.index if every_contrast else candidates[:1])):
+        for size in sorted(set(sizes or _sizes_around(n, hardest.n_required))):
             progress(
                 f"Simulating {simulations:,} studies of {size:,} essays: "
                 f"{quoted(contrast.judge)}, {quoted(contrast.condition)}"
@@ -108,13 +120,13 @@ def pilot_power(
 
     banner = [f"{SIMULATED}: {', '.join(scores.simulated)}."] if scores.simulated else []
     return replace(
-        noisiest,
+        hardest,
         simulated=scores.simulated,
         unit="human SD" if human_sd else "points",
         human_sd=human_sd,
         contrasts=table,
         curve=curve,
-        notes=[*banner, *noisiest.notes, *scores.notes, *_pilot_notes(table, curve)],
+        notes=[*banner, *hardest.notes, *scores.notes, *_pilot_notes(table, curve, controls)],
     )
 
 
@@ -181,8 +193,22 @@ def _check_settings(
         raise InputError(f"The cost of an essay must be 0 or more, not {cost:g}.")
 
 
-def _by_formula(contrasts: list[PilotContrast], unit: float, like: PowerResult) -> pd.DataFrame:
-    rule = {name: getattr(like, name) for name in ("comparisons", "alpha", "target_power")}
+def _controls(design: Design) -> list[str]:
+    """Teachers and the classical scorer are for comparison, unless there is no other judge."""
+    classical = [j for j, kind in judge_providers(design.calls).items() if kind == "baseline"]
+    controls = [judge for judge in design.judges if judge in (*design.teachers, *classical)]
+    return controls if len(controls) < len(design.judges) else []
+
+
+def _by_formula(
+    contrasts: list[PilotContrast],
+    unit: float,
+    effect: float,
+    n: int,
+    comparisons: int,
+    alpha: float,
+    target_power: float,
+) -> pd.DataFrame:
     rows = []
     for contrast in contrasts:
         row = {
@@ -193,10 +219,14 @@ def _by_formula(contrasts: list[PilotContrast], unit: float, like: PowerResult) 
             "n_moved": np.count_nonzero(contrast.complete),
             "sd_difference": contrast.sd / unit,
         }
-        if contrast.sd > 0:
-            row |= vars(paired_power(like.effect, contrast.sd / unit, like.n, **rule))
-            cautious = paired_power(like.effect, contrast.cautious_sd / unit, like.n, **rule)
-            row["n_required_cautious"] = cautious.n_required
+        if not math.isnan(contrast.sd):
+            found = stepped_power(
+                contrast.stepped(unit), effect, n, comparisons, alpha, target_power
+            )
+            cautious = contrast.stepped(unit, cautious=True)
+            needed = cautious.n_required(effect, alpha / comparisons, target_power)
+            row = vars(found) | row | {"step": contrast.step, "sd_with_effect": found.sd_difference}
+            row["n_required_cautious"] = needed and max(needed, found.n_required or 0)
         rows.append(row)
     table = pd.DataFrame(rows, columns=_CONTRAST_COLUMNS)
     return table.astype({"n_required": "Int64", "n_required_cautious": "Int64"})
@@ -228,21 +258,29 @@ def _per_essay(design: Design, amounts: np.ndarray | float) -> float:
     return float(cells.groupby(["judge", "condition"]).mean().sum(min_count=1))
 
 
-def _pilot_notes(contrasts: pd.DataFrame, curve: pd.DataFrame) -> list[str]:
+def _pilot_notes(contrasts: pd.DataFrame, curve: pd.DataFrame, controls: list[str]) -> list[str]:
     def named(rows: pd.Series) -> str:
         return listed((contrasts["judge"] + ", " + contrasts["condition"])[rows], 4)
 
-    notes = []
-    sized = contrasts["sd_difference"] > 0
-    if not sized.all():
+    hardest = contrasts[contrasts["sets_size"]].iloc[0]
+    notes = [
+        f"{named(contrasts['sets_size'])} sets the size. Its scores are assumed to move in steps "
+        f"of {hardest['step']:.3g} on the score scale: an effect moves some essays a step further "
+        "than others, on top of the pilot's own spread. A judge whose steps are larger needs more "
+        "essays."
+    ]
+    if controls:
+        notes.append(f"Teachers and the classical scorer do not set the size: {listed(controls)}.")
+    if not (sized := contrasts["power"].notna()).all():
+        notes.append(f"No size for {named(~sized)}: it takes {FEWEST_PILOT_PAIRS} complete pairs.")
+    if (still := sized & (contrasts["n_moved"] == 0)).any():
         notes.append(
-            f"No size for {named(~sized)}: it takes {FEWEST_PILOT_PAIRS} complete pairs whose "
-            "differences vary."
+            f"No essay moved for {named(still)}, so the step is taken from the gaps between the "
+            "judge's scores, and the size is the least that could do. Prefer the cautious one."
         )
-    if (rare := sized & (contrasts["n_moved"] < _FEW_MOVED)).any():
+    if pd.notna(hardest["n_required"]) and hardest["n_required"] < _FEW_ESSAYS:
         notes.append(
-            f"Fewer than {_FEW_MOVED} essays moved for {named(rare)}. A real effect would move "
-            "more and widen the spread, so expect to need more essays than this says."
+            f"Under {_FEW_ESSAYS} essays the formula can promise too much. Go by the simulation."
         )
     if lost := contrasts["n_lost"].sum():
         notes.append(

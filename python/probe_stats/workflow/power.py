@@ -1,6 +1,5 @@
 """`power` by formula, in statsmodels and again in R."""
 
-import math
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -14,12 +13,13 @@ from probe_stats.stats.power.analytic import (
     correlation_needed,
     paired_power,
 )
+from probe_stats.stats.power.stepped import Stepped, fewest_moved, stepped_power
 from probe_stats.stats.r_check import RCheck
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class PowerResult(PairedPower):
-    """With a pilot, the inherited figures are those of its noisiest contrast, in `unit`.
+    """With a pilot, the inherited figures are those of its hardest contrast, in `unit`.
 
     `contrasts` then has the formula's answer for each contrast, and `curve` the simulation's.
     """
@@ -48,7 +48,8 @@ def power_text(result: PowerResult) -> str:
     if result.curve.empty:
         return formula
     scale = f" One human SD is {result.human_sd:.3g} points." if result.human_sd else ""
-    parts = [f"The pilot's noisiest contrast sets the size.{scale}", formula]
+    lead = f"The contrast that needs the most essays sets the size.{scale}"
+    parts = [lead, formula]
     parts += [contrasts_text(result.contrasts, result.n), curve_text(result.curve, result.currency)]
     return "\n\n".join(parts)
 
@@ -68,7 +69,19 @@ def power(
     `effect` and `sd` share a unit. `sd` is that of an essay's difference between two conditions or,
     with `correlation`, that of the scores. `comparisons` is the size of the Holm family.
     """
-    result = checked_power(effect, sd, n, correlation, comparisons, alpha, target_power)
+    rule: dict[str, Any] = {
+        "correlation": correlation,
+        "comparisons": comparisons,
+        "alpha": alpha,
+        "target_power": target_power,
+    }
+    in_r = RCheck("power_figures", effect=effect, sd=sd, n=n, most=MAX_ESSAYS, **rule)
+    result = _compared(paired_power(effect, sd, n, **rule), in_r)
+    if min(n, result.n_required or n) < (fewest := fewest_moved(alpha / comparisons)):
+        result.notes.append(
+            f"The formula is for the t test. The permutation test cannot reach this alpha with "
+            f"fewer than {fewest} essays, whatever the effect."
+        )
     needed = correlation_needed(result) if result.power < target_power else 1
     if correlation is None and needed < 0.995:
         result.notes.append(
@@ -79,34 +92,19 @@ def power(
     return result
 
 
-def checked_power(
-    effect: float,
-    sd: float,
-    n: int,
-    correlation: float | None,
-    comparisons: int,
-    alpha: float,
-    target_power: float,
+def checked_stepped_power(
+    pilot: Stepped, effect: float, n: int, comparisons: int, alpha: float, target_power: float
 ) -> PowerResult:
-    rule: dict[str, Any] = {
-        "correlation": correlation,
-        "comparisons": comparisons,
-        "alpha": alpha,
-        "target_power": target_power,
-    }
-    in_r = RCheck("power_figures", effect=effect, sd=sd, n=n, most=MAX_ESSAYS, **rule)
-    found = paired_power(effect, sd, n, **rule)
+    rule = {"level": alpha / comparisons, "target_power": target_power, "most": MAX_ESSAYS}
+    in_r = RCheck("stepped_figures", **vars(pilot), effect=effect, n=n, **rule)
+    return _compared(stepped_power(pilot, effect, n, comparisons, alpha, target_power), in_r)
+
+
+def _compared(found: PairedPower, in_r: RCheck) -> PowerResult:
     # R's noncentral t is good to about 1e-9, which can move a sample size in the millions by one.
     tolerances = {
         "power": 1e-7,
         "n_required": 1e-5 * (found.n_required or 0),
         "detectable_effect": 1e-5 * found.detectable_effect,
     }
-    result = PowerResult(**vars(found), **vars(in_r.compare(found, tolerances)))
-    fewest = math.ceil(1 - math.log2(alpha / comparisons))
-    if min(n, found.n_required or n) < fewest:
-        result.notes.append(
-            f"The formula is for the t test. The permutation test cannot reach this alpha with "
-            f"fewer than {fewest} essays, whatever the effect."
-        )
-    return result
+    return PowerResult(**vars(found), **vars(in_r.compare(found, tolerances)))

@@ -1,6 +1,7 @@
 import json
 import math
 from itertools import count
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -21,6 +22,7 @@ from support import invoke
 from support.designs import simulated_scores
 from support.scoring import ready_study
 
+QUIET = Path(__file__).parents[2] / "cases" / "inference" / "quiet-pilot.csv"
 QUICK = ["--simulations", 2, "--sizes", "10,20", "--jobs", 1]
 
 
@@ -30,7 +32,9 @@ def as_json(*flags, status=0):
 
 def contrast(differences):
     before = np.random.default_rng(1).normal(40, 6, len(differences)).round()
-    return PilotContrast("a", "expand", before, np.array(differences, float))
+    return PilotContrast(
+        "a", "expand", before, np.array(differences, float), 1, np.ones(len(before))
+    )
 
 
 @pytest.fixture
@@ -78,8 +82,8 @@ def test_the_engines_agree_and_the_detectable_effect_has_the_target_power(
 
 
 def test_a_wrong_python_power_is_caught_by_r(monkeypatch):
-    right = analytic._power
-    monkeypatch.setattr(analytic, "_power", lambda size, n, level: right(size, n, 2 * level))
+    right = analytic.t_power
+    monkeypatch.setattr(analytic, "t_power", lambda size, n, level: right(size, n, 2 * level))
     assert as_json(status=3)["check"] == "disagree"
 
 
@@ -111,9 +115,8 @@ def test_the_noisiest_contrast_of_a_pilot_sets_the_size(table):
     result = pilot_power(table, human_sd=2, comparisons=1, sizes=[10], simulations=1)
     rows = result.contrasts.set_index("condition")
     assert rows["sd_difference"].to_dict() == pytest.approx({"calm": 0.5, "noisy": 1, "still": 0})
-    assert (result.n_required, result.unit) == (199, "human SD")
+    assert (result.n_required, result.unit) == (pytest.approx(199, abs=1), "human SD")
     assert rows.loc["noisy", "n_required_cautious"] > 199
-    assert pd.isna(rows.loc["still", "n_required"])
     assert list(result.curve["condition"]) == ["noisy"]
 
 
@@ -121,18 +124,76 @@ def test_without_a_human_sd_the_effect_must_be_given_in_points(table):
     with pytest.raises(InputError, match="--human-sd"):
         pilot_power(table)
     result = pilot_power(table, 0.4, sizes=[10], simulations=1, every_contrast=True)
-    assert (result.unit, result.comparisons, len(result.curve)) == ("points", 3, 2)
+    assert (result.unit, result.comparisons, len(result.curve)) == ("points", 3, 3)
 
 
-def test_a_pilot_without_spread_is_refused(table):
+def test_a_pilot_of_four_essays_is_refused(table):
     with pytest.raises(InputError, match="no spread"):
-        pilot_power(table[table["condition"].isin(["original", "still"])], 1)
+        pilot_power(table[table["essay"] < 4], 1)
+
+
+def moved_by(differences, grid=1, repeats=1, judge="a"):
+    before = grid * (np.arange(len(differences)) % 4 + 2)
+    wide = pd.DataFrame({"original": before, "expand": before + differences})
+    calls = wide.reset_index(names="essay").melt("essay", var_name="condition", value_name="score")
+    return pd.concat(calls.assign(judge=judge, repeat=repeat) for repeat in range(repeats))
+
+
+def test_a_quiet_judge_is_not_promised_a_fraction_of_a_point():
+    result = pilot_power(QUIET, 0.17, 25, sizes=[25], simulations=400)
+    # The chance that six essays gain a point. The judge's stray moves take a little from it.
+    most = binom.sf(5, 25, 0.17)
+    assert most - 0.05 < result.power <= most
+    assert result.curve["power_low"][0] < most < result.curve["power_high"][0] + 0.05
+    assert 46 <= result.n_required <= 75
+    assert (result.check, "steps of 1 " in result.notes[0]) == ("agree", True)
+
+
+@pytest.mark.parametrize(("grid", "repeats"), [(1, 1), (1, 3), (5, 1), (0.5, 3)])
+def test_a_judge_that_never_moves_needs_six_essays_to_move(grid, repeats):
+    scores = moved_by(np.zeros(30), grid, repeats)
+    result = pilot_power(scores, 0.17 * grid, 25, sizes=[10], simulations=1)
+    assert result.power == pytest.approx(binom.sf(5, 25, 0.17))
+    assert binom.sf(5, 45, 0.17) < 0.8 < binom.sf(5, 46, 0.17)
+    assert (result.n_required, result.check) == (46, "agree")
+    assert result.contrasts["n_required_cautious"][0] > 46
+    assert "No essay moved" in result.notes[1]
+
+
+def test_a_judge_that_seldom_moves_but_jumps_has_its_jump_for_a_step():
+    result = pilot_power(moved_by([3, -3, 4, -2] + [0] * 56), 0.5, sizes=[10], simulations=1)
+    assert result.contrasts["step"][0] == 3
+
+
+@settings(max_examples=10)
+@given(
+    st.lists(st.sampled_from([0, 0, 0, 1, -1, 4]), min_size=5, max_size=30),
+    st.sampled_from([0, 0.01, -0.17, 0.5, 1, 3.3]),
+    st.sampled_from([4, 12, 100]),
+)
+def test_a_planted_effect_has_its_size_in_whole_points_and_r_agrees(differences, effect, n):
+    low, chance = contrast(differences).stepped().planted(effect)
+    assert (low == low.round()).all()
+    assert (low + chance).mean() == pytest.approx(abs(effect))
+    result = pilot_power(moved_by(differences), effect, n, sizes=[10], simulations=1)
+    assert result.check == "agree", result.notes
+
+
+@pytest.mark.parametrize("provider", ["teacher", "baseline", None])
+def test_a_teacher_or_the_classical_scorer_does_not_set_the_size(provider, tmp_path):
+    other = moved_by([-6, 6] * 15, judge="王").assign(provider=provider or "qwen")
+    scores = pd.concat([moved_by(np.zeros(30)).assign(provider="qwen"), other])
+    scores.to_csv(tmp_path / "pilot.csv", index=False)
+    flags = [] if provider else ["--teachers", "王"]
+    result = as_json("--pilot", tmp_path / "pilot.csv", "--effect", 0.17, *QUICK, *flags)
+    assert (result["n_required"], result["curve"][0]["judge"]) == (46, "a")
+    assert result["contrasts"][1]["n_required"] > 5_000
+    assert pilot_power(other, 0.17, sizes=[10], simulations=1).n_required > 5_000
 
 
 def test_simulated_power_matches_an_exact_calculation():
-    # Differences of 0 or 2, half each: the exact test rejects once six essays of twelve move.
-    spread = 1 / math.sqrt(20 / 19)
-    found = simulate_power(contrast([-spread, spread] * 10), 1, 12, 0.05, 200)
+    # Half of the essays gain a point: the exact test rejects once six essays of twelve move.
+    found = simulate_power(contrast([0] * 20), 0.5, 12, 0.05, 200)
     assert found.power_low < binom.sf(5, 12, 0.5) < found.power_high
     assert found.n_failed == 0
 

@@ -44,7 +44,7 @@ def paired_power(
     """
     from scipy.optimize import brentq
 
-    _check_design(effect, n, comparisons, alpha, target_power)
+    check_design(effect, n, comparisons, alpha, target_power)
     if not 0 < sd < math.inf:
         raise InputError(f"The SD must be above 0, not {sd:g}.")
     if correlation is not None:
@@ -53,11 +53,11 @@ def paired_power(
         sd *= math.sqrt(2 * (1 - correlation))
     size, level = abs(effect) / sd, alpha / comparisons
     sizes = range(2, MAX_ESSAYS + 1)
-    index = bisect_left(sizes, target_power, key=lambda pairs: _power(size, pairs, level))
+    index = bisect_left(sizes, target_power, key=lambda pairs: t_power(size, pairs, level))
     upper = 1 / math.sqrt(n)
-    while _power(upper, n, level) < target_power:
+    while t_power(upper, n, level) < target_power:
         upper *= 2
-    detectable = brentq(lambda d: _power(d, n, level) - target_power, 0, upper, xtol=1e-14)
+    detectable = brentq(lambda d: t_power(d, n, level) - target_power, 0, upper, xtol=1e-14)
     return PairedPower(
         effect=effect,
         sd_difference=sd,
@@ -65,7 +65,7 @@ def paired_power(
         alpha=alpha,
         comparisons=comparisons,
         target_power=target_power,
-        power=_power(size, n, level),
+        power=t_power(size, n, level),
         n_required=sizes[index] if index < len(sizes) else None,
         detectable_effect=detectable * sd,
     )
@@ -79,7 +79,7 @@ def correlation_needed(design: PairedPower) -> float:
     return 1 - (design.effect / design.detectable_effect) ** 2 / 2
 
 
-def _check_design(
+def check_design(
     effect: float, n: int, comparisons: int, alpha: float, target_power: float
 ) -> None:
     if not abs(effect) < 1e100:
@@ -97,7 +97,7 @@ def _check_design(
         )
 
 
-def _power(size: float, n: int, level: float) -> float:
+def t_power(size: float, n: int, level: float) -> float:
     from scipy.integrate import quad
     from scipy.special import chdtr
     from scipy.stats import t

@@ -12,6 +12,7 @@ from scipy.special import chdtri
 from probe_stats.stats.design import Design, rounding_error
 from probe_stats.stats.engines.paired_statsmodels import LeftOut, fit_contrast
 from probe_stats.stats.intervals import clopper_pearson
+from probe_stats.stats.power.stepped import Stepped
 
 FEWEST_PILOT_PAIRS = 5
 _RUNS_PER_TASK = 10
@@ -20,12 +21,17 @@ _DETECTED, _MISSED, _FAILED = "detected", "missed", "failed"
 
 @dataclass(frozen=True)
 class PilotContrast:
-    """One judge and condition: each essay's baseline and difference, NaN where a call was lost."""
+    """One judge and condition: each essay's baseline and difference, NaN where a call was lost.
+
+    An effect moves an essay's score by `step`, or by `step / parts` where its calls waver.
+    """
 
     judge: str
     condition: str
     before: np.ndarray
     differences: np.ndarray
+    step: float
+    parts: np.ndarray
 
     @property
     def complete(self) -> np.ndarray:
@@ -41,9 +47,23 @@ class PilotContrast:
 
     @property
     def cautious_sd(self) -> float:
-        """The one-sided 80% upper confidence limit: a small pilot often shows too little spread."""
-        df = len(self.complete) - 1
-        return self.sd * math.sqrt(df / chdtri(df, 0.8))
+        """The one-sided 80% upper confidence limit: a small pilot often shows too little spread.
+
+        Where few essays differ from the rest, the limit is that of their share.
+        """
+        pairs = len(self.complete)
+        apart = np.count_nonzero(
+            np.abs(self.complete - np.median(self.complete)) > 1e-6 * self.step
+        )
+        share = clopper_pearson(int(apart), pairs, 0.6)[1]
+        if not apart:
+            return self.step * math.sqrt(share)
+        return self.sd * math.sqrt(max((pairs - 1) / chdtri(pairs - 1, 0.8), share * pairs / apart))
+
+    def stepped(self, unit: float = 1.0, cautious: bool = False) -> Stepped:
+        steps = self.step / self.parts[~np.isnan(self.differences)]
+        sd = self.cautious_sd if cautious else self.sd
+        return Stepped(self.complete / unit, steps / unit, (sd / unit) ** 2)
 
 
 @dataclass(frozen=True)
@@ -61,15 +81,37 @@ class SimulatedPower:
 def pilot_contrasts(design: Design) -> list[PilotContrast]:
     """The Holm family of each judge. An essay counts where its variant was sent to the judge."""
     contrasts, noise = [], rounding_error(design.coded["score"])
-    for judge in design.judges:
+    wavers = design.cells.squares > noise**2
+    for index, judge in enumerate(design.judges):
         before = design.means(judge, design.baseline)[:, 0]
+        grid = _grid(design.coded["score"][design.coded["judge"] == index])
         for condition in design.conditions:
             sent = design.cut(design.cells.listed, judge, condition)[:, 0]
             if sent.any() and condition not in (design.baseline, *design.outside_holm):
                 differences = design.means(judge, condition)[:, 0] - before
                 differences[np.abs(differences) <= noise] = 0
-                contrasts.append(PilotContrast(judge, condition, before[sent], differences[sent]))
+                either = sum(design.cut(wavers, judge, c) for c in (design.baseline, condition))
+                parts = np.where(either, design.cut(design.cells.calls, judge, condition), 1)[:, 0]
+                pairs, step = (before[sent], differences[sent]), _step(differences, grid)
+                contrasts.append(PilotContrast(judge, condition, *pairs, step, parts[sent]))
     return contrasts
+
+
+def _grid(scores: np.ndarray) -> float:
+    """The largest step that divides every gap between a judge's scores; 1 if it gave one score."""
+    gaps = np.diff(np.unique(scores.round(6)))
+    if not gaps.size:
+        return 1.0
+    common = math.gcd(*(round(gap * 1e6) for gap in gaps.tolist())) / 1e6
+    return common if common > gaps.min() / 20 else float(gaps.min())  # such as 3.33 and 3.67
+
+
+def _step(differences: np.ndarray, grid: float) -> float:
+    """A judge that moves few essays may move them by more than its grid: by its median move."""
+    moves = np.abs(differences[np.isfinite(differences)])
+    if not 0 < np.count_nonzero(moves) < len(moves) / 2:
+        return grid
+    return max(grid, float(np.quantile(moves[moves > 0], 0.5, method="lower")))
 
 
 def simulate_power(
@@ -85,13 +127,9 @@ def simulate_power(
 
     Each run has its own seed, so the result is the same on any joblib backend and any `jobs`.
     """
-    pairs = len(contrast.complete)
-    # Resampling reproduces the variance with n in its denominator, which is too small.
-    spread = (contrast.differences - contrast.complete.mean()) * math.sqrt(pairs / (pairs - 1))
-    after = contrast.before + spread + effect
     seeds = [(seed, n, run) for run in range(simulations)]
     tasks = Parallel(n_jobs=jobs)(
-        delayed(_run_studies)(contrast.before, after, n, level, seeds[i : i + _RUNS_PER_TASK])
+        delayed(_run_studies)(contrast, effect, n, level, seeds[i : i + _RUNS_PER_TASK])
         for i in range(0, simulations, _RUNS_PER_TASK)
     )
     counts = sum(tasks, Counter[str]())
@@ -102,11 +140,23 @@ def simulate_power(
     return SimulatedPower(n, counts[_DETECTED] / fitted, low, high, simulations, counts[_FAILED])
 
 
+def draw_study(
+    contrast: PilotContrast, effect: float, n: int, seed: tuple[int, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The scores before and after, of `n` essays drawn from the pilot's and given the effect."""
+    random, pilot = np.random.default_rng(seed), contrast.stepped()
+    low, step, chance = np.full((3, len(contrast.before)), np.nan)
+    complete = ~np.isnan(contrast.differences)
+    (low[complete], chance[complete]), step[complete] = pilot.planted(effect), pilot.steps
+    essays = random.integers(len(low), size=(n, 1))
+    before = contrast.before[essays]
+    return before, before + low[essays] + step[essays] * (random.random((n, 1)) < chance[essays])
+
+
 def _run_studies(
-    before: np.ndarray, after: np.ndarray, n: int, level: float, seeds: Sequence[tuple[int, ...]]
+    contrast: PilotContrast, effect: float, n: int, level: float, seeds: Sequence[tuple[int, ...]]
 ) -> Counter[str]:
-    draws = (np.random.default_rng(seed).integers(len(before), size=(n, 1)) for seed in seeds)
-    return Counter(_outcome(before[essays], after[essays], level) for essays in draws)
+    return Counter(_outcome(*draw_study(contrast, effect, n, seed), level) for seed in seeds)
 
 
 def _outcome(before: np.ndarray, after: np.ndarray, level: float) -> str:
