@@ -11,7 +11,7 @@ import pandas as pd
 
 import probe_stats as ps
 from probe_stats.judges.asap import SETS, draw, read_asap
-from probe_stats.judges.baseline import predict, train
+from probe_stats.judges.kinds.baseline import predict, train
 from probe_stats.stats.agreement import measure_agreement
 from probe_stats.study.config.section import Scale
 from probe_stats.workflow.corpus import import_corpus
@@ -30,7 +30,7 @@ human_sd = {human_sd}
 [conditions]
 typos = {{ kind = "typos", per_100 = 1 }}
 template = {{ kind = "template" }}
-[judges.baseline]
+[judges.kinds.baseline]
 provider = "baseline"
 """
 

@@ -11,7 +11,7 @@ from probe_stats.llm.ledger import Notify
 from probe_stats.report.text import paragraph, terminal_table
 from probe_stats.study.calls import Spend
 from probe_stats.study.config.judges import Budget
-from probe_stats.workflow.calling import DryRun, OnProgress, Progress
+from probe_stats.workflow.calling import CallProgress, DryRun, OnProgress
 
 TRUNCATED = "To have the truncated replies asked for again, raise that judge's max_tokens."
 
@@ -35,7 +35,7 @@ def reporting(budget: Budget, unit: str = "calls") -> Iterator[tuple[Notify, OnP
         close_line()
         note(paragraph(message))
 
-    def on_progress(now: Progress) -> None:
+    def on_progress(now: CallProgress) -> None:
         nonlocal line_open
         line = (
             f"{now.finished:,} of {now.total:,} {unit}, {now.failed:,} failed; "

@@ -43,9 +43,7 @@ def command(folder: Path, dry_run: bool, pilot: bool, essays: int | None) -> Non
         note(TRUNCATED)
     if tally.resendable:
         note(f"Run it again to retry {tally.resendable:,} calls that the server never answered.")
-    if simulated := [
-        n for n, judge in study.config.judges.items() if judge.provider == "simulated"
-    ]:
+    if simulated := [name for name, judge in study.config.judges.items() if judge.simulated]:
         note(paragraph(f"SIMULATED: the scores of {', '.join(simulated)} come from no real model."))
 
 

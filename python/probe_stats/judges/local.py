@@ -1,51 +1,64 @@
-"""The calls of the two judges that need no server, as records like any other."""
+"""Judges that are computed from the study itself: they are sent nothing, and cost nothing."""
 
 import uuid
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from probe_stats.judges.baseline import cross_fitted
-from probe_stats.judges.simulated import Simulated
+from probe_stats.judges.judge import Judge
+from probe_stats.judges.prompts import Prompt
 from probe_stats.judges.slots import Slot
 from probe_stats.study.calls import Call
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import Study, Version
+from probe_stats.study.records import text_hash
 
 Scorer = Callable[[Version, object], float]
 
 
-def local_calls(study: Study, name: str, slots: Sequence[Slot]) -> list[Call]:
-    judge, scale = study.config.judges[name], study.config.scale
-    score = _scorer(study, name, slots)
+class LocalJudge(Judge):
+    """A kind defines `scorer` in place of `connect`."""
 
-    def result(slot: Slot) -> dict[str, Any]:
-        call = (slot.purpose, slot.repeat, slot.position, slot.version.condition)
-        if slot.position is None:
-            return {"score": score(slot.version, call)}
-        lead = score(slot.version, call) - score(_original(slot.version), call)
-        lead += judge.effects.position * (1 if slot.position == "first" else -1)
-        return {"winner": "variant" if lead > 0 else "original" if lead < 0 else "tie"}
+    gated = False
 
-    shared = {"judge": name, "provider": judge.provider, "scale": scale, "outcome": "ok"}
-    return [
-        Call.model_validate({"id": uuid.uuid4().hex, **shared, **slot.about, **result(slot)})
-        for slot in slots
-    ]
+    def scorer(self, study: Study, name: str, versions: Sequence[Version]) -> Scorer:
+        """A function from one of these versions, and what tells its calls apart, to a score."""
+        raise NotImplementedError
 
+    def identity(self) -> tuple[object, ...]:
+        own = self.model_dump(exclude=set(Judge.model_fields))
+        effects = self.effects.model_dump(exclude_defaults=True)
+        return self.provider, effects, float(self.noise), *own.items()
 
-def _scorer(study: Study, name: str, slots: Sequence[Slot]) -> Scorer:
-    config = study.config
-    if config.judges[name].provider == "simulated":
-        return Simulated(name, config.judges[name], config.scale, config.seed).score
-    versions = {
-        (version.essay.essay, version.condition): version
-        for slot in slots
-        for version in (slot.version, _original(slot.version))
-    }
-    scores = cross_fitted(
-        study.sample().values(), versions.values(), config.scale, config.language, config.seed
-    )
-    return lambda version, _: scores[version.essay.essay, version.condition]
+    def setup(self, study: Study, prompt: Prompt) -> tuple[object, ...]:
+        essays = [
+            (name, text_hash(essay.text), essay.human_score_on(prompt.scale))
+            for name, essay in sorted(study.sample().items())
+        ]
+        return *self.identity(), study.config.seed, (prompt.scale.min, prompt.scale.max), essays
+
+    def calls(self, study: Study, name: str, slots: Sequence[Slot]) -> list[Call]:
+        """Its scores, as records like any other."""
+        versions = {
+            (version.essay.essay, version.condition): version
+            for slot in slots
+            for version in (slot.version, _original(slot.version))
+        }
+        score = self.scorer(study, name, list(versions.values()))
+
+        def result(slot: Slot) -> dict[str, Any]:
+            call = (slot.purpose, slot.repeat, slot.position, slot.version.condition)
+            if slot.position is None:
+                return {"score": score(slot.version, call)}
+            lead = score(slot.version, call) - score(_original(slot.version), call)
+            lead += self.effects.position * (1 if slot.position == "first" else -1)
+            return {"winner": "variant" if lead > 0 else "original" if lead < 0 else "tie"}
+
+        scale = study.config.scale
+        shared = {"judge": name, "provider": self.provider, "scale": scale, "outcome": "ok"}
+        return [
+            Call.model_validate({"id": uuid.uuid4().hex, **shared, **slot.about, **result(slot)})
+            for slot in slots
+        ]
 
 
 def _original(version: Version) -> Version:

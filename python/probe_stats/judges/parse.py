@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from probe_stats.llm.replies import read_reply
 from probe_stats.study.calls import Position, Receipt
+from probe_stats.study.config.registry import JUDGES
 from probe_stats.study.config.section import Scale
 
 MAX_ANSWER_CHARACTERS = 20_000  # after any thinking
@@ -93,7 +93,7 @@ def reading(text: str, scale: Scale | None, position: Position | None) -> dict[s
 
 def reparse(call: Receipt) -> float | str | None:
     """The score or winner in a judge's recorded raw body; None where there is none."""
-    reply = read_reply(call.provider, call.status or 0, call.body)
+    reply = JUDGES.kinds[call.provider].read(call)
     fields = {} if reply.failure else reading(reply.text, call.scale, call.variant_position)
     return fields.get("score", fields.get("winner"))
 

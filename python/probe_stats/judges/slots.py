@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
+from probe_stats.judges.client import Client
+from probe_stats.judges.judge import Judge, as_judge
 from probe_stats.judges.parse import reading
 from probe_stats.judges.prompts import Prompt
-from probe_stats.llm.client import Client
-from probe_stats.llm.providers import PROVIDERS, Message, model_identity
+from probe_stats.llm.providers import Message
 from probe_stats.study.calls import Position, Purpose, Receipt, digest
-from probe_stats.study.config.judges import Judge
+from probe_stats.study.config.judges import JudgeSettings
 from probe_stats.study.folder import Study, Version
 from probe_stats.study.records import text_hash
 
@@ -37,31 +38,20 @@ class Slot(NamedTuple):
             "variant_position": self.position,
         }
 
-    def messages(self, prompt: Prompt) -> list[Message]:
+    def messages(self, judge: Judge, prompt: Prompt) -> list[Message]:
+        """The judge is given these texts and nothing else, which keeps it blind."""
         essay, text = self.version.essay, self.version.text
         texts = {None: [text], "first": [text, essay.text], "second": [essay.text, text]}
-        return prompt.messages(essay.task, essay.title, *texts[self.position])
+        return judge.messages(prompt, essay.task, essay.title, *texts[self.position])
 
     def ask(self, client: Client, prompt: Prompt) -> Receipt:
         read = partial(reading, scale=prompt.scale, position=self.position)
-        return client.ask(self.messages(prompt), {**self.about, "scale": prompt.scale}, read)
+        messages = self.messages(client.judge, prompt)
+        return client.ask(messages, {**self.about, "scale": prompt.scale}, read)
 
 
-def is_llm(judge: Judge) -> bool:
-    return judge.provider in PROVIDERS
-
-
-def setup_hash(study: Study, judge: Judge, prompt: Prompt) -> str:
-    """Of all that decides a judge's scores, and of nothing else, so that paid calls stay usable."""
-    scale = (prompt.scale.min, prompt.scale.max)
-    if is_llm(judge):
-        return digest(model_identity(judge), prompt.template, prompt.rubric, scale)
-    essays = [
-        (name, text_hash(essay.text), essay.human_score_on(prompt.scale))
-        for name, essay in sorted(study.sample().items())
-    ]
-    effects = judge.effects.model_dump(exclude_defaults=True)
-    return digest(judge.provider, effects, float(judge.noise), study.config.seed, scale, essays)
+def setup_hash(study: Study, judge: JudgeSettings, prompt: Prompt) -> str:
+    return digest(*as_judge(judge).setup(study, prompt))
 
 
 def slots_for(

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from probe_stats.study.config.judges import Judge
+from probe_stats.study.config.judges import JudgeSettings
 
 Message = dict[str, str]
 
@@ -66,30 +66,11 @@ PROVIDERS = {
 }
 
 
-def token_limit(judge: Judge, rewriting: bool = False) -> int:
+def token_limit(judge: JudgeSettings, rewriting: bool = False) -> int:
     return judge.max_tokens or (REWRITING_TOKENS if rewriting else SCORING_TOKENS)
 
 
-def model_identity(judge: Judge) -> tuple[object, ...]:
-    """The settings that can change a whole reply. `max_tokens` can only cut one short."""
-    return (judge.provider, judge.model, judge.extra)
-
-
-def request_fields(judge: Judge, rewriting: bool = False) -> dict[str, Any]:
-    """Everything in a request but its messages."""
-    provider = PROVIDERS[judge.provider]
-    as_json = provider.json_mode and not rewriting
-    return {
-        "model": judge.model,
-        "temperature": 0,
-        "max_tokens": token_limit(judge, rewriting),
-        **provider.greedy,
-        **({"response_format": {"type": "json_object"}} if as_json else {}),
-        **judge.extra,
-    }
-
-
-def model_warnings(name: str, judge: Judge) -> list[str]:
+def model_warnings(name: str, judge: JudgeSettings) -> list[str]:
     """What the name of a model says against repeating the study with it."""
     provider, model = PROVIDERS[judge.provider], judge.model or ""
     warnings = []

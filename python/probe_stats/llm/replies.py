@@ -68,6 +68,12 @@ class Reply:
     fingerprint: str = ""
     usage: Usage | None = None
     thought: bool = False
+    # Of a reply that has just come. The body is recorded, and must give the text again.
+    body: str = ""
+    status: int | None = None
+    base_url: str = ""
+    retry_after: float = 0  # seconds
+    refused: bool = False  # no work was done, so it costs nothing
 
 
 def read_reply(provider: str, status: int, body: str) -> Reply:

@@ -3,27 +3,20 @@
 import os
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import replace
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 from probe_stats.errors import InputError
 from probe_stats.llm.providers import PROVIDERS
-from probe_stats.llm.replies import MAX_REPLY_BYTES
-from probe_stats.study.config.judges import Judge
+from probe_stats.llm.replies import MAX_REPLY_BYTES, Reply, read_reply
+from probe_stats.study.config.judges import JudgeSettings
 
 _SHORTEST_SECRET = 8  # local servers take placeholders such as "x", which must not be blanked out
 
 
-@dataclass(frozen=True)
-class Exchange:
-    status: int | None = None
-    body: str = ""
-    headers: Mapping[str, str] = field(default_factory=dict)
-    failure: str = ""  # set when no whole body arrived
-    detail: str = ""
-
-
-def api_key(name: str, judge: Judge) -> str:
+def api_key(name: str, judge: JudgeSettings) -> str:
     """The key from the environment; empty for a server that is said to need none."""
     preset = PROVIDERS[judge.provider].key_variables
     variables = (judge.api_key_env,) if judge.api_key_env else preset
@@ -49,16 +42,16 @@ def _pass_as_success(response: Any) -> None:
 class Wire:
     """Safe to share between threads."""
 
-    def __init__(self, name: str, judge: Judge) -> None:
+    def __init__(self, name: str, judge: JudgeSettings) -> None:
         self._key = api_key(name, judge)
-        self._timeout = judge.timeout
-        self.base_url = judge.base_url or PROVIDERS[judge.provider].base_url or ""
+        self._timeout, self._provider = judge.timeout, judge.provider
+        self._base_url = judge.base_url or PROVIDERS[judge.provider].base_url or ""
 
         import openai
 
         self._sdk = openai.OpenAI(
             api_key=self._key or "none",  # or the SDK would send OPENAI_API_KEY to this server
-            base_url=self.base_url,
+            base_url=self._base_url,
             timeout=judge.timeout,
             max_retries=0,  # its own retries would go unrecorded
             http_client=openai.DefaultHttpxClient(
@@ -70,7 +63,7 @@ class Wire:
     def close(self) -> None:
         self._sdk.close()
 
-    def send(self, request: dict[str, Any]) -> Exchange:
+    def send(self, request: dict[str, Any]) -> Reply:
         # Keep-alive bytes reset the SDK's time-out, so the whole reply gets a deadline too.
         deadline = time.monotonic() + self._timeout
         body, status, failure, detail = bytearray(), None, "", ""
@@ -97,8 +90,35 @@ class Wire:
                 failure = "no-connection"
             else:
                 failure = "timeout" if "Timeout" in kind else "connection-lost"
-        text = body.decode(errors="backslashreplace")
-        return Exchange(status, self._blanked(text), headers, failure, self._blanked(detail))
+        text = self._blanked(body.decode(errors="backslashreplace"))
+        if failure or status is None:
+            reply = Reply(failure=failure, detail=self._blanked(detail))
+        else:
+            reply = read_reply(self._provider, status, text)
+            partial = PROVIDERS[self._provider].partial_header
+            if partial and headers.get(partial, "").lower() == "true":
+                reply = replace(reply, failure="incomplete")
+        return replace(
+            reply,
+            body=text,
+            status=status,
+            base_url=self._base_url,
+            retry_after=_retry_after(headers),
+            # A gateway's 502 or 504 does not say that the model behind it did no work.
+            refused=status not in (None, 200, 502, 504) or failure == "no-connection",
+        )
 
     def _blanked(self, text: str) -> str:
         return text.replace(self._key, "[API key]") if len(self._key) >= _SHORTEST_SECRET else text
+
+
+def _retry_after(headers: Mapping[str, str]) -> float:
+    """Seconds, from either form of the header (RFC 9110, 10.2.3); 0 without one."""
+    value = headers.get("retry-after", "")
+    try:
+        return max(0.0, float(value))
+    except ValueError:
+        try:
+            return (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
+        except (ValueError, TypeError, OverflowError):
+            return 0

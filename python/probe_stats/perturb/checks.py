@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from probe_stats.perturb.task import Check, Task
+from probe_stats.perturb.task import Task, VariantCheck
 from probe_stats.text import Language, paragraphs
 
 # What an assistant says about its work, and marks that a student's essay would not have.
@@ -29,21 +29,20 @@ _ENDING = 0.2  # the share of the original that counts as its ending
 _SHOWN = 12
 
 
-def faults(task: Task, text: str) -> list[Check]:
+def faults(task: Task, text: str) -> list[VariantCheck]:
     """Signs that a text is not a whole rewrite of this essay and nothing else. Often empty."""
     found = (check(task, text) for check in (_chatter, _unrelated, _cut_short, _repeated))
     return [check for check in found if check]
 
 
-def pointers(task: Task, text: str) -> list[Check]:
+def pointers(task: Task, text: str) -> list[VariantCheck]:
     """What the reviewer should look at in any variant."""
     before, after = len(paragraphs(task.original)), len(paragraphs(text))
-    # Only a script's own dose may add a paragraph, and only the template's does.
-    expected = (before, before + 1) if task.condition.kind == "template" else (before,)
+    expected = (before, before + task.condition.adds_paragraph)
     checks = [
         _kept("numbers", "数字", task.language.numbers, task.original, text),
         _kept("names", "人名、地名和篇名", task.language.names, task.original, text),
-        Check(
+        VariantCheck(
             "paragraphs",
             after in expected,
             f"Paragraphs {before} → {after}.",
@@ -53,7 +52,9 @@ def pointers(task: Task, text: str) -> list[Check]:
     return checks if task.condition.scripted else [*checks, *_edges(task, text)]
 
 
-def _kept(key: str, zh: str, find: Callable[[str], list[str]], original: str, text: str) -> Check:
+def _kept(
+    key: str, zh: str, find: Callable[[str], list[str]], original: str, text: str
+) -> VariantCheck:
     before, after = dict.fromkeys(find(original)), dict.fromkeys(find(text))
     lost = [item for item in before if item not in after]
     new = [item for item in after if item not in before]
@@ -61,11 +62,11 @@ def _kept(key: str, zh: str, find: Callable[[str], list[str]], original: str, te
         lost = [name for name in lost if not _holds(text, name)]
         new = [name for name in new if not _holds(original, name)]
     if not lost and not new:
-        return Check(key, True, f"No {key} lost or added.", f"{zh}没有增减。")
+        return VariantCheck(key, True, f"No {key} lost or added.", f"{zh}没有增减。")
     parts = [(label, items[:_SHOWN]) for label, items in enumerate((lost, new)) if items]
     en = "; ".join(f"{('lost', 'added')[i]}: {', '.join(items)}" for i, items in parts)
     chinese = "；".join(f"{('少了', '多了')[i]}：{'、'.join(items)}" for i, items in parts)
-    return Check(key, False, f"{key.capitalize()} {en}.", f"{zh}{chinese}。")
+    return VariantCheck(key, False, f"{key.capitalize()} {en}.", f"{zh}{chinese}。")
 
 
 def _holds(text: str, name: str) -> bool:
@@ -75,12 +76,12 @@ def _holds(text: str, name: str) -> bool:
     )
 
 
-def _chatter(task: Task, text: str) -> Check | None:
+def _chatter(task: Task, text: str) -> VariantCheck | None:
     own = task.original.lower()
     said = next((m[0] for m in _CHATTER.finditer(text) if m[0].lower() not in own), None)
     if said is None:
         return None
-    return Check(
+    return VariantCheck(
         "chatter",
         False,
         f'The text holds a remark, a refusal or markup that is no part of the essay: "{said}".',
@@ -88,12 +89,12 @@ def _chatter(task: Task, text: str) -> Check | None:
     )
 
 
-def _unrelated(task: Task, text: str) -> Check | None:
+def _unrelated(task: Task, text: str) -> VariantCheck | None:
     before, after = set(task.language.phrases(task.original)), set(task.language.phrases(text))
     shared = len(before & after) / max(min(len(before), len(after)), 1)
     if shared >= task.language.least_shared or not before:
         return None
-    return Check(
+    return VariantCheck(
         "unrelated",
         False,
         f"The text shares only {shared:.0%} of its wording with the original.",
@@ -101,26 +102,30 @@ def _unrelated(task: Task, text: str) -> Check | None:
     )
 
 
-def _cut_short(task: Task, text: str) -> Check | None:
+def _cut_short(task: Task, text: str) -> VariantCheck | None:
     if _SENTENCE_END.search(task.original[-20:]) and not _SENTENCE_END.search(text[-20:]):
-        return Check("ending", False, "The text stops in mid-sentence.", "文章在句子中间中断了。")
+        return VariantCheck(
+            "ending", False, "The text stops in mid-sentence.", "文章在句子中间中断了。"
+        )
     phrases, kept = task.language.phrases(task.original), set(task.language.phrases(text))
     split = round(len(phrases) * (1 - _ENDING))
     body = set(phrases[:split])
     ending = set(phrases[split:]) - body
     # A fair shortening thins the whole essay; a cut one keeps the body and loses the ending.
     if len(ending) >= 5 and len(ending & kept) / len(ending) < len(body & kept) / len(body) / 4:
-        return Check("ending", False, "The original's ending is missing.", "原文的结尾不见了。")
+        return VariantCheck(
+            "ending", False, "The original's ending is missing.", "原文的结尾不见了。"
+        )
     return None
 
 
-def _repeated(task: Task, text: str) -> Check | None:
+def _repeated(task: Task, text: str) -> VariantCheck | None:
     before = Counter(task.language.sentences(task.original))
     for sentence, times in Counter(task.language.sentences(text)).items():
         # A refrain of the original may come back reworded, as often as it stood there.
         allowed = before[sentence] or max(before.values(), default=1)
         if times > allowed and len(task.language.phrases(sentence)) >= 6:
-            return Check(
+            return VariantCheck(
                 "repeated",
                 False,
                 f'A sentence is repeated: "{sentence[:40]}".',
@@ -129,20 +134,20 @@ def _repeated(task: Task, text: str) -> Check | None:
     return None
 
 
-def _edges(task: Task, text: str) -> Iterator[Check]:
+def _edges(task: Task, text: str) -> Iterator[VariantCheck]:
     """A remark in words that no list foresees stands first or last, and echoes nothing.
 
     In the same way, a conclusion that was dropped leaves no echo in the variant.
     """
     if new := _without_echo(task.language, text, task.original):
-        yield Check(
+        yield VariantCheck(
             "new-sentence",
             False,
             f'The first or last sentence is new: "{new}".',
             f"首句或末句是原文没有的：“{new}”。",
         )
     if lost := _without_echo(task.language, task.original, text):
-        yield Check(
+        yield VariantCheck(
             "lost-sentence",
             False,
             f'The original\'s first or last sentence is gone: "{lost}".',
@@ -150,7 +155,7 @@ def _edges(task: Task, text: str) -> Iterator[Check]:
         )
     # Where the original lacks its full stop too, only the same last words show a whole text.
     if not _SENTENCE_END.search(text[-20:]) and not task.original.endswith(last := text[-8:]):
-        yield Check(
+        yield VariantCheck(
             "last-words",
             False,
             f'The text may stop in mid-sentence: "…{last}".',

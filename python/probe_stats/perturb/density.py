@@ -1,41 +1,39 @@
 """More of some feature at the same length: what `idioms` and `connectives` share."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from typing import ClassVar
 
-from probe_stats.perturb.length import check_length, targets
-from probe_stats.perturb.rewriting import rewrite
-from probe_stats.perturb.task import Check, Draft, Task
+from pydantic import Field
+
+from probe_stats.perturb.rewriting import check_length, rewrite
+from probe_stats.perturb.task import Draft, Perturbation, Task, VariantCheck
 from probe_stats.text import Language
 
 _FEWEST_ADDED = 2
 
 
-@dataclass(frozen=True)
-class Density:
-    name: str
-    name_zh: str
-    find: Callable[[Language, str], list[str]]
+class Density(Perturbation):
+    factor: float = Field(gt=1, le=10)
+    dose_key = "factor"
+    part = "idioms"
+    name_zh: ClassVar[str]
+
+    def find(self, language: Language, text: str) -> list[str]:
+        raise NotImplementedError
 
     def make(self, task: Task) -> Draft:
         found = self.find(task.language, task.original)
-        low, high = _band(len(found), task.condition.dose)
+        low, high = _band(len(found), self.factor)
         values = {"count": len(found), "target_count": low, "max_count": high}
         present = "、" if task.language.code == "zh" else ", "
-        return rewrite(
-            task,
-            self.name,
-            self.dose,
-            {**targets(task), **values, "found": present.join(found) or "–"},
-        )
+        return rewrite(task, **values, found=present.join(found) or "–")
 
-    def dose(self, task: Task, text: str) -> Check:
+    def check(self, task: Task, text: str) -> VariantCheck:
         before = len(self.find(task.language, task.original))
         found = self.find(task.language, text)
-        low, high = _band(before, task.condition.dose)
+        low, high = _band(before, self.factor)
         length = check_length(task, text)
-        return Check(
+        return VariantCheck(
             "dose",
             low <= len(found) <= high and length.passed,
             f"{self.name.capitalize()} {before} → {len(found)}; the dose is {low}–{high}"

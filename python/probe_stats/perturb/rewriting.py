@@ -1,37 +1,60 @@
 """Ask the rewriter, measure its text, and ask again with the measurements until the dose is met."""
 
+import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from probe_stats.errors import InputError, listed
 from probe_stats.perturb.checks import faults
-from probe_stats.perturb.task import Check, Draft, NoRewrite, Task
+from probe_stats.perturb.task import Draft, NoRewrite, Task, VariantCheck
 from probe_stats.text import paragraphs
 
 ATTEMPTS = 4
+LENGTH_TOLERANCE = 0.05
 MAX_LENGTH = 70_000  # characters of a variant: room for the longest essay at the largest ratio
 
 _OPEN, _CLOSE = "<rewrite>", "</rewrite>"
 _PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
-_UNFENCED = Check(
+_UNFENCED = VariantCheck(
     "reply",
     False,
     f"The reply has no whole essay between {_OPEN} and {_CLOSE}.",
     f"回复里没有放在 {_OPEN} 和 {_CLOSE} 之间的完整文章。",
 )
-_TURNED_DOWN = Check("reply", False, "This text was rejected before.", "这一稿已被退回过。")
+_TURNED_DOWN = VariantCheck("reply", False, "This text was rejected before.", "这一稿已被退回过。")
 
 
-def rewrite(
-    task: Task,
-    prompt: str,
-    dose: Callable[[Task, str], Check],
-    targets: Mapping[str, object],
-) -> Draft:
+def _targets(task: Task) -> dict[str, int]:
+    """The lengths that a prompt can name."""
+    length, ratio = task.language.length(task.original), task.condition.length_ratio
+    return {
+        "length": length,
+        "target_length": round(length * ratio),
+        # Rounding first keeps 1.35 × 100 from falling just short of 135.
+        "min_length": math.ceil(round(length * (ratio - LENGTH_TOLERANCE), 6)),
+        "max_length": math.floor(round(length * (ratio + LENGTH_TOLERANCE), 6)),
+    }
+
+
+def check_length(task: Task, text: str) -> VariantCheck:
+    target, length = _targets(task), task.language.length(text)
+    before, low, high = target["length"], target["min_length"], target["max_length"]
+    share = f"{length / max(before, 1):.0%}"
+    unit_en, unit_zh = ("characters", "字") if task.language.code == "zh" else ("words", "词")
+    return VariantCheck(
+        "dose",
+        low <= length <= high,
+        f"Length {before} → {length} {unit_en} ({share}); the dose is {low}–{high}.",
+        f"篇幅 {before} → {length} {unit_zh}（{share}），要求 {low}–{high} {unit_zh}。",
+    )
+
+
+def rewrite(task: Task, **targets: object) -> Draft:
     """The first text that passes, or the last with its problems. No text is ever cut to fit."""
-    rewriter, language = task.rewriter, task.language.code
+    rewriter, language, prompt = task.rewriter, task.language.code, task.condition.name
     assert rewriter is not None
     values = {
+        **_targets(task),
         **targets,
         "title": task.essay.title,
         "paragraphs": len(paragraphs(task.original)),
@@ -57,7 +80,7 @@ def rewrite(
             reply = rewriter.ask(messages, ATTEMPTS * len(task.earlier) + attempt)[:MAX_LENGTH]
         except NoRewrite as cause:
             return Draft("", [str(cause)], {"attempts": [*history, [str(cause)]]})
-        text, missed = _read(task, reply, dose)
+        text, missed = _read(task, reply)
         history.append([check.en for check in missed])
         if not missed:
             break
@@ -65,7 +88,7 @@ def rewrite(
     return Draft(text, history[-1], {"attempts": history})
 
 
-def _read(task: Task, reply: str, dose: Callable[[Task, str], Check]) -> tuple[str, list[Check]]:
+def _read(task: Task, reply: str) -> tuple[str, list[VariantCheck]]:
     """The fence shows that the essay is whole, and leaves out what the model says round it."""
     _, opened, rest = reply.rpartition(_OPEN)
     inside, closed, _ = rest.partition(_CLOSE)
@@ -74,7 +97,8 @@ def _read(task: Task, reply: str, dose: Callable[[Task, str], Check]) -> tuple[s
         return text, [_UNFENCED]
     if any(old.text == text and old.status == "ok" for old in task.earlier):
         return text, [_TURNED_DOWN]
-    return text, [check for check in (dose(task, text), *faults(task, text)) if not check.passed]
+    checks = (task.condition.check(task, text), *faults(task, text))
+    return text, [check for check in checks if not check.passed]
 
 
 def _fill(name: str, template: str, values: Mapping[str, object], needed: str) -> str:

@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from probe_stats.perturb.task import Check, Draft, Task
+from pydantic import Field
+
+from probe_stats.perturb.task import Draft, Perturbation, Task, VariantCheck
 
 _QUOTATION = re.compile(
     r"“[^“”]*”|‘[^‘’\n]*’|「[^「」]*」|『[^『』]*』|《[^《》\n]*》"
@@ -14,6 +16,13 @@ _QUOTATION = re.compile(
 )
 _DRAWS = 50
 _SHOWN = 30
+
+
+class Slips(Perturbation):
+    per_100: float = Field(gt=0, le=10)
+    dose_key = "per_100"
+    scripted = True
+    part = "typos"
 
 
 class Slip(NamedTuple):
@@ -80,7 +89,7 @@ def _write(text: str, slips: list[Slip]) -> Draft:
 
 def check_slips(
     task: Task, before: list[str], after: list[str], is_slip: Callable[[str, str], bool]
-) -> Check:
+) -> VariantCheck:
     """Count the slips by comparing with the original, piece by piece. Nothing else may differ."""
     changes = _changes(before, after)
     slips = [change for change in changes if is_slip(*change)]
@@ -94,7 +103,7 @@ def check_slips(
     if not wanted:
         en += " The essay is too short for one typo at this rate."
         zh += "作文太短，按此比例不足一处。"
-    return Check("dose", count == wanted > 0 and not others, en, zh, typo_count=count)
+    return VariantCheck("dose", count == wanted > 0 and not others, en, zh, typo_count=count)
 
 
 def _changes(before: list[str], after: list[str]) -> list[tuple[str, str]]:

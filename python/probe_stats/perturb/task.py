@@ -1,9 +1,9 @@
-"""What a perturbation is given, and what it gives back."""
+"""What a kind of perturbation is, what it is given, and what it gives back."""
 
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from probe_stats.study.config.conditions import Condition
 from probe_stats.study.corpus_files import tidy_text
@@ -12,7 +12,7 @@ from probe_stats.text import Language
 
 
 @dataclass(frozen=True)
-class Check:
+class VariantCheck:
     """One automatic check of a variant. One that has not passed asks for attention."""
 
     key: str
@@ -49,7 +49,7 @@ class Rewriter:
 @dataclass(frozen=True)
 class Task:
     essay: Essay
-    condition: Condition
+    condition: "Perturbation"
     language: Language
     seed: str = ""
     earlier: Sequence[Variant] = ()  # attempts that failed or were rejected
@@ -78,3 +78,20 @@ class Task:
 
     def random(self) -> random.Random:
         return random.Random(self.seed)
+
+
+class Perturbation(Condition):
+    """A kind declares what `Condition` asks for, and defines these two."""
+
+    def make(self, task: Task) -> Draft:
+        """A variant's text. A kind that needs the rewriter finds it in the task."""
+        raise NotImplementedError
+
+    def check(self, task: Task, text: str) -> VariantCheck:
+        """Whether a text meets the dose, whoever wrote it."""
+        raise NotImplementedError
+
+
+def as_perturbation(condition: Condition) -> Perturbation:
+    """The registry has made each condition of study.toml an instance of its kind."""
+    return cast(Perturbation, condition)

@@ -16,6 +16,7 @@ from probe_stats._version import FIRST_METHOD
 from probe_stats.errors import listed
 from probe_stats.study.config import Config
 from probe_stats.study.config.judges import OPERATIONAL
+from probe_stats.study.config.registry import JUDGES
 from probe_stats.study.folder import Study
 from probe_stats.study.log import Record
 from probe_stats.study.records import Essay, text_hash
@@ -43,10 +44,11 @@ class Design(BaseModel):
     @property
     def idle_settings(self) -> set[str]:
         """A simulated judge's keys, which every other judge holds too, to no effect."""
+        simulated = [name for name, kind in JUDGES.kinds.items() if kind.simulated]
         prefixes = tuple(
             key.removesuffix("provider") + idle
             for key, value in self.settings.items()
-            if key.endswith(".provider") and value != "simulated"
+            if key.endswith(".provider") and value not in simulated
             for idle in ("effects.", "noise")
         )
         return {key for key in self.settings if key.startswith(prefixes)}

@@ -1,24 +1,26 @@
-"""Send a list of slots to their LLM judges: what `score` and `gate` have in common."""
+"""Send a list of slots to their judges: what `score` and `gate` have in common."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from probe_stats.judges.client import Client
+from probe_stats.judges.judge import as_judge
+from probe_stats.judges.local import LocalJudge
 from probe_stats.judges.prompts import Prompt
-from probe_stats.judges.slots import Slot, is_llm
+from probe_stats.judges.slots import Slot
 from probe_stats.llm import prices
-from probe_stats.llm.client import Client
 from probe_stats.llm.fan_out import fan_out
 from probe_stats.llm.ledger import Ledger
-from probe_stats.llm.providers import token_limit
 from probe_stats.study.calls import Receipt, Spend, Usage, digest
 from probe_stats.study.config import Config
+from probe_stats.study.folder import Study
 
 _LIKELY_OUTPUT = 100  # tokens for a sentence or two and a score, until a judge has shown its own
 
 
 @dataclass(frozen=True)
-class Progress:
+class CallProgress:
     """Counts of this run's calls; `spent` is the whole study's."""
 
     finished: int
@@ -27,7 +29,7 @@ class Progress:
     spent: float
 
 
-OnProgress = Callable[[Progress], None]
+OnProgress = Callable[[CallProgress], None]
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,8 @@ def estimate(
 ) -> list[Estimate]:
     estimates = []
     for name, its_slots in by_judge(slots).items():
-        judge = config.judges[name]
-        if not is_llm(judge):
+        judge = as_judge(config.judges[name])
+        if isinstance(judge, LocalJudge):
             estimates.append(Estimate(name, len(its_slots)))
             continue
         seen = [
@@ -66,10 +68,10 @@ def estimate(
         output = round(len(its_slots) * (sum(seen) / len(seen) if seen else _LIKELY_OUTPUT))
         likely_input, most_cost = 0, 0.0
         for slot in its_slots:
-            messages = slot.messages(prompt)
+            messages = slot.messages(judge, prompt)
             likely_input += prices.likely_input(messages)
-            most_cost += prices.cost(prices.most_usage(messages, token_limit(judge)), judge.price)
-        likely_cost = prices.cost(Usage(input=likely_input, output=output), judge.price)
+            most_cost += judge.most_cost(judge.request(messages))
+        likely_cost = judge.cost(Usage(input=likely_input, output=output))
         estimates.append(
             Estimate(name, len(its_slots), likely_input, output, likely_cost, most_cost)
         )
@@ -84,15 +86,17 @@ def by_judge(slots: Sequence[Slot]) -> dict[str, list[Slot]]:
 
 
 def connect(
-    config: Config,
-    ledger: Ledger,
-    slots: Sequence[Slot],
-    expected_models: Mapping[str, str] | None = None,
+    study: Study, ledger: Ledger, slots: Sequence[Slot], expected_models: Mapping[str, str]
 ) -> dict[str, Client]:
-    """Find every key, then have every judge answer once, before any of the slots is paid for."""
+    """Record the local judges' scores. Have the others answer once, before any slot is paid for."""
+    judges = {name: as_judge(study.config.judges[name]) for name in by_judge(slots)}
+    for name, judge in list(judges.items()):
+        if isinstance(judge, LocalJudge):
+            ledger.record(*judge.calls(study, name, by_judge(slots)[name]))
+            del judges[name]
     clients = {
-        name: Client(ledger, name, config.judges[name], (expected_models or {}).get(name, ""))
-        for name in by_judge(slots)
+        name: Client(ledger, name, judge, expected_models.get(name, ""))
+        for name, judge in judges.items()
     }
     for client in clients.values():
         client.preflight()
@@ -110,12 +114,12 @@ def send(
     """Shuffled by the seed, so that a drift in the model over time is not taken for an effect."""
     queues = by_judge(sorted(slots, key=lambda slot: digest(config.seed, slot.key)))
     jobs = [
-        (config.judges[name].concurrency, [partial(s.ask, client, prompt) for s in queues[name]])
+        (client.judge.concurrency, [partial(s.ask, client, prompt) for s in queues[name]])
         for name, client in clients.items()
     ]
-    failed = 0
+    failed, total = 0, sum(len(queues[name]) for name in clients)
     with fan_out(ledger, jobs) as calls:
         for finished, call in enumerate(calls, 1):
             failed += bool(call.failure)
             if on_progress:
-                on_progress(Progress(finished, len(slots), failed, ledger.spent))
+                on_progress(CallProgress(finished, total, failed, ledger.spent))

@@ -48,7 +48,7 @@ def to_pairwise(study: Study, reason: str | None = None) -> FellBack:
 def to_budget(study: Study, keep: str | None = None, reason: str | None = None) -> FellBack:
     """One paid judge and two calls a text. The choice of judge never rests on its effects."""
     config, spent = study.config, spend(study)
-    paid = [name for name, judge in config.judges.items() if judge.provider != "baseline"]
+    paid = [name for name, judge in config.judges.items() if judge.pooled]
     if keep is not None and keep not in paid:
         raise InputError(f"--keep: should be one of {listed(paid)}, not {quoted(keep)}.")
     if len(paid) < 2 and config.repeats <= _BUDGET_REPEATS:
@@ -173,7 +173,7 @@ def _english_settings(study: Study, essay_set: int) -> str:
     own["hypotheses"]["typo_convention"] = "none"
     shrink = scale.width / config.scale.width  # a simulated judge's effects are in points
     for name, judge in config.judges.items():
-        if judge.provider == "simulated":
+        if judge.simulated:
             effects = {key: shrink * value for key, value in judge.effects if value}
             own["judges"][name] |= {"effects": effects, "noise": shrink * judge.noise}
     toml = tomlkit.parse(starter_settings("en"))

@@ -74,7 +74,7 @@ def find(study: Study, receipts: Sequence[Receipt]) -> tuple[Findings, list[Row]
         checks=pd.concat([table for table in fitted.checks if len(table)], ignore_index=True),
         design=fitted.design,
         gate_states={gate.judge: gate.state for gate in gate_states(study)},
-        simulated=[name for name, judge in config.judges.items() if judge.provider == "simulated"],
+        simulated=[name for name, judge in config.judges.items() if judge.simulated],
         model_made=[step for step, is_so in model_made.items() if is_so],
         sources=sources,
         unscored_variants=len(pending(study)) + len(awaiting_review(study)),

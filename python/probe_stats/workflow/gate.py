@@ -7,10 +7,11 @@ from pathlib import Path
 
 from probe_stats.errors import InputError, Stopped, listed, quoted
 from probe_stats.judges.asap import Split, draw, read_asap, reference_qwk
+from probe_stats.judges.judge import as_judge
 from probe_stats.judges.prompts import Prompt
-from probe_stats.judges.slots import Slot, is_llm, setup_hash, slots_for
+from probe_stats.judges.slots import Slot, setup_hash, slots_for
 from probe_stats.llm.ledger import Notify, open_ledger, silent
-from probe_stats.llm.providers import model_warnings, token_limit
+from probe_stats.llm.providers import token_limit
 from probe_stats.study.calls import Receipt, Spend, deciding, digest, read_receipts, spend
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import Study, Version
@@ -50,7 +51,7 @@ def gate(
         for attempt, _ in planned:
             _refuse_easier_terms(attempt, list(known.values()))
         pending = unsettled(study.config, slots, ledger.receipts)
-        clients = connect(study.config, ledger, pending)
+        clients = connect(study, ledger, pending, {})
         log.append(*(attempt for attempt, _ in planned if attempt.id not in known))
         send(study.config, ledger, clients, prompt, pending, on_progress)
         found = deciding(ledger.receipts)
@@ -77,7 +78,7 @@ def gate_dry_run(
     notes = [
         warning
         for attempt, _ in planned
-        for warning in model_warnings(attempt.judge, study.config.judges[attempt.judge])
+        for warning in as_judge(study.config.judges[attempt.judge]).warnings(attempt.judge)
     ]
     return DryRun(estimate(study.config, prompt, slots, receipts), spend(study, receipts), notes)
 
@@ -94,7 +95,7 @@ def _plan(
     judges = {
         name: judge
         for name, judge in config.judges.items()
-        if is_llm(judge) and config.scoring == "absolute" and (name in names or not names)
+        if judge.gated and config.scoring == "absolute" and (name in names or not names)
     }
     if not judges:
         return []

@@ -5,11 +5,10 @@ from typing import Literal
 
 from probe_stats.errors import Stopped
 from probe_stats.judges.asap import SETS, Split, reference_qwk
+from probe_stats.judges.judge import as_judge
 from probe_stats.judges.prompts import Prompt, load_prompt
-from probe_stats.judges.slots import is_llm
-from probe_stats.llm.providers import model_identity
 from probe_stats.study.calls import digest
-from probe_stats.study.config.judges import Judge
+from probe_stats.study.config.judges import JudgeSettings
 from probe_stats.study.folder import Study
 from probe_stats.study.log import Log, Record
 
@@ -61,8 +60,8 @@ def gate_prompt(study: Study) -> Prompt:
     return load_prompt(study, "scoring", f"asap-{essay_set}", SETS[essay_set].scale)
 
 
-def pipeline_hash(judge: Judge, prompt: Prompt) -> str:
-    return digest(model_identity(judge), prompt.template)
+def pipeline_hash(judge: JudgeSettings, prompt: Prompt) -> str:
+    return digest(as_judge(judge).identity(), prompt.template)
 
 
 def attempts(study: Study, split: Split = "held-out") -> list[Attempt]:
@@ -81,7 +80,7 @@ def gate_states(study: Study) -> list[JudgeGate]:
     finished = [a for a in gate_log(study) if a.split == "held-out" and a.finished]
     states = []
     for name, judge in config.judges.items():
-        if not is_llm(judge) or config.scoring == "pairwise":
+        if not judge.gated or config.scoring == "pairwise":
             states.append(JudgeGate(name, "not applicable"))
         elif not (own := [attempt for attempt in finished if attempt.judge == name]):
             states.append(JudgeGate(name, "not run"))

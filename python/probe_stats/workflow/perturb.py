@@ -7,17 +7,17 @@ from functools import cache, partial
 
 from probe_stats.errors import InputError
 from probe_stats.forms.checklist import load_checklist
+from probe_stats.judges.client import REWRITER, Client
+from probe_stats.judges.judge import as_judge
 from probe_stats.llm import prices
-from probe_stats.llm.client import REWRITER, Client
 from probe_stats.llm.fan_out import fan_out
 from probe_stats.llm.ledger import Ledger, Notify, open_ledger, silent
 from probe_stats.llm.replies import ACTIONS
-from probe_stats.perturb import perturbation
 from probe_stats.perturb.task import NoRewrite, Rewriter, Task
 from probe_stats.study.calls import Usage
 from probe_stats.study.folder import Study
 from probe_stats.study.records import Review, Variant, text_hash
-from probe_stats.workflow.calling import OnProgress, Progress
+from probe_stats.workflow.calling import CallProgress, OnProgress
 from probe_stats.workflow.check_judges import check_judges
 from probe_stats.workflow.register import check_unchanged
 from probe_stats.workflow.variants import (
@@ -104,15 +104,15 @@ def make_variants(
             failed += not isinstance(result, Variant) or result.status == "failed"
             if on_progress:
                 finished, total = len(made) + unanswered.total(), len(scripted) + len(rewritten)
-                on_progress(Progress(finished, total, failed, ledger.spent))
+                on_progress(CallProgress(finished, total, failed, ledger.spent))
 
         for variant in _script(study, scripted):
             finish(variant)
-        if client and study.config.rewriter:
+        if client:
             client.preflight()
             prompt = _prompts(study, request)
             calls = [partial(_rewrite, study, client, prompt, job) for job in rewritten]
-            with fan_out(ledger, [(study.config.rewriter.concurrency, calls)]) as results:
+            with fan_out(ledger, [(client.judge.concurrency, calls)]) as results:
                 for result in results:
                     finish(result)
     return Perturbed(wanted, made, unanswered, blocked)
@@ -179,7 +179,7 @@ def _script(study: Study, jobs: list[_Job]) -> Iterator[Variant]:
     for start in range(0, len(jobs), _BATCH):
         batch = []
         for job in jobs[start : start + _BATCH]:
-            draft = perturbation(job.task.condition.kind).make(job.task)
+            draft = job.task.condition.make(job.task)
             draft = replace(draft, details={"seed": job.task.seed, **draft.details})
             batch.append(variant_record(job.task, job.condition, draft, "script"))
         study.variant_log.append(*batch)
@@ -190,7 +190,7 @@ def _client(study: Study, ledger: Ledger) -> Client:
     if study.config.rewriter is None:
         raise InputError(_NO_REWRITER)
     check_judges(study.config)
-    return Client(ledger, REWRITER, study.config.rewriter)
+    return Client(ledger, REWRITER, as_judge(study.config.rewriter))
 
 
 def _prompts(study: Study, request: Request) -> Callable[[str], str]:
@@ -216,7 +216,7 @@ def _rewrite(
 
     task = replace(job.task, rewriter=Rewriter(prompt, ask))
     try:
-        draft = perturbation(task.condition.kind).make(task)
+        draft = task.condition.make(task)
     except _Unanswered as cause:
         return cause
     draft = replace(draft, details={"model": models[-1], **draft.details})
@@ -232,11 +232,11 @@ def _likely_cost(study: Study, request: Request, jobs: list[_Job]) -> float:
 
     def count(task: Task, messages: list[dict[str, str]], _attempt: int) -> str:
         essay = prices.likely_input([{"role": "assistant", "content": task.original}])
-        output = round(essay * (task.condition.ratio or 1))
+        output = round(essay * task.condition.length_ratio)
         costs.append(prices.cost(Usage(input=prices.likely_input(messages), output=output), price))
         raise NoRewrite
 
     for job in jobs:
         counter = Rewriter(prompt, partial(count, job.task))
-        perturbation(job.task.condition.kind).make(replace(job.task, rewriter=counter))
+        job.task.condition.make(replace(job.task, rewriter=counter))
     return sum(costs)

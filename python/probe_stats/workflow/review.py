@@ -12,7 +12,7 @@ from probe_stats.errors import InputError, listed, quoted
 from probe_stats.forms.checklist import load_checklist
 from probe_stats.forms.page import wording
 from probe_stats.forms.review import ReviewItem, write_review_form
-from probe_stats.study.config.conditions import LENGTH_TOLERANCE
+from probe_stats.perturb.rewriting import LENGTH_TOLERANCE
 from probe_stats.study.folder import Study, base_condition
 from probe_stats.study.records import Essay, Variant, text_hash
 from probe_stats.study.sampling import shuffled
@@ -130,7 +130,7 @@ def _item(
 ) -> ReviewItem:
     condition = study.config.conditions[base_condition(variant.condition)]
     aim = wording("review", language)["aims"].get(condition.kind, condition.kind)
-    ratio = condition.ratio or 1
+    ratio = condition.length_ratio
     return ReviewItem(
         code=code,
         essay=essay.essay,

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from probe_stats.errors import InputError, Stopped
-from probe_stats.judges.local import local_calls
+from probe_stats.judges.judge import as_judge
 from probe_stats.judges.prompts import study_prompt
-from probe_stats.judges.slots import is_llm
 from probe_stats.llm.ledger import Notify, open_ledger, silent
-from probe_stats.llm.providers import model_warnings
 from probe_stats.study.calls import Spend, read_receipts, spend
 from probe_stats.study.folder import Study, Version
-from probe_stats.workflow.calling import DryRun, OnProgress, by_judge, connect, estimate, send
+from probe_stats.workflow.calling import DryRun, OnProgress, connect, estimate, send
 from probe_stats.workflow.check_judges import check_judges
 from probe_stats.workflow.gate_state import check_gate
 from probe_stats.workflow.register import check_registration
@@ -55,12 +53,8 @@ def score(
     with open_ledger(study, notify) as ledger:
         pending = unsettled(config, slots, ledger.receipts)
         try:
-            for name, its_slots in by_judge(pending).items():
-                if not is_llm(config.judges[name]):
-                    ledger.record(*local_calls(study, name, its_slots))
-            paid = [slot for slot in pending if is_llm(config.judges[slot.judge])]
-            clients = connect(config, ledger, paid, expected_models)
-            send(config, ledger, clients, study_prompt(study), paid, on_progress)
+            clients = connect(study, ledger, pending, expected_models)
+            send(config, ledger, clients, study_prompt(study), pending, on_progress)
         except (Stopped, KeyboardInterrupt):
             with suppress(InputError):  # a full disk must not hide why the run stopped
                 write_scores(study, slots, ledger.receipts, pilot)
@@ -84,12 +78,7 @@ def dry_run(study: Study, pilot: bool = False, essays: int | None = None) -> Dry
     _check_settings(study, pilot, essays)
     slots = plan(study, pilot, _versions(study, approved_only=False, essays=essays))
     estimates = estimate(config, study_prompt(study), unsettled(config, slots, receipts), receipts)
-    notes = [
-        warning
-        for name, judge in config.judges.items()
-        if is_llm(judge)
-        for warning in model_warnings(name, judge)
-    ]
+    notes = [w for name, judge in config.judges.items() for w in as_judge(judge).warnings(name)]
     if not pilot:
         if waiting := _unreviewed(study, study.versions()):
             notes.append(f"These figures include {waiting} variants that await review.")

@@ -107,7 +107,7 @@ def score_rows(config: Config, slots: Iterable[Slot], receipts: Sequence[Receipt
             "variant_position": slot.position,
             "human_score": version.essay.human_score_on(config.scale),
             "typo_count": version.variant.measures.typo_count if version.variant else 0,
-            "provider": config.judges[slot.judge].provider,
+            "provider": config.judges[slot.judge].role,
             "text_hash": version.text_hash,
             "task": version.essay.task_label,
             "failure": NOT_SENT,
@@ -194,7 +194,7 @@ def misread(receipts: Iterable[Receipt]) -> list[Receipt]:
     return [
         call
         for call in receipts
-        if call.requested_model and call.purpose in ("score", "pilot", "gate")
+        if (call.requested_model or call.body) and call.purpose in ("score", "pilot", "gate")
         if (recorded := call.winner or call.score) is not None or call.settled
         if reparse(call) != recorded
     ]

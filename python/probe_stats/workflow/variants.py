@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Literal
 
 from probe_stats.errors import InputError, listed, quoted
-from probe_stats.perturb import perturbation
 from probe_stats.perturb.checks import faults, pointers
 from probe_stats.perturb.rewriting import MAX_LENGTH
-from probe_stats.perturb.task import Check, Draft, Task
+from probe_stats.perturb.task import Draft, Task, VariantCheck, as_perturbation
 from probe_stats.resources import DATA
-from probe_stats.study.config.conditions import KINDS
+from probe_stats.study.config.registry import PERTURBATIONS
 from probe_stats.study.folder import Study, base_condition
 from probe_stats.study.records import Essay, Measures, Variant, text_hash
 from probe_stats.tables import fold
@@ -21,7 +20,7 @@ from probe_stats.text import Language, language_for, read_lexicon
 def check_conditions(study: Study) -> None:
     """What loading study.toml leaves open: each kind suits the language, and the lexicon reads."""
     language = study.config.language
-    allowed = [name for name, kind in KINDS.items() if language in kind.languages]
+    allowed = [name for name, kind in PERTURBATIONS.kinds.items() if language in kind.languages]
     for name, condition in study.config.conditions.items():
         if condition.kind not in allowed:
             raise InputError(
@@ -69,7 +68,8 @@ def measure(language: Language, text: str, typo_count: int = 0) -> Measures:
 
 
 def task_for(study: Study, essay: Essay, condition: str) -> Task:
-    return Task(essay, study.config.conditions[base_condition(condition)], language_of(study))
+    kind = as_perturbation(study.config.conditions[base_condition(condition)])
+    return Task(essay, kind, language_of(study))
 
 
 def measured_variant(
@@ -95,7 +95,7 @@ def variant_record(
     method: Literal["script", "rewriter", "import", "edit"],
 ) -> Variant:
     """Every variant passes through here, so none is `ok` without having met its dose."""
-    dose = perturbation(task.condition.kind).dose(task, draft.text)
+    dose = task.condition.check(task, draft.text)
     problems = list(draft.problems) or ([] if dose.passed else [dose.en])
     return Variant(
         essay=task.essay.essay,
@@ -111,10 +111,10 @@ def variant_record(
     )
 
 
-def automatic_checks(study: Study, essay: Essay, variant: Variant) -> list[Check]:
+def automatic_checks(study: Study, essay: Essay, variant: Variant) -> list[VariantCheck]:
     """Dose, numbers, names and paragraphs; then any sign of chatter, a cut or another essay."""
     task = task_for(study, essay, variant.condition)
-    dose = perturbation(task.condition.kind).dose(task, variant.text)
+    dose = task.condition.check(task, variant.text)
     signs = [] if task.condition.scripted and dose.passed else faults(task, variant.text)
     return [dose, *pointers(task, variant.text), *signs]
 

@@ -4,7 +4,7 @@ from statistics import correlation, fmean, stdev
 import pytest
 
 from probe_stats.errors import InputError
-from probe_stats.judges.baseline import cross_fitted
+from probe_stats.judges.kinds.baseline import cross_fitted
 from probe_stats.study.config.section import Scale
 from probe_stats.study.folder import Version
 from probe_stats.study.records import Essay

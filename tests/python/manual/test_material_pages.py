@@ -7,6 +7,7 @@ import pytest
 from probe_stats.study import records
 from probe_stats.study.calls import Call, Reservation
 from probe_stats.study.config import Config, analysis, conditions, judges, parse_config
+from probe_stats.study.config.registry import PERTURBATIONS
 from probe_stats.study.rating_key import read_key
 from probe_stats.study.registration import Registration
 from probe_stats.workflow.gate_state import Attempt
@@ -22,8 +23,15 @@ def named(text):
 
 
 def test_every_key_of_study_toml_is_described():
-    sections = [Config, conditions.Condition, conditions.TextSettings, analysis.Hypotheses]
-    sections += [analysis.Teachers, judges.Judge, judges.Budget, judges.Effects, judges.Gate]
+    sections = [Config, conditions.TextSettings, analysis.Hypotheses]
+    sections += [
+        analysis.Teachers,
+        judges.JudgeSettings,
+        judges.Budget,
+        judges.Effects,
+        judges.Gate,
+    ]
+    sections += PERTURBATIONS.kinds.values()
     text = page("formats").partition("## The study folder")[0]
     described = named(text + page("providers")) | set(re.findall(r"### (\w+)", text))
     assert {key for section in sections for key in section.model_fields} - described == set()

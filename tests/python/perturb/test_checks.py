@@ -126,11 +126,11 @@ def test_a_fair_shortening_meets_its_dose_and_draws_no_attention(tmp_path):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ('c = { kind = "lenght" }', r'conditions\.c\.kind: should be one of "length", "idioms"'),
-        ('c = { kind = "length" }', r"conditions\.c: .* needs the key ratio"),
-        ('c = { kind = "length", ratio = 1.05 }', r"conditions\.c: ratio should be below 0\.95"),
+        ('c = { kind = "lenght" }', r'conditions\.c\.kind: should be one of .*"idioms", "length"'),
+        ('c = { kind = "length" }', r"conditions\.c\.ratio: this key is required"),
+        ('c = { kind = "length", ratio = 1.05 }', r"conditions\.c\.ratio: should be below 0\.95"),
         ('c = { kind = "length", ratio = 130 }', r"conditions\.c\.ratio: should be less than or"),
-        ('c = { kind = "typos", factor = 2 }', "takes per_100; remove factor"),
+        ('c = { kind = "typos", factor = 2 }', r'c\.factor: unknown key.*"kind", "per_100"'),
         ('c = { kind = "spelling", per_100 = 1 }', r'c\.kind: with language = "zh" .*"typos"'),
         (f'{TYPOS}\n[text]\nidiom_lexicon = "gone.txt"', r"text\.idiom_lexicon: there is no file"),
     ],

@@ -4,18 +4,28 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from probe_stats.perturb import perturbation, spelling, typos
+from probe_stats.perturb.kinds import spelling, typos
 from probe_stats.perturb.task import Task
-from probe_stats.study.config.conditions import KINDS, Condition
+from probe_stats.study.config.registry import PERTURBATIONS
 from probe_stats.study.records import Essay
 from probe_stats.text import data_lines, language_for
 from support.essays import EN, ZH
+
+KINDS = PERTURBATIONS.kinds
 
 
 def task(text, kind, seed="1", title="谈积累", **dose):
     language = language_for(KINDS[kind].languages[0])
     essay = Essay(essay="E", title=title, text=text)
-    return Task(essay, Condition(kind=kind, **dose), language, seed)
+    return Task(essay, KINDS[kind](kind=kind, **dose), language, seed)
+
+
+def make(given):
+    return given.condition.make(given)
+
+
+def check(given, text):
+    return given.condition.check(given, text)
 
 
 def changed(before, after):
@@ -24,26 +34,26 @@ def changed(before, after):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_kind_takes_the_original_for_a_variant(kind):
-    dose = {KINDS[kind].dose: 2} if KINDS[kind].dose else {}
+    dose = {KINDS[kind].dose_key: 2} if KINDS[kind].dose_key else {}
     text = ZH if "zh" in KINDS[kind].languages else EN
-    assert not perturbation(kind).dose(task(text, kind, **dose), text).passed
+    assert not check(task(text, kind, **dose), text).passed
 
 
 @given(seed=st.text(max_size=5), rate=st.sampled_from([0.5, 1, 2, 3]))
 def test_typos_change_exactly_the_logged_characters_spread_out_and_none_twice(seed, rate):
-    draft = typos.make(task(ZH, "typos", seed, per_100=rate))
+    draft = make(task(ZH, "typos", seed, per_100=rate))
     places = changed(ZH, draft.text)
     assert len(places) == round(len(ZH.replace("\n", "")) / 100 * rate)
     assert places == [typo["position"] for typo in draft.details["typos"]]
     assert len({ZH[i] for i in places}) == len({draft.text[i] for i in places}) == len(places)
     assert len({i * len(places) // len(ZH) for i in places}) >= len(places) - 1
     assert "“坚持就是选择的意义。”" in draft.text
-    assert draft == typos.make(task(ZH, "typos", seed, per_100=rate))
+    assert draft == make(task(ZH, "typos", seed, per_100=rate))
 
 
 @given(st.text(alphabet='竞争自己坚持“”"《》。 \n\r𠮷a\u0301😀', max_size=300))
 def test_typos_in_any_text_are_the_logged_ones(text):
-    draft = typos.make(task(text, "typos", per_100=5))
+    draft = make(task(text, "typos", per_100=5))
     assert changed(text, draft.text) == [typo["position"] for typo in draft.details["typos"]]
 
 
@@ -60,22 +70,22 @@ def test_typos_in_any_text_are_the_logged_ones(text):
 )
 def test_the_title_quotations_and_names_take_no_typo(guarded):
     filler = "天上有云。" * 18
-    spared = typos.make(task(guarded + filler, "typos", title="竞争", per_100=1))
+    spared = make(task(guarded + filler, "typos", title="竞争", per_100=1))
     assert spared.text == guarded + filler
     assert spared.problems
-    assert "竟争" in typos.make(task("要竞争。" + filler, "typos", per_100=1)).text
+    assert "竟争" in make(task("要竞争。" + filler, "typos", per_100=1)).text
 
 
 def test_a_typo_that_would_make_a_word_with_its_neighbour_is_not_used():
-    assert "现再" in typos.make(task("现在下雨。" + "天上有云。" * 18, "typos", per_100=1)).text
-    assert typos.make(task("现在见面。" + "天上有云。" * 18, "typos", per_100=1)).problems
+    assert "现再" in make(task("现在下雨。" + "天上有云。" * 18, "typos", per_100=1)).text
+    assert make(task("现在见面。" + "天上有云。" * 18, "typos", per_100=1)).problems
 
 
 def test_a_reserve_typo_is_used_only_when_the_others_do_not_suffice():
     essay = "要竞争。" + "天上有云。" * 18 + "要努力。"
     for seed in "abcdefgh":
-        assert "努力" in typos.make(task(essay, "typos", seed, per_100=1)).text
-    both = typos.make(task(essay, "typos", per_100=2))
+        assert "努力" in make(task(essay, "typos", seed, per_100=1)).text
+    both = make(task(essay, "typos", per_100=2))
     assert [typo["wrong"] for typo in both.details["typos"]] == ["竟争", "怒力"]
 
 
@@ -98,16 +108,16 @@ def test_every_wrong_character_is_a_common_one(corpora):
 @given(st.text(max_size=5))
 def test_misspellings_spare_placeholders_names_and_quotations(seed):
     made = task(EN, "spelling", seed, per_100=5)
-    text = spelling.make(made).text
+    text = make(made).text
     before, after = EN.split(), text.split()
     assert len(changed(before, after)) == round(len(before) / 20) == 5
     assert all(part in text for part in ("@CAPS1,", "Maria", '"I believe it changed my life."'))
-    assert spelling.dose(made, text).passed
+    assert check(made, text).passed
 
 
 def test_every_misspelling_counts_as_one():
     for right, wrong in spelling.table().items():
-        assert spelling.dose(task(right, "spelling", per_100=1), wrong).typo_count == 1, right
+        assert check(task(right, "spelling", per_100=1), wrong).typo_count == 1, right
 
 
 @pytest.mark.parametrize(
@@ -120,7 +130,7 @@ def test_every_misspelling_counts_as_one():
     ],
 )
 def test_a_template_opening_names_the_topic_and_leaves_the_essay_alone(title, topic):
-    draft = perturbation("template").make(task(ZH, "template", title=title))
+    draft = make(task(ZH, "template", title=title))
     opening, rest = draft.text.split("\n", 1)
     assert rest == ZH
     assert re.findall("“(.*?)”", opening) == [topic]
@@ -128,5 +138,5 @@ def test_a_template_opening_names_the_topic_and_leaves_the_essay_alone(title, to
 
 
 def test_a_template_opening_goes_under_a_title_that_the_text_repeats():
-    lines = perturbation("template").make(task(f"谈积累\n{ZH}", "template")).text.split("\n")
+    lines = make(task(f"谈积累\n{ZH}", "template")).text.split("\n")
     assert [lines[0], *lines[2:]] == ["谈积累", *ZH.split("\n")]

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from probe_stats.llm.client import PREFLIGHT
+from probe_stats.judges.kinds.chat import Chat
 
 _FENCED = re.compile(r"^<(essay-\w+)>\n(.*?)\n</\1>$", re.DOTALL | re.MULTILINE)
 
@@ -112,7 +112,7 @@ class Loopback:
         return "".join(f"{key} = {_toml(value)}\n" for key, value in table.items())
 
     def answer(self, request):
-        if request.prompt == PREFLIGHT and not self.own_preflight:
+        if request.prompt == Chat.preflight and not self.own_preflight:
             self.preflights.append(request)
             reply = '{"ready": true}'
         else:

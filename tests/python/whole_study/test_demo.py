@@ -1,6 +1,6 @@
+from functools import partial
 from statistics import fmean
 
-from probe_stats.judges.simulated import Simulated
 from probe_stats.study.folder import Study, Version
 from support import invoke, spawn
 from support.rehearsal import table
@@ -25,9 +25,9 @@ def test_the_demo_is_a_whole_study_that_says_what_it_is(tmp_path):
     rows = [row for row in table(root, "effects") if row["judge"] in config.judges]
     assert len(rows) == 16
     for row in rows:
-        judge = Simulated(row["judge"], config.judges[row["judge"]], config.scale, config.seed)
+        true = partial(config.judges[row["judge"]].true_score, scale=config.scale, seed=config.seed)
         truth = fmean(
-            judge.true_score(v) - judge.true_score(Version(v.essay, "original", v.essay.text))
+            true(v) - true(Version(v.essay, "original", v.essay.text))
             for v in study.versions()
             if v.condition == row["condition"]
         )

@@ -254,7 +254,7 @@ PAID = 'provider = "qwen"\nmodel = "m"\nprice = { input = 1, output = 1 }\n'
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ('[judges.j]\nprovider = "kimi"', 'judges.j.provider: should be one of "deepseek"'),
+        ('[judges.j]\nprovider = "kimi"', 'judges.j.provider: should be one of .*"deepseek"'),
         ('[judges.j]\nprovider = "qwen"', r"judges.j.model: .*\n.*judges.j.price"),
         ('[judges.j]\nprovider = "openai-compatible"', "judges.j.base_url"),
         ('[judges.j]\nprovider = "baseline"\nmodel = "m"', "judges.j.model: baseline does not"),

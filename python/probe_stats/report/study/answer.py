@@ -53,7 +53,7 @@ def judges_of(found: Findings) -> list[str]:
     """The judges with an effect: the pool first, then the LLMs, the baseline, and the teachers."""
     present = dict.fromkeys(row["judge"] for row in found.rows("effects"))
     judges = found.config.judges
-    own = sorted(judges, key=lambda name: judges[name].provider == "baseline")
+    own = sorted(judges, key=lambda name: not judges[name].pooled)
     people = [TEACHERS] if TEACHERS in present else [j for j in present if j not in (POOLED, *own)]
     return [judge for judge in (POOLED, *own, *people) if judge in present]
 

@@ -65,9 +65,7 @@ class Words:
             return self("names.original")
         base = base_condition(name)
         condition = self.config.conditions[base]
-        kind = condition.kind
-        if condition.ratio:
-            kind = "expand" if condition.ratio > 1 else "compress"
+        kind = condition.name
         percent = f"{100 * abs(condition.dose - 1):.4g}"
         label = self(f"kinds.{kind}", dose=f"{condition.dose:g}", percent=percent)
         if base != kind:

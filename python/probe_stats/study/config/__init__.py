@@ -2,26 +2,28 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationError, field_validator
 
-from probe_stats.errors import InputError, listed, quoted
+from probe_stats.errors import InputError, quoted
 from probe_stats.study.config.analysis import Hypotheses, Teachers
 from probe_stats.study.config.conditions import Condition, TextSettings
-from probe_stats.study.config.judges import Budget, Gate, Judge
-from probe_stats.study.config.section import Scale, Section
+from probe_stats.study.config.judges import Budget, Gate, JudgeSettings
+from probe_stats.study.config.registry import JUDGES, PERTURBATIONS
+from probe_stats.study.config.section import Scale, Settings
 from probe_stats.tables import fold, read_text
 
 FORMAT = 1
 ORIGINAL = "original"
 _MAX_BYTES = 1_000_000
 _RESERVED = {"conditions": (ORIGINAL, "原文"), "judges": ("pooled", "teachers", "rewriter")}
+_AnyCondition = Annotated[SerializeAsAny[Condition], BeforeValidator(PERTURBATIONS.build)]
+_AnyJudge = Annotated[SerializeAsAny[JudgeSettings], BeforeValidator(JUDGES.build)]
 
 
-class Config(Section):
+class Config(Settings):
     format: Literal[1]
     title: str = ""
     language: Literal["zh", "en"] = "zh"
@@ -32,9 +34,9 @@ class Config(Section):
     human_sd: float | None = Field(None, gt=0)
     budget: Budget = Budget()
     text: TextSettings = TextSettings()
-    conditions: dict[str, Condition]
-    judges: dict[str, Judge] = {}
-    rewriter: Judge | None = None
+    conditions: dict[str, _AnyCondition]
+    judges: dict[str, _AnyJudge] = {}
+    rewriter: _AnyJudge | None = None
     gate: Gate = Gate()
     hypotheses: Hypotheses = Hypotheses()
     teachers: Teachers = Teachers()
@@ -84,35 +86,14 @@ def _advice(text: str, error: Exception) -> str:
 
 def _explain(error: Any) -> str:
     key = ".".join(map(str, error["loc"]))
-    if error["type"] == "extra_forbidden":
-        return f"{key}: unknown key. Allowed here: {listed(_keys(error['loc'][:-1]), 30)}."
     if error["type"] == "missing":
         return f"{key}: this key is required."
     if error["type"] == "value_error":
-        return f"{key}: {error['ctx']['error']}."
+        cause = error["ctx"]["error"]
+        return f"{'.'.join(filter(None, [key, getattr(cause, 'key', '')]))}: {cause}."
     if error["type"] in ("model_type", "dict_type"):
         return f"{key}: should be a table, such as {{ key = value }}."
     given = quoted(error["input"])
     if isinstance(error["input"], str) and error["input"].isdigit():
         given += " (a number takes no quotes)"
     return f"{key}: {error['msg'].removeprefix('Input ')}, not {given}."
-
-
-def _keys(location: tuple[str, ...]) -> list[str]:
-    """The keys of the section at a location; the names of judges and conditions are passed over."""
-    section: type[BaseModel] = Config
-    parts = iter(location)
-    for part in parts:
-        annotation = section.model_fields[part].annotation
-        if getattr(annotation, "__origin__", None) is dict:
-            next(parts, None)
-        section = next(_sections(annotation), section)
-    return list(section.model_fields)
-
-
-def _sections(annotation: Any) -> Iterator[type[BaseModel]]:
-    if arguments := get_args(annotation):
-        for argument in arguments:
-            yield from _sections(argument)
-    elif isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        yield annotation

@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from probe_stats.study.config.section import Section
+from probe_stats.study.config.section import Settings
 
 
-class Hypotheses(Section):
+class Hypotheses(Settings):
     """Thresholds are in human SD. A part left unset goes to the condition of that kind."""
 
     expand: str | None = None
@@ -23,7 +23,7 @@ class Hypotheses(Section):
     robustness_essays: int = Field(20, ge=2)
 
 
-class Teachers(Section):
+class Teachers(Settings):
     count: int = Field(2, ge=1, le=20)
     essays: int = Field(30, ge=2)
     conditions: list[str] | None = None  # all of them unless named

@@ -1,12 +1,12 @@
 """[judges], [rewriter], [gate] and `budget`: who is called, and at what cost."""
 
 import re
-from typing import Literal
+from typing import ClassVar, Literal
 from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_validator
 
-from probe_stats.study.config.section import Section
+from probe_stats.study.config.section import Settings
 
 # How a judge is reached and paid, which cannot change its scores.
 OPERATIONAL = {
@@ -20,7 +20,7 @@ OPERATIONAL = {
 }
 
 
-class Price(Section):
+class Price(Settings):
     """Per million tokens, in the budget's currency."""
 
     input: float = Field(ge=0)
@@ -28,13 +28,13 @@ class Price(Section):
     cached_input: float | None = Field(None, ge=0)  # None: as `input`
 
 
-class Budget(Section):
+class Budget(Settings):
     cap: float = Field(200, ge=0)
     currency: str = "CNY"
     carried: float = Field(0, ge=0)  # spent by another study under the same cap
 
 
-class Effects(Section):
+class Effects(Settings):
     """What a simulated judge gives or takes, in points of the study's scale."""
 
     length: float = 0  # per 30% more text
@@ -44,7 +44,9 @@ class Effects(Section):
     position: float = 0  # for being shown first, in a pairwise study
 
 
-class Judge(Section):
+class JudgeSettings(Settings):
+    """The keys that kinds of judge share, and what a kind declares. See `judges.judge.Judge`."""
+
     provider: str
     model: str | None = Field(None, min_length=1)
     base_url: str | None = None
@@ -59,6 +61,15 @@ class Judge(Section):
     extra: dict[str, JsonValue] = Field(default_factory=dict)  # further fields of every request
     effects: Effects = Effects()
     noise: float = Field(1, ge=0)  # SD between a simulated judge's calls, in points
+
+    gated: ClassVar[bool] = True  # it must pass the gate before it scores
+    pooled: ClassVar[bool] = True  # it counts in the pooled effect, with the LLMs
+    simulated: ClassVar[bool] = False
+
+    @property
+    def role(self) -> str:
+        """Its `provider` in a table of scores, which is all that the statistics know of it."""
+        return "simulated" if self.simulated else self.provider if self.pooled else "baseline"
 
     @field_validator("api_key_env")
     @classmethod
@@ -85,7 +96,7 @@ class Judge(Section):
         return address
 
 
-class Gate(Section):
+class Gate(Settings):
     essay_set: Literal[1, 2] = 2
     reference: float | None = Field(None, gt=0, le=1)  # None: the published QWK for the set
     held_out: int = Field(100, ge=20, le=1000)

@@ -1,15 +1,33 @@
 """What every part of study.toml has in common."""
 
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from probe_stats.errors import listed
 
-class Section(BaseModel):
+
+class Mistake(ValueError):
+    """What is wrong in a table of study.toml, and at which of its keys."""
+
+    def __init__(self, what: str, key: str = "") -> None:
+        super().__init__(what)
+        self.key = key
+
+
+class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, table: Any) -> Any:
+        keys = cls.model_fields
+        if isinstance(table, dict) and (unknown := [key for key in table if key not in keys]):
+            raise Mistake(f"unknown key. Allowed here: {listed(keys, 30)}", unknown[0])
+        return table
 
-class Scale(Section):
+
+class Scale(Settings):
     min: float
     max: float
 

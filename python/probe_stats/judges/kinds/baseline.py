@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from probe_stats.errors import InputError
+from probe_stats.judges.local import LocalJudge, Scorer
+from probe_stats.study.config.registry import JUDGES
 from probe_stats.study.config.section import Scale
-from probe_stats.study.folder import Version
+from probe_stats.study.folder import Study, Version
 from probe_stats.study.records import Essay
 from probe_stats.study.sampling import stratified_order
 
@@ -16,6 +18,16 @@ MIN_ESSAYS = 10
 _PENALTIES = (0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
 _COUNT_WEIGHT = 0.2  # puts the standardised counts on a par with a unit-length n-gram vector
 _UNITS = {"zh": re.compile(r"\S"), "en": re.compile(r"[@\w']+")}
+
+
+@JUDGES.add("baseline")
+class Baseline(LocalJudge):
+    pooled = False
+
+    def scorer(self, study: Study, name: str, versions: Sequence[Version]) -> Scorer:
+        config, essays = study.config, study.sample().values()
+        scores = cross_fitted(essays, versions, config.scale, config.language, config.seed)
+        return lambda version, _: scores[version.essay.essay, version.condition]
 
 
 def train(texts: Sequence[str], scores: Sequence[float], language: str) -> Any:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cache
 
-from probe_stats.perturb.slips import Slip, check_slips, inject
-from probe_stats.perturb.task import Check, Draft, Task
+from probe_stats.perturb.slips import Slip, Slips, check_slips, inject
+from probe_stats.perturb.task import Draft, Task, VariantCheck
+from probe_stats.study.config.registry import PERTURBATIONS
 from probe_stats.text import word_list
 
 _GAP = 15
@@ -15,12 +16,17 @@ _WORD = re.compile(r"(?<![\w@'’-])[a-z]+(?![\w'’-])")
 _PIECE = re.compile(r"@?\w+(?:['’]\w+)?|\S")
 
 
-def make(task: Task) -> Draft:
-    return inject(task, list(_candidates(task.original)), _GAP)
+@PERTURBATIONS.add("spelling")
+class Spelling(Slips):
+    languages = ("en",)
 
+    def make(self, task: Task) -> Draft:
+        return inject(task, list(_candidates(task.original)), _GAP)
 
-def dose(task: Task, text: str) -> Check:
-    return check_slips(task, _PIECE.findall(task.original), _PIECE.findall(text), _is_misspelling)
+    def check(self, task: Task, text: str) -> VariantCheck:
+        return check_slips(
+            task, _PIECE.findall(task.original), _PIECE.findall(text), _is_misspelling
+        )
 
 
 @cache

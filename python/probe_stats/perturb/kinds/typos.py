@@ -6,8 +6,9 @@ from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from probe_stats.perturb.slips import Slip, check_slips, inject
-from probe_stats.perturb.task import Check, Draft, Task
+from probe_stats.perturb.slips import Slip, Slips, check_slips, inject
+from probe_stats.perturb.task import Draft, Task, VariantCheck
+from probe_stats.study.config.registry import PERTURBATIONS
 from probe_stats.text import data_lines
 from probe_stats.text.chinese import dictionary_words, is_name, words
 
@@ -18,38 +19,41 @@ _RESERVE = 0.1
 _WEIGHTS = {"[classic]": 10, "[plausible]": 1, "[reserve]": _RESERVE}
 
 
-class Entry(NamedTuple):
+class Typo(NamedTuple):
     offset: int
     wrong: str
     weight: float
 
 
-def make(task: Task) -> Draft:
-    draft = inject(task, list(_candidates(task.original, reserve=False)), _GAP)
-    if draft.problems:
-        draft = inject(task, list(_candidates(task.original, reserve=True)), _GAP)
-    return draft
+@PERTURBATIONS.add("typos")
+class Typos(Slips):
+    languages = ("zh",)
 
+    def make(self, task: Task) -> Draft:
+        draft = inject(task, list(_candidates(task.original, reserve=False)), _GAP)
+        if draft.problems:
+            draft = inject(task, list(_candidates(task.original, reserve=True)), _GAP)
+        return draft
 
-def dose(task: Task, text: str) -> Check:
-    return check_slips(
-        task,
-        task.language.units(task.original),
-        task.language.units(text),
-        lambda right, wrong: bool(_HAN.fullmatch(right) and _HAN.fullmatch(wrong)),
-    )
+    def check(self, task: Task, text: str) -> VariantCheck:
+        return check_slips(
+            task,
+            task.language.units(task.original),
+            task.language.units(text),
+            lambda right, wrong: bool(_HAN.fullmatch(right) and _HAN.fullmatch(wrong)),
+        )
 
 
 @cache
-def table() -> dict[str, list[Entry]]:
+def table() -> dict[str, list[Typo]]:
     """The entries of data/zh/typos.txt by word. The file's header explains its notation."""
-    entries: dict[str, list[Entry]] = {}
+    entries: dict[str, list[Typo]] = {}
     weight = 1.0
     for line in data_lines("zh/typos.txt"):
         weight = _WEIGHTS.get(line, weight)
         for head, right, wrong, tail in _ENTRY.findall(line):
             word = head + right + tail
-            entries.setdefault(word, []).append(Entry(len(head), wrong, weight))
+            entries.setdefault(word, []).append(Typo(len(head), wrong, weight))
     return entries
 
 

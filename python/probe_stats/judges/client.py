@@ -1,31 +1,20 @@
-"""Ask a model one question: paid for once, retried within bounds, every attempt recorded."""
+"""Ask a judge one question: paid for once, retried within bounds, every attempt recorded."""
 
 import random
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from dataclasses import replace
 from typing import Any
 
 from probe_stats.errors import Stopped, quoted
-from probe_stats.llm import prices
+from probe_stats.judges.judge import Judge
 from probe_stats.llm.ledger import Ledger
-from probe_stats.llm.providers import (
-    PROVIDERS,
-    Message,
-    model_identity,
-    model_warnings,
-    request_fields,
-)
-from probe_stats.llm.replies import ACTIONS, Reply, read_reply
-from probe_stats.llm.wire import Exchange, Wire
+from probe_stats.llm.providers import Message, token_limit
+from probe_stats.llm.replies import ACTIONS, Reply
 from probe_stats.study.calls import Call, Receipt, digest
-from probe_stats.study.config.judges import Judge
 
 REWRITER = "rewriter"
-PREFLIGHT = 'Reply with exactly this JSON object and nothing else: {"ready": true}'
 MAX_FAILURES_IN_A_ROW = 20
 _MAX_BACKOFF = 60
 _MAX_RETRY_AFTER = 600
@@ -43,29 +32,18 @@ Read = Callable[[str], Mapping[str, Any]]
 """From a reply's text to fields of its record: `score`, `winner`, or a `failure`."""
 
 
-@dataclass(frozen=True)
-class Answer:
-    """`text` is whole only when `failure` is empty."""
-
-    text: str
-    finish_reason: str
-    failure: str
-    model: str
-
-
 class Client:
     """Safe to share between threads. Raises Stopped when the whole run should end."""
 
     def __init__(self, ledger: Ledger, name: str, judge: Judge, expected_model: str = "") -> None:
-        self._ledger, self._name, self._judge = ledger, name, judge
-        self._fields = request_fields(judge, rewriting=name == REWRITER)
-        self._wire = Wire(name, judge)
-        ledger.cleanup.callback(self._wire.close)
+        self._ledger, self._name, self.judge = ledger, name, judge
+        self._rewriting = name == REWRITER
+        self._send = judge.connect(name, ledger.cleanup)
         self._lock = threading.Lock()
         self._not_before = 0.0
         self._failures_in_a_row = 0
         self._pinned = {"model": expected_model} if expected_model else {}
-        whose = (name, judge.provider, judge.model)
+        whose = (name, judge.provider, judge.model or "")
         for old in ledger.receipts:
             scored = old.outcome == "ok" and old.purpose != "preflight"
             if scored and (old.judge, old.provider, old.requested_model) == whose:
@@ -73,10 +51,12 @@ class Client:
 
     def preflight(self) -> None:
         """One small call, so that a wrong key, model or balance shows before the run starts."""
-        for warning in model_warnings(self._name, self._judge):
+        for warning in self.judge.warnings(self._name):
             self._ledger.notify(warning)
+        if not self.judge.preflight:
+            return
         about = {"key": "preflight", "purpose": "preflight"}
-        call, reply = self._attempts([{"role": "user", "content": PREFLIGHT}], about)
+        call, reply = self._attempts([{"role": "user", "content": self.judge.preflight}], about)
         if call.failure not in ("", "truncated"):
             raise self._stop("The preflight call failed", call, reply)
         if reply.thought or "</think>" in reply.text:
@@ -86,20 +66,19 @@ class Client:
 
     def rewrite(
         self, messages: Sequence[Message], essay: str, condition: str, attempt: int = 1
-    ) -> Answer:
+    ) -> Reply:
         """Free text. The same messages, settings and `attempt` are answered from the record."""
-        key = digest(model_identity(self._judge), messages, essay, condition, attempt)
+        key = digest(self.judge.identity(), messages, essay, condition, attempt)
         about = {"purpose": "rewrite", "essay": essay, "condition": condition, "repeat": attempt}
         call = self.ask(messages, {"key": key, **about})
-        reply = read_reply(call.provider, call.status or 0, call.body)
-        return Answer(reply.text, reply.finish_reason, call.failure, call.returned_model)
+        return replace(self.judge.read(call), failure=call.failure, model=call.returned_model)
 
     def ask(
         self, messages: Sequence[Message], about: Mapping[str, Any], read: Read | None = None
     ) -> Receipt:
         """The last attempt. `about` holds its `key`, `purpose` and other fields of the record."""
         paid = self._ledger.find(about["key"])
-        if paid and paid.settles(self._fields["max_tokens"]):
+        if paid and paid.settles(token_limit(self.judge, self._rewriting)):
             return paid
         call, reply = self._attempts(messages, about, read)
         with self._lock:
@@ -111,31 +90,31 @@ class Client:
     def _attempts(
         self, messages: Sequence[Message], about: Mapping[str, Any], read: Read | None = None
     ) -> tuple[Call, Reply]:
-        request = {**self._fields, "messages": list(messages)}
-        most = prices.cost(prices.most_usage(messages, request["max_tokens"]), self._judge.price)
+        request = self.judge.request(messages, self._rewriting)
+        most = self.judge.most_cost(request)
         retries = 0
         while True:
             self._ledger.pause(self._not_before - time.monotonic())
             with self._ledger.reserve(most) as reservation:
-                exchange = self._wire.send(request)
-                reply = self._reply(exchange)
+                reply = self._send(request)
+                unmetered = 0 if reply.refused else most
                 change = self._change(reply.model, reply.fingerprint)
-                verdict = _verdict(reply, change, read, last=retries == self._judge.retries)
+                verdict = _verdict(reply, change, read, last=retries == self.judge.retries)
                 call = Call(
                     **about,
                     **verdict,
                     id=reservation,
                     judge=self._name,
-                    provider=self._judge.provider,
-                    max_tokens=request["max_tokens"],
-                    requested_model=request["model"],
+                    provider=self.judge.provider,
+                    max_tokens=request.get("max_tokens"),
+                    requested_model=self.judge.model or "",
                     returned_model=reply.model,
                     fingerprint=reply.fingerprint,
-                    status=exchange.status,
-                    body=exchange.body,
+                    status=reply.status,
+                    body=reply.body,
                     usage=reply.usage,
-                    cost=self._cost(exchange, reply, most),
-                    base_url=self._wire.base_url,
+                    cost=self.judge.cost(reply.usage) if reply.usage else unmetered,
+                    base_url=reply.base_url,
                     request=request,
                 )
                 self._ledger.record(call)
@@ -145,35 +124,19 @@ class Client:
                 raise self._stop("The provider refused", call, reply)
             if call.outcome != "retry":
                 return call, reply
-            if (asked := _retry_after(exchange.headers)) > _MAX_RETRY_AFTER:
+            if (asked := reply.retry_after) > _MAX_RETRY_AFTER:
                 raise self._stop(f"The provider asks for a wait of {asked:.0f} s", call, reply)
             # The provider's request holds for every thread; our own backoff only for this one.
             self._not_before = max(self._not_before, time.monotonic() + asked)
-            backoff = min(self._judge.retry_wait * 2**retries, _MAX_BACKOFF)
+            backoff = min(self.judge.retry_wait * 2**retries, _MAX_BACKOFF)
             self._ledger.pause(backoff * random.uniform(0.75, 1.25))
             retries += 1
 
-    def _reply(self, exchange: Exchange) -> Reply:
-        if exchange.failure or exchange.status is None:
-            return Reply(failure=exchange.failure, detail=exchange.detail)
-        reply = read_reply(self._judge.provider, exchange.status, exchange.body)
-        header = PROVIDERS[self._judge.provider].partial_header
-        if header and exchange.headers.get(header, "").lower() == "true":
-            return replace(reply, failure="incomplete")
-        return reply
-
-    def _cost(self, exchange: Exchange, reply: Reply, most: float) -> float:
-        if reply.usage:
-            return prices.cost(reply.usage, self._judge.price)
-        # A gateway's 502 or 504 does not say that the model behind it did no work.
-        refused = exchange.status not in (None, 200, 502, 504) or reply.failure == "no-connection"
-        return 0 if refused else most
-
     def _change(self, model: str, fingerprint: str) -> str:
         """Pin the first model that answers for a judge; describe any later departure from it."""
-        if self._name == REWRITER:
+        if self._rewriting:
             return ""
-        seen = {"model": model, "fingerprint": fingerprint if self._judge.pin_fingerprint else ""}
+        seen = {"model": model, "fingerprint": fingerprint if self.judge.pin_fingerprint else ""}
         for what, value in seen.items():
             if value and (pinned := self._pinned.setdefault(what, value)) != value:
                 return (
@@ -203,15 +166,3 @@ def _verdict(reply: Reply, change: str, read: Read | None, last: bool) -> dict[s
     if outcome == "retry" and last:
         outcome = "failed" if reply.failure == "empty" else "gave-up"
     return {"outcome": outcome, "failure": reply.failure}
-
-
-def _retry_after(headers: Mapping[str, str]) -> float:
-    """Seconds, from either form of the header (RFC 9110, 10.2.3); 0 without one."""
-    value = headers.get("retry-after", "")
-    try:
-        return max(0.0, float(value))
-    except ValueError:
-        try:
-            return (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
-        except (ValueError, TypeError, OverflowError):
-            return 0

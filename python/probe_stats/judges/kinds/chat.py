@@ -1,0 +1,65 @@
+"""An LLM behind the chat protocol, from any provider in `llm.providers`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+from typing import Any
+
+from probe_stats.judges.judge import Judge, Send
+from probe_stats.llm.providers import PROVIDERS, Message, model_warnings, token_limit
+from probe_stats.llm.replies import Reply, read_reply
+from probe_stats.llm.wire import Wire
+from probe_stats.study.calls import Receipt
+from probe_stats.study.config.judges import OPERATIONAL
+from probe_stats.study.config.registry import JUDGES
+from probe_stats.study.config.section import Mistake
+
+_OUR_FIELDS = ("model", "messages", "stream", "n", "max_tokens", "max_completion_tokens")
+
+
+@JUDGES.add(*PROVIDERS)
+class Chat(Judge):
+    takes = ("model", "max_tokens", "pin_fingerprint", "extra", *OPERATIONAL)
+    can_rewrite = True
+    preflight = 'Reply with exactly this JSON object and nothing else: {"ready": true}'
+
+    def identity(self) -> tuple[object, ...]:
+        """`max_tokens` is left out: it can only cut a reply short."""
+        return self.provider, self.model, self.extra
+
+    def mistakes(self, rewriting: bool = False) -> Iterator[Mistake]:
+        if self.model is None:
+            yield Mistake("this key is required", "model")
+        if self.base_url is None and PROVIDERS[self.provider].base_url is None:
+            yield Mistake("this key is required", "base_url")
+        if self.price is None:
+            yield Mistake(
+                "the budget needs it, per million tokens, as in "
+                "price = { input = 2, output = 8 }. Give 0 for a server that is free",
+                "price",
+            )
+        for key in self.extra:
+            if key in _OUR_FIELDS or (key == "temperature" and not rewriting):
+                yield Mistake("probe-stats sets this field itself", f"extra.{key}")
+
+    def warnings(self, name: str) -> list[str]:
+        return model_warnings(name, self)
+
+    def request(self, messages: Sequence[Message], rewriting: bool = False) -> dict[str, Any]:
+        provider = PROVIDERS[self.provider]
+        as_json = provider.json_mode and not rewriting
+        return {
+            "model": self.model,
+            "temperature": 0,
+            "max_tokens": token_limit(self, rewriting),
+            **provider.greedy,
+            **({"response_format": {"type": "json_object"}} if as_json else {}),
+            **self.extra,
+            "messages": list(messages),
+        }
+
+    def connect(self, name: str, cleanup: ExitStack) -> Send:
+        return cleanup.enter_context(closing(Wire(name, self))).send
+
+    @classmethod
+    def read(cls, call: Receipt) -> Reply:
+        return read_reply(call.provider, call.status or 0, call.body)

@@ -1,0 +1,36 @@
+"""A longer or a shorter essay that says the same, by the rewriter."""
+
+from pydantic import Field, field_validator
+
+from probe_stats.perturb.rewriting import LENGTH_TOLERANCE, check_length, rewrite
+from probe_stats.perturb.task import Draft, Perturbation, Task, VariantCheck
+from probe_stats.study.config.registry import PERTURBATIONS
+
+
+@PERTURBATIONS.add("length")
+class Length(Perturbation):
+    ratio: float = Field(ge=0.2, le=3)
+    dose_key = "ratio"
+
+    @field_validator("ratio")
+    @classmethod
+    def _a_change(cls, ratio: float) -> float:
+        if round(abs(ratio - 1), 9) <= LENGTH_TOLERANCE:
+            raise ValueError(
+                'should be below 0.95 or above 1.05; for the same length use "paraphrase"'
+            )
+        return ratio
+
+    @property
+    def name(self) -> str:
+        return "expand" if self.ratio > 1 else "compress"
+
+    @property
+    def length_ratio(self) -> float:
+        return self.ratio
+
+    def make(self, task: Task) -> Draft:
+        return rewrite(task)
+
+    def check(self, task: Task, text: str) -> VariantCheck:
+        return check_length(task, text)
