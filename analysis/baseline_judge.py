@@ -30,7 +30,7 @@ human_sd = {human_sd}
 [conditions]
 typos = {{ kind = "typos", per_100 = 1 }}
 template = {{ kind = "template" }}
-[judges.kinds.baseline]
+[judges.baseline]
 provider = "baseline"
 """
 
