@@ -1,15 +1,26 @@
 """The errors a user can meet. Each carries the exit status of the command line."""
 
+import errno
 from collections.abc import Iterable
+
+from probe_stats.messages import Message, as_message, catalogue, code_of, joined
 
 EXIT_DISAGREE = 3
 EXIT_STOPPED = 4
 
 
 class ProbeStatsError(Exception):
-    """A fault with a known cause; the message says what to do."""
+    """A fault with a known cause; the message says what to do.
+
+    It takes a message's code and values, a Message, or a plain sentence, whose `code` is None.
+    """
 
     exit_status = 2
+
+    def __init__(self, /, *args: object, **values: object) -> None:
+        text = as_message(args[0], values) if len(args) == 1 and isinstance(args[0], str) else None
+        super().__init__(*(args if text is None else [text]))
+        self.message, self.code = text or str(self), code_of(text)
 
 
 class InputError(ProbeStatsError, ValueError):
@@ -32,8 +43,14 @@ def quoted(value: object, width: int = 40) -> str:
     return f'"{text[:width]}…"' if len(text) > width else f'"{text}"'
 
 
-def listed(values: Iterable[object], most: int = 12) -> str:
+def listed(values: Iterable[object], most: int = 12) -> Message:
     """Several values for a message, with a count in place of a long tail."""
     items = list(values)
-    shown = ", ".join(quoted(item) for item in items[:most])
-    return f"{shown} and {len(items) - most} more" if len(items) > most else shown
+    shown = joined(map(quoted, items[:most]))
+    return Message("list-more", shown=shown, more=len(items) - most) if items[most:] else shown
+
+
+def system_cause(error: OSError) -> str:
+    """What the operating system said; from the catalogue where the cause is a common one."""
+    code = f"system-{errno.errorcode.get(error.errno or 0, '').lower()}"
+    return Message(code) if catalogue.has(code) else error.strerror or str(error)

@@ -6,6 +6,7 @@ from hypothesis import settings
 
 # As the command does. Idle BLAS threads spin, and starve the other test processes.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["PROBE_STATS_LANGUAGE"] = "en"  # whatever the developer's locale
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -1,15 +1,17 @@
 """Options and output that commands share."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
+from probe_stats.messages import as_message, words
+from probe_stats.messages.wrapping import fill
+
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
-study_option = click.option(
-    "--study", "folder", type=FOLDER, default=".", help="The study folder.  [default: here]"
-)
+study_option = click.option("--study", "folder", type=FOLDER, default=".")
 json_option = click.option(
     "--format",
     "output_format",
@@ -19,6 +21,21 @@ json_option = click.option(
 )
 
 
-def note(message: str) -> None:
-    """Progress and notes go to stderr; results go to stdout."""
-    click.echo(message, err=True)
+def say(text: str, /, *, wrap: str | None = None, err: bool = False, **values: object) -> None:
+    """Print a result in the user's language: a code with its values, a Message, or plain text.
+
+    With `wrap`, it is filled to 100 columns, and `wrap` is the indent of the later lines.
+    """
+    shown = words(as_message(text, values))
+    click.echo(shown if wrap is None else fill(shown, indent=wrap), err=err)
+
+
+def note(text: str, /, *, wrap: str | None = None, **values: object) -> None:
+    """As `say`, for progress and notes, which go to stderr."""
+    say(as_message(text, values), wrap=wrap, err=True)
+
+
+def notes(messages: Iterable[str]) -> None:
+    """A result's notes, each after "Note:"."""
+    for message in messages:
+        note("cli-note", note=message, wrap="  ")

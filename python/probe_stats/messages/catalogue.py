@@ -1,0 +1,62 @@
+"""The Fluent files. `table-empty` is in `LANGUAGE/table.ftl`, which is read when first needed."""
+
+import re
+import textwrap
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+FOLDER = Path(__file__).parent
+LANGUAGES = ("en", "zh")
+_ENTRY = re.compile(r"^([a-z][\w-]*) *= *(.*)((?:\n+ .*)*)", re.MULTILINE)
+_LONGEST_VALUE = 2000  # Fluent refuses more than 2,500 characters
+_compiling = Lock()  # a bundle compiles a message in place, on first use
+
+
+def has(code: str) -> bool:
+    return bool(re.fullmatch(r"[a-z]+-[\w-]+", code)) and code in entries(code.split("-")[0], "en")
+
+
+def text(code: str, language: str, values: dict[str, str | int] | None = None) -> str:
+    area = code.split("-")[0]
+    if "{" not in (source := entries(area, language)[code]):
+        return source  # Loading Fluent would double the time that `--help` takes.
+    from fluent.runtime.types import fluent_number
+
+    given: dict[str, Any] = dict(values or {})
+    long = {name: value for name, value in given.items() if len(str(value)) > _LONGEST_VALUE}
+    for name, value in given.items():
+        if isinstance(value, int):
+            given[name] = fluent_number(value, useGrouping=False)
+        elif name in long:
+            given[name] = f"\0{name}\0"
+    with _compiling:
+        bundle = _bundle(area, language)
+        result, errors = bundle.format_pattern(bundle.get_message(code).value, given)
+    if errors:
+        raise LookupError(f"{code}: {errors[0]}")
+    return re.sub(r"\0(\w+)\0", lambda found: long.get(found[1], found[0]), result)
+
+
+@cache
+def entries(area: str, language: str) -> dict[str, str]:
+    """The source of each message of an area, by its code."""
+    found = _ENTRY.findall(_source(area, language))
+    return {code: (first + textwrap.dedent(rest)).strip() for code, first, rest in found}
+
+
+def _source(area: str, language: str) -> str:
+    path = FOLDER / language / f"{area}.ftl"
+    return path.read_text(encoding="utf-8") if path.is_file() else ""
+
+
+@cache
+def _bundle(area: str, language: str) -> Any:
+    from fluent.runtime import FluentBundle
+    from fluent.syntax import FluentParser
+
+    functions: dict[str, Any] = {"PLURAL": lambda n, one, other: one if n in (1, "1") else other}
+    bundle = FluentBundle([language], functions, use_isolating=False)
+    bundle.add_resource(FluentParser(with_spans=False).parse(_source(area, language)))
+    return bundle

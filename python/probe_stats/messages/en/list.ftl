@@ -1,0 +1,1 @@
+list-more = { $shown } and { $more } more

@@ -1,0 +1,5 @@
+system-enoent = No such file or directory
+system-eacces = Permission denied
+system-enospc = No space left on device
+system-eisdir = Is a directory
+system-enotdir = Not a directory

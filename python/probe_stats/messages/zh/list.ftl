@@ -1,0 +1,1 @@
+list-more = { $shown }，以及另外 { $more } 个
