@@ -3,17 +3,20 @@
 import click
 
 from probe_stats.errors import EngineError
+from probe_stats.messages import Message, words
+from probe_stats.messages.wrapping import display_width
 from probe_stats.workflow.doctor import BROKEN, diagnose
 
 
 @click.command("doctor")
 def command() -> None:
-    """Check R, the bridge and the packages, and say how to mend what is missing."""
     broken = False
     for finding in diagnose():
-        click.echo(f"{finding.part:<10} {finding.status:<9} {finding.found}")
-        if finding.remedy:
-            click.echo(f"{'':<20} {finding.remedy}")
+        labels = (words(Message("doctor-word", word=w)) for w in (finding.part, finding.status))
+        start = "".join(label + " " * (10 - display_width(label)) for label in labels)
+        for line in filter(None, [*words(finding.found).split("\n"), words(finding.remedy)]):
+            click.echo(f"{start} {line.strip()}")
+            start = " " * 20
         broken |= finding.status == BROKEN
     if broken:
         click.get_current_context().exit(EngineError.exit_status)

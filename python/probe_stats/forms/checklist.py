@@ -31,8 +31,5 @@ def load_checklist(study: Study, language: str) -> Checklist:
         for label, key, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
     ]
     if not 0 < len({criterion.key for criterion in criteria}) == f"\n{text}".count("\n##"):
-        raise InputError(
-            f"prompts/{name}: each item needs a heading with a key of its own, such as "
-            '"## Same thesis (thesis)".'
-        )
+        raise InputError("form-bad-checklist", name=name)
     return Checklist(" ".join(re.sub(r"(?m)^#.*", "", opening).split()), criteria)

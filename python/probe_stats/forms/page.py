@@ -1,10 +1,11 @@
 """One self-contained page that works offline and can reach no server."""
 
-import tomllib
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from probe_stats.messages import catalogue
 from probe_stats.tables import write_file
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -12,9 +13,15 @@ _TEMPLATES = Path(__file__).with_name("templates")
 
 @cache
 def wording(form: str, language: str) -> dict[str, Any]:
-    """The words of the "review" or the "rating" form, with those that both share."""
-    tables = tomllib.loads((_TEMPLATES / f"wording.{language}.toml").read_text(encoding="utf-8"))
-    return {**tables["shared"], **tables[form]}
+    """The words of the "review" or the "rating" form, with {name} where a value goes."""
+    found: dict[str, Any] = {}
+    for code, source in catalogue.entries("page", language).items():
+        if code.startswith((f"page-{form}-", "page-shared-")):
+            gaps: dict[str, Any] = {name: f"{{{name}}}" for name in re.findall(r"\$(\w+)", source)}
+            *group, key = code.split("-")[2:]
+            within = found.setdefault(group[0], {}) if group else found
+            within[key] = catalogue.text(code, language, gaps)
+    return found
 
 
 def write_page(path: Path, form: str, language: str, **data: Any) -> None:

@@ -11,6 +11,7 @@ from probe_stats.errors import InputError, quoted
 from probe_stats.forms.page import wording, write_page
 from probe_stats.forms.returned import answer_times, read_returned
 from probe_stats.forms.workbook import Field, write_workbook
+from probe_stats.messages import Message
 from probe_stats.study.config.section import Scale
 from probe_stats.tables import Column, fold
 
@@ -88,14 +89,11 @@ def _whole(item: RatingItem, task_label: str) -> str:
 
 def read_scores(path: Path, issued: Collection[str]) -> list[ReturnedScore]:
     table, codes = read_returned(path, _COLUMNS, issued)
-    scores = table.numbers("score", "Leave the cell empty if the essay was not scored.")
+    scores = table.numbers("score", Message("form-no-score-advice"))
     columns = codes, scores, table.texts("seen"), table.texts("note"), answer_times(table)
     rows = []
     for index, (code, score, seen, note, time) in enumerate(zip(*columns, strict=True)):
         if fold(seen) not in _SEEN:
-            raise InputError(
-                f'{table.place(index)}: "seen before" should be yes or no (是, 否) or empty, '
-                f"not {quoted(seen)}."
-            )
+            raise InputError("form-bad-seen", place=table.place(index), cell=quoted(seen))
         rows.append(ReturnedScore(table.place(index), code, score, _SEEN[fold(seen)], note, time))
     return rows

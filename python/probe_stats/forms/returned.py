@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from probe_stats.errors import InputError, listed
+from probe_stats.messages import Message, joined
 from probe_stats.tables import Column, Table, fold, read_table
 
 _SHARED = {
@@ -22,33 +23,23 @@ def read_returned(
 ) -> tuple[Table, list[str]]:
     """The rows that have a code, and each one's code as it was issued. Position never counts."""
     if path.suffix.lower() in (".html", ".htm", ".mhtml"):
-        raise InputError(
-            f"{path.name} is the page itself; the answers stay in the browser that it was used in."
-            "\nOpen it there, press its save button (保存结果文件), and import the .csv file."
-        )
+        raise InputError("form-is-the-page", name=path.name)
     table = read_table(path, {**_SHARED, **columns})
     cells = table.texts("code")
     # In a workbook, a long text goes on in rows without a code.
     for index, answers in enumerate(zip(*map(table.texts, columns), strict=True)):
         if any(answers) and not cells[index]:
-            raise InputError(
-                f"{table.place(index)} has an answer and no code.\n"
-                "Move the answer to the row of its essay's code, or delete the row."
-            )
+            raise InputError("form-no-code", place=table.place(index))
     kept = [index for index, cell in enumerate(cells) if cell]
     spelling = {_plain(code): code for code in issued}
     given = [cells[index] for index in kept]
     times = Counter(map(_plain, given))
     faults = {
-        "codes that stand more than once": [code for code in given if times[_plain(code)] > 1],
-        "codes that this study did not issue": [c for c in given if _plain(c) not in spelling],
+        "form-repeated-codes": [code for code in given if times[_plain(code)] > 1],
+        "form-unknown-codes": [c for c in given if _plain(c) not in spelling],
     }
-    if found := [f"{what}: {listed(dict.fromkeys(c), 8)}" for what, c in faults.items() if c]:
-        raise InputError(
-            f"{path.name} has {'; and '.join(found)}.\n"
-            "Check that it belongs to this study, and restore the codes from the form as it was "
-            "sent. Nothing was imported."
-        )
+    if found := [Message(k, codes=listed(dict.fromkeys(c), 8)) for k, c in faults.items() if c]:
+        raise InputError("form-bad-codes", name=path.name, faults=joined(found, "semicolon"))
     rows, numbers = [table.rows[i] for i in kept], [table.row_numbers[i] for i in kept]
     return replace(table, rows=rows, row_numbers=numbers), [spelling[_plain(c)] for c in given]
 

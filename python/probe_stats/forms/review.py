@@ -144,11 +144,7 @@ def read_decisions(
         decision = _decision(word, text, place)
         items = _failed_items(failed, keys, place)
         if decision == "approve" and (items or text):
-            raise InputError(
-                f"{place}: the variant is approved, and yet has "
-                f"{'an edited text' if text else 'failed items'}.\n"
-                "Change the decision, or empty that cell."
-            )
+            raise InputError("form-approved-edit" if text else "form-approved-fail", place=place)
         rows.append(ReturnedDecision(place, code, decision, items, text, note, reviewer, time))
     return rows
 
@@ -157,12 +153,9 @@ def _decision(word: str, text: str, place: str) -> Decision | None:
     if not word:
         return "edit" if text else None
     if (decision := _DECISIONS.get(fold(word).rstrip(".。"))) is None:
-        raise InputError(
-            f"{place}: the decision {quoted(word)} is not one of approve, edit, reject "
-            "(通过, 修改, 退回).\nLeave the cell empty to decide later."
-        )
+        raise InputError("form-bad-decision", place=place, cell=quoted(word))
     if decision == "edit" and not text:
-        raise InputError(f"{place}: the decision is to edit, but the edited text is empty.")
+        raise InputError("form-empty-edit", place=place)
     return decision
 
 
@@ -173,8 +166,6 @@ def _failed_items(cell: str, keys: dict[str, str], place: str) -> list[str]:
         for name in ([part] if fold(part) in keys else part.split())
     ]
     if unknown := [name for name in names if fold(name) not in keys]:
-        raise InputError(
-            f"{place}: {quoted(unknown[0])} is no item of the checklist.\n"
-            f"Give numbers such as 1,3 or the keys {listed(dict.fromkeys(keys.values()))}."
-        )
+        known = listed(dict.fromkeys(keys.values()))
+        raise InputError("form-bad-item", place=place, item=quoted(unknown[0]), keys=known)
     return sorted({keys[fold(name)] for name in names})

@@ -11,6 +11,10 @@ FOLDER = Path(__file__).parent
 LANGUAGES = ("en", "zh")
 _ENTRY = re.compile(r"^([a-z][\w-]*) *= *(.*)((?:\n+ .*)*)", re.MULTILINE)
 _LONGEST_VALUE = 2000  # Fluent refuses more than 2,500 characters
+_FUNCTIONS: dict[str, Any] = {
+    "PLURAL": lambda n, one, other: one if n in (1, "1") else other,
+    "KEY": lambda word: str(word).replace(" ", "-"),  # a selector's keys cannot hold spaces
+}
 _compiling = Lock()  # a bundle compiles a message in place, on first use
 
 
@@ -56,7 +60,6 @@ def _bundle(area: str, language: str) -> Any:
     from fluent.runtime import FluentBundle
     from fluent.syntax import FluentParser
 
-    functions: dict[str, Any] = {"PLURAL": lambda n, one, other: one if n in (1, "1") else other}
-    bundle = FluentBundle([language], functions, use_isolating=False)
+    bundle = FluentBundle([language], _FUNCTIONS, use_isolating=False)
     bundle.add_resource(FluentParser(with_spans=False).parse(_source(area, language)))
     return bundle

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from probe_stats.errors import InputError, listed, quoted
+from probe_stats.messages import Message
 from probe_stats.study.config.section import Scale
 from probe_stats.tables import (
     Column,
@@ -87,33 +88,27 @@ def tidy_text(text: str) -> str:
 def read_corpus(
     path: Path, columns: Columns, sheet: str | None = None, scores: Path | None = None
 ) -> tuple[list[Entry], list[str]]:
-    """The essays at a path, and notes on what was passed over."""
+    """The essays at a path, and notes on what was ignored."""
     notes: list[str] = []
     if path.is_dir():
         entries = _from_folder(path, columns, sheet, scores, notes)
     elif scores is not None:
-        raise InputError("--scores goes with a folder of essays. A table holds its own scores.")
+        raise InputError("essays-scores-without-folder")
     else:
         entries = _from_table(path, columns, sheet, notes)
     _check_count(len(entries), path)
     places: dict[str, str] = {}
     for entry in entries:
-        if (first := places.setdefault(entry.essay, entry.place)) != entry.place:
-            raise InputError(
-                f"{entry.place}: the id {quoted(entry.essay)} is used twice (also {first}).\n"
-                "Give each essay an id of its own."
-            )
+        if (first := places.setdefault(entry.essay, place := entry.place)) != place:
+            raise InputError("essays-id-twice", place=place, id=quoted(entry.essay), first=first)
         if max(map(len, (entry.text, entry.title, entry.task))) > MAX_ESSAY_CHARACTERS:
-            raise InputError(
-                f"{entry.place}: the essay is longer than the limit of "
-                f"{MAX_ESSAY_CHARACTERS:,} characters."
-            )
+            raise InputError("essays-too-long", place=place, limit=f"{MAX_ESSAY_CHARACTERS:,}")
     return entries, notes
 
 
 def _check_count(count: int, path: Path) -> None:
     if count > MAX_ESSAYS:
-        raise InputError(f"{path.name} has more than the limit of {MAX_ESSAYS:,} essays.")
+        raise InputError("essays-too-many", name=path.name, limit=f"{MAX_ESSAYS:,}")
 
 
 def _about_essay(columns: Columns) -> dict[str, Column]:
@@ -149,12 +144,12 @@ def _from_table(path: Path, columns: Columns, sheet: str | None, notes: list[str
         else:
             summaries.append(entry.essay)
     if summaries:
-        notes.append(f"Passed over, as totals or means: {listed(summaries)}.")
+        notes.append(Message("essays-summaries-ignored", ids=listed(summaries)))
     return entries
 
 
 def _entries(table: Table) -> list[Entry]:
-    scores = table.numbers("human score", "Leave the cell empty if the essay has no score.")
+    scores = table.numbers("human score", Message("essays-no-score-advice"))
     cells = zip(table.ids("id"), table.texts("title"), table.texts("task"), scores, strict=True)
     return [
         Entry(
@@ -172,10 +167,7 @@ def _json_lines(path: Path, wanted: dict[str, Column]) -> Table:
         except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):
-            raise InputError(
-                f"{path.name}, line {number} is not a JSON object.\n"
-                'JSON Lines has one whole {"essay": …, "text": …} on each line.'
-            )
+            raise InputError("essays-not-json", name=path.name, line=number)
         records.append(record)
     keys = list(dict.fromkeys(key for record in records for key in record))[:200]
     rows = ([_json_cell(record.get(key)) for key in keys] for record in records)
@@ -200,21 +192,20 @@ def _from_folder(
     sheets = [scores] if scores else [path for path in files if _SHEET.fullmatch(path.stem)]
     if len(sheets) > 1:
         raise InputError(
-            f"{folder} has several score sheets: {listed(path.name for path in sheets)}.\n"
-            "Name the right one with --scores."
+            "essays-several-sheets", folder=folder, names=listed(p.name for p in sheets)
         )
     files = [path for path in files if not (sheets and path.samefile(sheets[0]))]
     documents = [path for path in files if path.suffix.lower() in _DOCUMENTS]
     if not documents:
         if len(files) == 1 and files[0].suffix.lower() in (".csv", ".tsv", ".xlsx", ".jsonl"):
             return _from_table(files[0], columns, sheet, notes)
-        raise InputError(f"{folder} holds no .txt or .docx file.")
+        raise InputError("essays-no-documents", folder=folder)
     _check_count(len(documents), folder)
     if others := [path.name for path in files if path.suffix.lower() not in _DOCUMENTS]:
-        notes.append(f"Passed over, as neither .txt nor .docx: {listed(others, 5)}.")
+        notes.append(Message("essays-files-ignored", names=listed(others, 5)))
     listing = _score_sheet(sheets[0], columns, sheet, documents) if sheets else {}
     if not sheets:
-        notes.append("No score sheet was found; name one with --scores.")
+        notes.append(Message("essays-no-sheet"))
     entries, retitled = [], []
     for path in documents:
         name = path.stem.strip()
@@ -227,11 +218,8 @@ def _from_folder(
             replace(entry, place=place, score_place=entry.place, essay=name, title=title, text=text)
         )
     if retitled:
-        notes.append(
-            f"Titles on which the file and {sheets[0].name} differ ({len(retitled)}): "
-            f"{listed(retitled, 5)}. The file's is kept. Check that those rows' scores belong to "
-            "those files."
-        )
+        ids, n = listed(retitled, 5), len(retitled)
+        notes.append(Message("essays-titles-differ", name=sheets[0].name, n=n, ids=ids))
     return entries
 
 
@@ -248,13 +236,10 @@ def _score_sheet(
         table = _headerless(path, wanted, sheet, names, fault)
     rows = _entries(table)
     if unknown := [row.essay for row in rows if fold(row.essay) not in names]:
-        raise InputError(
-            f"{path.name} names essays that have no file: {listed(unknown, 6)}.\n"
-            "An id must be its file's name, leading zeros included. Mend or delete those rows."
-        )
+        raise InputError("essays-no-file", name=path.name, ids=listed(unknown, 6))
     counts = Counter(names[fold(row.essay)] for row in rows)
     if twice := [row.essay for row in rows if counts[names[fold(row.essay)]] > 1]:
-        raise InputError(f"{path.name} has several rows for {listed(dict.fromkeys(twice), 6)}.")
+        raise InputError("essays-several-rows", name=path.name, ids=listed(dict.fromkeys(twice), 6))
     return {names[fold(row.essay)]: row for row in rows}
 
 
@@ -296,9 +281,9 @@ def _document_text(path: Path) -> str:
     try:
         body = docx.Document(io.BytesIO(data)).element.body
     except Exception:  # python-docx passes on whatever its XML and zip readers raise
-        raise InputError(f"{path.name} is not a .docx that can be read. Save it again.") from None
+        raise InputError("essays-bad-docx", name=path.name) from None
     if body.xpath(".//w:ins | .//w:del"):
-        raise InputError(f"{path.name} has tracked changes. Accept or reject them, and save it.")
+        raise InputError("essays-tracked-changes", name=path.name)
     return "\n".join(paragraph.text for paragraph in body.xpath(".//w:p[not(ancestor::w:p)]"))
 
 

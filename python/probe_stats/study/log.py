@@ -1,7 +1,7 @@
 """An append-only JSON Lines file that survives a kill, or a full disk, at any moment.
 
 A record counts once its whole JSON is on disk. A last line cut short was never acknowledged:
-readers pass over it and the next append replaces it.
+readers ignore it and the next append replaces it.
 """
 
 import os
@@ -14,7 +14,7 @@ from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json
 
-from probe_stats.errors import InputError, Stopped
+from probe_stats.errors import InputError, Stopped, system_cause
 
 _BOM = b"\xef\xbb\xbf"
 _BLOCK = 65_536
@@ -55,11 +55,9 @@ class Log(Generic[R]):
                     if not line.endswith(b"\n") and _is_torn(line):
                         return
                     fault = error.errors()[0]
-                    field = ".".join(map(str, fault["loc"]))
+                    why = ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]]))
                     raise InputError(
-                        f"{self.path.name}, line {number} is not a valid record "
-                        f"({field + ': ' if field else ''}{fault['msg']}).\n"
-                        "Restore the file from a copy, or mend that line."
+                        "file-bad-record", name=self.path.name, line=number, why=why
                     ) from None
 
     def append(self, *records: R) -> None:
@@ -80,10 +78,7 @@ class Log(Generic[R]):
                     file.truncate(size)
                     raise
         except OSError as error:
-            raise Stopped(
-                f"{self.path} cannot be written: {error.strerror}.\n"
-                "Everything recorded so far is safe. Mend the cause and run the command again."
-            ) from None
+            raise Stopped("file-not-recorded", path=self.path, cause=system_cause(error)) from None
 
     def _close_last_line(self, file: BinaryIO) -> int:
         """End a whole last record with its newline, or drop a torn one. Returns the new size."""

@@ -14,10 +14,8 @@ def parts(config: Config) -> dict[str, str | None]:
     for part, dose in _PROTOCOL_DOSES.items():
         if (named := getattr(config.hypotheses, part)) is not None:
             if fold(named) not in spelt:
-                raise InputError(
-                    f"study.toml, hypotheses.{part}: should be one of "
-                    f"{listed(config.conditions, 30)}, not {quoted(named)}."
-                )
+                names = listed(config.conditions, 30)
+                raise InputError("file-unknown-part", part=part, names=names, given=quoted(named))
             found[part] = spelt[fold(named)]
             continue
         distances = {

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from probe_stats.messages import Message
+
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
@@ -49,12 +51,12 @@ def parse_number(cell: str, decimal_comma: bool = False) -> float | None:
     text = _digits(cell)
     if _DECIMAL_COMMA.fullmatch(text):
         if _THOUSANDS.fullmatch(text) and not decimal_comma:
-            raise ValueError("could hold a decimal comma or a thousands separator")
+            raise ValueError(Message("table-unclear-comma"))
         text = text.replace(",", ".")
     elif _THOUSANDS.fullmatch(text):
         text = text.replace(",", "")
     if not _PLAIN.fullmatch(text):
-        raise ValueError("is not a number")
+        raise ValueError(Message("table-not-a-number"))
     if abs(float(text)) > _MAX_MAGNITUDE:
-        raise ValueError("is too large")
+        raise ValueError(Message("table-too-large"))
     return float(text)

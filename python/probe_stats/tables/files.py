@@ -5,7 +5,7 @@ import os
 import zipfile
 from pathlib import Path
 
-from probe_stats.errors import InputError
+from probe_stats.errors import InputError, system_cause
 
 MAX_FILE_BYTES = 200_000_000
 MAX_UNPACKED_BYTES = 500_000_000
@@ -17,9 +17,9 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
             too_large = os.fstat(file.fileno()).st_size > limit
             data = b"" if too_large else file.read(limit + 1)
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+        raise InputError("file-unreadable", path=path, cause=system_cause(error)) from None
     if too_large or len(data) > limit:
-        raise InputError(f"{path.name} is larger than the limit of {limit / 1e6:g} MB.")
+        raise InputError("file-too-large", name=path.name, limit=limit / 1e6)
     return data
 
 
@@ -31,9 +31,7 @@ def decode(data: bytes, name: str) -> str:
     encodings = ["utf_8", "utf_16", "gb18030", "cp1252"]
     best = from_bytes(data, cp_isolation=encodings, threshold=2, language_threshold=0.7).best()
     if best is None:
-        raise InputError(
-            f"{name} is not text in UTF-8, UTF-16, GB18030 or Windows-1252. Save it as UTF-8."
-        )
+        raise InputError("file-not-text", name=name)
     return str(best).removeprefix("\ufeff")
 
 
@@ -47,9 +45,9 @@ def check_archive(data: bytes, name: str, limit: int = MAX_UNPACKED_BYTES) -> No
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             unpacked = sum(entry.file_size for entry in archive.infolist())
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise InputError(f"{name} is damaged or incomplete. Save or copy it again.") from None
+        raise InputError("file-damaged", name=name) from None
     if unpacked > limit:
-        raise InputError(f"{name} unpacks to more than the limit of {limit / 1e6:g} MB.")
+        raise InputError("file-unpacks-too-large", name=name, limit=limit / 1e6)
 
 
 def write_file(path: Path, content: str | bytes) -> None:
@@ -66,4 +64,4 @@ def write_file(path: Path, content: str | bytes) -> None:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+        raise InputError("file-unwritable", path=path, cause=system_cause(error)) from None

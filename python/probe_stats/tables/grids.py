@@ -25,12 +25,10 @@ def grids(path: Path) -> list[tuple[str | None, Grid]]:
     if data.startswith(b"PK\x03\x04"):
         return _sheets(data, path.name)
     if data.startswith(_OLD_EXCEL):
-        raise InputError(
-            f"{path.name} is an old .xls workbook, or has a password. Save it as .xlsx or CSV."
-        )
+        raise InputError("file-old-excel", name=path.name)
     text = decode(data, path.name)
     if not text.strip():
-        raise InputError(f"{path.name} is empty.")
+        raise InputError("file-empty", name=path.name)
     separators = [separator for separator in _SEPARATORS if separator in text] or [","]
     return [(None, _delimited(text, separator, path.name)) for separator in separators]
 
@@ -57,10 +55,7 @@ def _delimited(text: str, separator: str, name: str) -> Grid:
         for number, cells in enumerate(reader, 1):
             yield number, _unguarded(cells)
     except csv.Error:
-        raise InputError(
-            f"{name}, row {number + 1}: a quotation mark opens a cell and does not close it.\n"
-            "Remove the mark, or save the table from a spreadsheet."
-        ) from None
+        raise InputError("table-open-quote", name=name, row=number + 1) from None
 
 
 def _one_row_a_line(text: str) -> list[str] | None:
@@ -78,7 +73,7 @@ def _sheets(data: bytes, name: str) -> list[tuple[str | None, Grid]]:
     import openpyxl
 
     check_archive(data, name)
-    damaged = InputError(f"{name} is not an .xlsx workbook that can be read. Save it again.")
+    damaged = InputError("file-bad-workbook", name=name)
 
     def rows(title: str) -> Grid:
         sheet = book[title]

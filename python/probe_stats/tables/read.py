@@ -8,6 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from probe_stats.errors import InputError, listed, quoted
+from probe_stats.messages import Message, joined
 from probe_stats.tables.cells import fold, parse_number, shows_decimal_comma, trim
 from probe_stats.tables.grids import MAX_COLUMNS, Grid, cell_text, grids
 
@@ -53,7 +54,7 @@ class Table:
 
     def place(self, index: int) -> str:
         """Where row `index` stands in the user's file, to start a message with."""
-        return f"{self.name}, row {self.row_numbers[index]}"
+        return Message("table-row", name=self.name, row=self.row_numbers[index])
 
     def texts(self, column: str | int) -> list[str]:
         """Trimmed cells; all empty for an optional column that is absent."""
@@ -75,18 +76,12 @@ class Table:
         seen: dict[str, str] = {}
         for cell in dict.fromkeys(cells):
             if _EXCEL_ROUNDED.fullmatch(cell):
-                raise InputError(
-                    f"{self.place(cells.index(cell))}: the id {quoted(cell)} looks like a long "
-                    "number that a spreadsheet rounded.\n"
-                    "Format the column as text and enter the ids again."
-                )
+                place = self.place(cells.index(cell))
+                raise InputError("table-rounded-id", place=place, id=quoted(cell))
             twin = seen.setdefault("_".join(map(fold, cell.split("_"))), cell)
             if twin != cell:
-                raise InputError(
-                    f"{self.place(cells.index(cell))}: the ids {quoted(twin)} and {quoted(cell)} "
-                    "differ only in case, width or spacing.\n"
-                    "Spell them alike if they are one, or rename one of them."
-                )
+                place = self.place(cells.index(cell))
+                raise InputError("table-twin-ids", place=place, a=quoted(twin), b=quoted(cell))
         return cells
 
     def numbers(self, column: str | int, advice: str = "") -> list[float | None]:
@@ -99,22 +94,21 @@ class Table:
             try:
                 values[cell] = parse_number(cell, decimal_comma)
             except ValueError as problem:
-                raise InputError(
-                    f"{self.place(cells.index(cell))}: the {self._noun(column)} {quoted(cell)} "
-                    f"{problem}.\n{advice}".strip()
-                ) from None
+                about = {"place": self.place(cells.index(cell)), "what": self._noun(column)}
+                fault = Message("table-bad-cell", **about, cell=quoted(cell), why=problem.args[0])
+                raise InputError(joined([fault, advice], "line")) from None
         return [values[cell] for cell in cells]
 
     def _noun(self, column: str | int) -> str:
-        return f"{self.header[column]} value" if isinstance(column, int) else column
+        if isinstance(column, int):
+            return Message("table-value-of", column=self.header[column])
+        return Message("table-noun", key=column)
 
     def _filled(self, column: str | int) -> list[str]:
         cells = self.texts(column)
         if "" in cells:
-            raise InputError(
-                f"{self.place(cells.index(''))}: the {self._noun(column)} is empty.\n"
-                "Fill it in on every row (unmerge merged cells), or delete the row."
-            )
+            place = self.place(cells.index(""))
+            raise InputError("table-empty-cell", place=place, what=self._noun(column))
         return cells
 
 
@@ -134,8 +128,10 @@ def read_table(
         titles = [title for title, _ in readings if title]
         readings = [(t, grid) for t, grid in readings if t and fold(t) == fold(sheet)]
         if not readings:
-            has = f"Its sheets are {listed(titles)}." if titles else "It is not a workbook."
-            raise InputError(f"{path.name} has no sheet {quoted(sheet)}. {has}")
+            asked = {"name": path.name, "sheet": quoted(sheet)}
+            if not titles:
+                raise InputError("table-not-a-workbook", **asked)
+            raise InputError("table-no-sheet", **asked, sheets=listed(titles))
     return _best_reading(path.name, readings, columns, header)
 
 
@@ -176,10 +172,7 @@ def _best_reading(
             raise faults[0]
         raise _no_header(name, nearest, columns)
     if len(found) > 1 and found[0][0] is not None:
-        raise InputError(
-            f"{name} has such a table on several sheets: {listed(f[0] for f in found)}.\n"
-            "Name one with --sheet, if this command has it, or save it as a file of its own."
-        )
+        raise InputError("table-several-sheets", name=name, sheets=listed(f[0] for f in found))
     _, names, body = max(found, key=lambda reading: len(reading[1]))
     return _table(name, names, body, columns)
 
@@ -195,15 +188,17 @@ def _absent(cells: list[str], columns: Mapping[str, Column]) -> list[str]:
 
 def _no_header(name: str, rows: list[list[str]], columns: Mapping[str, Column]) -> InputError:
     if not rows:
-        return InputError(f"{name} holds no table.")
+        return InputError("table-none", name=name)
     cells = min(rows, key=lambda row: (len(_absent(row, columns)), -sum(map(bool, row))))
     key = _absent(cells, columns)[0]
     column = columns[key]
-    what = f"{key} column" if column.given is None else f"column {quoted(column.given)}"
-    advice = f"\nName the right one with {column.flag}." if column.flag else ""
-    return InputError(
-        f"{name} has no {what}. Its columns are {listed(filter(None, cells))}.{advice}"
-    )
+    about = {"name": name, "columns": listed(filter(None, cells))}
+    if column.given is None:
+        fault = Message("table-no-column", **about, what=Message("table-noun", key=key))
+    else:
+        fault = Message("table-no-named-column", **about, column=quoted(column.given))
+    advice = Message("table-name-column", flag=column.flag) if column.flag else ""
+    return InputError(joined([fault, advice], "line"))
 
 
 def _positions(name: str, header: list[str], columns: Mapping[str, Column]) -> dict[str, int]:
@@ -217,36 +212,31 @@ def _positions(name: str, header: list[str], columns: Mapping[str, Column]) -> d
                 matches = [i for i in matches if header[i] == sought]
             matches = [i for i in matches if i not in positions.values()]
             if len(matches) > 1:
-                raise InputError(f"{name} has two columns named {quoted(sought)}. Rename one.")
+                raise InputError("table-column-twice", name=name, column=quoted(sought))
             if matches:
                 positions[key] = matches[0]
                 break
         if column.needed and key not in positions:
-            raise InputError(
-                f"{name}: the column {quoted(column.sought[0])} is asked to be two things at once."
-            )
+            raise InputError("table-column-reused", name=name, column=quoted(column.sought[0]))
     return positions
 
 
 def _table(name: str, header: list[str], body: Grid, columns: Mapping[str, Column]) -> Table:
     width = len(header)
     if width > MAX_COLUMNS:
-        raise InputError(f"{name} has more than the limit of {MAX_COLUMNS:,} columns.")
+        raise InputError("table-too-wide", name=name, limit=f"{MAX_COLUMNS:,}")
     named = max(index for index, cell in enumerate(header) if cell) + 1
     rows: list[list[str]] = []
     row_numbers: list[int] = []
     for number, cells in body:
         if len(cells) > named and any(map(trim, cells[named:])):
-            raise InputError(
-                f"{name}, row {number} has more cells than the header.\n"
-                "Give every column a name, and put quotes round a cell that holds the separator."
-            )
+            raise InputError("table-extra-cells", name=name, row=number)
         if cells == header:  # tables pasted one under another
             continue
         rows.append(cells if len(cells) == width else (cells + [""] * width)[:width])
         row_numbers.append(number)
         if len(rows) > MAX_ROWS:
-            raise InputError(f"{name} has more than the limit of {MAX_ROWS:,} rows.")
+            raise InputError("table-too-long", name=name, limit=f"{MAX_ROWS:,}")
     if not rows:
-        raise InputError(f"{name} has a header and no rows.")
+        raise InputError("table-no-rows", name=name)
     return Table(name, header, rows, row_numbers, _positions(name, header, columns))

@@ -28,15 +28,9 @@ def refuse_summary_rows(table: Table) -> None:
     for index in range(len(table.rows))[-_LAST_ROWS:]:
         position, cell = next((p, c) for p, c in enumerate(table.rows[index]) if c.strip())
         if names_summary(cell) and table.texts(position).count(cell.strip()) == 1:
-            raise InputError(
-                f"{table.place(index)}: {quoted(cell)} looks like a summary of the rows above.\n"
-                "Delete the row, or rename it if it is data."
-            )
+            raise InputError("table-summary-row", place=table.place(index), cell=quoted(cell))
     if _ends_in_means(table):
-        raise InputError(
-            f"{table.place(len(table.rows) - 1)} holds the means of the rows above.\n"
-            "Delete the row, or move it up if it is data."
-        )
+        raise InputError("table-means-row", place=table.place(len(table.rows) - 1))
 
 
 def _ends_in_means(table: Table) -> bool:

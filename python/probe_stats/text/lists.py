@@ -32,5 +32,5 @@ def read_lexicon(path: Path) -> frozenset[str]:
     # Each half of a saying such as 前事不忘，后事之师 is quoted on its own too.
     entries = frozenset(half for entry in found if entry for half in entry[1].split("，"))
     if not entries:
-        raise InputError(f"{path.name} holds no idioms. Put one Chinese idiom on each line.")
+        raise InputError("file-no-idioms", name=path.name)
     return entries

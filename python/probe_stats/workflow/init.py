@@ -15,7 +15,7 @@ _IGNORED = "# The key to the teachers' codes, and pages that hold the essays.\n/
 def init(root: Path, language: str = "zh", settings: str | None = None) -> Study:
     """Write study.toml and the prompts. `settings` is a study.toml to use in place of ours."""
     if (root / "study.toml").exists():
-        raise InputError(f"{root} is a study already. Name a new folder.")
+        raise InputError("init-exists", folder=root)
     settings = settings or starter_settings(language)
     parse_config(settings)
     for source in sorted(PROMPTS.rglob("*")):

@@ -160,7 +160,7 @@ def test_a_missing_r_package_is_named_with_its_install_command(tmp_path):
 def test_an_rpy2_that_cannot_load_r_gives_way_to_rscript(tmp_path):
     (tmp_path / "rpy2.py").write_text("raise ImportError('undefined symbol: R_getVar')")
     report = spawn("doctor", env={"PYTHONPATH": str(tmp_path)}).stdout
-    assert "Rscript, as rpy2 cannot load this R (ImportError: undefined symbol" in report
+    assert "Rscript, because rpy2 cannot load this R (ImportError: undefined symbol" in report
     assert "lme4 and statsmodels agree" in report
 
 

@@ -126,7 +126,7 @@ def test_no_message_is_unused():
     for page in (path for path in pages if path.suffix in (".html", ".js", ".jinja")):
         text = page.read_text(encoding="utf-8")
         used |= {found[0] for found in CODE.finditer(text)}
-    family = re.compile("|".join(families))
+    family = re.compile("|".join(f"{f}.+" if f.endswith("-") else f for f in families))
     assert [code for code in ENGLISH if code not in used and not family.fullmatch(code)] == []
 
 

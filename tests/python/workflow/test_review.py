@@ -120,8 +120,8 @@ def test_an_early_copy_imported_late_undoes_nothing(study):
     ("row", "message"),
     [
         (("maybe",), 'row 3: the decision "maybe" is not one of'),
-        (("reject", "9"), 'row 3: "9" is no item of the checklist'),
-        (("approve", "1"), "row 3: the variant is approved, and yet has failed items"),
+        (("reject", "9"), 'row 3: "9" is not an item of the checklist'),
+        (("approve", "1"), "row 3: the variant is approved, but it has failed items"),
         (("edit",), "row 3: the decision is to edit, but the edited text is empty"),
         (("edit", "", "长" * 100_000), "longer than the limit"),
     ],

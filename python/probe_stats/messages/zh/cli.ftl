@@ -33,3 +33,20 @@ cli-note = 提示：{ $note }
 cli-system-error = 错误：{ $place }：{ $cause }。
 cli-the-system = 系统
 cli-interrupted = 已中断。
+cli-steps-header = 步骤|状态
+cli-next = 下一步：
+cli-step-word = { KEY($word) ->
+    [done] 已完成
+    [to-do] 待办
+    [failed] 未通过
+    [gate] 评分校验
+    [essays] 作文
+    [variants] 扰动文本
+    [set-B] 提示词 B
+    [review] 核对
+    [register] 预注册
+    [score] 评分
+    [teachers] 教师盲评
+    [report] 报告
+    *[other] { $word }
+    }

@@ -27,6 +27,7 @@ from pathlib import Path
 from typing import Any
 
 from probe_stats.errors import EngineError
+from probe_stats.messages import Message, joined
 from probe_stats.resources import R_SOURCE
 from probe_stats.stats.engines import r_worker
 from probe_stats.stats.engines.r_install import CORE_PACKAGES, find_r, install_command
@@ -82,7 +83,7 @@ class RSession:
         self.closed = False
         self._wanted = os.environ.get("PROBE_STATS_BRIDGE", "").lower()
         if self._wanted not in ("", "rpy2", "rscript"):
-            raise EngineError('PROBE_STATS_BRIDGE must be "rpy2" or "Rscript".')
+            raise EngineError("r-bad-bridge")
         self._scratch = Path(tempfile.mkdtemp(prefix="probe-stats-"))
         self._process: subprocess.Popen[bytes] | None = None
         self._launching = threading.Lock()
@@ -107,10 +108,8 @@ class RSession:
         """The versions, or an error that gives the command to install what is missing."""
         versions = self.versions(packages)
         if missing := [name for name in packages if versions[name] is None]:
-            raise EngineError(
-                f"{self.r} lacks the package {' and '.join(missing)}. Install it with:\n"
-                f"  {install_command(self.r, missing)}"
-            )
+            names, command = joined(missing, "and"), install_command(self.r, missing)
+            raise EngineError("r-lacks-package", r=self.r, names=names, command=command)
         return versions
 
     def close(self) -> None:
@@ -123,9 +122,9 @@ class RSession:
 
     def _rpy2_possible(self) -> bool:
         if self._wanted == "rscript":
-            self.rpy2_fault = "PROBE_STATS_BRIDGE asks for Rscript"
+            self.rpy2_fault = Message("r-rscript-asked")
         elif self._wanted != "rpy2" and importlib.util.find_spec("rpy2") is None:
-            self.rpy2_fault = "rpy2 is not installed"
+            self.rpy2_fault = Message("r-no-rpy2")
         return not self.rpy2_fault
 
     def _launch(self, bridge: str) -> None:
@@ -159,10 +158,10 @@ class RSession:
     def _serve(self) -> None:
         ready = self._reply() is not None
         if not ready and self.bridge == "rpy2" and self._wanted != "rpy2":
-            self.rpy2_fault = f"rpy2 cannot load this R ({self._last_words()})"
+            self.rpy2_fault = Message("r-rpy2-fails", why=self._last_words())
             self._launch("Rscript")
             ready = self._reply() is not None
-        death = None if ready else self._death("could not start")
+        death = None if ready else self._death("r-cannot-start")
         while True:
             pending = self._calls.get()
             try:
@@ -171,7 +170,7 @@ class RSession:
                 pending.settle(error)
                 continue
             if reply is None:
-                death = death or self._death("stopped unexpectedly")
+                death = death or self._death("r-died")
                 pending.settle(death)
             else:
                 pending.settle(
@@ -205,12 +204,10 @@ class RSession:
         except OSError:
             said = []
         status = self._process.wait() if self._process else None
-        return said[-1][:200] if said else f"exit status {status}"
+        return said[-1][:200] if said else Message("r-exit-status", status=status)
 
-    def _death(self, how: str) -> EngineError:
-        error = EngineError(
-            f"R {how}: {self._last_words()}.\nRun `probe-stats doctor` to check the installation."
-        )
+    def _death(self, code: str) -> EngineError:
+        error = EngineError(code, why=self._last_words())
         self.close()
         return error
 

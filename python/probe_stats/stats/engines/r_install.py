@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from probe_stats.errors import EngineError
+from probe_stats.messages import Message
 
 CORE_PACKAGES = ("lme4", "lmerTest")
 OPTIONAL_PACKAGES = {"pbkrtest": "audit --kenward-roger", "ordinal": "fit --ordinal"}
@@ -21,17 +22,14 @@ def find_r() -> Path:
     if named := os.environ.get("PROBE_STATS_R"):
         if found := shutil.which(named):
             return Path(found)
-        raise EngineError(f"PROBE_STATS_R names {named}, which is not a program. Unset or mend it.")
+        raise EngineError("r-bad-setting", named=named)
     folders = [str(Path(sys.prefix) / "bin")]
     if home := os.environ.get("R_HOME"):
         folders.append(str(Path(home) / "bin"))
     for path in (*folders, None):
         if found := shutil.which("R", path=path):
             return Path(found)
-    raise EngineError(
-        "R was not found, and lme4 runs in R. Install it with:\n"
-        f"  {install_command(None, CORE_PACKAGES)}"
-    )
+    raise EngineError("r-not-found", command=install_command(None, CORE_PACKAGES))
 
 
 def install_command(r: Path | None, packages: Sequence[str]) -> str:
@@ -47,5 +45,5 @@ def install_command(r: Path | None, packages: Sequence[str]) -> str:
     names = ", ".join(f'"{package}"' for package in packages)
     script = f"-e 'chooseCRANmirror(ind = 1); install.packages(c({names}))'"
     if r is None:
-        return f"(R from https://www.r-project.org, then) Rscript {script}"
+        return Message("r-install-first", script=script)
     return f"{shlex.quote(str(r))} {script}"

@@ -45,11 +45,12 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
 
-    # rpy2 would start R twice more, for 0.6 s, to learn the variables that `R CMD` has already set.
+    # rpy2 would start R twice more, for 0.3 s of every fit, to learn the variables that `R CMD` has
+    # already set, and has no public way to skip that. Should either name go, this is only slower.
     situation: Any = importlib.import_module("rpy2.situation")
     situation.r_ld_library_path_from_subprocess = lambda _: os.environ.get("LD_LIBRARY_PATH", "")
     r: Any = importlib.import_module("rpy2.rinterface")
-    r._getrenvvars = lambda: ()
+    r._getrenvvars = lambda *_, **__: ()
 
     r.embedded.set_initoptions(("R", "--quiet", "--no-save", "--no-restore", "--no-init-file"))
     r.initr(interactive=False)

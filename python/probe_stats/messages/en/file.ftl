@@ -1,0 +1,15 @@
+file-unreadable = { $path } cannot be read: { $cause }.
+file-too-large = { $name } is larger than the limit of { $limit } MB.
+file-not-text = { $name } is not text in UTF-8, UTF-16, GB18030 or Windows-1252. Save it as UTF-8.
+file-damaged = { $name } is damaged or incomplete. Save or copy it again.
+file-unpacks-too-large = { $name } unpacks to more than the limit of { $limit } MB.
+file-unwritable = { $path } cannot be written: { $cause }.
+file-old-excel = { $name } is an old .xls workbook, or has a password. Save it as .xlsx or CSV.
+file-empty = { $name } is empty.
+file-bad-workbook = { $name } is not an .xlsx workbook that can be read. Save it again.
+file-no-idioms = { $name } holds no idioms. Put one Chinese idiom on each line.
+file-bad-record = { $name }, line { $line } is not a valid record ({ $why }).
+    Restore the file from a copy, or correct that line.
+file-not-recorded = { $path } cannot be written: { $cause }.
+    Everything recorded so far is safe. Fix the problem, then run the command again.
+file-unknown-part = study.toml, hypotheses.{ $part }: should be one of { $names }, not { $given }.

@@ -1,0 +1,20 @@
+form-bad-checklist = prompts/{ $name }: each item needs a heading with a key of its own, such as "## Same thesis (thesis)".
+form-no-score-advice = Leave the cell empty if the essay was not scored.
+form-bad-seen = { $place }: "seen before" should be yes or no (是, 否) or empty, not { $cell }.
+form-is-the-page = { $name } is the page itself; the answers stay in the browser that it was used in.
+    Open it there, press its save button (保存结果文件), and import the .csv file.
+form-no-code = { $place } has an answer and no code.
+    Move the answer to the row of its essay's code, or delete the row.
+form-repeated-codes = codes that appear more than once: { $codes }
+form-unknown-codes = codes that this study did not issue: { $codes }
+form-bad-codes = { $name } has { $faults }.
+    Check that it belongs to this study, and restore the codes from the form as it was sent. Nothing was imported.
+form-approved-edit = { $place }: the variant is approved, but it has an edited text.
+    Change the decision, or empty that cell.
+form-approved-fail = { $place }: the variant is approved, but it has failed items.
+    Change the decision, or empty that cell.
+form-bad-decision = { $place }: the decision { $cell } is not one of approve, edit, reject (通过, 修改, 退回).
+    Leave the cell empty to decide later.
+form-empty-edit = { $place }: the decision is to edit, but the edited text is empty.
+form-bad-item = { $place }: { $item } is not an item of the checklist.
+    Give numbers such as 1,3 or the keys { $keys }.

@@ -1,0 +1,6 @@
+init-exists = { $folder } is a study already. Name a new folder.
+init-help = Start a study in DIR, with a commented study.toml and the prompts.
+init-help-language = The language of the essays.
+init-started = Started a study in { $folder }
+init-next = Next: name the judges and the rewriter in { $settings }
+    Then, in that folder: probe-stats corpus import PATH

@@ -1,0 +1,15 @@
+file-unreadable = 无法读取 { $path }：{ $cause }。
+file-too-large = { $name } 超过了 { $limit } MB 的大小上限。
+file-not-text = { $name } 不是 UTF-8、UTF-16、GB18030 或 Windows-1252 编码的文本。请另存为 UTF-8。
+file-damaged = { $name } 已损坏或不完整。请重新保存或复制。
+file-unpacks-too-large = { $name } 解压后超过了 { $limit } MB 的大小上限。
+file-unwritable = 无法写入 { $path }：{ $cause }。
+file-old-excel = { $name } 是旧版 .xls 工作簿，或者设有密码。请另存为 .xlsx 或 CSV。
+file-empty = { $name } 是空文件。
+file-bad-workbook = { $name } 不是可以读取的 .xlsx 工作簿。请重新保存。
+file-no-idioms = { $name } 中没有成语。请每行写一个成语。
+file-bad-record = { $name } 第 { $line } 行不是有效的记录（{ $why }）。
+    请用备份恢复这个文件，或改正这一行。
+file-not-recorded = 无法写入 { $path }：{ $cause }。
+    已有的记录都完好。请解决问题后重新运行命令。
+file-unknown-part = study.toml 的 hypotheses.{ $part } 应为 { $names } 之一，而不是 { $given }。

@@ -1,0 +1,20 @@
+form-bad-checklist = prompts/{ $name }：每一项都要有标题，并带一个不重复的英文键名，例如“## 论点相同（thesis）”。
+form-no-score-advice = 如果没有给这篇作文评分，请把单元格留空。
+form-bad-seen = { $place }：“以前见过”应填“是”“否”或留空，而不是 { $cell }。
+form-is-the-page = { $name } 是网页本身，填写的结果还保存在当时所用的浏览器里。
+    请在那个浏览器中打开它，点“保存结果文件”，再导入下载的 .csv 文件。
+form-no-code = { $place }填了结果，却没有编号。
+    请把结果移到对应编号所在的行，或删除这一行。
+form-repeated-codes = 重复的编号：{ $codes }
+form-unknown-codes = 不是本研究发出的编号：{ $codes }
+form-bad-codes = { $name } 中有{ $faults }。
+    请确认它属于本研究，并按发出时的表单恢复编号。本次没有导入任何内容。
+form-approved-edit = { $place }：结论是“通过”，却填了修改后的全文。
+    请更改结论，或清空那个单元格。
+form-approved-fail = { $place }：结论是“通过”，却填了不符合的项。
+    请更改结论，或清空那个单元格。
+form-bad-decision = { $place }：结论应为“通过”“修改”或“退回”，而不是 { $cell }。
+    如果想以后再决定，请把单元格留空。
+form-empty-edit = { $place }：结论是“修改”，但修改后的全文是空的。
+form-bad-item = { $place }：核对清单中没有 { $item } 这一项。
+    请填序号（如 1,3）或键名 { $keys }。
