@@ -62,7 +62,7 @@ def test_init_writes_a_study_that_loads_and_is_never_written_over(tmp_path, lang
 def test_a_row_of_means_is_no_essay_but_an_essay_of_that_name_is(study, tmp_path):
     essays = [*ESSAYS, ("Max", "诚信", essay_text(4), 50)]
     write_rows(tmp_path / "essays.csv", HEADER, [*essays, ("平均分", "", "", 45.83)])
-    assert 'as totals or means: "平均分"' in load(study, tmp_path / "essays.csv").output
+    assert 'are totals or means: "平均分"' in load(study, tmp_path / "essays.csv").output
     assert held(study) == essays
 
 

@@ -46,7 +46,7 @@ def main() -> None:
     os.dup2(2, 1)
 
     # rpy2 would start R twice more, for 0.3 s of every fit, to learn the variables that `R CMD` has
-    # already set, and has no public way to skip that. Should either name go, this is only slower.
+    # already set, and 3.5.17 then garbles one of several lines. It has no public way to skip that.
     situation: Any = importlib.import_module("rpy2.situation")
     situation.r_ld_library_path_from_subprocess = lambda _: os.environ.get("LD_LIBRARY_PATH", "")
     r: Any = importlib.import_module("rpy2.rinterface")
