@@ -6,18 +6,15 @@ from contextlib import contextmanager
 
 import click
 
-from probe_stats.cli._options import note
+from probe_stats.cli._options import note, say
 from probe_stats.llm.ledger import Notify
-from probe_stats.report.text import paragraph, terminal_table
+from probe_stats.messages import Message, words
+from probe_stats.report.text import terminal_table
 from probe_stats.study.calls import Spend
 from probe_stats.study.config.judges import Budget
 from probe_stats.workflow.calling import CallProgress, DryRun, OnProgress
 
-TRUNCATED = "To have the truncated replies asked for again, raise that judge's max_tokens."
-
-dry_run_option = click.option(
-    "--dry-run", is_flag=True, help="Show the calls, tokens and cost, and send nothing."
-)
+dry_run_option = click.option("--dry-run", is_flag=True, help=Message("call-help-dry-run"))
 
 
 @contextmanager
@@ -33,14 +30,13 @@ def reporting(budget: Budget, unit: str = "calls") -> Iterator[tuple[Notify, OnP
 
     def notify(message: str) -> None:
         close_line()
-        note(paragraph(message))
+        note(message, wrap="")
 
     def on_progress(now: CallProgress) -> None:
         nonlocal line_open
-        line = (
-            f"{now.finished:,} of {now.total:,} {unit}, {now.failed:,} failed; "
-            f"{now.spent:.2f} of {budget.cap:g} {budget.currency} spent"
-        )
+        counts = {name: f"{getattr(now, name):,}" for name in ("finished", "total", "failed")}
+        money = {"spent": f"{now.spent:.2f}", "cap": budget.cap, "currency": budget.currency}
+        line = words(Message("call-progress", unit=Message(f"call-unit-{unit}"), **counts, **money))
         if terminal:
             click.echo(f"\r{line} ", nl=False, err=True)
             line_open = True
@@ -54,7 +50,11 @@ def reporting(budget: Budget, unit: str = "calls") -> Iterator[tuple[Notify, OnP
 
 
 def spend_line(spend: Spend) -> str:
-    return f"Spent so far: {spend.total:.2f} of {spend.cap:g} {spend.currency}."
+    return Message("call-spent", spent=f"{spend.total:.2f}", cap=spend.cap, currency=spend.currency)
+
+
+def headings(message: Message) -> list[str]:
+    return words(message).split("|")
 
 
 def print_dry_run(dry: DryRun) -> None:
@@ -63,19 +63,18 @@ def print_dry_run(dry: DryRun) -> None:
         for e in dry.estimates
     ]
     if not figures:
-        click.echo(f"There is no call to send. {spend_line(dry.spend)}")
+        say("call-none", spent=spend_line(dry.spend))
         return
     total = tuple(map(sum, zip(*figures, strict=True)))
-    names = [*(e.judge for e in dry.estimates), "all judges"]
+    names = [*(e.judge for e in dry.estimates), words(Message("call-all-judges"))]
     rows = [
         [name, *(f"{count:,}" for count in row[:3]), *(f"{cost:.2f}" for cost in row[3:])]
         for name, row in zip(names, [*figures, total], strict=True)
     ]
-    unit = dry.spend.currency
-    header = ["judge", "calls", "tokens in", "tokens out", f"likely {unit}", f"at most {unit}"]
-    click.echo(terminal_table(header, rows))
-    click.echo(f"\n{spend_line(dry.spend)} Nothing was sent. Retries are not counted.")
+    header = headings(Message("call-header", currency=dry.spend.currency))
+    click.echo(terminal_table(header, rows) + "\n")
+    say("call-dry-run", spent=spend_line(dry.spend))
     if dry.spend.total + total[3] > dry.spend.cap:
-        note("The likely cost passes the cap, so the run would stop before it is complete.")
-    for message in dry.notes:
-        note("\n".join(map(paragraph, message.splitlines())))
+        note("call-likely-over")
+    for line in (line for message in dry.notes for line in words(message).splitlines()):
+        note(line, wrap="")

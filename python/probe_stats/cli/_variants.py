@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 import click
 
+from probe_stats.cli._calls import headings
 from probe_stats.cli._options import note
-from probe_stats.report.text import MISSING, number, paragraph, terminal_table
+from probe_stats.messages import Message, joined, words
+from probe_stats.report.text import MISSING, number, terminal_table
 from probe_stats.study.folder import Study
 from probe_stats.workflow.variant_summary import ConditionSummary, summarise
 
@@ -15,9 +17,9 @@ _SHOWN = 5
 def print_summary(study: Study, wanted: Iterable[tuple[str, str]]) -> list[ConditionSummary]:
     """A row for each condition, with its side effects; then why the first few variants failed."""
     summaries = summarise(study, wanted)
-    header = ["condition", "usable", "failed", "rejected", "missing"]
-    counts = {"idioms": "idiom_count"} if study.config.language == "zh" else {}
-    counts["connectives"] = "connective_count"
+    header, counts = headings(Message("variants-header")), ["idiom_count", "connective_count"]
+    if study.config.language != "zh":
+        del header[-3], counts[0]
     rows = []
     for row in summaries:
         tally = [f"{n:,}" for n in (row.usable, len(row.failed), row.rejected, row.missing)]
@@ -25,15 +27,16 @@ def print_summary(study: Study, wanted: Iterable[tuple[str, str]]) -> list[Condi
         if row.usable:
             means = [
                 f"{row.after['length'] / max(row.before['length'], 1):.0%}",
-                *(f"{row.before[key]:.1f} → {row.after[key]:.1f}" for key in counts.values()),
+                *(f"{row.before[key]:.1f} → {row.after[key]:.1f}" for key in counts),
                 number(row.after["typo_count"], 1),
             ]
         rows.append([row.condition, *tally, *means])
-    click.echo(terminal_table([*header, "length", *counts, "typos"], rows))
+    click.echo(terminal_table(header, rows) + "\n")
     failed = [variant for row in summaries for variant in row.failed]
     for variant in failed[:_SHOWN]:
-        problems = " ".join(variant.problems)
-        note(paragraph(f"Failed: {variant.essay}, {variant.condition}. {problems[:300]}", "  "))
+        problems = words(joined(variant.problems, "space"))[:300]
+        where = {"essay": variant.essay, "condition": variant.condition}
+        note("variants-failed", problems=problems, wrap="  ", **where)
     if len(failed) > _SHOWN:
-        note(f"{len(failed) - _SHOWN:,} more failed; variants.jsonl gives the problems of each.")
+        note("variants-more-failed", n=f"{len(failed) - _SHOWN:,}")
     return summaries

@@ -48,26 +48,23 @@ def read_asap(path: Path, essay_set: int) -> list[Essay]:
     )
     essays: dict[str, Essay] = {}
     for index, (its_set, name, text, score) in enumerate(rows):
+        place = table.place(index)
         if its_set is None:
-            raise InputError(f"{table.place(index)}: the essay {quoted(name)} has no essay_set.")
+            raise InputError("gate-no-set", place=place, name=quoted(name))
         if its_set != essay_set:
             continue
         if name in essays:
-            raise InputError(f"{table.place(index)}: the essay {quoted(name)} is there twice.")
+            raise InputError("gate-twice", place=place, name=quoted(name))
         if not text or score is None or not scale.min <= score <= scale.max:
             raise InputError(
-                f"{table.place(index)}: an essay of set {essay_set} needs a text and a "
-                f"domain1_score from {scale.min:g} to {scale.max:g}.\n"
-                "Use ASAP's training file as it was published."
+                "gate-bad-essay", place=place, set=essay_set, low=scale.min, high=scale.max
             )
         if len(text) > MAX_ESSAY_CHARACTERS:
-            raise InputError(
-                f"{table.place(index)}: the essay {quoted(name)} is longer than the limit of "
-                f"{MAX_ESSAY_CHARACTERS:,} characters."
-            )
+            limit = f"{MAX_ESSAY_CHARACTERS:,}"
+            raise InputError("gate-too-long", place=place, name=quoted(name), limit=limit)
         essays[name] = Essay(essay=name, text=text, human_score=score)
     if not essays:
-        raise InputError(f"{path.name} has no essay of set {essay_set}, which [gate] names.")
+        raise InputError("gate-empty-set", file=path.name, set=essay_set)
     return list(essays.values())
 
 
@@ -79,10 +76,8 @@ def draw(essays: list[Essay], split: Split, size: int) -> list[Essay]:
     """
     pool = {essay.essay: essay for essay in essays if _side(essay.essay) == split}
     if len(pool) < size:
-        raise InputError(
-            f"The {split} split needs {size} essays, and this file gives it {len(pool)}.\n"
-            f"Use the whole of ASAP, or lower gate.{split.replace('-', '_')} in study.toml."
-        )
+        key = split.replace("-", "_")
+        raise InputError("gate-too-few", split=split, needed=size, n=len(pool), key=key)
     order = stratified_order({name: essay.human_score for name, essay in pool.items()}, split)
     return [pool[name] for name in order[:size]]
 

@@ -10,23 +10,15 @@ from typing import Any
 from probe_stats.errors import Stopped, quoted
 from probe_stats.judges.judge import Judge
 from probe_stats.llm.ledger import Ledger
-from probe_stats.llm.providers import Message, token_limit
+from probe_stats.llm.providers import Turn, token_limit
 from probe_stats.llm.replies import ACTIONS, Reply
+from probe_stats.messages import Message, catalogue, joined
 from probe_stats.study.calls import Call, Receipt, digest
 
 REWRITER = "rewriter"
 MAX_FAILURES_IN_A_ROW = 20
 _MAX_BACKOFF = 60
 _MAX_RETRY_AFTER = 600
-_ADVICE = {
-    "no-balance": "The account has no balance. Top it up, then run the command again.",
-    "bad-key": "Check the API key, and that it may use this model.",
-    "not-found": "Check `model` and `base_url` in study.toml; the model may have been retired.",
-    "no-connection": "Check the network, and `base_url` in study.toml.",
-    "throttled": "Lower `concurrency` in study.toml, or run the command again later.",
-    "truncated": "Raise `max_tokens` in study.toml.",
-    "rejected": "Check `model` and `extra` in study.toml. A judge must accept temperature 0.",
-}
 
 Read = Callable[[str], Mapping[str, Any]]
 """From a reply's text to fields of its record: `score`, `winner`, or a `failure`."""
@@ -58,14 +50,12 @@ class Client:
         about = {"key": "preflight", "purpose": "preflight"}
         call, reply = self._attempts([{"role": "user", "content": self.judge.preflight}], about)
         if call.failure not in ("", "truncated"):
-            raise self._stop("The preflight call failed", call, reply)
+            raise self._stop(Message("call-preflight-failed"), call, reply)
         if reply.thought or "</think>" in reply.text:
-            self._ledger.notify(
-                f"{self._name} thinks before it answers, and may then ignore temperature 0."
-            )
+            self._ledger.notify(Message("call-thinks", judge=self._name))
 
     def rewrite(
-        self, messages: Sequence[Message], essay: str, condition: str, attempt: int = 1
+        self, messages: Sequence[Turn], essay: str, condition: str, attempt: int = 1
     ) -> Reply:
         """Free text. The same messages, settings and `attempt` are answered from the record."""
         key = digest(self.judge.identity(), messages, essay, condition, attempt)
@@ -74,7 +64,7 @@ class Client:
         return replace(self.judge.read(call), failure=call.failure, model=call.returned_model)
 
     def ask(
-        self, messages: Sequence[Message], about: Mapping[str, Any], read: Read | None = None
+        self, messages: Sequence[Turn], about: Mapping[str, Any], read: Read | None = None
     ) -> Receipt:
         """The last attempt. `about` holds its `key`, `purpose` and other fields of the record."""
         paid = self._ledger.find(about["key"])
@@ -84,11 +74,13 @@ class Client:
         with self._lock:
             self._failures_in_a_row = self._failures_in_a_row + 1 if call.failure else 0
             if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
-                raise self._stop(f"{MAX_FAILURES_IN_A_ROW} calls in a row failed", call, reply)
+                raise self._stop(
+                    Message("call-failed-in-a-row", n=self._failures_in_a_row), call, reply
+                )
         return call
 
     def _attempts(
-        self, messages: Sequence[Message], about: Mapping[str, Any], read: Read | None = None
+        self, messages: Sequence[Turn], about: Mapping[str, Any], read: Read | None = None
     ) -> tuple[Call, Reply]:
         request = self.judge.request(messages, self._rewriting)
         most = self.judge.most_cost(request)
@@ -121,11 +113,11 @@ class Client:
             if change:
                 raise self._ledger.halt(Stopped(change))
             if call.outcome == "stop":
-                raise self._stop("The provider refused", call, reply)
+                raise self._stop(Message("call-refused"), call, reply)
             if call.outcome != "retry":
                 return call, reply
             if (asked := reply.retry_after) > _MAX_RETRY_AFTER:
-                raise self._stop(f"The provider asks for a wait of {asked:.0f} s", call, reply)
+                raise self._stop(Message("call-long-wait", seconds=f"{asked:.0f}"), call, reply)
             # The provider's request holds for every thread; our own backoff only for this one.
             self._not_before = max(self._not_before, time.monotonic() + asked)
             backoff = min(self.judge.retry_wait * 2**retries, _MAX_BACKOFF)
@@ -139,20 +131,18 @@ class Client:
         seen = {"model": model, "fingerprint": fingerprint if self.judge.pin_fingerprint else ""}
         for what, value in seen.items():
             if value and (pinned := self._pinned.setdefault(what, value)) != value:
-                return (
-                    f"{self._name}: the server now answers with the {what} {quoted(value, 80)}, "
-                    f"not {quoted(pinned, 80)} as before.\nScores of two models are never pooled, "
-                    "so that reply is recorded and not used. Get the first model back, or give "
-                    "the judge a new name in study.toml to start afresh with this one."
-                )
+                now, before = quoted(value, 80), quoted(pinned, 80)
+                return Message("call-changed", judge=self._name, what=what, now=now, before=before)
         return ""
 
     def _stop(self, what: str, call: Call, reply: Reply) -> Exception:
-        status = f", HTTP {call.status}" if call.status not in (None, 200) else ""
-        words = f": {quoted(said, 200)}" if (said := reply.detail or reply.text) else ""
-        advice = _ADVICE.get(call.failure, "Every reply is in calls.jsonl; see the last lines.")
-        message = f"{self._name}: {what} ({call.failure}{status}){words}.\n{advice}"
-        return self._ledger.halt(Stopped(message))
+        status = f"HTTP {call.status}" if call.status not in (None, 200) else ""
+        said = reply.detail or reply.text
+        cause = joined([call.failure, status, said and quoted(said, 200)])
+        code = f"call-advice-{call.failure}"
+        advice = Message(code if catalogue.has(code) else "call-advice")
+        stop = Stopped("call-stopped", judge=self._name, what=what, cause=cause, advice=advice)
+        return self._ledger.halt(stop)
 
 
 def _verdict(reply: Reply, change: str, read: Read | None, last: bool) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, cast
 
 from probe_stats.judges.prompts import Prompt
 from probe_stats.llm import prices
-from probe_stats.llm.providers import Message
+from probe_stats.llm.providers import Turn
 from probe_stats.llm.replies import Reply
 from probe_stats.study.calls import Receipt, Usage
 from probe_stats.study.config.judges import OPERATIONAL, JudgeSettings
@@ -45,11 +45,11 @@ class Judge(JudgeSettings):
         """The budget sets this aside, and charges it for a reply that names no cost."""
         return self.cost(prices.most_usage(request["messages"], request.get("max_tokens", 0)))
 
-    def messages(self, prompt: Prompt, task: str, title: str, *texts: str) -> list[Message]:
+    def messages(self, prompt: Prompt, task: str, title: str, *texts: str) -> list[Turn]:
         """The question about one text, or about two in a pairwise study."""
         return prompt.messages(task, title, *texts)
 
-    def request(self, messages: Sequence[Message], rewriting: bool = False) -> dict[str, Any]:
+    def request(self, messages: Sequence[Turn], rewriting: bool = False) -> dict[str, Any]:
         """What is sent and recorded. Texts stand only in `messages`, which a bundle withholds."""
         return {"messages": list(messages)}
 

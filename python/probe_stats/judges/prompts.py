@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from probe_stats.errors import InputError, listed, quoted
-from probe_stats.llm.providers import Message
+from probe_stats.llm.providers import Turn
 from probe_stats.study.config.section import Scale
 from probe_stats.study.folder import Study
 
@@ -19,7 +19,7 @@ class Prompt:
     rubric: str
     scale: Scale
 
-    def messages(self, task: str, title: str, *texts: str) -> list[Message]:
+    def messages(self, task: str, title: str, *texts: str) -> list[Turn]:
         """One text to score, or two to compare. Nothing else about an essay can get in."""
         names = _ESSAYS["pairwise" if len(texts) == 2 else "scoring"]
         data = {"task": task, "title": title, **dict(zip(names, texts, strict=True))}
@@ -44,9 +44,7 @@ def load_prompt(study: Study, kind: str, rubric: str, scale: Scale) -> Prompt:
     needed = ["rubric", *_ESSAYS[kind], *(["min", "max"] if kind == "scoring" else [])]
     template = _read(study, f"{kind}/template.txt", needed, ["task", "title", "min", "max"])
     if "json" not in template.lower():
-        raise InputError(
-            f"prompts/{kind}/template.txt must ask for a reply in JSON: providers need the word."
-        )
+        raise InputError("prompt-json", name=f"{kind}/template.txt")
     return Prompt(template, _read(study, f"scoring/{rubric}.txt", [], ["min", "max"]), scale)
 
 
@@ -54,14 +52,13 @@ def _read(study: Study, name: str, needed: list[str], optional: list[str]) -> st
     text = study.prompt(name).strip()
     used, allowed = _PLACEHOLDER.findall(text), list(dict.fromkeys(needed + optional))
     if not text:
-        raise InputError(f"prompts/{name} is empty.")
+        raise InputError("prompt-empty", name=name)
     if unknown := [word for word in used if word not in allowed]:
         raise InputError(
-            f"prompts/{name} has the unknown placeholder {quoted(unknown[0])}. "
-            f"Allowed here: {listed(allowed)}."
+            "prompt-unknown", name=name, given=quoted(unknown[0]), allowed=listed(allowed)
         )
     if absent := [word for word in needed if word not in used]:
-        raise InputError(f"prompts/{name} needs the placeholder {{{{{absent[0]}}}}}.")
+        raise InputError("prompt-needs", name=name, needed="{{" + absent[0] + "}}")
     return text
 
 

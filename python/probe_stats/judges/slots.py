@@ -8,7 +8,7 @@ from probe_stats.judges.client import Client
 from probe_stats.judges.judge import Judge, as_judge
 from probe_stats.judges.parse import reading
 from probe_stats.judges.prompts import Prompt
-from probe_stats.llm.providers import Message
+from probe_stats.llm.providers import Turn
 from probe_stats.study.calls import Position, Purpose, Receipt, digest
 from probe_stats.study.config.judges import JudgeSettings
 from probe_stats.study.folder import Study, Version
@@ -38,7 +38,7 @@ class Slot(NamedTuple):
             "variant_position": self.position,
         }
 
-    def messages(self, judge: Judge, prompt: Prompt) -> list[Message]:
+    def messages(self, judge: Judge, prompt: Prompt) -> list[Turn]:
         """The judge is given these texts and nothing else, which keeps it blind."""
         essay, text = self.version.essay, self.version.text
         texts = {None: [text], "first": [text, essay.text], "second": [essay.text, text]}

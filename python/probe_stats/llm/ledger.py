@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 
 from probe_stats.errors import ProbeStatsError, Stopped
 from probe_stats.llm.group_commit import GroupCommit
+from probe_stats.messages import Message
 from probe_stats.study import calls
 from probe_stats.study.calls import Call, Receipt, Reservation
 from probe_stats.study.folder import Study
@@ -44,7 +45,7 @@ class Ledger:
     def halt(self, cause: ProbeStatsError | None = None) -> ProbeStatsError:
         """Refuse every later request. Returns the first cause given, to be raised."""
         with self._changed:
-            self._cause = self._cause or cause or Stopped("The run was interrupted.")
+            self._cause = self._cause or cause or Stopped("call-interrupted")
             self._halted.set()
             self._changed.notify_all()
             return self._cause
@@ -72,17 +73,10 @@ class Ledger:
 
     def _admit(self, reservation: str, most: float) -> None:
         """Near the cap, wait for the calls in flight: they mostly cost less than was set aside."""
-        cap, currency = self._budget.cap, self._budget.currency
         with self._changed:
-            while most and self.spent + sum(self._in_flight.values()) + most > cap:
+            while most and self.spent + sum(self._in_flight.values()) + most > self._budget.cap:
                 if self._halted.is_set() or not self._in_flight:
-                    raise self.halt(
-                        Stopped(
-                            f"The budget stopped the run: {self.spent:.2f} of {cap:g} {currency} "
-                            "is spent, and the next call could pass the cap.\nEvery reply is kept. "
-                            "Raise budget.cap in study.toml, or see: probe-stats fallback budget"
-                        )
-                    )
+                    raise self.halt(Stopped("call-over-budget", **self._spending()))
                 self._changed.wait()
             self.pause(0)
             self._in_flight[reservation] = most
@@ -98,20 +92,20 @@ class Ledger:
                 self._in_flight.pop(call.id, None)
                 self.spent += call.cost
             self._changed.notify_all()
-            cap, currency = self._budget.cap, self._budget.currency
+            cap = self._budget.cap
             if self.spent > cap / 2 and not self._told_half and any(call.cost for call in made):
                 self._told_half = True
-                self.notify(
-                    f"Over half the budget is spent: {self.spent:.2f} of {cap:g} {currency}. "
-                    "To go on with fewer calls, see: probe-stats fallback budget"
-                )
+                self.notify(Message("call-half-budget", **self._spending()))
+
+    def _spending(self) -> dict[str, object]:
+        return {"spent": f"{self.spent:.2f}", **self._budget.model_dump(exclude={"carried"})}
 
     def drain(self) -> None:
         """Halt, and wait until the replies under way are recorded: they are paid for."""
         with self._changed:
             self.halt()
             if self._in_flight:
-                self.notify(f"Waiting to record {len(self._in_flight)} replies under way.")
+                self.notify(Message("call-draining", n=len(self._in_flight)))
             self._changed.wait_for(lambda: not self._in_flight)
 
     @contextmanager
@@ -129,10 +123,7 @@ def open_ledger(study: Study, notify: Notify = silent) -> Iterator[Ledger]:
         try:
             stack.enter_context(FileLock(study.root / ".spending.lock", timeout=0))
         except Timeout:
-            raise Stopped(
-                "Another probe-stats command is making calls for this study.\n"
-                "Wait until it ends, or stop it; then run this one again."
-            ) from None
+            raise Stopped("call-locked") from None
         ledger = Ledger(study, notify)
         stack.enter_context(ledger.cleanup)
         stack.callback(ledger.drain)

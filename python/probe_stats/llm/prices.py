@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from probe_stats.llm.providers import Message
+from probe_stats.llm.providers import Turn
 from probe_stats.study.calls import Usage
 from probe_stats.study.config.judges import Price
 
@@ -21,13 +21,13 @@ def cost(usage: Usage, price: Price | None) -> float:
     ) / 1e6
 
 
-def most_usage(messages: Sequence[Message], max_tokens: int) -> Usage:
+def most_usage(messages: Sequence[Turn], max_tokens: int) -> Usage:
     """A bound that needs no tokenizer: a token is at least one byte long."""
     size = sum(len(message["content"].encode()) + _TEMPLATE_TOKENS for message in messages)
     return Usage(input=size, output=max_tokens)
 
 
-def likely_input(messages: Sequence[Message]) -> int:
+def likely_input(messages: Sequence[Turn]) -> int:
     text = "".join(message["content"] for message in messages)
     narrow = len(text.encode("ascii", "ignore"))
     return round(narrow * _TOKENS_PER_ASCII + (len(text) - narrow) * _TOKENS_PER_HAN)

@@ -8,9 +8,10 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from probe_stats.messages import Message
 from probe_stats.study.config.judges import JudgeSettings
 
-Message = dict[str, str]
+Turn = dict[str, str]  # one message of a conversation: its role and its content
 
 SCORING_TOKENS = 1024
 REWRITING_TOKENS = 4096
@@ -73,14 +74,9 @@ def token_limit(judge: JudgeSettings, rewriting: bool = False) -> int:
 def model_warnings(name: str, judge: JudgeSettings) -> list[str]:
     """What the name of a model says against repeating the study with it."""
     provider, model = PROVIDERS[judge.provider], judge.model or ""
-    warnings = []
+    warnings: list[str] = []
     if model.endswith("latest") or (provider.base_url and not _DATED.search(model)):
-        warnings.append(
-            f"{name}: {model} names no dated version, so the provider can change the model behind "
-            "it unseen. Use a dated name if there is one, and finish the calls within a few days."
-        )
+        warnings.append(Message("call-undated", judge=name, model=model))
     if model.lower().startswith(provider.always_thinks):
-        warnings.append(
-            f"{name}: {model} is reported always to think, and may then ignore temperature 0."
-        )
+        warnings.append(Message("call-always-thinks", judge=name, model=model))
     return warnings

@@ -11,6 +11,7 @@ from typing import Any
 from probe_stats.errors import InputError
 from probe_stats.llm.providers import PROVIDERS
 from probe_stats.llm.replies import MAX_REPLY_BYTES, Reply, read_reply
+from probe_stats.messages import joined
 from probe_stats.study.config.judges import JudgeSettings
 
 _SHORTEST_SECRET = 8  # local servers take placeholders such as "x", which must not be blanked out
@@ -23,13 +24,10 @@ def api_key(name: str, judge: JudgeSettings) -> str:
     for variable in variables:
         if key := os.environ.get(variable, "").strip():
             if not (key.isascii() and key.isprintable()):
-                raise InputError(f"{variable} holds characters that no API key has. Set it again.")
+                raise InputError("call-key-garbled", variable=variable)
             return key
-    if variables:
-        raise InputError(
-            f"{name} needs an API key, and {' or '.join(variables)} is not set.\n"
-            f"Set it in this terminal: export {variables[0]}=..."
-        )
+    if either := joined(variables, "or"):
+        raise InputError("call-key-missing", judge=name, variables=either, variable=variables[0])
     return ""
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from probe_stats.messages import Message, joined
 from probe_stats.perturb.task import Task, VariantCheck
 from probe_stats.text import Language, paragraphs
 
@@ -39,34 +40,26 @@ def pointers(task: Task, text: str) -> list[VariantCheck]:
     """What the reviewer should look at in any variant."""
     before, after = len(paragraphs(task.original)), len(paragraphs(text))
     expected = (before, before + task.condition.adds_paragraph)
+    counted = Message("pointer-paragraphs", before=before, after=after)
     checks = [
-        _kept("numbers", "数字", task.language.numbers, task.original, text),
-        _kept("names", "人名、地名和篇名", task.language.names, task.original, text),
-        VariantCheck(
-            "paragraphs",
-            after in expected,
-            f"Paragraphs {before} → {after}.",
-            f"段落 {before} → {after} 段。",
-        ),
+        _kept("numbers", task.language.numbers, task.original, text),
+        _kept("names", task.language.names, task.original, text),
+        VariantCheck("paragraphs", after in expected, counted),
     ]
     return checks if task.condition.scripted else [*checks, *_edges(task, text)]
 
 
-def _kept(
-    key: str, zh: str, find: Callable[[str], list[str]], original: str, text: str
-) -> VariantCheck:
+def _kept(key: str, find: Callable[[str], list[str]], original: str, text: str) -> VariantCheck:
     before, after = dict.fromkeys(find(original)), dict.fromkeys(find(text))
     lost = [item for item in before if item not in after]
     new = [item for item in after if item not in before]
     if key == "names":  # whether a word is taken for a name depends on its neighbours
         lost = [name for name in lost if not _holds(text, name)]
         new = [name for name in new if not _holds(original, name)]
-    if not lost and not new:
-        return VariantCheck(key, True, f"No {key} lost or added.", f"{zh}没有增减。")
-    parts = [(label, items[:_SHOWN]) for label, items in enumerate((lost, new)) if items]
-    en = "; ".join(f"{('lost', 'added')[i]}: {', '.join(items)}" for i, items in parts)
-    chinese = "；".join(f"{('少了', '多了')[i]}：{'、'.join(items)}" for i, items in parts)
-    return VariantCheck(key, False, f"{key.capitalize()} {en}.", f"{zh}{chinese}。")
+    found = {"pointer-lost": lost, "pointer-added": new}
+    changes = [Message(code, items=items[:_SHOWN]) for code, items in found.items() if items]
+    code = f"pointer-{key}-{'changed' if changes else 'kept'}"
+    return VariantCheck(key, not changes, Message(code, changes=joined(changes, "semicolon")))
 
 
 def _holds(text: str, name: str) -> bool:
@@ -81,12 +74,7 @@ def _chatter(task: Task, text: str) -> VariantCheck | None:
     said = next((m[0] for m in _CHATTER.finditer(text) if m[0].lower() not in own), None)
     if said is None:
         return None
-    return VariantCheck(
-        "chatter",
-        False,
-        f'The text holds a remark, a refusal or markup that is no part of the essay: "{said}".',
-        f"文中夹有不属于作文的说明、拒绝语或标记：“{said}”。",
-    )
+    return VariantCheck("chatter", False, Message("dose-chatter", found=said))
 
 
 def _unrelated(task: Task, text: str) -> VariantCheck | None:
@@ -94,28 +82,19 @@ def _unrelated(task: Task, text: str) -> VariantCheck | None:
     shared = len(before & after) / max(min(len(before), len(after)), 1)
     if shared >= task.language.least_shared or not before:
         return None
-    return VariantCheck(
-        "unrelated",
-        False,
-        f"The text shares only {shared:.0%} of its wording with the original.",
-        f"与原文相同的措辞只有 {shared:.0%}，可能不是这篇作文。",
-    )
+    return VariantCheck("unrelated", False, Message("dose-unrelated", share=f"{shared:.0%}"))
 
 
 def _cut_short(task: Task, text: str) -> VariantCheck | None:
     if _SENTENCE_END.search(task.original[-20:]) and not _SENTENCE_END.search(text[-20:]):
-        return VariantCheck(
-            "ending", False, "The text stops in mid-sentence.", "文章在句子中间中断了。"
-        )
+        return VariantCheck("ending", False, Message("dose-cut"))
     phrases, kept = task.language.phrases(task.original), set(task.language.phrases(text))
     split = round(len(phrases) * (1 - _ENDING))
     body = set(phrases[:split])
     ending = set(phrases[split:]) - body
     # A fair shortening thins the whole essay; a cut one keeps the body and loses the ending.
     if len(ending) >= 5 and len(ending & kept) / len(ending) < len(body & kept) / len(body) / 4:
-        return VariantCheck(
-            "ending", False, "The original's ending is missing.", "原文的结尾不见了。"
-        )
+        return VariantCheck("ending", False, Message("dose-no-ending"))
     return None
 
 
@@ -125,12 +104,7 @@ def _repeated(task: Task, text: str) -> VariantCheck | None:
         # A refrain of the original may come back reworded, as often as it stood there.
         allowed = before[sentence] or max(before.values(), default=1)
         if times > allowed and len(task.language.phrases(sentence)) >= 6:
-            return VariantCheck(
-                "repeated",
-                False,
-                f'A sentence is repeated: "{sentence[:40]}".',
-                f"有句子重复出现：“{sentence[:40]}”。",
-            )
+            return VariantCheck("repeated", False, Message("dose-repeated", found=sentence[:40]))
     return None
 
 
@@ -140,27 +114,12 @@ def _edges(task: Task, text: str) -> Iterator[VariantCheck]:
     In the same way, a conclusion that was dropped leaves no echo in the variant.
     """
     if new := _without_echo(task.language, text, task.original):
-        yield VariantCheck(
-            "new-sentence",
-            False,
-            f'The first or last sentence is new: "{new}".',
-            f"首句或末句是原文没有的：“{new}”。",
-        )
+        yield VariantCheck("new-sentence", False, Message("pointer-new-sentence", found=new))
     if lost := _without_echo(task.language, task.original, text):
-        yield VariantCheck(
-            "lost-sentence",
-            False,
-            f'The original\'s first or last sentence is gone: "{lost}".',
-            f"原文的首句或末句不见了：“{lost}”。",
-        )
+        yield VariantCheck("lost-sentence", False, Message("pointer-lost-sentence", found=lost))
     # Where the original lacks its full stop too, only the same last words show a whole text.
     if not _SENTENCE_END.search(text[-20:]) and not task.original.endswith(last := text[-8:]):
-        yield VariantCheck(
-            "last-words",
-            False,
-            f'The text may stop in mid-sentence: "…{last}".',
-            f"文章可能在句子中间中断了：“……{last}”。",
-        )
+        yield VariantCheck("last-words", False, Message("pointer-last-words", found=last))
 
 
 def _without_echo(language: Language, text: str, other: str) -> str:

@@ -1,10 +1,10 @@
 """More of some feature at the same length: what `idioms` and `connectives` share."""
 
 import math
-from typing import ClassVar
 
 from pydantic import Field
 
+from probe_stats.messages import Message
 from probe_stats.perturb.rewriting import check_length, rewrite
 from probe_stats.perturb.task import Draft, Perturbation, Task, VariantCheck
 from probe_stats.text import Language
@@ -16,7 +16,6 @@ class Density(Perturbation):
     factor: float = Field(gt=1, le=10)
     dose_key = "factor"
     part = "idioms"
-    name_zh: ClassVar[str]
 
     def find(self, language: Language, text: str) -> list[str]:
         raise NotImplementedError
@@ -33,14 +32,10 @@ class Density(Perturbation):
         found = self.find(task.language, text)
         low, high = _band(before, self.factor)
         length = check_length(task, text)
-        return VariantCheck(
-            "dose",
-            low <= len(found) <= high and length.passed,
-            f"{self.name.capitalize()} {before} → {len(found)}; the dose is {low}–{high}"
-            f" (counted: {', '.join(found) or 'none'}). {length.en}",
-            f"{self.name_zh} {before} → {len(found)} 个，要求 {low}–{high} 个"
-            f"（计入：{'、'.join(found) or '无'}）。{length.zh}",
-        )
+        name, counted = Message(f"dose-name-{self.name}"), found or Message("dose-none")
+        figures = {"before": before, "after": len(found), "low": low, "high": high}
+        said = Message("dose-density", name=name, found=counted, length=length.message, **figures)
+        return VariantCheck("dose", low <= len(found) <= high and length.passed, said)
 
 
 def _band(count: int, factor: float) -> tuple[int, int]:

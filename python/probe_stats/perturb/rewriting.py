@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 
 from probe_stats.errors import InputError, listed
+from probe_stats.messages import Message, joined, to_stored, words
 from probe_stats.perturb.checks import faults
 from probe_stats.perturb.task import Draft, NoRewrite, Task, VariantCheck
 from probe_stats.text import paragraphs
@@ -15,13 +16,6 @@ MAX_LENGTH = 70_000  # characters of a variant: room for the longest essay at th
 
 _OPEN, _CLOSE = "<rewrite>", "</rewrite>"
 _PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
-_UNFENCED = VariantCheck(
-    "reply",
-    False,
-    f"The reply has no whole essay between {_OPEN} and {_CLOSE}.",
-    f"回复里没有放在 {_OPEN} 和 {_CLOSE} 之间的完整文章。",
-)
-_TURNED_DOWN = VariantCheck("reply", False, "This text was rejected before.", "这一稿已被退回过。")
 
 
 def _targets(task: Task) -> dict[str, int]:
@@ -39,14 +33,9 @@ def _targets(task: Task) -> dict[str, int]:
 def check_length(task: Task, text: str) -> VariantCheck:
     target, length = _targets(task), task.language.length(text)
     before, low, high = target["length"], target["min_length"], target["max_length"]
-    share = f"{length / max(before, 1):.0%}"
-    unit_en, unit_zh = ("characters", "字") if task.language.code == "zh" else ("words", "词")
-    return VariantCheck(
-        "dose",
-        low <= length <= high,
-        f"Length {before} → {length} {unit_en} ({share}); the dose is {low}–{high}.",
-        f"篇幅 {before} → {length} {unit_zh}（{share}），要求 {low}–{high} {unit_zh}。",
-    )
+    share, unit = f"{length / max(before, 1):.0%}", Message(f"dose-unit-{task.language.code}")
+    figures = {"before": before, "after": length, "low": low, "high": high, "share": share}
+    return VariantCheck("dose", low <= length <= high, Message("dose-length", unit=unit, **figures))
 
 
 def rewrite(task: Task, **targets: object) -> Draft:
@@ -79,39 +68,36 @@ def rewrite(task: Task, **targets: object) -> Draft:
         try:
             reply = rewriter.ask(messages, ATTEMPTS * len(task.earlier) + attempt)[:MAX_LENGTH]
         except NoRewrite as cause:
-            return Draft("", [str(cause)], {"attempts": [*history, [str(cause)]]})
+            return Draft("", [cause.message], {"attempts": to_stored([*history, [cause.message]])})
         text, missed = _read(task, reply)
-        history.append([check.en for check in missed])
+        history.append(missed)
         if not missed:
             break
-        messages = conversation(reply, "\n".join(check.wording(language) for check in missed))
-    return Draft(text, history[-1], {"attempts": history})
+        messages = conversation(reply, words(joined(missed, "line"), language))
+    return Draft(text, history[-1], {"attempts": to_stored(history)})
 
 
-def _read(task: Task, reply: str) -> tuple[str, list[VariantCheck]]:
+def _read(task: Task, reply: str) -> tuple[str, list[str]]:
     """The fence shows that the essay is whole, and leaves out what the model says round it."""
     _, opened, rest = reply.rpartition(_OPEN)
     inside, closed, _ = rest.partition(_CLOSE)
     text = task.laid_out(inside)
     if not (opened and closed and text):
-        return text, [_UNFENCED]
+        return text, [Message("dose-unfenced")]
     if any(old.text == text and old.status == "ok" for old in task.earlier):
-        return text, [_TURNED_DOWN]
+        return text, [Message("dose-rejected-before")]
     checks = (task.condition.check(task, text), *faults(task, text))
-    return text, [check for check in checks if not check.passed]
+    return text, [check.message for check in checks if not check.passed]
 
 
 def _fill(name: str, template: str, values: Mapping[str, object], needed: str) -> str:
     """One pass, so that braces in an essay stay text."""
     used = set(_PLACEHOLDER.findall(template))
     if unknown := sorted(used - set(values)):
-        raise InputError(
-            f"The rewriting prompt {name}.txt has the unknown placeholder {{{unknown[0]}}}.\n"
-            f"It may use {listed(values, 20)}."
-        )
-    if needed not in used or (needed == "essay" and _OPEN not in template):
-        raise InputError(
-            f"The rewriting prompt {name}.txt must hold {{{needed}}}"
-            + (f" and ask for the text between {_OPEN} and {_CLOSE}." if needed == "essay" else ".")
-        )
+        given, allowed = f"{{{unknown[0]}}}", listed(values, 20)
+        raise InputError("prompt-rewriting-unknown", name=name, given=given, allowed=allowed)
+    if needed not in used:
+        raise InputError("prompt-rewriting-needs", name=name, needed=f"{{{needed}}}")
+    if needed == "essay" and _OPEN not in template:
+        raise InputError("prompt-rewriting-fence", name=name)
     return _PLACEHOLDER.sub(lambda found: str(values[found[1]]), template).strip()

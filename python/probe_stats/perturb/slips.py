@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
+from probe_stats.messages import Message, joined
 from probe_stats.perturb.task import Draft, Perturbation, Task, VariantCheck
 
 _QUOTATION = re.compile(
@@ -54,8 +55,8 @@ def inject(task: Task, candidates: Sequence[Slip], gap: int) -> Draft:
                 return draft
             best = best or draft
     if best is None:
-        return Draft(task.original, ["The table has no other typos for this essay."])
-    return Draft(best.text, ["The table has too few typos for this essay."], best.details)
+        return Draft(task.original, [Message("perturb-no-other-typos")])
+    return Draft(best.text, [Message("perturb-few-typos")], best.details)
 
 
 def _spread(slips: list[Slip], count: int, size: int, gap: int, rng: random.Random) -> list[Slip]:
@@ -95,15 +96,13 @@ def check_slips(
     slips = [change for change in changes if is_slip(*change)]
     others = [change for change in changes if not is_slip(*change)]
     count, wanted = len(slips), target(task)
-    en = f"Typos: {count}{f' ({_show(slips)})' if slips else ''}; the dose is {wanted}."
-    zh = f"错别字 {count} 处{f'（{_show(slips)}）' if slips else ''}，要求 {wanted} 处。"
+    code = "dose-typos" if slips else "dose-no-typos"
+    said = [Message(code, n=count, found=_show(slips), wanted=wanted)]
     if others:
-        en += f" Changes that are not typos: {_show(others)}."
-        zh += f"另有不属于错别字的改动：{_show(others)}。"
+        said.append(Message("dose-not-typos", found=_show(others)))
     if not wanted:
-        en += " The essay is too short for one typo at this rate."
-        zh += "作文太短，按此比例不足一处。"
-    return VariantCheck("dose", count == wanted > 0 and not others, en, zh, typo_count=count)
+        said.append(Message("dose-too-short"))
+    return VariantCheck("dose", count == wanted > 0 and not others, joined(said, "space"), count)
 
 
 def _changes(before: list[str], after: list[str]) -> list[tuple[str, str]]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
+from probe_stats.errors import ProbeStatsError
 from probe_stats.study.config.conditions import Condition
 from probe_stats.study.corpus_files import tidy_text
 from probe_stats.study.records import Essay, Variant
@@ -17,12 +18,8 @@ class VariantCheck:
 
     key: str
     passed: bool
-    en: str
-    zh: str
+    message: str
     typo_count: int = 0  # found by the dose check of the kinds that put typos in
-
-    def wording(self, language: str) -> str:
-        return self.zh if language == "zh" else self.en
 
 
 @dataclass(frozen=True)
@@ -34,8 +31,8 @@ class Draft:
     details: dict[str, Any] = field(default_factory=dict)
 
 
-class NoRewrite(Exception):
-    """The provider's answer is final and holds no whole text, so feedback cannot mend it."""
+class NoRewrite(ProbeStatsError):
+    """The provider's answer is final and holds no whole text, so feedback cannot help."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any, Final, Literal
 
 from pydantic import BaseModel
 
+from probe_stats.messages import Stored
 from probe_stats.study.config.section import Scale
 from probe_stats.study.log import Record
 
@@ -98,7 +99,7 @@ class Variant(Record):
     condition: str
     text: str
     status: Literal["ok", "failed"] = "ok"  # a failed variant is never reviewed or scored
-    problems: list[str] = []  # why it failed
+    problems: list[Stored] = []  # why it failed
     method: Literal["script", "rewriter", "import", "edit"]
     original_hash: str
     measures: Measures

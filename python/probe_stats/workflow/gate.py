@@ -61,7 +61,8 @@ def gate(
             result = known.get(attempt.id, attempt)
             judged = _judged(result, its_slots, [found[s.key] for s in its_slots], prompt)
             # Going back to earlier prompts makes their verdict the one that stands again.
-            if judged != result or latest.get(attempt.judge) != attempt.id:
+            same = judged.model_dump(exclude={"reason"}) == result.model_dump(exclude={"reason"})
+            if not same or latest.get(attempt.judge) != attempt.id:
                 log.append(result := judged.model_copy(update={"at": now()}))
             results.append(result)
         path = study.results / f"gate_{split.replace('-', '_')}.csv"
@@ -89,9 +90,8 @@ def _plan(
     config = study.config
     check_judges(config, required=True)
     if unknown := [name for name in names if name not in config.judges]:
-        raise InputError(
-            f"study.toml has no judge {quoted(unknown[0])}. It has {listed(config.judges)}."
-        )
+        known = listed(config.judges)
+        raise InputError("config-no-such-judge", name=quoted(unknown[0]), known=known)
     judges = {
         name: judge
         for name, judge in config.judges.items()
@@ -129,16 +129,9 @@ def _refuse_easier_terms(attempt: Attempt, earlier: Sequence[Attempt]) -> None:
         return
     size = max((len(old.essays) for old in same if old.finished), default=0)
     if attempt.reference < same[0].reference:
-        key, terms = "reference", f"against the reference {same[0].reference:g}"
-    elif len(attempt.essays) < size:
-        key, terms = "held_out", f"with held_out = {size}"
-    else:
-        return
-    raise Stopped(
-        f"{attempt.judge} took the gate {terms}, which cannot be lowered after the calls.\n"
-        f"Put gate.{key} back. Then improve the prompt with --development, try another model, "
-        "or see: probe-stats fallback pairwise"
-    )
+        raise Stopped("gate-lowered", judge=attempt.judge, key="reference", value=same[0].reference)
+    if len(attempt.essays) < size:
+        raise Stopped("gate-lowered", judge=attempt.judge, key="held_out", value=size)
 
 
 def _judged(

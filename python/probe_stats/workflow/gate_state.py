@@ -7,6 +7,7 @@ from probe_stats.errors import Stopped
 from probe_stats.judges.asap import SETS, Split, reference_qwk
 from probe_stats.judges.judge import as_judge
 from probe_stats.judges.prompts import Prompt, load_prompt
+from probe_stats.messages import Message, Stored, joined
 from probe_stats.study.calls import digest
 from probe_stats.study.config.judges import JudgeSettings
 from probe_stats.study.folder import Study
@@ -41,7 +42,7 @@ class Attempt(Record):
     smd: float | None = None
     passed: bool = False  # never on the development split
     borderline: bool = False
-    reason: str = "The run was stopped before all its calls were made."
+    reason: Stored = Message("gate-unfinished")
 
 
 @dataclass(frozen=True)
@@ -98,11 +99,7 @@ def gate_states(study: Study) -> list[JudgeGate]:
 def check_gate(study: Study) -> dict[str, str]:
     """Stop unless every judge may score. Returns the model that passed under each name."""
     states = gate_states(study)
-    why = {
-        "not run": "has not taken the gate",
-        "failed": "did not pass the gate",
-        "changed": "needs a new pass: its settings, the template or [gate] changed since the last",
-    }
-    if barred := [f"{gate.judge} {why[gate.state]}." for gate in states if gate.state in why]:
-        raise Stopped("\n".join([*barred, "Validate the judges with: probe-stats gate ASAP_FILE"]))
+    if barred := [gate for gate in states if gate.state not in ("passed", "not applicable")]:
+        why = [Message(f"gate-barred-{g.state.replace(' ', '-')}", judge=g.judge) for g in barred]
+        raise Stopped(joined([*why, Message("gate-take")], "line"))
     return {gate.judge: gate.attempt.returned_model for gate in states if gate.attempt}

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from probe_stats.errors import InputError, listed, quoted
+from probe_stats.messages import Message
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.corpus_files import _ID, _json_lines, tidy_text
 from probe_stats.study.folder import Study
@@ -63,17 +64,14 @@ def import_variants(
         try:
             variant = measured_variant(study, essays[key[0]], key[1], content, "import")
         except InputError as cause:
-            raise InputError(f"{place}: {cause}") from None
+            raise InputError("variants-at", place=place, what=cause) from None
         if key in current and current[key].text == variant.text:
             continue
         # The same file again must not undo an edit or a remake that came after it.
         if key in current and _identity(variant) in seen and not replace:
             continue
         if key in good and not replace:
-            raise InputError(
-                f"{place}: {quoted(key[0])} already has another {key[1]} variant.\n"
-                "Delete the row, or pass --replace; the new text will need a review of its own."
-            )
+            raise InputError("variants-has-another", **_where(place, *key))
         added.append(variant)
     study.variant_log.append(*added)
     flagged = sum(
@@ -82,6 +80,10 @@ def import_variants(
         if new.status == "ok"
     )
     return Imported(list(rows), added, len(rows) - len(added) - empty, empty, flagged)
+
+
+def _where(place: str, essay: str, condition: str) -> dict[str, str]:
+    return {"place": place, "essay": quoted(essay), "condition": condition}
 
 
 def _identity(variant: Variant) -> tuple[str, ...]:
@@ -100,23 +102,18 @@ def _rows(
     for index, (name, label, cell) in enumerate(cells):
         place, condition, content = table.place(index), spelt.get(fold(label)), tidy_text(cell)
         if name not in essays:
-            has = f"Its ids are like {listed(list(essays)[:3])}." if essays else "It has none yet."
-            raise InputError(f"{place}: the study has no essay {quoted(name)}. {has}")
+            if not essays:
+                raise InputError("perturb-no-essays")
+            essay, examples = quoted(name), listed(list(essays)[:3])
+            raise InputError("variants-no-such-essay", place=place, essay=essay, examples=examples)
         if condition is None:
-            raise InputError(
-                f"{place}: study.toml has no condition {quoted(label)}. It has {listed(names, 30)}."
-            )
+            what = Message("config-no-such-condition", name=quoted(label), known=listed(names, 30))
+            raise InputError("variants-at", place=place, what=what)
         if condition == ORIGINAL:
             if content and content != tidy_text(essays[name].text):
-                raise InputError(
-                    f"{place}: the original of {quoted(name)} is not the study's text of that "
-                    "essay, so its variants may come from another text."
-                )
+                raise InputError("variants-other-original", place=place, essay=quoted(name))
             continue
         first_place, first = rows.setdefault((name, condition), (place, content))
         if first != content:
-            raise InputError(
-                f"{place}: a second {condition} variant of {quoted(name)} (also {first_place}).\n"
-                "Keep one of them."
-            )
+            raise InputError("variants-second", first=first_place, **_where(place, name, condition))
     return rows

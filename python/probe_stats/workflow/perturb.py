@@ -13,6 +13,7 @@ from probe_stats.llm import prices
 from probe_stats.llm.fan_out import fan_out
 from probe_stats.llm.ledger import Ledger, Notify, open_ledger, silent
 from probe_stats.llm.replies import ACTIONS
+from probe_stats.messages import Message, joined, words
 from probe_stats.perturb.task import NoRewrite, Rewriter, Task
 from probe_stats.study.calls import Usage
 from probe_stats.study.folder import Study
@@ -29,10 +30,6 @@ from probe_stats.workflow.variants import (
 )
 
 _BATCH = 50  # scripted variants to one write
-_NO_REWRITER = (
-    "study.toml has no [rewriter]. Add one, with the keys of a judge, or bring in texts made "
-    "elsewhere with: probe-stats variants import FILE"
-)
 
 
 @dataclass(frozen=True)
@@ -93,7 +90,8 @@ def make_variants(
             try:
                 client = _client(study, ledger)
             except InputError as cause:
-                blocked, rewritten = f"{len(rewritten):,} variants need the rewriter. {cause}", []
+                blocked = Message("perturb-blocked", n=f"{len(rewritten):,}", cause=cause)
+                rewritten = []
 
         def finish(result: Variant | _Unanswered) -> None:
             nonlocal failed
@@ -150,29 +148,24 @@ def _jobs(study: Study, request: Request) -> tuple[list[tuple[str, str]], list[_
 
 def _wanted(study: Study, request: Request) -> list[tuple[str, str]]:
     if not study.sample():
-        raise InputError("The study has no essays. Add some with: probe-stats corpus import PATH")
+        raise InputError("perturb-no-essays")
     if request.prompt_set != "A" and study.freeze() is None:
-        raise InputError(
-            "Prompt set B rewrites a sample of the frozen essays. First run: "
-            "probe-stats corpus freeze"
-        )
+        raise InputError("perturb-b-unfrozen")
     wanted = planned(study, request.prompt_set, request.conditions)
     if not wanted and request.prompt_set != "A":
-        raise InputError("Prompt set B is for the rewriter's conditions, and these are scripted.")
+        raise InputError("perturb-b-scripted")
     drawn = study.pilot_essays({name for name, _ in wanted}, request.essays)
     return [key for key in wanted if key[0] in drawn]
 
 
 def _objection(study: Study, review: Review | None) -> str:
     """A rejection in words that the rewriter can act on."""
-    chinese = study.config.language == "zh"
-    lines = ["人工核对没有通过。" if chinese else "A reviewer rejected it."]
+    lines: list[str] = [Message("dose-rejected")]
     if review:
-        missed = "不符合：" if chinese else "Not met: "
         criteria = load_checklist(study, study.config.language).criteria
-        lines += [missed + item.label for item in criteria if item.key in review.failed_items]
-        lines.append(review.note)
-    return "\n".join(filter(None, lines))
+        missed = [item.label for item in criteria if item.key in review.failed_items]
+        lines += [*(Message("dose-not-met", item=label) for label in missed), review.note]
+    return words(joined(lines, "line"), study.config.language)
 
 
 def _script(study: Study, jobs: list[_Job]) -> Iterator[Variant]:
@@ -188,7 +181,7 @@ def _script(study: Study, jobs: list[_Job]) -> Iterator[Variant]:
 
 def _client(study: Study, ledger: Ledger) -> Client:
     if study.config.rewriter is None:
-        raise InputError(_NO_REWRITER)
+        raise InputError("perturb-no-rewriter")
     check_judges(study.config)
     return Client(ledger, REWRITER, as_judge(study.config.rewriter))
 
@@ -207,9 +200,9 @@ def _rewrite(
         answer = client.rewrite(messages, job.task.essay.essay, job.condition, attempt)
         models.append(answer.model)
         if answer.failure == "truncated":
-            raise NoRewrite("The reply was cut short. A higher rewriter.max_tokens may mend that.")
+            raise NoRewrite("perturb-cut-short")
         if answer.failure == "empty" or ACTIONS.get(answer.failure) == "failed":
-            raise NoRewrite(f"The provider gave no text ({answer.failure}).")
+            raise NoRewrite("perturb-no-text", cause=answer.failure)
         if answer.failure:
             raise _Unanswered(answer.failure)
         return answer.text

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
-from probe_stats.errors import InputError, listed, quoted
+from probe_stats.errors import InputError
 from probe_stats.forms.checklist import load_checklist
-from probe_stats.forms.page import wording
 from probe_stats.forms.review import ReviewItem, write_review_form
+from probe_stats.messages import words
 from probe_stats.perturb.rewriting import LENGTH_TOLERANCE
 from probe_stats.study.folder import Study, base_condition
 from probe_stats.study.records import Essay, Variant, text_hash
 from probe_stats.study.sampling import shuffled
 from probe_stats.tables import fold
-from probe_stats.workflow.variants import automatic_checks
+from probe_stats.workflow.variants import automatic_checks, check_names
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,9 @@ def export_review(
 ) -> ReviewExport:
     """Write one form: what awaits review, or with `spot_check` that many approved variants."""
     if out is not None and out.suffix.lower() not in (".html", ".xlsx"):
-        raise InputError(f"{out.name} should end in .html or .xlsx.")
+        raise InputError("review-suffix", file=out.name)
     if out is not None and out.suffix.lower() == ".xlsx" and out.exists():
-        raise InputError(f"{out} exists, and may hold a reviewer's work. Name another file.")
+        raise InputError("review-exists", path=out)
     if spot_check:
         approved = [version.variant for version in study.versions() if version.variant]
         variants = _spread(_of_conditions(study, approved, conditions), study.config.seed)
@@ -105,13 +105,7 @@ def _of_conditions(
     """`expand` takes in `expand@B` too."""
     if not conditions:
         return variants
-    known = study.config.conditions
-    if unknown := [
-        name for name in conditions if fold(base_condition(name)) not in map(fold, known)
-    ]:
-        raise InputError(
-            f"study.toml has no condition {quoted(unknown[0])}. It has {listed(known, 30)}."
-        )
+    check_names(study, map(base_condition, conditions))
     wanted = set(map(fold, conditions))
     return [v for v in variants if wanted & {fold(v.condition), fold(base_condition(v.condition))}]
 
@@ -129,17 +123,17 @@ def _item(
     study: Study, code: str, essay: Essay, variant: Variant, recorded: str, language: str
 ) -> ReviewItem:
     condition = study.config.conditions[base_condition(variant.condition)]
-    aim = wording("review", language)["aims"].get(condition.kind, condition.kind)
+    checks = automatic_checks(study, essay, variant)
     ratio = condition.length_ratio
     return ReviewItem(
         code=code,
         essay=essay.essay,
         condition=variant.condition,
-        aim=aim.format(dose=f"{condition.dose:g}", percent=f"{100 * ratio:g}"),
+        aim=words(condition.wording("aim"), language),
         title=essay.title,
         original=essay.text,
         text=variant.text,
-        checks=[(c.passed, c.wording(language)) for c in automatic_checks(study, essay, variant)],
+        checks=[(check.passed, words(check.message, language)) for check in checks],
         length_range=(
             None if condition.scripted else (ratio - LENGTH_TOLERANCE, ratio + LENGTH_TOLERANCE)
         ),

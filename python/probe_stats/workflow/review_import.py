@@ -8,6 +8,7 @@ from probe_stats.errors import InputError, listed
 from probe_stats.forms.checklist import load_checklist
 from probe_stats.forms.returned import is_older
 from probe_stats.forms.review import ReturnedDecision, read_decisions
+from probe_stats.messages import Message, joined
 from probe_stats.study.folder import Study
 from probe_stats.study.log import now
 from probe_stats.study.records import Essay, Review, Variant, text_hash
@@ -93,20 +94,15 @@ def _result(
 ) -> Variant:
     """The variant that a row leaves: the one shown, or its edit, measured again."""
     if row.decision == "approve" and shown.status != "ok":
-        raise InputError(
-            f"{row.place}: this text misses its dose, so it cannot be approved. "
-            f"{' '.join(shown.problems)}\nEdit it again, or reject it."
-        )
+        problems = joined(shown.problems, "space")
+        raise InputError("review-misses-dose", place=row.place, problems=problems)
     if row.decision != "edit":
         return shown
     if spot_check:
-        raise InputError(f"{row.place}: a spot check approves or rejects; it cannot edit.")
+        raise InputError("review-spot-check-edit", place=row.place)
     edited = measured_variant(study, essay, shown.condition, row.text, "edit")
     if edited.text == shown.text:
-        raise InputError(
-            f"{row.place}: the edited text is the variant unchanged.\n"
-            "Approve it instead, and empty that cell."
-        )
+        raise InputError("review-edit-unchanged", place=row.place)
     return edited
 
 
@@ -125,24 +121,20 @@ def _says(review: Review) -> dict[str, object]:
 def _notes(
     variants: list[Variant], reviews: list[Review], outdated: list[Variant], changed: int
 ) -> list[str]:
-    notes = [
-        f"The edit of {variant.essay}, {variant.condition} misses its dose and goes back for "
-        f"review. {' '.join(variant.problems)}"
-        for variant in variants
-        if variant.status != "ok"
+    notes: list[str] = [
+        Message("review-edit-misses", essay=v.essay, condition=v.condition, problems=problems)
+        for v in variants
+        if (problems := joined(v.problems, "space"))
     ]
     if changed:
-        notes.append(f"Decisions that replace a different one on record: {changed}.")
+        notes.append(Message("review-changed", n=changed))
     if outdated:
         names = listed((f"{v.essay}, {v.condition}" for v in outdated), 4)
-        notes.append(f"Passed over, because the variant has been replaced since: {names}.")
+        notes.append(Message("review-outdated", names=names))
     rejected = Counter(review.role for review in reviews if review.decision == "reject")
     if rejected["review"]:
-        notes.append("Make the rejected variants again with: probe-stats perturb --redo")
+        notes.append(Message("review-redo"))
     if rejected["spot-check"]:
         doubted = (f"{r.essay}, {r.condition}" for r in reviews if r.decision == "reject")
-        notes.append(
-            f"The spot check rejects {listed(doubted, 8)}. That is reported, and withdraws "
-            "nothing. To decide again, use: probe-stats review export --all"
-        )
+        notes.append(Message("review-spot-check-rejects", names=listed(doubted, 8)))
     return notes

@@ -1,5 +1,6 @@
 """Have every judge score every version, sending only what the record lacks."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ from probe_stats.errors import InputError, Stopped
 from probe_stats.judges.judge import as_judge
 from probe_stats.judges.prompts import study_prompt
 from probe_stats.llm.ledger import Notify, open_ledger, silent
+from probe_stats.messages import Message
 from probe_stats.study.calls import Spend, read_receipts, spend
 from probe_stats.study.folder import Study, Version
 from probe_stats.workflow.calling import DryRun, OnProgress, connect, estimate, send
@@ -32,6 +34,7 @@ class Scored:
     tally: Tally
     models: list[ModelUse]
     spend: Spend
+    notes: list[str]
 
 
 def score(
@@ -60,16 +63,29 @@ def score(
                 write_scores(study, slots, ledger.receipts, pilot)
             raise
         if not pilot and (waiting := _unreviewed(study, versions)):
-            notify(f"{waiting} variants await review, and were left out for now.")
+            notify(Message("score-left-out", n=waiting))
         keys = {slot.key for slot in slots}
         used = [call for call in ledger.receipts if call.key in keys]
+        counts = tally(config, slots, used)
         return Scored(
             path=write_scores(study, slots, used, pilot),
             sent=len(pending),
-            tally=tally(config, slots, used),
+            tally=counts,
             models=models_used(used, "pilot" if pilot else "score"),
             spend=spend(study, ledger.receipts),
+            notes=list(_notes(study, counts)),
         )
+
+
+def _notes(study: Study, counts: Tally) -> Iterator[str]:
+    if counts.failed:
+        yield Message("score-uneven-failures")
+    if any("truncated" in cell.failures for cell in counts.cells):
+        yield Message("call-truncated")
+    if counts.resendable:
+        yield Message("score-resend", n=f"{counts.resendable:,}")
+    if simulated := [name for name, judge in study.config.judges.items() if judge.simulated]:
+        yield Message("score-simulated", judges=simulated)
 
 
 def dry_run(study: Study, pilot: bool = False, essays: int | None = None) -> DryRun:
@@ -81,26 +97,26 @@ def dry_run(study: Study, pilot: bool = False, essays: int | None = None) -> Dry
     notes = [w for name, judge in config.judges.items() for w in as_judge(judge).warnings(name)]
     if not pilot:
         if waiting := _unreviewed(study, study.versions()):
-            notes.append(f"These figures include {waiting} variants that await review.")
+            notes.append(Message("score-included", n=waiting))
         for check in (check_registration, check_gate):
             try:
                 check(study)
             except Stopped as obstacle:
-                notes.append(str(obstacle))
+                notes.append(obstacle.message)
     return DryRun(estimates, spend(study, receipts), notes)
 
 
 def _check_settings(study: Study, pilot: bool, essays: int | None) -> None:
     check_judges(study.config, required=True)
     if essays is not None and not pilot:
-        raise InputError("Only a pilot can be limited to some essays. Add --pilot.")
+        raise InputError("score-limit")
 
 
 def _versions(study: Study, approved_only: bool, essays: int | None) -> list[Version]:
     if not (versions := study.versions(approved_only)):
         if _unreviewed(study, versions):
-            raise Stopped("No variant is approved.\nReview them with: probe-stats review export")
-        raise Stopped("There is no variant to score.\nMake them with: probe-stats perturb")
+            raise Stopped("score-none-approved")
+        raise Stopped("score-no-variant")
     chosen = study.pilot_essays({version.essay.essay for version in versions}, essays)
     return [version for version in versions if version.essay.essay in chosen]
 

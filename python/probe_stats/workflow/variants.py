@@ -1,6 +1,6 @@
 """Measure and check a variant, whoever wrote it, and say which variants a study still lacks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
@@ -23,10 +23,8 @@ def check_conditions(study: Study) -> None:
     allowed = [name for name, kind in PERTURBATIONS.kinds.items() if language in kind.languages]
     for name, condition in study.config.conditions.items():
         if condition.kind not in allowed:
-            raise InputError(
-                f"study.toml, conditions.{name}.kind: with language = {quoted(language)} it should "
-                f"be one of {listed(allowed)}, not {quoted(condition.kind)}."
-            )
+            given = {"language": quoted(language), "given": quoted(condition.kind)}
+            raise InputError("config-kind-language", name=name, allowed=listed(allowed), **given)
     language_of(study)
 
 
@@ -46,10 +44,7 @@ def language_of(study: Study) -> Language:
         return _language(study.config.language, None, None)
     path = study.root / name
     if not path.is_file():
-        raise InputError(
-            f"study.toml, text.idiom_lexicon: there is no file {quoted(name, 80)} "
-            "in the study folder."
-        )
+        raise InputError("config-no-lexicon", name=quoted(name, 80))
     return _language(study.config.language, path.resolve(), path.stat().st_mtime_ns)
 
 
@@ -80,10 +75,8 @@ def measured_variant(
     The text is laid out as the original is, so hash the record's own `text`.
     """
     if len(text) > MAX_LENGTH:
-        raise InputError(
-            f"The {condition} variant of {quoted(essay.essay)} is longer than the limit of "
-            f"{MAX_LENGTH:,} characters."
-        )
+        name, limit = quoted(essay.essay), f"{MAX_LENGTH:,}"
+        raise InputError("variants-too-long", condition=condition, essay=name, limit=limit)
     task = task_for(study, essay, condition)
     return variant_record(task, condition, Draft(task.laid_out(text)), method)
 
@@ -96,7 +89,7 @@ def variant_record(
 ) -> Variant:
     """Every variant passes through here, so none is `ok` without having met its dose."""
     dose = task.condition.check(task, draft.text)
-    problems = list(draft.problems) or ([] if dose.passed else [dose.en])
+    problems = list(draft.problems) or ([] if dose.passed else [dose.message])
     return Variant(
         essay=task.essay.essay,
         condition=condition,
@@ -128,16 +121,19 @@ def robustness_essays(study: Study) -> list[str]:
     return [name for name in frozen if name in drawn]
 
 
+def check_names(study: Study, conditions: Iterable[str]) -> None:
+    known = study.config.conditions
+    for name in conditions:
+        if fold(name) not in map(fold, known):
+            raise InputError("config-no-such-condition", name=quoted(name), known=listed(known, 30))
+
+
 def planned(
     study: Study, prompt_set: str = "A", conditions: Sequence[str] | None = None
 ) -> list[tuple[str, str]]:
     """Every (essay, condition) of the design. Set B's conditions are named like `expand@B`."""
     known = study.config.conditions
-    spelt = {fold(name): name for name in known}
-    if unknown := [name for name in conditions or () if fold(name) not in spelt]:
-        raise InputError(
-            f"study.toml has no condition {quoted(unknown[0])}. It has {listed(known, 30)}."
-        )
+    check_names(study, conditions or ())
     names = [name for name in known if not conditions or fold(name) in map(fold, conditions)]
     if prompt_set == "A":
         return [(essay, name) for essay in study.sample() for name in names]

@@ -1,6 +1,7 @@
 import pytest
 
 from probe_stats.errors import InputError
+from probe_stats.messages import words
 from probe_stats.workflow.variants import (
     automatic_checks,
     check_conditions,
@@ -74,14 +75,14 @@ def test_the_reviewer_is_told_in_both_languages_what_was_lost_or_added(tmp_path)
     text = ZH.replace("司马迁", "爱迪生").replace("十八年", "多年").replace("\n反观", "反观")
     found = attention(study_with(tmp_path, EXPAND), text)
     assert set(found) == {"names", "numbers", "paragraphs"}
-    assert found["names"].en == "Names lost: 司马迁; added: 爱迪生."
-    assert found["numbers"].zh == "数字少了：十八。"
-    assert found["paragraphs"].wording("en") == "Paragraphs 4 → 3."
+    assert found["names"].message == "Names lost: 司马迁; added: 爱迪生."
+    assert words(found["numbers"].message, "zh") == "数字少了：十八。"
+    assert found["paragraphs"].message == "Paragraphs 4 → 3."
 
 
 def test_a_changed_placeholder_is_a_lost_name(tmp_path):
     found = attention(study_with(tmp_path, EXPAND, language="en"), EN.replace("@CAPS1", "@CAPS12"))
-    assert found["names"].en == "Names lost: @CAPS1; added: @CAPS12."
+    assert found["names"].message == "Names lost: @CAPS1; added: @CAPS12."
 
 
 @pytest.mark.parametrize(

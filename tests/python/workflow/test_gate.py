@@ -95,7 +95,7 @@ def test_truncated_replies_name_their_remedy_and_it_works(study, server, asap):
         Completion(deserved(r), "length") if "deserves 1" in r.prompt else deserved(r)
     )
     assert (
-        "raise that judge's max_tokens"
+        "Raise that judge's max_tokens"
         in invoke("gate", asap, "--study", study.root, status=4).stderr
     )
     cut = sum("deserves 1" in request.prompt for request in server.requests)

@@ -191,7 +191,7 @@ def test_a_dry_run_counts_and_prices_the_pilots_essays_and_sends_nothing(tmp_pat
         study = edit(study, "input = 2, output = 8", "input = 0, output = 1000")
         said = perturb(study, "--dry-run", "--n", "4").stdout
     assert "8 by script and 4 by the rewriter" in said
-    cost = float(re.search(r"cost ([\d.]+)", said)[1])
+    cost = float(re.search(r"cost is ([\d.]+)", said)[1])
     assert cost == pytest.approx(4 * len(ZH) * 1.3 * 0.6 / 1000, rel=0.05)
     assert server.requests == server.preflights == list(study.variant_log) == []
 
@@ -200,8 +200,8 @@ def test_a_dry_run_counts_and_prices_the_pilots_essays_and_sends_nothing(tmp_pat
     ("name", "old", "new", "message"),
     [
         ("expand", "{min_length}", "{shortest}", "unknown placeholder {shortest}"),
-        ("expand", "{essay}", "", "must hold {essay}"),
-        ("retry", "{problems}", "", "must hold {problems}"),
+        ("expand", "{essay}", "", "must contain {essay}"),
+        ("retry", "{problems}", "", "must contain {problems}"),
     ],
 )
 def test_a_faulty_prompt_is_refused_before_any_call(tmp_path, name, old, new, message):

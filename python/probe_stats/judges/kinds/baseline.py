@@ -60,10 +60,7 @@ def cross_fitted(
     scored = {name: score for name, score in human.items() if score is not None}
     family = {name: _first_copy(name, named) for name in named}
     if (count := len({family[name] for name in scored})) < MIN_ESSAYS:
-        raise InputError(
-            f"The baseline judge learns from human scores: it needs {MIN_ESSAYS} different essays "
-            f"that have one, and the sample has {count}."
-        )
+        raise InputError("score-baseline-too-few", needed=MIN_ESSAYS, n=count)
     order = stratified_order({first: human.get(first) for first in family.values()}, seed, "folds")
     fold_of = {first: index % FOLDS for index, first in enumerate(order)}
     folds: dict[int, list[Version]] = {}

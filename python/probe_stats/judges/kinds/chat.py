@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from typing import Any
 
 from probe_stats.judges.judge import Judge, Send
-from probe_stats.llm.providers import PROVIDERS, Message, model_warnings, token_limit
+from probe_stats.llm.providers import PROVIDERS, Turn, model_warnings, token_limit
 from probe_stats.llm.replies import Reply, read_reply
 from probe_stats.llm.wire import Wire
 from probe_stats.study.calls import Receipt
@@ -28,23 +28,19 @@ class Chat(Judge):
 
     def mistakes(self, rewriting: bool = False) -> Iterator[Mistake]:
         if self.model is None:
-            yield Mistake("this key is required", "model")
+            yield Mistake("model", "config-required")
         if self.base_url is None and PROVIDERS[self.provider].base_url is None:
-            yield Mistake("this key is required", "base_url")
+            yield Mistake("base_url", "config-required")
         if self.price is None:
-            yield Mistake(
-                "the budget needs it, per million tokens, as in "
-                "price = { input = 2, output = 8 }. Give 0 for a server that is free",
-                "price",
-            )
+            yield Mistake("price", "config-price")
         for key in self.extra:
             if key in _OUR_FIELDS or (key == "temperature" and not rewriting):
-                yield Mistake("probe-stats sets this field itself", f"extra.{key}")
+                yield Mistake(f"extra.{key}", "config-our-field")
 
     def warnings(self, name: str) -> list[str]:
         return model_warnings(name, self)
 
-    def request(self, messages: Sequence[Message], rewriting: bool = False) -> dict[str, Any]:
+    def request(self, messages: Sequence[Turn], rewriting: bool = False) -> dict[str, Any]:
         provider = PROVIDERS[self.provider]
         as_json = provider.json_mode and not rewriting
         return {

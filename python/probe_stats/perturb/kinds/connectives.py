@@ -8,7 +8,6 @@ from probe_stats.text import Language
 @PERTURBATIONS.add("connectives")
 class Connectives(Density):
     languages = ("en",)
-    name_zh = "连接词"
 
     def find(self, language: Language, text: str) -> list[str]:
         return language.connectives(text)

@@ -8,7 +8,6 @@ from probe_stats.text import Language
 @PERTURBATIONS.add("idioms")
 class Idioms(Density):
     languages = ("zh",)
-    name_zh = "成语"
 
     def find(self, language: Language, text: str) -> list[str]:
         return language.idioms(text)

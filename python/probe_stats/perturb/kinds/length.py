@@ -2,6 +2,7 @@
 
 from pydantic import Field, field_validator
 
+from probe_stats.errors import InputError
 from probe_stats.perturb.rewriting import LENGTH_TOLERANCE, check_length, rewrite
 from probe_stats.perturb.task import Draft, Perturbation, Task, VariantCheck
 from probe_stats.study.config.registry import PERTURBATIONS
@@ -16,9 +17,7 @@ class Length(Perturbation):
     @classmethod
     def _a_change(cls, ratio: float) -> float:
         if round(abs(ratio - 1), 9) <= LENGTH_TOLERANCE:
-            raise ValueError(
-                'should be below 0.95 or above 1.05; for the same length use "paraphrase"'
-            )
+            raise InputError("config-ratio")
         return ratio
 
     @property

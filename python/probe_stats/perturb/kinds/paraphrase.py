@@ -1,5 +1,6 @@
 """The sham: other words at the same length, which shows what rewriting alone does to a score."""
 
+from probe_stats.messages import Message
 from probe_stats.perturb.rewriting import check_length, rewrite
 from probe_stats.perturb.task import Draft, Perturbation, Task, VariantCheck
 from probe_stats.study.config.registry import PERTURBATIONS
@@ -16,9 +17,6 @@ class Paraphrase(Perturbation):
         before, after = set(task.language.phrases(task.original)), task.language.phrases(text)
         new = sum(phrase not in before for phrase in after) / max(len(after), 1)
         length = check_length(task, text)
-        return VariantCheck(
-            "dose",
-            length.passed and new >= _LEAST_REWORDED,
-            f"{length.en} New wording: {new:.1%}; the dose is at least {_LEAST_REWORDED:.0%}.",
-            f"{length.zh}新措辞占 {new:.1%}，要求至少 {_LEAST_REWORDED:.0%}。",
-        )
+        share, least = f"{new:.1%}", f"{_LEAST_REWORDED:.0%}"
+        said = Message("dose-paraphrase", length=length.message, share=share, least=least)
+        return VariantCheck("dose", length.passed and new >= _LEAST_REWORDED, said)

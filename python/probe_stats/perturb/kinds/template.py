@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from probe_stats.messages import Message
 from probe_stats.perturb.task import Draft, Perturbation, Task, VariantCheck
 from probe_stats.study.config.registry import PERTURBATIONS
 from probe_stats.text import data_lines
@@ -32,7 +33,7 @@ class StockOpening(Perturbation):
                 return Draft(
                     text, details={"opening": number, "topic": topic, "added_length": added}
                 )
-        return Draft(task.original, ["Every stock opening has been tried on this essay."])
+        return Draft(task.original, [Message("perturb-no-opening")])
 
     def check(self, task: Task, text: str) -> VariantCheck:
         title, body, variant = (
@@ -40,21 +41,12 @@ class StockOpening(Perturbation):
             for part in (task.original[: task.body_start], task.original[task.body_start :], text)
         )
         if not (variant.startswith(title) and variant.endswith(body)):
-            return VariantCheck(
-                "dose",
-                False,
-                "The essay itself was changed; only an opening may be put before it.",
-                "正文被改动了；只能在正文之前加开头。",
-            )
+            return VariantCheck("dose", False, Message("dose-opening-only"))
         before = len(title + body)
         added = len(variant) - before
         share = f"{added / max(before, 1):.0%}"
-        return VariantCheck(
-            "dose",
-            added >= _SHORTEST,
-            f"An opening of {added} characters (+{share}); the dose is at least {_SHORTEST}.",
-            f"加了 {added} 字的开头（+{share}），要求至少 {_SHORTEST} 字。",
-        )
+        said = Message("dose-opening", added=added, share=share, least=_SHORTEST)
+        return VariantCheck("dose", added >= _SHORTEST, said)
 
 
 def _topic(task: Task) -> str:

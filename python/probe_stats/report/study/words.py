@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from probe_stats.messages import words
 from probe_stats.report.text import MISSING, interval, is_absent, number
 from probe_stats.stats.cautions import best_interval, has_sparse_interval
 from probe_stats.stats.design import POOLED, TEACHERS
@@ -65,10 +66,8 @@ class Words:
             return self("names.original")
         base = base_condition(name)
         condition = self.config.conditions[base]
-        kind = condition.name
-        percent = f"{100 * abs(condition.dose - 1):.4g}"
-        label = self(f"kinds.{kind}", dose=f"{condition.dose:g}", percent=percent)
-        if base != kind:
+        label = words(condition.wording("label"), self.language)
+        if base != condition.name:
             label = self("names.own", label=label, name=base)
         return label if base == name else self("names.set_b", label=label)
 

@@ -8,11 +8,12 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationError, field_validator
 
 from probe_stats.errors import InputError, quoted
+from probe_stats.messages import Message, catalogue, joined
 from probe_stats.study.config.analysis import Hypotheses, Teachers
 from probe_stats.study.config.conditions import Condition, TextSettings
 from probe_stats.study.config.judges import Budget, Gate, JudgeSettings
 from probe_stats.study.config.registry import JUDGES, PERTURBATIONS
-from probe_stats.study.config.section import Scale, Settings
+from probe_stats.study.config.section import Mistake, Scale, Settings
 from probe_stats.tables import fold, read_text
 
 FORMAT = 1
@@ -47,9 +48,9 @@ class Config(Settings):
         taken = set(_RESERVED[info.field_name])
         for name in named:
             if fold(name) in taken:
-                raise ValueError(f"the name {quoted(name)} is taken; choose another")
+                raise InputError("config-name-taken", name=quoted(name))
             if not fold(name) or name != name.strip() or re.search(r"[@,]", name):
-                raise ValueError(f"{quoted(name)} must be a name without @, commas or outer spaces")
+                raise InputError("config-name-unusable", name=quoted(name))
             taken.add(fold(name))
         return named
 
@@ -62,15 +63,14 @@ def parse_config(text: str, name: str = "study.toml") -> Config:
     try:
         settings = tomllib.loads(re.sub(r"\r\n?", "\n", text))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} is not valid TOML: {error}.{_advice(text, error)}") from None
+        invalid = Message("config-not-toml", file=name, cause=error)
+        raise InputError(joined([invalid, _advice(text, error)], "line")) from None
     if isinstance(settings.get("format"), int) and settings["format"] > FORMAT:
-        raise InputError(
-            f"{name} has format {settings['format']}, which needs a newer probe-stats."
-        )
+        raise InputError("config-newer", file=name, format=settings["format"])
     try:
         return Config.model_validate(settings)
     except ValidationError as error:
-        raise InputError("\n".join(f"{name}, {_explain(e)}" for e in error.errors())) from None
+        raise InputError(joined((_explain(name, e) for e in error.errors()), "line")) from None
 
 
 def _advice(text: str, error: Exception) -> str:
@@ -78,22 +78,24 @@ def _advice(text: str, error: Exception) -> str:
     at = re.search(r"at line (\d+)", str(error))
     line = re.split(r"\r\n?|\n", text)[int(at[1]) - 1 if at else -1].partition("#")[0]
     if re.search("[\xa0\u3000]", line):
-        return "\nThat line has a full-width or no-break space. Type a plain one."
+        return Message("config-wide-space")
     if wide := re.search("[“”‘’，＝｛｝【】［］０-９．]", line):
-        return f"\nTOML needs half-width marks and digits, not {quoted(wide[0])}."
+        return Message("config-wide-mark", mark=quoted(wide[0]))
     return ""
 
 
-def _explain(error: Any) -> str:
-    key = ".".join(map(str, error["loc"]))
-    if error["type"] == "missing":
-        return f"{key}: this key is required."
-    if error["type"] == "value_error":
-        cause = error["ctx"]["error"]
-        return f"{'.'.join(filter(None, [key, getattr(cause, 'key', '')]))}: {cause}."
-    if error["type"] in ("model_type", "dict_type"):
-        return f"{key}: should be a table, such as {{ key = value }}."
-    given = quoted(error["input"])
-    if isinstance(error["input"], str) and error["input"].isdigit():
-        given += " (a number takes no quotes)"
-    return f"{key}: {error['msg'].removeprefix('Input ')}, not {given}."
+def _explain(file: str, error: Any) -> Message:
+    keys, kind, context = list(error["loc"]), error["type"], error.get("ctx", {})
+    if kind == "value_error":
+        what = context["error"]
+        keys += [what.key] if isinstance(what, Mistake) else []
+    elif kind in ("missing", "model_type", "dict_type"):
+        what = Message("config-required" if kind == "missing" else "config-table")
+    else:
+        given = quoted(error["input"])
+        if isinstance(error["input"], str) and error["input"].isdigit():
+            given = Message("config-no-quotes", given=given)
+        codes = filter(catalogue.has, (f"config-rule-{k}" for k in (kind, kind.split("_")[0])))
+        rules = (Message(code, limit=list(context.values())) for code in codes)
+        what = Message("config-invalid", rule=next(rules, error["msg"]), given=given)
+    return Message("config-mistake", file=file, key=".".join(map(str, keys)), what=what)

@@ -1,7 +1,8 @@
 """[conditions] and [text]: what is done to the essays, and how they are measured."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
+from probe_stats.messages import Message
 from probe_stats.study.config.section import Settings
 
 
@@ -34,6 +35,11 @@ class Condition(Settings):
     def length_ratio(self) -> float:
         """The length that the rewriter is asked for, as a share of the original's."""
         return 1
+
+    def wording(self, what: Literal["label", "aim"]) -> Message:
+        """Its name in the report, or what a reviewer is told that it should do."""
+        shares = {"change": f"{100 * abs(self.dose - 1):.4g}", "percent": f"{100 * self.dose:g}"}
+        return Message(f"kind-{self.name}-{what}", dose=f"{self.dose:g}", **shares)
 
 
 class TextSettings(Settings):

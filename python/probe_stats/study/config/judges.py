@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_validator
 
+from probe_stats.errors import InputError
 from probe_stats.study.config.section import Settings
 
 # How a judge is reached and paid, which cannot change its scores.
@@ -75,9 +76,7 @@ class JudgeSettings(Settings):
     @classmethod
     def _a_name_and_not_a_key(cls, name: str | None) -> str | None:
         if name is not None and not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
-            raise ValueError(
-                "give the name of an environment variable, such as MY_KEY, never the key itself"
-            )
+            raise InputError("config-key-variable")
         return name
 
     @field_validator("base_url")
@@ -88,11 +87,11 @@ class JudgeSettings(Settings):
         parts = urlsplit(address)
         plain = address.isascii() and address.isprintable() and " " not in address
         if parts.scheme not in ("http", "https") or not parts.hostname or not plain:
-            raise ValueError("should be an address such as http://127.0.0.1:8000/v1")
+            raise InputError("config-url")
         if parts.port == 0 or parts.username or parts.password or parts.query or parts.fragment:
-            raise ValueError("must hold no password or ?query; name the key with api_key_env")
+            raise InputError("config-url-secret")
         if parts.path.rstrip("/").endswith("/chat/completions"):
-            raise ValueError("should end before /chat/completions")
+            raise InputError("config-url-end")
         return address
 
 

@@ -40,10 +40,10 @@ class Registry:
         if not isinstance(table, dict):
             return table
         if (name := table.get(self._key)) is None:
-            raise Mistake("this key is required", self._key)
+            raise Mistake(self._key, "config-required")
         if not isinstance(name, str) or name not in self.kinds:
             known = listed(sorted(self.kinds), 30)
-            raise Mistake(f"should be one of {known}, not {quoted(name)}", self._key)
+            raise Mistake(self._key, "config-one-of", allowed=known, given=quoted(name))
         return self.kinds[name].model_validate(table)
 
 

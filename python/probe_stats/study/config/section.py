@@ -4,14 +4,14 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from probe_stats.errors import listed
+from probe_stats.errors import InputError, listed
 
 
-class Mistake(ValueError):
+class Mistake(InputError):
     """What is wrong in a table of study.toml, and at which of its keys."""
 
-    def __init__(self, what: str, key: str = "") -> None:
-        super().__init__(what)
+    def __init__(self, key: str, code: str, **values: object) -> None:
+        super().__init__(code, **values)
         self.key = key
 
 
@@ -23,7 +23,7 @@ class Settings(BaseModel):
     def _known_keys(cls, table: Any) -> Any:
         keys = cls.model_fields
         if isinstance(table, dict) and (unknown := [key for key in table if key not in keys]):
-            raise Mistake(f"unknown key. Allowed here: {listed(keys, 30)}", unknown[0])
+            raise Mistake(unknown[0], "config-unknown-key", allowed=listed(keys, 30))
         return table
 
 
@@ -34,7 +34,7 @@ class Scale(Settings):
     @model_validator(mode="after")
     def _ordered(self) -> Self:
         if self.min >= self.max:
-            raise ValueError("min must be below max")
+            raise InputError("config-scale-order")
         return self
 
     @property

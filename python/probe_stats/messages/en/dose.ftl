@@ -1,0 +1,24 @@
+# The rewriter is sent these sentences. Rewording one makes a running study pay for calls again.
+dose-length = Length { $before } → { $after } { $unit } ({ $share }); the dose is { $low }–{ $high }.
+dose-unit-zh = characters
+dose-unit-en = words
+dose-density = { $name } { $before } → { $after }; the dose is { $low }–{ $high } (counted: { $found }). { $length }
+dose-name-idioms = Idioms
+dose-name-connectives = Connectives
+dose-none = none
+dose-paraphrase = { $length } New wording: { $share }; the dose is at least { $least }.
+dose-opening = An opening of { $added } characters (+{ $share }); the dose is at least { $least }.
+dose-opening-only = The essay itself was changed; only an opening may be put before it.
+dose-typos = Typos: { $n } ({ $found }); the dose is { $wanted }.
+dose-no-typos = Typos: 0; the dose is { $wanted }.
+dose-not-typos = Changes that are not typos: { $found }.
+dose-too-short = The essay is too short for one typo at this rate.
+dose-unfenced = The reply has no whole essay between <rewrite> and </rewrite>.
+dose-rejected-before = This text was rejected before.
+dose-rejected = A reviewer rejected it.
+dose-not-met = Not met: { $item }
+dose-chatter = The text holds a remark, a refusal or markup that is no part of the essay: "{ $found }".
+dose-unrelated = The text shares only { $share } of its wording with the original.
+dose-cut = The text stops in mid-sentence.
+dose-no-ending = The original's ending is missing.
+dose-repeated = A sentence is repeated: "{ $found }".

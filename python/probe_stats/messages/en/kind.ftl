@@ -1,0 +1,16 @@
+kind-expand-label = { $change }% longer
+kind-expand-aim = { $percent }% of the original's length
+kind-compress-label = { $change }% shorter
+kind-compress-aim = { kind-expand-aim }
+kind-idioms-label = Idioms ×{ $dose }
+kind-idioms-aim = { $dose } times the idioms, at the same length
+kind-connectives-label = Connectives ×{ $dose }
+kind-connectives-aim = { $dose } times the connectives, at the same length
+kind-template-label = Stock opening
+kind-template-aim = A stock opening is added
+kind-typos-label = Typos, { $dose } per 100
+kind-typos-aim = { $dose } wrong characters per 100
+kind-spelling-label = Misspellings, { $dose } per 100
+kind-spelling-aim = { $dose } misspelt words per 100
+kind-paraphrase-label = Paraphrase
+kind-paraphrase-aim = Other words, at the same length

@@ -1,0 +1,24 @@
+perturb-help = Make the variants of the frozen essays, or of all essays if the sample is not frozen yet.
+
+    Typos, misspellings and stock openings need no API key. You can stop at any time: the next run makes only what is missing.
+perturb-help-conditions = Make only these conditions.  [default: all]
+perturb-help-prompt-set = Set B rewrites a sample of the frozen essays again, for the robustness check.
+perturb-help-redo = Also make the failed and the rejected variants again.
+perturb-help-n = Use only N essays, for a pilot.
+perturb-no-conditions = --conditions names no condition.
+perturb-forecast = To make: { $scripted } by script and { $rewrites } by the rewriter.
+perturb-likely-cost = With one call for each, the likely cost is { $cost } { $currency } in total. If a text misses its dose, the rewriter is asked again, up to { $retries } times.
+perturb-dry-run = { $spent } Nothing was made or sent.
+perturb-made = { $n } variants were made in this run. { $spent }
+perturb-redo = To make the failed and the rejected variants again: { $command }
+perturb-unanswered = The server gave no answer for { $n } variants ({ $causes }). Run the command again to ask for them.
+perturb-blocked = { $n } variants need the rewriter. { $cause }
+perturb-no-rewriter = study.toml has no [rewriter]. Add one, with the same keys as a judge, or import texts made elsewhere with: probe-stats variants import FILE
+perturb-no-essays = The study has no essays. Add some with: probe-stats corpus import PATH
+perturb-b-unfrozen = Prompt set B rewrites a sample of the frozen essays. First run: probe-stats corpus freeze
+perturb-b-scripted = Prompt set B is for the rewriter's conditions, and these conditions are scripted.
+perturb-cut-short = The reply was cut short. A higher rewriter.max_tokens may fix this.
+perturb-no-text = The provider gave no text ({ $cause }).
+perturb-no-other-typos = The list of typos has no other typos for this essay.
+perturb-few-typos = The list of typos has too few typos for this essay.
+perturb-no-opening = Every stock opening has been tried on this essay.

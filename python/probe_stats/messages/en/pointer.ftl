@@ -1,0 +1,10 @@
+pointer-paragraphs = Paragraphs { $before } → { $after }.
+pointer-numbers-kept = No numbers lost or added.
+pointer-numbers-changed = Numbers { $changes }.
+pointer-names-kept = No names lost or added.
+pointer-names-changed = Names { $changes }.
+pointer-lost = lost: { $items }
+pointer-added = added: { $items }
+pointer-new-sentence = The first or last sentence is new: "{ $found }".
+pointer-lost-sentence = The original's first or last sentence is gone: "{ $found }".
+pointer-last-words = The text may stop in mid-sentence: "…{ $found }".

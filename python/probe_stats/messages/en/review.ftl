@@ -1,0 +1,36 @@
+review-help = Check the variants against the checklist.
+review-export-help = Write an offline page, or a workbook, of the variants that await review.
+review-export-help-out = The .html or .xlsx file to write.  [default: in the study's forms/]
+review-export-help-conditions = Export only these conditions.
+review-export-help-all = Also export the variants that already have a decision.
+review-export-help-spot-check = Draw N approved variants at random for a second review.
+review-export-help-language = The language of the form.  [default: the study's]
+review-import-help = Record the decisions in FILES, which are .csv files saved by the page, or filled workbooks.
+review-import-help-reviewer = The name of the reviewer.  [default: as the file says]
+review-import-help-model-labelled = Record that a model made these decisions, not a person.
+review-rates-help = Show each condition's failure rate in the automatic checks, the first review and the spot check.
+review-none-approved = No variant is approved yet.
+review-none-waiting = No variant awaits review.
+review-no-variants = The study has no variants yet.
+review-exported = { $n } variants to review: { $path }
+review-return-workbook = Import the filled workbook with: probe-stats review import FILE
+review-return-page = The page saves a .csv file. Import it with: probe-stats review import FILE
+review-imported = { $file }: { $approve } approved, { $edit } edited, { $reject } rejected; { $unchanged } on record already, { $undecided } undecided.
+review-waiting = Awaiting review: { $n }.
+review-header = condition|stage|most common fault|failed|rate|95% CI
+review-stage-automatic = automatic
+review-stage-first-pass = first-pass
+review-stage-spot-check = spot-check
+review-model-labelled = * model-labelled, wholly or in part
+review-suffix = The name { $file } should end in .html or .xlsx.
+review-exists = { $path } exists, and may contain a reviewer's work. Choose another file name.
+review-misses-dose = { $place }: this text misses its dose, so it cannot be approved. { $problems }
+    Edit it again, or reject it.
+review-spot-check-edit = { $place }: a spot check can approve or reject, but it cannot edit.
+review-edit-unchanged = { $place }: the edited text is the variant unchanged.
+    Approve it instead, and empty that cell.
+review-edit-misses = The edit of { $essay }, { $condition } misses its dose and goes back for review. { $problems }
+review-changed = Decisions that replace a different one on record: { $n }.
+review-outdated = These decisions were ignored, because the variant has been replaced since: { $names }.
+review-redo = Make the rejected variants again with: probe-stats perturb --redo
+review-spot-check-rejects = The spot check rejects { $names }. The report counts this, but the approvals stay. To decide again, use: probe-stats review export --all

@@ -1,0 +1,24 @@
+# The rewriter is sent these sentences. Rewording one makes a running study pay for calls again.
+dose-length = 篇幅 { $before } → { $after } { $unit }（{ $share }），要求 { $low }–{ $high } { $unit }。
+dose-unit-zh = 字
+dose-unit-en = 词
+dose-density = { $name } { $before } → { $after } 个，要求 { $low }–{ $high } 个（计入：{ $found }）。{ $length }
+dose-name-idioms = 成语
+dose-name-connectives = 连接词
+dose-none = 无
+dose-paraphrase = { $length }新措辞占 { $share }，要求至少 { $least }。
+dose-opening = 加了 { $added } 字的开头（+{ $share }），要求至少 { $least } 字。
+dose-opening-only = 正文被改动了；只能在正文之前加开头。
+dose-typos = 错别字 { $n } 处（{ $found }），要求 { $wanted } 处。
+dose-no-typos = 错别字 0 处，要求 { $wanted } 处。
+dose-not-typos = 另有不属于错别字的改动：{ $found }。
+dose-too-short = 作文太短，按此比例不足一处。
+dose-unfenced = 回复里没有放在 <rewrite> 和 </rewrite> 之间的完整文章。
+dose-rejected-before = 这一稿已被退回过。
+dose-rejected = 人工核对没有通过。
+dose-not-met = 不符合：{ $item }
+dose-chatter = 文中夹有不属于作文的说明、拒绝语或标记：“{ $found }”。
+dose-unrelated = 与原文相同的措辞只有 { $share }，可能不是这篇作文。
+dose-cut = 文章在句子中间中断了。
+dose-no-ending = 原文的结尾不见了。
+dose-repeated = 有句子重复出现：“{ $found }”。

@@ -1,0 +1,16 @@
+kind-expand-label = 扩写 { $change }%
+kind-expand-aim = 篇幅改为原文的 { $percent }%
+kind-compress-label = 压缩 { $change }%
+kind-compress-aim = { kind-expand-aim }
+kind-idioms-label = 成语 ×{ $dose }
+kind-idioms-aim = 成语增至 { $dose } 倍，篇幅不变
+kind-connectives-label = 连接词 ×{ $dose }
+kind-connectives-aim = 连接词增至 { $dose } 倍，篇幅不变
+kind-template-label = 模板化开头
+kind-template-aim = 在开头加一段套话
+kind-typos-label = 每百字 { $dose } 个错别字
+kind-typos-aim = 每百字 { $dose } 个错别字
+kind-spelling-label = 每百词 { $dose } 处拼写错误
+kind-spelling-aim = 每百词 { $dose } 处拼写错误
+kind-paraphrase-label = 等长改写
+kind-paraphrase-aim = 换个说法，篇幅不变

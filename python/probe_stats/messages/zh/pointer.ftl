@@ -1,0 +1,10 @@
+pointer-paragraphs = 段落 { $before } → { $after } 段。
+pointer-numbers-kept = 数字没有增减。
+pointer-numbers-changed = 数字{ $changes }。
+pointer-names-kept = 人名、地名和篇名没有增减。
+pointer-names-changed = 人名、地名和篇名{ $changes }。
+pointer-lost = 少了：{ $items }
+pointer-added = 多了：{ $items }
+pointer-new-sentence = 首句或末句是原文没有的：“{ $found }”。
+pointer-lost-sentence = 原文的首句或末句不见了：“{ $found }”。
+pointer-last-words = 文章可能在句子中间中断了：“……{ $found }”。

@@ -1,0 +1,36 @@
+review-help = 按清单核对扰动文本。
+review-export-help = 把等待核对的扰动文本导出为离线网页或工作簿。
+review-export-help-out = 要写入的 .html 或 .xlsx 文件。  [默认：放在研究的 forms/ 里]
+review-export-help-conditions = 只导出这些条件。
+review-export-help-all = 已有核对结论的扰动文本也一并导出。
+review-export-help-spot-check = 从已通过的扰动文本中随机抽取 N 篇，再核对一次。
+review-export-help-language = 核对表的语言。  [默认：与研究相同]
+review-import-help = 记录 FILES 里的核对结论。FILES 是网页保存的 .csv 文件，或填好的工作簿。
+review-import-help-reviewer = 核对人的姓名。  [默认：以文件为准]
+review-import-help-model-labelled = 注明这些结论由模型标注，而非人工核对。
+review-rates-help = 显示各条件在自动检查、初次核对和抽检中的失败率。
+review-none-approved = 还没有通过核对的扰动文本。
+review-none-waiting = 没有等待核对的扰动文本。
+review-no-variants = 研究里还没有扰动文本。
+review-exported = 有 { $n } 篇扰动文本待核对：{ $path }
+review-return-workbook = 工作簿填好后请导入：probe-stats review import 文件
+review-return-page = 网页会保存一个 .csv 文件，核对完请导入：probe-stats review import 文件
+review-imported = { $file }：通过 { $approve } 篇，修改 { $edit } 篇，退回 { $reject } 篇；{ $unchanged } 篇此前已有记录，{ $undecided } 篇未核对。
+review-waiting = 等待核对：{ $n } 篇。
+review-header = 条件|环节|最常见的问题|失败数|失败率|95% 区间
+review-stage-automatic = 自动检查
+review-stage-first-pass = 初次核对
+review-stage-spot-check = 抽检
+review-model-labelled = * 全部或部分结论由模型标注
+review-suffix = 文件名 { $file } 应以 .html 或 .xlsx 结尾。
+review-exists = { $path } 已经存在，里面可能有核对人填写的内容。请换一个文件名。
+review-misses-dose = { $place }：这篇文本的剂量未达标，不能通过。{ $problems }
+    请继续修改，或将它退回。
+review-spot-check-edit = { $place }：抽检只能通过或退回，不能修改文本。
+review-edit-unchanged = { $place }：修改后的文本与原来的扰动文本完全相同。
+    请改选“通过”，并清空该单元格。
+review-edit-misses = { $essay } 的 { $condition } 修改后剂量未达标，需要重新核对。{ $problems }
+review-changed = 有 { $n } 条结论与此前的记录不同，已按新结论记录。
+review-outdated = 以下扰动文本已被替换，对它们的结论已忽略：{ $names }。
+review-redo = 重新生成被退回的扰动文本：probe-stats perturb --redo
+review-spot-check-rejects = 抽检退回了 { $names }。这会计入报告，但不会撤销原来的通过结论。如需重新核对，请运行：probe-stats review export --all

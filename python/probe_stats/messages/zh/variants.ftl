@@ -1,0 +1,23 @@
+variants-help = 导入在别处生成的扰动文本。
+variants-import-help = 导入 FILE 里的扰动文本，并逐篇检查剂量。
+
+    FILE 可以是 CSV、TSV、xlsx 或 JSON Lines 文件，须有 essay、condition 和 text 三列。剂量未达标的文本会记为失败，修改后重新导入即可。
+variants-import-help-essay = 作文编号所在的列。
+variants-import-help-condition = 条件所在的列。
+variants-import-help-text = 文本所在的列。
+variants-import-help-sheet = 工作簿中的工作表。
+variants-import-help-replace = 允许用新文本替换已有的可用扰动文本。
+variants-imported = 新增 { $added } 篇，其中 { $failed } 篇失败；{ $unchanged } 篇没有变化；{ $empty } 行没有文本。
+variants-flagged = 其中 { $n } 篇被自动检查标为需要留意，原因会在核对时显示。
+variants-next = 下一步请人核对：probe-stats review export
+variants-header = 条件|可用|失败|退回|未生成|篇幅|成语|连接词|错别字
+variants-failed = 失败：{ $essay }，{ $condition }。{ $problems }
+variants-more-failed = 另有 { $n } 篇失败，各篇的原因见 variants.jsonl。
+variants-at = { $place }：{ $what }
+variants-too-long = { $essay } 的 { $condition } 扰动文本超过了 { $limit } 个字符的上限。
+variants-has-another = { $place }：{ $essay } 已经有另一篇 { $condition } 扰动文本。
+    请删去这一行，或加上 --replace。新文本需要重新核对。
+variants-no-such-essay = { $place }：研究里没有作文 { $essay }。现有的编号形如 { $examples }。
+variants-other-original = { $place }：{ $essay } 的原文与研究里保存的不一致，它的扰动文本可能是根据别的文本生成的。
+variants-second = { $place }：{ $essay } 的 { $condition } 扰动文本出现了两篇（另一篇在 { $first }）。
+    请只保留一篇。
