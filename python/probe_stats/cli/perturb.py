@@ -1,6 +1,7 @@
 import re
 import shlex
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -27,19 +28,12 @@ from probe_stats.workflow.perturb import Request, forecast, make_variants
 @click.option("--n", "essays", type=click.IntRange(min=1))
 @dry_run_option
 @study_option
-def command(
-    folder: Path,
-    conditions: str | None,
-    prompt_set: str,
-    redo: bool,
-    essays: int | None,
-    dry_run: bool,
-) -> None:
+def command(folder: Path, conditions: str | None, dry_run: bool, **options: Any) -> None:
     study = Study(folder)
     names = None if conditions is None else [n for n in re.split("[,，]", conditions) if n.strip()]
     if names == []:
         raise InputError("perturb-no-conditions")
-    request = Request(names, prompt_set, redo, essays)
+    request = Request(names, **options)
     if dry_run:
         ahead = forecast(study, request)
         say("perturb-forecast", scripted=f"{ahead.scripted:,}", rewrites=f"{ahead.rewrites:,}")
@@ -56,8 +50,8 @@ def command(
         # With the same limits, or the advice would pay for every essay and condition.
         again = ["probe-stats", "perturb", "--redo"]
         again += ["--conditions", conditions] if conditions else []
-        again += ["--prompt-set", prompt_set] if prompt_set != "A" else []
-        again += ["--n", str(essays)] if essays else []
+        again += ["--prompt-set", request.prompt_set] if request.prompt_set != "A" else []
+        again += ["--n", str(request.essays)] if request.essays else []
         note("perturb-redo", command=shlex.join(again))
     if result.blocked:
         raise InputError(result.blocked)

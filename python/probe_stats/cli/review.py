@@ -1,6 +1,7 @@
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -33,26 +34,11 @@ def command() -> None:
 @click.option("--spot-check", type=click.IntRange(1), metavar="N")
 @click.option("--language", type=click.Choice(["zh", "en"], case_sensitive=False))
 @study_option
-def export(
-    file_format: str,
-    out: Path | None,
-    conditions: str | None,
-    decided_too: bool,
-    spot_check: int | None,
-    language: str | None,
-    folder: Path,
-) -> None:
-    result = export_review(
-        Study(folder),
-        out=out,
-        file_format=file_format,
-        conditions=conditions.replace("，", ",").split(",") if conditions else None,
-        decided_too=decided_too,
-        spot_check=spot_check,
-        language=language,
-    )
+def export(folder: Path, conditions: str | None, **options: Any) -> None:
+    names = conditions.replace("，", ",").split(",") if conditions else None
+    result = export_review(Study(folder), conditions=names, **options)
     if result.path is None:
-        say("review-none-approved" if spot_check else "review-none-waiting")
+        say("review-none-approved" if options["spot_check"] else "review-none-waiting")
         return
     say("review-exported", n=f"{len(result.variants):,}", path=result.path)
     note("review-return-workbook" if result.path.suffix == ".xlsx" else "review-return-page")
@@ -63,12 +49,10 @@ def export(
 @click.option("--reviewer", metavar="NAME")
 @click.option("--model-labelled", is_flag=True)
 @study_option
-def import_(
-    files: tuple[Path, ...], reviewer: str | None, model_labelled: bool, folder: Path
-) -> None:
+def import_(files: tuple[Path, ...], folder: Path, **options: Any) -> None:
     study = Study(folder)
     for path in files:
-        result = import_review(study, path, reviewer=reviewer, model_labelled=model_labelled)
+        result = import_review(study, path, **options)
         count = Counter(review.decision for review in result.recorded)
         counts = {decision: count[decision] for decision in ("approve", "edit", "reject")}
         counts |= {"unchanged": result.unchanged, "undecided": result.undecided}

@@ -35,8 +35,9 @@ class Judge(JudgeSettings):
         """What must be put right before it is called."""
         return iter(())
 
-    def warnings(self, name: str) -> list[str]:
-        return []
+    def warnings(self, name: str) -> Iterator[str]:
+        """What speaks against repeating the study with it."""
+        return iter(())
 
     def cost(self, usage: Usage) -> float:
         return prices.cost(usage, self.price)

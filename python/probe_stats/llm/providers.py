@@ -4,18 +4,15 @@ Taken from the providers' documentation of December 2026, not from calls to them
 what was read second-hand.
 """
 
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from probe_stats.messages import Message
 from probe_stats.study.config.judges import JudgeSettings
 
 Turn = dict[str, str]  # one message of a conversation: its role and its content
 
 SCORING_TOKENS = 1024
 REWRITING_TOKENS = 4096
-_DATED = re.compile(r"(?<!\d)(20\d\d-\d\d-\d\d|(20)?\d\d[01]\d[0-3]\d|[01]\d[0-3]\d)(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -69,14 +66,3 @@ PROVIDERS = {
 
 def token_limit(judge: JudgeSettings, rewriting: bool = False) -> int:
     return judge.max_tokens or (REWRITING_TOKENS if rewriting else SCORING_TOKENS)
-
-
-def model_warnings(name: str, judge: JudgeSettings) -> list[str]:
-    """What the name of a model says against repeating the study with it."""
-    provider, model = PROVIDERS[judge.provider], judge.model or ""
-    warnings: list[str] = []
-    if model.endswith("latest") or (provider.base_url and not _DATED.search(model)):
-        warnings.append(Message("call-undated", judge=name, model=model))
-    if model.lower().startswith(provider.always_thinks):
-        warnings.append(Message("call-always-thinks", judge=name, model=model))
-    return warnings

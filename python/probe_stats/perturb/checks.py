@@ -32,8 +32,9 @@ _SHOWN = 12
 
 def faults(task: Task, text: str) -> list[VariantCheck]:
     """Signs that a text is not a whole rewrite of this essay and nothing else. Often empty."""
-    found = (check(task, text) for check in (_chatter, _unrelated, _cut_short, _repeated))
-    return [check for check in found if check]
+    checks = {"chatter": _chatter, "unrelated": _unrelated, "ending": _cut, "repeated": _repeated}
+    found = ((key, check(task, text)) for key, check in checks.items())
+    return [VariantCheck(key, False, said) for key, said in found if said]
 
 
 def pointers(task: Task, text: str) -> list[VariantCheck]:
@@ -69,42 +70,40 @@ def _holds(text: str, name: str) -> bool:
     )
 
 
-def _chatter(task: Task, text: str) -> VariantCheck | None:
+def _chatter(task: Task, text: str) -> str | None:
     own = task.original.lower()
     said = next((m[0] for m in _CHATTER.finditer(text) if m[0].lower() not in own), None)
-    if said is None:
-        return None
-    return VariantCheck("chatter", False, Message("dose-chatter", found=said))
+    return said and Message("dose-chatter", found=said)
 
 
-def _unrelated(task: Task, text: str) -> VariantCheck | None:
+def _unrelated(task: Task, text: str) -> str | None:
     before, after = set(task.language.phrases(task.original)), set(task.language.phrases(text))
     shared = len(before & after) / max(min(len(before), len(after)), 1)
     if shared >= task.language.least_shared or not before:
         return None
-    return VariantCheck("unrelated", False, Message("dose-unrelated", share=f"{shared:.0%}"))
+    return Message("dose-unrelated", share=f"{shared:.0%}")
 
 
-def _cut_short(task: Task, text: str) -> VariantCheck | None:
+def _cut(task: Task, text: str) -> str | None:
     if _SENTENCE_END.search(task.original[-20:]) and not _SENTENCE_END.search(text[-20:]):
-        return VariantCheck("ending", False, Message("dose-cut"))
+        return Message("dose-cut")
     phrases, kept = task.language.phrases(task.original), set(task.language.phrases(text))
     split = round(len(phrases) * (1 - _ENDING))
     body = set(phrases[:split])
     ending = set(phrases[split:]) - body
     # A fair shortening thins the whole essay; a cut one keeps the body and loses the ending.
     if len(ending) >= 5 and len(ending & kept) / len(ending) < len(body & kept) / len(body) / 4:
-        return VariantCheck("ending", False, Message("dose-no-ending"))
+        return Message("dose-no-ending")
     return None
 
 
-def _repeated(task: Task, text: str) -> VariantCheck | None:
+def _repeated(task: Task, text: str) -> str | None:
     before = Counter(task.language.sentences(task.original))
     for sentence, times in Counter(task.language.sentences(text)).items():
         # A refrain of the original may come back reworded, as often as it stood there.
         allowed = before[sentence] or max(before.values(), default=1)
         if times > allowed and len(task.language.phrases(sentence)) >= 6:
-            return VariantCheck("repeated", False, Message("dose-repeated", found=sentence[:40]))
+            return Message("dose-repeated", found=sentence[:40])
     return None
 
 

@@ -5,14 +5,14 @@ import math
 from pydantic import Field
 
 from probe_stats.messages import Message
-from probe_stats.perturb.rewriting import check_length, rewrite
-from probe_stats.perturb.task import Draft, Perturbation, Task, VariantCheck
+from probe_stats.perturb.rewriting import Rewritten, rewrite
+from probe_stats.perturb.task import Draft, Task, VariantCheck
 from probe_stats.text import Language
 
 _FEWEST_ADDED = 2
 
 
-class Density(Perturbation):
+class Density(Rewritten):
     factor: float = Field(gt=1, le=10)
     dose_key = "factor"
     part = "idioms"
@@ -31,7 +31,7 @@ class Density(Perturbation):
         before = len(self.find(task.language, task.original))
         found = self.find(task.language, text)
         low, high = _band(before, self.factor)
-        length = check_length(task, text)
+        length = super().check(task, text)
         name, counted = Message(f"dose-name-{self.name}"), found or Message("dose-none")
         figures = {"before": before, "after": len(found), "low": low, "high": high}
         said = Message("dose-density", name=name, found=counted, length=length.message, **figures)

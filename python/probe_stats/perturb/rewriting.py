@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from probe_stats.errors import InputError, listed
 from probe_stats.messages import Message, joined, to_stored, words
 from probe_stats.perturb.checks import faults
-from probe_stats.perturb.task import Draft, NoRewrite, Task, VariantCheck
+from probe_stats.perturb.task import Draft, NoRewrite, Perturbation, Task, VariantCheck
 from probe_stats.text import paragraphs
 
 ATTEMPTS = 4
@@ -16,6 +16,21 @@ MAX_LENGTH = 70_000  # characters of a variant: room for the longest essay at th
 
 _OPEN, _CLOSE = "<rewrite>", "</rewrite>"
 _PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
+
+
+class Rewritten(Perturbation):
+    """A kind that the rewriter makes from the prompt of its name, at its `length_ratio`."""
+
+    def make(self, task: Task) -> Draft:
+        return rewrite(task)
+
+    def check(self, task: Task, text: str) -> VariantCheck:
+        target, length = _targets(task), task.language.length(text)
+        before, low, high = target["length"], target["min_length"], target["max_length"]
+        share, unit = f"{length / max(before, 1):.0%}", Message(f"dose-unit-{task.language.code}")
+        figures = {"before": before, "after": length, "low": low, "high": high, "share": share}
+        said = Message("dose-length", unit=unit, **figures)
+        return VariantCheck("dose", low <= length <= high, said)
 
 
 def _targets(task: Task) -> dict[str, int]:
@@ -28,14 +43,6 @@ def _targets(task: Task) -> dict[str, int]:
         "min_length": math.ceil(round(length * (ratio - LENGTH_TOLERANCE), 6)),
         "max_length": math.floor(round(length * (ratio + LENGTH_TOLERANCE), 6)),
     }
-
-
-def check_length(task: Task, text: str) -> VariantCheck:
-    target, length = _targets(task), task.language.length(text)
-    before, low, high = target["length"], target["min_length"], target["max_length"]
-    share, unit = f"{length / max(before, 1):.0%}", Message(f"dose-unit-{task.language.code}")
-    figures = {"before": before, "after": length, "low": low, "high": high, "share": share}
-    return VariantCheck("dose", low <= length <= high, Message("dose-length", unit=unit, **figures))
 
 
 def rewrite(task: Task, **targets: object) -> Draft:

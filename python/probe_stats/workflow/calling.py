@@ -12,9 +12,10 @@ from probe_stats.judges.slots import Slot
 from probe_stats.llm import prices
 from probe_stats.llm.fan_out import fan_out
 from probe_stats.llm.ledger import Ledger
-from probe_stats.study.calls import Receipt, Spend, Usage, digest
+from probe_stats.study.calls import Spend, Usage, digest, read_receipts, spend
 from probe_stats.study.config import Config
 from probe_stats.study.folder import Study
+from probe_stats.workflow.scores import unsettled
 
 _LIKELY_OUTPUT = 100  # tokens for a sentence or two and a score, until a judge has shown its own
 
@@ -51,11 +52,10 @@ class DryRun:
     notes: list[str]
 
 
-def estimate(
-    config: Config, prompt: Prompt, slots: Sequence[Slot], receipts: Sequence[Receipt]
-) -> list[Estimate]:
-    estimates = []
-    for name, its_slots in by_judge(slots).items():
+def estimate(study: Study, prompt: Prompt, slots: Sequence[Slot]) -> DryRun:
+    """For those of the slots that a run would send."""
+    config, receipts, estimates = study.config, read_receipts(study), []
+    for name, its_slots in by_judge(unsettled(config, slots, receipts)).items():
         judge = as_judge(config.judges[name])
         if isinstance(judge, LocalJudge):
             estimates.append(Estimate(name, len(its_slots)))
@@ -75,7 +75,8 @@ def estimate(
         estimates.append(
             Estimate(name, len(its_slots), likely_input, output, likely_cost, most_cost)
         )
-    return estimates
+    notes = [w for name in by_judge(slots) for w in as_judge(config.judges[name]).warnings(name)]
+    return DryRun(estimates, spend(study, receipts), notes)
 
 
 def by_judge(slots: Sequence[Slot]) -> dict[str, list[Slot]]:
@@ -89,15 +90,12 @@ def connect(
     study: Study, ledger: Ledger, slots: Sequence[Slot], expected_models: Mapping[str, str]
 ) -> dict[str, Client]:
     """Record the local judges' scores. Have the others answer once, before any slot is paid for."""
-    judges = {name: as_judge(study.config.judges[name]) for name in by_judge(slots)}
-    for name, judge in list(judges.items()):
-        if isinstance(judge, LocalJudge):
-            ledger.record(*judge.calls(study, name, by_judge(slots)[name]))
-            del judges[name]
-    clients = {
-        name: Client(ledger, name, judge, expected_models.get(name, ""))
-        for name, judge in judges.items()
-    }
+    clients = {}
+    for name, its_slots in by_judge(slots).items():
+        if isinstance(judge := as_judge(study.config.judges[name]), LocalJudge):
+            ledger.record(*judge.calls(study, name, its_slots))
+        else:
+            clients[name] = Client(ledger, name, judge, expected_models.get(name, ""))
     for client in clients.values():
         client.preflight()
     return clients

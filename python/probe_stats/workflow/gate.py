@@ -7,12 +7,11 @@ from pathlib import Path
 
 from probe_stats.errors import InputError, Stopped, listed, quoted
 from probe_stats.judges.asap import Split, draw, read_asap, reference_qwk
-from probe_stats.judges.judge import as_judge
 from probe_stats.judges.prompts import Prompt
 from probe_stats.judges.slots import Slot, setup_hash, slots_for
 from probe_stats.llm.ledger import Notify, open_ledger, silent
 from probe_stats.llm.providers import token_limit
-from probe_stats.study.calls import Receipt, Spend, deciding, digest, read_receipts, spend
+from probe_stats.study.calls import Receipt, Spend, deciding, digest, spend
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import Study, Version
 from probe_stats.study.log import now
@@ -73,15 +72,9 @@ def gate(
 def gate_dry_run(
     study: Study, asap: Path, development: bool = False, judges: Sequence[str] = ()
 ) -> DryRun:
-    prompt, receipts = gate_prompt(study), read_receipts(study)
+    prompt = gate_prompt(study)
     planned = _plan(study, asap, "development" if development else "held-out", judges, prompt)
-    slots = unsettled(study.config, (s for _, its in planned for s in its), receipts)
-    notes = [
-        warning
-        for attempt, _ in planned
-        for warning in as_judge(study.config.judges[attempt.judge]).warnings(attempt.judge)
-    ]
-    return DryRun(estimate(study.config, prompt, slots, receipts), spend(study, receipts), notes)
+    return estimate(study, prompt, [slot for _, slots in planned for slot in slots])
 
 
 def _plan(

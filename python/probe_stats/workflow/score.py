@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from probe_stats.errors import InputError, Stopped
-from probe_stats.judges.judge import as_judge
 from probe_stats.judges.prompts import study_prompt
 from probe_stats.llm.ledger import Notify, open_ledger, silent
 from probe_stats.messages import Message
-from probe_stats.study.calls import Spend, read_receipts, spend
+from probe_stats.study.calls import Spend, spend
 from probe_stats.study.folder import Study, Version
 from probe_stats.workflow.calling import DryRun, OnProgress, connect, estimate, send
 from probe_stats.workflow.check_judges import check_judges
@@ -90,20 +89,18 @@ def _notes(study: Study, counts: Tally) -> Iterator[str]:
 
 def dry_run(study: Study, pilot: bool = False, essays: int | None = None) -> DryRun:
     """Needs no key, registration, review or gate, and writes nothing."""
-    config, receipts = study.config, read_receipts(study)
     _check_settings(study, pilot, essays)
     slots = plan(study, pilot, _versions(study, approved_only=False, essays=essays))
-    estimates = estimate(config, study_prompt(study), unsettled(config, slots, receipts), receipts)
-    notes = [w for name, judge in config.judges.items() for w in as_judge(judge).warnings(name)]
+    dry = estimate(study, study_prompt(study), slots)
     if not pilot:
         if waiting := _unreviewed(study, study.versions()):
-            notes.append(Message("score-included", n=waiting))
+            dry.notes.append(Message("score-included", n=waiting))
         for check in (check_registration, check_gate):
             try:
                 check(study)
             except Stopped as obstacle:
-                notes.append(obstacle.message)
-    return DryRun(estimates, spend(study, receipts), notes)
+                dry.notes.append(obstacle.message)
+    return dry
 
 
 def _check_settings(study: Study, pilot: bool, essays: int | None) -> None:

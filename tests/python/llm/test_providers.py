@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from probe_stats.errors import InputError, Stopped
 from probe_stats.judges.client import REWRITER, Client
+from probe_stats.judges.kinds.chat import Chat
 from probe_stats.llm.ledger import open_ledger
-from probe_stats.llm.providers import PROVIDERS, model_warnings
+from probe_stats.llm.providers import PROVIDERS
 from probe_stats.llm.replies import ACTIONS, read_reply
-from probe_stats.study.config.judges import JudgeSettings
 from probe_stats.workflow.score import score
 from support.loopback import HANG_UP, Completion, Loopback, Raw, error
 from support.scoring import edit, ready_study, recorded, rows
@@ -251,7 +251,7 @@ def test_a_missing_key_is_named_before_any_judge_is_called(tmp_path, monkeypatch
     ],
 )
 def test_a_moving_alias_or_a_model_that_always_thinks_draws_a_warning(provider, model, warned):
-    assert bool(model_warnings("j", JudgeSettings(provider=provider, model=model))) == warned
+    assert any(Chat(provider=provider, model=model).warnings("j")) == warned
 
 
 def test_a_paid_rewrite_comes_from_the_record_unless_it_was_cut_and_now_has_room(tmp_path):

@@ -1,18 +1,21 @@
 """An LLM behind the chat protocol, from any provider in `llm.providers`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import Any
 
 from probe_stats.judges.judge import Judge, Send
-from probe_stats.llm.providers import PROVIDERS, Turn, model_warnings, token_limit
+from probe_stats.llm.providers import PROVIDERS, Turn, token_limit
 from probe_stats.llm.replies import Reply, read_reply
 from probe_stats.llm.wire import Wire
+from probe_stats.messages import Message
 from probe_stats.study.calls import Receipt
 from probe_stats.study.config.judges import OPERATIONAL
 from probe_stats.study.config.registry import JUDGES
 from probe_stats.study.config.section import Mistake
 
+_DATED = re.compile(r"(?<!\d)(20\d\d-\d\d-\d\d|(20)?\d\d[01]\d[0-3]\d|[01]\d[0-3]\d)(?!\d)")
 _OUR_FIELDS = ("model", "messages", "stream", "n", "max_tokens", "max_completion_tokens")
 
 
@@ -37,8 +40,12 @@ class Chat(Judge):
             if key in _OUR_FIELDS or (key == "temperature" and not rewriting):
                 yield Mistake(f"extra.{key}", "config-our-field")
 
-    def warnings(self, name: str) -> list[str]:
-        return model_warnings(name, self)
+    def warnings(self, name: str) -> Iterator[str]:
+        provider, model = PROVIDERS[self.provider], self.model or ""
+        if model.endswith("latest") or (provider.base_url and not _DATED.search(model)):
+            yield Message("call-undated", judge=name, model=model)
+        if model.lower().startswith(provider.always_thinks):
+            yield Message("call-always-thinks", judge=name, model=model)
 
     def request(self, messages: Sequence[Turn], rewriting: bool = False) -> dict[str, Any]:
         provider = PROVIDERS[self.provider]

@@ -3,13 +3,12 @@
 from pydantic import Field, field_validator
 
 from probe_stats.errors import InputError
-from probe_stats.perturb.rewriting import LENGTH_TOLERANCE, check_length, rewrite
-from probe_stats.perturb.task import Draft, Perturbation, Task, VariantCheck
+from probe_stats.perturb.rewriting import LENGTH_TOLERANCE, Rewritten
 from probe_stats.study.config.registry import PERTURBATIONS
 
 
 @PERTURBATIONS.add("length")
-class Length(Perturbation):
+class Length(Rewritten):
     ratio: float = Field(ge=0.2, le=3)
     dose_key = "ratio"
 
@@ -27,9 +26,3 @@ class Length(Perturbation):
     @property
     def length_ratio(self) -> float:
         return self.ratio
-
-    def make(self, task: Task) -> Draft:
-        return rewrite(task)
-
-    def check(self, task: Task, text: str) -> VariantCheck:
-        return check_length(task, text)

@@ -1,22 +1,19 @@
 """The sham: other words at the same length, which shows what rewriting alone does to a score."""
 
 from probe_stats.messages import Message
-from probe_stats.perturb.rewriting import check_length, rewrite
-from probe_stats.perturb.task import Draft, Perturbation, Task, VariantCheck
+from probe_stats.perturb.rewriting import Rewritten
+from probe_stats.perturb.task import Task, VariantCheck
 from probe_stats.study.config.registry import PERTURBATIONS
 
 _LEAST_REWORDED = 0.1
 
 
 @PERTURBATIONS.add("paraphrase")
-class Paraphrase(Perturbation):
-    def make(self, task: Task) -> Draft:
-        return rewrite(task)
-
+class Paraphrase(Rewritten):
     def check(self, task: Task, text: str) -> VariantCheck:
         before, after = set(task.language.phrases(task.original)), task.language.phrases(text)
         new = sum(phrase not in before for phrase in after) / max(len(after), 1)
-        length = check_length(task, text)
+        length = super().check(task, text)
         share, least = f"{new:.1%}", f"{_LEAST_REWORDED:.0%}"
         said = Message("dose-paraphrase", length=length.message, share=share, least=least)
         return VariantCheck("dose", length.passed and new >= _LEAST_REWORDED, said)
