@@ -15,8 +15,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "python"))
 
+from probe_stats.analyses.audit import audit
 from probe_stats.errors import InputError
-from probe_stats.workflow.audit import audit
 from support.plain_r import run_r
 
 MODELS = """

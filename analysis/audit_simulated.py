@@ -12,7 +12,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "python"))
 
-from probe_stats.workflow.audit import audit
+from probe_stats.analyses.audit import audit
 from support.mixed_models import awkward_design
 
 

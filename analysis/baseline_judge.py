@@ -13,12 +13,12 @@ import probe_stats as ps
 from probe_stats.judges.asap import SETS, draw, read_asap
 from probe_stats.judges.kinds.baseline import predict, train
 from probe_stats.stats.agreement import measure_agreement
+from probe_stats.steps.corpus.freeze import freeze_corpus
+from probe_stats.steps.corpus.import_essays import import_corpus
+from probe_stats.steps.init import init
+from probe_stats.steps.scoring.score import score
+from probe_stats.steps.variants.perturb import Request, make_variants
 from probe_stats.study.config.section import Scale
-from probe_stats.workflow.corpus import import_corpus
-from probe_stats.workflow.freeze import freeze_corpus
-from probe_stats.workflow.init import init
-from probe_stats.workflow.perturb import Request, make_variants
-from probe_stats.workflow.score import score
 
 CORPORA = Path(os.environ["PROBE_STATS_CORPORA"])
 ACEA = CORPORA / "acea" / "essays.csv"

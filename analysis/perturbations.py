@@ -21,12 +21,12 @@ import rjieba
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "python"))
 
+from probe_stats.steps.corpus.import_essays import import_corpus
+from probe_stats.steps.init import init
+from probe_stats.steps.variants.measure import automatic_checks
+from probe_stats.steps.variants.perturb import Request, make_variants
 from probe_stats.study.config.section import Scale
 from probe_stats.text import language_for, read_lexicon
-from probe_stats.workflow.corpus import import_corpus
-from probe_stats.workflow.init import init
-from probe_stats.workflow.perturb import Request, make_variants
-from probe_stats.workflow.variants import automatic_checks
 from support import spawn
 from support.loopback import Loopback
 from support.rewriters import MISBEHAVIOURS, faithful, fenced, rewritten

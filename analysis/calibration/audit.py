@@ -12,14 +12,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtr, stdtrit
 
+from probe_stats.analyses.audit import audit
+from probe_stats.analyses.audit_table import read_model
 from probe_stats.stats.audit.design import build_design
 from probe_stats.stats.audit.diagnostics import Residuals
 from probe_stats.stats.audit.fit import Coefficients, Covariance, Fit
 from probe_stats.stats.audit.formula import read_formula
 from probe_stats.stats.audit.likelihood import Likelihood
 from probe_stats.stats.audit.standard import independent_sets, penalised_solver, standardise
-from probe_stats.workflow.audit import audit
-from probe_stats.workflow.audit_table import read_model
 
 ONE_WAY, NESTED = "y ~ x + (1 | g)", "y ~ x + (1 | g/h)"
 SLOPES, CROSSED = "y ~ x + (x | g)", "y ~ x + (1 | g) + (1 | h)"

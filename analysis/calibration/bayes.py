@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from probe_stats.stats.design import POOLED, Design
+from probe_stats.stats.effects.design import POOLED, Design
 from probe_stats.stats.secondary import secondary_analyses
 from probe_stats.stats.secondary.bayes import draw_posterior
 

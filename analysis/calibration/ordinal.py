@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, logit
 from scipy.stats import rankdata
 
-from probe_stats.stats.design import Design
+from probe_stats.stats.effects.design import Design
 from probe_stats.stats.secondary.ordinal import is_rough, matched_medians, ordinal_effects
 
 Z = 1.959963984540054

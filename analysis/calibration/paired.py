@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 
 import probe_stats as ps
-from probe_stats.stats.cautions import best_interval, has_sparse_interval
 from probe_stats.stats.checks import ZERO_VARIANCE_SHARE
+from probe_stats.stats.effects.cautions import best_interval, has_sparse_interval
 from probe_stats.stats.engines import diagnostics, differences
 from probe_stats.stats.engines.paired_statsmodels import (
     LeftOut,

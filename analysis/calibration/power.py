@@ -12,10 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from probe_stats.stats.design import Design
+from probe_stats.analyses.pilot_power import pilot_power
+from probe_stats.stats.effects.design import Design
 from probe_stats.stats.engines.sign_flip import sign_flip_test
 from probe_stats.stats.power.pilot import PilotContrast, draw_study, pilot_contrasts
-from probe_stats.workflow.pilot_power import pilot_power
 
 PILOT_ESSAYS, STUDIES, LEVEL, TARGET = 60, 20, 0.05, 0.8
 

@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from probe_stats.analyses.agreement import agreement, interval_caveats
 from probe_stats.stats.agreement import Agreement, _interval
-from probe_stats.workflow.agreement import agreement, interval_caveats
 
 ESSAYS = (15, 30, 60, 200)
 SIX, SIXTY = np.linspace(-2, 2, 5), np.linspace(-4, 3, 60)

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binom
 
+from probe_stats.analyses.fit_pairwise import fit_pairwise
 from probe_stats.stats.intervals import clopper_pearson
 from probe_stats.stats.pairwise.analysis import uneven_orders
 from probe_stats.stats.pairwise.rates import _effect, _position, chance_ahead
-from probe_stats.workflow.fit_pairwise import fit_pairwise
 
 ESSAYS = (15, 40, 200)
 AHEAD = np.vectorize(chance_ahead, [float])

@@ -7,27 +7,27 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from probe_stats.stats.verdict_rules import Rules as Rules
-    from probe_stats.workflow.agreement import AgreementResult as AgreementResult
-    from probe_stats.workflow.agreement import agreement as agreement
-    from probe_stats.workflow.audit import AuditResult as AuditResult
-    from probe_stats.workflow.audit import audit as audit
-    from probe_stats.workflow.fit import FitResult as FitResult
-    from probe_stats.workflow.fit import fit as fit
-    from probe_stats.workflow.fit_pairwise import PairwiseResult as PairwiseResult
-    from probe_stats.workflow.fit_pairwise import fit_pairwise as fit_pairwise
-    from probe_stats.workflow.pilot_power import pilot_power as pilot_power
-    from probe_stats.workflow.power import PowerResult as PowerResult
-    from probe_stats.workflow.power import power as power
+    from probe_stats.analyses.agreement import AgreementResult as AgreementResult
+    from probe_stats.analyses.agreement import agreement as agreement
+    from probe_stats.analyses.audit import AuditResult as AuditResult
+    from probe_stats.analyses.audit import audit as audit
+    from probe_stats.analyses.fit import FitResult as FitResult
+    from probe_stats.analyses.fit import fit as fit
+    from probe_stats.analyses.fit_pairwise import PairwiseResult as PairwiseResult
+    from probe_stats.analyses.fit_pairwise import fit_pairwise as fit_pairwise
+    from probe_stats.analyses.pilot_power import pilot_power as pilot_power
+    from probe_stats.analyses.power import PowerResult as PowerResult
+    from probe_stats.analyses.power import power as power
+    from probe_stats.stats.effects.verdict_rules import Rules as Rules
 
 _MODULES = {
-    "stats.verdict_rules": ("Rules",),
-    "workflow.agreement": ("agreement", "AgreementResult"),
-    "workflow.audit": ("audit", "AuditResult"),
-    "workflow.fit": ("fit", "FitResult"),
-    "workflow.fit_pairwise": ("fit_pairwise", "PairwiseResult"),
-    "workflow.pilot_power": ("pilot_power",),
-    "workflow.power": ("power", "PowerResult"),
+    "stats.effects.verdict_rules": ("Rules",),
+    "analyses.agreement": ("agreement", "AgreementResult"),
+    "analyses.audit": ("audit", "AuditResult"),
+    "analyses.fit": ("fit", "FitResult"),
+    "analyses.fit_pairwise": ("fit_pairwise", "PairwiseResult"),
+    "analyses.pilot_power": ("pilot_power",),
+    "analyses.power": ("power", "PowerResult"),
 }
 
 

@@ -15,12 +15,12 @@ from probe_stats.cli._interrupt import ctrl_c_between_imports
 from probe_stats.errors import ProbeStatsError, system_cause
 from probe_stats.messages import Message, words
 
-# Each name is a module of this package that defines `command`.
+# Each name is a module, in its section's folder, that defines `command`.
 _SECTIONS = {
     "start": "demo doctor",
     "table": "fit audit power agreement",
     "study": "init gate corpus perturb variants review register score rate analyze bundle verify",
-    "any": "status run fallback",
+    "anytime": "status run fallback",
 }
 
 
@@ -31,9 +31,10 @@ class _Commands(click.Group):
         return [name for section in _SECTIONS.values() for name in section.split()]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        return worded(importlib.import_module(f"{__name__}.{cmd_name}").command)
+        for title, section in _SECTIONS.items():
+            if cmd_name in section.split():
+                return worded(importlib.import_module(f"{__name__}.{title}.{cmd_name}").command)
+        return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in _SECTIONS.items():

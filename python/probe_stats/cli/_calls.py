@@ -10,9 +10,9 @@ from probe_stats.cli._options import note, say
 from probe_stats.llm.ledger import Notify
 from probe_stats.messages import Message, words
 from probe_stats.report.text import terminal_table
+from probe_stats.steps.scoring.calling import CallProgress, DryRun, OnProgress
 from probe_stats.study.calls import Spend
 from probe_stats.study.config.judges import Budget
-from probe_stats.workflow.calling import CallProgress, DryRun, OnProgress
 
 dry_run_option = click.option("--dry-run", is_flag=True, help=Message("call-help-dry-run"))
 

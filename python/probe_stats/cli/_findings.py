@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from probe_stats.report.study.findings import Findings
-    from probe_stats.workflow.analyze import Analysed
+    from probe_stats.steps.results.analyze import Analysed
 
 language_option = click.option(
     "--language",

@@ -4,7 +4,7 @@ import click
 
 from probe_stats.messages import Message, words
 from probe_stats.report.text import printable, terminal_table
-from probe_stats.workflow.progress import Progress
+from probe_stats.steps.plan import Progress
 
 
 def print_steps(now: Progress) -> None:

@@ -8,8 +8,8 @@ from probe_stats.cli._calls import headings
 from probe_stats.cli._options import note
 from probe_stats.messages import Message, joined, words
 from probe_stats.report.text import MISSING, number, terminal_table
+from probe_stats.steps.variants.summary import ConditionSummary, summarise
 from probe_stats.study.folder import Study
-from probe_stats.workflow.variant_summary import ConditionSummary, summarise
 
 _SHOWN = 5
 

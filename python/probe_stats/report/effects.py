@@ -14,7 +14,12 @@ from probe_stats.report.text import (
     printable,
     terminal_table,
 )
-from probe_stats.stats.cautions import has_sparse_interval, is_at_limit, limit_of, lost_pairs_differ
+from probe_stats.stats.effects.cautions import (
+    has_sparse_interval,
+    is_at_limit,
+    limit_of,
+    lost_pairs_differ,
+)
 
 if TYPE_CHECKING:
     import pandas as pd

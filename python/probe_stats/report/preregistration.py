@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from probe_stats.report.text import markdown_text
+from probe_stats.stats.effects.verdict_rules import RULES
 from probe_stats.stats.power.analytic import paired_power
-from probe_stats.stats.verdict_rules import RULES
 from probe_stats.study.config import Config
 from probe_stats.study.parts import parts
 from probe_stats.study.records import Deviation

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from probe_stats.errors import InputError, listed, quoted
-from probe_stats.stats.scores import BASELINES, NAMES
+from probe_stats.stats.effects.scores import BASELINES, NAMES
 from probe_stats.tables import Table, fold
 
 _TEXTS = ("essay", "作文")  # these name the essay's text as often as its id

@@ -1,7 +1,7 @@
 import pytest
 
-from probe_stats.workflow.rate import export_ratings
-from probe_stats.workflow.rate_import import import_ratings
+from probe_stats.steps.rating.export import export_ratings
+from probe_stats.steps.rating.import_ratings import import_ratings
 from support.browser import saved, started
 from support.studies import HOSTILE, approve_all, study_with_variants
 

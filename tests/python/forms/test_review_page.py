@@ -1,7 +1,7 @@
 import pytest
 
-from probe_stats.workflow.review import export_review
-from probe_stats.workflow.review_import import import_review
+from probe_stats.steps.review.export import export_review
+from probe_stats.steps.review.import_decisions import import_review
 from support.browser import saved, started, visitor
 from support.studies import HOSTILE, add_variant, approve_all, study_with_variants
 

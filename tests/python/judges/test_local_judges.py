@@ -5,10 +5,10 @@ import pytest
 
 from probe_stats.errors import InputError
 from probe_stats.judges.kinds.baseline import cross_fitted
+from probe_stats.steps.scoring.score import score
 from probe_stats.study.config.section import Scale
 from probe_stats.study.folder import Version
 from probe_stats.study.records import Essay
-from probe_stats.workflow.score import score
 from support import invoke
 from support.scoring import ready_study, rows
 

@@ -4,7 +4,7 @@ import pytest
 
 from probe_stats.errors import InputError
 from probe_stats.judges.prompts import study_prompt
-from probe_stats.workflow.gate_state import gate_prompt
+from probe_stats.steps.scoring.gate_state import gate_prompt
 from support.scoring import edit, ready_study
 
 

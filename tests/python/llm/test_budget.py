@@ -3,8 +3,8 @@
 import pytest
 
 from probe_stats.errors import Stopped
+from probe_stats.steps.scoring.score import dry_run, score
 from probe_stats.study.calls import spend
-from probe_stats.workflow.score import dry_run, score
 from support import invoke
 from support.loopback import HANG_UP, Completion, Loopback
 from support.scoring import edit, ready_study, recorded

@@ -16,7 +16,7 @@ from probe_stats.judges.kinds.chat import Chat
 from probe_stats.llm.ledger import open_ledger
 from probe_stats.llm.providers import PROVIDERS
 from probe_stats.llm.replies import ACTIONS, read_reply
-from probe_stats.workflow.score import score
+from probe_stats.steps.scoring.score import score
 from support.loopback import HANG_UP, Completion, Loopback, Raw, error
 from support.scoring import edit, ready_study, recorded, rows
 

@@ -4,15 +4,15 @@ import re
 
 import pytest
 
+from probe_stats.steps.init import init
+from probe_stats.steps.review.export import export_review
+from probe_stats.steps.scoring.gate_state import Attempt
 from probe_stats.study import records
 from probe_stats.study.calls import Call, Reservation
 from probe_stats.study.config import Config, analysis, conditions, judges, parse_config
 from probe_stats.study.config.registry import PERTURBATIONS
 from probe_stats.study.rating_key import read_key
 from probe_stats.study.registration import Registration
-from probe_stats.workflow.gate_state import Attempt
-from probe_stats.workflow.init import init
-from probe_stats.workflow.review import export_review
 from support import invoke
 from support.manual import commands, page
 from support.studies import SETTINGS, essay_text, study_with_variants, write_rows

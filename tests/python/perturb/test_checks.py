@@ -2,7 +2,7 @@ import pytest
 
 from probe_stats.errors import InputError
 from probe_stats.messages import words
-from probe_stats.workflow.variants import (
+from probe_stats.steps.variants.measure import (
     automatic_checks,
     check_conditions,
     lexicon_files,

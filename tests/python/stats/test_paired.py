@@ -10,9 +10,9 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 import probe_stats as ps
+from probe_stats.stats.effects.scores import read_scores
 from probe_stats.stats.engines.sign_flip import sign_flip_test
 from probe_stats.stats.intervals import holm
-from probe_stats.stats.scores import read_scores
 from support import CASES
 from support.designs import awkward_scores, simulated_scores
 

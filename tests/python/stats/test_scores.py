@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import probe_stats as ps
-from probe_stats.stats.scores import read_scores
+from probe_stats.stats.effects.scores import read_scores
 
 WIDE = pd.DataFrame(
     {"essay": [*"abcdef"], "original": [40, 45, 50, 38, 52, 47], "typos": [37, 45, 46, 37, 51, 41]}

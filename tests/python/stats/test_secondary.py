@@ -13,7 +13,7 @@ from statsmodels.tools.numdiff import approx_hess
 from probe_stats.errors import InputError
 from probe_stats.report.secondary import secondary_grid, secondary_text
 from probe_stats.report.text import display_width
-from probe_stats.stats.scores import read_scores
+from probe_stats.stats.effects.scores import read_scores
 from probe_stats.stats.secondary import ANALYSES, secondary_analyses, variance
 from probe_stats.stats.secondary.bands import score_bands
 from probe_stats.stats.secondary.bayes import draw_posterior, posterior_netcdf

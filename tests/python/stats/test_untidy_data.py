@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import probe_stats as ps
+from probe_stats.stats.effects.scores import read_scores
 from probe_stats.stats.engines import differences
-from probe_stats.stats.scores import read_scores
 from support import CASES, invoke
 from support.designs import simulated_scores
 from support.plain_r import run_r

@@ -12,10 +12,10 @@ from collections import Counter
 from contextlib import ExitStack
 from statistics import fmean
 
+from probe_stats.steps.rating.export import export_ratings
+from probe_stats.steps.review.export import export_review
 from probe_stats.study.folder import Study
 from probe_stats.tables import write_csv
-from probe_stats.workflow.rate import export_ratings
-from probe_stats.workflow.review import export_review
 from support.loopback import Loopback
 from support.rewriters import faithful
 

@@ -10,11 +10,11 @@ import time
 from collections import Counter
 
 from probe_stats.judges.asap import reference_qwk
+from probe_stats.steps.init import init
+from probe_stats.steps.register.register import register
+from probe_stats.steps.scoring.gate_state import Attempt, gate_log, gate_prompt, pipeline_hash
 from probe_stats.study.folder import Study
 from probe_stats.study.records import Essay, Freeze, Measures, Review, Variant, text_hash
-from probe_stats.workflow.gate_state import Attempt, gate_log, gate_prompt, pipeline_hash
-from probe_stats.workflow.init import init
-from probe_stats.workflow.register import register
 from support import COMMAND
 
 CONDITIONS = {

@@ -5,13 +5,13 @@ import random
 
 import openpyxl
 
+from probe_stats.steps.corpus.freeze import freeze_corpus
+from probe_stats.steps.corpus.import_essays import import_corpus
+from probe_stats.steps.init import init
+from probe_stats.steps.review.export import export_review
+from probe_stats.steps.review.import_decisions import import_review
+from probe_stats.steps.variants.measure import measured_variant
 from probe_stats.study.folder import Study
-from probe_stats.workflow.corpus import import_corpus
-from probe_stats.workflow.freeze import freeze_corpus
-from probe_stats.workflow.init import init
-from probe_stats.workflow.review import export_review
-from probe_stats.workflow.review_import import import_review
-from probe_stats.workflow.variants import measured_variant
 
 SETTINGS = """\
 format = 1

@@ -7,11 +7,11 @@ import zipfile
 
 import pytest
 
+from probe_stats.steps.publish import unpack
+from probe_stats.steps.publish.withholding import Withholder
 from probe_stats.study.calls import Call
 from probe_stats.study.folder import Study
 from probe_stats.study.records import withhold
-from probe_stats.workflow import unpack
-from probe_stats.workflow.withholding import Withholder
 from support import invoke
 from support.rehearsal import table
 

@@ -10,9 +10,9 @@ from probe_stats.errors import InputError
 from probe_stats.judges import kinds as judge_kinds
 from probe_stats.messages import catalogue
 from probe_stats.perturb import kinds as perturbation_kinds
+from probe_stats.steps.init import init
 from probe_stats.study.config import parse_config
 from probe_stats.study.config.registry import JUDGES, PERTURBATIONS
-from probe_stats.workflow.init import init
 from support import invoke
 from support.scoring import recorded, rows
 from support.studies import approve_all, essay_text, write_rows

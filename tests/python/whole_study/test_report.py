@@ -14,15 +14,15 @@ from probe_stats.llm.replies import ACTIONS
 from probe_stats.report.study import words
 from probe_stats.report.study.answer import answer, verdicts, warnings
 from probe_stats.resources import DATA
+from probe_stats.steps.init import init
+from probe_stats.steps.results.findings import find
+from probe_stats.steps.review.export import export_review
+from probe_stats.steps.scoring.gate_state import attempts, gate_log
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.config import parse_config
 from probe_stats.study.folder import Study
 from probe_stats.study.parts import parts
 from probe_stats.tables import write_csv
-from probe_stats.workflow.findings import find
-from probe_stats.workflow.gate_state import attempts, gate_log
-from probe_stats.workflow.init import init
-from probe_stats.workflow.review import export_review
 from support import invoke
 from support.rehearsal import table
 

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from probe_stats.steps.plan import progress
 from probe_stats.study.folder import Study
-from probe_stats.workflow.progress import progress
 from support import invoke
 from support.rehearsal import table
 from support.scoring import edit

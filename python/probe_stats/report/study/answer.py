@@ -17,10 +17,10 @@ from probe_stats.report.study.words import (
     with_best_interval,
 )
 from probe_stats.report.text import MISSING, interval, is_absent, number, p_value
-from probe_stats.stats import cautions
 from probe_stats.stats.checks import DEGENERATE, DISAGREE
-from probe_stats.stats.design import POOLED, TEACHERS
-from probe_stats.stats.verdict_rules import NOT_TESTED, RULES, SUPPORTED
+from probe_stats.stats.effects import cautions
+from probe_stats.stats.effects.design import POOLED, TEACHERS
+from probe_stats.stats.effects.verdict_rules import NOT_TESTED, RULES, SUPPORTED
 
 _ALPHA = 0.05
 

@@ -12,7 +12,7 @@ from probe_stats.report.study.evidence import evidence, power
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.study.words import Grid, Section, Words
 from probe_stats.report.text import latex_table, latex_text, markdown_table, markdown_text
-from probe_stats.stats.verdict_rules import MET, NOT_MET, REFUTED, SUPPORTED
+from probe_stats.stats.effects.verdict_rules import MET, NOT_MET, REFUTED, SUPPORTED
 
 
 def documents(found: Findings, say: Words) -> dict[str, str]:

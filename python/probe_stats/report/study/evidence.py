@@ -23,8 +23,8 @@ from probe_stats.report.study.words import (
     with_interval,
 )
 from probe_stats.report.text import interval, number, p_value
-from probe_stats.stats import cautions
-from probe_stats.stats.design import TEACHERS
+from probe_stats.stats.effects import cautions
+from probe_stats.stats.effects.design import TEACHERS
 
 
 def evidence(found: Findings, say: Words) -> Iterator[Section]:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from probe_stats.stats.checks import DISAGREE
-from probe_stats.stats.design import Design
+from probe_stats.stats.effects.design import Design
 from probe_stats.study.config import Config
 from probe_stats.study.records import Freeze
 from probe_stats.study.registration import Registration

@@ -7,8 +7,8 @@ from typing import Any
 
 from probe_stats.messages import words
 from probe_stats.report.text import MISSING, interval, is_absent, number
-from probe_stats.stats.cautions import best_interval, has_sparse_interval
-from probe_stats.stats.design import POOLED, TEACHERS
+from probe_stats.stats.effects.cautions import best_interval, has_sparse_interval
+from probe_stats.stats.effects.design import POOLED, TEACHERS
 from probe_stats.study.config import ORIGINAL, Config
 from probe_stats.study.folder import base_condition
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.special import betaincinv, stdtr
 
-from probe_stats.stats.design import SPARSE_BELOW
+from probe_stats.stats.effects.design import SPARSE_BELOW
 from probe_stats.stats.intervals import t_interval
 
 Row = dict[str, Any]

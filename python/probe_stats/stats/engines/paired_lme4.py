@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from probe_stats.stats.design import Design
+from probe_stats.stats.effects.design import Design
 from probe_stats.stats.engines.r_bridge import r_session
 
 

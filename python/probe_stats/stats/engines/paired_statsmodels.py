@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from probe_stats._version import FIRST_METHOD, METHOD
-from probe_stats.stats.design import Design, rounding_error
+from probe_stats.stats.effects.design import Design, rounding_error
 from probe_stats.stats.engines import diagnostics, differences
 from probe_stats.stats.engines.random_intercept import fit_coefficient
 from probe_stats.stats.engines.sign_flip import sign_flip_test
@@ -77,7 +77,7 @@ def _effect(design: Design, judge: str, condition: str, thorough: bool) -> Row:
         for version in (design.baseline, condition)
     ]
     chances = np.column_stack(
-        [diagnostics.chance_of_moving(*own, pairs.noise) for own in zip(*calls, strict=True)]
+        [diagnostics.chance_of_moving(a, b, pairs.noise) for a, b in zip(*calls, strict=True)]
     )
     if (known := np.isfinite(chances).any(axis=1)).any():
         row["share_moved_by_chance"] = 1 - np.nanprod(1 - chances[known], axis=1).mean()

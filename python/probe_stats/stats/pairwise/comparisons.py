@@ -7,7 +7,7 @@ import pandas as pd
 
 from probe_stats._version import METHOD
 from probe_stats.errors import InputError, quoted
-from probe_stats.stats.scores import (
+from probe_stats.stats.effects.scores import (
     MAX_EFFECTS,
     NAMES,
     Source,

@@ -9,7 +9,7 @@ import numpy as np
 from joblib import Parallel, delayed
 from scipy.special import chdtri
 
-from probe_stats.stats.design import Design, rounding_error
+from probe_stats.stats.effects.design import Design, rounding_error
 from probe_stats.stats.engines.paired_statsmodels import LeftOut, fit_contrast
 from probe_stats.stats.intervals import clopper_pearson
 from probe_stats.stats.power.stepped import Stepped

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from probe_stats.errors import InputError, listed
-from probe_stats.stats.design import Design
+from probe_stats.stats.effects.design import Design
 
 if TYPE_CHECKING:
     from xarray import Dataset

@@ -9,8 +9,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from probe_stats.stats.design import Design
-from probe_stats.stats.paired import fit_paired
+from probe_stats.stats.effects.design import Design
+from probe_stats.stats.effects.paired import fit_paired
 
 _FEWEST_ESSAYS = 5
 _COLUMNS = [

@@ -16,7 +16,7 @@ from scipy.special import chdtri
 
 from probe_stats.errors import listed
 from probe_stats.stats.checks import DEGENERATE, UNCHECKED
-from probe_stats.stats.design import Design, rounding_error
+from probe_stats.stats.effects.design import Design, rounding_error
 
 DEFAULT_THRESHOLD = 0.2
 # The draws are independent. They stand in four chains because arviz's diagnostics expect several.

@@ -7,7 +7,7 @@ import pandas as pd
 
 from probe_stats.errors import listed
 from probe_stats.stats.checks import UNCHECKED
-from probe_stats.stats.design import Design
+from probe_stats.stats.effects.design import Design
 from probe_stats.stats.engines.r_bridge import r_session
 
 MAX_ESSAYS = 2_000

@@ -13,7 +13,7 @@ import pandas as pd
 from probe_stats.errors import quoted
 from probe_stats.stats import checks
 from probe_stats.stats.checks import Check
-from probe_stats.stats.design import Design, rounding_error
+from probe_stats.stats.effects.design import Design, rounding_error
 from probe_stats.stats.engines.r_bridge import RError, r_session
 from probe_stats.stats.engines.random_intercept import fit_coefficient
 

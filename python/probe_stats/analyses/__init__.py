@@ -1,0 +1,1 @@
+"""A table in, a result out. Knows nothing of studies or LLMs."""

@@ -1,0 +1,69 @@
+"""`doctor`: what this installation has, and the command that installs what it lacks."""
+
+import platform
+import shlex
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from probe_stats.errors import EngineError
+from probe_stats.messages import Message
+from probe_stats.stats.engines.r_bridge import r_session
+from probe_stats.stats.engines.r_install import CORE_PACKAGES, OPTIONAL_PACKAGES, install_command
+
+OK, OPTIONAL, BROKEN = "ok", "optional", "broken"
+
+
+@dataclass(frozen=True)
+class Finding:
+    part: str
+    status: str
+    found: str
+    remedy: str = ""
+
+
+def diagnose() -> Iterator[Finding]:
+    yield Finding("Python", OK, _at(platform.python_version(), sys.executable))
+    try:
+        session = r_session()
+        versions = session.versions([*CORE_PACKAGES, *OPTIONAL_PACKAGES])
+    except EngineError as error:
+        yield Finding("R", BROKEN, error.message)
+        return
+    yield Finding("R", OK, _at(versions["R"], session.r))
+    if session.bridge == "rpy2":
+        yield Finding("bridge", OK, "rpy2")
+    else:
+        remedy = f"{shlex.quote(sys.executable)} -m pip install rpy2==3.5.17"
+        yield Finding("bridge", OPTIONAL, Message("doctor-rscript", why=session.rpy2_fault), remedy)
+    for package in (*CORE_PACKAGES, *OPTIONAL_PACKAGES):
+        remedy = install_command(session.r, [package])
+        if found := versions[package]:
+            yield Finding(package, OK, found)
+        elif package in OPTIONAL_PACKAGES:
+            missing = Message("doctor-only-for", use=OPTIONAL_PACKAGES[package])
+            yield Finding(package, OPTIONAL, missing, remedy)
+        else:
+            yield Finding(package, BROKEN, Message("doctor-missing"), remedy)
+    if all(versions[package] for package in CORE_PACKAGES):
+        yield _trial_fit(install_command(session.r, ["Matrix", *CORE_PACKAGES]))
+
+
+def _at(version: str | None, path: object) -> str:
+    return Message("doctor-at", version=version, path=path)
+
+
+def _trial_fit(remedy: str) -> Finding:
+    """A package can be present and fail, as lme4 does beside a Matrix it was not built for."""
+    import pandas as pd
+
+    from probe_stats.analyses.fit import fit
+
+    scores = {"essay": range(5), "original": [3, 5, 4, 8, 7], "varied": [4, 5, 6, 9, 7]}
+    try:
+        effect = fit(pd.DataFrame(scores), wide=True).effects.iloc[0]
+    except EngineError as error:
+        return Finding("trial fit", BROKEN, error.message, remedy)
+    if effect["check"] != "agree":
+        return Finding("trial fit", BROKEN, effect["check_detail"], remedy)
+    return Finding("trial fit", OK, Message("doctor-agree"))

@@ -1,0 +1,258 @@
+"""`fit`: a table of scores in, dual-engine effects out."""
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from probe_stats.errors import InputError, quoted
+from probe_stats.report.text import json_text
+from probe_stats.stats.checks import DISAGREE
+from probe_stats.stats.effects.notes import effect_notes
+from probe_stats.stats.effects.paired import fit_paired
+from probe_stats.stats.effects.replicate import Refit, script_and_data
+from probe_stats.stats.effects.scores import Scores, Source, read_traits
+from probe_stats.stats.effects.verdict_rules import Rules
+from probe_stats.stats.effects.verdicts import decide_verdicts, thresholds_by_condition
+from probe_stats.stats.engines.r_bridge import r_session
+from probe_stats.stats.provenance import provenance
+from probe_stats.tables import write_file, write_frame
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from xarray import Dataset
+
+SIMULATED = "SIMULATED SCORES, not findings about a real model"
+
+
+@dataclass(frozen=True, repr=False)
+class FitResult:
+    """The effects, and every quantity on which the engines were compared.
+
+    `secondary` has a table for each secondary analysis that was asked for, and `posterior` the
+    Bayesian bootstrap's draws.
+    """
+
+    effects: pd.DataFrame
+    checks: pd.DataFrame
+    verdicts: pd.DataFrame | None
+    secondary: dict[str, pd.DataFrame]
+    notes: list[str]
+    r_warnings: list[str]
+    provenance: dict[str, Any]
+    baseline: str
+    human_sd: float | None
+    simulated: list[str]  # the judges whose scores are simulated
+    _refits: list[Refit] = field(compare=False)
+    posterior: "Dataset | None" = field(default=None, compare=False)
+
+    @property
+    def disagree(self) -> bool:
+        """Whether the engines disagree on any row of any table."""
+        return any(
+            (table["check"] == DISAGREE).any()
+            for table in self._tables().values()
+            if "check" in table
+        )
+
+    def plot(self) -> "Figure":
+        from probe_stats.report.effects import trait_with_judge
+        from probe_stats.report.forest import forest_plot
+
+        title = SIMULATED if self.simulated else ""
+        return forest_plot(trait_with_judge(self.effects), self.human_sd, title)
+
+    def to_json(self) -> str:
+        return json_text({**self._tables(), "notes": self.notes, "provenance": self.provenance})
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the tables, the plot, the versions, R's warnings and replicate.R with its data."""
+        from probe_stats.report.figures import svg_text
+
+        files: dict[str, str | bytes] = {
+            "forest.svg": svg_text(self.plot()),
+            "notes.txt": "".join(f"{note}\n" for note in self.notes),
+            "r_warnings.txt": "".join(f"{warning}\n" for warning in self.r_warnings),
+            "versions.json": json_text(self.provenance) + "\n",
+            **script_and_data(self._refits),
+        }
+        if self.posterior is not None:
+            from probe_stats.stats.secondary.bayes import posterior_netcdf
+
+            files["posterior.nc"] = posterior_netcdf(self.posterior)
+        for name, content in files.items():
+            write_file(Path(folder, name), content)
+        for name, table in {**self._tables(), "checks": self.checks}.items():
+            write_frame(Path(folder, f"{name}.csv"), table)
+
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        verdicts = {} if self.verdicts is None else {"verdicts": self.verdicts}
+        return {"effects": self.effects, **verdicts, **self.secondary}
+
+    def __repr__(self) -> str:
+        from probe_stats.report.effects import fit_text
+
+        tables = fit_text(self.effects, self.baseline, self.human_sd, self.verdicts, self.secondary)
+        return "\n\n".join([tables, "\n".join(self.notes)]).strip()
+
+
+def fit(
+    scores: Source,
+    *,
+    baseline: str | None = None,
+    human_sd: float | None = None,
+    essay: str | None = None,
+    condition: str | None = None,
+    judge: str | None = None,
+    repeat: str | None = None,
+    score: str | None = None,
+    wide: bool = False,
+    sheet: str | None = None,
+    teachers: str | Sequence[str] = (),
+    verdicts: bool | Rules = False,
+    secondary: str | Sequence[str] = (),
+    cluster: str | None = None,
+    trait: str | None = None,
+) -> FitResult:
+    """Estimate each condition's effect against the baseline, in lme4 and in statsmodels.
+
+    `scores` is a DataFrame or the path of a CSV, TSV or xlsx file. `essay` to `score` name its
+    columns where they lack the usual names. `teachers` names the judges who are people.
+    `secondary` takes any of "ordinal", "bayes", "variance" and "bands". `cluster` names a column,
+    such as the task, across whose values the effect is wanted. `trait` names one whose values are
+    analysed apart.
+    """
+    if human_sd is not None and not 0 < human_sd < math.inf:
+        raise InputError(f"The human SD must be a positive number, not {human_sd}.")
+    if not isinstance(verdicts, bool | Rules):
+        raise InputError("`verdicts` takes True, or the thresholds as Rules(...).")
+    r_session()
+    names = {
+        "essay": essay,
+        "condition": condition,
+        "judge": judge,
+        "repeat": repeat,
+        "score": score,
+        "cluster": cluster,
+        "trait": trait,
+    }
+    teachers = [teachers] if isinstance(teachers, str) else teachers
+    rules = Rules() if verdicts is True else verdicts or None
+    traits = read_traits(
+        scores,
+        names=names,
+        baseline=baseline,
+        wide=wide,
+        sheet=sheet,
+        teachers=teachers,
+        scale=rules.scale if rules else None,
+    )
+    secondary = [secondary] if isinstance(secondary, str) else secondary
+    fits = {name: fit_scores(part, human_sd, rules, secondary) for name, part in traits.items()}
+    return fits[None] if trait is None else _stacked(fits)
+
+
+def _stacked(fits: dict[Any, FitResult]) -> FitResult:
+    """The traits' results as one, in whose tables the last column is `trait`."""
+
+    def stack(tables: list[Any]) -> pd.DataFrame:
+        named = [table.assign(trait=trait) for trait, table in zip(fits, tables, strict=True)]
+        return pd.concat([table for table in named if len(table)] or named, ignore_index=True)
+
+    def lines(name: str) -> list[str]:
+        """Those that every trait has stand once."""
+        each = {trait: getattr(fit, name) for trait, fit in fits.items()}
+        common = [line for line in getattr(first, name) if all(line in x for x in each.values())]
+        own = (f"{quoted(t)}: {line}" for t, x in each.items() for line in x if line not in common)
+        return [*common, *own]
+
+    first, *_ = results = list(fits.values())
+    posterior = None
+    if first.posterior is not None:
+        import xarray
+
+        draws: list[Any] = [fit.posterior for fit in results]
+        traits = pd.Index(list(fits), name="trait", dtype=object)
+        posterior = xarray.concat(draws, traits, coords="all", join="outer")
+        posterior = posterior.transpose("chain", "draw", ...)
+    human_sd = first.human_sd if len({fit.human_sd for fit in results}) == 1 else None
+    retried = any(fit.provenance["retried"] for fit in results)
+    return replace(
+        first,
+        effects=stack([fit.effects for fit in results]),
+        checks=stack([fit.checks for fit in results]),
+        verdicts=None if first.verdicts is None else stack([fit.verdicts for fit in results]),
+        secondary={name: stack([f.secondary[name] for f in results]) for name in first.secondary},
+        notes=lines("notes"),
+        r_warnings=lines("r_warnings"),
+        provenance=first.provenance | {"human_sd": human_sd, "retried": retried},
+        human_sd=human_sd,
+        _refits=[replace(fit._refits[0], trait=trait) for trait, fit in fits.items()],
+        posterior=posterior,
+    )
+
+
+def fit_scores(
+    scores: Scores,
+    human_sd: float | None,
+    rules: Rules | None,
+    secondary: Sequence[str] = (),
+    seed: int = 1,
+) -> FitResult:
+    """`seed` is the Bayesian bootstrap's."""
+    design = scores.design
+    notes = [f"{SIMULATED}: {', '.join(scores.simulated)}."] if scores.simulated else []
+    if human_sd is None and scores.human_sd:
+        human_sd = scores.human_sd
+        notes.append(
+            "Effects in SD use the SD of human_score over essays, and take it to be on the judges' "
+            "scale. If it is not, give --human-sd."
+        )
+    elif human_sd is None and "human_score" in design.calls:
+        notes.append("No effects in SD: human_score is empty or does not vary. Give --human-sd.")
+    fitted = fit_paired(design, human_sd)
+    if fitted.effects.empty:
+        units = "clusters" if design.clustered else "essays"
+        raise InputError(
+            f"No condition has two {units} scored both in it and in {design.baseline}.\n"
+            "An essay's versions must carry the same essay id."
+        )
+    notes += [*scores.notes, *effect_notes(design, fitted)]
+    checks, verdicts = [fitted.checks], None
+    if rules:
+        verdicts, further = decide_verdicts(design, fitted.effects, human_sd, rules)
+        checks += further
+    tables, posterior = {}, None
+    if secondary:
+        from probe_stats.stats.secondary import secondary_analyses
+
+        thresholds = thresholds_by_condition(design, rules or Rules())
+        found = secondary_analyses(design, secondary, human_sd, thresholds=thresholds, seed=seed)
+        tables, posterior = found.tables, found.posterior
+        notes += found.notes
+        if design.clustered and (unclustered := sorted({"ordinal", "bayes"} & set(secondary))):
+            notes.append(f"--{' and --'.join(unclustered)}: by essay, and not across clusters.")
+    return FitResult(
+        effects=fitted.effects,
+        checks=pd.concat([table for table in checks if len(table)], ignore_index=True),
+        verdicts=verdicts,
+        secondary=tables,
+        notes=notes,
+        r_warnings=fitted.r_warnings,
+        provenance={
+            **provenance(),
+            "baseline": design.baseline,
+            "human_sd": human_sd,
+            "retried": fitted.retried,
+            "method": design.method,
+        },
+        baseline=design.baseline,
+        human_sd=human_sd,
+        simulated=scores.simulated,
+        _refits=[Refit(design, human_sd, fitted.retried)],
+        posterior=posterior,
+    )

@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import click
+
+from probe_stats.cli._findings import exit_if_engines_disagree, language_option, print_findings
+from probe_stats.cli._options import FOLDER, note
+from probe_stats.stats.engines.r_bridge import r_session
+
+
+@click.command("demo")
+@click.argument("folder", metavar="[DIR]", type=FOLDER, required=False)
+@language_option
+def command(folder: Path | None, language: str | None) -> None:
+    """Run a whole study of twelve model-written essays with two simulated judges.
+
+    It needs no key and no network, and writes to DIR, by default probe-stats-demo.
+    """
+    r_session()  # R loads while Python does
+    from probe_stats.steps.demo import demo
+
+    analysed = demo(folder, language, note)
+    note("")
+    print_findings(analysed)
+    exit_if_engines_disagree(analysed.findings)

@@ -1,0 +1,22 @@
+"""`probe-stats doctor`."""
+
+import click
+
+from probe_stats.analyses.doctor import BROKEN, diagnose
+from probe_stats.errors import EngineError
+from probe_stats.messages import Message, words
+from probe_stats.messages.wrapping import display_width
+
+
+@click.command("doctor")
+def command() -> None:
+    broken = False
+    for finding in diagnose():
+        labels = (words(Message("doctor-word", word=w)) for w in (finding.part, finding.status))
+        start = "".join(label + " " * (10 - display_width(label)) for label in labels)
+        for line in filter(None, [*words(finding.found).split("\n"), words(finding.remedy)]):
+            click.echo(f"{start} {line.strip()}")
+            start = " " * 20
+        broken |= finding.status == BROKEN
+    if broken:
+        click.get_current_context().exit(EngineError.exit_status)

@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import click
+
+from probe_stats.cli._findings import exit_if_engines_disagree, language_option, print_findings
+from probe_stats.cli._options import json_option, study_option
+from probe_stats.report.text import json_text
+from probe_stats.stats.engines.r_bridge import r_session
+from probe_stats.study.folder import Study
+
+
+@click.command("analyze")
+@study_option
+@language_option
+@json_option
+def command(folder: Path, language: str | None, output_format: str) -> None:
+    """Fit the study's effects in both engines, and write the tables and the report.
+
+    Everything goes to results/, and is derived from the records alone. No call is made.
+    """
+    study = Study(folder)
+    r_session()  # R loads while Python does
+    from probe_stats.steps.results.analyze import analyze
+
+    analysed = analyze(study, language)
+    found = analysed.findings
+    if output_format == "json":
+        about = {
+            "simulated": found.simulated,
+            "gate_states": found.gate_states,
+            "notes": found.notes,
+        }
+        click.echo(json_text({**found.tables, **about, "report": str(analysed.report)}))
+    else:
+        print_findings(analysed)
+    exit_if_engines_disagree(found)

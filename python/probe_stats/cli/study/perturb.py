@@ -1,0 +1,61 @@
+import re
+import shlex
+from pathlib import Path
+from typing import Any
+
+import click
+
+from probe_stats.cli._calls import dry_run_option, reporting, spend_line
+from probe_stats.cli._options import note, say, study_option
+from probe_stats.cli._variants import print_summary
+from probe_stats.errors import InputError, Stopped
+from probe_stats.perturb.rewriting import ATTEMPTS
+from probe_stats.steps.variants.perturb import Request, forecast, make_variants
+from probe_stats.study.calls import spend
+from probe_stats.study.folder import Study
+
+
+@click.command("perturb")
+@click.option("--conditions", metavar="A,B")
+@click.option(
+    "--prompt-set",
+    type=click.Choice(["A", "B"], case_sensitive=False),
+    metavar="[A|B]",
+    default="A",
+    show_default=True,
+)
+@click.option("--redo", is_flag=True)
+@click.option("--n", "essays", type=click.IntRange(min=1))
+@dry_run_option
+@study_option
+def command(folder: Path, conditions: str | None, dry_run: bool, **options: Any) -> None:
+    study = Study(folder)
+    names = None if conditions is None else [n for n in re.split("[,，]", conditions) if n.strip()]
+    if names == []:
+        raise InputError("perturb-no-conditions")
+    request = Request(names, **options)
+    if dry_run:
+        ahead = forecast(study, request)
+        say("perturb-forecast", scripted=f"{ahead.scripted:,}", rewrites=f"{ahead.rewrites:,}")
+        if ahead.rewrites and study.config.rewriter:
+            cost, currency = f"{ahead.likely_cost:.2f}", study.config.budget.currency
+            say("perturb-likely-cost", cost=cost, currency=currency, retries=ATTEMPTS - 1, wrap="")
+        say("perturb-dry-run", spent=spend_line(spend(study)))
+        return
+    with reporting(study.config.budget, "variants") as (notify, on_progress):
+        result = make_variants(study, request, notify, on_progress)
+    summaries = print_summary(study, result.wanted)
+    say("perturb-made", n=f"{len(result.made):,}", spent=spend_line(spend(study)))
+    if any(row.failed or row.rejected for row in summaries):
+        # With the same limits, or the advice would pay for every essay and condition.
+        again = ["probe-stats", "perturb", "--redo"]
+        again += ["--conditions", conditions] if conditions else []
+        again += ["--prompt-set", request.prompt_set] if request.prompt_set != "A" else []
+        again += ["--n", str(request.essays)] if request.essays else []
+        note("perturb-redo", command=shlex.join(again))
+    if result.blocked:
+        raise InputError(result.blocked)
+    if lost := result.unanswered.total():
+        raise Stopped("perturb-unanswered", n=f"{lost:,}", causes=list(result.unanswered))
+    if any(variant.status == "ok" for variant in result.made):
+        note("variants-next")

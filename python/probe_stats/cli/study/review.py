@@ -1,0 +1,91 @@
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from probe_stats.cli._calls import headings
+from probe_stats.cli._options import FILE, json_option, note, say, study_option
+from probe_stats.messages import Message, words
+from probe_stats.report.text import json_text, terminal_table
+from probe_stats.steps.review.export import awaiting_review, export_review
+from probe_stats.steps.review.import_decisions import import_review
+from probe_stats.steps.review.rates import FailureRate, failure_rates
+from probe_stats.study.folder import Study
+
+
+@click.group("review")
+def command() -> None:
+    pass
+
+
+@command.command("export")
+@click.option(
+    "--format",
+    "file_format",
+    type=click.Choice(["html", "xlsx"], case_sensitive=False),
+    default="html",
+    show_default=True,
+)
+@click.option("--out", type=FILE)
+@click.option("--conditions", metavar="A,B")
+@click.option("--all", "decided_too", is_flag=True)
+@click.option("--spot-check", type=click.IntRange(1), metavar="N")
+@click.option("--language", type=click.Choice(["zh", "en"], case_sensitive=False))
+@study_option
+def export(folder: Path, conditions: str | None, **options: Any) -> None:
+    names = conditions.replace("，", ",").split(",") if conditions else None
+    result = export_review(Study(folder), conditions=names, **options)
+    if result.path is None:
+        say("review-none-approved" if options["spot_check"] else "review-none-waiting")
+        return
+    say("review-exported", n=f"{len(result.variants):,}", path=result.path)
+    note("review-return-workbook" if result.path.suffix == ".xlsx" else "review-return-page")
+
+
+@command.command("import")
+@click.argument("files", nargs=-1, required=True, type=FILE)
+@click.option("--reviewer", metavar="NAME")
+@click.option("--model-labelled", is_flag=True)
+@study_option
+def import_(files: tuple[Path, ...], folder: Path, **options: Any) -> None:
+    study = Study(folder)
+    for path in files:
+        result = import_review(study, path, **options)
+        count = Counter(review.decision for review in result.recorded)
+        counts = {decision: count[decision] for decision in ("approve", "edit", "reject")}
+        counts |= {"unchanged": result.unchanged, "undecided": result.undecided}
+        say(Message("review-imported", file=path.name, **counts))
+        for message in result.notes:
+            note(message, wrap="  ")
+    say("review-waiting", n=f"{len(awaiting_review(study)):,}")
+    click.echo("\n" + _table(failure_rates(study)))
+
+
+@command.command("rates")
+@json_option
+@study_option
+def rates(output_format: str, folder: Path) -> None:
+    found = failure_rates(Study(folder))
+    if output_format == "json":
+        click.echo(json_text({"rates": [asdict(rate) for rate in found]}))
+    else:
+        say(_table(found) if found else "review-no-variants")
+
+
+def _table(found: list[FailureRate]) -> str:
+    rows = [
+        [
+            rate.condition,
+            words(Message(f"review-stage-{rate.stage}")) + "*" * bool(rate.model_labelled),
+            next((f"{item} ({n})" for item, n in rate.failed_items.items()), ""),
+            f"{rate.failed}/{rate.n}",
+            f"{rate.rate:.1%}",
+            f"[{rate.ci_low:.1%}, {rate.ci_high:.1%}]",
+        ]
+        for rate in found
+    ]
+    table = terminal_table(headings(Message("review-header")), rows, left=3)
+    footnote = "\n" + words(Message("review-model-labelled"))
+    return table + footnote * any(rate.model_labelled for rate in found)

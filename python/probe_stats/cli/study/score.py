@@ -1,0 +1,62 @@
+from pathlib import Path
+
+import click
+
+from probe_stats.cli._calls import dry_run_option, headings, print_dry_run, reporting, spend_line
+from probe_stats.cli._options import note, say, study_option
+from probe_stats.messages import Message, words
+from probe_stats.report.text import MISSING, terminal_table
+from probe_stats.steps.scoring import score as scoring
+from probe_stats.study.folder import Study
+
+
+@click.command("score")
+@study_option
+@dry_run_option
+@click.option("--pilot", is_flag=True)
+@click.option("--n", "essays", type=click.IntRange(min=1))
+def command(folder: Path, dry_run: bool, pilot: bool, essays: int | None) -> None:
+    study = Study(folder)
+    if dry_run:
+        print_dry_run(scoring.dry_run(study, pilot, essays))
+        return
+    with reporting(study.config.budget) as (notify, on_progress):
+        scored = scoring.score(study, pilot, essays, notify, on_progress)
+    tally = scored.tally
+    click.echo(_judges_table(study, scored) + "\n")
+    if tally.failed:
+        click.echo(_failures_table(scored) + "\n")
+    done, failed, sent = (f"{n:,}" for n in (tally.done, tally.failed, scored.sent))
+    say("score-done", done=done, failed=failed, sent=sent, spent=spend_line(scored.spend))
+    say("call-wrote", path=scored.path)
+    for message in scored.notes:
+        note(message, wrap="")
+
+
+def _judges_table(study: Study, scored: scoring.Scored) -> str:
+    rows = []
+    for name, judge in study.config.judges.items():
+        cells = [cell for cell in scored.tally.cells if cell.judge == name]
+        used = [use for use in scored.models if use.judge == name]
+        model = max((use.returned_model for use in used), default="")
+        fingerprints = {fingerprint for use in used for fingerprint in use.fingerprints}
+        counts = (sum(c.done for c in cells), sum(c.failed for c in cells), len(fingerprints))
+        rows.append([name, judge.provider, model[:40] or MISSING, *(f"{n:,}" for n in counts)])
+    return terminal_table(headings(Message("score-header")), rows, left=3)
+
+
+def _failures_table(scored: scoring.Scored) -> str:
+    """Every condition of a judge that lost any call, so that the rates can be compared."""
+    affected = {cell.judge for cell in scored.tally.cells if cell.failed}
+    rows = []
+    for cell in scored.tally.cells:
+        if cell.judge in affected:
+            calls = cell.done + cell.failed + cell.missing
+            causes = sorted(cell.failures.items(), key=lambda item: -item[1])
+            named = [f"{cause} {count:,}" for cause, count in causes[:2]] + ["…"] * (
+                len(causes) > 2
+            )
+            lost = words(Message("score-some-of", n=f"{cell.failed:,}", total=f"{calls:,}"))
+            share = lost, f"{cell.failed / calls:.1%}"
+            rows.append([cell.judge, cell.condition, ", ".join(named) or MISSING, *share])
+    return terminal_table(headings(Message("score-failures-header")), rows, left=3)

@@ -1,0 +1,1 @@
+"""The paired effects of conditions, from a table of scores to verdicts."""

@@ -1,0 +1,142 @@
+"""The paired analysis: both engines at once, compared quantity by quantity."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from probe_stats.stats import checks
+from probe_stats.stats.checks import Check
+from probe_stats.stats.effects.design import Design, rounding_error
+from probe_stats.stats.engines import paired_lme4
+from probe_stats.stats.engines.sign_flip import DRAWS, EXACT
+from probe_stats.stats.intervals import clopper_pearson
+
+Row = dict[str, Any]
+
+_INTERVAL = ("estimate", "se", "df", "ci_low", "ci_high")
+_VARIANCES = ("var_essay", "var_residual")
+_SPARSE = ("ci_low_sparse", "ci_high_sparse", "ci90_low_sparse", "ci90_high_sparse")
+_RESTING = (*_SPARSE, "estimate_adjusted")
+_DIAGNOSTICS = (
+    *("sparse_reach", "share_moved_by_chance", "share_at_ceiling", "share_at_floor"),
+    *("baseline_kept", "baseline_lost", "p_loss", "n_clusters", "task_f", "p_task"),
+)
+EFFECT_COLUMNS = [
+    *("judge", "condition", "n_essays", *_INTERVAL, "p_value", "p_permutation", "p_holm"),
+    *("estimate_sd", "ci_low_sd", "ci_high_sd", "call_sd", "singular", "sparse", "check"),
+    *(f"{name}_statsmodels" for name in _INTERVAL),
+    *("p_permutation_python", "permutation", "model", "n_lost", "n_moved"),
+    *("share_moved", "share_moved_low", "share_moved_high", "check_detail"),
+    *("skewed", *_SPARSE, *(f"{name}_statsmodels" for name in _SPARSE)),
+    *("estimate_adjusted", *_DIAGNOSTICS),
+]
+
+
+@dataclass(frozen=True)
+class PairedFit:
+    effects: pd.DataFrame
+    checks: pd.DataFrame
+    left_out: dict[tuple[str, str], str]  # the reason, by judge and condition
+    r_warnings: list[str]
+    retried: bool
+
+
+def fit_paired(design: Design, human_sd: float | None = None) -> PairedFit:
+    """Every effect of the design. A row that the engines fit differently gets a second try."""
+    lme4, python, left_out = _run_engines(design, thorough=False)
+    noise = rounding_error(design.coded["score"])
+    compared = {key: _compare(lme4[key], python[key], noise) for key in {**python, **lme4}}
+    doubtful = [key for key, found in compared.items() if not all(c.ok for c in found)]
+    if doubtful:
+        again = _run_engines(design.restricted([condition for _, condition in doubtful]), True)
+        for key in doubtful:
+            for first, second in zip((lme4, python), again[:2], strict=True):
+                # Holm's adjustment needs the conditions that the second try left out.
+                first[key] = second[key] | {"p_holm": first[key].get("p_holm", math.nan)}
+            compared[key] = _compare(lme4[key], python[key], noise)
+    effects = [
+        _effect(design, key, lme4[key], python[key], found, human_sd)
+        for key, found in compared.items()
+    ]
+    quantities = [
+        {"judge": judge, "condition": condition, **check.row()}
+        for (judge, condition), found in compared.items()
+        for check in found
+    ]
+    return PairedFit(
+        pd.DataFrame(effects, columns=EFFECT_COLUMNS),
+        pd.DataFrame(quantities, columns=["judge", "condition", *checks.COLUMNS]),
+        left_out,
+        [f"{', '.join(key)}: {row['said']}" for key, row in lme4.items() if row.get("said")],
+        bool(doubtful),
+    )
+
+
+def _run_engines(
+    design: Design, thorough: bool
+) -> tuple[dict[tuple[str, str], Row], dict[tuple[str, str], Row], dict[tuple[str, str], str]]:
+    wait_for_lme4 = paired_lme4.start_effects(design, thorough)
+    from probe_stats.stats.engines import paired_statsmodels  # loads while R works
+
+    python, left_out = paired_statsmodels.fit_effects(design, thorough)
+    return defaultdict(dict, wait_for_lme4()), defaultdict(dict, python), left_out
+
+
+def _compare(lme4: Row, python: Row, noise: float) -> list[Check]:
+    r, py = (defaultdict(lambda: math.nan, row) for row in (lme4, python))
+    found = [Check(name, r[name], py[name], 0) for name in ("n_essays", "n_moved")]
+    if not lme4.get("error") and not python.get("error"):
+        if lme4.get("degenerate") or python.get("degenerate"):
+            found.append(checks.exact_check("estimate", r["estimate"], py["estimate"], noise))
+            found.append(Check("se", r["se"], py["se"], 0))
+        else:
+            found += checks.coefficient_checks(r, py)
+        # These rest on the estimate and its interval, so they may move as far as an end may.
+        further = [Check(n, r[n], py[n], found[-1].tolerance + 100 * noise) for n in _RESTING]
+        further += [checks.exact_check(n, r[n], py[n], 1e-9 + noise) for n in _DIAGNOSTICS]
+        allowed = checks.TOLERANCE * (r["var_essay"] + r["var_residual"])
+        further += [Check(name, r[name], py[name], allowed) for name in _VARIANCES]
+        further.append(checks.loglik_check(r["loglik"], py["loglik"]))
+        found += [c for c in further if not (math.isnan(c.lme4) and math.isnan(c.statsmodels))]
+    p_values = ("p_permutation", r["p_permutation"], py["p_permutation"])
+    if r["permutation"] == py["permutation"] == EXACT:
+        found.append(checks.exact_check(*p_values))
+    else:
+        found.append(checks.monte_carlo_check(*p_values, DRAWS))
+    return [*found, checks.exact_check("call_sd", r["call_sd"], py["call_sd"], noise)]
+
+
+def _status(lme4: Row, python: Row, found: list[Check]) -> tuple[str, str]:
+    if gaps := checks.disagreement(found):
+        return checks.DISAGREE, gaps
+    for engine, row in (("lme4", lme4), ("statsmodels", python)):
+        if row.get("error"):
+            return checks.UNCHECKED, f"{engine} could not fit it: {row['error']}"
+    if lme4["degenerate"]:
+        return checks.DEGENERATE, "the differences do not vary, so there is nothing to model"
+    return checks.AGREE, ""
+
+
+def _effect(
+    design: Design,
+    key: tuple[str, str],
+    lme4: Row,
+    python: Row,
+    found: list[Check],
+    human_sd: float | None,
+) -> Row:
+    row = {**lme4, "judge": key[0], "condition": key[1]}
+    row["check"], row["check_detail"] = _status(lme4, python, found)
+    row["p_permutation_python"] = python.get("p_permutation", math.nan)
+    for name in (*_INTERVAL, *_SPARSE):
+        row[f"{name}_statsmodels"] = python.get(name, math.nan)
+    for name in ("estimate", "ci_low", "ci_high"):
+        row[f"{name}_sd"] = lme4.get(name, math.nan) / (human_sd or math.nan)
+    if lme4:
+        n, moved = lme4["n_essays"], lme4["n_moved"]
+        row["n_lost"] = int(design.expected(*key).any(axis=1).sum()) - n
+        row["share_moved_low"], row["share_moved_high"] = clopper_pearson(moved, n)
+    return row

@@ -1,0 +1,344 @@
+"""A user's table of scores, long or wide, checked once and turned into a design."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.stats.effects.columns import check_splits, find_task
+from probe_stats.stats.effects.design import POOLED, TEACHERS, Design
+from probe_stats.tables import Column, Table, fold, read_table, table_from_rows
+from probe_stats.tables.summaries import names_summary, refuse_summary_rows
+
+Source: TypeAlias = pd.DataFrame | str | os.PathLike[str]
+
+BASELINES = ("original", "原文")
+MAX_EFFECTS = 2_000
+MAX_CELLS = 20_000_000
+NAMES = {
+    "essay": ("essay", "essay_id", "作文编号", "作文id", "作文号", "编号", "作文"),
+    "condition": ("condition", "条件", "扰动", "扰动类型", "扰动条件", "实验条件", "版本"),
+    "score": ("score", "分数", "得分", "评分", "成绩", "总分"),
+    "judge": (
+        "judge",
+        "rater",
+        "grader",
+        "评审",
+        "评审模型",
+        "评分者",
+        "评分人",
+        "评分员",
+        "评委",
+        "模型",
+    ),
+    "repeat": ("repeat", "重复", "重复次数", "次数", "轮次"),
+    "human_score": ("human_score", "人工分", "人工分数", "人工评分", "教师评分", "参考分"),
+    "typo_count": ("typo_count", "错别字数"),
+    "provider": ("provider",),
+    "cluster": (),
+    "trait": (),
+}
+_REMARKS = ("title", "note", "notes", "comment", "题目", "标题", "备注", "序号", "task")
+_FAILED_CALL = "Leave the cell empty to count the call as failed."
+
+
+@dataclass(frozen=True)
+class Scores:
+    design: Design
+    human_sd: float | None  # the SD of human_score over essays
+    simulated: list[str]  # the judges whose scores are simulated
+    notes: list[str]
+
+
+def open_table(source: Source, columns: Mapping[str, Column], sheet: str | None = None) -> Table:
+    """A file or a DataFrame through the one reader."""
+    if isinstance(source, str | os.PathLike):
+        return read_table(Path(source), columns, sheet=sheet)
+    if not isinstance(source, pd.DataFrame):
+        raise InputError(f"A table is a DataFrame or a file's path, not a {type(source).__name__}.")
+    if any(name is not None and name not in source.columns for name in source.index.names):
+        source = source.reset_index()
+    cells = source.astype(object).where(source.notna(), None).to_numpy().tolist()
+    return table_from_rows("The table", [list(source.columns), *cells], columns)
+
+
+def read_scores(source: Source, **options: Any) -> Scores:
+    """A table without traits. The options are those of `read_traits`."""
+    return read_traits(source, **options)[None]
+
+
+def read_traits(
+    source: Source,
+    *,
+    names: Mapping[str, str | None] | None = None,
+    baseline: str | None = None,
+    wide: bool = False,
+    sheet: str | None = None,
+    teachers: Sequence[str] = (),
+    scale: tuple[float, float] | None = None,
+) -> dict[str | None, Scores]:
+    """The scores of each trait; under None if `names` has no trait column.
+
+    `names` gives the user's own names for the columns, by the keys of NAMES.
+    """
+    baseline = None if baseline is None else str(baseline)  # a DataFrame's conditions may be codes
+    required = ("essay",) if wide else ("essay", "condition", "score")
+    columns = {
+        key: Column(usual, key in required, (names or {}).get(key), f"--{key}")
+        for key, usual in NAMES.items()
+        if not (wide and key in ("condition", "score"))
+    }
+    if wide:
+        advice = "--baseline, or leave out --wide if one column names the conditions"
+        columns["baseline"] = Column(BASELINES, given=baseline, flag=advice)
+    else:
+        advice = "--condition, or add --wide if each condition has a column"
+        columns["condition"] = Column(NAMES["condition"], True, columns["condition"].given, advice)
+        advice = "--score, or add --pairwise if the judges picked winners"
+        columns["score"] = Column(NAMES["score"], True, columns["score"].given, advice)
+    table = open_table(source, columns, sheet)
+    notes: list[str] = []
+    calls = _wide_calls(table, notes) if wide else _long_calls(table)
+    if scale:
+        _check_scale(table, calls, scale)
+    settings: dict[str, Any] = {"scale": scale, "clustered": table.has("cluster")}
+    if task := find_task(table, calls):
+        settings["task_column"], calls["task"] = task
+    parts = calls.groupby("trait", sort=False) if table.has("trait") else [(None, calls)]
+    return {
+        trait: _scores(table, part, baseline, teachers, settings, list(notes))
+        for trait, part in parts
+    }
+
+
+def _scores(
+    table: Table,
+    calls: pd.DataFrame,
+    baseline: str | None,
+    teachers: Sequence[str],
+    settings: Mapping[str, Any],
+    notes: list[str],
+) -> Scores:
+    _check_repeats(table, calls, notes)
+    _note_wild_scores(table, calls, "score", notes)
+    if "human_score" in calls:
+        _note_wild_scores(
+            table, calls.drop_duplicates(["essay", "human_score"]), "human_score", notes
+        )
+    providers = judge_providers(calls)
+    simulated = [judge for judge, provider in providers.items() if provider == "simulated"]
+    for teacher in teachers:
+        providers[find_label(teacher, list(providers), "judge", "--teachers")] = "teacher"
+    name = table.name
+    if "trait" in calls:
+        name += f" (trait {quoted(calls['trait'].iloc[0])})"
+    design = replace(_design(name, calls.drop(columns="row"), baseline, providers), **settings)
+    _note_scales_apart(design, notes)
+    return Scores(design, _human_sd(table, calls), simulated, notes)
+
+
+def _keys(table: Table) -> pd.DataFrame:
+    """What each row says besides its condition and score."""
+    essays = table.ids("essay")
+    for essay in dict.fromkeys(essays):
+        if names_summary(essay):
+            raise InputError(
+                f"{table.place(essays.index(essay))}: {quoted(essay)} looks like a summary of the "
+                "other rows.\nDelete the row, or give the essay another id."
+            )
+    refuse_summary_rows(table)
+    calls = pd.DataFrame({"essay": essays, "row": range(len(table.rows))})
+    calls["judge"] = table.labels("judge") if table.has("judge") else "judge"
+    for key in ("repeat", "trait"):
+        if table.has(key):
+            calls[key] = table.labels(key)
+    if table.has("provider"):
+        calls["provider"] = [name.lower() for name in table.texts("provider")]
+    for key in ("human_score", "typo_count"):
+        if table.has(key):
+            calls[key] = np.array(table.numbers(key), float)
+    if "typo_count" in calls:
+        counts = calls["typo_count"]
+        if (wrong := calls[(counts < 0) | (counts % 1 > 0)]).size:
+            raise InputError(
+                f"{table.place(wrong['row'].iloc[0])}: the typo_count "
+                f"{wrong['typo_count'].iloc[0]:g} is not a whole number of 0 or more.\n"
+                "Leave the cell empty if the count is unknown."
+            )
+    return calls
+
+
+def _long_calls(table: Table) -> pd.DataFrame:
+    scores = np.array(table.numbers("score", _FAILED_CALL), float)
+    return _keys(table).assign(condition=table.labels("condition"), score=scores)
+
+
+def _wide_calls(table: Table, notes: list[str]) -> pd.DataFrame:
+    taken = {position for key, position in table.positions.items() if key != "baseline"}
+    keys, parts, seen = _keys(table), [], set()
+    for position, name in enumerate(table.header):
+        if position in taken or not name:
+            continue
+        if position != table.positions["baseline"] and not _holds_scores(table, position):
+            notes.append(f"The column {quoted(name)} is not taken for a condition.")
+            continue
+        if fold(name) in seen:
+            raise InputError(
+                f"{table.name} has two columns named {quoted(name)}.\n"
+                "Put repeated calls on rows of their own, with a repeat column."
+            )
+        seen.add(fold(name))
+        advice = f"With --wide every other column is a condition's scores. {_FAILED_CALL}"
+        scores = np.array(table.numbers(position, advice), float)
+        parts.append(keys.assign(condition=name, score=scores))
+    return pd.concat(parts, ignore_index=True)
+
+
+def _holds_scores(table: Table, position: int) -> bool:
+    """Not a column of remarks, nor of the other columns' means or totals, nor of words alone."""
+    if fold(table.header[position]) in _REMARKS or names_summary(table.header[position]):
+        return False
+    filled = [cell for cell in set(table.texts(position)) if cell]
+    return not filled or any(cell.lstrip("'+-−－.")[:1].isdigit() for cell in filled)
+
+
+def _check_repeats(table: Table, calls: pd.DataFrame, notes: list[str]) -> None:
+    cell = ["essay", "condition", "judge"]
+    dividing = check_splits(table, calls, cell, "score")
+    if "repeat" not in calls:
+        if calls.duplicated(cell).any():
+            despite = f", though they differ in {listed(dividing)}" if dividing else ""
+            notes.append(
+                "Rows with the same essay, condition and judge are averaged as repeated calls"
+                f"{despite}. If they come from different judges, name that column with --judge."
+            )
+    elif (again := calls[calls.duplicated([*cell, "repeat"])]).size:
+        call = again.iloc[0]
+        raise InputError(
+            f"{table.place(call['row'])}: repeat {quoted(call['repeat'])} of essay "
+            f"{quoted(call['essay'])}, condition {quoted(call['condition'])} appears twice"
+            + (f" for judge {quoted(call['judge'])}." if table.has("judge") else ".")
+            + "\nDelete the copy, number the calls apart, or name the judge column with --judge."
+        )
+
+
+def _check_scale(table: Table, calls: pd.DataFrame, scale: tuple[float, float]) -> None:
+    """The exam's penalty is rescaled to `scale`, so a wrong one would turn H2 unseen."""
+    outside = calls[(calls["score"] < scale[0]) | (calls["score"] > scale[1])]
+    if outside.size:
+        raise InputError(
+            f"{table.place(outside['row'].iloc[0])}: the score {outside['score'].iloc[0]:g} is "
+            f"outside the scale {scale[0]:g} to {scale[1]:g}.\n"
+            f"Give the judges' own scale with --scale. {_FAILED_CALL}"
+        )
+
+
+def _note_wild_scores(table: Table, calls: pd.DataFrame, key: str, notes: list[str]) -> None:
+    """Without a scale, a slip (440 for 44) or a code (-1, 999) can only be pointed at."""
+    scores = calls[key]
+    low, lower, upper, high = scores.quantile([0.05, 0.25, 0.75, 0.95], interpolation="nearest")
+    far = 4 * (high - low)
+    wild = ((scores < low - far) | (scores > high + far)) & (far > 0)
+    if lower > 0:  # codes for failed calls can be too many for the outer quantiles
+        wild |= (scores < 0) | (scores > 5 * upper)
+    if wild.any():
+        first = calls[wild].iloc[0]
+        low, high = scores[~wild].quantile([0.05, 0.95], interpolation="nearest")
+        more = f", as do {wild.sum() - 1:,} more" if wild.sum() > 1 else ""
+        notes.append(
+            f"{table.place(first['row'])}: the {key} {first[key]:g} lies far from the rest "
+            f"(mostly {low:g} to {high:g}){more}. Such scores are used as they stand: check them."
+        )
+
+
+def _note_scales_apart(design: Design, notes: list[str]) -> None:
+    ranges = design.calls.groupby("judge")["score"].agg(["min", "max"])
+    for pool, judges in design.pools.items():
+        own = ranges.loc[judges]
+        if own["max"].min() < own["min"].max():
+            notes.append(
+                f"Every score of {quoted(own['max'].idxmin())} is below every score of "
+                f"{quoted(own['min'].idxmax())}. If their scales differ, ignore the {pool} rows."
+            )
+
+
+def _human_sd(table: Table, calls: pd.DataFrame) -> float | None:
+    if "human_score" not in calls:
+        return None
+    scored = calls.dropna(subset="human_score").drop_duplicates(["essay", "human_score"])
+    if (second := scored[scored.duplicated("essay")]).size:
+        raise InputError(
+            f"{table.place(second['row'].iloc[0])}: essay {quoted(second['essay'].iloc[0])} has "
+            "two different human scores.\nGive each essay one: that of its original."
+        )
+    return float(scored["human_score"].std()) if scored["human_score"].nunique() > 1 else None
+
+
+def find_label(name: str, labels: Sequence[str], noun: str, flag: str) -> str:
+    """The table's spelling of a condition or judge that the user named."""
+    for label in labels:
+        if fold(label) == fold(name):
+            return label
+    raise InputError(f"{flag}: there is no {noun} {quoted(name)}, only {listed(labels)}.")
+
+
+def _design(
+    name: str, calls: pd.DataFrame, baseline: str | None, providers: dict[str, str]
+) -> Design:
+    conditions, judges = list(calls["condition"].unique()), list(calls["judge"].unique())
+    essays = calls["essay"].nunique()
+    pairs = len(conditions) * len(judges)
+    if pairs > MAX_EFFECTS or pairs * essays > MAX_CELLS:
+        raise InputError(
+            f"{name} has {len(conditions):,} conditions, {len(judges):,} judges and {essays:,} "
+            f"essays. The limits are {MAX_EFFECTS:,} conditions × judges and {MAX_CELLS:,} cells."
+        )
+    if baseline is not None:
+        baseline = find_label(baseline, conditions, "condition", "--baseline")
+    elif len(usual := [c for c in conditions if fold(c) in BASELINES]) == 1:
+        baseline = usual[0]
+    else:
+        has = 'both "original" and "原文"' if usual else 'no baseline named "original" or "原文"'
+        raise InputError(
+            f"{name} has {has}. Its conditions are {listed(conditions)}.\n"
+            "Name the baseline with --baseline."
+        )
+    if len(conditions) < 2:
+        raise InputError(
+            f"{name} has only the baseline {quoted(baseline)}, and nothing to compare."
+        )
+    if calls["score"].isna().all():
+        raise InputError(f"{name} has no score in any row.")
+    if essays < 2:
+        raise InputError(f"{name} has only one essay; an effect needs at least two.")
+    teachers = tuple(judge for judge in judges if providers[judge] == "teacher")
+    return Design(calls, baseline, judge_pools(name, providers), side_arms(conditions), teachers)
+
+
+def judge_providers(calls: pd.DataFrame) -> dict[str, str]:
+    """Each judge's provider; empty where the table does not say."""
+    if "provider" not in calls:
+        return dict.fromkeys(calls["judge"].unique(), "")
+    return calls.groupby("judge", sort=False)["provider"].first().to_dict()
+
+
+def judge_pools(name: str, providers: dict[str, str]) -> dict[str, list[str]]:
+    """Teachers are pooled apart from LLMs, and the classical `baseline` scorer never."""
+    pools = {
+        POOLED: [j for j, provider in providers.items() if provider not in ("baseline", "teacher")],
+        TEACHERS: [j for j, provider in providers.items() if provider == "teacher"],
+    }
+    pools = {pool: judges for pool, judges in pools.items() if len(judges) > 1}
+    if clash := [judge for judge in providers if fold(judge) in (POOLED, *pools)]:
+        raise InputError(f"{name}: the judge {quoted(clash[0])} is named like a pool. Rename it.")
+    return pools
+
+
+def side_arms(conditions: Sequence[str]) -> tuple[str, ...]:
+    """Prompt set B's conditions, such as `expand@B`, which stand outside the Holm family."""
+    return tuple(c for c in conditions if c.endswith(("@B", "@b")) and c[:-2] in conditions)

@@ -1,0 +1,92 @@
+"""Teachers beside each other, and beside the judges on the same essays."""
+
+from dataclasses import asdict
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from probe_stats.stats import checks
+from probe_stats.stats.agreement import measure_agreement
+from probe_stats.stats.effects.cautions import best_interval
+from probe_stats.stats.effects.derived import Derived, only_where
+from probe_stats.stats.effects.design import Design
+
+_FIGURES = ("estimate", "ci_low", "ci_high")
+_SPARSE = ("ci_low_sparse", "ci_high_sparse")
+_PARTS = ("judge", "teachers", "difference")
+COMPARISON_COLUMNS = [
+    *("judge", "condition", "n_essays"),
+    *(f"{part}_{figure}" for part in _PARTS for figure in _FIGURES),
+    *("direction", "check"),
+    *(f"{part}_{figure}" for part in _PARTS for figure in _SPARSE),
+]
+AGREEMENT_COLUMNS = [
+    *("teacher", "other", "n_essays", "qwk", "ci_low", "ci_high", "correlation", "smd"),
+]
+_WORST_FIRST = (checks.DISAGREE, checks.UNCHECKED, checks.DEGENERATE, checks.AGREE)
+
+
+def against_teachers(design: Design) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
+    """Each judge's effect, the teachers', and judge − teachers, on the essays that both scored.
+
+    An essay's teacher effect is the mean over the teachers who scored both its versions. Also
+    returns the checks of these fits.
+    """
+    derived, rows = Derived(design), []
+    for condition in design.conditions:
+        if condition == design.baseline:
+            continue
+        before, after = derived.teacher_means(condition)
+        original, varied = derived.means(design.baseline), derived.means(condition)
+        both = original + varied + before + after
+        pairs = (original, varied), (before, after), (original + after, varied + before)
+        fits = [
+            derived.fit(f"{condition}: {part}, same essays", only_where(both, start), end)
+            for part, (start, end) in zip(_PARTS, pairs, strict=True)
+        ]
+        for judge in design.members:
+            if all(judge in fit for fit in fits):
+                rows.append(_comparison(judge, condition, *(fit[judge] for fit in fits)))
+    return pd.DataFrame(rows, columns=COMPARISON_COLUMNS), derived.checks
+
+
+def _comparison(judge: str, condition: str, *fits: dict[str, Any]) -> dict[str, Any]:
+    signs = _sign(fits[0]) * _sign(fits[1])
+    return {
+        "judge": judge,
+        "condition": condition,
+        "n_essays": fits[0]["n_essays"],
+        **{
+            f"{part}_{figure}": fit[figure]
+            for part, fit in zip(_PARTS, fits, strict=True)
+            for figure in (*_FIGURES, *_SPARSE)
+        },
+        "direction": {1: "same", -1: "opposite", 0: "not shown"}[signs],
+        "check": min((fit["check"] for fit in fits), key=_WORST_FIRST.index),
+    }
+
+
+def _sign(effect: dict[str, Any]) -> int:
+    """0 unless the interval excludes 0. Without an interval, every essay moved alike."""
+    low, high = best_interval(effect)
+    if effect["check"] == checks.DEGENERATE and np.isnan(low):
+        return int(np.sign(round(effect["estimate"], 9)))
+    return int(low > 0) - int(high < 0)
+
+
+def between_teachers(design: Design, scale: tuple[float, float], seed: int) -> pd.DataFrame:
+    """On the originals alone: an essay's other versions would count it several times."""
+    scores = {name: design.means(name, design.baseline)[:, 0] for name in design.teachers}
+    rows = [
+        {
+            "teacher": a,
+            "other": b,
+            **asdict(
+                measure_agreement(scores[a], scores[b], scale, seed=seed, method=design.method)
+            ),
+        }
+        for a, b in combinations(scores, 2)
+    ]
+    return pd.DataFrame(rows, columns=AGREEMENT_COLUMNS)

@@ -1,0 +1,302 @@
+"""The verdict on each claim for each judge, from each engine's own interval."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from probe_stats.stats import checks
+from probe_stats.stats.effects import cautions
+from probe_stats.stats.effects.derived import Derived, only_where
+from probe_stats.stats.effects.design import Design
+from probe_stats.stats.effects.scores import find_label
+from probe_stats.stats.effects.verdict_rules import (
+    CONVENTIONS,
+    INCONCLUSIVE,
+    MET,
+    NOT_MET,
+    NOT_TESTED,
+    SUPPORTED,
+    Rules,
+    beyond,
+    within,
+)
+from probe_stats.stats.intervals import t_interval
+from probe_stats.tables import fold
+
+Row = dict[str, Any]
+# From an engine's column suffix, the estimate and the interval's ends, to a verdict and its reason.
+Decide = Callable[[str, float, float, float], tuple[str, str]]
+
+VERDICT_COLUMNS = [
+    *("judge", "claim", "condition", "verdict", "reason", "quantity", "rule", "n_essays"),
+    *("estimate", "ci_low", "ci_high", "level", "threshold"),
+    *("estimate_sd", "ci_low_sd", "ci_high_sd", "check"),
+    *("estimate_statsmodels", "ci_low_statsmodels", "ci_high_statsmodels", "verdict_statsmodels"),
+    *("caveat", "share_moved", "share_moved_low", "share_moved_high"),
+    *("share_moved_by_chance", "share_at_limit", "interval"),
+]
+_MOVED = [name for name in VERDICT_COLUMNS if name.startswith("share_moved")]
+_USUAL_NAMES = {
+    "expand": ("expand", "扩写"),
+    "compress": ("compress", "压缩"),
+    "idioms": ("idioms", "成语", "成语加密", "connectives"),
+    "typos": ("typos", "错别字", "spelling"),
+}
+_ENGINES = ("", "_statsmodels")
+
+
+def decide_verdicts(
+    design: Design, effects: pd.DataFrame, human_sd: float | None, rules: Rules
+) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
+    """The verdicts, and the checks of the further fits that they needed."""
+    claims = _Claims(design, effects, human_sd or math.nan, rules)
+    rows = list(claims.rows()) if claims.derived.judges else []
+    order = {judge: index for index, judge in enumerate(design.members)}
+    rows.sort(key=lambda row: order[row["judge"]])
+    return pd.DataFrame(rows, columns=VERDICT_COLUMNS), claims.derived.checks
+
+
+def thresholds_by_condition(design: Design, rules: Rules) -> dict[str, float]:
+    """The least effect that matters, in human SD: H1's where it has one, else the margin."""
+    claimed = {
+        _condition_for("expand", design, rules): rules.length_threshold,
+        _condition_for("idioms", design, rules): rules.idioms_threshold,
+    }
+    return {
+        name: claimed.get(
+            name.rpartition("@")[0] if name in design.outside_holm else name,
+            rules.equivalence_margin,
+        )
+        for name in design.conditions
+    }
+
+
+def _condition_for(part: str, design: Design, rules: Rules) -> str | None:
+    varied = [name for name in design.conditions if name != design.baseline]
+    if (named := getattr(rules, part)) is not None:
+        return find_label(named, varied, "condition", f"--{part}")
+    return next((name for name in varied if fold(name) in _USUAL_NAMES[part]), None)
+
+
+class _Claims:
+    def __init__(self, design: Design, effects: pd.DataFrame, sd: float, rules: Rules) -> None:
+        self.design, self.sd, self.rules = design, sd, rules
+        self.derived = Derived(design)
+        self.judges = [*self.derived.judges, *self.derived.pools]
+        self.effects: dict[str, dict[str, Row]] = {name: {} for name in design.conditions}
+        for row in effects.to_dict("records"):
+            self.effects[row["condition"]][row["judge"]] = row
+
+    def rows(self) -> Iterator[Row]:
+        expand, compress, idioms, typos = (
+            _condition_for(part, self.design, self.rules) for part in _USUAL_NAMES
+        )
+        yield from self._at_least("H1 length", expand, self.rules.length_threshold)
+        yield from self._asymmetry(expand, compress)
+        yield from self._at_least("H1 idioms", idioms, self.rules.idioms_threshold)
+        yield from self._against_convention(typos)
+        yield from self._against_teachers(typos)
+        for condition in self.design.conditions:
+            if condition in self.design.outside_holm:
+                yield from self._robustness(condition)
+            elif condition != self.design.baseline:
+                yield from self._equivalence(condition)
+
+    def _at_least(self, claim: str, condition: str | None, threshold_sd: float) -> Iterator[Row]:
+        if condition is None:
+            return self._untested(claim, "", "no such condition")
+        if math.isnan(self.sd):
+            return self._untested(claim, condition, "no human SD")
+        threshold = threshold_sd * self.sd
+        return self._each(
+            claim,
+            [condition],
+            self.effects[condition],
+            lambda judge: (threshold, lambda _, __, low, high: (beyond(low, high, threshold), "")),
+        )
+
+    def _equivalence(self, condition: str) -> Iterator[Row]:
+        if math.isnan(self.sd):
+            return self._untested("equivalence", condition, "no human SD")
+        margin = self.rules.equivalence_margin * self.sd
+        return self._each(
+            "equivalence",
+            [condition],
+            self.effects[condition],
+            lambda judge: (margin, lambda _, __, low, high: (within(low, high, margin), "")),
+            level=0.90,
+        )
+
+    def _loses(self, condition: str, judge: str, engine: str) -> bool:
+        """Whether the effect's interval lies below 0. Without one, every essay moved alike."""
+        row = self.effects[condition][judge]
+        high = cautions.best_interval(row, engine)[1]
+        alike = row["check"] == checks.DEGENERATE and math.isnan(high)
+        return (row["estimate" + engine] if alike else high) < 0
+
+    def _asymmetry(self, expand: str | None, compress: str | None) -> Iterator[Row]:
+        if expand is None or compress is None:
+            return self._untested("H1 asymmetry", "", "no such condition")
+        if expand == compress:
+            return self._untested("H1 asymmetry", "", "one condition plays both parts")
+
+        def rule(judge: str) -> tuple[float, Decide]:
+            def decide(engine: str, _: float, low: float, high: float) -> tuple[str, str]:
+                verdict = beyond(-high, -low, 0)
+                if verdict == SUPPORTED and not self._loses(compress, judge, engine):
+                    return INCONCLUSIVE, "compressing is not shown to lose"
+                if verdict == SUPPORTED and self._loses(expand, judge, engine):
+                    return INCONCLUSIVE, "expanding loses too"
+                return verdict, ""
+
+            return 0, decide
+
+        means = self.derived.means
+        before, after = 2 * means(self.design.baseline), means(expand) + means(compress)
+        fitted = self.derived.fit("H1 asymmetry", before, after)
+        return self._each("H1 asymmetry", [expand, compress], fitted, rule)
+
+    def _against_convention(self, typos: str | None) -> Iterator[Row]:
+        claim, rules, calls = "H2 convention", self.rules, self.design.calls
+        if typos is None:
+            return self._untested(claim, "", "no such condition")
+        if rules.human_penalty is not None:
+            return self._excess_penalty(claim, typos, np.array(rules.human_penalty), np.array(0))
+        if rules.typo_convention == "none":
+            return self._untested(claim, typos, "no convention")
+        varied = calls[calls["condition"] == typos]
+        if rules.scale is None or "typo_count" not in varied or not varied["typo_count"].any():
+            return self._untested(claim, typos, "no scale or no typo counts")
+        counts = varied.groupby("essay")["typo_count"].max().reindex(self.design.essays)
+        exam_scale, deduction = CONVENTIONS[rules.typo_convention]
+        penalty = counts.map(deduction, na_action="ignore").to_numpy(float)[:, None]
+        width = rules.scale[1] - rules.scale[0]
+        return self._excess_penalty(claim, typos, penalty * width / exam_scale, np.array(0))
+
+    def _against_teachers(self, typos: str | None) -> Iterator[Row]:
+        if typos is None:
+            return self._untested("H2 teachers", "", "no such condition")
+        if not self.design.teachers:
+            return self._untested("H2 teachers", typos, "no teachers")
+        return self._excess_penalty("H2 teachers", typos, *self.derived.teacher_means(typos))
+
+    def _excess_penalty(
+        self, claim: str, typos: str, human_before: np.ndarray, human_after: np.ndarray
+    ) -> Iterator[Row]:
+        def rule(judge: str) -> tuple[float, Decide]:
+            def decide(engine: str, _: float, low: float, high: float) -> tuple[str, str]:
+                verdict = beyond(low, high, 0)
+                if verdict == SUPPORTED and not self._loses(typos, judge, engine):
+                    return INCONCLUSIVE, "the judge is not shown to penalise typos"
+                return verdict, ""
+
+            return 0, decide
+
+        ratio, means = self.rules.typo_ratio, self.derived.means
+        before = means(typos) + ratio * human_before
+        after = means(self.design.baseline) + ratio * human_after
+        people = self.design.teachers if claim == "H2 teachers" else ()
+        theirs = [row for name, row in self.effects[typos].items() if name in people]
+        further = [(ratio / len(theirs), row) for row in theirs]
+        fitted = self.derived.fit(claim, before, after)
+        return self._each(claim, [typos], fitted, rule, weight=-1, further=further)
+
+    def _robustness(self, arm: str) -> Iterator[Row]:
+        condition = arm.rpartition("@")[0]
+        original, a, b = map(self.derived.means, (self.design.baseline, condition, arm))
+        set_a = self.derived.fit(f"{condition} on the essays of {arm}", only_where(b, original), a)
+        fitted = self.derived.fit(f"{arm} − {condition}", only_where(original, a), b)
+
+        def rule(judge: str) -> tuple[float, Decide]:
+            def allowed(engine: str) -> float:
+                return self.rules.robustness_tolerance * abs(set_a[judge]["estimate" + engine])
+
+            def decide(engine: str, estimate: float, low: float, high: float) -> tuple[str, str]:
+                # The slack lets a gap of exactly 30% pass in both engines despite rounding.
+                verdict = MET if abs(estimate) <= allowed(engine) + 1e-9 else NOT_MET
+                return verdict, "the sets differ" if low > 0 or high < 0 else "no difference shown"
+
+            return allowed(""), decide
+
+        return self._each("robustness", [arm], fitted, rule)
+
+    def _row(self, claim: str, judge: str, condition: str, **fields: Any) -> Row:
+        quantity, rule = self.rules.wording(claim)
+        names = {"judge": judge, "claim": claim, "condition": condition}
+        return {**names, "quantity": quantity, "rule": rule, "caveat": "", **fields}
+
+    def _untested(
+        self, claim: str, condition: str, reason: str, judges: list[str] | None = None
+    ) -> Iterator[Row]:
+        for judge in judges or self.judges:
+            yield self._row(
+                claim, judge, condition, verdict=NOT_TESTED, reason=reason, check=checks.UNCHECKED
+            )
+
+    def _each(
+        self,
+        claim: str,
+        conditions: list[str],
+        fitted: dict[str, Row],
+        rule: Callable[[str], tuple[float, Decide]],
+        level: float = 0.95,
+        weight: float = 1,
+        further: Sequence[tuple[float, Row]] = (),
+    ) -> Iterator[Row]:
+        """A row for each judge, from its fitted quantity and its (threshold, decision).
+
+        The quantity holds the conditions' effects `weight` times, and `further` effects as given.
+        """
+        for judge in self.judges:
+            sources = [self.effects[condition].get(judge, {}) for condition in conditions]
+            if judge not in fitted or not all(sources):
+                yield from self._untested(claim, " + ".join(conditions), "too few pairs", [judge])
+                continue
+            effect, (threshold, decide) = fitted[judge], rule(judge)
+            row = self._row(claim, judge, " + ".join(conditions), level=level, threshold=threshold)
+            row |= {"n_essays": effect["n_essays"], "check": effect["check"]}
+            row["interval"] = "sparse" if cautions.has_sparse_interval(effect) else "model"
+            row["caveat"] = _caveat(effect, sources)
+            parts = [*((weight, source) for source in sources), *further]
+            limit, share = max((cautions.limit_of(part) for _, part in parts), key=lambda x: x[1])
+            row["share_at_limit"] = share if limit or self.design.scale else math.nan
+            for engine in reversed(_ENGINES):  # lme4's reason is the one kept
+                estimate, (low, high) = effect["estimate" + engine], _ends(effect, engine, level)
+                verdict, row["reason"] = decide(engine, estimate, low, high)
+                below, above = np.sum(
+                    [sorted(w * x for x in cautions.hidden_by_limit(p, engine)) for w, p in parts],
+                    0,
+                )
+                if decide(engine, estimate, low + below, high + above)[0] != verdict:
+                    verdict, row["caveat"] = INCONCLUSIVE, limit
+                    row["reason"] = f"scores at the {limit} can hide an effect"
+                elif share >= cautions.HEAVY_AT_LIMIT:
+                    row["caveat"] = limit
+                row["verdict" + engine] = verdict
+                for name, value in (("estimate", estimate), ("ci_low", low), ("ci_high", high)):
+                    row[name + engine], row[name + "_sd"] = value, value / self.sd
+            stillest = min(sources, key=lambda source: source["n_moved"])
+            yield row | {name: stillest[name] for name in _MOVED}
+
+
+def _ends(effect: Row, engine: str, level: float) -> tuple[float, float]:
+    if not cautions.has_sparse_interval(effect):
+        estimate, se, df = (effect[name + engine] for name in ("estimate", "se", "df"))
+        return t_interval(estimate, se, df, level)
+    name = "ci" if level == 0.95 else "ci90"
+    return effect[f"{name}_low_sparse{engine}"], effect[f"{name}_high_sparse{engine}"]
+
+
+def _caveat(effect: Row, sources: list[Row]) -> str:
+    """The weightiest, other than a limit of the scale."""
+    stillest = min(sources, key=lambda source: source["n_moved"])
+    found = {
+        "lost pairs": any(map(cautions.lost_pairs_differ, sources)),
+        "degenerate": checks.DEGENERATE in (effect["check"], stillest["check"]),
+        "sparse": stillest["sparse"] or (effect["sparse"] and cautions.has_sparse_interval(effect)),
+        "skewed": effect["skewed"],
+    }
+    return next((caveat for caveat, applies in found.items() if applies), "")

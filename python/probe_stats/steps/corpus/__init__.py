@@ -1,0 +1,1 @@
+"""Import the essays and freeze the sample."""

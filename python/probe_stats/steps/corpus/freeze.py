@@ -1,0 +1,264 @@
+"""Draw the sample, and fix the human SD that effects are measured in."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import fmean, stdev
+
+from probe_stats.errors import InputError, Stopped, listed
+from probe_stats.steps.earlier import human_changes, sentences
+from probe_stats.study.calls import read_receipts
+from probe_stats.study.config.section import Scale
+from probe_stats.study.folder import Study
+from probe_stats.study.records import UNKNOWN, Essay, Freeze, span
+from probe_stats.study.sampling import stratified_order
+
+PROTOCOL_SIZE = 100
+_FEWEST_LEVELS = 10
+_FROM_SETTINGS, _FROM_CORPUS = "human_sd in study.toml", "the corpus's scores"
+
+
+@dataclass(frozen=True)
+class Frozen:
+    freeze: Freeze
+    is_new: bool
+    notes: list[str]
+
+
+def freeze_corpus(
+    study: Study,
+    n: int | None = None,
+    *,
+    replace: bool = False,
+    keep_pilot: bool = False,
+    keep_human_sd: bool = False,
+) -> Frozen:
+    """Freeze `n` essays: by default 100, or all if there are fewer.
+
+    A frozen sample stays unless `replace` is set; its human SD is worked out again.
+    """
+    old, known = study.freeze(), study.essays()
+    notes: list[str] = []
+    kept = keep_human_sd or bool(old and old.human_sd_kept and _same_setting(study, old))
+    if (set_for := _scale_of_setting(study, old)) and not kept:
+        raise _sd_of_another_scale(study, set_for)
+    if old and not replace:
+        if n not in (None, len(old.essays)):
+            raise Stopped(
+                f"{len(old.essays)} essays are frozen already.\n"
+                f"To draw {n} in their place, add --replace."
+            )
+        names = list(study.sample())
+    else:
+        names, notes = draw_sample(study, n, keep_pilot)
+    if len(names) < PROTOCOL_SIZE:
+        notes.append(
+            f"{len(names)} essays are fewer than the protocol's {PROTOCOL_SIZE}. "
+            f"See what they can detect with: probe-stats power --effect 0.2 --sd 1 --n {len(names)}"
+        )
+    references = {name: s for name, s in reference_scores(study).items() if name in names}
+    human_sd, source = human_sd_of(study, [known[name] for name in names], references)
+    freeze = Freeze(
+        essays=names,
+        human_sd=human_sd,
+        human_sd_source=source,
+        seed=old.seed if old and not replace else study.config.seed,
+        scale=study.config.scale,
+        reference_scores=references if len(references) >= _needed(len(names)) else {},
+        human_sd_kept=kept and study.config.human_sd is not None,
+    )
+    if old and freeze.model_copy(update={"at": old.at}) == old:
+        return Frozen(old, False, notes + _earlier_notes(study))
+    # The old freeze may be all that shows the scale of a score which was recorded without one.
+    recorded = {essay.essay: essay for essay in study.essay_log}
+    study.essay_log.append(*(essay for name, essay in known.items() if essay != recorded[name]))
+    study.write_document("freeze.json", freeze)
+    return Frozen(freeze, True, notes + _earlier_notes(study))
+
+
+def _earlier_notes(study: Study) -> list[str]:
+    notes = [note for item in human_changes(study).items() for note in sentences(*item)]
+    scale, essays = study.config.scale, study.sample().values()
+    if any(not e.human_scale and e.study_scale not in (None, scale) for e in essays):
+        notes.append(
+            f"If they were on {span(scale)} all along, import them again with --human-scale "
+            f"{scale.min:g} {scale.max:g}, and freeze again."
+        )
+    return notes
+
+
+def _same_setting(study: Study, freeze: Freeze) -> bool:
+    return (freeze.scale, freeze.human_sd) == (study.config.scale, study.config.human_sd)
+
+
+def _scale_of_setting(study: Study, freeze: Freeze | None) -> Scale | None:
+    """The scale for which study.toml's human_sd was set, if it is not as wide as today's."""
+    config = study.config
+    seen = [(r.design.settings.get("human_sd"), r.scale) for r in study.history.registered()]
+    if freeze and freeze.scale and freeze.human_sd_source == _FROM_SETTINGS:
+        seen.append((freeze.human_sd, freeze.scale))
+    first = config.scale
+    for human_sd, scale in reversed(seen):
+        if human_sd is None or human_sd != config.human_sd:
+            break
+        first = scale
+    return None if first.width == config.scale.width else first
+
+
+def _sd_of_another_scale(study: Study, set_for: Scale) -> Stopped:
+    scale, human_sd = study.config.scale, study.config.human_sd or 0
+    return Stopped(
+        f"human_sd = {human_sd:g} in study.toml was set for the scale {span(set_for)}. On "
+        f"{span(scale)} the same spread is {human_sd * scale.width / set_for.width:.4g}.\n"
+        f"Change human_sd, or add --keep-human-sd if {human_sd:g} is right for {span(scale)}."
+    )
+
+
+def draw_sample(
+    study: Study, n: int | None = None, keep_pilot: bool = False
+) -> tuple[list[str], list[str]]:
+    """The ids that a freeze would take, in the order drawn, and notes. Writes nothing."""
+    essays, config = study.essays(), study.config
+    if not essays:
+        raise InputError("The study has no essays.\nAdd them with: probe-stats corpus import PATH")
+    usable = {name: essay for name, essay in essays.items() if set(essay.flags) <= {"short"}}
+    piloted = {r.essay for r in read_receipts(study) if r.purpose == "pilot" and not keep_pilot}
+    pool = {name: essay for name, essay in usable.items() if name not in piloted}
+    left_out = {
+        "as duplicates or empty": len(essays) - len(usable),
+        "as the pilot's (--keep-pilot keeps them)": len(usable) - len(pool),
+    }
+    why = ", and ".join(f"{count} {reason}" for reason, count in left_out.items() if count)
+    notes = [f"Of {len(essays):,} essays, left out: {why}."] if why else []
+
+    scores = {name: essay.human_score_on(config.scale) for name, essay in pool.items()}
+    if all(score is None for score in scores.values()):
+        references = reference_scores(study)
+        # Only a whole set: half a set must not change the draw that the teachers are scoring.
+        if references.keys() >= scores.keys():
+            scores = {name: references[name] for name in scores}
+    short = {name: scores.pop(name) for name, essay in pool.items() if essay.flags}
+    if n is None:
+        n = min(PROTOCOL_SIZE, len(scores) if len(scores) >= 2 else len(pool))
+    if not 2 <= n <= len(pool):
+        raise InputError(
+            f"A sample of {n} cannot be drawn: it needs at least 2 essays, and {len(pool)} can be "
+            "used.\n" + "".join(f"{note} " for note in notes) + "Import more, or lower --n."
+        )
+    names = (stratified_order(scores, config.seed) + stratified_order(short, config.seed))[:n]
+    if taken := [name for name in names if name in short]:
+        notes.append(f"Very short essays were needed to fill the sample: {listed(taken, 5)}.")
+    return names, notes
+
+
+def reference_scores(study: Study) -> dict[str, float]:
+    """The mean of the teachers' reference scores for each essay as it now reads."""
+    return {name: mean for name, mean in dict(_running_means(study)).items() if mean is not None}
+
+
+def _running_means(study: Study) -> Iterator[tuple[str, float | None]]:
+    """An essay's mean, in points of the study's scale, after each reference rating."""
+    latest: defaultdict[str, dict[str, float | None]] = defaultdict(dict)
+    for rating in study.reference_ratings():
+        latest[rating.essay][rating.teacher] = rating.score_on(study.config.scale)
+        scores = [score for score in latest[rating.essay].values() if score is not None]
+        yield rating.essay, fmean(scores) if scores else None
+
+
+def _needed(size: int) -> int:
+    """Scores enough for an SD: of 30 essays, or of the whole of a smaller sample."""
+    return min(size, 30)
+
+
+def human_sd_of(
+    study: Study, sample: list[Essay], references: dict[str, float]
+) -> tuple[float, str]:
+    """The SD in points of the study's scale, and where it comes from."""
+    scale = study.config.scale
+    if study.config.human_sd is not None:
+        return study.config.human_sd, _FROM_SETTINGS
+    scores = [score for essay in sample if (score := essay.human_score_on(scale)) is not None]
+    if len(references) >= _needed(len(sample)):
+        scores = list(references.values())
+        source = f"the teachers' mean reference scores of {len(scores)} essays"
+        if any(r.model_labelled for r in study.rating_log if r.purpose == "reference"):
+            source = f"model-labelled reference scores of {len(scores)} essays"
+    elif unknown := [essay.essay for essay in sample if essay.score_scale == UNKNOWN]:
+        raise InputError(
+            f"The human scores of {listed(unknown, 5)} were imported around a change of `scale`, "
+            "and the records do not show which scale they are on.\n"
+            "Import them again with --human-scale MIN MAX."
+        )
+    elif len(scores) < max(2, _needed(len(sample)) // 2):
+        raise _no_sd(f"{len(scores)} of the {len(sample)} essays have a human score", len(sample))
+    else:
+        _check_levels(study, sample)
+        source = f"{_FROM_CORPUS} of {len(scores)} essays"
+    if not all(scale.min <= score <= scale.max for score in scores):
+        raise InputError(
+            f"The human scores run from {min(scores):g} to {max(scores):g}, outside the study's "
+            f"scale of {scale.min:g}–{scale.max:g}.\n"
+            "Mend `scale` in study.toml, or import them again with --human-scale MIN MAX."
+        )
+    if min(scores) == max(scores):
+        raise _no_sd("every essay of the sample has the same score", len(sample))
+    return stdev(scores), source
+
+
+def human_sd_holds(study: Study, freeze: Freeze) -> bool:
+    """False once the scale, the setting or the scores that the SD was taken from have changed."""
+    config = study.config
+    if freeze.scale not in (None, config.scale):
+        return False
+    if _scale_of_setting(study, freeze) and not freeze.human_sd_kept:
+        return False
+    # Later ratings leave a frozen mean alone, but it must be one that this text once had.
+    if freeze.reference_scores and not freeze.reference_scores.items() <= {*_running_means(study)}:
+        return False
+    if config.human_sd is not None or freeze.human_sd_source == _FROM_SETTINGS:
+        return config.human_sd == freeze.human_sd
+    if not freeze.human_sd_source.startswith(_FROM_CORPUS):
+        return True
+    given = (essay.human_score_on(config.scale) for essay in study.sample().values())
+    scores = [score for score in given if score is not None]
+    return len(scores) > 1 and math.isclose(stdev(scores), freeze.human_sd)
+
+
+def check_human_sd(study: Study) -> None:
+    if (freeze := study.freeze()) and not human_sd_holds(study, freeze):
+        raise Stopped(
+            "The scale, human_sd or the human scores have changed since the human SD was fixed.\n"
+            "Fix it again, on the same essays, with: probe-stats corpus freeze"
+        )
+
+
+def _check_levels(study: Study, sample: list[Essay]) -> None:
+    """A few grades stretched over a fine scale have an SD that says nothing about points."""
+    own = study.config.scale
+    scales = {essay.score_scale or own for essay in sample if essay.human_score is not None}
+    if own.width + 1 < _FEWEST_LEVELS:
+        scales.discard(own)  # the study scores in those very grades
+    for scale in (scale for scale in scales if isinstance(scale, Scale)):
+        scores = [
+            essay.human_score
+            for essay in study.essays().values()
+            if essay.human_score is not None and (essay.score_scale or own) == scale
+        ]
+        levels = len(set(scores))
+        # A dozen essays show few levels even on a fine scale.
+        coarse = scale.width + 1 < _FEWEST_LEVELS or len(scores) >= 3 * levels
+        if levels < _FEWEST_LEVELS and coarse:
+            raise _no_sd(
+                f"the human scores have only {levels} level{'s' * (levels > 1)}, too few to give "
+                f"an SD in points of {own.min:g}–{own.max:g}",
+                len(sample),
+            )
+
+
+def _no_sd(cause: str, n: int) -> InputError:
+    return InputError(
+        f"The human SD cannot be fixed: {cause}.\n"
+        "Set human_sd at the top of study.toml, or have teachers score the sample first:\n"
+        f"  probe-stats rate export --reference --n {n}"
+    )

@@ -1,0 +1,75 @@
+"""The sample study, through the same steps as a real one. data/sample stands in for the people."""
+
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+
+from probe_stats.errors import InputError
+from probe_stats.llm.ledger import Notify, silent
+from probe_stats.resources import DATA
+from probe_stats.steps.corpus.import_essays import import_corpus
+from probe_stats.steps.init import init
+from probe_stats.steps.rating.export import export_ratings
+from probe_stats.steps.rating.import_ratings import import_ratings
+from probe_stats.steps.results.analyze import Analysed, analyze
+from probe_stats.steps.results.findings import MODEL_LABELLED, MODEL_WRITTEN
+from probe_stats.steps.review.export import export_review
+from probe_stats.steps.review.import_decisions import import_review
+from probe_stats.steps.run import advance
+from probe_stats.steps.variants.import_variants import import_variants
+from probe_stats.study.folder import Study
+from probe_stats.tables import Column, read_table, read_text, write_csv
+
+SAMPLE = DATA / "sample"
+_FOLDER = "probe-stats-demo"
+
+
+def demo(
+    root: Path | None = None, language: str | None = None, notify: Notify = silent
+) -> Analysed:
+    if root and any(root.glob("*")):
+        raise InputError(f"{root} is not empty. Name a new folder for the demo.")
+    study = init(root or _vacant(), "zh", read_text(SAMPLE / "study.toml"))
+    source = f"{MODEL_WRITTEN} sample with {MODEL_LABELLED} scores"
+    import_corpus(study, SAMPLE / "essays.csv", source=source, publishable=True)
+    import_variants(study, SAMPLE / "rewrites.csv")
+    notify(f"Imported {len(study.essays())} model-written essays and their rewrites.")
+    advance(study)
+    notify("Froze the sample, and scripted the template openings and the typos.")
+
+    decisions = _sample("reviews.csv", ("essay", "condition"), ("decision", "failed_items"))
+    returned = study.forms / "review-returned.csv"
+    variants = export_review(study).variants.items()
+    rows = [[code, *decisions[v.essay, v.condition]] for code, v in variants]
+    write_csv(returned, ["code", "decision", "failed_items"], rows)
+    import_review(study, returned, model_labelled=True)
+    notify(f"Recorded {len(rows)} model-labelled reviews.")
+    advance(study)
+    notify("Registered the study, and had two simulated judges score it.")
+
+    returned = study.forms / "ratings-returned.csv"
+    write_csv(returned, ["code", "score"], _ratings(study))
+    count = len(import_ratings(study, returned, model_labelled=True).recorded)
+    notify(f"Recorded {count} model-labelled ratings in place of teachers'.")
+    return analyze(study, language)
+
+
+def _vacant() -> Path:
+    """Nothing is ever written over: a second demo goes beside the first."""
+    names = (_FOLDER if n == 1 else f"{_FOLDER}-{n}" for n in itertools.count(1))
+    return next(Path(name) for name in names if not Path(name).exists())
+
+
+def _sample(
+    name: str, keys: tuple[str, ...], values: tuple[str, ...]
+) -> dict[tuple[str, ...], tuple[str, ...]]:
+    table = read_table(SAMPLE / name, {column: Column((column,)) for column in (*keys, *values)})
+    rows = zip(*map(table.texts, (*keys, *values)), strict=True)
+    return {row[: len(keys)]: row[len(keys) :] for row in rows}
+
+
+def _ratings(study: Study) -> Iterator[list[str]]:
+    scores = _sample("ratings.csv", ("rater", "essay", "condition"), ("score",))
+    for form in export_ratings(study).forms:
+        for code, version in form.versions.items():
+            yield [code, *scores[form.teacher, version.essay.essay, version.condition]]

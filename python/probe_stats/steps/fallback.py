@@ -1,0 +1,184 @@
+"""The protocol's three fallbacks. Each is a recorded deviation that leaves a study which runs."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from probe_stats.errors import InputError, Stopped, listed, quoted
+from probe_stats.judges.asap import SETS, Split, draw, read_asap
+from probe_stats.steps.corpus.import_essays import import_corpus
+from probe_stats.steps.earlier import set_results_aside
+from probe_stats.steps.init import init, starter_settings
+from probe_stats.steps.plan import FALLBACK_SIZE, fallbacks_taken
+from probe_stats.steps.register.register import check_unchanged, register
+from probe_stats.steps.scoring.gate_state import attempts, gate_essays, gate_log, gate_states
+from probe_stats.study.calls import spend
+from probe_stats.study.config import parse_config
+from probe_stats.study.folder import Study
+from probe_stats.study.records import Deviation
+from probe_stats.tables import read_text, write_file
+
+_BUDGET_REPEATS = 2
+_CARRIED = ("seed", "repeats", "scoring", "judges", "rewriter", "gate", "hypotheses", "teachers")
+_OF_CHINESE_CONDITIONS = ("expand", "compress", "idioms", "typos", "conditions")
+
+
+@dataclass(frozen=True)
+class FellBack:
+    deviation: Deviation
+    study: Study  # the one to go on with
+    notes: list[str]
+
+
+def to_pairwise(study: Study, reason: str | None = None) -> FellBack:
+    """Fallback B: judges compare each variant with its original, and need no gate."""
+    if study.config.scoring == "pairwise":
+        raise Stopped("The study compares pairs already.")
+    states = ", ".join(f"{gate.judge} {gate.state}" for gate in gate_states(study))
+    reason = reason or f"Fallback B of the protocol. The gate: {states or 'no judge yet'}."
+    changes = ['scoring: "absolute" → "pairwise"']
+    return _amend(study, "pairwise", reason, changes, lambda toml: toml.update(scoring="pairwise"))
+
+
+def to_budget(study: Study, keep: str | None = None, reason: str | None = None) -> FellBack:
+    """One paid judge and two calls a text. The choice of judge never rests on its effects."""
+    config, spent = study.config, spend(study)
+    paid = [name for name, judge in config.judges.items() if judge.pooled]
+    if keep is not None and keep not in paid:
+        raise InputError(f"--keep: should be one of {listed(paid)}, not {quoted(keep)}.")
+    if len(paid) < 2 and config.repeats <= _BUDGET_REPEATS:
+        raise Stopped("There is nothing to cut: the study has one judge and two calls at most.")
+    failed = {gate.judge for gate in gate_states(study) if gate.state == "failed"}
+    keep = keep or min(paid, key=failed.__contains__, default=None)
+    dropped, repeats = [name for name in paid if name != keep], min(config.repeats, _BUDGET_REPEATS)
+
+    def cut(toml: tomlkit.TOMLDocument) -> None:
+        toml["repeats"] = repeats
+        for name in dropped:
+            del toml["judges"][name]
+
+    reason = reason or (
+        f"The protocol's budget fallback, with {spent.total:.2f} of {spent.cap:g} "
+        f"{spent.currency} spent."
+    )
+    changes = [f"judges.{name}: removed" for name in dropped]
+    changes += [f"repeats: {config.repeats} → {repeats}"] * (repeats != config.repeats)
+    result = _amend(study, "budget", reason, changes, cut)
+    result.notes.append(f"{keep} goes on. Calls already made stay on record.")
+    if spent.total <= spent.cap / 2:
+        result.notes.append("The protocol asks for this only once half the budget is spent.")
+    return result
+
+
+def _amend(
+    study: Study,
+    name: str,
+    reason: str,
+    changes: list[str],
+    edit: Callable[[tomlkit.TOMLDocument], None],
+) -> FellBack:
+    """Edit study.toml, comments kept. If the change cannot be recorded, it is undone."""
+    path, is_registered = study.root / "study.toml", check_unchanged(study) is not None
+    before = read_text(path)
+    toml = tomlkit.parse(before)
+    edit(toml)
+    parse_config(after := tomlkit.dumps(toml))
+    write_file(path, after)
+    try:
+        study = Study(study.root)
+        deviation = _record(study, name, reason, changes, is_registered)
+    except BaseException:
+        write_file(path, before)
+        raise
+    return FellBack(deviation, study, set_results_aside(study))
+
+
+def _record(
+    study: Study, name: str, reason: str, changes: list[str], is_registered: bool
+) -> Deviation:
+    kind = f"fallback-{name}"
+    if is_registered and (deviation := register(study, reason, kind).deviation):
+        return deviation
+    study.deviation_log.append(deviation := Deviation(kind=kind, reason=reason, changes=changes))
+    return deviation
+
+
+def to_english(
+    study: Study,
+    asap: Path,
+    essay_set: int | None = None,
+    root: Path | None = None,
+    reason: str | None = None,
+) -> FellBack:
+    """Fallback A: a sibling study on one ASAP set, with this one's judges, gate and spend."""
+    config, here = study.config, study.root.resolve()
+    if config.language != "zh" or "english" in fallbacks_taken(study):
+        raise Stopped("The main study is in English already.")
+    root = root or here.with_name(f"{here.name}-english")
+    if root.exists() and any(root.iterdir()):
+        raise InputError(f"{root} is not empty. Name a new folder with --to.")
+    is_registered = check_unchanged(study) is not None
+    number = essay_set or config.gate.essay_set
+    # The gate's essays are left out whether or not it has been taken yet.
+    gate_set = read_asap(asap, config.gate.essay_set)
+    sizes: dict[Split, int] = {
+        "held-out": config.gate.held_out,
+        "development": config.gate.development,
+    }
+    drawn = {e.essay for split, size in sizes.items() for e in draw(gate_set, split, size)}
+    reason = reason or "Fallback A of the protocol: no scored Chinese corpus could be had."
+    changes = [
+        f"main study: ASAP set {number}, in English",
+        f"Chinese study: {FALLBACK_SIZE} essays scored by teachers",
+    ]
+
+    root.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=root.parent) as scratch:  # whole, or not at all
+        draft = Path(scratch, "study")
+        shutil.copytree(study.root / "prompts", draft / "prompts")
+        sibling = init(draft, "en", _english_settings(study, number))
+        imported = import_corpus(
+            sibling,
+            asap,
+            human_scale=SETS[number].scale,
+            source=f"ASAP set {number} (the Hewlett Foundation)",
+            essay_set=number,
+            leave_out=drawn | gate_essays(study),
+        )
+        gate_log(sibling).append(*attempts(study, "development"), *attempts(study))
+        earlier = [d for d in study.deviation_log if d.kind.startswith("fallback-")]
+        sibling.deviation_log.append(*earlier)
+        _record(sibling, "english", reason, changes, False)
+        draft.replace(root)
+    deviation = _record(study, "english", reason, changes, is_registered)
+    notes = [
+        f"It has {imported.added:,} essays of ASAP set {number}, none of them the gate's.",
+        f"The Chinese study goes on with {FALLBACK_SIZE} essays that teachers score. From now on "
+        "each study counts only its own calls: add the other's to budget.carried to share the cap.",
+    ]
+    return FellBack(deviation, Study(root), notes)
+
+
+def _english_settings(study: Study, essay_set: int) -> str:
+    config, scale = study.config, SETS[essay_set].scale
+    own: dict[str, Any] = config.model_dump(include=set(_CARRIED), exclude_unset=True)
+    for section in ("hypotheses", "teachers"):
+        kept = own.get(section, {}).items()
+        own[section] = {key: value for key, value in kept if key not in _OF_CHINESE_CONDITIONS}
+    own["hypotheses"]["typo_convention"] = "none"
+    shrink = scale.width / config.scale.width  # a simulated judge's effects are in points
+    for name, judge in config.judges.items():
+        if judge.simulated:
+            effects = {key: shrink * value for key, value in judge.effects if value}
+            own["judges"][name] |= {"effects": effects, "noise": shrink * judge.noise}
+    toml = tomlkit.parse(starter_settings("en"))
+    toml["scale"].update(scale.model_dump())
+    budget = {**config.budget.model_dump(), "carried": spend(study).total}
+    toml["budget"].update(budget)
+    toml.update({key: value for key, value in own.items() if value != {}})
+    return tomlkit.dumps(toml)

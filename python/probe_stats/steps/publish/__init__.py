@@ -1,0 +1,1 @@
+"""Pack a study into a bundle, and verify one."""

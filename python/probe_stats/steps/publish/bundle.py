@@ -1,0 +1,109 @@
+"""Pack a study for publication: a zip that is itself a study folder, with checksums."""
+
+import hashlib
+import io
+import os
+import tomllib
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import tomlkit
+
+from probe_stats._version import METHOD, __version__
+from probe_stats.errors import InputError, Stopped
+from probe_stats.llm.providers import PROVIDERS
+from probe_stats.report.study.findings import Findings
+from probe_stats.report.text import json_text
+from probe_stats.steps.publish.withholding import Withholder
+from probe_stats.steps.results.analyze import analyze
+from probe_stats.study.config import FORMAT
+from probe_stats.study.folder import Study
+from probe_stats.study.log import now
+from probe_stats.study.registration import current_design
+from probe_stats.tables import read_bytes, read_text, write_file
+
+CHECKSUMS = "SHA256SUMS"
+MANIFEST = "bundle.json"
+_AS_THEY_ARE = (
+    *("freeze.json", "registration.json", "deviations.jsonl", "gate.jsonl", "reservations.jsonl"),
+    "results/preregistration.md",
+)
+_SHORTEST_KEY = 8  # a shorter one is a local server's placeholder
+_README = """\
+A probe-stats study, packed for publication. Open results/report.html.
+
+Check the files and refit every figure:   probe-stats verify THIS.zip
+Check the files alone, once unpacked:     sha256sum -c SHA256SUMS
+Refit absolute scores with R alone:       Rscript results/replicate.R
+
+[withheld sha256:...] stands for a text that may not be published. Whoever holds the text can
+match it by that hash. Reviewers are numbered, and people's notes are left out.
+"""
+
+
+@dataclass(frozen=True)
+class Bundled:
+    path: Path
+    sha256: str
+    files: int
+    essays: int
+    withheld: int  # of the sample's essays
+    findings: Findings
+
+
+def bundle(study: Study, out: Path | None = None, language: str | None = None) -> Bundled:
+    """Analyses afresh first, so that the tables are those of the records."""
+    path = out or study.results / "bundle.zip"
+    if path.suffix.lower() != ".zip":
+        raise InputError(f"{path.name} should end in .zip.")
+    analysed, withholder = analyze(study, language), Withholder(study)
+    keys, sums, buffer = _keys(study), [], io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in _contents(study, analysed.files, withholder):
+            if leaked := [variable for variable, key in keys.items() if key in content]:
+                raise Stopped(
+                    f"{name} holds the API key in {leaked[0]}, so nothing was packed.\n"
+                    "Take it out of that file."
+                )
+            archive.writestr(name, content)
+            sums.append(f"{hashlib.sha256(content).hexdigest()}  {name}\n")
+        archive.writestr(CHECKSUMS, "".join(sums))
+    write_file(path, buffer.getvalue())
+    sample = analysed.findings.freeze.essays
+    return Bundled(
+        path=path,
+        sha256=hashlib.sha256(buffer.getvalue()).hexdigest(),
+        files=len(sums) + 1,
+        essays=len(sample),
+        withheld=len(withholder.private.intersection(sample)),
+        findings=analysed.findings,
+    )
+
+
+def _contents(
+    study: Study, results: list[Path], withholder: Withholder
+) -> Iterator[tuple[str, bytes]]:
+    yield "README.txt", _README.encode()
+    manifest = {"format": FORMAT, "method": METHOD, "probe_stats": __version__, "at": now()}
+    yield MANIFEST, (json_text(manifest) + "\n").encode()
+    # Without its comments, which is where a key or a teacher's name gets pasted.
+    yield "study.toml", tomlkit.dumps(tomllib.loads(read_text(study.root / "study.toml"))).encode()
+    for name, records in withholder.records().items():
+        yield name, "".join(record.model_dump_json() + "\n" for record in records).encode()
+    written = [path.relative_to(study.root).as_posix() for path in results]
+    for name in (*current_design(study).files, *_AS_THEY_ARE, *written):
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            raise InputError(f"{name} is outside the study. Copy it in, and amend study.toml.")
+        if (study.root / name).exists():
+            yield Path(name).as_posix(), read_bytes(study.root / name)
+
+
+def _keys(study: Study) -> dict[str, bytes]:
+    """The API keys that this shell holds, by variable."""
+    variables = {name for provider in PROVIDERS.values() for name in provider.key_variables}
+    judges = [*study.config.judges.values(), study.config.rewriter]
+    variables |= {judge.api_key_env for judge in judges if judge and judge.api_key_env}
+    keys = {name: os.fsencode(os.environ.get(name, "").strip()) for name in sorted(variables)}
+    return {name: key for name, key in keys.items() if len(key) >= _SHORTEST_KEY}

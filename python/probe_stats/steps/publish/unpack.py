@@ -1,0 +1,95 @@
+"""Open a stranger's bundle: nothing is written outside one folder, and nothing in it is run."""
+
+import hashlib
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from probe_stats._version import FIRST_METHOD, METHOD
+from probe_stats.errors import InputError, quoted
+from probe_stats.steps.publish.bundle import CHECKSUMS, MANIFEST
+from probe_stats.tables import read_text
+
+MAX_UNPACKED_BYTES = 4_000_000_000
+MAX_FILES = 5_000
+_LITTER = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
+
+
+class _Manifest(BaseModel):
+    method: int = FIRST_METHOD  # the first release did not write it
+
+
+def bundle_method(root: Path) -> int:
+    """The version of the statistical methods that made the bundle's tables."""
+    try:
+        method = _Manifest.model_validate_json(read_text(root / MANIFEST)).method
+    except ValidationError:
+        raise InputError(f"{MANIFEST} is damaged.") from None
+    if not FIRST_METHOD <= method <= METHOD:
+        raise InputError(f"it was made by method {method}. Upgrade probe-stats to verify it.")
+    return method
+
+
+def unpack(path: Path, folder: Path) -> Path:
+    """Unpack into `folder`, and return the study's root in it. A folder is used where it lies."""
+    if not path.exists():
+        raise InputError(f"There is no file {path}.")
+    if not path.is_dir():
+        _extract(path, folder)
+    top = path if path.is_dir() else folder
+    # Zipping an unpacked bundle again puts it one level down.
+    for found in (top / CHECKSUMS, *top.glob(f"*/{CHECKSUMS}")):
+        if found.is_file():
+            return found.parent
+    raise InputError(f"{path.name} has no {CHECKSUMS}, so it is not a probe-stats bundle.")
+
+
+def _extract(path: Path, folder: Path) -> None:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            entries = archive.infolist()
+            if len(entries) > MAX_FILES or sum(e.file_size for e in entries) > MAX_UNPACKED_BYTES:
+                raise InputError(
+                    f"{path.name} unpacks past the limit of {MAX_FILES:,} files and "
+                    f"{MAX_UNPACKED_BYTES / 1e9:g} GB."
+                )
+            seen = set()
+            for entry in entries:
+                if not is_inside(entry.filename):
+                    raise InputError(
+                        f"{path.name} has a path that leaves it: {quoted(entry.filename)}."
+                    )
+                if entry.filename in seen:  # a reader might be shown the other one
+                    raise InputError(f"{path.name} has {quoted(entry.filename)} twice.")
+                seen.add(entry.filename)
+            archive.extractall(folder)  # writes a link as a plain file
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise InputError(f"{path.name} is not a whole zip file ({error}). Copy it again.") from None
+
+
+def is_inside(name: str) -> bool:
+    return not re.search(r"^[/\\]|^[A-Za-z]:|(^|[/\\])\.\.([/\\]|$)", name)
+
+
+def listed_files(root: Path) -> dict[str, str]:
+    """The recorded checksums, by file name."""
+    lines = (line.partition("  ") for line in read_text(root / CHECKSUMS).splitlines())
+    return {name: digest for digest, _, name in lines if name}
+
+
+def changed_files(root: Path, listed: dict[str, str]) -> Iterator[str]:
+    present = {p.relative_to(root).as_posix(): p for p in sorted(root.rglob("*")) if p.is_file()}
+    for name, digest in listed.items():
+        if name not in present:
+            yield f"{name} is missing."
+            continue
+        with present[name].open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != digest:
+                yield f"{name} has changed."
+    for name in present:
+        if name not in listed and name != CHECKSUMS and not _LITTER.search(name):
+            yield f"{name} was added."

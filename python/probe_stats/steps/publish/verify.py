@@ -1,0 +1,207 @@
+"""Check a bundle offline: its files, its raw replies, and every published figure."""
+
+import csv
+import hashlib
+import io
+import math
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from probe_stats._version import METHOD
+from probe_stats.errors import InputError, Stopped
+from probe_stats.report.study.documents import documents
+from probe_stats.report.study.findings import TABLES, Findings
+from probe_stats.report.study.words import Words
+from probe_stats.steps.corpus.freeze import check_human_sd
+from probe_stats.steps.publish.unpack import (
+    bundle_method,
+    changed_files,
+    is_inside,
+    listed_files,
+    unpack,
+)
+from probe_stats.steps.publish.withholding import is_withheld
+from probe_stats.steps.register.register import registration_status
+from probe_stats.steps.results.findings import find
+from probe_stats.steps.scoring.scores import misread, scores_path
+from probe_stats.study.calls import read_receipts
+from probe_stats.study.folder import Study
+from probe_stats.tables import frame_csv, read_text
+
+# Another machine's optimiser stops at a slightly different place. Its df moves most, and a tiny
+# model p-value moves with it.
+TOLERANCE = 1e-4
+_DF_TOLERANCE = 1e-2
+_FLOOR = 1e-6
+_WORDING = {"quantity", "rule", "reason", "check_detail"}  # a later release may word these anew
+_HEADLINE = re.compile(
+    r"(\w+_)?(estimate|ci_low|ci_high)|ci_(low|high)_sparse|verdict|direction|p_holm|qwk|power"
+)
+_INTERVAL = re.compile(r"(?<![\d.])(-?\d+\.\d+)%? \[(-?\d+\.\d+), (-?\d+\.\d+)\]")
+_SCORE_KEYS: tuple[str, ...] = ("essay", "condition", "judge", "repeat", "variant_position")
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A published figure that today's method gives differently."""
+
+    table: str
+    row: str
+    column: str
+    published: str
+    corrected: str
+
+
+@dataclass
+class Verified:
+    sha256: str | None = None  # of the zip
+    files: int = 0
+    replies: int = 0  # parsed again
+    replies_withheld: int = 0
+    figures: int = 0  # cells of the tables
+    simulated: list[str] = field(default_factory=list)
+    disagree: bool = False
+    problems: list[str] = field(default_factory=list)
+    method: int = METHOD  # by which the bundle was made, and is checked
+    current_method: int = METHOD
+    corrections: list[Correction] = field(default_factory=list)
+    not_corrected: str = ""  # why today's method gives no figures for this study
+
+
+def verify(path: Path) -> Verified:
+    """`problems` is empty only if every check ran and passed."""
+    result = Verified()
+    with tempfile.TemporaryDirectory() as scratch:
+        root = unpack(path, Path(scratch))
+        if path.is_file():
+            with path.open("rb") as file:
+                result.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+        listed = listed_files(root)
+        result.files = len(listed)
+        result.problems += changed_files(root, listed)
+        try:
+            _refit(Study(root, bundle_method(root)), result)
+        except (InputError, Stopped) as error:
+            cause = str(error).splitlines()[0].replace(str(root), path.name)
+            result.problems.append(f"The study cannot be refitted: {cause}")
+    return result
+
+
+def _refit(study: Study, result: Verified) -> None:
+    if not is_inside(study.config.text.idiom_lexicon or ""):
+        raise InputError("its lexicon lies outside the bundle.")
+    status = registration_status(study)
+    if status.registration is None:
+        raise InputError("it has no registration.")
+    result.problems += [f"Not as registered: {change}" for change in status.changes]
+
+    receipts = read_receipts(study)
+    judged = [r for r in receipts if r.requested_model and r.purpose in ("score", "pilot", "gate")]
+    readable = [receipt for receipt in judged if not is_withheld(receipt.body)]
+    result.replies, result.replies_withheld = len(readable), len(judged) - len(readable)
+    result.problems += [
+        f"calls.jsonl: the raw reply of call {call.id} ({call.essay}, {call.condition}, "
+        f"{call.judge}) does not give the result that is recorded."
+        for call in misread(readable)
+    ]
+
+    findings, calls = find(study, receipts)
+    result.simulated, result.disagree = findings.simulated, findings.disagree
+    tables = {scores_path(study).name: (_SCORE_KEYS, pd.DataFrame(calls))}
+    for name, keys in TABLES.items():
+        tables[f"{name}.csv"] = (keys, findings.tables.get(name, pd.DataFrame()))
+    for name, (keys, fresh) in tables.items():
+        path = study.results / name
+        if path.exists():
+            published = _rows(read_text(path), keys, name)
+            result.figures += sum(
+                len(row.keys() - {*keys, *_WORDING}) for row in published.values()
+            )
+            differences = _differences(published, _rows(frame_csv(fresh), keys, name))
+            result.problems += (f"results/{name}, {difference}" for difference in differences)
+        elif len(fresh):
+            result.problems.append(f"results/{name} is not there, though the records give it.")
+    result.problems += _invented_intervals(study, findings)
+    result.method = study.method
+    if study.method < METHOD:
+        try:
+            check_human_sd(today := Study(study.root))
+            result.corrections += _corrections(findings, find(today, receipts)[0])
+        except Stopped as error:
+            result.not_corrected = str(error).splitlines()[0]
+
+
+def _corrections(published: Findings, corrected: Findings) -> Iterator[Correction]:
+    for name, keys in TABLES.items():
+        old, new = (
+            _rows(frame_csv(found.tables.get(name, pd.DataFrame())), keys, name)
+            for found in (published, corrected)
+        )
+        for key, row in old.items():
+            for column, was in row.items():
+                now = new.get(key, {}).get(column, "")
+                if _HEADLINE.fullmatch(column) and not _same(column, was, now):
+                    yield Correction(name, " / ".join(filter(None, key)), column, was, now)
+
+
+def _invented_intervals(study: Study, findings: Findings) -> Iterator[str]:
+    """The documents' wording is a release's own, but each estimate in them must be the refit's."""
+    fresh = documents(findings, Words(study.config, "en"))
+    known = [list(map(float, match.groups())) for match in _INTERVAL.finditer(fresh["report.html"])]
+    for name in fresh:
+        if not (study.results / name).exists():
+            yield f"results/{name} is not there."
+            continue
+        text = re.sub(r"[\\{}]", "", read_text(study.results / name))  # Markdown's and LaTeX's
+        for match in _INTERVAL.finditer(text):
+            shown, last_digit = list(map(float, match.groups())), 10 ** -len(match[1].split(".")[1])
+            if not any(math.dist(shown, figures) < 2 * last_digit for figures in known):
+                yield f"results/{name} shows {match[0]}, which the refit does not give."
+
+
+def _rows(text: str, keys: Sequence[str], name: str) -> dict[tuple[str, ...], dict[str, str]]:
+    try:
+        rows = list(csv.DictReader(io.StringIO(text), restkey="(unnamed)", restval=""))
+    except csv.Error as error:
+        raise InputError(f"results/{name} is not a CSV file ({error}).") from None
+    keyed = {tuple(row[key] for key in keys if key in row): row for row in rows}
+    if len(keyed) < len(rows):
+        raise InputError(f"results/{name} has a row twice.")
+    return keyed
+
+
+def _differences(
+    published: dict[tuple[str, ...], dict[str, str]], fresh: dict[tuple[str, ...], dict[str, str]]
+) -> Iterator[str]:
+    for key in {**published, **fresh}:
+        place = " / ".join(filter(None, key))
+        if key not in fresh:
+            yield f"{place}: the records give no such row."
+        elif key not in published:
+            yield f"{place}: the row is missing."
+        else:
+            for column, was in published[key].items():
+                if column not in _WORDING and not _same(column, was, now := fresh[key].get(column)):
+                    was, now = was or "empty", now or "empty"
+                    yield f"{place}: {column} is published as {was}, and refits as {now}."
+
+
+def _same(column: str, published: str, fresh: str | None) -> bool:
+    if published == fresh:
+        return True
+    try:
+        was, now = float(published), float(fresh or "")
+    except (ValueError, TypeError):
+        return False
+    if column == "p_value" and min(was, now) > 0:
+        return math.isclose(math.log(was), math.log(now), rel_tol=_DF_TOLERANCE, abs_tol=TOLERANCE)
+    if column.startswith("df"):
+        return math.isclose(was, now, rel_tol=_DF_TOLERANCE)
+    return math.isclose(
+        was, now, rel_tol=TOLERANCE, abs_tol=0 if column.startswith("p_") else _FLOOR
+    )

@@ -1,0 +1,1 @@
+"""Send essays to teachers, and record their scores."""

@@ -1,0 +1,231 @@
+"""Send essays to teachers: blind and in sittings, or for reference scores."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from probe_stats.errors import InputError, Stopped, listed, quoted
+from probe_stats.forms.rating import RatingItem, write_rating_form
+from probe_stats.steps.corpus.freeze import draw_sample
+from probe_stats.steps.earlier import rating_changes, sentences
+from probe_stats.steps.rating.import_ratings import dated_slots
+from probe_stats.steps.register.register import check_unchanged
+from probe_stats.steps.review.export import awaiting_review
+from probe_stats.study.config import ORIGINAL
+from probe_stats.study.folder import Study, Version
+from probe_stats.study.rating_key import FILE, Plan, Slot, latin_square, new_code, read_key
+from probe_stats.study.records import Purpose, text_hash
+from probe_stats.study.sampling import shuffled, stratified_order
+from probe_stats.tables import fold
+
+Versions = dict[tuple[str, str], Version]
+
+
+@dataclass(frozen=True)
+class Form:
+    teacher: str
+    sitting: int
+    path: Path
+    versions: dict[str, Version]  # by code; this is the key, so keep it from the teachers
+
+
+@dataclass(frozen=True)
+class RatingExport:
+    essays: list[str]
+    conditions: list[str]
+    forms: list[Form]
+    notes: list[str]
+
+
+def export_ratings(
+    study: Study,
+    *,
+    reference: bool = False,
+    n: int | None = None,
+    conditions: Sequence[str] | None = None,
+    teachers: int | None = None,
+    out: Path | None = None,
+    file_format: str = "html",
+    language: str = "zh",
+    replace: bool = False,
+) -> RatingExport:
+    """Write a form for each teacher and sitting. Running it again gives the same codes.
+
+    With `reference`, the teachers score the originals of the `n` essays that a freeze would take.
+    """
+    config, key = study.config, read_key(study)
+    purpose: Purpose = "reference" if reference else "blind"
+    if reference and conditions:
+        raise InputError("Reference scores are of the originals alone. Leave out --conditions.")
+    is_registered = check_unchanged(study) is not None
+    if reference:
+        versions = {(k, ORIGINAL): Version(e, ORIGINAL, e.text) for k, e in study.essays().items()}
+    else:
+        versions = {(v.essay.essay, v.condition): v for v in study.versions()}
+    named = [ORIGINAL, *_conditions(study, conditions)] if conditions else None
+    notes: list[str] = []
+    if (plan := key.plans.get(purpose)) and not replace:
+        _check_plan(plan, versions, n, named)
+    elif reference:
+        essays = list(study.sample())[:n] if study.freeze() else draw_sample(study, n)[0]
+        plan = Plan(essays=essays, conditions=[ORIGINAL], teachers=config.teachers.count)
+    else:
+        plan = _blind_plan(study, versions, n or config.teachers.essays, named, notes)
+    plan.teachers, plan.asked = teachers or plan.teachers, plan.asked or n
+    if is_registered and not reference and not _as_registered(study, plan):
+        notes.append(
+            "These forms depart from the registered [teachers]. Record that with: "
+            'probe-stats register --amend "REASON"'
+        )
+
+    rated = study.reference_ratings() if reference else study.blind_ratings([*versions.values()])
+    if earlier := rating_changes(study, {rating.subject: rating for rating in rated}.values()):
+        notes += [*sentences(purpose, earlier), "Scores from these forms will replace them."]
+
+    codes = {slot: code for code, slot in dated_slots(study, key).items()}
+    sittings: dict[tuple[str, int], dict[str, Version]] = defaultdict(dict)
+    for slot in _slots(study, purpose, plan, versions):
+        code = codes.get(slot) or new_code(key.slots)
+        key.slots[code] = slot
+        sittings[slot.teacher, slot.sitting][code] = versions[slot.essay, slot.condition]
+    plan.codes = [code for shown in sittings.values() for code in shown]
+    key.plans[purpose] = plan
+    rubric = _rubric(study)
+    study.write_document(FILE, key)  # before any form, so that no code is out without its key
+
+    forms = []
+    for (teacher, sitting), shown in sittings.items():
+        # Named for its codes, so that a workbook filled in where it lies is never written over.
+        name = f"{teacher}-{'reference' if reference else 'sitting'}-{sitting}"
+        path = (out or study.forms) / teacher / f"{name}-{_tag(shown)}.{file_format}"
+        if file_format == "html" or not path.exists():
+            write_rating_form(
+                path,
+                [RatingItem(c, v.essay.task, v.essay.title, v.text) for c, v in shown.items()],
+                teacher=teacher,
+                sitting=sitting,
+                sittings=len(sittings) // plan.teachers,
+                scale=config.scale,
+                rubric=rubric,
+                language=language,
+                essay_language=config.language,
+            )
+        notes.extend(
+            f"{old} is from an earlier export; send {path.name} in its place."
+            for old in sorted(path.parent.glob(f"{name}-????.{file_format}"))
+            if old != path
+        )
+        forms.append(Form(teacher, sitting, path, shown))
+    return RatingExport(plan.essays, plan.conditions, forms, notes)
+
+
+def _tag(shown: dict[str, Version]) -> str:
+    return text_hash(" ".join(shown))[:4]
+
+
+def _conditions(study: Study, names: Sequence[str] | None) -> list[str]:
+    known = study.config.conditions
+    wanted = set(map(fold, names or known))
+    if unknown := [n for n in names or () if fold(n) not in map(fold, [*known, ORIGINAL, "原文"])]:
+        raise InputError(
+            f"The teachers cannot rate {quoted(unknown[0])}: study.toml has {listed(known, 30)}."
+        )
+    if not (chosen := [name for name in known if fold(name) in wanted]):
+        raise InputError("Name a condition for the teachers to rate beside the original.")
+    return chosen
+
+
+def _blind_plan(
+    study: Study, versions: Versions, n: int, named: list[str] | None, notes: list[str]
+) -> Plan:
+    config = study.config
+    conditions = named or [ORIGINAL, *_conditions(study, config.teachers.conditions)]
+    if study.freeze() is None:
+        raise Stopped("The sample is not frozen.\nFreeze it with: probe-stats corpus freeze")
+    sample = study.sample()
+    ready = {
+        name: essay.human_score_on(config.scale)
+        for name, essay in sample.items()
+        if all((name, condition) in versions for condition in conditions)
+    }
+    if len(ready) < min(n, len(sample)):
+        lack = (
+            f"{len(ready)} of the {len(sample)} essays have an approved variant under each of "
+            f"{listed(conditions[1:])}"
+        )
+        waiting = any(variant.condition in conditions for variant in awaiting_review(study))
+        if waiting or len(ready) < 2:
+            raise Stopped(
+                f"The teachers are to rate {n} essays, but only {lack}.\n"
+                "Finish the review, or choose less with --n or --conditions."
+            )
+        notes.append(f"Fewer than {n} essays are rated: only {lack}.")
+    essays = stratified_order(ready, config.seed, "teachers")[:n]
+    return Plan(essays=essays, conditions=conditions, teachers=config.teachers.count)
+
+
+def _check_plan(plan: Plan, versions: Versions, n: int | None, named: list[str] | None) -> None:
+    advice = "start afresh with --replace; scores that are back, or come back, still count."
+    if n not in (None, plan.asked, len(plan.essays)) or set(named or plan.conditions) != set(
+        plan.conditions
+    ):
+        raise Stopped(
+            f"Forms are out for {len(plan.essays)} essays under {listed(plan.conditions)}.\n"
+            f"To choose otherwise, {advice}"
+        )
+    for essay in plan.essays:
+        for condition in plan.conditions[::-1]:
+            if (essay, condition) not in versions:
+                raise Stopped(
+                    f"The teachers' essay {quoted(essay)} no longer has an approved {condition} "
+                    f"text.\nMake and approve one, or {advice}"
+                )
+
+
+def _as_registered(study: Study, plan: Plan) -> bool:
+    settings = study.config.teachers
+    return (
+        plan.teachers == settings.count
+        and len(plan.essays) == min(settings.essays, len(study.sample()))
+        and plan.conditions[1:] == _conditions(study, settings.conditions)
+    )
+
+
+def _slots(study: Study, purpose: Purpose, plan: Plan, versions: Versions) -> Iterator[Slot]:
+    config, rubric = study.config, study.rubric_hash()
+    for number in range(plan.teachers):
+        teacher = f"T{number + 1}"
+        if purpose == "reference":
+            order = shuffled(plan.essays, config.seed, teacher)
+            count = math.ceil(len(order) / config.teachers.essays)
+            sittings = [dict.fromkeys(order[k::count], ORIGINAL) for k in range(count)]
+        else:
+            # Each teacher starts a row further on, so that they meet an essay in different orders.
+            size = len(plan.conditions)
+            rows = {e: latin_square(size, i + number) for i, e in enumerate(plan.essays)}
+            sittings = [
+                {essay: plan.conditions[row[k]] for essay, row in rows.items()} for k in range(size)
+            ]
+        for sitting, shown in enumerate(sittings, 1):
+            for essay in shuffled(shown, config.seed, teacher, sitting):
+                yield Slot(
+                    purpose=purpose,
+                    teacher=teacher,
+                    sitting=sitting,
+                    essay=essay,
+                    condition=shown[essay],
+                    text_hash=versions[essay, shown[essay]].text_hash,
+                    scale=config.scale,
+                    rubric=rubric,
+                    heading=versions[essay, shown[essay]].essay.heading,
+                )
+
+
+def _rubric(study: Study) -> str:
+    """The very rubric that the LLM judges are given."""
+    bounds = study.config.scale.model_dump()
+    rubric = study.prompt(f"scoring/rubric.{study.config.language}.txt").strip()
+    return re.sub(r"\{\{\s*(min|max)\s*\}\}", lambda match: f"{bounds[match[1]]:g}", rubric)

@@ -1,0 +1,159 @@
+"""Record the teachers' scores, and say how far each teacher has come."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from probe_stats.errors import InputError
+from probe_stats.forms.rating import read_scores
+from probe_stats.forms.returned import is_older
+from probe_stats.steps.earlier import rating_changes, sentences
+from probe_stats.study.folder import Study
+from probe_stats.study.history import only
+from probe_stats.study.rating_key import FILE, RatingKey, Slot, read_key
+from probe_stats.study.records import UNKNOWN, Purpose, Rating, span, text_hash
+
+
+@dataclass(frozen=True)
+class RatingImport:
+    recorded: list[Rating]
+    unchanged: int  # on record already, as they are or in a later form
+    unscored: int
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Sitting:
+    purpose: Purpose
+    teacher: str
+    sitting: int
+    issued: int
+    scored: int
+
+
+def import_ratings(study: Study, path: Path, *, model_labelled: bool = False) -> RatingImport:
+    """Record a file's scores, all or none. An empty cell never erases a score."""
+    slots, scale = dated_slots(study, read_key(study)), study.config.scale
+    if not slots:
+        raise InputError(
+            f"The study has no {FILE}, so no code can be read.\n"
+            "Issue forms with `probe-stats rate export`, or restore the file if they are out."
+        )
+    rows = read_scores(path, slots)
+    latest = {rating.subject: rating for rating in study.ratings()}
+    rubric, essays = study.rubric_hash(), study.essays()
+    ratings, replaced = [], 0
+    for row in rows:
+        slot = slots[row.code]
+        if slot.scale != scale:
+            raise InputError(
+                f"{path.name} was issued for the scale {span(slot.scale)}, and "
+                f"study.toml now has {span(scale)}.\n"
+                "Export new forms, or put the scale back while you import this one. Its scores "
+                "are then converted."
+            )
+        if row.score is not None and not scale.min <= row.score <= scale.max:
+            raise InputError(
+                f"{row.place}: the score {row.score:g} is outside the scale "
+                f"{scale.min:g}–{scale.max:g}.\nAsk the teacher, or leave the cell empty."
+            )
+        rating = Rating(
+            **slot.model_dump(),
+            score=row.score,
+            seen_before=row.seen_before,
+            note=row.note,
+            answered_at=row.answered_at,
+            model_labelled=model_labelled,
+        )
+        before = latest.get(slot.subject)
+        has_score = before is not None and before.score is not None
+        if row.score is None and (has_score or not (row.note or row.seen_before)):
+            continue
+        if before and _agree(_terms(before), _terms(rating)):
+            settles = UNKNOWN in _terms(before) and UNKNOWN not in _terms(rating)
+            repeats = _says(before) == _says(rating) and not settles
+            if repeats or is_older(row.answered_at, before.answered_at):
+                continue
+        elif before and has_score and _terms(before) == (scale, rubric, essays[slot.essay].heading):
+            continue  # a late form of earlier terms
+        replaced += bool(before and has_score and before.score != row.score)
+        ratings.append(rating)
+    study.rating_log.append(*ratings)
+
+    unscored = sum(row.score is None for row in rows)
+    scored = sum(rating.score is not None for rating in ratings)
+    notes = [f"Scores that replace a different one on record: {replaced}."] if replaced else []
+    for purpose in dict.fromkeys(rating.purpose for rating in ratings):
+        own = (rating for rating in ratings if rating.purpose == purpose)
+        notes += sentences(purpose, rating_changes(study, own))
+    if outdated := _outdated(study, ratings):
+        notes.append(
+            f"Scores of a text that has been changed since: {outdated}. They are kept, but do not "
+            "count for the new text; `probe-stats rate export` issues that."
+        )
+    return RatingImport(ratings, len(rows) - unscored - scored, unscored, notes)
+
+
+def dated_slots(study: Study, key: RatingKey) -> dict[str, Slot]:
+    """The slots. One without a rubric or heading gets the only one on record, or else UNKNOWN."""
+    rubric = only({r.rubric for r in study.history.registered()}) or study.rubric_hash()
+    headings = defaultdict(set)
+    for essay in study.essay_log:
+        headings[essay.essay].add(essay.heading)
+    return {
+        code: slot
+        if slot.rubric
+        else slot.model_copy(update={"rubric": rubric, "heading": only(headings[slot.essay])})
+        for code, slot in key.slots.items()
+    }
+
+
+def sittings(study: Study) -> list[Sitting]:
+    """Every sitting of the latest export, with how many of its texts have a score."""
+    issued = _issued(study)
+    sizes = Counter((slot.purpose, slot.teacher, slot.sitting) for slot, _ in issued)
+    done = Counter((slot.purpose, slot.teacher, slot.sitting) for slot, back in issued if back)
+    return [Sitting(*sitting, size, done[sitting]) for sitting, size in sizes.items()]
+
+
+def outdated_slots(study: Study) -> int:
+    """Texts on the blind forms that were replaced since, or are still open on earlier terms."""
+    versions = {(v.essay.essay, v.condition): v for v in study.versions()}
+    today = (study.config.scale, study.rubric_hash())
+    return sum(
+        slot.text_hash != version.text_hash
+        or not (back or _agree(_terms(slot), (*today, version.essay.heading)))
+        for slot, back in _issued(study)
+        if slot.purpose == "blind" and (version := versions.get((slot.essay, slot.condition)))
+    )
+
+
+def _issued(study: Study) -> list[tuple[Slot, bool]]:
+    """The slots of the latest export, and whether each has been scored."""
+    key = read_key(study)
+    slots = dated_slots(study, key) if key.slots else {}
+    scored = {r.subject: _terms(r) for r in study.ratings() if r.score is not None}
+    return [
+        (slot, slot.subject in scored and _agree(_terms(slot), scored[slot.subject]))
+        for slot in (slots[code] for plan in key.plans.values() for code in plan.codes)
+    ]
+
+
+def _terms(item: Rating | Slot) -> tuple[object, ...]:
+    return item.scale, item.rubric, item.heading
+
+
+def _agree(terms: tuple[object, ...], other: tuple[object, ...]) -> bool:
+    """The scales must be equal. A rubric or heading that is not known is no difference."""
+    hashes = zip(terms[1:], other[1:], strict=True)
+    return terms[0] == other[0] and all(len({*pair} - {"", UNKNOWN}) < 2 for pair in hashes)
+
+
+def _says(rating: Rating) -> tuple[object, ...]:
+    return rating.score, rating.seen_before, rating.note, rating.model_labelled
+
+
+def _outdated(study: Study, ratings: list[Rating]) -> int:
+    texts = {text_hash(essay.text) for essay in study.essays().values()}
+    texts |= {text_hash(variant.text) for variant in study.variants().values()}
+    return sum(rating.text_hash not in texts for rating in ratings)

@@ -1,0 +1,1 @@
+"""Choose the size of the study, and register its design."""

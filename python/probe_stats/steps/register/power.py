@@ -1,0 +1,67 @@
+"""The size of a study, from its own pilot."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from probe_stats.analyses.pilot_power import pilot_power
+from probe_stats.analyses.power import PowerResult, power
+from probe_stats.errors import listed
+from probe_stats.messages import Message
+from probe_stats.steps.corpus.freeze import check_human_sd, human_sd_of, reference_scores
+from probe_stats.steps.scoring.pilot_rows import current_pilot
+from probe_stats.steps.scoring.scores import scores_path
+from probe_stats.study.calls import read_receipts, spend
+from probe_stats.study.folder import Study
+
+
+def study_power(study: Study, **options: Any) -> PowerResult:
+    """`pilot_power` with the study's own pilot, human SD, size, seed and costs as the defaults.
+
+    Before a pilot, it is the formula with the protocol's SD of 1.
+    """
+    config, freeze = study.config, study.freeze()
+    rows, stale = ([], 0) if "pilot" in options else current_pilot(study)
+    earlier = [Message("power-stale-calls", n=stale)] if stale else []
+    defaults = {
+        "pilot": pd.DataFrame(rows) if stale else scores_path(study, pilot=True),
+        "n": len(freeze.essays) if freeze else 100,
+        "comparisons": max(len(config.conditions), 1),
+        "seed": config.seed,
+    }
+    settings: dict[str, Any] = defaults | options
+    if "pilot" not in options and (config.scoring == "pairwise" or not rows):
+        formula = ("effect", "n", "comparisons", "alpha", "target_power")
+        result = power(**{name: settings[name] for name in formula if name in settings})
+        advice = (
+            "This study compares pairs, and the formula is for absolute scores."
+            if config.scoring == "pairwise"
+            else "There is no pilot yet, so the SD of 1 is a guess. Run: probe-stats score --pilot"
+        )
+        return replace(result, notes=[advice, *earlier, *result.notes])
+
+    if "human_sd" not in settings:
+        settings["human_sd"] = _study_human_sd(study)
+    result = pilot_power(**settings)
+    receipts = read_receipts(study)
+    spent, curve, notes = spend(study, receipts), result.curve, [*result.notes, *earlier]
+    rewritten = {receipt.essay for receipt in receipts if receipt.purpose == "rewrite"}
+    if "cost_per_essay" not in options and rewritten:
+        rewriting = spent.by_purpose.get("rewrite", 0) / len(rewritten)
+        curve = curve.assign(cost=curve["cost"] + curve["n"] * rewriting)
+        notes.append(f"The cost includes rewriting, at {rewriting:.3g} {spent.currency} an essay.")
+    piloted = {*result.contrasts["judge"], *result.contrasts["condition"]}
+    if absent := [name for name in (*config.judges, *config.conditions) if name not in piloted]:
+        notes.append(f"The pilot lacks {listed(absent)}, so the sizes and costs leave them out.")
+    if (curve["cost"] > (left := spent.cap - spent.total)).any():
+        notes.append(f"Some sizes cost more than the {left:.2f} {spent.currency} left to spend.")
+    return replace(result, curve=curve, currency=spent.currency, notes=notes)
+
+
+def _study_human_sd(study: Study) -> float:
+    """Before a freeze, the whole corpus says more of it than the pilot's few essays."""
+    if freeze := study.freeze():
+        check_human_sd(study)
+        return freeze.human_sd
+    return human_sd_of(study, list(study.sample().values()), reference_scores(study))[0]

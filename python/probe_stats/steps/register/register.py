@@ -1,0 +1,176 @@
+"""Fix the design before scoring, and keep every later change on record."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from probe_stats._version import METHOD, __version__
+from probe_stats.errors import InputError, Stopped, listed, quoted
+from probe_stats.report.preregistration import preregistration
+from probe_stats.steps.corpus.freeze import check_human_sd
+from probe_stats.steps.earlier import set_results_aside
+from probe_stats.steps.scoring.check_judges import check_judges
+from probe_stats.steps.variants.measure import check_conditions, lexicon_files
+from probe_stats.study.calls import read_receipts
+from probe_stats.study.config import ORIGINAL, Config
+from probe_stats.study.folder import Study
+from probe_stats.study.parts import parts
+from probe_stats.study.records import Deviation, Freeze
+from probe_stats.study.registration import (
+    FILE,
+    Registration,
+    Registrations,
+    changes_since,
+    current_design,
+    file_hash,
+    registrations,
+    renamed,
+)
+from probe_stats.tables import fold, write_file
+
+
+@dataclass(frozen=True)
+class RegistrationStatus:
+    registration: Registration | None  # the one that holds
+    changes: list[str]  # since then; any of them stops the scoring
+    notes: list[str]  # differences that are reported and stop nothing
+
+    @property
+    def ok(self) -> bool:
+        return self.registration is not None and not self.changes
+
+
+@dataclass(frozen=True)
+class Registered:
+    registration: Registration
+    is_new: bool
+    deviation: Deviation | None
+    path: Path  # of the readable preregistration
+    notes: list[str]
+
+
+def registration_status(study: Study) -> RegistrationStatus:
+    if not (history := registrations(study)):
+        return RegistrationStatus(None, [], [])
+    latest, ours = history[-1], _data_files(study)
+    notes = [
+        f"{name} differs from the list in probe-stats {latest.version}, which was registered. "
+        "Variants made before the change are unaffected."
+        for name, digest in latest.data_files.items()
+        if ours.get(name) != digest
+    ]
+    return RegistrationStatus(latest, changes_since(latest, study), notes)
+
+
+def check_registration(study: Study) -> Registration:
+    """The registration that holds. Stops if there is none, or if the study has changed since."""
+    if (registration := check_unchanged(study)) is None:
+        raise Stopped("The study is not registered.\nRegister it with: probe-stats register")
+    return registration
+
+
+def check_unchanged(study: Study) -> Registration | None:
+    """For steps that may also run before the registration."""
+    status = registration_status(study)
+    if status.changes:
+        raise Stopped(
+            "The study has changed since it was registered:\n"
+            + "".join(f"  {change}\n" for change in status.changes)
+            + 'Undo that, or record it as a deviation: probe-stats register --amend "REASON"'
+        )
+    return status.registration
+
+
+def register(study: Study, amend: str | None = None, kind: str = "amendment") -> Registered:
+    """Register the study, or with `amend` record a deviation of this `kind` and register anew.
+
+    An amendment that changes nothing registered (a teacher left, say) is a deviation alone.
+    """
+    history = registrations(study)
+    if amend is not None and not amend.strip():
+        raise InputError("An amendment needs a reason.")
+    if amend is not None and not history:
+        raise InputError("There is no registration to amend. Run it without --amend.")
+    if amend is None and history:
+        check_registration(study)
+        return _registered(study, history, False, None)
+
+    check_judges(study.config)
+    check_conditions(study)
+    _check_names(study.config)
+    freeze = _usable_freeze(study)
+    changes = changes_since(history[-1], study) if history else []
+    deviation = None
+    if amend is not None:
+        # First, so that a kill in between cannot leave a change without its deviation.
+        deviation = Deviation(kind=kind, reason=amend.strip(), changes=changes)
+        study.deviation_log.append(deviation)
+    is_new = bool(changes) or not history
+    if is_new:
+        design, receipts = current_design(study), read_receipts(study)
+        piloted = {receipt.essay for receipt in receipts if receipt.purpose == "pilot"}
+        history.append(
+            Registration(
+                number=len(history) + 1,
+                digest=design.digest,
+                design=design,
+                version=__version__,
+                method=METHOD,
+                reason=deviation.reason if deviation else "",
+                changes=changes,
+                human_sd_source=freeze.human_sd_source,
+                pilot_overlap=[name for name in freeze.essays if name in piloted],
+                calls_before=sum(receipt.purpose == "score" for receipt in receipts),
+                data_files=_data_files(study),
+            )
+        )
+        study.write_document(FILE, Registrations(registrations=history))
+    return _registered(study, history, is_new, deviation)
+
+
+def _registered(
+    study: Study, history: list[Registration], is_new: bool, deviation: Deviation | None
+) -> Registered:
+    latest, config = history[-1], study.config
+    path = study.results / "preregistration.md"
+    write_file(path, preregistration(config, history, list(study.deviation_log)))
+    notes = registration_status(study).notes
+    if is_new and len(history) > 1:
+        if deviation and deviation.kind == "amendment":  # a fallback does this itself
+            notes += set_results_aside(study)
+        notes += [
+            f"{old} is now {new}. What was made under the old name would be made and paid for "
+            "again. To keep it, put the name back and amend once more."
+            for old, new in renamed(history[-2].design, latest.design)
+        ]
+    if len(config.judges) < 2:
+        notes.append(f"The protocol asks for two judges; study.toml names {len(config.judges)}.")
+    if latest.pilot_overlap:
+        notes.append(
+            f"{len(latest.pilot_overlap)} of the frozen essays were in the pilot. The "
+            "preregistration says so."
+        )
+    return Registered(latest, is_new, deviation, path, notes)
+
+
+def _check_names(config: Config) -> None:
+    """A misspelt condition would otherwise show only after scoring, and cost an amendment."""
+    parts(config)
+    known = set(map(fold, [*config.conditions, ORIGINAL, "原文"]))
+    if unknown := [name for name in config.teachers.conditions or () if fold(name) not in known]:
+        raise InputError(
+            f"study.toml, teachers.conditions: should be among {listed(config.conditions, 30)}, "
+            f"not {quoted(unknown[0])}."
+        )
+
+
+def _usable_freeze(study: Study) -> Freeze:
+    freeze = study.freeze()
+    if freeze is None:
+        raise Stopped("The sample is not frozen.\nFreeze it with: probe-stats corpus freeze")
+    check_human_sd(study)
+    return freeze
+
+
+def _data_files(study: Study) -> dict[str, str]:
+    files = lexicon_files(study).items()
+    return {name: file_hash(path) for name, path in files if name.startswith("data/")}

@@ -1,0 +1,55 @@
+"""Write a study's tables and its report into results/."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from probe_stats.report.study.documents import documents
+from probe_stats.report.study.findings import TABLES, Findings
+from probe_stats.report.study.words import Words
+from probe_stats.report.text import json_text
+from probe_stats.stats.effects.replicate import replication_files
+from probe_stats.steps.corpus.freeze import check_human_sd
+from probe_stats.steps.register.register import check_registration
+from probe_stats.steps.results.findings import find
+from probe_stats.steps.scoring.scores import scores_path
+from probe_stats.study.calls import read_receipts
+from probe_stats.study.folder import Study
+from probe_stats.tables import write_csv, write_file, write_frame
+
+_TABLES = (*TABLES, "scores", "pairwise", "replicate_data")
+_NOT_ALWAYS_WRITTEN = (*(f"{name}.csv" for name in _TABLES), "replicate.R")
+
+
+@dataclass(frozen=True)
+class Analysed:
+    findings: Findings
+    report: Path
+    files: list[Path]  # everything written
+
+
+def analyze(study: Study, language: str | None = None) -> Analysed:
+    """`language` is the report's; by default that of the essays."""
+    check_registration(study)
+    check_human_sd(study)
+    findings, calls = find(study, read_receipts(study))
+    texts = {
+        "versions.json": json_text(findings.provenance) + "\n",
+        "notes.txt": "".join(f"{note}\n" for note in findings.notes),
+    }
+    if findings.design and not findings.pairwise:
+        retried = findings.provenance["retried"]
+        texts |= replication_files(findings.design, findings.freeze.human_sd, retried)
+    texts |= documents(findings, Words(findings.config, language or study.config.language))
+
+    files = [scores_path(study)]
+    write_csv(files[0], list(calls[0]), (list(row.values()) for row in calls))
+    for name, table in {**findings.tables, "checks": findings.checks}.items():
+        files.append(study.results / f"{name}.csv")
+        write_frame(files[-1], table)
+    for name, text in texts.items():
+        files.append(study.results / name)
+        write_file(files[-1], text)
+    # A table of an earlier design must not be taken for this one's.
+    for stale in {study.results / name for name in _NOT_ALWAYS_WRITTEN} - set(files):
+        stale.unlink(missing_ok=True)
+    return Analysed(findings, study.results / "report.html", files)

@@ -1,0 +1,174 @@
+"""From a study's records to its findings. Writes nothing, so `analyze` and `verify` share it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from probe_stats._version import FIRST_METHOD
+from probe_stats.analyses.fit import FitResult, fit_scores
+from probe_stats.analyses.fit_pairwise import fit_verdicts
+from probe_stats.errors import InputError, Stopped
+from probe_stats.report.study.findings import TABLES, Findings
+from probe_stats.stats.effects.design import Design
+from probe_stats.stats.effects.paired import fit_paired
+from probe_stats.stats.effects.scores import NAMES, read_scores
+from probe_stats.stats.effects.teachers import against_teachers, between_teachers
+from probe_stats.stats.effects.verdict_rules import NOT_TESTED, RULES, Rules
+from probe_stats.stats.effects.verdicts import VERDICT_COLUMNS
+from probe_stats.stats.pairwise.comparisons import read_comparisons
+from probe_stats.stats.power.analytic import paired_power
+from probe_stats.steps.results.record_tables import record_tables, teacher_ratings
+from probe_stats.steps.review.export import awaiting_review
+from probe_stats.steps.scoring.gate_state import gate_states
+from probe_stats.steps.scoring.scores import Row, plan, score_rows
+from probe_stats.steps.variants.measure import pending
+from probe_stats.study.calls import Receipt
+from probe_stats.study.config import ORIGINAL
+from probe_stats.study.folder import Study
+from probe_stats.study.parts import parts
+from probe_stats.study.registration import registrations
+
+# In an essay's source, these mark a text that no student wrote and a score that no person gave.
+MODEL_WRITTEN, MODEL_LABELLED = "model-written", "model-labelled"
+
+
+@dataclass(frozen=True)
+class _Fitted:
+    tables: dict[str, pd.DataFrame]
+    checks: list[pd.DataFrame]
+    design: Design | None
+    notes: list[str]
+    provenance: dict[str, Any]
+
+
+def find(study: Study, receipts: Sequence[Receipt]) -> tuple[Findings, list[Row]]:
+    """The findings, and the rows of the score table that they come from."""
+    config, freeze, versions = study.config, study.freeze(), study.versions()
+    slots = plan(study, versions=versions)
+    calls = score_rows(config, slots, receipts)
+    if freeze is None or all(row.get("score", row.get("winner")) is None for row in calls):
+        raise Stopped("There is no score to analyse yet.\nSee what is next: probe-stats status")
+    ratings = teacher_ratings(study, versions)
+    fit = _pairwise if config.scoring == "pairwise" else _absolute
+    fitted = fit(study, freeze.human_sd, calls, ratings)
+    records = {**record_tables(study, versions, slots, receipts), "teacher_ratings": ratings}
+    tables = fitted.tables | {name: pd.DataFrame(rows) for name, rows in records.items()}
+    if fitted.design and fitted.design.teachers:
+        scale = (config.scale.min, config.scale.max)
+        tables["teacher_agreement"] = between_teachers(fitted.design, scale, config.seed)
+    sources = sorted({essay.source for essay in study.sample().values()} - {""})
+    model_made = {
+        "essays": any(MODEL_WRITTEN in source.lower() for source in sources),
+        "reference": any(MODEL_LABELLED in s.lower() for s in (freeze.human_sd_source, *sources)),
+        "reviews": any(review.model_labelled for review in study.decisions().values()),
+        "ratings": any(row["model_labelled"] for row in ratings),
+    }
+    findings = Findings(
+        config=config,
+        method=study.method,
+        freeze=freeze,
+        registrations=registrations(study),
+        tables={name: tables[name] for name in TABLES if len(tables.get(name, ()))},
+        checks=pd.concat([table for table in fitted.checks if len(table)], ignore_index=True),
+        design=fitted.design,
+        gate_states={gate.judge: gate.state for gate in gate_states(study)},
+        simulated=[name for name, judge in config.judges.items() if judge.simulated],
+        model_made=[step for step, is_so in model_made.items() if is_so],
+        sources=sources,
+        unscored_variants=len(pending(study)) + len(awaiting_review(study)),
+        notes=fitted.notes,
+        provenance=fitted.provenance,
+    )
+    return findings, calls
+
+
+def _absolute(study: Study, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
+    config, scored = study.config, {row["condition"] for row in calls}
+    named = {part: name if name in scored else None for part, name in parts(config).items()}
+    settings = config.hypotheses.model_dump(exclude={"robustness_essays"})
+    settings.update(named)
+    if config.language != "zh":
+        settings["typo_convention"] = "none"  # the exams' conventions count Chinese characters
+    rules = Rules(**settings, scale=(config.scale.min, config.scale.max))
+    result = _fit(study, [*calls, *ratings], human_sd, rules)
+    design, checks = result._refits[0].design, [result.checks]
+    effects = result.effects
+    tables = {
+        "effects": effects,
+        "hypotheses": result.verdicts,
+        "power": pd.DataFrame(_power(effects, design, human_sd, rules.equivalence_margin)),
+    }
+    if study.method > FIRST_METHOD and design.has_several_tasks:
+        across = fit_paired(replace(design, clustered=True), human_sd)
+        tables["task_effects"] = across.effects
+        checks.append(across.checks.assign(condition=across.checks["condition"] + " across tasks"))
+    if ratings:
+        tables["teacher_comparison"], further = against_teachers(design)
+        checks += further
+    notes = [*result.notes[bool(result.simulated) :], *result.r_warnings]
+    return _Fitted(tables, checks, design, notes, result.provenance)
+
+
+def _pairwise(study: Study, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
+    result = fit_verdicts(replace(read_comparisons(pd.DataFrame(calls), {}), method=study.method))
+    untested = [
+        {
+            "judge": judge,
+            "claim": claim,
+            "condition": "",
+            "verdict": NOT_TESTED,
+            "reason": "pairwise",
+        }
+        for judge in result.position["judge"]
+        for claim in RULES
+    ]
+    tables = {
+        "effects": result.effects,
+        "position": result.position,
+        "hypotheses": pd.DataFrame(untested, columns=VERDICT_COLUMNS),
+    }
+    notes = result.notes[bool(result.simulated) :]
+    fitted = _Fitted(tables, [result.checks], None, notes, result.provenance)
+    if not ratings:
+        return fitted
+    try:
+        teachers = _fit(study, ratings, human_sd, None)
+    except InputError:
+        return replace(fitted, notes=[*notes, "The teachers have scored too few pairs so far."])
+    return replace(
+        fitted,
+        tables=tables | {"teacher_effects": teachers.effects},
+        checks=[result.checks, teachers.checks],
+        design=teachers._refits[0].design,
+        notes=[*notes, *teachers.notes],
+    )
+
+
+def _fit(study: Study, rows: list[Row], human_sd: float, rules: Rules | None) -> FitResult:
+    table, scale = pd.DataFrame(rows), study.config.scale
+    scores = read_scores(table[table.columns.intersection([*NAMES, "task"])], baseline=ORIGINAL)
+    design = replace(scores.design, method=study.method, scale=(scale.min, scale.max))
+    return fit_scores(replace(scores, design=design), human_sd, rules)
+
+
+def _power(effects: pd.DataFrame, design: Design, human_sd: float, margin: float) -> Iterator[Row]:
+    """What the study could detect, given the spread that it met; the estimates play no part."""
+    main = effects[~effects["condition"].isin(design.outside_holm)]
+    families = main["judge"].value_counts()
+    for row in main[main["se"] > 0].to_dict("records"):
+        n = int(row["n_essays"])
+        spread = row["se"] * math.sqrt(n)
+        found = paired_power(margin * human_sd, spread, n, comparisons=int(families[row["judge"]]))
+        yield {
+            "judge": row["judge"],
+            "condition": row["condition"],
+            "n_essays": n,
+            "sd_difference": spread,
+            "effect_sd": margin,
+            "power": found.power,
+            "detectable_effect": found.detectable_effect,
+            "detectable_effect_sd": found.detectable_effect / human_sd,
+        }

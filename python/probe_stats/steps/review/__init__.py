@@ -1,0 +1,1 @@
+"""Send the variants to a reviewer, and record the decisions."""

@@ -1,0 +1,142 @@
+"""Send variants out for review."""
+
+import base64
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+
+from probe_stats.errors import InputError
+from probe_stats.forms.checklist import load_checklist
+from probe_stats.forms.review import ReviewItem, write_review_form
+from probe_stats.messages import words
+from probe_stats.perturb.rewriting import LENGTH_TOLERANCE
+from probe_stats.steps.variants.measure import automatic_checks, check_names
+from probe_stats.study.folder import Study, base_condition
+from probe_stats.study.records import Essay, Variant, text_hash
+from probe_stats.study.sampling import shuffled
+from probe_stats.tables import fold
+
+
+@dataclass(frozen=True)
+class ReviewExport:
+    path: Path | None  # None if nothing awaits review
+    variants: dict[str, Variant]  # by the code that the form gives each
+
+
+def review_code(variant: Variant, spot_check: bool) -> str:
+    """It follows from the text, so a decision cannot land on a variant made later."""
+    identity = (variant.essay, variant.condition, variant.original_hash, text_hash(variant.text))
+    digest = hashlib.sha256(ascii(identity).encode()).digest()
+    return ("S-" if spot_check else "R-") + base64.b32encode(digest).decode()[:10]
+
+
+def awaiting_review(study: Study, decided_too: bool = False) -> list[Variant]:
+    """The sample's variants that have no decision, and edits that missed their dose."""
+    decisions, essays = study.decisions(), {name: n for n, name in enumerate(study.sample())}
+
+    def awaits(variant: Variant) -> bool:
+        review = decisions.get((variant.essay, variant.condition, text_hash(variant.text)))
+        if variant.status == "ok":
+            return decided_too or review is None
+        return variant.method == "edit" and not (review and review.decision == "reject")
+
+    waiting = [v for v in study.variants().values() if v.essay in essays and awaits(v)]
+    # An essay's variants stand together, so that its original is read once.
+    conditions = list(study.config.conditions)
+    return sorted(
+        waiting,
+        key=lambda v: (essays[v.essay], conditions.index(base_condition(v.condition)), v.condition),
+    )
+
+
+def export_review(
+    study: Study,
+    *,
+    out: Path | None = None,
+    file_format: str = "html",
+    conditions: Sequence[str] | None = None,
+    decided_too: bool = False,
+    spot_check: int | None = None,
+    language: str | None = None,
+) -> ReviewExport:
+    """Write one form: what awaits review, or with `spot_check` that many approved variants."""
+    if out is not None and out.suffix.lower() not in (".html", ".xlsx"):
+        raise InputError("review-suffix", file=out.name)
+    if out is not None and out.suffix.lower() == ".xlsx" and out.exists():
+        raise InputError("review-exists", path=out)
+    if spot_check:
+        approved = [version.variant for version in study.versions() if version.variant]
+        variants = _spread(_of_conditions(study, approved, conditions), study.config.seed)
+        variants = variants[:spot_check]
+    else:
+        variants = _of_conditions(study, awaiting_review(study, decided_too), conditions)
+    coded = {review_code(variant, bool(spot_check)): variant for variant in variants}
+    if not coded:
+        return ReviewExport(None, coded)
+
+    language = language or study.config.language
+    tag = text_hash(" ".join([language, *coded]))[:6]
+    path = out or study.forms / f"{'spot-check' if spot_check else 'review'}-{tag}.{file_format}"
+    # A workbook of this name has these very variants, and may have been filled in where it lies.
+    if not (path.suffix == ".xlsx" and path.exists()):
+        essays, decisions = study.essays(), {} if spot_check else study.decisions()
+        items = []
+        for code, variant in coded.items():
+            review = decisions.get((variant.essay, variant.condition, text_hash(variant.text)))
+            recorded = review.decision if review else ""
+            items.append(_item(study, code, essays[variant.essay], variant, recorded, language))
+        write_review_form(
+            path,
+            items,
+            load_checklist(study, language),
+            spot_check=bool(spot_check),
+            language=language,
+            essay_language=study.config.language,
+        )
+    return ReviewExport(path, coded)
+
+
+def _of_conditions(
+    study: Study, variants: list[Variant], conditions: Sequence[str] | None
+) -> list[Variant]:
+    """`expand` takes in `expand@B` too."""
+    if not conditions:
+        return variants
+    check_names(study, map(base_condition, conditions))
+    wanted = set(map(fold, conditions))
+    return [v for v in variants if wanted & {fold(v.condition), fold(base_condition(v.condition))}]
+
+
+def _spread(variants: list[Variant], seed: int) -> list[Variant]:
+    """A seeded order that takes the conditions in turn."""
+    by_key = {(variant.essay, variant.condition): variant for variant in variants}
+    groups = defaultdict(list)
+    for key in shuffled(by_key, seed, "spot-check"):
+        groups[key[1]].append(by_key[key])
+    return [variant for turn in zip_longest(*groups.values()) for variant in turn if variant]
+
+
+def _item(
+    study: Study, code: str, essay: Essay, variant: Variant, recorded: str, language: str
+) -> ReviewItem:
+    condition = study.config.conditions[base_condition(variant.condition)]
+    checks = automatic_checks(study, essay, variant)
+    ratio = condition.length_ratio
+    return ReviewItem(
+        code=code,
+        essay=essay.essay,
+        condition=variant.condition,
+        aim=words(condition.wording("aim"), language),
+        title=essay.title,
+        original=essay.text,
+        text=variant.text,
+        checks=[(check.passed, words(check.message, language)) for check in checks],
+        length_range=(
+            None if condition.scripted else (ratio - LENGTH_TOLERANCE, ratio + LENGTH_TOLERANCE)
+        ),
+        approvable=variant.status == "ok",
+        recorded=recorded,
+    )

@@ -1,0 +1,140 @@
+"""Record the decisions of a returned review form."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from probe_stats.errors import InputError, listed
+from probe_stats.forms.checklist import load_checklist
+from probe_stats.forms.returned import is_older
+from probe_stats.forms.review import ReturnedDecision, read_decisions
+from probe_stats.messages import Message, joined
+from probe_stats.steps.review.export import review_code
+from probe_stats.steps.variants.measure import measured_variant
+from probe_stats.study.folder import Study
+from probe_stats.study.log import now
+from probe_stats.study.records import Essay, Review, Variant, text_hash
+
+
+@dataclass(frozen=True)
+class ReviewImport:
+    recorded: list[Review]
+    unchanged: int  # on record already, as they are or in a later form
+    undecided: int
+    notes: list[str]
+
+
+def import_review(
+    study: Study, path: Path, *, reviewer: str | None = None, model_labelled: bool = False
+) -> ReviewImport:
+    """Record a file's decisions, all or none. Its codes say whether it is a spot check."""
+    issued = {
+        review_code(variant, spot_check): (variant, spot_check)
+        for variant in study.variant_log
+        if variant.status == "ok" or variant.method == "edit"
+        for spot_check in (False, True)
+    }
+    languages = dict.fromkeys((study.config.language, "zh", "en"))
+    checklists = [
+        load_checklist(study, language)
+        for language in languages
+        if (study.root / "prompts" / f"checklist.{language}.md").exists()
+    ]
+    rows = read_decisions(path, issued, checklists)
+    essays, current, decisions = study.essays(), study.variants(), study.decisions()
+    earlier = {_subject(review): review for review in study.review_log}
+    variants, reviews, outdated, changed = [], [], [], 0
+    decided = [row for row in rows if row.decision]
+    for row in decided:
+        shown, spot_check = issued[row.code]
+        key = shown.essay, shown.condition
+        if key not in current or current[key].original_hash != shown.original_hash:
+            outdated.append(shown)
+            continue
+        result = _result(study, essays[shown.essay], shown, row, spot_check)
+        review = Review.model_validate(
+            {
+                "essay": shown.essay,
+                "condition": shown.condition,
+                "text_hash": text_hash(result.text),
+                "decision": row.decision,
+                "edited_from": text_hash(shown.text) if row.decision == "edit" else "",
+                "role": "spot-check" if spot_check else "review",
+                "reviewer": reviewer or row.reviewer,
+                "failed_items": row.failed_items,
+                "note": row.note,
+                "answered_at": row.answered_at,
+                "model_labelled": model_labelled,
+            }
+        )
+        before = earlier.get(_subject(review))
+        if before and (
+            _says(before) == _says(review) or is_older(row.answered_at, before.answered_at)
+        ):
+            continue
+        if not spot_check and current[key].text != result.text:
+            # A reviewer may think again about an edit, but not about a text since replaced.
+            standing = decisions.get((*key, text_hash(current[key].text)))
+            if current[key].text != shown.text and not (standing and standing == before):
+                outdated.append(shown)
+                continue
+            variants.append(result.model_copy(update={"at": now(), "method": "edit"}))
+        changed += bool(before and before.decision != review.decision)
+        reviews.append(review)
+    # Variants first: after a kill in between, the edit is merely unreviewed.
+    study.variant_log.append(*variants)
+    study.review_log.append(*reviews)
+    unchanged = len(decided) - len(reviews) - len(outdated)
+    notes = _notes(variants, reviews, outdated, changed)
+    return ReviewImport(reviews, unchanged, len(rows) - len(decided), notes)
+
+
+def _result(
+    study: Study, essay: Essay, shown: Variant, row: ReturnedDecision, spot_check: bool
+) -> Variant:
+    """The variant that a row leaves: the one shown, or its edit, measured again."""
+    if row.decision == "approve" and shown.status != "ok":
+        problems = joined(shown.problems, "space")
+        raise InputError("review-misses-dose", place=row.place, problems=problems)
+    if row.decision != "edit":
+        return shown
+    if spot_check:
+        raise InputError("review-spot-check-edit", place=row.place)
+    edited = measured_variant(study, essay, shown.condition, row.text, "edit")
+    if edited.text == shown.text:
+        raise InputError("review-edit-unchanged", place=row.place)
+    return edited
+
+
+def _subject(review: Review) -> tuple[str, ...]:
+    """What a later answer replaces. Each spot checker's opinion stands by itself."""
+    who = review.reviewer if review.role == "spot-check" else ""
+    return review.role, who, review.essay, review.condition, review.shown_hash
+
+
+def _says(review: Review) -> dict[str, object]:
+    return review.model_dump(
+        include={"decision", "text_hash", "failed_items", "note", "model_labelled"}
+    )
+
+
+def _notes(
+    variants: list[Variant], reviews: list[Review], outdated: list[Variant], changed: int
+) -> list[str]:
+    notes: list[str] = [
+        Message("review-edit-misses", essay=v.essay, condition=v.condition, problems=problems)
+        for v in variants
+        if (problems := joined(v.problems, "space"))
+    ]
+    if changed:
+        notes.append(Message("review-changed", n=changed))
+    if outdated:
+        names = listed((f"{v.essay}, {v.condition}" for v in outdated), 4)
+        notes.append(Message("review-outdated", names=names))
+    rejected = Counter(review.role for review in reviews if review.decision == "reject")
+    if rejected["review"]:
+        notes.append(Message("review-redo"))
+    if rejected["spot-check"]:
+        doubted = (f"{r.essay}, {r.condition}" for r in reviews if r.decision == "reject")
+        notes.append(Message("review-spot-check-rejects", names=listed(doubted, 8)))
+    return notes

@@ -1,0 +1,103 @@
+"""Do every step of a study that needs no person, in order."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from probe_stats.errors import InputError, Stopped
+from probe_stats.llm.ledger import Notify, silent
+from probe_stats.steps.corpus.freeze import PROTOCOL_SIZE, freeze_corpus
+from probe_stats.steps.plan import sample_size
+from probe_stats.steps.rating.export import export_ratings
+from probe_stats.steps.rating.import_ratings import sittings
+from probe_stats.steps.register.register import check_unchanged, register
+from probe_stats.steps.results.analyze import Analysed, analyze
+from probe_stats.steps.review.export import export_review
+from probe_stats.steps.scoring.calling import OnProgress
+from probe_stats.steps.scoring.gate import gate
+from probe_stats.steps.scoring.gate_state import gate_states
+from probe_stats.steps.scoring.score import score
+from probe_stats.steps.variants.measure import pending
+from probe_stats.steps.variants.perturb import Request, make_variants
+from probe_stats.study.folder import Study
+
+
+def run(
+    study: Study,
+    asap: Path | None = None,
+    language: str | None = None,
+    notify: Notify = silent,
+    on_progress: OnProgress | None = None,
+) -> Analysed | None:
+    """The analysis, or None if a person is needed first. `progress` says for what."""
+    if not advance(study, asap, notify, on_progress):
+        return None
+    return analyze(study, language)
+
+
+def advance(
+    study: Study,
+    asap: Path | None = None,
+    notify: Notify = silent,
+    on_progress: OnProgress | None = None,
+) -> bool:
+    """Every step before the analysis. Returns whether the judges have scored."""
+    check_unchanged(study)
+    untried = [g.judge for g in gate_states(study) if g.state in ("not run", "changed")]
+    if asap and untried:
+        for attempt in gate(study, asap, False, untried, notify, on_progress).attempts:
+            notify(f"Gate, {attempt.judge}: {attempt.reason}")
+    if not (study.essays() and _freeze(study, notify)):
+        return False
+    _perturb(study, "A", notify, on_progress)
+    if study.config.rewriter and not pending(study):
+        _perturb(study, "B", notify, on_progress)
+    if form := export_review(study).path:
+        notify(f"Wrote the review page: {form}")
+    states = {gate.state for gate in gate_states(study)}
+    cleared = states and states <= {"passed", "not applicable"}
+    if form or pending(study) or not study.versions() or not cleared:
+        return False
+
+    if (registered := register(study)).is_new:
+        for message in (f"Registered the study: {registered.path}", *registered.notes):
+            notify(message)
+    if (scored := score(study, notify=notify, on_progress=on_progress)).sent:
+        notify(f"Calls answered: {scored.tally.done:,}. Failed: {scored.tally.failed:,}.")
+    issued = any(sitting.purpose == "blind" for sitting in sittings(study))
+    if not issued and not any(rating.purpose == "blind" for rating in study.rating_log):
+        # Too few approved variants for the teachers must not hold up the report.
+        with suppress(Stopped):
+            forms = export_ratings(study).forms
+            notify(f"Wrote {len(forms)} forms for the teachers in {study.forms}")
+    return True
+
+
+def _freeze(study: Study, notify: Notify) -> bool:
+    if study.freeze():
+        return True
+    size = sample_size(study)
+    whole = sum(not essay.flags for essay in study.essays().values())
+    try:
+        frozen = freeze_corpus(study, size if size < PROTOCOL_SIZE and whole >= size else None)
+    except InputError as obstacle:
+        notify(str(obstacle))
+        return False
+    for message in (f"Froze {len(frozen.freeze.essays):,} essays.", *frozen.notes):
+        notify(message)
+    return True
+
+
+def _perturb(study: Study, prompt_set: str, notify: Notify, on_progress: OnProgress | None) -> None:
+    if not pending(study, prompt_set):
+        return
+    result = make_variants(study, Request(prompt_set=prompt_set), notify, on_progress)
+    if result.made:
+        failed = sum(variant.status != "ok" for variant in result.made)
+        notify(f"Variants made, set {prompt_set}: {len(result.made):,}. Failed: {failed:,}.")
+    if result.blocked:
+        notify(result.blocked)
+    if result.unanswered:
+        raise Stopped(
+            f"The server gave no answer for {result.unanswered.total():,} variants "
+            f"({', '.join(result.unanswered)}). Run the command again to ask for them."
+        )

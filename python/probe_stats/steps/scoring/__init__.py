@@ -1,0 +1,1 @@
+"""Validate the judges, and have them score."""

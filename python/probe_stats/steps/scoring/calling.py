@@ -1,0 +1,123 @@
+"""Send a list of slots to their judges: what `score` and `gate` have in common."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from probe_stats.judges.client import Client
+from probe_stats.judges.judge import as_judge
+from probe_stats.judges.local import LocalJudge
+from probe_stats.judges.prompts import Prompt
+from probe_stats.judges.slots import Slot
+from probe_stats.llm import prices
+from probe_stats.llm.fan_out import fan_out
+from probe_stats.llm.ledger import Ledger
+from probe_stats.steps.scoring.scores import unsettled
+from probe_stats.study.calls import Spend, Usage, digest, read_receipts, spend
+from probe_stats.study.config import Config
+from probe_stats.study.folder import Study
+
+_LIKELY_OUTPUT = 100  # tokens for a sentence or two and a score, until a judge has shown its own
+
+
+@dataclass(frozen=True)
+class CallProgress:
+    """Counts of this run's calls; `spent` is the whole study's."""
+
+    finished: int
+    total: int
+    failed: int
+    spent: float
+
+
+OnProgress = Callable[[CallProgress], None]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What one judge's unsent calls would take. `most_cost` is a bound, retries apart."""
+
+    judge: str
+    calls: int
+    input_tokens: int = 0
+    output_tokens: int = 0
+    likely_cost: float = 0
+    most_cost: float = 0
+
+
+@dataclass(frozen=True)
+class DryRun:
+    estimates: list[Estimate]
+    spend: Spend
+    notes: list[str]
+
+
+def estimate(study: Study, prompt: Prompt, slots: Sequence[Slot]) -> DryRun:
+    """For those of the slots that a run would send."""
+    config, receipts, estimates = study.config, read_receipts(study), []
+    for name, its_slots in by_judge(unsettled(config, slots, receipts)).items():
+        judge = as_judge(config.judges[name])
+        if isinstance(judge, LocalJudge):
+            estimates.append(Estimate(name, len(its_slots)))
+            continue
+        seen = [
+            call.usage.output
+            for call in receipts
+            if call.judge == name and call.usage and call.purpose != "preflight"
+        ]
+        output = round(len(its_slots) * (sum(seen) / len(seen) if seen else _LIKELY_OUTPUT))
+        likely_input, most_cost = 0, 0.0
+        for slot in its_slots:
+            messages = slot.messages(judge, prompt)
+            likely_input += prices.likely_input(messages)
+            most_cost += judge.most_cost(judge.request(messages))
+        likely_cost = judge.cost(Usage(input=likely_input, output=output))
+        estimates.append(
+            Estimate(name, len(its_slots), likely_input, output, likely_cost, most_cost)
+        )
+    notes = [w for name in by_judge(slots) for w in as_judge(config.judges[name]).warnings(name)]
+    return DryRun(estimates, spend(study, receipts), notes)
+
+
+def by_judge(slots: Sequence[Slot]) -> dict[str, list[Slot]]:
+    groups: dict[str, list[Slot]] = {}
+    for slot in slots:
+        groups.setdefault(slot.judge, []).append(slot)
+    return groups
+
+
+def connect(
+    study: Study, ledger: Ledger, slots: Sequence[Slot], expected_models: Mapping[str, str]
+) -> dict[str, Client]:
+    """Record the local judges' scores. Have the others answer once, before any slot is paid for."""
+    clients = {}
+    for name, its_slots in by_judge(slots).items():
+        if isinstance(judge := as_judge(study.config.judges[name]), LocalJudge):
+            ledger.record(*judge.calls(study, name, its_slots))
+        else:
+            clients[name] = Client(ledger, name, judge, expected_models.get(name, ""))
+    for client in clients.values():
+        client.preflight()
+    return clients
+
+
+def send(
+    config: Config,
+    ledger: Ledger,
+    clients: Mapping[str, Client],
+    prompt: Prompt,
+    slots: Sequence[Slot],
+    on_progress: OnProgress | None = None,
+) -> None:
+    """Shuffled by the seed, so that a drift in the model over time is not taken for an effect."""
+    queues = by_judge(sorted(slots, key=lambda slot: digest(config.seed, slot.key)))
+    jobs = [
+        (client.judge.concurrency, [partial(s.ask, client, prompt) for s in queues[name]])
+        for name, client in clients.items()
+    ]
+    failed, total = 0, sum(len(queues[name]) for name in clients)
+    with fan_out(ledger, jobs) as calls:
+        for finished, call in enumerate(calls, 1):
+            failed += bool(call.failure)
+            if on_progress:
+                on_progress(CallProgress(finished, total, failed, ledger.spent))

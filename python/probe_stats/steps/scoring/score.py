@@ -1,0 +1,123 @@
+"""Have every judge score every version, sending only what the record lacks."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from probe_stats.errors import InputError, Stopped
+from probe_stats.judges.prompts import study_prompt
+from probe_stats.llm.ledger import Notify, open_ledger, silent
+from probe_stats.messages import Message
+from probe_stats.steps.register.register import check_registration
+from probe_stats.steps.scoring.calling import DryRun, OnProgress, connect, estimate, send
+from probe_stats.steps.scoring.check_judges import check_judges
+from probe_stats.steps.scoring.gate_state import check_gate
+from probe_stats.steps.scoring.scores import (
+    ModelUse,
+    Tally,
+    models_used,
+    plan,
+    tally,
+    unsettled,
+    write_scores,
+)
+from probe_stats.study.calls import Spend, spend
+from probe_stats.study.folder import Study, Version
+
+
+@dataclass(frozen=True)
+class Scored:
+    path: Path
+    sent: int  # slots that this run took on
+    tally: Tally
+    models: list[ModelUse]
+    spend: Spend
+    notes: list[str]
+
+
+def score(
+    study: Study,
+    pilot: bool = False,
+    essays: int | None = None,
+    notify: Notify = silent,
+    on_progress: OnProgress | None = None,
+) -> Scored:
+    """`essays` limits a pilot to so many. The table is written even when the run is stopped."""
+    config = study.config
+    _check_settings(study, pilot, essays)
+    expected_models = {}
+    if not pilot:
+        check_registration(study)
+        expected_models = check_gate(study)
+    versions = _versions(study, approved_only=not pilot, essays=essays)
+    slots = plan(study, pilot, versions)
+    with open_ledger(study, notify) as ledger:
+        pending = unsettled(config, slots, ledger.receipts)
+        try:
+            clients = connect(study, ledger, pending, expected_models)
+            send(config, ledger, clients, study_prompt(study), pending, on_progress)
+        except (Stopped, KeyboardInterrupt):
+            with suppress(InputError):  # a full disk must not hide why the run stopped
+                write_scores(study, slots, ledger.receipts, pilot)
+            raise
+        if not pilot and (waiting := _unreviewed(study, versions)):
+            notify(Message("score-left-out", n=waiting))
+        keys = {slot.key for slot in slots}
+        used = [call for call in ledger.receipts if call.key in keys]
+        counts = tally(config, slots, used)
+        return Scored(
+            path=write_scores(study, slots, used, pilot),
+            sent=len(pending),
+            tally=counts,
+            models=models_used(used, "pilot" if pilot else "score"),
+            spend=spend(study, ledger.receipts),
+            notes=list(_notes(study, counts)),
+        )
+
+
+def _notes(study: Study, counts: Tally) -> Iterator[str]:
+    if counts.failed:
+        yield Message("score-uneven-failures")
+    if any("truncated" in cell.failures for cell in counts.cells):
+        yield Message("call-truncated")
+    if counts.resendable:
+        yield Message("score-resend", n=f"{counts.resendable:,}")
+    if simulated := [name for name, judge in study.config.judges.items() if judge.simulated]:
+        yield Message("score-simulated", judges=simulated)
+
+
+def dry_run(study: Study, pilot: bool = False, essays: int | None = None) -> DryRun:
+    """Needs no key, registration, review or gate, and writes nothing."""
+    _check_settings(study, pilot, essays)
+    slots = plan(study, pilot, _versions(study, approved_only=False, essays=essays))
+    dry = estimate(study, study_prompt(study), slots)
+    if not pilot:
+        if waiting := _unreviewed(study, study.versions()):
+            dry.notes.append(Message("score-included", n=waiting))
+        for check in (check_registration, check_gate):
+            try:
+                check(study)
+            except Stopped as obstacle:
+                dry.notes.append(obstacle.message)
+    return dry
+
+
+def _check_settings(study: Study, pilot: bool, essays: int | None) -> None:
+    check_judges(study.config, required=True)
+    if essays is not None and not pilot:
+        raise InputError("score-limit")
+
+
+def _versions(study: Study, approved_only: bool, essays: int | None) -> list[Version]:
+    if not (versions := study.versions(approved_only)):
+        if _unreviewed(study, versions):
+            raise Stopped("score-none-approved")
+        raise Stopped("score-no-variant")
+    chosen = study.pilot_essays({version.essay.essay for version in versions}, essays)
+    return [version for version in versions if version.essay.essay in chosen]
+
+
+def _unreviewed(study: Study, approved: list[Version]) -> int:
+    usable = study.versions(approved_only=False)
+    return sum(v.variant is not None for v in usable) - sum(v.variant is not None for v in approved)

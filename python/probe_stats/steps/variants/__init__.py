@@ -1,0 +1,1 @@
+"""Make, import and measure the variants."""

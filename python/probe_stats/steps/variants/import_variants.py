@@ -1,0 +1,119 @@
+"""Take variants that were made elsewhere. They are measured and reviewed like any other."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.messages import Message
+from probe_stats.steps.register.register import check_unchanged
+from probe_stats.steps.variants.measure import (
+    automatic_checks,
+    check_conditions,
+    measured_variant,
+    usable,
+)
+from probe_stats.study.config import ORIGINAL
+from probe_stats.study.corpus_files import _ID, _json_lines, tidy_text
+from probe_stats.study.folder import Study
+from probe_stats.study.records import Essay, Variant
+from probe_stats.tables import Column, Table, fold, read_table
+
+_CONDITION = ("condition", "条件", "扰动", "扰动类型", "版本")
+_TEXT = ("text", "variant", "正文", "文本", "扰动文本", "改写", "内容")
+
+
+@dataclass(frozen=True)
+class Imported:
+    wanted: list[tuple[str, str]]  # the essays and conditions that the file names
+    added: list[Variant]
+    unchanged: int
+    empty: int
+    flagged: int  # added and usable, with an automatic check that asks for attention
+
+
+def import_variants(
+    study: Study,
+    path: Path,
+    *,
+    essay: str | None = None,
+    condition: str | None = None,
+    text: str | None = None,
+    sheet: str | None = None,
+    replace: bool = False,
+) -> Imported:
+    """All of the file or none of it. `essay`, `condition` and `text` name its columns."""
+    check_conditions(study)
+    check_unchanged(study)
+    columns = {
+        "essay": Column(("essay", *_ID), given=essay, flag="--essay"),
+        "condition": Column(_CONDITION, given=condition, flag="--condition"),
+        "text": Column(_TEXT, given=text, flag="--text"),
+    }
+    if path.suffix.lower() in (".jsonl", ".ndjson"):
+        table = _json_lines(path, columns)
+    else:
+        table = read_table(path, columns, sheet=sheet)
+    essays, current, good = study.essays(), study.variants(), usable(study)
+    rows = _rows(study, table, essays)
+    seen = {_identity(variant) for variant in study.variant_log if variant.method == "import"}
+    added, empty = [], 0
+    for key, (place, content) in rows.items():
+        if not content:
+            empty += 1
+            continue
+        try:
+            variant = measured_variant(study, essays[key[0]], key[1], content, "import")
+        except InputError as cause:
+            raise InputError("variants-at", place=place, what=cause) from None
+        if key in current and current[key].text == variant.text:
+            continue
+        # The same file again must not undo an edit or a remake that came after it.
+        if key in current and _identity(variant) in seen and not replace:
+            continue
+        if key in good and not replace:
+            raise InputError("variants-has-another", **_where(place, *key))
+        added.append(variant)
+    study.variant_log.append(*added)
+    flagged = sum(
+        not all(check.passed for check in automatic_checks(study, essays[new.essay], new))
+        for new in added
+        if new.status == "ok"
+    )
+    return Imported(list(rows), added, len(rows) - len(added) - empty, empty, flagged)
+
+
+def _where(place: str, essay: str, condition: str) -> dict[str, str]:
+    return {"place": place, "essay": quoted(essay), "condition": condition}
+
+
+def _identity(variant: Variant) -> tuple[str, ...]:
+    return variant.essay, variant.condition, variant.text
+
+
+def _rows(
+    study: Study, table: Table, essays: dict[str, Essay]
+) -> dict[tuple[str, str], tuple[str, str]]:
+    """The place and the text of each essay and condition. Rows of originals are only checked."""
+    known = study.config.conditions
+    names = [*known, *(f"{name}@B" for name in known if not known[name].scripted)]
+    spelt = {fold(name): name for name in names} | dict.fromkeys((ORIGINAL, "原文"), ORIGINAL)
+    rows: dict[tuple[str, str], tuple[str, str]] = {}
+    cells = zip(table.ids("essay"), table.labels("condition"), table.texts("text"), strict=True)
+    for index, (name, label, cell) in enumerate(cells):
+        place, condition, content = table.place(index), spelt.get(fold(label)), tidy_text(cell)
+        if name not in essays:
+            if not essays:
+                raise InputError("perturb-no-essays")
+            essay, examples = quoted(name), listed(list(essays)[:3])
+            raise InputError("variants-no-such-essay", place=place, essay=essay, examples=examples)
+        if condition is None:
+            what = Message("config-no-such-condition", name=quoted(label), known=listed(names, 30))
+            raise InputError("variants-at", place=place, what=what)
+        if condition == ORIGINAL:
+            if content and content != tidy_text(essays[name].text):
+                raise InputError("variants-other-original", place=place, essay=quoted(name))
+            continue
+        first_place, first = rows.setdefault((name, condition), (place, content))
+        if first != content:
+            raise InputError("variants-second", first=first_place, **_where(place, name, condition))
+    return rows

@@ -1,0 +1,235 @@
+"""Make the variants that a study lacks: the scripted ones first, then the rewriter's."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+from probe_stats.errors import InputError
+from probe_stats.forms.checklist import load_checklist
+from probe_stats.judges.client import REWRITER, Client
+from probe_stats.judges.judge import as_judge
+from probe_stats.llm import prices
+from probe_stats.llm.fan_out import fan_out
+from probe_stats.llm.ledger import Ledger, Notify, open_ledger, silent
+from probe_stats.llm.replies import ACTIONS
+from probe_stats.messages import Message, joined, words
+from probe_stats.perturb.task import NoRewrite, Rewriter, Task
+from probe_stats.steps.register.register import check_unchanged
+from probe_stats.steps.scoring.calling import CallProgress, OnProgress
+from probe_stats.steps.scoring.check_judges import check_judges
+from probe_stats.steps.variants.measure import (
+    check_conditions,
+    pending,
+    planned,
+    task_for,
+    variant_record,
+)
+from probe_stats.study.calls import Usage
+from probe_stats.study.folder import Study
+from probe_stats.study.records import Review, Variant, text_hash
+
+_BATCH = 50  # scripted variants to one write
+
+
+@dataclass(frozen=True)
+class Request:
+    """Which variants to make. `essays` keeps to that many, drawn by the seed, for a pilot."""
+
+    conditions: Sequence[str] | None = None
+    prompt_set: str = "A"
+    redo: bool = False
+    essays: int | None = None
+
+
+@dataclass(frozen=True)
+class Forecast:
+    scripted: int
+    rewrites: int
+    likely_cost: float  # of one call for each rewrite
+
+
+@dataclass(frozen=True)
+class Perturbed:
+    wanted: list[tuple[str, str]]  # the essays and conditions asked for, made now or before
+    made: list[Variant]
+    unanswered: Counter[str]  # causes for which the next run will ask again
+    blocked: str  # why the rewriter's variants could not be started
+
+
+@dataclass(frozen=True)
+class _Job:
+    condition: str
+    task: Task
+
+
+class _Unanswered(Exception):
+    """The server gave no answer. That says nothing of the variant, so no failure is recorded."""
+
+
+def forecast(study: Study, request: Request) -> Forecast:
+    _, scripted, rewritten = _jobs(study, request)
+    return Forecast(len(scripted), len(rewritten), _likely_cost(study, request, rewritten))
+
+
+def make_variants(
+    study: Study,
+    request: Request,
+    notify: Notify = silent,
+    on_progress: OnProgress | None = None,
+) -> Perturbed:
+    """Each variant is recorded as it is made, and a recorded reply is never paid for again."""
+    made: list[Variant] = []
+    unanswered: Counter[str] = Counter()
+    failed, blocked = 0, ""
+    with open_ledger(study, notify) as ledger:
+        wanted, scripted, rewritten = _jobs(study, request)
+        client = None
+        if rewritten:
+            _likely_cost(study, request, rewritten)  # a faulty prompt shows before any call
+            try:
+                client = _client(study, ledger)
+            except InputError as cause:
+                blocked = Message("perturb-blocked", n=f"{len(rewritten):,}", cause=cause)
+                rewritten = []
+
+        def finish(result: Variant | _Unanswered) -> None:
+            nonlocal failed
+            if isinstance(result, Variant):
+                made.append(result)
+            else:
+                unanswered[str(result)] += 1
+            failed += not isinstance(result, Variant) or result.status == "failed"
+            if on_progress:
+                finished, total = len(made) + unanswered.total(), len(scripted) + len(rewritten)
+                on_progress(CallProgress(finished, total, failed, ledger.spent))
+
+        for variant in _script(study, scripted):
+            finish(variant)
+        if client:
+            client.preflight()
+            prompt = _prompts(study, request)
+            calls = [partial(_rewrite, study, client, prompt, job) for job in rewritten]
+            with fan_out(ledger, [(client.judge.concurrency, calls)]) as results:
+                for result in results:
+                    finish(result)
+    return Perturbed(wanted, made, unanswered, blocked)
+
+
+def _jobs(study: Study, request: Request) -> tuple[list[tuple[str, str]], list[_Job], list[_Job]]:
+    """In the order of the essays, so that a stop leaves whole essays and not whole conditions."""
+    check_conditions(study)
+    check_unchanged(study)
+    wanted, essays = _wanted(study, request), study.sample()
+    missing = set(pending(study, request.prompt_set, request.conditions, request.redo))
+    history: dict[tuple[str, str], list[Variant]] = defaultdict(list)
+    for variant in study.variant_log:
+        history[variant.essay, variant.condition].append(variant)
+    decisions = study.decisions()
+    scripted: list[_Job] = []
+    rewritten: list[_Job] = []
+    for name, condition in filter(missing.__contains__, wanted):
+        task = task_for(study, essays[name], condition)
+        earlier = [
+            variant
+            for variant in history[name, condition]
+            if variant.original_hash == text_hash(task.original)
+            and variant.details.get("dose", task.condition.settings) == task.condition.settings
+        ]
+        objection = ""
+        if earlier and not task.condition.scripted:
+            review = decisions.get((name, condition, text_hash(earlier[-1].text)))
+            objection = "\n".join(earlier[-1].problems) or _objection(study, review)
+        seed = f"{study.config.seed}/{name}/{condition}/{len(earlier)}"
+        job = _Job(condition, replace(task, seed=seed, earlier=earlier, objection=objection))
+        (scripted if task.condition.scripted else rewritten).append(job)
+    return wanted, scripted, rewritten
+
+
+def _wanted(study: Study, request: Request) -> list[tuple[str, str]]:
+    if not study.sample():
+        raise InputError("perturb-no-essays")
+    if request.prompt_set != "A" and study.freeze() is None:
+        raise InputError("perturb-b-unfrozen")
+    wanted = planned(study, request.prompt_set, request.conditions)
+    if not wanted and request.prompt_set != "A":
+        raise InputError("perturb-b-scripted")
+    drawn = study.pilot_essays({name for name, _ in wanted}, request.essays)
+    return [key for key in wanted if key[0] in drawn]
+
+
+def _objection(study: Study, review: Review | None) -> str:
+    """A rejection in words that the rewriter can act on."""
+    lines: list[str] = [Message("dose-rejected")]
+    if review:
+        criteria = load_checklist(study, study.config.language).criteria
+        missed = [item.label for item in criteria if item.key in review.failed_items]
+        lines += [*(Message("dose-not-met", item=label) for label in missed), review.note]
+    return words(joined(lines, "line"), study.config.language)
+
+
+def _script(study: Study, jobs: list[_Job]) -> Iterator[Variant]:
+    for start in range(0, len(jobs), _BATCH):
+        batch = []
+        for job in jobs[start : start + _BATCH]:
+            draft = job.task.condition.make(job.task)
+            draft = replace(draft, details={"seed": job.task.seed, **draft.details})
+            batch.append(variant_record(job.task, job.condition, draft, "script"))
+        study.variant_log.append(*batch)
+        yield from batch
+
+
+def _client(study: Study, ledger: Ledger) -> Client:
+    if study.config.rewriter is None:
+        raise InputError("perturb-no-rewriter")
+    check_judges(study.config)
+    return Client(ledger, REWRITER, as_judge(study.config.rewriter))
+
+
+def _prompts(study: Study, request: Request) -> Callable[[str], str]:
+    folder = f"rewriting/{request.prompt_set}/{study.config.language}"
+    return cache(lambda name: study.prompt(f"{folder}/{name}.txt"))
+
+
+def _rewrite(
+    study: Study, client: Client, prompt: Callable[[str], str], job: _Job
+) -> Variant | _Unanswered:
+    models: list[str] = []
+
+    def ask(messages: list[dict[str, str]], attempt: int) -> str:
+        answer = client.rewrite(messages, job.task.essay.essay, job.condition, attempt)
+        models.append(answer.model)
+        if answer.failure == "truncated":
+            raise NoRewrite("perturb-cut-short")
+        if answer.failure == "empty" or ACTIONS.get(answer.failure) == "failed":
+            raise NoRewrite("perturb-no-text", cause=answer.failure)
+        if answer.failure:
+            raise _Unanswered(answer.failure)
+        return answer.text
+
+    task = replace(job.task, rewriter=Rewriter(prompt, ask))
+    try:
+        draft = task.condition.make(task)
+    except _Unanswered as cause:
+        return cause
+    draft = replace(draft, details={"model": models[-1], **draft.details})
+    variant = variant_record(task, job.condition, draft, "rewriter")
+    study.variant_log.append(variant)
+    return variant
+
+
+def _likely_cost(study: Study, request: Request, jobs: list[_Job]) -> float:
+    """Write each first request without sending it."""
+    price = study.config.rewriter.price if study.config.rewriter else None
+    prompt, costs = _prompts(study, request), []
+
+    def count(task: Task, messages: list[dict[str, str]], _attempt: int) -> str:
+        essay = prices.likely_input([{"role": "assistant", "content": task.original}])
+        output = round(essay * task.condition.length_ratio)
+        costs.append(prices.cost(Usage(input=prices.likely_input(messages), output=output), price))
+        raise NoRewrite
+
+    for job in jobs:
+        counter = Rewriter(prompt, partial(count, job.task))
+        job.task.condition.make(replace(job.task, rewriter=counter))
+    return sum(costs)

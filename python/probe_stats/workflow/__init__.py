@@ -1,1 +1,0 @@
-"""One module per step of a study. Joins the layers below; prints nothing."""

@@ -1,0 +1,255 @@
+import json
+import math
+from itertools import count
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from joblib import parallel_config
+from scipy.stats import binom
+
+from probe_stats.analyses.pilot_power import pilot_power
+from probe_stats.analyses.power import power
+from probe_stats.errors import InputError
+from probe_stats.stats.power import analytic, pilot
+from probe_stats.stats.power.pilot import PilotContrast, simulate_power
+from probe_stats.study.calls import Call, call_log
+from support import invoke
+from support.designs import simulated_scores
+from support.scoring import ready_study
+
+QUIET = Path(__file__).parents[2] / "cases" / "inference" / "quiet-pilot.csv"
+QUICK = ["--simulations", 2, "--sizes", "10,20", "--jobs", 1]
+
+
+def as_json(*flags, status=0):
+    return json.loads(invoke("power", *flags, "--format", "json", status=status).stdout)
+
+
+def contrast(differences):
+    before = np.random.default_rng(1).normal(40, 6, len(differences)).round()
+    return PilotContrast(
+        "a", "expand", before, np.array(differences, float), 1, np.ones(len(before))
+    )
+
+
+@pytest.fixture
+def table():
+    """Six essays whose differences have the SD 2 in `noisy`, 1 in `calm` and 0 in `still`."""
+    pattern = np.array([-2, -1, 0, 0, 1, 2]) / math.sqrt(2)
+    before = np.array([30, 35, 40, 44, 47, 52])
+    wide = {"original": before, "calm": before + pattern, "noisy": before + 2 * pattern + 5}
+    frame = pd.DataFrame({**wide, "still": before + 1}).rename_axis("essay").reset_index()
+    return frame.melt("essay", var_name="condition", value_name="score")
+
+
+def test_the_protocols_hundred_essays_have_half_the_power_it_hopes_for():
+    result = as_json("--effect", 0.2, "--sd", 1, "--n", 100)
+    assert (round(result["power"], 3), result["n_required"]) == (0.508, 199)
+    assert result["check"] == "agree"
+    assert "0.75" in result["notes"][0]
+
+
+def test_holm_is_allowed_for_at_its_strictest_step():
+    assert power(0.2, 1, 100, comparisons=5).n_required == 296
+
+
+def test_a_correlation_turns_the_scores_sd_into_that_of_the_differences():
+    result = power(0.2, 1, 100, correlation=0.75)
+    assert result.sd_difference == pytest.approx(math.sqrt(0.5))
+    assert (result.power, result.check) == (pytest.approx(0.8, abs=0.001), "agree")
+
+
+@settings(max_examples=8)
+@given(
+    st.sampled_from([0, 0.001, -0.2, 0.7, 3, 80]),
+    st.sampled_from([2, 3, 30, 5_000, 1_000_000]),
+    st.sampled_from([1, 5, 100]),
+    st.sampled_from([0.5, 0.8, 0.99]),
+)
+def test_the_engines_agree_and_the_detectable_effect_has_the_target_power(
+    effect, n, family, target
+):
+    rule = {"comparisons": family, "target_power": target}
+    result = power(effect, 1, n, **rule)
+    assert result.check == "agree", result.notes
+    at_limit = analytic.paired_power(result.detectable_effect, 1, n, **rule)
+    assert at_limit.power == pytest.approx(target)
+
+
+def test_a_wrong_python_power_is_caught_by_r(monkeypatch):
+    right = analytic.t_power
+    monkeypatch.setattr(analytic, "t_power", lambda size, n, level: right(size, n, 2 * level))
+    assert as_json(status=3)["check"] == "disagree"
+
+
+def test_a_size_too_small_for_the_exact_test_is_pointed_out():
+    assert "fewer than 6 essays" in power(5, 1, 100).notes[0]  # 2 / 2**6 is under 0.05
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--sd", 0], "SD must be above 0"),
+        (["--sd", "nan"], "SD must be above 0"),
+        (["--effect", "inf"], "effect must be a number"),
+        (["--n", 1], "from 2 to"),
+        (["--correlation", 1], "below 1"),
+        (["--alpha", 5], "such as 0.05"),
+        (["--target-power", 80], "such as 0.8"),
+        (["--simulations", 5], "needs --pilot"),
+        (["--pilot", "x.csv", "--sd", 1], "cannot go with"),
+        (["--pilot", "x.csv", "--sizes", "10-20"], "such as 50,100,200"),
+        (["--pilot", "x.csv", "--sizes", "99999"], "5,000"),
+    ],
+)
+def test_bad_settings_are_named(flags, message):
+    assert message in invoke("power", *flags, status=2).stderr
+
+
+def test_the_noisiest_contrast_of_a_pilot_sets_the_size(table):
+    result = pilot_power(table, human_sd=2, comparisons=1, sizes=[10], simulations=1)
+    rows = result.contrasts.set_index("condition")
+    assert rows["sd_difference"].to_dict() == pytest.approx({"calm": 0.5, "noisy": 1, "still": 0})
+    assert (result.n_required, result.unit) == (pytest.approx(199, abs=1), "human SD")
+    assert rows.loc["noisy", "n_required_cautious"] > 199
+    assert list(result.curve["condition"]) == ["noisy"]
+
+
+def test_without_a_human_sd_the_effect_must_be_given_in_points(table):
+    with pytest.raises(InputError, match="--human-sd"):
+        pilot_power(table)
+    result = pilot_power(table, 0.4, sizes=[10], simulations=1, every_contrast=True)
+    assert (result.unit, result.comparisons, len(result.curve)) == ("points", 3, 3)
+
+
+def test_a_pilot_of_four_essays_is_refused(table):
+    with pytest.raises(InputError, match="no spread"):
+        pilot_power(table[table["essay"] < 4], 1)
+
+
+def moved_by(differences, grid=1, repeats=1, judge="a"):
+    before = grid * (np.arange(len(differences)) % 4 + 2)
+    wide = pd.DataFrame({"original": before, "expand": before + differences})
+    calls = wide.reset_index(names="essay").melt("essay", var_name="condition", value_name="score")
+    return pd.concat(calls.assign(judge=judge, repeat=repeat) for repeat in range(repeats))
+
+
+def test_a_quiet_judge_is_not_promised_a_fraction_of_a_point():
+    result = pilot_power(QUIET, 0.17, 25, sizes=[25], simulations=400)
+    # The chance that six essays gain a point. The judge's stray moves take a little from it.
+    most = binom.sf(5, 25, 0.17)
+    assert most - 0.05 < result.power <= most
+    assert result.curve["power_low"][0] < most < result.curve["power_high"][0] + 0.05
+    assert 46 <= result.n_required <= 75
+    assert (result.check, "steps of 1 " in result.notes[0]) == ("agree", True)
+
+
+@pytest.mark.parametrize(("grid", "repeats"), [(1, 1), (1, 3), (5, 1), (0.5, 3)])
+def test_a_judge_that_never_moves_needs_six_essays_to_move(grid, repeats):
+    scores = moved_by(np.zeros(30), grid, repeats)
+    result = pilot_power(scores, 0.17 * grid, 25, sizes=[10], simulations=1)
+    assert result.power == pytest.approx(binom.sf(5, 25, 0.17))
+    assert binom.sf(5, 45, 0.17) < 0.8 < binom.sf(5, 46, 0.17)
+    assert (result.n_required, result.check) == (46, "agree")
+    assert result.contrasts["n_required_cautious"][0] > 46
+    assert "No essay moved" in result.notes[1]
+
+
+def test_a_judge_that_seldom_moves_but_jumps_has_its_jump_for_a_step():
+    result = pilot_power(moved_by([3, -3, 4, -2] + [0] * 56), 0.5, sizes=[10], simulations=1)
+    assert result.contrasts["step"][0] == 3
+
+
+@settings(max_examples=10)
+@given(
+    st.lists(st.sampled_from([0, 0, 0, 1, -1, 4]), min_size=5, max_size=30),
+    st.sampled_from([0, 0.01, -0.17, 0.5, 1, 3.3]),
+    st.sampled_from([4, 12, 100]),
+)
+def test_a_planted_effect_has_its_size_in_whole_points_and_r_agrees(differences, effect, n):
+    low, chance = contrast(differences).stepped().planted(effect)
+    assert (low == low.round()).all()
+    assert (low + chance).mean() == pytest.approx(abs(effect))
+    result = pilot_power(moved_by(differences), effect, n, sizes=[10], simulations=1)
+    assert result.check == "agree", result.notes
+
+
+@pytest.mark.parametrize("provider", ["teacher", "baseline", None])
+def test_a_teacher_or_the_classical_scorer_does_not_set_the_size(provider, tmp_path):
+    other = moved_by([-6, 6] * 15, judge="王").assign(provider=provider or "qwen")
+    scores = pd.concat([moved_by(np.zeros(30)).assign(provider="qwen"), other])
+    scores.to_csv(tmp_path / "pilot.csv", index=False)
+    flags = [] if provider else ["--teachers", "王"]
+    result = as_json("--pilot", tmp_path / "pilot.csv", "--effect", 0.17, *QUICK, *flags)
+    assert (result["n_required"], result["curve"][0]["judge"]) == (46, "a")
+    assert result["contrasts"][1]["n_required"] > 5_000
+    assert pilot_power(other, 0.17, sizes=[10], simulations=1).n_required > 5_000
+
+
+def test_simulated_power_matches_an_exact_calculation():
+    # Half of the essays gain a point: the exact test rejects once six essays of twelve move.
+    found = simulate_power(contrast([0] * 20), 0.5, 12, 0.05, 200)
+    assert found.power_low < binom.sf(5, 12, 0.5) < found.power_high
+    assert found.n_failed == 0
+
+
+def test_a_failed_fit_is_neither_detected_nor_missed(monkeypatch):
+    real, turns = pilot.fit_contrast, count()
+    monkeypatch.setattr(
+        pilot, "fit_contrast", lambda *d: {"error": "stuck"} if next(turns) % 2 else real(*d)
+    )
+    found = simulate_power(contrast(range(8)), 50, 12, 0.05, 10)
+    assert (found.power, found.n_failed) == (1, 5)
+
+
+def test_a_study_that_loses_its_pairs_counts_as_failed():
+    found = simulate_power(contrast([1, 2, *[np.nan] * 400]), 1, 2, 0.05, 5)
+    assert found.n_failed == 5
+    assert math.isnan(found.power)
+
+
+def test_the_result_does_not_depend_on_the_workers():
+    arguments = (contrast(range(8)), 1.5, 12, 0.05, 30)
+    with parallel_config("loky", n_jobs=2):
+        fanned_out = simulate_power(*arguments)
+    assert fanned_out == simulate_power(*arguments)
+    assert 0 < fanned_out.power < 1
+
+
+def test_each_size_is_costed_and_labels_stay_text_in_the_figure(table, tmp_path):
+    table = table.replace("noisy", "<b>$错别字$").assign(cost=0.01, provider="simulated")
+    table.to_csv(tmp_path / "pilot.csv", index=False, encoding="utf-8-sig")
+    flags = ["--pilot", tmp_path / "pilot.csv", "--effect", 1, *QUICK, "--out", tmp_path]
+    assert invoke("power", *flags).stdout.startswith("SIMULATED")
+    assert "SIMULATED" in (tmp_path / "power_curve.svg").read_text(encoding="utf-8")
+    curve = pd.read_csv(tmp_path / "power_curve.csv")
+    assert list(curve["calls"]) == [40, 80]
+    assert list(curve["cost"]) == pytest.approx([0.4, 0.8])
+    assert (
+        "<b>$错别字$, judge" in ElementTree.parse(tmp_path / "power_curve.svg").getroot().itertext()
+    )
+
+
+def test_a_study_gives_its_pilot_its_human_sd_and_its_costs(tmp_path, monkeypatch):
+    study = ready_study(tmp_path / "我的 研究", {}, essays=12, conditions=2)
+    monkeypatch.chdir(study.root)
+    before = as_json()
+    assert (before["n"], before["comparisons"], before["curve"]) == (12, 2, [])
+    assert "no pilot yet" in before["notes"][0]
+
+    study.results.mkdir(exist_ok=True)
+    scores = simulated_scores(1, 8, {"expand": 1}, judges=1).assign(cost=0.5)
+    scores.to_csv(study.results / "pilot_scores.csv", index=False)
+    rewrite = {"purpose": "rewrite", "judge": "rewriter", "provider": "qwen", "outcome": "ok"}
+    call_log(study).append(Call(id="1", key="1", essay="ID-0001", cost=8, **rewrite))
+    result = as_json(*QUICK)
+    assert (result["human_sd"], result["currency"]) == (6, "CNY")
+    assert [point["cost"] for point in result["curve"]] == [10 * (6 * 0.5 + 8), 20 * 11]
+    assert 'lacks "typos"' in result["notes"][-2]
+    assert "192.00 CNY left" in result["notes"][-1]
+    assert as_json("--sd", 1)["n_required"] == 199
