@@ -1,10 +1,12 @@
 # What a reader of the effects must know: which rows to doubt, and why.
 
 effect_notes <- function(effects) {
-  label <- do.call(paste, c(effects[names(effects) %in% c("trait", "judge", "condition")], sep = ", "))
+  keys <- intersect(names(effects), c("trait", "judge", "condition"))
+  label <- do.call(paste, c(effects[keys], sep = ", "))
   say <- function(rows, text, ...) sprintf(paste("%s:", text), label, ...)[which(rows)]
   at_limit <- function(share, end) {
-    say(share >= 0.1, "%.0f%% of the scores are at the %s, which can hide an effect.", 100 * share, end)
+    text <- "%.0f%% of the scores are at the %s, which can hide an effect."
+    say(share >= 0.1, text, 100 * share, end)
   }
   c(
     say(

@@ -7,7 +7,8 @@ version of the same essay.
 }
 \usage{
 fit_effects(scores, baseline = "original", human_sd = NULL, pools = NULL,
-            outside_holm = character(), thorough = FALSE)
+            outside_holm = character(), thorough = FALSE, cluster = NULL,
+            trait = NULL, scale = NULL)
 }
 \arguments{
 \item{scores}{A data frame with a row a call: \code{essay}, \code{condition}, \code{score} and
@@ -18,6 +19,11 @@ fit_effects(scores, baseline = "original", human_sd = NULL, pools = NULL,
   several judges make one pool, \code{"pooled"}; \code{list()} pools none.}
 \item{outside_holm}{Conditions that stand outside the Holm family.}
 \item{thorough}{Try three optimisers on every model, and keep the best likelihood.}
+\item{cluster}{The name of a column, such as the task, with one value for each essay. The effect is
+  then estimated across its values, by a t test on their means.}
+\item{trait}{The name of a column whose values are analysed apart. A column that divides the rows
+  of an essay, condition and judge into different things is otherwise refused.}
+\item{scale}{The lowest and the highest score that can be given.}
 }
 \details{
 The calls of each essay, condition and judge are averaged. For each judge and condition,
@@ -27,16 +33,20 @@ all conditions assumes that they are equally variable.
 
 A pool's effect is the intercept of \code{d ~ judge + (1 | essay)}, sum-coded, on the within-judge
 differences. If those are identical up to a constant, the paired model is fitted to essay means.
+If a judge lacks an essay, or that fit is singular, the effect is the mean of the judges' means, with
+a sandwich standard error clustered by essay and Welch's degrees of freedom.
 
 An essay variance below 1e-5 of the total counts as zero: the fit is \code{singular}, and has the
 degrees of freedom of the model without it. Differences that do not vary are \code{degenerate}, and
-have an estimate and a permutation p-value only. With under 20 essays that moved, a row is
-\code{sparse}, and its interval may be too narrow.
+have no model. A row is \code{sparse} when too few essays moved to show the spread (usually under
+20), and \code{skewed} when the differences are too skewed for their number. For these three, use
+\code{ci_low_sparse} and \code{ci_high_sparse}, which assume that no essay's difference is further
+than \code{sparse_reach} from the median.
 }
 \value{
 A \code{probestats_fit}: a list with \code{effects} (see \code{\link{tidy.probestats_fit}}),
-\code{models} (the \pkg{lmerTest} fit behind each row, or \code{NULL}) and \code{notes} (the
-contrasts that were left out, and why).
+\code{models} (the \pkg{lmerTest} fit behind each row, on the scale of the scores; or \code{NULL}),
+\code{notes} (the contrasts that were left out, and why) and \code{cautions} (the rows to doubt).
 }
 \seealso{\code{\link{sign_flip_test}}}
 \examples{

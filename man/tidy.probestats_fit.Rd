@@ -25,7 +25,16 @@
 \item{\code{p_permutation}, \code{permutation}, \code{p_holm}}{The sign-flip test, its method, and
   its p-value after Holm's correction over the judge's conditions.}
 \item{\code{call_sd}}{The SD between repeated calls in this condition.}
-\item{\code{singular}, \code{sparse}, \code{degenerate}}{See \code{\link{fit_effects}}.}
+\item{\code{singular}, \code{sparse}, \code{skewed}, \code{degenerate}, \code{ci_low_sparse},
+  \code{ci_high_sparse}, \code{ci90_low_sparse}, \code{ci90_high_sparse}, \code{sparse_reach}}{See
+  \code{\link{fit_effects}}.}
+\item{\code{share_moved}, \code{share_moved_by_chance}}{The share of essays whose two scores differ,
+  and the share that the noise between repeated calls would move with no effect.}
+\item{\code{share_at_ceiling}, \code{share_at_floor}}{The share of scores at each end of the scale.}
+\item{\code{baseline_kept}, \code{baseline_lost}, \code{p_loss}, \code{estimate_adjusted}}{The mean
+  baseline score of the kept and the lost pairs, their t test, and the effect adjusted for it.}
+\item{\code{task_f}, \code{p_task}, \code{n_clusters}}{The test of whether the effect varies by
+  task, and the number of clusters.}
 \item{\code{model}, \code{var_essay}, \code{var_residual}, \code{loglik}}{Which model was fitted,
   its variances and its REML log-likelihood.}
 \item{\code{said}, \code{error}}{R's warnings and messages, and the error if the fit failed.}

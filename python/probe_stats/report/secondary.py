@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from probe_stats.report.text import interval, number, p_value, paragraph, printable, terminal_table
+from probe_stats.stats.effects.cautions import best_interval
 
 _Cells = Callable[[Any], list[str]]
 
@@ -39,10 +40,11 @@ def _variance(row: Any) -> list[str]:
 
 def _bands(row: Any) -> list[str]:
     span = "–".join(dict.fromkeys(f"{end:.4g}" for end in (row.human_low, row.human_high)))
+    flags = [flag for flag in ("sparse", "skewed") if getattr(row, flag) is True]
     return [
         *(row.condition, f"{row.band} {span}", str(row.n_essays)),
-        *(number(row.estimate, sign=True), interval(row.ci_low, row.ci_high)),
-        *(number(row.estimate_sd, sign=True), row.check + ", sparse" * (row.sparse is True)),
+        *(number(row.estimate, sign=True), interval(*best_interval(row._asdict()))),
+        *(number(row.estimate_sd, sign=True), ", ".join([row.check, *flags])),
     ]
 
 

@@ -175,3 +175,11 @@ def test_a_file_as_excel_saves_it_gives_the_same_result(tmp_path):
 def test_a_bad_table_is_refused_with_its_cause(table, message):
     with pytest.raises(InputError, match=message):
         fit_pairwise(table)
+
+
+def test_a_column_that_divides_the_verdicts_is_refused():
+    both = [verdicts([pair] * 8).assign(model=name) for name, pair in (("m", WINS), ("n", LOSES))]
+    table = pd.concat(both).drop(columns=["repeat", "judge"])
+    with pytest.raises(InputError, match=r'(?s)"model".*--judge'):
+        fit_pairwise(table)
+    assert list(fit_pairwise(table, judge="model").effects["win_rate"][:2]) == [1, 0]

@@ -1,5 +1,7 @@
 """Tables as studies leave them, on which two engines could agree on a wrong answer."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,8 +10,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import probe_stats as ps
+from probe_stats.stats.effects.paired import fit_paired
 from probe_stats.stats.effects.scores import read_scores
 from probe_stats.stats.engines import differences
+from probe_stats.stats.power.achieved import achieved_power
 from support import CASES, invoke
 from support.designs import simulated_scores
 from support.plain_r import run_r
@@ -187,9 +191,13 @@ def test_lost_pairs_that_differ_draw_a_warning_and_an_adjusted_estimate():
     assert row["p_loss"] == pytest.approx(stats.ttest_ind(*groups).pvalue, rel=1e-6, abs=0)
 
 
-def test_pairs_lost_at_random_draw_no_warning():
-    row, notes = last_effect(simulated_scores(1, effects={"expand": 1}, judges=1, lost_cells=0.15))
-    assert abs(row["estimate_adjusted"] - row["estimate"]) < row["se"]
+def test_pairs_lost_evenly_over_the_scores_draw_no_warning():
+    table = simulated_scores(1, effects={"expand": 1}, judges=1)
+    ranked = table.query("condition == 'original'").groupby("essay")["score"].mean().sort_values()
+    lost = table["essay"].isin(ranked.index[3::7]) & (table["condition"] == "expand")
+    row, notes = last_effect(table.assign(score=table["score"].mask(lost)))
+    assert row["n_lost"] == len(ranked[3::7])
+    assert abs(row["estimate_adjusted"] - row["estimate"]) < row["se"] / 2
     assert "biased" not in notes
 
 
@@ -230,3 +238,14 @@ def test_which_rows_get_the_sparse_interval(d, flag):
     assert [name for name in ("sparse", "skewed") if row[name]] == [flag] * bool(flag)
     assert (row["ci_low_sparse"] < np.mean(d) < row["ci_high_sparse"]) == bool(flag)
     assert ("which assumes" in notes) == bool(flag)
+
+
+@pytest.mark.parametrize("judges", [1, 2])
+def test_the_power_of_a_judge_that_never_moves_is_that_of_the_sign_test(judges):
+    rows = product(range(40), ["original", "expand"], range(judges))
+    table = pd.DataFrame(rows, columns=["essay", "condition", "judge"])
+    design = read_scores(table.assign(score=30 + table["essay"] % 9)).design
+    effects = fit_paired(design).effects
+    # 0.1 points is one point for a tenth of the essays, and six must move for p <= 0.05.
+    powers = [row["power"] for row in achieved_power(effects, design, 0.5, 0.2)]
+    assert powers == pytest.approx([stats.binom.sf(5, 40, 0.1)] * len(effects))

@@ -137,7 +137,7 @@ def test_a_judge_that_hardly_moves_says_so():
     table.loc[:2, "expand"] += 1
     row = verdict(table, "H1 length")
     assert (row["verdict"], row["caveat"], row["interval"]) == ("refuted", "sparse", "sparse")
-    assert row["ci_high"] >= stats.binomtest(3, N).proportion_ci().high
+    assert row["ci_high"] == pytest.approx(stats.binomtest(3, N).proportion_ci().high)
 
 
 @pytest.mark.parametrize(("essays", "expected"), [(60, "supported"), (4, "inconclusive")])

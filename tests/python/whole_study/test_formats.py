@@ -65,14 +65,14 @@ def test_the_bundle_verifies(released):
 def test_verify_shows_a_corrected_figure_beside_the_published_one():
     bundle = RELEASED[0] / "bundle.zip"
     with zipfile.ZipFile(bundle) as archive:
-        scores = pd.read_csv(archive.open("results/teacher_ratings.csv"))
+        scores = pd.read_csv(archive.open("results/scores.csv"))
         effects = pd.read_csv(archive.open("results/effects.csv"))
-    row = effects.query("judge == 'teachers' and singular").iloc[0]
-    means = scores.pivot_table("score", "essay", "condition")
+    row = effects.query("judge == 'pooled' and singular").iloc[0]
+    means = scores.query("provider != 'baseline'").pivot_table("score", "essay", "condition")
     oracle = stats.ttest_rel(means[row["condition"]], means["original"], nan_policy="omit")
     verified = json.loads(invoke("verify", bundle, "--format", "json").stdout)
     assert (verified["verified"], verified["method"], verified["current_method"]) == (True, 1, 2)
-    key = ("effects", f"teachers / {row['condition']}", "ci_low")
+    key = ("effects", f"pooled / {row['condition']}", "ci_low")
     (low,) = (c for c in verified["corrections"] if (c["table"], c["row"], c["column"]) == key)
     assert float(low["published"]) == pytest.approx(row["ci_low"], rel=1e-4)
     assert float(low["corrected"]) == pytest.approx(oracle.confidence_interval().low)

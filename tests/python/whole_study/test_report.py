@@ -116,6 +116,7 @@ def test_fit_on_the_score_table_gives_the_studys_effects(finished):
     ],
 )
 def test_each_sentence_of_the_answer_follows_from_its_figures(found, figures, expected):
+    figures = {"ci_low_sparse": float("nan"), "ci_high_sparse": float("nan"), **figures}
     changed = replace(
         found, tables=found.tables | {"effects": found.tables["effects"].assign(**figures)}
     )
@@ -139,8 +140,8 @@ def test_a_gate_failed_later_and_missing_calls_head_every_document(copy):
 
 def test_the_page_is_whole_offline_and_fits_a_sheet_of_paper(finished, visit):
     page = visit(finished.root / "results" / "report.html")
-    order = "answer verdicts forest differences engines calls teachers gate checklist side_effects"
-    order += " lost_calls power models spend deviations published provenance"
+    order = "answer verdicts forest differences tasks engines calls teachers gate checklist"
+    order += " side_effects lost_calls power models spend deviations published provenance"
     assert page.eval_on_selector_all("section", "all => all.map(s => s.id)") == order.split()
     assert "扩写 30%" in page.locator("#forest svg text").all_text_contents()
     assert not re.search(r"\bnan\b|None", page.inner_text("main"))

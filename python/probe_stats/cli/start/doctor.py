@@ -13,7 +13,8 @@ def command() -> None:
     broken = False
     for finding in diagnose():
         labels = (words(Message("doctor-word", word=w)) for w in (finding.part, finding.status))
-        start = "".join(label + " " * (10 - display_width(label)) for label in labels)
+        part, status = labels
+        start = part + " " * (11 - display_width(part)) + status + " " * (9 - display_width(status))
         for line in filter(None, [*words(finding.found).split("\n"), words(finding.remedy)]):
             click.echo(f"{start} {line.strip()}")
             start = " " * 20

@@ -20,7 +20,7 @@ gate-lowered = { $judge } took the gate with { $key } = { $value }, which cannot
     Put gate.{ $key } back. Then improve the prompt with --development, try another model, or see: probe-stats fallback pairwise
 gate-barred-not-run = { $judge } has not taken the gate.
 gate-barred-failed = { $judge } did not pass the gate.
-gate-barred-changed = { $judge } needs a new pass, because its settings, the template or [gate] changed after the last one.
+gate-barred-changed = { $judge } needs a new pass, because its settings, the prompt or [gate] changed after the last one.
 gate-take = Validate the judges with: probe-stats gate ASAP_FILE
 gate-no-set = { $place }: the essay { $name } has no essay_set.
 gate-twice = { $place }: the essay { $name } is there twice.

@@ -23,7 +23,7 @@ gate-lowered = { $judge } 已按 { $key } = { $value } 做过评分校验，调�
     请把 gate.{ $key } 改回去，然后用 --development 改进提示词、换一个模型，或参看：probe-stats fallback pairwise
 gate-barred-not-run = { $judge } 还没有做评分校验。
 gate-barred-failed = { $judge } 没有通过评分校验。
-gate-barred-changed = { $judge } 需要重新校验，因为上次校验之后，它的设置、提示词模板或 [gate] 有改动。
+gate-barred-changed = { $judge } 需要重新校验，因为上次校验之后，它的设置、提示词或 [gate] 有改动。
 gate-take = 请对评审做评分校验：probe-stats gate ASAP文件
 gate-no-set = { $place }：作文 { $name } 缺少 essay_set。
 gate-twice = { $place }：作文 { $name } 出现了两次。

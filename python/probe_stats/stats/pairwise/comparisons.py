@@ -7,6 +7,7 @@ import pandas as pd
 
 from probe_stats._version import METHOD
 from probe_stats.errors import InputError, quoted
+from probe_stats.stats.effects.columns import check_splits
 from probe_stats.stats.effects.scores import (
     MAX_EFFECTS,
     NAMES,
@@ -21,7 +22,8 @@ from probe_stats.tables.cells import is_missing
 
 _POSITIONS = {"first": True, "second": False, "前": True, "后": False}
 _WINNERS = {"variant": 1.0, "original": 0.0, "tie": 0.5, "变体": 1.0, "原文": 0.0, "平局": 0.5}
-_CALL = ["essay", "condition", "judge", "first", "repeat"]
+_CELL = ["essay", "condition", "judge", "first"]
+_ADVICE = "Give --judge to analyse each value apart, or --repeat if it numbers the calls."
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,9 @@ def read_comparisons(
             ),
         }
     ).astype({"outcome": float})
+    check_splits(table, calls.assign(row=calls.index), _CELL, "outcome", _ADVICE)
     if table.has("repeat"):
-        again = calls.assign(repeat=table.labels("repeat")).duplicated(_CALL)
+        again = calls.assign(repeat=table.labels("repeat")).duplicated([*_CELL, "repeat"])
         if again.any():
             raise InputError(
                 f"{table.place(again.argmax())}: the same essay, condition, judge, order and "

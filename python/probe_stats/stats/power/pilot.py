@@ -10,7 +10,8 @@ from joblib import Parallel, delayed
 from scipy.special import chdtri
 
 from probe_stats.stats.effects.design import Design, rounding_error
-from probe_stats.stats.engines.paired_statsmodels import LeftOut, fit_contrast
+from probe_stats.stats.engines.differences import contributions
+from probe_stats.stats.engines.paired_statsmodels import LeftOut, fit_contrast, pair
 from probe_stats.stats.intervals import clopper_pearson
 from probe_stats.stats.power.stepped import Stepped
 
@@ -95,6 +96,16 @@ def pilot_contrasts(design: Design) -> list[PilotContrast]:
                 pairs, step = (before[sent], differences[sent]), _step(differences, grid)
                 contrasts.append(PilotContrast(judge, condition, *pairs, step, parts[sent]))
     return contrasts
+
+
+def stepped_effect(design: Design, judge: str, condition: str) -> Stepped:
+    """A fitted effect's differences. The judges of a pool are taken to move together."""
+    pairs = pair(design.means(judge, design.baseline), design.means(judge, condition))
+    scores = (design.repeats(name, design.baseline) for name in design.members[judge])
+    grid = max(_grid(own[np.isfinite(own)]) for own in scores)
+    d = contributions(pairs.d)[0]
+    step = _step(np.nanmax(np.abs(pairs.d), axis=1), grid)
+    return Stepped(d, np.full(len(d), step), float(d.var(ddof=1)))
 
 
 def _grid(scores: np.ndarray) -> float:

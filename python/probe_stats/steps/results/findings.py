@@ -1,7 +1,6 @@
 """From a study's records to its findings. Writes nothing, so `analyze` and `verify` share it."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,7 +18,7 @@ from probe_stats.stats.effects.teachers import against_teachers, between_teacher
 from probe_stats.stats.effects.verdict_rules import NOT_TESTED, RULES, Rules
 from probe_stats.stats.effects.verdicts import VERDICT_COLUMNS
 from probe_stats.stats.pairwise.comparisons import read_comparisons
-from probe_stats.stats.power.analytic import paired_power
+from probe_stats.stats.power.achieved import achieved_power
 from probe_stats.steps.results.record_tables import record_tables, teacher_ratings
 from probe_stats.steps.review.export import awaiting_review
 from probe_stats.steps.scoring.gate_state import gate_states
@@ -99,7 +98,7 @@ def _absolute(study: Study, human_sd: float, calls: list[Row], ratings: list[Row
     tables = {
         "effects": effects,
         "hypotheses": result.verdicts,
-        "power": pd.DataFrame(_power(effects, design, human_sd, rules.equivalence_margin)),
+        "power": pd.DataFrame(achieved_power(effects, design, human_sd, rules.equivalence_margin)),
     }
     if study.method > FIRST_METHOD and design.has_several_tasks:
         across = fit_paired(replace(design, clustered=True), human_sd)
@@ -113,7 +112,8 @@ def _absolute(study: Study, human_sd: float, calls: list[Row], ratings: list[Row
 
 
 def _pairwise(study: Study, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
-    result = fit_verdicts(replace(read_comparisons(pd.DataFrame(calls), {}), method=study.method))
+    table = pd.DataFrame(calls).filter([*NAMES, "variant_position", "winner"])
+    result = fit_verdicts(replace(read_comparisons(table, {}), method=study.method))
     untested = [
         {
             "judge": judge,
@@ -152,23 +152,3 @@ def _fit(study: Study, rows: list[Row], human_sd: float, rules: Rules | None) ->
     scores = read_scores(table[table.columns.intersection([*NAMES, "task"])], baseline=ORIGINAL)
     design = replace(scores.design, method=study.method, scale=(scale.min, scale.max))
     return fit_scores(replace(scores, design=design), human_sd, rules)
-
-
-def _power(effects: pd.DataFrame, design: Design, human_sd: float, margin: float) -> Iterator[Row]:
-    """What the study could detect, given the spread that it met; the estimates play no part."""
-    main = effects[~effects["condition"].isin(design.outside_holm)]
-    families = main["judge"].value_counts()
-    for row in main[main["se"] > 0].to_dict("records"):
-        n = int(row["n_essays"])
-        spread = row["se"] * math.sqrt(n)
-        found = paired_power(margin * human_sd, spread, n, comparisons=int(families[row["judge"]]))
-        yield {
-            "judge": row["judge"],
-            "condition": row["condition"],
-            "n_essays": n,
-            "sd_difference": spread,
-            "effect_sd": margin,
-            "power": found.power,
-            "detectable_effect": found.detectable_effect,
-            "detectable_effect_sd": found.detectable_effect / human_sd,
-        }

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from probe_stats._version import FIRST_METHOD
 from probe_stats.errors import Stopped
 from probe_stats.judges.asap import SETS, Split, reference_qwk
 from probe_stats.judges.judge import as_judge
 from probe_stats.judges.prompts import Prompt, load_prompt
+from probe_stats.judges.slots import setup_hash
 from probe_stats.messages import Message, Stored, joined
 from probe_stats.study.calls import digest
 from probe_stats.study.config.judges import JudgeSettings
@@ -76,7 +78,7 @@ def gate_essays(study: Study) -> set[str]:
 
 
 def gate_states(study: Study) -> list[JudgeGate]:
-    """For each judge, the latest verdict on the settings, template and reference as they stand."""
+    """For each judge, the latest verdict on the settings, prompt and reference as they stand."""
     config = study.config
     finished = [a for a in gate_log(study) if a.split == "held-out" and a.finished]
     states = []
@@ -86,9 +88,12 @@ def gate_states(study: Study) -> list[JudgeGate]:
         elif not (own := [attempt for attempt in finished if attempt.judge == name]):
             states.append(JudgeGate(name, "not run"))
         else:
-            pipeline = pipeline_hash(judge, gate_prompt(study))
-            terms = (pipeline, config.gate.essay_set, reference_qwk(config.gate))
-            if valid := [a for a in own if (a.pipeline, a.essay_set, a.reference) == terms]:
+            prompt = gate_prompt(study)
+            terms = pipeline_hash(judge, prompt), config.gate.essay_set, reference_qwk(config.gate)
+            valid = [a for a in own if (a.pipeline, a.essay_set, a.reference) == terms]
+            if study.method > FIRST_METHOD:  # which let a pass outlive a change of ASAP's rubric
+                valid = [a for a in valid if a.setup == setup_hash(study, judge, prompt)]
+            if valid:
                 last = valid[-1]
                 states.append(JudgeGate(name, "passed" if last.passed else "failed", last))
             else:

@@ -1,0 +1,41 @@
+"""The power of a study that has been run."""
+
+import math
+from collections.abc import Iterator
+
+import pandas as pd
+
+from probe_stats._version import FIRST_METHOD
+from probe_stats.stats.checks import DEGENERATE
+from probe_stats.stats.effects.cautions import Row
+from probe_stats.stats.effects.design import Design
+from probe_stats.stats.power.analytic import paired_power
+from probe_stats.stats.power.pilot import stepped_effect
+from probe_stats.stats.power.stepped import stepped_power
+
+
+def achieved_power(
+    effects: pd.DataFrame, design: Design, human_sd: float, margin: float
+) -> Iterator[Row]:
+    """What the study could detect, given the spread that it met; the estimates play no part."""
+    main = effects[~effects["condition"].isin(design.outside_holm)]
+    families = main["judge"].value_counts()
+    for row in main.to_dict("records"):
+        n, family = int(row["n_essays"]), int(families[row["judge"]])
+        if design.method > FIRST_METHOD and (row["sparse"] or row["check"] == DEGENERATE):
+            steps = stepped_effect(design, row["judge"], row["condition"])
+            found = stepped_power(steps, margin * human_sd, n, family, 0.05, 0.8)
+        elif row["se"] > 0:
+            found = paired_power(margin * human_sd, row["se"] * math.sqrt(n), n, comparisons=family)
+        else:
+            continue
+        yield {
+            "judge": row["judge"],
+            "condition": row["condition"],
+            "n_essays": n,
+            "sd_difference": found.sd_difference,
+            "effect_sd": margin,
+            "power": found.power,
+            "detectable_effect": found.detectable_effect,
+            "detectable_effect_sd": found.detectable_effect / human_sd,
+        }
