@@ -1,9 +1,9 @@
 """The registration in words, as Markdown, in the study's language."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from probe_stats.messages import words
 from probe_stats.report.text import markdown_text
 from probe_stats.stats.effects.verdict_rules import RULES
 from probe_stats.stats.power.analytic import paired_power
@@ -41,19 +41,10 @@ RULES_ZH = {
         "在同一批作文上，估计值不超过 A 的效应的 {robustness_tolerance:.0%}",
     ),
 }
-_SOURCES_ZH = {
-    r"human_sd in study.toml": "study.toml 中的 human_sd",
-    r"the corpus's scores of (\d+) essays": r"语料中 \1 篇作文的人工分",
-    r"the teachers' mean reference scores of (\d+) essays": r"教师给 \1 篇作文的参考分均值",
-    r"model-labelled reference scores of (\d+) essays": r"模型给 \1 篇作文标注的参考分",
-}
 
 
 def sd_source(source: str, language: str) -> str:
-    """A freeze's `human_sd_source`, which is recorded in English, in a document's language."""
-    for english, chinese in _SOURCES_ZH.items() if language == "zh" else ():
-        source = re.sub(english, chinese, source)
-    return source
+    return words(source, language)
 
 
 def preregistration(

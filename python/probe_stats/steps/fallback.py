@@ -11,6 +11,7 @@ import tomlkit
 
 from probe_stats.errors import InputError, Stopped, listed, quoted
 from probe_stats.judges.asap import SETS, Split, draw, read_asap
+from probe_stats.messages import Message
 from probe_stats.steps.corpus.import_essays import import_corpus
 from probe_stats.steps.earlier import set_results_aside
 from probe_stats.steps.init import init, starter_settings
@@ -21,6 +22,7 @@ from probe_stats.study.calls import spend
 from probe_stats.study.config import parse_config
 from probe_stats.study.folder import Study
 from probe_stats.study.records import Deviation
+from probe_stats.study.registration import setting_change
 from probe_stats.tables import read_text, write_file
 
 _BUDGET_REPEATS = 2
@@ -39,9 +41,13 @@ def to_pairwise(study: Study, reason: str | None = None) -> FellBack:
     """Fallback B: judges compare each variant with its original, and need no gate."""
     if study.config.scoring == "pairwise":
         raise Stopped("The study compares pairs already.")
-    states = ", ".join(f"{gate.judge} {gate.state}" for gate in gate_states(study))
-    reason = reason or f"Fallback B of the protocol. The gate: {states or 'no judge yet'}."
-    changes = ['scoring: "absolute" → "pairwise"']
+    states = [
+        Message("record-gate-state", judge=g.judge, state=g.state) for g in gate_states(study)
+    ]
+    reason = reason or Message(
+        "record-reason-pairwise", states=states or Message("record-gate-none")
+    )
+    changes = [setting_change("scoring", "absolute", "pairwise")]
     return _amend(study, "pairwise", reason, changes, lambda toml: toml.update(scoring="pairwise"))
 
 
@@ -62,12 +68,12 @@ def to_budget(study: Study, keep: str | None = None, reason: str | None = None) 
         for name in dropped:
             del toml["judges"][name]
 
-    reason = reason or (
-        f"The protocol's budget fallback, with {spent.total:.2f} of {spent.cap:g} "
-        f"{spent.currency} spent."
-    )
-    changes = [f"judges.{name}: removed" for name in dropped]
-    changes += [f"repeats: {config.repeats} → {repeats}"] * (repeats != config.repeats)
+    money = {"spent": f"{spent.total:.2f}", "cap": f"{spent.cap:g}", "currency": spent.currency}
+    reason = reason or Message("record-reason-budget", **money)
+    changes = [setting_change("repeats", config.repeats, repeats)] * (repeats != config.repeats)
+    changes[:0] = [
+        Message("record-change-item", name=f"judges.{j}", how="removed") for j in dropped
+    ]
     result = _amend(study, "budget", reason, changes, cut)
     result.notes.append(f"{keep} goes on. Calls already made stay on record.")
     if spent.total <= spent.cap / 2:
@@ -131,10 +137,10 @@ def to_english(
         "development": config.gate.development,
     }
     drawn = {e.essay for split, size in sizes.items() for e in draw(gate_set, split, size)}
-    reason = reason or "Fallback A of the protocol: no scored Chinese corpus could be had."
-    changes = [
-        f"main study: ASAP set {number}, in English",
-        f"Chinese study: {FALLBACK_SIZE} essays scored by teachers",
+    reason = reason or Message("record-reason-english")
+    changes: list[str] = [
+        Message("record-change-english", set=number),
+        Message("record-change-chinese", n=FALLBACK_SIZE),
     ]
 
     root.parent.mkdir(parents=True, exist_ok=True)

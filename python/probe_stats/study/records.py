@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from probe_stats.messages import Stored
 from probe_stats.study.config.section import Scale
 from probe_stats.study.log import Record
+from probe_stats.study.sentences import Change, Reason, SdSource
 
 UNKNOWN: Final = "unknown"  # a scale or rubric that was not recorded, and cannot be worked out
 Unknown = Literal["unknown"]
@@ -78,7 +79,7 @@ class Freeze(Record):
 
     essays: list[str]
     human_sd: float
-    human_sd_source: str
+    human_sd_source: SdSource
     seed: int
     scale: Scale | None = None  # the study's scale when the SD was fixed
     reference_scores: dict[str, float] = {}  # teachers' means, which replace the corpus's scores
@@ -160,5 +161,5 @@ class Deviation(Record):
     """deviations.jsonl: a departure from the registration or the protocol."""
 
     kind: str  # "amendment", "fallback-english", "fallback-pairwise", "fallback-budget"
-    reason: str
-    changes: list[str] = []
+    reason: Reason
+    changes: list[Change] = []

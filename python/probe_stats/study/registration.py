@@ -14,12 +14,14 @@ from pydantic import BaseModel, Field
 
 from probe_stats._version import FIRST_METHOD
 from probe_stats.errors import listed
+from probe_stats.messages import Message
 from probe_stats.study.config import Config
 from probe_stats.study.config.judges import OPERATIONAL
 from probe_stats.study.config.registry import JUDGES
 from probe_stats.study.folder import Study
 from probe_stats.study.log import Record
 from probe_stats.study.records import Essay, text_hash
+from probe_stats.study.sentences import Change, Reason, SdSource
 from probe_stats.tables import read_text
 
 FILE = "registration.json"
@@ -64,12 +66,22 @@ class Registration(Record):
     design: Design
     version: str  # of probe-stats
     method: int = FIRST_METHOD  # the first release did not write it
-    reason: str = ""  # why it was amended
-    changes: list[str] = []
-    human_sd_source: str
+    reason: Reason = ""  # why it was amended
+    changes: list[Change] = []
+    human_sd_source: SdSource
     pilot_overlap: list[str] = []
     calls_before: int = 0  # scoring calls, the pilot's apart, on record when it was made
     data_files: dict[str, str] = {}  # hashes of the release's own lists; reported, not enforced
+
+    @property
+    def changes_rules(self) -> bool:
+        """Whether this amendment changed a decision rule, or the human SD that it is stated in."""
+        return any(
+            change.code == "record-change-human-sd"
+            or change.values.get("key", "").startswith("hypotheses.")
+            for change in self.changes
+            if isinstance(change, Message)
+        )
 
 
 class Registrations(BaseModel):
@@ -113,19 +125,24 @@ def changes_since(registration: Registration, study: Study) -> list[str]:
     keys = dict.fromkeys([*then.settings, *_settings(study.config, exclude_defaults=True)])
     gone = then.idle_settings - now.settings.keys()  # with a judge that was removed
     changes = [
-        f"{key}: {_shown(then.settings.get(key))} → {_shown(now.settings.get(key))}"
+        setting_change(key, then.settings.get(key), now.settings.get(key))
         for key in keys
         if then.settings.get(key) != now.settings.get(key) and key not in gone
     ]
     if then.human_sd != now.human_sd:
-        changes.append(f"human SD: {_shown(then.human_sd)} → {_shown(now.human_sd)}")
-    for what, names in _differences(then.essays, now.essays):
-        changes.append(f"essays {what}: {listed(names, 6)}")
-    for what, names in _differences(then.files, now.files):
-        changes.extend(f"{name}: {what}" for name in names)
+        old, new = _shown(then.human_sd), _shown(now.human_sd)
+        changes.append(Message("record-change-human-sd", old=old, new=new))
+    for how, names in _differences(then.essays, now.essays):
+        changes.append(Message("record-change-essays", how=how, names=listed(names, 6)))
+    for how, names in _differences(then.files, now.files):
+        changes.extend(Message("record-change-item", name=name, how=how) for name in names)
     if then.digest != registration.digest:
-        changes.append(f"{FILE}: edited, so that it no longer has its recorded hash")
+        changes.append(Message("record-change-edited"))
     return changes
+
+
+def setting_change(key: str, old: object, new: object) -> str:
+    return Message("record-change-setting", key=key, old=_shown(old), new=_shown(new))
 
 
 def renamed(then: Design, now: Design) -> list[tuple[str, str]]:
@@ -189,4 +206,4 @@ def _differences(then: dict[str, str], now: dict[str, str]) -> list[tuple[str, l
 
 
 def _shown(value: object) -> str:
-    return "unset" if value is None else json.dumps(value, ensure_ascii=False)
+    return Message("record-value-unset") if value is None else json.dumps(value, ensure_ascii=False)

@@ -201,7 +201,7 @@ def test_in_a_dose_series_the_claims_go_to_the_protocols_dose():
 def test_rules_amended_after_scoring_are_not_called_preregistered(found):
     def lead(change, calls):
         first = found.registrations[0]
-        second = first.model_copy(update={"changes": [change], "calls_before": calls})
+        second = first.model_validate({**dict(first), "changes": [change], "calls_before": calls})
         amended = replace(found, registrations=[first, second])
         return verdicts(amended, words.Words(found.config, "en")).lead[0]
 

@@ -212,9 +212,7 @@ def verdicts(found: Findings, say: Words) -> Section:
     if any(row["interval"] == "sparse" for row in rows):
         notes.insert(0, say("answer.sparse_interval"))
     amended = found.registrations[0].calls_before or any(
-        registration.calls_before and change.startswith(("hypotheses.", "human SD"))
-        for registration in found.registrations
-        for change in registration.changes
+        r.calls_before and r.changes_rules for r in found.registrations
     )
     lead = [say("verdicts.amended" if amended else "verdicts.registered"), say("verdicts.lead")]
     return Section("verdicts", [say("page.space").join(lead)], grids=[grid], notes=notes)

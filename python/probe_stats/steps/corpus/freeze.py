@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 
 from probe_stats.errors import InputError, Stopped, listed
+from probe_stats.messages import Message, code_of
 from probe_stats.steps.earlier import human_changes, sentences
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.config.section import Scale
@@ -16,7 +17,7 @@ from probe_stats.study.sampling import stratified_order
 
 PROTOCOL_SIZE = 100
 _FEWEST_LEVELS = 10
-_FROM_SETTINGS, _FROM_CORPUS = "human_sd in study.toml", "the corpus's scores"
+_FROM_SETTINGS = "record-sd-setting"
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def _scale_of_setting(study: Study, freeze: Freeze | None) -> Scale | None:
     """The scale for which study.toml's human_sd was set, if it is not as wide as today's."""
     config = study.config
     seen = [(r.design.settings.get("human_sd"), r.scale) for r in study.history.registered()]
-    if freeze and freeze.scale and freeze.human_sd_source == _FROM_SETTINGS:
+    if freeze and freeze.scale and code_of(freeze.human_sd_source) == _FROM_SETTINGS:
         seen.append((freeze.human_sd, freeze.scale))
     first = config.scale
     for human_sd, scale in reversed(seen):
@@ -177,13 +178,12 @@ def human_sd_of(
     """The SD in points of the study's scale, and where it comes from."""
     scale = study.config.scale
     if study.config.human_sd is not None:
-        return study.config.human_sd, _FROM_SETTINGS
+        return study.config.human_sd, Message(_FROM_SETTINGS)
     scores = [score for essay in sample if (score := essay.human_score_on(scale)) is not None]
     if len(references) >= _needed(len(sample)):
         scores = list(references.values())
-        source = f"the teachers' mean reference scores of {len(scores)} essays"
-        if any(r.model_labelled for r in study.rating_log if r.purpose == "reference"):
-            source = f"model-labelled reference scores of {len(scores)} essays"
+        by_model = any(r.model_labelled for r in study.rating_log if r.purpose == "reference")
+        source = "record-sd-model-labelled" if by_model else "record-sd-teachers"
     elif unknown := [essay.essay for essay in sample if essay.score_scale == UNKNOWN]:
         raise InputError(
             f"The human scores of {listed(unknown, 5)} were imported around a change of `scale`, "
@@ -194,7 +194,7 @@ def human_sd_of(
         raise _no_sd(f"{len(scores)} of the {len(sample)} essays have a human score", len(sample))
     else:
         _check_levels(study, sample)
-        source = f"{_FROM_CORPUS} of {len(scores)} essays"
+        source = "record-sd-corpus"
     if not all(scale.min <= score <= scale.max for score in scores):
         raise InputError(
             f"The human scores run from {min(scores):g} to {max(scores):g}, outside the study's "
@@ -203,7 +203,7 @@ def human_sd_of(
         )
     if min(scores) == max(scores):
         raise _no_sd("every essay of the sample has the same score", len(sample))
-    return stdev(scores), source
+    return stdev(scores), Message(source, n=len(scores))
 
 
 def human_sd_holds(study: Study, freeze: Freeze) -> bool:
@@ -216,9 +216,9 @@ def human_sd_holds(study: Study, freeze: Freeze) -> bool:
     # Later ratings leave a frozen mean alone, but it must be one that this text once had.
     if freeze.reference_scores and not freeze.reference_scores.items() <= {*_running_means(study)}:
         return False
-    if config.human_sd is not None or freeze.human_sd_source == _FROM_SETTINGS:
+    if config.human_sd is not None or code_of(freeze.human_sd_source) == _FROM_SETTINGS:
         return config.human_sd == freeze.human_sd
-    if not freeze.human_sd_source.startswith(_FROM_CORPUS):
+    if code_of(freeze.human_sd_source) != "record-sd-corpus":
         return True
     given = (essay.human_score_on(config.scale) for essay in study.sample().values())
     scores = [score for score in given if score is not None]

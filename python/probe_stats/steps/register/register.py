@@ -5,6 +5,7 @@ from pathlib import Path
 
 from probe_stats._version import METHOD, __version__
 from probe_stats.errors import InputError, Stopped, listed, quoted
+from probe_stats.messages import code_of
 from probe_stats.report.preregistration import preregistration
 from probe_stats.steps.corpus.freeze import check_human_sd
 from probe_stats.steps.earlier import set_results_aside
@@ -102,7 +103,8 @@ def register(study: Study, amend: str | None = None, kind: str = "amendment") ->
     deviation = None
     if amend is not None:
         # First, so that a kill in between cannot leave a change without its deviation.
-        deviation = Deviation(kind=kind, reason=amend.strip(), changes=changes)
+        reason = amend if code_of(amend) else amend.strip()
+        deviation = Deviation(kind=kind, reason=reason, changes=changes)
         study.deviation_log.append(deviation)
     is_new = bool(changes) or not history
     if is_new:

@@ -10,6 +10,7 @@ from probe_stats._version import FIRST_METHOD
 from probe_stats.analyses.fit import FitResult, fit_scores
 from probe_stats.analyses.fit_pairwise import fit_verdicts
 from probe_stats.errors import InputError, Stopped
+from probe_stats.messages import code_of
 from probe_stats.report.study.findings import TABLES, Findings
 from probe_stats.stats.effects.design import Design
 from probe_stats.stats.effects.paired import fit_paired
@@ -61,7 +62,8 @@ def find(study: Study, receipts: Sequence[Receipt]) -> tuple[Findings, list[Row]
     sources = sorted({essay.source for essay in study.sample().values()} - {""})
     model_made = {
         "essays": any(MODEL_WRITTEN in source.lower() for source in sources),
-        "reference": any(MODEL_LABELLED in s.lower() for s in (freeze.human_sd_source, *sources)),
+        "reference": code_of(freeze.human_sd_source) == "record-sd-model-labelled"
+        or any(MODEL_LABELLED in source.lower() for source in sources),
         "reviews": any(review.model_labelled for review in study.decisions().values()),
         "ratings": any(row["model_labelled"] for row in ratings),
     }

@@ -1,0 +1,19 @@
+# Never reword these: study/sentences.py reads old records by them, and `verify` compares them.
+record-sd-setting = human_sd in study.toml
+record-sd-corpus = the corpus's scores of { $n } essays
+record-sd-teachers = the teachers' mean reference scores of { $n } essays
+record-sd-model-labelled = model-labelled reference scores of { $n } essays
+record-reason-english = Fallback A of the protocol: no scored Chinese corpus could be had.
+record-reason-pairwise = Fallback B of the protocol. The gate: { $states }.
+record-reason-budget = The protocol's budget fallback, with { $spent } of { $cap } { $currency } spent.
+record-gate-state = { $judge } { $state }
+record-gate-none = no judge yet
+record-change-human-sd = human SD: { $old } → { $new }
+record-change-essays = essays { $how }: { $names }
+record-change-setting = { $key }: { $old } → { $new }
+record-change-item = { $name }: { $how }
+record-change-edited = registration.json: edited, so that it no longer has its recorded hash
+record-change-english = main study: ASAP set { $set }, in English
+record-change-chinese = Chinese study: { $n } essays scored by teachers
+record-value-unset = unset
+record-value-more = { $shown } and { $more } more
