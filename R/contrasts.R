@@ -62,9 +62,11 @@ fit_contrast <- function(before, pairs, settings) {
 allow_for_shape <- function(model, pairs, step) {
   sparse <- is_sparse(pairs$d, 10 * pairs$noise)
   thin <- sparse || isTRUE(model[["degenerate"]])
-  skewed <- !thin && !pairs$clustered && is_skewed(pairs$d)
+  skew <- if (!thin) skewness(pairs$units)
+  # Cochran's rule: the t interval needs more than 25 x skewness^2 essays.
+  skewed <- !thin && !pairs$clustered && nrow(pairs$d) < 25 * skew^2
   c(
-    list(sparse = sparse, skewed = skewed),
+    list(sparse = sparse, skewed = skewed, skewness = skew),
     if (thin || skewed) sparse_interval(pairs$units, step, model[["se"]], model[["df"]])
   )
 }

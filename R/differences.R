@@ -56,11 +56,10 @@ is_sparse <- function(d, noise) {
   few(d) || any(vapply(small, function(j) few(d[!is.na(d[, j]), j, drop = FALSE]), NA))
 }
 
-# Cochran's rule: the t interval needs more than 25 x skewness^2 essays.
-is_skewed <- function(d) {
+skewness <- function(d) {
   values <- contributions(d)
   moment <- function(power) mean((values - mean(values))^power)
-  nrow(d) * moment(2)^3 < 25 * moment(3)^2
+  moment(3) / moment(2)^1.5
 }
 
 # The 95% and 90% intervals that allow for one more essay, as far out as `sparse_reach`. Each end

@@ -12,7 +12,7 @@ empty_effect <- c(
   sapply(c(
     "ci_low_sparse", "ci_high_sparse", "ci90_low_sparse", "ci90_high_sparse", "sparse_reach",
     "share_moved", "share_moved_by_chance", "share_at_ceiling", "share_at_floor",
-    "estimate_adjusted", "baseline_kept", "baseline_lost", "p_loss", "task_f", "p_task"
+    "estimate_adjusted", "baseline_kept", "baseline_lost", "p_loss", "task_f", "p_task", "skewness"
   ), function(name) NA_real_, simplify = FALSE)
 )
 

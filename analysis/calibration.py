@@ -13,6 +13,7 @@ import importlib.util
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 HERE = Path(__file__).resolve().parent
@@ -21,7 +22,7 @@ LOWEST, HIGHEST, LARGEST_SIZE = 0.935, 0.965, 0.06
 
 
 def outcome(cell: dict) -> str:
-    coverage, size = cell["coverage"], cell["size"]
+    coverage, size = cell["coverage"], np.fmax(cell["size"], cell.get("size_equivalence", np.nan))
     too_wide = coverage > HIGHEST and not cell["conservative"]
     if not (coverage < LOWEST or too_wide or size > LARGEST_SIZE):
         return "holds"

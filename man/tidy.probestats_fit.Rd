@@ -25,7 +25,7 @@
 \item{\code{p_permutation}, \code{permutation}, \code{p_holm}}{The sign-flip test, its method, and
   its p-value after Holm's correction over the judge's conditions.}
 \item{\code{call_sd}}{The SD between repeated calls in this condition.}
-\item{\code{singular}, \code{sparse}, \code{skewed}, \code{degenerate}, \code{ci_low_sparse},
+\item{\code{singular}, \code{sparse}, \code{skewed}, \code{skewness}, \code{degenerate}, \code{ci_low_sparse},
   \code{ci_high_sparse}, \code{ci90_low_sparse}, \code{ci90_high_sparse}, \code{sparse_reach}}{See
   \code{\link{fit_effects}}.}
 \item{\code{share_moved}, \code{share_moved_by_chance}}{The share of essays whose two scores differ,

@@ -15,7 +15,7 @@ import pandas as pd
 
 import probe_stats as ps
 from probe_stats.stats.checks import ZERO_VARIANCE_SHARE
-from probe_stats.stats.effects.cautions import best_interval, has_sparse_interval
+from probe_stats.stats.effects.cautions import best_interval, has_sparse_interval, hidden_by_skew
 from probe_stats.stats.engines import diagnostics, differences
 from probe_stats.stats.engines.paired_statsmodels import (
     LeftOut,
@@ -133,7 +133,8 @@ def fast_fit(before: np.ndarray, after: np.ndarray, step: float, task: np.ndarra
         if both < ZERO_VARIANCE_SHARE * (a + b) / 2:  # singular: the two-sample t test
             row |= {"se": np.sqrt((a + b) / len(pairs.d)), "df": 2 * len(pairs.d) - 2}
             row["ci_low"], row["ci_high"] = t_interval(row["estimate"], row["se"], row["df"])
-    absent = dict.fromkeys(("se", "df", "ci_low", "ci_high"), np.nan)
+    absent = dict.fromkeys(("se", "df", "ci_low", "ci_high", "skewness"), np.nan)
+    row |= {"n_essays": len(pairs.d), "n_clusters": np.nan if task is None else len(pairs.units)}
     return absent | row | allow_for_shape(row, pairs, step) | {"pairs": pairs}
 
 
@@ -156,6 +157,7 @@ def summary(interval: str, name: str, rows: list[dict], truth: float) -> dict:
             (row["ci90_low_sparse"], row["ci90_high_sparse"])
             if has_sparse_interval(row)
             else t_interval(row["estimate"], row["se"], row["df"], 0.9)
+            + np.array(hidden_by_skew(row))
             for row in rows
         ]
     )

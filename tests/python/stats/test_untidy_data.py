@@ -249,3 +249,15 @@ def test_the_power_of_a_judge_that_never_moves_is_that_of_the_sign_test(judges):
     # 0.1 points is one point for a tenth of the essays, and six must move for p <= 0.05.
     powers = [row["power"] for row in achieved_power(effects, design, 0.5, 0.2)]
     assert powers == pytest.approx([stats.binom.sf(5, 40, 0.1)] * len(effects))
+
+
+@pytest.mark.parametrize(("room", "verdict"), [(0.05, "inconclusive"), (0.5, "supported")])
+def test_skewed_differences_near_the_margin_do_not_prove_equivalence(room, verdict):
+    d = stats.gamma(4).ppf((np.arange(60) + 0.5) / 60) - 4
+    table = pd.DataFrame({"essay": range(60), "original": 30.0 + np.arange(60) % 17})
+    high = stats.ttest_1samp(d, 0).confidence_interval(0.9).high
+    rules = ps.Rules(equivalence_margin=high + room * stats.sem(d))
+    result = ps.fit(table.assign(x=table["original"] + d), wide=True, human_sd=1, verdicts=rules)
+    row = result.verdicts.query("claim == 'equivalence'").iloc[0]
+    assert result.effects["skewness"][0] == pytest.approx(stats.skew(d))
+    assert (row["verdict"], row["check"], row["ci_high"]) == (verdict, "agree", pytest.approx(high))

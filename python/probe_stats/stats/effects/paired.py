@@ -22,7 +22,7 @@ _SPARSE = ("ci_low_sparse", "ci_high_sparse", "ci90_low_sparse", "ci90_high_spar
 _RESTING = (*_SPARSE, "estimate_adjusted")
 _DIAGNOSTICS = (
     *("sparse_reach", "share_moved_by_chance", "share_at_ceiling", "share_at_floor"),
-    *("baseline_kept", "baseline_lost", "p_loss", "n_clusters", "task_f", "p_task"),
+    *("baseline_kept", "baseline_lost", "p_loss", "n_clusters", "task_f", "p_task", "skewness"),
 )
 EFFECT_COLUMNS = [
     *("judge", "condition", "n_essays", *_INTERVAL, "p_value", "p_permutation", "p_holm"),

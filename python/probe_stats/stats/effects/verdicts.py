@@ -270,9 +270,12 @@ class _Claims:
                     [sorted(w * x for x in cautions.hidden_by_limit(p, engine)) for w, p in parts],
                     0,
                 )
+                skewed = np.add((low, high), cautions.hidden_by_skew(effect, engine))
                 if decide(engine, estimate, low + below, high + above)[0] != verdict:
                     verdict, row["caveat"] = INCONCLUSIVE, limit
                     row["reason"] = f"scores at the {limit} can hide an effect"
+                elif level < 0.95 and decide(engine, estimate, *skewed)[0] != verdict:
+                    verdict, row["caveat"] = INCONCLUSIVE, "skewed"
                 elif share >= cautions.HEAVY_AT_LIMIT:
                     row["caveat"] = limit
                 row["verdict" + engine] = verdict

@@ -66,11 +66,10 @@ def is_sparse(d: np.ndarray, noise: float) -> bool:
     return few(d) or any(few(part) for part in own if 2 * len(part) < len(d))
 
 
-def is_skewed(d: np.ndarray) -> bool:
-    """Cochran's rule: the t interval needs more than 25 × skewness² essays."""
+def skewness(d: np.ndarray) -> float:
     values = contributions(d)[0]
     centred = values - values.mean()
-    return bool(len(d) * np.mean(centred**2) ** 3 < 25 * np.mean(centred**3) ** 2)
+    return float(np.mean(centred**3) / np.mean(centred**2) ** 1.5)
 
 
 def sparse_interval(d: np.ndarray, step: float, se: float, df: float) -> Row:

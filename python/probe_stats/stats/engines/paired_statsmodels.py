@@ -134,10 +134,13 @@ def allow_for_shape(model: Row, pairs: Pairs, step: float) -> Row:
     """The flags `sparse` and `skewed`, and the interval to use if one of them is set."""
     sparse = differences.is_sparse(pairs.d, 10 * pairs.noise)
     degenerate = model.get("degenerate", False)
-    skewed = not (sparse or degenerate) and pairs.units is pairs.d
-    flags = {"sparse": sparse, "skewed": skewed and differences.is_skewed(pairs.d)}
-    if not (degenerate or any(flags.values())):
-        return flags
+    flags: Row = {"sparse": sparse, "skewed": False}
+    if not (sparse or degenerate):
+        flags["skewness"] = skewness = differences.skewness(pairs.units)
+        # Cochran's rule: the t interval needs more than 25 × skewness² essays.
+        flags["skewed"] = pairs.units is pairs.d and len(pairs.d) < 25 * skewness**2
+        if not flags["skewed"]:
+            return flags
     se, df = (model.get(name, math.nan) for name in ("se", "df"))
     return flags | differences.sparse_interval(pairs.units, step, se, df)
 
