@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from probe_stats.arguments import typed
 from probe_stats.errors import InputError, quoted
 from probe_stats.report.agreement import agreement_text
 from probe_stats.report.text import json_text
@@ -47,6 +48,7 @@ class AgreementResult(Agreement):
         return "\n".join([agreement_text(self, self.human_qwk, self.gate, self.check), *self.notes])
 
 
+@typed
 def agreement(
     table: Source,
     *,
@@ -57,7 +59,7 @@ def agreement(
     reference: float | None = None,
     seed: int = 1,
     sheet: str | None = None,
-    essay: str | Sequence[str] = (),
+    essay: str | Sequence[str] | None = (),
     where: Mapping[str, object] | None = None,
 ) -> AgreementResult:
     """How well the `machine` column agrees with the `human` column, a row an essay.

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from probe_stats.analyses.audit_table import read_model
+from probe_stats.arguments import typed
 from probe_stats.errors import InputError
 from probe_stats.report.audit import audit_text
 from probe_stats.report.text import json_text, paragraph
@@ -56,6 +57,7 @@ class AuditResult(Findings):
             write_file(folder / "diagnostics.svg", svg_text(self.plot()))
 
 
+@typed
 def audit(
     data_or_rds: "pd.DataFrame | str | os.PathLike[str]",
     formula: str | None = None,

@@ -1,17 +1,15 @@
 """`fit`: a table of scores in, dual-engine effects out."""
 
 import math
-import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from probe_stats.analyses.result import Result, worst_check
+from probe_stats.arguments import typed
 from probe_stats.errors import InputError, quoted
-from probe_stats.report.text import json_text
-from probe_stats.stats.checks import DISAGREE
 from probe_stats.stats.effects.notes import effect_notes
 from probe_stats.stats.effects.paired import fit_paired
 from probe_stats.stats.effects.replicate import Refit, script_and_data
@@ -20,7 +18,6 @@ from probe_stats.stats.effects.verdict_rules import Rules
 from probe_stats.stats.effects.verdicts import decide_verdicts, thresholds_by_condition
 from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.provenance import provenance
-from probe_stats.tables import write_file, write_frame
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,8 +26,8 @@ if TYPE_CHECKING:
 SIMULATED = "SIMULATED SCORES, not findings about a real model"
 
 
-@dataclass(frozen=True, repr=False)
-class FitResult:
+@dataclass(frozen=True, eq=False, repr=False)
+class FitResult(Result):
     """The effects, and every quantity on which the engines were compared.
 
     `secondary` has a table for each secondary analysis that was asked for, and `posterior` the
@@ -38,26 +35,14 @@ class FitResult:
     """
 
     effects: pd.DataFrame
-    checks: pd.DataFrame
     verdicts: pd.DataFrame | None
     secondary: dict[str, pd.DataFrame]
-    notes: list[str]
     r_warnings: list[str]
-    provenance: dict[str, Any]
     baseline: str
     human_sd: float | None
     simulated: list[str]  # the judges whose scores are simulated
-    _refits: list[Refit] = field(compare=False)
-    posterior: "Dataset | None" = field(default=None, compare=False)
-
-    @property
-    def disagree(self) -> bool:
-        """Whether the engines disagree on any row of any table."""
-        return any(
-            (table["check"] == DISAGREE).any()
-            for table in self._tables().values()
-            if "check" in table
-        )
+    _refits: list[Refit]
+    posterior: "Dataset | None" = None
 
     def plot(self) -> "Figure":
         from probe_stats.report.effects import trait_with_judge
@@ -66,44 +51,34 @@ class FitResult:
         title = SIMULATED if self.simulated else ""
         return forest_plot(trait_with_judge(self.effects), self.human_sd, title)
 
-    def to_json(self) -> str:
-        return json_text({**self._tables(), "notes": self.notes, "provenance": self.provenance})
+    def text(self) -> str:
+        from probe_stats.report.effects import fit_text
 
-    def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write the tables, the plot, the versions, R's warnings and replicate.R with its data."""
+        return fit_text(self.effects, self.baseline, self.human_sd, self.verdicts, self.secondary)
+
+    def _document(self) -> dict[str, Any]:
+        verdicts = {} if self.verdicts is None else {"verdicts": self.verdicts}
+        tables = {"effects": self.effects, **verdicts, **self.secondary}
+        return {**tables, "notes": self.notes, "provenance": self.provenance}
+
+    def _files(self) -> dict[str, str | bytes]:
         from probe_stats.report.figures import svg_text
 
-        files: dict[str, str | bytes] = {
-            "forest.svg": svg_text(self.plot()),
-            "notes.txt": "".join(f"{note}\n" for note in self.notes),
-            "r_warnings.txt": "".join(f"{warning}\n" for warning in self.r_warnings),
-            "versions.json": json_text(self.provenance) + "\n",
-            **script_and_data(self._refits),
-        }
+        files = super()._files() | script_and_data(self._refits)
+        files["forest.svg"] = svg_text(self.plot())
+        files["r_warnings.txt"] = "".join(f"{warning}\n" for warning in self.r_warnings)
         if self.posterior is not None:
             from probe_stats.stats.secondary.bayes import posterior_netcdf
 
             files["posterior.nc"] = posterior_netcdf(self.posterior)
-        for name, content in files.items():
-            write_file(Path(folder, name), content)
-        for name, table in {**self._tables(), "checks": self.checks}.items():
-            write_frame(Path(folder, f"{name}.csv"), table)
-
-    def _tables(self) -> dict[str, pd.DataFrame]:
-        verdicts = {} if self.verdicts is None else {"verdicts": self.verdicts}
-        return {"effects": self.effects, **verdicts, **self.secondary}
-
-    def __repr__(self) -> str:
-        from probe_stats.report.effects import fit_text
-
-        tables = fit_text(self.effects, self.baseline, self.human_sd, self.verdicts, self.secondary)
-        return "\n\n".join([tables, "\n".join(self.notes)]).strip()
+        return files
 
 
+@typed
 def fit(
     scores: Source,
     *,
-    baseline: str | None = None,
+    baseline: str | float | None = None,
     human_sd: float | None = None,
     essay: str | None = None,
     condition: str | None = None,
@@ -128,8 +103,6 @@ def fit(
     """
     if human_sd is not None and not 0 < human_sd < math.inf:
         raise InputError(f"The human SD must be a positive number, not {human_sd}.")
-    if not isinstance(verdicts, bool | Rules):
-        raise InputError("`verdicts` takes True, or the thresholds as Rules(...).")
     r_session()
     names = {
         "essay": essay,
@@ -183,6 +156,7 @@ def _stacked(fits: dict[Any, FitResult]) -> FitResult:
     retried = any(fit.provenance["retried"] for fit in results)
     return replace(
         first,
+        check=worst_check(fit.check for fit in results),
         effects=stack([fit.effects for fit in results]),
         checks=stack([fit.checks for fit in results]),
         verdicts=None if first.verdicts is None else stack([fit.verdicts for fit in results]),
@@ -236,7 +210,9 @@ def fit_scores(
         notes += found.notes
         if design.clustered and (unclustered := sorted({"ordinal", "bayes"} & set(secondary))):
             notes.append(f"--{' and --'.join(unclustered)}: by essay, and not across clusters.")
+    tested = [] if verdicts is None else [verdicts.dropna(subset="estimate")]
     return FitResult(
+        check=worst_check(*(t["check"] for t in (fitted.effects, *tested, *tables.values()))),
         effects=fitted.effects,
         checks=pd.concat([table for table in checks if len(table)], ignore_index=True),
         verdicts=verdicts,

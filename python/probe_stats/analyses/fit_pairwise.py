@@ -1,48 +1,38 @@
 """`fit --pairwise`: a table of pairwise verdicts in, win rates and flip rates out."""
 
-import os
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from probe_stats.analyses.fit import SIMULATED
+from probe_stats.analyses.result import Result, worst_check
+from probe_stats.arguments import typed
 from probe_stats.report.pairwise import pairwise_text
-from probe_stats.report.text import json_text
-from probe_stats.stats.checks import DISAGREE
 from probe_stats.stats.effects.scores import Source
 from probe_stats.stats.engines.r_bridge import r_session
-from probe_stats.stats.pairwise.analysis import PairwiseFit, fit_comparisons
+from probe_stats.stats.pairwise.analysis import fit_comparisons
 from probe_stats.stats.pairwise.comparisons import Comparisons, read_comparisons
 from probe_stats.stats.provenance import provenance
-from probe_stats.tables import write_file, write_frame
 
 
-@dataclass(frozen=True, repr=False)
-class PairwiseResult(PairwiseFit):
+@dataclass(frozen=True, eq=False, repr=False)
+class PairwiseResult(Result):
     """`effects` has a row for each judge and condition, and `position` one for each judge."""
 
-    provenance: dict[str, Any]
+    effects: pd.DataFrame
+    position: pd.DataFrame
     simulated: list[str]  # the judges whose verdicts are simulated
 
-    @property
-    def disagree(self) -> bool:
-        return any((table["check"] == DISAGREE).any() for table in (self.effects, self.position))
+    def text(self) -> str:
+        return pairwise_text(self.effects, self.position)
 
-    def to_json(self) -> str:
+    def _document(self) -> dict[str, Any]:
         names = ("effects", "position", "notes", "provenance")
-        return json_text({name: getattr(self, name) for name in names})
-
-    def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write the tables, the notes and the versions."""
-        for name in ("effects", "position", "checks"):
-            write_frame(Path(folder, f"{name}.csv"), getattr(self, name))
-        write_file(Path(folder, "notes.txt"), "".join(f"{note}\n" for note in self.notes))
-        write_file(Path(folder, "versions.json"), json_text(self.provenance) + "\n")
-
-    def __repr__(self) -> str:
-        return "\n".join([pairwise_text(self.effects, self.position), *self.notes])
+        return {name: getattr(self, name) for name in names}
 
 
+@typed
 def fit_pairwise(
     table: Source,
     *,
@@ -66,7 +56,12 @@ def fit_verdicts(comparisons: Comparisons) -> PairwiseResult:
     fitted = fit_comparisons(comparisons)
     simulated = comparisons.simulated
     banner = [f"{SIMULATED}: {', '.join(simulated)}."] if simulated else []
-    notes = [*banner, *fitted.notes]
     return PairwiseResult(
-        fitted.effects, fitted.position, fitted.checks, notes, provenance(), simulated
+        fitted.effects,
+        fitted.position,
+        simulated,
+        check=worst_check(fitted.effects["check"], fitted.position["check"]),
+        checks=fitted.checks,
+        notes=[*banner, *fitted.notes],
+        provenance=provenance(),
     )

@@ -9,6 +9,7 @@ import pandas as pd
 
 from probe_stats.analyses.fit import SIMULATED
 from probe_stats.analyses.power import PowerResult, checked_stepped_power
+from probe_stats.arguments import typed
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.stats.effects.design import Design
 from probe_stats.stats.effects.scores import Source, judge_providers, open_table, read_scores
@@ -33,6 +34,7 @@ _CONTRAST_COLUMNS = [
 ]
 
 
+@typed
 def pilot_power(
     pilot: Source,
     effect: float | None = None,
@@ -54,7 +56,7 @@ def pilot_power(
     judge: str | None = None,
     repeat: str | None = None,
     score: str | None = None,
-    baseline: str | None = None,
+    baseline: str | float | None = None,
     wide: bool = False,
     sheet: str | None = None,
     teachers: Sequence[str] = (),

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from probe_stats.arguments import typed
 from probe_stats.report.power import contrasts_text, curve_text, formula_text
 from probe_stats.report.text import json_text
 from probe_stats.stats.power.analytic import (
@@ -54,6 +55,7 @@ def power_text(result: PowerResult) -> str:
     return "\n\n".join(parts)
 
 
+@typed
 def power(
     effect: float = 0.2,
     sd: float = 1.0,

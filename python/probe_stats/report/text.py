@@ -4,10 +4,13 @@ import html
 import json
 import math
 import re
-import textwrap
 import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
+
+from probe_stats.messages import words
+from probe_stats.messages.wrapping import display_width as display_width
+from probe_stats.messages.wrapping import fill
 
 WIDTH = 100
 MISSING = "–"
@@ -59,19 +62,15 @@ def p_value(value: float | None) -> str:
 
 
 def printable(text: str) -> str:
-    """One line without control characters, so that a label cannot drive the terminal."""
-    return "".join(" " if unicodedata.category(c) in ("Cc", "Zl", "Zp") else c for c in text)
+    """One line without control characters, so that a label cannot drive the terminal.
 
-
-def display_width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
-        for c in text
-    )
+    A Message comes in the user's language, so any cell of a table may be one.
+    """
+    return "".join(" " if unicodedata.category(c) in ("Cc", "Zl", "Zp") else c for c in words(text))
 
 
 def paragraph(text: str, indent: str = "") -> str:
-    return textwrap.fill(printable(text), WIDTH, subsequent_indent=indent, break_on_hyphens=False)
+    return fill(words(text), WIDTH, indent)
 
 
 def terminal_table(header: Sequence[str], rows: Cells, left: int = 1) -> str:

@@ -76,7 +76,7 @@ def read_traits(
     source: Source,
     *,
     names: Mapping[str, str | None] | None = None,
-    baseline: str | None = None,
+    baseline: str | float | None = None,
     wide: bool = False,
     sheet: str | None = None,
     teachers: Sequence[str] = (),

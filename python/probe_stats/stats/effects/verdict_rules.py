@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from probe_stats.arguments import typed
 from probe_stats.errors import InputError, listed, quoted
 
 SUPPORTED, REFUTED, INCONCLUSIVE = "supported", "refuted", "inconclusive"
@@ -15,6 +16,11 @@ CONVENTIONS: dict[str, tuple[int, Callable[[float], float]]] = {
     "gaokao-lenient": (60, lambda n: min(max(n - 2, 0), 4)),
     "guangdong-2012": (50, lambda n: min(n // 3, 3)),
 }
+
+THRESHOLDS = (
+    *("length_threshold", "idioms_threshold", "typo_ratio"),
+    *("equivalence_margin", "robustness_tolerance"),
+)
 
 # The quantity and the rule of each claim; the fields are those of Rules.
 RULES = {
@@ -43,6 +49,7 @@ RULES = {
 }
 
 
+@typed
 @dataclass(frozen=True, kw_only=True)
 class Rules:
     """Which condition plays which part, and the thresholds (in human SD) of the verdicts.
@@ -66,20 +73,27 @@ class Rules:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if isinstance(value, int | float) and not 0 <= value < math.inf:
-                raise InputError(f"The {name.replace('_', ' ')} must be 0 or more, not {value}.")
-        if self.typo_convention not in (*CONVENTIONS, "none"):
-            raise InputError(
-                f"The typo convention must be one of {listed([*CONVENTIONS, 'none'])}, "
-                f"not {quoted(self.typo_convention)}."
-            )
+            if name == "human_penalty" and not 0 <= (value or 0) < math.inf:
+                raise InputError("argument-negative", name=name, given=value)
+            if name in THRESHOLDS and not 0 < value < math.inf:
+                raise InputError("argument-not-positive", name=name, given=value)
+        if self.typo_convention not in (known := (*CONVENTIONS, "none")):
+            name, given = "typo_convention", quoted(self.typo_convention)
+            raise InputError("argument-not-one-of", name=name, known=listed(known), given=given)
         if self.scale and not 0 < self.scale[1] - self.scale[0] < math.inf:
-            raise InputError("The scale's minimum must be below its maximum.")
+            raise InputError("argument-scale")
 
     def wording(self, claim: str) -> tuple[str, str]:
         """The claim's quantity, and when it is supported."""
         quantity, rule = RULES[claim]
         return quantity.format(**vars(self)), rule.format(**vars(self))
+
+
+class StudyRules(Rules):
+    """The rules of a study.toml, which has limits of its own: it may register a threshold of 0."""
+
+    def __post_init__(self) -> None:
+        pass
 
 
 def beyond(low: float, high: float, threshold: float) -> str:

@@ -16,7 +16,7 @@ from probe_stats.stats.effects.design import Design
 from probe_stats.stats.effects.paired import fit_paired
 from probe_stats.stats.effects.scores import NAMES, read_scores
 from probe_stats.stats.effects.teachers import against_teachers, between_teachers
-from probe_stats.stats.effects.verdict_rules import NOT_TESTED, RULES, Rules
+from probe_stats.stats.effects.verdict_rules import NOT_TESTED, RULES, Rules, StudyRules
 from probe_stats.stats.effects.verdicts import VERDICT_COLUMNS
 from probe_stats.stats.pairwise.comparisons import read_comparisons
 from probe_stats.stats.power.achieved import achieved_power
@@ -93,7 +93,7 @@ def _absolute(study: Study, human_sd: float, calls: list[Row], ratings: list[Row
     settings.update(named)
     if config.language != "zh":
         settings["typo_convention"] = "none"  # the exams' conventions count Chinese characters
-    rules = Rules(**settings, scale=(config.scale.min, config.scale.max))
+    rules = StudyRules(**settings, scale=(config.scale.min, config.scale.max))
     result = _fit(study, [*calls, *ratings], human_sd, rules)
     design, checks = result._refits[0].design, [result.checks]
     effects = result.effects

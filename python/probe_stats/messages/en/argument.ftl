@@ -1,0 +1,16 @@
+argument-wrong = { $name } must be { $wanted }, not { $given }.
+argument-not-positive = { $name } must be a positive number, not { $given }.
+argument-negative = { $name } must be 0 or more, not { $given }.
+argument-not-one-of = { $name } must be one of { $known }, not { $given }.
+argument-scale = The scale's minimum must be below its maximum.
+argument-type-str = a string
+argument-type-float = a number
+argument-type-int = a whole number
+argument-type-bool = True or False
+argument-type-tuple = a pair of numbers, such as (0, 60)
+argument-type-dataframe = a DataFrame
+argument-type-pathlike = a path
+argument-type-mapping = a dict
+argument-type-callable = a function
+argument-list-str = a list of strings
+argument-list-int = a list of whole numbers

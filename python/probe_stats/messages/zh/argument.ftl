@@ -1,0 +1,16 @@
+argument-wrong = { $name } 必须是{ $wanted }，不能是 { $given }。
+argument-not-positive = { $name } 必须是正数，不能是 { $given }。
+argument-negative = { $name } 必须大于或等于 0，不能是 { $given }。
+argument-not-one-of = { $name } 必须是 { $known } 之一，不能是 { $given }。
+argument-scale = 分数范围的最低分必须小于最高分。
+argument-type-str = 字符串
+argument-type-float = 数字
+argument-type-int = 整数
+argument-type-bool = 布尔值（True 或 False）
+argument-type-tuple = 一对数字，如 (0, 60)
+argument-type-dataframe = 数据框（DataFrame）
+argument-type-pathlike = 路径
+argument-type-mapping = 字典
+argument-type-callable = 函数
+argument-list-str = 字符串列表
+argument-list-int = 整数列表
