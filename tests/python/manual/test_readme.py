@@ -42,6 +42,8 @@ def test_the_readme_lists_every_page(path):
 @pytest.mark.parametrize("path", READMES, ids=lambda path: path.name)
 def test_the_readmes_table_is_real(path, corpora, monkeypatch):
     monkeypatch.chdir(corpora / "gpt4-ellipse")
-    code = [content for _, content in blocks(path.read_text("utf-8"))]
-    at = next(n for n, content in enumerate(code) if content.startswith("./run fit"))
-    assert code[at + 1] in invoke(*shlex.split(code[at])[1:]).stdout
+    monkeypatch.setenv("PROBE_STATS_LANGUAGE", "zh" if ".zh" in path.suffixes else "en")
+    shown = [code for language, code in blocks(path.read_text("utf-8")) if language == "console"]
+    command, _, tables = "\n".join(shown).partition("\n")
+    assert "error_introduction_in_sentence_spelling" in tables
+    assert tables in invoke(*shlex.split(command.removeprefix("$ ./run"))).stdout
