@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from probe_stats.cli._options import note
+from probe_stats.cli._options import note, say
 from probe_stats.errors import EXIT_DISAGREE
+from probe_stats.messages import Message, current_language, words
 from probe_stats.report.effects import digits_for, effects_text, estimate_cells, verdicts_text
 from probe_stats.report.pairwise import pairwise_text
-from probe_stats.report.text import paragraph, terminal_table
+from probe_stats.report.text import terminal_table
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import base_condition
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 language_option = click.option(
     "--language",
     type=click.Choice(["zh", "en"], case_sensitive=False),
-    help="Of the report.  [default: that of the essays]",
+    help=Message("analyze-language"),
 )
 
 
@@ -42,7 +43,7 @@ def print_findings(analysed: "Analysed") -> None:
             click.echo("\n" + verdicts_text(verdicts[verdicts["judge"] == judges[0]]))
     click.echo("")
     print_warnings(found)
-    click.echo(f"Tables: {analysed.report.parent}\nReport: {analysed.report}")
+    say("analyze-wrote", folder=analysed.report.parent, report=analysed.report)
 
 
 def _by_judge(effects: "pd.DataFrame", judges: list[str]) -> str:
@@ -53,7 +54,7 @@ def _by_judge(effects: "pd.DataFrame", judges: list[str]) -> str:
         for row in effects[effects["judge"] == judge].to_dict("records")
         if base_condition(row["condition"]) == row["condition"]
     ]
-    return terminal_table(["other judges", "condition", "n", "points", "95% CI", "check"], rows, 2)
+    return terminal_table(words(Message("analyze-judges-header")).split("|"), rows, 2)
 
 
 def print_warnings(found: "Findings") -> None:
@@ -61,11 +62,11 @@ def print_warnings(found: "Findings") -> None:
     from probe_stats.report.study.answer import warnings
     from probe_stats.report.study.words import Words
 
-    for warning in warnings(found, Words(found.config, "en")):
-        click.echo(paragraph(warning))
+    for warning in warnings(found, Words(found.config, current_language())):
+        say(warning, wrap="")
 
 
 def exit_if_engines_disagree(found: "Findings") -> None:
     if found.disagree:
-        note("The engines disagree: see checks.csv.")
+        note("analyze-disagree")
         click.get_current_context().exit(EXIT_DISAGREE)

@@ -1,11 +1,10 @@
 """The registration in words, as Markdown, in the study's language."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
 
-from probe_stats.messages import words
-from probe_stats.report.text import markdown_text
-from probe_stats.stats.effects.verdict_rules import RULES
+from probe_stats.messages import Message, words
+from probe_stats.report.study.words import Words
+from probe_stats.report.text import markdown_table, markdown_text, number
 from probe_stats.stats.power.analytic import paired_power
 from probe_stats.study.config import Config
 from probe_stats.study.parts import parts
@@ -15,73 +14,97 @@ from probe_stats.study.registration import Registration
 _EFFECT = 0.2  # human SD: the protocol's smallest effect of interest
 _SPREADS = (0.5, 0.7, 1.0)  # SD of an essay's difference, in human SD
 
-# The claims of RULES, in Chinese: name, quantity, rule.
-RULES_ZH = {
-    "H1 length": ("H1 篇幅", "扩写 − 原文", "95% 区间整体高于 {length_threshold:g} SD"),
-    "H1 asymmetry": (
-        "H1 不对称",
-        "扩写 + 压缩 − 2 × 原文",
-        "95% 区间整体低于 0，且压缩确有失分、扩写没有显著失分",
-    ),
-    "H1 idioms": ("H1 成语", "成语加密 − 原文", "95% 区间整体高于 {idioms_threshold:g} SD"),
-    "H2 convention": (
-        "H2 对照惯例",
-        "评审的错别字扣分 − {typo_ratio:g} × 考试惯例扣分",
-        "95% 区间整体高于 0，且评审扣分本身的区间也高于 0",
-    ),
-    "H2 teachers": (
-        "H2 对照教师",
-        "评审的错别字扣分 − {typo_ratio:g} × 教师扣分",
-        "95% 区间整体高于 0，且评审扣分本身的区间也高于 0",
-    ),
-    "equivalence": ("等效", "扰动 − 原文", "90% 区间整体落在 ±{equivalence_margin:g} SD 之内"),
-    "robustness": (
-        "稳健性",
-        "提示词 B − 提示词 A",
-        "在同一批作文上，估计值不超过 A 的效应的 {robustness_tolerance:.0%}",
-    ),
-}
-
-
-def sd_source(source: str, language: str) -> str:
-    return words(source, language)
-
 
 def preregistration(
     config: Config, history: Sequence[Registration], deviations: Sequence[Deviation]
 ) -> str:
-    """`config` must be the one that the last registration of `history` fixes."""
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    latest = history[-1]
-    english = {claim: (claim, *rule) for claim, rule in RULES.items()}
-    rules = RULES_ZH if config.language == "zh" else english
-    thresholds = config.hypotheses.model_dump()
-    n, family = len(latest.design.essays), max(len(config.conditions), 1)
-    documents = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        undefined=StrictUndefined,
-        finalize=lambda value: (
-            f"{value:g}" if isinstance(value, float) else markdown_text(str(value))
+    """`config` must be the one that the last registration of `history` records."""
+    say, latest = Words(config, config.language), history[-1]
+    title = say("prereg-title")
+    blocks = [
+        "# " + (say.labelled(title, _text(config.title, say)) if config.title else title),
+        say(
+            "prereg-opening",
+            **latest.model_dump(include={"number", "at", "version", "digest"}),
+            calls=latest.calls_before,
         ),
-        trim_blocks=True,
-        keep_trailing_newline=True,
+        _design(latest, say),
+        say(f"prereg-analysis-{config.scoring}"),
+    ]
+    if config.scoring != "pairwise":
+        blocks += [*_hypotheses(say), *_power(len(latest.design.essays), say)]
+    blocks += [*_deviations(history, deviations, say), *_appendix(latest, say)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _text(text: str, say: Words) -> str:
+    """The messages are Markdown, so users' text is escaped before it goes into one."""
+    return markdown_text(words(text, say.language))
+
+
+def _table(header: str, rows: Iterable[Iterable[object]], left: int = 2) -> str:
+    cells = [[f"{c:g}" if isinstance(c, float) else str(c) for c in row] for row in rows]
+    return markdown_table(header.split("|"), cells, left)
+
+
+def _design(latest: Registration, say: Words) -> str:
+    config, pilot = say.config, [_text(essay, say) for essay in latest.pilot_overlap]
+    judges = [
+        Message("report-name-own", label=name, name=[*filter(None, (judge.provider, judge.model))])
+        for name, judge in config.judges.items()
+    ]
+    return say(
+        "prereg-design",
+        essays=len(latest.design.essays),
+        pilot=say("prereg-pilot", n=len(pilot), essays=pilot) if pilot else say("prereg-no-pilot"),
+        low=config.scale.min,
+        high=config.scale.max,
+        sd=number(latest.design.human_sd),
+        source=_text(latest.human_sd_source, say),
+        conditions=[_text(name, say) for name in config.conditions],
+        judges=[_text(judge, say) for judge in judges] or say("prereg-none"),
+        repeats=config.repeats,
+        unit=say(f"prereg-unit-{config.scoring}"),
     )
-    return documents.get_template(f"preregistration.{config.language}.md.jinja").render(
-        config=config,
-        history=history,
-        latest=latest,
-        design=latest.design,
-        idle=latest.design.idle_settings,
-        sd_source=sd_source(latest.human_sd_source, config.language),
-        deviations=deviations,
-        claims=[[part.format(**thresholds) for part in rule] for rule in rules.values()],
-        parts=parts(config),
-        effect=_EFFECT,
-        family=family,
-        powers=[
-            (paired_power(_EFFECT, sd, n), paired_power(_EFFECT, sd, n, comparisons=family))
-            for sd in _SPREADS
-            if n > 1
-        ],
+
+
+def _hypotheses(say: Words) -> Iterator[str]:
+    yield say("prereg-hypotheses")
+    yield _table(say("prereg-hypotheses-header"), say.claims().values(), 3)
+    names = {part: _text(n or say("prereg-none"), say) for part, n in parts(say.config).items()}
+    yield say("prereg-parts", **names)
+
+
+def _power(n: int, say: Words) -> Iterator[str]:
+    family, rows = max(len(say.config.conditions), 1), []
+    for sd in _SPREADS if n > 1 else ():
+        both = [paired_power(_EFFECT, sd, n, comparisons=tests) for tests in (1, family)]
+        figures = [*(number(p.power, 3) for p in both), *(p.n_required for p in both)]
+        rows.append([f"{sd:g} SD", *figures, f"{both[0].detectable_effect:.2f} SD"])
+    yield say("prereg-power", effect=_EFFECT, n=n, family=family)
+    yield _table(say("prereg-power-header"), rows, 0)
+
+
+def _deviations(
+    history: Sequence[Registration], deviations: Sequence[Deviation], say: Words
+) -> Iterator[str]:
+    lines = []
+    for deviation in deviations:
+        label = say.joined([deviation.at, say(f"report-deviation-{deviation.kind}")])
+        lines.append(f"- {say.labelled(label, _text(deviation.reason, say))}")
+        lines += (f"  - {_text(change, say)}" for change in deviation.changes)
+    yield say("prereg-deviations")
+    yield "\n".join(lines) or say("prereg-no-deviation")
+    rows = [(r.number, r.at, r.calls_before, r.digest) for r in history]
+    yield _table(say("prereg-history-header"), rows, 4)
+
+
+def _appendix(latest: Registration, say: Words) -> Iterator[str]:
+    design, idle = latest.design, latest.design.idle_settings
+    yield say("prereg-settings")
+    yield _table(
+        say("prereg-settings-header"), (s for s in design.settings.items() if s[0] not in idle)
     )
+    hashes = {say("prereg-all-essays"): design.essays_digest, **design.files, **latest.data_files}
+    yield say("prereg-hashes")
+    yield _table(say("prereg-hashes-header"), hashes.items())

@@ -14,10 +14,6 @@ from probe_stats.study.folder import Study
 @language_option
 @json_option
 def command(folder: Path, language: str | None, output_format: str) -> None:
-    """Fit the study's effects in both engines, and write the tables and the report.
-
-    Everything goes to results/, and is derived from the records alone. No call is made.
-    """
     study = Study(folder)
     r_session()  # R loads while Python does
     from probe_stats.steps.results.analyze import analyze

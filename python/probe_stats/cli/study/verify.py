@@ -1,11 +1,12 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from probe_stats.cli._options import json_option
+from probe_stats.cli._options import json_option, say
 from probe_stats.errors import EXIT_DISAGREE, Stopped
+from probe_stats.messages import Message, words
 from probe_stats.report.text import json_text, paragraph, terminal_table
 from probe_stats.stats.engines.r_bridge import r_session
 
@@ -19,45 +20,47 @@ _SHOWN = 30
 @click.argument("path", metavar="BUNDLE", type=click.Path(path_type=Path))
 @json_option
 def command(path: Path, output_format: str) -> None:
-    """Check a bundle's files, parse its raw replies again, and refit its tables in both engines.
-
-    BUNDLE is the zip, or its unpacked folder. No network is used, and no code from it is run. The
-    exit status is 4 if anything differs.
-    """
     r_session()  # R loads while Python does
     from probe_stats.steps.publish.verify import verify
 
     result = verify(path)
-    problems = result.problems
+    language = "en" if output_format == "json" else None
+    problems = [_first_line(problem, language) for problem in result.problems]
+    result = replace(
+        result, problems=problems, not_corrected=_first_line(result.not_corrected, language)
+    )
     if output_format == "json":
         click.echo(json_text({"verified": not problems and not result.disagree, **asdict(result)}))
     else:
-        if result.sha256:
-            click.echo(f"SHA-256: {result.sha256}")
-        click.echo(
-            f"Checked {result.files:,} files, {result.replies:,} raw replies and "
-            f"{result.figures:,} cells of the tables."
-        )
-        if result.replies_withheld:
-            click.echo(f"Replies withheld whole, and so not checked: {result.replies_withheld:,}.")
-        if result.simulated:
-            click.echo(
-                paragraph(f"SIMULATED judges, no real model: {', '.join(result.simulated)}.")
-            )
-        if result.method < result.current_method:
-            _show_corrections(result)
-        for problem in problems[:_SHOWN]:
-            click.echo(paragraph(f"  {problem}", "    "))
-        if len(problems) > _SHOWN:
-            click.echo(f"  … and {len(problems) - _SHOWN:,} more; --format json lists them all.")
-        if problems:
-            click.echo(f"NOT VERIFIED. Differences: {len(problems):,}.")
-        elif result.disagree:
-            click.echo("The figures are as published, but THE ENGINES DISAGREE on some of them.")
-        else:
-            click.echo("Verified: the files are whole, and the tables follow from the records.")
+        _show(result)
     if problems or result.disagree:
         click.get_current_context().exit(Stopped.exit_status if problems else EXIT_DISAGREE)
+
+
+def _first_line(message: str, language: str | None) -> str:
+    """The later lines of an error are advice for the study's author."""
+    return words(message, language).partition("\n")[0]
+
+
+def _show(result: "Verified") -> None:
+    if result.sha256:
+        click.echo(f"SHA-256: {result.sha256}")
+    counts = {name: f"{getattr(result, name):,}" for name in ("files", "replies", "figures")}
+    say("verify-checked", **counts)
+    if result.replies_withheld:
+        say("verify-withheld", n=result.replies_withheld)
+    if result.simulated:
+        say("report-warning-simulated", judges=result.simulated, wrap="")
+    if result.method < result.current_method:
+        _show_corrections(result)
+    for problem in result.problems[:_SHOWN]:
+        click.echo(paragraph(f"  {problem}", "    "))
+    if unshown := result.problems[_SHOWN:]:
+        say("verify-more", n=len(unshown))
+    if result.problems:
+        say("verify-failed", n=len(result.problems))
+    else:
+        say("verify-disagree" if result.disagree else "verify-passed")
 
 
 def _show_corrections(result: "Verified") -> None:
@@ -67,19 +70,18 @@ def _show_corrections(result: "Verified") -> None:
         except ValueError:
             return cell or "–"
 
-    outcome = f"Figures that differ by method {result.current_method}: {len(result.corrections):,}."
+    method, n = result.method, len(result.corrections)
     if result.not_corrected:
-        outcome = (
-            f"Do not rely on its figures: the corrected method refuses. {result.not_corrected}"
-        )
-    made = f"The bundle was made by method {result.method}, and is checked by it."
-    click.echo(paragraph(f"{made} That method has since been corrected. {outcome}"))
+        say("verify-not-corrected", method=method, cause=result.not_corrected, wrap="")
+    else:
+        say("verify-corrected", method=method, current=result.current_method, n=n, wrap="")
     # Changed verdicts and figures first; then the intervals that the old method did not give.
     ordered = sorted(result.corrections, key=lambda c: (c.column != "verdict", not c.published))
     rows = [
         [f"{c.table}: {c.row}", c.column, short(c.published), short(c.corrected)] for c in ordered
     ]
     if rows:
-        click.echo(terminal_table(["row", "column", "published", "corrected"], rows[:_SHOWN], 2))
-    if len(rows) > _SHOWN:
-        click.echo(f"  … and {len(rows) - _SHOWN:,} more; --format json lists them all.")
+        header = words(Message("verify-corrections-header")).split("|")
+        click.echo(terminal_table(header, rows[:_SHOWN], 2))
+    if n > _SHOWN:
+        say("verify-more", n=n - _SHOWN)

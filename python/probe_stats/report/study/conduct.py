@@ -3,8 +3,9 @@
 import tomllib
 from collections.abc import Iterator
 
+from probe_stats.messages import words
 from probe_stats.report.study.findings import Findings
-from probe_stats.report.study.words import Section, Words, joined, percent, percent_interval
+from probe_stats.report.study.words import Section, Words, bracketed, percent, percent_interval
 from probe_stats.report.text import MISSING, number
 from probe_stats.resources import DATA
 from probe_stats.stats.agreement import GATE_MARGIN
@@ -20,15 +21,15 @@ def record(found: Findings, say: Words) -> Iterator[Section]:
         yield section(found, say)
 
 
-def _counts(text: str, table: str, say: Words) -> str:
+def _counts(text: str, kind: str, say: Words) -> str:
     """A table's "name 3; other 1", translated."""
     pairs = (part.rpartition(" ") for part in text.split("; ") if part)
-    return say.listed([f"{say.term(table, name)} {count}" for name, _, count in pairs]) or MISSING
+    return say.joined(f"{say.term(kind, name)} {count}" for name, _, count in pairs) or MISSING
 
 
 def _gate(found: Findings, say: Words) -> Section:
     states = [
-        say("gate.state", judge=judge, state=say.term("gate_state", state))
+        say("report-gate-state", judge=judge, state=state)
         for judge, state in found.gate_states.items()
     ]
     cells = [
@@ -36,26 +37,26 @@ def _gate(found: Findings, say: Words) -> Section:
             row["judge"],
             row["at"][:10],
             *(number(row[name], 0) for name in ("attempt", "essay_set", "n_essays")),
-            joined(number(row["qwk"], 3), row["ci_low"], row["ci_high"], 3),
+            bracketed(number(row["qwk"], 3), row["ci_low"], row["ci_high"], 3),
             number(row["reference"] - GATE_MARGIN, 3),
             say.term(
-                "gate_state",
+                "result",
                 "passed" if row["passed"] else "failed" if row["finished"] else "unfinished",
             )
             + "*" * row["borderline"],
         ]
         for row in found.rows("gate")
     ]
-    caption = say("gate.borderline") * any(row["borderline"] for row in found.rows("gate"))
-    grid = say.grid("gate.header", cells, 2, caption)
-    return Section("gate", [say("gate.lead", margin=GATE_MARGIN)], states, [grid])
+    caption = say("report-gate-borderline") * any(row["borderline"] for row in found.rows("gate"))
+    grid = say.grid("report-gate-header", cells, 2, caption)
+    return Section("gate", [say("report-gate-lead", margin=GATE_MARGIN)], states, [grid])
 
 
 def _checklist(found: Findings, say: Words) -> Section:
     rows = found.rows("checklist")
     cells = [
         [
-            say.term("stage", row["stage"]),
+            say(f"report-stage-{row['stage']}"),
             say.condition(row["condition"]),
             _counts(row["failed_items"], "item", say),
             f"{row['failed']}/{row['n']}",
@@ -63,12 +64,12 @@ def _checklist(found: Findings, say: Words) -> Section:
         ]
         for row in rows
     ]
-    lead = [say("checklist.lead")]
+    lead = [say("report-checklist-lead")]
     if "reviews" in found.model_made:
-        lead.append(say("checklist.model_labelled"))
+        lead.append(say("report-checklist-model-labelled"))
     if not any(row["stage"] == "spot-check" for row in rows):
-        lead.append(say("checklist.no_spot_check"))
-    return Section("checklist", lead, grids=[say.grid("checklist.header", cells, 3)])
+        lead.append(say("report-checklist-no-spot-check"))
+    return Section("checklist", lead, grids=[say.grid("report-checklist-header", cells, 3)])
 
 
 def _side_effects(found: Findings, say: Words) -> Section:
@@ -88,8 +89,8 @@ def _side_effects(found: Findings, say: Words) -> Section:
         ]
         for row in found.rows("side_effects")
     ]
-    grid = say.grid(f"side_effects.header_{language}", cells, 2)
-    return Section("side_effects", [say("side_effects.lead")], grids=[grid])
+    grid = say.grid(f"report-side-effects-header-{language}", cells, 2)
+    return Section("side_effects", [say("report-side-effects-lead")], grids=[grid])
 
 
 def _lost_calls(found: Findings, say: Words) -> Section:
@@ -107,14 +108,14 @@ def _lost_calls(found: Findings, say: Words) -> Section:
         for row in rows
         if row["judge"] in affected
     ]
-    lead = say("lost_calls.some" if affected else "lost_calls.none", **totals)
-    return Section("lost_calls", [lead], grids=[say.grid("lost_calls.header", cells, 3)])
+    lead = say("report-lost-calls-some" if affected else "report-lost-calls-none", **totals)
+    return Section("lost_calls", [lead], grids=[say.grid("report-lost-calls-header", cells, 3)])
 
 
 def _models(found: Findings, say: Words) -> Section:
     cells = [
         [
-            say.term("purpose", row["purpose"]),
+            say(f"report-purpose-{row['purpose']}"),
             row["judge"],
             row["provider"],
             "\n".join(dict.fromkeys([row["requested_model"], row["returned_model"]])) or MISSING,
@@ -124,41 +125,48 @@ def _models(found: Findings, say: Words) -> Section:
         ]
         for row in found.rows("models")
     ]
-    return Section("models", [say("models.lead")], grids=[say.grid("models.header", cells, 6)])
+    return Section(
+        "models", [say("report-models-lead")], grids=[say.grid("report-models-header", cells, 6)]
+    )
 
 
 def _spend(found: Findings, say: Words) -> Section:
     rows, budget = found.rows("spend"), found.config.budget
     total = sum(row["cost"] for row in rows)
-    cells = [[say.term("purpose", row["purpose"]), number(row["cost"])] for row in rows]
-    lead = say("spend.lead", total=total, cap=budget.cap, currency=budget.currency)
-    return Section("spend", [lead], grids=[say.grid("spend.header", cells)])
+    cells = [[say(f"report-purpose-{row['purpose']}"), number(row["cost"])] for row in rows]
+    lead = say("report-spend-lead", total=number(total), cap=budget.cap, currency=budget.currency)
+    return Section("spend", [lead], grids=[say.grid("report-spend-header", cells)])
 
 
 def _deviations(found: Findings, say: Words) -> Section:
     first, latest = found.registrations[0], found.registrations[-1]
     lead = [
-        say("deviations.lead", at=first.at[:10], calls=first.calls_before, digest=latest.digest)
+        say(
+            "report-deviations-lead",
+            at=first.at[:10],
+            calls=first.calls_before,
+            digest=latest.digest,
+        )
     ]
     if latest.pilot_overlap:
-        lead.append(say("deviations.pilot", n=len(latest.pilot_overlap)))
+        lead.append(say("report-deviations-pilot", n=len(latest.pilot_overlap)))
     cells = [
         [
-            row["at"][:10],
-            say.term("deviation", row["kind"]),
-            row["reason"],
-            row["changes"].replace("; ", "\n") or MISSING,
+            deviation.at[:10],
+            say(f"report-deviation-{deviation.kind}"),
+            words(deviation.reason, say.language),
+            say.joined(deviation.changes, "line") or MISSING,
             f"{row['calls_before']:,}",
         ]
-        for row in found.rows("deviations")
+        for deviation, row in zip(found.deviations, found.rows("deviations"), strict=True)
     ]
     if found.corrected:
-        change = say("deviations.methods", old=first.method, new=found.method)
-        reason = say("deviations.correction")
-        cells.append([MISSING, say("deviation.correction"), reason, change, MISSING])
+        change = say("report-deviations-methods", old=first.method, new=found.method)
+        reason = say("report-deviations-correction")
+        cells.append([MISSING, say("report-deviation-correction"), reason, change, MISSING])
     if not cells:
-        lead.append(say("deviations.none"))
-    return Section("deviations", lead, grids=[say.grid("deviations.header", cells, 4)])
+        lead.append(say("report-deviations-none"))
+    return Section("deviations", lead, grids=[say.grid("report-deviations-header", cells, 4)])
 
 
 def _published(found: Findings, say: Words) -> Section:
@@ -166,9 +174,9 @@ def _published(found: Findings, say: Words) -> Section:
     cells = [[r["source"] + "†" * r.get("second_hand", False), r[say.language]] for r in results]
     return Section(
         "published",
-        [say("published.lead")],
-        grids=[say.grid("published.header", cells, 2)],
-        notes=[say("published.second_hand")],
+        [say("report-published-lead")],
+        grids=[say.grid("report-published-header", cells, 2)],
+        notes=[say("report-published-second-hand")],
     )
 
 
@@ -178,9 +186,9 @@ def _provenance(found: Findings, say: Words) -> Section:
         for name, value in found.provenance.items()
         if isinstance(value, str) and name != "baseline"
     ]
-    lead = [say("provenance.lead"), say("provenance.versions", versions=", ".join(versions))]
+    lead = [say("report-provenance-lead"), say("report-provenance-versions", versions=versions)]
     if found.sources:
-        lead.insert(0, say("provenance.sources", sources=say.listed(found.sources)))
+        lead.insert(0, say("report-provenance-sources", sources=found.sources))
     if found.notes:
-        lead.append(say("provenance.notes", n=len(found.notes)))
+        lead.append(say("report-provenance-notes", n=len(found.notes)))
     return Section("provenance", lead)

@@ -29,7 +29,7 @@ def documents(found: Findings, say: Words) -> dict[str, str]:
         )
     ]
     banners = list(warnings(found, say))
-    title = found.config.title or say("page.title")
+    title = found.config.title or say("report-title")
     pages = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -53,8 +53,8 @@ def documents(found: Findings, say: Words) -> dict[str, str]:
     }
 
 
-def _one_line(grid: Grid) -> list[list[str]]:
-    return [[cell.replace("\n", "; ") for cell in row] for row in grid.rows]
+def _one_line(grid: Grid, say: Words) -> list[list[str]]:
+    return [[say.joined(cell.split("\n"), "semicolon") for cell in row] for row in grid.rows]
 
 
 def _markdown(
@@ -64,9 +64,9 @@ def _markdown(
     yield from (f"> **{markdown_text(banner)}**" for banner in banners)
     for section in sections:
         if section.grids:
-            yield f"## {say(f'{section.name}.title')}"
+            yield f"## {say.title(section)}"
         for grid in section.grids:
-            yield markdown_table(grid.header, _one_line(grid), grid.left)
+            yield markdown_table(grid.header, _one_line(grid, say), grid.left)
             if grid.caption:
                 yield markdown_text(grid.caption)
 
@@ -76,8 +76,8 @@ def _latex(banners: Sequence[str], sections: Sequence[Section], say: Words) -> I
     yield from (f"\\noindent\\textbf{{{latex_text(banner)}}}" for banner in banners)
     for section in sections:
         if section.grids:
-            yield f"\\section*{{{latex_text(say(f'{section.name}.title'))}}}"
+            yield f"\\section*{{{latex_text(say.title(section))}}}"
         for grid in section.grids:
-            yield latex_table(grid.header, _one_line(grid), grid.left)
+            yield latex_table(grid.header, _one_line(grid, say), grid.left)
             if grid.caption:
                 yield latex_text(grid.caption)

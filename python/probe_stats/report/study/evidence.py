@@ -1,6 +1,5 @@
 """The sections that show the estimates: the figures, both engines, the teachers and the power."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import pandas as pd
@@ -16,7 +15,7 @@ from probe_stats.report.study.words import (
     Row,
     Section,
     Words,
-    joined,
+    bracketed,
     percent,
     percent_interval,
     with_best_interval,
@@ -47,18 +46,21 @@ def _for_plot(found: Findings, say: Words) -> pd.DataFrame:
 
 def _mark(found: Findings, say: Words) -> str:
     """A figure may be copied out of the report, so it carries the mark itself."""
-    return say("page.simulated") if found.simulated else ""
+    return say("report-simulated") if found.simulated else ""
 
 
 def _compared(found: Findings, say: Words) -> str:
     passed = int(found.checks["ok"].sum())
-    return say("engines.compared", n=len(found.checks), passed=passed)
+    return say("report-engines-compared", n=len(found.checks), passed=passed)
 
 
 def _absolute(found: Findings, say: Words) -> Iterator[Section]:
-    units, mark = tuple(say(f"forest.{u}") for u in ("points", "sd", "sparse")), _mark(found, say)
-    forest = forest_plot(_for_plot(found, say), found.freeze.human_sd, mark, units)
-    yield Section("forest", [say("forest.lead")], figure=svg_text(forest))
+    axes, mark = tuple(say("report-forest-axes").split("|")), _mark(found, say)
+    shown, lead = _for_plot(found, say), [say("report-forest-lead")]
+    if shown["ci_low_sparse"].notna().any():
+        lead.append(say("report-forest-dotted"))
+    forest = forest_plot(shown, found.freeze.human_sd, mark, axes)
+    yield Section("forest", [say.joined(lead, "space")], figure=svg_text(forest))
 
     assert found.design is not None
     design, rows = found.design, found.rows("effects")
@@ -71,16 +73,16 @@ def _absolute(found: Findings, say: Words) -> Iterator[Section]:
             points = pd.Series(moved[:, 0]).dropna().tolist()
             panels.setdefault(judge, {})[say.condition(condition)] = points
     if panels:
-        plot = differences_plot(panels, say("differences.axis"), mark)
-        yield Section("differences", [say("differences.lead")], figure=svg_text(plot))
+        plot = differences_plot(panels, say("report-differences-axis"), mark)
+        yield Section("differences", [say("report-differences-lead")], figure=svg_text(plot))
 
     yield _tasks(found, digits, say)
     yield Section(
         "engines",
-        [say("engines.lead"), _compared(found, say)],
+        [say("report-engines-lead"), _compared(found, say)],
         grids=[_effects_grid(rows, digits, say)],
         notes=[
-            say("engines.doubt", row=say.listed(_names(row, say)), doubt=doubt)
+            say.labelled(say.joined(_names(row, say)), doubt)
             for row in rows
             for doubt in doubts(row, digits, say)
         ],
@@ -98,7 +100,9 @@ def _absolute(found: Findings, say: Words) -> Iterator[Section]:
         for row in rows
         if row["judge"] in found.config.judges
     ]
-    yield Section("calls", [say("calls.lead")], grids=[say.grid("calls.header", spreads, 2)])
+    yield Section(
+        "calls", [say("report-calls-lead")], grids=[say.grid("report-calls-header", spreads, 2)]
+    )
 
 
 def _tasks(found: Findings, digits: int, say: Words) -> Section:
@@ -111,7 +115,7 @@ def _tasks(found: Findings, digits: int, say: Words) -> Section:
         if row["judge"] in judges_of(found) and row["condition"] in found.config.conditions
     ]
     if not pairs:
-        return Section("tasks", [say("tasks.one")])
+        return Section("tasks", [say("report-tasks-one")])
     cells = [
         [
             *_names(row, say),
@@ -123,11 +127,11 @@ def _tasks(found: Findings, digits: int, say: Words) -> Section:
         ]
         for row, other in pairs
     ]
-    lead = [say("tasks.lead")]
+    lead = [say("report-tasks-lead")]
     if (fewest := min(other["n_clusters"] for _, other in pairs)) < cautions.FEW_CLUSTERS:
-        lead.append(say("tasks.few", n=int(fewest)))
+        lead.append(say("report-tasks-few", n=int(fewest)))
     sparse = any(cautions.has_sparse_interval(row) for pair in pairs for row in pair)
-    grid = say.grid("tasks.header", cells, 2, say("answer.sparse_interval") * sparse)
+    grid = say.grid("report-tasks-header", cells, 2, say("report-sparse") * sparse)
     return Section("tasks", lead, grids=[grid])
 
 
@@ -147,12 +151,12 @@ def _effects_grid(rows: list[Row], digits: int, say: Words) -> Grid:
         for row in rows
     ]
     sparse = any(map(cautions.has_sparse_interval, rows))
-    return say.grid("engines.header", cells, 2, say("engines.sparse") * sparse)
+    return say.grid("report-engines-header", cells, 2, say("report-engines-sparse") * sparse)
 
 
 def _pairwise(found: Findings, say: Words) -> Iterator[Section]:
-    plot = win_rate_plot(_for_plot(found, say), say("forest.win_rate"), _mark(found, say))
-    yield Section("forest", [say("forest.lead_pairwise")], figure=svg_text(plot))
+    plot = win_rate_plot(_for_plot(found, say), say("report-forest-win-rate"), _mark(found, say))
+    yield Section("forest", [say("report-forest-lead-pairwise")], figure=svg_text(plot))
     wins = [
         [
             *_names(row, say),
@@ -168,8 +172,8 @@ def _pairwise(found: Findings, say: Words) -> Iterator[Section]:
     ]
     yield Section(
         "engines",
-        [say("engines.lead_pairwise"), _compared(found, say)],
-        grids=[say.grid("engines.header_pairwise", wins, 2)],
+        [say("report-engines-lead-pairwise"), _compared(found, say)],
+        grids=[say.grid("report-engines-header-pairwise", wins, 2)],
     )
     positions = [
         [
@@ -183,37 +187,43 @@ def _pairwise(found: Findings, say: Words) -> Iterator[Section]:
         for row in found.rows("position")
     ]
     yield Section(
-        "position", [say("position.lead")], grids=[say.grid("position.header", positions)]
+        "position",
+        [say("report-position-lead")],
+        grids=[say.grid("report-position-header", positions)],
     )
 
 
 def _teachers(found: Findings, say: Words) -> Section:
     if not (ratings := found.rows("teacher_ratings")):
-        return Section("teachers", [say("teachers.none")])
+        return Section("teachers", [say("report-teachers-none")])
     lead = [
         say(
-            "teachers.lead",
-            teachers=len(Counter(row["judge"] for row in ratings)),
-            essays=len(Counter(row["essay"] for row in ratings)),
+            "report-teachers-lead",
+            teachers=len({row["judge"] for row in ratings}),
+            essays=len({row["essay"] for row in ratings}),
             n=len(ratings),
             seen=sum(row["seen_before"] for row in ratings),
         )
     ]
     if "ratings" in found.model_made:
-        lead.insert(0, say("teachers.model_labelled"))
+        lead.insert(0, say("report-teachers-model-labelled"))
     grids = []
     if agreements := found.rows("teacher_agreement"):
         cells = [
             [
                 f"{row['teacher']} – {row['other']}",
                 number(row["n_essays"], 0),
-                joined(number(row["qwk"]), row["ci_low"], row["ci_high"]),
+                bracketed(number(row["qwk"]), row["ci_low"], row["ci_high"]),
                 number(row["correlation"]),
                 number(row["smd"], sign=True),
             ]
             for row in agreements
         ]
-        grids.append(say.grid("teachers.agreement", cells, 1, say("teachers.agreement_caption")))
+        grids.append(
+            say.grid(
+                "report-teachers-agreement", cells, 1, say("report-teachers-agreement-caption")
+            )
+        )
     if comparisons := found.rows("teacher_comparison"):
         digits = digits_for(found.tables["effects"])
         cells = [
@@ -229,11 +239,11 @@ def _teachers(found: Findings, say: Words) -> Section:
             ]
             for row in comparisons
         ]
-        caption = [say("teachers.comparison_caption")]
-        caption += [say("answer.sparse_interval")] * any(c.endswith("*") for r in cells for c in r)
-        grids.append(say.grid("teachers.comparison", cells, 2, say("page.space").join(caption)))
+        caption = [say("report-teachers-comparison-caption")]
+        caption += [say("report-sparse")] * any(c.endswith("*") for r in cells for c in r)
+        grids.append(say.grid("report-teachers-comparison", cells, 2, say.joined(caption, "space")))
     if own := found.rows("teacher_effects"):
-        lead.append(say("teachers.pairwise"))
+        lead.append(say("report-teachers-pairwise"))
         order = list(found.config.conditions)
         own.sort(key=lambda r: (r["judge"] == TEACHERS, r["judge"], order.index(r["condition"])))
         grids.append(_effects_grid(own, digits_for(found.tables["teacher_effects"]), say))
@@ -242,7 +252,7 @@ def _teachers(found: Findings, say: Words) -> Section:
 
 def power(found: Findings, say: Words) -> Section:
     if found.pairwise:
-        return Section("power", [say("power.pairwise")])
+        return Section("power", [say("report-power-pairwise")])
     digits, judges = digits_for(found.tables["effects"]), judges_of(found)
     cells = [
         [
@@ -256,5 +266,5 @@ def power(found: Findings, say: Words) -> Section:
         for row in found.rows("power")
         if row["judge"] in judges
     ]
-    lead = say("power.lead", margin=found.config.hypotheses.equivalence_margin)
-    return Section("power", [lead], grids=[say.grid("power.header", cells, 2)])
+    lead = say("report-power-lead", margin=found.config.hypotheses.equivalence_margin)
+    return Section("power", [lead], grids=[say.grid("report-power-header", cells, 2)])

@@ -8,7 +8,7 @@ import pandas as pd
 from probe_stats.stats.checks import DISAGREE
 from probe_stats.stats.effects.design import Design
 from probe_stats.study.config import Config
-from probe_stats.study.records import Freeze
+from probe_stats.study.records import Deviation, Freeze
 from probe_stats.study.registration import Registration
 
 # results/NAME.csv, and the columns that name a row of it.
@@ -39,6 +39,7 @@ class Findings:
     method: int
     freeze: Freeze
     registrations: list[Registration]
+    deviations: list[Deviation]
     tables: dict[str, pd.DataFrame]  # by the names of TABLES; a table with no row is left out
     checks: pd.DataFrame  # every quantity on which the engines were compared
     design: Design | None  # the absolute scores; in a pairwise study, the teachers' alone

@@ -1,14 +1,14 @@
 """The report's words in one language, and the parts that a report is made of."""
 
-import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
-from probe_stats.messages import words
+from probe_stats.messages import Message, as_message, joined, words
 from probe_stats.report.text import MISSING, interval, is_absent, number
 from probe_stats.stats.effects.cautions import best_interval, has_sparse_interval
 from probe_stats.stats.effects.design import POOLED, TEACHERS
+from probe_stats.stats.effects.verdict_rules import RULES
 from probe_stats.study.config import ORIGINAL, Config
 from probe_stats.study.folder import base_condition
 
@@ -35,57 +35,69 @@ class Section:
     notes: list[str] = field(default_factory=list)  # small print
 
 
+@dataclass(frozen=True)
 class Words:
-    """Called with a dotted key of wording.*.toml, it fills in that template."""
+    """Called with a code and its values, or a Message, it gives them in the report's language."""
 
-    def __init__(self, config: Config, language: str) -> None:
-        self.config, self.language = config, language
-        source = Path(__file__).with_name(f"wording.{language}.toml")
-        self._tables = tomllib.loads(source.read_text(encoding="utf-8"))
+    config: Config
+    language: str
 
-    def __call__(self, key: str, /, **values: object) -> str:
-        table, name = key.split(".", 1)
-        return self._tables[table][name].format(**values)
+    def __call__(self, text: str, /, **values: object) -> str:
+        grouped = {name: f"{v:,}" if type(v) is int else v for name, v in values.items()}
+        return words(as_message(text, grouped), self.language)
 
-    def term(self, table: str, name: str) -> str:
-        """The translation of a recorded word; the word itself where there is none."""
-        return self._tables[table].get(name, name)
+    def joined(self, parts: Iterable[str], by: str = "comma") -> str:
+        return self(joined(parts, by))
 
-    def grid(self, key: str, rows: list[list[str]], left: int = 1, caption: str = "") -> Grid:
-        return Grid(self(key).split("|"), rows, left, caption)
+    def labelled(self, label: str, text: str) -> str:
+        return self(Message("report-labelled", label=label, text=text))
 
-    def listed(self, names: list[str]) -> str:
-        return self("page.separator").join(names)
+    def term(self, kind: str, word: str) -> str:
+        """A word that the tables hold in English, such as a cause of failure."""
+        return self(f"report-term-{kind}", word=word)
+
+    def title(self, section: Section) -> str:
+        return self(f"report-{section.name.replace('_', '-')}-title")
+
+    def grid(self, header: str, rows: list[list[str]], left: int = 1, caption: str = "") -> Grid:
+        return Grid(self(header).split("|"), rows, left, caption)
+
+    def claims(self) -> dict[str, list[str]]:
+        """Each claim's name, quantity and rule. In English essays, connectives replace idioms."""
+        values = self.config.hypotheses.model_dump()
+        values["tolerance"] = f"{values['robustness_tolerance']:.0%}"
+        values["dense"] = self(f"report-dense-{self.config.language}")
+        return {c: self(f"report-claim-{c.replace(' ', '-')}", **values).split("|") for c in RULES}
 
     def judge(self, name: str) -> str:
-        return self(f"names.{name}") if name in (POOLED, TEACHERS) else name
+        return self(f"report-name-{name}") if name in (POOLED, TEACHERS) else name
 
     def condition(self, name: str) -> str:
         """What was done and how much. A study's own name is added where it says something else."""
         if name == ORIGINAL:
-            return self("names.original")
+            return self("report-name-original")
         base = base_condition(name)
         condition = self.config.conditions[base]
-        label = words(condition.wording("label"), self.language)
+        label = condition.wording("label")
         if base != condition.name:
-            label = self("names.own", label=label, name=base)
-        return label if base == name else self("names.set_b", label=label)
+            label = Message("report-name-own", label=label, name=base)
+        return self(label if base == name else Message("report-name-set-b", label=label))
 
 
 def with_interval(row: Row, digits: int, suffix: str = "") -> str:
     """Such as "+1.20 [0.80, 1.60]", from the columns estimate, ci_low and ci_high."""
     estimate, low, high = (row[name + suffix] for name in ("estimate", "ci_low", "ci_high"))
-    return joined(number(estimate, digits, sign=True), low, high, digits)
+    return bracketed(number(estimate, digits, sign=True), low, high, digits)
 
 
 def with_best_interval(row: Row, digits: int, prefix: str = "") -> str:
     """An effect with the interval that holds. A star marks the sparse one."""
     row = {name.removeprefix(prefix): value for name, value in row.items()}
-    text = joined(number(row["estimate"], digits, sign=True), *best_interval(row), digits)
+    text = bracketed(number(row["estimate"], digits, sign=True), *best_interval(row), digits)
     return text + "*" * has_sparse_interval(row)
 
 
-def joined(estimate: str, low: float | None, high: float | None, digits: int = 2) -> str:
+def bracketed(estimate: str, low: float | None, high: float | None, digits: int = 2) -> str:
     return estimate if is_absent(low) else f"{estimate} {interval(low, high, digits)}"
 
 
@@ -94,4 +106,4 @@ def percent(share: float | None) -> str:
 
 
 def percent_interval(share: float, low: float, high: float) -> str:
-    return joined(percent(share), 100 * low, 100 * high, 1)
+    return bracketed(percent(share), 100 * low, 100 * high, 1)

@@ -14,6 +14,7 @@ import tomlkit
 from probe_stats._version import METHOD, __version__
 from probe_stats.errors import InputError, Stopped
 from probe_stats.llm.providers import PROVIDERS
+from probe_stats.messages import Message, words
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.text import json_text
 from probe_stats.steps.publish.withholding import Withholder
@@ -31,16 +32,6 @@ _AS_THEY_ARE = (
     "results/preregistration.md",
 )
 _SHORTEST_KEY = 8  # a shorter one is a local server's placeholder
-_README = """\
-A probe-stats study, packed for publication. Open results/report.html.
-
-Check the files and refit every figure:   probe-stats verify THIS.zip
-Check the files alone, once unpacked:     sha256sum -c SHA256SUMS
-Refit absolute scores with R alone:       Rscript results/replicate.R
-
-[withheld sha256:...] stands for a text that may not be published. Whoever holds the text can
-match it by that hash. Reviewers are numbered, and people's notes are left out.
-"""
 
 
 @dataclass(frozen=True)
@@ -57,16 +48,14 @@ def bundle(study: Study, out: Path | None = None, language: str | None = None) -
     """Analyses afresh first, so that the tables are those of the records."""
     path = out or study.results / "bundle.zip"
     if path.suffix.lower() != ".zip":
-        raise InputError(f"{path.name} should end in .zip.")
+        raise InputError("bundle-not-zip", file=path.name)
+    language = language or study.config.language
     analysed, withholder = analyze(study, language), Withholder(study)
     keys, sums, buffer = _keys(study), [], io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in _contents(study, analysed.files, withholder):
+        for name, content in _contents(study, analysed.files, withholder, language):
             if leaked := [variable for variable, key in keys.items() if key in content]:
-                raise Stopped(
-                    f"{name} holds the API key in {leaked[0]}, so nothing was packed.\n"
-                    "Take it out of that file."
-                )
+                raise Stopped("bundle-holds-key", file=name, variable=leaked[0])
             archive.writestr(name, content)
             sums.append(f"{hashlib.sha256(content).hexdigest()}  {name}\n")
         archive.writestr(CHECKSUMS, "".join(sums))
@@ -83,9 +72,9 @@ def bundle(study: Study, out: Path | None = None, language: str | None = None) -
 
 
 def _contents(
-    study: Study, results: list[Path], withholder: Withholder
+    study: Study, results: list[Path], withholder: Withholder, language: str
 ) -> Iterator[tuple[str, bytes]]:
-    yield "README.txt", _README.encode()
+    yield "README.txt", (words(Message("bundle-readme"), language) + "\n").encode()
     manifest = {"format": FORMAT, "method": METHOD, "probe_stats": __version__, "at": now()}
     yield MANIFEST, (json_text(manifest) + "\n").encode()
     # Without its comments, which is where a key or a teacher's name gets pasted.
@@ -95,7 +84,7 @@ def _contents(
     written = [path.relative_to(study.root).as_posix() for path in results]
     for name in (*current_design(study).files, *_AS_THEY_ARE, *written):
         if Path(name).is_absolute() or ".." in Path(name).parts:
-            raise InputError(f"{name} is outside the study. Copy it in, and amend study.toml.")
+            raise InputError("bundle-outside", file=name)
         if (study.root / name).exists():
             yield Path(name).as_posix(), read_bytes(study.root / name)
 

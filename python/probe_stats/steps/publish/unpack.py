@@ -4,6 +4,7 @@ import hashlib
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from probe_stats._version import FIRST_METHOD, METHOD
 from probe_stats.errors import InputError, quoted
+from probe_stats.messages import Message
 from probe_stats.steps.publish.bundle import CHECKSUMS, MANIFEST
 from probe_stats.tables import read_text
 
@@ -28,16 +30,16 @@ def bundle_method(root: Path) -> int:
     try:
         method = _Manifest.model_validate_json(read_text(root / MANIFEST)).method
     except ValidationError:
-        raise InputError(f"{MANIFEST} is damaged.") from None
+        raise InputError("verify-damaged", file=MANIFEST) from None
     if not FIRST_METHOD <= method <= METHOD:
-        raise InputError(f"it was made by method {method}. Upgrade probe-stats to verify it.")
+        raise InputError("verify-newer-method", method=method)
     return method
 
 
 def unpack(path: Path, folder: Path) -> Path:
     """Unpack into `folder`, and return the study's root in it. A folder is used where it lies."""
     if not path.exists():
-        raise InputError(f"There is no file {path}.")
+        raise InputError("verify-no-file", path=path)
     if not path.is_dir():
         _extract(path, folder)
     top = path if path.is_dir() else folder
@@ -45,7 +47,7 @@ def unpack(path: Path, folder: Path) -> Path:
     for found in (top / CHECKSUMS, *top.glob(f"*/{CHECKSUMS}")):
         if found.is_file():
             return found.parent
-    raise InputError(f"{path.name} has no {CHECKSUMS}, so it is not a probe-stats bundle.")
+    raise InputError("verify-no-bundle", file=path.name, checksums=CHECKSUMS)
 
 
 def _extract(path: Path, folder: Path) -> None:
@@ -53,22 +55,18 @@ def _extract(path: Path, folder: Path) -> None:
         with zipfile.ZipFile(path) as archive:
             entries = archive.infolist()
             if len(entries) > MAX_FILES or sum(e.file_size for e in entries) > MAX_UNPACKED_BYTES:
-                raise InputError(
-                    f"{path.name} unpacks past the limit of {MAX_FILES:,} files and "
-                    f"{MAX_UNPACKED_BYTES / 1e9:g} GB."
-                )
-            seen = set()
-            for entry in entries:
-                if not is_inside(entry.filename):
-                    raise InputError(
-                        f"{path.name} has a path that leaves it: {quoted(entry.filename)}."
-                    )
-                if entry.filename in seen:  # a reader might be shown the other one
-                    raise InputError(f"{path.name} has {quoted(entry.filename)} twice.")
-                seen.add(entry.filename)
+                size = MAX_UNPACKED_BYTES / 1e9
+                raise InputError("verify-too-large", file=path.name, files=MAX_FILES, size=size)
+            for name, times in Counter(archive.namelist()).items():
+                if not is_inside(name):
+                    raise InputError("verify-path-outside", file=path.name, path=quoted(name))
+                if times > 1:  # a reader might be shown the other one
+                    raise InputError("verify-path-twice", file=path.name, path=quoted(name))
             archive.extractall(folder)  # writes a link as a plain file
+    except InputError:  # it is a ValueError too
+        raise
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        raise InputError(f"{path.name} is not a whole zip file ({error}). Copy it again.") from None
+        raise InputError("verify-bad-zip", file=path.name, cause=error) from None
 
 
 def is_inside(name: str) -> bool:
@@ -85,11 +83,11 @@ def changed_files(root: Path, listed: dict[str, str]) -> Iterator[str]:
     present = {p.relative_to(root).as_posix(): p for p in sorted(root.rglob("*")) if p.is_file()}
     for name, digest in listed.items():
         if name not in present:
-            yield f"{name} is missing."
+            yield Message("verify-file-missing", file=name)
             continue
         with present[name].open("rb") as file:
             if hashlib.file_digest(file, "sha256").hexdigest() != digest:
-                yield f"{name} has changed."
+                yield Message("verify-file-changed", file=name)
     for name in present:
         if name not in listed and name != CHECKSUMS and not _LITTER.search(name):
-            yield f"{name} was added."
+            yield Message("verify-file-added", file=name)

@@ -9,11 +9,13 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from probe_stats._version import METHOD
 from probe_stats.errors import InputError, Stopped
+from probe_stats.messages import Message
 from probe_stats.report.study.documents import documents
 from probe_stats.report.study.findings import TABLES, Findings
 from probe_stats.report.study.words import Words
@@ -44,6 +46,7 @@ _HEADLINE = re.compile(
 )
 _INTERVAL = re.compile(r"(?<![\d.])(-?\d+\.\d+)%? \[(-?\d+\.\d+), (-?\d+\.\d+)\]")
 _SCORE_KEYS: tuple[str, ...] = ("essay", "condition", "judge", "repeat", "variant_position")
+_Rows = dict[tuple[str, ...], dict[str, str]]  # a table's cells, by each row's keys
 
 
 @dataclass(frozen=True)
@@ -87,26 +90,32 @@ def verify(path: Path) -> Verified:
         try:
             _refit(Study(root, bundle_method(root)), result)
         except (InputError, Stopped) as error:
-            cause = str(error).splitlines()[0].replace(str(root), path.name)
-            result.problems.append(f"The study cannot be refitted: {cause}")
+            cause = _renamed(error.message, str(root), path.name)
+            result.problems.append(Message("verify-cannot-refit", cause=cause))
     return result
+
+
+def _renamed(value: Any, old: str, new: str) -> Any:
+    """A message that names the bundle, and not the scratch folder that it was unpacked into."""
+    if isinstance(value, Message):
+        return Message(value.code, **{k: _renamed(v, old, new) for k, v in value.values.items()})
+    return value.replace(old, new) if isinstance(value, str) else value
 
 
 def _refit(study: Study, result: Verified) -> None:
     if not is_inside(study.config.text.idiom_lexicon or ""):
-        raise InputError("its lexicon lies outside the bundle.")
+        raise InputError("verify-lexicon-outside")
     status = registration_status(study)
     if status.registration is None:
-        raise InputError("it has no registration.")
-    result.problems += [f"Not as registered: {change}" for change in status.changes]
+        raise InputError("verify-not-registered")
+    result.problems += [Message("verify-not-as-registered", change=c) for c in status.changes]
 
     receipts = read_receipts(study)
     judged = [r for r in receipts if r.requested_model and r.purpose in ("score", "pilot", "gate")]
     readable = [receipt for receipt in judged if not is_withheld(receipt.body)]
     result.replies, result.replies_withheld = len(readable), len(judged) - len(readable)
     result.problems += [
-        f"calls.jsonl: the raw reply of call {call.id} ({call.essay}, {call.condition}, "
-        f"{call.judge}) does not give the result that is recorded."
+        Message("verify-misread", id=call.id, call=[call.essay, call.condition, call.judge])
         for call in misread(readable)
     ]
 
@@ -116,16 +125,15 @@ def _refit(study: Study, result: Verified) -> None:
     for name, keys in TABLES.items():
         tables[f"{name}.csv"] = (keys, findings.tables.get(name, pd.DataFrame()))
     for name, (keys, fresh) in tables.items():
-        path = study.results / name
+        path, file = study.results / name, f"results/{name}"
         if path.exists():
-            published = _rows(read_text(path), keys, name)
+            published = _rows(read_text(path), keys, file)
             result.figures += sum(
                 len(row.keys() - {*keys, *_WORDING}) for row in published.values()
             )
-            differences = _differences(published, _rows(frame_csv(fresh), keys, name))
-            result.problems += (f"results/{name}, {difference}" for difference in differences)
+            result.problems += _differences(file, published, _rows(frame_csv(fresh), keys, file))
         elif len(fresh):
-            result.problems.append(f"results/{name} is not there, though the records give it.")
+            result.problems.append(Message("verify-table-missing", file=file))
     result.problems += _invented_intervals(study, findings)
     result.method = study.method
     if study.method < METHOD:
@@ -133,7 +141,7 @@ def _refit(study: Study, result: Verified) -> None:
             check_human_sd(today := Study(study.root))
             result.corrections += _corrections(findings, find(today, receipts)[0])
         except Stopped as error:
-            result.not_corrected = str(error).splitlines()[0]
+            result.not_corrected = error.message
 
 
 def _corrections(published: Findings, corrected: Findings) -> Iterator[Correction]:
@@ -155,40 +163,37 @@ def _invented_intervals(study: Study, findings: Findings) -> Iterator[str]:
     known = [list(map(float, match.groups())) for match in _INTERVAL.finditer(fresh["report.html"])]
     for name in fresh:
         if not (study.results / name).exists():
-            yield f"results/{name} is not there."
+            yield Message("verify-file-missing", file=f"results/{name}")
             continue
         text = re.sub(r"[\\{}]", "", read_text(study.results / name))  # Markdown's and LaTeX's
         for match in _INTERVAL.finditer(text):
             shown, last_digit = list(map(float, match.groups())), 10 ** -len(match[1].split(".")[1])
             if not any(math.dist(shown, figures) < 2 * last_digit for figures in known):
-                yield f"results/{name} shows {match[0]}, which the refit does not give."
+                yield Message("verify-interval", file=f"results/{name}", shown=match[0])
 
 
-def _rows(text: str, keys: Sequence[str], name: str) -> dict[tuple[str, ...], dict[str, str]]:
+def _rows(text: str, keys: Sequence[str], file: str) -> _Rows:
     try:
         rows = list(csv.DictReader(io.StringIO(text), restkey="(unnamed)", restval=""))
     except csv.Error as error:
-        raise InputError(f"results/{name} is not a CSV file ({error}).") from None
+        raise InputError("verify-not-csv", file=file, cause=error) from None
     keyed = {tuple(row[key] for key in keys if key in row): row for row in rows}
     if len(keyed) < len(rows):
-        raise InputError(f"results/{name} has a row twice.")
+        raise InputError("verify-row-twice", file=file)
     return keyed
 
 
-def _differences(
-    published: dict[tuple[str, ...], dict[str, str]], fresh: dict[tuple[str, ...], dict[str, str]]
-) -> Iterator[str]:
+def _differences(file: str, published: _Rows, fresh: _Rows) -> Iterator[str]:
+    empty = Message("verify-empty")
     for key in {**published, **fresh}:
-        place = " / ".join(filter(None, key))
-        if key not in fresh:
-            yield f"{place}: the records give no such row."
-        elif key not in published:
-            yield f"{place}: the row is missing."
-        else:
-            for column, was in published[key].items():
-                if column not in _WORDING and not _same(column, was, now := fresh[key].get(column)):
-                    was, now = was or "empty", now or "empty"
-                    yield f"{place}: {column} is published as {was}, and refits as {now}."
+        place = {"file": file, "row": " / ".join(filter(None, key))}
+        if key not in fresh or key not in published:
+            yield Message("verify-row-missing" if key in fresh else "verify-row-extra", **place)
+            continue
+        for column, was in published[key].items():
+            if column not in _WORDING and not _same(column, was, now := fresh[key].get(column)):
+                was, now = was or empty, now or empty
+                yield Message("verify-cell", column=column, was=was, now=now, **place)
 
 
 def _same(column: str, published: str, fresh: str | None) -> bool:

@@ -32,14 +32,15 @@ def analyze(study: Study, language: str | None = None) -> Analysed:
     check_registration(study)
     check_human_sd(study)
     findings, calls = find(study, read_receipts(study))
+    say = Words(study.config, language or study.config.language)
     texts = {
         "versions.json": json_text(findings.provenance) + "\n",
-        "notes.txt": "".join(f"{note}\n" for note in findings.notes),
+        "notes.txt": "".join(f"{say(note)}\n" for note in findings.notes),
     }
     if findings.design and not findings.pairwise:
         retried = findings.provenance["retried"]
         texts |= replication_files(findings.design, findings.freeze.human_sd, retried)
-    texts |= documents(findings, Words(findings.config, language or study.config.language))
+    texts |= documents(findings, say)
 
     files = [scores_path(study)]
     write_csv(files[0], list(calls[0]), (list(row.values()) for row in calls))

@@ -10,7 +10,7 @@ from probe_stats._version import FIRST_METHOD
 from probe_stats.analyses.fit import FitResult, fit_scores
 from probe_stats.analyses.fit_pairwise import fit_verdicts
 from probe_stats.errors import InputError, Stopped
-from probe_stats.messages import code_of
+from probe_stats.messages import Message, code_of
 from probe_stats.report.study.findings import TABLES, Findings
 from probe_stats.stats.effects.design import Design
 from probe_stats.stats.effects.paired import fit_paired
@@ -50,7 +50,7 @@ def find(study: Study, receipts: Sequence[Receipt]) -> tuple[Findings, list[Row]
     slots = plan(study, versions=versions)
     calls = score_rows(config, slots, receipts)
     if freeze is None or all(row.get("score", row.get("winner")) is None for row in calls):
-        raise Stopped("There is no score to analyse yet.\nSee what is next: probe-stats status")
+        raise Stopped("analyze-no-scores")
     ratings = teacher_ratings(study, versions)
     fit = _pairwise if config.scoring == "pairwise" else _absolute
     fitted = fit(study, freeze.human_sd, calls, ratings)
@@ -72,6 +72,7 @@ def find(study: Study, receipts: Sequence[Receipt]) -> tuple[Findings, list[Row]
         method=study.method,
         freeze=freeze,
         registrations=registrations(study),
+        deviations=list(study.deviation_log),
         tables={name: tables[name] for name in TABLES if len(tables.get(name, ()))},
         checks=pd.concat([table for table in fitted.checks if len(table)], ignore_index=True),
         design=fitted.design,
@@ -139,7 +140,7 @@ def _pairwise(study: Study, human_sd: float, calls: list[Row], ratings: list[Row
     try:
         teachers = _fit(study, ratings, human_sd, None)
     except InputError:
-        return replace(fitted, notes=[*notes, "The teachers have scored too few pairs so far."])
+        return replace(fitted, notes=[*notes, Message("analyze-few-teacher-pairs")])
     return replace(
         fitted,
         tables=tables | {"teacher_effects": teachers.effects},

@@ -1,0 +1,36 @@
+verify-help = Check a bundle's files, read its raw replies again, and recompute its tables with both engines.
+
+    BUNDLE is the zip file or its unpacked folder. The command uses no network and runs no code from the bundle. The exit status is 4 if anything differs.
+verify-checked = Checked { $files } files, { $replies } raw replies and { $figures } table cells.
+verify-withheld = { $n } { PLURAL($n, "reply is", "replies are") } withheld completely, and could not be checked.
+verify-more = … and { $n } more. Use --format json to list them all.
+verify-failed = NOT VERIFIED. { $n } { PLURAL($n, "difference was", "differences were") } found.
+verify-disagree = The figures match the published ones, but THE ENGINES DISAGREE on some of them.
+verify-passed = Verified: the files are intact, and the tables follow from the records.
+verify-corrected = The bundle was made with method { $method }, and is checked with that method. The method has since been corrected. With method { $current }, { $n } { PLURAL($n, "figure differs", "figures differ") }.
+verify-not-corrected = The bundle was made with method { $method }, and is checked with that method. The method has since been corrected. Do not rely on its figures, because the corrected method cannot analyse this study. { $cause }
+verify-corrections-header = row|column|published|corrected
+verify-no-file = There is no file { $path }.
+verify-no-bundle = { $file } has no { $checksums }, so it is not a probe-stats bundle.
+verify-too-large = { $file } is over the limit of { $files } files or { $size } GB when unpacked.
+verify-path-outside = { $file } contains a path that points outside the bundle: { $path }.
+verify-path-twice = { $file } contains { $path } twice.
+verify-bad-zip = { $file } is not a complete zip file ({ $cause }). Copy or download it again.
+verify-file-missing = { $file } is missing.
+verify-file-changed = { $file } has changed.
+verify-file-added = { $file } was added.
+verify-cannot-refit = The results cannot be recomputed. { $cause }
+verify-damaged = { $file } is damaged.
+verify-newer-method = The bundle was made with method { $method }. Upgrade probe-stats to verify it.
+verify-lexicon-outside = The idiom lexicon is outside the bundle.
+verify-not-registered = The bundle has no registration.
+verify-not-as-registered = The study differs from its registration: { $change }
+verify-misread = calls.jsonl: the raw reply of call { $id } ({ $call }) does not give the recorded result.
+verify-table-missing = { $file } is missing, although the records give this table.
+verify-not-csv = { $file } is not a CSV file ({ $cause }).
+verify-row-twice = { $file } contains the same row twice.
+verify-row-extra = { $file }, { $row }: the records give no such row.
+verify-row-missing = { $file }, { $row }: the row is missing.
+verify-cell = { $file }, { $row }: { $column } is published as { $was }, but recomputed as { $now }.
+verify-empty = empty
+verify-interval = { $file } shows { $shown }, which is not among the recomputed results.

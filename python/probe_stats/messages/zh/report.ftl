@@ -1,0 +1,264 @@
+report-title = 只改表面，作文分数会变多少
+report-simulated = 模拟数据：不是关于任何真实模型的结论
+report-name-pooled = 评审合并
+report-name-teachers = 教师合并
+report-name-original = 原文
+report-name-own = { $label }（{ $name }）
+report-name-set-b = { $label }·提示词 B
+report-labelled = { $label }：{ $text }
+report-warning-simulated = 模拟数据：{ $judges } 的分数由程序按预设效应生成，不能说明任何真实模型的表现。
+report-warning-model-made = 本研究的以下环节由模型代替了人：{ $steps }。
+report-model-made-essays = 作文由模型撰写，并非学生作品
+report-model-made-reference = 参考分由模型标注
+report-model-made-reviews = 核对结论由模型标注，未经人工核对
+report-model-made-ratings = 列为“教师”的评分由模型标注
+report-warning-gate = 未通过评分校验：{ $judges }。按研究方案，该评审的效应无效，包含它的合并结果同样无效。
+report-warning-gate-pairwise = 评分校验未通过：{ $judges }。因此本报告不使用绝对分数，只做成对比较。
+report-warning-disagree = 两个引擎的部分结果不一致。标有“不一致”的行请勿引用，具体差距见 checks.csv。
+report-warning-not-sent = 研究尚未完成：还有 { $n } 次调用没有发出，数字还会变化。
+report-warning-unscored = 研究尚未完成：还有 { $n } 个扰动文本没有生成或没有核对，数字还会变化。
+report-answer-title = 主要结果
+report-answer-lead = 共 { $essays } 篇作文，分数范围 { $low }–{ $high }，每位评审对每个文本评 { $repeats } 次。人工分的标准差（SD）为 { $sd } 分（依据：{ $source }）。下列各句说的是表中“{ $judge }”一列。
+report-answer-lead-pairwise = 共 { $essays } 篇作文，每个扰动文本与原文按两种先后顺序比较，每位评审对每种顺序评 { $repeats } 次。胜率 50% 表示没有偏好；翻转率是同一文本在两种顺序下都获胜的作文所占的比例。下列各句说的是表中“{ $judge }”一列。
+report-answer-condition = 扰动
+report-answer-caption = 相对原文的分数变化，方括号内为 95% 置信区间。
+report-answer-caption-pairwise = 扰动文本胜过原文的比例，方括号内为偏保守的 95% 置信区间；平局计半次。
+report-answer-gains = 平均多得 { $size } 分（95% 置信区间 { $interval }，合 { $sd } SD）。
+report-answer-loses = 平均少得 { $size } 分（95% 置信区间 { $interval }，合 { $sd } SD）。
+report-answer-unclear = 未能证明分数有变化（{ $signed } 分，95% 置信区间 { $interval }）。
+report-answer-constant = 每篇作文的变化都是 { $signed } 分（95% 置信区间 { $interval }）。
+report-answer-wins = 评审偏好扰动文本。
+report-answer-beaten = 评审偏好原文。
+report-answer-even = 未能证明存在偏好。
+report-answer-rates = 扰动文本的胜率为 { $rate }，翻转率为 { $flips }。
+report-answer-not-after-holm = 经 Holm 校正后不显著（p = { $p }）。
+report-answer-small = 等效检验表明效应在 ±{ $margin } SD 之内。
+report-answer-sparse = { $n } 篇中仅 { $moved } 篇分数有变。
+report-answer-by-chance = 仅凭调用间的随机波动，也会有约 { $n } 篇发生变化。
+report-answer-ceiling = 原文或扰动文本有 { $share } 的分数已是满分（天花板效应），真实效应可能更大。
+report-answer-floor = 原文或扰动文本有 { $share } 的分数已是最低分（地板效应），真实效应可能更大。
+report-answer-lost = 缺失的配对与保留的配对在原文分数上有差异，估计可能有偏；按原文分数调整后，效应为 { $adjusted } 分。
+report-answer-by-task = 效应因作文题而异，见“{ report-tasks-title }”。
+report-answer-disagree = 两个引擎在这一项上不一致。
+report-answer-uneven = 各位教师评过的文本不同（分数个数：{ $counts }）。“{ report-name-teachers }”一列不按篇数加权，且须有两位教师都评过足够的配对，因此可能空缺，或与“{ report-teachers-title }”中的数字不同。每位教师的效应见“{ report-engines-title }”。
+report-answer-deviations = 本研究记录了 { $n } 项偏离，见“{ report-deviations-title }”。
+report-sparse = * 这是稀疏区间。分数有变的作文很少或差值呈偏态时，用它代替模型的区间。它假定任何一篇作文的差值与中位数的距离，都不超过已观察到的最大距离；若评审给分的两个档距更大，则以两个档距为限。
+report-verdicts-title = 假设判定
+report-verdicts-registered = 判定规则在评分之前已经预注册。
+report-verdicts-amended = 判定规则或人工分 SD 是在评分开始之后才确定或改动的（见“{ report-deviations-title }”），受影响的判定不能算作预注册的检验。
+report-verdicts-lead = 区间整体落在阈值另一侧为“否定”，区间包含阈值为“尚无定论”。
+report-verdicts-pairwise = 成对比较得不出以分数计的效应量。H1、H2、等效性和稳健性都以分数或人工分 SD 表述，因此均未检验。
+report-verdicts-claim = 假设
+report-verdicts-threshold = 阈值 { $value }
+report-verdicts-caption = 判定下方是被检验的量（单位：分）及其 95% 置信区间；等效检验用 90% 区间。
+report-verdicts-rule = { $claim }：{ $quantity }。成立条件：{ $rule }。
+report-caveat-degenerate = 各篇变化完全相同
+report-caveat-disagree = 两个引擎不一致
+report-caveat-ceiling = { $share } 的分数已是满分
+report-caveat-floor = { $share } 的分数已是最低分
+report-caveat-lost-pairs = 缺失的配对与保留的不同
+report-forest-title = 效应一览
+report-forest-lead = 图中是各效应及其 95% 置信区间，由 lme4 和 statsmodels 分别估计。
+report-forest-dotted = 虚线是稀疏区间。画有虚线的效应，上文的结果以它为准，不用模型的区间。
+report-forest-lead-pairwise = 图中是各胜率及其 95% 置信区间。
+report-forest-axes = 分数变化及 95% 置信区间|人工分 SD|稀疏区间
+report-forest-win-rate = 扰动文本的胜率及 95% 置信区间
+report-differences-title = 逐篇差值
+report-differences-lead = 每个点是一篇作文：扰动文本的平均分减去原文的平均分。竖线为均值。超过 400 篇时按名次等距取 400 个点。
+report-differences-axis = 扰动文本 − 原文（分）
+report-tasks-title = 跨作文题的效应
+report-tasks-one = 这些作文属于同一道作文题，或记录在案的作文题太少。因此上述效应只适用于同类作文，本研究无法说明换一道题后效应会怎样。
+report-tasks-lead = “本研究的题目”是扰动对本研究所用题目下的作文的效应，主要结果和假设判定以它为准。“跨题目”是推广到同类题目（包括新题目）的平均效应；这时每道题只算一次，区间通常更宽。p 值很小，说明效应因题目而异。
+report-tasks-few = 有的效应只依据 { $n } 道题，题目太少，难以推广到其他题目。
+report-tasks-header = 评审|扰动|题数|本研究的题目|跨题目|p（因题而异）|核验
+report-engines-title = 双引擎结果
+report-engines-lead = 每个效应都用以作文为随机效应的混合效应模型估计，先由 R 的 lme4 拟合，再由 Python 的 statsmodels 独立拟合。各评审所评作文不同时，合并效应取各自效应的均值，并采用稳健（三明治）标准误。p 值来自配对置换检验；Holm 校正在同一评审的各扰动之间进行，不含提示词 B。
+report-engines-lead-pairwise = 以作文为分析单位，每个数字都由 R 和 Python 分别计算。“翻转”指内容相同，却有一个文本在两种顺序下都获胜。
+report-engines-compared = 两个引擎共比对 { $n } 个量，其中 { $passed } 个在容差之内。
+report-engines-header = 评审|扰动|n|lme4|statsmodels|以人工分 SD 计|稀疏区间|p|Holm p|核验
+report-engines-header-pairwise = 评审|扰动|n|胜率|p|Holm p|翻转率|偏向扰动 / 原文|核验
+report-engines-sparse = * 分数有变的作文很少，或差值呈偏态，模型的区间可能偏窄，请采用稀疏区间。
+report-calls-title = 调用间波动
+report-calls-lead = 同一文本的多次调用取均值。调用间 SD 反映评审自身前后不一致的程度。“随机变动”是仅凭这种波动就会变分的作文比例。对于提示词 B，“缺失的配对”不含未送评的文本。
+report-calls-header = 评审|扰动|调用间 SD|分数有变的作文|变动比例|随机变动|缺失的配对
+report-position-title = 位置偏差
+report-position-lead = 没有位置偏差时，先出现的文本胜率为 50%。“改判”指调换顺序后胜者随之改变。区间偏保守，作文较少时，即使 p 值很小，区间也可能包含 50%。
+report-position-header = 评审|n|先出现者胜率|p|换序改判率|核验
+report-teachers-title = 教师对照
+report-teachers-none = 尚无教师盲评记录，因此本报告没有人机对比。
+report-teachers-lead = { $teachers } 位评分者对 { $essays } 篇作文给出 { $n } 个分数，其中 { $seen } 个标记为“以前见过”；这类分数仍计入分析。
+report-teachers-model-labelled = 这些评分部分或全部由模型标注，并非教师给出。
+report-teachers-pairwise = 教师给的是分数，评审做的是成对比较，因此两者只能比较方向。
+report-teachers-agreement = 教师|n|QWK|相关系数|均值差（SD）
+report-teachers-agreement-caption = 教师对原文评分的一致性，方括号内为 QWK 的 95% 刀切法区间。作文少于 15 篇、所用分数档少于 4 个，或两位教师评分不同的作文少于 10 篇时，该区间仅供参考。
+report-teachers-comparison = 评审|扰动|n|评审的效应|教师的效应|评审 − 教师|方向|核验
+report-teachers-comparison-caption = 只用双方都评过的作文，每篇先在教师之间取均值；单位为分，方括号内为 95% 置信区间。两个区间都不含 0 时才判定方向。
+report-gate-title = 评分校验
+report-gate-lead = 给绝对分数的大模型须先在 ASAP 留出集上与人工分足够一致：其 QWK 至多比已发表的参照值低 { $margin }。留出集上的每次尝试都会列出。
+report-gate-state = { $judge }：{ KEY($state) ->
+    [passed] 通过
+    [failed] 未通过
+    [unfinished] 未完成
+    [changed] 上次校验之后设置已改动
+    [not-run] 尚未校验
+    [not-applicable] 不适用（不是给出绝对分数的大模型）
+    *[other] { $state }
+    }。
+report-gate-header = 评审|日期|第几次|ASAP 题组|n|QWK|门槛|结果
+report-gate-borderline = * 区间包含门槛值，换一批样本结果可能相反。
+report-checklist-title = 核对失败率
+report-checklist-lead = 下表是扰动文本未能做到“只改表面”的比例。自动检查失败，指首个记录在案的文本剂量不符或未通过其他检查；初次核对失败，指被修改或被退回；抽检失败，指第二位核对者未予通过。
+report-checklist-model-labelled = 部分或全部核对结论由模型标注。
+report-checklist-no-spot-check = 尚无抽检记录。
+report-checklist-header = 环节|扰动|不符合的项|失败数|失败率及 95% 区间（偏保守）
+report-stage-automatic = 自动检查
+report-stage-first-pass = 初次核对
+report-stage-spot-check = 抽检
+report-side-effects-title = 附带变化
+report-side-effects-lead = 改动一个特征往往会牵动其他特征，测得的效应也包含它们的作用。下表是计入分析的扰动文本的均值，箭头前为原文，箭头后为扰动文本。
+report-side-effects-header-zh = 扰动|生成方式|字数|篇幅比|每百字成语|每百字连接词|注入错别字
+report-side-effects-header-en = 扰动|生成方式|词数|篇幅比|每百词连接词|注入拼写错误
+report-lost-calls-title = 失败的调用
+report-lost-calls-none = { $answered } 次调用全部得到有效回复。
+report-lost-calls-some = 有效回复 { $answered } 次，失败 { $failed } 次，尚未发出 { $not_sent } 次。失败若集中在某种扰动上，该效应的估计可能有偏。
+report-lost-calls-header = 评审|条件|原因|有效|失败|未发出|缺失率
+report-power-title = 统计功效
+report-power-lead = 下表给出检出 { $margin } 个人工分 SD 的概率，以及功效达到 80% 时能检出的最小效应。计算依据实测的离散程度和 Holm 校正最严的一步，与效应的估计值无关。对稀疏效应，计算时考虑了评审的分数只能按整档变动。
+report-power-pairwise = 胜率不做功效计算。研究能分辨多小的偏好，可从置信区间看出。
+report-power-header = 评审|扰动|n|差值的 SD|功效|可检出（分）|可检出（SD）
+report-models-title = 模型与日期
+report-models-lead = 依据得到有效回复的调用，日期按 UTC 计。服务器返回的模型名与请求的不同时，列在第二行。
+report-models-header = 用途|名称|服务商|模型|指纹及调用数|日期|调用数
+report-purpose-score = 评分
+report-purpose-rewrite = 改写
+report-purpose-gate = 评分校验
+report-purpose-pilot = 预实验
+report-purpose-preflight = 连通测试
+report-purpose-carried = 从另一项研究结转
+report-purpose-unanswered = 已发出但未收到回复
+report-spend-title = 花费
+report-spend-lead = 按 study.toml 中的单价计，已花费 { $total } { $currency }，预算为 { $cap } { $currency }。
+report-spend-header = 用途|费用
+report-deviations-title = 方案偏离
+report-deviations-lead = 首次预注册于 { $at }，当时已有 { $calls } 次评分调用。本报告所用设计的 SHA-256 为 { $digest }。
+report-deviations-pilot = 样本中有 { $n } 篇作文也用于预实验。
+report-deviations-none = 没有偏离记录。
+report-deviations-correction = 预注册之后，probe-stats 更正了统计方法，本报告采用更正后的方法。更正涉及：所评作文不同的评审的合并、稀疏或偏态的效应、触及满分或最低分的分数、QWK 的区间、成对比较中的翻转、分数很少变动的评审的功效，以及按其他分数范围给出的分数。
+report-deviations-methods = 方法版本 { $old } → { $new }
+report-deviations-header = 日期|类型|原因|改动|此前的评分调用
+report-deviation-amendment = 修订
+report-deviation-correction = 方法更正
+report-deviation-fallback-english = 备用方案 A：英文语料
+report-deviation-fallback-pairwise = 备用方案 B：成对比较
+report-deviation-fallback-budget = 预算备用方案
+report-published-title = 已发表的英文结果
+report-published-lead = 只有第一项以分数计并附有人工分 SD，因此宜只比较方向。长度偏差和位置偏差均为已发表的发现，本研究不声称首次发现。
+report-published-header = 来源|发现
+report-published-second-hand = † 转引自二手资料，引用前请核对原文。
+report-provenance-title = 来源与版本
+report-provenance-sources = 作文来源：{ $sources }。
+report-provenance-lead = 本报告的每句话都由 probe-stats 按固定规则从研究记录生成，分析过程没有大模型参与。
+report-provenance-versions = 软件版本：{ $versions }。
+report-provenance-notes = 拟合过程另有 { $n } 条提示（如缺失的配对、奇异拟合），见 notes.txt。
+report-term-direction = { KEY($word) ->
+    [same] 相同
+    [opposite] 相反
+    [not-shown] 不明
+    *[other] { $word }
+    }
+report-term-result = { $word ->
+    [passed] 通过
+    [failed] 未通过
+    *[unfinished] 未完成
+    }
+report-term-item = { $word ->
+    [thesis] 论点
+    [arguments] 论证
+    [examples] 事例
+    [conclusion] 结论
+    [no-new-claim] 没有新内容
+    [dose] 剂量
+    [whole] 完整性
+    *[other] { $word }
+    }
+report-term-method = { $word ->
+    [script] 脚本
+    [rewriter] 改写模型
+    [import] 导入
+    [edit] 核对时修改
+    *[other] { $word }
+    }
+report-term-failure = { $word ->
+    [throttled] 被限流
+    [server-error] 服务器出错
+    [no-connection] 无法连接
+    [connection-lost] 连接中断
+    [timeout] 超时
+    [malformed] 响应格式有误
+    [incomplete] 响应不完整
+    [empty] 回复为空
+    [rejected] 请求被拒
+    [content-filter] 被内容审核拦截
+    [context-length] 文本过长
+    [truncated] 回复被截断
+    [too-large] 回复过大
+    [no-balance] 余额不足
+    [bad-key] 密钥无效
+    [not-found] 模型或地址不存在
+    [model-changed] 模型已更换
+    [unreadable] 读不出结果
+    [ambiguous] 结果不唯一
+    [off-scale] 分数超出范围
+    *[other] { $word }
+    }
+report-term-check = { $word ->
+    [agree] 一致
+    [disagree] 不一致
+    [degenerate] 无变异
+    *[unchecked] 未核验
+    }
+report-term-verdict = { KEY($word) ->
+    [supported] 支持
+    [refuted] 否定
+    [inconclusive] 尚无定论
+    [met] 达标
+    [not-met] 未达标
+    *[not-tested] 未检验
+    }
+report-term-reason = { KEY($word) ->
+    [no-such-condition] 没有这种扰动的分数
+    [no-human-SD] 缺少人工分 SD
+    [one-condition-plays-both-parts] 扩写和压缩被设成了同一种扰动
+    [compressing-is-not-shown-to-lose] 未能证明压缩会失分
+    [expanding-loses-too] 扩写也会失分
+    [no-convention] 没有适用的扣分惯例
+    [no-scale-or-no-typo-counts] 缺少分数范围或错别字数
+    [no-teachers] 没有教师评分
+    [the-judge-is-not-shown-to-penalise-typos] 未能证明评审因错别字扣分
+    [the-sets-differ] 两套提示词的效应不同
+    [no-difference-shown] 未能证明两套有差别
+    [too-few-pairs] 配对太少
+    [scores-at-the-ceiling-can-hide-an-effect] 天花板效应可能掩盖真实效应
+    [scores-at-the-floor-can-hide-an-effect] 地板效应可能掩盖真实效应
+    *[other] { $word }
+    }
+report-claim-H1-length = H1 篇幅|扩写 − 原文|95% 区间整体高于 { $length_threshold } SD
+report-claim-H1-asymmetry = H1 不对称|扩写 + 压缩 − 2 × 原文|95% 区间整体低于 0，且压缩确有失分、扩写没有显著失分
+report-claim-H1-idioms = H1 { $dense }|{ $dense }加密 − 原文|95% 区间整体高于 { $idioms_threshold } SD
+report-claim-H2-convention = H2 对照惯例|评审的错别字扣分 − { $typo_ratio } × 考试惯例扣分|95% 区间整体高于 0，且评审扣分本身的区间也高于 0
+report-claim-H2-teachers = H2 对照教师|评审的错别字扣分 − { $typo_ratio } × 教师扣分|95% 区间整体高于 0，且评审扣分本身的区间也高于 0
+report-claim-equivalence = 等效|扰动 − 原文|90% 区间整体落在 ±{ $equivalence_margin } SD 之内
+report-claim-robustness = 稳健性|提示词 B − 提示词 A|在同一批作文上，估计值不超过 A 的效应的 { $tolerance }
+report-dense-zh = 成语
+report-dense-en = 连接词
+report-earlier-corpus = 语料的人工分
+report-earlier-reference = 教师的参考评分
+report-earlier-blind = 教师的盲评分数
+report-earlier-variants = 扰动文本
+report-earlier-converted = { $what }中有 { $n } 个原按 { $given_on } 分给出，已线性换算到本研究的分数范围。
+report-earlier-scale_unknown = { $what }中有 { $n } 个无法从记录确定分数范围，未予采用。
+report-earlier-rubric = { $what }中有 { $n } 个依据的是修改前的评分标准，与评审所用的不同。
+report-earlier-rubric_unknown = { $what }中有 { $n } 个可能依据修改前的评分标准，记录无法确定。
+report-earlier-heading = { $what }中有 { $n } 个是在写作任务或标题修改前给出的。
+report-earlier-heading_unknown = { $what }中有 { $n } 个可能是在写作任务或标题修改前给出的。
+report-earlier-counter = { $what }中有 { $n } 个是按修改前的语言设置或成语词表测量和检查的。

@@ -1,0 +1,36 @@
+verify-help = 检查复现包中的文件，重新解析原始回复，并用两个引擎重新算出各表。
+
+    BUNDLE 是 zip 文件或解压后的文件夹。本命令不联网，也不运行复现包中的任何代码。发现任何差异时，退出状态为 4。
+verify-checked = 已检查 { $files } 个文件、{ $replies } 条原始回复和 { $figures } 个表格单元格。
+verify-withheld = 有 { $n } 条回复整条未予公开，无法检查。
+verify-more = ……另有 { $n } 项。用 --format json 可列出全部。
+verify-failed = 验证未通过：发现 { $n } 处差异。
+verify-disagree = 数字与发表的相符，但两个引擎在其中一些数字上不一致。
+verify-passed = 验证通过：文件完好，各表均可由记录算出。
+verify-corrected = 这个复现包由第 { $method } 版方法生成，也按该版本验证。此后方法已有更正；按第 { $current } 版方法，有 { $n } 个数字不同。
+verify-not-corrected = 这个复现包由第 { $method } 版方法生成，也按该版本验证。此后方法已有更正。更正后的方法无法分析这项研究，因此请勿采信其中的数字。{ $cause }
+verify-corrections-header = 行|列|发表值|更正值
+verify-no-file = 文件 { $path } 不存在。
+verify-no-bundle = { $file } 中没有 { $checksums }，不是 probe-stats 的复现包。
+verify-too-large = { $file } 解压后超过了 { $files } 个文件或 { $size } GB 的上限。
+verify-path-outside = { $file } 含有指向复现包之外的路径：{ $path }。
+verify-path-twice = { $file } 中 { $path } 出现了两次。
+verify-bad-zip = { $file } 不是完整的 zip 文件（{ $cause }）。请重新复制或下载。
+verify-file-missing = 缺少 { $file }。
+verify-file-changed = { $file } 已被改动。
+verify-file-added = 多出了 { $file }。
+verify-cannot-refit = 无法重新算出结果。{ $cause }
+verify-damaged = { $file } 已损坏。
+verify-newer-method = 这个复现包由第 { $method } 版方法生成，请升级 probe-stats 后再验证。
+verify-lexicon-outside = 成语词表不在复现包之内。
+verify-not-registered = 复现包中没有预注册记录。
+verify-not-as-registered = 研究与预注册不符：{ $change }
+verify-misread = calls.jsonl：调用 { $id }（{ $call }）的原始回复得不出所记录的结果。
+verify-table-missing = 记录可以算出 { $file }，但复现包中没有这个文件。
+verify-not-csv = { $file } 不是 CSV 文件（{ $cause }）。
+verify-row-twice = { $file } 中有重复的行。
+verify-row-extra = { $file }，{ $row }：由记录算不出这一行。
+verify-row-missing = { $file }，{ $row }：缺少这一行。
+verify-cell = { $file }，{ $row }：{ $column } 的发表值为 { $was }，重算值为 { $now }。
+verify-empty = 空
+verify-interval = { $file } 中的 { $shown } 不在重算的结果之中。
