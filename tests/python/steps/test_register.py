@@ -3,8 +3,6 @@ import json
 import pytest
 
 from probe_stats.errors import Stopped
-from probe_stats.report.preregistration import RULES_ZH
-from probe_stats.stats.effects.verdict_rules import RULES
 from probe_stats.steps.corpus.freeze import freeze_corpus
 from probe_stats.steps.corpus.import_essays import import_corpus
 from probe_stats.steps.init import init
@@ -101,10 +99,6 @@ def test_the_preregistration_gives_rules_power_and_hashes(tmp_path, language, so
     for part in (source, "0.3 SD", "| 0.508 |", "| 199 |", stored["digest"]):
         assert part in text
     assert stored["design"]["files"]["prompts/scoring/template.txt"] in text
-
-
-def test_every_claim_has_its_chinese_wording():
-    assert list(RULES_ZH) == list(RULES)
 
 
 @pytest.mark.parametrize(

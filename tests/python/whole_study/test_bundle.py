@@ -29,7 +29,7 @@ def readable(root):
 
 
 def forge(root, name, change):
-    """Edit a file and mend its checksum, as a careful forger would."""
+    """Edit a file and update its checksum, as a careful forger would."""
     before = (root / name).read_bytes()
     after = change(before.decode()).encode()
     assert after != before
@@ -153,7 +153,7 @@ def test_forged_figures_are_named_though_the_checksums_match(unpacked):
     )
     effect, verdict, page = problems(unpacked)
     assert "effects.csv, stand-in-a / expand: ci_low is published as 9.5" in effect
-    assert "verdict is published as supported, and refits as refuted" in verdict
+    assert "verdict is published as supported, but recomputed as refuted" in verdict
     assert "report.html shows 9." in page
 
 
@@ -167,6 +167,14 @@ def test_a_forged_score_is_caught_by_its_raw_reply_and_a_forged_rule_by_the_regi
         assert sign in found
 
 
+def test_the_problems_are_shown_in_chinese_but_json_stays_english(unpacked):
+    (unpacked / "README.txt").unlink()
+    chinese = {"env": {"PROBE_STATS_LANGUAGE": "zh"}, "status": 4}
+    assert "缺少 README.txt。\n验证未通过" in invoke("verify", unpacked, **chinese).stdout
+    said = invoke("verify", unpacked, "--format", "json", **chinese).stdout
+    assert json.loads(said)["problems"] == ["README.txt is missing."]
+
+
 def test_a_damaged_record_is_a_finding_and_no_crash(unpacked):
     forge(unpacked, "variants.jsonl", lambda text: "{}\n" + text)
     assert "variants.jsonl, line 1" in problems(unpacked)[0]
@@ -176,14 +184,16 @@ def test_a_damaged_record_is_a_finding_and_no_crash(unpacked):
 def test_a_path_cannot_leave_the_bundle(tmp_path, name):
     with zipfile.ZipFile(tmp_path / "b.zip", "w") as archive:
         archive.writestr(name, "x")
-    assert "leaves it" in invoke("verify", tmp_path / "b.zip", status=2).stderr
+    said = invoke("verify", tmp_path / "b.zip", status=2).stderr
+    assert "points outside" in said
+    assert "not a complete zip" not in said
 
 
 def test_what_is_no_bundle_or_too_large_is_refused(finished, tmp_path, monkeypatch):
     whole = finished.root / "results" / "bundle.zip"
     (tmp_path / "cut.zip").write_bytes(whole.read_bytes()[:5000])
-    assert "not a whole zip" in invoke("verify", tmp_path / "cut.zip", status=2).stderr
+    assert "not a complete zip" in invoke("verify", tmp_path / "cut.zip", status=2).stderr
     assert "not a probe-stats bundle" in invoke("verify", tmp_path, status=2).stderr
     assert "no file" in invoke("verify", tmp_path / "none.zip", status=2).stderr
     monkeypatch.setattr(unpack, "MAX_UNPACKED_BYTES", 1000)
-    assert "past the limit" in invoke("verify", whole, status=2).stderr
+    assert "over the limit" in invoke("verify", whole, status=2).stderr

@@ -16,7 +16,7 @@ def test_the_demo_is_a_whole_study_that_says_what_it_is(tmp_path):
     page = (root / "results" / "report.html").read_text("utf-8").partition("<nav>")[0]
     assert all(
         words in page
-        for words in ("SIMULATED", "作文由模型撰写", "未经人工核对", "“教师”的评分由模型标注")
+        for words in ("模拟数据", "作文由模型撰写", "未经人工核对", "“教师”的评分由模型标注")
     )
 
     study = Study(root)

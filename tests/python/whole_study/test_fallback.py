@@ -32,7 +32,7 @@ def test_a_failed_gate_leads_through_pairs_to_a_report_that_says_so(fresh):
     assert {row["verdict"] for row in table(fresh.root, "hypotheses")} == {"not tested"}
     assert table(fresh.root, "teacher_effects")
     assert "评分校验未通过" in report(fresh.root)
-    assert "降级 B" in report(fresh.root)
+    assert "备用方案 B" in report(fresh.root)
 
 
 def test_the_english_study_takes_the_gate_and_the_spend_but_not_the_gates_essays(fresh):

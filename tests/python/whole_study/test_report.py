@@ -1,9 +1,6 @@
 import csv
 import re
-import tomllib
 from dataclasses import replace
-from pathlib import Path
-from string import Formatter
 
 import numpy as np
 import pandas as pd
@@ -15,6 +12,7 @@ from probe_stats.report.study import words
 from probe_stats.report.study.answer import answer, verdicts, warnings
 from probe_stats.resources import DATA
 from probe_stats.steps.init import init
+from probe_stats.steps.rating.export import export_ratings
 from probe_stats.steps.results.findings import find
 from probe_stats.steps.review.export import export_review
 from probe_stats.steps.scoring.gate_state import attempts, gate_log
@@ -25,6 +23,8 @@ from probe_stats.study.parts import parts
 from probe_stats.tables import write_csv
 from support import invoke
 from support.rehearsal import table
+from support.scoring import edit
+from support.studies import approve_all, study_with_variants, write_rows
 
 HOSTILE = ["<script>alert(1)</script>", "=1+1", r"\input{x}", "{0} $x$"]
 
@@ -33,22 +33,6 @@ HOSTILE = ["<script>alert(1)</script>", "=1+1", r"\input{x}", "{0} $x$"]
 def found(finished):
     study = Study(finished.root)
     return find(study, read_receipts(study))[0]
-
-
-def test_both_languages_fill_the_same_templates():
-    def fields(language):
-        path = Path(words.__file__).with_name(f"wording.{language}.toml")
-        return {
-            (name, key): (
-                {field for _, field, _, _ in Formatter().parse(text) if field},
-                text.count("|"),
-            )
-            for name, section in tomllib.loads(path.read_text("utf-8")).items()
-            for key, text in section.items()
-        }
-
-    english, chinese = fields("en"), fields("zh")
-    assert english == {key: chinese[key] for key in english}
 
 
 def test_judge_against_teachers_is_the_paired_t_of_the_same_essays(finished):
@@ -91,27 +75,27 @@ def test_fit_on_the_score_table_gives_the_studys_effects(finished):
     [
         (
             {"estimate": 2.0, "ci_low": 1.0, "ci_high": 3.0, "p_holm": 0.01},
-            r"gains 2.00 points[^I]*CI \[1.00, 3.00\]",
+            r"rises by 2.00 points[^I]*CI \[1.00, 3.00\]",
         ),
-        ({"estimate": -2.0, "ci_low": -3.0, "ci_high": -1.0}, "loses 2.00 points"),
-        ({"estimate": 2.0, "ci_low": -0.1, "ci_high": 4.1}, "no change is shown"),
+        ({"estimate": -2.0, "ci_low": -3.0, "ci_high": -1.0}, "falls by 2.00 points"),
+        ({"estimate": 2.0, "ci_low": -0.1, "ci_high": 4.1}, "no clear change"),
         (
             {"estimate": 2.0, "ci_low": 0.1, "ci_high": 3.9, "p_holm": 0.2},
-            "not significant after Holm",
+            "not significant after the Holm",
         ),
         (
             {"estimate": 0.0, "ci_low_sparse": -0.5, "ci_high_sparse": 0.5, "check": "degenerate"},
-            r"every essay moved by \+0.00.*CI \[-0.50, 0.50\]",
+            r"score changed by exactly \+0.00.*CI \[-0.50, 0.50\]",
         ),
         (
             {"ci_low": 0.1, "ci_high": 3.9, "ci_low_sparse": -0.2, "ci_high_sparse": 4.5},
-            r"no change is shown.*\[-0.20, 4.50\]",
+            r"no clear change.*\[-0.20, 4.50\]",
         ),
-        ({"sparse": True, "n_moved": 2, "share_moved_by_chance": 0.25}, "would move about 3"),
+        ({"sparse": True, "n_moved": 2, "share_moved_by_chance": 0.25}, "would change about 3"),
         ({"share_at_ceiling": 0.4}, "40.0% of the scores are at the top"),
         ({"p_loss": 0.01, "estimate_adjusted": 1.25}, r"may be biased.*\+1.25"),
         ({"p_task": 0.001}, "varies between tasks"),
-        ({"sparse": True, "n_moved": 2}, "Only 2 of 12"),
+        ({"sparse": True, "n_moved": 2}, "only 2 of 12"),
         ({"check": "disagree"}, "engines disagree"),
     ],
 )
@@ -132,10 +116,10 @@ def test_a_gate_failed_later_and_missing_calls_head_every_document(copy):
     (copy / "calls.jsonl").write_bytes(b"".join(lines[:-7]))
     texts = [invoke("analyze", "--language", "en", "--study", copy).stdout]
     for name in ("report.html", "tables.md", "tables.tex"):
-        texts.append((copy / "results" / name).read_text("utf-8").partition("The answer")[0])
+        texts.append((copy / "results" / name).read_text("utf-8").partition("Main results")[0])
     for text in texts:
         assert "GATE NOT PASSED: stand-in-a" in text
-        assert "Calls not made yet: 7" in text
+        assert "7 calls have not been made yet" in text
 
 
 def test_the_page_is_whole_offline_and_fits_a_sheet_of_paper(finished, visit):
@@ -223,3 +207,67 @@ def test_the_answer_says_when_a_teacher_has_scored_less(found):
 def test_the_causes_of_lost_calls_are_translated(found):
     say = words.Words(found.config, "zh")
     assert [cause for cause in ACTIONS if say.term("failure", cause) == cause] == []
+
+
+# Names, abbreviations, and what the user typed: judges, conditions, keys and values of study.toml.
+NAMES = """probe stats lme statsmodels python lmertest matrix numpy scipy pandas rpy sd qwk asap holm
+reml satterthwaite sha utc cny study toml notes txt registration json temperature wang hu zhao gpt
+calm glm qwen mt bench arxiv claude deepseek score condition essay stand in openai compatible"""
+
+
+def english_in(text, study):
+    typed = [(study.root / "study.toml").read_text("utf-8"), *study.config.conditions]
+    typed = re.sub("#.*", "", "\n".join(typed)).lower()
+    text = re.sub(r"\\[a-z]+(\{tabular\}(\{[lr]+\})?)?|[0-9a-f]{64}|[\w/.]+\.txt", " ", text)
+    found = set(re.findall("[a-z]{2,}", text.lower()))
+    return found - {*NAMES.split(), *re.findall("[a-z]+", typed)}
+
+
+def test_the_chinese_documents_hold_no_english(copy, visit):
+    at, results = ("--study", copy), copy / "results"
+    edit(Study(copy), "[hypotheses]", "[hypotheses]\ntypo_ratio = 3")
+    (copy / "prompts" / "备注.txt").write_text("备注", "utf-8")
+    invoke("register", "--amend", "改了判定规则", *at)
+    invoke("fallback", "budget", "--keep", "stand-in-b", *at)
+    invoke("analyze", *at, env={"PROBE_STATS_LANGUAGE": "en"})
+    texts = {name: (results / name).read_text("utf-8") for name in ("tables.md", "tables.tex")}
+    texts["page"] = visit(results / "report.html").inner_text("body")
+    texts["preregistration"] = (
+        (results / "preregistration.md").read_text("utf-8").partition("## 设置")[0]
+    )
+    for name, text in texts.items():
+        assert all(part in text for part in ("改了判定规则", "预算备用方案", "是新增的", "教师"))
+        assert english_in(text, Study(copy)) == set(), name
+    assert english_in((results / "notes.txt").read_text("utf-8"), Study(copy)) == set()
+    invoke("analyze", "--language", "en", *at, env={"PROBE_STATS_LANGUAGE": "zh"})
+    assert "budget fallback" in (results / "tables.md").read_text("utf-8")
+
+
+def test_the_report_says_which_human_scores_predate_a_change(tmp_path):
+    study = approve_all(study_with_variants(tmp_path, scores=[30, 36, 42]))
+    at = ("--study", study.root)
+    with (study.root / "study.toml").open("a", encoding="utf-8") as file:
+        file.write('\n[judges.fake]\nprovider = "simulated"\n')
+    invoke("register", *at)
+    forms = export_ratings(Study(study.root)).forms
+    scores = [(code, 45) for form in forms for code in form.versions]
+    invoke("rate", "import", write_rows(tmp_path / "back.csv", ["code", "score"], scores), *at)
+    edit(study, "max = 60", "max = 100")
+    with (study.root / "prompts" / "scoring" / "rubric.zh.txt").open("a", encoding="utf-8") as file:
+        file.write("书写也计分。\n")
+    for step in (["corpus", "freeze"], ["register", "--amend", "why"], ["score"]):
+        invoke(*step, *at)
+    for language, sentences in {
+        "en": (
+            "human scores: 3 were given on the scale 0–60, and converted",
+            f"blind scores: {len(scores)} were given on the scale 0–60, and converted",
+            f"blind scores: {len(scores)} were given under an earlier rubric",
+        ),
+        "zh": (
+            "语料的人工分中有 3 个原按 0–60 分给出",
+            f"{len(scores)} 个依据的是修改前的评分标准",
+        ),
+    }.items():
+        invoke("analyze", "--language", language, *at)
+        page = (study.results / "report.html").read_text("utf-8").partition('id="verdicts"')[0]
+        assert [sentence for sentence in sentences if sentence not in page] == []

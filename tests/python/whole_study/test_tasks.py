@@ -40,6 +40,6 @@ def test_the_report_and_the_script_give_both_readings(tmp_path):
         row = pd.read_csv(study.results / name).iloc[0]
         assert list(row[["n_clusters", "ci_low", "ci_high"]]) == pytest.approx([4, *oracle])
     report = (study.results / "report.html").read_text("utf-8")
-    for words in ("“These tasks” answers", "“Across tasks” answers", "As few as 4 tasks"):
+    for words in ("“These tasks” is", "“Across tasks” is", "only 4 tasks"):
         assert words in report
     assert f"[{oracle.low:.2f}, {oracle.high:.2f}]" in report

@@ -7,7 +7,6 @@ from typing import Any
 from probe_stats.messages import Message, as_message, joined, words
 from probe_stats.report.text import MISSING, interval, is_absent, number
 from probe_stats.stats.effects.cautions import best_interval, has_sparse_interval
-from probe_stats.stats.effects.design import POOLED, TEACHERS
 from probe_stats.stats.effects.verdict_rules import RULES
 from probe_stats.study.config import ORIGINAL, Config
 from probe_stats.study.folder import base_condition
@@ -70,6 +69,8 @@ class Words:
         return {c: self(f"report-claim-{c.replace(' ', '-')}", **values).split("|") for c in RULES}
 
     def judge(self, name: str) -> str:
+        from probe_stats.stats.effects.design import POOLED, TEACHERS  # `status` loads no pandas
+
         return self(f"report-name-{name}") if name in (POOLED, TEACHERS) else name
 
     def condition(self, name: str) -> str:
