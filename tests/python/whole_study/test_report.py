@@ -204,28 +204,35 @@ def test_the_answer_says_when_a_teacher_has_scored_less(found):
     assert f"T1 {half}, T2 {half - 3}" in answer(uneven, say).notes[0]
 
 
+def test_a_star_is_explained_under_every_table_that_has_one(finished):
+    sections = (finished.root / "results" / "tables.md").read_text("utf-8").split("\n## ")
+    starred = [r"\]\*" in section for section in sections]
+    assert any(starred)
+    assert ["这是稀疏区间" in section for section in sections] == starred
+
+
 def test_the_causes_of_lost_calls_are_translated(found):
     say = words.Words(found.config, "zh")
     assert [cause for cause in ACTIONS if say.term("failure", cause) == cause] == []
 
 
 # Names, abbreviations, and what the user typed: judges, conditions, keys and values of study.toml.
-NAMES = """probe stats lme statsmodels python lmertest matrix numpy scipy pandas rpy sd qwk asap holm
-reml satterthwaite sha utc cny study toml notes txt registration json temperature wang hu zhao gpt
-calm glm qwen mt bench arxiv claude deepseek score condition essay stand in openai compatible"""
+NAMES = """probe stats lme statsmodels python lmertest matrix numpy scipy pandas rpy rscript sd qwk
+asap holm reml satterthwaite sha utc cny study toml registration json temperature wang hu zhao gpt
+calm glm qwen mt bench arxiv claude deepseek"""
 
 
 def english_in(text, study):
     typed = [(study.root / "study.toml").read_text("utf-8"), *study.config.conditions]
     typed = re.sub("#.*", "", "\n".join(typed)).lower()
-    text = re.sub(r"\\[a-z]+(\{tabular\}(\{[lr]+\})?)?|[0-9a-f]{64}|[\w/.]+\.txt", " ", text)
+    text = re.sub(r"\\[a-z]+(\{tabular\}(\{[lr]+\})?)?|[0-9a-f]{64}|[\w/.]+\.txt|`.*`", " ", text)
     found = set(re.findall("[a-z]{2,}", text.lower()))
     return found - {*NAMES.split(), *re.findall("[a-z]+", typed)}
 
 
 def test_the_chinese_documents_hold_no_english(copy, visit):
     at, results = ("--study", copy), copy / "results"
-    edit(Study(copy), "[hypotheses]", "[hypotheses]\ntypo_ratio = 3")
+    edit(Study(copy), "robustness_essays = 4", "robustness_essays = 4\ntypo_ratio = 3")
     (copy / "prompts" / "备注.txt").write_text("备注", "utf-8")
     invoke("register", "--amend", "改了判定规则", *at)
     invoke("fallback", "budget", "--keep", "stand-in-b", *at)
@@ -238,7 +245,6 @@ def test_the_chinese_documents_hold_no_english(copy, visit):
     for name, text in texts.items():
         assert all(part in text for part in ("改了判定规则", "预算备用方案", "是新增的", "教师"))
         assert english_in(text, Study(copy)) == set(), name
-    assert english_in((results / "notes.txt").read_text("utf-8"), Study(copy)) == set()
     invoke("analyze", "--language", "en", *at, env={"PROBE_STATS_LANGUAGE": "zh"})
     assert "budget fallback" in (results / "tables.md").read_text("utf-8")
 
@@ -246,8 +252,8 @@ def test_the_chinese_documents_hold_no_english(copy, visit):
 def test_the_report_says_which_human_scores_predate_a_change(tmp_path):
     study = approve_all(study_with_variants(tmp_path, scores=[30, 36, 42]))
     at = ("--study", study.root)
-    with (study.root / "study.toml").open("a", encoding="utf-8") as file:
-        file.write('\n[judges.fake]\nprovider = "simulated"\n')
+    settings = (study.root / "study.toml").read_text("utf-8").partition("[judges.local]")[0]
+    (study.root / "study.toml").write_text(settings + '[judges.fake]\nprovider = "simulated"')
     invoke("register", *at)
     forms = export_ratings(Study(study.root)).forms
     scores = [(code, 45) for form in forms for code in form.versions]

@@ -1,1 +1,1 @@
-"""A study's report. Every sentence is a template in wording.*.toml, chosen by a fixed rule."""
+"""A study's report. Every sentence is a message in report.ftl, chosen by a fixed rule."""

@@ -101,8 +101,6 @@ def answer(found: Findings, say: Words) -> Section:
     )
     n = len(found.rows("deviations")) + found.corrected
     notes = [say("report-answer-deviations", n=n)] if n else []
-    if any(cautions.has_sparse_interval(row) for row in main if row["judge"] in judges):
-        notes.insert(0, say("report-sparse"))
     notes += [
         say(f"report-earlier-{row['change']}", what=say(f"report-earlier-{row['records']}"), **row)
         for row in found.rows("earlier_scores")
@@ -210,8 +208,6 @@ def verdicts(found: Findings, say: Words) -> Section:
         )
         for claim in dict.fromkeys(claim for claim, _ in claims)
     ]
-    if any(row["interval"] == "sparse" for row in rows):
-        notes.insert(0, say("report-sparse"))
     amended = found.registrations[0].calls_before or any(
         r.calls_before and r.changes_rules for r in found.registrations
     )

@@ -24,7 +24,8 @@ def record(found: Findings, say: Words) -> Iterator[Section]:
 def _counts(text: str, kind: str, say: Words) -> str:
     """A table's "name 3; other 1", translated."""
     pairs = (part.rpartition(" ") for part in text.split("; ") if part)
-    return say.joined(f"{say.term(kind, name)} {count}" for name, _, count in pairs) or MISSING
+    counted = (say("report-name-own", label=say.term(kind, word), name=n) for word, _, n in pairs)
+    return say.joined(counted) or MISSING
 
 
 def _gate(found: Findings, say: Words) -> Section:
@@ -172,21 +173,20 @@ def _deviations(found: Findings, say: Words) -> Section:
 def _published(found: Findings, say: Words) -> Section:
     results = tomllib.loads((DATA / "published.toml").read_text(encoding="utf-8"))["result"]
     cells = [[r["source"] + "†" * r.get("second_hand", False), r[say.language]] for r in results]
-    return Section(
-        "published",
-        [say("report-published-lead")],
-        grids=[say.grid("report-published-header", cells, 2)],
-        notes=[say("report-published-second-hand")],
-    )
+    grid = say.grid("report-published-header", cells, 2, say("report-published-second-hand"))
+    return Section("published", [say("report-published-lead")], grids=[grid])
 
 
 def _provenance(found: Findings, say: Words) -> Section:
     versions = [
         f"{name} {value}"
         for name, value in found.provenance.items()
-        if isinstance(value, str) and name != "baseline"
+        if isinstance(value, str) and name not in ("baseline", "bridge")
     ]
-    lead = [say("report-provenance-lead"), say("report-provenance-versions", versions=versions)]
+    software = say(
+        "report-provenance-versions", versions=versions, bridge=found.provenance["bridge"]
+    )
+    lead = [say("report-provenance-lead"), software]
     if found.sources:
         lead.insert(0, say("report-provenance-sources", sources=found.sources))
     if found.notes:

@@ -12,13 +12,14 @@ from probe_stats.report.study.evidence import evidence, power
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.study.words import Grid, Section, Words
 from probe_stats.report.text import latex_table, latex_text, markdown_table, markdown_text
+from probe_stats.stats.effects.design import SPARSE_BELOW
 from probe_stats.stats.effects.verdict_rules import MET, NOT_MET, REFUTED, SUPPORTED
 
 
 def documents(found: Findings, say: Words) -> dict[str, str]:
     """By file name."""
     sections = [
-        replace(section, grids=[grid for grid in section.grids if grid.rows])
+        replace(section, grids=[_explained(grid, say) for grid in section.grids if grid.rows])
         for section in (
             answer(found, say),
             verdicts(found, say),
@@ -51,6 +52,15 @@ def documents(found: Findings, say: Words) -> dict[str, str]:
         "tables.tex": "\n\n".join(_latex(banners, sections, say)) + "\n",
         "report.html": page,
     }
+
+
+def _explained(grid: Grid, say: Words) -> Grid:
+    """A table may be copied out of the report, so its own caption says what a star means."""
+    if not any("]*" in cell for row in grid.rows for cell in row):
+        return grid
+    return replace(
+        grid, caption=say.joined([grid.caption, say("report-sparse", n=SPARSE_BELOW)], "line")
+    )
 
 
 def _one_line(grid: Grid, say: Words) -> list[list[str]]:

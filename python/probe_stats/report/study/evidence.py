@@ -130,9 +130,7 @@ def _tasks(found: Findings, digits: int, say: Words) -> Section:
     lead = [say("report-tasks-lead")]
     if (fewest := min(other["n_clusters"] for _, other in pairs)) < cautions.FEW_CLUSTERS:
         lead.append(say("report-tasks-few", n=int(fewest)))
-    sparse = any(cautions.has_sparse_interval(row) for pair in pairs for row in pair)
-    grid = say.grid("report-tasks-header", cells, 2, say("report-sparse") * sparse)
-    return Section("tasks", lead, grids=[grid])
+    return Section("tasks", lead, grids=[say.grid("report-tasks-header", cells, 2)])
 
 
 def _effects_grid(rows: list[Row], digits: int, say: Words) -> Grid:
@@ -143,15 +141,15 @@ def _effects_grid(rows: list[Row], digits: int, say: Words) -> Grid:
             with_interval(row, digits),
             with_interval(row, digits, suffix="_statsmodels"),
             with_interval(row, 2, suffix="_sd"),
-            interval(row["ci_low_sparse"], row["ci_high_sparse"], digits),
+            interval(row["ci_low_sparse"], row["ci_high_sparse"], digits)
+            + "*" * cautions.has_sparse_interval(row),
             p_value(row["p_permutation"]),
             p_value(row["p_holm"]),
-            say.term("check", row["check"]) + "*" * cautions.has_sparse_interval(row),
+            say.term("check", row["check"]),
         ]
         for row in rows
     ]
-    sparse = any(map(cautions.has_sparse_interval, rows))
-    return say.grid("report-engines-header", cells, 2, say("report-engines-sparse") * sparse)
+    return say.grid("report-engines-header", cells, 2)
 
 
 def _pairwise(found: Findings, say: Words) -> Iterator[Section]:
@@ -239,9 +237,8 @@ def _teachers(found: Findings, say: Words) -> Section:
             ]
             for row in comparisons
         ]
-        caption = [say("report-teachers-comparison-caption")]
-        caption += [say("report-sparse")] * any(c.endswith("*") for r in cells for c in r)
-        grids.append(say.grid("report-teachers-comparison", cells, 2, say.joined(caption, "space")))
+        caption = say("report-teachers-comparison-caption")
+        grids.append(say.grid("report-teachers-comparison", cells, 2, caption))
     if own := found.rows("teacher_effects"):
         lead.append(say("report-teachers-pairwise"))
         order = list(found.config.conditions)
