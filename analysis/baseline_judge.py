@@ -18,7 +18,6 @@ from probe_stats.steps.corpus.import_essays import import_corpus
 from probe_stats.steps.init import init
 from probe_stats.steps.scoring.score import score
 from probe_stats.steps.variants.perturb import Request, make_variants
-from probe_stats.study.config.section import Scale
 
 CORPORA = Path(os.environ["PROBE_STATS_CORPORA"])
 ACEA = CORPORA / "acea" / "essays.csv"
@@ -55,7 +54,7 @@ def acea(folder):
     """Scored as a pilot, since nobody reviews these variants."""
     human_sd = pd.read_csv(ACEA)["human_score"].std() * POINTS_PER_GRADE
     study = init(folder, settings=SETTINGS.format(human_sd=human_sd))
-    import_corpus(study, ACEA, human_scale=Scale(min=1, max=3))
+    import_corpus(study, ACEA, human_scale=(1, 3))
     freeze_corpus(study, 100)
     made = make_variants(study, Request()).made
     openings = [variant for variant in made if variant.condition == "template"]

@@ -1,7 +1,7 @@
 """What `score` and `gate` print about calls: progress, spend and the dry run."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import click
@@ -55,6 +55,11 @@ def spend_line(spend: Spend) -> str:
 
 def headings(message: Message) -> list[str]:
     return words(message).split("|")
+
+
+def text_table(header: str, rows: Iterable[Iterable[str]]) -> str:
+    """Three columns of words, flush left, and then figures. `header` is a code."""
+    return terminal_table(headings(Message(header)), [[*map(words, row)] for row in rows], left=3)
 
 
 def print_dry_run(dry: DryRun) -> None:

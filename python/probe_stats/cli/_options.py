@@ -21,18 +21,21 @@ json_option = click.option(
 )
 
 
-def say(text: str, /, *, wrap: str | None = None, err: bool = False, **values: object) -> None:
+def say(text: str, /, *, wrap: str | None = None, **values: object) -> None:
     """Print a result in the user's language: a code with its values, a Message, or plain text.
 
     With `wrap`, it is filled to 100 columns, and `wrap` is the indent of the later lines.
     """
-    shown = words(as_message(text, values))
-    click.echo(shown if wrap is None else fill(shown, indent=wrap), err=err)
+    click.echo(_shown(as_message(text, values), wrap))
 
 
 def note(text: str, /, *, wrap: str | None = None, **values: object) -> None:
     """As `say`, for progress and notes, which go to stderr."""
-    say(as_message(text, values), wrap=wrap, err=True)
+    click.echo(_shown(as_message(text, values), wrap), err=True)
+
+
+def _shown(message: str, wrap: str | None) -> str:
+    return words(message) if wrap is None else fill(words(message), indent=wrap)
 
 
 def notes(messages: Iterable[str]) -> None:

@@ -1,20 +1,29 @@
-"""What `status` and `run` print about where a study stands."""
+"""What commands print about a study's state: its steps, its deviations and what is next."""
 
 import click
 
+from probe_stats.cli._calls import text_table
+from probe_stats.cli._options import say
 from probe_stats.messages import Message, words
-from probe_stats.report.text import printable, terminal_table
+from probe_stats.report.text import printable
 from probe_stats.steps.plan import Progress
+from probe_stats.study.records import Deviation
 
 
 def print_steps(now: Progress) -> None:
-    rows = [[_word(s.name), _word(s.state), words(s.detail)] for s in now.steps]
-    click.echo(terminal_table([*words(Message("cli-steps-header")).split("|"), ""], rows, left=3))
+    rows = [[_word(step.name), _word(step.state), step.detail] for step in now.steps]
+    click.echo(text_table("cli-steps-header", rows))
 
 
 def _word(name: str) -> str:
     """A step's name and its state stay English in JSON, where programs compare them."""
-    return words(Message("cli-step-word", word=name))
+    return Message("cli-step-word", word=name)
+
+
+def print_deviation(deviation: Deviation) -> None:
+    say("register-deviation", reason=deviation.reason, wrap="")
+    for change in deviation.changes:
+        say(f"  {words(change)}", wrap="    ")
 
 
 def print_next(now: Progress) -> None:

@@ -1,4 +1,4 @@
-"""What `perturb` and `variants import` print about the variants."""
+"""What the commands about variants share: some options, and the summary that they print."""
 
 from collections.abc import Iterable
 
@@ -12,6 +12,15 @@ from probe_stats.steps.variants.summary import ConditionSummary, summarise
 from probe_stats.study.folder import Study
 
 _SHOWN = 5
+LANGUAGE = click.Choice(["zh", "en"], case_sensitive=False)
+_FORMATS = click.Choice(["html", "xlsx"], case_sensitive=False)
+form_format_option = click.option(
+    "--format", "file_format", type=_FORMATS, default="html", show_default=True
+)
+
+
+def names_in(text: str | None) -> list[str] | None:
+    return text.replace("，", ",").split(",") if text else None
 
 
 def print_summary(study: Study, wanted: Iterable[tuple[str, str]]) -> list[ConditionSummary]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from probe_stats.errors import InputError
 from probe_stats.llm.ledger import Notify, silent
+from probe_stats.messages import Message
 from probe_stats.resources import DATA
 from probe_stats.steps.corpus.import_essays import import_corpus
 from probe_stats.steps.init import init
@@ -28,14 +29,14 @@ def demo(
     root: Path | None = None, language: str | None = None, notify: Notify = silent
 ) -> Analysed:
     if root and any(root.glob("*")):
-        raise InputError(f"{root} is not empty. Name a new folder for the demo.")
+        raise InputError("demo-not-empty", folder=root)
     study = init(root or _vacant(), "zh", read_text(SAMPLE / "study.toml"))
     source = f"{MODEL_WRITTEN} sample with {MODEL_LABELLED} scores"
     import_corpus(study, SAMPLE / "essays.csv", source=source, publishable=True)
     import_variants(study, SAMPLE / "rewrites.csv")
-    notify(f"Imported {len(study.essays())} model-written essays and their rewrites.")
+    notify(Message("demo-imported", n=len(study.essays())))
     advance(study)
-    notify("Froze the sample, and scripted the template openings and the typos.")
+    notify(Message("demo-frozen"))
 
     decisions = _sample("reviews.csv", ("essay", "condition"), ("decision", "failed_items"))
     returned = study.forms / "review-returned.csv"
@@ -43,14 +44,14 @@ def demo(
     rows = [[code, *decisions[v.essay, v.condition]] for code, v in variants]
     write_csv(returned, ["code", "decision", "failed_items"], rows)
     import_review(study, returned, model_labelled=True)
-    notify(f"Recorded {len(rows)} model-labelled reviews.")
+    notify(Message("demo-reviewed", n=len(rows)))
     advance(study)
-    notify("Registered the study, and had two simulated judges score it.")
+    notify(Message("demo-scored"))
 
     returned = study.forms / "ratings-returned.csv"
     write_csv(returned, ["code", "score"], _ratings(study))
     count = len(import_ratings(study, returned, model_labelled=True).recorded)
-    notify(f"Recorded {count} model-labelled ratings in place of teachers'.")
+    notify(Message("demo-rated", n=count))
     return analyze(study, language)
 
 

@@ -4,28 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from probe_stats._version import FIRST_METHOD
-from probe_stats.errors import InputError
+from probe_stats.errors import InputError, system_cause
+from probe_stats.messages import Message
 from probe_stats.study.config.section import Scale
 from probe_stats.study.folder import Study, Version
 from probe_stats.study.records import UNKNOWN, Essay, Rating, Unknown, span
 
-Change = tuple[str, str]  # a key of _SENTENCES, and the scale that a score was converted from
-
-_WHOSE = {
-    "corpus": "Corpus scores",
-    "reference": "Teachers' reference scores",
-    "blind": "Teachers' blind scores",
-    "variants": "Variants",
-}
-_SENTENCES = {
-    "converted": "that were converted from the scale {given_on}",
-    "scale_unknown": "that are left out because the records do not show their scale",
-    "rubric": "that were given under an earlier rubric",
-    "rubric_unknown": "that may have been given under an earlier rubric",
-    "heading": "that were given under an earlier task or title",
-    "heading_unknown": "that may have been given under an earlier task or title",
-    "counter": "that were measured with an earlier language or idiom lexicon",
-}
+Change = tuple[str, str]  # what changed, and the scale that a score was converted from
 
 
 def earlier_scores(study: Study, versions: Sequence[Version]) -> list[dict[str, object]]:
@@ -74,8 +59,9 @@ def rating_changes(study: Study, ratings: Iterable[Rating]) -> Counter[Change]:
 
 
 def sentences(records: str, counts: Counter[Change]) -> list[str]:
+    whose = Message(f"earlier-whose-{records}")
     return [
-        f"{_WHOSE[records]} {_SENTENCES[change].format(given_on=given_on)}: {n:,}."
+        Message(f"earlier-why-{change}", whose=whose, scale=given_on, n=f"{n:,}")
         for (change, given_on), n in sorted(counts.items())
     ]
 
@@ -95,11 +81,8 @@ def set_results_aside(study: Study) -> list[str]:
         for path in paths:
             path.replace(folder / path.name)
     except OSError as error:
-        raise InputError(
-            f"The deviation is recorded, but {error.filename} cannot be moved: {error.strerror}.\n"
-            "It belongs to the earlier design. `probe-stats analyze` replaces or removes it."
-        ) from None
-    return [f"The results of the earlier design were moved to {folder}."]
+        raise InputError("earlier-stuck", path=error.filename, cause=system_cause(error)) from None
+    return [Message("earlier-moved", folder=folder)]
 
 
 def _scale_change(study: Study, scale: Scale | Unknown | None) -> Iterator[Change]:

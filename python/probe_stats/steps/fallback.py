@@ -40,13 +40,9 @@ class FellBack:
 def to_pairwise(study: Study, reason: str | None = None) -> FellBack:
     """Fallback B: judges compare each variant with its original, and need no gate."""
     if study.config.scoring == "pairwise":
-        raise Stopped("The study compares pairs already.")
-    states = [
-        Message("record-gate-state", judge=g.judge, state=g.state) for g in gate_states(study)
-    ]
-    reason = reason or Message(
-        "record-reason-pairwise", states=states or Message("record-gate-none")
-    )
+        raise Stopped("fallback-pairwise-already")
+    states = [gate.summary for gate in gate_states(study)] or Message("record-gate-none")
+    reason = reason or Message("record-reason-pairwise", states=states)
     changes = [setting_change("scoring", "absolute", "pairwise")]
     return _amend(study, "pairwise", reason, changes, lambda toml: toml.update(scoring="pairwise"))
 
@@ -56,9 +52,9 @@ def to_budget(study: Study, keep: str | None = None, reason: str | None = None) 
     config, spent = study.config, spend(study)
     paid = [name for name, judge in config.judges.items() if judge.pooled]
     if keep is not None and keep not in paid:
-        raise InputError(f"--keep: should be one of {listed(paid)}, not {quoted(keep)}.")
+        raise InputError("fallback-unknown-judge", names=listed(paid), given=quoted(keep))
     if len(paid) < 2 and config.repeats <= _BUDGET_REPEATS:
-        raise Stopped("There is nothing to cut: the study has one judge and two calls at most.")
+        raise Stopped("fallback-nothing-to-cut")
     failed = {gate.judge for gate in gate_states(study) if gate.state == "failed"}
     keep = keep or min(paid, key=failed.__contains__, default=None)
     dropped, repeats = [name for name in paid if name != keep], min(config.repeats, _BUDGET_REPEATS)
@@ -70,14 +66,12 @@ def to_budget(study: Study, keep: str | None = None, reason: str | None = None) 
 
     money = {"spent": f"{spent.total:.2f}", "cap": f"{spent.cap:g}", "currency": spent.currency}
     reason = reason or Message("record-reason-budget", **money)
-    changes = [setting_change("repeats", config.repeats, repeats)] * (repeats != config.repeats)
-    changes[:0] = [
-        Message("record-change-item", name=f"judges.{j}", how="removed") for j in dropped
-    ]
-    result = _amend(study, "budget", reason, changes, cut)
-    result.notes.append(f"{keep} goes on. Calls already made stay on record.")
+    removed = [Message("record-change-item", name=f"judges.{j}", how="removed") for j in dropped]
+    fewer = [setting_change("repeats", config.repeats, repeats)] * (repeats != config.repeats)
+    result = _amend(study, "budget", reason, [*removed, *fewer], cut)
+    result.notes.append(Message("fallback-kept", judge=keep))
     if spent.total <= spent.cap / 2:
-        result.notes.append("The protocol asks for this only once half the budget is spent.")
+        result.notes.append(Message("fallback-early"))
     return result
 
 
@@ -124,10 +118,10 @@ def to_english(
     """Fallback A: a sibling study on one ASAP set, with this one's judges, gate and spend."""
     config, here = study.config, study.root.resolve()
     if config.language != "zh" or "english" in fallbacks_taken(study):
-        raise Stopped("The main study is in English already.")
+        raise Stopped("fallback-english-already")
     root = root or here.with_name(f"{here.name}-english")
     if root.exists() and any(root.iterdir()):
-        raise InputError(f"{root} is not empty. Name a new folder with --to.")
+        raise InputError("fallback-not-empty", folder=root)
     is_registered = check_unchanged(study) is not None
     number = essay_set or config.gate.essay_set
     # The gate's essays are left out whether or not it has been taken yet.
@@ -151,7 +145,7 @@ def to_english(
         imported = import_corpus(
             sibling,
             asap,
-            human_scale=SETS[number].scale,
+            human_scale=(SETS[number].scale.min, SETS[number].scale.max),
             source=f"ASAP set {number} (the Hewlett Foundation)",
             essay_set=number,
             leave_out=drawn | gate_essays(study),
@@ -162,10 +156,9 @@ def to_english(
         _record(sibling, "english", reason, changes, False)
         draft.replace(root)
     deviation = _record(study, "english", reason, changes, is_registered)
-    notes = [
-        f"It has {imported.added:,} essays of ASAP set {number}, none of them the gate's.",
-        f"The Chinese study goes on with {FALLBACK_SIZE} essays that teachers score. From now on "
-        "each study counts only its own calls: add the other's to budget.carried to share the cap.",
+    notes: list[str] = [
+        Message("fallback-essays", n=f"{imported.added:,}", set=number),
+        Message("fallback-side-study", n=FALLBACK_SIZE),
     ]
     return FellBack(deviation, Study(root), notes)
 

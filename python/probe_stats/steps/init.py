@@ -1,15 +1,13 @@
 """Start a study folder."""
 
-from importlib.resources import files
 from pathlib import Path
 
 from probe_stats.errors import InputError
+from probe_stats.messages import Message, catalogue, current_language, words
 from probe_stats.resources import PROMPTS
 from probe_stats.study.config import parse_config
 from probe_stats.study.folder import Study
 from probe_stats.tables import write_file
-
-_IGNORED = "# The key to the teachers' codes, and pages that hold the essays.\n/private/\n/forms/\n"
 
 
 def init(root: Path, language: str = "zh", settings: str | None = None) -> Study:
@@ -23,14 +21,17 @@ def init(root: Path, language: str = "zh", settings: str | None = None) -> Study
         if source.is_file() and not target.exists():
             write_file(target, source.read_bytes())
     if not (root / ".gitignore").exists():
-        write_file(root / ".gitignore", _IGNORED)
+        write_file(root / ".gitignore", f"# {words(Message('init-ignored'))}\n/private/\n/forms/\n")
     # Last, so that an interrupted start can be run again.
     write_file(root / "study.toml", settings)
     return Study(root)
 
 
 def starter_settings(language: str) -> str:
+    """For essays in `language`, with comments in the user's own."""
     from jinja2 import Template
 
-    source = (files("probe_stats.study") / "study.toml.jinja").read_text(encoding="utf-8")
+    source = (catalogue.FOLDER / current_language() / "study.toml.jinja").read_text(
+        encoding="utf-8"
+    )
     return Template(source, trim_blocks=True, keep_trailing_newline=True).render(language=language)

@@ -1,15 +1,14 @@
-"""Where a study stands, step by step and at the protocol's go/no-go gates. Loads no statistics."""
+"""What is done and what is next, by step and by the protocol's schedule. Loads no statistics."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
-from probe_stats.errors import listed
+from probe_stats.messages import Message, joined
 from probe_stats.steps.corpus.freeze import PROTOCOL_SIZE, human_sd_holds
 from probe_stats.steps.earlier import rating_changes
-from probe_stats.steps.rating.import_ratings import outdated_slots, sittings
+from probe_stats.steps.rating.import_ratings import outdated_slots, teacher_progress
 from probe_stats.steps.register.register import registration_status
 from probe_stats.steps.review.export import awaiting_review
 from probe_stats.steps.scoring.gate_state import JudgeGate, gate_states
@@ -27,7 +26,7 @@ _SPEND_SHARE = 0.5
 class Step:
     name: str
     state: Literal["done", "to do", "failed"]
-    detail: str
+    detail: str = ""
     advice: str = ""  # what to do, if that can be done now
 
 
@@ -52,8 +51,12 @@ class Progress:
     @property
     def next(self) -> list[str]:
         if all(step.state == "done" for step in self.steps):
-            return ["Pack the study for publication: probe-stats bundle"]
+            return [Message("status-do-bundle")]
         return [step.advice for step in self.steps if step.advice]
+
+    def document(self) -> dict[str, Any]:
+        spent = asdict(self.spend) | {"total": self.spend.total}
+        return asdict(self) | {"spend": spent, "next": self.next}
 
 
 def fallbacks_taken(study: Study) -> set[str]:
@@ -68,7 +71,7 @@ def sample_size(study: Study) -> int:
 
 def progress(study: Study, week: int | None = None) -> Progress:
     receipts, gates = read_receipts(study), gate_states(study)
-    gate, essays = _gate(study, gates), _essays(study)
+    gate, essays = _gate(gates), _essays(study)
     variants, review = _variants(study, essays), _review(study)
     prepared = all(step.state == "done" for step in (gate, essays, variants, review))
     registration = _registration(study, prepared)
@@ -83,46 +86,43 @@ def progress(study: Study, week: int | None = None) -> Progress:
     return Progress(steps, checkpoints, week, spent, len(list(study.deviation_log)))
 
 
-def _gate(study: Study, gates: list[JudgeGate]) -> Step:
+def _gate(gates: list[JudgeGate]) -> Step:
     if not gates:
-        return Step("gate", "to do", "no judge yet", "Name the judges in study.toml.")
-    detail = ", ".join(f"{gate.judge} {gate.state}" for gate in gates)
-    states = {gate.state for gate in gates}
+        return Step("gate", "to do", Message("record-gate-none"), Message("status-do-judges"))
+    detail, states = joined(gate.summary for gate in gates), {gate.state for gate in gates}
     if "failed" in states:
-        advice = "Tune prompts/scoring/ with: probe-stats gate ASAP_FILE --development"
-        return Step("gate", "failed", detail, advice)
+        return Step("gate", "failed", detail, Message("status-do-tune"))
     if states & {"not run", "changed"}:
-        return Step("gate", "to do", detail, "Validate the judges: probe-stats gate ASAP_FILE")
+        return Step("gate", "to do", detail, Message("gate-take"))
     return Step("gate", "done", detail)
 
 
 def _essays(study: Study) -> Step:
     essays, freeze, size = study.essays(), study.freeze(), sample_size(study)
+    total = f"{len(essays):,}"
     if freeze and not human_sd_holds(study, freeze):
-        advice = "Work out the human SD again, on the same essays: probe-stats corpus freeze"
-        return Step("essays", "failed", "the scale or the human scores have changed", advice)
+        return Step("essays", "failed", Message("status-sd-changed"), Message("status-do-refreeze"))
     if freeze:
-        detail = f"{len(freeze.essays):,} of {len(essays):,} frozen; human SD {freeze.human_sd:.3g}"
-        return Step("essays", "done", detail)
+        n, sd = f"{len(freeze.essays):,}", f"{freeze.human_sd:.3g}"
+        return Step("essays", "done", Message("status-frozen", n=n, total=total, sd=sd))
     if not essays:
-        return Step("essays", "to do", "none", "Bring in essays: probe-stats corpus import PATH")
+        return Step("essays", "to do", Message("status-none"), Message("status-do-import"))
     size = min(size, sum(not essay.flags for essay in essays.values()) or len(essays))
-    advice = f"Freeze the sample: probe-stats corpus freeze --n {size}"
     has_scores = any(essay.human_score is not None for essay in essays.values())
     rated = any(rating.purpose == "reference" for rating in study.rating_log)
-    if not (has_scores or rated or study.config.human_sd):
-        advice = f"Have teachers score them: probe-stats rate export --reference --n {size}"
-    return Step("essays", "to do", f"{len(essays):,} imported, not frozen", advice)
+    has_sd = has_scores or rated or study.config.human_sd
+    advice = Message("status-do-freeze" if has_sd else "status-do-reference", n=size)
+    return Step("essays", "to do", Message("status-imported", n=total), advice)
 
 
 def _made(study: Study, prompt_set: str) -> tuple[int, str]:
     """How many variants are still to make, and the counts in words."""
     wanted, missing, good = planned(study, prompt_set), pending(study, prompt_set), usable(study)
     kept = sum(key in good for key in wanted)
-    detail = f"{kept:,} of {len(wanted):,} usable"
+    detail = Message("status-usable", n=f"{kept:,}", total=f"{len(wanted):,}")
     if lost := len(wanted) - len(missing) - kept:
         redo = "perturb --redo" + " --prompt-set B" * (prompt_set == "B")
-        detail += f"; {lost:,} failed or rejected ({redo})"
+        detail = Message("status-lost", detail=detail, n=f"{lost:,}", command=redo)
     return len(missing), detail
 
 
@@ -132,94 +132,89 @@ def _variants(study: Study, essays: Step) -> Step:
         return Step("variants", "to do", detail if study.variants() else "")
     if not missing:
         return Step("variants", "done", detail)
-    advice = "Make the variants: probe-stats perturb"
     scripted = any(study.config.conditions[name].scripted for _, name in pending(study))
-    if not scripted and study.config.rewriter is None:
-        advice = "Add a [rewriter] to study.toml, or bring in rewrites: probe-stats variants import"
-    return Step("variants", "to do", detail, advice)
+    advice = "status-do-perturb" if scripted or study.config.rewriter else "status-do-rewriter"
+    return Step("variants", "to do", detail, Message(advice))
 
 
 def _set_b(study: Study, variants: Step) -> Step:
     missing, detail = _made(study, "B")
     if variants.state != "done":
-        return Step("set B", "to do", "")
+        return Step("set B", "to do")
     if not missing:
         return Step("set B", "done", detail)
     how = "perturb --prompt-set B" if study.config.rewriter else "variants import FILE"
-    return Step("set B", "to do", detail, f"Make the robustness arm: probe-stats {how}")
+    return Step("set B", "to do", detail, Message("status-do-set-b", command=how))
 
 
 def _review(study: Study) -> Step:
     approved = sum(version.variant is not None for version in study.versions())
+    detail = Message("status-approved", n=f"{approved:,}")
     if waiting := len(awaiting_review(study)):
-        advice = "Check the variants: probe-stats review export, then review import FILE"
-        return Step("review", "to do", f"{approved:,} approved, {waiting:,} waiting", advice)
+        detail = Message("status-waiting", detail=detail, n=f"{waiting:,}")
+        return Step("review", "to do", detail, Message("status-do-review"))
     if approved:
-        return Step("review", "done", f"{approved:,} approved")
-    advice = "No variant is usable. Make them again: probe-stats perturb --redo"
-    return Step("review", "to do", "", advice if study.variants() and study.freeze() else "")
+        return Step("review", "done", detail)
+    return Step("review", "to do", "", _if(study.variants() and study.freeze(), "status-do-redo"))
 
 
 def _registration(study: Study, prepared: bool) -> Step:
     status = registration_status(study)
-    if status.registration is None:
-        return Step("register", "to do", "", "Fix the design: probe-stats register" * prepared)
+    if (latest := status.registration) is None:
+        return Step("register", "to do", "", _if(prepared, "status-do-register"))
     if status.changes:
-        advice = 'Undo the change, or record it: probe-stats register --amend "REASON"'
-        return Step("register", "failed", f"changed: {listed(status.changes, 2)}", advice)
-    latest = status.registration
-    return Step("register", "done", f"number {latest.number}, on {latest.at[:10]}")
+        first, *others = status.changes
+        shown = Message("list-more", shown=first, more=len(others)) if others else first
+        detail = Message("status-changed", changes=shown)
+        return Step("register", "failed", detail, Message("register-do-amend"))
+    detail = Message("status-registered", number=latest.number, date=latest.at[:10])
+    return Step("register", "done", detail)
 
 
 def _scores(study: Study, receipts: Sequence[Receipt], ready: bool) -> Step:
     counts = tally(study.config, plan(study), receipts)
     total = counts.done + counts.failed + counts.missing
-    detail = f"{counts.done:,} of {total:,} calls answered" if total else ""
+    detail = Message("status-answered", n=f"{counts.done:,}", total=f"{total:,}") if total else ""
     if counts.failed:
-        detail += f", {counts.failed:,} failed"
+        detail = Message("status-failed", detail=detail, n=f"{counts.failed:,}")
     if total and not counts.missing and not counts.resendable:
         return Step("score", "done" if counts.done else "failed", detail)
-    return Step("score", "to do", detail, "Have the judges score: probe-stats score" * ready)
+    return Step("score", "to do", detail, _if(ready, "status-do-score"))
 
 
 def _teachers(study: Study, ready: bool) -> Step:
-    issued: Counter[str] = Counter()
-    scored: Counter[str] = Counter()
-    for sitting in sittings(study):
-        if sitting.purpose == "blind":
-            issued[sitting.teacher] += sitting.issued
-            scored[sitting.teacher] += sitting.scored
-    if not issued:
+    if not (blind := [row for row in teacher_progress(study) if row.purpose == "blind"]):
         # A bundle has the ratings, but not the key that says what was issued.
         if count := sum(rating.purpose == "blind" for rating in study.rating_log):
-            return Step("teachers", "done", f"{count:,} ratings")
-        return Step("teachers", "to do", "", "Ask the teachers: probe-stats rate export" * ready)
-    detail = ", ".join(f"{name} {scored[name]} of {count}" for name, count in issued.items())
+            return Step("teachers", "done", Message("status-ratings", n=f"{count:,}"))
+        return Step("teachers", "to do", "", _if(ready, "status-do-rate"))
+    detail = joined(
+        Message("status-teacher", teacher=t.teacher, n=t.scored, total=t.issued) for t in blind
+    )
     if outdated := outdated_slots(study):
-        advice = "Issue new forms, and send them in place of the old: probe-stats rate export"
-        return Step("teachers", "to do", f"{detail}; {outdated:,} out of date", advice * ready)
+        detail = Message("status-outdated", detail=detail, n=f"{outdated:,}")
+        return Step("teachers", "to do", detail, _if(ready, "status-do-new-forms"))
     if rating_changes(study, study.blind_ratings(study.versions())):
-        detail += "; some predate a change of design"
-    if scored.total() == issued.total():
+        detail = Message("status-earlier", detail=detail)
+    if not any(teacher.open_sittings for teacher in blind):
         return Step("teachers", "done", detail)
-    advice = "Collect the teachers' open sittings: probe-stats rate import FILE"
-    if not scored.total():
-        advice = (
-            f"Send the teachers their forms in {study.forms}, one sitting at a time and without "
-            "saying that texts were altered. Then: probe-stats rate import FILE"
-        )
-    return Step("teachers", "to do", detail, advice)
+    if any(teacher.scored for teacher in blind):
+        return Step("teachers", "to do", detail, Message("status-do-collect"))
+    return Step("teachers", "to do", detail, Message("status-do-send", folder=study.forms))
 
 
 def _report(study: Study, scores: Step) -> Step:
-    report = study.results / "report.html"
-    advice = "Write the report: probe-stats analyze" * (scores.state == "done")
+    report, advice = study.results / "report.html", _if(scores.state == "done", "status-do-analyze")
     if not report.exists():
         return Step("report", "to do", "", advice)
     records = [study.root / "study.toml", *study.root.glob("*.json*")]
     if max(path.stat().st_mtime for path in records) > report.stat().st_mtime:
-        return Step("report", "to do", "older than the records", advice)
+        return Step("report", "to do", Message("status-old-report"), advice)
     return Step("report", "done", str(report))
+
+
+def _if(possible: object, code: str) -> str:
+    return Message(code) if possible else ""
 
 
 def _week(study: Study, receipts: Sequence[Receipt]) -> int:
@@ -231,34 +226,22 @@ def _week(study: Study, receipts: Sequence[Receipt]) -> int:
 def _checkpoints(study: Study, week: int, gates: list[JudgeGate], spent: Spend) -> list[Checkpoint]:
     taken = fallbacks_taken(study)
 
-    def due(at: int, question: str, met: bool, fallback: str, advice: str) -> Checkpoint:
+    def due(at: int, met: bool, fallback: str, advice: str) -> Checkpoint:
+        question = Message(f"status-week-{at}")
         if fallback in taken:
             return Checkpoint(at, question, "fallback taken")
         if fallback == "pairwise" and gates and all(g.state == "not applicable" for g in gates):
             return Checkpoint(at, question, "not applicable")
-        if met:
-            return Checkpoint(at, question, "go")
-        return (
-            Checkpoint(at, question, "no-go", advice)
-            if week > at
-            else Checkpoint(at, question, "open")
-        )
+        # Before its week, a go is final, except that money can still be spent and never comes back.
+        is_final = not met if fallback == "budget" else met
+        if week <= at and not is_final:
+            return Checkpoint(at, question, "open")
+        return Checkpoint(at, question, "go" if met else "no-go", "" if met else advice)
 
-    has_corpus, passed = study.freeze() is not None, _gate(study, gates).state == "done"
-    english = "Move the main study to ASAP: probe-stats fallback english ASAP_FILE"
-    tune = "Keep tuning the prompts until the end of week 8." * (week <= 8)
-    pairwise = "Compare pairs in place of scores: probe-stats fallback pairwise"
-    cut = "If scoring is unfinished, keep one judge and two calls: probe-stats fallback budget"
-    question = "at most half the budget spent"
-    if "budget" in taken:
-        budget = Checkpoint(12, question, "fallback taken")
-    elif spent.total > _SPEND_SHARE * spent.cap:  # spend never falls, so this need not wait
-        budget = Checkpoint(12, question, "no-go", cut)
-    else:
-        budget = Checkpoint(12, question, "go" if week > 12 else "open")
+    passed = _gate(gates).state == "done"
     return [
-        due(4, "a scored corpus is frozen", has_corpus, "english", english),
-        due(6, "the judges pass the gate", passed, "pairwise", tune),
-        due(8, "they pass after tuning", passed, "pairwise", pairwise),
-        budget,
+        due(4, study.freeze() is not None, "english", Message("status-do-english")),
+        due(6, passed, "pairwise", _if(week <= 8, "status-do-keep-tuning")),
+        due(8, passed, "pairwise", Message("status-do-pairwise")),
+        due(12, spent.total <= _SPEND_SHARE * spent.cap, "budget", Message("status-do-budget")),
     ]

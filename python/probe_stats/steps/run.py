@@ -5,10 +5,11 @@ from pathlib import Path
 
 from probe_stats.errors import InputError, Stopped
 from probe_stats.llm.ledger import Notify, silent
+from probe_stats.messages import Message
 from probe_stats.steps.corpus.freeze import PROTOCOL_SIZE, freeze_corpus
 from probe_stats.steps.plan import sample_size
 from probe_stats.steps.rating.export import export_ratings
-from probe_stats.steps.rating.import_ratings import sittings
+from probe_stats.steps.rating.import_ratings import teacher_progress
 from probe_stats.steps.register.register import check_unchanged, register
 from probe_stats.steps.results.analyze import Analysed, analyze
 from probe_stats.steps.review.export import export_review
@@ -29,9 +30,7 @@ def run(
     on_progress: OnProgress | None = None,
 ) -> Analysed | None:
     """The analysis, or None if a person is needed first. `progress` says for what."""
-    if not advance(study, asap, notify, on_progress):
-        return None
-    return analyze(study, language)
+    return analyze(study, language) if advance(study, asap, notify, on_progress) else None
 
 
 def advance(
@@ -45,30 +44,29 @@ def advance(
     untried = [g.judge for g in gate_states(study) if g.state in ("not run", "changed")]
     if asap and untried:
         for attempt in gate(study, asap, False, untried, notify, on_progress).attempts:
-            notify(f"Gate, {attempt.judge}: {attempt.reason}")
+            notify(Message("run-gate", judge=attempt.judge, reason=attempt.reason))
     if not (study.essays() and _freeze(study, notify)):
         return False
     _perturb(study, "A", notify, on_progress)
     if study.config.rewriter and not pending(study):
         _perturb(study, "B", notify, on_progress)
     if form := export_review(study).path:
-        notify(f"Wrote the review page: {form}")
+        notify(Message("run-review", path=form))
     states = {gate.state for gate in gate_states(study)}
     cleared = states and states <= {"passed", "not applicable"}
     if form or pending(study) or not study.versions() or not cleared:
         return False
 
     if (registered := register(study)).is_new:
-        for message in (f"Registered the study: {registered.path}", *registered.notes):
+        for message in (Message("run-registered", path=registered.path), *registered.notes):
             notify(message)
     if (scored := score(study, notify=notify, on_progress=on_progress)).sent:
-        notify(f"Calls answered: {scored.tally.done:,}. Failed: {scored.tally.failed:,}.")
-    issued = any(sitting.purpose == "blind" for sitting in sittings(study))
+        notify(Message("run-scored", n=f"{scored.tally.done:,}", failed=f"{scored.tally.failed:,}"))
+    issued = any(teacher.purpose == "blind" for teacher in teacher_progress(study))
     if not issued and not any(rating.purpose == "blind" for rating in study.rating_log):
         # Too few approved variants for the teachers must not hold up the report.
         with suppress(Stopped):
-            forms = export_ratings(study).forms
-            notify(f"Wrote {len(forms)} forms for the teachers in {study.forms}")
+            notify(Message("run-forms", n=len(export_ratings(study).forms), folder=study.forms))
     return True
 
 
@@ -80,9 +78,9 @@ def _freeze(study: Study, notify: Notify) -> bool:
     try:
         frozen = freeze_corpus(study, size if size < PROTOCOL_SIZE and whole >= size else None)
     except InputError as obstacle:
-        notify(str(obstacle))
+        notify(obstacle.message)
         return False
-    for message in (f"Froze {len(frozen.freeze.essays):,} essays.", *frozen.notes):
+    for message in (Message("run-frozen", n=f"{len(frozen.freeze.essays):,}"), *frozen.notes):
         notify(message)
     return True
 
@@ -92,12 +90,7 @@ def _perturb(study: Study, prompt_set: str, notify: Notify, on_progress: OnProgr
         return
     result = make_variants(study, Request(prompt_set=prompt_set), notify, on_progress)
     if result.made:
-        failed = sum(variant.status != "ok" for variant in result.made)
-        notify(f"Variants made, set {prompt_set}: {len(result.made):,}. Failed: {failed:,}.")
+        notify(Message("run-made", set=prompt_set, n=f"{len(result.made):,}", failed=result.failed))
     if result.blocked:
         notify(result.blocked)
-    if result.unanswered:
-        raise Stopped(
-            f"The server gave no answer for {result.unanswered.total():,} variants "
-            f"({', '.join(result.unanswered)}). Run the command again to ask for them."
-        )
+    result.check_answered()

@@ -39,10 +39,7 @@ class Study:
     def __init__(self, root: Path, method: int = METHOD) -> None:
         """`method` is older only where `verify` recomputes what an earlier release published."""
         if not (root / "study.toml").is_file():
-            raise InputError(
-                f"{root.resolve()} is not a study: it has no study.toml.\n"
-                "Name one with --study DIR, or start one with: probe-stats init DIR"
-            )
+            raise InputError("folder-no-study", folder=root.resolve())
         self.root, self.method = root, method
         self.results = root / "results"
         self.forms = root / "forms"  # pages and workbooks for people; never bundled
@@ -69,9 +66,7 @@ class Study:
         try:
             return model.model_validate_json(read_bytes(self.root / name))
         except ValidationError as error:
-            raise InputError(
-                f"{name} is damaged ({error.errors()[0]['msg']}). Restore it from a copy."
-            ) from None
+            raise InputError("folder-damaged", name=name, why=error.errors()[0]["msg"]) from None
 
     def write_document(self, name: str, document: BaseModel) -> None:
         write_file(self.root / name, document.model_dump_json(indent=2) + "\n")
@@ -114,7 +109,7 @@ class Study:
         if freeze is None:
             return {name: essay for name, essay in essays.items() if essay.text}
         if lost := [name for name in freeze.essays if name not in essays]:
-            raise InputError(f"essays.jsonl has lost the frozen essay {lost[0]}. Restore the file.")
+            raise InputError("folder-lost-essay", essay=lost[0])
         if not (scores := freeze.reference_scores):
             return {name: essays[name] for name in freeze.essays}
         given_on = None if self.method == FIRST_METHOD else freeze.scale

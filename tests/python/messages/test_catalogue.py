@@ -90,7 +90,7 @@ def test_every_code_in_the_source_exists_and_gets_exactly_its_values():
                 continue
             codes = literal_codes(call.args[0])
             given = {keyword.arg for keyword in call.keywords}
-            given -= {"wrap", "err"} if call.func.id in ("say", "note") else set()
+            given -= {"wrap"} if call.func.id in ("say", "note") else set()
             if missing := [code for code in codes if code not in ENGLISH]:
                 faults.append(f"{path.name}:{call.lineno}: no message {missing}")
             elif codes:

@@ -4,7 +4,7 @@ import click
 
 from probe_stats.cli._calls import reporting, spend_line
 from probe_stats.cli._findings import exit_if_engines_disagree, language_option, print_findings
-from probe_stats.cli._options import FILE, study_option
+from probe_stats.cli._options import FILE, say, study_option
 from probe_stats.cli._progress import print_next, print_steps
 from probe_stats.errors import Stopped
 from probe_stats.steps.plan import progress
@@ -13,14 +13,9 @@ from probe_stats.study.folder import Study
 
 @click.command("run")
 @study_option
-@click.option("--asap", type=FILE, help="ASAP's training file, for judges that need the gate.")
+@click.option("--asap", type=FILE)
 @language_option
 def command(folder: Path, asap: Path | None, language: str | None) -> None:
-    """Do every step that needs no person, then say who is needed for what.
-
-    It freezes, rewrites, registers and scores without asking, within the budget. So run any pilot
-    first. Run it again after each review or rating comes back.
-    """
     study = Study(folder)
     from probe_stats.steps.run import run
 
@@ -31,7 +26,7 @@ def command(folder: Path, asap: Path | None, language: str | None) -> None:
         print_findings(analysed)
     else:
         print_steps(now)
-    click.echo(spend_line(now.spend))
+    say(spend_line(now.spend))
     print_next(now)
     if analysed:
         exit_if_engines_disagree(analysed.findings)

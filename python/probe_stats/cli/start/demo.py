@@ -11,10 +11,6 @@ from probe_stats.stats.engines.r_bridge import r_session
 @click.argument("folder", metavar="[DIR]", type=FOLDER, required=False)
 @language_option
 def command(folder: Path | None, language: str | None) -> None:
-    """Run a whole study of twelve model-written essays with two simulated judges.
-
-    It needs no key and no network, and writes to DIR, by default probe-stats-demo.
-    """
     r_session()  # R loads while Python does
     from probe_stats.steps.demo import demo
 

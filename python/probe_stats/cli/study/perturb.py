@@ -8,7 +8,7 @@ import click
 from probe_stats.cli._calls import dry_run_option, reporting, spend_line
 from probe_stats.cli._options import note, say, study_option
 from probe_stats.cli._variants import print_summary
-from probe_stats.errors import InputError, Stopped
+from probe_stats.errors import InputError
 from probe_stats.perturb.rewriting import ATTEMPTS
 from probe_stats.steps.variants.perturb import Request, forecast, make_variants
 from probe_stats.study.calls import spend
@@ -55,7 +55,6 @@ def command(folder: Path, conditions: str | None, dry_run: bool, **options: Any)
         note("perturb-redo", command=shlex.join(again))
     if result.blocked:
         raise InputError(result.blocked)
-    if lost := result.unanswered.total():
-        raise Stopped("perturb-unanswered", n=f"{lost:,}", causes=list(result.unanswered))
-    if any(variant.status == "ok" for variant in result.made):
+    result.check_answered()
+    if len(result.made) > result.failed:
         note("variants-next")

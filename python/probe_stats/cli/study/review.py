@@ -5,10 +5,11 @@ from typing import Any
 
 import click
 
-from probe_stats.cli._calls import headings
+from probe_stats.cli._calls import text_table
 from probe_stats.cli._options import FILE, json_option, note, say, study_option
+from probe_stats.cli._variants import LANGUAGE, form_format_option, names_in
 from probe_stats.messages import Message, words
-from probe_stats.report.text import json_text, terminal_table
+from probe_stats.report.text import json_text
 from probe_stats.steps.review.export import awaiting_review, export_review
 from probe_stats.steps.review.import_decisions import import_review
 from probe_stats.steps.review.rates import FailureRate, failure_rates
@@ -21,22 +22,15 @@ def command() -> None:
 
 
 @command.command("export")
-@click.option(
-    "--format",
-    "file_format",
-    type=click.Choice(["html", "xlsx"], case_sensitive=False),
-    default="html",
-    show_default=True,
-)
+@form_format_option
 @click.option("--out", type=FILE)
 @click.option("--conditions", metavar="A,B")
 @click.option("--all", "decided_too", is_flag=True)
 @click.option("--spot-check", type=click.IntRange(1), metavar="N")
-@click.option("--language", type=click.Choice(["zh", "en"], case_sensitive=False))
+@click.option("--language", type=LANGUAGE)
 @study_option
 def export(folder: Path, conditions: str | None, **options: Any) -> None:
-    names = conditions.replace("，", ",").split(",") if conditions else None
-    result = export_review(Study(folder), conditions=names, **options)
+    result = export_review(Study(folder), conditions=names_in(conditions), **options)
     if result.path is None:
         say("review-none-approved" if options["spot_check"] else "review-none-waiting")
         return
@@ -86,6 +80,6 @@ def _table(found: list[FailureRate]) -> str:
         ]
         for rate in found
     ]
-    table = terminal_table(headings(Message("review-header")), rows, left=3)
+    table = text_table("review-header", rows)
     footnote = "\n" + words(Message("review-model-labelled"))
     return table + footnote * any(rate.model_labelled for rate in found)

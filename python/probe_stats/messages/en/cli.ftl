@@ -33,6 +33,6 @@ cli-note = Note: { $note }
 cli-system-error = Error: { $place }: { $cause }.
 cli-the-system = the system
 cli-interrupted = Interrupted.
-cli-steps-header = step|state
+cli-steps-header = step|state|
 cli-next = Next:
 cli-step-word = { $word }

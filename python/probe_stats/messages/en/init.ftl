@@ -4,3 +4,4 @@ init-help-language = The language of the essays.
 init-started = Started a study in { $folder }
 init-next = Next: name the judges and the rewriter in { $settings }
     Then, in that folder: probe-stats corpus import PATH
+init-ignored = The key to the teachers' codes, and pages that hold the essays.

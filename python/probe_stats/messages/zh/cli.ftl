@@ -33,7 +33,7 @@ cli-note = 提示：{ $note }
 cli-system-error = 错误：{ $place }：{ $cause }。
 cli-the-system = 系统
 cli-interrupted = 已中断。
-cli-steps-header = 步骤|状态
+cli-steps-header = 步骤|状态|
 cli-next = 下一步：
 cli-step-word = { KEY($word) ->
     [done] 已完成

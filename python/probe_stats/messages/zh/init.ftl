@@ -4,3 +4,4 @@ init-help-language = 作文的语言。
 init-started = 已在 { $folder } 中新建研究
 init-next = 下一步：在 { $settings } 中填写评审和改写模型
     然后在该文件夹中运行：probe-stats corpus import PATH
+init-ignored = 教师评分表编码的对照表，以及含有作文正文的页面。

@@ -1,4 +1,4 @@
-"""Draw the sample, and fix the human SD that effects are measured in."""
+"""Draw the sample, and freeze the human SD that effects are measured in."""
 
 import math
 from collections import defaultdict
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 
 from probe_stats.errors import InputError, Stopped, listed
-from probe_stats.messages import Message, code_of
+from probe_stats.messages import Message, code_of, joined
 from probe_stats.steps.earlier import human_changes, sentences
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.config.section import Scale
@@ -46,18 +46,12 @@ def freeze_corpus(
         raise _sd_of_another_scale(study, set_for)
     if old and not replace:
         if n not in (None, len(old.essays)):
-            raise Stopped(
-                f"{len(old.essays)} essays are frozen already.\n"
-                f"To draw {n} in their place, add --replace."
-            )
+            raise Stopped("freeze-already", frozen=len(old.essays), n=n)
         names = list(study.sample())
     else:
         names, notes = draw_sample(study, n, keep_pilot)
     if len(names) < PROTOCOL_SIZE:
-        notes.append(
-            f"{len(names)} essays are fewer than the protocol's {PROTOCOL_SIZE}. "
-            f"See what they can detect with: probe-stats power --effect 0.2 --sd 1 --n {len(names)}"
-        )
+        notes.append(Message("freeze-few", n=len(names), protocol=PROTOCOL_SIZE))
     references = {name: s for name, s in reference_scores(study).items() if name in names}
     human_sd, source = human_sd_of(study, [known[name] for name in names], references)
     freeze = Freeze(
@@ -82,10 +76,7 @@ def _earlier_notes(study: Study) -> list[str]:
     notes = [note for item in human_changes(study).items() for note in sentences(*item)]
     scale, essays = study.config.scale, study.sample().values()
     if any(not e.human_scale and e.study_scale not in (None, scale) for e in essays):
-        notes.append(
-            f"If they were on {span(scale)} all along, import them again with --human-scale "
-            f"{scale.min:g} {scale.max:g}, and freeze again."
-        )
+        notes.append(Message("freeze-declare-scale", min=scale.min, max=scale.max))
     return notes
 
 
@@ -109,11 +100,8 @@ def _scale_of_setting(study: Study, freeze: Freeze | None) -> Scale | None:
 
 def _sd_of_another_scale(study: Study, set_for: Scale) -> Stopped:
     scale, human_sd = study.config.scale, study.config.human_sd or 0
-    return Stopped(
-        f"human_sd = {human_sd:g} in study.toml was set for the scale {span(set_for)}. On "
-        f"{span(scale)} the same spread is {human_sd * scale.width / set_for.width:.4g}.\n"
-        f"Change human_sd, or add --keep-human-sd if {human_sd:g} is right for {span(scale)}."
-    )
+    same = f"{human_sd * scale.width / set_for.width:.4g}"
+    return Stopped("freeze-other-scale", sd=human_sd, old=span(set_for), new=span(scale), same=same)
 
 
 def draw_sample(
@@ -122,16 +110,14 @@ def draw_sample(
     """The ids that a freeze would take, in the order drawn, and notes. Writes nothing."""
     essays, config = study.essays(), study.config
     if not essays:
-        raise InputError("The study has no essays.\nAdd them with: probe-stats corpus import PATH")
+        raise InputError("freeze-no-essays")
     usable = {name: essay for name, essay in essays.items() if set(essay.flags) <= {"short"}}
     piloted = {r.essay for r in read_receipts(study) if r.purpose == "pilot" and not keep_pilot}
     pool = {name: essay for name, essay in usable.items() if name not in piloted}
-    left_out = {
-        "as duplicates or empty": len(essays) - len(usable),
-        "as the pilot's (--keep-pilot keeps them)": len(usable) - len(pool),
-    }
-    why = ", and ".join(f"{count} {reason}" for reason, count in left_out.items() if count)
-    notes = [f"Of {len(essays):,} essays, left out: {why}."] if why else []
+    notes: list[str] = []
+    for code, left, among in (("freeze-flagged", usable, essays), ("freeze-piloted", pool, usable)):
+        if count := len(among) - len(left):
+            notes.append(Message(code, n=count, total=f"{len(essays):,}"))
 
     scores = {name: essay.human_score_on(config.scale) for name, essay in pool.items()}
     if all(score is None for score in scores.values()):
@@ -143,13 +129,11 @@ def draw_sample(
     if n is None:
         n = min(PROTOCOL_SIZE, len(scores) if len(scores) >= 2 else len(pool))
     if not 2 <= n <= len(pool):
-        raise InputError(
-            f"A sample of {n} cannot be drawn: it needs at least 2 essays, and {len(pool)} can be "
-            "used.\n" + "".join(f"{note} " for note in notes) + "Import more, or lower --n."
-        )
+        cause = Message("freeze-cannot-draw", n=n, usable=len(pool))
+        raise InputError(joined([cause, *notes, Message("freeze-import-more")], "line"))
     names = (stratified_order(scores, config.seed) + stratified_order(short, config.seed))[:n]
     if taken := [name for name in names if name in short]:
-        notes.append(f"Very short essays were needed to fill the sample: {listed(taken, 5)}.")
+        notes.append(Message("freeze-short", essays=listed(taken, 5)))
     return names, notes
 
 
@@ -185,24 +169,16 @@ def human_sd_of(
         by_model = any(r.model_labelled for r in study.rating_log if r.purpose == "reference")
         source = "record-sd-model-labelled" if by_model else "record-sd-teachers"
     elif unknown := [essay.essay for essay in sample if essay.score_scale == UNKNOWN]:
-        raise InputError(
-            f"The human scores of {listed(unknown, 5)} were imported around a change of `scale`, "
-            "and the records do not show which scale they are on.\n"
-            "Import them again with --human-scale MIN MAX."
-        )
+        raise InputError("freeze-unknown-scale", essays=listed(unknown, 5))
     elif len(scores) < max(2, _needed(len(sample)) // 2):
-        raise _no_sd(f"{len(scores)} of the {len(sample)} essays have a human score", len(sample))
+        raise InputError("freeze-few-scores", scored=len(scores), n=len(sample))
     else:
         _check_levels(study, sample)
         source = "record-sd-corpus"
     if not all(scale.min <= score <= scale.max for score in scores):
-        raise InputError(
-            f"The human scores run from {min(scores):g} to {max(scores):g}, outside the study's "
-            f"scale of {scale.min:g}–{scale.max:g}.\n"
-            "Mend `scale` in study.toml, or import them again with --human-scale MIN MAX."
-        )
+        raise InputError("freeze-outside", low=min(scores), high=max(scores), scale=span(scale))
     if min(scores) == max(scores):
-        raise _no_sd("every essay of the sample has the same score", len(sample))
+        raise InputError("freeze-same-scores", n=len(sample))
     return stdev(scores), Message(source, n=len(scores))
 
 
@@ -227,10 +203,7 @@ def human_sd_holds(study: Study, freeze: Freeze) -> bool:
 
 def check_human_sd(study: Study) -> None:
     if (freeze := study.freeze()) and not human_sd_holds(study, freeze):
-        raise Stopped(
-            "The scale, human_sd or the human scores have changed since the human SD was fixed.\n"
-            "Fix it again, on the same essays, with: probe-stats corpus freeze"
-        )
+        raise Stopped("freeze-changed")
 
 
 def _check_levels(study: Study, sample: list[Essay]) -> None:
@@ -249,16 +222,4 @@ def _check_levels(study: Study, sample: list[Essay]) -> None:
         # A dozen essays show few levels even on a fine scale.
         coarse = scale.width + 1 < _FEWEST_LEVELS or len(scores) >= 3 * levels
         if levels < _FEWEST_LEVELS and coarse:
-            raise _no_sd(
-                f"the human scores have only {levels} level{'s' * (levels > 1)}, too few to give "
-                f"an SD in points of {own.min:g}–{own.max:g}",
-                len(sample),
-            )
-
-
-def _no_sd(cause: str, n: int) -> InputError:
-    return InputError(
-        f"The human SD cannot be fixed: {cause}.\n"
-        "Set human_sd at the top of study.toml, or have teachers score the sample first:\n"
-        f"  probe-stats rate export --reference --n {n}"
-    )
+            raise InputError("freeze-few-levels", levels=levels, scale=span(own), n=len(sample))

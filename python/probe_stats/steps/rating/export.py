@@ -5,10 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from probe_stats.errors import InputError, Stopped, listed, quoted
 from probe_stats.forms.rating import RatingItem, write_rating_form
+from probe_stats.messages import Message
 from probe_stats.steps.corpus.freeze import draw_sample
 from probe_stats.steps.earlier import rating_changes, sentences
 from probe_stats.steps.rating.import_ratings import dated_slots
@@ -59,7 +61,7 @@ def export_ratings(
     config, key = study.config, read_key(study)
     purpose: Purpose = "reference" if reference else "blind"
     if reference and conditions:
-        raise InputError("Reference scores are of the originals alone. Leave out --conditions.")
+        raise InputError("rate-reference-conditions")
     is_registered = check_unchanged(study) is not None
     if reference:
         versions = {(k, ORIGINAL): Version(e, ORIGINAL, e.text) for k, e in study.essays().items()}
@@ -76,14 +78,11 @@ def export_ratings(
         plan = _blind_plan(study, versions, n or config.teachers.essays, named, notes)
     plan.teachers, plan.asked = teachers or plan.teachers, plan.asked or n
     if is_registered and not reference and not _as_registered(study, plan):
-        notes.append(
-            "These forms depart from the registered [teachers]. Record that with: "
-            'probe-stats register --amend "REASON"'
-        )
+        notes.append(Message("rate-not-as-registered"))
 
     rated = study.reference_ratings() if reference else study.blind_ratings([*versions.values()])
     if earlier := rating_changes(study, {rating.subject: rating for rating in rated}.values()):
-        notes += [*sentences(purpose, earlier), "Scores from these forms will replace them."]
+        notes += [*sentences(purpose, earlier), Message("rate-will-replace")]
 
     codes = {slot: code for code, slot in dated_slots(study, key).items()}
     sittings: dict[tuple[str, int], dict[str, Version]] = defaultdict(dict)
@@ -114,7 +113,7 @@ def export_ratings(
                 essay_language=config.language,
             )
         notes.extend(
-            f"{old} is from an earlier export; send {path.name} in its place."
+            Message("rate-old-form", old=old, new=path.name)
             for old in sorted(path.parent.glob(f"{name}-????.{file_format}"))
             if old != path
         )
@@ -130,11 +129,9 @@ def _conditions(study: Study, names: Sequence[str] | None) -> list[str]:
     known = study.config.conditions
     wanted = set(map(fold, names or known))
     if unknown := [n for n in names or () if fold(n) not in map(fold, [*known, ORIGINAL, "原文"])]:
-        raise InputError(
-            f"The teachers cannot rate {quoted(unknown[0])}: study.toml has {listed(known, 30)}."
-        )
+        raise InputError("rate-unknown", given=quoted(unknown[0]), names=listed(known, 30))
     if not (chosen := [name for name in known if fold(name) in wanted]):
-        raise InputError("Name a condition for the teachers to rate beside the original.")
+        raise InputError("rate-no-condition")
     return chosen
 
 
@@ -144,7 +141,7 @@ def _blind_plan(
     config = study.config
     conditions = named or [ORIGINAL, *_conditions(study, config.teachers.conditions)]
     if study.freeze() is None:
-        raise Stopped("The sample is not frozen.\nFreeze it with: probe-stats corpus freeze")
+        raise Stopped("freeze-missing")
     sample = study.sample()
     ready = {
         name: essay.human_score_on(config.scale)
@@ -152,37 +149,22 @@ def _blind_plan(
         if all((name, condition) in versions for condition in conditions)
     }
     if len(ready) < min(n, len(sample)):
-        lack = (
-            f"{len(ready)} of the {len(sample)} essays have an approved variant under each of "
-            f"{listed(conditions[1:])}"
-        )
+        lack = {"ready": len(ready), "total": len(sample), "conditions": listed(conditions[1:])}
         waiting = any(variant.condition in conditions for variant in awaiting_review(study))
         if waiting or len(ready) < 2:
-            raise Stopped(
-                f"The teachers are to rate {n} essays, but only {lack}.\n"
-                "Finish the review, or choose less with --n or --conditions."
-            )
-        notes.append(f"Fewer than {n} essays are rated: only {lack}.")
+            raise Stopped("rate-too-few", n=n, **lack)
+        notes.append(Message("rate-fewer", n=n, **lack))
     essays = stratified_order(ready, config.seed, "teachers")[:n]
     return Plan(essays=essays, conditions=conditions, teachers=config.teachers.count)
 
 
 def _check_plan(plan: Plan, versions: Versions, n: int | None, named: list[str] | None) -> None:
-    advice = "start afresh with --replace; scores that are back, or come back, still count."
-    if n not in (None, plan.asked, len(plan.essays)) or set(named or plan.conditions) != set(
-        plan.conditions
-    ):
-        raise Stopped(
-            f"Forms are out for {len(plan.essays)} essays under {listed(plan.conditions)}.\n"
-            f"To choose otherwise, {advice}"
-        )
-    for essay in plan.essays:
-        for condition in plan.conditions[::-1]:
-            if (essay, condition) not in versions:
-                raise Stopped(
-                    f"The teachers' essay {quoted(essay)} no longer has an approved {condition} "
-                    f"text.\nMake and approve one, or {advice}"
-                )
+    other_conditions = named and set(named) != set(plan.conditions)
+    if other_conditions or n not in (None, plan.asked, len(plan.essays)):
+        raise Stopped("rate-forms-out", n=len(plan.essays), conditions=listed(plan.conditions))
+    for essay, condition in product(plan.essays, plan.conditions[::-1]):
+        if (essay, condition) not in versions:
+            raise Stopped("rate-text-gone", essay=quoted(essay), condition=condition)
 
 
 def _as_registered(study: Study, plan: Plan) -> bool:

@@ -1,12 +1,14 @@
 """Record the teachers' scores, and say how far each teacher has come."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from probe_stats.errors import InputError
 from probe_stats.forms.rating import read_scores
 from probe_stats.forms.returned import is_older
+from probe_stats.messages import Message
 from probe_stats.steps.earlier import rating_changes, sentences
 from probe_stats.study.folder import Study
 from probe_stats.study.history import only
@@ -17,28 +19,26 @@ from probe_stats.study.records import UNKNOWN, Purpose, Rating, span, text_hash
 @dataclass(frozen=True)
 class RatingImport:
     recorded: list[Rating]
+    scored: int  # of those
     unchanged: int  # on record already, as they are or in a later form
     unscored: int
     notes: list[str]
 
 
 @dataclass(frozen=True)
-class Sitting:
+class TeacherProgress:
     purpose: Purpose
     teacher: str
-    sitting: int
     issued: int
     scored: int
+    open_sittings: list[int]
 
 
 def import_ratings(study: Study, path: Path, *, model_labelled: bool = False) -> RatingImport:
     """Record a file's scores, all or none. An empty cell never erases a score."""
     slots, scale = dated_slots(study, read_key(study)), study.config.scale
     if not slots:
-        raise InputError(
-            f"The study has no {FILE}, so no code can be read.\n"
-            "Issue forms with `probe-stats rate export`, or restore the file if they are out."
-        )
+        raise InputError("rate-no-key", file=FILE)
     rows = read_scores(path, slots)
     latest = {rating.subject: rating for rating in study.ratings()}
     rubric, essays = study.rubric_hash(), study.essays()
@@ -46,17 +46,9 @@ def import_ratings(study: Study, path: Path, *, model_labelled: bool = False) ->
     for row in rows:
         slot = slots[row.code]
         if slot.scale != scale:
-            raise InputError(
-                f"{path.name} was issued for the scale {span(slot.scale)}, and "
-                f"study.toml now has {span(scale)}.\n"
-                "Export new forms, or put the scale back while you import this one. Its scores "
-                "are then converted."
-            )
+            raise InputError("rate-rescaled", file=path.name, old=span(slot.scale), new=span(scale))
         if row.score is not None and not scale.min <= row.score <= scale.max:
-            raise InputError(
-                f"{row.place}: the score {row.score:g} is outside the scale "
-                f"{scale.min:g}–{scale.max:g}.\nAsk the teacher, or leave the cell empty."
-            )
+            raise InputError("rate-outside", place=row.place, score=row.score, scale=span(scale))
         rating = Rating(
             **slot.model_dump(),
             score=row.score,
@@ -82,16 +74,13 @@ def import_ratings(study: Study, path: Path, *, model_labelled: bool = False) ->
 
     unscored = sum(row.score is None for row in rows)
     scored = sum(rating.score is not None for rating in ratings)
-    notes = [f"Scores that replace a different one on record: {replaced}."] if replaced else []
+    notes: list[str] = [Message("rate-replaced", n=replaced)] if replaced else []
     for purpose in dict.fromkeys(rating.purpose for rating in ratings):
         own = (rating for rating in ratings if rating.purpose == purpose)
         notes += sentences(purpose, rating_changes(study, own))
     if outdated := _outdated(study, ratings):
-        notes.append(
-            f"Scores of a text that has been changed since: {outdated}. They are kept, but do not "
-            "count for the new text; `probe-stats rate export` issues that."
-        )
-    return RatingImport(ratings, len(rows) - unscored - scored, unscored, notes)
+        notes.append(Message("rate-outdated", n=outdated))
+    return RatingImport(ratings, scored, len(rows) - unscored - scored, unscored, notes)
 
 
 def dated_slots(study: Study, key: RatingKey) -> dict[str, Slot]:
@@ -108,12 +97,16 @@ def dated_slots(study: Study, key: RatingKey) -> dict[str, Slot]:
     }
 
 
-def sittings(study: Study) -> list[Sitting]:
-    """Every sitting of the latest export, with how many of its texts have a score."""
-    issued = _issued(study)
-    sizes = Counter((slot.purpose, slot.teacher, slot.sitting) for slot, _ in issued)
-    done = Counter((slot.purpose, slot.teacher, slot.sitting) for slot, back in issued if back)
-    return [Sitting(*sitting, size, done[sitting]) for sitting, size in sizes.items()]
+def teacher_progress(study: Study) -> list[TeacherProgress]:
+    """How many texts of the latest export each teacher has scored."""
+    rows = []
+    for who, group in groupby(_issued(study), lambda pair: (pair[0].purpose, pair[0].teacher)):
+        slots = list(group)
+        missing = [slot.sitting for slot, back in slots if not back]
+        rows.append(
+            TeacherProgress(*who, len(slots), len(slots) - len(missing), sorted({*missing}))
+        )
+    return rows
 
 
 def outdated_slots(study: Study) -> int:

@@ -1,11 +1,11 @@
-"""Fix the design before scoring, and keep every later change on record."""
+"""Register the design before scoring, and keep every later change on record."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from probe_stats._version import METHOD, __version__
 from probe_stats.errors import InputError, Stopped, listed, quoted
-from probe_stats.messages import code_of
+from probe_stats.messages import Message, code_of, joined
 from probe_stats.report.preregistration import preregistration
 from probe_stats.steps.corpus.freeze import check_human_sd
 from probe_stats.steps.earlier import set_results_aside
@@ -53,9 +53,8 @@ def registration_status(study: Study) -> RegistrationStatus:
     if not (history := registrations(study)):
         return RegistrationStatus(None, [], [])
     latest, ours = history[-1], _data_files(study)
-    notes = [
-        f"{name} differs from the list in probe-stats {latest.version}, which was registered. "
-        "Variants made before the change are unaffected."
+    notes: list[str] = [
+        Message("register-list-differs", name=name, version=latest.version)
         for name, digest in latest.data_files.items()
         if ours.get(name) != digest
     ]
@@ -65,7 +64,7 @@ def registration_status(study: Study) -> RegistrationStatus:
 def check_registration(study: Study) -> Registration:
     """The registration that holds. Stops if there is none, or if the study has changed since."""
     if (registration := check_unchanged(study)) is None:
-        raise Stopped("The study is not registered.\nRegister it with: probe-stats register")
+        raise Stopped("register-missing")
     return registration
 
 
@@ -73,11 +72,8 @@ def check_unchanged(study: Study) -> Registration | None:
     """For steps that may also run before the registration."""
     status = registration_status(study)
     if status.changes:
-        raise Stopped(
-            "The study has changed since it was registered:\n"
-            + "".join(f"  {change}\n" for change in status.changes)
-            + 'Undo that, or record it as a deviation: probe-stats register --amend "REASON"'
-        )
+        lines = joined((Message("register-change", change=c) for c in status.changes), "line")
+        raise Stopped("register-changed", changes=lines)
     return status.registration
 
 
@@ -88,9 +84,9 @@ def register(study: Study, amend: str | None = None, kind: str = "amendment") ->
     """
     history = registrations(study)
     if amend is not None and not amend.strip():
-        raise InputError("An amendment needs a reason.")
+        raise InputError("register-no-reason")
     if amend is not None and not history:
-        raise InputError("There is no registration to amend. Run it without --amend.")
+        raise InputError("register-nothing-to-amend")
     if amend is None and history:
         check_registration(study)
         return _registered(study, history, False, None)
@@ -140,17 +136,13 @@ def _registered(
         if deviation and deviation.kind == "amendment":  # a fallback does this itself
             notes += set_results_aside(study)
         notes += [
-            f"{old} is now {new}. What was made under the old name would be made and paid for "
-            "again. To keep it, put the name back and amend once more."
+            Message("register-renamed", old=old, new=new)
             for old, new in renamed(history[-2].design, latest.design)
         ]
     if len(config.judges) < 2:
-        notes.append(f"The protocol asks for two judges; study.toml names {len(config.judges)}.")
+        notes.append(Message("register-few-judges", n=len(config.judges)))
     if latest.pilot_overlap:
-        notes.append(
-            f"{len(latest.pilot_overlap)} of the frozen essays were in the pilot. The "
-            "preregistration says so."
-        )
+        notes.append(Message("register-pilot-overlap", n=len(latest.pilot_overlap)))
     return Registered(latest, is_new, deviation, path, notes)
 
 
@@ -159,16 +151,13 @@ def _check_names(config: Config) -> None:
     parts(config)
     known = set(map(fold, [*config.conditions, ORIGINAL, "原文"]))
     if unknown := [name for name in config.teachers.conditions or () if fold(name) not in known]:
-        raise InputError(
-            f"study.toml, teachers.conditions: should be among {listed(config.conditions, 30)}, "
-            f"not {quoted(unknown[0])}."
-        )
+        names = listed(config.conditions, 30)
+        raise InputError("register-unknown-condition", names=names, given=quoted(unknown[0]))
 
 
 def _usable_freeze(study: Study) -> Freeze:
-    freeze = study.freeze()
-    if freeze is None:
-        raise Stopped("The sample is not frozen.\nFreeze it with: probe-stats corpus freeze")
+    if (freeze := study.freeze()) is None:
+        raise Stopped("freeze-missing")
     check_human_sd(study)
     return freeze
 

@@ -53,6 +53,10 @@ class JudgeGate:
     state: State
     attempt: Attempt | None = None  # the one that decides
 
+    @property
+    def summary(self) -> str:
+        return Message("record-gate-state", judge=self.judge, state=self.state)
+
 
 def gate_log(study: Study) -> Log[Attempt]:
     return Log(study.root / "gate.jsonl", Attempt)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from probe_stats.errors import InputError
+from probe_stats.errors import InputError, Stopped
 from probe_stats.forms.checklist import load_checklist
 from probe_stats.judges.client import REWRITER, Client
 from probe_stats.judges.judge import as_judge
@@ -55,6 +55,14 @@ class Perturbed:
     made: list[Variant]
     unanswered: Counter[str]  # causes for which the next run will ask again
     blocked: str  # why the rewriter's variants could not be started
+
+    @property
+    def failed(self) -> int:
+        return sum(variant.status != "ok" for variant in self.made)
+
+    def check_answered(self) -> None:
+        if lost := self.unanswered.total():
+            raise Stopped("perturb-unanswered", n=f"{lost:,}", causes=list(self.unanswered))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,46 @@
+corpus-help = Import essays, and freeze the sample.
+corpus-import-help = Add the essays at PATH to the study.
+
+    PATH is a CSV, TSV, xlsx or JSON Lines file, or a folder of .txt or .docx files with a score sheet. Columns with the usual English or Chinese names need no options.
+corpus-import-help-essay = The column of ids.
+corpus-import-help-text = The column of texts.
+corpus-import-help-title = The column of titles.
+corpus-import-help-task = The column of writing tasks.
+corpus-import-help-human = The column of human scores.
+corpus-import-help-human-scale = The scale of the human scores.  [default: the study's; ASAP's own for ASAP]
+corpus-import-help-task-text = The writing task of essays that have none.
+corpus-import-help-scores = The score sheet for a folder of essays.
+corpus-import-help-sheet = The sheet of a workbook.
+corpus-import-help-set = Import only this essay_set of an ASAP file.
+corpus-import-help-source = Where the essays come from, for the report.
+corpus-import-help-publishable = Whether a bundle may include the texts.  [default: no]
+corpus-import-help-replace = Replace the text of an id that the study already has.
+corpus-freeze-help = Draw a seeded sample, stratified by human score, and freeze it with its human SD.
+corpus-freeze-help-n = How many essays.  [default: 100, or all if there are fewer]
+corpus-freeze-help-replace = Draw again, and replace the frozen sample.
+corpus-freeze-help-keep-pilot = Allow the pilot's essays to be drawn.
+corpus-freeze-help-keep-human-sd = After a change of scale, confirm that human_sd in study.toml is still right.
+corpus-imported = { $total } essays: { $added } added, { $updated } updated, { $unchanged } unchanged. { $scored } have a human score.
+corpus-flagged = Flagged { $kind } ({ $n }): { $essays }
+corpus-withheld = A bundle will withhold these texts, unless you import them with --publishable.
+corpus-scale-order = --human-scale takes the lowest score and then the highest.
+corpus-which-scale = { $place }: this human score is new, and `scale` has changed to { $scale } since the study's other scores were imported.
+    Say which scale this file's scores are on, with --human-scale MIN MAX.
+corpus-outside = { $place }: the human score { $score } is outside the scale { $scale }.
+    Correct the score, or give the corpus's own scale with --human-scale MIN MAX.
+corpus-no-such-set = { $file } has no essay of set { $set }. Its sets are { $sets }.
+corpus-no-sets = { $file } has no essay of set { $set }. It has no essay_set column.
+corpus-twin = { $place }: the id { $name } differs only in case, width or spacing from the study's { $twin }.
+    If they are the same essay, spell them alike. If not, rename one of them.
+corpus-id-taken = { $place }: the study has another text under the id { $name }.
+    Give this essay an id of its own, or replace the old text with --replace. Its variants must then be made again.
+corpus-scale-kept = A score keeps the scale of its first import, unless you give --human-scale.
+corpus-scores-kept = The new texts of { $essays } keep the old texts' human scores.
+corpus-several-sets = The sets { $sets } have different tasks and scales. A study normally takes one, with --set.
+corpus-not-in-sample = The sample is frozen already, and the new essays are not in it.
+corpus-freeze-again = The human scores have changed. Run `probe-stats corpus freeze` again.
+corpus-low-scores = The human scores run from { $low } to { $high }, and are taken to be on the study's scale of { $scale }. If they have a scale of their own, import again with --human-scale MIN MAX.
+corpus-is-chinese = These essays are in Chinese, but study.toml says language = "en".
+corpus-is-not-chinese = These essays are not in Chinese, but study.toml says language = "zh".
+corpus-misread = There are Chinese characters in { $essays }. This can happen when a short file in a Windows encoding is misread. If so, save it as UTF-8, and import it with --replace.
+corpus-garbled = Some characters were lost before the import (�) in { $essays }.

@@ -1,0 +1,24 @@
+register-help = Register the essays, prompts, judges, conditions and rules before scoring.
+
+    After that, any change stops the study until you record it with --amend. Every report lists the deviations.
+register-help-amend = Record what has changed since the registration as a deviation.
+register-made = Registration { $number } is made.
+register-holds = Registration { $number } of { $at } still holds.
+register-written = SHA-256 { $digest }
+    Preregistration: { $path }
+register-publish = To prove the date, publish that file or its hash before you score.
+register-deviation = Deviation recorded: { $reason }
+register-missing = The study is not registered.
+    Register it with: probe-stats register
+register-changed = The study has changed since it was registered:
+    { $changes }
+    { register-do-amend }
+register-change = {"  "}{ $change }
+register-do-amend = Undo the change, or record it as a deviation: probe-stats register --amend "REASON"
+register-no-reason = An amendment needs a reason.
+register-nothing-to-amend = There is no registration to amend. Run the command without --amend.
+register-unknown-condition = study.toml, teachers.conditions: should be among { $names }, not { $given }.
+register-list-differs = { $name } differs from the list in probe-stats { $version }, which was registered. Variants made before the change are not affected.
+register-renamed = { $old } is now { $new }. What was made under the old name would be made and paid for again. To keep it, put the name back and amend once more.
+register-few-judges = The protocol asks for two judges; study.toml names { $n }.
+register-pilot-overlap = { $n } of the frozen essays were in the pilot. The preregistration says so.

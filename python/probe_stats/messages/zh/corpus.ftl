@@ -1,0 +1,51 @@
+corpus-help = 导入作文，冻结样本。
+corpus-import-help = 把 PATH 里的作文加入研究。
+
+    PATH 可以是 CSV、TSV、xlsx 或 JSON Lines 文件，也可以是存放 .txt 或 .docx 文件并附有分数表的文件夹。常见的中英文列名会自动识别。
+corpus-import-help-essay = 作文编号所在的列。
+corpus-import-help-text = 正文所在的列。
+corpus-import-help-title = 标题所在的列。
+corpus-import-help-task = 写作任务所在的列。
+corpus-import-help-human = 人工分所在的列。
+corpus-import-help-human-scale = 人工分的分数范围。  [默认：研究的分数范围；ASAP 用它自己的]
+corpus-import-help-task-text = 给没有写作任务的作文补上的任务。
+corpus-import-help-scores = 与作文文件夹配套的分数表。
+corpus-import-help-sheet = 工作簿里的工作表。
+corpus-import-help-set = 只导入 ASAP 文件里的这个 essay_set。
+corpus-import-help-source = 作文的来源，会写进报告。
+corpus-import-help-publishable = 复现包里是否可以包含正文。  [默认：不可以]
+corpus-import-help-replace = 允许用新的正文替换已有编号的作文。
+corpus-freeze-help = 按人工分分层、用随机种子抽取样本，并连同人工分 SD 一起冻结。
+corpus-freeze-help-n = 抽取多少篇作文。  [默认：100 篇，不足则全部]
+corpus-freeze-help-replace = 重新抽样，替换已冻结的样本。
+corpus-freeze-help-keep-pilot = 允许抽到预实验用过的作文。
+corpus-freeze-help-keep-human-sd = 改动分数范围之后，确认 study.toml 里的 human_sd 仍然正确。
+corpus-imported = 共 { $total } 篇作文：新增 { $added } 篇，更新 { $updated } 篇，未变 { $unchanged } 篇。{ $scored } 篇有人工分。
+corpus-flagged = 标记为{ $kind ->
+    [empty] 空白
+    [short] 过短
+    [duplicate] 重复
+    *[other] 近似重复
+    }（{ $n } 篇）：{ $essays }
+corpus-withheld = 复现包不会包含这些正文，除非导入时加上 --publishable。
+corpus-scale-order = --human-scale 应先写最低分，再写最高分。
+corpus-which-scale = { $place }：这是一个新的人工分，而导入其他分数之后，`scale` 已改为 { $scale }。
+    请用 --human-scale MIN MAX 说明这个文件的分数范围。
+corpus-outside = { $place }：人工分 { $score } 超出了分数范围 { $scale }。
+    请改正这个分数，或用 --human-scale MIN MAX 说明语料自己的分数范围。
+corpus-no-such-set = { $file } 里没有第 { $set } 题组的作文。其中的题组有 { $sets }。
+corpus-no-sets = { $file } 里没有第 { $set } 题组的作文：它没有 essay_set 列。
+corpus-twin = { $place }：编号 { $name } 与研究中已有的 { $twin } 只有大小写、全半角或空格的差别。
+    如果是同一篇作文，请统一写法；如果不是，请给其中一篇改名。
+corpus-id-taken = { $place }：研究中编号 { $name } 下已有另一篇正文。
+    请给这篇作文另起编号，或用 --replace 替换旧的正文；替换后要重新生成它的扰动文本。
+corpus-scale-kept = 除非加上 --human-scale，分数会沿用第一次导入时的分数范围。
+corpus-scores-kept = { $essays } 的新正文沿用了旧正文的人工分。
+corpus-several-sets = 题组 { $sets } 的写作任务和分数范围各不相同。一项研究通常只用一个题组，可用 --set 指定。
+corpus-not-in-sample = 样本已经冻结，新导入的作文不在其中。
+corpus-freeze-again = 人工分有改动。请再运行一次 `probe-stats corpus freeze`。
+corpus-low-scores = 人工分从 { $low } 到 { $high }，目前按研究的分数范围 { $scale } 处理。如果它们另有分数范围，请加上 --human-scale MIN MAX 重新导入。
+corpus-is-chinese = 这些作文是中文的，但 study.toml 里写的是 language = "en"。
+corpus-is-not-chinese = 这些作文不是中文的，但 study.toml 里写的是 language = "zh"。
+corpus-misread = { $essays } 里有汉字。较短的 Windows 编码文件被读错时会出现这种情况；如果是这样，请另存为 UTF-8，再加上 --replace 导入。
+corpus-garbled = { $essays } 里有些字符在导入之前就已丢失（�）。

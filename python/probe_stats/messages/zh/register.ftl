@@ -1,0 +1,24 @@
+register-help = 在评分之前预注册作文、提示词、评审、条件和判定规则。
+
+    此后任何改动都会使研究暂停，直到你用 --amend 记录下来。每份报告都会列出方案偏离。
+register-help-amend = 把预注册之后的改动记为方案偏离。
+register-made = 已完成第 { $number } 版预注册。
+register-holds = { $at } 的第 { $number } 版预注册仍然有效。
+register-written = SHA-256 { $digest }
+    预注册文件：{ $path }
+register-publish = 为了证明日期，请在评分之前公开这个文件或它的哈希值。
+register-deviation = 已记录方案偏离：{ $reason }
+register-missing = 这项研究还没有预注册。
+    请先预注册：probe-stats register
+register-changed = 预注册之后，研究有以下改动：
+    { $changes }
+    { register-do-amend }
+register-change = {"  "}{ $change }
+register-do-amend = 请撤销改动，或把它记为方案偏离：probe-stats register --amend "原因"
+register-no-reason = 修订必须写明原因。
+register-nothing-to-amend = 还没有可以修订的预注册。请去掉 --amend 再运行。
+register-unknown-condition = study.toml 的 teachers.conditions 应从 { $names } 中选，而不是 { $given }。
+register-list-differs = { $name } 与预注册时 probe-stats { $version } 自带的词表不同。此前生成的扰动文本不受影响。
+register-renamed = { $old } 已改名为 { $new }。旧名称下已有的内容会重新生成并再次付费。如果想保留，请改回原名，再修订一次。
+register-few-judges = 研究方案要求两个评审，而 study.toml 里只有 { $n } 个。
+register-pilot-overlap = 冻结的作文中有 { $n } 篇参加过预实验，预注册文件已写明这一点。

@@ -1,0 +1,56 @@
+status-help = 显示已完成的步骤、已有的花费、下一步，以及研究是否跟得上研究方案的进度。
+status-help-week = 现在是你的进度表上的第几周。  [默认：从第一条记录算起]
+status-header = 截止时间|研究方案的要求|
+status-week = 第 { $week } 周末
+status-week-4 = 冻结带人工分的语料
+status-week-6 = 评审通过评分校验
+status-week-8 = 调整提示词后通过校验
+status-week-12 = 花费不超过预算的一半
+status-state = { KEY($state) ->
+    [go] 达到
+    [open] 待定
+    [no-go] 未达到
+    [fallback-taken] 已改用备用方案
+    *[other] 不适用
+    }
+status-summary = 现在是第 { $week } 周。{ $spent }方案偏离：{ $deviations } 项。
+status-none = 还没有
+status-sd-changed = 分数范围或人工分有改动
+status-frozen = 共 { $total } 篇，已冻结 { $n } 篇；人工分 SD { $sd }
+status-imported = 已导入 { $n } 篇，尚未冻结
+status-usable = 共 { $total } 篇，可用 { $n } 篇
+status-lost = { $detail }；{ $n } 篇失败或被退回（{ $command }）
+status-approved = 已通过 { $n } 篇
+status-waiting = { $detail }，待核对 { $n } 篇
+status-changed = 有改动：{ $changes }
+status-registered = 第 { $number } 版，{ $date }
+status-answered = 共 { $total } 次调用，已完成 { $n } 次
+status-failed = { $detail }，失败 { $n } 次
+status-ratings = { $n } 个分数
+status-teacher = { $teacher } { $n }/{ $total }
+status-outdated = { $detail }；{ $n } 篇已过时
+status-earlier = { $detail }；有些是在设计改动之前评的
+status-old-report = 比记录旧
+status-do-judges = 在 study.toml 里填写评审。
+status-do-tune = 改进 prompts/scoring/ 里的提示词：probe-stats gate ASAP文件 --development
+status-do-import = 导入作文：probe-stats corpus import 路径
+status-do-reference = 请教师给作文评参考分：probe-stats rate export --reference --n { $n }
+status-do-freeze = 冻结样本：probe-stats corpus freeze --n { $n }
+status-do-refreeze = 用同一批作文重新计算人工分 SD：probe-stats corpus freeze
+status-do-perturb = 生成扰动文本：probe-stats perturb
+status-do-rewriter = 在 study.toml 里加上 [rewriter]，或导入改写稿：probe-stats variants import
+status-do-set-b = 生成稳健性检验用的扰动文本：probe-stats { $command }
+status-do-review = 核对扰动文本：先 probe-stats review export，再 review import 文件
+status-do-redo = 没有可用的扰动文本。请重新生成：probe-stats perturb --redo
+status-do-register = 预注册研究设计：probe-stats register
+status-do-score = 让评审评分：probe-stats score
+status-do-rate = 生成教师评分表：probe-stats rate export
+status-do-new-forms = 生成新的评分表，替换已发出的旧表：probe-stats rate export
+status-do-send = 把 { $folder } 里的评分表发给教师，每次只发一轮，不要透露文章被改动过。收回后：probe-stats rate import 文件
+status-do-collect = 收回教师还没交的几轮评分：probe-stats rate import 文件
+status-do-analyze = 生成报告：probe-stats analyze
+status-do-bundle = 把研究打包以便发表：probe-stats bundle
+status-do-english = 把主研究改到 ASAP 上做：probe-stats fallback english ASAP文件
+status-do-keep-tuning = 继续调整提示词，直到第 8 周末。
+status-do-pairwise = 改用成对比较：probe-stats fallback pairwise
+status-do-budget = 如果评分还没做完，只保留一个评审、两次调用：probe-stats fallback budget
