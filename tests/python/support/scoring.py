@@ -10,6 +10,7 @@ import time
 from collections import Counter
 
 from probe_stats.judges.asap import reference_qwk
+from probe_stats.judges.slots import setup_hash
 from probe_stats.steps.init import init
 from probe_stats.steps.register.register import register
 from probe_stats.steps.scoring.gate_state import Attempt, gate_log, gate_prompt, pipeline_hash
@@ -88,7 +89,7 @@ def _record_passes(study):
             judge=name,
             split="held-out",
             pipeline=pipeline_hash(judge, gate_prompt(study)),
-            setup="",
+            setup=setup_hash(study, judge, gate_prompt(study)),
             essay_set=2,
             essays=[],
             reference=reference_qwk(study.config.gate),
