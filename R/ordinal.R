@@ -3,7 +3,7 @@
 most_ordinal_levels <- 20L
 widest_essay_sd <- 100 # in logits; past it the scores are all but determined
 
-# `before` and `after` are the essays' scores. Gives the figures, or a `problem` in their place.
+# `before` and `after` are the essays' scores. Gives the figures, or the code of a `problem`.
 ordinal_contrast <- function(before, after) {
   n <- length(before)
   level <- ordinal_levels(c(before, after))
@@ -11,22 +11,20 @@ ordinal_contrast <- function(before, after) {
   first <- level[seq_len(n)]
   second <- level[-seq_len(n)]
   if (all(first == second)) {
-    return(c(size, problem = "no essay changed its level"))
+    return(c(size, problem = "unmoved"))
   }
   one_way <- all(second >= first) || all(second <= first)
   if (one_way && !is.unsorted(second[order(first, second)])) {
-    why <- "essays moved one way and kept their order, so the odds have no finite estimate"
-    return(c(size, problem = why))
+    return(c(size, problem = "one-way"))
   }
   if (max(first) <= min(second) || max(second) <= min(first)) {
-    why <- "the two versions' scores do not overlap, so the odds have no finite estimate"
-    return(c(size, problem = why))
+    return(c(size, problem = "apart"))
   }
   data <- data.frame(
     level = ordered(level), variant = rep(0:1, each = n), essay = factor(rep(seq_len(n), 2L))
   )
   figures <- tryCatch(with_conditions(ordinal_figures(data))$value, error = function(error) NULL)
-  c(size, if (is.null(figures)) list(problem = "the model did not converge") else figures)
+  c(size, if (is.null(figures)) list(problem = "unconverged") else figures)
 }
 
 # Ranks of the distinct scores. Each level costs a parameter, so many are merged by quantile.

@@ -7,9 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from probe_stats.analyses.result import Result, worst_check
+from probe_stats.analyses.result import Result
 from probe_stats.arguments import typed
 from probe_stats.errors import InputError, quoted
+from probe_stats.messages import Message, joined, words
+from probe_stats.report.effects import effects_text, group_label, verdicts_text
+from probe_stats.report.secondary import secondary_text
+from probe_stats.stats.checks import worst_check
 from probe_stats.stats.effects.notes import effect_notes
 from probe_stats.stats.effects.paired import fit_paired
 from probe_stats.stats.effects.replicate import Refit, script_and_data
@@ -23,7 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from xarray import Dataset
 
-SIMULATED = "SIMULATED SCORES, not findings about a real model"
+SIMULATED = Message("fit-simulated")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,16 +49,17 @@ class FitResult(Result):
     posterior: "Dataset | None" = None
 
     def plot(self) -> "Figure":
-        from probe_stats.report.effects import trait_with_judge
         from probe_stats.report.forest import forest_plot
 
-        title = SIMULATED if self.simulated else ""
-        return forest_plot(trait_with_judge(self.effects), self.human_sd, title)
+        effects = self.effects.assign(judge=[*map(group_label, self.effects.to_dict("records"))])
+        return forest_plot(effects, self.human_sd, words(SIMULATED) if self.simulated else "")
 
     def text(self) -> str:
-        from probe_stats.report.effects import fit_text
-
-        return fit_text(self.effects, self.baseline, self.human_sd, self.verdicts, self.secondary)
+        blocks = [effects_text(self.effects, self.baseline, self.human_sd)]
+        if self.verdicts is not None:
+            blocks.append(verdicts_text(self.verdicts))
+        blocks += [secondary_text(*item) for item in self.secondary.items() if len(item[1])]
+        return "\n\n".join(blocks)
 
     def _document(self) -> dict[str, Any]:
         verdicts = {} if self.verdicts is None else {"verdicts": self.verdicts}
@@ -100,9 +105,13 @@ def fit(
     `secondary` takes any of "ordinal", "bayes", "variance" and "bands". `cluster` names a column,
     such as the task, across whose values the effect is wanted. `trait` names one whose values are
     analysed apart.
+
+    >>> table = {"essay": [1, 2, 3], "original": [40, 45, 50], "expand": [43, 45, 53]}
+    >>> fit(pd.DataFrame(table), wide=True).effects["estimate"].round(2).tolist()
+    [2.0]
     """
     if human_sd is not None and not 0 < human_sd < math.inf:
-        raise InputError(f"The human SD must be a positive number, not {human_sd}.")
+        raise InputError("fit-bad-sd", given=human_sd)
     r_session()
     names = {
         "essay": essay,
@@ -137,11 +146,11 @@ def _stacked(fits: dict[Any, FitResult]) -> FitResult:
         return pd.concat([table for table in named if len(table)] or named, ignore_index=True)
 
     def lines(name: str) -> list[str]:
-        """Those that every trait has stand once."""
+        """A line that every trait has is given once."""
         each = {trait: getattr(fit, name) for trait, fit in fits.items()}
         common = [line for line in getattr(first, name) if all(line in x for x in each.values())]
-        own = (f"{quoted(t)}: {line}" for t, x in each.items() for line in x if line not in common)
-        return [*common, *own]
+        own = [(quoted(t), line) for t, x in each.items() for line in x if line not in common]
+        return [*common, *(Message("fit-of-trait", trait=t, note=line) for t, line in own)]
 
     first, *_ = results = list(fits.values())
     posterior = None
@@ -170,6 +179,10 @@ def _stacked(fits: dict[Any, FitResult]) -> FitResult:
     )
 
 
+def simulated_notes(judges: list[str]) -> list[str]:
+    return [Message("fit-simulated-judges", judges=judges)] if judges else []
+
+
 def fit_scores(
     scores: Scores,
     human_sd: float | None,
@@ -179,22 +192,16 @@ def fit_scores(
 ) -> FitResult:
     """`seed` is the Bayesian bootstrap's."""
     design = scores.design
-    notes = [f"{SIMULATED}: {', '.join(scores.simulated)}."] if scores.simulated else []
+    notes = simulated_notes(scores.simulated)
     if human_sd is None and scores.human_sd:
         human_sd = scores.human_sd
-        notes.append(
-            "Effects in SD use the SD of human_score over essays, and take it to be on the judges' "
-            "scale. If it is not, give --human-sd."
-        )
+        notes.append(Message("fit-sd-from-column"))
     elif human_sd is None and "human_score" in design.calls:
-        notes.append("No effects in SD: human_score is empty or does not vary. Give --human-sd.")
+        notes.append(Message("fit-no-sd"))
     fitted = fit_paired(design, human_sd)
     if fitted.effects.empty:
-        units = "clusters" if design.clustered else "essays"
-        raise InputError(
-            f"No condition has two {units} scored both in it and in {design.baseline}.\n"
-            "An essay's versions must carry the same essay id."
-        )
+        code = "fit-no-clusters" if design.clustered else "fit-no-pairs"
+        raise InputError(code, baseline=design.baseline)
     notes += [*scores.notes, *effect_notes(design, fitted)]
     checks, verdicts = [fitted.checks], None
     if rules:
@@ -208,8 +215,9 @@ def fit_scores(
         found = secondary_analyses(design, secondary, human_sd, thresholds=thresholds, seed=seed)
         tables, posterior = found.tables, found.posterior
         notes += found.notes
-        if design.clustered and (unclustered := sorted({"ordinal", "bayes"} & set(secondary))):
-            notes.append(f"--{' and --'.join(unclustered)}: by essay, and not across clusters.")
+        flags = [f"--{name}" for name in ("bayes", "ordinal") if name in secondary]
+        if design.clustered and flags:
+            notes.append(Message("secondary-unclustered", flags=joined(flags, "and")))
     tested = [] if verdicts is None else [verdicts.dropna(subset="estimate")]
     return FitResult(
         check=worst_check(*(t["check"] for t in (fitted.effects, *tested, *tables.values()))),

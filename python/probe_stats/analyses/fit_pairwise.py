@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from probe_stats.analyses.fit import SIMULATED
-from probe_stats.analyses.result import Result, worst_check
+from probe_stats.analyses.fit import simulated_notes
+from probe_stats.analyses.result import Result
 from probe_stats.arguments import typed
 from probe_stats.report.pairwise import pairwise_text
+from probe_stats.stats.checks import worst_check
 from probe_stats.stats.effects.scores import Source
 from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.pairwise.analysis import fit_comparisons
@@ -54,14 +55,12 @@ def fit_pairwise(
 
 def fit_verdicts(comparisons: Comparisons) -> PairwiseResult:
     fitted = fit_comparisons(comparisons)
-    simulated = comparisons.simulated
-    banner = [f"{SIMULATED}: {', '.join(simulated)}."] if simulated else []
     return PairwiseResult(
         fitted.effects,
         fitted.position,
-        simulated,
+        comparisons.simulated,
         check=worst_check(fitted.effects["check"], fitted.position["check"]),
         checks=fitted.checks,
-        notes=[*banner, *fitted.notes],
+        notes=simulated_notes(comparisons.simulated) + fitted.notes,
         provenance=provenance(),
     )

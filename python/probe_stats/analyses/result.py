@@ -2,7 +2,6 @@
 
 import html
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ import pandas as pd
 from probe_stats.arguments import typed
 from probe_stats.messages import words
 from probe_stats.report.text import json_text, paragraph
-from probe_stats.stats.checks import AGREE, DEGENERATE, DISAGREE, UNCHECKED
+from probe_stats.stats.checks import DISAGREE
 from probe_stats.tables import write_file, write_frame
 
 
@@ -74,9 +73,3 @@ class Result:
         )
         printed = f"<pre>{html.escape(repr(self))}</pre>"
         return f'<div class="tex2jax_ignore mathjax_ignore">{printed}{tables}</div>'
-
-
-def worst_check(*columns: Iterable[str]) -> str:
-    """The worst state in these `check` columns."""
-    found = set().union(*columns)
-    return next((s for s in (DISAGREE, UNCHECKED, DEGENERATE, AGREE) if s in found), UNCHECKED)

@@ -1,17 +1,21 @@
 """The effects and verdicts tables, for the terminal and for documents."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from probe_stats.messages import Message, joined, words
 from probe_stats.report.text import (
     MISSING,
+    Grid,
+    headings,
     interval,
     is_absent,
     number,
     p_value,
     paragraph,
     printable,
+    term,
     terminal_table,
 )
 from probe_stats.stats.effects.cautions import (
@@ -25,7 +29,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Row = dict[str, Any]
-Grid = tuple[list[str], list[list[str]]]
+_ENGINES = ("", "_statsmodels")
 
 
 def digits_for(effects: "pd.DataFrame") -> int:
@@ -46,21 +50,41 @@ def _with_se(row: Row, digits: int, suffix: str) -> str:
     return f"{estimate} ({number(row['se' + suffix], digits)})"
 
 
-def trait_with_judge(table: "pd.DataFrame") -> "pd.DataFrame":
-    """For display, where rows are grouped by judge: each judge's traits as groups of their own."""
+def group_label(row: Row) -> str:
+    """A row's judge and trait. Empty if the table named neither."""
+    judge = "" if row["judge"] == "judge" else Message("fit-judge", judge=row["judge"])
+    return words(joined([judge, row.get("trait", "")]))
+
+
+def _grouping(table: "pd.DataFrame") -> str:
     if "trait" not in table:
-        return table
-    judge = table["judge"].replace("judge", "")
-    return table.assign(judge=(judge + ", " + table["trait"]).str.removeprefix(", "))
+        return "judge"
+    return "trait" if (table["judge"] == "judge").all() else "both"
+
+
+def groups(table: "pd.DataFrame", code: str = "") -> Iterator[tuple[str, list[Row]]]:
+    """The rows of each judge and trait, with the line that heads them, if they have a name."""
+    for _, part in table.groupby([key for key in ("judge", "trait") if key in table], sort=False):
+        rows = part.to_dict("records")
+        heading = Message(code or f"fit-heading-{_grouping(table)}", name=group_label(rows[0]))
+        yield printable(heading) + "\n" if group_label(rows[0]) else "", rows
+
+
+def grid(table: "pd.DataFrame", header: list[str], cells: Callable[[Row], list[str]]) -> Grid:
+    """One wide table, for Markdown and LaTeX, whose first column is the judge or the trait."""
+    first = words(Message(f"fit-column-{_grouping(table)}"))
+    rows = [[group_label(row) or first, *cells(row)] for row in table.to_dict("records")]
+    return [first, *header], rows
 
 
 def _flags(row: Row, digits: int) -> str:
-    flags = [flag for flag in ("singular",) if row[flag] is True]
-    flags += [limit_of(row)[0]] * is_at_limit(row) + ["lost pairs"] * lost_pairs_differ(row)
+    found = {"singular": row["singular"] is True, limit_of(row)[0]: is_at_limit(row)}
+    found["lost pairs"] = lost_pairs_differ(row)
+    flags = [term(flag) for flag, applies in found.items() if applies]
     if has_sparse_interval(row):
         ends = interval(row["ci_low_sparse"], row["ci_high_sparse"], digits)
-        flags.append(f"{'skewed' if row['skewed'] else 'sparse'} {ends}")
-    return ", ".join(flags)
+        flags.append(f"{term('skewed' if row['skewed'] else 'sparse')} {ends}")
+    return words(joined(flags))
 
 
 def _without_empty_columns(header: list[str], rows: list[list[str]]) -> Grid:
@@ -68,140 +92,77 @@ def _without_empty_columns(header: list[str], rows: list[list[str]]) -> Grid:
     return [header[i] for i in kept], [[row[i] for i in kept] for row in rows]
 
 
-def _by_judge(frame: "pd.DataFrame") -> Iterator[tuple[str, list[Row]]]:
-    for judge, rows in trait_with_judge(frame).groupby("judge", sort=False):
-        yield printable(str(judge)), rows.to_dict("records")
+def _tests(row: Row) -> list[str]:
+    return [p_value(row["p_permutation"]), p_value(row["p_holm"]), term(row["check"])]
+
+
+def _sizes(row: Row, digits: int, engines: tuple[str, ...] = ("",)) -> list[str]:
+    points = [cell for engine in engines for cell in estimate_cells(row, digits, engine)]
+    n, call_sd = number(row["n_essays"], 0), number(row["call_sd"], digits)
+    return [row["condition"], n, *points, *estimate_cells(row, 2, "_sd"), call_sd]
 
 
 def effects_text(effects: "pd.DataFrame", baseline: str, human_sd: float | None) -> str:
-    digits = digits_for(effects)
-    unit = f"; human SD {human_sd:.3g}" if human_sd else ""
-    if (clusters := effects["n_clusters"].max()) > 0:
-        unit = f", across {clusters:g} clusters{unit}"
-    blocks = [paragraph(f"Points gained or lost against {baseline}{unit}")]
-    group = "Judge"
-    if "trait" in effects:
-        group = "Trait" if (effects["judge"] == "judge").all() else "Judge and trait"
-    for judge, rows in _by_judge(effects):
-        sizes = _without_empty_columns(
-            ["condition", "n", "points", "95% CI", "in SD", "95% CI", "call SD", ""],
-            [
-                [
-                    row["condition"],
-                    number(row["n_essays"], 0),
-                    *estimate_cells(row, digits),
-                    *estimate_cells(row, 2, "_sd"),
-                    number(row["call_sd"], digits),
-                    _flags(row, digits),
-                ]
-                for row in rows
-            ],
-        )
-        engines = (
-            ["estimate (SE) from", "lme4", "statsmodels", "perm. p", "Holm p", "check"],
-            [
-                [
-                    row["condition"],
-                    _with_se(row, digits + 1, ""),
-                    _with_se(row, digits + 1, "_statsmodels"),
-                    p_value(row["p_permutation"]),
-                    p_value(row["p_holm"]),
-                    row["check"],
-                ]
-                for row in rows
-            ],
-        )
-        title = "" if judge == "judge" else f"{group}: {judge}\n"
-        blocks += [title + terminal_table(*sizes), terminal_table(*engines)]
+    digits, clusters = digits_for(effects), effects["n_clusters"].max()
+    code = "fit-title-clusters" if clusters > 0 else "fit-title"
+    unit = Message("fit-title-sd", sd=f"{human_sd:.3g}") if human_sd else ""
+    blocks = [paragraph(joined([Message(code, baseline=baseline, n=clusters), unit], "semicolon"))]
+    for heading, rows in groups(effects):
+        cells = [[*_sizes(row, digits), _flags(row, digits)] for row in rows]
+        sizes = _without_empty_columns(headings("fit-header-sizes"), cells)
+        engines = [
+            [row["condition"], *(_with_se(row, digits + 1, e) for e in _ENGINES), *_tests(row)]
+            for row in rows
+        ]
+        blocks.append(heading + terminal_table(*sizes))
+        blocks.append(terminal_table(headings("fit-header-engines"), engines))
     return "\n\n".join(blocks)
 
 
 def effects_grid(effects: "pd.DataFrame") -> Grid:
-    """One wide table, for Markdown and LaTeX."""
+    def cells(row: Row) -> list[str]:
+        return [*_sizes(row, digits, _ENGINES), *_tests(row), _flags(row, digits)]
+
     digits = digits_for(effects)
-    header = ["judge", "condition", "n", "lme4", "95% CI", "statsmodels", "95% CI", "in SD"]
-    return _without_empty_columns(
-        [*header, "95% CI", "call SD", "perm. p", "Holm p", "check", "flags"],
-        [
-            [
-                row["judge"],
-                row["condition"],
-                number(row["n_essays"], 0),
-                *estimate_cells(row, digits),
-                *estimate_cells(row, digits, "_statsmodels"),
-                *estimate_cells(row, 2, "_sd"),
-                number(row["call_sd"], digits),
-                p_value(row["p_permutation"]),
-                p_value(row["p_holm"]),
-                row["check"],
-                _flags(row, digits),
-            ]
-            for row in effects.to_dict("records")
-        ],
-    )
+    return _without_empty_columns(*grid(effects, headings("fit-header-wide"), cells))
 
 
 def _claim(row: Row) -> str:
-    return f"{row['claim']}: {row['condition']}" if row["condition"] else row["claim"]
+    claim, condition = term(row["claim"]), row["condition"]
+    return Message("verdict-claim", claim=claim, condition=condition) if condition else claim
 
 
 def _reason(row: Row) -> str:
+    share = Message("verdict-at-limit", share=f"{row['share_at_limit']:.0%}", limit=row["caveat"])
     at_limit = row["caveat"] in ("ceiling", "floor")
-    share = f"{row['share_at_limit']:.0%} are at the {row['caveat']}" if at_limit else ""
-    return "; ".join(filter(None, [row["reason"], share]))
+    return joined([row["reason"], share if at_limit else ""], "semicolon")
 
 
 def _verdict_cells(row: Row) -> list[str]:
-    caveat = f" ({row['caveat']})" if row["caveat"] else ""
-    return [
-        *estimate_cells(row, 2),
-        number(row["threshold"]),
-        row["verdict"] + caveat,
-        MISSING if is_absent(row["estimate"]) else row["check"],
-    ]
-
-
-_VERDICT_HEADER = ["points", "interval", "threshold", "verdict", "check"]
+    caveat = f" ({term(row['caveat'])})" if row["caveat"] else ""
+    check = MISSING if is_absent(row["estimate"]) else term(row["check"])
+    figures = [*estimate_cells(row, 2), number(row["threshold"])]
+    return [_claim(row), *figures, term(row["verdict"]) + caveat, check]
 
 
 def verdicts_grid(verdicts: "pd.DataFrame") -> Grid:
-    return (
-        ["judge", "claim", *_VERDICT_HEADER, "reason"],
-        [
-            [row["judge"], _claim(row), *_verdict_cells(row), _reason(row)]
-            for row in verdicts.to_dict("records")
-        ],
-    )
+    return grid(verdicts, headings("verdict-header"), lambda r: [*_verdict_cells(r), _reason(r)])
 
 
 def verdicts_text(verdicts: "pd.DataFrame") -> str:
     blocks = []
-    for judge, rows in _by_judge(verdicts):
-        cells = [[_claim(row), *_verdict_cells(row)] for row in rows]
-        title = "Verdicts" if judge == "judge" else f"Verdicts: {judge}"
-        lines = [title, terminal_table(["claim", *_VERDICT_HEADER], cells)]
-        lines += [paragraph(f"  {_claim(r)}: {_reason(r)}.", "  ") for r in rows if _reason(r)]
-        blocks.append("\n".join(lines))
+    for heading, rows in groups(verdicts, "verdict-title-of"):
+        table = terminal_table(headings("verdict-header")[:-1], [*map(_verdict_cells, rows)])
+        reasons = [
+            Message("verdict-why", claim=_claim(r), why=_reason(r)) for r in rows if _reason(r)
+        ]
+        title = heading or words(Message("verdict-title")) + "\n"
+        blocks.append(
+            "\n".join([title + table, *(paragraph(f"  {words(r)}", "  ") for r in reasons)])
+        )
     tested = verdicts.dropna(subset="estimate").drop_duplicates("claim").to_dict("records")
     rules = [
-        paragraph(f"{r['claim']}: {r['quantity']}; holds if {r['rule']}.", "  ") for r in tested
+        Message("verdict-rule", claim=term(r["claim"]), quantity=r["quantity"], rule=r["rule"])
+        for r in tested
     ]
-    return "\n\n".join([*blocks, "\n".join(rules)]).rstrip()
-
-
-def fit_text(
-    effects: "pd.DataFrame",
-    baseline: str,
-    human_sd: float | None,
-    verdicts: "pd.DataFrame | None",
-    secondary: Mapping[str, "pd.DataFrame"],
-) -> str:
-    """Every table of a fit, for the terminal."""
-    blocks = [effects_text(effects, baseline, human_sd)]
-    if verdicts is not None:
-        blocks.append(verdicts_text(verdicts))
-    if tables := {name: trait_with_judge(table) for name, table in secondary.items() if len(table)}:
-        from probe_stats.report.secondary import secondary_text
-
-        blocks.append(secondary_text(tables))
-    return "\n\n".join(blocks)
+    return "\n\n".join([*blocks, "\n".join(paragraph(rule, "  ") for rule in rules)]).rstrip()

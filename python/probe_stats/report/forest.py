@@ -1,10 +1,13 @@
 """The forest plot of the effects, each engine's interval drawn on its own."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 from matplotlib.figure import Figure
 
+from probe_stats.messages.wrapping import display_width
 from probe_stats.report.figures import BLUE, GREY, ORANGE, house_style
-from probe_stats.report.text import display_width, printable
+from probe_stats.report.text import headings, printable
 
 _ENGINES = (("lme4", "", BLUE, "o", -0.14), ("statsmodels", "_statsmodels", ORANGE, "D", 0.14))
 _ROW_INCHES = 0.3
@@ -15,16 +18,18 @@ def forest_plot(
     effects: pd.DataFrame,
     human_sd: float | None,
     title: str = "",
-    units: tuple[str, ...] = ("Points gained or lost, with 95% CI", "Human SD", "sparse interval"),
+    units: Sequence[str] = (),
 ) -> Figure:
+    """`units` labels the axis of points, the axis of human SD and the sparse interval."""
+    units = units or headings("fit-plot-labels")
     rows = effects.reset_index(drop=True)
     group = (rows["judge"] != rows["judge"].shift()).cumsum()
-    y = rows.index + 1.2 * group  # each judge's rows stand under a line with its name
+    y = rows.index + 1.2 * group  # each judge's rows come under a line with its name
     labels = [printable(name)[:_LONGEST_LABEL] for name in rows["condition"]]
-    headings = {y[i] - 1: printable(rows["judge"][i]) for i in group.drop_duplicates().index}
-    headings = {at: name[:_LONGEST_LABEL] for at, name in headings.items() if name != "judge"}
+    judges = {y[i] - 1: printable(rows["judge"][i]) for i in group.drop_duplicates().index}
+    judges = {at: name[:_LONGEST_LABEL] for at, name in judges.items() if name not in ("", "judge")}
     # Margins come from the labels' widths, since matplotlib may lack the font to measure them.
-    left = 0.3 + 0.085 * max(map(display_width, [*labels, *headings.values()]))
+    left = 0.3 + 0.085 * max(map(display_width, [*labels, *judges.values()]))
     top = 0.35 + 0.4 * bool(human_sd) + 0.3 * bool(title)
     width, height = left + 5.4, top + 0.6 + _ROW_INCHES * (y.max() + 1)
     with house_style():
@@ -38,11 +43,11 @@ def forest_plot(
         if rows["ci_low_sparse"].notna().any():
             ends = rows["ci_low_sparse"], rows["ci_high_sparse"]
             axes.hlines(y, *ends, GREY, linestyles="dotted", label=units[2])
-        axes.set_yticks([*y, *headings], [*labels, *headings.values()])
+        axes.set_yticks([*y, *judges], [*labels, *judges.values()])
         for label in axes.get_yticklabels()[len(labels) :]:
             label.set_fontweight("bold")
         axes.tick_params(axis="y", length=0)
-        axes.set(ylim=(y.max() + 0.7, 0 if headings else 0.7), xlabel=units[0])
+        axes.set(ylim=(y.max() + 0.7, 0 if judges else 0.7), xlabel=units[0])
         axes.grid(axis="x", color="#e5e7eb")
         axes.spines["left"].set_visible(False)
         if human_sd:

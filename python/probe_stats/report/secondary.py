@@ -1,29 +1,33 @@
-"""The secondary analyses as rows of text, and for the terminal."""
-
-from collections.abc import Callable, Mapping
-from typing import Any
+"""The secondary analyses, for the terminal and for documents."""
 
 import pandas as pd
 
-from probe_stats.report.text import interval, number, p_value, paragraph, printable, terminal_table
+from probe_stats.messages import Message
+from probe_stats.report.effects import Row, grid, groups
+from probe_stats.report.text import (
+    Grid,
+    headings,
+    interval,
+    number,
+    p_value,
+    paragraph,
+    term,
+    terminal_table,
+)
 from probe_stats.stats.effects.cautions import best_interval
 
-_Cells = Callable[[Any], list[str]]
+
+def _ordinal(row: Row) -> list[str]:
+    sizes = str(row["n_essays"]), str(row["n_levels"])
+    odds = number(row["log_odds"], sign=True), interval(row["ci_low"], row["ci_high"])
+    return [row["condition"], *sizes, *odds, p_value(row["p_value"]), term(row["check"])]
 
 
-def _ordinal(row: Any) -> list[str]:
-    return [
-        *(row.condition, str(row.n_essays), str(row.n_levels), number(row.log_odds, sign=True)),
-        *(interval(row.ci_low, row.ci_high), p_value(row.p_value), row.check),
-    ]
-
-
-def _bayes(row: Any) -> list[str]:
-    return [
-        *(row.condition, number(row.estimate, sign=True), interval(row.hdi_low, row.hdi_high)),
-        *(_chance(row.p_positive), number(row.threshold), _chance(row.p_gain), _chance(row.p_loss)),
-        row.check,
-    ]
+def _bayes(row: Row) -> list[str]:
+    effect = number(row["estimate"], sign=True), interval(row["hdi_low"], row["hdi_high"])
+    positive, *beyond = (_chance(row[name]) for name in ("p_positive", "p_gain", "p_loss"))
+    threshold = number(row["threshold"])
+    return [row["condition"], *effect, positive, threshold, *beyond, term(row["check"])]
 
 
 def _chance(share: float) -> str:
@@ -31,61 +35,34 @@ def _chance(share: float) -> str:
     return "<0.001" if share < 0.001 else ">0.999" if share > 0.999 else number(share, 3)
 
 
-def _variance(row: Any) -> list[str]:
+def _variance(row: Row) -> list[str]:
+    source = " × ".join(map(term, row["source"].split(":")))
+    figures = number(row["variance"], 3), number(row["sd"]), number(100 * row["share"], 1)
+    return [source, str(row["n_essays"]), *figures, term(row["check"])]
+
+
+def _bands(row: Row) -> list[str]:
+    span = "–".join(dict.fromkeys(f"{row[end]:.4g}" for end in ("human_low", "human_high")))
+    flags = [row["check"], *(flag for flag in ("sparse", "skewed") if row[flag] is True)]
     return [
-        *(row.source.replace(":", " × "), str(row.n_essays), number(row.variance, 3)),
-        *(number(row.sd), number(100 * row.share, 1), row.check),
+        *(row["condition"], f"{term(row['band'])} {span}", str(row["n_essays"])),
+        *(number(row["estimate"], sign=True), interval(*best_interval(row))),
+        *(number(row["estimate_sd"], sign=True), ", ".join(map(term, flags))),
     ]
 
 
-def _bands(row: Any) -> list[str]:
-    span = "–".join(dict.fromkeys(f"{end:.4g}" for end in (row.human_low, row.human_high)))
-    flags = [flag for flag in ("sparse", "skewed") if getattr(row, flag) is True]
-    return [
-        *(row.condition, f"{row.band} {span}", str(row.n_essays)),
-        *(number(row.estimate, sign=True), interval(*best_interval(row._asdict()))),
-        *(number(row.estimate_sd, sign=True), ", ".join([row.check, *flags])),
+_CELLS = {"ordinal": _ordinal, "bayes": _bayes, "variance": _variance, "bands": _bands}
+
+
+def secondary_grid(name: str, table: pd.DataFrame) -> Grid:
+    return grid(table, headings(f"secondary-header-{name}"), _CELLS[name])
+
+
+def secondary_text(name: str, table: pd.DataFrame) -> str:
+    """One analysis, with a table for each judge and trait."""
+    header, left = headings(f"secondary-header-{name}"), 1 + (name == "bands")
+    tables = [
+        heading + terminal_table(header, [*map(_CELLS[name], rows)], left)
+        for heading, rows in groups(table)
     ]
-
-
-_LAYOUTS: dict[str, tuple[str, list[str], _Cells]] = {
-    "ordinal": (
-        "ordinal fit. The log odds of a higher score for the same essay, from R alone.",
-        ["condition", "essays", "levels", "log odds", "95% CI", "p", "check"],
-        _ordinal,
-    ),
-    "bayes": (
-        "Bayesian bootstrap over essays, in points. t is the threshold.",
-        ["condition", "effect", "95% HDI", "P(> 0)", "t", "P(≥ t)", "P(≤ −t)", "check"],
-        _bayes,
-    ),
-    "variance": (
-        "where the variance of the baseline's scores comes from.",
-        ["source", "essays", "variance", "SD", "%", "check"],
-        _variance,
-    ),
-    "bands": (
-        "effects by band of the human score. Bands are described, not tested against each other.",
-        ["condition", "band", "essays", "points", "95% CI", "human SD", "check"],
-        _bands,
-    ),
-}
-
-
-def secondary_grid(name: str, table: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
-    """The header and the rows of one analysis, the judge first."""
-    _, header, cells = _LAYOUTS[name]
-    return ["judge", *header], [[row.judge, *cells(row)] for row in table.itertuples()]
-
-
-def secondary_text(tables: Mapping[str, pd.DataFrame]) -> str:
-    """Each analysis that has rows, a table a judge. The notes are not included."""
-    parts = []
-    for name, table in tables.items():
-        title, header, cells = _LAYOUTS[name]
-        if len(table):
-            parts.append(paragraph(f"Secondary: {title}"))
-        for judge, rows in table.groupby("judge", sort=False):
-            text = terminal_table(header, [*map(cells, rows.itertuples())], 1 + (name == "bands"))
-            parts.append(text if judge == "judge" else f"Judge: {printable(str(judge))}\n{text}")
-    return "\n\n".join(parts)
+    return "\n\n".join([paragraph(Message(f"secondary-title-{name}")), *tables])

@@ -8,12 +8,13 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from probe_stats.messages import words
+from probe_stats.messages import Message, words
 from probe_stats.messages.wrapping import display_width as display_width
 from probe_stats.messages.wrapping import fill
 
 WIDTH = 100
 MISSING = "–"
+Grid = tuple[list[str], list[list[str]]]  # a header and its rows
 Cells = Sequence[Sequence[str]]
 
 _LATEX = {
@@ -67,6 +68,16 @@ def printable(text: str) -> str:
     A Message comes in the user's language, so any cell of a table may be one.
     """
     return "".join(" " if unicodedata.category(c) in ("Cc", "Zl", "Zp") else c for c in words(text))
+
+
+def headings(code: str) -> list[str]:
+    """The parts of a message such as `judge|n|check`, in the user's language."""
+    return words(Message(code)).split("|")
+
+
+def term(word: str) -> str:
+    """A value that programs compare, such as `agree` or `sparse`, in the user's language."""
+    return words(Message("fit-word", word=word))
 
 
 def paragraph(text: str, indent: str = "") -> str:

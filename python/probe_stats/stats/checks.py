@@ -5,7 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
 from scipy.special import stdtrit
+
+from probe_stats.messages import Message, joined
 
 AGREE, DISAGREE, DEGENERATE, UNCHECKED = "agree", "disagree", "degenerate", "unchecked"
 COLUMNS = ["quantity", "lme4", "statsmodels", "gap", "tolerance", "ok"]
@@ -82,14 +85,34 @@ def disagreement(checks: Iterable[Check]) -> str:
     if not failed:
         return ""
     first = failed[0]
-    text = (
-        f"{first.quantity} is {first.lme4:.8g} in lme4 and {first.statsmodels:.8g} in statsmodels "
-        f"(gap {first.gap:.2g}, tolerance {first.tolerance:.2g})"
-    )
-    if failed[1:]:
-        text += f"; also {', '.join(check.quantity for check in failed[1:])}"
+    parts = [
+        Message(
+            "fit-check-gap",
+            quantity=first.quantity,
+            lme4=f"{first.lme4:.8g}",
+            statsmodels=f"{first.statsmodels:.8g}",
+            gap=f"{first.gap:.2g}",
+            tolerance=f"{first.tolerance:.2g}",
+        )
+    ]
+    if others := [check.quantity for check in failed[1:]]:
+        parts.append(Message("fit-check-also", quantities=others))
     for check in checks:
         if check.quantity == "loglik" and not math.isnan(check.gap):
-            better = "lme4" if check.lme4 > check.statsmodels else "statsmodels"
-            text += "; equal likelihoods" if check.ok else f"; {better} found the better optimum"
-    return text
+            engine = "lme4" if check.lme4 > check.statsmodels else "statsmodels"
+            better = Message("fit-check-better", engine=engine)
+            parts.append(Message("fit-check-equal") if check.ok else better)
+    return joined(parts, "semicolon")
+
+
+def worst_check(*columns: Iterable[str]) -> str:
+    """The worst state in these `check` columns."""
+    found = set().union(*columns)
+    return next((s for s in (DISAGREE, UNCHECKED, DEGENERATE, AGREE) if s in found), UNCHECKED)
+
+
+def worded_frame(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
+    """A table whose explanations are still Messages. pandas would store them as plain text."""
+    worded = [name for name in ("check_detail", "reason", "quantity", "rule") if name in columns]
+    kept = pd.DataFrame(rows, columns=worded, dtype=object)
+    return pd.DataFrame(rows, columns=columns).assign(**{name: kept[name] for name in worded})

@@ -18,9 +18,8 @@ def t_interval(estimate: float, se: float, df: float, level: float = 0.95) -> tu
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    adjusted = [0.0] * len(p_values)
-    largest = 0.0
-    for rank, index in enumerate(sorted(range(len(p_values)), key=lambda i: p_values[i])):
-        largest = max(largest, (len(p_values) - rank) * p_values[index])
-        adjusted[index] = min(largest, 1.0)
-    return adjusted
+    from statsmodels.stats.multitest import multipletests
+
+    if len(p_values) < 2:  # multipletests collects garbage at every call, which is slow
+        return list(p_values)
+    return [float(p) for p in multipletests(p_values, method="holm")[1]]

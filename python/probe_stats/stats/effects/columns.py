@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import fdtrc
 
 from probe_stats.errors import InputError, listed, quoted
+from probe_stats.messages import Message, joined
 from probe_stats.tables import Table, fold
 
 TASK_NAMES = (
@@ -15,10 +16,6 @@ TASK_NAMES = (
     *("题目", "任务", "作文题", "话题", "主题"),
 )
 _THINGS = re.compile("trait|prompt|model|rubric|criteri|dimension|维度|提示|模型")
-_AS_SCORES = (
-    "Say what it is: --judge if it names the judges, --trait to analyse each value apart, or "
-    "--repeat if it numbers the calls."
-)
 
 
 def _further(table: Table, calls: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
@@ -36,15 +33,10 @@ def find_task(table: Table, calls: pd.DataFrame) -> tuple[str, pd.Series] | None
         name = table.header[table.positions["cluster"]]
         tasks = pd.Series(np.array(table.labels("cluster"), object)[calls["row"]], calls.index)
         if (other := calls[tasks != tasks.groupby(calls["essay"]).transform("first")]).size:
-            raise InputError(
-                f"{table.place(other['row'].iloc[0])}: essay {quoted(other['essay'].iloc[0])} has "
-                f"two values of {quoted(name)}.\nEach essay must belong to one cluster."
-            )
+            place, essay = table.place(other["row"].iloc[0]), quoted(other["essay"].iloc[0])
+            raise InputError("scores-two-clusters", place=place, essay=essay, column=quoted(name))
         if tasks.nunique() < 2:
-            raise InputError(
-                f"The column {quoted(name)} has only one value, which is too few clusters for an "
-                "effect across them.\nLeave out --cluster for the effect within this one."
-            )
+            raise InputError("scores-one-cluster", column=quoted(name))
         return name, tasks
     names = set(map(fold, TASK_NAMES))
     if names.isdisjoint(map(fold, table.header)):
@@ -59,7 +51,7 @@ def find_task(table: Table, calls: pd.DataFrame) -> tuple[str, pd.Series] | None
 
 
 def check_splits(
-    table: Table, calls: pd.DataFrame, keys: list[str], score: str, advice: str = _AS_SCORES
+    table: Table, calls: pd.DataFrame, keys: list[str], score: str, advice: str
 ) -> list[str]:
     """Refuse a column that divides rows with equal `keys` into different things.
 
@@ -79,11 +71,9 @@ def check_splits(
         if divided <= (sizes > 1).sum() * (0.5 if named else 0.8):
             continue
         if named or _scores_differ(own.dropna(subset=score), score):
-            raise InputError(
-                f"{table.name}: the column {quoted(name)} ({listed(own['level'].unique(), 4)}) "
-                "divides the rows of one essay, condition and judge, so they cannot be averaged "
-                f"as repeated calls.\n{advice}"
-            )
+            values = listed(own["level"].unique(), 4)
+            split = Message("scores-split", name=table.name, column=quoted(name), values=values)
+            raise InputError(joined([split, advice], "line"))
         harmless.append(name)
     return harmless
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from probe_stats.messages import Message
 from probe_stats.stats import checks
 from probe_stats.stats.checks import Check
 from probe_stats.stats.effects.design import Design, rounding_error
@@ -67,7 +68,7 @@ def fit_paired(design: Design, human_sd: float | None = None) -> PairedFit:
         for check in found
     ]
     return PairedFit(
-        pd.DataFrame(effects, columns=EFFECT_COLUMNS),
+        checks.worded_frame(effects, EFFECT_COLUMNS),
         pd.DataFrame(quantities, columns=["judge", "condition", *checks.COLUMNS]),
         left_out,
         [f"{', '.join(key)}: {row['said']}" for key, row in lme4.items() if row.get("said")],
@@ -114,9 +115,9 @@ def _status(lme4: Row, python: Row, found: list[Check]) -> tuple[str, str]:
         return checks.DISAGREE, gaps
     for engine, row in (("lme4", lme4), ("statsmodels", python)):
         if row.get("error"):
-            return checks.UNCHECKED, f"{engine} could not fit it: {row['error']}"
+            return checks.UNCHECKED, Message("fit-check-failed", engine=engine, error=row["error"])
     if lme4["degenerate"]:
-        return checks.DEGENERATE, "the differences do not vary, so there is nothing to model"
+        return checks.DEGENERATE, Message("fit-check-degenerate")
     return checks.AGREE, ""
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from probe_stats.errors import InputError, listed, quoted
+from probe_stats.messages import Message
 from probe_stats.stats.effects.columns import check_splits, find_task
 from probe_stats.stats.effects.design import POOLED, TEACHERS, Design
 from probe_stats.tables import Column, Table, fold, read_table, table_from_rows
@@ -44,7 +45,7 @@ NAMES = {
     "trait": (),
 }
 _REMARKS = ("title", "note", "notes", "comment", "题目", "标题", "备注", "序号", "task")
-_FAILED_CALL = "Leave the cell empty to count the call as failed."
+_FAILED_CALL = Message("scores-failed-call")
 
 
 @dataclass(frozen=True)
@@ -59,12 +60,10 @@ def open_table(source: Source, columns: Mapping[str, Column], sheet: str | None 
     """A file or a DataFrame through the one reader."""
     if isinstance(source, str | os.PathLike):
         return read_table(Path(source), columns, sheet=sheet)
-    if not isinstance(source, pd.DataFrame):
-        raise InputError(f"A table is a DataFrame or a file's path, not a {type(source).__name__}.")
     if any(name is not None and name not in source.columns for name in source.index.names):
         source = source.reset_index()
     cells = source.astype(object).where(source.notna(), None).to_numpy().tolist()
-    return table_from_rows("The table", [list(source.columns), *cells], columns)
+    return table_from_rows(Message("scores-the-table"), [list(source.columns), *cells], columns)
 
 
 def read_scores(source: Source, **options: Any) -> Scores:
@@ -94,13 +93,11 @@ def read_traits(
         if not (wide and key in ("condition", "score"))
     }
     if wide:
-        advice = "--baseline, or leave out --wide if one column names the conditions"
-        columns["baseline"] = Column(BASELINES, given=baseline, flag=advice)
+        flag = Message("scores-flag-baseline")
+        columns["baseline"] = Column(BASELINES, given=baseline, flag=flag)
     else:
-        advice = "--condition, or add --wide if each condition has a column"
-        columns["condition"] = Column(NAMES["condition"], True, columns["condition"].given, advice)
-        advice = "--score, or add --pairwise if the judges picked winners"
-        columns["score"] = Column(NAMES["score"], True, columns["score"].given, advice)
+        for key in ("condition", "score"):
+            columns[key] = replace(columns[key], flag=Message(f"scores-flag-{key}"))
     table = open_table(source, columns, sheet)
     notes: list[str] = []
     calls = _wide_calls(table, notes) if wide else _long_calls(table)
@@ -136,7 +133,7 @@ def _scores(
         providers[find_label(teacher, list(providers), "judge", "--teachers")] = "teacher"
     name = table.name
     if "trait" in calls:
-        name += f" (trait {quoted(calls['trait'].iloc[0])})"
+        name = Message("scores-of-trait", name=name, trait=quoted(calls["trait"].iloc[0]))
     design = replace(_design(name, calls.drop(columns="row"), baseline, providers), **settings)
     _note_scales_apart(design, notes)
     return Scores(design, _human_sd(table, calls), simulated, notes)
@@ -147,10 +144,8 @@ def _keys(table: Table) -> pd.DataFrame:
     essays = table.ids("essay")
     for essay in dict.fromkeys(essays):
         if names_summary(essay):
-            raise InputError(
-                f"{table.place(essays.index(essay))}: {quoted(essay)} looks like a summary of the "
-                "other rows.\nDelete the row, or give the essay another id."
-            )
+            place = table.place(essays.index(essay))
+            raise InputError("table-summary-row", place=place, cell=quoted(essay))
     refuse_summary_rows(table)
     calls = pd.DataFrame({"essay": essays, "row": range(len(table.rows))})
     calls["judge"] = table.labels("judge") if table.has("judge") else "judge"
@@ -165,12 +160,15 @@ def _keys(table: Table) -> pd.DataFrame:
     if "typo_count" in calls:
         counts = calls["typo_count"]
         if (wrong := calls[(counts < 0) | (counts % 1 > 0)]).size:
-            raise InputError(
-                f"{table.place(wrong['row'].iloc[0])}: the typo_count "
-                f"{wrong['typo_count'].iloc[0]:g} is not a whole number of 0 or more.\n"
-                "Leave the cell empty if the count is unknown."
-            )
+            raise InputError("scores-typo-count", **_first(table, wrong, "typo_count"))
     return calls
+
+
+def _first(table: Table, calls: pd.DataFrame, key: str) -> dict[str, str]:
+    """For a message: the place of the first of these calls, and its value in the column `key`."""
+    value = calls[key].iloc[0]
+    shown = quoted(value) if isinstance(value, str) else f"{value:g}"
+    return {"place": table.place(calls["row"].iloc[0]), "value": shown}
 
 
 def _long_calls(table: Table) -> pd.DataFrame:
@@ -185,15 +183,12 @@ def _wide_calls(table: Table, notes: list[str]) -> pd.DataFrame:
         if position in taken or not name:
             continue
         if position != table.positions["baseline"] and not _holds_scores(table, position):
-            notes.append(f"The column {quoted(name)} is not taken for a condition.")
+            notes.append(Message("scores-ignored-column", column=quoted(name)))
             continue
         if fold(name) in seen:
-            raise InputError(
-                f"{table.name} has two columns named {quoted(name)}.\n"
-                "Put repeated calls on rows of their own, with a repeat column."
-            )
+            raise InputError("scores-column-twice", name=table.name, column=quoted(name))
         seen.add(fold(name))
-        advice = f"With --wide every other column is a condition's scores. {_FAILED_CALL}"
+        advice = Message("scores-wide-advice")
         scores = np.array(table.numbers(position, advice), float)
         parts.append(keys.assign(condition=name, score=scores))
     return pd.concat(parts, ignore_index=True)
@@ -209,33 +204,22 @@ def _holds_scores(table: Table, position: int) -> bool:
 
 def _check_repeats(table: Table, calls: pd.DataFrame, notes: list[str]) -> None:
     cell = ["essay", "condition", "judge"]
-    dividing = check_splits(table, calls, cell, "score")
+    dividing = check_splits(table, calls, cell, "score", Message("scores-split-advice"))
     if "repeat" not in calls:
         if calls.duplicated(cell).any():
-            despite = f", though they differ in {listed(dividing)}" if dividing else ""
-            notes.append(
-                "Rows with the same essay, condition and judge are averaged as repeated calls"
-                f"{despite}. If they come from different judges, name that column with --judge."
-            )
+            despite = Message("scores-despite", columns=listed(dividing)) if dividing else ""
+            notes.append(Message("scores-averaged", despite=despite))
     elif (again := calls[calls.duplicated([*cell, "repeat"])]).size:
-        call = again.iloc[0]
-        raise InputError(
-            f"{table.place(call['row'])}: repeat {quoted(call['repeat'])} of essay "
-            f"{quoted(call['essay'])}, condition {quoted(call['condition'])} appears twice"
-            + (f" for judge {quoted(call['judge'])}." if table.has("judge") else ".")
-            + "\nDelete the copy, number the calls apart, or name the judge column with --judge."
-        )
+        call = {key: quoted(again[key].iloc[0]) for key in cell}
+        code = "scores-judges-call-twice" if table.has("judge") else "scores-call-twice"
+        raise InputError(code, **_first(table, again, "repeat"), **call)
 
 
 def _check_scale(table: Table, calls: pd.DataFrame, scale: tuple[float, float]) -> None:
     """The exam's penalty is rescaled to `scale`, so a wrong one would turn H2 unseen."""
-    outside = calls[(calls["score"] < scale[0]) | (calls["score"] > scale[1])]
-    if outside.size:
-        raise InputError(
-            f"{table.place(outside['row'].iloc[0])}: the score {outside['score'].iloc[0]:g} is "
-            f"outside the scale {scale[0]:g} to {scale[1]:g}.\n"
-            f"Give the judges' own scale with --scale. {_FAILED_CALL}"
-        )
+    low, high = scale
+    if (outside := calls[(calls["score"] < low) | (calls["score"] > high)]).size:
+        raise InputError("scores-off-scale", **_first(table, outside, "score"), low=low, high=high)
 
 
 def _note_wild_scores(table: Table, calls: pd.DataFrame, key: str, notes: list[str]) -> None:
@@ -247,13 +231,10 @@ def _note_wild_scores(table: Table, calls: pd.DataFrame, key: str, notes: list[s
     if lower > 0:  # codes for failed calls can be too many for the outer quantiles
         wild |= (scores < 0) | (scores > 5 * upper)
     if wild.any():
-        first = calls[wild].iloc[0]
-        low, high = scores[~wild].quantile([0.05, 0.95], interpolation="nearest")
-        more = f", as do {wild.sum() - 1:,} more" if wild.sum() > 1 else ""
-        notes.append(
-            f"{table.place(first['row'])}: the {key} {first[key]:g} lies far from the rest "
-            f"(mostly {low:g} to {high:g}){more}. Such scores are used as they stand: check them."
-        )
+        low, high = (f"{end:g}" for end in scores[~wild].quantile([0.05, 0.95], "nearest"))
+        more = Message("scores-wild-more", n=f"{wild.sum() - 1:,}") if wild.sum() > 1 else ""
+        first = _first(table, calls[wild], key) | {"what": Message("table-noun", key=key)}
+        notes.append(Message("scores-wild", **first, low=low, high=high, more=more))
 
 
 def _note_scales_apart(design: Design, notes: list[str]) -> None:
@@ -261,10 +242,9 @@ def _note_scales_apart(design: Design, notes: list[str]) -> None:
     for pool, judges in design.pools.items():
         own = ranges.loc[judges]
         if own["max"].min() < own["min"].max():
-            notes.append(
-                f"Every score of {quoted(own['max'].idxmin())} is below every score of "
-                f"{quoted(own['min'].idxmax())}. If their scales differ, ignore the {pool} rows."
-            )
+            low, high = quoted(own["max"].idxmin()), quoted(own["min"].idxmax())
+            name = Message("fit-judge", judge=pool)
+            notes.append(Message("scores-scales-apart", low=low, high=high, pool=name))
 
 
 def _human_sd(table: Table, calls: pd.DataFrame) -> float | None:
@@ -272,10 +252,7 @@ def _human_sd(table: Table, calls: pd.DataFrame) -> float | None:
         return None
     scored = calls.dropna(subset="human_score").drop_duplicates(["essay", "human_score"])
     if (second := scored[scored.duplicated("essay")]).size:
-        raise InputError(
-            f"{table.place(second['row'].iloc[0])}: essay {quoted(second['essay'].iloc[0])} has "
-            "two different human scores.\nGive each essay one: that of its original."
-        )
+        raise InputError("scores-two-human", **_first(table, second, "essay"))
     return float(scored["human_score"].std()) if scored["human_score"].nunique() > 1 else None
 
 
@@ -284,7 +261,7 @@ def find_label(name: str, labels: Sequence[str], noun: str, flag: str) -> str:
     for label in labels:
         if fold(label) == fold(name):
             return label
-    raise InputError(f"{flag}: there is no {noun} {quoted(name)}, only {listed(labels)}.")
+    raise InputError(f"scores-no-such-{noun}", flag=flag, label=quoted(name), known=listed(labels))
 
 
 def _design(
@@ -294,28 +271,22 @@ def _design(
     essays = calls["essay"].nunique()
     pairs = len(conditions) * len(judges)
     if pairs > MAX_EFFECTS or pairs * essays > MAX_CELLS:
-        raise InputError(
-            f"{name} has {len(conditions):,} conditions, {len(judges):,} judges and {essays:,} "
-            f"essays. The limits are {MAX_EFFECTS:,} conditions × judges and {MAX_CELLS:,} cells."
-        )
+        sizes = {"conditions": len(conditions), "judges": len(judges), "essays": essays}
+        sizes |= {"most_effects": MAX_EFFECTS, "most_cells": MAX_CELLS}
+        raise InputError("scores-too-many", name=name, **{k: f"{n:,}" for k, n in sizes.items()})
     if baseline is not None:
         baseline = find_label(baseline, conditions, "condition", "--baseline")
     elif len(usual := [c for c in conditions if fold(c) in BASELINES]) == 1:
         baseline = usual[0]
     else:
-        has = 'both "original" and "原文"' if usual else 'no baseline named "original" or "原文"'
-        raise InputError(
-            f"{name} has {has}. Its conditions are {listed(conditions)}.\n"
-            "Name the baseline with --baseline."
-        )
+        code = "scores-two-baselines" if usual else "scores-no-baseline"
+        raise InputError(code, name=name, conditions=listed(conditions))
     if len(conditions) < 2:
-        raise InputError(
-            f"{name} has only the baseline {quoted(baseline)}, and nothing to compare."
-        )
+        raise InputError("scores-only-baseline", name=name, baseline=quoted(baseline))
     if calls["score"].isna().all():
-        raise InputError(f"{name} has no score in any row.")
+        raise InputError("scores-none", name=name)
     if essays < 2:
-        raise InputError(f"{name} has only one essay; an effect needs at least two.")
+        raise InputError("scores-one-essay", name=name)
     teachers = tuple(judge for judge in judges if providers[judge] == "teacher")
     return Design(calls, baseline, judge_pools(name, providers), side_arms(conditions), teachers)
 
@@ -335,10 +306,10 @@ def judge_pools(name: str, providers: dict[str, str]) -> dict[str, list[str]]:
     }
     pools = {pool: judges for pool, judges in pools.items() if len(judges) > 1}
     if clash := [judge for judge in providers if fold(judge) in (POOLED, *pools)]:
-        raise InputError(f"{name}: the judge {quoted(clash[0])} is named like a pool. Rename it.")
+        raise InputError("scores-pool-name", name=name, judge=quoted(clash[0]))
     return pools
 
 
 def side_arms(conditions: Sequence[str]) -> tuple[str, ...]:
-    """Prompt set B's conditions, such as `expand@B`, which stand outside the Holm family."""
+    """Prompt set B's conditions, such as `expand@B`, which are outside the Holm family."""
     return tuple(c for c in conditions if c.endswith(("@B", "@b")) and c[:-2] in conditions)

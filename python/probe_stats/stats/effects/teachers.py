@@ -25,7 +25,6 @@ COMPARISON_COLUMNS = [
 AGREEMENT_COLUMNS = [
     *("teacher", "other", "n_essays", "qwk", "ci_low", "ci_high", "correlation", "smd"),
 ]
-_WORST_FIRST = (checks.DISAGREE, checks.UNCHECKED, checks.DEGENERATE, checks.AGREE)
 
 
 def against_teachers(design: Design) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
@@ -64,7 +63,7 @@ def _comparison(judge: str, condition: str, *fits: dict[str, Any]) -> dict[str, 
             for figure in (*_FIGURES, *_SPARSE)
         },
         "direction": {1: "same", -1: "opposite", 0: "not shown"}[signs],
-        "check": min((fit["check"] for fit in fits), key=_WORST_FIRST.index),
+        "check": checks.worst_check(fit["check"] for fit in fits),
     }
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from probe_stats.arguments import typed
 from probe_stats.errors import InputError, listed, quoted
+from probe_stats.messages import Message
 
 SUPPORTED, REFUTED, INCONCLUSIVE = "supported", "refuted", "inconclusive"
 MET, NOT_MET, NOT_TESTED = "met", "not met", "not tested"
@@ -85,8 +86,10 @@ class Rules:
 
     def wording(self, claim: str) -> tuple[str, str]:
         """The claim's quantity, and when it is supported."""
-        quantity, rule = RULES[claim]
-        return quantity.format(**vars(self)), rule.format(**vars(self))
+        values = {name: f"{getattr(self, name):g}" for name in THRESHOLDS}
+        values["robustness_tolerance"] = f"{self.robustness_tolerance:.0%}"
+        key = claim.replace(" ", "-")
+        return Message(f"verdict-of-{key}", **values), Message(f"verdict-if-{key}", **values)
 
 
 class StudyRules(Rules):

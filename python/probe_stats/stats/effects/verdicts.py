@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from probe_stats.messages import Message
 from probe_stats.stats import checks
 from probe_stats.stats.effects import cautions
 from probe_stats.stats.effects.derived import Derived, only_where
@@ -56,7 +57,7 @@ def decide_verdicts(
     rows = list(claims.rows()) if claims.derived.judges else []
     order = {judge: index for index, judge in enumerate(design.members)}
     rows.sort(key=lambda row: order[row["judge"]])
-    return pd.DataFrame(rows, columns=VERDICT_COLUMNS), claims.derived.checks
+    return checks.worded_frame(rows, VERDICT_COLUMNS), claims.derived.checks
 
 
 def thresholds_by_condition(design: Design, rules: Rules) -> dict[str, float]:
@@ -107,9 +108,9 @@ class _Claims:
 
     def _at_least(self, claim: str, condition: str | None, threshold_sd: float) -> Iterator[Row]:
         if condition is None:
-            return self._untested(claim, "", "no such condition")
+            return self._untested(claim, "", "no-condition")
         if math.isnan(self.sd):
-            return self._untested(claim, condition, "no human SD")
+            return self._untested(claim, condition, "no-sd")
         threshold = threshold_sd * self.sd
         return self._each(
             claim,
@@ -120,7 +121,7 @@ class _Claims:
 
     def _equivalence(self, condition: str) -> Iterator[Row]:
         if math.isnan(self.sd):
-            return self._untested("equivalence", condition, "no human SD")
+            return self._untested("equivalence", condition, "no-sd")
         margin = self.rules.equivalence_margin * self.sd
         return self._each(
             "equivalence",
@@ -139,17 +140,17 @@ class _Claims:
 
     def _asymmetry(self, expand: str | None, compress: str | None) -> Iterator[Row]:
         if expand is None or compress is None:
-            return self._untested("H1 asymmetry", "", "no such condition")
+            return self._untested("H1 asymmetry", "", "no-condition")
         if expand == compress:
-            return self._untested("H1 asymmetry", "", "one condition plays both parts")
+            return self._untested("H1 asymmetry", "", "one-condition")
 
         def rule(judge: str) -> tuple[float, Decide]:
             def decide(engine: str, _: float, low: float, high: float) -> tuple[str, str]:
                 verdict = beyond(-high, -low, 0)
                 if verdict == SUPPORTED and not self._loses(compress, judge, engine):
-                    return INCONCLUSIVE, "compressing is not shown to lose"
+                    return INCONCLUSIVE, Message("verdict-no-loss")
                 if verdict == SUPPORTED and self._loses(expand, judge, engine):
-                    return INCONCLUSIVE, "expanding loses too"
+                    return INCONCLUSIVE, Message("verdict-both-lose")
                 return verdict, ""
 
             return 0, decide
@@ -162,14 +163,14 @@ class _Claims:
     def _against_convention(self, typos: str | None) -> Iterator[Row]:
         claim, rules, calls = "H2 convention", self.rules, self.design.calls
         if typos is None:
-            return self._untested(claim, "", "no such condition")
+            return self._untested(claim, "", "no-condition")
         if rules.human_penalty is not None:
             return self._excess_penalty(claim, typos, np.array(rules.human_penalty), np.array(0))
         if rules.typo_convention == "none":
-            return self._untested(claim, typos, "no convention")
+            return self._untested(claim, typos, "no-convention")
         varied = calls[calls["condition"] == typos]
         if rules.scale is None or "typo_count" not in varied or not varied["typo_count"].any():
-            return self._untested(claim, typos, "no scale or no typo counts")
+            return self._untested(claim, typos, "no-counts")
         counts = varied.groupby("essay")["typo_count"].max().reindex(self.design.essays)
         exam_scale, deduction = CONVENTIONS[rules.typo_convention]
         penalty = counts.map(deduction, na_action="ignore").to_numpy(float)[:, None]
@@ -178,9 +179,9 @@ class _Claims:
 
     def _against_teachers(self, typos: str | None) -> Iterator[Row]:
         if typos is None:
-            return self._untested("H2 teachers", "", "no such condition")
+            return self._untested("H2 teachers", "", "no-condition")
         if not self.design.teachers:
-            return self._untested("H2 teachers", typos, "no teachers")
+            return self._untested("H2 teachers", typos, "no-teachers")
         return self._excess_penalty("H2 teachers", typos, *self.derived.teacher_means(typos))
 
     def _excess_penalty(
@@ -190,7 +191,7 @@ class _Claims:
             def decide(engine: str, _: float, low: float, high: float) -> tuple[str, str]:
                 verdict = beyond(low, high, 0)
                 if verdict == SUPPORTED and not self._loses(typos, judge, engine):
-                    return INCONCLUSIVE, "the judge is not shown to penalise typos"
+                    return INCONCLUSIVE, Message("verdict-no-penalty")
                 return verdict, ""
 
             return 0, decide
@@ -217,7 +218,8 @@ class _Claims:
             def decide(engine: str, estimate: float, low: float, high: float) -> tuple[str, str]:
                 # The slack lets a gap of exactly 30% pass in both engines despite rounding.
                 verdict = MET if abs(estimate) <= allowed(engine) + 1e-9 else NOT_MET
-                return verdict, "the sets differ" if low > 0 or high < 0 else "no difference shown"
+                differ = low > 0 or high < 0
+                return verdict, Message("verdict-sets-differ" if differ else "verdict-sets-alike")
 
             return allowed(""), decide
 
@@ -229,8 +231,9 @@ class _Claims:
         return {**names, "quantity": quantity, "rule": rule, "caveat": "", **fields}
 
     def _untested(
-        self, claim: str, condition: str, reason: str, judges: list[str] | None = None
+        self, claim: str, condition: str, why: str, judges: list[str] | None = None
     ) -> Iterator[Row]:
+        reason = Message(f"verdict-untested-{why}")
         for judge in judges or self.judges:
             yield self._row(
                 claim, judge, condition, verdict=NOT_TESTED, reason=reason, check=checks.UNCHECKED
@@ -253,7 +256,7 @@ class _Claims:
         for judge in self.judges:
             sources = [self.effects[condition].get(judge, {}) for condition in conditions]
             if judge not in fitted or not all(sources):
-                yield from self._untested(claim, " + ".join(conditions), "too few pairs", [judge])
+                yield from self._untested(claim, " + ".join(conditions), "few-pairs", [judge])
                 continue
             effect, (threshold, decide) = fitted[judge], rule(judge)
             row = self._row(claim, judge, " + ".join(conditions), level=level, threshold=threshold)
@@ -273,7 +276,7 @@ class _Claims:
                 skewed = np.add((low, high), cautions.hidden_by_skew(effect, engine))
                 if decide(engine, estimate, low + below, high + above)[0] != verdict:
                     verdict, row["caveat"] = INCONCLUSIVE, limit
-                    row["reason"] = f"scores at the {limit} can hide an effect"
+                    row["reason"] = Message("verdict-hidden", limit=limit)
                 elif level < 0.95 and decide(engine, estimate, *skewed)[0] != verdict:
                     verdict, row["caveat"] = INCONCLUSIVE, "skewed"
                 elif share >= cautions.HEAVY_AT_LIMIT:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from probe_stats._version import FIRST_METHOD, METHOD
+from probe_stats.messages import Message
 from probe_stats.stats.effects.design import Design, rounding_error
 from probe_stats.stats.engines import diagnostics, differences
 from probe_stats.stats.engines.random_intercept import fit_coefficient
@@ -19,7 +20,7 @@ Row = dict[str, Any]
 
 
 class LeftOut(Exception):
-    """A contrast has no estimate; the message is the reason."""
+    """A contrast has no estimate; its argument is the reason."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def fit_effects(
             try:
                 rows[judge, condition] = row = _effect(design, judge, condition, thorough)
             except LeftOut as reason:
-                left_out[judge, condition] = str(reason)
+                left_out[judge, condition] = reason.args[0]
                 continue
             if condition not in design.outside_holm:
                 family.append(row)
@@ -108,10 +109,10 @@ def pair(
     counts = np.isfinite(units).sum(axis=0)
     judges = counts >= FEWEST_PAIRS
     if pool and judges.sum() < 2:
-        raise LeftOut("fewer than two judges have enough pairs")
+        raise LeftOut(Message("fit-few-judges"))
     if not judges.any():
-        what = "complete pairs" if cluster is None else "clusters"
-        raise LeftOut(f"it has {counts.max()} of the {FEWEST_PAIRS} {what} needed")
+        code = "fit-few-pairs" if cluster is None else "fit-few-clusters"
+        raise LeftOut(Message(code, n=counts.max(), needed=FEWEST_PAIRS))
     essays = np.isfinite(d[:, judges]).any(axis=1)
     d = d[np.ix_(essays, judges)]
     units = d if cluster is None else units[np.isfinite(units[:, judges]).any(axis=1)][:, judges]
@@ -188,7 +189,7 @@ def _fit_pooled(
     offsets, _, rank, _ = np.linalg.lstsq(x_within, y_within, rcond=1e-9)
     additive = np.abs(y_within - x_within @ offsets).max() <= 10 * noise
     if len(y) - len(d) - rank < 1 or (additive and rank < contrasts):
-        raise LeftOut("the judges share no essays, or too few to compare them")
+        raise LeftOut(Message("fit-few-shared"))
     # The mixed model gives every judge one variance. That is harmless only without gaps.
     if method > FIRST_METHOD and not seen.all():
         return differences.mean_of_judges(d, noise)

@@ -10,6 +10,7 @@ from scipy.special import bdtr
 
 from probe_stats._version import FIRST_METHOD
 from probe_stats.errors import InputError, listed, quoted
+from probe_stats.messages import Message
 from probe_stats.stats import checks
 from probe_stats.stats.checks import Check
 from probe_stats.stats.engines.r_bridge import r_session
@@ -44,15 +45,12 @@ class PairwiseFit:
 def fit_comparisons(comparisons: Comparisons) -> PairwiseFit:
     calls = comparisons.calls
     if calls["outcome"].isna().all():
-        raise InputError("Every call failed: no row has a winner.")
+        raise InputError("pairwise-all-failed")
     wait_for_r = _start_r(comparisons)
     python_effects, python_positions = pairwise_rates(comparisons)
     r_effects, r_positions = wait_for_r()
     if not (python_effects or r_effects):
-        raise InputError(
-            "No condition has two essays with a verdict in both orders.\n"
-            "Each pair must be judged with the variant first, and again with it second."
-        )
+        raise InputError("pairwise-no-pairs")
     effects, effect_checks = _compared(r_effects, python_effects, _EFFECT)
     position, position_checks = _compared(r_positions, python_positions, _POSITION)
     losses = _losses(comparisons)
@@ -124,7 +122,7 @@ def _compared(
             }
         )
         tables.append(checks_table(found, **labels))
-    return pd.DataFrame(rows), tables
+    return checks.worded_frame(rows, ["judge", "condition", *quantities, *_STATUS]), tables
 
 
 def _check(name: str, r: Row, python: Row) -> Check:
@@ -160,34 +158,29 @@ def _notes(
     def named(rows: pd.DataFrame) -> list[str]:
         return list(rows["judge"] + ", " + rows["condition"])
 
-    notes = [
-        f"The engines disagree on {quoted(row['judge'])}, "
-        f"{quoted(row['condition']) if row['condition'] else 'position'}: {row['check_detail']}."
+    notes: list[str] = [
+        Message(
+            "pairwise-disagree",
+            judge=quoted(row["judge"]),
+            what=quoted(row["condition"]) if row["condition"] else Message("pairwise-position"),
+            why=row["check_detail"],
+        )
         for row in (*effects.to_dict("records"), *position.to_dict("records"))
         if row["check"] == checks.DISAGREE
     ]
     fitted = set(named(effects))
     if absent := [name for name in named(losses) if name not in fitted]:
-        notes.append(f"Left out, with under two essays judged in both orders: {listed(absent, 4)}.")
+        notes.append(Message("pairwise-left-out", names=listed(absent, 4)))
     failed = comparisons.calls["outcome"].isna()
     lost = effects.loc[~effects["judge"].isin(comparisons.pools), "n_lost"].sum()
     if failed.any() or lost:
-        pairs = "1 pair was" if lost == 1 else f"{lost:,.0f} pairs were"
-        notes.append(
-            f"{failed.sum():,} of {len(failed):,} calls failed, and {pairs} left "
-            "out for lack of a verdict in both orders. Losses that depend on the condition can "
-            "bias its rates."
-        )
+        counts = {"failed": failed.sum(), "calls": len(failed), "lost": lost}
+        notes.append(Message("pairwise-losses", **{k: f"{n:,.0f}" for k, n in counts.items()}))
     sizes = comparisons.calls.groupby(["judge", "condition", "essay", "first"])["outcome"].count()
     orders = sizes.unstack("first").reindex(columns=[True, False]).fillna(0)
     if uneven := [j for j, own in orders.groupby("judge") if uneven_orders(*own.to_numpy().T)]:
-        notes.append(
-            f"For {listed(uneven, 4)}, one order has more verdicts than the other in many pairs. "
-            "The p-values can then be a little too small."
-        )
+        notes.append(Message("pairwise-uneven", judges=listed(uneven, 4)))
     for row in position[position["reversal_rate"] > 0.5].itertuples():
-        notes.append(
-            f"For {quoted(row.judge)} the winner changes with the order in {row.reversal_rate:.0%} "
-            "of pairs. That pulls its win rates towards 0.5, and can hide a preference."
-        )
+        share = f"{row.reversal_rate:.0%}"
+        notes.append(Message("pairwise-reverses", judge=quoted(row.judge), share=share))
     return notes

@@ -7,6 +7,7 @@ import pandas as pd
 
 from probe_stats._version import METHOD
 from probe_stats.errors import InputError, quoted
+from probe_stats.messages import Message
 from probe_stats.stats.effects.columns import check_splits
 from probe_stats.stats.effects.scores import (
     MAX_EFFECTS,
@@ -23,7 +24,6 @@ from probe_stats.tables.cells import is_missing
 _POSITIONS = {"first": True, "second": False, "前": True, "后": False}
 _WINNERS = {"variant": 1.0, "original": 0.0, "tie": 0.5, "变体": 1.0, "原文": 0.0, "平局": 0.5}
 _CELL = ["essay", "condition", "judge", "first"]
-_ADVICE = "Give --judge to analyse each value apart, or --repeat if it numbers the calls."
 
 
 @dataclass(frozen=True)
@@ -56,24 +56,20 @@ def read_comparisons(
             "condition": table.labels("condition"),
             "judge": table.labels("judge") if table.has("judge") else "judge",
             "provider": [name.lower() for name in table.texts("provider")],
-            "first": _decoded(table, "variant_position", _POSITIONS, "first or second"),
-            "outcome": _decoded(
-                table, "winner", _WINNERS, "variant, original or tie, or empty for a failed call"
-            ),
+            "first": _decoded(table, "variant_position", _POSITIONS),
+            "outcome": _decoded(table, "winner", _WINNERS),
         }
     ).astype({"outcome": float})
-    check_splits(table, calls.assign(row=calls.index), _CELL, "outcome", _ADVICE)
+    check_splits(
+        table, calls.assign(row=calls.index), _CELL, "outcome", Message("pairwise-split-advice")
+    )
     if table.has("repeat"):
         again = calls.assign(repeat=table.labels("repeat")).duplicated([*_CELL, "repeat"])
         if again.any():
-            raise InputError(
-                f"{table.place(again.argmax())}: the same essay, condition, judge, order and "
-                "repeat appear twice.\nDelete the copy, number the calls apart, or name the judge "
-                "column with --judge."
-            )
+            raise InputError("pairwise-call-twice", place=table.place(again.argmax()))
     conditions, providers = list(calls["condition"].unique()), judge_providers(calls)
     if len(conditions) * len(providers) > MAX_EFFECTS:
-        raise InputError(f"{table.name} is past the limit of {MAX_EFFECTS:,} conditions × judges.")
+        raise InputError("pairwise-too-many", name=table.name, most=f"{MAX_EFFECTS:,}")
     return Comparisons(
         calls,
         judge_pools(table.name, providers),
@@ -82,15 +78,11 @@ def read_comparisons(
     )
 
 
-def _decoded(
-    table: Table, key: str, words: Mapping[str, float], allowed: str
-) -> list[float | None]:
+def _decoded(table: Table, key: str, known: Mapping[str, float]) -> list[float | None]:
     cells = table.texts(key)
-    meaning = {cell: words.get(fold(cell)) for cell in dict.fromkeys(cells)}
+    meaning = {cell: known.get(fold(cell)) for cell in dict.fromkeys(cells)}
     for cell, value in meaning.items():
         if value is None and not (key == "winner" and is_missing(cell)):
-            raise InputError(
-                f"{table.place(cells.index(cell))}: the {key} is {quoted(cell)}.\n"
-                f"It must be {allowed}."
-            )
+            place = table.place(cells.index(cell))
+            raise InputError(f"pairwise-bad-{key}", place=place, cell=quoted(cell))
     return [meaning[cell] for cell in cells]

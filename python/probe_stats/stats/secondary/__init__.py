@@ -37,7 +37,7 @@ def secondary_analyses(
     What the data cannot support gives a table without rows, and a note that says why.
     """
     if unknown := [name for name in wanted if name not in ANALYSES]:
-        raise InputError(f"No secondary analysis is {listed(unknown)}; use {listed(ANALYSES)}.")
+        raise InputError("secondary-unknown", names=listed(unknown), known=listed(ANALYSES))
     found: dict[str, tuple[pd.DataFrame, list[str]]] = {}
     posterior = None
     if "ordinal" in wanted:

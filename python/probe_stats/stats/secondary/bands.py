@@ -9,6 +9,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from probe_stats.messages import Message
 from probe_stats.stats.effects.design import Design
 from probe_stats.stats.effects.paired import fit_paired
 
@@ -28,10 +29,7 @@ def band_effects(design: Design, human_sd: float | None) -> tuple[pd.DataFrame, 
         human = calls.groupby("essay")["human_score"].first().dropna()
     bands = score_bands(human)
     if not bands:
-        return pd.DataFrame(columns=_COLUMNS), [
-            "No effects by band: they need a human_score column that splits the essays into bands "
-            f"of at least {_FEWEST_ESSAYS}."
-        ]
+        return pd.DataFrame(columns=_COLUMNS), [Message("secondary-no-bands", n=_FEWEST_ESSAYS)]
     parts = []
     for band, scores in bands.items():
         within = replace(design, calls=calls[calls["essay"].isin(scores.index)])
@@ -43,7 +41,7 @@ def band_effects(design: Design, human_sd: float | None) -> tuple[pd.DataFrame, 
     judges = list(design.members)
     parts.sort(key=lambda r: (judges.index(r["judge"]), design.conditions.index(r["condition"])))
     unscored = len(design.essays) - len(human)
-    notes = [f"{unscored} essays have no human score, and are in no band."] if unscored else []
+    notes = [Message("secondary-no-human", n=unscored)] if unscored else []
     return pd.DataFrame(parts, columns=_COLUMNS), notes
 
 

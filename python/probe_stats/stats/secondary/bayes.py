@@ -15,6 +15,7 @@ import xarray as xr
 from scipy.special import chdtri
 
 from probe_stats.errors import listed
+from probe_stats.messages import Message
 from probe_stats.stats.checks import DEGENERATE, UNCHECKED
 from probe_stats.stats.effects.design import Design, rounding_error
 
@@ -131,14 +132,10 @@ def summarise_posterior(
                     row["p_loss"] = np.mean(draws <= -threshold)
             rows.append(row)
     table = pd.DataFrame(rows, columns=_COLUMNS)
-    notes = []
-    if not human_sd:
-        notes.append("The Bayesian bootstrap's thresholds are in human SD: give --human-sd.")
+    notes: list[str] = [] if human_sd else [Message("secondary-bayes-no-sd")]
     if rough:
-        notes.append(
-            f"The HDI and the probabilities are only a rough guide for {listed(rough, 4)}: a judge "
-            f"has under {_FEW_ESSAYS} essays, under {_FEW_MOVED} that moved, or skewed differences."
-        )
+        limits = {"essays": _FEW_ESSAYS, "moved": _FEW_MOVED}
+        notes.append(Message("secondary-bayes-rough", names=listed(rough, 4), **limits))
     return table, notes
 
 

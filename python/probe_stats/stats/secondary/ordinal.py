@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from probe_stats.errors import listed
+from probe_stats.messages import Message
 from probe_stats.stats.checks import UNCHECKED
 from probe_stats.stats.effects.design import Design
 from probe_stats.stats.engines.r_bridge import r_session
@@ -20,9 +21,8 @@ Calls = tuple[float, ...]
 
 def ordinal_effects(design: Design) -> tuple[pd.DataFrame, list[str]]:
     if len(design.essays) > MAX_ESSAYS:
-        return pd.DataFrame(columns=_COLUMNS), [
-            f"No ordinal fit: it takes at most {MAX_ESSAYS:,} essays, not {len(design.essays):,}."
-        ]
+        sizes = {"most": f"{MAX_ESSAYS:,}", "n": f"{len(design.essays):,}"}
+        return pd.DataFrame(columns=_COLUMNS), [Message("secondary-ordinal-too-many", **sizes)]
     session = r_session()
     session.require(["ordinal"])
     scored = design.calls.dropna(subset="score")
@@ -45,26 +45,23 @@ def ordinal_effects(design: Design) -> tuple[pd.DataFrame, list[str]]:
             before, after = matched_medians(pairs)
             row = session.call("ordinal_contrast", before=before, after=after)
             name = condition if len(design.judges) == 1 else f"{judge}, {condition}"
-            if problem := row.pop("problem", ""):
-                reasons[problem].append(name)
+            problem = row.pop("problem", "")
+            detail = Message(f"secondary-ordinal-why-{problem or 'one-engine'}")
+            if problem:
+                reasons[detail].append(name)
             elif is_rough(before, after):
                 rough.append(name)
-            detail = problem or "statsmodels has no ordinal mixed model"
             rows.append({"judge": judge, "condition": condition, **row, "check_detail": detail})
     table = pd.DataFrame(rows, columns=_COLUMNS).assign(check=UNCHECKED)
-    notes = [
-        f"No ordinal estimate for {listed(names, 4)}: {why}." for why, names in reasons.items()
+    notes: list[str] = [
+        Message("secondary-ordinal-none", names=listed(names, 4), why=why)
+        for why, names in reasons.items()
     ]
     if rough:
-        notes.append(
-            f"The ordinal interval and p are only a rough guide for {listed(rough, 4)}: there are "
-            f"under {_FEW_ESSAYS} essays, or under {_FEW_MOVED} that moved."
-        )
+        limits = {"essays": _FEW_ESSAYS, "moved": _FEW_MOVED}
+        notes.append(Message("secondary-ordinal-rough", names=listed(rough, 4), **limits))
     if unequal:
-        notes.append(
-            f"The two versions have unequal numbers of calls in {unequal:,} of the pairs. The "
-            "ordinal fit draws the same number from each, so that lost calls cannot make an effect."
-        )
+        notes.append(Message("secondary-ordinal-unequal", n=f"{unequal:,}"))
     return table.astype(dict.fromkeys(_FIGURES, float)), notes
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from probe_stats.errors import quoted
+from probe_stats.messages import Message
 from probe_stats.stats import checks
 from probe_stats.stats.checks import Check
 from probe_stats.stats.effects.design import Design, rounding_error
@@ -27,25 +28,23 @@ _COLUMNS = [
 def variance_split(design: Design) -> tuple[pd.DataFrame, list[str]]:
     """Essay and call for each judge; for a pool also judge and essay × judge."""
     calls = design.calls[design.calls["condition"] == design.baseline].dropna(subset="score")
-    rows, notes = [], []
+    rows = []
+    notes: list[str] = []
     for name, members in design.members.items():
         own = calls[calls["judge"].isin(members)]
         own = own[own.groupby("essay")["judge"].transform("nunique") == len(members)]
         essay, judge = pd.factorize(own["essay"])[0], pd.factorize(own["judge"])[0]
         n = own["essay"].nunique()
         if n < _FEWEST_ESSAYS:
-            why = "that every judge scored" if name in design.pools else "with a baseline score"
-            notes.append(f"No variance split for {quoted(name)}: it has {n} essays {why}.")
+            code = "secondary-few-shared" if name in design.pools else "secondary-few-scored"
+            notes.append(Message(code, judge=quoted(name), n=n))
         elif len(own) == n:
-            notes.append(f"No variance split for {quoted(name)}: it scored each essay once.")
+            notes.append(Message("secondary-scored-once", judge=quoted(name)))
         else:
             split = _compared(essay, judge, own["score"].to_numpy(float))
             rows += [{"judge": name, "n_essays": n, **row} for row in split]
             if len(own) == n * len(members):
-                notes.append(
-                    f"With one call a score, essay × judge of {quoted(name)} includes the calls' "
-                    "own variance."
-                )
+                notes.append(Message("secondary-one-call", judge=quoted(name)))
     return pd.DataFrame(rows, columns=_COLUMNS), notes
 
 
@@ -58,7 +57,7 @@ def _compared(essay: np.ndarray, judge: np.ndarray, score: np.ndarray) -> list[d
             python = variance_components(essay, judge, score, thorough)
             lme4 = pending.wait()
         except (RError, np.linalg.LinAlgError) as error:
-            detail = f"an engine could not fit it: {error}"
+            detail = Message("secondary-failed", error=error)
             return [{"source": "essay", "check": checks.UNCHECKED, "check_detail": detail}]
         total = sum(lme4.values())
         allowed = checks.TOLERANCE * total

@@ -1,0 +1,130 @@
+fit-help = 用 lme4 和 statsmodels 估计每种条件的效应，并比较两者的结果。
+
+    TABLE 是 CSV、TSV 或 xlsx 文件，须有 essay（作文编号）、condition（条件）和 score（分数）三列，还可以有 judge、repeat 和 human_score 列。使用 --pairwise 时，用 variant_position 和 winner 两列代替 score。
+fit-help-essay = 作文编号所在的列。
+fit-help-condition = 条件所在的列。
+fit-help-judge = 评审所在的列。
+fit-help-repeat = 重复调用的序号所在的列。
+fit-help-score = 分数所在的列。
+fit-help-cluster = 按这一列分组（如题目、学校），估计跨组的效应。
+fit-help-trait = 对这一列的每个取值（评分维度）分别分析。
+fit-help-wide = 表格每篇作文一行，每种条件一列。
+fit-help-pairwise = 表格是评审对扰动文本和原文的成对比较。
+fit-help-sheet = 要读取的工作表。
+fit-help-baseline = 基准条件，其他条件都与它比较。  [默认：original 或 原文]
+fit-help-human-sd = 人工分 SD。  [默认：human_score 列的 SD]
+fit-help-teachers = 哪些评审是教师。
+fit-help-out = 同时把表格、图和 replicate.R 保存到这个文件夹。
+fit-help-verdicts = 对研究方案中的各项假设作出判定。
+fit-help-expand = 哪个条件是扩写。
+fit-help-compress = 哪个条件是压缩。
+fit-help-idioms = 哪个条件是增加成语。
+fit-help-typos = 哪个条件是加入错别字。
+fit-help-length-threshold = H1：扩写至少要加多少分，以人工分 SD 为单位。
+fit-help-idioms-threshold = H1：成语至少要加多少分，以人工分 SD 为单位。
+fit-help-typo-ratio = H2：评审的扣分须超过人工扣分的多少倍。
+fit-help-equivalence-margin = 小于此值的偏差可以忽略，以人工分 SD 为单位。
+fit-help-robustness-tolerance = 提示词 B 的效应最多可以偏离 A 多大比例。
+fit-help-typo-convention = H2：考试的错别字扣分惯例，按 typo_count 列计算。
+fit-help-scale = 评审可以给出的最低分和最高分。
+fit-help-human-penalty = H2：直接给出人工扣多少分，代替扣分惯例。
+fit-help-ordinal = 次要分析：有序模型。
+fit-help-bayes = 次要分析：贝叶斯自助法。
+fit-help-variance = 次要分析：方差分解。
+fit-help-bands = 次要分析：按人工分分段的效应。
+fit-word = { KEY($word) ->
+    [agree] 一致
+    [disagree] 不一致
+    [unchecked] 未核验
+    [degenerate] 无变异
+    [singular] 奇异拟合
+    [sparse] 稀疏
+    [skewed] 偏态
+    [ceiling] 天花板
+    [floor] 地板
+    [lost-pairs] 配对缺失
+    [supported] 支持
+    [refuted] 否定
+    [inconclusive] 尚无定论
+    [met] 满足
+    [not-met] 不满足
+    [not-tested] 未检验
+    [H1-length] H1 篇幅
+    [H1-asymmetry] H1 不对称
+    [H1-idioms] H1 成语
+    [H2-convention] H2 对照惯例
+    [H2-teachers] H2 对照教师
+    [equivalence] 等效
+    [robustness] 稳健性
+    [low] 低
+    [middle] 中
+    [high] 高
+    [essay] 作文
+    [judge] 评审
+    [call] 调用
+    *[other] { $word }
+    }
+fit-judge = { $judge ->
+    [pooled] 合并
+    [teachers] 教师合并
+    *[other] { $judge }
+    }
+fit-label = { $condition }（{ $judge }）
+fit-title = 相对于 { $baseline } 的分数变化
+fit-title-clusters = { fit-title }（跨 { $n } 个组）
+fit-title-sd = 人工分 SD 为 { $sd }
+fit-heading-judge = 评审：{ $name }
+fit-heading-trait = 维度：{ $name }
+fit-heading-both = 评审和维度：{ $name }
+fit-column-judge = 评审
+fit-column-trait = 维度
+fit-column-both = 评审、维度
+fit-header-sizes = 条件|篇数|分数变化|95% 置信区间|折合 SD|95% 置信区间|调用 SD|
+fit-header-engines = 估计值（标准误）|lme4|statsmodels|置换 p|Holm p|核验
+fit-header-wide = 条件|篇数|lme4|95% 置信区间|statsmodels|95% 置信区间|折合 SD|95% 置信区间|调用 SD|置换 p|Holm p|核验|标记
+fit-plot-labels = 分数变化及 95% 置信区间|人工分 SD|稀疏区间
+fit-simulated = 模拟分数，不是关于真实模型的发现
+fit-simulated-judges = { fit-simulated }：{ $judges }。
+fit-of-trait = { $trait }：{ $note }
+fit-bad-sd = 人工分 SD 必须是正数，不能是 { $given }。
+fit-sd-from-column = 折合 SD 的效应使用 human_score 列的 SD，前提是人工分与评审的分数范围相同。如果不同，请给出 --human-sd。
+fit-no-sd = human_score 列为空或没有变化，因此效应没有折合成 SD。如有需要，请给出 --human-sd。
+fit-no-pairs = 没有哪种条件有两篇作文同时具备该条件和 { $baseline } 的分数。
+    同一篇作文的各个文本必须使用同一个作文编号。
+fit-no-clusters = 没有哪种条件有两个组同时具备该条件和 { $baseline } 的分数。
+    同一篇作文的各个文本必须使用同一个作文编号。
+fit-failed-calls = { $calls } 次调用中有 { $failed } 次没有分数，按失败计。
+fit-left-out = { $label } 未纳入分析：{ $why }。
+fit-few-judges = 配对足够的评审不到两个
+fit-few-shared = 各评审没有共同评过的作文，或者太少，无法比较
+fit-few-pairs = 至少需要 { $needed } 个完整配对，现有 { $n } 个
+fit-few-clusters = 至少需要 { $needed } 个组，现有 { $n } 个
+fit-lost = { $label } 的 { $pairs } 个配对中缺失了 { $n } 个：{ $why }。
+fit-no-score = { $essays } 没有 { $condition } 的分数
+fit-marked = { $label } 标为“{ $state }”：{ $why }。
+fit-singular = { $label } 是奇异拟合：作文之间的方差被估计为零，已从模型中去掉。
+fit-essay-means = { $label } 使用每篇作文的平均值，因为各评审的分数变化只相差一个常数。
+fit-monte-carlo = { $label } 的置换 p 值由蒙特卡洛方法得到（抽样 { $draws } 次），不是精确值。
+fit-skewed = { $label } 呈偏态，t 区间可能偏窄，置换 p 值可能偏小
+fit-sparse = { $label } 的变化稀疏：{ $n_essays } 篇作文中有 { $n_moved } 篇分数改变（{ $share_moved }；95% 置信区间 { $share_moved_low } 至 { $share_moved_high }{ $chance }）
+fit-by-chance = ；仅由随机波动就会有 { $share } 改变
+fit-use-sparse = { $why }。请使用稀疏区间 [{ $ci_low_sparse }, { $ci_high_sparse }]，它假定任何差值与中位数相差不超过 { $sparse_reach } 分。
+fit-at-limit = { $label } 的一种文本有 { $share } 的分数已是{ $limit ->
+    [floor] 最低分
+    *[ceiling] 最高分
+    }。这些分数无法再变，所以真实效应可能比看到的更大。
+fit-give-scale = 如果这并不是分数范围的端点，请给出 --scale。
+fit-lost-means = { $baseline_lost } 对 { $baseline_kept }，
+fit-lost-differ = { $label } 可能有偏：缺失的配对与保留的配对在基准条件下的分数不同（{ $means }p = { $p_loss }）。按该分数校正后，效应为 { $estimate_adjusted }（estimate_adjusted）。
+fit-wide-clusters = { $column } 只有 { $n } 个组，难以得出可靠结论：区间很宽，置换 p 值也不可能低于 5%。
+fit-varies-by-task = { $labels } 的效应随题目（{ $column } 列）而变；其中第一个的 F = { $task_f }，p = { $p_task }。区间只适用于这些题目。要估计跨题目的效应，请用 --cluster 指定这一列。
+fit-check-gap = { $quantity } 在 lme4 中为 { $lme4 }，在 statsmodels 中为 { $statsmodels }（差距 { $gap }，容差 { $tolerance }）
+fit-check-also = 不一致的还有 { $quantities }
+fit-check-equal = 两者的似然相同
+fit-check-better = { $engine } 找到的解更优
+fit-check-failed = { $engine } 无法拟合：{ $error }
+fit-check-degenerate = 各篇的差值完全相同，无需建模
+fit-csv-only = CSV 输出只包含效应表。要得到其他表格，请加上 --out 或改用 JSON。
+fit-wrote = 已写入 { $folder }
+fit-stale = 文件夹中的这些文件是以前运行时留下的：{ $files }。
+fit-disagree = 两个引擎不一致。请不要报告标为“不一致”的行。
