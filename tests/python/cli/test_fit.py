@@ -12,8 +12,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from probe_stats.report.text import display_width
-from probe_stats.stats.engines import paired_statsmodels, random_intercept
+import probe_stats as ps
+from probe_stats.messages.wrapping import display_width
+from probe_stats.stats.checks import disagreement, loglik_check
+from probe_stats.stats.engines import paired_lme4, paired_statsmodels, random_intercept
 from probe_stats.stats.engines.r_install import find_r
 from support import CASES, COMMAND, ROOT, invoke, spawn
 from support.designs import simulated_scores
@@ -58,7 +60,7 @@ def test_a_wide_tables_means_and_remarks_are_never_taken_for_scores(tmp_path):
     table = pd.read_csv(FEW).pivot(index="essay", columns="condition", values="score")
     table.assign(平均分=table.mean(axis=1), 班级="高二3班").to_csv(tmp_path / "wide.csv")
     assert effects_of(tmp_path / "wide.csv", "--wide") == effects_of(FEW)
-    assert '"班级" is not taken' in invoke("fit", tmp_path / "wide.csv", "--wide").stderr
+    assert '"班级" is ignored' in invoke("fit", tmp_path / "wide.csv", "--wide").stderr
     table.T.assign(**{"平均：": table.mean()}).T.to_csv(tmp_path / "wide.csv")
     refusal = invoke("fit", tmp_path / "wide.csv", "--wide", status=2).stderr
     assert 'row 8: "平均：" looks like a summary' in refusal
@@ -102,12 +104,34 @@ def test_an_engine_given_different_data_is_caught(monkeypatch):
     assert "estimate is 1.5 in lme4" in result.stderr
 
 
-def test_a_stunted_optimiser_is_retried_and_if_it_stays_stunted_is_caught(monkeypatch):
+@pytest.fixture
+def stunted(monkeypatch):
+    """statsmodels' first try starts far from the optimum, and stops after one step."""
     monkeypatch.setattr(random_intercept._Strata, "best_ratio", lambda self: 1.0)
     monkeypatch.setattr(random_intercept, "_FIRST_TRY", [{"method": "bfgs", "maxiter": 1}])
-    assert effects_of(FEW)[0]["check"] == "agree"
+
+
+def test_a_fit_that_needs_no_second_try_gets_none():
+    assert ps.fit(FEW).provenance["retried"] is False
+
+
+def test_both_engines_try_again_and_then_give_the_paired_t_tests_figures(stunted, monkeypatch):
+    start, tries = paired_lme4.start_effects, []
+    monkeypatch.setattr(paired_lme4, "start_effects", lambda d, t: tries.append(t) or start(d, t))
+    result = ps.fit(FEW)
+    assert (tries, result.provenance["retried"], result.check) == ([False, True], True, "agree")
+    row = result.effects.iloc[0]
+    se = pd.Series([3, 0, 2, -1, 3, 2]).sem()  # the file's differences
+    assert [row["se"], row["se_statsmodels"], row["p_holm"]] == pytest.approx([se, se, 0.125], 1e-5)
+
+
+def test_an_optimiser_that_stays_stunted_is_caught(stunted, monkeypatch):
     monkeypatch.setattr(random_intercept, "_RETRIES", [])
     assert "lme4 found the better optimum" in " ".join(invoke("fit", FEW, status=3).stderr.split())
+
+
+def test_the_engine_with_the_higher_likelihood_is_named():
+    assert disagreement([loglik_check(-9, -8)]).endswith("statsmodels found the better optimum")
 
 
 def test_an_engine_that_cannot_fit_leaves_the_row_unchecked(monkeypatch):

@@ -1,11 +1,13 @@
 """What `fit` adds on request: verdicts, the secondary analyses, and pairwise tables."""
 
 import json
+import re
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
 
-from probe_stats.report.text import display_width
+from probe_stats.messages.wrapping import display_width
 from probe_stats.stats.pairwise import analysis
 from probe_stats.stats.secondary import variance
 from support import invoke
@@ -76,6 +78,34 @@ def test_every_format_labels_what_is_secondary_and_keeps_names_as_text(
     assert "0.85" in rates
     if output_format == "table":
         assert max(map(display_width, (text + rates).splitlines())) <= 100
+
+
+def test_tables_split_by_trait_are_headed_by_the_trait(scores):
+    table = pd.read_csv(scores).drop(columns="judge")
+    pd.concat(table.assign(维度=name) for name in ("内容", "语言")).to_csv(scores, index=False)
+    printed = invoke("fit", scores, "--trait", "维度", "--variance").stdout
+    secondary = printed.partition("Secondary:")[2]
+    assert re.findall(r"^\w+: .*", secondary, re.MULTILINE) == ["Trait: 内容", "Trait: 语言"]
+
+
+def test_in_chinese_only_what_programs_read_stays_english(scores, pairs, tmp_path, monkeypatch):
+    table = simulated_scores(1, essays=12, effects={"扩写": 2, "压缩": -2}, lost_calls=0.3)
+    table.replace({"original": "原文", "judge-1": "甲", "judge-2": "乙"}).to_csv(
+        scores, index=False
+    )
+    run = ("fit", scores, "--verdicts", "--human-sd", 6, *(f"--{name}" for name in SECONDARY[1:]))
+    english = invoke(*run, "--format", "json").stdout
+    monkeypatch.setenv("PROBE_STATS_LANGUAGE", "zh")
+    assert invoke(*run, "--format", "json").stdout == english
+    shown = invoke(*run, "--out", tmp_path).output + invoke("fit", pairs, "--pairwise").output
+    shown = shown.replace(str(tmp_path), "")
+    names = {"lme4", "statsmodels", "Holm", "HDI", "human_score", "estimate_adjusted"}
+    assert set(re.findall(r"(?<![-\w])[A-Za-z]\w{2,}", shown, re.ASCII)) <= names
+    assert max(map(display_width, shown.splitlines())) <= 100
+    labels = {
+        text.strip() for text in ElementTree.parse(tmp_path / "forest.svg").getroot().itertext()
+    }
+    assert {"分数变化及 95% 置信区间", "合并", "扩写"} <= labels
 
 
 def test_csv_says_that_it_leaves_out_the_other_tables(scores):

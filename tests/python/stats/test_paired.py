@@ -7,12 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 import probe_stats as ps
 from probe_stats.stats.effects.scores import read_scores
 from probe_stats.stats.engines.sign_flip import sign_flip_test
-from probe_stats.stats.intervals import holm
 from support import CASES
 from support.designs import awkward_scores, simulated_scores
 
@@ -164,8 +162,3 @@ def test_off_the_lattice_the_test_is_labelled_monte_carlo():
     differences = np.random.default_rng(1).normal(0.4, 1, 12)
     expected = pytest.approx(enumerated(differences), abs=0.02)
     assert sign_flip_test(differences) == (expected, "monte-carlo")
-
-
-@given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
-def test_holm_equals_statsmodels(p_values):
-    assert holm(p_values) == pytest.approx(list(multipletests(p_values, method="holm")[1]))

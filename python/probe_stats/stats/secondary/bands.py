@@ -41,7 +41,7 @@ def band_effects(design: Design, human_sd: float | None) -> tuple[pd.DataFrame, 
     judges = list(design.members)
     parts.sort(key=lambda r: (judges.index(r["judge"]), design.conditions.index(r["condition"])))
     unscored = len(design.essays) - len(human)
-    notes = [Message("secondary-no-human", n=unscored)] if unscored else []
+    notes: list[str] = [Message("secondary-no-human", n=unscored)] if unscored else []
     return pd.DataFrame(parts, columns=_COLUMNS), notes
 
 
