@@ -45,7 +45,7 @@ def test_agreement_refuses_the_same_rows(row):
 @pytest.mark.parametrize("code", [-1, -999, 999])
 def test_a_frequent_code_for_failed_calls_is_pointed_at(code):
     table = WIDE.assign(typos=[code, code, 46, 37, 51, 41])
-    assert f"the score {code} lies far from the rest (mostly 37 to 52), as do 1" in notes(table)
+    assert f"the score {code} is far from the rest (mostly 37 to 52), like 1" in notes(table)
 
 
 def test_scores_centred_on_zero_draw_no_note():
@@ -86,7 +86,7 @@ def test_a_baseline_may_be_a_code_and_a_table_must_be_a_table():
     coded = WIDE.rename(columns={"original": 0, "typos": 1})
     assert read_scores(coded, wide=True, baseline=0).design.baseline == "0"
     with pytest.raises(ps.InputError, match="not a dict"):
-        read_scores(WIDE.to_dict())
+        ps.fit(WIDE.to_dict())
 
 
 def test_a_condition_that_a_teacher_was_never_given_needs_no_note():

@@ -205,8 +205,8 @@ def test_hard_designs_give_tables_that_fit_the_terminal_and_no_disagreement(seed
     scores = awkward_scores(seed)
     scores["human_score"] = scores["essay"].str[1:].astype(int) % 4
     result = secondary_analyses(read_scores(scores).design, ["bayes", "variance", "bands"], 6)
-    assert max(map(display_width, secondary_text(result.tables).splitlines())) <= 100
     for name, table in result.tables.items():
+        assert max(map(display_width, secondary_text(name, table).splitlines())) <= 100
         assert "disagree" not in set(table["check"])
         header, rows = secondary_grid(name, table)
         assert all(len(row) == len(header) for row in rows)

@@ -72,7 +72,7 @@ def command(
 ) -> None:
     source = click.get_current_context().get_parameter_source
     given = {k: value for k, value in options.items() if source(k) != ParameterSource.DEFAULT}
-    result = _fit_pairwise(table, given) if pairwise else _fit(table, given)
+    result = _fit_pairwise(table, given) if pairwise else _fit(table, dict(given))
     if output_format == "json":
         click.echo(result.to_json())
     elif output_format == "csv":
