@@ -80,7 +80,7 @@ def test_position_bias_and_calls_lost_in_one_order_make_no_flip_direction():
     row = only(result.effects)
     assert (row["flip_to_variant"], row["flip_to_original"]) == pytest.approx((2 / 9, 2 / 9))
     assert row["p_flip"] == 1
-    assert "one order has more verdicts" in result.notes[1]
+    assert "one order has more successful calls" in result.notes[1]
     old = only(fit_verdicts(replace(read_comparisons(table, {}), method=1)).effects)
     assert (old["flip_to_variant"], old["flip_to_original"]) == pytest.approx((20 / 81, 14 / 81))
 

@@ -85,7 +85,7 @@ def test_what_cannot_be_tested_is_said_and_printed():
 def test_a_baseline_may_be_a_code_and_a_table_must_be_a_table():
     coded = WIDE.rename(columns={"original": 0, "typos": 1})
     assert read_scores(coded, wide=True, baseline=0).design.baseline == "0"
-    with pytest.raises(ps.InputError, match="not a dict"):
+    with pytest.raises(ps.InputError, match="not dict"):
         ps.fit(WIDE.to_dict())
 
 
