@@ -30,7 +30,7 @@ CALLS = {
     "pilot_power": (
         lambda: ps.pilot_power(SCORES, 1, sizes=[10], simulations=2),
         "PowerResult",
-        "sets the size",
+        "set the sample size",
     ),
     "agreement": (
         lambda: ps.agreement(CASES / "agreement" / "unused-levels.csv", **AGREEMENT),
@@ -41,15 +41,26 @@ CALLS = {
 
 
 @pytest.mark.parametrize("name", CALLS)
-def test_every_result_prints_as_a_table_and_gives_json(name):
+def test_every_result_has_the_whole_shape(name, tmp_path, monkeypatch):
     call, kind, words = CALLS[name]
     result = call()
     assert isinstance(result, getattr(ps, kind))
-    assert words in repr(result)
-    document = json.loads(result.to_json())
-    assert document["notes"] == list(result.notes)
-    assert document["provenance"]["probe_stats"] == ps.__version__
+    assert (result.check, result.disagree) == ("agree", False)
+    assert len(result.checks)
     assert result.checks["ok"].all()
+    assert words in result.text()
+    assert repr(result).startswith(result.text())
+    assert words in result._repr_html_()
+    document = json.loads(english := result.to_json())
+    assert document["notes"] == result.notes
+    assert document["provenance"] == result.provenance
+    assert result.provenance["probe_stats"] == ps.__version__
+    result.save(str(tmp_path / "new"))
+    assert any(ps.__version__ in path.read_text("utf-8") for path in tmp_path.glob("new/*.json"))
+    with pytest.raises(ps.InputError, match=r"^folder must be"):
+        result.save(3)
+    monkeypatch.setenv("PROBE_STATS_LANGUAGE", "zh")
+    assert result.to_json() == english
 
 
 def test_the_manual_names_the_whole_public_surface():

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-import pandas as pd
-
+from probe_stats.analyses.result import Result
 from probe_stats.arguments import typed
 from probe_stats.errors import InputError, quoted
+from probe_stats.messages import Message
 from probe_stats.report.agreement import agreement_text
-from probe_stats.report.text import json_text
 from probe_stats.stats.agreement import (
     Agreement,
     GateDecision,
@@ -30,22 +29,21 @@ _FEW_LEVELS = 4
 _FEW_DIFFERENCES = 10
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
-class AgreementResult(Agreement):
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class AgreementResult(Result, Agreement):
     """`human_qwk` is that of the two human scores, and `gate` is None without a reference."""
 
     human_qwk: float | None
     gate: GateDecision | None
-    check: str
-    checks: pd.DataFrame
-    notes: list[str]
-    provenance: dict[str, Any]
 
-    def to_json(self) -> str:
-        return json_text(asdict(self))
+    def text(self) -> str:
+        return agreement_text(self, self.human_qwk, self.gate, self.check)
 
-    def __repr__(self) -> str:
-        return "\n".join([agreement_text(self, self.human_qwk, self.gate, self.check), *self.notes])
+    def _document(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def _files(self) -> dict[str, str | bytes]:
+        return super()._files() | {"agreement.json": self.to_json() + "\n"}
 
 
 @typed
@@ -89,11 +87,11 @@ def agreement(
     second = rest[0] if rest else None
     notes = check_essays(rows, first, list(ids), list(columns))
     if where:
-        notes.append(f"--where keeps {len(rows.rows):,} of {len(whole.rows):,} rows.")
+        notes.append(Message("agreement-kept", n=f"{len(rows.rows):,}", of=f"{len(whole.rows):,}"))
     in_r = RCheck("agreement_figures", human=first, machine=other, second_human=second)
     found = measure_agreement(first, other, scale, second_human=second)
     if found.n_essays < 2 and reference is None:
-        raise InputError(f"{rows.name} needs at least two rows that have both scores.")
+        raise InputError("agreement-few-rows", name=rows.name)
     gate = None if reference is None else decide_gate(found, reference)
     tolerances = {
         name: EXACT_TOLERANCE * max(1, abs(getattr(found, name) or 0))
@@ -111,14 +109,12 @@ def agreement(
 
 
 def _scores(table: Table, key: str, scale: tuple[float, float]) -> list[float | None]:
-    scores = table.numbers(key, "Leave the cell empty if there is no score.")
+    scores = table.numbers(key, Message("agreement-bad-cell"))
     for index, score in enumerate(scores):
         if score is not None and not scale[0] <= score <= scale[1]:
-            raise InputError(
-                f"{table.place(index)}: the {key} {quoted(table.texts(key)[index])} is outside "
-                f"the scale {scale[0]:g} to {scale[1]:g}.\n"
-                "Put every column on the scale given with --scale; empty a cell that is no score."
-            )
+            what, cell = Message("table-noun", key=key), quoted(table.texts(key)[index])
+            about = {"place": table.place(index), "what": what, "score": cell}
+            raise InputError("agreement-cell-outside", **about, low=scale[0], high=scale[1])
     return scores
 
 
@@ -127,33 +123,30 @@ def interval_caveats(found: Agreement, levels: set[float | None]) -> list[str]:
     if found.ci_low is None:
         return []
     differences = round(found.n_essays * (1 - (found.exact_agreement or 0)))
-    reasons = {
-        f"there are under {_FEW_ESSAYS} essays": found.n_essays < _FEW_ESSAYS,
-        f"under {_FEW_LEVELS} levels of the scale are used": len(levels) < _FEW_LEVELS,
-        f"the scores differ on under {_FEW_DIFFERENCES} essays": differences < _FEW_DIFFERENCES,
+    counts = {
+        "agreement-few-essays": (found.n_essays, _FEW_ESSAYS),
+        "agreement-few-levels": (len(levels), _FEW_LEVELS),
+        "agreement-few-differences": (differences, _FEW_DIFFERENCES),
     }
-    holding = [reason for reason, holds in reasons.items() if holds]
-    return [f"The interval is only a rough guide, because {holding[0]}."] if holding else []
+    rough: list[str] = [Message(code, n=few) for code, (n, few) in counts.items() if n < few]
+    return rough[:1]
 
 
 def _notes(found: Agreement, gate: GateDecision | None, unrated: int, twice: bool) -> list[str]:
-    notes = []
+    notes: list[str] = []
     if unrated or found.n_missing:
-        notes.append(
-            f"Rows left out: {unrated} without a human score, "
-            f"{found.n_missing} without a machine score."
-        )
+        notes.append(Message("agreement-left-out", human=unrated, machine=found.n_missing))
     if found.n_essays >= 2 and found.correlation is None:
-        whose = "human" if found.smd is None else "machine"
-        notes.append(f"Every {whose} score is the same, so agreement cannot exceed chance.")
+        key = "human score" if found.smd is None else "machine score"
+        notes.append(Message("agreement-constant", what=Message("table-noun", key=key)))
     elif found.qwk is not None and found.ci_low is None:
-        notes.append("QWK has no interval: too few essays differ from the others.")
+        notes.append(Message("agreement-no-interval"))
     if found.smd is not None and abs(found.smd) > 2:
-        notes.append("The means are over 2 human SD apart. Are both columns on the same scale?")
+        notes.append(Message("agreement-far-apart"))
     if twice and found.prmse is None:
-        notes.append("PRMSE is undefined: the two human scores show no variance in common.")
+        notes.append(Message("agreement-no-prmse"))
     elif found.prmse is not None and found.prmse > 1:
-        notes.append("PRMSE is above 1: too few essays have two human scores to estimate it well.")
+        notes.append(Message("agreement-high-prmse"))
     if gate and gate.borderline:
-        notes.append("The interval holds the threshold: other essays could turn the decision.")
+        notes.append(Message("agreement-borderline"))
     return notes

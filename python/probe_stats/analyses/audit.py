@@ -2,19 +2,19 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from probe_stats.analyses.audit_table import read_model
+from probe_stats.analyses.result import Result
 from probe_stats.arguments import typed
 from probe_stats.errors import InputError
 from probe_stats.report.audit import audit_text
-from probe_stats.report.text import json_text, paragraph
 from probe_stats.stats.audit.formula import read_formula
-from probe_stats.stats.audit.result import Findings, examine
+from probe_stats.stats.audit.result import Examination, examine
 from probe_stats.stats.engines.audit_lme4 import read_saved
 from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.engines.r_install import CORE_PACKAGES
@@ -25,24 +25,25 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class AuditResult(Findings):
+class AuditResult(Result, Examination):
     """`check` is the verdict; `fixed`, `variances` and `checks` are tidy DataFrames."""
 
-    def __repr__(self) -> str:
-        return "\n\n".join([audit_text(self), *map(paragraph, self.notes)])
+    def text(self) -> str:
+        return audit_text(self)
 
-    def to_json(self) -> str:
+    def _document(self) -> dict[str, Any]:
         per_row = ("residuals", "random_effects")
-        return json_text({k: v for k, v in _as_dict(self).items() if k not in per_row})
+        return {name: value for name, value in super()._document().items() if name not in per_row}
 
     def plot(self) -> "Figure":
         """Residuals against fitted values, and normal QQ plots."""
         from probe_stats.report.audit_figures import diagnostics_figure
 
         if self.residuals.empty:
-            raise InputError("The model fits every row exactly, so it has no residuals to plot.")
+            raise InputError("audit-no-residuals")
         return diagnostics_figure(self)
 
+    @typed
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the tables, the JSON and the plots."""
         from probe_stats.report.figures import svg_text
@@ -73,37 +74,22 @@ def audit(
     `factors` names columns whose numbers are category codes. A saved fit brings its own formula,
     data and method. Reading an .rds file can run code, so it should come from someone trusted.
     """
-    if not isinstance(data_or_rds, pd.DataFrame | str | os.PathLike):
-        raise InputError("audit() takes a DataFrame, or the path of a table or of an .rds file.")
     data = data_or_rds if isinstance(data_or_rds, pd.DataFrame) else Path(data_or_rds)
     if sheet is not None and (isinstance(data, pd.DataFrame) or data.suffix.lower() == ".rds"):
-        raise InputError("A sheet can be named only for a workbook.")
+        raise InputError("audit-sheet")
     packages = [*CORE_PACKAGES, *["pbkrtest"] * kenward_roger]
     if isinstance(data, Path) and data.suffix.lower() == ".rds":
         if formula is not None or ml or factors:
-            raise InputError(
-                f"{data.name} brings its own formula, factors and method; give none.\n"
-                "To audit another model, save the data with write.csv() and give that file."
-            )
+            raise InputError("audit-saved-options", name=data.name)
         content = read_bytes(data)
         r_session().require(packages)
         model, saved = read_saved(content, data.name)
     elif isinstance(data, Path) and data.suffix.lower() in (".rdata", ".rda"):
-        raise InputError(
-            f"{data.name} is an R workspace, which cannot be audited.\n"
-            'Save a fit with saveRDS(fit, "model.rds"), or its data with write.csv().'
-        )
+        raise InputError("audit-workspace", name=data.name)
     elif formula is None:
-        raise InputError(
-            "A table needs a formula, such as --formula 'y ~ x + (1 | group)'.\n"
-            "Only a fit saved in an .rds file brings its own."
-        )
+        raise InputError("audit-no-formula")
     else:
         named = [factors] if isinstance(factors, str) else factors
         model, saved = read_model(data, read_formula(formula), named, not ml, sheet), None
         r_session().require(packages)
-    return AuditResult(**_as_dict(examine(model, saved, kenward_roger, progress)))
-
-
-def _as_dict(findings: Findings) -> dict[str, Any]:
-    return {field.name: getattr(findings, field.name) for field in fields(findings)}
+    return AuditResult(**vars(examine(model, saved, kenward_roger, progress)))

@@ -10,8 +10,9 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from probe_stats.errors import InputError, listed, quoted
+from probe_stats.messages import Message
 from probe_stats.stats.audit.formula import Formula
-from probe_stats.stats.audit.syntax import Call, Name, Node, walk
+from probe_stats.stats.audit.syntax import Name, Node, Operation, walk
 from probe_stats.stats.audit.variables import (
     PI,
     Factor,
@@ -47,7 +48,7 @@ def read_model(
     else:
         table = _from_frame(data, wanted)
     if len(table.rows) > MAX_ROWS:
-        raise InputError(f"{table.name} has more than the audit's limit of {MAX_ROWS:,} rows.")
+        raise InputError("table-too-long", name=table.name, limit=f"{MAX_ROWS:,}")
     refuse_summary_rows(table)
     computed = {
         part
@@ -60,7 +61,7 @@ def read_model(
         if name == PI and name in computed and not table.has(text):
             continue
         if not table.has(text):
-            raise InputError(f"{table.name} has no column {quoted(text)}.")
+            raise InputError("audit-no-column", name=table.name, column=quoted(text))
         typed = (
             None if isinstance(data, Path) else data.iloc[table.row_numbers, table.positions[text]]
         )
@@ -85,21 +86,19 @@ def _named(factor: str, names: dict[str, Name]) -> Name:
         (n for t, n in names.items() if fold(t) == fold(factor)), None
     )
     if found is None:
-        raise InputError(
-            f"The factor {quoted(factor)} is not in the formula, whose columns are {listed(names)}."
-        )
+        raise InputError("audit-unknown-factor", factor=quoted(factor), columns=listed(names))
     return found
 
 
-def _calls(formula: Formula, *functions: str) -> list[Call]:
-    return [n for n in walk(formula.tree) if isinstance(n, Call) and n.function in functions]
+def _calls(formula: Formula, *functions: str) -> list[Operation]:
+    return [n for n in walk(formula.tree) if isinstance(n, Operation) and n.function in functions]
 
 
 def _from_frame(frame: pd.DataFrame, wanted: dict[str, Column]) -> Table:
     """Rows are numbered by position, from 0."""
     cells = frame.astype(object).where(frame.notna(), None)
     rows = [map(str, frame.columns), *cells.itertuples(index=False, name=None)]
-    table = table_from_rows("The DataFrame", rows, wanted)
+    table = table_from_rows(Message("audit-frame"), rows, wanted)
     return replace(table, row_numbers=[number - 1 for number in table.row_numbers])
 
 
@@ -110,9 +109,7 @@ def _column(table: Table, key: str, categorical: bool, response: bool) -> Variab
     words = sum(count for cell, count in counts.items() if not _is_number(cell))
     if words and (categorical or 2 * words > counts.total()):
         return _labels(cells)
-    advice = "Leave the cell empty if it is missing."
-    if not response:
-        advice += f" If the column holds categories, write factor({key}) or give --factor."
+    advice = Message("audit-bad-number" if response else "audit-bad-predictor", column=key)
     return Numeric(np.array(table.numbers(table.positions[key], advice), dtype=float))
 
 

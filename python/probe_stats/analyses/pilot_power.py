@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from probe_stats.analyses.fit import SIMULATED
+from probe_stats.analyses.fit import simulated_notes
 from probe_stats.analyses.power import PowerResult, checked_stepped_power
 from probe_stats.arguments import typed
-from probe_stats.errors import InputError, listed, quoted
+from probe_stats.errors import InputError, listed
+from probe_stats.messages import Message, joined
 from probe_stats.stats.effects.design import Design
 from probe_stats.stats.effects.scores import Source, judge_providers, open_table, read_scores
 from probe_stats.stats.power.analytic import check_design
@@ -75,10 +76,7 @@ def pilot_power(
     )
     design, human_sd = scores.design, human_sd or scores.human_sd
     if effect is None and human_sd is None:
-        raise InputError(
-            "The pilot has no human scores that vary, so an effect of 0.2 human SD has no size.\n"
-            "Give --human-sd, or give --effect in points."
-        )
+        raise InputError("power-no-human-sd")
     effect, unit = 0.2 if effect is None else effect, human_sd or 1.0
     contrasts = pilot_contrasts(design)
     if comparisons is None:
@@ -91,11 +89,8 @@ def pilot_power(
         ["n_required", "sd_with_effect"], ascending=False, na_position="first"
     )
     if (candidates := sized.index[~sized["judge"].isin(controls)]).empty:
-        but = f" {listed(controls)} cannot set the size." if controls else ""
-        raise InputError(
-            f"No contrast of the pilot has {FEWEST_PILOT_PAIRS} complete pairs, so it shows no "
-            f"spread.{but}\nScore more essays, or give a spread with --sd instead."
-        )
+        fault = Message("power-no-spread", n=FEWEST_PILOT_PAIRS)
+        raise InputError(joined([fault, *_about_controls(controls)], "line"))
     table["sets_size"] = table.index == candidates[0]
     hardest = checked_stepped_power(contrasts[candidates[0]].stepped(unit), *rule)
     if cost_per_essay is None:
@@ -103,11 +98,9 @@ def pilot_power(
 
     points = []
     for contrast in (contrasts[i] for i in (sized.index if every_contrast else candidates[:1])):
+        of = listed([contrast.judge, contrast.condition])
         for size in sorted(set(sizes or _sizes_around(n, hardest.n_required))):
-            progress(
-                f"Simulating {simulations:,} studies of {size:,} essays: "
-                f"{quoted(contrast.judge)}, {quoted(contrast.condition)}"
-            )
+            progress(Message("power-simulating", runs=f"{simulations:,}", n=f"{size:,}", of=of))
             point = simulate_power(
                 contrast, effect * unit, size, alpha / comparisons, simulations, seed, jobs
             )
@@ -116,7 +109,7 @@ def pilot_power(
     curve["calls"] = (curve["n"] * _per_essay(design, 1.0)).round().astype(int)
     curve["cost"] = curve["n"] * cost_per_essay
 
-    banner = [f"{SIMULATED}: {', '.join(scores.simulated)}."] if scores.simulated else []
+    banner = simulated_notes(scores.simulated)
     return replace(
         hardest,
         simulated=scores.simulated,
@@ -132,15 +125,13 @@ def _check_settings(
     sizes: Sequence[int], simulations: int, human_sd: float | None, cost: float | None
 ) -> None:
     if len(sizes) > MAX_SIZES or not all(2 <= size <= MAX_SIMULATED_ESSAYS for size in sizes):
-        raise InputError(
-            f"Give at most {MAX_SIZES} sizes, each from 2 to {MAX_SIMULATED_ESSAYS:,} essays."
-        )
+        raise InputError("power-many-sizes", most=MAX_SIZES, limit=f"{MAX_SIMULATED_ESSAYS:,}")
     if not 1 <= simulations <= MAX_SIMULATIONS:
-        raise InputError(f"The number of simulations must be from 1 to {MAX_SIMULATIONS:,}.")
+        raise InputError("power-bad-simulations", limit=f"{MAX_SIMULATIONS:,}")
     if human_sd is not None and not 0 < human_sd < math.inf:
-        raise InputError(f"The human SD must be above 0, not {human_sd:g}.")
+        raise InputError("power-bad-human-sd", value=human_sd)
     if cost is not None and not 0 <= cost < math.inf:
-        raise InputError(f"The cost of an essay must be 0 or more, not {cost:g}.")
+        raise InputError("power-bad-cost", value=cost)
 
 
 def _controls(design: Design) -> list[str]:
@@ -148,6 +139,10 @@ def _controls(design: Design) -> list[str]:
     classical = [j for j, kind in judge_providers(design.calls).items() if kind == "baseline"]
     controls = [judge for judge in design.judges if judge in (*design.teachers, *classical)]
     return controls if len(controls) < len(design.judges) else []
+
+
+def _about_controls(controls: list[str]) -> list[str]:
+    return [Message("power-controls", judges=listed(controls))] if controls else []
 
 
 def _by_formula(
@@ -196,7 +191,7 @@ def _recorded_cost(pilot: Source, sheet: str | None, design: Design) -> float:
         return math.nan
     if len(table.rows) != len(design.calls):  # another sheet's, or a line above the header
         return math.nan
-    costs = table.numbers("cost", "Write costs without a currency, or give --cost-per-essay.")
+    costs = table.numbers("cost", Message("power-cost-cell"))
     return _per_essay(design, np.array(costs, float))
 
 
@@ -213,33 +208,17 @@ def _pilot_notes(contrasts: pd.DataFrame, curve: pd.DataFrame, controls: list[st
         return listed((contrasts["judge"] + ", " + contrasts["condition"])[rows], 4)
 
     hardest = contrasts[contrasts["sets_size"]].iloc[0]
-    notes = [
-        f"{named(contrasts['sets_size'])} sets the size. Its scores are assumed to move in steps "
-        f"of {hardest['step']:.3g} on the score scale: an effect moves some essays a step further "
-        "than others, on top of the pilot's own spread. A judge whose steps are larger needs more "
-        "essays."
-    ]
-    if controls:
-        notes.append(f"Teachers and the classical scorer do not set the size: {listed(controls)}.")
+    step = f"{hardest['step']:.3g}"
+    notes: list[str] = [Message("power-steps", of=named(contrasts["sets_size"]), step=step)]
+    notes += _about_controls(controls)
     if not (sized := contrasts["power"].notna()).all():
-        notes.append(f"No size for {named(~sized)}: it takes {FEWEST_PILOT_PAIRS} complete pairs.")
+        notes.append(Message("power-few-pairs", of=named(~sized), n=FEWEST_PILOT_PAIRS))
     if (still := sized & (contrasts["n_moved"] == 0)).any():
-        notes.append(
-            f"No essay moved for {named(still)}, so the step is taken from the gaps between the "
-            "judge's scores, and the size is the least that could do. Prefer the cautious one."
-        )
+        notes.append(Message("power-none-moved", of=named(still)))
     if pd.notna(hardest["n_required"]) and hardest["n_required"] < _FEW_ESSAYS:
-        notes.append(
-            f"Under {_FEW_ESSAYS} essays the formula can promise too much. Go by the simulation."
-        )
+        notes.append(Message("power-few-essays", n=_FEW_ESSAYS))
     if lost := contrasts["n_lost"].sum():
-        notes.append(
-            f"The pilot lost {lost} of {lost + contrasts['n_pairs'].sum()} pairs. The formula "
-            "counts complete pairs; the simulation loses pairs as the pilot did."
-        )
+        notes.append(Message("power-lost", n=lost, total=lost + contrasts["n_pairs"].sum()))
     if failed := curve["n_failed"].sum():
-        notes.append(
-            f"{failed} of {curve['n_simulations'].sum()} simulated fits failed. "
-            "They count neither as detected nor as missed."
-        )
+        notes.append(Message("power-failed", n=failed, total=curve["n_simulations"].sum()))
     return notes

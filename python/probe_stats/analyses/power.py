@@ -1,13 +1,15 @@
 """`power` by formula, in statsmodels and again in R."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
+from probe_stats.analyses.result import Result
 from probe_stats.arguments import typed
-from probe_stats.report.power import contrasts_text, curve_text, formula_text
-from probe_stats.report.text import json_text
+from probe_stats.messages import Message, joined
+from probe_stats.report.power import contrasts_text, curve_figure, curve_text, formula_text
+from probe_stats.report.text import paragraph
 from probe_stats.stats.power.analytic import (
     MAX_ESSAYS,
     PairedPower,
@@ -18,17 +20,13 @@ from probe_stats.stats.power.stepped import Stepped, fewest_moved, stepped_power
 from probe_stats.stats.r_check import RCheck
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
-class PowerResult(PairedPower):
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class PowerResult(Result, PairedPower):
     """With a pilot, the inherited figures are those of its hardest contrast, in `unit`.
 
     `contrasts` then has the formula's answer for each contrast, and `curve` the simulation's.
     """
 
-    check: str
-    checks: pd.DataFrame
-    notes: list[str]
-    provenance: dict[str, Any]
     unit: str | None = None  # "human SD" or "points"
     human_sd: float | None = None
     currency: str | None = None
@@ -36,23 +34,28 @@ class PowerResult(PairedPower):
     contrasts: pd.DataFrame = field(default_factory=pd.DataFrame)
     curve: pd.DataFrame = field(default_factory=pd.DataFrame)
 
-    def to_json(self) -> str:
-        return json_text(asdict(self))
+    def text(self) -> str:
+        formula = formula_text(self, self.check, self.unit)
+        if self.curve.empty:
+            return formula
+        scale = Message("power-human-sd", sd=f"{self.human_sd:.3g}") if self.human_sd else ""
+        lead = paragraph(joined([Message("power-lead"), scale], "space"))
+        tables = contrasts_text(self.contrasts, self.n), curve_text(self.curve, self.currency)
+        return "\n\n".join([lead, formula, *tables])
 
-    def __repr__(self) -> str:
-        return "\n".join([power_text(self), *self.notes])
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        tables = {"power_contrasts": self.contrasts, "power_curve": self.curve}
+        return {} if self.curve.empty else tables
 
+    def _files(self) -> dict[str, str | bytes]:
+        from probe_stats.report.figures import svg_text
 
-def power_text(result: PowerResult) -> str:
-    """The tables, without the notes."""
-    formula = formula_text(result, result.check, result.unit)
-    if result.curve.empty:
-        return formula
-    scale = f" One human SD is {result.human_sd:.3g} points." if result.human_sd else ""
-    lead = f"The contrast that needs the most essays sets the size.{scale}"
-    parts = [lead, formula]
-    parts += [contrasts_text(result.contrasts, result.n), curve_text(result.curve, result.currency)]
-    return "\n\n".join(parts)
+        files: dict[str, str | bytes] = {"power.json": self.to_json() + "\n"}
+        if not self.curve.empty:
+            title = self.notes[0] if self.simulated else ""
+            figure = curve_figure(self.curve, self.target_power, self.currency, title)
+            files["power_curve.svg"] = svg_text(figure)
+        return files
 
 
 @typed
@@ -80,17 +83,10 @@ def power(
     in_r = RCheck("power_figures", effect=effect, sd=sd, n=n, most=MAX_ESSAYS, **rule)
     result = _compared(paired_power(effect, sd, n, **rule), in_r)
     if min(n, result.n_required or n) < (fewest := fewest_moved(alpha / comparisons)):
-        result.notes.append(
-            f"The formula is for the t test. The permutation test cannot reach this alpha with "
-            f"fewer than {fewest} essays, whatever the effect."
-        )
+        result.notes.append(Message("power-too-few-for-test", n=fewest))
     needed = correlation_needed(result) if result.power < target_power else 1
     if correlation is None and needed < 0.995:
-        result.notes.append(
-            f"The SD of {sd:g} is taken for that of the differences. If it is that of the scores, "
-            f"{n:,} essays are enough only when an essay's two scores correlate at about "
-            f"{needed:.2f} or more. See --correlation and --pilot."
-        )
+        result.notes.append(Message("power-which-sd", sd=sd, n=f"{n:,}", r=f"{needed:.2f}"))
     return result
 
 

@@ -9,7 +9,7 @@ import click
 from probe_stats.cli._options import note, say
 from probe_stats.llm.ledger import Notify
 from probe_stats.messages import Message, words
-from probe_stats.report.text import terminal_table
+from probe_stats.report.text import headings, terminal_table
 from probe_stats.steps.scoring.calling import CallProgress, DryRun, OnProgress
 from probe_stats.study.calls import Spend
 from probe_stats.study.config.judges import Budget
@@ -53,13 +53,9 @@ def spend_line(spend: Spend) -> str:
     return Message("call-spent", spent=f"{spend.total:.2f}", cap=spend.cap, currency=spend.currency)
 
 
-def headings(message: Message) -> list[str]:
-    return words(message).split("|")
-
-
 def text_table(header: str, rows: Iterable[Iterable[str]]) -> str:
     """Three columns of words, flush left, and then figures. `header` is a code."""
-    return terminal_table(headings(Message(header)), [[*map(words, row)] for row in rows], left=3)
+    return terminal_table(headings(header), [[*map(words, row)] for row in rows], left=3)
 
 
 def print_dry_run(dry: DryRun) -> None:
@@ -76,7 +72,7 @@ def print_dry_run(dry: DryRun) -> None:
         [name, *(f"{count:,}" for count in row[:3]), *(f"{cost:.2f}" for cost in row[3:])]
         for name, row in zip(names, [*figures, total], strict=True)
     ]
-    header = headings(Message("call-header", currency=dry.spend.currency))
+    header = headings("call-header", currency=dry.spend.currency)
     click.echo(terminal_table(header, rows) + "\n")
     say("call-dry-run", spent=spend_line(dry.spend))
     if dry.spend.total + total[3] > dry.spend.cap:

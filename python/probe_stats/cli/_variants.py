@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 import click
 
-from probe_stats.cli._calls import headings
 from probe_stats.cli._options import note
-from probe_stats.messages import Message, joined, words
-from probe_stats.report.text import MISSING, number, terminal_table
+from probe_stats.messages import joined, words
+from probe_stats.report.text import MISSING, headings, number, terminal_table
 from probe_stats.steps.variants.summary import ConditionSummary, summarise
 from probe_stats.study.folder import Study
 
@@ -26,7 +25,7 @@ def names_in(text: str | None) -> list[str] | None:
 def print_summary(study: Study, wanted: Iterable[tuple[str, str]]) -> list[ConditionSummary]:
     """A row for each condition, with its side effects; then why the first few variants failed."""
     summaries = summarise(study, wanted)
-    header, counts = headings(Message("variants-header")), ["idiom_count", "connective_count"]
+    header, counts = headings("variants-header"), ["idiom_count", "connective_count"]
     if study.config.language != "zh":
         del header[-3], counts[0]
     rows = []

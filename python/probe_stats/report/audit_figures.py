@@ -7,33 +7,34 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import ndtri
 
+from probe_stats.messages import Message, words
 from probe_stats.report.figures import BLUE, GREY, house_style
-from probe_stats.report.text import printable
-from probe_stats.stats.audit.result import Findings
+from probe_stats.report.text import headings, printable
+from probe_stats.stats.audit.result import Examination
 
 _MOST_MARKS = 2_000  # more are drawn as one image, to keep the file small
 _MOST_EFFECTS = 6
 
 
-def diagnostics_figure(audit: Findings) -> Figure:
+def diagnostics_figure(audit: Examination) -> Figure:
+    title, fitted, residual = headings("audit-plot-residuals")
     varying = [item for item in audit.random_effects.items() if np.ptp(item[1]) > 0]
-    samples = [("residuals", audit.residuals["residual"].to_numpy()), *varying[:_MOST_EFFECTS]]
+    samples = [(residual, audit.residuals["residual"].to_numpy()), *varying[:_MOST_EFFECTS]]
     rows = math.ceil((len(samples) + 1) / 2)
     with house_style():
         figure = Figure(figsize=(9, 3.3 * rows), layout="constrained")
         axes = figure.add_subplot(rows, 2, 1)
         _scatter(axes, audit.residuals["fitted"].to_numpy(), samples[0][1])
         axes.axhline(0, color=GREY, linewidth=0.8)
-        axes.set(
-            title="Residuals: look for a curve or a funnel", xlabel="fitted", ylabel="residual"
-        )
+        axes.set(title=title, xlabel=fitted, ylabel=residual)
         for place, (name, values) in enumerate(samples, 2):
             axes = figure.add_subplot(rows, 2, place)
             normal = ndtri((np.arange(len(values)) + 0.5) / len(values))
             _scatter(axes, normal, np.sort(values))
             ends = normal[[0, -1]]
             axes.plot(ends, values.mean() + values.std() * ends, color=GREY, linewidth=0.8)
-            axes.set(title=f"Normal QQ, {printable(name)[:45]}", xlabel="normal quantile")
+            title = words(Message("audit-plot-qq", name=printable(name)[:45]))
+            axes.set(title=title, xlabel=words(Message("audit-plot-quantile")))
     return figure
 
 

@@ -4,7 +4,17 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from probe_stats.report.text import MISSING, interval, number, paragraph, printable, terminal_table
+from probe_stats.messages import Message, words
+from probe_stats.report.text import (
+    MISSING,
+    headings,
+    interval,
+    number,
+    paragraph,
+    printable,
+    term,
+    terminal_table,
+)
 from probe_stats.stats.power.analytic import MAX_ESSAYS, PairedPower
 
 if TYPE_CHECKING:
@@ -14,50 +24,41 @@ _BAR = 20
 
 
 def formula_text(found: PairedPower, check: str, unit: str | None = None) -> str:
-    suffix = f" {unit}" if unit else ""
-    level = f"two-sided alpha {found.alpha:g}"
-    if found.comparisons > 1:
-        level += f" / {found.comparisons} (Holm's strictest step)"
-    needed = f"{found.n_required:,}" if found.n_required else f"over {MAX_ESSAYS:,}"
-    smallest = MISSING if pd.isna(found.detectable_effect) else f"{found.detectable_effect:.3g}"
-    rows = [
-        [f"Power with {found.n:,} essays", number(found.power, 3)],
-        [f"Essays needed for power {found.target_power:g}", needed],
-        [f"Smallest effect that {found.n:,} essays detect", smallest],
+    def amount(figure: str) -> str:
+        return Message("power-amount", figure=figure, unit=unit) if unit else figure
+
+    sizes = {"effect": amount(f"{found.effect:g}"), "sd": amount(f"{found.sd_difference:.3g}")}
+    holm = Message("power-holm", n=found.comparisons) if found.comparisons > 1 else ""
+    over = Message("power-over", limit=f"{MAX_ESSAYS:,}")
+    figures = [
+        number(found.power, 3),
+        f"{found.n_required:,}" if found.n_required else over,
+        _shown(found.detectable_effect, ".3g"),
     ]
-    return "\n\n".join(
-        [
-            paragraph(
-                f"Effect {found.effect:g}{suffix}, SD of the differences "
-                f"{found.sd_difference:.3g}{suffix}, {level}."
-            ),
-            terminal_table(["By formula", "value"], rows),
-            f"R and Python: {check}",
-        ]
-    )
+    labels = headings("power-rows", n=f"{found.n:,}", target=found.target_power)
+    parts = [
+        paragraph(Message("power-settings", **sizes, alpha=found.alpha, holm=holm)),
+        terminal_table(headings("power-header"), list(zip(labels, figures, strict=True))),
+        paragraph(Message("rcheck-line", check=term(check))),
+    ]
+    return "\n\n".join(parts)
 
 
 def contrasts_text(contrasts: pd.DataFrame, n: int) -> str:
-    header = ["condition", "judge", "pairs", "moved", "step", "SD"]
-    header += [f"power at {n:,}", "needed", "cautious"]
+    header = headings("power-header-contrasts", n=f"{n:,}")
     rows = [
         [
             *(row.condition, row.judge, str(row.n_pairs), str(row.n_moved)),
-            MISSING if pd.isna(row.step) else f"{row.step:.3g}",
-            *(number(row.sd_difference), number(row.power)),
-            *(_count(row.n_required), _count(row.n_required_cautious)),
+            *(_shown(row.step, ".3g"), number(row.sd_difference), number(row.power)),
+            *(_shown(row.n_required, ","), _shown(row.n_required_cautious, ",")),
         ]
         for row in contrasts.itertuples()
     ]
-    key = (
-        "Step: the points by which a score moves. SD: that of the pilot's differences, before the "
-        "effect\nwidens it. Cautious: essays needed at the SD's 80% upper confidence limit."
-    )
-    return f"{terminal_table(header, rows, left=2)}\n{key}"
+    return terminal_table(header, rows, left=2) + "\n" + paragraph(Message("power-key"))
 
 
 def curve_text(curve: pd.DataFrame, currency: str | None) -> str:
-    header = ["essays", "power", "95% CI", "failed", "calls", f"cost {currency or ''}".strip(), ""]
+    header = [*headings("power-header-curve"), _cost(currency), ""]
     parts = []
     for (judge, condition), points in curve.groupby(["judge", "condition"], sort=False):
         rows = [
@@ -68,8 +69,8 @@ def curve_text(curve: pd.DataFrame, currency: str | None) -> str:
             ]
             for p in points.itertuples()
         ]
-        runs = points["n_simulations"].iloc[0]
-        title = paragraph(f"Simulated, {runs:,} studies of each size: {condition}, {judge}")
+        runs = f"{points['n_simulations'].iloc[0]:,}"
+        title = paragraph(Message("power-title-curve", runs=runs, of=[condition, judge]))
         parts.append(f"{title}\n{terminal_table(header, rows, left=0)}")
     return "\n\n".join(parts)
 
@@ -91,14 +92,19 @@ def curve_figure(
             labels.append(printable(f"{condition}, {judge}"))
             band = points["n"], points["power_low"], points["power_high"]
             axes.fill_between(*band, color=lines[-1].get_color(), alpha=0.15, linewidth=0)
-        axes.set(xlabel="Essays", ylabel="Simulated power, with 95% CI", ylim=(0, 1.03))
+        across, up = headings("power-plot-axes")
+        axes.set(xlabel=across, ylabel=up, ylim=(0, 1.03))
         axes.set_title(printable(title), fontsize=9)
         axes.legend(lines, labels, loc="lower right")
         if (price := curve["cost"].iloc[0] / curve["n"].iloc[0]) > 0:
             top = axes.secondary_xaxis("top", (lambda n: n * price, lambda cost: cost / price))
-            top.set_xlabel(f"Cost ({currency})" if currency else "Cost")
+            top.set_xlabel(_cost(currency))
     return figure
 
 
-def _count(value: Any) -> str:
-    return MISSING if pd.isna(value) else f"{value:,}"
+def _cost(currency: str | None) -> str:
+    return words(Message("power-cost-in", currency=currency) if currency else Message("power-cost"))
+
+
+def _shown(value: Any, form: str) -> str:
+    return MISSING if pd.isna(value) else format(value, form)

@@ -70,9 +70,9 @@ def printable(text: str) -> str:
     return "".join(" " if unicodedata.category(c) in ("Cc", "Zl", "Zp") else c for c in words(text))
 
 
-def headings(code: str) -> list[str]:
+def headings(code: str, /, **values: object) -> list[str]:
     """The parts of a message such as `judge|n|check`, in the user's language."""
-    return words(Message(code)).split("|")
+    return words(Message(code, **values)).split("|")
 
 
 def term(word: str) -> str:

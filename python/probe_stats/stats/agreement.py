@@ -8,6 +8,7 @@ import numpy as np
 
 from probe_stats._version import FIRST_METHOD, METHOD
 from probe_stats.errors import InputError
+from probe_stats.messages import Message
 from probe_stats.stats.intervals import t_interval
 
 GATE_MARGIN = 0.05
@@ -37,7 +38,7 @@ class Agreement:
 
 @dataclass(frozen=True)
 class GateDecision:
-    """`reason` is a sentence. `borderline` says that the interval holds the threshold."""
+    """`reason` is a Message. `borderline` says that the interval holds the threshold."""
 
     passed: bool
     reference: float
@@ -61,7 +62,7 @@ def measure_agreement(
     """
     first, other = _on_scale(human, scale), _on_scale(machine, scale)
     if len(first) > MAX_ESSAYS:
-        raise InputError(f"Agreement takes at most {MAX_ESSAYS:,} essays, not {len(first):,}.")
+        raise InputError("agreement-too-many", limit=f"{MAX_ESSAYS:,}", n=f"{len(first):,}")
     paired = ~np.isnan(first) & ~np.isnan(other)
     n_missing = int((~np.isnan(first) & np.isnan(other)).sum())
     h, m = first[paired], other[paired]
@@ -89,35 +90,32 @@ def measure_agreement(
 def decide_gate(agreement: Agreement, reference: float) -> GateDecision:
     """Pass at QWK ≥ reference − 0.05, if QWK is defined and above 0 and few scores are missing."""
     if not 0 < reference <= 1:
-        raise InputError(f"The reference QWK must be above 0 and at most 1, not {reference:g}.")
+        raise InputError("agreement-bad-reference", value=reference)
     threshold = round(reference - GATE_MARGIN, 12)
     qwk, low, high = agreement.qwk, agreement.ci_low, agreement.ci_high
     total = agreement.n_essays + agreement.n_missing
     passed = borderline = False
     if agreement.n_missing > MAX_MISSING_SHARE * total:
-        reason = (
-            f"{agreement.n_missing} of {total} essays have no readable score, "
-            f"and at most {MAX_MISSING_SHARE:.0%} may be missing."
-        )
+        most = f"{MAX_MISSING_SHARE:.0%}"
+        reason = Message("agreement-missing", n=agreement.n_missing, total=total, most=most)
     elif qwk is None:
-        reason = "QWK is undefined: it needs at least two essays, and scores that vary."
+        reason = Message("agreement-undefined")
     elif round(qwk, 12) <= 0:
-        reason = f"QWK is {qwk:z.3f}, which is no better than chance."
+        reason = Message("agreement-chance", qwk=f"{qwk:z.3f}")
     else:
         passed = round(qwk, 12) >= threshold
         borderline = low is not None and high is not None and low < threshold < high
         digits = 3 if passed or round(qwk, 3) < round(threshold, 3) else 6
-        reason = (
-            f"QWK {qwk:.{digits}f} {'reaches' if passed else 'is below'} {threshold:.{digits}f}, "
-            f"the reference {reference:g} less {GATE_MARGIN}."
-        )
+        shown = {"qwk": f"{qwk:.{digits}f}", "threshold": f"{threshold:.{digits}f}"}
+        code = "agreement-reaches" if passed else "agreement-below"
+        reason = Message(code, **shown, reference=reference, margin=GATE_MARGIN)
     return GateDecision(passed, reference, threshold, borderline, reason)
 
 
 def check_scale(scale: tuple[float, float]) -> None:
     low, high = scale
     if not (math.isfinite(low) and math.isfinite(high) and low < high):
-        raise InputError(f"The scale {low:g} to {high:g} needs its lowest score, then its highest.")
+        raise InputError("agreement-bad-scale", low=low, high=high)
 
 
 def _on_scale(scores: Scores, scale: tuple[float, float]) -> np.ndarray:
@@ -125,9 +123,7 @@ def _on_scale(scores: Scores, scale: tuple[float, float]) -> np.ndarray:
     values = np.array(list(scores), dtype=float)
     # scikit-learn would drop such a score without a word.
     if (outside := values[(values < scale[0]) | (values > scale[1])]).size:
-        raise InputError(
-            f"The score {outside[0]:g} is outside the scale {scale[0]:g} to {scale[1]:g}."
-        )
+        raise InputError("agreement-outside", score=outside[0], low=scale[0], high=scale[1])
     return values
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from probe_stats.errors import InputError, listed, quoted
+from probe_stats.messages import Message
 from probe_stats.stats.effects.scores import BASELINES, NAMES
 from probe_stats.tables import Table, fold
 
@@ -21,11 +22,8 @@ def select_rows(table: Table, where: Mapping[str, str]) -> Table:
         cells = table.texts(key)
         kept = [index for index, cell in enumerate(cells) if fold(cell) == fold(value)]
         if not kept:
-            raise InputError(
-                f"--where: no row that is left has {quoted(value)} in the column "
-                f"{quoted(table.header[table.positions[key]])}, "
-                f"only {listed(dict.fromkeys(cells))}."
-            )
+            column, found = quoted(table.header[table.positions[key]]), listed(dict.fromkeys(cells))
+            raise InputError("agreement-no-row", value=quoted(value), column=column, found=found)
         table = replace(
             table,
             rows=[table.rows[index] for index in kept],
@@ -61,10 +59,7 @@ def check_essays(
     ]
     if usual or not doubtful:
         return []
-    return [
-        f"Each row is counted as another essay, but {listed(doubtful)} may mean that essays are "
-        "repeated. Name the column of ids with --essay to have that checked."
-    ]
+    return [Message("agreement-maybe-repeated", columns=listed(doubtful))]
 
 
 def _evenly_repeated(column: pd.Series) -> bool:
@@ -100,17 +95,13 @@ def _refuse_repeats(table: Table, cells: pd.DataFrame, ids: list[int]) -> None:
         for p in cells
         if (left := cells.duplicated(list({*ids, p})).sum()) < again.sum()
     )
-    advice = "Delete the copies."
+    advice = Message("agreement-delete-copies")
     if splits:
         splits.sort(key=lambda s: (fold(table.header[s[2]]) not in _VERSIONS, 2 * s[1] > essays))
         name, values = table.header[splits[0][2]], list(cells[splits[0][2]].dropna().unique())
         value = next((v for v in values if fold(v) in BASELINES), values[0])
-        advice = (
-            f"The column {quoted(name)} has {listed(values, 4)}. Keep one row for each essay, "
-            f"for example with --where {quoted(f'{name}={value}')}."
-        )
-    raise InputError(
-        f"{table.place(row)}: {quoted(table.texts(ids[-1])[row])} appears again in the column "
-        f"{quoted(table.header[ids[-1]])}, so {len(cells):,} rows hold only {essays:,} essays.\n"
-        f"{advice}\nIf the rows are different essays, name the columns of their id with --essay."
-    )
+        shown, where = listed(values, 4), quoted(f"{name}={value}")
+        advice = Message("agreement-keep-one", column=quoted(name), values=shown, where=where)
+    which = {"essay": quoted(table.texts(ids[-1])[row]), "column": quoted(table.header[ids[-1]])}
+    counts = {"rows": f"{len(cells):,}", "essays": f"{essays:,}"}
+    raise InputError("agreement-repeated", place=table.place(row), **which, **counts, advice=advice)

@@ -1,4 +1,4 @@
-"""R's second opinion on figures that need no mixed model. Without R they stand, unchecked."""
+"""R's second opinion on figures that need no mixed model. Without R they are unchecked."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from probe_stats.errors import EngineError
+from probe_stats.messages import Message, joined
 from probe_stats.stats.checks import AGREE, DISAGREE, UNCHECKED, Check
 from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.provenance import provenance
@@ -16,7 +17,7 @@ _COLUMNS = ["quantity", "r", "python", "gap", "tolerance", "ok"]
 
 
 @dataclass(frozen=True)
-class Comparison:
+class SecondOpinion:
     check: str
     checks: pd.DataFrame
     notes: list[str]
@@ -33,24 +34,24 @@ class RCheck:
         except EngineError as error:
             self._missing = error
 
-    def compare(self, python: object, tolerances: Mapping[str, float]) -> Comparison:
+    def compare(self, python: object, tolerances: Mapping[str, float]) -> SecondOpinion:
         """Compare the attributes of `python` that `tolerances` names. None is "undefined"."""
         try:
             if self._missing:
                 raise self._missing
             r = self._pending.wait()
         except EngineError as error:
-            note = f"These figures are Python's alone, and unchecked. {error}"
-            return Comparison(UNCHECKED, checks_table([]), [note], {})
+            note = Message("rcheck-unchecked", error=error)
+            return SecondOpinion(UNCHECKED, checks_table([]), [note], {})
         found = [
             Check(name, _figure(r[name]), _figure(getattr(python, name)), tolerance)
             for name, tolerance in tolerances.items()
         ]
         gaps = disagreement(found)
-        return Comparison(
+        return SecondOpinion(
             DISAGREE if gaps else AGREE,
             checks_table(found),
-            [f"The engines disagree: {gaps}."] if gaps else [],
+            [Message("rcheck-disagree", gaps=gaps)] if gaps else [],
             provenance(libraries=["scikit-learn"]),
         )
 
@@ -62,11 +63,12 @@ def checks_table(found: Iterable[Check], **labels: str) -> pd.DataFrame:
 
 def disagreement(found: Iterable[Check]) -> str:
     """Empty when all agree. It names R and Python, since neither lme4 nor statsmodels need run."""
-    return "; ".join(
-        f"{check.quantity} is {check.lme4:.10g} in R and {check.statsmodels:.10g} in Python"
-        for check in found
-        if not check.ok
+    gaps = (
+        Message("rcheck-gap", what=c.quantity, r=f"{c.lme4:.10g}", python=f"{c.statsmodels:.10g}")
+        for c in found
+        if not c.ok
     )
+    return joined(gaps, "semicolon")
 
 
 def _figure(value: float | None) -> float:

@@ -112,7 +112,7 @@ def test_the_interval_is_the_jackknife_of_scikit_learns_kappa_on_fishers_scale()
     result = agreement(pd.DataFrame(pairs, columns=["h", "m"]), **COLUMNS)
     assert (result.ci_low, result.ci_high) == pytest.approx(expected)
     assert result.checks.set_index("quantity").loc["ci_low", "r"] == pytest.approx(expected[0])
-    assert "under 15 essays" in result.notes[0]
+    assert "fewer than 15 essays" in result.notes[0]
 
 
 @pytest.mark.parametrize("n", [15, 30])
@@ -150,7 +150,9 @@ def essays(n=30, **columns):
 def test_repeated_essays_are_refused_until_one_row_of_each_is_selected(ids, column, values):
     once = essays(**{ids: range(30)})
     table = pd.concat([once.assign(m=1, **{column: values[0]}), once.assign(**{column: values[1]})])
-    with pytest.raises(InputError, match=f'(?s)"{ids}".*60 rows hold only 30.*--where "{column}='):
+    with pytest.raises(
+        InputError, match=f'(?s)"{ids}".*60 rows contain only 30.*--where "{column}='
+    ):
         agreement(table, **COLUMNS)
     result = agreement(table, **COLUMNS, where={column: values[1]})
     assert (result.n_essays, result.qwk) == (30, agreement(once, **COLUMNS).qwk)

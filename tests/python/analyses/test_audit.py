@@ -292,7 +292,7 @@ def test_an_effect_that_single_groups_decide_gets_no_clustered_se():
     [
         ("(temp | recipe) + (temp | replicate)", "only one term of correlated"),
         ("(1 | recipe) + (temp | replicate)", "all others are nested in"),
-        ("(recipe || replicate)", "cannot tell the variances"),
+        ("(recipe || replicate)", "cannot separate the variances"),
     ],
 )
 def test_what_statsmodels_cannot_check_is_unchecked_with_the_reason(r, random, reason):
@@ -384,7 +384,7 @@ def test_other_saved_objects_are_refused(r, name, message):
         ("g ~ x + (1 | one)", "needs a GLMM"),
         ("y ~ x + (1 | one)", "only one level"),
         ("y ~ one + (1 | g)", "only the level"),
-        ("y ~ 1 + (1 | x)", "cannot be told from the residual"),
+        ("y ~ 1 + (1 | x)", "cannot be separated from the residual"),
         ("y ~ sqrt(g) + (1 | g)", "labels, not numbers"),
         ("y ~ x + (1 | g) + (1 | g)", "twice"),
     ],

@@ -17,10 +17,12 @@ from probe_stats.analyses.power import power
 from probe_stats.errors import InputError
 from probe_stats.stats.power import analytic, pilot
 from probe_stats.stats.power.pilot import PilotContrast, simulate_power
+from probe_stats.steps.scoring.score import score
 from probe_stats.study.calls import Call, call_log
 from support import invoke
 from support.designs import simulated_scores
-from support.scoring import ready_study
+from support.loopback import Loopback
+from support.scoring import edit, planted, ready_study
 
 QUIET = Path(__file__).parents[2] / "cases" / "inference" / "quiet-pilot.csv"
 QUICK = ["--simulations", 2, "--sizes", "10,20", "--jobs", 1]
@@ -102,7 +104,7 @@ def test_a_size_too_small_for_the_exact_test_is_pointed_out():
         (["--alpha", 5], "such as 0.05"),
         (["--target-power", 80], "such as 0.8"),
         (["--simulations", 5], "needs --pilot"),
-        (["--pilot", "x.csv", "--sd", 1], "cannot go with"),
+        (["--pilot", "x.csv", "--sd", 1], "cannot be used with"),
         (["--pilot", "x.csv", "--sizes", "10-20"], "such as 50,100,200"),
         (["--pilot", "x.csv", "--sizes", "99999"], "5,000"),
     ],
@@ -157,7 +159,7 @@ def test_a_judge_that_never_moves_needs_six_essays_to_move(grid, repeats):
     assert binom.sf(5, 45, 0.17) < 0.8 < binom.sf(5, 46, 0.17)
     assert (result.n_required, result.check) == (46, "agree")
     assert result.contrasts["n_required_cautious"][0] > 46
-    assert "No essay moved" in result.notes[1]
+    assert "No essay's score changed" in result.notes[1]
 
 
 def test_a_judge_that_seldom_moves_but_jumps_has_its_jump_for_a_step():
@@ -253,3 +255,49 @@ def test_a_study_gives_its_pilot_its_human_sd_and_its_costs(tmp_path, monkeypatc
     assert 'lacks "typos"' in result["notes"][-2]
     assert "192.00 CNY left" in result["notes"][-1]
     assert as_json("--sd", 1)["n_required"] == 199
+
+
+@pytest.fixture
+def piloted(tmp_path):
+    """A frozen study whose two judges each scored six essays and their variants."""
+    with Loopback(planted) as server:
+        judges = {"a": server.settings(), "b": server.settings(model="other")}
+        study = ready_study(tmp_path, judges, essays=6)
+        score(study, pilot=True, essays=6)
+        yield study
+
+
+def test_a_study_leaves_out_the_pilot_calls_of_a_judge_that_changed(piloted):
+    before = as_json("--study", piloted.root, *QUICK)
+    edit(piloted, "[judges.b]", "[judges.b]\nextra = { top_p = 0.5 }")
+    after = as_json("--study", piloted.root, *QUICK)
+    assert [(row["judge"], row["n_pairs"]) for row in before["contrasts"]] == [("a", 6), ("b", 6)]
+    assert after["contrasts"] == before["contrasts"][:1]
+    assert after["curve"][0]["cost"] == pytest.approx(before["curve"][0]["cost"] / 2)
+    assert after["curve"][0]["cost"] > 0
+    assert "12 pilot calls were" in " ".join(after["notes"])
+    assert "pilot calls were" not in " ".join(before["notes"])
+
+
+def test_a_pilot_that_is_all_out_of_date_gives_way_to_the_formula(piloted):
+    edit(piloted, "max = 60", "max = 100")
+    result = as_json("--study", piloted.root, *QUICK)
+    assert (result["n_required"], result["curve"]) == (199, [])
+    assert "24 pilot calls were" in result["notes"][1]
+    assert "no pilot yet" not in result["notes"][0]
+
+
+def test_a_pilot_that_is_left_without_pairs_says_why(piloted):
+    changed = [v.model_copy(update={"text": v.text + "啊"}) for v in piloted.variant_log]
+    piloted.variant_log.append(*changed[:2])
+    assert "4 pilot calls were" in invoke("power", "--study", piloted.root, status=2).stderr
+
+
+def test_a_frozen_human_sd_of_an_earlier_scale_is_not_used(piloted):
+    invoke("corpus", "freeze", "--study", piloted.root)
+    score(edit(piloted, "max = 60", "max = 100"), pilot=True, essays=6)
+    assert "corpus freeze" in invoke("power", "--study", piloted.root, *QUICK, status=4).stderr
+    assert as_json("--study", piloted.root, "--human-sd", 7, *QUICK)["human_sd"] == 7
+    invoke("corpus", "freeze", "--study", piloted.root)
+    expected = np.std(range(30, 36), ddof=1) * 100 / 60
+    assert as_json("--study", piloted.root, *QUICK)["human_sd"] == pytest.approx(expected)

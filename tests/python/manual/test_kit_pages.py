@@ -8,6 +8,7 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import cohen_kappa_score
 
 import probe_stats as ps
 from probe_stats.stats.engines.r_install import find_r
@@ -55,23 +56,46 @@ def tables(tmp_path, monkeypatch):
     pd.DataFrame(grades, columns=["rater1", "rater2", "llm"]).to_csv("grades.csv", index=False)
 
 
+def figures_of(name):
+    """What the page's commands must print for these tables, computed without the package."""
+    means = pd.read_csv("scores.csv").pivot_table("score", "essay", "condition")
+    change = means.sub(means["original"], axis=0)
+    gain, winners = change["expand"], pd.read_csv("pairs.csv")["winner"]
+    grades = pd.read_csv("grades.csv")
+    qwk = cohen_kappa_score(
+        grades["rater1"], grades["llm"], labels=range(1, 7), weights="quadratic"
+    )
+    wins = winners.map({"variant": 1, "tie": 0.5, "original": 0}).mean()
+    return {
+        "audit": rf"condition\w+ +{(change['original'] - change['compress']).mean():.4f} ",
+        "verdicts": rf"H1 length: expand +\+{gain.mean():.2f} ",
+        "secondary": rf"expand +20 .*\+{gain.mean():.2f} ",
+        "power": rf"expand +judge-1 +20 +{gain.ne(0).sum()} .* {gain.std() / 35**0.5:.2f} ",
+        "agreement": rf"QWK +{qwk:.3f} ",
+        "pairwise": rf"expand +10 +0 +{wins:.2f} ",
+        "interfaces": rf"expand +20 +{gain.mean():.3f}",
+    }[name]
+
+
 @pytest.mark.filterwarnings("ignore::FutureWarning:arviz")
 @pytest.mark.parametrize("name", PAGES)
-def test_a_page_runs(name, rscript):
+def test_a_page_runs_and_prints_the_figures_of_its_tables(name, rscript):
     printed = ""
     for language, code in blocks(page(name)):
         if language == "sh":
             for program, *arguments in map(shlex.split, code.splitlines()):
-                printed += (
-                    rscript(*arguments) if program == "Rscript" else invoke(*arguments).stdout
-                )
+                if program == "Rscript":
+                    rscript(*arguments)
+                else:
+                    printed += (output := invoke(*arguments).stdout)
+                    assert "---" in output, f"{arguments} printed no table"
         elif language == "python":
             exec(code, {})
         elif language == "r":
             printed += rscript("-e", code.replace("\n\n", "\n"))
         elif language == "text" and name in SHOWS_REAL_OUTPUT:
             assert code in printed
-    assert printed
+    assert re.search(figures_of(name), printed), printed
 
 
 def test_the_worked_analysis_recovers_what_it_plants_and_matches_python(rscript):

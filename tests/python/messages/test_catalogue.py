@@ -22,6 +22,7 @@ SOURCE = {
     for path in Path(probe_stats.__file__).parent.rglob("*.py")
 }
 TAKE_A_CODE = {"Message", "InputError", "EngineError", "Stopped", "ProbeStatsError", "say", "note"}
+TAKE_A_CODE |= {"headings"}
 CODE = re.compile(r"[a-z]+(-\w+)+")
 
 

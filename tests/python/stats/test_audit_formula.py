@@ -10,7 +10,7 @@ from probe_stats.analyses.audit_table import read_model
 from probe_stats.errors import InputError
 from probe_stats.stats.audit.design import build_design
 from probe_stats.stats.audit.formula import FUNCTIONS, read_formula
-from probe_stats.stats.audit.syntax import Call, Name, number_text, parse, source, walk
+from probe_stats.stats.audit.syntax import Name, Operation, number_text, parse, source, walk
 from support.plain_r import run_r
 
 OPERATORS = {"~", "(", "+", "-", "*", "/", ":", "^", "%in%", "|", "||"}
@@ -54,7 +54,7 @@ def test_any_text_is_refused_by_name_or_rebuilt_from_the_allow_list(text):
     except InputError:
         return
     assert parse(formula.text) == formula.tree
-    called = {node.function for node in walk(formula.tree) if isinstance(node, Call)}
+    called = {node.function for node in walk(formula.tree) if isinstance(node, Operation)}
     assert called <= OPERATORS | set(FUNCTIONS)
 
 
@@ -104,7 +104,7 @@ def test_an_allowed_formula_gives_a_finite_full_rank_design_or_a_named_error(sha
         ("Surv(time, dead) ~ x + (1 | g)", "survival"),
         ("y ~ x", "no random term"),
         ("y ~ x + (1 | g", "ends too soon"),
-        ("y ~ x * (1 | g)", "where it stands"),
+        ("y ~ x * (1 | g)", "in that position"),
         ("y ~ . + (1 | g)", "Name them"),
         ("y ~ (1 | g) - 1 + x", "loses the minus sign"),
         ("y ~ y + (1 | g)", "both sides"),

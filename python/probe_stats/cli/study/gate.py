@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from probe_stats.cli._calls import dry_run_option, headings, print_dry_run, reporting, spend_line
+from probe_stats.cli._calls import dry_run_option, print_dry_run, reporting, spend_line
 from probe_stats.cli._options import FILE, note, say, study_option
 from probe_stats.errors import EXIT_STOPPED
 from probe_stats.messages import Message, joined, words
-from probe_stats.report.text import interval, number, terminal_table
+from probe_stats.report.text import headings, interval, number, terminal_table
 from probe_stats.steps.scoring.gate import gate, gate_dry_run
 from probe_stats.steps.scoring.gate_state import Attempt, attempts
 from probe_stats.study.folder import Study
@@ -30,7 +30,7 @@ def command(
     if not gated.attempts:
         say("gate-not-applicable")
         return
-    header = headings(Message("gate-header"))
+    header = headings("gate-header")
     say("gate-title", set=study.config.gate.essay_set, split=gated.attempts[0].split)
     click.echo("\n" + terminal_table(header, [_row(attempt) for attempt in gated.attempts]) + "\n")
     held_out = attempts(study)

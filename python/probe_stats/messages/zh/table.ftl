@@ -20,6 +20,8 @@ table-noun = { KEY($key) ->
     [repeat] 重复序号
     [human-score] 人工分
     [human_score] 人工分
+    [second-human-score] 第二个人工分
+    [machine-score] 机器分
     [text] 正文
     [title] 标题
     [task] 写作要求

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from probe_stats.stats.audit.design import Design
+from probe_stats.messages import Message
+from probe_stats.stats.audit.design import Matrices
 from probe_stats.stats.audit.diagnostics import Confounding
 from probe_stats.stats.audit.fit import Fit
 from probe_stats.stats.checks import (
@@ -40,7 +41,7 @@ class Comparison:
         return all(check.ok for check in self.checks)
 
 
-def compare(design: Design, lme4: Fit, other: Fit | None, confounding: Confounding) -> Comparison:
+def compare(design: Matrices, lme4: Fit, other: Fit | None, confounding: Confounding) -> Comparison:
     """`other` is statsmodels' fit, if it has one. What the data cannot fix is left unchecked."""
     slopes = any(block.names != ("(Intercept)",) for block in design.blocks)
     tolerance = SLOPE_TOLERANCE if slopes else TOLERANCE
@@ -60,13 +61,17 @@ def compare(design: Design, lme4: Fit, other: Fit | None, confounding: Confoundi
         if other and not confounding.standard_errors:
             own = coefficient_checks(row, twin, tolerance)
         beside = {f"{name}_statsmodels": twin[name] for name in _COMPARED}
-        named = [replace(check, quantity=f"{check.quantity} of {term}") for check in own]
+        named = [replace(check, quantity=_of(check.quantity, term)) for check in own]
         fixed.append(judged({"term": term, **row, **beside}, named))
     variances = [
         judged(row, own if other else [])
         for row, own in _variance_rows(design, lme4, other, confounding, tolerance)
     ]
     return Comparison(fixed, variances, checks)
+
+
+def _of(figure: str, term: str) -> Message:
+    return Message("audit-quantity-of", figure=figure, term=term)
 
 
 def _coefficient_rows(fit: Fit) -> dict[str, dict[str, float]]:
@@ -78,7 +83,7 @@ def _coefficient_rows(fit: Fit) -> dict[str, dict[str, float]]:
 
 
 def _variance_rows(
-    design: Design, lme4: Fit, other: Fit | None, confounding: Confounding, tolerance: float
+    design: Matrices, lme4: Fit, other: Fit | None, confounding: Confounding, tolerance: float
 ) -> list[tuple[dict[str, Any], list[Check]]]:
     # A slope's variance counts towards the total times the mean square of its column.
     moments = {b.key: b.values.T @ b.values / len(b.values) for b in design.blocks}
@@ -91,14 +96,14 @@ def _variance_rows(
         theirs = other.random[key].matrix if other else np.full_like(ours, math.nan)
         scales = np.maximum(total / np.diag(moments[key]), np.diag(ours))
         for i, name in enumerate(names):
-            quantity = f"variance of {name} by {term.group}"
+            quantity = Message("audit-quantity-variance", term=name, group=term.group)
             check = Check(quantity, ours[i, i], theirs[i, i], tolerance * scales[i])
             rows.append((_row(term.group, name, None, check), check, key in confounding.terms))
         for i, j in combinations(range(len(names)), 2):
             # As precise as the covariance behind it, which is held to the variances' tolerance.
             spread = math.sqrt(ours[i, i] * ours[j, j]) or math.nan
             check = Check(
-                f"correlation of {names[i]} and {names[j]} by {term.group}",
+                Message("audit-quantity-correlation", a=names[i], b=names[j], group=term.group),
                 ours[i, j] / spread,
                 theirs[i, j] / (math.sqrt(theirs[i, i] * theirs[j, j]) or math.nan),
                 tolerance * math.sqrt(scales[i] * scales[j]) / spread,
@@ -106,7 +111,8 @@ def _variance_rows(
             row = _row(term.group, names[i], names[j], check)
             rows.append((row, check, key in confounding.terms))
     residual = other.residual_variance if other else math.nan
-    check = Check("residual variance", lme4.residual_variance, residual, tolerance * total)
+    quantity = Message("audit-quantity-residual")
+    check = Check(quantity, lme4.residual_variance, residual, tolerance * total)
     rows.append((_row(RESIDUAL, None, None, check), check, confounding.residual))
     return [(row, [] if confounded else [check]) for row, check, confounded in rows]
 
@@ -135,16 +141,18 @@ def stored_checks(stored: Figures, recomputed: Figures, best_loglik: float) -> l
     In each check the stored figure stands first. Two steps let the first be strict, though a
     saved fit is seldom at the very optimum.
     """
+    loglik, sigma = Message("audit-quantity-loglik"), Message("audit-quantity-sigma")
     checks = [
-        replace(loglik_check(stored.loglik, recomputed.loglik), quantity="log-likelihood"),
-        Check("residual SD", stored.sigma, recomputed.sigma, TOLERANCE * recomputed.sigma),
+        replace(loglik_check(stored.loglik, recomputed.loglik), quantity=loglik),
+        Check(sigma, stored.sigma, recomputed.sigma, TOLERANCE * recomputed.sigma),
     ]
     for name, ours, theirs in (
         ("estimate", stored.estimate, recomputed.estimate),
         ("se", stored.se, recomputed.se),
     ):
         checks += [
-            Check(f"{name} of {term}", a, b, TOLERANCE * se)
+            Check(_of(name, term), a, b, TOLERANCE * se)
             for term, a, b, se in zip(stored.terms, ours, theirs, recomputed.se, strict=True)
         ]
-    return [*checks, Check("best log-likelihood", stored.loglik, best_loglik, SHORT_OF_OPTIMUM)]
+    best = Message("audit-quantity-best")
+    return [*checks, Check(best, stored.loglik, best_loglik, SHORT_OF_OPTIMUM)]

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from probe_stats.errors import InputError, listed, quoted
+from probe_stats.messages import Message, joined
 from probe_stats.stats.audit.formula import RandomTerm, Terms
 from probe_stats.stats.audit.syntax import Node, source
 from probe_stats.stats.audit.variables import (
@@ -60,7 +61,7 @@ class RandomBlock:
 
 
 @dataclass(frozen=True)
-class Design:
+class Matrices:
     """y = X b + Z u + e, with e of constant variance.
 
     The offset is taken from y, and each row is multiplied by the root of its weight.
@@ -76,13 +77,14 @@ class Design:
     reml: bool
 
 
-def build_design(model: Model) -> Design:
+def build_design(model: Model) -> Matrices:
     formula = model.formula
     n = int(model.complete.sum())
     if n < 3:
         empty = [source(node) for node, column in model.columns.items() if column.missing.all()]
-        cause = f" There is no value in {listed(empty)}." if empty else ""
-        raise InputError(f"{model.origin} has {n} complete rows, too few for a mixed model.{cause}")
+        cause = Message("audit-empty-columns", columns=listed(empty)) if empty else ""
+        fault = Message("audit-few-rows", name=model.origin, n=n)
+        raise InputError(joined([fault, cause], "space"))
     variables = {node: model.variable(node) for node in formula.predictors}
     root = np.ones(n) if model.weights is None else np.sqrt(model.weights)
     offset = np.zeros(n) if model.offset is None else model.offset
@@ -91,16 +93,13 @@ def build_design(model: Model) -> Design:
     names, x = _model_matrix(formula.fixed, variables, n, slopes=False)
     kept = _independent_columns(x)
     if not 0 < len(kept) < n:
-        raise InputError(
-            f"The model has {len(kept)} fixed effects for {n} rows. "
-            "It needs at least one, and fewer than there are rows."
-        )
+        raise InputError("audit-fixed-count", effects=len(kept), rows=n)
     blocks = tuple(_block(term, model, variables, root) for term in formula.random)
     if len({block.key for block in blocks}) < len(blocks):
-        raise InputError("The formula has the same random term twice. Remove one.")
+        raise InputError("formula-term-twice")
     if sum(math.comb(block.width + 1, 2) for block in blocks) > MAX_VARIANCE_PARAMETERS:
-        raise _too_many_variances()
-    return Design(
+        raise InputError("audit-too-many-variances", limit=MAX_VARIANCE_PARAMETERS)
+    return Matrices(
         y=y * root,
         x=x[:, kept] * root[:, None],
         terms=tuple(names[index] for index in kept),
@@ -112,22 +111,12 @@ def build_design(model: Model) -> Design:
     )
 
 
-def _too_many_variances() -> InputError:
-    return InputError(
-        f"The model has more than the limit of {MAX_VARIANCE_PARAMETERS} variances and "
-        "correlations. Use || for uncorrelated slopes, or (1 | group:factor) for a factor."
-    )
-
-
 def _vector(model: Model, node: Node) -> np.ndarray:
-    value = model.variable(node)
+    value, part = model.variable(node), quoted(source(node))
     if isinstance(value, Factor):
-        raise InputError(
-            f"{quoted(source(node))} must be numbers, and holds {listed(value.levels, 4)}.\n"
-            "A response in categories needs a GLMM; only linear mixed models can be audited."
-        )
+        raise InputError("audit-not-numbers", part=part, levels=listed(value.levels, 4))
     if value.values.size > len(value.values):
-        raise InputError(f"{quoted(source(node))} must be a single column.")
+        raise InputError("audit-not-one-column", part=part)
     return value.values.ravel()
 
 
@@ -141,19 +130,13 @@ def _block(
         factor = as_factor(model.variable(name))
         codes = np.unique(codes * len(factor.levels) + factor.codes, return_inverse=True)[1]
     block = RandomBlock(tuple(map(source, term.group)), tuple(names), values * root[:, None], codes)
+    group, effects = quoted(block.label), block.n_levels * block.width
     if block.n_levels < 2:
-        raise InputError(f"The grouping factor {quoted(block.label)} has only one level.")
-    if block.n_levels * block.width >= n:
-        raise InputError(
-            f"{quoted(block.label)} has {block.n_levels * block.width:,} random effects for "
-            f"{n:,} rows, so they cannot be told from the residual.\n"
-            "Each level needs more rows than it has random effects."
-        )
+        raise InputError("audit-one-group", group=group)
+    if effects >= n:
+        raise InputError("audit-small-groups", group=group, effects=f"{effects:,}", rows=f"{n:,}")
     if len(_independent_columns(values)) < block.width:
-        raise InputError(
-            f"The random effects {listed(names)} of {quoted(block.label)} are collinear. "
-            "Remove one."
-        )
+        raise InputError("audit-collinear", effects=listed(names), group=group)
     return block
 
 
@@ -190,23 +173,18 @@ def _model_matrix(
 
 def _check_size(width: int, n: int, node: Node, slopes: bool) -> None:
     if slopes and math.comb(width + 1, 2) > MAX_VARIANCE_PARAMETERS:
-        raise _too_many_variances()
+        raise InputError("audit-too-many-variances", limit=MAX_VARIANCE_PARAMETERS)
     if width > MAX_FIXED_COLUMNS or width * n > MAX_CELLS:
-        raise InputError(
-            f"With {quoted(source(node))} the model has {width:,} fixed effects for {n:,} rows. "
-            f"The limits are {MAX_FIXED_COLUMNS} effects, and {MAX_CELLS:,} rows × effects.\n"
-            "A factor with many levels can be a grouping factor, as in (1 | group)."
-        )
+        size = {"effects": f"{width:,}", "rows": f"{n:,}"}
+        limits = {"most": MAX_FIXED_COLUMNS, "cells": f"{MAX_CELLS:,}"}
+        raise InputError("audit-many-columns", part=quoted(source(node)), **size, **limits)
 
 
 def _coding(factor: Factor, node: Node, contrasted: bool, slopes: bool) -> Numeric:
     """A row for each level."""
-    count = len(factor.levels)
+    count, part = len(factor.levels), quoted(source(node))
     if count < 2:
-        raise InputError(
-            f"{quoted(source(node))} has only the level {listed(factor.levels)} in the complete "
-            "rows, so it has no effect to estimate."
-        )
+        raise InputError("audit-one-level", part=part, level=listed(factor.levels))
     if not contrasted:
         return Numeric(np.eye(count), factor.levels)
     if given := factor.slope_contrasts if slopes else factor.contrasts:
@@ -214,10 +192,7 @@ def _coding(factor: Factor, node: Node, contrasted: bool, slopes: bool) -> Numer
     if not factor.ordered:
         return Numeric(np.eye(count)[:, 1:], factor.levels[1:])
     if count > MAX_DEGREE + 1:
-        raise InputError(
-            f"The ordered factor {quoted(source(node))} has more than the limit of "
-            f"{MAX_DEGREE + 1} levels."
-        )
+        raise InputError("audit-many-ordered-levels", part=part, limit=MAX_DEGREE + 1)
     suffixes: Sequence[str] = [".L", ".Q", ".C", *(f"^{power}" for power in range(4, count))]
     trends = polynomials(np.arange(float(count)), count - 1)
     return Numeric(trends.values, tuple(suffixes[: count - 1]))

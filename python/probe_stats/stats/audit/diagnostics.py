@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 from scipy.special import chdtr
 
-from probe_stats.stats.audit.design import Design, RandomBlock
+from probe_stats.stats.audit.design import Matrices, RandomBlock
 from probe_stats.stats.audit.fit import Coefficients, Fit, TermKey
 from probe_stats.stats.audit.sandwich import cr2
 from probe_stats.stats.audit.standard import Standard, covariance_factor, penalised_solver
@@ -86,7 +86,7 @@ class Clustered:
 class Residuals:
     """The data's departures from a fit. Rows are scaled by the root of their weights."""
 
-    def __init__(self, design: Design, model: Standard, fit: Fit) -> None:
+    def __init__(self, design: Matrices, model: Standard, fit: Fit) -> None:
         self._model, self._fixed = model, fit.fixed
         self._labels = [fit.random[block.key].group for block in model.blocks]
         self._variance = fit.residual_variance

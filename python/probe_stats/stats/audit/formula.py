@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from probe_stats.errors import InputError, quoted
+from probe_stats.messages import Message, joined
 from probe_stats.stats.audit.syntax import (
     COMPARISONS,
-    Call,
     Constant,
     Name,
     Node,
+    Operation,
     parse,
     source,
     walk,
@@ -70,30 +71,28 @@ class Formula:
 def read_formula(text: str) -> Formula:
     tree = parse(text)
     _check_functions(tree)
-    if not (isinstance(tree, Call) and tree.function == "~"):
-        raise InputError("The formula has no ~. Write it as in lme4, such as y ~ x + (1 | group).")
+    if not (isinstance(tree, Operation) and tree.function == "~"):
+        raise InputError("formula-no-tilde")
     response, right = tree.arguments
     expansion = _Expansion(outermost=True)
     fixed = expansion.terms(right)
     _check_variable(response)
     random = [term for bar in expansion.bars for term in _random_terms(bar)]
     if not random:
-        raise InputError("The formula has no random term. Add one, such as + (1 | group).")
+        raise InputError("formula-no-random-term")
     if len(random) > MAX_RANDOM_TERMS:
-        raise InputError(f"The formula has more than the limit of {MAX_RANDOM_TERMS} random terms.")
+        raise InputError("formula-too-many-random-terms", limit=MAX_RANDOM_TERMS)
     formula = Formula(tree, response, fixed, tuple(random), tuple(expansion.offsets))
     if response in formula.predictors:
-        raise InputError(f"The formula has {quoted(source(response))} on both sides.")
+        raise InputError("formula-both-sides", part=quoted(source(response)))
     return formula
 
 
-def options(call: Call) -> dict[str, float | bool | str]:
+def options(call: Operation) -> dict[str, float | bool | str]:
     """The constant arguments of an allowed function, by name."""
     allowed = FUNCTIONS[call.function]
-    wrong = InputError(
-        f"The formula cannot hold {quoted(source(call))}.\n{call.function}() takes one variable"
-        + (f", and constants for {' and '.join(allowed)}." if allowed else ".")
-    )
+    part, names = quoted(source(call)), joined(allowed, "and") or "none"
+    wrong = InputError("formula-arguments", part=part, function=call.function, options=names)
     if not call.arguments or call.keywords[0]:
         raise wrong
     found: dict[str, float | bool | str] = {}
@@ -110,31 +109,24 @@ def options(call: Call) -> dict[str, float | bool | str]:
 def _check_functions(tree: Node) -> None:
     for node in walk(tree):
         if node == Name("."):
-            raise InputError('The formula cannot use "." for the other columns. Name them.')
-        is_function = isinstance(node, Call) and (node.keywords or not node.arguments)
-        if is_function and isinstance(node, Call) and node.function not in FUNCTIONS:
-            raise InputError(
-                f"The formula calls {quoted(node.function)}, which is not allowed. "
-                + _instead_of(node.function)
-            )
+            raise InputError("formula-dot")
+        is_function = isinstance(node, Operation) and (node.keywords or not node.arguments)
+        if is_function and isinstance(node, Operation) and node.function not in FUNCTIONS:
+            why = _instead_of(node.function)
+            raise InputError("formula-function", name=quoted(node.function), why=why)
 
 
 def _instead_of(function: str) -> str:
     if function in ("cbind", "Surv"):
-        return (
-            "It belongs to a GLMM or a survival model, and only linear mixed models can be audited."
-        )
+        return Message("formula-glmm")
     if function in ("us", "diag", "cs", "ar1"):
-        return "Of lme4's covariance structures, only (x | g) and (x || g) can be audited."
-    return (
-        f"The allowed functions are {', '.join(sorted(FUNCTIONS))}.\n"
-        "Compute anything else as a column of the table."
-    )
+        return Message("formula-structure")
+    return Message("formula-allowed", names=sorted(FUNCTIONS))
 
 
 def _check_variable(node: Node) -> None:
     for part in walk(node):
-        if not isinstance(part, Call) or part.function in _ARITHMETIC:
+        if not isinstance(part, Operation) or part.function in _ARITHMETIC:
             continue
         if part.function in ("offset", *"~|:", "||", "%in%") or (
             part.function == "poly" and part is not node
@@ -146,10 +138,7 @@ def _check_variable(node: Node) -> None:
 
 
 def _misplaced(node: Node) -> InputError:
-    return InputError(
-        f"The formula cannot hold {quoted(source(node))} where it stands.\n"
-        "Arithmetic goes inside I(); a random term, such as (1 | group), is added with +."
-    )
+    return InputError("formula-misplaced", part=quoted(source(node)))
 
 
 def _unique(products: Iterable[_Product]) -> list[_Product]:
@@ -157,7 +146,7 @@ def _unique(products: Iterable[_Product]) -> list[_Product]:
     for product in products:
         found[product] = None
         if len(found) > MAX_TERMS:
-            raise InputError(f"The formula expands to more than the limit of {MAX_TERMS} terms.")
+            raise InputError("formula-too-many-terms", limit=MAX_TERMS)
     return list(found)
 
 
@@ -168,7 +157,7 @@ class _Expansion:
         self.outermost = outermost
         self.intercept = True
         self.variables: list[Node] = []
-        self.bars: list[Call] = []
+        self.bars: list[Operation] = []
         self.offsets: list[Node] = []
 
     def terms(self, node: Node) -> Terms:
@@ -183,31 +172,28 @@ class _Expansion:
         match node:
             case Constant(float(value)) if sign and value in (0, 1):
                 self.intercept = (value == 1) == (sign == 1)
-            case Call("(", (Call("|" | "||") as bar,)) if added:
+            case Operation("(", (Operation("|" | "||") as bar,)) if added:
                 self.bars.append(bar)
-            case Call("offset", (offset, *_)) if added and offset not in self.offsets:
+            case Operation("offset", (offset, *_)) if added and offset not in self.offsets:
                 options(node)
                 _check_variable(offset)
                 self.offsets.append(offset)
-            case Call("(" | "+", parts):
+            case Operation("(" | "+", parts):
                 return _unique(product for part in parts for product in self._sum(part, sign))
-            case Call("-", (*minuend, subtrahend)):
+            case Operation("-", (*minuend, subtrahend)):
                 if minuend and _is_all_random(minuend[0]):
-                    raise InputError(
-                        f"lme4 loses the minus sign in {quoted(source(node))}.\n"
-                        "Write the fixed part first, as in y ~ x - 1 + (1 | group)."
-                    )
+                    raise InputError("formula-minus", part=quoted(source(node)))
                 kept = self._sum(minuend[0], sign) if minuend else []
                 removed = self._sum(subtrahend, -sign)
                 return [product for product in kept if product not in removed]
-            case Call("^", (base, Constant(float(power)))) if power in range(2, 10):
+            case Operation("^", (base, Constant(float(power)))) if power in range(2, 10):
                 products = factors = self._factors(base)
                 for _ in range(int(power) - 1):
                     products = _unique(a | b for a in factors for b in products)
                 return products
-            case Call(":" | "*" | "/" | "%in%" as operator, (left, right)):
+            case Operation(":" | "*" | "/" | "%in%" as operator, (left, right)):
                 return _unique(_multiply(operator, self._factors(left), self._factors(right)))
-            case Call(function) if function not in FUNCTIONS:
+            case Operation(function) if function not in FUNCTIONS:
                 raise _misplaced(node)
             case _:
                 _check_variable(node)
@@ -222,9 +208,9 @@ class _Expansion:
 
 
 def _is_all_random(node: Node) -> bool:
-    if isinstance(node, Call) and node.function in ("(", "+"):
+    if isinstance(node, Operation) and node.function in ("(", "+"):
         return all(map(_is_all_random, node.arguments))
-    return isinstance(node, Call) and node.function in ("|", "||")
+    return isinstance(node, Operation) and node.function in ("|", "||")
 
 
 def _multiply(operator: str, left: list[_Product], right: list[_Product]) -> list[_Product]:
@@ -236,24 +222,18 @@ def _multiply(operator: str, left: list[_Product], right: list[_Product]) -> lis
     return crossed if operator == ":" else [*left, *right, *crossed]
 
 
-def _random_terms(bar: Call) -> list[RandomTerm]:
+def _random_terms(bar: Operation) -> list[RandomTerm]:
     left, right = bar.arguments
     slopes = _Expansion().terms(left)
     if not slopes.terms and (bar.function == "||" or not slopes.intercept):
-        raise InputError(
-            f"The random term {quoted(source(bar))} has no slope. For an intercept alone, write "
-            "(1 | group)."
-        )
+        raise InputError("formula-no-slope", term=quoted(source(bar)))
     if not all(
-        isinstance(node, Name) or (isinstance(node, Call) and node.function in ("(", ":", "/"))
+        isinstance(node, Name) or (isinstance(node, Operation) and node.function in ("(", ":", "/"))
         for node in walk(right)
     ):
-        raise InputError(
-            f"The formula cannot group by {quoted(source(right))}.\n"
-            "A grouping factor is a column, or columns joined by : or /. It needs no factor()."
-        )
+        raise InputError("formula-bad-group", part=quoted(source(right)))
     if any(isinstance(node, Name) and node in walk(left) for node in walk(right)):
-        raise InputError(f"The random term {quoted(source(bar))} has a column on both sides.")
+        raise InputError("formula-slope-is-group", term=quoted(source(bar)))
     parts = [slopes]
     if bar.function == "||":
         parts = [Terms(True, ())] * slopes.intercept + [Terms(False, (t,)) for t in slopes.terms]

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from probe_stats.errors import InputError, listed
+from probe_stats.messages import Message, joined
 from probe_stats.stats.audit import notes
 from probe_stats.stats.audit.comparison import VARIANCE_COLUMNS, compare, stored_checks
-from probe_stats.stats.audit.design import Design, build_design
+from probe_stats.stats.audit.design import Matrices, build_design
 from probe_stats.stats.audit.diagnostics import (
     Confounding,
     Residuals,
@@ -49,7 +50,7 @@ def _empty(columns: list[str]) -> Callable[[], pd.DataFrame]:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Findings:
+class Examination:
     """Unsuffixed figures are lme4's. `reason` explains any `check` other than "agree"."""
 
     formula: str
@@ -65,7 +66,7 @@ class Findings:
     variances: pd.DataFrame = field(default_factory=_empty(VARIANCE_COLUMNS))
     checks: pd.DataFrame = field(default_factory=_empty(COLUMNS))
     stored_checks: pd.DataFrame = field(default_factory=_empty(STORED_COLUMNS))
-    notes: tuple[str, ...]
+    notes: list[str]
     r_warnings: tuple[str, ...] = ()
     provenance: dict[str, Any]
     residuals: pd.DataFrame = field(default_factory=_empty(["row", "fitted", "residual"]))
@@ -74,7 +75,7 @@ class Findings:
 
 def examine(
     model: Model, saved: Saved | None, kenward_roger: bool, progress: Callable[[str], None]
-) -> Findings:
+) -> Examination:
     design = build_design(model)
     if kenward_roger:
         _check_kenward_roger(design)
@@ -86,7 +87,7 @@ def examine(
     confounding = find_confounding(standard)
     lme4 = Lme4(model)
     if obstacle:
-        progress(f"Only lme4 will fit this model: {obstacle.reason}.")
+        progress(Message("audit-only-lme4", reason=obstacle.reason))
         effort = DEFAULT_OPTIMUM if obstacle.too_large else REFINED
         first, second = _checked(design, lme4.finish(lme4.start(effort, kenward_roger))), None
         why = obstacle.reason
@@ -117,14 +118,14 @@ def examine(
         *notes.about_unchecked(clustered),
     ]
     if confounding.terms and (obstacle or check == DISAGREE):
-        said.append(f"Warning: {_confounded(first, confounding)}.")
+        said.append(Message("audit-warning", reason=_confounded(first, confounding)))
     if first.kenward_roger:
         adjusted = first.kenward_roger.columns()
         del adjusted["estimate"]
         fixed = fixed.assign(**{f"{k}_kr": v for k, v in adjusted.items()}, check_kr=UNCHECKED)
     elif kenward_roger:
-        said.append("Warning: pbkrtest could not compute Kenward–Roger tests for this model.")
-    findings = Findings(
+        said.append(Message("audit-kr-failed"))
+    findings = Examination(
         **_outline(model, design),
         n_groups={first.random[b.key].group: b.n_levels for b in design.blocks},
         check=check,
@@ -135,7 +136,7 @@ def examine(
         fixed=fixed,
         variances=pd.DataFrame(comparison.variances, columns=VARIANCE_COLUMNS),
         checks=pd.DataFrame([check.row() for check in comparison.checks], columns=COLUMNS),
-        notes=tuple(said),
+        notes=said,
         r_warnings=first.said,
         provenance=provenance(["pbkrtest"] * kenward_roger),
         residuals=pd.DataFrame(
@@ -152,7 +153,7 @@ def examine(
 
 def _fit_both(
     lme4: Lme4,
-    design: Design,
+    design: Matrices,
     standard: Standard,
     sets: list[np.ndarray],
     confounding: Confounding,
@@ -168,97 +169,77 @@ def _fit_both(
                 )
         except np.linalg.LinAlgError as error:
             first = _checked(design, lme4.finish(pending))
-            return first, None, f"statsmodels failed on this model ({error})"
+            return first, None, Message("audit-statsmodels-fails", error=error)
         first = _checked(design, lme4.finish(pending))
         if compare(design, first, second, confounding).ok:
             break
         if max(first.residual_variance, second.residual_variance) < _RESOLVED * standard.y_unit**2:
-            reason = (
-                "the residual variance is under a millionth of the variance about the fixed "
-                "effects, so rounding error parts the engines, and the df are not to be trusted"
-            )
-            return first, None, reason
+            return first, None, Message("audit-rounding")
     return first, second, ""
 
 
-def _checked(design: Design, fit: Lme4Fit) -> Lme4Fit:
+def _checked(design: Matrices, fit: Lme4Fit) -> Lme4Fit:
     """Figures are matched by name, so first the two sets of matrices must have the same columns."""
     ours = [*design.terms, *sorted(n for block in design.blocks for n in block.names)]
     theirs = [*fit.fixed.terms, *sorted(n for _, names in fit.random for n in names)]
     if ours != theirs or set(fit.random) != {block.key for block in design.blocks}:
-        raise InputError(
-            "lme4 and statsmodels make different columns of this formula, so their figures cannot "
-            f"be compared: {listed(sorted(set(ours) ^ set(theirs)) or theirs)}.\n"
-            "Centre any predictors that are nearly collinear, or simplify the formula."
-        )
+        different = sorted(set(ours) ^ set(theirs)) or theirs
+        raise InputError("audit-different-columns", names=listed(different))
     return fit
 
 
 def _confounded(fit: Fit, confounding: Confounding) -> str:
     groups = dict.fromkeys(t.group for key, t in fit.random.items() if key in confounding.terms)
-    rival = "the residual" if confounding.residual else "each other"
     if confounding.standard_errors:
-        rival = "the fixed effects"
-    return (
-        f"the data cannot tell the variances by {listed(groups)} from {rival}, so "
-        f"{'they and the SEs' if confounding.standard_errors else 'they'} are arbitrary; "
-        "remove the redundant term"
-    )
+        return Message("audit-confounded-fixed", groups=listed(groups))
+    code = "audit-confounded-residual" if confounding.residual else "audit-confounded-own"
+    return Message(code, groups=listed(groups))
 
 
-def _check_kenward_roger(design: Design) -> None:
+def _check_kenward_roger(design: Matrices) -> None:
     if not design.reml:
-        raise InputError("Kenward–Roger tests need a REML fit. Ask for them, or for ML, not both.")
+        raise InputError("audit-kr-needs-reml")
     if len(design.y) > MAX_KENWARD_ROGER_ROWS:
-        raise InputError(
-            f"Kenward–Roger tests are limited to {MAX_KENWARD_ROGER_ROWS:,} rows, and the model "
-            f"has {len(design.y):,}. Use the Satterthwaite tests."
-        )
+        limit = f"{MAX_KENWARD_ROGER_ROWS:,}"
+        raise InputError("audit-kr-too-large", limit=limit, rows=f"{len(design.y):,}")
 
 
-def _outline(model: Model, design: Design) -> dict[str, Any]:
+def _outline(model: Model, design: Matrices) -> dict[str, Any]:
     method = "REML" if model.reml else "ML"
     return {"formula": model.formula.text, "method": method, "n_rows": len(design.y)}
 
 
-def _degenerate(model: Model, design: Design, estimates: np.ndarray) -> Findings:
+def _degenerate(model: Model, design: Matrices, estimates: np.ndarray) -> Examination:
     known = {"term": design.terms, "estimate": estimates, "se_parts": False, "singular": False}
-    return Findings(
+    return Examination(
         **_outline(model, design),
         n_groups={block.label: block.n_levels for block in design.blocks},
         check=DEGENERATE,
-        reason="the model fits every row exactly, so there is no variation to estimate SEs from",
+        reason=Message("audit-exact-fit"),
         fixed=pd.DataFrame(known | {"check": DEGENERATE}).reindex(columns=FIXED_COLUMNS),
-        notes=tuple(notes.about_data(model, design)),
+        notes=list(notes.about_data(model, design)),
         provenance=provenance(),
     )
 
 
-def _with_stored(findings: Findings, saved: Saved, lme4: Lme4, best: Lme4Fit) -> Findings:
+def _with_stored(findings: Examination, saved: Saved, lme4: Lme4, best: Lme4Fit) -> Examination:
     stored, recomputed = saved.figures, lme4.figures_at(saved.theta)
-    said = (*findings.notes, notes.TRUST)
+    said = [*findings.notes, Message("audit-trust")]
     shape = [(len(f.terms), len(f.estimate), len(f.se), f.effects) for f in (stored, recomputed)]
     if shape[0] != shape[1] and findings.check != DISAGREE:
-        reason = (
-            "the saved fit's columns are not those that its formula and data give, perhaps "
-            "because options(contrasts) coded a random slope, so its figures were not checked"
-        )
-        return replace(findings, check=UNCHECKED, reason=reason, notes=said)
+        return replace(findings, check=UNCHECKED, reason=Message("audit-saved-columns"), notes=said)
     checks = stored_checks(stored, recomputed, best.loglik) if shape[0] == shape[1] else []
     table = pd.DataFrame([check.row().values() for check in checks], columns=STORED_COLUMNS)
     findings = replace(findings, stored_checks=table, notes=said)
     if not (failed := [check for check in checks if not check.ok]):
-        said = (*notes.about_convergence("the saved fit", saved.said, stored.loglik, best), *said)
-        return replace(findings, notes=said)
+        warned = notes.about_convergence(
+            Message("audit-saved-fit"), saved.said, stored.loglik, best
+        )
+        return replace(findings, notes=[*warned, *said])
     first = failed[0]
     if first is checks[-1] and not math.isnan(first.gap):
-        reason = f"the saved fit stopped {first.gap:.3g} short of the best log-likelihood"
+        reason = Message("audit-saved-short", gap=f"{first.gap:.3g}")
     else:
-        reason = (
-            f"the saved fit stores {first.lme4:.8g} as its {first.quantity}, but its own data and "
-            f"variances give {first.statsmodels:.8g} (gap {first.gap:.2g})"
-        )
-    reason += "; the figures shown are refitted"
-    return replace(
-        findings, check=DISAGREE, reason="; ".join(filter(None, [reason, findings.reason]))
-    )
+        pair = {"stored": f"{first.lme4:.8g}", "found": f"{first.statsmodels:.8g}"}
+        reason = Message("audit-saved-wrong", what=first.quantity, **pair, gap=f"{first.gap:.2g}")
+    return replace(findings, check=DISAGREE, reason=joined([reason, findings.reason], "semicolon"))

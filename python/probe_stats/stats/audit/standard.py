@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import SuperLU, splu
 
-from probe_stats.stats.audit.design import Design, RandomBlock
+from probe_stats.stats.audit.design import Matrices, RandomBlock
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Standard:
         return sparse.csr_array(sparse.hstack(list(parts)))
 
 
-def standardise(design: Design) -> Standard:
+def standardise(design: Matrices) -> Standard:
     x, x_map = _orthogonal(design.x)
     fitted = x.T @ design.y / len(x)
     residual = design.y - x @ fitted

@@ -39,7 +39,7 @@ class Constant:
 
 
 @dataclass(frozen=True)
-class Call:
+class Operation:
     """A function, an operator or "(". `keywords` has an entry for each argument, or is empty."""
 
     function: str
@@ -47,12 +47,12 @@ class Call:
     keywords: tuple[str, ...] = ()
 
 
-Node = Name | Constant | Call
+Node = Name | Constant | Operation
 
 
 def parse(text: str) -> Node:
     if len(text) > MAX_CHARACTERS:
-        raise InputError(f"The formula is longer than the limit of {MAX_CHARACTERS:,} characters.")
+        raise InputError("formula-too-long", limit=f"{MAX_CHARACTERS:,}")
     parser = _Parser(text)
     tree = parser.expression(0, 0)
     parser.expect("")
@@ -84,19 +84,10 @@ class _Parser:
     def unexpected(self) -> InputError:
         token = self.tokens[self.at]
         if token is None:
-            return InputError(
-                "The formula ends too soon: a term or a closing bracket is missing.\n"
-                "Write it as in lme4, such as y ~ x + (1 | group)."
-            )
+            return InputError("formula-unfinished")
         if self.text[: token.end()].endswith("::"):
-            return InputError(
-                "The formula calls a package's function with ::, which is not allowed.\n"
-                "Compute its values as columns of the table, and fit the model on those."
-            )
-        return InputError(
-            f"The formula cannot be read from {quoted(self.text[token.start() :])}.\n"
-            "Write it as in lme4, with `backticks` round a name that holds spaces or signs."
-        )
+            return InputError("formula-package")
+        return InputError("formula-unreadable", rest=quoted(self.text[token.start() :]))
 
     def expression(self, weakest: int, depth: int) -> Node:
         left = self.operand(depth)
@@ -104,21 +95,19 @@ class _Parser:
             self.at += 1
             depth += 1
             binding = _BINDING[operator] - (operator == "^")  # a power groups to the right
-            left = Call(operator, (left, self.expression(binding, depth)))
+            left = Operation(operator, (left, self.expression(binding, depth)))
         return left
 
     def operand(self, depth: int) -> Node:
         if depth > MAX_DEPTH:
-            raise InputError(
-                f"The formula chains or nests more than the limit of {MAX_DEPTH} operations."
-            )
+            raise InputError("formula-too-deep", limit=MAX_DEPTH)
         for sign in "+-":
             if self.take(sign):
-                return Call(sign, (self.expression(_SIGN_BINDING, depth + 1),))
+                return Operation(sign, (self.expression(_SIGN_BINDING, depth + 1),))
         if self.take("("):
             inner = self.expression(0, depth + 1)
             self.expect(")")
-            return Call("(", (inner,))
+            return Operation("(", (inner,))
         token = self.tokens[self.at]
         if token is None or token["mark"] or not math.isfinite(float(token["number"] or 0)):
             raise self.unexpected()
@@ -133,7 +122,7 @@ class _Parser:
             return self.call(token["name"], depth + 1)
         return Name(token["name"] or token["backticked"])
 
-    def call(self, function: str, depth: int) -> Call:
+    def call(self, function: str, depth: int) -> Operation:
         arguments: list[Node] = []
         keywords: list[str] = []
         while not self.take(")"):
@@ -147,12 +136,12 @@ class _Parser:
                 argument = Constant(argument == Name("T"))
             arguments.append(argument)
             keywords.append(keyword)
-        return Call(function, tuple(arguments), tuple(keywords))
+        return Operation(function, tuple(arguments), tuple(keywords))
 
 
 def walk(node: Node) -> Iterator[Node]:
     yield node
-    if isinstance(node, Call):
+    if isinstance(node, Operation):
         for argument in node.arguments:
             yield from walk(argument)
 

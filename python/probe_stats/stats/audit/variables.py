@@ -10,10 +10,10 @@ from probe_stats.errors import InputError, listed, quoted
 from probe_stats.stats.audit.formula import Formula, options
 from probe_stats.stats.audit.syntax import (
     COMPARISONS,
-    Call,
     Constant,
     Name,
     Node,
+    Operation,
     number_text,
     source,
     walk,
@@ -101,20 +101,19 @@ class Model:
         """The variable on the complete rows."""
         computed = () if node in self.columns else walk(node)
         for part in computed:
-            by_row = part is node or (isinstance(part, Call) and part.function in _WHOLE_COLUMN)
+            by_row = part is node or (
+                isinstance(part, Operation) and part.function in _WHOLE_COLUMN
+            )
             if by_row and not any(inner in self.columns for inner in walk(part)):
-                raise InputError(f"{self.origin} has no column for {quoted(source(part))}.")
+                raise InputError("formula-no-column", name=self.origin, part=quoted(source(part)))
         with np.errstate(all="ignore"):
             value = self._evaluate(node).rows(self.complete)
         bad = value.missing
         if isinstance(value, Numeric):
             bad = ~(np.abs(value.values) < 1e100).reshape(len(bad), -1).all(axis=1)
         if bad.any():
-            raise InputError(
-                f"{self.origin}, row {self.row_numbers[self.complete][bad][0]}: "
-                f"{quoted(source(node))} is undefined, infinite or too large.\n"
-                "Change the transform, or empty the cell to leave the row out."
-            )
+            row, shown = self.row_numbers[self.complete][bad][0], quoted(source(node))
+            raise InputError("formula-undefined", name=self.origin, row=row, part=shown)
         return value
 
     def _evaluate(self, node: Node) -> Variable:
@@ -125,26 +124,26 @@ class Model:
                 return Numeric(np.asarray(float(value)))
             case Name() if node == PI:
                 return Numeric(np.asarray(math.pi))
-            case Call("(" | "I", (inner,)):
+            case Operation("(" | "I", (inner,)):
                 return self._evaluate(inner)
-            case Call("factor" | "as.factor" | "ordered" as function, (inner,)):
+            case Operation("factor" | "as.factor" | "ordered" as function, (inner,)):
                 factor = as_factor(self._evaluate(inner))
                 return replace(factor, ordered=True) if function == "ordered" else factor
-            case Call("relevel", (inner, *_)):
+            case Operation("relevel", (inner, *_)):
                 return _relevel(self._evaluate(inner), node)
-            case Call("==" | "!=" as operator, (inner, Constant(str(level)))):
+            case Operation("==" | "!=" as operator, (inner, Constant(str(level)))):
                 factor = as_factor(self._evaluate(inner))
                 same = factor.codes == _position(factor, level, inner)
                 return _truth(same == (operator == "=="), factor.missing)
-            case Call(function, arguments) if function in _NUMPY:
+            case Operation(function, arguments) if function in _NUMPY:
                 values = [self._numbers(argument) for argument in arguments]
                 result = _NUMPY[function](*values)
                 if function in COMPARISONS:
                     return _truth(result, np.isnan(values[0] + values[1]))
                 return Numeric(np.asarray(result))
-            case Call(function, (inner, *_)):
+            case Operation(function, (inner, *_)):
                 return _TRANSFORMS[function](self._numbers(inner), **options(node))
-        raise InputError(f"The formula cannot compute with the text {source(node)[:40]}.")
+        raise InputError("formula-text", text=source(node)[:40])
 
     def _numbers(self, node: Node) -> np.ndarray:
         value = self._evaluate(node)
@@ -153,15 +152,14 @@ class Model:
         if node not in self.columns and value.levels == _TRUTH and _is_comparison(node):
             return np.where(value.missing, np.nan, value.codes)
         raise InputError(
-            f"The formula computes with {quoted(source(node))}, which holds labels, not numbers: "
-            f"{listed(value.levels, 4)}."
+            "formula-labels", part=quoted(source(node)), levels=listed(value.levels, 4)
         )
 
 
 def _is_comparison(node: Node) -> bool:
-    while isinstance(node, Call) and node.function in ("(", "I"):
+    while isinstance(node, Operation) and node.function in ("(", "I"):
         node = node.arguments[0]
-    return isinstance(node, Call) and node.function in COMPARISONS
+    return isinstance(node, Operation) and node.function in COMPARISONS
 
 
 def _truth(holds: np.ndarray, missing: np.ndarray) -> Factor:
@@ -185,20 +183,15 @@ def as_factor(value: Variable) -> Factor:
 
 def _position(factor: Factor, level: str, node: Node) -> int:
     if level not in factor.levels:
-        raise InputError(
-            f"{quoted(source(node))} has no level {quoted(level)}. "
-            f"Its levels are {listed(factor.levels)}."
-        )
+        part, levels = quoted(source(node)), listed(factor.levels)
+        raise InputError("formula-no-level", part=part, level=quoted(level), levels=levels)
     return factor.levels.index(level)
 
 
-def _relevel(factor: Variable, call: Call) -> Factor:
+def _relevel(factor: Variable, call: Operation) -> Factor:
     level = options(call).get("ref")
     if not isinstance(factor, Factor) or factor.ordered or not isinstance(level, str):
-        raise InputError(
-            f"{quoted(source(call))} needs an unordered factor and a level in quotes, "
-            'such as relevel(factor(dose), ref = "10").'
-        )
+        raise InputError("formula-relevel", part=quoted(source(call)))
     first = _position(factor, level, call.arguments[0])
     codes = np.where(factor.codes == first, 0, factor.codes + (factor.codes < first))
     levels = (level, *(other for other in factor.levels if other != level))
@@ -216,7 +209,7 @@ def polynomials(values: np.ndarray, degree: float = 1, raw: bool = False) -> Num
     """R's poly(): orthonormal over the values, each with a positive leading coefficient."""
     most = min(MAX_DEGREE, len(np.unique(values)) - 1)
     if degree not in range(1, most + 1):
-        raise InputError(f"The degree of poly() must be a whole number from 1 to {most} here.")
+        raise InputError("formula-degree", most=most)
     powers = np.arange(int(degree) + 1)
     if raw:
         basis = values[:, None] ** powers

@@ -11,7 +11,7 @@ import numpy as np
 from probe_stats.errors import InputError, quoted
 from probe_stats.stats.audit.fit import Coefficients, Covariance, Fit
 from probe_stats.stats.audit.formula import read_formula
-from probe_stats.stats.audit.syntax import Call, Constant, Node, parse, source, walk
+from probe_stats.stats.audit.syntax import Constant, Node, Operation, parse, source, walk
 from probe_stats.stats.audit.variables import Factor, Model, Numeric, Variable
 from probe_stats.stats.engines.r_bridge import Pending, RError, r_session
 
@@ -100,7 +100,7 @@ class Lme4:
         try:
             return pending.wait()
         except RError as error:
-            raise InputError(f"lme4 cannot fit this model. {self._decoded(str(error))}") from None
+            raise InputError("audit-lme4-fails", error=self._decoded(str(error))) from None
 
     def _coded(self, node: Node) -> str | None:
         if isinstance(node, Constant) and isinstance(node.value, str):
@@ -142,42 +142,30 @@ def read_saved(content: bytes, name: str) -> tuple[Model, Saved]:
         try:
             reply = r_session().call("audit_read_saved", path=path)
         except RError as error:
-            raise InputError(
-                f"{name} cannot be read as a saved lmer fit ({error}).\n"
-                'Save one with saveRDS(fit, "model.rds").'
-            ) from None
+            raise InputError("audit-saved-unreadable", name=name, error=error) from None
     if reply["kind"] in ("glmerMod", "nlmerMod", "glmmTMB", "glmmPQL", "clmm"):
-        raise InputError(
-            f"{name} holds a {reply['kind']} fit. A GLMM or nonlinear model cannot be audited, "
-            "because statsmodels has no matching fit; only linear mixed models from lmer() can."
-        )
+        raise InputError("audit-saved-glmm", name=name, kind=reply["kind"])
     if reply["kind"] != "lmerMod":
-        raise InputError(
-            f"{name} holds an object of class {quoted(reply['kind'])}, not a fit from lmer().\n"
-            "Save the data with write.csv(), and audit that file with --formula."
-        )
+        raise InputError("audit-saved-other", name=name, kind=quoted(reply["kind"]))
     formula = read_formula(reply["formula"])
     if reply["rescaled"]:
-        raise InputError(
-            f"{name} was fitted with lmerControl()'s automatic rescaling, so its stored figures "
-            "are in other units.\nFit it without, or audit its data with --formula."
-        )
+        raise InputError("audit-saved-rescaled", name=name)
     columns: dict[Node, Variable] = {}
     for text, column in zip(reply["variables"], reply["columns"], strict=True):
         node = parse(text)
-        if isinstance(node, Call) and node.function == "offset":
+        if isinstance(node, Operation) and node.function == "offset":
             node = node.arguments[0]
         columns[node] = _variable(column)
     groups = (name for term in formula.random for name in term.group)
     for node in (formula.response, *formula.predictors, *formula.offsets, *groups):
         if node not in columns:
-            raise InputError(f"{name} does not hold the values of {quoted(source(node))}.")
+            raise InputError("audit-saved-lacks", name=name, part=quoted(source(node)))
     used = set(walk(formula.tree))
     columns = {node: column for node, column in columns.items() if node in used}
     rows = np.arange(len(columns[formula.response].missing)) + 1
     weights, offset = (reply[key] and np.array(reply[key], float) for key in ("weights", "offset"))
     if weights is not None and not (weights > 0).all():
-        raise InputError(f"{name} has weights that are not above zero. Fit it without those rows.")
+        raise InputError("audit-saved-weights", name=name)
     model = Model(formula, columns, name, rows, reply["reml"], weights, offset)
     return model, Saved(reply["theta"], _figures(reply["stored"]), tuple(reply["said"]))
 

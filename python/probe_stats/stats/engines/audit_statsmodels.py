@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from probe_stats.errors import listed, quoted
-from probe_stats.stats.audit.design import Design
+from probe_stats.errors import listed
+from probe_stats.messages import Message
+from probe_stats.stats.audit.design import Matrices
 from probe_stats.stats.audit.fit import Coefficients, Covariance, Fit
 from probe_stats.stats.audit.likelihood import Factors, Likelihood, local_z
 from probe_stats.stats.audit.standard import Standard, covariance_factor
@@ -29,35 +30,25 @@ class Obstacle:
 def find_obstacle(model: Standard, sets: list[np.ndarray]) -> Obstacle | None:
     """MixedLM loops over independent sets of rows, and holds a dense Z for each."""
     if len(sets) > MAX_SETS:
-        return Obstacle(
-            f"the model has {len(sets):,} independent groups, and the limit for statsmodels is "
-            f"{MAX_SETS:,}",
-            too_large=True,
-        )
+        reason = Message("audit-many-sets", n=f"{len(sets):,}", limit=f"{MAX_SETS:,}")
+        return Obstacle(reason, too_large=True)
     widths = [sum(len(np.unique(b.codes[rows])) * b.width for b in model.blocks) for rows in sets]
     cells = sum(len(rows) * width for rows, width in zip(sets, widths, strict=True))
     if max(widths) > MAX_LINKED_EFFECTS or cells > MAX_Z_CELLS:
-        return Obstacle(
-            f"the model links up to {max(widths):,} random effects, in {cells:,} rows × effects, "
-            f"and the limits for statsmodels are {MAX_LINKED_EFFECTS} and {MAX_Z_CELLS:,}",
-            too_large=True,
-        )
+        size = {"effects": f"{max(widths):,}", "cells": f"{cells:,}"}
+        limits = {"most": MAX_LINKED_EFFECTS, "limit": f"{MAX_Z_CELLS:,}"}
+        return Obstacle(Message("audit-many-links", **size, **limits), too_large=True)
     correlated = [block for block in model.blocks if block.width > 1]
+    groups = listed(block.label for block in correlated)
     if len(correlated) > 1:
-        return Obstacle(
-            "statsmodels can express only one term of correlated random effects, and the model "
-            f"has {len(correlated)}, for {listed(block.label for block in correlated)}"
-        )
+        return Obstacle(Message("audit-many-correlated", n=len(correlated), groups=groups))
     if correlated and correlated[0].n_levels > len(sets):
-        return Obstacle(
-            "statsmodels can correlate random effects only for a factor that all others are "
-            f"nested in, and {quoted(correlated[0].label)} is not one"
-        )
+        return Obstacle(Message("audit-not-outermost", group=groups))
     return None
 
 
 def fit_statsmodels(
-    design: Design, model: Standard, sets: list[np.ndarray], thorough: bool = False
+    design: Matrices, model: Standard, sets: list[np.ndarray], thorough: bool = False
 ) -> Fit:
     """`thorough` adds seeded random starts, for a likelihood with more than one peak."""
     likelihood = Likelihood(model, sets)

@@ -46,10 +46,10 @@ def paired_power(
 
     check_design(effect, n, comparisons, alpha, target_power)
     if not 0 < sd < math.inf:
-        raise InputError(f"The SD must be above 0, not {sd:g}.")
+        raise InputError("power-bad-sd", value=sd)
     if correlation is not None:
         if not -1 <= correlation < 1:
-            raise InputError(f"The correlation must be from -1 to below 1, not {correlation:g}.")
+            raise InputError("power-bad-correlation", value=correlation)
         sd *= math.sqrt(2 * (1 - correlation))
     size, level = abs(effect) / sd, alpha / comparisons
     sizes = range(2, MAX_ESSAYS + 1)
@@ -83,18 +83,15 @@ def check_design(
     effect: float, n: int, comparisons: int, alpha: float, target_power: float
 ) -> None:
     if not abs(effect) < 1e100:
-        raise InputError(f"The effect must be a number of ordinary size, not {effect:g}.")
+        raise InputError("power-bad-effect", value=effect)
     if not (2 <= n <= MAX_ESSAYS and n == int(n)):
-        raise InputError(f"n must be a whole number from 2 to {MAX_ESSAYS:,}, not {n}.")
+        raise InputError("power-bad-n", limit=f"{MAX_ESSAYS:,}", value=n)
     if not 1 <= comparisons <= 1_000:
-        raise InputError(f"The number of comparisons must be from 1 to 1,000, not {comparisons}.")
+        raise InputError("power-bad-comparisons", value=comparisons)
     if not 1e-6 <= alpha <= 0.5:
-        raise InputError(f"Alpha must be from 0.000001 to 0.5, such as 0.05, not {alpha:g}.")
+        raise InputError("power-bad-alpha", value=alpha)
     if not alpha < target_power <= 0.9999:
-        raise InputError(
-            f"The target power must be above alpha and at most 0.9999, such as 0.8, "
-            f"not {target_power:g}."
-        )
+        raise InputError("power-bad-target", value=target_power)
 
 
 def t_power(size: float, n: int, level: float) -> float:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from probe_stats.analyses.pilot_power import pilot_power
 from probe_stats.analyses.power import PowerResult, power
-from probe_stats.errors import listed
-from probe_stats.messages import Message
+from probe_stats.errors import InputError, listed
+from probe_stats.messages import Message, joined
 from probe_stats.steps.corpus.freeze import check_human_sd, human_sd_of, reference_scores
 from probe_stats.steps.scoring.pilot_rows import current_pilot
 from probe_stats.steps.scoring.scores import scores_path
@@ -34,28 +34,28 @@ def study_power(study: Study, **options: Any) -> PowerResult:
     if "pilot" not in options and (config.scoring == "pairwise" or not rows):
         formula = ("effect", "n", "comparisons", "alpha", "target_power")
         result = power(**{name: settings[name] for name in formula if name in settings})
-        advice = (
-            "This study compares pairs, and the formula is for absolute scores."
-            if config.scoring == "pairwise"
-            else "There is no pilot yet, so the SD of 1 is a guess. Run: probe-stats score --pilot"
-        )
+        code = "power-old-pilot" if stale else "power-no-pilot"
+        advice = Message("power-pairwise" if config.scoring == "pairwise" else code)
         return replace(result, notes=[advice, *earlier, *result.notes])
 
     if "human_sd" not in settings:
         settings["human_sd"] = _study_human_sd(study)
-    result = pilot_power(**settings)
+    try:
+        result = pilot_power(**settings)
+    except InputError as error:  # the calls that were left out may be the cause
+        raise InputError(joined([error.message, *earlier], "line")) from None
     receipts = read_receipts(study)
     spent, curve, notes = spend(study, receipts), result.curve, [*result.notes, *earlier]
     rewritten = {receipt.essay for receipt in receipts if receipt.purpose == "rewrite"}
     if "cost_per_essay" not in options and rewritten:
         rewriting = spent.by_purpose.get("rewrite", 0) / len(rewritten)
         curve = curve.assign(cost=curve["cost"] + curve["n"] * rewriting)
-        notes.append(f"The cost includes rewriting, at {rewriting:.3g} {spent.currency} an essay.")
+        notes.append(Message("power-rewriting", cost=f"{rewriting:.3g} {spent.currency}"))
     piloted = {*result.contrasts["judge"], *result.contrasts["condition"]}
     if absent := [name for name in (*config.judges, *config.conditions) if name not in piloted]:
-        notes.append(f"The pilot lacks {listed(absent)}, so the sizes and costs leave them out.")
+        notes.append(Message("power-lacks", names=listed(absent)))
     if (curve["cost"] > (left := spent.cap - spent.total)).any():
-        notes.append(f"Some sizes cost more than the {left:.2f} {spent.currency} left to spend.")
+        notes.append(Message("power-over-budget", left=f"{left:.2f} {spent.currency}"))
     return replace(result, curve=curve, currency=spent.currency, notes=notes)
 
 

@@ -1,0 +1,46 @@
+agreement-help = Measure agreement (QWK and more) between human and machine scores.
+
+    TABLE is a CSV, TSV or xlsx file with one row for each essay.
+agreement-help-human = The column of human scores.
+agreement-help-machine = The column of machine scores.
+agreement-help-scale = The lowest and the highest possible score.
+agreement-help-second-human = The column of a second rater's scores. This adds PRMSE.
+agreement-help-reference = Act as the gate: the exit status is 4 unless QWK is at least this value minus 0.05.
+agreement-help-where = Keep only these rows, such as condition=original. You can repeat this option.
+agreement-help-essay = The column of essay ids. Repeat this option if the id has several columns.
+agreement-bad-where = Write COL=VALUE, and name each column only once.
+agreement-kept = --where keeps { $n } of { $of } rows.
+agreement-few-rows = { $name } needs at least two rows that have both scores.
+agreement-bad-cell = Leave the cell empty if there is no score.
+agreement-cell-outside = { $place }: the { $what } { $score } is outside the scale { $low } to { $high }.
+    Convert every column to the scale given with --scale. Empty any cell that is not a score.
+agreement-few-essays = The interval is only a rough guide, because there are fewer than { $n } essays.
+agreement-few-levels = The interval is only a rough guide, because fewer than { $n } levels of the scale are used.
+agreement-few-differences = The interval is only a rough guide, because the scores differ on fewer than { $n } essays.
+agreement-left-out = Rows left out: { $human } without a human score, and { $machine } without a machine score.
+agreement-constant = Every { $what } is the same, so the agreement cannot be better than chance.
+agreement-no-interval = QWK has no interval, because too few essays differ from the others.
+agreement-far-apart = The means are more than 2 human SD apart. Are both columns on the same scale?
+agreement-no-prmse = PRMSE is undefined, because the two human scores have no variance in common.
+agreement-high-prmse = PRMSE is above 1. Too few essays have two human scores to estimate it well.
+agreement-borderline = The interval includes the gate's threshold, so other essays could give the opposite result.
+agreement-too-many = Agreement can be measured on at most { $limit } essays, not { $n }.
+agreement-bad-reference = The reference QWK must be above 0 and at most 1, not { $value }.
+agreement-missing = { $n } of { $total } essays have no readable score, and at most { $most } may be missing.
+agreement-undefined = QWK is undefined: it needs at least two essays, and scores that vary.
+agreement-chance = QWK is { $qwk }, which is no better than chance.
+agreement-reaches = QWK { $qwk } reaches { $threshold }, which is the reference { $reference } minus { $margin }.
+agreement-below = QWK { $qwk } is below { $threshold }, which is the reference { $reference } minus { $margin }.
+agreement-bad-scale = The scale { $low } to { $high } is not valid. Give its lowest score, then its highest.
+agreement-outside = The score { $score } is outside the scale { $low } to { $high }.
+agreement-no-row = --where: no remaining row has { $value } in the column { $column }. That column has only { $found }.
+agreement-maybe-repeated = Each row is counted as a different essay, but { $columns } may mean that essays are repeated. To check this, name the column of ids with --essay.
+agreement-delete-copies = Delete the copies.
+agreement-keep-one = The column { $column } has { $values }. Keep one row for each essay, for example with --where { $where }.
+agreement-repeated = { $place }: { $essay } appears again in the column { $column }, so { $rows } rows contain only { $essays } essays.
+    { $advice }
+    If the rows are different essays, name the columns of their id with --essay.
+agreement-header = Agreement on { $n } essays|value|95% CI
+agreement-rows = QWK|Correlation|Machine − human, in human SD|Share of equal scores|PRMSE|QWK of the two humans
+agreement-passed = Gate passed. { $reason }
+agreement-failed = Gate NOT passed. { $reason }

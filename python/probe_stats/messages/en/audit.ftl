@@ -1,0 +1,117 @@
+audit-help = Refit a linear mixed model in lme4 and in statsmodels, and compare the two fits.
+
+    DATA is a CSV, TSV or xlsx table, which needs --formula, or an lmer fit saved as an .rds file, whose stored figures are checked too. Reading an .rds file can run code, so audit only files from someone you trust. The exit status is 3 if the figures disagree.
+audit-help-formula = The model, written as in lme4: 'y ~ x + (1 | group)'.
+audit-help-ml = Fit by maximum likelihood instead of REML.
+audit-help-factor = A column whose numbers are category codes. You can repeat this option.
+audit-help-kenward-roger = Add Kenward–Roger tests. Only lme4 computes them.
+audit-help-out = Write the tables, and the residual and QQ plots, to this folder.
+audit-family = The family { $family } makes the model a GLMM. { audit-only-linear }
+audit-only-linear = Only linear mixed models can be audited, because statsmodels has no matching fit for the others.
+audit-no-residuals = The model fits every row exactly, so it has no residuals to plot.
+audit-sheet = A sheet can be named only for a workbook.
+audit-saved-options = { $name } contains its own formula, factors and method, so do not give any of them.
+    To audit another model, save the data with write.csv() and give that file.
+audit-workspace = { $name } is an R workspace, which cannot be audited.
+    Save a fit with saveRDS(fit, "model.rds"), or its data with write.csv().
+audit-no-formula = A table needs a formula, such as --formula 'y ~ x + (1 | group)'.
+    Only a fit saved in an .rds file contains its own formula.
+audit-no-column = { $name } has no column { $column }.
+audit-unknown-factor = The factor { $factor } is not in the formula. The formula's columns are { $columns }.
+audit-frame = The DataFrame
+audit-bad-number = Leave the cell empty if the value is missing.
+audit-bad-predictor = { audit-bad-number } If the column contains categories, write factor({ $column }) or give --factor.
+audit-empty-columns = There is no value in { $columns }.
+audit-few-rows = { $name } has { $n } complete { PLURAL($n, "row", "rows") }, which is too few for a mixed model.
+audit-fixed-count = The model has { $effects } fixed effects for { $rows } rows. It needs at least one, and fewer than there are rows.
+audit-too-many-variances = The model has more than the limit of { $limit } variances and correlations. Use || for uncorrelated slopes, or (1 | group:factor) for a factor.
+audit-not-numbers = { $part } must be numbers, but it contains { $levels }.
+    A categorical response needs a GLMM, and only linear mixed models can be audited.
+audit-not-one-column = { $part } must be a single column.
+audit-one-group = The grouping factor { $group } has only one level.
+audit-small-groups = { $group } has { $effects } random effects for { $rows } rows, so they cannot be separated from the residual.
+    Each level needs more rows than it has random effects.
+audit-collinear = The random effects { $effects } of { $group } are collinear. Remove one of them.
+audit-many-columns = With { $part }, the model has { $effects } fixed effects for { $rows } rows. The limits are { $most } effects, and { $cells } rows × effects.
+    A factor with many levels can be a grouping factor instead, as in (1 | group).
+audit-one-level = { $part } has only the level { $level } in the complete rows, so it has no effect to estimate.
+audit-many-ordered-levels = The ordered factor { $part } has more than the limit of { $limit } levels.
+audit-lme4-fails = lme4 cannot fit this model. { $error }
+audit-saved-unreadable = { $name } cannot be read as a saved lmer fit ({ $error }).
+    Save a fit with saveRDS(fit, "model.rds").
+audit-saved-glmm = { $name } contains a { $kind } fit, which is a GLMM or a nonlinear model. { audit-only-linear }
+audit-saved-other = { $name } contains an object of class { $kind }, not a fit from lmer().
+    Save the data with write.csv(), and audit that file with --formula.
+audit-saved-rescaled = { $name } was fitted with lmerControl()'s automatic rescaling, so its stored figures are in other units.
+    Fit it again without rescaling, or audit its data with --formula.
+audit-saved-lacks = { $name } does not contain the values of { $part }.
+audit-saved-weights = { $name } has weights that are not above zero. Fit it again without those rows.
+audit-many-sets = the model has { $n } independent groups, and the limit for statsmodels is { $limit }
+audit-many-links = the model links up to { $effects } random effects, with { $cells } rows × effects, and the limits for statsmodels are { $most } and { $limit }
+audit-many-correlated = statsmodels can fit only one term of correlated random effects, and the model has { $n }, for { $groups }
+audit-not-outermost = statsmodels can correlate random effects only for a factor that all others are nested in, and { $group } is not such a factor
+# The English of audit-quantity-* fills the column `quantity`, which programs read. Never reword it.
+audit-quantity-of = { $figure } of { $term }
+audit-quantity-variance = variance of { $term } by { $group }
+audit-quantity-correlation = correlation of { $a } and { $b } by { $group }
+audit-quantity-residual = residual variance
+audit-quantity-loglik = log-likelihood
+audit-quantity-sigma = residual SD
+audit-quantity-best = best log-likelihood
+audit-trust = Reading an .rds file can run code. Audit only files from someone you trust.
+audit-rows-lost = { $lost } of { $total } rows were left out of both engines, because a value is missing in { $columns }.
+audit-dropped = Dropped, as in lme4, because they are combinations of earlier columns: { $terms }. The remaining effects include their share.
+audit-twin-levels = Warning: in { $column }, { $levels } differ only in how they are typed, but count as different levels. If they are the same level, spell them the same way.
+audit-binary = Warning: the response has only two values, and this model is linear. The usual choice is a binomial GLMM, which cannot be audited here.
+audit-zero-variance = Singular fit: the variance of { $terms } by { $group } is estimated as zero. The groups differ no more than they would by chance. This is not a convergence failure. The SEs and df are those of the model without this term.
+audit-low-rank = Singular fit: the { $n } random effects by { $group } vary in only { $rank } of { $n } dimensions, as with a correlation of ±1. The data cannot support all of them. This is not a convergence failure. Try || or fewer slopes.
+audit-few-levels = { $group } has only { $n } levels, so its variance is poorly estimated. It may work better as a fixed effect.
+audit-scales = lmer warns that the predictors are on very different scales. Both engines rescaled them while fitting, so the figures here, which are in your units, are not affected.
+audit-default-lmer = lmer with its default settings
+audit-saved-fit = the saved fit
+audit-no-warning = none
+audit-fit-fails = Warning: { $fit } fails on this model. The figures here come from rescaled columns.
+audit-fit-short = Warning: { $fit } stopped { $gap } short of the best log-likelihood (R's warning: { $warning }). Its figures differ from the ones here. Centre and scale the predictors, or try lme4::allFit().
+audit-fit-warned = Convergence: { $fit } gave the warning { $warning }, which means that its own test of the optimum failed. Its log-likelihood is within { $gap } of the best one found here.
+audit-se-differs = Warning: the clustered SE differs from the model's SE for { $terms }. Clustered by { $group }, it is { $ratio } times as large for { $term }.
+audit-too-narrow = { audit-se-differs } The model's intervals are probably too narrow, even if the engines agree. Either the effect varies between groups more than the model allows, or some rows are repeats of one measurement. Add a random slope or a term such as (1 | essay:condition), or average the repeats.
+audit-too-wide = { audit-se-differs } The model's intervals for these effects are probably too wide. The model assumes that all rows have the same spread, and they do not.
+audit-not-checked = Not checked by { $group }: { $terms }. Too few of its groups contribute to the estimate (under { $df } df). So a clustered SE that is close to the model's does not show that the model is right, and either interval may be too narrow.
+audit-only-lme4 = Only lme4 will fit this model, because { $reason }.
+audit-warning = Warning: { $reason }.
+audit-kr-failed = Warning: pbkrtest could not compute Kenward–Roger tests for this model.
+audit-statsmodels-fails = statsmodels failed on this model ({ $error })
+audit-rounding = the residual variance is less than a millionth of the variance around the fixed effects, so rounding error makes the engines differ, and the df cannot be trusted
+audit-different-columns = lme4 and statsmodels build different columns from this formula, so their figures cannot be compared: { $names }.
+    Centre any predictors that are nearly collinear, or simplify the formula.
+audit-confounded-own = the data cannot separate the variances by { $groups } from each other, so these variances are arbitrary; remove the redundant term
+audit-confounded-residual = the data cannot separate the variances by { $groups } from the residual, so these variances are arbitrary; remove the redundant term
+audit-confounded-fixed = the data cannot separate the variances by { $groups } from the fixed effects, so these variances and the SEs are arbitrary; remove the redundant term
+audit-kr-needs-reml = Kenward–Roger tests need a REML fit, so they cannot be combined with ML.
+audit-kr-too-large = Kenward–Roger tests are limited to { $limit } rows, and the model has { $rows }. Use the Satterthwaite tests instead.
+audit-exact-fit = the model fits every row exactly, so there is no variation to estimate SEs from
+audit-saved-columns = the saved fit's figures were not checked, because its columns are not those that its formula and data give; perhaps options(contrasts) coded a random slope
+audit-saved-short = the saved fit stopped { $gap } short of the best log-likelihood; the figures shown come from a new fit
+audit-saved-wrong = the saved fit stores { $stored } as its { $what }, but its own data and variances give { $found } (gap { $gap }); the figures shown come from a new fit
+audit-outline = { $method }; { $rows } rows; groups: { $groups }
+audit-title-fixed = Fixed effects (lme4, Satterthwaite df)
+audit-title-second = The same effects in statsmodels
+audit-title-cr2 = Clustered SEs (CR2, Python only)
+audit-title-kr = Kenward–Roger tests (lme4 only, so unchecked)
+audit-title-random = Random effects
+audit-header-tests = term|estimate|SE|df|95% CI|p
+audit-header-second = term|estimate|SE|df|check
+audit-header-cr2 = term|by|SE|df|95% CI|÷ model SE
+audit-header-random = term|SD|variance|statsmodels|check
+audit-residual = Residual
+audit-correlation = { $term }, correlation with { $other }
+audit-loglik = Log-likelihood: { $lme4 } in lme4, { $statsmodels } in statsmodels
+audit-check = Check: { $check }. Reason: { $reason }.
+audit-agree = Check: agree, on all { $n } quantities{ $stored ->
+    [0] .
+    *[other] , and on the saved fit's { $stored } stored figures.
+    }
+audit-agree-but = { $agreed } But the clustered SEs marked ! differ from the model's, so the model may be wrong.
+audit-plot-residuals = Residuals: look for a curve or a funnel|fitted|residual
+audit-plot-qq = Normal QQ, { $name }
+audit-plot-quantile = normal quantile

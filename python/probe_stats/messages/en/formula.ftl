@@ -1,0 +1,41 @@
+formula-example = Write it as in lme4, such as y ~ x + (1 | group).
+formula-too-long = The formula is longer than the limit of { $limit } characters.
+formula-unfinished = The formula ends too soon: a term or a closing bracket is missing.
+    { formula-example }
+formula-package = The formula calls a package's function with ::, which is not allowed.
+    Compute its values as columns of the table, and use those columns in the formula.
+formula-unreadable = The formula cannot be read from { $rest } onwards.
+    Write it as in lme4. Put `backticks` around a name that contains spaces or symbols.
+formula-too-deep = The formula chains or nests more than the limit of { $limit } operations.
+formula-no-tilde = The formula has no ~. { formula-example }
+formula-no-random-term = The formula has no random term. Add one, such as + (1 | group).
+formula-too-many-random-terms = The formula has more than the limit of { $limit } random terms.
+formula-both-sides = The formula has { $part } on both sides of the ~.
+formula-arguments = The formula cannot contain { $part }. { $function }() takes one variable{ $options ->
+    [none] .
+    *[other] , and constants for { $options }.
+    }
+formula-dot = The formula cannot use "." for the other columns. Name them one by one.
+formula-function = The formula calls { $name }, which is not allowed. { $why }
+formula-glmm = It belongs to a GLMM or a survival model, and only linear mixed models can be audited.
+formula-structure = Of lme4's covariance structures, only (x | g) and (x || g) can be audited.
+formula-allowed = The allowed functions are { $names }.
+    Compute anything else as a column of the table.
+formula-misplaced = The formula cannot contain { $part } in that position.
+    Put arithmetic inside I(). Add a random term, such as (1 | group), with +.
+formula-too-many-terms = The formula expands to more than the limit of { $limit } terms.
+formula-minus = lme4 loses the minus sign in { $part }.
+    Write the fixed part first, as in y ~ x - 1 + (1 | group).
+formula-no-slope = The random term { $term } has no slope. For an intercept alone, write (1 | group).
+formula-bad-group = The formula cannot group by { $part }.
+    A grouping factor is a column, or columns joined by : or /. It does not need factor().
+formula-slope-is-group = The random term { $term } has the same column on both sides.
+formula-no-column = { $name } has no column for { $part }.
+formula-undefined = { $name }, row { $row }: { $part } is undefined, infinite or too large.
+    Change the transformation, or empty the cell to leave the row out.
+formula-text = The formula cannot compute with the text { $text }.
+formula-labels = The formula computes with { $part }, which contains labels, not numbers: { $levels }.
+formula-no-level = { $part } has no level { $level }. Its levels are { $levels }.
+formula-relevel = { $part } needs an unordered factor and a level in quotes, such as relevel(factor(dose), ref = "10").
+formula-degree = For these data, the degree of poly() must be a whole number from 1 to { $most }.
+formula-term-twice = The formula has the same random term twice. Remove one of them.

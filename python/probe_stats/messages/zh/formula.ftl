@@ -1,0 +1,41 @@
+formula-example = 请按 lme4 的写法来写，例如 y ~ x + (1 | group)。
+formula-too-long = 公式超过了 { $limit } 个字符的上限。
+formula-unfinished = 公式不完整：缺少某一项或右括号。
+    { formula-example }
+formula-package = 公式用 :: 调用了软件包中的函数，这是不允许的。
+    请先把它的值算成表格中的列，再在公式中使用这些列。
+formula-unreadable = 公式从 { $rest } 起无法解析。
+    请按 lme4 的写法来写。名称中含有空格或符号时，请用 `反引号` 括起来。
+formula-too-deep = 公式中连续或嵌套的运算超过了 { $limit } 个的上限。
+formula-no-tilde = 公式中没有 ~。{ formula-example }
+formula-no-random-term = 公式中没有随机项。请加上一个，例如 + (1 | group)。
+formula-too-many-random-terms = 公式中的随机项超过了 { $limit } 个的上限。
+formula-both-sides = { $part } 同时出现在公式中 ~ 的两边。
+formula-arguments = 公式中不能有 { $part }。{ $function }() 只接受一个变量{ $options ->
+    [none] 。
+    *[other] ，以及作为 { $options } 的常数。
+    }
+formula-dot = 公式中不能用 "." 代表其余各列。请逐一写出列名。
+formula-function = 公式调用了 { $name }，这是不允许的。{ $why }
+formula-glmm = 它用于 GLMM 或生存模型，而这里只能复核线性混合模型。
+formula-structure = 在 lme4 的协方差结构中，只有 (x | g) 和 (x || g) 可以复核。
+formula-allowed = 允许使用的函数有 { $names }。
+    其他计算请先做成表格中的一列。
+formula-misplaced = { $part } 不能出现在公式的这个位置。
+    算术运算请写在 I() 里；(1 | group) 这样的随机项请用 + 连接。
+formula-too-many-terms = 公式展开后超过了 { $limit } 项的上限。
+formula-minus = lme4 会丢掉 { $part } 中的减号。
+    请先写固定效应部分，例如 y ~ x - 1 + (1 | group)。
+formula-no-slope = 随机项 { $term } 没有斜率。如果只要截距，请写成 (1 | group)。
+formula-bad-group = 公式不能按 { $part } 分组。
+    分组因子应是一列，或用 : 或 / 连接的几列，不需要加 factor()。
+formula-slope-is-group = 随机项 { $term } 的两边出现了同一列。
+formula-no-column = { $name } 中没有 { $part } 所需的列。
+formula-undefined = { $name } 第 { $row } 行：{ $part } 没有定义、为无穷大或数值过大。
+    请换一种变换，或清空该单元格以略去这一行。
+formula-text = 公式不能对文本 { $text } 做计算。
+formula-labels = 公式对 { $part } 做了计算，但它的内容是标签而不是数字：{ $levels }。
+formula-no-level = { $part } 没有 { $level } 这个水平。它的水平有 { $levels }。
+formula-relevel = { $part } 需要一个无序因子和一个带引号的水平，例如 relevel(factor(dose), ref = "10")。
+formula-degree = 对这份数据，poly() 的次数必须是 1 到 { $most } 的整数。
+formula-term-twice = 公式中同一个随机项出现了两次。请删去一个。
