@@ -7,7 +7,7 @@ package, or running a command, loads only what is needed.
 from typing import TYPE_CHECKING, Any
 
 from probe_stats._version import __version__
-from probe_stats.errors import EngineError, InputError, ProbeStatsError
+from probe_stats.errors import EngineError, InputError, ProbeStatsError, Stopped
 
 if TYPE_CHECKING:
     from probe_stats.api import (
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         PairwiseResult,
         PowerResult,
         Rules,
+        Study,
         agreement,
         audit,
         fit,
@@ -35,6 +36,8 @@ __all__ = [
     "PowerResult",
     "ProbeStatsError",
     "Rules",
+    "Stopped",
+    "Study",
     "__version__",
     "agreement",
     "audit",

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from probe_stats.analyses.power import PowerResult as PowerResult
     from probe_stats.analyses.power import power as power
     from probe_stats.stats.effects.verdict_rules import Rules as Rules
+    from probe_stats.steps.study import Study as Study
 
 _MODULES = {
     "stats.effects.verdict_rules": ("Rules",),
@@ -28,6 +29,7 @@ _MODULES = {
     "analyses.fit_pairwise": ("fit_pairwise", "PairwiseResult"),
     "analyses.pilot_power": ("pilot_power",),
     "analyses.power": ("power", "PowerResult"),
+    "steps.study": ("Study",),
 }
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from numbers import Real
 from types import UnionType
-from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from probe_stats.errors import InputError
 from probe_stats.messages import Message, catalogue, joined
@@ -22,7 +22,8 @@ def typed(target: Target) -> Target:
 
     @wraps(function)
     def checked(*args: Any, **kwargs: Any) -> Any:
-        call, hints = inspect.signature(function).bind(*args, **kwargs), get_type_hints(target)
+        call = inspect.signature(function).bind(*args, **kwargs)
+        hints = get_type_hints(target, include_extras=True)
         for name, value in call.arguments.items():
             try:
                 call.arguments[name] = _as(hints[name], value) if name in hints else value
@@ -47,6 +48,12 @@ def _as(hint: Any, value: Any) -> Any:
                 return _as(part, value)
             except TypeError:
                 continue
+    elif kind is Literal:
+        if isinstance(value, str) and value in parts:
+            return value
+    elif kind is Annotated:  # Annotated[int, 2] is a whole number of 2 or more
+        if (count := _as(int, value)) >= parts[1]:
+            return count
     elif kind in (bool, int, float):
         number = value.item() if getattr(value, "ndim", None) == 0 else value  # numpy's scalars
         if kind is bool and isinstance(number, int) and number in (0, 1):
@@ -69,6 +76,10 @@ def _described(hint: Any) -> str:
     kind, parts = get_origin(hint) or hint, get_args(hint)
     if kind in (Union, UnionType):
         return joined([_described(part) for part in parts if part is not type(None)], "or")
+    if kind is Literal:
+        return joined(map(repr, parts), "or")
+    if kind is Annotated:
+        return Message("argument-at-least", least=parts[1])
     code = f"argument-type-{kind.__name__.lower()}"
     if kind is Sequence:
         return Message(f"argument-list-{parts[0].__name__}")

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 import click
 
 from probe_stats.cli._options import note, say
-from probe_stats.llm.ledger import Notify
+from probe_stats.llm.ledger import CallProgress, Listener
 from probe_stats.messages import Message, words
 from probe_stats.report.text import headings, terminal_table
-from probe_stats.steps.scoring.calling import CallProgress, DryRun, OnProgress
+from probe_stats.steps.scoring.calling import DryRun
 from probe_stats.study.calls import Spend
 from probe_stats.study.config.judges import Budget
 
@@ -18,7 +18,7 @@ dry_run_option = click.option("--dry-run", is_flag=True, help=Message("call-help
 
 
 @contextmanager
-def reporting(budget: Budget, unit: str = "calls") -> Iterator[tuple[Notify, OnProgress]]:
+def reporting(budget: Budget, unit: str = "calls") -> Iterator[Listener]:
     """On a terminal, one line that is redrawn; in a log, a line for every tenth of the calls."""
     terminal, line_open = sys.stderr.isatty(), False
 
@@ -44,7 +44,7 @@ def reporting(budget: Budget, unit: str = "calls") -> Iterator[tuple[Notify, OnP
             note(line)
 
     try:
-        yield notify, on_progress
+        yield Listener(notify, on_progress)
     finally:
         close_line()
 

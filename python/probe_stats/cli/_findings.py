@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from probe_stats.cli._options import note, say
+from probe_stats.cli._options import LANGUAGE, note, say
 from probe_stats.errors import EXIT_DISAGREE
 from probe_stats.messages import Message, current_language, words
 from probe_stats.report.effects import digits_for, effects_text, estimate_cells, verdicts_text
@@ -19,11 +19,7 @@ if TYPE_CHECKING:
     from probe_stats.report.study.findings import Findings
     from probe_stats.steps.results.analyze import Analysed
 
-language_option = click.option(
-    "--language",
-    type=click.Choice(["zh", "en"], case_sensitive=False),
-    help=Message("analyze-language"),
-)
+language_option = click.option("--language", type=LANGUAGE, help=Message("analyze-language"))
 
 
 def print_findings(analysed: "Analysed") -> None:

@@ -1,7 +1,9 @@
 """Options and output that commands share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,8 +12,8 @@ from probe_stats.messages.wrapping import fill
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+LANGUAGE = click.Choice(["zh", "en"], case_sensitive=False)
 
-study_option = click.option("--study", "folder", type=FOLDER, default=".")
 json_option = click.option(
     "--format",
     "output_format",
@@ -19,6 +21,19 @@ json_option = click.option(
     default="table",
     show_default=True,
 )
+
+
+def study_option(command: Callable[..., None]) -> Callable[..., None]:
+    """`--study`. The command is given the open folder."""
+
+    @click.option("--study", type=FOLDER, default=".")
+    @wraps(command)
+    def opened(study: Path, **options: Any) -> None:
+        from probe_stats.study.folder import StudyFolder
+
+        command(study=StudyFolder(study), **options)
+
+    return opened
 
 
 def say(text: str, /, *, wrap: str | None = None, **values: object) -> None:
@@ -32,6 +47,11 @@ def say(text: str, /, *, wrap: str | None = None, **values: object) -> None:
 def note(text: str, /, *, wrap: str | None = None, **values: object) -> None:
     """As `say`, for progress and notes, which go to stderr."""
     click.echo(_shown(as_message(text, values), wrap), err=True)
+
+
+def note_each(messages: Iterable[str], wrap: str = "") -> None:
+    for message in messages:
+        note(message, wrap=wrap)
 
 
 def _shown(message: str, wrap: str | None) -> str:

@@ -8,10 +8,9 @@ from probe_stats.cli._options import note
 from probe_stats.messages import joined, words
 from probe_stats.report.text import MISSING, headings, number, terminal_table
 from probe_stats.steps.variants.summary import ConditionSummary, summarise
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 _SHOWN = 5
-LANGUAGE = click.Choice(["zh", "en"], case_sensitive=False)
 _FORMATS = click.Choice(["html", "xlsx"], case_sensitive=False)
 form_format_option = click.option(
     "--format", "file_format", type=_FORMATS, default="html", show_default=True
@@ -22,7 +21,7 @@ def names_in(text: str | None) -> list[str] | None:
     return text.replace("，", ",").split(",") if text else None
 
 
-def print_summary(study: Study, wanted: Iterable[tuple[str, str]]) -> list[ConditionSummary]:
+def print_summary(study: StudyFolder, wanted: Iterable[tuple[str, str]]) -> list[ConditionSummary]:
     """A row for each condition, with its side effects; then why the first few variants failed."""
     summaries = summarise(study, wanted)
     header, counts = headings("variants-header"), ["idiom_count", "connective_count"]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from probe_stats.errors import InputError
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 _HEADING = re.compile(r"^## *(.+?) *[(（]([a-z][a-z-]*)[)）] *$", re.MULTILINE)
 
@@ -22,7 +22,7 @@ class Checklist:
     criteria: list[Criterion]
 
 
-def load_checklist(study: Study, language: str) -> Checklist:
+def load_checklist(study: StudyFolder, language: str) -> Checklist:
     name = f"checklist.{language}.md"
     text = study.prompt(name)
     opening, *parts = _HEADING.split(text)

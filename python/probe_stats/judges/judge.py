@@ -11,7 +11,7 @@ from probe_stats.llm.replies import Reply
 from probe_stats.study.calls import Receipt, Usage
 from probe_stats.study.config.judges import OPERATIONAL, JudgeSettings
 from probe_stats.study.config.section import Mistake
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 Send = Callable[[dict[str, Any]], Reply]
 
@@ -27,7 +27,7 @@ class Judge(JudgeSettings):
         """The settings that can change a reply."""
         return (self.model_dump(exclude=OPERATIONAL, exclude_defaults=True),)
 
-    def setup(self, study: Study, prompt: Prompt) -> tuple[object, ...]:
+    def setup(self, study: StudyFolder, prompt: Prompt) -> tuple[object, ...]:
         """All that decides its scores, and nothing else, so that paid calls stay usable."""
         return self.identity(), prompt.template, prompt.rubric, (prompt.scale.min, prompt.scale.max)
 

@@ -9,7 +9,7 @@ from probe_stats.judges.prompts import Prompt
 from probe_stats.judges.slots import Slot
 from probe_stats.study.calls import Call
 from probe_stats.study.config import ORIGINAL
-from probe_stats.study.folder import Study, Version
+from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.study.records import text_hash
 
 Scorer = Callable[[Version, object], float]
@@ -20,7 +20,7 @@ class LocalJudge(Judge):
 
     gated = False
 
-    def scorer(self, study: Study, name: str, versions: Sequence[Version]) -> Scorer:
+    def scorer(self, study: StudyFolder, name: str, versions: Sequence[Version]) -> Scorer:
         """A function from one of these versions, and what tells its calls apart, to a score."""
         raise NotImplementedError
 
@@ -29,14 +29,14 @@ class LocalJudge(Judge):
         effects = self.effects.model_dump(exclude_defaults=True)
         return self.provider, effects, float(self.noise), *own.items()
 
-    def setup(self, study: Study, prompt: Prompt) -> tuple[object, ...]:
+    def setup(self, study: StudyFolder, prompt: Prompt) -> tuple[object, ...]:
         essays = [
             (name, text_hash(essay.text), essay.human_score_on(prompt.scale))
             for name, essay in sorted(study.sample().items())
         ]
         return *self.identity(), study.config.seed, (prompt.scale.min, prompt.scale.max), essays
 
-    def calls(self, study: Study, name: str, slots: Sequence[Slot]) -> list[Call]:
+    def calls(self, study: StudyFolder, name: str, slots: Sequence[Slot]) -> list[Call]:
         """Its scores, as records like any other."""
         versions = {
             (version.essay.essay, version.condition): version

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.llm.providers import Turn
 from probe_stats.study.config.section import Scale
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _ESSAYS = {"scoring": ("essay",), "pairwise": ("essay_a", "essay_b")}
@@ -34,13 +34,13 @@ class Prompt:
         return [{"role": "user", "content": _filled(self.template, values)}]
 
 
-def study_prompt(study: Study) -> Prompt:
+def study_prompt(study: StudyFolder) -> Prompt:
     config = study.config
     kind = "pairwise" if config.scoring == "pairwise" else "scoring"
     return load_prompt(study, kind, f"rubric.{config.language}", config.scale)
 
 
-def load_prompt(study: Study, kind: str, rubric: str, scale: Scale) -> Prompt:
+def load_prompt(study: StudyFolder, kind: str, rubric: str, scale: Scale) -> Prompt:
     needed = ["rubric", *_ESSAYS[kind], *(["min", "max"] if kind == "scoring" else [])]
     template = _read(study, f"{kind}/template.txt", needed, ["task", "title", "min", "max"])
     if "json" not in template.lower():
@@ -48,7 +48,7 @@ def load_prompt(study: Study, kind: str, rubric: str, scale: Scale) -> Prompt:
     return Prompt(template, _read(study, f"scoring/{rubric}.txt", [], ["min", "max"]), scale)
 
 
-def _read(study: Study, name: str, needed: list[str], optional: list[str]) -> str:
+def _read(study: StudyFolder, name: str, needed: list[str], optional: list[str]) -> str:
     text = study.prompt(name).strip()
     used, allowed = _PLACEHOLDER.findall(text), list(dict.fromkeys(needed + optional))
     if not text:

@@ -11,7 +11,7 @@ from probe_stats.judges.prompts import Prompt
 from probe_stats.llm.providers import Turn
 from probe_stats.study.calls import Position, Purpose, Receipt, digest
 from probe_stats.study.config.judges import JudgeSettings
-from probe_stats.study.folder import Study, Version
+from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.study.records import text_hash
 
 
@@ -50,7 +50,7 @@ class Slot(NamedTuple):
         return client.ask(messages, {**self.about, "scale": prompt.scale}, read)
 
 
-def setup_hash(study: Study, judge: JudgeSettings, prompt: Prompt) -> str:
+def setup_hash(study: StudyFolder, judge: JudgeSettings, prompt: Prompt) -> str:
     return digest(*as_judge(judge).setup(study, prompt))
 
 

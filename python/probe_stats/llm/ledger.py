@@ -4,6 +4,7 @@ import threading
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
 
@@ -12,20 +13,35 @@ from probe_stats.llm.group_commit import GroupCommit
 from probe_stats.messages import Message
 from probe_stats.study import calls
 from probe_stats.study.calls import Call, Receipt, Reservation
-from probe_stats.study.folder import Study
-
-Notify = Callable[[str], None]
+from probe_stats.study.folder import StudyFolder
 
 
-def silent(message: str) -> None:
-    """The Notify of a caller that wants no notices."""
+@dataclass(frozen=True)
+class CallProgress:
+    """Counts of this run's calls; `spent` is the whole study's."""
+
+    finished: int
+    total: int
+    failed: int
+    spent: float
+
+
+@dataclass(frozen=True)
+class Listener:
+    """Whoever runs a step: told of each notice, and of each call as it ends."""
+
+    notify: Callable[[str], object] = lambda message: None
+    on_progress: Callable[[CallProgress], object] = lambda progress: None
+
+
+SILENT = Listener()
 
 
 class Ledger:
     """Safe to share between threads. Once halted, it lets no further request leave."""
 
-    def __init__(self, study: Study, notify: Notify) -> None:
-        self.notify = notify
+    def __init__(self, study: StudyFolder, listener: Listener) -> None:
+        self.notify, self.on_progress = listener.notify, listener.on_progress
         self.receipts = calls.read_receipts(study)
         self.spent = calls.spend(study, self.receipts).total
         self.cleanup = ExitStack()
@@ -117,14 +133,14 @@ class Ledger:
 
 
 @contextmanager
-def open_ledger(study: Study, notify: Notify = silent) -> Iterator[Ledger]:
+def open_ledger(study: StudyFolder, listener: Listener = SILENT) -> Iterator[Ledger]:
     """The system drops the lock when its process dies, so a kill leaves nothing to clear."""
     with ExitStack() as stack:
         try:
             stack.enter_context(FileLock(study.root / ".spending.lock", timeout=0))
         except Timeout:
             raise Stopped("call-locked") from None
-        ledger = Ledger(study, notify)
+        ledger = Ledger(study, listener)
         stack.enter_context(ledger.cleanup)
         stack.callback(ledger.drain)
         yield ledger

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from probe_stats.errors import InputError
-from probe_stats.llm.ledger import Notify, silent
+from probe_stats.llm.ledger import SILENT, Listener
 from probe_stats.messages import Message
 from probe_stats.resources import DATA
 from probe_stats.steps.corpus.import_essays import import_corpus
@@ -18,7 +18,7 @@ from probe_stats.steps.review.export import export_review
 from probe_stats.steps.review.import_decisions import import_review
 from probe_stats.steps.run import advance
 from probe_stats.steps.variants.import_variants import import_variants
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.tables import Column, read_table, read_text, write_csv
 
 SAMPLE = DATA / "sample"
@@ -26,7 +26,7 @@ _FOLDER = "probe-stats-demo"
 
 
 def demo(
-    root: Path | None = None, language: str | None = None, notify: Notify = silent
+    root: Path | None = None, language: str | None = None, listener: Listener = SILENT
 ) -> Analysed:
     if root and any(root.glob("*")):
         raise InputError("demo-not-empty", folder=root)
@@ -34,9 +34,9 @@ def demo(
     source = f"{MODEL_WRITTEN} sample with {MODEL_LABELLED} scores"
     import_corpus(study, SAMPLE / "essays.csv", source=source, publishable=True)
     import_variants(study, SAMPLE / "rewrites.csv")
-    notify(Message("demo-imported", n=len(study.essays())))
+    listener.notify(Message("demo-imported", n=len(study.essays())))
     advance(study)
-    notify(Message("demo-frozen"))
+    listener.notify(Message("demo-frozen"))
 
     decisions = _sample("reviews.csv", ("essay", "condition"), ("decision", "failed_items"))
     returned = study.forms / "review-returned.csv"
@@ -44,14 +44,14 @@ def demo(
     rows = [[code, *decisions[v.essay, v.condition]] for code, v in variants]
     write_csv(returned, ["code", "decision", "failed_items"], rows)
     import_review(study, returned, model_labelled=True)
-    notify(Message("demo-reviewed", n=len(rows)))
+    listener.notify(Message("demo-reviewed", n=len(rows)))
     advance(study)
-    notify(Message("demo-scored"))
+    listener.notify(Message("demo-scored"))
 
     returned = study.forms / "ratings-returned.csv"
     write_csv(returned, ["code", "score"], _ratings(study))
     count = len(import_ratings(study, returned, model_labelled=True).recorded)
-    notify(Message("demo-rated", n=count))
+    listener.notify(Message("demo-rated", n=count))
     return analyze(study, language)
 
 
@@ -69,7 +69,7 @@ def _sample(
     return {row[: len(keys)]: row[len(keys) :] for row in rows}
 
 
-def _ratings(study: Study) -> Iterator[list[str]]:
+def _ratings(study: StudyFolder) -> Iterator[list[str]]:
     scores = _sample("ratings.csv", ("rater", "essay", "condition"), ("score",))
     for form in export_ratings(study).forms:
         for code, version in form.versions.items():

@@ -7,13 +7,13 @@ from probe_stats._version import FIRST_METHOD
 from probe_stats.errors import InputError, system_cause
 from probe_stats.messages import Message
 from probe_stats.study.config.section import Scale
-from probe_stats.study.folder import Study, Version
+from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.study.records import UNKNOWN, Essay, Rating, Unknown, span
 
 Change = tuple[str, str]  # what changed, and the scale that a score was converted from
 
 
-def earlier_scores(study: Study, versions: Sequence[Version]) -> list[dict[str, object]]:
+def earlier_scores(study: StudyFolder, versions: Sequence[Version]) -> list[dict[str, object]]:
     """How many of the records behind the results were not made on today's terms, and why."""
     if study.method == FIRST_METHOD:
         return []
@@ -29,7 +29,7 @@ def earlier_scores(study: Study, versions: Sequence[Version]) -> list[dict[str, 
     ]
 
 
-def human_changes(study: Study) -> dict[str, Counter[Change]]:
+def human_changes(study: StudyFolder) -> dict[str, Counter[Change]]:
     """Of the scores that stand as the sample's human scores."""
     freeze = study.freeze()
     if freeze and freeze.reference_scores:
@@ -39,12 +39,12 @@ def human_changes(study: Study) -> dict[str, Counter[Change]]:
     return {"corpus": corpus_changes(study, study.sample().values())}
 
 
-def corpus_changes(study: Study, essays: Iterable[Essay]) -> Counter[Change]:
+def corpus_changes(study: StudyFolder, essays: Iterable[Essay]) -> Counter[Change]:
     scales = (essay.score_scale for essay in essays if essay.human_score is not None)
     return Counter(change for scale in scales for change in _scale_change(study, scale))
 
 
-def rating_changes(study: Study, ratings: Iterable[Rating]) -> Counter[Change]:
+def rating_changes(study: StudyFolder, ratings: Iterable[Rating]) -> Counter[Change]:
     rubric, essays = study.rubric_hash(), study.essays()
     counts: Counter[Change] = Counter()
     for rating in (rating for rating in ratings if rating.score is not None):
@@ -66,7 +66,7 @@ def sentences(records: str, counts: Counter[Change]) -> list[str]:
     ]
 
 
-def set_results_aside(study: Study) -> list[str]:
+def set_results_aside(study: StudyFolder) -> list[str]:
     """After a deviation, move the analysis of the design before it. Returns a note, if it did."""
     from probe_stats.report.study.findings import TABLES  # loads pandas, which `status` must not
 
@@ -85,14 +85,14 @@ def set_results_aside(study: Study) -> list[str]:
     return [Message("earlier-moved", folder=folder)]
 
 
-def _scale_change(study: Study, scale: Scale | Unknown | None) -> Iterator[Change]:
+def _scale_change(study: StudyFolder, scale: Scale | Unknown | None) -> Iterator[Change]:
     if scale == UNKNOWN:
         yield "scale_unknown", ""
     elif isinstance(scale, Scale) and scale != study.config.scale:
         yield "converted", span(scale)
 
 
-def _counter_changes(study: Study, versions: Sequence[Version]) -> Iterator[Change]:
+def _counter_changes(study: StudyFolder, versions: Sequence[Version]) -> Iterator[Change]:
     registered = study.history.registered()
     for variant in (version.variant for version in versions if version.variant):
         then = [r for r in registered if r.at <= variant.at][-1:] or registered[:1]

@@ -20,7 +20,7 @@ from probe_stats.steps.register.register import check_unchanged, register
 from probe_stats.steps.scoring.gate_state import attempts, gate_essays, gate_log, gate_states
 from probe_stats.study.calls import spend
 from probe_stats.study.config import parse_config
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import Deviation
 from probe_stats.study.registration import setting_change
 from probe_stats.tables import read_text, write_file
@@ -33,11 +33,11 @@ _OF_CHINESE_CONDITIONS = ("expand", "compress", "idioms", "typos", "conditions")
 @dataclass(frozen=True)
 class FellBack:
     deviation: Deviation
-    study: Study  # the one to go on with
+    study: StudyFolder  # the one to go on with
     notes: list[str]
 
 
-def to_pairwise(study: Study, reason: str | None = None) -> FellBack:
+def to_pairwise(study: StudyFolder, reason: str | None = None) -> FellBack:
     """Fallback B: judges compare each variant with its original, and need no gate."""
     if study.config.scoring == "pairwise":
         raise Stopped("fallback-pairwise-already")
@@ -47,7 +47,7 @@ def to_pairwise(study: Study, reason: str | None = None) -> FellBack:
     return _amend(study, "pairwise", reason, changes, lambda toml: toml.update(scoring="pairwise"))
 
 
-def to_budget(study: Study, keep: str | None = None, reason: str | None = None) -> FellBack:
+def to_budget(study: StudyFolder, keep: str | None = None, reason: str | None = None) -> FellBack:
     """One paid judge and two calls a text. The choice of judge never rests on its effects."""
     config, spent = study.config, spend(study)
     paid = [name for name, judge in config.judges.items() if judge.pooled]
@@ -76,7 +76,7 @@ def to_budget(study: Study, keep: str | None = None, reason: str | None = None) 
 
 
 def _amend(
-    study: Study,
+    study: StudyFolder,
     name: str,
     reason: str,
     changes: list[str],
@@ -90,7 +90,7 @@ def _amend(
     parse_config(after := tomlkit.dumps(toml))
     write_file(path, after)
     try:
-        study = Study(study.root)
+        study = StudyFolder(study.root)
         deviation = _record(study, name, reason, changes, is_registered)
     except BaseException:
         write_file(path, before)
@@ -99,7 +99,7 @@ def _amend(
 
 
 def _record(
-    study: Study, name: str, reason: str, changes: list[str], is_registered: bool
+    study: StudyFolder, name: str, reason: str, changes: list[str], is_registered: bool
 ) -> Deviation:
     kind = f"fallback-{name}"
     if is_registered and (deviation := register(study, reason, kind).deviation):
@@ -109,7 +109,7 @@ def _record(
 
 
 def to_english(
-    study: Study,
+    study: StudyFolder,
     asap: Path,
     essay_set: int | None = None,
     root: Path | None = None,
@@ -160,10 +160,10 @@ def to_english(
         Message("fallback-essays", n=f"{imported.added:,}", set=number),
         Message("fallback-side-study", n=FALLBACK_SIZE),
     ]
-    return FellBack(deviation, Study(root), notes)
+    return FellBack(deviation, StudyFolder(root), notes)
 
 
-def _english_settings(study: Study, essay_set: int) -> str:
+def _english_settings(study: StudyFolder, essay_set: int) -> str:
     config, scale = study.config, SETS[essay_set].scale
     own: dict[str, Any] = config.model_dump(include=set(_CARRIED), exclude_unset=True)
     for section in ("hypotheses", "teachers"):

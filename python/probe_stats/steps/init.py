@@ -6,11 +6,11 @@ from probe_stats.errors import InputError
 from probe_stats.messages import Message, catalogue, current_language, words
 from probe_stats.resources import PROMPTS
 from probe_stats.study.config import parse_config
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.tables import write_file
 
 
-def init(root: Path, language: str = "zh", settings: str | None = None) -> Study:
+def init(root: Path, language: str = "zh", settings: str | None = None) -> StudyFolder:
     """Write study.toml and the prompts. `settings` is a study.toml to use in place of ours."""
     if (root / "study.toml").exists():
         raise InputError("init-exists", folder=root)
@@ -24,7 +24,7 @@ def init(root: Path, language: str = "zh", settings: str | None = None) -> Study
         write_file(root / ".gitignore", f"# {words(Message('init-ignored'))}\n/private/\n/forms/\n")
     # Last, so that an interrupted start can be run again.
     write_file(root / "study.toml", settings)
-    return Study(root)
+    return StudyFolder(root)
 
 
 def starter_settings(language: str) -> str:

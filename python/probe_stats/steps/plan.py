@@ -15,7 +15,7 @@ from probe_stats.steps.scoring.gate_state import JudgeGate, gate_states
 from probe_stats.steps.scoring.scores import plan, tally
 from probe_stats.steps.variants.measure import pending, planned, usable
 from probe_stats.study.calls import Receipt, Spend, read_receipts, spend
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import now
 
 FALLBACK_SIZE = 60  # essays in the Chinese study once the main one has moved to English
@@ -59,17 +59,17 @@ class Progress:
         return asdict(self) | {"spend": spent, "next": self.next}
 
 
-def fallbacks_taken(study: Study) -> set[str]:
+def fallbacks_taken(study: StudyFolder) -> set[str]:
     kinds = (deviation.kind for deviation in study.deviation_log)
     return {kind.removeprefix("fallback-") for kind in kinds if kind.startswith("fallback-")}
 
 
-def sample_size(study: Study) -> int:
+def sample_size(study: StudyFolder) -> int:
     is_side_study = study.config.language == "zh" and "english" in fallbacks_taken(study)
     return FALLBACK_SIZE if is_side_study else PROTOCOL_SIZE
 
 
-def progress(study: Study, week: int | None = None) -> Progress:
+def progress(study: StudyFolder, week: int | None = None) -> Progress:
     receipts, gates = read_receipts(study), gate_states(study)
     gate, essays = _gate(gates), _essays(study)
     variants, review = _variants(study, essays), _review(study)
@@ -97,7 +97,7 @@ def _gate(gates: list[JudgeGate]) -> Step:
     return Step("gate", "done", detail)
 
 
-def _essays(study: Study) -> Step:
+def _essays(study: StudyFolder) -> Step:
     essays, freeze, size = study.essays(), study.freeze(), sample_size(study)
     total = f"{len(essays):,}"
     if freeze and not human_sd_holds(study, freeze):
@@ -115,7 +115,7 @@ def _essays(study: Study) -> Step:
     return Step("essays", "to do", Message("status-imported", n=total), advice)
 
 
-def _made(study: Study, prompt_set: str) -> tuple[int, str]:
+def _made(study: StudyFolder, prompt_set: str) -> tuple[int, str]:
     """How many variants are still to make, and the counts in words."""
     wanted, missing, good = planned(study, prompt_set), pending(study, prompt_set), usable(study)
     kept = sum(key in good for key in wanted)
@@ -126,7 +126,7 @@ def _made(study: Study, prompt_set: str) -> tuple[int, str]:
     return len(missing), detail
 
 
-def _variants(study: Study, essays: Step) -> Step:
+def _variants(study: StudyFolder, essays: Step) -> Step:
     missing, detail = _made(study, "A")
     if essays.state == "to do":
         return Step("variants", "to do", detail if study.variants() else "")
@@ -137,7 +137,7 @@ def _variants(study: Study, essays: Step) -> Step:
     return Step("variants", "to do", detail, Message(advice))
 
 
-def _set_b(study: Study, variants: Step) -> Step:
+def _set_b(study: StudyFolder, variants: Step) -> Step:
     missing, detail = _made(study, "B")
     if variants.state != "done":
         return Step("set B", "to do")
@@ -147,7 +147,7 @@ def _set_b(study: Study, variants: Step) -> Step:
     return Step("set B", "to do", detail, Message("status-do-set-b", command=how))
 
 
-def _review(study: Study) -> Step:
+def _review(study: StudyFolder) -> Step:
     approved = sum(version.variant is not None for version in study.versions())
     detail = Message("status-approved", n=f"{approved:,}")
     if waiting := len(awaiting_review(study)):
@@ -158,7 +158,7 @@ def _review(study: Study) -> Step:
     return Step("review", "to do", "", _if(study.variants() and study.freeze(), "status-do-redo"))
 
 
-def _registration(study: Study, prepared: bool) -> Step:
+def _registration(study: StudyFolder, prepared: bool) -> Step:
     status = registration_status(study)
     if (latest := status.registration) is None:
         return Step("register", "to do", "", _if(prepared, "status-do-register"))
@@ -171,7 +171,7 @@ def _registration(study: Study, prepared: bool) -> Step:
     return Step("register", "done", detail)
 
 
-def _scores(study: Study, receipts: Sequence[Receipt], ready: bool) -> Step:
+def _scores(study: StudyFolder, receipts: Sequence[Receipt], ready: bool) -> Step:
     counts = tally(study.config, plan(study), receipts)
     total = counts.done + counts.failed + counts.missing
     detail = Message("status-answered", n=f"{counts.done:,}", total=f"{total:,}") if total else ""
@@ -182,7 +182,7 @@ def _scores(study: Study, receipts: Sequence[Receipt], ready: bool) -> Step:
     return Step("score", "to do", detail, _if(ready, "status-do-score"))
 
 
-def _teachers(study: Study, ready: bool) -> Step:
+def _teachers(study: StudyFolder, ready: bool) -> Step:
     if not (blind := [row for row in teacher_progress(study) if row.purpose == "blind"]):
         # A bundle has the ratings, but not the key that says what was issued.
         if count := sum(rating.purpose == "blind" for rating in study.rating_log):
@@ -203,7 +203,7 @@ def _teachers(study: Study, ready: bool) -> Step:
     return Step("teachers", "to do", detail, Message("status-do-send", folder=study.forms))
 
 
-def _report(study: Study, scores: Step) -> Step:
+def _report(study: StudyFolder, scores: Step) -> Step:
     report, advice = study.results / "report.html", _if(scores.state == "done", "status-do-analyze")
     if not report.exists():
         return Step("report", "to do", "", advice)
@@ -217,13 +217,15 @@ def _if(possible: object, code: str) -> str:
     return Message(code) if possible else ""
 
 
-def _week(study: Study, receipts: Sequence[Receipt]) -> int:
+def _week(study: StudyFolder, receipts: Sequence[Receipt]) -> int:
     records = [*study.essay_log, *study.deviation_log, *receipts[:1]]
     start = min((record.at for record in records), default=now())
     return max((datetime.fromisoformat(now()) - datetime.fromisoformat(start)).days, 0) // 7 + 1
 
 
-def _checkpoints(study: Study, week: int, gates: list[JudgeGate], spent: Spend) -> list[Checkpoint]:
+def _checkpoints(
+    study: StudyFolder, week: int, gates: list[JudgeGate], spent: Spend
+) -> list[Checkpoint]:
     taken = fallbacks_taken(study)
 
     def due(at: int, met: bool, fallback: str, advice: str) -> Checkpoint:

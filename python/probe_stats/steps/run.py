@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from probe_stats.errors import InputError, Stopped
-from probe_stats.llm.ledger import Notify, silent
+from probe_stats.llm.ledger import SILENT, Listener
 from probe_stats.messages import Message
 from probe_stats.steps.corpus.freeze import PROTOCOL_SIZE, freeze_corpus
 from probe_stats.steps.plan import sample_size
@@ -13,45 +13,38 @@ from probe_stats.steps.rating.import_ratings import teacher_progress
 from probe_stats.steps.register.register import check_unchanged, register
 from probe_stats.steps.results.analyze import Analysed, analyze
 from probe_stats.steps.review.export import export_review
-from probe_stats.steps.scoring.calling import OnProgress
 from probe_stats.steps.scoring.gate import gate
 from probe_stats.steps.scoring.gate_state import gate_states
 from probe_stats.steps.scoring.score import score
 from probe_stats.steps.variants.measure import pending
 from probe_stats.steps.variants.perturb import Request, make_variants
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 
 def run(
-    study: Study,
+    study: StudyFolder,
     asap: Path | None = None,
     language: str | None = None,
-    notify: Notify = silent,
-    on_progress: OnProgress | None = None,
+    listener: Listener = SILENT,
 ) -> Analysed | None:
     """The analysis, or None if a person is needed first. `progress` says for what."""
-    return analyze(study, language) if advance(study, asap, notify, on_progress) else None
+    return analyze(study, language) if advance(study, asap, listener) else None
 
 
-def advance(
-    study: Study,
-    asap: Path | None = None,
-    notify: Notify = silent,
-    on_progress: OnProgress | None = None,
-) -> bool:
+def advance(study: StudyFolder, asap: Path | None = None, listener: Listener = SILENT) -> bool:
     """Every step before the analysis. Returns whether the judges have scored."""
     check_unchanged(study)
     untried = [g.judge for g in gate_states(study) if g.state in ("not run", "changed")]
     if asap and untried:
-        for attempt in gate(study, asap, False, untried, notify, on_progress).attempts:
-            notify(Message("run-gate", judge=attempt.judge, reason=attempt.reason))
-    if not (study.essays() and _freeze(study, notify)):
+        for attempt in gate(study, asap, False, untried, listener).attempts:
+            listener.notify(Message("run-gate", judge=attempt.judge, reason=attempt.reason))
+    if not (study.essays() and _freeze(study, listener)):
         return False
-    _perturb(study, "A", notify, on_progress)
+    _perturb(study, "A", listener)
     if study.config.rewriter and not pending(study):
-        _perturb(study, "B", notify, on_progress)
+        _perturb(study, "B", listener)
     if form := export_review(study).path:
-        notify(Message("run-review", path=form))
+        listener.notify(Message("run-review", path=form))
     states = {gate.state for gate in gate_states(study)}
     cleared = states and states <= {"passed", "not applicable"}
     if form or pending(study) or not study.versions() or not cleared:
@@ -59,18 +52,22 @@ def advance(
 
     if (registered := register(study)).is_new:
         for message in (Message("run-registered", path=registered.path), *registered.notes):
-            notify(message)
-    if (scored := score(study, notify=notify, on_progress=on_progress)).sent:
-        notify(Message("run-scored", n=f"{scored.tally.done:,}", failed=f"{scored.tally.failed:,}"))
+            listener.notify(message)
+    if (scored := score(study, listener=listener)).sent:
+        listener.notify(
+            Message("run-scored", n=f"{scored.tally.done:,}", failed=f"{scored.tally.failed:,}")
+        )
     issued = any(teacher.purpose == "blind" for teacher in teacher_progress(study))
     if not issued and not any(rating.purpose == "blind" for rating in study.rating_log):
         # Too few approved variants for the teachers must not hold up the report.
         with suppress(Stopped):
-            notify(Message("run-forms", n=len(export_ratings(study).forms), folder=study.forms))
+            listener.notify(
+                Message("run-forms", n=len(export_ratings(study).forms), folder=study.forms)
+            )
     return True
 
 
-def _freeze(study: Study, notify: Notify) -> bool:
+def _freeze(study: StudyFolder, listener: Listener) -> bool:
     if study.freeze():
         return True
     size = sample_size(study)
@@ -78,19 +75,21 @@ def _freeze(study: Study, notify: Notify) -> bool:
     try:
         frozen = freeze_corpus(study, size if size < PROTOCOL_SIZE and whole >= size else None)
     except InputError as obstacle:
-        notify(obstacle.message)
+        listener.notify(obstacle.message)
         return False
     for message in (Message("run-frozen", n=f"{len(frozen.freeze.essays):,}"), *frozen.notes):
-        notify(message)
+        listener.notify(message)
     return True
 
 
-def _perturb(study: Study, prompt_set: str, notify: Notify, on_progress: OnProgress | None) -> None:
+def _perturb(study: StudyFolder, prompt_set: str, listener: Listener) -> None:
     if not pending(study, prompt_set):
         return
-    result = make_variants(study, Request(prompt_set=prompt_set), notify, on_progress)
+    result = make_variants(study, Request(prompt_set=prompt_set), listener)
     if result.made:
-        notify(Message("run-made", set=prompt_set, n=f"{len(result.made):,}", failed=result.failed))
+        listener.notify(
+            Message("run-made", set=prompt_set, n=f"{len(result.made):,}", failed=result.failed)
+        )
     if result.blocked:
-        notify(result.blocked)
+        listener.notify(result.blocked)
     result.check_answered()

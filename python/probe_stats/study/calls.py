@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from probe_stats.study.config.section import Scale
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import Log, Record
 
 Purpose = Literal["score", "pilot", "gate", "rewrite", "preflight"]
@@ -103,15 +103,15 @@ class Spend:
         return sum(self.by_purpose.values())
 
 
-def call_log(study: Study) -> Log[Call]:
+def call_log(study: StudyFolder) -> Log[Call]:
     return Log(study.root / "calls.jsonl", Call)
 
 
-def reservation_log(study: Study) -> Log[Reservation]:
+def reservation_log(study: StudyFolder) -> Log[Reservation]:
     return Log(study.root / "reservations.jsonl", Reservation)
 
 
-def read_receipts(study: Study) -> list[Receipt]:
+def read_receipts(study: StudyFolder) -> list[Receipt]:
     return list(Log(call_log(study).path, Receipt))
 
 
@@ -124,7 +124,7 @@ def deciding(receipts: Iterable[Receipt]) -> dict[str, Receipt]:
     return found
 
 
-def spend(study: Study, receipts: Iterable[Receipt] | None = None) -> Spend:
+def spend(study: StudyFolder, receipts: Iterable[Receipt] | None = None) -> Spend:
     budget = study.config.budget
     unanswered = {reservation.id: reservation.cost for reservation in reservation_log(study)}
     costs: dict[str, float] = {"carried": budget.carried}

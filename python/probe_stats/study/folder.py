@@ -33,7 +33,7 @@ class Version:
         return text_hash(self.text)
 
 
-class Study:
+class StudyFolder:
     """Reads from disk on every call, so that no step works on a stale view."""
 
     def __init__(self, root: Path, method: int = METHOD) -> None:

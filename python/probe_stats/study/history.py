@@ -13,7 +13,7 @@ from probe_stats.study.rating_key import read_key
 from probe_stats.study.records import UNKNOWN, Essay, Rating, Unknown
 
 if TYPE_CHECKING:
-    from probe_stats.study.folder import Study
+    from probe_stats.study.folder import StudyFolder
 
 
 class _Call(BaseModel):
@@ -54,7 +54,7 @@ class _Registrations(BaseModel):
 
 
 class History:
-    def __init__(self, study: "Study") -> None:
+    def __init__(self, study: "StudyFolder") -> None:
         self._study = study
 
     def registered(self) -> list[Registered]:

@@ -10,7 +10,7 @@ from probe_stats.study.config.section import Scale
 from probe_stats.study.records import Purpose
 
 if TYPE_CHECKING:
-    from probe_stats.study.folder import Study
+    from probe_stats.study.folder import StudyFolder
 
 FILE = "private/rating_key.json"
 
@@ -18,7 +18,7 @@ FILE = "private/rating_key.json"
 _LETTERS, _DIGITS = "BCDFGHJKMNPQRSTVWX", "23456789"
 
 
-class Slot(BaseModel, frozen=True):
+class RatingSlot(BaseModel, frozen=True):
     """One text, for one teacher, in one sitting."""
 
     purpose: Purpose
@@ -48,10 +48,10 @@ class Plan(BaseModel):
 
 class RatingKey(BaseModel):
     plans: dict[Purpose, Plan] = {}
-    slots: dict[str, Slot] = {}  # by code; no code is ever dropped, so no form goes stale
+    slots: dict[str, RatingSlot] = {}  # by code; no code is ever dropped, so no form goes stale
 
 
-def read_key(study: "Study") -> RatingKey:
+def read_key(study: "StudyFolder") -> RatingKey:
     return study.read_document(FILE, RatingKey) or RatingKey()
 
 

@@ -18,7 +18,7 @@ from probe_stats.messages import Message
 from probe_stats.study.config import Config
 from probe_stats.study.config.judges import OPERATIONAL
 from probe_stats.study.config.registry import JUDGES
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import Record
 from probe_stats.study.records import Essay, text_hash
 from probe_stats.study.sentences import Change, Reason, SdSource
@@ -31,7 +31,7 @@ _UNREGISTERED = {"title", "budget", "rewriter"}
 _LITTER = ("~", ".bak", ".swp", ".tmp", "Thumbs.db", "desktop.ini")
 
 
-class Design(BaseModel):
+class RegisteredDesign(BaseModel):
     """Everything that may not change without an amendment."""
 
     settings: dict[str, Any]  # by dotted key, such as "conditions.expand.ratio"
@@ -63,7 +63,7 @@ class Design(BaseModel):
 class Registration(Record):
     number: int  # 1, then one more for each amendment
     digest: str
-    design: Design
+    design: RegisteredDesign
     version: str  # of probe-stats
     method: int = FIRST_METHOD  # the first release did not write it
     reason: Reason = ""  # why it was amended
@@ -90,7 +90,7 @@ class Registrations(BaseModel):
     registrations: list[Registration] = Field(min_length=1)
 
 
-def registrations(study: Study) -> list[Registration]:
+def registrations(study: StudyFolder) -> list[Registration]:
     document = study.read_document(FILE, Registrations)
     return document.registrations if document else []
 
@@ -100,7 +100,7 @@ def file_hash(path: Path) -> str:
     return text_hash(read_text(path).replace("\r\n", "\n"))
 
 
-def current_design(study: Study) -> Design:
+def current_design(study: StudyFolder) -> RegisteredDesign:
     freeze = study.freeze()
     files = [
         path.relative_to(study.root).as_posix()
@@ -109,7 +109,7 @@ def current_design(study: Study) -> Design:
     ]
     if lexicon := study.config.text.idiom_lexicon:
         files.append(lexicon)
-    return Design(
+    return RegisteredDesign(
         settings=_settings(study.config),
         human_sd=freeze.human_sd if freeze else None,
         essays={name: _essay_hash(essay) for name, essay in study.sample().items()},
@@ -119,7 +119,7 @@ def current_design(study: Study) -> Design:
     )
 
 
-def changes_since(registration: Registration, study: Study) -> list[str]:
+def changes_since(registration: Registration, study: StudyFolder) -> list[str]:
     """One line for each difference between the study as it stands and a registration."""
     then, now = registration.design, current_design(study)
     keys = dict.fromkeys([*then.settings, *_settings(study.config, exclude_defaults=True)])
@@ -145,10 +145,10 @@ def setting_change(key: str, old: object, new: object) -> str:
     return Message("record-change-setting", key=key, old=_shown(old), new=_shown(new))
 
 
-def renamed(then: Design, now: Design) -> list[tuple[str, str]]:
+def renamed(then: RegisteredDesign, now: RegisteredDesign) -> list[tuple[str, str]]:
     """The judges and conditions that differ in name alone, as in ("judges.a", "judges.b")."""
 
-    def tables(design: Design, other: Design) -> dict[str, dict[str, Any]]:
+    def tables(design: RegisteredDesign, other: RegisteredDesign) -> dict[str, dict[str, Any]]:
         names = [
             key.rpartition(".")[0]
             for key in design.settings

@@ -16,7 +16,7 @@ from probe_stats.steps.results.record_tables import teacher_ratings
 from probe_stats.steps.scoring.pilot_rows import current_pilot
 from probe_stats.steps.scoring.score import score
 from probe_stats.steps.scoring.scores import write_scores
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.rating_key import FILE
 from probe_stats.study.registration import registrations
 from support import CASES, invoke
@@ -107,7 +107,7 @@ def as_format_1(study, **times):
         for year, registration in zip(("2010", "2020"), document["registrations"], strict=False):
             registration["at"] = year
         path.write_text(json.dumps(document))
-    return Study(study.root)
+    return StudyFolder(study.root)
 
 
 def test_corpus_scores_and_ratings_are_converted_to_a_new_scale(study):
@@ -228,7 +228,7 @@ def test_a_format_1_freeze_shows_the_scale_even_after_it_is_replaced(tmp_path):
     study = study_with_essays(tmp_path, scores=[30, 36, 42])
     freeze_corpus(study)
     freeze_corpus(edit(as_format_1(study, essays="2005"), "max = 60", "max = 100"))
-    assert human(Study(study.root)) == pytest.approx([50, 60, 70])
+    assert human(StudyFolder(study.root)) == pytest.approx([50, 60, 70])
 
 
 @pytest.mark.parametrize(("year", "change"), [("2015", "rubric"), ("2025", "rubric_unknown")])
@@ -249,7 +249,7 @@ def test_a_bundle_released_after_a_change_of_scale_verifies_and_can_be_corrected
     assert json.loads(invoke("verify", RELEASED, "--format", "json").stdout)["problems"] == []
     with zipfile.ZipFile(RELEASED) as bundle:
         bundle.extractall(tmp_path)
-    study = Study(tmp_path)
+    study = StudyFolder(tmp_path)
     assert registration_status(study).ok
     assert "corpus freeze" in run(study, "analyze", status=4).stderr
     run(study, "corpus", "freeze")

@@ -6,7 +6,7 @@ import pytest
 
 from probe_stats.steps.init import init
 from probe_stats.study import corpus_files
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.tables import write_xlsx
 from support import CASES, invoke
 from support.essays import EN
@@ -53,7 +53,7 @@ def folder_of(tmp_path, encoding="utf-8"):
 @pytest.mark.parametrize("language", ["zh", "en"])
 def test_init_writes_a_study_that_loads_and_is_never_written_over(tmp_path, language):
     invoke("init", tmp_path / "s", "--language", language)
-    study = Study(tmp_path / "s")
+    study = StudyFolder(tmp_path / "s")
     assert study.config.language == language
     assert "(thesis)" in study.prompt(f"checklist.{language}.md")
     assert "a study already" in invoke("init", study.root, status=2).stderr

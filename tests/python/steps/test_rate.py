@@ -8,7 +8,7 @@ import pytest
 from probe_stats.steps.corpus.import_essays import import_corpus
 from probe_stats.steps.init import init
 from probe_stats.steps.rating.export import export_ratings
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.rating_key import FILE, RatingKey, latin_square, read_key
 from support import CASES, invoke
 from support.studies import (
@@ -32,7 +32,7 @@ def reviewed(tmp_path_factory):
 
 @pytest.fixture
 def study(reviewed, tmp_path):
-    return Study(shutil.copytree(reviewed.root, tmp_path / "研究"))
+    return StudyFolder(shutil.copytree(reviewed.root, tmp_path / "研究"))
 
 
 def rate(study, *arguments, status=0):
@@ -92,7 +92,7 @@ def test_nothing_in_a_form_gives_away_the_condition(study, file_format, language
 
 
 def test_codes_stay_within_a_study_and_do_not_follow_from_the_seed(study, tmp_path):
-    twin = Study(shutil.copytree(study.root, tmp_path / "twin"))
+    twin = StudyFolder(shutil.copytree(study.root, tmp_path / "twin"))
     codes, again, others = (set(export_ratings(s).forms[0].versions) for s in (study, study, twin))
     assert codes == again
     assert codes != others

@@ -8,13 +8,13 @@ import csv
 import json
 import random
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import ExitStack
 from statistics import fmean
 
 from probe_stats.steps.rating.export import export_ratings
 from probe_stats.steps.review.export import export_review
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.tables import write_csv
 from support.loopback import Loopback
 from support.rewriters import faithful
@@ -55,6 +55,7 @@ class Rehearsal:
             self._human = {_key(r["essay"]): int(r["domain1_score"]) for r in rows}
         self._versions, self._asked, self._lock = {}, Counter(), threading.Lock()
         self._scale = (0, 60)
+        self._given = defaultdict(list)  # by judge, essay and condition
 
     def __enter__(self):
         self._stack = ExitStack()
@@ -78,7 +79,7 @@ class Rehearsal:
 
     def approve_all(self, reviewer="a script"):
         returned = self.root / "forms" / "returned.csv"
-        codes = export_review(Study(self.root)).variants
+        codes = export_review(StudyFolder(self.root)).variants
         write_csv(returned, ["code", "decision"], [[code, "approve"] for code in codes])
         self("review", "import", returned, "--model-labelled", "--reviewer", reviewer)
         self.learn()
@@ -87,7 +88,7 @@ class Rehearsal:
         returned = self.root / "forms" / "rated.csv"
         rows = [
             [code, self._score("teachers", v.essay.essay, v.condition, form.teacher), note]
-            for form in export_ratings(Study(self.root)).forms
+            for form in export_ratings(StudyFolder(self.root)).forms
             for code, v in form.versions.items()
         ]
         write_csv(returned, ["code", "score", "note"], rows)
@@ -95,17 +96,25 @@ class Rehearsal:
 
     def planted(self, judge, condition):
         """The true effect in points, or the true win rate."""
-        if Study(self.root).config.scoring == "pairwise":
+        if StudyFolder(self.root).config.scoring == "pairwise":
             return WIN_RATES[part(condition)]
         names = JUDGES if judge == "pooled" else [judge if judge in JUDGES else "teachers"]
         return fmean(EFFECTS[name][part(condition)] for name in names) * self._unit
+
+    def differences(self, judge, condition):
+        """For each essay, the mean score that a stand-in or a teacher gave, less the original's."""
+        return [
+            fmean(scores) - fmean(self._given[judge, essay, "original"])
+            for (who, essay, shown), scores in self._given.items()
+            if (who, shown) == (judge, condition)
+        ]
 
     @property
     def _unit(self):
         return (self._scale[1] - self._scale[0]) / 60
 
     def learn(self):
-        scale = Study(self.root).config.scale
+        scale = StudyFolder(self.root).config.scale
         self._scale = (scale.min, scale.max)
         for name in ("variants", "essays"):
             for line in (self.root / f"{name}.jsonl").read_text("utf-8").splitlines():
@@ -119,7 +128,9 @@ class Rehearsal:
             level += EFFECTS[judge][part(condition)]
         level += random.Random(f"{judge} {essay} {condition}").gauss(0, 1.5)
         level += random.Random(f"{judge} {essay} {condition} {call}").gauss(0, 1)
-        return round(self._scale[0] + level * self._unit, 0 if self._unit == 1 else 1)
+        score = round(self._scale[0] + level * self._unit, 0 if self._unit == 1 else 1)
+        self._given[call if judge == "teachers" else judge, essay, condition].append(score)
+        return score
 
     def _reply(self, judge, request):
         keys = tuple(map(_key, request.essays))

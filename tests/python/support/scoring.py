@@ -14,7 +14,7 @@ from probe_stats.judges.slots import setup_hash
 from probe_stats.steps.init import init
 from probe_stats.steps.register.register import register
 from probe_stats.steps.scoring.gate_state import Attempt, gate_log, gate_prompt, pipeline_hash
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import Essay, Freeze, Measures, Review, Variant, text_hash
 from support import COMMAND
 
@@ -105,7 +105,7 @@ def edit(study, old, new, name="study.toml"):
     text = path.read_text(encoding="utf-8")
     assert old in text
     path.write_text(text.replace(old, new), encoding="utf-8")
-    return Study(study.root)
+    return StudyFolder(study.root)
 
 
 def marks(text):

@@ -11,7 +11,7 @@ from probe_stats.steps.init import init
 from probe_stats.steps.review.export import export_review
 from probe_stats.steps.review.import_decisions import import_review
 from probe_stats.steps.variants.measure import measured_variant
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 SETTINGS = """\
 format = 1
@@ -93,7 +93,7 @@ def edit_file(study, name, old, new):
     text = path.read_text(encoding="utf-8")
     assert old in text
     path.write_text(text.replace(old, new, 1), encoding="utf-8")
-    return Study(study.root)
+    return StudyFolder(study.root)
 
 
 def fill_workbook(path, answers):

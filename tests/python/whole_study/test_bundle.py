@@ -10,7 +10,7 @@ import pytest
 from probe_stats.steps.publish import unpack
 from probe_stats.steps.publish.withholding import Withholder
 from probe_stats.study.calls import Call
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import withhold
 from support import invoke
 from support.rehearsal import table
@@ -53,7 +53,7 @@ def test_a_bundle_verifies_with_every_reply_parsed_again(finished):
 
 
 def test_no_private_text_name_or_key_is_in_it(finished, unpacked):
-    study, packed = Study(finished.root), readable(unpacked)
+    study, packed = StudyFolder(finished.root), readable(unpacked)
     hanzi = re.sub(r"[^一-鿿]", "", packed)
     for version in study.versions():
         text = re.sub(r"[^一-鿿]", "", version.text)
@@ -64,7 +64,7 @@ def test_no_private_text_name_or_key_is_in_it(finished, unpacked):
         assert secret in readable_records(finished.root)
         assert secret not in packed
     assert not (unpacked / "private").exists()
-    assert Study(unpacked).essays()["E01"].text == withhold(study.essays()["E01"].text)
+    assert StudyFolder(unpacked).essays()["E01"].text == withhold(study.essays()["E01"].text)
 
 
 def readable_records(root):
@@ -72,7 +72,7 @@ def readable_records(root):
 
 
 def test_publishable_texts_and_their_replies_go_in_whole_but_the_gates_never(copy):
-    study = Study(copy)
+    study = StudyFolder(copy)
     study.essay_log.append(*(e.model_copy(update={"publishable": True}) for e in study.essay_log))
     records = Withholder(study).records()
     assert list(records["variants.jsonl"]) == list(study.variant_log)
@@ -93,7 +93,7 @@ def test_publishable_texts_and_their_replies_go_in_whole_but_the_gates_never(cop
     ],
 )
 def test_a_quotation_is_withheld_however_the_reply_holds_it(finished, content, kept):
-    study = Study(finished.root)
+    study = StudyFolder(finished.root)
     call = next(
         c
         for c in map(Call.model_validate_json, (finished.root / "calls.jsonl").open("rb"))

@@ -1,7 +1,7 @@
 from functools import partial
 from statistics import fmean
 
-from probe_stats.study.folder import Study, Version
+from probe_stats.study.folder import StudyFolder, Version
 from support import invoke, spawn
 from support.rehearsal import table
 
@@ -19,7 +19,7 @@ def test_the_demo_is_a_whole_study_that_says_what_it_is(tmp_path):
         for words in ("模拟数据", "作文由模型撰写", "未经人工核对", "“教师”的评分由模型标注")
     )
 
-    study = Study(root)
+    study = StudyFolder(root)
     assert all(variant.status == "ok" for variant in study.variants().values())
     config = study.config
     rows = [row for row in table(root, "effects") if row["judge"] in config.judges]

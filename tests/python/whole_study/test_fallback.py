@@ -3,7 +3,7 @@ import pytest
 from probe_stats.steps.plan import sample_size
 from probe_stats.steps.scoring.gate_state import gate_essays
 from probe_stats.study.calls import spend
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from support import invoke
 from support.rehearsal import table
 
@@ -38,10 +38,10 @@ def test_a_failed_gate_leads_through_pairs_to_a_report_that_says_so(fresh):
 def test_the_english_study_takes_the_gate_and_the_spend_but_not_the_gates_essays(fresh):
     fresh("gate", fresh.asap)
     fresh("fallback", "english", fresh.asap)
-    chinese = Study(fresh.root)
+    chinese = StudyFolder(fresh.root)
     assert "already" in fresh("fallback", "english", fresh.asap, status=4).stderr
     fresh.root = fresh.root.with_name("研究 一-english")
-    english = Study(fresh.root)
+    english = StudyFolder(fresh.root)
     assert (sample_size(chinese), sample_size(english)) == (60, 100)
     assert len(english.essays()) == 48 - 20 - 10
     assert not gate_essays(chinese) & set(english.essays())
@@ -62,7 +62,7 @@ def test_the_english_study_takes_the_gate_and_the_spend_but_not_the_gates_essays
 def test_a_wrong_file_leaves_no_sibling_and_no_deviation(fresh):
     fresh("fallback", "english", fresh.asap, "--set", 1, status=2)
     assert list(fresh.root.parent.iterdir()) == [fresh.root]
-    assert list(Study(fresh.root).deviation_log) == []
+    assert list(StudyFolder(fresh.root).deviation_log) == []
 
 
 def test_the_budget_fallback_reuses_the_calls_already_paid_for(finished, copy):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.rating_key import read_key
 from probe_stats.tables import write_csv
 from support import CASES, ROOT, invoke
@@ -23,7 +23,7 @@ def released(request, tmp_path):
 
 def test_the_format_that_init_writes_is_kept(tmp_path):
     invoke("init", tmp_path)
-    assert str(Study(tmp_path).config.format) in [path.name for path in RELEASED]
+    assert str(StudyFolder(tmp_path).config.format) in [path.name for path in RELEASED]
 
 
 def test_the_study_gives_its_published_figures_and_owes_no_call(released):
@@ -47,7 +47,7 @@ def test_the_study_gives_its_published_figures_and_owes_no_call(released):
 
 
 def test_a_form_issued_by_that_release_can_still_come_back(released):
-    study = Study(released / "study")
+    study = StudyFolder(released / "study")
     code, slot = next(iter(read_key(study).slots.items()))
     write_csv(released / "late.csv", ["code", "score"], [[code, 59]])
     invoke("rate", "import", released / "late.csv", "--study", study.root)

@@ -18,7 +18,7 @@ from probe_stats.steps.review.export import export_review
 from probe_stats.steps.scoring.gate_state import attempts, gate_log
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.config import parse_config
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.parts import parts
 from probe_stats.tables import write_csv
 from support import invoke
@@ -31,7 +31,7 @@ HOSTILE = ["<script>alert(1)</script>", "=1+1", r"\input{x}", "{0} $x$"]
 
 @pytest.fixture(scope="module")
 def found(finished):
-    study = Study(finished.root)
+    study = StudyFolder(finished.root)
     return find(study, read_receipts(study))[0]
 
 
@@ -110,7 +110,7 @@ def test_each_sentence_of_the_answer_follows_from_its_figures(found, figures, ex
 
 
 def test_a_gate_failed_later_and_missing_calls_head_every_document(copy):
-    study = Study(copy)
+    study = StudyFolder(copy)
     gate_log(study).append(attempts(study)[0].model_copy(update={"id": "x", "passed": False}))
     lines = (copy / "calls.jsonl").read_bytes().splitlines(keepends=True)
     (copy / "calls.jsonl").write_bytes(b"".join(lines[:-7]))
@@ -232,7 +232,7 @@ def english_in(text, study):
 
 def test_the_chinese_documents_hold_no_english(copy, visit):
     at, results = ("--study", copy), copy / "results"
-    edit(Study(copy), "robustness_essays = 4", "robustness_essays = 4\ntypo_ratio = 3")
+    edit(StudyFolder(copy), "robustness_essays = 4", "robustness_essays = 4\ntypo_ratio = 3")
     (copy / "prompts" / "备注.txt").write_text("备注", "utf-8")
     invoke("register", "--amend", "改了判定规则", *at)
     invoke("fallback", "budget", "--keep", "stand-in-b", *at)
@@ -244,7 +244,7 @@ def test_the_chinese_documents_hold_no_english(copy, visit):
     )
     for name, text in texts.items():
         assert all(part in text for part in ("改了判定规则", "预算备用方案", "是新增的", "教师"))
-        assert english_in(text, Study(copy)) == set(), name
+        assert english_in(text, StudyFolder(copy)) == set(), name
     invoke("analyze", "--language", "en", *at, env={"PROBE_STATS_LANGUAGE": "zh"})
     assert "budget fallback" in (results / "tables.md").read_text("utf-8")
 
@@ -255,7 +255,7 @@ def test_the_report_says_which_human_scores_predate_a_change(tmp_path):
     settings = (study.root / "study.toml").read_text("utf-8").partition("[judges.local]")[0]
     (study.root / "study.toml").write_text(settings + '[judges.fake]\nprovider = "simulated"')
     invoke("register", *at)
-    forms = export_ratings(Study(study.root)).forms
+    forms = export_ratings(StudyFolder(study.root)).forms
     scores = [(code, 45) for form in forms for code in form.versions]
     invoke("rate", "import", write_rows(tmp_path / "back.csv", ["code", "score"], scores), *at)
     edit(study, "max = 60", "max = 100")

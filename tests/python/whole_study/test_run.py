@@ -1,13 +1,15 @@
 import json
 import subprocess
 import sys
+from statistics import fmean
 
 import pytest
+from scipy.stats import ttest_1samp
 
 from probe_stats.steps.plan import progress
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from support import invoke
-from support.rehearsal import table
+from support.rehearsal import JUDGES, table
 from support.scoring import edit
 
 
@@ -27,16 +29,21 @@ def test_run_stops_for_the_reviewer_and_then_for_the_teachers(finished):
     assert "rate import" in second
 
 
-def test_the_planted_effects_come_back(finished):
+def test_each_effect_is_the_mean_difference_of_the_scores_that_were_given(finished):
     rows = table(finished.root, "effects")
-    assert {row["judge"] for row in rows} >= {"stand-in-a", "pooled", "T1", "teachers"}
+    assert {row["judge"] for row in rows} == {*JUDGES, "pooled", "T1", "T2", "teachers"}
     assert {"expand@B", "compress@B", "idioms@B"} < {row["condition"] for row in rows}
     for row in rows:
-        truth = finished.planted(row["judge"], row["condition"])
-        assert abs(float(row["estimate"]) - truth) < 2 * (
-            float(row["ci_high"]) - float(row["estimate"])
-        )
+        judges = {"pooled": JUDGES, "teachers": ("T1", "T2")}.get(row["judge"], [row["judge"]])
+        given = [finished.differences(judge, row["condition"]) for judge in judges]
+        assert int(row["n_essays"]) == len(given[0])
+        assert float(row["estimate"]) == pytest.approx(fmean(map(fmean, given)), abs=1e-6), row
         assert row["check"] == "agree"
+        if len(judges) == 1 and row["singular"] == "False":
+            expected = ttest_1samp(given[0], 0).confidence_interval()
+            assert (float(row["ci_low"]), float(row["ci_high"])) == pytest.approx(
+                expected, abs=1e-2
+            )
 
 
 def test_running_a_finished_study_again_sends_nothing(finished, copy):
@@ -70,7 +77,9 @@ def test_a_report_older_than_the_records_is_not_done(copy):
 
 
 def test_an_unrecorded_change_stops_the_analysis(copy):
-    edit(Study(copy), "robustness_essays = 4", "robustness_essays = 4\nlength_threshold = 0.01")
+    edit(
+        StudyFolder(copy), "robustness_essays = 4", "robustness_essays = 4\nlength_threshold = 0.01"
+    )
     assert states(copy)["register"] == "failed"
     for command in ("analyze", "bundle", "run"):
         assert "length_threshold" in invoke(command, "--study", copy, status=4).stderr
@@ -93,7 +102,7 @@ def test_the_protocols_gates_fall_due_by_the_week(fresh, week, expected):
 
 
 def test_the_week_counts_from_the_first_record_and_half_the_budget_is_a_no_go(fresh):
-    study = Study(fresh.root)
+    study = StudyFolder(fresh.root)
     assert progress(study).week == 1
     old = next(iter(study.essay_log)).model_copy(update={"at": "2020-01-01T00:00:00+00:00"})
     study.essay_log.append(old)

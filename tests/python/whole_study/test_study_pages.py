@@ -6,7 +6,7 @@ import pandas as pd
 
 from probe_stats.resources import DATA
 from probe_stats.steps.review.export import export_review
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.rating_key import read_key
 from probe_stats.tables import write_csv
 from support import invoke
@@ -25,11 +25,11 @@ def test_the_short_way(fresh, asap, monkeypatch):
     pd.read_csv(DATA / "sample" / "essays.csv").to_excel("essays.xlsx", index=False)
     for command in rest:
         if command[0] == "review":
-            rows = [[code, "approve"] for code in export_review(Study(here)).variants]
+            rows = [[code, "approve"] for code in export_review(StudyFolder(here)).variants]
             write_csv(here / "review.csv", ["code", "decision"], rows)
             fresh.learn()
         elif command[0] == "rate":
-            slots = read_key(Study(here)).slots.items()
+            slots = read_key(StudyFolder(here)).slots.items()
             rows = [[code, 30 + n % 7] for n, (code, s) in enumerate(slots) if s.teacher == "T1"]
             write_csv(here / "scores-T1.csv", ["code", "score"], rows)
         invoke(*command)
@@ -42,7 +42,7 @@ def test_step_by_step(fresh, asap, monkeypatch):
     fresh("corpus", "freeze")
     for command in commands("gate") + commands("perturbations"):
         if command[0] == "variants":
-            rows = [[v.essay, v.condition, v.text] for v in Study(fresh.root).variant_log]
+            rows = [[v.essay, v.condition, v.text] for v in StudyFolder(fresh.root).variant_log]
             write_csv(fresh.root / "variants.csv", ["essay", "condition", "text"], rows[:3])
         invoke(*command)
     fresh.approve_all()

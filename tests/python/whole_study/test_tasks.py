@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from support import invoke
 from support.plain_r import run_r
 from support.studies import add_variant, approve_all, essay_text, write_rows
@@ -26,7 +26,7 @@ def test_the_report_and_the_script_give_both_readings(tmp_path):
     essays = write_rows(tmp_path / "essays.csv", ["essay", "task", "text", "human_score"], rows)
     invoke("corpus", "import", essays, "--study", root)
     invoke("corpus", "freeze", "--study", root)
-    study = Study(root)
+    study = StudyFolder(root)
     for name, essay in study.sample().items():
         add_variant(study, name, "expand", essay.text + essay_text(name, 60).replace("\n", ""))
     approve_all(study)

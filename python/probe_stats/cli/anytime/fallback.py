@@ -7,14 +7,12 @@ from probe_stats.cli._progress import print_deviation, print_next
 from probe_stats.messages import Message
 from probe_stats.steps.fallback import FellBack, to_budget, to_english, to_pairwise
 from probe_stats.steps.plan import progress
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 _reason_option = click.option("--reason", help=Message("fallback-help-reason"))
 
 
-@click.group("fallback")
-def command() -> None:
-    pass
+command = click.Group("fallback")
 
 
 @command.command("english")
@@ -24,9 +22,9 @@ def command() -> None:
 @_reason_option
 @study_option
 def english(
-    asap: Path, essay_set: int | None, root: Path | None, reason: str | None, folder: Path
+    asap: Path, essay_set: int | None, root: Path | None, reason: str | None, study: StudyFolder
 ) -> None:
-    result = to_english(Study(folder), asap, essay_set, root, reason)
+    result = to_english(study, asap, essay_set, root, reason)
     say("fallback-started", folder=result.study.root)
     _print(result)
 
@@ -34,16 +32,16 @@ def english(
 @command.command("pairwise")
 @_reason_option
 @study_option
-def pairwise(reason: str | None, folder: Path) -> None:
-    _print(to_pairwise(Study(folder), reason))
+def pairwise(reason: str | None, study: StudyFolder) -> None:
+    _print(to_pairwise(study, reason))
 
 
 @command.command("budget")
 @click.option("--keep", metavar="JUDGE")
 @_reason_option
 @study_option
-def budget(keep: str | None, reason: str | None, folder: Path) -> None:
-    _print(to_budget(Study(folder), keep, reason))
+def budget(keep: str | None, reason: str | None, study: StudyFolder) -> None:
+    _print(to_budget(study, keep, reason))
 
 
 def _print(result: FellBack) -> None:

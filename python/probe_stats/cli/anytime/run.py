@@ -8,19 +8,18 @@ from probe_stats.cli._options import FILE, say, study_option
 from probe_stats.cli._progress import print_next, print_steps
 from probe_stats.errors import Stopped
 from probe_stats.steps.plan import progress
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 
 @click.command("run")
 @study_option
 @click.option("--asap", type=FILE)
 @language_option
-def command(folder: Path, asap: Path | None, language: str | None) -> None:
-    study = Study(folder)
+def command(study: StudyFolder, asap: Path | None, language: str | None) -> None:
     from probe_stats.steps.run import run
 
-    with reporting(study.config.budget, "done") as (notify, on_progress):
-        analysed = run(study, asap, language, notify, on_progress)
+    with reporting(study.config.budget, "done") as listener:
+        analysed = run(study, asap, language, listener)
     now = progress(study)
     if analysed:
         print_findings(analysed)

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import click
 
 from probe_stats.cli._calls import spend_line, text_table
@@ -8,15 +6,15 @@ from probe_stats.cli._progress import print_next, print_steps
 from probe_stats.messages import Message
 from probe_stats.report.text import json_text
 from probe_stats.steps.plan import progress
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 
 @click.command("status")
 @study_option
 @click.option("--week", type=click.IntRange(min=1))
 @json_option
-def command(folder: Path, week: int | None, output_format: str) -> None:
-    now = progress(Study(folder), week)
+def command(study: StudyFolder, week: int | None, output_format: str) -> None:
+    now = progress(study, week)
     if output_format == "json":
         click.echo(json_text(now.document()))
         return

@@ -12,9 +12,10 @@ from probe_stats.stats.engines.r_bridge import r_session
 @language_option
 def command(folder: Path | None, language: str | None) -> None:
     r_session()  # R loads while Python does
+    from probe_stats.llm.ledger import Listener
     from probe_stats.steps.demo import demo
 
-    analysed = demo(folder, language, note)
+    analysed = demo(folder, language, Listener(note))
     note("")
     print_findings(analysed)
     exit_if_engines_disagree(analysed.findings)

@@ -1,20 +1,17 @@
-from pathlib import Path
-
 import click
 
 from probe_stats.cli._findings import exit_if_engines_disagree, language_option, print_findings
 from probe_stats.cli._options import json_option, study_option
 from probe_stats.report.text import json_text
 from probe_stats.stats.engines.r_bridge import r_session
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 
 @click.command("analyze")
 @study_option
 @language_option
 @json_option
-def command(folder: Path, language: str | None, output_format: str) -> None:
-    study = Study(folder)
+def command(study: StudyFolder, language: str | None, output_format: str) -> None:
     r_session()  # R loads while Python does
     from probe_stats.steps.results.analyze import analyze
 

@@ -5,15 +5,14 @@ import click
 from probe_stats.cli._findings import exit_if_engines_disagree, language_option, print_warnings
 from probe_stats.cli._options import FILE, note, say, study_option
 from probe_stats.stats.engines.r_bridge import r_session
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 
 @click.command("bundle")
 @study_option
 @click.option("--out", type=FILE, metavar="FILE.zip")
 @language_option
-def command(folder: Path, out: Path | None, language: str | None) -> None:
-    study = Study(folder)
+def command(study: StudyFolder, out: Path | None, language: str | None) -> None:
     r_session()  # R loads while Python does
     from probe_stats.steps.publish.bundle import bundle
 

@@ -3,18 +3,15 @@ from typing import Any
 
 import click
 
-from probe_stats.cli._options import FILE, note, say, study_option
+from probe_stats.cli._options import FILE, note_each, say, study_option
 from probe_stats.errors import listed
 from probe_stats.messages import Message
 from probe_stats.steps.corpus.freeze import freeze_corpus
 from probe_stats.steps.corpus.import_essays import import_corpus
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import span
 
-
-@click.group("corpus")
-def command() -> None:
-    pass
+command = click.Group("corpus")
 
 
 @command.command("import")
@@ -33,8 +30,8 @@ def command() -> None:
 @click.option("--publishable/--no-publishable", default=None)
 @click.option("--replace", is_flag=True)
 @study_option
-def import_(path: Path, folder: Path, **options: Any) -> None:
-    result = import_corpus(Study(folder), path, **options)
+def import_(path: Path, study: StudyFolder, **options: Any) -> None:
+    result = import_corpus(study, path, **options)
     counts = {name: getattr(result, name) for name in ("added", "updated", "unchanged")}
     counts |= {"total": sum(counts.values()), "scored": result.scored}
     say(Message("corpus-imported", **{name: f"{n:,}" for name, n in counts.items()}))
@@ -42,8 +39,7 @@ def import_(path: Path, folder: Path, **options: Any) -> None:
         names = [n for n, flags in result.flagged.items() if any(f.startswith(kind) for f in flags)]
         if names:
             say("corpus-flagged", kind=kind, n=len(names), essays=listed(names, 4), wrap="  ")
-    for message in result.notes:
-        note(message, wrap="")
+    note_each(result.notes)
 
 
 @command.command("freeze")
@@ -52,12 +48,10 @@ def import_(path: Path, folder: Path, **options: Any) -> None:
 @click.option("--keep-pilot", is_flag=True)
 @click.option("--keep-human-sd", is_flag=True)
 @study_option
-def freeze(folder: Path, **options: Any) -> None:
-    study = Study(folder)
+def freeze(study: StudyFolder, **options: Any) -> None:
     result = freeze_corpus(study, **options)
     frozen, scale = result.freeze, span(study.config.scale)
     n = f"{len(frozen.essays):,}"
     say("freeze-new" if result.is_new else "freeze-same", n=n, seed=frozen.seed)
     say("freeze-sd", sd=f"{frozen.human_sd:.2f}", scale=scale, source=frozen.human_sd_source)
-    for message in result.notes:
-        note(message, wrap="")
+    note_each(result.notes)

@@ -9,7 +9,7 @@ from probe_stats.messages import Message, joined, words
 from probe_stats.report.text import headings, interval, number, terminal_table
 from probe_stats.steps.scoring.gate import gate, gate_dry_run
 from probe_stats.steps.scoring.gate_state import Attempt, attempts
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 
 @click.command("gate")
@@ -19,14 +19,13 @@ from probe_stats.study.folder import Study
 @click.option("--judge", "judges", multiple=True)
 @dry_run_option
 def command(
-    asap_file: Path, folder: Path, development: bool, judges: tuple[str, ...], dry_run: bool
+    asap_file: Path, study: StudyFolder, development: bool, judges: tuple[str, ...], dry_run: bool
 ) -> None:
-    study = Study(folder)
     if dry_run:
         print_dry_run(gate_dry_run(study, asap_file, development, judges))
         return
-    with reporting(study.config.budget) as (notify, on_progress):
-        gated = gate(study, asap_file, development, judges, notify, on_progress)
+    with reporting(study.config.budget) as listener:
+        gated = gate(study, asap_file, development, judges, listener)
     if not gated.attempts:
         say("gate-not-applicable")
         return

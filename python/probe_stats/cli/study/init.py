@@ -2,15 +2,13 @@ from pathlib import Path
 
 import click
 
-from probe_stats.cli._options import FOLDER, note, say
+from probe_stats.cli._options import FOLDER, LANGUAGE, note, say
 from probe_stats.steps.init import init
-
-_LANGUAGE = click.Choice(["zh", "en"], case_sensitive=False)
 
 
 @click.command("init")
 @click.argument("folder", metavar="DIR", type=FOLDER)
-@click.option("--language", type=_LANGUAGE, default="zh", show_default=True)
+@click.option("--language", type=LANGUAGE, default="zh", show_default=True)
 def command(folder: Path, language: str) -> None:
     init(folder, language)
     say("init-started", folder=folder)

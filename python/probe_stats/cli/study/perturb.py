@@ -1,6 +1,5 @@
 import re
 import shlex
-from pathlib import Path
 from typing import Any
 
 import click
@@ -12,7 +11,7 @@ from probe_stats.errors import InputError
 from probe_stats.perturb.rewriting import ATTEMPTS
 from probe_stats.steps.variants.perturb import Request, forecast, make_variants
 from probe_stats.study.calls import spend
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 
 @click.command("perturb")
@@ -28,8 +27,7 @@ from probe_stats.study.folder import Study
 @click.option("--n", "essays", type=click.IntRange(min=1))
 @dry_run_option
 @study_option
-def command(folder: Path, conditions: str | None, dry_run: bool, **options: Any) -> None:
-    study = Study(folder)
+def command(study: StudyFolder, conditions: str | None, dry_run: bool, **options: Any) -> None:
     names = None if conditions is None else [n for n in re.split("[,，]", conditions) if n.strip()]
     if names == []:
         raise InputError("perturb-no-conditions")
@@ -42,8 +40,8 @@ def command(folder: Path, conditions: str | None, dry_run: bool, **options: Any)
             say("perturb-likely-cost", cost=cost, currency=currency, retries=ATTEMPTS - 1, wrap="")
         say("perturb-dry-run", spent=spend_line(spend(study)))
         return
-    with reporting(study.config.budget, "variants") as (notify, on_progress):
-        result = make_variants(study, request, notify, on_progress)
+    with reporting(study.config.budget, "variants") as listener:
+        result = make_variants(study, request, listener)
     summaries = print_summary(study, result.wanted)
     say("perturb-made", n=f"{len(result.made):,}", spent=spend_line(spend(study)))
     if any(row.failed or row.rejected for row in summaries):
@@ -53,8 +51,6 @@ def command(folder: Path, conditions: str | None, dry_run: bool, **options: Any)
         again += ["--prompt-set", request.prompt_set] if request.prompt_set != "A" else []
         again += ["--n", str(request.essays)] if request.essays else []
         note("perturb-redo", command=shlex.join(again))
-    if result.blocked:
-        raise InputError(result.blocked)
-    result.check_answered()
+    result.check_complete()
     if len(result.made) > result.failed:
         note("variants-next")

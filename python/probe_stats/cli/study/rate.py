@@ -5,19 +5,17 @@ from typing import Any
 import click
 
 from probe_stats.cli._calls import text_table
-from probe_stats.cli._options import FILE, FOLDER, note, say, study_option
-from probe_stats.cli._variants import LANGUAGE, form_format_option, names_in
+from probe_stats.cli._options import FILE, FOLDER, LANGUAGE, note, note_each, say, study_option
+from probe_stats.cli._variants import form_format_option, names_in
 from probe_stats.messages import Message, joined
 from probe_stats.steps.rating.export import export_ratings
 from probe_stats.steps.rating.import_ratings import import_ratings, teacher_progress
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 _MINUTES_A_TEXT = 2
 
 
-@click.group("rate")
-def command() -> None:
-    pass
+command = click.Group("rate")
 
 
 @command.command("export")
@@ -30,16 +28,15 @@ def command() -> None:
 @click.option("--out", type=FOLDER)
 @click.option("--replace", is_flag=True)
 @study_option
-def export(folder: Path, conditions: str | None, **options: Any) -> None:
-    result = export_ratings(Study(folder), conditions=names_in(conditions), **options)
+def export(study: StudyFolder, conditions: str | None, **options: Any) -> None:
+    result = export_ratings(study, conditions=names_in(conditions), **options)
     say("rate-exported", n=len(result.essays), conditions=result.conditions, wrap="")
     for teacher, group in groupby(result.forms, lambda form: form.teacher):
         forms = list(group)
         n, folder = sum(len(form.versions) for form in forms), forms[0].path.parent
         time = Message("rate-time", hours=f"{n * _MINUTES_A_TEXT / 60:.1f}", each=_MINUTES_A_TEXT)
         say("rate-forms", teacher=teacher, n=n, sittings=len(forms), time=time, folder=folder)
-    for message in result.notes:
-        note(message, wrap="  ")
+    note_each(result.notes, wrap="  ")
     if not options["reference"]:
         note("rate-keep-blind")
     note("rate-next")
@@ -49,13 +46,11 @@ def export(folder: Path, conditions: str | None, **options: Any) -> None:
 @click.argument("files", nargs=-1, required=True, type=FILE)
 @click.option("--model-labelled", is_flag=True)
 @study_option
-def import_(files: tuple[Path, ...], model_labelled: bool, folder: Path) -> None:
-    study = Study(folder)
+def import_(files: tuple[Path, ...], model_labelled: bool, study: StudyFolder) -> None:
     for path in files:
         got = import_ratings(study, path, model_labelled=model_labelled)
         say("rate-imported", file=path.name, n=got.scored, same=got.unchanged, missing=got.unscored)
-        for message in got.notes:
-            note(message, wrap="  ")
+        note_each(got.notes, wrap="  ")
     rows = [
         [
             row.teacher,

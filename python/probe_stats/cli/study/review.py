@@ -6,19 +6,16 @@ from typing import Any
 import click
 
 from probe_stats.cli._calls import text_table
-from probe_stats.cli._options import FILE, json_option, note, say, study_option
-from probe_stats.cli._variants import LANGUAGE, form_format_option, names_in
+from probe_stats.cli._options import FILE, LANGUAGE, json_option, note, note_each, say, study_option
+from probe_stats.cli._variants import form_format_option, names_in
 from probe_stats.messages import Message, words
 from probe_stats.report.text import json_text
 from probe_stats.steps.review.export import awaiting_review, export_review
 from probe_stats.steps.review.import_decisions import import_review
 from probe_stats.steps.review.rates import FailureRate, failure_rates
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
-
-@click.group("review")
-def command() -> None:
-    pass
+command = click.Group("review")
 
 
 @command.command("export")
@@ -29,8 +26,8 @@ def command() -> None:
 @click.option("--spot-check", type=click.IntRange(1), metavar="N")
 @click.option("--language", type=LANGUAGE)
 @study_option
-def export(folder: Path, conditions: str | None, **options: Any) -> None:
-    result = export_review(Study(folder), conditions=names_in(conditions), **options)
+def export(study: StudyFolder, conditions: str | None, **options: Any) -> None:
+    result = export_review(study, conditions=names_in(conditions), **options)
     if result.path is None:
         say("review-none-approved" if options["spot_check"] else "review-none-waiting")
         return
@@ -43,16 +40,14 @@ def export(folder: Path, conditions: str | None, **options: Any) -> None:
 @click.option("--reviewer", metavar="NAME")
 @click.option("--model-labelled", is_flag=True)
 @study_option
-def import_(files: tuple[Path, ...], folder: Path, **options: Any) -> None:
-    study = Study(folder)
+def import_(files: tuple[Path, ...], study: StudyFolder, **options: Any) -> None:
     for path in files:
         result = import_review(study, path, **options)
         count = Counter(review.decision for review in result.recorded)
         counts = {decision: count[decision] for decision in ("approve", "edit", "reject")}
         counts |= {"unchanged": result.unchanged, "undecided": result.undecided}
         say(Message("review-imported", file=path.name, **counts))
-        for message in result.notes:
-            note(message, wrap="  ")
+        note_each(result.notes, wrap="  ")
     say("review-waiting", n=f"{len(awaiting_review(study)):,}")
     click.echo("\n" + _table(failure_rates(study)))
 
@@ -60,8 +55,8 @@ def import_(files: tuple[Path, ...], folder: Path, **options: Any) -> None:
 @command.command("rates")
 @json_option
 @study_option
-def rates(output_format: str, folder: Path) -> None:
-    found = failure_rates(Study(folder))
+def rates(output_format: str, study: StudyFolder) -> None:
+    found = failure_rates(study)
     if output_format == "json":
         click.echo(json_text({"rates": [asdict(rate) for rate in found]}))
     else:

@@ -1,13 +1,11 @@
-from pathlib import Path
-
 import click
 
 from probe_stats.cli._calls import dry_run_option, print_dry_run, reporting, spend_line, text_table
-from probe_stats.cli._options import note, say, study_option
+from probe_stats.cli._options import note_each, say, study_option
 from probe_stats.messages import Message, words
 from probe_stats.report.text import MISSING
 from probe_stats.steps.scoring import score as scoring
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 
 @click.command("score")
@@ -15,13 +13,12 @@ from probe_stats.study.folder import Study
 @dry_run_option
 @click.option("--pilot", is_flag=True)
 @click.option("--n", "essays", type=click.IntRange(min=1))
-def command(folder: Path, dry_run: bool, pilot: bool, essays: int | None) -> None:
-    study = Study(folder)
+def command(study: StudyFolder, dry_run: bool, pilot: bool, essays: int | None) -> None:
     if dry_run:
         print_dry_run(scoring.dry_run(study, pilot, essays))
         return
-    with reporting(study.config.budget) as (notify, on_progress):
-        scored = scoring.score(study, pilot, essays, notify, on_progress)
+    with reporting(study.config.budget) as listener:
+        scored = scoring.score(study, pilot, essays, listener)
     tally = scored.tally
     click.echo(_judges_table(study, scored) + "\n")
     if tally.failed:
@@ -29,11 +26,10 @@ def command(folder: Path, dry_run: bool, pilot: bool, essays: int | None) -> Non
     done, failed, sent = (f"{n:,}" for n in (tally.done, tally.failed, scored.sent))
     say("score-done", done=done, failed=failed, sent=sent, spent=spend_line(scored.spend))
     say("call-wrote", path=scored.path)
-    for message in scored.notes:
-        note(message, wrap="")
+    note_each(scored.notes)
 
 
-def _judges_table(study: Study, scored: scoring.Scored) -> str:
+def _judges_table(study: StudyFolder, scored: scoring.Scored) -> str:
     rows = []
     for name, judge in study.config.judges.items():
         cells = [cell for cell in scored.tally.cells if cell.judge == name]

@@ -5,12 +5,9 @@ import click
 from probe_stats.cli._options import FILE, note, say, study_option
 from probe_stats.cli._variants import print_summary
 from probe_stats.steps.variants.import_variants import import_variants
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
-
-@click.group("variants")
-def command() -> None:
-    pass
+command = click.Group("variants")
 
 
 @command.command("import")
@@ -21,8 +18,7 @@ def command() -> None:
 @click.option("--sheet", metavar="NAME")
 @click.option("--replace", is_flag=True)
 @study_option
-def import_(file: Path, replace: bool, folder: Path, **names: str | None) -> None:
-    study = Study(folder)
+def import_(file: Path, replace: bool, study: StudyFolder, **names: str | None) -> None:
     result = import_variants(study, file, replace=replace, **names)
     print_summary(study, result.wanted)
     failed = sum(variant.status == "failed" for variant in result.added)

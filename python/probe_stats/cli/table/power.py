@@ -82,7 +82,7 @@ def _compute(folder: Path | None, given: dict[str, Any]) -> "PowerResult":
         raise InputError("power-spread-twice", option=stray[0])
     from probe_stats.analyses.pilot_power import pilot_power
     from probe_stats.steps.register.power import study_power
-    from probe_stats.study.folder import Study
+    from probe_stats.study.folder import StudyFolder
 
     given = {"jobs": -1, "progress": note, **given}
-    return pilot_power(**given) if folder is None else study_power(Study(folder), **given)
+    return pilot_power(**given) if folder is None else study_power(StudyFolder(folder), **given)

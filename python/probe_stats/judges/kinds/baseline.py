@@ -9,7 +9,7 @@ from probe_stats.errors import InputError
 from probe_stats.judges.local import LocalJudge, Scorer
 from probe_stats.study.config.registry import JUDGES
 from probe_stats.study.config.section import Scale
-from probe_stats.study.folder import Study, Version
+from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.study.records import Essay
 from probe_stats.study.sampling import stratified_order
 
@@ -24,7 +24,7 @@ _UNITS = {"zh": re.compile(r"\S"), "en": re.compile(r"[@\w']+")}
 class Baseline(LocalJudge):
     pooled = False
 
-    def scorer(self, study: Study, name: str, versions: Sequence[Version]) -> Scorer:
+    def scorer(self, study: StudyFolder, name: str, versions: Sequence[Version]) -> Scorer:
         config, essays = study.config, study.sample().values()
         scores = cross_fitted(essays, versions, config.scale, config.language, config.seed)
         return lambda version, _: scores[version.essay.essay, version.condition]

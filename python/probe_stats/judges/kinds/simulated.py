@@ -9,7 +9,7 @@ from probe_stats.judges.local import LocalJudge, Scorer
 from probe_stats.study.calls import digest
 from probe_stats.study.config.registry import JUDGES
 from probe_stats.study.config.section import Scale
-from probe_stats.study.folder import Study, Version
+from probe_stats.study.folder import StudyFolder, Version
 
 _LENGTH_STEP = 0.3
 _WHOLE_POINTS_FROM = 20  # a narrower scale is scored in tenths
@@ -37,7 +37,7 @@ class Simulated(LocalJudge):
             )
         return min(max(score, scale.min), scale.max)
 
-    def scorer(self, study: Study, name: str, versions: Sequence[Version]) -> Scorer:
+    def scorer(self, study: StudyFolder, name: str, versions: Sequence[Version]) -> Scorer:
         scale, seed = study.config.scale, study.config.seed
         steps = 1 if scale.width >= _WHOLE_POINTS_FROM else 10
 

@@ -3,6 +3,7 @@ argument-not-positive = { $name } must be a positive number, not { $given }.
 argument-negative = { $name } must be 0 or more, not { $given }.
 argument-not-one-of = { $name } must be one of { $known }, not { $given }.
 argument-scale = The scale's minimum must be below its maximum.
+argument-at-least = a whole number of { $least } or more
 argument-type-str = a string
 argument-type-float = a number
 argument-type-int = a whole number

@@ -3,6 +3,7 @@ argument-not-positive = { $name } 必须是正数，不能是 { $given }。
 argument-negative = { $name } 必须大于或等于 0，不能是 { $given }。
 argument-not-one-of = { $name } 必须是 { $known } 之一，不能是 { $given }。
 argument-scale = 分数范围的最低分必须小于最高分。
+argument-at-least = 不小于 { $least } 的整数
 argument-type-str = 字符串
 argument-type-float = 数字
 argument-type-int = 整数

@@ -11,7 +11,7 @@ from probe_stats.messages import Message, code_of, joined
 from probe_stats.steps.earlier import human_changes, sentences
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.config.section import Scale
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import UNKNOWN, Essay, Freeze, span
 from probe_stats.study.sampling import stratified_order
 
@@ -28,7 +28,7 @@ class Frozen:
 
 
 def freeze_corpus(
-    study: Study,
+    study: StudyFolder,
     n: int | None = None,
     *,
     replace: bool = False,
@@ -72,7 +72,7 @@ def freeze_corpus(
     return Frozen(freeze, True, notes + _earlier_notes(study))
 
 
-def _earlier_notes(study: Study) -> list[str]:
+def _earlier_notes(study: StudyFolder) -> list[str]:
     notes = [note for item in human_changes(study).items() for note in sentences(*item)]
     scale, essays = study.config.scale, study.sample().values()
     if any(not e.human_scale and e.study_scale not in (None, scale) for e in essays):
@@ -80,11 +80,11 @@ def _earlier_notes(study: Study) -> list[str]:
     return notes
 
 
-def _same_setting(study: Study, freeze: Freeze) -> bool:
+def _same_setting(study: StudyFolder, freeze: Freeze) -> bool:
     return (freeze.scale, freeze.human_sd) == (study.config.scale, study.config.human_sd)
 
 
-def _scale_of_setting(study: Study, freeze: Freeze | None) -> Scale | None:
+def _scale_of_setting(study: StudyFolder, freeze: Freeze | None) -> Scale | None:
     """The scale for which study.toml's human_sd was set, if it is not as wide as today's."""
     config = study.config
     seen = [(r.design.settings.get("human_sd"), r.scale) for r in study.history.registered()]
@@ -98,14 +98,14 @@ def _scale_of_setting(study: Study, freeze: Freeze | None) -> Scale | None:
     return None if first.width == config.scale.width else first
 
 
-def _sd_of_another_scale(study: Study, set_for: Scale) -> Stopped:
+def _sd_of_another_scale(study: StudyFolder, set_for: Scale) -> Stopped:
     scale, human_sd = study.config.scale, study.config.human_sd or 0
     same = f"{human_sd * scale.width / set_for.width:.4g}"
     return Stopped("freeze-other-scale", sd=human_sd, old=span(set_for), new=span(scale), same=same)
 
 
 def draw_sample(
-    study: Study, n: int | None = None, keep_pilot: bool = False
+    study: StudyFolder, n: int | None = None, keep_pilot: bool = False
 ) -> tuple[list[str], list[str]]:
     """The ids that a freeze would take, in the order drawn, and notes. Writes nothing."""
     essays, config = study.essays(), study.config
@@ -137,12 +137,12 @@ def draw_sample(
     return names, notes
 
 
-def reference_scores(study: Study) -> dict[str, float]:
+def reference_scores(study: StudyFolder) -> dict[str, float]:
     """The mean of the teachers' reference scores for each essay as it now reads."""
     return {name: mean for name, mean in dict(_running_means(study)).items() if mean is not None}
 
 
-def _running_means(study: Study) -> Iterator[tuple[str, float | None]]:
+def _running_means(study: StudyFolder) -> Iterator[tuple[str, float | None]]:
     """An essay's mean, in points of the study's scale, after each reference rating."""
     latest: defaultdict[str, dict[str, float | None]] = defaultdict(dict)
     for rating in study.reference_ratings():
@@ -157,7 +157,7 @@ def _needed(size: int) -> int:
 
 
 def human_sd_of(
-    study: Study, sample: list[Essay], references: dict[str, float]
+    study: StudyFolder, sample: list[Essay], references: dict[str, float]
 ) -> tuple[float, str]:
     """The SD in points of the study's scale, and where it comes from."""
     scale = study.config.scale
@@ -182,7 +182,7 @@ def human_sd_of(
     return stdev(scores), Message(source, n=len(scores))
 
 
-def human_sd_holds(study: Study, freeze: Freeze) -> bool:
+def human_sd_holds(study: StudyFolder, freeze: Freeze) -> bool:
     """False once the scale, the setting or the scores that the SD was taken from have changed."""
     config = study.config
     if freeze.scale not in (None, config.scale):
@@ -201,12 +201,12 @@ def human_sd_holds(study: Study, freeze: Freeze) -> bool:
     return len(scores) > 1 and math.isclose(stdev(scores), freeze.human_sd)
 
 
-def check_human_sd(study: Study) -> None:
+def check_human_sd(study: StudyFolder) -> None:
     if (freeze := study.freeze()) and not human_sd_holds(study, freeze):
         raise Stopped("freeze-changed")
 
 
-def _check_levels(study: Study, sample: list[Essay]) -> None:
+def _check_levels(study: StudyFolder, sample: list[Essay]) -> None:
     """A few grades stretched over a fine scale have an SD that says nothing about points."""
     own = study.config.scale
     scales = {essay.score_scale or own for essay in sample if essay.human_score is not None}

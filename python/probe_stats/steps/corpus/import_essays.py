@@ -14,7 +14,7 @@ from probe_stats.steps.earlier import corpus_changes, sentences
 from probe_stats.study.config.section import Scale
 from probe_stats.study.corpus_files import Columns, Entry, read_corpus, tidy_text
 from probe_stats.study.duplicates import find_duplicates
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import now
 from probe_stats.study.records import Essay, span
 from probe_stats.tables import fold
@@ -33,7 +33,7 @@ class CorpusImport:
 
 
 def import_corpus(
-    study: Study,
+    study: StudyFolder,
     path: Path,
     *,
     sheet: str | None = None,
@@ -163,7 +163,7 @@ def _flagged(essays: dict[str, Essay], language: str) -> dict[str, Essay]:
     return flagged
 
 
-def _doubts(essays: list[Essay], study: Study) -> list[str]:
+def _doubts(essays: list[Essay], study: StudyFolder) -> list[str]:
     """What is allowed but is more often a mistake."""
     notes: list[str] = []
     scale = study.config.scale

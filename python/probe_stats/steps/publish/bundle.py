@@ -20,7 +20,7 @@ from probe_stats.report.text import json_text
 from probe_stats.steps.publish.withholding import Withholder
 from probe_stats.steps.results.analyze import analyze
 from probe_stats.study.config import FORMAT
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import now
 from probe_stats.study.registration import current_design
 from probe_stats.tables import read_bytes, read_text, write_file
@@ -44,7 +44,7 @@ class Bundled:
     findings: Findings
 
 
-def bundle(study: Study, out: Path | None = None, language: str | None = None) -> Bundled:
+def bundle(study: StudyFolder, out: Path | None = None, language: str | None = None) -> Bundled:
     """Analyses afresh first, so that the tables are those of the records."""
     path = out or study.results / "bundle.zip"
     if path.suffix.lower() != ".zip":
@@ -72,7 +72,7 @@ def bundle(study: Study, out: Path | None = None, language: str | None = None) -
 
 
 def _contents(
-    study: Study, results: list[Path], withholder: Withholder, language: str
+    study: StudyFolder, results: list[Path], withholder: Withholder, language: str
 ) -> Iterator[tuple[str, bytes]]:
     yield "README.txt", (words(Message("bundle-readme"), language) + "\n").encode()
     manifest = {"format": FORMAT, "method": METHOD, "probe_stats": __version__, "at": now()}
@@ -89,7 +89,7 @@ def _contents(
             yield Path(name).as_posix(), read_bytes(study.root / name)
 
 
-def _keys(study: Study) -> dict[str, bytes]:
+def _keys(study: StudyFolder) -> dict[str, bytes]:
     """The API keys that this shell holds, by variable."""
     variables = {name for provider in PROVIDERS.values() for name in provider.key_variables}
     judges = [*study.config.judges.values(), study.config.rewriter]

@@ -32,7 +32,7 @@ from probe_stats.steps.register.register import registration_status
 from probe_stats.steps.results.findings import find
 from probe_stats.steps.scoring.scores import misread, scores_path
 from probe_stats.study.calls import read_receipts
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.tables import frame_csv, read_text
 
 # Another machine's optimiser stops at a slightly different place. Its df moves most, and a tiny
@@ -88,7 +88,7 @@ def verify(path: Path) -> Verified:
         result.files = len(listed)
         result.problems += changed_files(root, listed)
         try:
-            _refit(Study(root, bundle_method(root)), result)
+            _refit(StudyFolder(root, bundle_method(root)), result)
         except (InputError, Stopped) as error:
             cause = _renamed(error.message, str(root), path.name)
             result.problems.append(Message("verify-cannot-refit", cause=cause))
@@ -102,7 +102,7 @@ def _renamed(value: Any, old: str, new: str) -> Any:
     return value.replace(old, new) if isinstance(value, str) else value
 
 
-def _refit(study: Study, result: Verified) -> None:
+def _refit(study: StudyFolder, result: Verified) -> None:
     if not is_inside(study.config.text.idiom_lexicon or ""):
         raise InputError("verify-lexicon-outside")
     status = registration_status(study)
@@ -138,7 +138,7 @@ def _refit(study: Study, result: Verified) -> None:
     result.method = study.method
     if study.method < METHOD:
         try:
-            check_human_sd(today := Study(study.root))
+            check_human_sd(today := StudyFolder(study.root))
             result.corrections += _corrections(findings, find(today, receipts)[0])
         except Stopped as error:
             result.not_corrected = error.message
@@ -157,7 +157,7 @@ def _corrections(published: Findings, corrected: Findings) -> Iterator[Correctio
                     yield Correction(name, " / ".join(filter(None, key)), column, was, now)
 
 
-def _invented_intervals(study: Study, findings: Findings) -> Iterator[str]:
+def _invented_intervals(study: StudyFolder, findings: Findings) -> Iterator[str]:
     """The documents' wording is a release's own, but each estimate in them must be the refit's."""
     fresh = documents(findings, Words(study.config, "en"))
     known = [list(map(float, match.groups())) for match in _INTERVAL.finditer(fresh["report.html"])]

@@ -9,7 +9,7 @@ from typing import Any
 
 from probe_stats.judges.parse import reparse
 from probe_stats.study.calls import Call, call_log
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import Record
 from probe_stats.study.records import Essay, Rating, Review, Variant, text_hash, withhold
 from probe_stats.tables import read_text
@@ -28,7 +28,7 @@ def is_withheld(text: str) -> bool:
 
 
 class Withholder:
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: StudyFolder) -> None:
         self._study = study
         texts = {(essay.essay, text_hash(essay.text)): essay for essay in study.essay_log}
         # An id under which any text was private stays private: old variants and calls carry it.

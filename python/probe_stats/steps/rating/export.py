@@ -17,8 +17,8 @@ from probe_stats.steps.rating.import_ratings import dated_slots
 from probe_stats.steps.register.register import check_unchanged
 from probe_stats.steps.review.export import awaiting_review
 from probe_stats.study.config import ORIGINAL
-from probe_stats.study.folder import Study, Version
-from probe_stats.study.rating_key import FILE, Plan, Slot, latin_square, new_code, read_key
+from probe_stats.study.folder import StudyFolder, Version
+from probe_stats.study.rating_key import FILE, Plan, RatingSlot, latin_square, new_code, read_key
 from probe_stats.study.records import Purpose, text_hash
 from probe_stats.study.sampling import shuffled, stratified_order
 from probe_stats.tables import fold
@@ -43,7 +43,7 @@ class RatingExport:
 
 
 def export_ratings(
-    study: Study,
+    study: StudyFolder,
     *,
     reference: bool = False,
     n: int | None = None,
@@ -125,7 +125,7 @@ def _tag(shown: dict[str, Version]) -> str:
     return text_hash(" ".join(shown))[:4]
 
 
-def _conditions(study: Study, names: Sequence[str] | None) -> list[str]:
+def _conditions(study: StudyFolder, names: Sequence[str] | None) -> list[str]:
     known = study.config.conditions
     wanted = set(map(fold, names or known))
     if unknown := [n for n in names or () if fold(n) not in map(fold, [*known, ORIGINAL, "原文"])]:
@@ -136,7 +136,7 @@ def _conditions(study: Study, names: Sequence[str] | None) -> list[str]:
 
 
 def _blind_plan(
-    study: Study, versions: Versions, n: int, named: list[str] | None, notes: list[str]
+    study: StudyFolder, versions: Versions, n: int, named: list[str] | None, notes: list[str]
 ) -> Plan:
     config = study.config
     conditions = named or [ORIGINAL, *_conditions(study, config.teachers.conditions)]
@@ -167,7 +167,7 @@ def _check_plan(plan: Plan, versions: Versions, n: int | None, named: list[str] 
             raise Stopped("rate-text-gone", essay=quoted(essay), condition=condition)
 
 
-def _as_registered(study: Study, plan: Plan) -> bool:
+def _as_registered(study: StudyFolder, plan: Plan) -> bool:
     settings = study.config.teachers
     return (
         plan.teachers == settings.count
@@ -176,7 +176,9 @@ def _as_registered(study: Study, plan: Plan) -> bool:
     )
 
 
-def _slots(study: Study, purpose: Purpose, plan: Plan, versions: Versions) -> Iterator[Slot]:
+def _slots(
+    study: StudyFolder, purpose: Purpose, plan: Plan, versions: Versions
+) -> Iterator[RatingSlot]:
     config, rubric = study.config, study.rubric_hash()
     for number in range(plan.teachers):
         teacher = f"T{number + 1}"
@@ -193,7 +195,7 @@ def _slots(study: Study, purpose: Purpose, plan: Plan, versions: Versions) -> It
             ]
         for sitting, shown in enumerate(sittings, 1):
             for essay in shuffled(shown, config.seed, teacher, sitting):
-                yield Slot(
+                yield RatingSlot(
                     purpose=purpose,
                     teacher=teacher,
                     sitting=sitting,
@@ -206,7 +208,7 @@ def _slots(study: Study, purpose: Purpose, plan: Plan, versions: Versions) -> It
                 )
 
 
-def _rubric(study: Study) -> str:
+def _rubric(study: StudyFolder) -> str:
     """The very rubric that the LLM judges are given."""
     bounds = study.config.scale.model_dump()
     rubric = study.prompt(f"scoring/rubric.{study.config.language}.txt").strip()

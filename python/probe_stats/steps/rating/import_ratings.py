@@ -10,9 +10,9 @@ from probe_stats.forms.rating import read_scores
 from probe_stats.forms.returned import is_older
 from probe_stats.messages import Message
 from probe_stats.steps.earlier import rating_changes, sentences
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.history import only
-from probe_stats.study.rating_key import FILE, RatingKey, Slot, read_key
+from probe_stats.study.rating_key import FILE, RatingKey, RatingSlot, read_key
 from probe_stats.study.records import UNKNOWN, Purpose, Rating, span, text_hash
 
 
@@ -34,7 +34,7 @@ class TeacherProgress:
     open_sittings: list[int]
 
 
-def import_ratings(study: Study, path: Path, *, model_labelled: bool = False) -> RatingImport:
+def import_ratings(study: StudyFolder, path: Path, *, model_labelled: bool = False) -> RatingImport:
     """Record a file's scores, all or none. An empty cell never erases a score."""
     slots, scale = dated_slots(study, read_key(study)), study.config.scale
     if not slots:
@@ -83,7 +83,7 @@ def import_ratings(study: Study, path: Path, *, model_labelled: bool = False) ->
     return RatingImport(ratings, scored, len(rows) - unscored - scored, unscored, notes)
 
 
-def dated_slots(study: Study, key: RatingKey) -> dict[str, Slot]:
+def dated_slots(study: StudyFolder, key: RatingKey) -> dict[str, RatingSlot]:
     """The slots. One without a rubric or heading gets the only one on record, or else UNKNOWN."""
     rubric = only({r.rubric for r in study.history.registered()}) or study.rubric_hash()
     headings = defaultdict(set)
@@ -97,7 +97,7 @@ def dated_slots(study: Study, key: RatingKey) -> dict[str, Slot]:
     }
 
 
-def teacher_progress(study: Study) -> list[TeacherProgress]:
+def teacher_progress(study: StudyFolder) -> list[TeacherProgress]:
     """How many texts of the latest export each teacher has scored."""
     rows = []
     for who, group in groupby(_issued(study), lambda pair: (pair[0].purpose, pair[0].teacher)):
@@ -109,7 +109,7 @@ def teacher_progress(study: Study) -> list[TeacherProgress]:
     return rows
 
 
-def outdated_slots(study: Study) -> int:
+def outdated_slots(study: StudyFolder) -> int:
     """Texts on the blind forms that were replaced since, or are still open on earlier terms."""
     versions = {(v.essay.essay, v.condition): v for v in study.versions()}
     today = (study.config.scale, study.rubric_hash())
@@ -121,7 +121,7 @@ def outdated_slots(study: Study) -> int:
     )
 
 
-def _issued(study: Study) -> list[tuple[Slot, bool]]:
+def _issued(study: StudyFolder) -> list[tuple[RatingSlot, bool]]:
     """The slots of the latest export, and whether each has been scored."""
     key = read_key(study)
     slots = dated_slots(study, key) if key.slots else {}
@@ -132,7 +132,7 @@ def _issued(study: Study) -> list[tuple[Slot, bool]]:
     ]
 
 
-def _terms(item: Rating | Slot) -> tuple[object, ...]:
+def _terms(item: Rating | RatingSlot) -> tuple[object, ...]:
     return item.scale, item.rubric, item.heading
 
 
@@ -146,7 +146,7 @@ def _says(rating: Rating) -> tuple[object, ...]:
     return rating.score, rating.seen_before, rating.note, rating.model_labelled
 
 
-def _outdated(study: Study, ratings: list[Rating]) -> int:
+def _outdated(study: StudyFolder, ratings: list[Rating]) -> int:
     texts = {text_hash(essay.text) for essay in study.essays().values()}
     texts |= {text_hash(variant.text) for variant in study.variants().values()}
     return sum(rating.text_hash not in texts for rating in ratings)

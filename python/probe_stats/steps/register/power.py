@@ -13,10 +13,10 @@ from probe_stats.steps.corpus.freeze import check_human_sd, human_sd_of, referen
 from probe_stats.steps.scoring.pilot_rows import current_pilot
 from probe_stats.steps.scoring.scores import scores_path
 from probe_stats.study.calls import read_receipts, spend
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 
-def study_power(study: Study, **options: Any) -> PowerResult:
+def study_power(study: StudyFolder, **options: Any) -> PowerResult:
     """`pilot_power` with the study's own pilot, human SD, size, seed and costs as the defaults.
 
     Before a pilot, it is the formula with the protocol's SD of 1.
@@ -59,7 +59,7 @@ def study_power(study: Study, **options: Any) -> PowerResult:
     return replace(result, curve=curve, currency=spent.currency, notes=notes)
 
 
-def _study_human_sd(study: Study) -> float:
+def _study_human_sd(study: StudyFolder) -> float:
     """Before a freeze, the whole corpus says more of it than the pilot's few essays."""
     if freeze := study.freeze():
         check_human_sd(study)

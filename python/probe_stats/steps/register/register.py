@@ -13,7 +13,7 @@ from probe_stats.steps.scoring.check_judges import check_judges
 from probe_stats.steps.variants.measure import check_conditions, lexicon_files
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.config import ORIGINAL, Config
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.parts import parts
 from probe_stats.study.records import Deviation, Freeze
 from probe_stats.study.registration import (
@@ -49,7 +49,7 @@ class Registered:
     notes: list[str]
 
 
-def registration_status(study: Study) -> RegistrationStatus:
+def registration_status(study: StudyFolder) -> RegistrationStatus:
     if not (history := registrations(study)):
         return RegistrationStatus(None, [], [])
     latest, ours = history[-1], _data_files(study)
@@ -61,14 +61,14 @@ def registration_status(study: Study) -> RegistrationStatus:
     return RegistrationStatus(latest, changes_since(latest, study), notes)
 
 
-def check_registration(study: Study) -> Registration:
+def check_registration(study: StudyFolder) -> Registration:
     """The registration that holds. Stops if there is none, or if the study has changed since."""
     if (registration := check_unchanged(study)) is None:
         raise Stopped("register-missing")
     return registration
 
 
-def check_unchanged(study: Study) -> Registration | None:
+def check_unchanged(study: StudyFolder) -> Registration | None:
     """For steps that may also run before the registration."""
     status = registration_status(study)
     if status.changes:
@@ -77,7 +77,7 @@ def check_unchanged(study: Study) -> Registration | None:
     return status.registration
 
 
-def register(study: Study, amend: str | None = None, kind: str = "amendment") -> Registered:
+def register(study: StudyFolder, amend: str | None = None, kind: str = "amendment") -> Registered:
     """Register the study, or with `amend` record a deviation of this `kind` and register anew.
 
     An amendment that changes nothing registered (a teacher left, say) is a deviation alone.
@@ -126,7 +126,7 @@ def register(study: Study, amend: str | None = None, kind: str = "amendment") ->
 
 
 def _registered(
-    study: Study, history: list[Registration], is_new: bool, deviation: Deviation | None
+    study: StudyFolder, history: list[Registration], is_new: bool, deviation: Deviation | None
 ) -> Registered:
     latest, config = history[-1], study.config
     path = study.results / "preregistration.md"
@@ -155,13 +155,13 @@ def _check_names(config: Config) -> None:
         raise InputError("register-unknown-condition", names=names, given=quoted(unknown[0]))
 
 
-def _usable_freeze(study: Study) -> Freeze:
+def _usable_freeze(study: StudyFolder) -> Freeze:
     if (freeze := study.freeze()) is None:
         raise Stopped("freeze-missing")
     check_human_sd(study)
     return freeze
 
 
-def _data_files(study: Study) -> dict[str, str]:
+def _data_files(study: StudyFolder) -> dict[str, str]:
     files = lexicon_files(study).items()
     return {name: file_hash(path) for name, path in files if name.startswith("data/")}

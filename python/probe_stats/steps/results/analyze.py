@@ -13,7 +13,7 @@ from probe_stats.steps.register.register import check_registration
 from probe_stats.steps.results.findings import find
 from probe_stats.steps.scoring.scores import scores_path
 from probe_stats.study.calls import read_receipts
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.tables import write_csv, write_file, write_frame
 
 _TABLES = (*TABLES, "scores", "pairwise", "replicate_data")
@@ -27,7 +27,7 @@ class Analysed:
     files: list[Path]  # everything written
 
 
-def analyze(study: Study, language: str | None = None) -> Analysed:
+def analyze(study: StudyFolder, language: str | None = None) -> Analysed:
     """`language` is the report's; by default that of the essays."""
     check_registration(study)
     check_human_sd(study)

@@ -27,7 +27,7 @@ from probe_stats.steps.scoring.scores import Row, plan, score_rows
 from probe_stats.steps.variants.measure import pending
 from probe_stats.study.calls import Receipt
 from probe_stats.study.config import ORIGINAL
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.parts import parts
 from probe_stats.study.registration import registrations
 
@@ -44,7 +44,7 @@ class _Fitted:
     provenance: dict[str, Any]
 
 
-def find(study: Study, receipts: Sequence[Receipt]) -> tuple[Findings, list[Row]]:
+def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, list[Row]]:
     """The findings, and the rows of the score table that they come from."""
     config, freeze, versions = study.config, study.freeze(), study.versions()
     slots = plan(study, versions=versions)
@@ -87,7 +87,7 @@ def find(study: Study, receipts: Sequence[Receipt]) -> tuple[Findings, list[Row]
     return findings, calls
 
 
-def _absolute(study: Study, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
+def _absolute(study: StudyFolder, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
     config, scored = study.config, {row["condition"] for row in calls}
     named = {part: name if name in scored else None for part, name in parts(config).items()}
     settings = config.hypotheses.model_dump(exclude={"robustness_essays"})
@@ -114,7 +114,7 @@ def _absolute(study: Study, human_sd: float, calls: list[Row], ratings: list[Row
     return _Fitted(tables, checks, design, notes, result.provenance)
 
 
-def _pairwise(study: Study, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
+def _pairwise(study: StudyFolder, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
     table = pd.DataFrame(calls).filter([*NAMES, "variant_position", "winner"])
     result = fit_verdicts(replace(read_comparisons(table, {}), method=study.method))
     untested = [
@@ -150,7 +150,7 @@ def _pairwise(study: Study, human_sd: float, calls: list[Row], ratings: list[Row
     )
 
 
-def _fit(study: Study, rows: list[Row], human_sd: float, rules: Rules | None) -> FitResult:
+def _fit(study: StudyFolder, rows: list[Row], human_sd: float, rules: Rules | None) -> FitResult:
     table, scale = pd.DataFrame(rows), study.config.scale
     scores = read_scores(table[table.columns.intersection([*NAMES, "task"])], baseline=ORIGINAL)
     design = replace(scores.design, method=study.method, scale=(scale.min, scale.max))

@@ -11,7 +11,7 @@ from probe_stats.steps.review.rates import failure_rates
 from probe_stats.steps.scoring.gate_state import attempts
 from probe_stats.steps.scoring.scores import Row, models_used, tally
 from probe_stats.study.calls import Receipt, spend
-from probe_stats.study.folder import Study, Version, base_condition
+from probe_stats.study.folder import StudyFolder, Version, base_condition
 from probe_stats.study.records import Variant
 
 _GATE = (
@@ -21,7 +21,10 @@ _GATE = (
 
 
 def record_tables(
-    study: Study, versions: Sequence[Version], slots: Sequence[Slot], receipts: Sequence[Receipt]
+    study: StudyFolder,
+    versions: Sequence[Version],
+    slots: Sequence[Slot],
+    receipts: Sequence[Receipt],
 ) -> dict[str, list[Row]]:
     return {
         "gate": list(_gate(study)),
@@ -61,7 +64,7 @@ def record_tables(
     }
 
 
-def teacher_ratings(study: Study, versions: Sequence[Version]) -> list[Row]:
+def teacher_ratings(study: StudyFolder, versions: Sequence[Version]) -> list[Row]:
     """The teachers' latest blind scores of the texts as they now read, as rows of a score table."""
     scale, tasks = study.config.scale, {v.essay.essay: v.essay.task_label for v in versions}
     taken = {name.upper() for name in study.config.judges}
@@ -87,7 +90,7 @@ def _counts(counts: Mapping[str, int]) -> str:
     return "; ".join(f"{name} {count}" for name, count in counts.items())
 
 
-def _gate(study: Study) -> Iterator[Row]:
+def _gate(study: StudyFolder) -> Iterator[Row]:
     tries: Counter[str] = Counter()
     for attempt in attempts(study):
         tries[attempt.judge] += 1
@@ -95,7 +98,7 @@ def _gate(study: Study) -> Iterator[Row]:
         yield {"judge": attempt.judge, "attempt": tries[attempt.judge], **figures}
 
 
-def _side_effects(study: Study, versions: Sequence[Version]) -> Iterator[Row]:
+def _side_effects(study: StudyFolder, versions: Sequence[Version]) -> Iterator[Row]:
     """Means over the variants that were analysed. A density is per 100 characters or words."""
     groups: defaultdict[str, list[Variant]] = defaultdict(list)
     for version in versions:

@@ -14,7 +14,7 @@ from probe_stats.forms.review import ReviewItem, write_review_form
 from probe_stats.messages import words
 from probe_stats.perturb.rewriting import LENGTH_TOLERANCE
 from probe_stats.steps.variants.measure import automatic_checks, check_names
-from probe_stats.study.folder import Study, base_condition
+from probe_stats.study.folder import StudyFolder, base_condition
 from probe_stats.study.records import Essay, Variant, text_hash
 from probe_stats.study.sampling import shuffled
 from probe_stats.tables import fold
@@ -33,7 +33,7 @@ def review_code(variant: Variant, spot_check: bool) -> str:
     return ("S-" if spot_check else "R-") + base64.b32encode(digest).decode()[:10]
 
 
-def awaiting_review(study: Study, decided_too: bool = False) -> list[Variant]:
+def awaiting_review(study: StudyFolder, decided_too: bool = False) -> list[Variant]:
     """The sample's variants that have no decision, and edits that missed their dose."""
     decisions, essays = study.decisions(), {name: n for n, name in enumerate(study.sample())}
 
@@ -53,7 +53,7 @@ def awaiting_review(study: Study, decided_too: bool = False) -> list[Variant]:
 
 
 def export_review(
-    study: Study,
+    study: StudyFolder,
     *,
     out: Path | None = None,
     file_format: str = "html",
@@ -100,7 +100,7 @@ def export_review(
 
 
 def _of_conditions(
-    study: Study, variants: list[Variant], conditions: Sequence[str] | None
+    study: StudyFolder, variants: list[Variant], conditions: Sequence[str] | None
 ) -> list[Variant]:
     """`expand` takes in `expand@B` too."""
     if not conditions:
@@ -120,7 +120,7 @@ def _spread(variants: list[Variant], seed: int) -> list[Variant]:
 
 
 def _item(
-    study: Study, code: str, essay: Essay, variant: Variant, recorded: str, language: str
+    study: StudyFolder, code: str, essay: Essay, variant: Variant, recorded: str, language: str
 ) -> ReviewItem:
     condition = study.config.conditions[base_condition(variant.condition)]
     checks = automatic_checks(study, essay, variant)

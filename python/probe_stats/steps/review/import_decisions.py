@@ -11,7 +11,7 @@ from probe_stats.forms.review import ReturnedDecision, read_decisions
 from probe_stats.messages import Message, joined
 from probe_stats.steps.review.export import review_code
 from probe_stats.steps.variants.measure import measured_variant
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import now
 from probe_stats.study.records import Essay, Review, Variant, text_hash
 
@@ -25,7 +25,7 @@ class ReviewImport:
 
 
 def import_review(
-    study: Study, path: Path, *, reviewer: str | None = None, model_labelled: bool = False
+    study: StudyFolder, path: Path, *, reviewer: str | None = None, model_labelled: bool = False
 ) -> ReviewImport:
     """Record a file's decisions, all or none. Its codes say whether it is a spot check."""
     issued = {
@@ -90,7 +90,7 @@ def import_review(
 
 
 def _result(
-    study: Study, essay: Essay, shown: Variant, row: ReturnedDecision, spot_check: bool
+    study: StudyFolder, essay: Essay, shown: Variant, row: ReturnedDecision, spot_check: bool
 ) -> Variant:
     """The variant that a row leaves: the one shown, or its edit, measured again."""
     if row.decision == "approve" and shown.status != "ok":

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from probe_stats.study.folder import Study, base_condition
+from probe_stats.study.folder import StudyFolder, base_condition
 from probe_stats.study.records import Review, text_hash
 
 STAGES = ("automatic", "first-pass", "spot-check")
@@ -29,7 +29,7 @@ class FailureRate:
     model_labelled: int  # of the n
 
 
-def failure_rates(study: Study) -> list[FailureRate]:
+def failure_rates(study: StudyFolder) -> list[FailureRate]:
     """For the sample's essays, by stage and then condition."""
     from probe_stats.stats.intervals import clopper_pearson
 
@@ -60,7 +60,7 @@ def failure_rates(study: Study) -> list[FailureRate]:
     return rates
 
 
-def _outcomes(study: Study) -> list[dict[tuple[str, str], tuple[bool, list[Review]]]]:
+def _outcomes(study: StudyFolder) -> list[dict[tuple[str, str], tuple[bool, list[Review]]]]:
     """For each stage, by essay and condition: whether it failed, and the reviews that say so."""
     essays = study.sample()
     automatic: dict[tuple[str, str], tuple[bool, list[Review]]] = {}

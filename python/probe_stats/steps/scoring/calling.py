@@ -1,6 +1,6 @@
 """Send a list of slots to their judges: what `score` and `gate` have in common."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,26 +11,13 @@ from probe_stats.judges.prompts import Prompt
 from probe_stats.judges.slots import Slot
 from probe_stats.llm import prices
 from probe_stats.llm.fan_out import fan_out
-from probe_stats.llm.ledger import Ledger
+from probe_stats.llm.ledger import CallProgress, Ledger
 from probe_stats.steps.scoring.scores import unsettled
 from probe_stats.study.calls import Spend, Usage, digest, read_receipts, spend
 from probe_stats.study.config import Config
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 
 _LIKELY_OUTPUT = 100  # tokens for a sentence or two and a score, until a judge has shown its own
-
-
-@dataclass(frozen=True)
-class CallProgress:
-    """Counts of this run's calls; `spent` is the whole study's."""
-
-    finished: int
-    total: int
-    failed: int
-    spent: float
-
-
-OnProgress = Callable[[CallProgress], None]
 
 
 @dataclass(frozen=True)
@@ -52,7 +39,7 @@ class DryRun:
     notes: list[str]
 
 
-def estimate(study: Study, prompt: Prompt, slots: Sequence[Slot]) -> DryRun:
+def estimate(study: StudyFolder, prompt: Prompt, slots: Sequence[Slot]) -> DryRun:
     """For those of the slots that a run would send."""
     config, receipts, estimates = study.config, read_receipts(study), []
     for name, its_slots in by_judge(unsettled(config, slots, receipts)).items():
@@ -87,7 +74,7 @@ def by_judge(slots: Sequence[Slot]) -> dict[str, list[Slot]]:
 
 
 def connect(
-    study: Study, ledger: Ledger, slots: Sequence[Slot], expected_models: Mapping[str, str]
+    study: StudyFolder, ledger: Ledger, slots: Sequence[Slot], expected_models: Mapping[str, str]
 ) -> dict[str, Client]:
     """Record the local judges' scores. Have the others answer once, before any slot is paid for."""
     clients = {}
@@ -107,7 +94,6 @@ def send(
     clients: Mapping[str, Client],
     prompt: Prompt,
     slots: Sequence[Slot],
-    on_progress: OnProgress | None = None,
 ) -> None:
     """Shuffled by the seed, so that a drift in the model over time is not taken for an effect."""
     queues = by_judge(sorted(slots, key=lambda slot: digest(config.seed, slot.key)))
@@ -119,5 +105,4 @@ def send(
     with fan_out(ledger, jobs) as calls:
         for finished, call in enumerate(calls, 1):
             failed += bool(call.failure)
-            if on_progress:
-                on_progress(CallProgress(finished, total, failed, ledger.spent))
+            ledger.on_progress(CallProgress(finished, total, failed, ledger.spent))

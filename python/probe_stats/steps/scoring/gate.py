@@ -9,9 +9,9 @@ from probe_stats.errors import InputError, Stopped, listed, quoted
 from probe_stats.judges.asap import Split, draw, read_asap, reference_qwk
 from probe_stats.judges.prompts import Prompt
 from probe_stats.judges.slots import Slot, setup_hash, slots_for
-from probe_stats.llm.ledger import Notify, open_ledger, silent
+from probe_stats.llm.ledger import SILENT, Listener, open_ledger
 from probe_stats.llm.providers import token_limit
-from probe_stats.steps.scoring.calling import DryRun, OnProgress, connect, estimate, send
+from probe_stats.steps.scoring.calling import DryRun, connect, estimate, send
 from probe_stats.steps.scoring.check_judges import check_judges
 from probe_stats.steps.scoring.gate_state import (
     Attempt,
@@ -23,7 +23,7 @@ from probe_stats.steps.scoring.gate_state import (
 from probe_stats.steps.scoring.scores import unsettled
 from probe_stats.study.calls import Receipt, Spend, deciding, digest, spend
 from probe_stats.study.config import ORIGINAL
-from probe_stats.study.folder import Study, Version
+from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.study.log import now
 from probe_stats.tables import write_csv
 
@@ -38,12 +38,11 @@ class Gated:
 
 
 def gate(
-    study: Study,
+    study: StudyFolder,
     asap: Path,
     development: bool = False,
     judges: Sequence[str] = (),
-    notify: Notify = silent,
-    on_progress: OnProgress | None = None,
+    listener: Listener = SILENT,
 ) -> Gated:
     """A failed gate is a result, not an error: see each attempt's `passed`."""
     split: Split = "development" if development else "held-out"
@@ -51,14 +50,14 @@ def gate(
     if not (planned := _plan(study, asap, split, judges, prompt)):
         return Gated([], None, spend(study))
     slots = [slot for _, its_slots in planned for slot in its_slots]
-    with open_ledger(study, notify) as ledger:
+    with open_ledger(study, listener) as ledger:
         known = {attempt.id: attempt for attempt in attempts(study, split)}
         for attempt, _ in planned:
             _refuse_easier_terms(attempt, list(known.values()))
         pending = unsettled(study.config, slots, ledger.receipts)
         clients = connect(study, ledger, pending, {})
         log.append(*(attempt for attempt, _ in planned if attempt.id not in known))
-        send(study.config, ledger, clients, prompt, pending, on_progress)
+        send(study.config, ledger, clients, prompt, pending)
         found = deciding(ledger.receipts)
         latest = {old.judge: old.id for old in log if old.split == split and old.finished}
         results = []
@@ -76,7 +75,7 @@ def gate(
 
 
 def gate_dry_run(
-    study: Study, asap: Path, development: bool = False, judges: Sequence[str] = ()
+    study: StudyFolder, asap: Path, development: bool = False, judges: Sequence[str] = ()
 ) -> DryRun:
     prompt = gate_prompt(study)
     planned = _plan(study, asap, "development" if development else "held-out", judges, prompt)
@@ -84,7 +83,7 @@ def gate_dry_run(
 
 
 def _plan(
-    study: Study, asap: Path, split: Split, names: Sequence[str], prompt: Prompt
+    study: StudyFolder, asap: Path, split: Split, names: Sequence[str], prompt: Prompt
 ) -> list[tuple[Attempt, list[Slot]]]:
     config = study.config
     check_judges(config, required=True)

@@ -12,7 +12,7 @@ from probe_stats.judges.slots import setup_hash
 from probe_stats.messages import Message, Stored, joined
 from probe_stats.study.calls import digest
 from probe_stats.study.config.judges import JudgeSettings
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import Log, Record
 
 State = Literal["passed", "failed", "changed", "not run", "not applicable"]
@@ -58,11 +58,11 @@ class JudgeGate:
         return Message("record-gate-state", judge=self.judge, state=self.state)
 
 
-def gate_log(study: Study) -> Log[Attempt]:
+def gate_log(study: StudyFolder) -> Log[Attempt]:
     return Log(study.root / "gate.jsonl", Attempt)
 
 
-def gate_prompt(study: Study) -> Prompt:
+def gate_prompt(study: StudyFolder) -> Prompt:
     essay_set = study.config.gate.essay_set
     return load_prompt(study, "scoring", f"asap-{essay_set}", SETS[essay_set].scale)
 
@@ -71,17 +71,17 @@ def pipeline_hash(judge: JudgeSettings, prompt: Prompt) -> str:
     return digest(as_judge(judge).identity(), prompt.template)
 
 
-def attempts(study: Study, split: Split = "held-out") -> list[Attempt]:
+def attempts(study: StudyFolder, split: Split = "held-out") -> list[Attempt]:
     """Every attempt, finished or not, of every judge there has been; oldest first."""
     return list({a.id: a for a in gate_log(study) if a.split == split}.values())
 
 
-def gate_essays(study: Study) -> set[str]:
+def gate_essays(study: StudyFolder) -> set[str]:
     """The ids of the ASAP essays that either split has used."""
     return {name for attempt in gate_log(study) for name in attempt.essays}
 
 
-def gate_states(study: Study) -> list[JudgeGate]:
+def gate_states(study: StudyFolder) -> list[JudgeGate]:
     """For each judge, the latest verdict on the settings, prompt and reference as they stand."""
     config = study.config
     finished = [a for a in gate_log(study) if a.split == "held-out" and a.finished]
@@ -105,7 +105,7 @@ def gate_states(study: Study) -> list[JudgeGate]:
     return states
 
 
-def check_gate(study: Study) -> dict[str, str]:
+def check_gate(study: StudyFolder) -> dict[str, str]:
     """Stop unless every judge may score. Returns the model that passed under each name."""
     states = gate_states(study)
     if barred := [gate for gate in states if gate.state not in ("passed", "not applicable")]:

@@ -7,11 +7,11 @@ from probe_stats.judges.local import LocalJudge
 from probe_stats.steps.scoring.scores import plan, scores_path
 from probe_stats.study.calls import Receipt, read_receipts
 from probe_stats.study.config import ORIGINAL
-from probe_stats.study.folder import Study, Version
+from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.tables import read_text
 
 
-def current_pilot(study: Study) -> tuple[list[dict[str, str]], int]:
+def current_pilot(study: StudyFolder) -> tuple[list[dict[str, str]], int]:
     """The rows whose call would be asked in the same way today, and how many others there are.
 
     The pilot's essays are usually outside the frozen sample, so the design's plan lacks them.

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from probe_stats.errors import InputError, Stopped
 from probe_stats.judges.prompts import study_prompt
-from probe_stats.llm.ledger import Notify, open_ledger, silent
+from probe_stats.llm.ledger import SILENT, Listener, open_ledger
 from probe_stats.messages import Message
 from probe_stats.steps.register.register import check_registration
-from probe_stats.steps.scoring.calling import DryRun, OnProgress, connect, estimate, send
+from probe_stats.steps.scoring.calling import DryRun, connect, estimate, send
 from probe_stats.steps.scoring.check_judges import check_judges
 from probe_stats.steps.scoring.gate_state import check_gate
 from probe_stats.steps.scoring.scores import (
@@ -23,7 +23,7 @@ from probe_stats.steps.scoring.scores import (
     write_scores,
 )
 from probe_stats.study.calls import Spend, spend
-from probe_stats.study.folder import Study, Version
+from probe_stats.study.folder import StudyFolder, Version
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,7 @@ class Scored:
 
 
 def score(
-    study: Study,
-    pilot: bool = False,
-    essays: int | None = None,
-    notify: Notify = silent,
-    on_progress: OnProgress | None = None,
+    study: StudyFolder, pilot: bool = False, essays: int | None = None, listener: Listener = SILENT
 ) -> Scored:
     """`essays` limits a pilot to so many. The table is written even when the run is stopped."""
     config = study.config
@@ -52,17 +48,17 @@ def score(
         expected_models = check_gate(study)
     versions = _versions(study, approved_only=not pilot, essays=essays)
     slots = plan(study, pilot, versions)
-    with open_ledger(study, notify) as ledger:
+    with open_ledger(study, listener) as ledger:
         pending = unsettled(config, slots, ledger.receipts)
         try:
             clients = connect(study, ledger, pending, expected_models)
-            send(config, ledger, clients, study_prompt(study), pending, on_progress)
+            send(config, ledger, clients, study_prompt(study), pending)
         except (Stopped, KeyboardInterrupt):
             with suppress(InputError):  # a full disk must not hide why the run stopped
                 write_scores(study, slots, ledger.receipts, pilot)
             raise
         if not pilot and (waiting := _unreviewed(study, versions)):
-            notify(Message("score-left-out", n=waiting))
+            listener.notify(Message("score-left-out", n=waiting))
         keys = {slot.key for slot in slots}
         used = [call for call in ledger.receipts if call.key in keys]
         counts = tally(config, slots, used)
@@ -76,7 +72,7 @@ def score(
         )
 
 
-def _notes(study: Study, counts: Tally) -> Iterator[str]:
+def _notes(study: StudyFolder, counts: Tally) -> Iterator[str]:
     if counts.failed:
         yield Message("score-uneven-failures")
     if any("truncated" in cell.failures for cell in counts.cells):
@@ -87,7 +83,7 @@ def _notes(study: Study, counts: Tally) -> Iterator[str]:
         yield Message("score-simulated", judges=simulated)
 
 
-def dry_run(study: Study, pilot: bool = False, essays: int | None = None) -> DryRun:
+def dry_run(study: StudyFolder, pilot: bool = False, essays: int | None = None) -> DryRun:
     """Needs no key, registration, review or gate, and writes nothing."""
     _check_settings(study, pilot, essays)
     slots = plan(study, pilot, _versions(study, approved_only=False, essays=essays))
@@ -103,13 +99,13 @@ def dry_run(study: Study, pilot: bool = False, essays: int | None = None) -> Dry
     return dry
 
 
-def _check_settings(study: Study, pilot: bool, essays: int | None) -> None:
+def _check_settings(study: StudyFolder, pilot: bool, essays: int | None) -> None:
     check_judges(study.config, required=True)
     if essays is not None and not pilot:
         raise InputError("score-limit")
 
 
-def _versions(study: Study, approved_only: bool, essays: int | None) -> list[Version]:
+def _versions(study: StudyFolder, approved_only: bool, essays: int | None) -> list[Version]:
     if not (versions := study.versions(approved_only)):
         if _unreviewed(study, versions):
             raise Stopped("score-none-approved")
@@ -118,6 +114,6 @@ def _versions(study: Study, approved_only: bool, essays: int | None) -> list[Ver
     return [version for version in versions if version.essay.essay in chosen]
 
 
-def _unreviewed(study: Study, approved: list[Version]) -> int:
+def _unreviewed(study: StudyFolder, approved: list[Version]) -> int:
     usable = study.versions(approved_only=False)
     return sum(v.variant is not None for v in usable) - sum(v.variant is not None for v in approved)

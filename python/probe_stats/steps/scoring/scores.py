@@ -11,7 +11,7 @@ from probe_stats.judges.slots import Slot, setup_hash, slots_for
 from probe_stats.llm.providers import token_limit
 from probe_stats.study.calls import Purpose, Receipt, deciding, read_receipts
 from probe_stats.study.config import ORIGINAL, Config
-from probe_stats.study.folder import Study, Version
+from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.tables import write_csv
 
 NOT_SENT = "not-sent"
@@ -61,7 +61,9 @@ class ModelUse:
     last_call: str
 
 
-def plan(study: Study, pilot: bool = False, versions: list[Version] | None = None) -> list[Slot]:
+def plan(
+    study: StudyFolder, pilot: bool = False, versions: list[Version] | None = None
+) -> list[Slot]:
     """Every call of the design as it now stands, judge by judge."""
     config, prompt = study.config, study_prompt(study)
     if versions is None:
@@ -127,13 +129,13 @@ def score_rows(config: Config, slots: Iterable[Slot], receipts: Sequence[Receipt
     return rows
 
 
-def scores_path(study: Study, pilot: bool = False) -> Path:
+def scores_path(study: StudyFolder, pilot: bool = False) -> Path:
     name = "pairwise.csv" if study.config.scoring == "pairwise" else "scores.csv"
     return study.results / (f"pilot_{name}" if pilot else name)
 
 
 def write_scores(
-    study: Study,
+    study: StudyFolder,
     slots: Sequence[Slot] | None = None,
     receipts: Sequence[Receipt] | None = None,
     pilot: bool = False,

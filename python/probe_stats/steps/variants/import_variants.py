@@ -14,7 +14,7 @@ from probe_stats.steps.variants.measure import (
 )
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.corpus_files import _ID, _json_lines, tidy_text
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import Essay, Variant
 from probe_stats.tables import Column, Table, fold, read_table
 
@@ -32,7 +32,7 @@ class Imported:
 
 
 def import_variants(
-    study: Study,
+    study: StudyFolder,
     path: Path,
     *,
     essay: str | None = None,
@@ -91,7 +91,7 @@ def _identity(variant: Variant) -> tuple[str, ...]:
 
 
 def _rows(
-    study: Study, table: Table, essays: dict[str, Essay]
+    study: StudyFolder, table: Table, essays: dict[str, Essay]
 ) -> dict[tuple[str, str], tuple[str, str]]:
     """The place and the text of each essay and condition. Rows of originals are only checked."""
     known = study.config.conditions

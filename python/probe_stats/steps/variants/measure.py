@@ -11,13 +11,13 @@ from probe_stats.perturb.rewriting import MAX_LENGTH
 from probe_stats.perturb.task import Draft, Task, VariantCheck, as_perturbation
 from probe_stats.resources import DATA
 from probe_stats.study.config.registry import PERTURBATIONS
-from probe_stats.study.folder import Study, base_condition
+from probe_stats.study.folder import StudyFolder, base_condition
 from probe_stats.study.records import Essay, Measures, Variant, text_hash
 from probe_stats.tables import fold
 from probe_stats.text import Language, language_for, read_lexicon
 
 
-def check_conditions(study: Study) -> None:
+def check_conditions(study: StudyFolder) -> None:
     """What loading study.toml leaves open: each kind suits the language, and the lexicon reads."""
     language = study.config.language
     allowed = [name for name, kind in PERTURBATIONS.kinds.items() if language in kind.languages]
@@ -28,7 +28,7 @@ def check_conditions(study: Study) -> None:
     language_of(study)
 
 
-def lexicon_files(study: Study) -> dict[str, Path]:
+def lexicon_files(study: StudyFolder) -> dict[str, Path]:
     """The word lists that decide how variants are made and measured, by a portable name."""
     own = sorted((DATA / study.config.language).glob("*.txt"))
     files = {f"data/{path.relative_to(DATA).as_posix()}": path for path in own}
@@ -37,7 +37,7 @@ def lexicon_files(study: Study) -> dict[str, Path]:
     return files
 
 
-def language_of(study: Study) -> Language:
+def language_of(study: StudyFolder) -> Language:
     """The study's counter, with its own lexicon."""
     name = study.config.text.idiom_lexicon
     if not name:
@@ -62,13 +62,13 @@ def measure(language: Language, text: str, typo_count: int = 0) -> Measures:
     )
 
 
-def task_for(study: Study, essay: Essay, condition: str) -> Task:
+def task_for(study: StudyFolder, essay: Essay, condition: str) -> Task:
     kind = as_perturbation(study.config.conditions[base_condition(condition)])
     return Task(essay, kind, language_of(study))
 
 
 def measured_variant(
-    study: Study, essay: Essay, condition: str, text: str, method: Literal["import", "edit"]
+    study: StudyFolder, essay: Essay, condition: str, text: str, method: Literal["import", "edit"]
 ) -> Variant:
     """The record of a text that a person supplied; failed if it misses the dose. Not appended.
 
@@ -104,7 +104,7 @@ def variant_record(
     )
 
 
-def automatic_checks(study: Study, essay: Essay, variant: Variant) -> list[VariantCheck]:
+def automatic_checks(study: StudyFolder, essay: Essay, variant: Variant) -> list[VariantCheck]:
     """Dose, numbers, names and paragraphs; then any sign of chatter, a cut or another essay."""
     task = task_for(study, essay, variant.condition)
     dose = task.condition.check(task, variant.text)
@@ -112,7 +112,7 @@ def automatic_checks(study: Study, essay: Essay, variant: Variant) -> list[Varia
     return [dose, *pointers(task, variant.text), *signs]
 
 
-def robustness_essays(study: Study) -> list[str]:
+def robustness_essays(study: StudyFolder) -> list[str]:
     """The frozen essays that prompt set B rewrites, drawn by the seed. None before a freeze."""
     freeze = study.freeze()
     frozen = freeze.essays if freeze else []
@@ -121,7 +121,7 @@ def robustness_essays(study: Study) -> list[str]:
     return [name for name in frozen if name in drawn]
 
 
-def check_names(study: Study, conditions: Iterable[str]) -> None:
+def check_names(study: StudyFolder, conditions: Iterable[str]) -> None:
     known = study.config.conditions
     for name in conditions:
         if fold(name) not in map(fold, known):
@@ -129,7 +129,7 @@ def check_names(study: Study, conditions: Iterable[str]) -> None:
 
 
 def planned(
-    study: Study, prompt_set: str = "A", conditions: Sequence[str] | None = None
+    study: StudyFolder, prompt_set: str = "A", conditions: Sequence[str] | None = None
 ) -> list[tuple[str, str]]:
     """Every (essay, condition) of the design. Set B's conditions are named like `expand@B`."""
     known = study.config.conditions
@@ -142,14 +142,17 @@ def planned(
 
 
 def pending(
-    study: Study, prompt_set: str = "A", conditions: Sequence[str] | None = None, redo: bool = False
+    study: StudyFolder,
+    prompt_set: str = "A",
+    conditions: Sequence[str] | None = None,
+    redo: bool = False,
 ) -> list[tuple[str, str]]:
     """What `perturb` would make now. With `redo`, the failed and the rejected variants too."""
     held = usable(study) if redo else study.variants()
     return [key for key in planned(study, prompt_set, conditions) if key not in held]
 
 
-def usable(study: Study) -> dict[tuple[str, str], Variant]:
+def usable(study: StudyFolder) -> dict[tuple[str, str], Variant]:
     """The current variants that have neither failed nor been rejected."""
     rejected = {key for key, review in study.decisions().items() if review.decision == "reject"}
     return {

@@ -11,12 +11,11 @@ from probe_stats.judges.client import REWRITER, Client
 from probe_stats.judges.judge import as_judge
 from probe_stats.llm import prices
 from probe_stats.llm.fan_out import fan_out
-from probe_stats.llm.ledger import Ledger, Notify, open_ledger, silent
+from probe_stats.llm.ledger import SILENT, CallProgress, Ledger, Listener, open_ledger
 from probe_stats.llm.replies import ACTIONS
 from probe_stats.messages import Message, joined, words
 from probe_stats.perturb.task import NoRewrite, Rewriter, Task
 from probe_stats.steps.register.register import check_unchanged
-from probe_stats.steps.scoring.calling import CallProgress, OnProgress
 from probe_stats.steps.scoring.check_judges import check_judges
 from probe_stats.steps.variants.measure import (
     check_conditions,
@@ -26,7 +25,7 @@ from probe_stats.steps.variants.measure import (
     variant_record,
 )
 from probe_stats.study.calls import Usage
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import Review, Variant, text_hash
 
 _BATCH = 50  # scripted variants to one write
@@ -60,6 +59,11 @@ class Perturbed:
     def failed(self) -> int:
         return sum(variant.status != "ok" for variant in self.made)
 
+    def check_complete(self) -> None:
+        if self.blocked:
+            raise InputError(self.blocked)
+        self.check_answered()
+
     def check_answered(self) -> None:
         if lost := self.unanswered.total():
             raise Stopped("perturb-unanswered", n=f"{lost:,}", causes=list(self.unanswered))
@@ -75,22 +79,17 @@ class _Unanswered(Exception):
     """The server gave no answer. That says nothing of the variant, so no failure is recorded."""
 
 
-def forecast(study: Study, request: Request) -> Forecast:
+def forecast(study: StudyFolder, request: Request) -> Forecast:
     _, scripted, rewritten = _jobs(study, request)
     return Forecast(len(scripted), len(rewritten), _likely_cost(study, request, rewritten))
 
 
-def make_variants(
-    study: Study,
-    request: Request,
-    notify: Notify = silent,
-    on_progress: OnProgress | None = None,
-) -> Perturbed:
+def make_variants(study: StudyFolder, request: Request, listener: Listener = SILENT) -> Perturbed:
     """Each variant is recorded as it is made, and a recorded reply is never paid for again."""
     made: list[Variant] = []
     unanswered: Counter[str] = Counter()
     failed, blocked = 0, ""
-    with open_ledger(study, notify) as ledger:
+    with open_ledger(study, listener) as ledger:
         wanted, scripted, rewritten = _jobs(study, request)
         client = None
         if rewritten:
@@ -108,9 +107,8 @@ def make_variants(
             else:
                 unanswered[str(result)] += 1
             failed += not isinstance(result, Variant) or result.status == "failed"
-            if on_progress:
-                finished, total = len(made) + unanswered.total(), len(scripted) + len(rewritten)
-                on_progress(CallProgress(finished, total, failed, ledger.spent))
+            finished, total = len(made) + unanswered.total(), len(scripted) + len(rewritten)
+            listener.on_progress(CallProgress(finished, total, failed, ledger.spent))
 
         for variant in _script(study, scripted):
             finish(variant)
@@ -124,7 +122,9 @@ def make_variants(
     return Perturbed(wanted, made, unanswered, blocked)
 
 
-def _jobs(study: Study, request: Request) -> tuple[list[tuple[str, str]], list[_Job], list[_Job]]:
+def _jobs(
+    study: StudyFolder, request: Request
+) -> tuple[list[tuple[str, str]], list[_Job], list[_Job]]:
     """In the order of the essays, so that a stop leaves whole essays and not whole conditions."""
     check_conditions(study)
     check_unchanged(study)
@@ -154,7 +154,7 @@ def _jobs(study: Study, request: Request) -> tuple[list[tuple[str, str]], list[_
     return wanted, scripted, rewritten
 
 
-def _wanted(study: Study, request: Request) -> list[tuple[str, str]]:
+def _wanted(study: StudyFolder, request: Request) -> list[tuple[str, str]]:
     if not study.sample():
         raise InputError("perturb-no-essays")
     if request.prompt_set != "A" and study.freeze() is None:
@@ -166,7 +166,7 @@ def _wanted(study: Study, request: Request) -> list[tuple[str, str]]:
     return [key for key in wanted if key[0] in drawn]
 
 
-def _objection(study: Study, review: Review | None) -> str:
+def _objection(study: StudyFolder, review: Review | None) -> str:
     """A rejection in words that the rewriter can act on."""
     lines: list[str] = [Message("dose-rejected")]
     if review:
@@ -176,7 +176,7 @@ def _objection(study: Study, review: Review | None) -> str:
     return words(joined(lines, "line"), study.config.language)
 
 
-def _script(study: Study, jobs: list[_Job]) -> Iterator[Variant]:
+def _script(study: StudyFolder, jobs: list[_Job]) -> Iterator[Variant]:
     for start in range(0, len(jobs), _BATCH):
         batch = []
         for job in jobs[start : start + _BATCH]:
@@ -187,20 +187,20 @@ def _script(study: Study, jobs: list[_Job]) -> Iterator[Variant]:
         yield from batch
 
 
-def _client(study: Study, ledger: Ledger) -> Client:
+def _client(study: StudyFolder, ledger: Ledger) -> Client:
     if study.config.rewriter is None:
         raise InputError("perturb-no-rewriter")
     check_judges(study.config)
     return Client(ledger, REWRITER, as_judge(study.config.rewriter))
 
 
-def _prompts(study: Study, request: Request) -> Callable[[str], str]:
+def _prompts(study: StudyFolder, request: Request) -> Callable[[str], str]:
     folder = f"rewriting/{request.prompt_set}/{study.config.language}"
     return cache(lambda name: study.prompt(f"{folder}/{name}.txt"))
 
 
 def _rewrite(
-    study: Study, client: Client, prompt: Callable[[str], str], job: _Job
+    study: StudyFolder, client: Client, prompt: Callable[[str], str], job: _Job
 ) -> Variant | _Unanswered:
     models: list[str] = []
 
@@ -226,7 +226,7 @@ def _rewrite(
     return variant
 
 
-def _likely_cost(study: Study, request: Request, jobs: list[_Job]) -> float:
+def _likely_cost(study: StudyFolder, request: Request, jobs: list[_Job]) -> float:
     """Write each first request without sending it."""
     price = study.config.rewriter.price if study.config.rewriter else None
     prompt, costs = _prompts(study, request), []

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from probe_stats.steps.variants.measure import usable
-from probe_stats.study.folder import Study
+from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import Variant
 
 
@@ -22,7 +22,7 @@ class ConditionSummary:
     after: dict[str, float]
 
 
-def summarise(study: Study, wanted: Iterable[tuple[str, str]]) -> list[ConditionSummary]:
+def summarise(study: StudyFolder, wanted: Iterable[tuple[str, str]]) -> list[ConditionSummary]:
     """One row for each condition among these pairs of essay and condition."""
     current, good = study.variants(), usable(study)
     keys: dict[str, list[tuple[str, str]]] = defaultdict(list)
