@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 import probe_stats as ps
-from probe_stats.judges.asap import SETS, draw, read_asap
+from probe_stats.judges.asap import REFERENCES, draw, read_asap
 from probe_stats.judges.kinds.baseline import predict, train
 from probe_stats.stats.agreement import measure_agreement
 from probe_stats.steps.corpus.freeze import freeze_corpus
@@ -18,6 +18,7 @@ from probe_stats.steps.corpus.import_essays import import_corpus
 from probe_stats.steps.init import init
 from probe_stats.steps.scoring.score import score
 from probe_stats.steps.variants.perturb import Request, make_variants
+from probe_stats.study.corpus_files import ASAP_SCALES
 
 CORPORA = Path(os.environ["PROBE_STATS_CORPORA"])
 ACEA = CORPORA / "acea" / "essays.csv"
@@ -36,8 +37,11 @@ provider = "baseline"
 
 def asap():
     """Trained on the gate's development side, tested on its held-out side, in whole points."""
-    for number, essay_set in SETS.items():
-        essays, scale = read_asap(CORPORA / "asap" / "asap_sets_1_2.tsv", number), essay_set.scale
+    for number in REFERENCES:
+        essays, scale = (
+            read_asap(CORPORA / "asap" / "asap_sets_1_2.tsv", number),
+            ASAP_SCALES[number],
+        )
         held = draw(essays, "held-out", 1000)
         for size in (100, 500):
             known = draw(essays, "development", size)

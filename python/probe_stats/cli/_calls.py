@@ -1,7 +1,7 @@
 """What `score` and `gate` print about calls: progress, spend and the dry run."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
@@ -51,11 +51,6 @@ def reporting(budget: Budget, unit: str = "calls") -> Iterator[Listener]:
 
 def spend_line(spend: Spend) -> str:
     return Message("call-spent", spent=f"{spend.total:.2f}", cap=spend.cap, currency=spend.currency)
-
-
-def text_table(header: str, rows: Iterable[Iterable[str]]) -> str:
-    """Three columns of words, flush left, and then figures. `header` is a code."""
-    return terminal_table(headings(header), [[*map(words, row)] for row in rows], left=3)
 
 
 def print_dry_run(dry: DryRun) -> None:

@@ -6,10 +6,10 @@ import click
 
 from probe_stats.cli._options import LANGUAGE, note, say
 from probe_stats.errors import EXIT_DISAGREE
-from probe_stats.messages import Message, current_language, words
+from probe_stats.messages import Message, current_language
 from probe_stats.report.effects import digits_for, effects_text, estimate_cells, verdicts_text
 from probe_stats.report.pairwise import pairwise_text
-from probe_stats.report.text import terminal_table
+from probe_stats.report.text import headings, terminal_table
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import base_condition
 
@@ -50,7 +50,7 @@ def _by_judge(effects: "pd.DataFrame", judges: list[str]) -> str:
         for row in effects[effects["judge"] == judge].to_dict("records")
         if base_condition(row["condition"]) == row["condition"]
     ]
-    return terminal_table(words(Message("analyze-judges-header")).split("|"), rows, 2)
+    return terminal_table(headings("analyze-judges-header"), rows, 2)
 
 
 def print_warnings(found: "Findings") -> None:

@@ -2,17 +2,16 @@
 
 import click
 
-from probe_stats.cli._calls import text_table
 from probe_stats.cli._options import say
 from probe_stats.messages import Message, words
-from probe_stats.report.text import printable
+from probe_stats.report.text import headings, printable, terminal_table
 from probe_stats.steps.plan import Progress
 from probe_stats.study.records import Deviation
 
 
 def print_steps(now: Progress) -> None:
     rows = [[_word(step.name), _word(step.state), step.detail] for step in now.steps]
-    click.echo(text_table("cli-steps-header", rows))
+    click.echo(terminal_table(headings("cli-steps-header"), rows, 3))
 
 
 def _word(name: str) -> str:

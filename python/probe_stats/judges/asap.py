@@ -1,29 +1,20 @@
 """ASAP's persuasive sets, and their split into essays for tuning and essays for the verdict."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from probe_stats.errors import InputError, quoted
 from probe_stats.study.calls import digest
 from probe_stats.study.config.judges import Gate
-from probe_stats.study.config.section import Scale
-from probe_stats.study.corpus_files import MAX_ESSAY_CHARACTERS
+from probe_stats.study.corpus_files import ASAP_SCALES, MAX_ESSAY_CHARACTERS
 from probe_stats.study.records import Essay
 from probe_stats.study.sampling import stratified_order
 from probe_stats.tables import Column, read_table
 
 Split = Literal["held-out", "development"]
 
-
-@dataclass(frozen=True)
-class EssaySet:
-    scale: Scale
-    # The QWK of Llama-2-13b-chat, recomputed from the scores released with Mansour et al. 2024.
-    reference: float
-
-
-SETS = {1: EssaySet(Scale(min=2, max=12), 0.300), 2: EssaySet(Scale(min=1, max=6), 0.562)}
+# By set: the QWK of Llama-2-13b-chat, recomputed from the scores released with Mansour et al. 2024.
+REFERENCES = {1: 0.300, 2: 0.562}
 _COLUMNS = {
     "essay id": Column(("essay_id",)),
     "essay set": Column(("essay_set",)),
@@ -33,11 +24,11 @@ _COLUMNS = {
 
 
 def reference_qwk(gate: Gate) -> float:
-    return gate.reference or SETS[gate.essay_set].reference
+    return gate.reference or REFERENCES[gate.essay_set]
 
 
 def read_asap(path: Path, essay_set: int) -> list[Essay]:
-    table, scale = read_table(path, _COLUMNS), SETS[essay_set].scale
+    table, scale = read_table(path, _COLUMNS), ASAP_SCALES[essay_set]
     rows = zip(
         table.numbers("essay set"),
         # An id decides its essay's split, so 2978.0 from a re-saved file must stay 2978.

@@ -8,7 +8,6 @@ from probe_stats.judges.judge import Judge
 from probe_stats.judges.prompts import Prompt
 from probe_stats.judges.slots import Slot
 from probe_stats.study.calls import Call
-from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.study.records import text_hash
 
@@ -41,7 +40,7 @@ class LocalJudge(Judge):
         versions = {
             (version.essay.essay, version.condition): version
             for slot in slots
-            for version in (slot.version, _original(slot.version))
+            for version in (slot.version, Version.original(slot.version.essay))
         }
         score = self.scorer(study, name, list(versions.values()))
 
@@ -49,7 +48,7 @@ class LocalJudge(Judge):
             call = (slot.purpose, slot.repeat, slot.position, slot.version.condition)
             if slot.position is None:
                 return {"score": score(slot.version, call)}
-            lead = score(slot.version, call) - score(_original(slot.version), call)
+            lead = score(slot.version, call) - score(Version.original(slot.version.essay), call)
             lead += self.effects.position * (1 if slot.position == "first" else -1)
             return {"winner": "variant" if lead > 0 else "original" if lead < 0 else "tie"}
 
@@ -59,7 +58,3 @@ class LocalJudge(Judge):
             Call.model_validate({"id": uuid.uuid4().hex, **shared, **slot.about, **result(slot)})
             for slot in slots
         ]
-
-
-def _original(version: Version) -> Version:
-    return Version(version.essay, ORIGINAL, version.essay.text)

@@ -9,6 +9,7 @@ from probe_stats.messages import Message
 from probe_stats.study.config.section import Scale
 from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.study.records import UNKNOWN, Essay, Rating, Unknown, span
+from probe_stats.study.registration import registrations
 
 Change = tuple[str, str]  # what changed, and the scale that a score was converted from
 
@@ -93,7 +94,7 @@ def _scale_change(study: StudyFolder, scale: Scale | Unknown | None) -> Iterator
 
 
 def _counter_changes(study: StudyFolder, versions: Sequence[Version]) -> Iterator[Change]:
-    registered = study.history.registered()
+    registered = registrations(study)
     for variant in (version.variant for version in versions if version.variant):
         then = [r for r in registered if r.at <= variant.at][-1:] or registered[:1]
         if then and then[0].counter != registered[-1].counter:

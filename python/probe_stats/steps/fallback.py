@@ -10,7 +10,7 @@ from typing import Any
 import tomlkit
 
 from probe_stats.errors import InputError, Stopped, listed, quoted
-from probe_stats.judges.asap import SETS, Split, draw, read_asap
+from probe_stats.judges.asap import Split, draw, read_asap
 from probe_stats.messages import Message
 from probe_stats.steps.corpus.import_essays import import_corpus
 from probe_stats.steps.earlier import set_results_aside
@@ -20,6 +20,7 @@ from probe_stats.steps.register.register import check_unchanged, register
 from probe_stats.steps.scoring.gate_state import attempts, gate_essays, gate_log, gate_states
 from probe_stats.study.calls import spend
 from probe_stats.study.config import parse_config
+from probe_stats.study.corpus_files import ASAP_SCALES
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import Deviation
 from probe_stats.study.registration import setting_change
@@ -145,7 +146,7 @@ def to_english(
         imported = import_corpus(
             sibling,
             asap,
-            human_scale=(SETS[number].scale.min, SETS[number].scale.max),
+            human_scale=(ASAP_SCALES[number].min, ASAP_SCALES[number].max),
             source=f"ASAP set {number} (the Hewlett Foundation)",
             essay_set=number,
             leave_out=drawn | gate_essays(study),
@@ -164,7 +165,7 @@ def to_english(
 
 
 def _english_settings(study: StudyFolder, essay_set: int) -> str:
-    config, scale = study.config, SETS[essay_set].scale
+    config, scale = study.config, ASAP_SCALES[essay_set]
     own: dict[str, Any] = config.model_dump(include=set(_CARRIED), exclude_unset=True)
     for section in ("hypotheses", "teachers"):
         kept = own.get(section, {}).items()

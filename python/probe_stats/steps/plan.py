@@ -9,7 +9,6 @@ from probe_stats.messages import Message, joined
 from probe_stats.steps.corpus.freeze import PROTOCOL_SIZE, human_sd_holds
 from probe_stats.steps.earlier import rating_changes
 from probe_stats.steps.rating.import_ratings import outdated_slots, teacher_progress
-from probe_stats.steps.register.register import registration_status
 from probe_stats.steps.review.export import awaiting_review
 from probe_stats.steps.scoring.gate_state import JudgeGate, gate_states
 from probe_stats.steps.scoring.scores import plan, tally
@@ -17,6 +16,7 @@ from probe_stats.steps.variants.measure import pending, planned, usable
 from probe_stats.study.calls import Receipt, Spend, read_receipts, spend
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import now
+from probe_stats.study.registration import changes_since, registrations
 
 FALLBACK_SIZE = 60  # essays in the Chinese study once the main one has moved to English
 _SPEND_SHARE = 0.5
@@ -159,11 +159,10 @@ def _review(study: StudyFolder) -> Step:
 
 
 def _registration(study: StudyFolder, prepared: bool) -> Step:
-    status = registration_status(study)
-    if (latest := status.registration) is None:
+    if not (history := registrations(study)):
         return Step("register", "to do", "", _if(prepared, "status-do-register"))
-    if status.changes:
-        first, *others = status.changes
+    if changes := changes_since(latest := history[-1], study):
+        first, *others = changes
         shown = Message("list-more", shown=first, more=len(others)) if others else first
         detail = Message("status-changed", changes=shown)
         return Step("register", "failed", detail, Message("register-do-amend"))

@@ -28,12 +28,8 @@ MAX_ESSAY_CHARACTERS = 20_000
 _MAX_DOCUMENT_BYTES = 20_000_000
 _MAX_TITLE = 100
 
-ASAP_SCALES = {
-    str(number): Scale(min=low, max=high)
-    for number, (low, high) in enumerate(
-        [(2, 12), (1, 6), (0, 3), (0, 3), (0, 4), (0, 4), (0, 30), (0, 60)], 1
-    )
-}
+_ASAP_RANGES = [(2, 12), (1, 6), (0, 3), (0, 3), (0, 4), (0, 4), (0, 30), (0, 60)]
+ASAP_SCALES = {n: Scale(min=low, max=high) for n, (low, high) in enumerate(_ASAP_RANGES, 1)}
 
 # The usual names of each column, best first.
 _ID = ("essay_id", "id", "作文编号", "编号", "文件名", "file", "filename", "essay", "学号", "序号")
@@ -127,14 +123,11 @@ def _from_table(path: Path, columns: Columns, sheet: str | None, notes: list[str
         "set": Column(("essay_set",), False),
         **_about_essay(columns),
     }
-    if path.suffix.lower() in (".jsonl", ".ndjson"):
-        table = _json_lines(path, wanted)
-    else:
-        table = read_table(path, wanted, sheet=sheet)
+    table = read_rows(path, wanted, sheet)
     _check_count(len(table.rows), path)
     position = table.positions.get("human score")
     is_asap = position is not None and fold(table.header[position]) == fold(_ASAP_SCORE)
-    scales = ASAP_SCALES if is_asap else {}
+    scales = {str(n): scale for n, scale in ASAP_SCALES.items() if is_asap}
     entries, summaries = [], []
     for entry, cell, group in zip(
         _entries(table), table.texts("text"), table.texts("set"), strict=True
@@ -159,7 +152,10 @@ def _entries(table: Table) -> list[Entry]:
     ]
 
 
-def _json_lines(path: Path, wanted: dict[str, Column]) -> Table:
+def read_rows(path: Path, wanted: dict[str, Column], sheet: str | None) -> Table:
+    """A table, or JSON Lines as one."""
+    if path.suffix.lower() not in (".jsonl", ".ndjson"):
+        return read_table(path, wanted, sheet=sheet)
     records = []
     for number, line in enumerate(re.split(r"\r\n?|\n", read_text(path)), 1):
         try:

@@ -28,6 +28,10 @@ class Version:
     text: str
     variant: Variant | None = None
 
+    @classmethod
+    def original(cls, essay: Essay) -> "Version":
+        return cls(essay, ORIGINAL, essay.text)
+
     @property
     def text_hash(self) -> str:
         return text_hash(self.text)
@@ -168,7 +172,7 @@ class StudyFolder:
             version
             for name, variants in usable.items()
             if variants
-            for version in (Version(essays[name], ORIGINAL, essays[name].text), *variants)
+            for version in (Version.original(essays[name]), *variants)
         ]
 
 

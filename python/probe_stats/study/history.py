@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
@@ -11,6 +11,7 @@ from probe_stats.study.config.section import Scale
 from probe_stats.study.log import Log
 from probe_stats.study.rating_key import read_key
 from probe_stats.study.records import UNKNOWN, Essay, Rating, Unknown
+from probe_stats.study.registration import registrations
 
 if TYPE_CHECKING:
     from probe_stats.study.folder import StudyFolder
@@ -22,44 +23,9 @@ class _Call(BaseModel):
     scale: Scale | None = None
 
 
-class _Design(BaseModel):
-    settings: dict[str, Any]
-    files: dict[str, str]
-
-
-class Registered(BaseModel):
-    """What one registration says of the terms on which scores were given."""
-
-    at: str
-    design: _Design
-
-    @property
-    def scale(self) -> Scale:
-        return Scale(min=self.design.settings["scale.min"], max=self.design.settings["scale.max"])
-
-    @property
-    def rubric(self) -> str:
-        name = f"prompts/scoring/rubric.{self.design.settings['language']}.txt"
-        return self.design.files.get(name, UNKNOWN)
-
-    @property
-    def counter(self) -> tuple[str, str | None]:
-        """What a variant's length and idioms are counted by."""
-        settings = self.design.settings
-        return settings["language"], self.design.files.get(settings.get("text.idiom_lexicon", ""))
-
-
-class _Registrations(BaseModel):
-    registrations: list[Registered]
-
-
 class History:
     def __init__(self, study: "StudyFolder") -> None:
         self._study = study
-
-    def registered(self) -> list[Registered]:
-        document = self._study.read_document("registration.json", _Registrations)
-        return document.registrations if document else []
 
     def essays(self) -> dict[str, Essay]:
         """The latest record of each essay. A score keeps the scale of the import that gave it."""
@@ -82,7 +48,7 @@ class History:
         }
 
     def ratings(self) -> Iterator[Rating]:
-        registered = self.registered()
+        registered = registrations(self._study)
         essays = defaultdict(list)
         for essay in self._study.essay_log:
             essays[essay.essay].append(essay)
@@ -121,7 +87,7 @@ class History:
         calls = Log(self._study.root / "calls.jsonl", _Call)
         freeze = self._study.freeze()
         seen = [
-            *((r.at, r.scale) for r in self.registered()),
+            *((r.at, r.scale) for r in registrations(self._study)),
             *((c.at, c.scale) for c in calls if c.purpose in ("pilot", "score")),
             *((r.at, r.scale) for r in self.keyed_ratings()),
             *([(freeze.at, freeze.scale)] if freeze else []),

@@ -8,7 +8,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, Field
 
@@ -18,11 +18,14 @@ from probe_stats.messages import Message
 from probe_stats.study.config import Config
 from probe_stats.study.config.judges import OPERATIONAL
 from probe_stats.study.config.registry import JUDGES
-from probe_stats.study.folder import StudyFolder
+from probe_stats.study.config.section import Scale
 from probe_stats.study.log import Record
-from probe_stats.study.records import Essay, text_hash
+from probe_stats.study.records import UNKNOWN, Essay, text_hash
 from probe_stats.study.sentences import Change, Reason, SdSource
 from probe_stats.tables import read_text
+
+if TYPE_CHECKING:
+    from probe_stats.study.folder import StudyFolder
 
 FILE = "registration.json"
 
@@ -74,6 +77,21 @@ class Registration(Record):
     data_files: dict[str, str] = {}  # hashes of the release's own lists; reported, not enforced
 
     @property
+    def scale(self) -> Scale:
+        return Scale(min=self.design.settings["scale.min"], max=self.design.settings["scale.max"])
+
+    @property
+    def rubric(self) -> str:
+        name = f"prompts/scoring/rubric.{self.design.settings['language']}.txt"
+        return self.design.files.get(name, UNKNOWN)
+
+    @property
+    def counter(self) -> tuple[str, str | None]:
+        """What a variant's length and idioms are counted by."""
+        settings = self.design.settings
+        return settings["language"], self.design.files.get(settings.get("text.idiom_lexicon", ""))
+
+    @property
     def changes_rules(self) -> bool:
         """Whether this amendment changed a decision rule, or the human SD that it is stated in."""
         return any(
@@ -90,7 +108,7 @@ class Registrations(BaseModel):
     registrations: list[Registration] = Field(min_length=1)
 
 
-def registrations(study: StudyFolder) -> list[Registration]:
+def registrations(study: "StudyFolder") -> list[Registration]:
     document = study.read_document(FILE, Registrations)
     return document.registrations if document else []
 
@@ -100,7 +118,7 @@ def file_hash(path: Path) -> str:
     return text_hash(read_text(path).replace("\r\n", "\n"))
 
 
-def current_design(study: StudyFolder) -> RegisteredDesign:
+def current_design(study: "StudyFolder") -> RegisteredDesign:
     freeze = study.freeze()
     files = [
         path.relative_to(study.root).as_posix()
@@ -119,7 +137,7 @@ def current_design(study: StudyFolder) -> RegisteredDesign:
     )
 
 
-def changes_since(registration: Registration, study: StudyFolder) -> list[str]:
+def changes_since(registration: Registration, study: "StudyFolder") -> list[str]:
     """One line for each difference between the study as it stands and a registration."""
     then, now = registration.design, current_design(study)
     keys = dict.fromkeys([*then.settings, *_settings(study.config, exclude_defaults=True)])

@@ -11,17 +11,16 @@ from probe_stats.steps.earlier import earlier_scores
 from probe_stats.steps.plan import progress
 from probe_stats.steps.publish.withholding import Withholder
 from probe_stats.steps.rating.export import export_ratings
-from probe_stats.steps.register.register import register, registration_status
+from probe_stats.steps.register.register import check_registration, register
 from probe_stats.steps.results.record_tables import teacher_ratings
 from probe_stats.steps.scoring.pilot_rows import current_pilot
 from probe_stats.steps.scoring.score import score
-from probe_stats.steps.scoring.scores import write_scores
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.rating_key import FILE
 from probe_stats.study.registration import registrations
 from support import CASES, invoke
 from support.loopback import Loopback
-from support.scoring import edit, planted, ready_study, rows
+from support.scoring import edit, planted, ready_study, rows, rows_from_records
 from support.studies import (
     add_variant,
     approve_all,
@@ -209,7 +208,7 @@ def test_variants_measured_with_an_earlier_lexicon_are_pointed_out(study):
 def test_the_key_gives_format_1_ratings_their_scale_and_a_bundle_keeps_it(study):
     rate(study)
     study = as_format_1(amended(study), essays="2005", ratings="2015")
-    assert registration_status(study).ok
+    assert check_registration(study)
     assert (human(study), teachers(study)) == (pytest.approx([50, 60, 70]), {75})
     bundled = list(Withholder(study).records()["ratings.jsonl"])
     assert {rating.scale.max for rating in bundled} == {60}
@@ -250,7 +249,7 @@ def test_a_bundle_released_after_a_change_of_scale_verifies_and_can_be_corrected
     with zipfile.ZipFile(RELEASED) as bundle:
         bundle.extractall(tmp_path)
     study = StudyFolder(tmp_path)
-    assert registration_status(study).ok
+    assert check_registration(study)
     assert "corpus freeze" in run(study, "analyze", status=4).stderr
     run(study, "corpus", "freeze")
     run(study, "register", "--amend", "The human SD is corrected.")
@@ -288,8 +287,7 @@ def test_calls_of_an_earlier_design_leave_the_table_and_the_pilot(tmp_path, serv
     study = edit(study, *change)
     current, stale = current_pilot(study)
     assert (len(current), stale) == (kept, 16 - kept)
-    write_scores(study)
-    assert sum(bool(row["score"]) for row in rows(study)) == kept
+    assert sum(bool(row["score"]) for row in rows_from_records(study)) == kept
 
 
 def test_a_pilot_outlives_the_freeze_but_not_its_dose(tmp_path, server):

@@ -4,9 +4,8 @@ import pytest
 
 from probe_stats.steps.register.register import register
 from probe_stats.steps.scoring.score import score
-from probe_stats.steps.scoring.scores import write_scores
 from probe_stats.study.records import withhold
-from support.scoring import ready_study, rows
+from support.scoring import ready_study, rows, rows_from_records
 
 TASKS = ["以“坚持”为话题作文。", "以“坚持”为话题作文。", "谈谈读书。", ""]
 
@@ -28,4 +27,4 @@ def test_essays_of_one_task_share_a_label_that_withholding_leaves_as_it_is(tmp_p
         task and "task-" + hashlib.sha256(task.encode()).hexdigest()[:8] for task in TASKS
     ]
     set_tasks([task and withhold(task) for task in TASKS])
-    assert rows(study, write_scores(study, pilot=pilot).name) == table
+    assert rows_from_records(study, pilot) == table

@@ -14,6 +14,8 @@ from probe_stats.judges.slots import setup_hash
 from probe_stats.steps.init import init
 from probe_stats.steps.register.register import register
 from probe_stats.steps.scoring.gate_state import Attempt, gate_log, gate_prompt, pipeline_hash
+from probe_stats.steps.scoring.scores import plan, score_rows, write_scores
+from probe_stats.study.calls import read_receipts
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import Essay, Freeze, Measures, Review, Variant, text_hash
 from support import COMMAND
@@ -127,6 +129,12 @@ def planted_score(row):
 def rows(study, name="scores.csv"):
     with (study.results / name).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def rows_from_records(study, pilot=False):
+    """The table of scores as the design now stands, without sending a call."""
+    fresh = score_rows(study.config, plan(study, pilot), read_receipts(study))
+    return rows(study, write_scores(study, fresh, pilot).name)
 
 
 def recorded(study, purpose="score"):

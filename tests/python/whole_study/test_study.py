@@ -36,7 +36,7 @@ def returned(study, **columns):
     return path
 
 
-def test_a_whole_study_runs_from_python(study, asap, capsys):
+def test_a_whole_study_runs_from_python(study, capsys):
     notices, counts = [], []
     study = ps.Study(study.path, notify=notices.append, on_progress=counts.append)
     assert study.import_corpus(str(SAMPLE / "essays.csv"), publishable=True).added == 12
@@ -45,7 +45,7 @@ def test_a_whole_study_runs_from_python(study, asap, capsys):
     made = study.perturb(conditions=["typos"]).made
     assert [(p.finished, p.total) for p in counts] == [(n, 12) for n in range(1, 13)]
 
-    assert study.run(asap=asap) is None
+    assert study.run() is None
     form = study.export_review()
     assert str(form.path) in notices[-1]
     decided = returned(study, code=list(form.variants), decision="approve")
@@ -53,7 +53,6 @@ def test_a_whole_study_runs_from_python(study, asap, capsys):
     with pytest.raises(ps.Stopped, match="not registered"):
         study.score()
     assert study.register().is_new
-    assert [(a.judge, a.passed) for a in study.gate(asap).attempts] == []
     assert study.score().sent == (12 + len(form.variants)) * 3
     assert study.score().sent == 0
 
@@ -78,6 +77,13 @@ def test_a_whole_study_runs_from_python(study, asap, capsys):
 
 def cells(workbook):
     return " ".join(map(str, pd.read_excel(workbook).iloc[:, 0]))
+
+
+def test_the_gate_reports_each_call_and_gives_each_judges_verdict(fresh):
+    counts = []
+    attempts = ps.Study(fresh.root, on_progress=counts.append).gate(str(fresh.asap)).attempts
+    assert [(a.judge, a.passed) for a in attempts] == [("stand-in-a", True), ("stand-in-b", True)]
+    assert [(p.finished, p.total) for p in counts] == [(n, 40) for n in range(1, 41)]
 
 
 def test_variants_that_cannot_be_made_are_an_error_as_in_the_command(study):

@@ -1,10 +1,10 @@
 import click
 
-from probe_stats.cli._calls import spend_line, text_table
+from probe_stats.cli._calls import spend_line
 from probe_stats.cli._options import json_option, say, study_option
 from probe_stats.cli._progress import print_next, print_steps
 from probe_stats.messages import Message
-from probe_stats.report.text import json_text
+from probe_stats.report.text import headings, json_text, terminal_table
 from probe_stats.steps.plan import progress
 from probe_stats.study.folder import StudyFolder
 
@@ -23,6 +23,6 @@ def command(study: StudyFolder, week: int | None, output_format: str) -> None:
         [Message("status-week", week=p.week), p.question, Message("status-state", state=p.state)]
         for p in now.checkpoints
     ]
-    click.echo("\n" + text_table("status-header", rows) + "\n")
+    click.echo("\n" + terminal_table(headings("status-header"), rows, 3) + "\n")
     say("status-summary", week=now.week, spent=spend_line(now.spend), deviations=now.deviations)
     print_next(now)

@@ -5,7 +5,7 @@ import click
 from probe_stats.cli._calls import dry_run_option, print_dry_run, reporting, spend_line
 from probe_stats.cli._options import FILE, note, say, study_option
 from probe_stats.errors import EXIT_STOPPED
-from probe_stats.messages import Message, joined, words
+from probe_stats.messages import Message, joined
 from probe_stats.report.text import headings, interval, number, terminal_table
 from probe_stats.steps.scoring.gate import gate, gate_dry_run
 from probe_stats.steps.scoring.gate_state import Attempt, attempts
@@ -49,13 +49,13 @@ def _row(attempt: Attempt) -> list[str]:
     verdict = "gate-passed" if attempt.passed else "gate-failed"
     return [
         attempt.judge,
-        words(Message("score-some-of", n=attempt.n_essays, total=len(attempt.essays))),
+        Message("score-some-of", n=attempt.n_essays, total=len(attempt.essays)),
         number(attempt.qwk, 3),
         interval(attempt.ci_low, attempt.ci_high, 3),
         number(attempt.correlation),
         number(attempt.smd, sign=True),
         number(attempt.reference, 3),
-        words(Message(verdict if attempt.split == "held-out" else "gate-no-verdict")),
+        Message(verdict if attempt.split == "held-out" else "gate-no-verdict"),
     ]
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from probe_stats.cli._calls import text_table
 from probe_stats.cli._options import FILE, FOLDER, LANGUAGE, note, note_each, say, study_option
 from probe_stats.cli._variants import form_format_option, names_in
 from probe_stats.messages import Message, joined
+from probe_stats.report.text import headings, terminal_table
 from probe_stats.steps.rating.export import export_ratings
 from probe_stats.steps.rating.import_ratings import import_ratings, teacher_progress
 from probe_stats.study.folder import StudyFolder
@@ -60,4 +60,4 @@ def import_(files: tuple[Path, ...], model_labelled: bool, study: StudyFolder) -
         ]
         for row in teacher_progress(study)
     ]
-    click.echo("\n" + text_table("rate-header", rows))
+    click.echo("\n" + terminal_table(headings("rate-header"), rows, 3))

@@ -5,11 +5,10 @@ from typing import Any
 
 import click
 
-from probe_stats.cli._calls import text_table
 from probe_stats.cli._options import FILE, LANGUAGE, json_option, note, note_each, say, study_option
 from probe_stats.cli._variants import form_format_option, names_in
 from probe_stats.messages import Message, words
-from probe_stats.report.text import json_text
+from probe_stats.report.text import headings, json_text, terminal_table
 from probe_stats.steps.review.export import awaiting_review, export_review
 from probe_stats.steps.review.import_decisions import import_review
 from probe_stats.steps.review.rates import FailureRate, failure_rates
@@ -75,6 +74,6 @@ def _table(found: list[FailureRate]) -> str:
         ]
         for rate in found
     ]
-    table = text_table("review-header", rows)
+    table = terminal_table(headings("review-header"), rows, 3)
     footnote = "\n" + words(Message("review-model-labelled"))
     return table + footnote * any(rate.model_labelled for rate in found)

@@ -1,9 +1,9 @@
 import click
 
-from probe_stats.cli._calls import dry_run_option, print_dry_run, reporting, spend_line, text_table
+from probe_stats.cli._calls import dry_run_option, print_dry_run, reporting, spend_line
 from probe_stats.cli._options import note_each, say, study_option
 from probe_stats.messages import Message, words
-from probe_stats.report.text import MISSING
+from probe_stats.report.text import MISSING, headings, terminal_table
 from probe_stats.steps.scoring import score as scoring
 from probe_stats.study.folder import StudyFolder
 
@@ -38,7 +38,7 @@ def _judges_table(study: StudyFolder, scored: scoring.Scored) -> str:
         fingerprints = {fingerprint for use in used for fingerprint in use.fingerprints}
         counts = (sum(c.done for c in cells), sum(c.failed for c in cells), len(fingerprints))
         rows.append([name, judge.provider, model[:40] or MISSING, *(f"{n:,}" for n in counts)])
-    return text_table("score-header", rows)
+    return terminal_table(headings("score-header"), rows, 3)
 
 
 def _failures_table(scored: scoring.Scored) -> str:
@@ -55,4 +55,4 @@ def _failures_table(scored: scoring.Scored) -> str:
             lost = words(Message("score-some-of", n=f"{cell.failed:,}", total=f"{calls:,}"))
             share = lost, f"{cell.failed / calls:.1%}"
             rows.append([cell.judge, cell.condition, ", ".join(named) or MISSING, *share])
-    return text_table("score-failures-header", rows)
+    return terminal_table(headings("score-failures-header"), rows, 3)

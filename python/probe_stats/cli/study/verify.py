@@ -6,8 +6,8 @@ import click
 
 from probe_stats.cli._options import json_option, say
 from probe_stats.errors import EXIT_DISAGREE, Stopped
-from probe_stats.messages import Message, words
-from probe_stats.report.text import json_text, paragraph, terminal_table
+from probe_stats.messages import words
+from probe_stats.report.text import headings, json_text, paragraph, terminal_table
 from probe_stats.stats.engines.r_bridge import r_session
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def _show_corrections(result: "Verified") -> None:
         [f"{c.table}: {c.row}", c.column, short(c.published), short(c.corrected)] for c in ordered
     ]
     if rows:
-        header = words(Message("verify-corrections-header")).split("|")
+        header = headings("verify-corrections-header")
         click.echo(terminal_table(header, rows[:_SHOWN], 2))
     if n > _SHOWN:
         say("verify-more", n=n - _SHOWN)

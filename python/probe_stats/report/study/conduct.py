@@ -1,7 +1,6 @@
 """The sections on how the study ran, and the published results to set it beside."""
 
 import tomllib
-from collections.abc import Iterator
 
 from probe_stats.messages import words
 from probe_stats.report.study.findings import Findings
@@ -9,16 +8,6 @@ from probe_stats.report.study.words import Section, Words, bracketed, percent, p
 from probe_stats.report.text import MISSING, number
 from probe_stats.resources import DATA
 from probe_stats.stats.agreement import GATE_MARGIN
-
-
-def quality(found: Findings, say: Words) -> Iterator[Section]:
-    for section in (_gate, _checklist, _side_effects, _lost_calls):
-        yield section(found, say)
-
-
-def record(found: Findings, say: Words) -> Iterator[Section]:
-    for section in (_models, _spend, _deviations, _published, _provenance):
-        yield section(found, say)
 
 
 def _counts(text: str, kind: str, say: Words) -> str:
@@ -192,3 +181,7 @@ def _provenance(found: Findings, say: Words) -> Section:
     if found.notes:
         lead.append(say("report-provenance-notes", n=len(found.notes)))
     return Section("provenance", lead)
+
+
+QUALITY = (_gate, _checklist, _side_effects, _lost_calls)
+RECORD = (_models, _spend, _deviations, _published, _provenance)

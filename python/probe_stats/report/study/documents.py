@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from probe_stats.report.study.answer import answer, verdicts, warnings
-from probe_stats.report.study.conduct import quality, record
+from probe_stats.report.study.conduct import QUALITY, RECORD
 from probe_stats.report.study.evidence import evidence, power
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.study.words import Grid, Section, Words
@@ -24,9 +24,7 @@ def documents(found: Findings, say: Words) -> dict[str, str]:
             answer(found, say),
             verdicts(found, say),
             *evidence(found, say),
-            *quality(found, say),
-            power(found, say),
-            *record(found, say),
+            *(section(found, say) for section in (*QUALITY, power, *RECORD)),
         )
     ]
     banners = list(warnings(found, say))

@@ -13,6 +13,7 @@ from probe_stats.study.calls import read_receipts
 from probe_stats.study.config.section import Scale
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import UNKNOWN, Essay, Freeze, span
+from probe_stats.study.registration import registrations
 from probe_stats.study.sampling import stratified_order
 
 PROTOCOL_SIZE = 100
@@ -87,7 +88,7 @@ def _same_setting(study: StudyFolder, freeze: Freeze) -> bool:
 def _scale_of_setting(study: StudyFolder, freeze: Freeze | None) -> Scale | None:
     """The scale for which study.toml's human_sd was set, if it is not as wide as today's."""
     config = study.config
-    seen = [(r.design.settings.get("human_sd"), r.scale) for r in study.history.registered()]
+    seen = [(r.design.settings.get("human_sd"), r.scale) for r in registrations(study)]
     if freeze and freeze.scale and code_of(freeze.human_sd_source) == _FROM_SETTINGS:
         seen.append((freeze.human_sd, freeze.scale))
     first = config.scale

@@ -28,11 +28,11 @@ from probe_stats.steps.publish.unpack import (
     unpack,
 )
 from probe_stats.steps.publish.withholding import is_withheld
-from probe_stats.steps.register.register import registration_status
 from probe_stats.steps.results.findings import find
 from probe_stats.steps.scoring.scores import misread, scores_path
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.folder import StudyFolder
+from probe_stats.study.registration import changes_since, registrations
 from probe_stats.tables import frame_csv, read_text
 
 # Another machine's optimiser stops at a slightly different place. Its df moves most, and a tiny
@@ -105,10 +105,10 @@ def _renamed(value: Any, old: str, new: str) -> Any:
 def _refit(study: StudyFolder, result: Verified) -> None:
     if not is_inside(study.config.text.idiom_lexicon or ""):
         raise InputError("verify-lexicon-outside")
-    status = registration_status(study)
-    if status.registration is None:
+    if not (history := registrations(study)):
         raise InputError("verify-not-registered")
-    result.problems += [Message("verify-not-as-registered", change=c) for c in status.changes]
+    changes = changes_since(history[-1], study)
+    result.problems += [Message("verify-not-as-registered", change=c) for c in changes]
 
     receipts = read_receipts(study)
     judged = [r for r in receipts if r.requested_model and r.purpose in ("score", "pilot", "gate")]

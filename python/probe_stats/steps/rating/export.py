@@ -64,7 +64,7 @@ def export_ratings(
         raise InputError("rate-reference-conditions")
     is_registered = check_unchanged(study) is not None
     if reference:
-        versions = {(k, ORIGINAL): Version(e, ORIGINAL, e.text) for k, e in study.essays().items()}
+        versions = {(k, ORIGINAL): Version.original(e) for k, e in study.essays().items()}
     else:
         versions = {(v.essay.essay, v.condition): v for v in study.versions()}
     named = [ORIGINAL, *_conditions(study, conditions)] if conditions else None

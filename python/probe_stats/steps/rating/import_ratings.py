@@ -14,6 +14,7 @@ from probe_stats.study.folder import StudyFolder
 from probe_stats.study.history import only
 from probe_stats.study.rating_key import FILE, RatingKey, RatingSlot, read_key
 from probe_stats.study.records import UNKNOWN, Purpose, Rating, span, text_hash
+from probe_stats.study.registration import registrations
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def import_ratings(study: StudyFolder, path: Path, *, model_labelled: bool = Fal
 
 def dated_slots(study: StudyFolder, key: RatingKey) -> dict[str, RatingSlot]:
     """The slots. One without a rubric or heading gets the only one on record, or else UNKNOWN."""
-    rubric = only({r.rubric for r in study.history.registered()}) or study.rubric_hash()
+    rubric = only({r.rubric for r in registrations(study)}) or study.rubric_hash()
     headings = defaultdict(set)
     for essay in study.essay_log:
         headings[essay.essay].add(essay.heading)

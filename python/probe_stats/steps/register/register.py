@@ -15,7 +15,7 @@ from probe_stats.study.calls import read_receipts
 from probe_stats.study.config import ORIGINAL, Config
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.parts import parts
-from probe_stats.study.records import Deviation, Freeze
+from probe_stats.study.records import Deviation
 from probe_stats.study.registration import (
     FILE,
     Registration,
@@ -30,35 +30,12 @@ from probe_stats.tables import fold, write_file
 
 
 @dataclass(frozen=True)
-class RegistrationStatus:
-    registration: Registration | None  # the one that holds
-    changes: list[str]  # since then; any of them stops the scoring
-    notes: list[str]  # differences that are reported and stop nothing
-
-    @property
-    def ok(self) -> bool:
-        return self.registration is not None and not self.changes
-
-
-@dataclass(frozen=True)
 class Registered:
     registration: Registration
     is_new: bool
     deviation: Deviation | None
     path: Path  # of the readable preregistration
     notes: list[str]
-
-
-def registration_status(study: StudyFolder) -> RegistrationStatus:
-    if not (history := registrations(study)):
-        return RegistrationStatus(None, [], [])
-    latest, ours = history[-1], _data_files(study)
-    notes: list[str] = [
-        Message("register-list-differs", name=name, version=latest.version)
-        for name, digest in latest.data_files.items()
-        if ours.get(name) != digest
-    ]
-    return RegistrationStatus(latest, changes_since(latest, study), notes)
 
 
 def check_registration(study: StudyFolder) -> Registration:
@@ -70,11 +47,12 @@ def check_registration(study: StudyFolder) -> Registration:
 
 def check_unchanged(study: StudyFolder) -> Registration | None:
     """For steps that may also run before the registration."""
-    status = registration_status(study)
-    if status.changes:
-        lines = joined((Message("register-change", change=c) for c in status.changes), "line")
+    if not (history := registrations(study)):
+        return None
+    if changes := changes_since(history[-1], study):
+        lines = joined((Message("register-change", change=c) for c in changes), "line")
         raise Stopped("register-changed", changes=lines)
-    return status.registration
+    return history[-1]
 
 
 def register(study: StudyFolder, amend: str | None = None, kind: str = "amendment") -> Registered:
@@ -94,7 +72,9 @@ def register(study: StudyFolder, amend: str | None = None, kind: str = "amendmen
     check_judges(study.config)
     check_conditions(study)
     _check_names(study.config)
-    freeze = _usable_freeze(study)
+    if (freeze := study.freeze()) is None:
+        raise Stopped("freeze-missing")
+    check_human_sd(study)
     changes = changes_since(history[-1], study) if history else []
     deviation = None
     if amend is not None:
@@ -131,7 +111,12 @@ def _registered(
     latest, config = history[-1], study.config
     path = study.results / "preregistration.md"
     write_file(path, preregistration(config, history, list(study.deviation_log)))
-    notes = registration_status(study).notes
+    ours = _data_files(study)
+    notes: list[str] = [
+        Message("register-list-differs", name=name, version=latest.version)
+        for name, digest in latest.data_files.items()
+        if ours.get(name) != digest
+    ]
     if is_new and len(history) > 1:
         if deviation and deviation.kind == "amendment":  # a fallback does this itself
             notes += set_results_aside(study)
@@ -153,13 +138,6 @@ def _check_names(config: Config) -> None:
     if unknown := [name for name in config.teachers.conditions or () if fold(name) not in known]:
         names = listed(config.conditions, 30)
         raise InputError("register-unknown-condition", names=names, given=quoted(unknown[0]))
-
-
-def _usable_freeze(study: StudyFolder) -> Freeze:
-    if (freeze := study.freeze()) is None:
-        raise Stopped("freeze-missing")
-    check_human_sd(study)
-    return freeze
 
 
 def _data_files(study: StudyFolder) -> dict[str, str]:

@@ -11,10 +11,10 @@ from probe_stats.stats.effects.replicate import replication_files
 from probe_stats.steps.corpus.freeze import check_human_sd
 from probe_stats.steps.register.register import check_registration
 from probe_stats.steps.results.findings import find
-from probe_stats.steps.scoring.scores import scores_path
+from probe_stats.steps.scoring.scores import write_scores
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.folder import StudyFolder
-from probe_stats.tables import write_csv, write_file, write_frame
+from probe_stats.tables import write_file, write_frame
 
 _TABLES = (*TABLES, "scores", "pairwise", "replicate_data")
 _NOT_ALWAYS_WRITTEN = (*(f"{name}.csv" for name in _TABLES), "replicate.R")
@@ -42,8 +42,7 @@ def analyze(study: StudyFolder, language: str | None = None) -> Analysed:
         texts |= replication_files(findings.design, findings.freeze.human_sd, retried)
     texts |= documents(findings, say)
 
-    files = [scores_path(study)]
-    write_csv(files[0], list(calls[0]), (list(row.values()) for row in calls))
+    files = [write_scores(study, calls)]
     for name, table in {**findings.tables, "checks": findings.checks}.items():
         files.append(study.results / f"{name}.csv")
         write_frame(files[-1], table)

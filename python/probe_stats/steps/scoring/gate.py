@@ -22,7 +22,6 @@ from probe_stats.steps.scoring.gate_state import (
 )
 from probe_stats.steps.scoring.scores import unsettled
 from probe_stats.study.calls import Receipt, Spend, deciding, digest, spend
-from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.study.log import now
 from probe_stats.tables import write_csv
@@ -99,7 +98,7 @@ def _plan(
         return []
     size = config.gate.held_out if split == "held-out" else config.gate.development
     essays = draw(read_asap(asap, config.gate.essay_set), split, size)
-    versions = [Version(essay, ORIGINAL, essay.text) for essay in essays]
+    versions = [Version.original(essay) for essay in essays]
     human, reference = [essay.human_score for essay in essays], reference_qwk(config.gate)
     planned = []
     for name, judge in judges.items():

@@ -5,13 +5,14 @@ from typing import Literal
 
 from probe_stats._version import FIRST_METHOD
 from probe_stats.errors import Stopped
-from probe_stats.judges.asap import SETS, Split, reference_qwk
+from probe_stats.judges.asap import Split, reference_qwk
 from probe_stats.judges.judge import as_judge
 from probe_stats.judges.prompts import Prompt, load_prompt
 from probe_stats.judges.slots import setup_hash
 from probe_stats.messages import Message, Stored, joined
 from probe_stats.study.calls import digest
 from probe_stats.study.config.judges import JudgeSettings
+from probe_stats.study.corpus_files import ASAP_SCALES
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import Log, Record
 
@@ -64,7 +65,7 @@ def gate_log(study: StudyFolder) -> Log[Attempt]:
 
 def gate_prompt(study: StudyFolder) -> Prompt:
     essay_set = study.config.gate.essay_set
-    return load_prompt(study, "scoring", f"asap-{essay_set}", SETS[essay_set].scale)
+    return load_prompt(study, "scoring", f"asap-{essay_set}", ASAP_SCALES[essay_set])
 
 
 def pipeline_hash(judge: JudgeSettings, prompt: Prompt) -> str:

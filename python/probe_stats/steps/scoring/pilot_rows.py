@@ -6,7 +6,6 @@ import io
 from probe_stats.judges.local import LocalJudge
 from probe_stats.steps.scoring.scores import plan, scores_path
 from probe_stats.study.calls import Receipt, read_receipts
-from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.tables import read_text
 
@@ -19,7 +18,7 @@ def current_pilot(study: StudyFolder) -> tuple[list[dict[str, str]], int]:
     if not (path := scores_path(study, pilot=True)).exists():
         return [], 0
     config, essays, freeze = study.config, study.essays(), study.freeze()
-    versions = [Version(essay, ORIGINAL, essay.text) for essay in essays.values()]
+    versions = [Version.original(essay) for essay in essays.values()]
     versions += [Version(essays[e], c, v.text, v) for (e, c), v in study.variants().items()]
     texts = {(v.essay.essay, v.condition, v.text_hash) for v in versions}
     stems = {slot.key.rpartition("-")[0] for slot in plan(study, True, versions)}

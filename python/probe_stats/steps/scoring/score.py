@@ -18,6 +18,7 @@ from probe_stats.steps.scoring.scores import (
     Tally,
     models_used,
     plan,
+    score_rows,
     tally,
     unsettled,
     write_scores,
@@ -55,7 +56,7 @@ def score(
             send(config, ledger, clients, study_prompt(study), pending)
         except (Stopped, KeyboardInterrupt):
             with suppress(InputError):  # a full disk must not hide why the run stopped
-                write_scores(study, slots, ledger.receipts, pilot)
+                write_scores(study, score_rows(config, slots, ledger.receipts), pilot)
             raise
         if not pilot and (waiting := _unreviewed(study, versions)):
             listener.notify(Message("score-left-out", n=waiting))
@@ -63,7 +64,7 @@ def score(
         used = [call for call in ledger.receipts if call.key in keys]
         counts = tally(config, slots, used)
         return Scored(
-            path=write_scores(study, slots, used, pilot),
+            path=write_scores(study, score_rows(config, slots, used), pilot),
             sent=len(pending),
             tally=counts,
             models=models_used(used, "pilot" if pilot else "score"),

@@ -9,7 +9,7 @@ from probe_stats.judges.parse import reparse
 from probe_stats.judges.prompts import study_prompt
 from probe_stats.judges.slots import Slot, setup_hash, slots_for
 from probe_stats.llm.providers import token_limit
-from probe_stats.study.calls import Purpose, Receipt, deciding, read_receipts
+from probe_stats.study.calls import Purpose, Receipt, deciding
 from probe_stats.study.config import ORIGINAL, Config
 from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.tables import write_csv
@@ -134,18 +134,7 @@ def scores_path(study: StudyFolder, pilot: bool = False) -> Path:
     return study.results / (f"pilot_{name}" if pilot else name)
 
 
-def write_scores(
-    study: StudyFolder,
-    slots: Sequence[Slot] | None = None,
-    receipts: Sequence[Receipt] | None = None,
-    pilot: bool = False,
-) -> Path:
-    """Derive the table from the records. Given only the study, it reads them itself."""
-    rows = score_rows(
-        study.config,
-        plan(study, pilot) if slots is None else slots,
-        read_receipts(study) if receipts is None else receipts,
-    )
+def write_scores(study: StudyFolder, rows: Iterable[Row], pilot: bool = False) -> Path:
     path = scores_path(study, pilot)
     write_csv(path, COLUMNS[study.config.scoring], (list(row.values()) for row in rows))
     return path

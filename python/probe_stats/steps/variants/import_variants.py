@@ -13,10 +13,10 @@ from probe_stats.steps.variants.measure import (
     usable,
 )
 from probe_stats.study.config import ORIGINAL
-from probe_stats.study.corpus_files import _ID, _json_lines, tidy_text
+from probe_stats.study.corpus_files import _ID, read_rows, tidy_text
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import Essay, Variant
-from probe_stats.tables import Column, Table, fold, read_table
+from probe_stats.tables import Column, Table, fold
 
 _CONDITION = ("condition", "条件", "扰动", "扰动类型", "版本")
 _TEXT = ("text", "variant", "正文", "文本", "扰动文本", "改写", "内容")
@@ -49,10 +49,7 @@ def import_variants(
         "condition": Column(_CONDITION, given=condition, flag="--condition"),
         "text": Column(_TEXT, given=text, flag="--text"),
     }
-    if path.suffix.lower() in (".jsonl", ".ndjson"):
-        table = _json_lines(path, columns)
-    else:
-        table = read_table(path, columns, sheet=sheet)
+    table = read_rows(path, columns, sheet)
     essays, current, good = study.essays(), study.variants(), usable(study)
     rows = _rows(study, table, essays)
     seen = {_identity(variant) for variant in study.variant_log if variant.method == "import"}

@@ -131,20 +131,14 @@ def _jobs(
     wanted, essays = _wanted(study, request), study.sample()
     missing = set(pending(study, request.prompt_set, request.conditions, request.redo))
     history: dict[tuple[str, str], list[Variant]] = defaultdict(list)
-    for variant in study.variant_log:
+    for variant in study.variant_history():
         history[variant.essay, variant.condition].append(variant)
     decisions = study.decisions()
     scripted: list[_Job] = []
     rewritten: list[_Job] = []
     for name, condition in filter(missing.__contains__, wanted):
         task = task_for(study, essays[name], condition)
-        earlier = [
-            variant
-            for variant in history[name, condition]
-            if variant.original_hash == text_hash(task.original)
-            and variant.details.get("dose", task.condition.settings) == task.condition.settings
-        ]
-        objection = ""
+        earlier, objection = history[name, condition], ""
         if earlier and not task.condition.scripted:
             review = decisions.get((name, condition, text_hash(earlier[-1].text)))
             objection = "\n".join(earlier[-1].problems) or _objection(study, review)
