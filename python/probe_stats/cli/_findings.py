@@ -9,7 +9,7 @@ from probe_stats.errors import EXIT_DISAGREE
 from probe_stats.messages import Message, current_language
 from probe_stats.report.effects import digits_for, effects_text, estimate_cells, verdicts_text
 from probe_stats.report.pairwise import pairwise_text
-from probe_stats.report.text import headings, terminal_table
+from probe_stats.report.text import headings, term, terminal_table
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import base_condition
 
@@ -44,12 +44,12 @@ def print_findings(analysed: "Analysed") -> None:
 
 def _by_judge(effects: "pd.DataFrame", judges: list[str]) -> str:
     digits = digits_for(effects)
-    rows = [
-        [judge, row["condition"], str(row["n_essays"]), *estimate_cells(row, digits), row["check"]]
-        for judge in judges[1:]
-        for row in effects[effects["judge"] == judge].to_dict("records")
-        if base_condition(row["condition"]) == row["condition"]
-    ]
+    rows = []
+    for judge in judges[1:]:
+        for row in effects[effects["judge"] == judge].to_dict("records"):
+            if base_condition(name := row["condition"]) == name:
+                figures = [str(row["n_essays"]), *estimate_cells(row, digits)]
+                rows.append([Message("fit-judge", judge=judge), name, *figures, term(row["check"])])
     return terminal_table(headings("analyze-judges-header"), rows, 2)
 
 

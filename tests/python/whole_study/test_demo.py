@@ -1,3 +1,4 @@
+import re
 from functools import partial
 from statistics import fmean
 
@@ -36,3 +37,13 @@ def test_the_demo_is_a_whole_study_that_says_what_it_is(tmp_path):
             abs(float(row["estimate"]) - truth) < 3.5 * 1.5 * (2 / 3 / int(row["n_essays"])) ** 0.5
         )
     assert "not empty" in invoke("demo", root, status=2).stderr
+
+
+def test_in_chinese_the_only_english_words_are_names(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    commands = (["demo", "演示"], ["status", "--study", "演示"])
+    output = "".join(invoke(*c, env={"PROBE_STATS_LANGUAGE": "zh"}).output for c in commands)
+    output += (tmp_path / "演示" / "results" / "notes.txt").read_text("utf-8")
+    conditions = {"original", *StudyFolder(tmp_path / "演示").config.conditions}
+    names = "sim lme statsmodels Holm CNY results report html probe stats bundle perturb redo"
+    assert set(re.findall("[A-Za-z]{3,}", output)) - conditions - {*names.split()} == set()
