@@ -14,7 +14,7 @@ from probe_stats.errors import InputError, listed
 from probe_stats.messages import Message, joined
 from probe_stats.stats.effects.design import Design
 from probe_stats.stats.effects.scores import Source, judge_providers, open_table, read_scores
-from probe_stats.stats.power.analytic import check_design
+from probe_stats.stats.power.analytic import PowerPlan
 from probe_stats.stats.power.pilot import (
     FEWEST_PILOT_PAIRS,
     PilotContrast,
@@ -81,9 +81,8 @@ def pilot_power(
     contrasts = pilot_contrasts(design)
     if comparisons is None:
         comparisons = len({contrast.condition for contrast in contrasts}) or 1
-    rule = (effect, n, comparisons, alpha, target_power)
-    check_design(*rule)
-    table = _by_formula(contrasts, unit, *rule)
+    plan = PowerPlan(effect, n, alpha, comparisons, target_power)
+    table = _by_formula(contrasts, unit, plan)
     controls = _controls(design)
     sized = table[table["power"].notna()].sort_values(
         ["n_required", "sd_with_effect"], ascending=False, na_position="first"
@@ -92,7 +91,7 @@ def pilot_power(
         fault = Message("power-no-spread", n=FEWEST_PILOT_PAIRS)
         raise InputError(joined([fault, *_about_controls(controls)], "line"))
     table["sets_size"] = table.index == candidates[0]
-    hardest = checked_stepped_power(contrasts[candidates[0]].stepped(unit), *rule)
+    hardest = checked_stepped_power(contrasts[candidates[0]].stepped(unit), plan)
     if cost_per_essay is None:
         cost_per_essay = math.nan if wide else _recorded_cost(pilot, sheet, design)
 
@@ -102,14 +101,14 @@ def pilot_power(
         for size in sorted(set(sizes or _sizes_around(n, hardest.n_required))):
             progress(Message("power-simulating", runs=f"{simulations:,}", n=f"{size:,}", of=of))
             point = simulate_power(
-                contrast, effect * unit, size, alpha / comparisons, simulations, seed, jobs
+                contrast, effect * unit, size, plan.level, simulations, seed, jobs
             )
             points.append({"judge": contrast.judge, "condition": contrast.condition, **vars(point)})
     curve = pd.DataFrame(points)
     curve["calls"] = (curve["n"] * _per_essay(design, 1.0)).round().astype(int)
     curve["cost"] = curve["n"] * cost_per_essay
 
-    banner = simulated_notes(scores.simulated)
+    notes = [*hardest.notes, *scores.notes, *_pilot_notes(table, curve, controls)]
     return replace(
         hardest,
         simulated=scores.simulated,
@@ -117,7 +116,7 @@ def pilot_power(
         human_sd=human_sd,
         contrasts=table,
         curve=curve,
-        notes=[*banner, *hardest.notes, *scores.notes, *_pilot_notes(table, curve, controls)],
+        notes=simulated_notes(scores.simulated) + notes,
     )
 
 
@@ -145,15 +144,7 @@ def _about_controls(controls: list[str]) -> list[str]:
     return [Message("power-controls", judges=listed(controls))] if controls else []
 
 
-def _by_formula(
-    contrasts: list[PilotContrast],
-    unit: float,
-    effect: float,
-    n: int,
-    comparisons: int,
-    alpha: float,
-    target_power: float,
-) -> pd.DataFrame:
+def _by_formula(contrasts: list[PilotContrast], unit: float, plan: PowerPlan) -> pd.DataFrame:
     rows = []
     for contrast in contrasts:
         row = {
@@ -165,11 +156,9 @@ def _by_formula(
             "sd_difference": contrast.sd / unit,
         }
         if not math.isnan(contrast.sd):
-            found = stepped_power(
-                contrast.stepped(unit), effect, n, comparisons, alpha, target_power
-            )
+            found = stepped_power(contrast.stepped(unit), plan)
             cautious = contrast.stepped(unit, cautious=True)
-            needed = cautious.n_required(effect, alpha / comparisons, target_power)
+            needed = cautious.n_required(plan.effect, plan.level, plan.target_power)
             row = vars(found) | row | {"step": contrast.step, "sd_with_effect": found.sd_difference}
             row["n_required_cautious"] = needed and max(needed, found.n_required or 0)
         rows.append(row)

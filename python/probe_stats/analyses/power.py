@@ -1,7 +1,6 @@
 """`power` by formula, in statsmodels and again in R."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import pandas as pd
 
@@ -13,6 +12,7 @@ from probe_stats.report.text import paragraph
 from probe_stats.stats.power.analytic import (
     MAX_ESSAYS,
     PairedPower,
+    PowerPlan,
     correlation_needed,
     paired_power,
 )
@@ -74,15 +74,10 @@ def power(
     `effect` and `sd` share a unit. `sd` is that of an essay's difference between two conditions or,
     with `correlation`, that of the scores. `comparisons` is the size of the Holm family.
     """
-    rule: dict[str, Any] = {
-        "correlation": correlation,
-        "comparisons": comparisons,
-        "alpha": alpha,
-        "target_power": target_power,
-    }
-    in_r = RCheck("power_figures", effect=effect, sd=sd, n=n, most=MAX_ESSAYS, **rule)
-    result = _compared(paired_power(effect, sd, n, **rule), in_r)
-    if min(n, result.n_required or n) < (fewest := fewest_moved(alpha / comparisons)):
+    plan = PowerPlan(effect, n, alpha, comparisons, target_power)
+    in_r = RCheck("power_figures", **vars(plan), sd=sd, correlation=correlation, most=MAX_ESSAYS)
+    result = _compared(paired_power(plan, sd, correlation), in_r)
+    if min(n, result.n_required or n) < (fewest := fewest_moved(plan.level)):
         result.notes.append(Message("power-too-few-for-test", n=fewest))
     needed = correlation_needed(result) if result.power < target_power else 1
     if correlation is None and needed < 0.995:
@@ -90,12 +85,10 @@ def power(
     return result
 
 
-def checked_stepped_power(
-    pilot: Stepped, effect: float, n: int, comparisons: int, alpha: float, target_power: float
-) -> PowerResult:
-    rule = {"level": alpha / comparisons, "target_power": target_power, "most": MAX_ESSAYS}
-    in_r = RCheck("stepped_figures", **vars(pilot), effect=effect, n=n, **rule)
-    return _compared(stepped_power(pilot, effect, n, comparisons, alpha, target_power), in_r)
+def checked_stepped_power(pilot: Stepped, plan: PowerPlan) -> PowerResult:
+    rule = {"level": plan.level, "target_power": plan.target_power, "most": MAX_ESSAYS}
+    in_r = RCheck("stepped_figures", **vars(pilot), effect=plan.effect, n=plan.n, **rule)
+    return _compared(stepped_power(pilot, plan), in_r)
 
 
 def _compared(found: PairedPower, in_r: RCheck) -> PowerResult:

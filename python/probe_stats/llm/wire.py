@@ -75,10 +75,8 @@ class Wire:
                     if len(body) > MAX_REPLY_BYTES:
                         failure, body = "too-large", body[:1000]
                         break
-                    if time.monotonic() > deadline and not chunk.strip():
-                        failure = "timeout"
-                        break
-                    if time.monotonic() > deadline + self._timeout:  # a reply under way gets grace
+                    grace = self._timeout if chunk.strip() else 0  # for a reply that is under way
+                    if time.monotonic() > deadline + grace:
                         failure = "timeout"
                         break
         except Exception as error:  # while streaming, the SDK passes on its HTTP library's errors

@@ -1,6 +1,6 @@
 """The pairwise tables, for the terminal and for documents."""
 
-from typing import TYPE_CHECKING
+import pandas as pd
 
 from probe_stats.messages import Message
 from probe_stats.report.effects import Row, grid, groups
@@ -14,9 +14,6 @@ from probe_stats.report.text import (
     term,
     terminal_table,
 )
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def _rate(row: Row, name: str, ends: str) -> list[str]:
@@ -41,16 +38,16 @@ def _position(row: Row) -> list[str]:
     return [*first, p_value(row["p_permutation"]), *reversals, term(row["check"])]
 
 
-def pairwise_grid(effects: "pd.DataFrame") -> Grid:
+def pairwise_grid(effects: pd.DataFrame) -> Grid:
     header = headings("pairwise-header-wins") + headings("pairwise-header-flips")[1:]
     return grid(effects, header, lambda row: _wins(row) + _flips(row)[1:])
 
 
-def position_grid(position: "pd.DataFrame") -> Grid:
+def position_grid(position: pd.DataFrame) -> Grid:
     return grid(position, headings("pairwise-header-position"), _position)
 
 
-def pairwise_text(effects: "pd.DataFrame", position: "pd.DataFrame") -> str:
+def pairwise_text(effects: pd.DataFrame, position: pd.DataFrame) -> str:
     blocks = [paragraph(Message("pairwise-key"))]
     for heading, rows in groups(effects):
         wins = terminal_table(headings("pairwise-header-wins"), [*map(_wins, rows)])

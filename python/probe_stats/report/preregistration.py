@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from probe_stats.messages import Message, words
 from probe_stats.report.study.words import Words
 from probe_stats.report.text import markdown_table, markdown_text, number
-from probe_stats.stats.power.analytic import paired_power
+from probe_stats.stats.power.analytic import PowerPlan, paired_power
 from probe_stats.study.config import Config
 from probe_stats.study.parts import parts
 from probe_stats.study.records import Deviation
@@ -78,7 +78,7 @@ def _hypotheses(say: Words) -> Iterator[str]:
 def _power(n: int, say: Words) -> Iterator[str]:
     family, rows = max(len(say.config.conditions), 1), []
     for sd in _SPREADS if n > 1 else ():
-        both = [paired_power(_EFFECT, sd, n, comparisons=tests) for tests in (1, family)]
+        both = [paired_power(PowerPlan(_EFFECT, n, comparisons=tests), sd) for tests in (1, family)]
         figures = [*(number(p.power, 3) for p in both), *(p.n_required for p in both)]
         rows.append([f"{sd:g} SD", *figures, f"{both[0].detectable_effect:.2f} SD"])
     yield say("prereg-power", effect=_EFFECT, n=n, family=family)

@@ -3,13 +3,12 @@
 from probe_stats.tables.cells import fold, parse_number
 from probe_stats.tables.files import check_archive, read_bytes, read_text, write_file
 from probe_stats.tables.read import Column, Table, read_table, table_from_rows
-from probe_stats.tables.write import csv_text, frame_csv, write_csv, write_frame, write_xlsx
+from probe_stats.tables.write import frame_csv, write_csv, write_frame, write_xlsx
 
 __all__ = [
     "Column",
     "Table",
     "check_archive",
-    "csv_text",
     "fold",
     "frame_csv",
     "parse_number",

@@ -23,7 +23,7 @@ def _csv_cell(value: object) -> object:
     return None if isinstance(value, float) and math.isnan(value) else value
 
 
-def csv_text(header: Sequence[str], rows: Rows) -> str:
+def _csv_text(header: Sequence[str], rows: Rows) -> str:
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
     writer.writerow(map(_csv_cell, header))
@@ -32,7 +32,7 @@ def csv_text(header: Sequence[str], rows: Rows) -> str:
 
 
 def frame_csv(frame: "DataFrame") -> str:
-    return csv_text(list(frame.columns), _frame_rows(frame))
+    return _csv_text(list(frame.columns), _frame_rows(frame))
 
 
 def write_frame(path: Path, frame: "DataFrame") -> None:
@@ -44,7 +44,7 @@ def _frame_rows(frame: "DataFrame") -> Rows:
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Rows) -> None:
-    text = csv_text(header, rows)
+    text = _csv_text(header, rows)
     # Excel reads Chinese only after a byte-order mark; plain ASCII is spared it.
     write_file(path, text if text.isascii() else "\ufeff" + text)
 

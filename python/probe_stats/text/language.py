@@ -15,9 +15,7 @@ class Language(ABC):
     """Each method that finds things returns every occurrence, in the order of the text."""
 
     code: str
-    least_shared: (
-        float  # of their phrases, by an essay and its rewrite; unrelated essays share less
-    )
+    least_shared: float  # of their phrases, by an essay and its rewrite; other essays share less
 
     @abstractmethod
     def units(self, text: str) -> list[str]:

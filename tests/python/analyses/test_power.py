@@ -79,7 +79,7 @@ def test_the_engines_agree_and_the_detectable_effect_has_the_target_power(
     rule = {"comparisons": family, "target_power": target}
     result = power(effect, 1, n, **rule)
     assert result.check == "agree", result.notes
-    at_limit = analytic.paired_power(result.detectable_effect, 1, n, **rule)
+    at_limit = analytic.paired_power(analytic.PowerPlan(result.detectable_effect, n, **rule), 1)
     assert at_limit.power == pytest.approx(target)
 
 

@@ -69,9 +69,9 @@ def figures_of(name):
     return {
         "audit": rf"condition\w+ +{(change['original'] - change['compress']).mean():.4f} ",
         "verdicts": rf"H1 length: expand +\+{gain.mean():.2f} ",
-        "secondary": rf"expand +20 .*\+{gain.mean():.2f} ",
+        "secondary": rf"(?s)Bayesian.*\nexpand +\+{gain.mean():.2f} ",
         "power": rf"expand +judge-1 +20 +{gain.ne(0).sum()} .* {gain.std() / 35**0.5:.2f} ",
-        "agreement": rf"QWK +{qwk:.3f} ",
+        "agreement": rf"\nQWK +{qwk:.3f} +\[",
         "pairwise": rf"expand +10 +0 +{wins:.2f} ",
         "interfaces": rf"expand +20 +{gain.mean():.3f}",
     }[name]

@@ -25,21 +25,20 @@ def about_data(model: Model, design: Matrices) -> Iterator[str]:
     if lost := len(model.row_numbers) - len(design.y):
         columns = [source(node) for node, column in model.columns.items() if column.missing.any()]
         total = f"{len(model.row_numbers):,}"
-        yield (Message("audit-rows-lost", lost=f"{lost:,}", total=total, columns=listed(columns)))
+        yield Message("audit-rows-lost", lost=f"{lost:,}", total=total, columns=listed(columns))
     if design.dropped:
-        yield (Message("audit-dropped", terms=listed(design.dropped)))
+        yield Message("audit-dropped", terms=listed(design.dropped))
     for node, column in model.columns.items():
         if isinstance(column, Factor):
             spellings = defaultdict(list)
             for level in column.levels:
                 spellings[_plain(level)].append(level)
             if twins := next((same for same in spellings.values() if len(same) > 1), None):
-                yield (
-                    Message("audit-twin-levels", column=quoted(source(node)), levels=listed(twins))
-                )
+                name = quoted(source(node))
+                yield Message("audit-twin-levels", column=name, levels=listed(twins))
     response = model.variable(model.formula.response)
     if isinstance(response, Numeric) and len(np.unique(response.values)) == 2:
-        yield (Message("audit-binary"))
+        yield Message("audit-binary")
 
 
 def _plain(level: str) -> str | float:
@@ -51,17 +50,16 @@ def _plain(level: str) -> str | float:
 
 def about_fit(design: Matrices, fit: Lme4Fit) -> Iterator[str]:
     for (_, names), term in fit.random.items():
+        group = quoted(term.group)
         if term.rank == 0:
-            yield (Message("audit-zero-variance", terms=listed(names), group=quoted(term.group)))
+            yield Message("audit-zero-variance", terms=listed(names), group=group)
         elif term.rank < len(names):
-            yield (
-                Message("audit-low-rank", n=len(names), group=quoted(term.group), rank=term.rank)
-            )
+            yield Message("audit-low-rank", n=len(names), group=group, rank=term.rank)
     few = {fit.random[b.key].group: b.n_levels for b in design.blocks if b.n_levels < _FEW_LEVELS}
     for group, count in few.items():
-        yield (Message("audit-few-levels", group=quoted(group), n=count))
+        yield Message("audit-few-levels", group=quoted(group), n=count)
     if any("different scales" in line for line in fit.said):
-        yield (Message("audit-scales"))
+        yield Message("audit-scales")
     yield from about_convergence(Message("audit-default-lmer"), fit.said, fit.default_loglik, fit)
 
 
@@ -73,9 +71,9 @@ def about_convergence(
     if loglik is None:
         yield Message("audit-fit-fails", fit=subject)
     elif (gap := best.loglik - loglik) > SHORT_OF_OPTIMUM:
-        yield (Message("audit-fit-short", fit=subject, gap=f"{gap:.3g}", warning=first))
+        yield Message("audit-fit-short", fit=subject, gap=f"{gap:.3g}", warning=first)
     elif warned:
-        yield (Message("audit-fit-warned", fit=subject, warning=first, gap=SHORT_OF_OPTIMUM))
+        yield Message("audit-fit-warned", fit=subject, warning=first, gap=SHORT_OF_OPTIMUM)
 
 
 def about_clustering(fit: Fit, clustered: Clustered) -> Iterator[str]:
@@ -94,6 +92,5 @@ def about_clustering(fit: Fit, clustered: Clustered) -> Iterator[str]:
 
 def about_unchecked(clustered: Clustered) -> Iterator[str]:
     for group, terms in clustered.unchecked.items():
-        yield (
-            Message("audit-not-checked", group=quoted(group), terms=listed(terms, 4), df=FEWEST_DF)
-        )
+        names = listed(terms, 4)
+        yield Message("audit-not-checked", group=quoted(group), terms=names, df=FEWEST_DF)

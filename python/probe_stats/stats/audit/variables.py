@@ -166,9 +166,9 @@ def _truth(holds: np.ndarray, missing: np.ndarray) -> Factor:
     return Factor(np.where(missing, -1, holds.astype(int)), _TRUTH)
 
 
-def factor_of(labels: Sequence[str | None], levels: Sequence[str], ordered: bool = False) -> Factor:
+def factor_of(labels: Sequence[str | None], levels: Sequence[str]) -> Factor:
     position: dict[str | None, int] = {level: index for index, level in enumerate(levels)}
-    return Factor(np.array([position.get(label, -1) for label in labels]), tuple(levels), ordered)
+    return Factor(np.array([position.get(label, -1) for label in labels]), tuple(levels))
 
 
 def as_factor(value: Variable) -> Factor:

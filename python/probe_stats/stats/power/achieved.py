@@ -9,7 +9,7 @@ from probe_stats._version import FIRST_METHOD
 from probe_stats.stats.checks import DEGENERATE
 from probe_stats.stats.effects.cautions import Row
 from probe_stats.stats.effects.design import Design
-from probe_stats.stats.power.analytic import paired_power
+from probe_stats.stats.power.analytic import PowerPlan, paired_power
 from probe_stats.stats.power.pilot import stepped_effect
 from probe_stats.stats.power.stepped import stepped_power
 
@@ -21,12 +21,12 @@ def achieved_power(
     main = effects[~effects["condition"].isin(design.outside_holm)]
     families = main["judge"].value_counts()
     for row in main.to_dict("records"):
-        n, family = int(row["n_essays"]), int(families[row["judge"]])
+        n = int(row["n_essays"])
+        plan = PowerPlan(margin * human_sd, n, comparisons=int(families[row["judge"]]))
         if design.method > FIRST_METHOD and (row["sparse"] or row["check"] == DEGENERATE):
-            steps = stepped_effect(design, row["judge"], row["condition"])
-            found = stepped_power(steps, margin * human_sd, n, family, 0.05, 0.8)
+            found = stepped_power(stepped_effect(design, row["judge"], row["condition"]), plan)
         elif row["se"] > 0:
-            found = paired_power(margin * human_sd, row["se"] * math.sqrt(n), n, comparisons=family)
+            found = paired_power(plan, row["se"] * math.sqrt(n))
         else:
             continue
         yield {

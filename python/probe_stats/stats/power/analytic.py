@@ -2,11 +2,40 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from probe_stats.errors import InputError
 
 MAX_ESSAYS = 10_000_000
+
+
+@dataclass(frozen=True)
+class PowerPlan:
+    """What is asked of a study."""
+
+    effect: float
+    n: int
+    alpha: float = 0.05
+    comparisons: int = 1
+    target_power: float = 0.8
+
+    def __post_init__(self) -> None:
+        if not abs(self.effect) < 1e100:
+            raise InputError("power-bad-effect", value=self.effect)
+        if not (2 <= self.n <= MAX_ESSAYS and self.n == int(self.n)):
+            raise InputError("power-bad-n", limit=f"{MAX_ESSAYS:,}", value=self.n)
+        if not 1 <= self.comparisons <= 1_000:
+            raise InputError("power-bad-comparisons", value=self.comparisons)
+        if not 1e-6 <= self.alpha <= 0.5:
+            raise InputError("power-bad-alpha", value=self.alpha)
+        if not self.alpha < self.target_power <= 0.9999:
+            raise InputError("power-bad-target", value=self.target_power)
+
+    @property
+    def level(self) -> float:
+        """Holm's strictest step, which an effect faces if it is the only real one in its family."""
+        return self.alpha / self.comparisons
 
 
 @dataclass(frozen=True)
@@ -27,46 +56,26 @@ class PairedPower:
     detectable_effect: float
 
 
-def paired_power(
-    effect: float,
-    sd: float,
-    n: int,
-    *,
-    correlation: float | None = None,
-    comparisons: int = 1,
-    alpha: float = 0.05,
-    target_power: float = 0.8,
-) -> PairedPower:
-    """`sd` is that of the differences or, with `correlation`, that of the scores themselves.
-
-    `comparisons` allows for Holm at its strictest step, which an effect faces when it is the only
-    real one in its family.
-    """
+def paired_power(plan: PowerPlan, sd: float, correlation: float | None = None) -> PairedPower:
+    """`sd` is that of the differences or, with `correlation`, that of the scores themselves."""
     from scipy.optimize import brentq
 
-    check_design(effect, n, comparisons, alpha, target_power)
     if not 0 < sd < math.inf:
         raise InputError("power-bad-sd", value=sd)
     if correlation is not None:
         if not -1 <= correlation < 1:
             raise InputError("power-bad-correlation", value=correlation)
         sd *= math.sqrt(2 * (1 - correlation))
-    size, level = abs(effect) / sd, alpha / comparisons
-    sizes = range(2, MAX_ESSAYS + 1)
-    index = bisect_left(sizes, target_power, key=lambda pairs: t_power(size, pairs, level))
+    size, n, level, target_power = abs(plan.effect) / sd, plan.n, plan.level, plan.target_power
     upper = 1 / math.sqrt(n)
     while t_power(upper, n, level) < target_power:
         upper *= 2
     detectable = brentq(lambda d: t_power(d, n, level) - target_power, 0, upper, xtol=1e-14)
     return PairedPower(
-        effect=effect,
+        **vars(plan),
         sd_difference=sd,
-        n=n,
-        alpha=alpha,
-        comparisons=comparisons,
-        target_power=target_power,
         power=t_power(size, n, level),
-        n_required=sizes[index] if index < len(sizes) else None,
+        n_required=essays_needed(lambda pairs: t_power(size, pairs, level), target_power),
         detectable_effect=detectable * sd,
     )
 
@@ -79,19 +88,10 @@ def correlation_needed(design: PairedPower) -> float:
     return 1 - (design.effect / design.detectable_effect) ** 2 / 2
 
 
-def check_design(
-    effect: float, n: int, comparisons: int, alpha: float, target_power: float
-) -> None:
-    if not abs(effect) < 1e100:
-        raise InputError("power-bad-effect", value=effect)
-    if not (2 <= n <= MAX_ESSAYS and n == int(n)):
-        raise InputError("power-bad-n", limit=f"{MAX_ESSAYS:,}", value=n)
-    if not 1 <= comparisons <= 1_000:
-        raise InputError("power-bad-comparisons", value=comparisons)
-    if not 1e-6 <= alpha <= 0.5:
-        raise InputError("power-bad-alpha", value=alpha)
-    if not alpha < target_power <= 0.9999:
-        raise InputError("power-bad-target", value=target_power)
+def essays_needed(power_at: Callable[[int], float], target: float) -> int | None:
+    sizes = range(2, MAX_ESSAYS + 1)
+    index = bisect_left(sizes, True, key=lambda n: power_at(n) >= target)
+    return sizes[index] if index < len(sizes) else None
 
 
 def t_power(size: float, n: int, level: float) -> float:

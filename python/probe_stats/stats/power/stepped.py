@@ -5,13 +5,12 @@ which widens the spread, and leaves the test only the essays that moved.
 """
 
 import math
-from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import bdtr, bdtrc
 
-from probe_stats.stats.power.analytic import MAX_ESSAYS, PairedPower, t_power
+from probe_stats.stats.power.analytic import PairedPower, PowerPlan, essays_needed, t_power
 
 _MANY_MOVED = 2_000  # from here on the sign test has the t test's power
 _ROUNDING = 1e-9
@@ -66,9 +65,7 @@ class Stepped:
         return float(power)
 
     def n_required(self, effect: float, level: float, target: float) -> int | None:
-        sizes = range(2, MAX_ESSAYS + 1)
-        index = bisect_left(sizes, True, key=lambda n: self.power(effect, n, level) >= target)
-        return sizes[index] if index < len(sizes) else None
+        return essays_needed(lambda n: self.power(effect, n, level), target)
 
     def detectable_effect(self, n: int, level: float, target: float) -> float:
         """NaN where `n` essays are too few for any effect."""
@@ -83,20 +80,13 @@ class Stepped:
         return high
 
 
-def stepped_power(
-    pilot: Stepped, effect: float, n: int, comparisons: int, alpha: float, target_power: float
-) -> PairedPower:
-    level = alpha / comparisons
+def stepped_power(pilot: Stepped, plan: PowerPlan) -> PairedPower:
     return PairedPower(
-        effect=effect,
-        sd_difference=pilot.sd(effect),
-        n=n,
-        alpha=alpha,
-        comparisons=comparisons,
-        target_power=target_power,
-        power=pilot.power(effect, n, level),
-        n_required=pilot.n_required(effect, level, target_power),
-        detectable_effect=pilot.detectable_effect(n, level, target_power),
+        **vars(plan),
+        sd_difference=pilot.sd(plan.effect),
+        power=pilot.power(plan.effect, plan.n, plan.level),
+        n_required=pilot.n_required(plan.effect, plan.level, plan.target_power),
+        detectable_effect=pilot.detectable_effect(plan.n, plan.level, plan.target_power),
     )
 
 
