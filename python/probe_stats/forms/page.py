@@ -12,15 +12,13 @@ _TEMPLATES = Path(__file__).with_name("templates")
 
 
 @cache
-def wording(form: str, language: str) -> dict[str, Any]:
+def wording(form: str, language: str) -> dict[str, str]:
     """The words of the "review" or the "rating" form, with {name} where a value goes."""
-    found: dict[str, Any] = {}
+    found = {}
     for code, source in catalogue.entries("page", language).items():
         if code.startswith((f"page-{form}-", "page-shared-")):
             gaps: dict[str, Any] = {name: f"{{{name}}}" for name in re.findall(r"\$(\w+)", source)}
-            *group, key = code.split("-")[2:]
-            within = found.setdefault(group[0], {}) if group else found
-            within[key] = catalogue.text(code, language, gaps)
+            found[code.rpartition("-")[2]] = catalogue.text(code, language, gaps)
     return found
 
 
@@ -33,4 +31,4 @@ def write_page(path: Path, form: str, language: str, **data: Any) -> None:
     )
     pages.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
     data = {**data, "language": language, "name": path.stem, "say": wording(form, language)}
-    write_file(path, pages.get_template(f"{form}.html").render(data, data=data))
+    write_file(path, pages.get_template(f"{form}.html").render(data, data=data, form=form))

@@ -8,7 +8,6 @@ from threading import Lock
 from typing import Any
 
 FOLDER = Path(__file__).parent
-LANGUAGES = ("en", "zh")
 _ENTRY = re.compile(r"^([a-z][\w-]*) *= *(.*)((?:\n+ .*)*)", re.MULTILINE)
 _LONGEST_VALUE = 2000  # Fluent refuses more than 2,500 characters
 _FUNCTIONS: dict[str, Any] = {

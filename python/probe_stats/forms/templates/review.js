@@ -83,7 +83,7 @@ function measured(text) {
   const aim = range ? fill(say.length_aim, { low: percent(range[0]), high: percent(range[1]) }) : "";
   return {
     fits: n > 0 && (!range || (ratio > range[0] - 1e-9 && ratio < range[1] + 1e-9)),
-    words: fill(say.length, { n, unit: say.unit[data.essay_language], percent: percent(ratio) }) + aim,
+    words: fill(say.length, { n, unit: say[`unit_${data.essay_language}`], percent: percent(ratio) }) + aim,
   };
 }
 
