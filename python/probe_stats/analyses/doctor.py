@@ -23,14 +23,15 @@ class Finding:
 
 
 def diagnose() -> Iterator[Finding]:
-    yield Finding("Python", OK, _at(platform.python_version(), sys.executable))
+    python = Message("doctor-at", version=platform.python_version(), path=sys.executable)
+    yield Finding("Python", OK, python)
     try:
         session = r_session()
         versions = session.versions([*CORE_PACKAGES, *OPTIONAL_PACKAGES])
     except EngineError as error:
         yield Finding("R", BROKEN, error.message)
         return
-    yield Finding("R", OK, _at(versions["R"], session.r))
+    yield Finding("R", OK, Message("doctor-at", version=versions["R"], path=session.r))
     if session.bridge == "rpy2":
         yield Finding("bridge", OK, "rpy2")
     else:
@@ -47,10 +48,6 @@ def diagnose() -> Iterator[Finding]:
             yield Finding(package, BROKEN, Message("doctor-missing"), remedy)
     if all(versions[package] for package in CORE_PACKAGES):
         yield _trial_fit(install_command(session.r, ["Matrix", *CORE_PACKAGES]))
-
-
-def _at(version: str | None, path: object) -> str:
-    return Message("doctor-at", version=version, path=path)
 
 
 def _trial_fit(remedy: str) -> Finding:

@@ -54,13 +54,13 @@ def fit_pairwise(
 
 
 def fit_verdicts(comparisons: Comparisons) -> PairwiseResult:
-    fitted = fit_comparisons(comparisons)
+    effects, position, checks, notes = fit_comparisons(comparisons)
     return PairwiseResult(
-        fitted.effects,
-        fitted.position,
+        effects,
+        position,
         comparisons.simulated,
-        check=worst_check(fitted.effects["check"], fitted.position["check"]),
-        checks=fitted.checks,
-        notes=simulated_notes(comparisons.simulated) + fitted.notes,
+        check=worst_check(effects["check"], position["check"]),
+        checks=checks,
+        notes=simulated_notes(comparisons.simulated) + notes,
         provenance=provenance(),
     )

@@ -10,7 +10,7 @@ from probe_stats.cli._options import note, say
 from probe_stats.llm.ledger import CallProgress, Listener
 from probe_stats.messages import Message, words
 from probe_stats.report.text import headings, terminal_table
-from probe_stats.steps.scoring.calling import DryRun
+from probe_stats.steps.scoring.calling import DryRun, Estimate
 from probe_stats.study.calls import Spend
 from probe_stats.study.config.judges import Budget
 
@@ -54,23 +54,18 @@ def spend_line(spend: Spend) -> str:
 
 
 def print_dry_run(dry: DryRun) -> None:
-    figures = [
-        (e.calls, e.input_tokens, e.output_tokens, e.likely_cost, e.most_cost)
-        for e in dry.estimates
-    ]
-    if not figures:
+    if not dry.estimates:
         say("call-none", spent=spend_line(dry.spend))
         return
-    total = tuple(map(sum, zip(*figures, strict=True)))
-    names = [*(e.judge for e in dry.estimates), words(Message("call-all-judges"))]
+    total = Estimate(*map(sum, zip(*dry.estimates.values(), strict=True)))
     rows = [
         [name, *(f"{count:,}" for count in row[:3]), *(f"{cost:.2f}" for cost in row[3:])]
-        for name, row in zip(names, [*figures, total], strict=True)
+        for name, row in (*dry.estimates.items(), (Message("call-all-judges"), total))
     ]
     header = headings("call-header", currency=dry.spend.currency)
     click.echo(terminal_table(header, rows) + "\n")
     say("call-dry-run", spent=spend_line(dry.spend))
-    if dry.spend.total + total[3] > dry.spend.cap:
+    if dry.spend.total + total.likely_cost > dry.spend.cap:
         note("call-likely-over")
     for line in (line for message in dry.notes for line in words(message).splitlines()):
         note(line, wrap="")

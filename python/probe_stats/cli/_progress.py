@@ -10,13 +10,12 @@ from probe_stats.study.records import Deviation
 
 
 def print_steps(now: Progress) -> None:
-    rows = [[_word(step.name), _word(step.state), step.detail] for step in now.steps]
-    click.echo(terminal_table(headings("cli-steps-header"), rows, 3))
-
-
-def _word(name: str) -> str:
     """A step's name and its state stay English in JSON, where programs compare them."""
-    return Message("cli-step-word", word=name)
+    rows = [
+        [*(Message("cli-step-word", word=word) for word in (step.name, step.state)), step.detail]
+        for step in now.steps
+    ]
+    click.echo(terminal_table(headings("cli-steps-header"), rows, 3))
 
 
 def print_deviation(deviation: Deviation) -> None:

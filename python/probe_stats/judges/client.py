@@ -73,10 +73,8 @@ class Client:
         call, reply = self._attempts(messages, about, read)
         with self._lock:
             self._failures_in_a_row = self._failures_in_a_row + 1 if call.failure else 0
-            if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
-                raise self._stop(
-                    Message("call-failed-in-a-row", n=self._failures_in_a_row), call, reply
-                )
+            if (n := self._failures_in_a_row) >= MAX_FAILURES_IN_A_ROW:
+                raise self._stop(Message("call-failed-in-a-row", n=n), call, reply)
         return call
 
     def _attempts(

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from filelock import FileLock, Timeout
 
 from probe_stats.errors import ProbeStatsError, Stopped
-from probe_stats.llm.group_commit import GroupCommit
 from probe_stats.messages import Message
 from probe_stats.study import calls
 from probe_stats.study.calls import Call, Receipt, Reservation
 from probe_stats.study.folder import StudyFolder
+from probe_stats.study.log import GroupCommit
 
 
 @dataclass(frozen=True)

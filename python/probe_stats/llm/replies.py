@@ -63,7 +63,6 @@ class Reply:
     text: str = ""
     failure: str = ""
     detail: str = ""  # the server's own words about a failure
-    finish_reason: str = ""
     model: str = ""
     fingerprint: str = ""
     usage: Usage | None = None
@@ -94,7 +93,6 @@ def read_reply(provider: str, status: int, body: str) -> Reply:
     return Reply(
         text=text,
         failure=failure,
-        finish_reason=finish,
         model=_text(document, "model"),
         fingerprint=_text(document, "system_fingerprint"),
         usage=_usage(_at(document, "usage")),

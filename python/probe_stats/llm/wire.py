@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -40,14 +41,14 @@ def _pass_as_success(response: Any) -> None:
 class Wire:
     """Safe to share between threads."""
 
-    def __init__(self, name: str, judge: JudgeSettings) -> None:
+    def __init__(self, name: str, judge: JudgeSettings, cleanup: ExitStack) -> None:
         self._key = api_key(name, judge)
         self._timeout, self._provider = judge.timeout, judge.provider
         self._base_url = judge.base_url or PROVIDERS[judge.provider].base_url or ""
 
         import openai
 
-        self._sdk = openai.OpenAI(
+        sdk = openai.OpenAI(
             api_key=self._key or "none",  # or the SDK would send OPENAI_API_KEY to this server
             base_url=self._base_url,
             timeout=judge.timeout,
@@ -56,10 +57,7 @@ class Wire:
                 follow_redirects=False, event_hooks={"response": [_pass_as_success]}
             ),
         )
-        self._create = self._sdk.chat.completions.with_streaming_response.create
-
-    def close(self) -> None:
-        self._sdk.close()
+        self._create = cleanup.enter_context(sdk).chat.completions.with_streaming_response.create
 
     def send(self, request: dict[str, Any]) -> Reply:
         # Keep-alive bytes reset the SDK's time-out, so the whole reply gets a deadline too.
@@ -111,10 +109,8 @@ class Wire:
 def _retry_after(headers: Mapping[str, str]) -> float:
     """Seconds, from either form of the header (RFC 9110, 10.2.3); 0 without one."""
     value = headers.get("retry-after", "")
-    try:
+    with suppress(ValueError):
         return max(0.0, float(value))
-    except ValueError:
-        try:
-            return (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
-        except (ValueError, TypeError, OverflowError):
-            return 0
+    with suppress(ValueError, TypeError, OverflowError):
+        return (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
+    return 0

@@ -31,7 +31,5 @@ def starter_settings(language: str) -> str:
     """For essays in `language`, with comments in the user's own."""
     from jinja2 import Template
 
-    source = (catalogue.FOLDER / current_language() / "study.toml.jinja").read_text(
-        encoding="utf-8"
-    )
+    source = (catalogue.FOLDER / current_language() / "study.toml.jinja").read_text("utf-8")
     return Template(source, trim_blocks=True, keep_trailing_newline=True).render(language=language)

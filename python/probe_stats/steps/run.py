@@ -54,16 +54,14 @@ def advance(study: StudyFolder, asap: Path | None = None, listener: Listener = S
         for message in (Message("run-registered", path=registered.path), *registered.notes):
             listener.notify(message)
     if (scored := score(study, listener=listener)).sent:
-        listener.notify(
-            Message("run-scored", n=f"{scored.tally.done:,}", failed=f"{scored.tally.failed:,}")
-        )
+        n, failed = f"{scored.tally.done:,}", f"{scored.tally.failed:,}"
+        listener.notify(Message("run-scored", n=n, failed=failed))
     issued = any(teacher.purpose == "blind" for teacher in teacher_progress(study))
     if not issued and not any(rating.purpose == "blind" for rating in study.rating_log):
         # Too few approved variants for the teachers must not hold up the report.
         with suppress(Stopped):
-            listener.notify(
-                Message("run-forms", n=len(export_ratings(study).forms), folder=study.forms)
-            )
+            forms = export_ratings(study).forms
+            listener.notify(Message("run-forms", n=len(forms), folder=study.forms))
     return True
 
 
@@ -86,10 +84,8 @@ def _perturb(study: StudyFolder, prompt_set: str, listener: Listener) -> None:
     if not pending(study, prompt_set):
         return
     result = make_variants(study, Request(prompt_set=prompt_set), listener)
-    if result.made:
-        listener.notify(
-            Message("run-made", set=prompt_set, n=f"{len(result.made):,}", failed=result.failed)
-        )
+    if n := len(result.made):
+        listener.notify(Message("run-made", set=prompt_set, n=f"{n:,}", failed=result.failed))
     if result.blocked:
         listener.notify(result.blocked)
     result.check_answered()

@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from probe_stats.tables import (
     table_from_rows,
 )
 from probe_stats.tables.summaries import names_summary
+from probe_stats.text import paragraphs
 
 MAX_ESSAYS = 50_000
 MAX_ESSAY_CHARACTERS = 20_000
@@ -48,16 +50,7 @@ _DOCUMENTS = (".txt", ".docx")
 _SHEET = re.compile(r"scores?|分数|评分|成绩|(分数|评分|成绩)[表单]", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b\ufffe\uffff\ud800-\udfff]|_x000D_")
 
-
-@dataclass(frozen=True)
-class Columns:
-    """The user's own names for columns that have none of the usual ones."""
-
-    essay: str | None = None
-    title: str | None = None
-    task: str | None = None
-    text: str | None = None
-    human: str | None = None
+Columns = Mapping[str, str | None]  # the user's own name for a column, by its flag, such as "human"
 
 
 @dataclass(frozen=True)
@@ -77,8 +70,7 @@ class Entry:
 
 def tidy_text(text: str) -> str:
     """One paragraph a line, without indents, empty lines or control characters."""
-    lines = (line.strip() for line in _CONTROL.sub("", text).splitlines())
-    return "\n".join(filter(None, lines))
+    return "\n".join(paragraphs(_CONTROL.sub("", text)))
 
 
 def read_corpus(
@@ -92,7 +84,6 @@ def read_corpus(
         raise InputError("essays-scores-without-folder")
     else:
         entries = _from_table(path, columns, sheet, notes)
-    _check_count(len(entries), path)
     places: dict[str, str] = {}
     for entry in entries:
         if (first := places.setdefault(entry.essay, place := entry.place)) != place:
@@ -109,17 +100,17 @@ def _check_count(count: int, path: Path) -> None:
 
 def _about_essay(columns: Columns) -> dict[str, Column]:
     return {
-        "title": Column(_TITLE, False, columns.title, "--title"),
-        "task": Column(_TASK, False, columns.task, "--task"),
-        "human score": Column(_HUMAN, False, columns.human, "--human"),
+        "title": Column(_TITLE, False, columns.get("title"), "--title"),
+        "task": Column(_TASK, False, columns.get("task"), "--task"),
+        "human score": Column(_HUMAN, False, columns.get("human"), "--human"),
     }
 
 
 def _from_table(path: Path, columns: Columns, sheet: str | None, notes: list[str]) -> list[Entry]:
     # The text is placed first: "essay" is the id in our own files and the text in ASAP's.
     wanted = {
-        "text": Column(_TEXT, True, columns.text, "--text"),
-        "id": Column(_ID, True, columns.essay, "--essay"),
+        "text": Column(_TEXT, True, columns.get("text"), "--text"),
+        "id": Column(_ID, True, columns.get("essay"), "--essay"),
         "set": Column(("essay_set",), False),
         **_about_essay(columns),
     }
@@ -129,9 +120,8 @@ def _from_table(path: Path, columns: Columns, sheet: str | None, notes: list[str
     is_asap = position is not None and fold(table.header[position]) == fold(_ASAP_SCORE)
     scales = {str(n): scale for n, scale in ASAP_SCALES.items() if is_asap}
     entries, summaries = [], []
-    for entry, cell, group in zip(
-        _entries(table), table.texts("text"), table.texts("set"), strict=True
-    ):
+    cells = _entries(table), table.texts("text"), table.texts("set")
+    for entry, cell, group in zip(*cells, strict=True):
         if (text := tidy_text(cell)) or not names_summary(entry.essay):
             entries.append(replace(entry, text=text, essay_set=group, scale=scales.get(group)))
         else:
@@ -143,11 +133,10 @@ def _from_table(path: Path, columns: Columns, sheet: str | None, notes: list[str
 
 def _entries(table: Table) -> list[Entry]:
     scores = table.numbers("human score", Message("essays-no-score-advice"))
-    cells = zip(table.ids("id"), table.texts("title"), table.texts("task"), scores, strict=True)
+    titles = [" ".join(tidy_text(title).split()) for title in table.texts("title")]
+    cells = zip(table.ids("id"), titles, map(tidy_text, table.texts("task")), scores, strict=True)
     return [
-        Entry(
-            table.place(index), name, "", " ".join(tidy_text(title).split()), tidy_text(task), score
-        )
+        Entry(table.place(index), name, "", title, task, score)
         for index, (name, title, task, score) in enumerate(cells)
     ]
 
@@ -187,9 +176,8 @@ def _from_folder(
     ]
     sheets = [scores] if scores else [path for path in files if _SHEET.fullmatch(path.stem)]
     if len(sheets) > 1:
-        raise InputError(
-            "essays-several-sheets", folder=folder, names=listed(p.name for p in sheets)
-        )
+        names = listed(path.name for path in sheets)
+        raise InputError("essays-several-sheets", folder=folder, names=names)
     files = [path for path in files if not (sheets and path.samefile(sheets[0]))]
     documents = [path for path in files if path.suffix.lower() in _DOCUMENTS]
     if not documents:
@@ -224,12 +212,14 @@ def _score_sheet(
 ) -> dict[str, Entry]:
     """The sheet's rows by folded file name. Rows are never matched to files by position."""
     names = {fold(name): fold(file.stem) for file in documents for name in (file.name, file.stem)}
-    wanted = {"id": Column(_ID, True, columns.essay, "--essay"), **_about_essay(columns)}
+    wanted = {"id": Column(_ID, True, columns.get("essay"), "--essay"), **_about_essay(columns)}
     wanted["human score"] = replace(wanted["human score"], required=True)
     try:
         table = read_table(path, wanted, sheet=sheet)
-    except InputError as fault:
-        table = _headerless(path, wanted, sheet, names, fault)
+    except InputError:
+        if (bare := _headerless(path, wanted, sheet, names)) is None:
+            raise
+        table = bare
     rows = _entries(table)
     if unknown := [row.essay for row in rows if fold(row.essay) not in names]:
         raise InputError("essays-no-file", name=path.name, ids=listed(unknown, 6))
@@ -240,12 +230,8 @@ def _score_sheet(
 
 
 def _headerless(
-    path: Path,
-    wanted: dict[str, Column],
-    sheet: str | None,
-    names: dict[str, str],
-    fault: InputError,
-) -> Table:
+    path: Path, wanted: dict[str, Column], sheet: str | None, names: dict[str, str]
+) -> Table | None:
     """A sheet that starts with a file's name has no header: it is id, an optional title, score."""
     for header in (("id", "title", "score"), ("id", "score")):
         try:
@@ -256,7 +242,7 @@ def _headerless(
         ambiguous = table.has("title") and all(map(_is_number, table.texts("title")))
         if fold(table.texts("id")[0]) in names and not ambiguous:
             return table
-    raise fault
+    return None
 
 
 def _is_number(cell: str) -> bool:

@@ -62,13 +62,8 @@ class History:
             )
             rubrics = {r.rubric for r in earlier or registered[:1]}
             headings = {e.heading for e in essays[rating.essay] if e.at <= rating.at}
-            yield rating.model_copy(
-                update={
-                    "scale": scale,
-                    "rubric": rating.rubric or only(rubrics),
-                    "heading": rating.heading or only(headings),
-                }
-            )
+            rubric, heading = rating.rubric or only(rubrics), rating.heading or only(headings)
+            yield rating.model_copy(update={"scale": scale, "rubric": rubric, "heading": heading})
 
     def keyed_ratings(self) -> Iterator[Rating]:
         """With the scales that only the rating key knows, which a bundle does not hold."""

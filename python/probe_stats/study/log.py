@@ -5,7 +5,9 @@ readers ignore it and the next append replaces it.
 """
 
 import os
+import threading
 from collections.abc import Iterator
+from concurrent.futures import Future
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO, Generic, TypeVar
@@ -94,6 +96,36 @@ class Log(Generic[R]):
         if _is_torn(tail):
             return file.truncate(size - len(tail))
         return size + file.write(b"\n")
+
+
+class GroupCommit(Generic[R]):
+    """Appends from many threads that share one sync of the disk.
+
+    A sync takes milliseconds, so one a record would cap a run at a few dozen calls a second.
+    """
+
+    def __init__(self, log: Log[R]) -> None:
+        self._log = log
+        self._joining, self._writing = threading.Lock(), threading.Lock()
+        self._records: list[R] = []
+        self._written: Future[None] | None = None
+
+    def append(self, *records: R) -> None:
+        """As Log.append. The first thread to join a group writes it, once the disk is free."""
+        with self._joining:
+            leads = self._written is None
+            written = self._written = self._written or Future()
+            self._records += records
+        if leads:
+            with self._writing:
+                with self._joining:
+                    group, self._records, self._written = self._records, [], None
+                try:
+                    self._log.append(*group)
+                    written.set_result(None)
+                except BaseException as error:
+                    written.set_exception(error)
+        written.result()
 
 
 def _is_torn(line: bytes) -> bool:

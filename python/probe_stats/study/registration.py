@@ -4,7 +4,6 @@ Settings are stored with their defaults filled in and compared key by key. So a 
 later release changes is noticed, and a key that it adds counts only once somebody sets it.
 """
 
-import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -131,9 +130,7 @@ def current_design(study: "StudyFolder") -> RegisteredDesign:
         settings=_settings(study.config),
         human_sd=freeze.human_sd if freeze else None,
         essays={name: _essay_hash(essay) for name, essay in study.sample().items()},
-        files={
-            name: file_hash(study.root / name) for name in files if (study.root / name).is_file()
-        },
+        files={name: file_hash(path) for name in files if (path := study.root / name).is_file()},
     )
 
 
@@ -166,23 +163,15 @@ def setting_change(key: str, old: object, new: object) -> str:
 def renamed(then: RegisteredDesign, now: RegisteredDesign) -> list[tuple[str, str]]:
     """The judges and conditions that differ in name alone, as in ("judges.a", "judges.b")."""
 
-    def tables(design: RegisteredDesign, other: RegisteredDesign) -> dict[str, dict[str, Any]]:
-        names = [
-            key.rpartition(".")[0]
-            for key in design.settings
-            if key.endswith((".provider", ".kind")) and key not in other.settings
-        ]
+    def tables(own: dict[str, Any], other: dict[str, Any]) -> dict[str, dict[str, Any]]:
+        keys = (key for key in own if key.endswith((".provider", ".kind")) and key not in other)
         return {
-            name: {
-                key.removeprefix(name): value
-                for key, value in design.settings.items()
-                if key.startswith(f"{name}.")
-            }
-            for name in names
+            name: {key.removeprefix(name): own[key] for key in own if key.startswith(f"{name}.")}
+            for name in (key.rpartition(".")[0] for key in keys)
         }
 
-    added = tables(now, then)
-    return [(old, new) for old, t in tables(then, now).items() for new in added if added[new] == t]
+    gone, added = tables(then.settings, now.settings), tables(now.settings, then.settings)
+    return [(old, new) for old in gone for new in added if gone[old] == added[new]]
 
 
 def _settings(config: Config, exclude_defaults: bool = False) -> dict[str, Any]:
@@ -211,7 +200,7 @@ def _essay_hash(essay: Essay) -> str:
 
 
 def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    return text_hash(json.dumps(value, sort_keys=True))
 
 
 def _differences(then: dict[str, str], now: dict[str, str]) -> list[tuple[str, list[str]]]:

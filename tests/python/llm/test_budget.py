@@ -87,7 +87,7 @@ def test_a_dry_run_needs_nothing_sends_nothing_and_bounds_the_bill(tmp_path):
         assert "not registered" in result.stderr
         assert (server.preflights, set(tmp_path.rglob("*"))) == ([], files)
         study = edit(study, 'api_key_env = "NO_SUCH_KEY"', "")
-        bound = sum(estimate.most_cost for estimate in dry_run(study, pilot=True).estimates)
+        bound = sum(e.most_cost for e in dry_run(study, pilot=True).estimates.values())
         score(study, pilot=True)
     assert 0.95 * bound < worst_bill(server.requests) <= bound
-    assert dry_run(study, pilot=True).estimates == []
+    assert dry_run(study, pilot=True).estimates == {}

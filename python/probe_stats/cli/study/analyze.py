@@ -18,11 +18,7 @@ def command(study: StudyFolder, language: str | None, output_format: str) -> Non
     analysed = analyze(study, language)
     found = analysed.findings
     if output_format == "json":
-        about = {
-            "simulated": found.simulated,
-            "gate_states": found.gate_states,
-            "notes": found.notes,
-        }
+        about = {name: getattr(found, name) for name in ("simulated", "gate_states", "notes")}
         click.echo(json_text({**found.tables, **about, "report": str(analysed.report)}))
     else:
         print_findings(analysed)

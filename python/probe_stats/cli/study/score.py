@@ -1,3 +1,5 @@
+from collections import Counter
+
 import click
 
 from probe_stats.cli._calls import dry_run_option, print_dry_run, reporting, spend_line
@@ -48,10 +50,8 @@ def _failures_table(scored: scoring.Scored) -> str:
     for cell in scored.tally.cells:
         if cell.judge in affected:
             calls = cell.done + cell.failed + cell.missing
-            causes = sorted(cell.failures.items(), key=lambda item: -item[1])
-            named = [f"{cause} {count:,}" for cause, count in causes[:2]] + ["…"] * (
-                len(causes) > 2
-            )
+            causes = [f"{cause} {n:,}" for cause, n in Counter(cell.failures).most_common()]
+            named = [*causes[:2], "…"] if causes[2:] else causes
             lost = words(Message("score-some-of", n=f"{cell.failed:,}", total=f"{calls:,}"))
             share = lost, f"{cell.failed / calls:.1%}"
             rows.append([cell.judge, cell.condition, ", ".join(named) or MISSING, *share])

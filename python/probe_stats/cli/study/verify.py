@@ -1,4 +1,4 @@
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,21 +25,16 @@ def command(path: Path, output_format: str) -> None:
 
     result = verify(path)
     language = "en" if output_format == "json" else None
-    problems = [_first_line(problem, language) for problem in result.problems]
-    result = replace(
-        result, problems=problems, not_corrected=_first_line(result.not_corrected, language)
-    )
+    # The later lines of an error are advice for the study's author.
+    result.problems = [words(problem, language).partition("\n")[0] for problem in result.problems]
+    result.not_corrected = words(result.not_corrected, language).partition("\n")[0]
+    verified = not result.problems and not result.disagree
     if output_format == "json":
-        click.echo(json_text({"verified": not problems and not result.disagree, **asdict(result)}))
+        click.echo(json_text({"verified": verified, **asdict(result)}))
     else:
         _show(result)
-    if problems or result.disagree:
-        click.get_current_context().exit(Stopped.exit_status if problems else EXIT_DISAGREE)
-
-
-def _first_line(message: str, language: str | None) -> str:
-    """The later lines of an error are advice for the study's author."""
-    return words(message, language).partition("\n")[0]
+    if not verified:
+        click.get_current_context().exit(Stopped.exit_status if result.problems else EXIT_DISAGREE)
 
 
 def _show(result: "Verified") -> None:
@@ -81,7 +76,6 @@ def _show_corrections(result: "Verified") -> None:
         [f"{c.table}: {c.row}", c.column, short(c.published), short(c.corrected)] for c in ordered
     ]
     if rows:
-        header = headings("verify-corrections-header")
-        click.echo(terminal_table(header, rows[:_SHOWN], 2))
+        click.echo(terminal_table(headings("verify-corrections-header"), rows[:_SHOWN], 2))
     if n > _SHOWN:
         say("verify-more", n=n - _SHOWN)

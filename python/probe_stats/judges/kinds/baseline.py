@@ -52,7 +52,7 @@ def predict(model: Any, texts: Sequence[str], scale: Scale) -> list[float]:
 
 
 def cross_fitted(
-    essays: Iterable[Essay], versions: Iterable[Version], scale: Scale, language: str, seed: int
+    essays: Iterable[Essay], versions: Sequence[Version], scale: Scale, language: str, seed: int
 ) -> dict[tuple[str, str], float]:
     """Scores by essay and condition, each from a model that never saw that essay or a copy."""
     named = {essay.essay: essay for essay in essays}
@@ -63,11 +63,10 @@ def cross_fitted(
         raise InputError("score-baseline-too-few", needed=MIN_ESSAYS, n=count)
     order = stratified_order({first: human.get(first) for first in family.values()}, seed, "folds")
     fold_of = {first: index % FOLDS for index, first in enumerate(order)}
-    folds: dict[int, list[Version]] = {}
-    for version in versions:
-        folds.setdefault(fold_of[family[version.essay.essay]], []).append(version)
     scores = {}
-    for fold, held in folds.items():
+    for fold in range(FOLDS):
+        if not (held := [v for v in versions if fold_of[family[v.essay.essay]] == fold]):
+            continue
         rest = sorted(name for name in scored if fold_of[family[name]] != fold)
         model = train([named[n].text for n in rest], [scored[n] for n in rest], language)
         predicted = predict(model, [version.text for version in held], scale)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from typing import Any
 
 from probe_stats.judges.judge import Judge, Send
@@ -61,7 +61,7 @@ class Chat(Judge):
         }
 
     def connect(self, name: str, cleanup: ExitStack) -> Send:
-        return cleanup.enter_context(closing(Wire(name, self))).send
+        return Wire(name, self, cleanup).send
 
     @classmethod
     def read(cls, call: Receipt) -> Reply:

@@ -1,8 +1,6 @@
 """The pairwise analysis: both engines at once, compared quantity by quantity."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -32,23 +30,13 @@ _STATUS = ["permutation", "check", "check_detail"]
 _ADJUSTED = ("p_holm", "p_flip_holm")
 
 
-@dataclass(frozen=True)
-class PairwiseFit:
-    """The figures are R's; `checks` has Python's beside them."""
-
-    effects: pd.DataFrame
-    position: pd.DataFrame
-    checks: pd.DataFrame
-    notes: list[str]
-
-
-def fit_comparisons(comparisons: Comparisons) -> PairwiseFit:
-    calls = comparisons.calls
-    if calls["outcome"].isna().all():
+def fit_comparisons(
+    comparisons: Comparisons,
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame, list[str]]:
+    """R's effects and position bias, the checks with Python's figures beside them, and notes."""
+    if comparisons.calls["outcome"].isna().all():
         raise InputError("pairwise-all-failed")
-    wait_for_r = _start_r(comparisons)
-    python_effects, python_positions = pairwise_rates(comparisons)
-    r_effects, r_positions = wait_for_r()
+    (r_effects, r_positions), (python_effects, python_positions) = _both_engines(comparisons)
     if not (python_effects or r_effects):
         raise InputError("pairwise-no-pairs")
     effects, effect_checks = _compared(r_effects, python_effects, _EFFECT)
@@ -57,7 +45,7 @@ def fit_comparisons(comparisons: Comparisons) -> PairwiseFit:
     table = losses.merge(effects, on=["judge", "condition"])
     table["n_lost"] = table["n_listed"] - table["n_essays"]
     columns = ["judge", "condition", *_EFFECT, "n_lost", "n_failed_calls", *_STATUS]
-    return PairwiseFit(
+    return (
         table[columns],
         position[["judge", *_POSITION, *_STATUS]],
         pd.concat([*effect_checks, *position_checks], ignore_index=True),
@@ -65,7 +53,7 @@ def fit_comparisons(comparisons: Comparisons) -> PairwiseFit:
     )
 
 
-def _start_r(comparisons: Comparisons) -> Callable[[], tuple[list[Row], list[Row]]]:
+def _both_engines(comparisons: Comparisons) -> list[tuple[list[Row], list[Row]]]:
     """R sees numbers in place of names, which it would sort and spell by its locale."""
     calls = comparisons.calls
     codes = {key: pd.factorize(calls[key]) for key in ("essay", "judge", "condition")}
@@ -81,16 +69,13 @@ def _start_r(comparisons: Comparisons) -> Callable[[], tuple[list[Row], list[Row
         outside_holm=[str(conditions.index(name)) for name in comparisons.outside_holm],
         matched=comparisons.method != FIRST_METHOD,
     )
-
-    def wait() -> tuple[list[Row], list[Row]]:
-        found = pending.wait()
-        for row in (*found["effects"], *found["positions"]):
-            row["judge"] = judges[int(row["judge"])]
-            if "condition" in row:
-                row["condition"] = conditions[int(row["condition"])]
-        return found["effects"], found["positions"]
-
-    return wait
+    python = pairwise_rates(comparisons)  # while R works
+    found = pending.wait()
+    for row in (*found["effects"], *found["positions"]):
+        row["judge"] = judges[int(row["judge"])]
+        if "condition" in row:
+            row["condition"] = conditions[int(row["condition"])]
+    return [(found["effects"], found["positions"]), python]
 
 
 def _compared(

@@ -41,10 +41,13 @@ def freeze_corpus(
     A frozen sample stays unless `replace` is set; its human SD is worked out again.
     """
     old, known = study.freeze(), study.essays()
+    scale, sd = study.config.scale, study.config.human_sd
     notes: list[str] = []
-    kept = keep_human_sd or bool(old and old.human_sd_kept and _same_setting(study, old))
-    if (set_for := _scale_of_setting(study, old)) and not kept:
-        raise _sd_of_another_scale(study, set_for)
+    kept_before = old and old.human_sd_kept and (old.scale, old.human_sd) == (scale, sd)
+    kept = keep_human_sd or bool(kept_before)
+    if sd and not kept and (set_for := _scale_of_setting(study, old)):
+        same = f"{sd * scale.width / set_for.width:.4g}"
+        raise Stopped("freeze-other-scale", sd=sd, old=span(set_for), new=span(scale), same=same)
     if old and not replace:
         if n not in (None, len(old.essays)):
             raise Stopped("freeze-already", frozen=len(old.essays), n=n)
@@ -60,9 +63,9 @@ def freeze_corpus(
         human_sd=human_sd,
         human_sd_source=source,
         seed=old.seed if old and not replace else study.config.seed,
-        scale=study.config.scale,
+        scale=scale,
         reference_scores=references if len(references) >= _needed(len(names)) else {},
-        human_sd_kept=kept and study.config.human_sd is not None,
+        human_sd_kept=kept and sd is not None,
     )
     if old and freeze.model_copy(update={"at": old.at}) == old:
         return Frozen(old, False, notes + _earlier_notes(study))
@@ -81,10 +84,6 @@ def _earlier_notes(study: StudyFolder) -> list[str]:
     return notes
 
 
-def _same_setting(study: StudyFolder, freeze: Freeze) -> bool:
-    return (freeze.scale, freeze.human_sd) == (study.config.scale, study.config.human_sd)
-
-
 def _scale_of_setting(study: StudyFolder, freeze: Freeze | None) -> Scale | None:
     """The scale for which study.toml's human_sd was set, if it is not as wide as today's."""
     config = study.config
@@ -97,12 +96,6 @@ def _scale_of_setting(study: StudyFolder, freeze: Freeze | None) -> Scale | None
             break
         first = scale
     return None if first.width == config.scale.width else first
-
-
-def _sd_of_another_scale(study: StudyFolder, set_for: Scale) -> Stopped:
-    scale, human_sd = study.config.scale, study.config.human_sd or 0
-    same = f"{human_sd * scale.width / set_for.width:.4g}"
-    return Stopped("freeze-other-scale", sd=human_sd, old=span(set_for), new=span(scale), same=same)
 
 
 def draw_sample(

@@ -12,7 +12,7 @@ from probe_stats.messages import Message
 from probe_stats.steps.corpus.freeze import human_sd_holds
 from probe_stats.steps.earlier import corpus_changes, sentences
 from probe_stats.study.config.section import Scale
-from probe_stats.study.corpus_files import Columns, Entry, read_corpus, tidy_text
+from probe_stats.study.corpus_files import Entry, read_corpus, tidy_text
 from probe_stats.study.duplicates import find_duplicates
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import now
@@ -50,22 +50,20 @@ def import_corpus(
     """Add a file's or a folder's essays, all or none. What is not given stays as it was recorded.
 
     `task_text` goes to the essays that have no task. `replace` lets a known id take a new text.
-    `columns` are the fields of Columns.
+    `columns` are the user's names for the columns `essay`, `text`, `title`, `task` and `human`.
     """
     try:
         declared = Scale(min=human_scale[0], max=human_scale[1]) if human_scale else None
     except ValidationError:
         raise InputError("corpus-scale-order") from None
-    entries, notes = read_corpus(path, Columns(**columns), sheet, scores)
+    entries, notes = read_corpus(path, columns, sheet, scores)
     entries = [e for e in _one_set(entries, essay_set, path) if e.essay not in leave_out]
     known = study.essays()
     _check_ids(entries, known, replace)
-    essays, own = dict(known), study.config.scale
+    essays, own, file = dict(known), study.config.scale, path.resolve().name
     rescaled = any(_of_earlier_scale(essay, own) for essay in known.values())
     for entry in entries:
-        old = known.get(entry.essay) or Essay(
-            essay=entry.essay, text="", source=path.resolve().name
-        )
+        old = known.get(entry.essay) or Essay(essay=entry.essay, text="", source=file)
         scored = entry.human_score not in (None, old.human_score)  # anew
         essay = essays[entry.essay] = old.model_copy(
             update={
@@ -82,7 +80,9 @@ def import_corpus(
         place = entry.score_place or entry.place
         if scored and rescaled and not essay.human_scale:
             raise InputError("corpus-which-scale", place=place, scale=span(own))
-        _check_score(essay, own, place)
+        score, scale = essay.human_score, essay.score_scale or own
+        if score is not None and isinstance(scale, Scale) and not scale.min <= score <= scale.max:
+            raise InputError("corpus-outside", place=place, score=score, scale=span(scale))
     essays = _flagged(essays, study.config.language)
     changed = [essay for name, essay in essays.items() if essay != known.get(name)]
     study.essay_log.append(*(essay.model_copy(update={"at": now()}) for essay in changed))
@@ -142,13 +142,6 @@ def _check_ids(entries: list[Entry], known: dict[str, Essay], replace: bool) -> 
 
 def _of_earlier_scale(essay: Essay, study_scale: Scale) -> bool:
     return not essay.human_scale and essay.study_scale not in (None, study_scale)
-
-
-def _check_score(essay: Essay, study_scale: Scale, place: str) -> None:
-    if not isinstance(scale := essay.score_scale or study_scale, Scale):
-        return
-    if essay.human_score is not None and not scale.min <= essay.human_score <= scale.max:
-        raise InputError("corpus-outside", place=place, score=essay.human_score, scale=span(scale))
 
 
 def _flagged(essays: dict[str, Essay], language: str) -> dict[str, Essay]:

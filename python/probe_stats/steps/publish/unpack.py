@@ -5,7 +5,6 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -73,21 +72,21 @@ def is_inside(name: str) -> bool:
     return not re.search(r"^[/\\]|^[A-Za-z]:|(^|[/\\])\.\.([/\\]|$)", name)
 
 
-def listed_files(root: Path) -> dict[str, str]:
-    """The recorded checksums, by file name."""
+def check_files(root: Path) -> tuple[int, list[str]]:
+    """How many files have a recorded checksum, and how the folder differs from that record."""
     lines = (line.partition("  ") for line in read_text(root / CHECKSUMS).splitlines())
-    return {name: digest for digest, _, name in lines if name}
-
-
-def changed_files(root: Path, listed: dict[str, str]) -> Iterator[str]:
+    listed = {name: digest for digest, _, name in lines if name}
     present = {p.relative_to(root).as_posix(): p for p in sorted(root.rglob("*")) if p.is_file()}
+    problems: list[str] = []
     for name, digest in listed.items():
         if name not in present:
-            yield Message("verify-file-missing", file=name)
-            continue
-        with present[name].open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() != digest:
-                yield Message("verify-file-changed", file=name)
-    for name in present:
-        if name not in listed and name != CHECKSUMS and not _LITTER.search(name):
-            yield Message("verify-file-added", file=name)
+            problems.append(Message("verify-file-missing", file=name))
+        elif checksum(present[name]) != digest:
+            problems.append(Message("verify-file-changed", file=name))
+    added = (n for n in present if n not in listed and n != CHECKSUMS and not _LITTER.search(n))
+    return len(listed), problems + [Message("verify-file-added", file=name) for name in added]
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,7 +1,6 @@
 """Check a bundle offline: its files, its raw replies, and every published figure."""
 
 import csv
-import hashlib
 import io
 import math
 import re
@@ -20,13 +19,7 @@ from probe_stats.report.study.documents import documents
 from probe_stats.report.study.findings import TABLES, Findings
 from probe_stats.report.study.words import Words
 from probe_stats.steps.corpus.freeze import check_human_sd
-from probe_stats.steps.publish.unpack import (
-    bundle_method,
-    changed_files,
-    is_inside,
-    listed_files,
-    unpack,
-)
+from probe_stats.steps.publish.unpack import bundle_method, check_files, checksum, is_inside, unpack
 from probe_stats.steps.publish.withholding import is_withheld
 from probe_stats.steps.results.findings import find
 from probe_stats.steps.scoring.scores import misread, scores_path
@@ -78,15 +71,10 @@ class Verified:
 
 def verify(path: Path) -> Verified:
     """`problems` is empty only if every check ran and passed."""
-    result = Verified()
     with tempfile.TemporaryDirectory() as scratch:
         root = unpack(path, Path(scratch))
-        if path.is_file():
-            with path.open("rb") as file:
-                result.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-        listed = listed_files(root)
-        result.files = len(listed)
-        result.problems += changed_files(root, listed)
+        result = Verified(sha256=checksum(path) if path.is_file() else None)
+        result.files, result.problems = check_files(root)
         try:
             _refit(StudyFolder(root, bundle_method(root)), result)
         except (InputError, Stopped) as error:
@@ -207,6 +195,5 @@ def _same(column: str, published: str, fresh: str | None) -> bool:
         return math.isclose(math.log(was), math.log(now), rel_tol=_DF_TOLERANCE, abs_tol=TOLERANCE)
     if column.startswith("df"):
         return math.isclose(was, now, rel_tol=_DF_TOLERANCE)
-    return math.isclose(
-        was, now, rel_tol=TOLERANCE, abs_tol=0 if column.startswith("p_") else _FLOOR
-    )
+    floor = 0 if column.startswith("p_") else _FLOOR
+    return math.isclose(was, now, rel_tol=TOLERANCE, abs_tol=floor)

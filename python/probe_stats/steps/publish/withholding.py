@@ -11,7 +11,7 @@ from probe_stats.judges.parse import reparse
 from probe_stats.study.calls import Call, call_log
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import Record
-from probe_stats.study.records import Essay, Rating, Review, Variant, text_hash, withhold
+from probe_stats.study.records import Essay, Review, Variant, text_hash, withhold
 from probe_stats.tables import read_text
 
 QUOTE_LENGTH = 5  # characters of Chinese, or words; a shorter overlap is no quotation
@@ -34,23 +34,19 @@ class Withholder:
         # An id under which any text was private stays private: old variants and calls carry it.
         self.private = {essay.essay for essay in texts.values() if not essay.publishable}
         self._public = {name for name, _ in texts} - self.private
-        prompts = (study.root / "prompts" / "scoring", study.root / "prompts" / "pairwise")
-        self._in_prompts = {
-            run
-            for folder in prompts
-            for path in folder.glob("*.txt")
-            for run in _runs(read_text(path))
-        }
+        folders = (study.root / "prompts" / name for name in ("scoring", "pairwise"))
+        prompts = (read_text(path) for folder in folders for path in folder.glob("*.txt"))
+        self._in_prompts = {run for prompt in prompts for run in _runs(prompt)}
         self._reviewers: dict[str, str] = {"": ""}
 
     def records(self) -> dict[str, Iterator[Record]]:
         """By file name."""
-        study = self._study
+        study, ratings = self._study, self._study.history.keyed_ratings()
         return {
             "essays.jsonl": map(self._essay, study.essay_log),
             "variants.jsonl": map(self._variant, study.variant_log),
             "reviews.jsonl": map(self._review, study.review_log),
-            "ratings.jsonl": map(self._rating, study.history.keyed_ratings()),
+            "ratings.jsonl": (r.model_copy(update={"note": ""}) for r in ratings),
             "calls.jsonl": map(self._call, call_log(study)),
         }
 
@@ -76,9 +72,6 @@ class Withholder:
         """A name's hash could be guessed, so reviewers are numbered and notes are dropped."""
         number = self._reviewers.setdefault(review.reviewer, f"R{len(self._reviewers)}")
         return review.model_copy(update={"reviewer": number, "note": ""})
-
-    def _rating(self, rating: Rating) -> Rating:
-        return rating.model_copy(update={"note": ""})
 
     def _call(self, call: Call) -> Call:
         # The gate's essays are ASAP's, whose ids may equal those of the study's own.

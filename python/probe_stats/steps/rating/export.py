@@ -99,7 +99,8 @@ def export_ratings(
     for (teacher, sitting), shown in sittings.items():
         # Named for its codes, so that a workbook filled in where it lies is never written over.
         name = f"{teacher}-{'reference' if reference else 'sitting'}-{sitting}"
-        path = (out or study.forms) / teacher / f"{name}-{_tag(shown)}.{file_format}"
+        tag = text_hash(" ".join(shown))[:4]
+        path = (out or study.forms) / teacher / f"{name}-{tag}.{file_format}"
         if file_format == "html" or not path.exists():
             write_rating_form(
                 path,
@@ -119,10 +120,6 @@ def export_ratings(
         )
         forms.append(Form(teacher, sitting, path, shown))
     return RatingExport(plan.essays, plan.conditions, forms, notes)
-
-
-def _tag(shown: dict[str, Version]) -> str:
-    return text_hash(" ".join(shown))[:4]
 
 
 def _conditions(study: StudyFolder, names: Sequence[str] | None) -> list[str]:

@@ -79,7 +79,9 @@ def import_ratings(study: StudyFolder, path: Path, *, model_labelled: bool = Fal
     for purpose in dict.fromkeys(rating.purpose for rating in ratings):
         own = (rating for rating in ratings if rating.purpose == purpose)
         notes += sentences(purpose, rating_changes(study, own))
-    if outdated := _outdated(study, ratings):
+    texts = {text_hash(essay.text) for essay in essays.values()}
+    texts |= {text_hash(variant.text) for variant in study.variants().values()}
+    if outdated := sum(rating.text_hash not in texts for rating in ratings):
         notes.append(Message("rate-outdated", n=outdated))
     return RatingImport(ratings, scored, len(rows) - unscored - scored, unscored, notes)
 
@@ -103,10 +105,8 @@ def teacher_progress(study: StudyFolder) -> list[TeacherProgress]:
     rows = []
     for who, group in groupby(_issued(study), lambda pair: (pair[0].purpose, pair[0].teacher)):
         slots = list(group)
-        missing = [slot.sitting for slot, back in slots if not back]
-        rows.append(
-            TeacherProgress(*who, len(slots), len(slots) - len(missing), sorted({*missing}))
-        )
+        left = [slot.sitting for slot, back in slots if not back]
+        rows.append(TeacherProgress(*who, len(slots), len(slots) - len(left), sorted(set(left))))
     return rows
 
 
@@ -145,9 +145,3 @@ def _agree(terms: tuple[object, ...], other: tuple[object, ...]) -> bool:
 
 def _says(rating: Rating) -> tuple[object, ...]:
     return rating.score, rating.seen_before, rating.note, rating.model_labelled
-
-
-def _outdated(study: StudyFolder, ratings: list[Rating]) -> int:
-    texts = {text_hash(essay.text) for essay in study.essays().values()}
-    texts |= {text_hash(variant.text) for variant in study.variants().values()}
-    return sum(rating.text_hash not in texts for rating in ratings)

@@ -44,28 +44,26 @@ def import_review(
     essays, current, decisions = study.essays(), study.variants(), study.decisions()
     earlier = {_subject(review): review for review in study.review_log}
     variants, reviews, outdated, changed = [], [], [], 0
-    decided = [row for row in rows if row.decision]
-    for row in decided:
+    decided = [(row, row.decision) for row in rows if row.decision]
+    for row, decision in decided:
         shown, spot_check = issued[row.code]
         key = shown.essay, shown.condition
         if key not in current or current[key].original_hash != shown.original_hash:
             outdated.append(shown)
             continue
         result = _result(study, essays[shown.essay], shown, row, spot_check)
-        review = Review.model_validate(
-            {
-                "essay": shown.essay,
-                "condition": shown.condition,
-                "text_hash": text_hash(result.text),
-                "decision": row.decision,
-                "edited_from": text_hash(shown.text) if row.decision == "edit" else "",
-                "role": "spot-check" if spot_check else "review",
-                "reviewer": reviewer or row.reviewer,
-                "failed_items": row.failed_items,
-                "note": row.note,
-                "answered_at": row.answered_at,
-                "model_labelled": model_labelled,
-            }
+        review = Review(
+            essay=shown.essay,
+            condition=shown.condition,
+            text_hash=text_hash(result.text),
+            decision=decision,
+            edited_from=text_hash(shown.text) if decision == "edit" else "",
+            role="spot-check" if spot_check else "review",
+            reviewer=reviewer or row.reviewer,
+            failed_items=row.failed_items,
+            note=row.note,
+            answered_at=row.answered_at,
+            model_labelled=model_labelled,
         )
         before = earlier.get(_subject(review))
         if before and (

@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import chain
 
 from probe_stats.study.folder import StudyFolder, base_condition
 from probe_stats.study.records import Review, text_hash
 
-STAGES = ("automatic", "first-pass", "spot-check")
+# By essay and condition: whether it failed, and the reviews that say so.
+Outcomes = dict[tuple[str, str], tuple[bool, list[Review]]]
 
 
 @dataclass(frozen=True)
@@ -35,54 +37,38 @@ def failure_rates(study: StudyFolder) -> list[FailureRate]:
 
     rates = []
     order = list(study.config.conditions)
-    for stage, outcomes in zip(STAGES, _outcomes(study), strict=True):
+    for stage, outcomes in _outcomes(study).items():
         conditions = {condition for _, condition in outcomes}
         for name in sorted(conditions, key=lambda c: (order.index(base_condition(c)), c)):
             found = [outcome for (_, condition), outcome in outcomes.items() if condition == name]
             n, failed = len(found), sum(has_failed for has_failed, _ in found)
-            items = Counter(
-                item
-                for _, reviews in found
-                for item in {i for r in reviews for i in r.failed_items}
-            )
-            rates.append(
-                FailureRate(
-                    name,
-                    stage,
-                    n,
-                    failed,
-                    failed / n,
-                    *clopper_pearson(failed, n),
-                    failed_items=dict(sorted(items.items(), key=lambda kv: (-kv[1], kv[0]))),
-                    model_labelled=sum(any(r.model_labelled for r in rs) for _, rs in found),
-                )
-            )
+            ticked = ({item for r in reviews for item in r.failed_items} for _, reviews in found)
+            items = dict(Counter(sorted(chain.from_iterable(ticked))).most_common())
+            by_model = sum(any(r.model_labelled for r in reviews) for _, reviews in found)
+            rate = failed / n, *clopper_pearson(failed, n)
+            rates.append(FailureRate(name, stage, n, failed, *rate, items, by_model))
     return rates
 
 
-def _outcomes(study: StudyFolder) -> list[dict[tuple[str, str], tuple[bool, list[Review]]]]:
-    """For each stage, by essay and condition: whether it failed, and the reviews that say so."""
+def _outcomes(study: StudyFolder) -> dict[str, Outcomes]:
     essays = study.sample()
-    automatic: dict[tuple[str, str], tuple[bool, list[Review]]] = {}
+    stages: dict[str, Outcomes] = {"automatic": {}, "first-pass": {}, "spot-check": {}}
     texts = set()
     for variant in study.variant_history():
         if variant.essay in essays:
-            automatic.setdefault((variant.essay, variant.condition), (variant.status != "ok", []))
-            texts.add((variant.essay, variant.condition, text_hash(variant.text)))
+            key = variant.essay, variant.condition
+            stages["automatic"].setdefault(key, (variant.status != "ok", []))
+            texts.add((*key, text_hash(variant.text)))
 
     first_text: dict[tuple[str, str, str], str] = {}
-    latest: dict[str, dict[tuple[str, str], dict[str, Review]]] = {
-        role: defaultdict(dict) for role in ("review", "spot-check")
-    }
+    latest: defaultdict[tuple[str, str, str], dict[str, Review]] = defaultdict(dict)
     for review in study.review_log:
         key, shown = (review.essay, review.condition), review.shown_hash
+        stage = "first-pass" if review.role == "review" else "spot-check"
         # Second thoughts on that first text count; its remakes and edits do not.
-        if (*key, shown) in texts and first_text.setdefault((review.role, *key), shown) == shown:
-            latest[review.role][key][review.reviewer * (review.role != "review")] = review
-    return [automatic] + [
-        {
-            key: (any(r.decision != "approve" for r in reviews.values()), list(reviews.values()))
-            for key, reviews in by_key.items()
-        }
-        for by_key in latest.values()
-    ]
+        if (*key, shown) in texts and first_text.setdefault((stage, *key), shown) == shown:
+            reviews = latest[stage, *key]
+            reviews[review.reviewer if stage == "spot-check" else ""] = review
+            failed = any(r.decision != "approve" for r in reviews.values())
+            stages[stage][key] = failed, list(reviews.values())
+    return stages

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from probe_stats.judges.client import Client
 from probe_stats.judges.judge import as_judge
@@ -20,11 +21,9 @@ from probe_stats.study.folder import StudyFolder
 _LIKELY_OUTPUT = 100  # tokens for a sentence or two and a score, until a judge has shown its own
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(NamedTuple):
     """What one judge's unsent calls would take. `most_cost` is a bound, retries apart."""
 
-    judge: str
     calls: int
     input_tokens: int = 0
     output_tokens: int = 0
@@ -34,18 +33,18 @@ class Estimate:
 
 @dataclass(frozen=True)
 class DryRun:
-    estimates: list[Estimate]
+    estimates: dict[str, Estimate]  # by judge
     spend: Spend
     notes: list[str]
 
 
 def estimate(study: StudyFolder, prompt: Prompt, slots: Sequence[Slot]) -> DryRun:
     """For those of the slots that a run would send."""
-    config, receipts, estimates = study.config, read_receipts(study), []
+    config, receipts, estimates = study.config, read_receipts(study), {}
     for name, its_slots in by_judge(unsettled(config, slots, receipts)).items():
         judge = as_judge(config.judges[name])
         if isinstance(judge, LocalJudge):
-            estimates.append(Estimate(name, len(its_slots)))
+            estimates[name] = Estimate(len(its_slots))
             continue
         seen = [
             call.usage.output
@@ -59,9 +58,7 @@ def estimate(study: StudyFolder, prompt: Prompt, slots: Sequence[Slot]) -> DryRu
             likely_input += prices.likely_input(messages)
             most_cost += judge.most_cost(judge.request(messages))
         likely_cost = judge.cost(Usage(input=likely_input, output=output))
-        estimates.append(
-            Estimate(name, len(its_slots), likely_input, output, likely_cost, most_cost)
-        )
+        estimates[name] = Estimate(len(its_slots), likely_input, output, likely_cost, most_cost)
     notes = [w for name in by_judge(slots) for w in as_judge(config.judges[name]).warnings(name)]
     return DryRun(estimates, spend(study, receipts), notes)
 

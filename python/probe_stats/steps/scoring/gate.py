@@ -69,7 +69,9 @@ def gate(
                 log.append(result := judged.model_copy(update={"at": now()}))
             results.append(result)
         path = study.results / f"gate_{split.replace('-', '_')}.csv"
-        write_csv(path, _COLUMNS, (_row(slot, found[slot.key]) for slot in slots))
+        scored = ((slot.version.essay, found[slot.key]) for slot in slots)
+        rows = ((e.essay, c.judge, e.human_score, c.score, c.failure, c.id) for e, c in scored)
+        write_csv(path, _COLUMNS, rows)
         return Gated(results, path, spend(study, ledger.receipts))
 
 
@@ -154,8 +156,3 @@ def _judged(
             "reason": decision.reason,
         }
     )
-
-
-def _row(slot: Slot, call: Receipt) -> tuple[object, ...]:
-    essay = slot.version.essay
-    return (essay.essay, slot.judge, essay.human_score, call.score, call.failure, call.id)

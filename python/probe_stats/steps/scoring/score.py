@@ -10,19 +10,10 @@ from probe_stats.judges.prompts import study_prompt
 from probe_stats.llm.ledger import SILENT, Listener, open_ledger
 from probe_stats.messages import Message
 from probe_stats.steps.register.register import check_registration
+from probe_stats.steps.scoring import scores
 from probe_stats.steps.scoring.calling import DryRun, connect, estimate, send
 from probe_stats.steps.scoring.check_judges import check_judges
 from probe_stats.steps.scoring.gate_state import check_gate
-from probe_stats.steps.scoring.scores import (
-    ModelUse,
-    Tally,
-    models_used,
-    plan,
-    score_rows,
-    tally,
-    unsettled,
-    write_scores,
-)
 from probe_stats.study.calls import Spend, spend
 from probe_stats.study.folder import StudyFolder, Version
 
@@ -31,8 +22,8 @@ from probe_stats.study.folder import StudyFolder, Version
 class Scored:
     path: Path
     sent: int  # slots that this run took on
-    tally: Tally
-    models: list[ModelUse]
+    tally: scores.Tally
+    models: list[scores.ModelUse]
     spend: Spend
     notes: list[str]
 
@@ -48,32 +39,32 @@ def score(
         check_registration(study)
         expected_models = check_gate(study)
     versions = _versions(study, approved_only=not pilot, essays=essays)
-    slots = plan(study, pilot, versions)
+    slots = scores.plan(study, pilot, versions)
     with open_ledger(study, listener) as ledger:
-        pending = unsettled(config, slots, ledger.receipts)
+        pending = scores.unsettled(config, slots, ledger.receipts)
         try:
             clients = connect(study, ledger, pending, expected_models)
             send(config, ledger, clients, study_prompt(study), pending)
         except (Stopped, KeyboardInterrupt):
             with suppress(InputError):  # a full disk must not hide why the run stopped
-                write_scores(study, score_rows(config, slots, ledger.receipts), pilot)
+                scores.write_scores(study, scores.score_rows(config, slots, ledger.receipts), pilot)
             raise
         if not pilot and (waiting := _unreviewed(study, versions)):
             listener.notify(Message("score-left-out", n=waiting))
         keys = {slot.key for slot in slots}
         used = [call for call in ledger.receipts if call.key in keys]
-        counts = tally(config, slots, used)
+        counts = scores.tally(config, slots, used)
         return Scored(
-            path=write_scores(study, score_rows(config, slots, used), pilot),
+            path=scores.write_scores(study, scores.score_rows(config, slots, used), pilot),
             sent=len(pending),
             tally=counts,
-            models=models_used(used, "pilot" if pilot else "score"),
+            models=scores.models_used(used, "pilot" if pilot else "score"),
             spend=spend(study, ledger.receipts),
             notes=list(_notes(study, counts)),
         )
 
 
-def _notes(study: StudyFolder, counts: Tally) -> Iterator[str]:
+def _notes(study: StudyFolder, counts: scores.Tally) -> Iterator[str]:
     if counts.failed:
         yield Message("score-uneven-failures")
     if any("truncated" in cell.failures for cell in counts.cells):
@@ -87,7 +78,7 @@ def _notes(study: StudyFolder, counts: Tally) -> Iterator[str]:
 def dry_run(study: StudyFolder, pilot: bool = False, essays: int | None = None) -> DryRun:
     """Needs no key, registration, review or gate, and writes nothing."""
     _check_settings(study, pilot, essays)
-    slots = plan(study, pilot, _versions(study, approved_only=False, essays=essays))
+    slots = scores.plan(study, pilot, _versions(study, approved_only=False, essays=essays))
     dry = estimate(study, study_prompt(study), slots)
     if not pilot:
         if waiting := _unreviewed(study, study.versions()):

@@ -73,18 +73,12 @@ def plan(
     versions = sorted(
         versions, key=lambda v: (v.essay.essay, rank.get(v.condition, len(rank)), v.condition)
     )
-    return [
-        slot
-        for name, judge in config.judges.items()
-        for slot in slots_for(
-            versions,
-            "pilot" if pilot else "score",
-            name,
-            setup_hash(study, judge, prompt),
-            config.repeats,
-            pairwise=config.scoring == "pairwise",
-        )
-    ]
+    purpose: Purpose = "pilot" if pilot else "score"
+    slots: list[Slot] = []
+    for name, judge in config.judges.items():
+        setup, pairwise = setup_hash(study, judge, prompt), config.scoring == "pairwise"
+        slots += slots_for(versions, purpose, name, setup, config.repeats, pairwise)
+    return slots
 
 
 def unsettled(config: Config, slots: Iterable[Slot], receipts: Iterable[Receipt]) -> list[Slot]:
