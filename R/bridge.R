@@ -80,3 +80,26 @@ bridge_load <- function(packages) {
   for (package in packages) loadNamespace(package)
   NULL
 }
+
+# Python's essays are numbered from 1, and those with no score are not sent.
+bridge_effects <- function(..., contrasts = NULL) {
+  design <- paired_design(...)
+  if (is.null(contrasts)) {
+    return(paired_effects(design)$effects)
+  }
+  contrast_effects(design, lapply(contrasts, function(contrast) {
+    replace(contrast, "offset", list(contrast$offset[as.integer(design$essays)]))
+  }))
+}
+
+bridge_slopes <- function(..., slopes) {
+  design <- paired_design(...)
+  slope_effects(design, lapply(slopes, function(slope) {
+    shaped <- function(x) matrix(x, ncol = length(slope$conditions))[as.integer(design$essays), ]
+    replace(slope, "terms", list(lapply(slope$terms, shaped)))
+  }))
+}
+
+bridge_flips <- function(..., cuts) {
+  grade_flips(paired_design(...), cuts)
+}

@@ -9,9 +9,9 @@ score_step <- function(before) {
   if (length(gaps)) stats::median(gaps) else 1
 }
 
-# For each essay, how often its two means differ when its calls are dealt out at random. Calls that
-# agree within both versions show no noise, and give 0. One call in each version gives NA.
-chance_of_moving <- function(before, after, noise) {
+# For each essay, how often its two means, or their grades, differ when its calls are dealt out at
+# random. Calls that agree within both versions give 0. One call in each version gives NA.
+chance_of_moving <- function(before, after, noise, grade = identity) {
   first <- rowSums(!is.na(before))
   second <- rowSums(!is.na(after))
   chance <- rep(NA_real_, nrow(before))
@@ -22,7 +22,9 @@ chance_of_moving <- function(before, after, noise) {
     both <- cbind(x, y)
     sorted <- matrix(both[order(row(both), both)], ncol = ncol(both), byrow = TRUE)
     noisy <- rowSums(abs(cbind(x - x[, 1L], y - y[, 1L])) > noise) > 0L
-    chance[essays] <- noisy * rowMeans(abs(sorted %*% call_splits(ncol(x), ncol(y))) > noise)
+    splits <- call_splits(ncol(x), ncol(y))
+    gaps <- grade(sorted %*% pmax(splits, 0)) - grade(sorted %*% pmax(-splits, 0))
+    chance[essays] <- noisy * rowMeans(abs(gaps) > noise)
   }
   chance
 }
@@ -88,4 +90,17 @@ task_test <- function(values, task, noise) {
   fitted <- stats::ave(values, task)
   f <- sum((fitted - mean(values))^2) / between / max(sum((values - fitted)^2) / within, noise^2)
   list(task_f = f, p_task = stats::pf(f, between, within, lower.tail = FALSE))
+}
+
+# Whether a pool's judges differ: the smallest p of their paired t tests, times the number of tests.
+judges_test <- function(d, noise) {
+  p <- if (ncol(d) > 1L) {
+    utils::combn(ncol(d), 2L, function(two) {
+      gap <- stats::na.omit(d[, two[[1L]]] - d[, two[[2L]]])
+      se <- max(stats::sd(gap) / sqrt(length(gap)), noise)
+      if (length(gap) > 2L && se > 0) 2 * stats::pt(-abs(mean(gap)) / se, length(gap) - 1L) else NA
+    })
+  }
+  p <- p[!is.na(p)]
+  if (length(p)) list(p_judges = min(length(p) * p, 1))
 }

@@ -12,13 +12,15 @@ empty_effect <- c(
   sapply(c(
     "ci_low_sparse", "ci_high_sparse", "ci90_low_sparse", "ci90_high_sparse", "sparse_reach",
     "share_moved", "share_moved_by_chance", "share_at_ceiling", "share_at_floor",
-    "estimate_adjusted", "baseline_kept", "baseline_lost", "p_loss", "task_f", "p_task", "skewness"
+    "estimate_adjusted", "baseline_kept", "baseline_lost", "p_loss", "task_f", "p_task",
+    "skewness", "p_judges"
   ), function(name) NA_real_, simplify = FALSE)
 )
 
 fit_effects <- function(scores, baseline = "original", human_sd = NULL, pools = NULL,
                         outside_holm = character(), thorough = FALSE, cluster = NULL,
-                        trait = NULL, scale = NULL) {
+                        trait = NULL, scale = NULL, compare_judges = FALSE, contrast = NULL,
+                        by = NULL, dose = NULL, cuts = NULL) {
   if (!is.null(human_sd) && !isTRUE(is.finite(human_sd) & human_sd > 0)) {
     stop("`human_sd` must be one positive number.", call. = FALSE)
   }
@@ -29,30 +31,41 @@ fit_effects <- function(scores, baseline = "original", human_sd = NULL, pools = 
     }
     parts <- split(as.data.frame(scores), factor(scores[[trait]], unique(scores[[trait]])))
   }
-  fits <- lapply(
-    parts, paired_effects, baseline, pools, outside_holm, thorough, cluster, scale,
-    models = TRUE
-  )
+  fits <- lapply(parts, function(part) {
+    design <- paired_design(part, baseline, pools, outside_holm, thorough, cluster, scale)
+    fit <- paired_effects(replace(design, "models", TRUE))
+    further <- further_tables(design, part, compare_judges, contrast, by, dose, cuts)
+    c(fit, design[c("n_calls", "essays")], list(tables = c(fit["effects"], further)))
+  })
   part <- function(name) unname(lapply(fits, `[[`, name))
-  effects <- do.call(rbind, part("effects"))
-  for (name in if (!is.null(human_sd)) c("estimate", "ci_low", "ci_high")) {
-    effects[[paste0(name, "_sd")]] <- effects[[name]] / human_sd
-  }
-  if (!is.null(trait)) effects$trait <- rep(names(fits), vapply(part("effects"), nrow, 0L))
+  tables <- sapply(names(fits[[1L]]$tables), simplify = FALSE, function(name) {
+    stacked(lapply(fits, function(fit) fit$tables[[name]]), human_sd, name != "moderators")
+  })
   structure(
-    list(
-      effects = effects, notes = as.character(unlist(part("left_out"))),
-      cautions = effect_notes(effects), baseline = baseline, models = do.call(c, part("models")),
+    c(tables, list(
+      notes = as.character(unlist(part("left_out"))), cautions = table_notes(tables),
+      baseline = baseline, models = do.call(c, part("models")),
       n_calls = sum(unlist(part("n_calls"))), n_essays = length(unique(unlist(part("essays"))))
-    ),
+    )),
     class = "probestats_fit"
   )
 }
 
-# `steps` gives judges' score steps where the calls do not show them. `method` 1 is that of the
-# first release, by which its bundles are verified.
-paired_effects <- function(scores, baseline, pools, outside_holm, thorough, cluster, scale,
-                           steps = list(), method = 2L, models = FALSE) {
+# One table of the traits' tables, which are named unless there is no trait.
+stacked <- function(tables, human_sd, in_points) {
+  table <- do.call(rbind, unname(tables))
+  if (in_points && length(human_sd) && "estimate" %in% names(table)) {
+    figures <- c("estimate", "ci_low", "ci_high")
+    table[paste0(figures, "_sd")] <- table[figures] / human_sd
+  }
+  if (length(names(tables))) table$trait <- rep(names(tables), vapply(tables, nrow, 0L))
+  table
+}
+
+# The checked scores and the settings. `method` 1 is that of the first release, by which its bundles
+# are verified.
+paired_design <- function(scores, baseline, pools, outside_holm, thorough, cluster, scale,
+                          method = 2L) {
   scores <- checked_scores(scores, baseline, cluster)
   if (length(scale) && !isTRUE(all(scores$score >= scale[1L] & scores$score <= scale[2L]))) {
     stop("`scale` must be the lowest and the highest score that can be given.", call. = FALSE)
@@ -62,17 +75,28 @@ paired_effects <- function(scores, baseline, pools, outside_holm, thorough, clus
   if (!all(unlist(pools) %in% judges) || any(names(pools) %in% judges)) {
     stop("A pool must hold judges of the table, and not be named like one.", call. = FALSE)
   }
-  members <- c(stats::setNames(as.list(judges), judges), pools)
   cells <- cell_summaries(scores)
-  settings <- list(
+  list(
+    cells = cells, members = c(stats::setNames(as.list(judges), judges), pools), judges = judges,
+    conditions = levels(scores$condition), essays = levels(scores$essay), n_calls = nrow(scores),
     baseline = baseline, outside_holm = outside_holm, thorough = thorough, scale = scale,
-    clustered = !is.null(cluster), steps = steps, method = method, models = models
+    clustered = !is.null(cluster), cluster = if (!is.null(cluster)) cells$task,
+    method = method, models = FALSE
   )
+}
+
+# An essay-by-judge matrix; NA for a judge or a condition that has no score.
+cell_means <- function(design, judges, condition) {
+  means <- design$cells$mean[, match(judges, design$judges), match(condition, design$conditions)]
+  matrix(means, length(design$essays))
+}
+
+paired_effects <- function(design) {
   rows <- list()
   left_out <- character()
-  for (judge in names(members)) {
-    for (condition in setdiff(levels(scores$condition), baseline)) {
-      row <- one_effect(cells, members[[judge]], condition, !judge %in% judges, settings)
+  for (judge in names(design$members)) {
+    for (condition in setdiff(design$conditions, design$baseline)) {
+      row <- one_effect(design, design$members[[judge]], condition, !judge %in% design$judges)
       if (is.character(row)) {
         left_out <- c(left_out, sprintf("%s, %s: left out, %s.", judge, condition, row))
       } else {
@@ -80,29 +104,32 @@ paired_effects <- function(scores, baseline, pools, outside_holm, thorough, clus
       }
     }
   }
+  effects <- as_rows(rows, empty_effect)
+  effects$call_sd[is.nan(effects$call_sd)] <- NA
   list(
-    effects = effect_table(rows, outside_holm), left_out = left_out,
-    models = lapply(rows, `[[`, "fit"), n_calls = nrow(scores), essays = levels(scores$essay)
+    effects = with_holm(design, effects, "judge"), left_out = left_out,
+    models = lapply(rows, `[[`, "fit")
   )
 }
 
 # A row of the effects, or the reason why there is none.
-one_effect <- function(cells, judges, condition, pool, settings) {
-  slice <- function(part, condition) matrix(cells[[part]][, judges, condition], nrow(cells$mean))
-  before <- slice("mean", settings$baseline)
-  after <- slice("mean", condition)
-  pairs <- pair_up(before, after, pool, if (settings$clustered) cells$task)
-  row <- if (is.character(pairs)) pairs else fit_contrast(before, pairs, settings)
+one_effect <- function(design, judges, condition, pool) {
+  cells <- design$cells
+  before <- cell_means(design, judges, design$baseline)
+  after <- cell_means(design, judges, condition)
+  pairs <- pair_up(before, after, pool, design$cluster)
+  row <- if (is.character(pairs)) pairs else fit_paired(before, pairs, design)
   if (is.character(row)) {
     return(row)
   }
-  row$call_sd <- sqrt(sum(slice("squares", condition)) / sum(slice("df", condition)))
-  if (settings$method == 1L) {
+  row$call_sd <- sqrt(sum(cells$squares[, judges, condition]) / sum(cells$df[, judges, condition]))
+  if (design$method == 1L) {
     return(c(row, sparse = row$n_moved < sparse_below))
   }
   c(
-    row, call_diagnostics(cells, judges[pairs$judges], condition, row, pairs, settings),
-    if (!condition %in% settings$outside_holm) { # a side arm has few essays by design
+    row, call_diagnostics(cells, judges[pairs$judges], condition, row, pairs, design),
+    judges_test(pairs$units, 10 * pairs$noise),
+    if (!condition %in% design$outside_holm) { # a side arm has few essays by design
       kept <- function(x) x[, pairs$judges, drop = FALSE]
       compare_losses(kept(before), kept(after - before), row[["estimate"]], pairs$noise)
     },
@@ -115,8 +142,7 @@ one_effect <- function(cells, judges, condition, pool, settings) {
 # The figures that need the single calls, and not only their means.
 call_diagnostics <- function(cells, judges, condition, row, pairs, settings) {
   before <- lapply(judges, cells$repeats, settings$baseline)
-  step <- function(judge, calls) c(settings$steps[[judge]], score_step(calls))[[1L]]
-  shape <- allow_for_shape(row, pairs, max(unlist(Map(step, judges, before))))
+  shape <- allow_for_shape(row, pairs, max(vapply(before, score_step, 0)))
   paired <- function(calls, j) replace(calls[pairs$essays, , drop = FALSE], is.na(pairs$d[, j]), NA)
   before <- Map(paired, before, seq_along(judges))
   after <- Map(paired, lapply(judges, cells$repeats, condition), seq_along(judges))
@@ -152,16 +178,21 @@ cell_summaries <- function(scores) {
   )
 }
 
-effect_table <- function(rows, outside_holm) {
+# A data frame from lists. `empty` gives the columns, and their values where a list has none.
+as_rows <- function(rows, empty) {
   column <- function(name) {
-    value <- function(row) if (is.null(row[[name]])) empty_effect[[name]] else row[[name]]
-    vapply(rows, value, empty_effect[[name]])
+    value <- function(row) if (is.null(row[[name]])) empty[[name]] else row[[name]]
+    vapply(rows, value, empty[[name]])
   }
-  effects <- data.frame(sapply(names(empty_effect), column, simplify = FALSE))
-  effects$call_sd[is.nan(effects$call_sd)] <- NA
-  for (judge in unique(effects$judge)) {
-    family <- effects$judge == judge & !effects$condition %in% outside_holm
-    effects$p_holm[family] <- stats::p.adjust(effects$p_permutation[family], "holm")
-  }
-  effects
+  data.frame(sapply(names(empty), column, simplify = FALSE))
+}
+
+# Holm's correction within each family, of the permutation test where there is one.
+with_holm <- function(design, table, family) {
+  p <- table$p_value
+  if (length(table$p_permutation)) p <- ifelse(is.na(table$p_permutation), p, table$p_permutation)
+  p[table[["condition"]] %in% design$outside_holm] <- NA
+  for (rows in split(seq_along(p), table[family])) p[rows] <- stats::p.adjust(p[rows], "holm")
+  table$p_holm <- p
+  table
 }

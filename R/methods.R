@@ -20,7 +20,3 @@ print.probestats_fit <- function(x, ...) {
   writeLines(c(x$notes, x$cautions, stats::na.omit(x$effects$error)))
   invisible(x)
 }
-
-bridge_effects <- function(...) {
-  paired_effects(...)$effects
-}

@@ -1,5 +1,17 @@
 # What a reader of the effects must know: which rows to doubt, and why.
 
+table_notes <- function(tables) {
+  marked <- function(flag, text) {
+    has <- vapply(tables[-1L], function(table) any(table[[flag]] %in% TRUE), NA)
+    sprintf("%s: %s", names(which(has)), text)
+  }
+  c(
+    effect_notes(tables$effects),
+    marked("sparse", "few essays moved in the rows marked sparse; see ?fit_effects."),
+    marked("regression_to_mean", "the column sorts the essays as a judge's own baseline score does.")
+  )
+}
+
 effect_notes <- function(effects) {
   keys <- intersect(names(effects), c("trait", "judge", "condition"))
   label <- do.call(paste, c(effects[keys], sep = ", "))
@@ -29,6 +41,11 @@ effect_notes <- function(effects) {
       effects$p_task < 0.01 & is.na(effects$n_clusters),
       "the effect varies by task (F %.3g, p %.2g). For the effect across tasks, give `cluster`.",
       effects$task_f, effects$p_task
+    ),
+    say(
+      effects$p_judges < 0.01,
+      "the judges differ (p %.2g), and their mean hides that. Give `compare_judges = TRUE`.",
+      effects$p_judges
     ),
     say(
       effects$n_clusters < 6L,
