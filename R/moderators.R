@@ -44,7 +44,10 @@ essay_levels <- function(x) {
     tops <- unique(c(pmin(tops[1:2], rev(values)[[2L]]), tops[[3L]]))
   }
   band <- findInterval(x, tops, left.open = TRUE)
-  span <- function(part) paste(unique(sprintf("%.6g", range(part))), collapse = " to ")
+  span <- function(part) {
+    ends <- unique(sprintf("%.10g", range(part)))
+    if (length(ends) > 1L) paste0("[", toString(ends), "]") else ends
+  }
   factor(band, seq_along(tops) - 1L, tapply(x, band, span))
 }
 
@@ -64,7 +67,7 @@ moderators <- function(design, x, level, column) {
   })
   rows <- slope_effects(design, slopes)
   figures <- rows[c("n_essays", "estimate", "se", "df", "ci_low", "ci_high", "p_value")]
-  table <- cbind(rows["judge"], labels[as.integer(rows$name), ], figures)
+  table <- cbind(rows["judge"], labels[as.integer(rows$condition), ], figures)
   table$sparse <- rows$n_moved < sparse_below
   with_holm(design, by_judge(design, table), "judge")
 }

@@ -72,9 +72,10 @@ planned_contrasts <- function(design, contrast) {
 dose_response <- function(design, scores, column) {
   if (!is.numeric(scores[[column]])) stop("`", column, "` must hold numbers.", call. = FALSE)
   dose <- vapply(design$conditions, function(condition) {
-    essay_values(design, scores[scores$condition %in% condition, ], column)
+    as.numeric(essay_values(design, scores[scores$condition %in% condition, ], column))
   }, numeric(length(design$essays)))
-  dose[is.na(dose[, design$baseline]), design$baseline] <- 0
+  # An original's dose is often left blank.
+  if (all(dose[, design$baseline] %in% c(0, NA))) dose[, design$baseline] <- 0
   dose <- dose - dose[, design$baseline]
   dosed <- colSums(dose != 0, na.rm = TRUE) > 0L & !design$conditions %in% design$outside_holm
   if (!any(dosed)) stop("`", column, "` never differs from the baseline's.", call. = FALSE)

@@ -4,7 +4,7 @@
 # The SE is the CR2 sandwich, clustered by essay or by task, with Bell and McCaffrey's df.
 
 empty_slope <- list(
-  judge = NA_character_, name = NA_character_, n_essays = NA_integer_, n_moved = NA_integer_,
+  judge = NA_character_, condition = NA_character_, n_essays = NA_integer_, n_moved = NA_integer_,
   estimate = NA_real_, se = NA_real_, df = NA_real_, ci_low = NA_real_, ci_high = NA_real_,
   p_value = NA_real_, degenerate = FALSE
 )
@@ -19,7 +19,7 @@ slope_effects <- function(design, slopes) {
     lapply(names(design$members), function(judge) {
       parts <- Filter(length, own[design$members[[judge]]])
       if (length(parts) > !judge %in% design$judges) {
-        c(list(judge = judge, name = slope$name), mean_of_slopes(parts))
+        c(list(judge = judge, condition = slope$name), mean_of_slopes(parts))
       }
     })
   })

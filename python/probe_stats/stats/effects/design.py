@@ -1,5 +1,6 @@
 """The calls of a paired design, as both engines receive them. Loads no modelling library."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -28,6 +29,24 @@ class Cells:
     squares: np.ndarray  # the calls' squared deviations from their mean
 
 
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    """A weighted sum of each essay's cell means, with a row for each of `judges`.
+
+    `weights` are by condition, for the row's own judge; a cell with weight 0 must still be there.
+    `other_weights` are for the mean of those of `others` who have all these cells. `offset` is
+    subtracted, and leaves an essay out where it is NaN. The positive and the negative terms are
+    fitted as the two sides of a paired effect.
+    """
+
+    name: str
+    judges: Sequence[str]
+    weights: Mapping[str, float]
+    others: Sequence[str] = ()
+    other_weights: Mapping[str, float] = field(default_factory=dict)
+    offset: np.ndarray | None = None
+
+
 @dataclass(frozen=True)
 class Design:
     """`calls` has a row a call: essay, condition, judge, and score (NaN for a failed call).
@@ -45,7 +64,6 @@ class Design:
     scale: tuple[float, float] | None = None
     task_column: str = "task"  # as the user's table names it
     clustered: bool = False  # whether the effects are across tasks
-    steps: dict[str, float] = field(default_factory=dict)  # by judge, where calls do not show them
 
     @cached_property
     def _factors(self) -> dict[str, tuple[np.ndarray, list[str]]]:
@@ -66,6 +84,18 @@ class Design:
         return self._factors["condition"][1]
 
     @property
+    def varied(self) -> list[str]:
+        return [name for name in self.conditions if name != self.baseline]
+
+    @property
+    def machines(self) -> list[str]:
+        """The judges and pools other than teachers."""
+        return [name for name, own in self.members.items() if own[0] not in self.teachers]
+
+    def against_baseline(self, condition: str, weight: float = 1) -> dict[str, float]:
+        return {condition: weight, self.baseline: -weight}
+
+    @property
     def members(self) -> dict[str, list[str]]:
         """The judges behind each value of an effect's `judge`."""
         return {**{judge: [judge] for judge in self.judges}, **self.pools}
@@ -76,6 +106,10 @@ class Design:
         if "task" not in self.calls:
             return None
         return pd.factorize(self.calls.drop_duplicates("essay")["task"])[0]
+
+    @property
+    def clusters(self) -> np.ndarray | None:
+        return self.tasks if self.clustered else None
 
     @property
     def has_several_tasks(self) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +11,7 @@ import pandas as pd
 from probe_stats.messages import Message
 from probe_stats.stats import checks
 from probe_stats.stats.checks import Check
-from probe_stats.stats.effects.design import Design, rounding_error
+from probe_stats.stats.effects.design import Contrast, Design, rounding_error
 from probe_stats.stats.engines import paired_lme4
 from probe_stats.stats.engines.sign_flip import DRAWS, EXACT
 from probe_stats.stats.intervals import clopper_pearson
@@ -24,6 +25,7 @@ _RESTING = (*_SPARSE, "estimate_adjusted")
 _DIAGNOSTICS = (
     *("sparse_reach", "share_moved_by_chance", "share_at_ceiling", "share_at_floor"),
     *("baseline_kept", "baseline_lost", "p_loss", "n_clusters", "task_f", "p_task", "skewness"),
+    "p_judges",
 )
 EFFECT_COLUMNS = [
     *("judge", "condition", "n_essays", *_INTERVAL, "p_value", "p_permutation", "p_holm"),
@@ -45,23 +47,32 @@ class PairedFit:
     retried: bool
 
 
-def fit_paired(design: Design, human_sd: float | None = None) -> PairedFit:
-    """Every effect of the design. A row that the engines fit differently gets a second try."""
-    lme4, python, left_out = _run_engines(design, thorough=False)
+def fit_paired(
+    design: Design, human_sd: float | None = None, contrasts: Sequence[Contrast] | None = None
+) -> PairedFit:
+    """Every effect of the design, or else these contrasts, with their names under `condition`.
+
+    A row that the engines fit differently gets a second try.
+    """
+    lme4, python, left_out = _run_engines(design, False, contrasts)
     noise = rounding_error(design.coded["score"])
     compared = {key: _compare(lme4[key], python[key], noise) for key in {**python, **lme4}}
     doubtful = [key for key, found in compared.items() if not all(c.ok for c in found)]
     if doubtful:
-        again = _run_engines(design.restricted([condition for _, condition in doubtful]), True)
+        names = [name for _, name in doubtful]
+        if contrasts is None:
+            again = _run_engines(design.restricted(names), True, None)
+        else:
+            again = _run_engines(design, True, [own for own in contrasts if own.name in names])
         for key in doubtful:
             for first, second in zip((lme4, python), again[:2], strict=True):
                 # Holm's adjustment needs the conditions that the second try left out.
                 first[key] = second[key] | {"p_holm": first[key].get("p_holm", math.nan)}
             compared[key] = _compare(lme4[key], python[key], noise)
-    effects = [
-        _effect(design, key, lme4[key], python[key], found, human_sd)
-        for key, found in compared.items()
-    ]
+    effects = [_effect(key, lme4[key], python[key], compared[key], human_sd) for key in compared]
+    for row in effects if contrasts is None else ():
+        expected = design.expected(row["judge"], row["condition"]).any(axis=1)
+        row["n_lost"] = int(expected.sum()) - row.get("n_essays", math.nan)
     quantities = [
         {"judge": judge, "condition": condition, **check.row()}
         for (judge, condition), found in compared.items()
@@ -77,12 +88,16 @@ def fit_paired(design: Design, human_sd: float | None = None) -> PairedFit:
 
 
 def _run_engines(
-    design: Design, thorough: bool
+    design: Design, thorough: bool, contrasts: Sequence[Contrast] | None
 ) -> tuple[dict[tuple[str, str], Row], dict[tuple[str, str], Row], dict[tuple[str, str], str]]:
-    wait_for_lme4 = paired_lme4.start_effects(design, thorough)
-    from probe_stats.stats.engines import paired_statsmodels  # loads while R works
+    wait_for_lme4 = paired_lme4.start_effects(design, thorough, contrasts)
+    from probe_stats.stats.engines.contrasts import fit_contrasts  # these load while R works
+    from probe_stats.stats.engines.paired_statsmodels import fit_effects
 
-    python, left_out = paired_statsmodels.fit_effects(design, thorough)
+    if contrasts is None:
+        python, left_out = fit_effects(design, thorough)
+    else:
+        python, left_out = fit_contrasts(design, contrasts, thorough)
     return defaultdict(dict, wait_for_lme4()), defaultdict(dict, python), left_out
 
 
@@ -122,7 +137,6 @@ def _status(lme4: Row, python: Row, found: list[Check]) -> tuple[str, str]:
 
 
 def _effect(
-    design: Design,
     key: tuple[str, str],
     lme4: Row,
     python: Row,
@@ -138,6 +152,5 @@ def _effect(
         row[f"{name}_sd"] = lme4.get(name, math.nan) / (human_sd or math.nan)
     if lme4:
         n, moved = lme4["n_essays"], lme4["n_moved"]
-        row["n_lost"] = int(design.expected(*key).any(axis=1).sum()) - n
         row["share_moved_low"], row["share_moved_high"] = clopper_pearson(moved, n)
     return row

@@ -13,8 +13,8 @@ from probe_stats.stats.engines.r_bridge import r_literal
 from probe_stats.tables import frame_csv
 
 _ENGINE_FILES = (
-    *("effects.R", "columns.R", "contrasts.R", "differences.R", "diagnostics.R", "lmm.R"),
-    *("permutation.R", "notes.R"),
+    *("effects.R", "columns.R", "pairs.R", "differences.R", "diagnostics.R", "lmm.R"),
+    *("permutation.R", "notes.R", "questions.R"),
 )
 _HEAD = f"""\
 # Refits probe-stats {__version__}'s effects from replicate_data.csv. Needs only lme4 and lmerTest:

@@ -1,7 +1,7 @@
 """Teachers beside each other, and beside the judges on the same essays."""
 
 from dataclasses import asdict
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,13 @@ import pandas as pd
 from probe_stats.stats import checks
 from probe_stats.stats.agreement import measure_agreement
 from probe_stats.stats.effects.cautions import best_interval
-from probe_stats.stats.effects.derived import Derived, only_where
-from probe_stats.stats.effects.design import Design
+from probe_stats.stats.effects.design import Contrast, Design
+from probe_stats.stats.effects.paired import fit_paired
 
 _FIGURES = ("estimate", "ci_low", "ci_high")
 _SPARSE = ("ci_low_sparse", "ci_high_sparse")
-_PARTS = ("judge", "teachers", "difference")
+# The weights of the judge's effect and of the teachers'.
+_PARTS = {"judge": (1, 0), "teachers": (0, 1), "difference": (1, -1)}
 COMPARISON_COLUMNS = [
     *("judge", "condition", "n_essays"),
     *(f"{part}_{figure}" for part in _PARTS for figure in _FIGURES),
@@ -33,22 +34,25 @@ def against_teachers(design: Design) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
     An essay's teacher effect is the mean over the teachers who scored both its versions. Also
     returns the checks of these fits.
     """
-    derived, rows = Derived(design), []
-    for condition in design.conditions:
-        if condition == design.baseline:
-            continue
-        before, after = derived.teacher_means(condition)
-        original, varied = derived.means(design.baseline), derived.means(condition)
-        both = original + varied + before + after
-        pairs = (original, varied), (before, after), (original + after, varied + before)
-        fits = [
-            derived.fit(f"{condition}: {part}, same essays", only_where(both, start), end)
-            for part, (start, end) in zip(_PARTS, pairs, strict=True)
-        ]
-        for judge in design.members:
-            if all(judge in fit for fit in fits):
-                rows.append(_comparison(judge, condition, *(fit[judge] for fit in fits)))
-    return pd.DataFrame(rows, columns=COMPARISON_COLUMNS), derived.checks
+    contrasts = [
+        Contrast(
+            f"{condition}: {part}, same essays",
+            design.machines,
+            design.against_baseline(condition, own),
+            design.teachers,
+            design.against_baseline(condition, theirs),
+        )
+        for condition in design.varied
+        for part, (own, theirs) in _PARTS.items()
+    ]
+    fitted = fit_paired(design, None, contrasts)
+    found = {(row["judge"], row["condition"]): row for row in fitted.effects.to_dict("records")}
+    rows = []
+    for condition, judge in product(design.varied, design.machines):
+        keys = [(judge, f"{condition}: {part}, same essays") for part in _PARTS]
+        if all(key in found for key in keys):
+            rows.append(_comparison(judge, condition, *map(found.__getitem__, keys)))
+    return pd.DataFrame(rows, columns=COMPARISON_COLUMNS), [fitted.checks]
 
 
 def _comparison(judge: str, condition: str, *fits: dict[str, Any]) -> dict[str, Any]:

@@ -10,8 +10,8 @@ import pandas as pd
 from probe_stats.messages import Message
 from probe_stats.stats import checks
 from probe_stats.stats.effects import cautions
-from probe_stats.stats.effects.derived import Derived, only_where
-from probe_stats.stats.effects.design import Design
+from probe_stats.stats.effects.design import Contrast, Design
+from probe_stats.stats.effects.paired import fit_paired
 from probe_stats.stats.effects.scores import find_label
 from probe_stats.stats.effects.verdict_rules import (
     CONVENTIONS,
@@ -54,10 +54,10 @@ def decide_verdicts(
 ) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
     """The verdicts, and the checks of the further fits that they needed."""
     claims = _Claims(design, effects, human_sd or math.nan, rules)
-    rows = list(claims.rows()) if claims.derived.judges else []
+    rows = list(claims.rows()) if claims.judges else []
     order = {judge: index for index, judge in enumerate(design.members)}
     rows.sort(key=lambda row: order[row["judge"]])
-    return checks.worded_frame(rows, VERDICT_COLUMNS), claims.derived.checks
+    return checks.worded_frame(rows, VERDICT_COLUMNS), claims.checks
 
 
 def thresholds_by_condition(design: Design, rules: Rules) -> dict[str, float]:
@@ -85,8 +85,8 @@ def _condition_for(part: str, design: Design, rules: Rules) -> str | None:
 class _Claims:
     def __init__(self, design: Design, effects: pd.DataFrame, sd: float, rules: Rules) -> None:
         self.design, self.sd, self.rules = design, sd, rules
-        self.derived = Derived(design)
-        self.judges = [*self.derived.judges, *self.derived.pools]
+        self.judges = design.machines
+        self.checks: list[pd.DataFrame] = []
         self.effects: dict[str, dict[str, Row]] = {name: {} for name in design.conditions}
         for row in effects.to_dict("records"):
             self.effects[row["condition"]][row["judge"]] = row
@@ -105,6 +105,12 @@ class _Claims:
                 yield from self._robustness(condition)
             elif condition != self.design.baseline:
                 yield from self._equivalence(condition)
+
+    def _fit(self, name: str, weights: dict[str, float], **further: Any) -> dict[str, Row]:
+        """A contrast's row for each judge."""
+        fitted = fit_paired(self.design, None, [Contrast(name, self.judges, weights, **further)])
+        self.checks.append(fitted.checks)
+        return {row["judge"]: row for row in fitted.effects.to_dict("records")}
 
     def _at_least(self, claim: str, condition: str | None, threshold_sd: float) -> Iterator[Row]:
         if condition is None:
@@ -155,9 +161,7 @@ class _Claims:
 
             return 0, decide
 
-        means = self.derived.means
-        before, after = 2 * means(self.design.baseline), means(expand) + means(compress)
-        fitted = self.derived.fit("H1 asymmetry", before, after)
+        fitted = self._fit("H1 asymmetry", {expand: 1, compress: 1, self.design.baseline: -2})
         return self._each("H1 asymmetry", [expand, compress], fitted, rule)
 
     def _against_convention(self, typos: str | None) -> Iterator[Row]:
@@ -165,7 +169,9 @@ class _Claims:
         if typos is None:
             return self._untested(claim, "", "no-condition")
         if rules.human_penalty is not None:
-            return self._excess_penalty(claim, typos, np.array(rules.human_penalty), np.array(0))
+            return self._excess_penalty(
+                claim, typos, np.full(len(self.design.essays), rules.human_penalty)
+            )
         if rules.typo_convention == "none":
             return self._untested(claim, typos, "no-convention")
         varied = calls[calls["condition"] == typos]
@@ -173,20 +179,20 @@ class _Claims:
             return self._untested(claim, typos, "no-counts")
         counts = varied.groupby("essay")["typo_count"].max().reindex(self.design.essays)
         exam_scale, deduction = CONVENTIONS[rules.typo_convention]
-        penalty = counts.map(deduction, na_action="ignore").to_numpy(float)[:, None]
+        penalty = counts.map(deduction, na_action="ignore").to_numpy(float)
         width = rules.scale[1] - rules.scale[0]
-        return self._excess_penalty(claim, typos, penalty * width / exam_scale, np.array(0))
+        return self._excess_penalty(claim, typos, penalty * width / exam_scale)
 
     def _against_teachers(self, typos: str | None) -> Iterator[Row]:
         if typos is None:
             return self._untested("H2 teachers", "", "no-condition")
         if not self.design.teachers:
             return self._untested("H2 teachers", typos, "no-teachers")
-        return self._excess_penalty("H2 teachers", typos, *self.derived.teacher_means(typos))
+        return self._excess_penalty("H2 teachers", typos, None)
 
-    def _excess_penalty(
-        self, claim: str, typos: str, human_before: np.ndarray, human_after: np.ndarray
-    ) -> Iterator[Row]:
+    def _excess_penalty(self, claim: str, typos: str, penalty: np.ndarray | None) -> Iterator[Row]:
+        """Against each essay's human `penalty`, or else the teachers'."""
+
         def rule(judge: str) -> tuple[float, Decide]:
             def decide(engine: str, _: float, low: float, high: float) -> tuple[str, str]:
                 verdict = beyond(low, high, 0)
@@ -196,20 +202,25 @@ class _Claims:
 
             return 0, decide
 
-        ratio, means = self.rules.typo_ratio, self.derived.means
-        before = means(typos) + ratio * human_before
-        after = means(self.design.baseline) + ratio * human_after
-        people = self.design.teachers if claim == "H2 teachers" else ()
+        ratio, against = self.rules.typo_ratio, self.design.against_baseline
+        people = self.design.teachers if penalty is None else ()
         theirs = [row for name, row in self.effects[typos].items() if name in people]
         further = [(ratio / len(theirs), row) for row in theirs]
-        fitted = self.derived.fit(claim, before, after)
+        human: dict[str, Any]
+        if penalty is None:
+            human = {"others": people, "other_weights": against(typos, ratio)}
+        else:
+            human = {"offset": ratio * penalty}
+        fitted = self._fit(claim, against(typos, -1), **human)
         return self._each(claim, [typos], fitted, rule, weight=-1, further=further)
 
     def _robustness(self, arm: str) -> Iterator[Row]:
         condition = arm.rpartition("@")[0]
-        original, a, b = map(self.derived.means, (self.design.baseline, condition, arm))
-        set_a = self.derived.fit(f"{condition} on the essays of {arm}", only_where(b, original), a)
-        fitted = self.derived.fit(f"{arm} − {condition}", only_where(original, a), b)
+        baseline = self.design.baseline
+        set_a = self._fit(
+            f"{condition} on the essays of {arm}", {condition: 1, baseline: -1, arm: 0}
+        )
+        fitted = self._fit(f"{arm} − {condition}", {arm: 1, condition: -1, baseline: 0})
 
         def rule(judge: str) -> tuple[float, Decide]:
             def allowed(engine: str) -> float:

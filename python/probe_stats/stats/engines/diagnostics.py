@@ -4,6 +4,7 @@
 """
 
 import math
+from collections.abc import Callable
 from functools import cache
 from itertools import combinations
 from typing import Any
@@ -22,8 +23,10 @@ def score_step(before: np.ndarray) -> float:
     return float(np.median(gaps)) if gaps.size else 1.0
 
 
-def chance_of_moving(before: np.ndarray, after: np.ndarray, noise: float) -> np.ndarray:
-    """For each essay, how often its two means differ when its calls are dealt out at random.
+def chance_of_moving(
+    before: np.ndarray, after: np.ndarray, noise: float, grade: Callable[[Any], Any] = np.asarray
+) -> np.ndarray:
+    """For each essay, how often its two means, or their grades, differ when its calls are shuffled.
 
     Calls that agree within both versions show no noise, so they give 0. A single call in each
     version says nothing of the noise, and gives NaN.
@@ -34,7 +37,8 @@ def chance_of_moving(before: np.ndarray, after: np.ndarray, noise: float) -> np.
         if min(a, b) > 0 and a + b > 2:
             essays = (first == a) & (second == b)
             x, y = before[essays, :a], after[essays, :b]
-            gaps = np.sort(np.hstack([x, y])) @ _splits(a, b)
+            calls, splits = np.sort(np.hstack([x, y])), _splits(a, b)
+            gaps = grade(calls @ splits.clip(0)) - grade(calls @ (-splits).clip(0))
             noisy = np.maximum(np.ptp(x, axis=1), np.ptp(y, axis=1)) > noise
             chance[essays] = noisy * (np.abs(gaps) > noise).mean(axis=1)
     return chance
@@ -103,3 +107,13 @@ def task_test(values: np.ndarray, task: np.ndarray, noise: float) -> Row:
     error = max(((values - means[task]) ** 2).sum() / within, noise**2)
     f = float(sizes @ (means - values.mean()) ** 2 / between / error)
     return {"task_f": f, "p_task": float(fdtrc(between, within, f))}
+
+
+def judges_test(d: np.ndarray, noise: float) -> Row:
+    """Whether a pool's judges differ: their paired t tests' smallest p, times the tests."""
+    found = []
+    for a, b in combinations(d.T, 2):
+        gap = (a - b)[np.isfinite(a - b)]
+        if len(gap) > 2 and (se := max(gap.std(ddof=1) / math.sqrt(len(gap)), noise)):
+            found.append(2 * float(stdtr(len(gap) - 1, -abs(gap.mean()) / se)))
+    return {"p_judges": min(len(found) * min(found), 1.0)} if found else {}

@@ -4,11 +4,17 @@ R never sees a name: it would sort Chinese labels by its locale, and mangle them
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from probe_stats.stats.effects.design import Design
+from probe_stats.stats.effects.design import Contrast, Design
 from probe_stats.stats.engines.r_bridge import r_session
+
+Rows = dict[tuple[str, str], dict[str, Any]]
+
+
+def codes(names: Iterable[str]) -> dict[str, str]:
+    return {name: str(place) for place, name in enumerate(names, 1)}
 
 
 def coded_for_r(design: Design) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -16,8 +22,7 @@ def coded_for_r(design: Design) -> tuple[dict[str, Any], dict[str, Any]]:
     scores = {key: values + (key != "score") for key, values in design.coded.items()}
     if design.tasks is not None:
         scores["task"] = design.tasks[design.coded["essay"]] + 1
-    judge = {name: str(place) for place, name in enumerate(design.members, 1)}
-    condition = {name: str(place) for place, name in enumerate(design.conditions, 1)}
+    judge, condition = codes(design.members), codes(design.conditions)
     scored = {design.judges[index] for index in set(design.coded["judge"].tolist())}
     pools = {
         judge[name]: [judge[member] for member in pool if member in scored]
@@ -33,25 +38,44 @@ def coded_for_r(design: Design) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def start_effects(
-    design: Design, thorough: bool = False
-) -> Callable[[], dict[tuple[str, str], dict[str, Any]]]:
-    """Set R to work, and return the function that waits for its effects by judge and condition."""
-    session = r_session()
-    judges, conditions = list(design.members), design.conditions
+    design: Design, thorough: bool = False, contrasts: Sequence[Contrast] | None = None
+) -> Callable[[], Rows]:
+    """The effects by judge and condition, or else the contrasts by judge and name."""
+    if contrasts is None:
+        return start(design, "bridge_effects", design.conditions, thorough)
+    judge, condition = codes(design.members), codes(design.conditions)
+    coded = [
+        {
+            "name": str(place),
+            "judges": [judge[name] for name in own.judges],
+            "weights": {condition[name]: weight for name, weight in own.weights.items()},
+            "others": [judge[name] for name in own.others],
+            "other_weights": {condition[name]: w for name, w in own.other_weights.items()},
+            "offset": own.offset,
+        }
+        for place, own in enumerate(contrasts, 1)
+    ]
+    return start(design, "bridge_effects", [c.name for c in contrasts], thorough, contrasts=coded)
+
+
+def start(
+    design: Design, function: str, names: Sequence[str], thorough: bool = False, **arguments: Any
+) -> Callable[[], Rows]:
+    """Set R to work, and return the function that waits for its rows, by judge and by name."""
+    session, judges = r_session(), list(design.members)
     scores, settings = coded_for_r(design)
-    settings["steps"] = {str(i): design.steps.get(name) for i, name in enumerate(judges, 1)}
     pending = session.submit(
-        "bridge_effects", scores=scores, thorough=thorough, method=design.method, **settings
+        function, scores=scores, thorough=thorough, method=design.method, **settings, **arguments
     )
 
-    def wait() -> dict[tuple[str, str], dict[str, Any]]:
+    def wait() -> Rows:
         try:
             columns = pending.wait()
         finally:
             session.require()  # a missing package explains whatever else went wrong
         rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         return {
-            (judges[int(row.pop("judge")) - 1], conditions[int(row.pop("condition")) - 1]): {
+            (judges[int(row.pop("judge")) - 1], names[int(row.pop("condition")) - 1]): {
                 key: math.nan if value is None and key != "error" else value
                 for key, value in row.items()
             }

@@ -42,9 +42,7 @@ def fit_effects(
     left_out: dict[tuple[str, str], str] = {}
     for judge in design.members:
         family = []
-        for condition in design.conditions:
-            if condition == design.baseline:
-                continue
+        for condition in design.varied:
             try:
                 rows[judge, condition] = row = _effect(design, judge, condition, thorough)
             except LeftOut as reason:
@@ -57,14 +55,10 @@ def fit_effects(
     return rows, left_out
 
 
-def _step(design: Design, judge: str) -> float:
-    return design.steps.get(judge) or diagnostics.score_step(design.repeats(judge, design.baseline))
-
-
 def _effect(design: Design, judge: str, condition: str, thorough: bool) -> Row:
     before, after = (design.means(judge, name) for name in (design.baseline, condition))
-    pairs = pair(before, after, judge in design.pools, design.tasks if design.clustered else None)
-    row = _fit(before, pairs, thorough, design.method)
+    pairs = pair(before, after, judge in design.pools, design.clusters)
+    row = fit_model(before, pairs, thorough, design.method)
     squares = design.cut(design.cells.squares, judge, condition).sum()
     df = (design.cut(design.cells.calls, judge, condition) - 1).clip(0).sum()
     row["call_sd"] = math.sqrt(squares / df) if df else math.nan
@@ -72,7 +66,9 @@ def _effect(design: Design, judge: str, condition: str, thorough: bool) -> Row:
         return row
 
     judges = np.array(design.members[judge], object)[pairs.judges]
-    row |= allow_for_shape(row, pairs, max(_step(design, name) for name in judges))
+    step = max(diagnostics.score_step(design.repeats(name, design.baseline)) for name in judges)
+    row |= allow_for_shape(row, pairs, step)
+    row |= diagnostics.judges_test(pairs.units, 10 * pairs.noise)
     calls = [
         [design.repeats(name, version)[pairs.essays] for name in judges]
         for version in (design.baseline, condition)
@@ -121,7 +117,7 @@ def pair(
 
 def fit_contrast(before: np.ndarray, after: np.ndarray) -> Row:
     """One judge's effect and permutation test, from columns of mean scores."""
-    return _fit(before, pair(before, after), False, METHOD)
+    return fit_model(before, pair(before, after), False, METHOD)
 
 
 def permutation_test(pairs: Pairs, method: int = METHOD) -> tuple[float, str]:
@@ -146,7 +142,7 @@ def allow_for_shape(model: Row, pairs: Pairs, step: float) -> Row:
     return flags | differences.sparse_interval(pairs.units, step, se, df)
 
 
-def _fit(before: np.ndarray, pairs: Pairs, thorough: bool, method: int) -> Row:
+def fit_model(before: np.ndarray, pairs: Pairs, thorough: bool, method: int) -> Row:
     """A model that cannot be fitted gives a row with `error` in place of its figures."""
     d, noise = pairs.d, pairs.noise
     before = np.where(np.isnan(d), np.nan, before[np.ix_(pairs.essays, pairs.judges)])

@@ -1,0 +1,52 @@
+"""Judge against judge, and the user's planned comparisons."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from probe_stats.errors import InputError
+from probe_stats.stats.effects.design import Contrast, Design
+from probe_stats.stats.questions.expressions import read_contrasts
+from probe_stats.stats.questions.tables import CONTRAST_COLUMNS, Answer, contrast_rows, with_holm
+
+
+def judge_differences(design: Design, human_sd: float | None, found: Answer) -> None:
+    """Each judge's effect less each later judge's, on the essays that both scored."""
+    if len(design.judges) < 2:
+        raise InputError("question-one-judge")
+    asked = [
+        (
+            {"other": other, "condition": name},
+            Contrast(
+                f"{name} less that of {other}",
+                design.judges[:place],
+                design.against_baseline(name),
+                [other],
+                design.against_baseline(name, -1),
+            ),
+        )
+        for place, other in enumerate(design.judges[1:], 1)
+        for name in design.varied
+    ]
+    rows = contrast_rows(design, human_sd, asked, "judge_differences", found)
+    columns = ("judge", "other", "condition", *CONTRAST_COLUMNS)
+    found.add("judge_differences", with_holm(design, rows, "judge", "other"), columns)
+
+
+def planned_contrasts(
+    design: Design, human_sd: float | None, expressions: Sequence[str], found: Answer
+) -> None:
+    weights = read_contrasts(expressions, design.conditions)
+    asked = [
+        ({"contrast": name, "condition": None}, Contrast(name, list(design.members), own))
+        for name, own in weights.items()
+    ]
+    rows = contrast_rows(design, human_sd, asked, "contrasts", found)
+    for row in rows:
+        # The sign-flip test needs swapping the labels to flip the sign, so the weights must mirror.
+        ordered = np.sort(list(weights[row["contrast"]].values()))
+        if not np.allclose(ordered, -ordered[::-1], rtol=1e-8, atol=0):
+            row["p_permutation"] = math.nan
+    columns = ("judge", "contrast", *CONTRAST_COLUMNS)
+    found.add("contrasts", with_holm(design, rows, "judge"), columns)

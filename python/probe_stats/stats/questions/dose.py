@@ -1,0 +1,59 @@
+"""Points for each unit of a dose, such as a typo, and whether that relation bends."""
+
+import numpy as np
+import pandas as pd
+
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.messages import Message
+from probe_stats.stats import checks
+from probe_stats.stats.effects.design import Design
+from probe_stats.stats.questions.moderators import essay_values
+from probe_stats.stats.questions.slopes import Slope, fit_slopes
+from probe_stats.stats.questions.tables import SECOND_ENGINE, Answer
+
+_CURVATURE = {
+    "curvature": "estimate",
+    "curvature_low": "ci_low",
+    "curvature_high": "ci_high",
+    "p_curvature": "p_value",
+}
+_COLUMNS = (
+    *("judge", "column", "n_essays", "slope", "se", "df", "ci_low", "ci_high", "p_value"),
+    *(*_CURVATURE, "sparse", "slope_statsmodels", *SECOND_ENGINE[1:], "check", "check_detail"),
+)
+
+
+def doses(design: Design, cells: pd.Series) -> pd.DataFrame:
+    """Each essay's dose less its baseline's, in the conditions where that is ever other than 0."""
+    dose = pd.DataFrame({name: essay_values(design, cells, name) for name in design.conditions})
+    start = dose.pop(design.baseline)
+    added = dose.sub(start if start.any() else 0, axis=0)  # an original's dose is often left blank
+    return added[[c for c in design.varied if c not in design.outside_holm and added[c].any()]]
+
+
+def dose_response(design: Design, cells: pd.Series, found: Answer) -> None:
+    """`cells` is the column, with a number for each call."""
+    column, added = str(cells.name), doses(design, cells)
+    if added.empty:
+        raise InputError("question-dose-constant", column=quoted(column))
+    x, conditions = np.column_stack([np.zeros(len(added)), added]), [design.baseline, *added]
+    line = Slope(f"slope on {column}", conditions, np.array([x]))
+    curve = Slope(f"curvature on {column}", conditions, np.array([x, x**2]))
+    fitted, rows = fit_slopes(design, [line, curve], found), []
+    for judge in design.members:
+        if row := fitted.get((judge, line.name)):
+            bend = fitted.get((judge, curve.name), {})
+            row |= {name: bend.get(figure, np.nan) for name, figure in _CURVATURE.items()}
+            if bend.get("check") == checks.DISAGREE:
+                row |= {name: bend[name] for name in ("check", "check_detail")}
+            slopes = {"slope": row["estimate"], "slope_statsmodels": row["estimate_statsmodels"]}
+            rows.append(row | slopes | {"column": column})
+    found.add("dose", rows, _COLUMNS)
+    found.note_missing("dose", [j for j in design.members if (j, line.name) not in fitted])
+    found.notes.append(
+        Message("question-dose-conditions", column=quoted(column), names=listed(added))
+    )
+    if bent := [row["judge"] for row in rows if row["p_curvature"] < 0.05]:
+        found.notes.append(
+            Message("question-dose-bends", column=quoted(column), judges=listed(bent))
+        )
