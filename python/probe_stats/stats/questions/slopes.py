@@ -131,3 +131,7 @@ def _compare(r: dict[str, Any], python: dict[str, Any]) -> list[Check]:
     if math.isnan(r["se"] + python["se"]):
         return [*counts, *(checks.exact_check(n, r[n], python[n], 1e-9) for n in FIGURES[:2])]
     return [*counts, *checks.coefficient_checks(r, python)]
+
+
+def is_thin(row: Row) -> bool:
+    return False
