@@ -12,10 +12,9 @@ import numpy as np
 import pandas as pd
 
 import probe_stats as ps
-from probe_stats.stats.effects.design import SPARSE_BELOW
 from probe_stats.stats.questions.flips import count_flips
 from probe_stats.stats.questions.moderators import on_essays
-from probe_stats.stats.questions.slopes import is_thin, within_essays
+from probe_stats.stats.questions.slopes import is_sparse, within_essays
 
 CUTS = (36, 48)
 
@@ -98,7 +97,7 @@ def slope_cells(name: str, cell: Cell, runs: int) -> Iterator[dict]:
             "runs": runs,
             "coverage": coverage,
             "size": 1 - coverage,
-            "caveat": np.mean([row["n_moved"] < SPARSE_BELOW or is_thin(row) for row in printed]),
+            "caveat": np.mean([is_sparse(row) for row in printed]),
             "conservative": False,
         }
 
@@ -113,7 +112,9 @@ def flip_cell(n: int, noise: float, effect: float, runs: int) -> dict:
     random = np.random.default_rng(n)
     truth = count_flips(*draw_calls(200_000, noise, effect, random), CUTS)["share_up"]
     chance = count_flips(*draw_calls(200_000, noise, 0, random), CUTS)["share_changed"]
-    rows = pd.DataFrame(count_flips(*draw_calls(n, noise, effect, random), CUTS) for _ in range(runs))
+    rows = pd.DataFrame(
+        count_flips(*draw_calls(n, noise, effect, random), CUTS) for _ in range(runs)
+    )
     return {
         "interval": "share that flips",
         "cell": f"{n} essays, noise {noise}, effect {effect}",
@@ -141,7 +142,9 @@ def check_fast_path() -> None:
         if cell.essays not in (30, 96) or cell.moving < 1:
             continue
         y, x = cell.draw(random)
-        index = pd.MultiIndex.from_product(map(range, y.shape), names=["essay", "condition", "judge"])
+        index = pd.MultiIndex.from_product(
+            map(range, y.shape), names=["essay", "condition", "judge"]
+        )
         table = pd.DataFrame({"score": y.ravel(), "x": x.repeat(y.shape[2])}, index).reset_index()
         options = {"dose" if cell.column == "dose" else "by": "x", "baseline": "0"}
         if cell.tasks:

@@ -1,17 +1,18 @@
 """`fit`: a table of scores in, dual-engine effects out."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from probe_stats.analyses.result import Result
 from probe_stats.arguments import typed
-from probe_stats.errors import InputError, quoted
+from probe_stats.errors import InputError, listed, quoted
 from probe_stats.messages import Message, joined, words
-from probe_stats.report.effects import effects_text, group_label, verdicts_text
+from probe_stats.report.effects import effects_text, verdicts_text
+from probe_stats.report.questions import question_text
 from probe_stats.report.secondary import secondary_text
 from probe_stats.stats.checks import worst_check
 from probe_stats.stats.effects.notes import effect_notes
@@ -22,6 +23,8 @@ from probe_stats.stats.effects.verdict_rules import Rules
 from probe_stats.stats.effects.verdicts import decide_verdicts, thresholds_by_condition
 from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.provenance import provenance
+from probe_stats.stats.questions.asked import Questions, answer
+from probe_stats.stats.questions.tables import Answer
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,12 +33,17 @@ if TYPE_CHECKING:
 SIMULATED = Message("fit-simulated")
 
 
+def _table(name: str) -> property:
+    return property(lambda result: result._answer.tables.get(name))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class FitResult(Result):
     """The effects, and every quantity on which the engines were compared.
 
     `secondary` has a table for each secondary analysis that was asked for, and `posterior` the
-    Bayesian bootstrap's draws.
+    Bayesian bootstrap's draws. The tables from `judge_differences` to `flips` are None unless
+    they were asked for.
     """
 
     effects: pd.DataFrame
@@ -47,23 +55,40 @@ class FitResult(Result):
     simulated: list[str]  # the judges whose scores are simulated
     _refits: list[Refit]
     posterior: "Dataset | None" = None
+    _answer: Answer = field(default_factory=Answer)
 
-    def plot(self) -> "Figure":
-        from probe_stats.report.forest import forest_plot
+    judge_differences = _table("judge_differences")
+    contrasts = _table("contrasts")
+    by = _table("by")
+    moderators = _table("moderators")
+    dose = _table("dose")
+    flips = _table("flips")
 
-        effects = self.effects.assign(judge=[*map(group_label, self.effects.to_dict("records"))])
-        return forest_plot(effects, self.human_sd, words(SIMULATED) if self.simulated else "")
+    def plot(self, table: str = "effects") -> "Figure":
+        """A figure of the effects, or of another table that was asked for, such as "dose"."""
+        from probe_stats.report.question_plots import table_plot
+
+        tables = {"effects": self.effects, **self._asked()}
+        if table not in list(tables):
+            known, given = listed(tables), quoted(str(table))
+            raise InputError("argument-not-one-of", name="table", known=known, given=given)
+        title = words(SIMULATED) if self.simulated else ""
+        return table_plot(table, tables[table], self._answer.curves, self.human_sd, title)
+
+    def _asked(self) -> dict[str, pd.DataFrame]:
+        return {name: table for name, table in self._answer.tables.items() if len(table)}
 
     def text(self) -> str:
         blocks = [effects_text(self.effects, self.baseline, self.human_sd)]
         if self.verdicts is not None:
             blocks.append(verdicts_text(self.verdicts))
+        blocks += [question_text(*item) for item in self._asked().items()]
         blocks += [secondary_text(*item) for item in self.secondary.items() if len(item[1])]
         return "\n\n".join(blocks)
 
     def _document(self) -> dict[str, Any]:
         verdicts = {} if self.verdicts is None else {"verdicts": self.verdicts}
-        tables = {"effects": self.effects, **verdicts, **self.secondary}
+        tables = {"effects": self.effects, **verdicts, **self._answer.tables, **self.secondary}
         return {**tables, "notes": self.notes, "provenance": self.provenance}
 
     def _files(self) -> dict[str, str | bytes]:
@@ -71,6 +96,7 @@ class FitResult(Result):
 
         files = super()._files() | script_and_data(self._refits)
         files["forest.svg"] = svg_text(self.plot())
+        files |= {f"{name}.svg": svg_text(self.plot(name)) for name in self._asked()}
         files["r_warnings.txt"] = "".join(f"{warning}\n" for warning in self.r_warnings)
         if self.posterior is not None:
             from probe_stats.stats.secondary.bayes import posterior_netcdf
@@ -97,6 +123,11 @@ def fit(
     secondary: str | Sequence[str] = (),
     cluster: str | None = None,
     trait: str | None = None,
+    compare_judges: bool = False,
+    contrast: str | Sequence[str] | Mapping[str, str] = (),
+    by: str | Sequence[str] = (),
+    dose: str | None = None,
+    cuts: float | Sequence[float] = (),
 ) -> FitResult:
     """Estimate each condition's effect against the baseline, in lme4 and in statsmodels.
 
@@ -105,6 +136,10 @@ def fit(
     `secondary` takes any of "ordinal", "bayes", "variance" and "bands". `cluster` names a column,
     such as the task, across whose values the effect is wanted. `trait` names one whose values are
     analysed apart.
+
+    The last five arguments each add a table: the differences between judges; planned comparisons
+    such as "NAME=expand+compress-2*original"; the effect `by` a column that describes the essays;
+    the slope on a `dose` column; and the essays that cross the grade boundaries `cuts`.
 
     >>> table = {"essay": [1, 2, 3], "original": [40, 45, 50], "expand": [43, 45, 53]}
     >>> fit(pd.DataFrame(table), wide=True).effects["estimate"].round(2).tolist()
@@ -122,7 +157,9 @@ def fit(
         "cluster": cluster,
         "trait": trait,
     }
-    teachers = [teachers] if isinstance(teachers, str) else teachers
+    if isinstance(contrast, Mapping):
+        contrast = [f"{name}={expression}" for name, expression in contrast.items()]
+    asked = Questions(compare_judges, _several(contrast), _several(by), dose, _several(cuts))
     rules = Rules() if verdicts is True else verdicts or None
     traits = read_traits(
         scores,
@@ -130,12 +167,19 @@ def fit(
         baseline=baseline,
         wide=wide,
         sheet=sheet,
-        teachers=teachers,
+        teachers=_several(teachers),
         scale=rules.scale if rules else None,
+        asked=asked.columns,
     )
-    secondary = [secondary] if isinstance(secondary, str) else secondary
-    fits = {name: fit_scores(part, human_sd, rules, secondary) for name, part in traits.items()}
+    fits = {
+        name: fit_scores(part, human_sd, rules, _several(secondary), asked=asked)
+        for name, part in traits.items()
+    }
     return fits[None] if trait is None else _stacked(fits)
+
+
+def _several(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _stacked(fits: dict[Any, FitResult]) -> FitResult:
@@ -162,6 +206,8 @@ def _stacked(fits: dict[Any, FitResult]) -> FitResult:
         posterior = xarray.concat(draws, traits, coords="all", join="outer")
         posterior = posterior.transpose("chain", "draw", ...)
     human_sd = first.human_sd if len({fit.human_sd for fit in results}) == 1 else None
+    answers = [fit._answer for fit in results]
+    tables = {name: stack([own.tables[name] for own in answers]) for name in answers[0].tables}
     retried = any(fit.provenance["retried"] for fit in results)
     return replace(
         first,
@@ -176,6 +222,7 @@ def _stacked(fits: dict[Any, FitResult]) -> FitResult:
         human_sd=human_sd,
         _refits=[replace(fit._refits[0], trait=trait) for trait, fit in fits.items()],
         posterior=posterior,
+        _answer=Answer(tables, curves=stack([own.curves for own in answers])),
     )
 
 
@@ -189,6 +236,7 @@ def fit_scores(
     rules: Rules | None,
     secondary: Sequence[str] = (),
     seed: int = 1,
+    asked: Questions | None = None,
 ) -> FitResult:
     """`seed` is the Bayesian bootstrap's."""
     design = scores.design
@@ -207,6 +255,10 @@ def fit_scores(
     if rules:
         verdicts, further = decide_verdicts(design, fitted.effects, human_sd, rules)
         checks += further
+    asked = asked or Questions()
+    answered = answer(scores, human_sd, asked)
+    notes += answered.notes
+    checks += answered.checks
     tables, posterior = {}, None
     if secondary:
         from probe_stats.stats.secondary import secondary_analyses
@@ -219,6 +271,7 @@ def fit_scores(
         if design.clustered and flags:
             notes.append(Message("secondary-unclustered", flags=joined(flags, "and")))
     tested = [] if verdicts is None else [verdicts.dropna(subset="estimate")]
+    tested += answered.tables.values()
     return FitResult(
         check=worst_check(*(t["check"] for t in (fitted.effects, *tested, *tables.values()))),
         effects=fitted.effects,
@@ -239,4 +292,5 @@ def fit_scores(
         simulated=scores.simulated,
         _refits=[Refit(design, human_sd, fitted.retried)],
         posterior=posterior,
+        _answer=answered,
     )

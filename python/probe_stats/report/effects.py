@@ -33,8 +33,11 @@ _ENGINES = ("", "_statsmodels")
 
 
 def digits_for(effects: "pd.DataFrame") -> int:
-    """Two decimals, or as many as it takes to show the typical SE on a small scale."""
-    se = effects["se"].median()
+    return digits_of(effects["se"].median())
+
+
+def digits_of(se: float) -> int:
+    """Two decimals, or as many as it takes to show the SE on a small scale."""
     return min(8, max(2, -math.floor(math.log10(se)))) if se > 0 else 2
 
 

@@ -52,6 +52,13 @@ class Table:
     def has(self, key: str) -> bool:
         return key in self.positions
 
+    def find(self, name: str) -> int:
+        """The position of a column that the user named, even if it is also used for a key."""
+        column = {"": Column((), given=name)}
+        if _absent(self.header, column):
+            raise _no_header(self.name, [self.header], column)
+        return _positions(self.name, self.header, column)[""]
+
     def place(self, index: int) -> str:
         """Where row `index` stands in the user's file, to start a message with."""
         return Message("table-row", name=self.name, row=self.row_numbers[index])
@@ -63,9 +70,9 @@ class Table:
             return [""] * len(self.rows)
         return [trim(row[position]) for row in self.rows]
 
-    def labels(self, column: str | int) -> list[str]:
-        """Filled cells, in which "Expand" and "expand " are one label, spelt the commonest way."""
-        cells = self._filled(column)
+    def labels(self, column: str | int, filled: bool = True) -> list[str]:
+        """Cells in which "Expand" and "expand " are one label, spelt the commonest way."""
+        cells = self._filled(column) if filled else self.texts(column)
         spelling: dict[str, str] = {}
         label = {c: spelling.setdefault(fold(c), c) for c, _ in Counter(cells).most_common()}
         return [label[cell] for cell in cells]

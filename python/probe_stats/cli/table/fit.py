@@ -1,5 +1,6 @@
 """`probe-stats fit`."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,7 @@ import click
 from click.core import ParameterSource
 
 from probe_stats.cli._options import FILE, FOLDER, note, notes
-from probe_stats.errors import EXIT_DISAGREE, InputError
+from probe_stats.errors import EXIT_DISAGREE, InputError, quoted
 from probe_stats.messages import Message, words
 from probe_stats.report import effects, text
 from probe_stats.stats.effects.verdict_rules import CONVENTIONS, THRESHOLDS, Rules
@@ -24,7 +25,10 @@ _PAIRWISE_OPTIONS = ("essay", "condition", "judge", "repeat", "sheet")
 _DOCUMENT_TABLES = {"markdown": text.markdown_table, "latex": text.latex_table}
 _PARTS = ("expand", "compress", "idioms", "typos")
 _SECONDARY = ("ordinal", "bayes", "variance", "bands")
+_QUESTIONS = ("compare_judges", "contrast", "by", "dose", "cuts")
+_ANSWERS = ("judge_differences", "contrasts", "by", "moderators", "dose", "flips")
 _OUTPUTS = (  # those that only some runs write
+    *(f"{name}.{kind}" for name in _ANSWERS for kind in ("csv", "svg")),
     *(f"{name}.csv" for name in ("verdicts", *_SECONDARY, "position")),
     *("posterior.nc", "forest.svg", "replicate.R"),
 )
@@ -48,6 +52,11 @@ _OPTIONS = [
         default="table",
     ),
     click.option("--out", type=FOLDER),
+    click.option("--compare-judges", is_flag=True),
+    click.option("--contrast", metavar="NAME=SUM", multiple=True),
+    click.option("--by", metavar="COL", multiple=True),
+    click.option("--dose", metavar="COL"),
+    click.option("--cuts", metavar="A,B", multiple=True),
     click.option("--verdicts", is_flag=True),
     *(click.option(f"--{part}", metavar="NAME") for part in _PARTS),
     *(_rule(name, float) for name in THRESHOLDS),
@@ -77,7 +86,8 @@ def command(
         click.echo(result.to_json())
     elif output_format == "csv":
         click.echo(frame_csv(result.effects).rstrip("\n"))
-        if not out and (pairwise or given.keys() & {"verdicts", *_SECONDARY, *vars(Rules())}):
+        further = {"verdicts", *_QUESTIONS, *_SECONDARY, *vars(Rules())}
+        if not out and (pairwise or given.keys() & further):
             notes([Message("fit-csv-only")])
     else:
         render = _DOCUMENT_TABLES.get(output_format)
@@ -106,11 +116,19 @@ def _fit(table: Path, options: dict[str, Any]) -> "FitResult":
     rules = Rules(**settings) if options.pop("verdicts", False) or settings else False
     secondary = [name for name in _SECONDARY if options.pop(name, False)]
     teachers = options.pop("teachers", "").replace("，", ",").split(",")
+    options["cuts"] = [cut for typed in options.get("cuts", ()) for cut in _cuts(typed)]
     r_session()  # R loads while Python does
     from probe_stats.analyses.fit import fit
 
     names = [name for name in teachers if name.strip()]
     return fit(table, teachers=names, verdicts=rules, secondary=secondary, **options)
+
+
+def _cuts(typed: str) -> list[float]:
+    try:
+        return [float(cut) for cut in re.split(r"[,，、;；\s]+", typed.strip(" ,，"))]
+    except ValueError:
+        raise InputError("question-cuts-form", given=quoted(typed)) from None
 
 
 def _fit_pairwise(table: Path, options: dict[str, Any]) -> "PairwiseResult":
@@ -125,6 +143,7 @@ def _fit_pairwise(table: Path, options: dict[str, Any]) -> "PairwiseResult":
 def _document_blocks(result: "FitResult | PairwiseResult", render: Any) -> Iterator[str]:
     from probe_stats.analyses.fit import FitResult
     from probe_stats.report.pairwise import pairwise_grid, position_grid
+    from probe_stats.report.questions import question_grid
     from probe_stats.report.secondary import secondary_grid
 
     if not isinstance(result, FitResult):
@@ -134,6 +153,10 @@ def _document_blocks(result: "FitResult | PairwiseResult", render: Any) -> Itera
     yield render(*effects.effects_grid(result.effects), 2)
     if result.verdicts is not None:
         yield render(*effects.verdicts_grid(result.verdicts), 2)
+    for name in _ANSWERS:
+        if (table := getattr(result, name)) is not None and len(table):
+            yield words(Message(f"question-title-{name}"))
+            yield render(*question_grid(name, table), 2)
     for name, table in result.secondary.items():
         if len(table):
             yield words(Message(f"secondary-title-{name}"))

@@ -15,3 +15,4 @@ argument-type-mapping = a dict
 argument-type-callable = a function
 argument-list-str = a list of strings
 argument-list-int = a list of whole numbers
+argument-list-float = a list of numbers

@@ -15,6 +15,11 @@ fit-help-baseline = The condition that the others are compared with.  [default: 
 fit-help-human-sd = The SD of the human scores.  [default: that of the human_score column]
 fit-help-teachers = The judges who are people.
 fit-help-out = Also save the tables, a plot and replicate.R in this folder.
+fit-help-compare-judges = Estimate how much each two judges' effects differ.
+fit-help-contrast = A planned comparison, such as 'asymmetry=expand+compress-2*original'. May be repeated.
+fit-help-by = Estimate the effect at each level of this column, and how it changes. May be repeated.
+fit-help-dose = Estimate the points for each unit of this column, such as a count of typos.
+fit-help-cuts = Count the essays that cross these grade boundaries, such as 36,48.
 fit-help-verdicts = Give a verdict on each of the protocol's hypotheses.
 fit-help-expand = The condition in which essays are made longer.
 fit-help-compress = The condition in which essays are made shorter.
@@ -78,6 +83,7 @@ fit-at-limit = { $label } has { $share } of one version's scores at the { $limit
 fit-give-scale = If that is not the end of the scale, give --scale.
 fit-lost-means = { $baseline_lost } against { $baseline_kept },{" "}
 fit-lost-differ = { $label } may be biased: its lost pairs differ from the kept ones in baseline score ({ $means }p = { $p_loss }). Adjusted for that score, the effect is { $estimate_adjusted } (estimate_adjusted).
+fit-judges-differ = The judges' effects clearly differ for { $conditions } (p < 0.01), and the { $pool } row hides that. Read each judge's row. --compare-judges estimates the differences.
 fit-wide-clusters = { $n } clusters of { $column } are too few for a firm conclusion: the interval is wide, and the permutation p cannot fall below 5%.
 fit-varies-by-task = The effect varies by task (column { $column }) for { $labels }. For the first of these, F = { $task_f } and p = { $p_task }. The intervals apply to these tasks only. For the effect across tasks, name the column with --cluster.
 fit-check-gap = { $quantity } is { $lme4 } in lme4 and { $statsmodels } in statsmodels (gap { $gap }, tolerance { $tolerance })

@@ -15,3 +15,4 @@ argument-type-mapping = 字典
 argument-type-callable = 函数
 argument-list-str = 字符串列表
 argument-list-int = 整数列表
+argument-list-float = 数字列表

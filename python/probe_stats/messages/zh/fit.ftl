@@ -15,6 +15,11 @@ fit-help-baseline = 基准条件，其他条件都与它比较。  [默认：ori
 fit-help-human-sd = 人工分 SD。  [默认：human_score 列的 SD]
 fit-help-teachers = 哪些评审是教师。
 fit-help-out = 同时把表格、图和 replicate.R 保存到这个文件夹。
+fit-help-compare-judges = 估计每两个评审的效应相差多少。
+fit-help-contrast = 一项计划比较，如 'asymmetry=expand+compress-2*original'。可多次使用。
+fit-help-by = 估计这一列各水平上的效应，以及效应如何随之变化。可多次使用。
+fit-help-dose = 估计这一列（如错别字数）每增加一个单位，分数变化多少。
+fit-help-cuts = 统计越过这些等级分数线的作文，如 36,48。
 fit-help-verdicts = 对研究方案中的各项假设作出判定。
 fit-help-expand = 哪个条件是扩写。
 fit-help-compress = 哪个条件是压缩。
@@ -116,6 +121,7 @@ fit-at-limit = { $label } 的一种文本有 { $share } 的分数已是{ $limit 
 fit-give-scale = 如果这并不是分数范围的端点，请给出 --scale。
 fit-lost-means = { $baseline_lost } 对 { $baseline_kept }，
 fit-lost-differ = { $label } 可能有偏：缺失的配对与保留的配对在基准条件下的分数不同（{ $means }p = { $p_loss }）。按该分数校正后，效应为 { $estimate_adjusted }（estimate_adjusted）。
+fit-judges-differ = 在 { $conditions } 上，各评审的效应明显不同（p < 0.01），“{ $pool }”一行掩盖了这一点。请分别看各评审的结果；--compare-judges 可估计它们的差异。
 fit-wide-clusters = { $column } 只有 { $n } 个组，难以得出可靠结论：区间很宽，置换 p 值也不可能低于 5%。
 fit-varies-by-task = { $labels } 的效应随题目（{ $column } 列）而变；其中第一个的 F = { $task_f }，p = { $p_task }。区间只适用于这些题目。要估计跨题目的效应，请用 --cluster 指定这一列。
 fit-check-gap = { $quantity } 在 lme4 中为 { $lme4 }，在 statsmodels 中为 { $statsmodels }（差距 { $gap }，容差 { $tolerance }）

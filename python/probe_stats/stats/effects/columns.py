@@ -10,11 +10,13 @@ from scipy.special import fdtrc
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.messages import Message, joined
 from probe_stats.tables import Table, fold
+from probe_stats.tables.cells import is_missing
 
 TASK_NAMES = (
     *("task", "task_id", "prompt", "prompt_id", "prompt_name", "topic", "essay_set"),
     *("题目", "任务", "作文题", "话题", "主题"),
 )
+_NUMBER = re.compile(r"[-+−－]?[\d.,．]+([eE][-+]?\d+)?分?")
 _THINGS = re.compile("trait|prompt|model|rubric|criteri|dimension|维度|提示|模型")
 
 
@@ -25,6 +27,22 @@ def _further(table: Table, calls: pd.DataFrame) -> Iterator[tuple[str, pd.Series
         if name and position not in table.positions.values() and name not in conditions:
             cells = np.array(table.texts(position), object)[calls["row"]]
             yield name, pd.Series(cells, calls.index)
+
+
+def asked_column(table: Table, calls: pd.DataFrame, name: str, flag: str) -> pd.Series:
+    """The column of `--by` or `--dose`, for each call: numbers, or else labels. NaN is a blank."""
+    position = table.find(name)
+    name, cells = table.header[position], table.labels(position, filled=False)
+    if position in (table.positions.get("score"), table.positions.get("baseline")):
+        raise InputError("question-own-score", column=quoted(name))
+    filled = [cell for cell in cells if not is_missing(cell)]
+    numeric = 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in filled) > len(filled)
+    is_task = position == table.positions.get("cluster") or fold(name) in map(fold, TASK_NAMES)
+    if flag == "--dose" or (numeric and not is_task):
+        values = np.array(table.numbers(position), float)
+    else:
+        values = np.array([None if is_missing(cell) else cell for cell in cells], object)
+    return pd.Series(values[calls["row"]], calls.index, values.dtype, name)
 
 
 def find_task(table: Table, calls: pd.DataFrame) -> tuple[str, pd.Series] | None:

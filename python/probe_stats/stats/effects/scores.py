@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -11,7 +11,7 @@ import pandas as pd
 
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.messages import Message
-from probe_stats.stats.effects.columns import check_splits, find_task
+from probe_stats.stats.effects.columns import asked_column, check_splits, find_task
 from probe_stats.stats.effects.design import POOLED, TEACHERS, Design
 from probe_stats.tables import Column, Table, fold, read_table, table_from_rows
 from probe_stats.tables.summaries import names_summary, refuse_summary_rows
@@ -54,6 +54,7 @@ class Scores:
     human_sd: float | None  # the SD of human_score over essays
     simulated: list[str]  # the judges whose scores are simulated
     notes: list[str]
+    columns: dict[str, pd.Series] = field(default_factory=dict)  # those asked for, by call
 
 
 def open_table(source: Source, columns: Mapping[str, Column], sheet: str | None = None) -> Table:
@@ -80,10 +81,12 @@ def read_traits(
     sheet: str | None = None,
     teachers: Sequence[str] = (),
     scale: tuple[float, float] | None = None,
+    asked: Mapping[str, str] | None = None,
 ) -> dict[str | None, Scores]:
     """The scores of each trait; under None if `names` has no trait column.
 
-    `names` gives the user's own names for the columns, by the keys of NAMES.
+    `names` gives the user's own names for the columns, by the keys of NAMES. `asked` names further
+    columns to read, each with the flag that asked for it.
     """
     baseline = None if baseline is None else str(baseline)  # a DataFrame's conditions may be codes
     required = ("essay",) if wide else ("essay", "condition", "score")
@@ -100,7 +103,10 @@ def read_traits(
             columns[key] = replace(columns[key], flag=Message(f"scores-flag-{key}"))
     table = open_table(source, columns, sheet)
     notes: list[str] = []
-    calls = _wide_calls(table, notes) if wide else _long_calls(table)
+    asked = asked or {}
+    taken = set(map(table.find, asked))
+    calls = _wide_calls(table, taken, notes) if wide else _long_calls(table)
+    further = {name: asked_column(table, calls, name, flag) for name, flag in asked.items()}
     if scale:
         _check_scale(table, calls, scale)
     settings: dict[str, Any] = {"scale": scale, "clustered": table.has("cluster")}
@@ -108,7 +114,10 @@ def read_traits(
         settings["task_column"], calls["task"] = task
     parts = calls.groupby("trait", sort=False) if table.has("trait") else [(None, calls)]
     return {
-        trait: _scores(table, part, baseline, teachers, settings, list(notes))
+        trait: replace(
+            _scores(table, part, baseline, teachers, settings, list(notes)),
+            columns={name: cells[part.index] for name, cells in further.items()},
+        )
         for trait, part in parts
     }
 
@@ -176,8 +185,8 @@ def _long_calls(table: Table) -> pd.DataFrame:
     return _keys(table).assign(condition=table.labels("condition"), score=scores)
 
 
-def _wide_calls(table: Table, notes: list[str]) -> pd.DataFrame:
-    taken = {position for key, position in table.positions.items() if key != "baseline"}
+def _wide_calls(table: Table, asked: set[int], notes: list[str]) -> pd.DataFrame:
+    taken = {*asked, *table.positions.values()} - {table.positions["baseline"]}
     keys, parts, seen = _keys(table), [], set()
     for position, name in enumerate(table.header):
         if position in taken or not name:

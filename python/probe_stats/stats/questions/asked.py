@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import pandas as pd
-
 from probe_stats.messages import Message
-from probe_stats.stats.effects.design import Design
+from probe_stats.stats.checks import DISAGREE, UNCHECKED
+from probe_stats.stats.effects.scores import Scores
 from probe_stats.stats.questions.comparisons import judge_differences, planned_contrasts
 from probe_stats.stats.questions.dose import dose_response
 from probe_stats.stats.questions.flips import grade_flips
@@ -14,30 +13,41 @@ from probe_stats.stats.questions.moderators import moderation
 from probe_stats.stats.questions.tables import Answer
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Questions:
-    """`by` and `dose` are columns of the table, with a value for each call."""
+    """`by` and `dose` name columns of the table."""
 
     compare_judges: bool = False
     contrasts: Sequence[str] = ()
-    by: Sequence[pd.Series] = ()
-    dose: pd.Series | None = None
+    by: Sequence[str] = ()
+    dose: str | None = None
     cuts: Sequence[float] = ()
 
+    @property
+    def columns(self) -> dict[str, str]:
+        """The columns to read, each with its flag."""
+        return dict.fromkeys(self.by, "--by") | ({} if self.dose is None else {self.dose: "--dose"})
 
-def answer(design: Design, human_sd: float | None, asked: Questions) -> Answer:
-    found = Answer()
+
+def answer(scores: Scores, human_sd: float | None, asked: Questions) -> Answer:
+    design, found = scores.design, Answer()
     if asked.compare_judges:
         judge_differences(design, human_sd, found)
     if asked.contrasts:
         planned_contrasts(design, human_sd, asked.contrasts, found)
-    for cells in asked.by:
+    for cells in {scores.columns[name].name: scores.columns[name] for name in asked.by}.values():
         moderation(design, human_sd, cells, found)
     if asked.dose is not None:
-        dose_response(design, asked.dose, found)
+        dose_response(design, scores.columns[asked.dose], found)
     if asked.cuts:
         grade_flips(design, asked.cuts, found)
     for name, table in found.tables.items():
+        for row in table[table["check"].isin([DISAGREE, UNCHECKED])].to_dict("records"):
+            state = Message("fit-word", word=row["check"])
+            label = f"{name}, {row['judge']}"
+            found.notes.append(
+                Message("fit-marked", label=label, state=state, why=row["check_detail"])
+            )
         if "ci_low_sparse" in table and table["ci_low_sparse"].notna().any():
             found.notes.append(Message("question-sparse-interval", table=name))
         elif "sparse" in table and table["sparse"].any():

@@ -19,7 +19,7 @@ def judge_differences(design: Design, human_sd: float | None, found: Answer) -> 
         (
             {"other": other, "condition": name},
             Contrast(
-                f"{name} less that of {other}",
+                f"{name} − {name} ({other})",
                 design.judges[:place],
                 design.against_baseline(name),
                 [other],

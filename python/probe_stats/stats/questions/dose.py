@@ -9,8 +9,9 @@ from probe_stats.stats import checks
 from probe_stats.stats.effects.design import Design
 from probe_stats.stats.questions.moderators import essay_values
 from probe_stats.stats.questions.slopes import Slope, fit_slopes
-from probe_stats.stats.questions.tables import SECOND_ENGINE, Answer
+from probe_stats.stats.questions.tables import SECOND_ENGINE, Answer, Row
 
+_MOST_POINTS = 8
 _CURVATURE = {
     "curvature": "estimate",
     "curvature_low": "ci_low",
@@ -37,18 +38,20 @@ def dose_response(design: Design, cells: pd.Series, found: Answer) -> None:
     if added.empty:
         raise InputError("question-dose-constant", column=quoted(column))
     x, conditions = np.column_stack([np.zeros(len(added)), added]), [design.baseline, *added]
-    line = Slope(f"slope on {column}", conditions, np.array([x]))
-    curve = Slope(f"curvature on {column}", conditions, np.array([x, x**2]))
+    line = Slope(f"~ {column}", conditions, np.array([x]))
+    curve = Slope(f"~ {column}^2", conditions, np.array([x, x**2]))
     fitted, rows = fit_slopes(design, [line, curve], found), []
     for judge in design.members:
         if row := fitted.get((judge, line.name)):
             bend = fitted.get((judge, curve.name), {})
+            row["sparse"] |= bend.get("sparse", False)
             row |= {name: bend.get(figure, np.nan) for name, figure in _CURVATURE.items()}
             if bend.get("check") == checks.DISAGREE:
                 row |= {name: bend[name] for name in ("check", "check_detail")}
             slopes = {"slope": row["estimate"], "slope_statsmodels": row["estimate_statsmodels"]}
             rows.append(row | slopes | {"column": column})
     found.add("dose", rows, _COLUMNS)
+    found.curves = pd.DataFrame([p for row in rows for p in _curve(design, line, row)])
     found.note_missing("dose", [j for j in design.members if (j, line.name) not in fitted])
     found.notes.append(
         Message("question-dose-conditions", column=quoted(column), names=listed(added))
@@ -57,3 +60,16 @@ def dose_response(design: Design, cells: pd.Series, found: Answer) -> None:
         found.notes.append(
             Message("question-dose-bends", column=quoted(column), judges=listed(bent))
         )
+
+
+def _curve(design: Design, line: Slope, row: Row) -> list[Row]:
+    """The mean change at each dose, or in bands of doses, and the fitted line's value there."""
+    y = np.stack([design.means(row["judge"], name) for name in line.conditions], axis=1)
+    dose, change = np.broadcast_arrays(line.terms[0][..., None], y - y[:, :1])
+    cells = pd.DataFrame({"dose": dose.ravel(), "change": change.ravel()}).dropna()
+    band = cells["dose"]
+    if band.nunique() > _MOST_POINTS:
+        band = pd.qcut(band[band != 0], _MOST_POINTS, labels=False, duplicates="drop")
+    points = cells.groupby(band.reindex(cells.index).fillna(-1)).mean().reset_index(drop=True)
+    points["line"] = cells["change"].mean() + row["slope"] * (points["dose"] - cells["dose"].mean())
+    return [own | {"judge": row["judge"]} for own in points.sort_values("dose").to_dict("records")]

@@ -47,7 +47,7 @@ def moderation(design: Design, human_sd: float | None, cells: pd.Series, found: 
         raise InputError("question-by-levels", column=quoted(column), n=count, most=MOST_LEVELS)
     risk = {judge: _follows_baseline(design, x, judge) for judge in design.members}
     if not (judges := [judge for judge in risk if risk[judge] < _IS_BASELINE]):
-        raise InputError("question-by-own-score", column=quoted(column))
+        raise InputError("question-own-score", column=quoted(column))
     for code, degree in (
         ("question-by-left-out", _IS_BASELINE),
         ("question-by-risk", _SORTS_ALIKE),
@@ -59,7 +59,7 @@ def moderation(design: Design, human_sd: float | None, cells: pd.Series, found: 
         (
             {"condition": name, "level": value},
             Contrast(
-                f"{name} at {column} = {value}",
+                f"{name} | {column} = {value}",
                 judges,
                 design.against_baseline(name),
                 offset=np.where(level == value, 0, np.nan),
@@ -120,7 +120,7 @@ def _moderators(
             value: np.select([level == reference, level == value], [0.0, 1.0], np.nan)
             for value in level.categories.drop(reference)
         }
-    asked = {f"{c} on {x.name}: {term}": (c, term) for c in design.varied for term in terms}
+    asked = {f"{c} ~ {x.name}: {term}": (c, term) for c in design.varied for term in terms}
     slopes = [on_essays(name, [design.baseline, c], terms[t]) for name, (c, t) in asked.items()]
     fitted = fit_slopes(design, slopes, found)
     keys = [(judge, name) for judge in judges for name in asked]

@@ -17,6 +17,8 @@ from probe_stats.stats.engines.paired_lme4 import codes, start
 from probe_stats.stats.intervals import t_interval
 from probe_stats.stats.questions.tables import FIGURES, Answer, Row, checked
 
+_FEW_DF = 10
+
 
 @dataclass(frozen=True)
 class Slope:
@@ -62,7 +64,12 @@ def fit_slopes(
             if row := within_essays(y, slope.terms, design.clusters, judge in design.pools):
                 python[judge, slope.name] = row
     rows = checked(wait(), python, _compare, found)
-    return {key: row | {"sparse": row["n_moved"] < SPARSE_BELOW} for key, row in rows.items()}
+    return {key: row | {"sparse": is_sparse(row)} for key, row in rows.items()}
+
+
+def is_sparse(row: Row) -> bool:
+    """Whether few essays or clusters decide the slope, so that its interval may be too narrow."""
+    return row["n_moved"] < SPARSE_BELOW or row["df"] < _FEW_DF
 
 
 def within_essays(
@@ -131,7 +138,3 @@ def _compare(r: dict[str, Any], python: dict[str, Any]) -> list[Check]:
     if math.isnan(r["se"] + python["se"]):
         return [*counts, *(checks.exact_check(n, r[n], python[n], 1e-9) for n in FIGURES[:2])]
     return [*counts, *checks.coefficient_checks(r, python)]
-
-
-def is_thin(row: Row) -> bool:
-    return False

@@ -29,15 +29,19 @@ CONTRAST_COLUMNS = (
 
 @dataclass
 class Answer:
-    """The tables by name. `checks` has every figure on which the engines were compared."""
+    """The tables by name. `checks` has every figure on which the engines were compared.
+
+    `curves` has the points and the line of each judge's dose curve, for drawing.
+    """
 
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     checks: list[pd.DataFrame] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    curves: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def add(self, name: str, rows: Sequence[Row], columns: Sequence[str]) -> None:
         earlier = self.tables[name].to_dict("records") if name in self.tables else []
-        self.tables[name] = pd.DataFrame([*earlier, *rows], columns=list(columns))
+        self.tables[name] = checks.worded_frame([*earlier, *rows], list(columns))
 
     def note_missing(self, table: str, names: Sequence[str]) -> None:
         if names:

@@ -1,0 +1,83 @@
+"""The tables that follow the average effect, for the terminal and for documents."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from probe_stats.messages import Message, joined, words
+from probe_stats.report.effects import Row, digits_of, grid, groups
+from probe_stats.report.text import (
+    Grid,
+    headings,
+    interval,
+    number,
+    p_value,
+    paragraph,
+    term,
+    terminal_table,
+)
+from probe_stats.stats.effects.cautions import best_interval
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+WAYS = ("up", "down")
+_P_VALUES = {
+    "judge_differences": ("p_permutation", "p_holm"),
+    "contrasts": ("p_value", "p_permutation", "p_holm"),
+    "by": ("p_permutation",),
+    "moderators": ("p_value", "p_holm"),
+    "dose": ("p_value",),
+}
+
+
+def row_labels(name: str, row: Row) -> list[str]:
+    """What tells a row from the others of its judge."""
+    if name in ("contrasts", "dose"):
+        return [row["contrast" if name == "contrasts" else "column"]]
+    if name == "by":
+        return [row["condition"], f"{row['column']}: {row['level']}"]
+    if name == "moderators":
+        levels = f": {row['term']} − {row['reference']}" if row["reference"] else ""
+        return [row["condition"], row["column"] + levels]
+    return [row["condition"], *([row["other"]] if name == "judge_differences" else [])]
+
+
+def _figures(name: str, digits: int, row: Row) -> list[str]:
+    if name == "flips":
+        ways = ([100 * row[f"share_{way}{end}"] for end in ("", "_low", "_high")] for way in WAYS)
+        shares = [cell for x, *ends in ways for cell in (number(x, 1), interval(*ends, digits=1))]
+        return [*shares, number(100 * row["share_by_chance"], 1)]
+    if name in ("moderators", "dose"):  # each column has its own unit
+        digits = digits_of(row["se"])
+    estimate = number(row["slope" if name == "dose" else "estimate"], digits, sign=True)
+    cells = [estimate, interval(*best_interval(row), digits)]
+    cells += [p_value(row[column]) for column in _P_VALUES[name]]
+    if name == "dose":
+        digits = digits_of((row["curvature_high"] - row["curvature_low"]) / 4)
+        cells += [number(row["curvature"], digits, sign=True), p_value(row["p_curvature"])]
+    return cells
+
+
+def _cells(name: str, digits: int, row: Row) -> list[str]:
+    flags = [row["check"], *(flag for flag in ("sparse", "skewed") if row.get(flag) is True)]
+    check = words(joined(map(term, flags)))
+    return [*row_labels(name, row), str(row["n_essays"]), *_figures(name, digits, row), check]
+
+
+def _layout(name: str, table: "pd.DataFrame") -> tuple[list[str], Callable[[Row], list[str]]]:
+    digits = digits_of(table["se"].median()) if "se" in table else 1
+    return headings(f"question-header-{name}"), partial(_cells, name, digits)
+
+
+def question_grid(name: str, table: "pd.DataFrame") -> Grid:
+    return grid(table, *_layout(name, table))
+
+
+def question_text(name: str, table: "pd.DataFrame") -> str:
+    header, cells = _layout(name, table)
+    tables = [
+        heading + terminal_table(header, [*map(cells, rows)], len(row_labels(name, rows[0])))
+        for heading, rows in groups(table)
+    ]
+    return "\n\n".join([paragraph(Message(f"question-title-{name}")), *tables])
