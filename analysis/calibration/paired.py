@@ -1,4 +1,4 @@
-"""The effects of `fit`, and what the verdicts and the teacher comparison build from them.
+"""The effects of `fit`, and the contrasts that the verdicts and the options build from them.
 
 `coverage` is the model's interval (a run without one is a miss), and `advised` the one that the
 user is told to read. `size` is the permutation test's, and `size_equivalence` that of the two
@@ -183,18 +183,56 @@ def against_teachers(n: int, random: np.random.Generator) -> dict:
     return fast_fit(after[:, :1] + 2 * human_before, before[:, :1] + 2 * human_after, 1, None)
 
 
+CONTRASTS = {  # what `fit` is asked, and the table of its answer
+    "judge - judge": ({"compare_judges": True}, "judge_differences"),
+    "a + b - 2 x original": ({"contrast": "a+b-2*original"}, "contrasts"),
+    "a level of --by": ({"by": "group"}, "by"),
+}
+
+
+def contrast_cells() -> Iterator[tuple[str, str, Cell]]:
+    for interval, n in product(CONTRASTS, (15, 30, 100, 200)):
+        two = Cell(n, (1, 1), (1.2, 3.5), (0, 0), repeats=2, lost=0.1)
+        yield interval, f"{n} essays, two judges", two
+        if n in (30, 100):
+            yield interval, f"{n} essays, half shared", replace(two, shares=(1, 0.5))
+            yield interval, f"{n} essays, skew 2", replace(two, shape="skew 2")
+            yield interval, f"{n} essays, 5% move", Cell(n, (1, 1), moves=(-1, 1), moving=0.05)
+
+
+def contrast(interval: str, cell: Cell, random: np.random.Generator) -> tuple[np.ndarray, dict]:
+    """The calls of the original, `a` and `b`; and the last row of the table."""
+    while True:
+        calls, other = cell.draw(random), cell.draw(random)
+        calls = np.concatenate([calls, [calls[0, ..., :1] + other[1] - other[0, ..., :1]]])
+        original, a, b = means(calls)
+        step = max(diagnostics.score_step(own) for own in calls[0].swapaxes(0, 1))
+        if interval == "judge - judge":
+            sides = original[:, :1] + b[:, 1:], b[:, :1] + original[:, 1:]
+        elif interval == "a level of --by":
+            sides = np.where(np.arange(len(a))[:, None] % 2, original, np.nan), b
+        else:
+            sides = 2 * original, a + b
+        try:
+            return calls, fast_fit(*sides, step, None)
+        except LeftOut:
+            continue
+
+
 def diagnostic_sizes(n: int, runs: int, random: np.random.Generator) -> Iterator[dict]:
-    """The tests behind two notes, with nothing to find; and the share of essays that moved."""
-    loss, task, moved = [], [], []
+    """The tests behind three notes, with nothing to find; and the share of essays that moved."""
+    loss, task, judges, moved = [], [], [], []
     for _ in range(runs):
         before, after = means(Cell(n, lost=0.15).draw(random))
         loss.append(diagnostics.compare_losses(before, after - before, 1e-9).get("p_loss", 1))
         d = (after - before)[np.isfinite(after - before)]
         task.append(diagnostics.task_test(d, np.arange(len(d)) % 4, 1e-9).get("p_task", 1))
+        before, after = means(Cell(n, (1, 1, 0.6), (1, 2, 3)).draw(random))
+        judges.append(diagnostics.judges_test(after - before, 1e-9)["p_judges"])
         low, high = clopper_pearson(random.binomial(n, 0.1), n)
         moved.append(low <= 0.1 <= high)
     cell = {"cell": f"{n} essays", "runs": runs, "caveat": 0, "conservative": True}
-    for name, p in (("p_loss", loss), ("p_task", task)):
+    for name, p in (("p_loss", loss), ("p_task", task), ("p_judges", judges)):
         yield {"interval": name, **cell, "coverage": np.nan, "size": np.mean(np.less(p, 0.05))}
     yield {"interval": "share moved", **cell, "coverage": np.mean(moved), "size": np.nan}
 
@@ -204,6 +242,9 @@ def cells(runs: int) -> Iterator[dict]:
         random = np.random.default_rng(zlib.crc32(name.encode()))
         rows = [simulated(cell, random)[1] for _ in range(runs)]
         yield summary(interval, name, rows, cell.truth)
+    for interval, name, cell in contrast_cells():
+        random = np.random.default_rng(zlib.crc32(name.encode()))
+        yield summary(interval, name, [contrast(interval, cell, random)[1] for _ in range(runs)], 0)
     for n in (15, 30, 100):
         random = np.random.default_rng(n)
         rows = [against_teachers(n, random) for _ in range(runs)]
@@ -211,14 +252,25 @@ def cells(runs: int) -> Iterator[dict]:
         yield from diagnostic_sizes(n, runs, random)
 
 
+def as_table(calls: np.ndarray) -> pd.DataFrame:
+    levels = [["original", "a", "b"][: len(calls)], *map(range, calls.shape[1:])]
+    index = pd.MultiIndex.from_product(levels, names=["condition", "essay", "judge", "repeat"])
+    return pd.DataFrame({"score": calls.ravel()}, index).reset_index()
+
+
 def check_fast_path() -> None:
     """One run of every cell, through `fit` and so through both engines."""
     random = np.random.default_rng(0)
+    for interval, name, cell in contrast_cells():
+        calls, fast = contrast(interval, cell, random)
+        table, (options, answer) = as_table(calls), CONTRASTS[interval]
+        row = getattr(ps.fit(table.assign(group=table["essay"] % 2), **options), answer).iloc[-1]
+        assert row["check"] in ("agree", "degenerate"), (name, row["check_detail"])
+        expected = best_interval(fast)
+        np.testing.assert_allclose(best_interval(row), expected, 1e-4, 1e-4, err_msg=name)
     for _, name, cell in grid():
         calls, fast = simulated(cell, random)
-        levels = [["original", "x"], *map(range, calls.shape[1:])]
-        index = pd.MultiIndex.from_product(levels, names=["condition", "essay", "judge", "repeat"])
-        table = pd.DataFrame({"score": calls.ravel()}, index).reset_index()
+        table = as_table(calls)
         if cell.tasks:
             table["task"] = cell.task[table["essay"]]
         row = ps.fit(table, cluster="task" if cell.tasks else None).effects.iloc[-1]

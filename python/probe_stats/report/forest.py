@@ -11,7 +11,7 @@ from probe_stats.report.text import headings, printable
 
 _ENGINES = (("lme4", "", BLUE, "o", -0.14), ("statsmodels", "_statsmodels", ORANGE, "D", 0.14))
 _ROW_INCHES = 0.3
-_LONGEST_LABEL = 48
+_LONGEST_LABEL = 72
 
 
 def forest_plot(

@@ -46,7 +46,7 @@ def row_labels(name: str, row: Row) -> list[str]:
 def _figures(name: str, digits: int, row: Row) -> list[str]:
     if name == "flips":
         ways = ([100 * row[f"share_{way}{end}"] for end in ("", "_low", "_high")] for way in WAYS)
-        shares = [cell for x, *ends in ways for cell in (number(x, 1), interval(*ends, digits=1))]
+        shares = [cell for x, a, b in ways for cell in (number(x, 1), interval(a, b, 1))]
         return [*shares, number(100 * row["share_by_chance"], 1)]
     if name in ("moderators", "dose"):  # each column has its own unit
         digits = digits_of(row["se"])

@@ -61,6 +61,6 @@ def _row(design: Design, contrast: Contrast, judge: str, thorough: bool) -> Row:
     row = fit_model(before, pairs, thorough, design.method)
     if design.method == FIRST_METHOD:
         return row
-    own = step_of(design, np.compress(pairs.judges, design.members[judge]), contrast.weights)
+    own = step_of(design, np.array(design.members[judge])[pairs.judges].tolist(), contrast.weights)
     theirs = step_of(design, contrast.others, contrast.other_weights)
     return row | allow_for_shape(row, pairs, max(own, theirs))

@@ -40,7 +40,8 @@ def dose_response(design: Design, cells: pd.Series, found: Answer) -> None:
     x, conditions = np.column_stack([np.zeros(len(added)), added]), [design.baseline, *added]
     line = Slope(f"~ {column}", conditions, np.array([x]))
     curve = Slope(f"~ {column}^2", conditions, np.array([x, x**2]))
-    fitted, rows = fit_slopes(design, [line, curve], found), []
+    fitted = fit_slopes(design, [line, curve], found)
+    rows: list[Row] = []
     for judge in design.members:
         if row := fitted.get((judge, line.name)):
             bend = fitted.get((judge, curve.name), {})
@@ -70,6 +71,6 @@ def _curve(design: Design, line: Slope, row: Row) -> list[Row]:
     band = cells["dose"]
     if band.nunique() > _MOST_POINTS:
         band = pd.qcut(band[band != 0], _MOST_POINTS, labels=False, duplicates="drop")
-    points = cells.groupby(band.reindex(cells.index).fillna(-1)).mean().reset_index(drop=True)
+    points = cells.groupby(band.reindex(cells.index).fillna(-1).to_numpy()).mean()
     points["line"] = cells["change"].mean() + row["slope"] * (points["dose"] - cells["dose"].mean())
     return [own | {"judge": row["judge"]} for own in points.sort_values("dose").to_dict("records")]

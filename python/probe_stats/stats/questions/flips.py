@@ -31,11 +31,12 @@ def grade_flips(design: Design, cuts: Sequence[float], found: Answer) -> None:
     if outside:
         found.notes.append(Message("question-cuts-outside", **about))
     wait = start(design, "bridge_flips", design.conditions, cuts=list(cuts))
+    originals = {judge: design.repeats(judge, design.baseline) for judge in design.judges}
     python = {
         (judge, name): row
         for judge in design.judges
         for name in design.varied
-        if (row := count_flips(*(design.repeats(judge, c) for c in (design.baseline, name)), cuts))
+        if (row := count_flips(originals[judge], design.repeats(judge, name), cuts))
     }
     fitted = checked(wait(), python, _compare, found)
     found.checks[-1]["condition"] += ": grade flips"

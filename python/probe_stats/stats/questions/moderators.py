@@ -42,6 +42,7 @@ def moderation(design: Design, human_sd: float | None, cells: pd.Series, found: 
         found.notes.append(Message("question-by-baseline-value", column=quoted(column)))
     if blank := int(x.isna().sum()):
         found.notes.append(Message("question-by-blank", column=quoted(column), n=blank))
+    x = x.where(design.cells.calls[..., design.conditions.index(design.baseline)].any(axis=1))
     level = essay_levels(x)
     if not 2 <= (count := len(level.categories)) <= MOST_LEVELS:
         raise InputError("question-by-levels", column=quoted(column), n=count, most=MOST_LEVELS)

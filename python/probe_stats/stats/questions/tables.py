@@ -89,7 +89,8 @@ def checked(
     found: Answer,
 ) -> dict[tuple[str, str], Row]:
     """R's rows with Python's figures and the `check`. A row that one engine lacks disagrees."""
-    rows, quantities = {}, []
+    rows: dict[tuple[str, str], Row] = {}
+    quantities = []
     for key in {**python, **r}:
         first, second = (defaultdict(lambda: math.nan, own.get(key, {})) for own in (r, python))
         compared = compare(first, second)

@@ -1,0 +1,77 @@
+"""`fit`'s further tables as a user asks for them, reads them and saves them."""
+
+import json
+import re
+import shlex
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+
+from probe_stats.messages.wrapping import display_width
+from support import invoke
+from support.designs import simulated_scores
+from support.manual import blocks, page
+
+TABLES = ("judge_differences", "contrasts", "by", "moderators", "dose", "flips")
+OPTIONS = shlex.split(
+    "--compare-judges --contrast '=SUM(1)=多-少' --contrast 弯曲=多-2*少+original"
+    " --by 年级 --by length --dose 错字 --cuts 36，48"
+)
+
+
+@pytest.fixture
+def scores(tmp_path):
+    table = simulated_scores(1, 36, {"少": -2, "多": -4}, lost_cells=0.05)
+    number = table["essay"].str[1:].astype(int)
+    table["年级"] = (number % 3).map({0: "高一", 1: "=高二", 2: "<b>$高三$"})
+    table["length"] = 600 + number * 7 % 100
+    table["错字"] = table["condition"].map({"少": 3, "多": 6})
+    table.to_csv(tmp_path / "scores.csv", index=False)
+    return tmp_path / "scores.csv"
+
+
+def test_each_option_adds_a_table_a_file_and_a_figure_and_changes_no_effect(scores, tmp_path):
+    out, manual = tmp_path / "out", page("questions") + page("fit")
+    full = json.loads(invoke("fit", scores, *OPTIONS, "--format", "json", "--out", out).stdout)
+    assert list(full) == ["effects", *TABLES, "notes", "provenance"]
+    for name in TABLES:
+        saved = pd.read_csv(out / f"{name}.csv")
+        assert len(saved) == len(full[name]) > 0
+        assert set(saved["check"]) == {"agree"}
+        assert "judge-1" in "".join(ElementTree.parse(out / f"{name}.svg").getroot().itertext())
+        for column in saved.columns.str.removesuffix("_statsmodels"):
+            assert f"`{column}`" in manual or f"`{re.sub('_(low|high)$', '', column)}`" in manual
+    assert "'=高二" in (out / "by.csv").read_text("utf-8")
+    assert "<b>$高三$" in "".join(ElementTree.parse(out / "by.svg").getroot().itertext())
+    plain = invoke("fit", scores, "--format", "json", "--out", out)
+    assert json.loads(plain.stdout)["effects"] == full["effects"]
+    assert "dose.svg" in plain.stderr  # left from the earlier run
+
+
+@pytest.mark.parametrize(("language", "title"), [("en", "Dose response"), ("zh", "剂量反应")])
+def test_the_tables_are_printed_in_the_users_language(scores, monkeypatch, language, title):
+    monkeypatch.setenv("PROBE_STATS_LANGUAGE", language)
+    printed = invoke("fit", scores, *OPTIONS).stdout
+    assert title in printed
+    assert max(map(display_width, printed.splitlines())) <= 100
+    assert invoke("fit", scores, *OPTIONS, "--format", "markdown").stdout.count("| :-- | :-- |") == 7
+
+
+def test_cuts_that_are_no_numbers_are_named(scores):
+    assert "36-48" in invoke("fit", scores, "--cuts", "36-48", status=2).stderr
+
+
+def test_the_worked_example_prints_what_the_manual_shows(corpora, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "scores.csv").write_bytes((corpora / "gpt4-ellipse/scores.csv").read_bytes())
+    printed, shown = "", 0
+    for language, code in blocks(page("example")):
+        if language == "python":
+            exec(code, {})
+        elif language == "sh":
+            printed = invoke(*shlex.split(code)[1:]).stdout
+        else:
+            assert code in printed
+            shown += 1
+    assert shown >= 4
