@@ -15,7 +15,7 @@ from support.manual import blocks, page
 
 TABLES = ("judge_differences", "contrasts", "by", "moderators", "dose", "flips")
 OPTIONS = shlex.split(
-    "--compare-judges --contrast '=SUM(1)=多-少' --contrast 弯曲=多-2*少+original"
+    "--compare-judges --contrast '@SUM(1)=多-少' --contrast 弯曲=多-2*少+original"
     " --by 年级 --by length --dose 错字 --cuts 36，48"
 )
 
