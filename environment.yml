@@ -13,7 +13,10 @@ dependencies:
   - r-pbkrtest
   - r-ordinal
   - r-generics
-  # tests and lint
+  # tests, the vignette and lint
   - r-coin
+  - r-emmeans
+  - r-marginaleffects
+  - r-knitr
   - r-testthat
   - r-lintr

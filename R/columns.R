@@ -6,13 +6,57 @@ task_names <- c(
 )
 thing_names <- "trait|prompt|model|rubric|criteri|dimension|\u7ef4\u5ea6|\u63d0\u793a|\u6a21\u578b"
 
+# `columns` has the user's name for any of essay, condition, judge and score. A column that had the
+# usual name stays under another. `needed` are the columns that other arguments name.
+with_usual_names <- function(scores, columns, needed) {
+  columns <- Filter(Negate(is.null), columns)
+  for (role in names(columns)) check_column(scores, columns[[role]], role)
+  if (!length(columns)) {
+    return(scores)
+  }
+  given <- vapply(columns, unname, "")
+  usual <- setdiff(c("essay", "condition", "judge", "score"), names(given))
+  usual <- setdiff(usual, intersect("judge", given)) # a table needs no judge
+  taken <- c(given, stats::setNames(usual, usual))
+  if (anyDuplicated(taken)) {
+    twice <- taken[taken == taken[[anyDuplicated(taken)]]]
+    roles <- paste(names(twice), collapse = " and the ")
+    stop("The column `", twice[[1L]], "` cannot be both the ", roles, ".", call. = FALSE)
+  }
+  if (length(columns$score)) check_numbers(scores, columns$score)
+  given <- given[given != names(given)]
+  hidden <- intersect(names(given), names(scores))
+  for (name in intersect(hidden, needed)) {
+    stop("Rename the column `", name, "`: `", given[[name]], "` takes that name.", call. = FALSE)
+  }
+  values <- lapply(given, function(name) scores[[name]])
+  scores <- scores[!names(scores) %in% setdiff(given, needed)]
+  moved <- names(scores) %in% hidden
+  names(scores)[moved] <- sprintf("%s (the table's own)", names(scores)[moved])
+  scores[names(given)] <- values
+  scores
+}
+
+check_column <- function(scores, name, argument) {
+  if (!is.character(name) || length(name) != 1L) {
+    stop("`", argument, "` must be the name of one column, in quotes.", call. = FALSE)
+  }
+  if (!name %in% names(scores)) {
+    stop("`scores` has no column ", name, ". It has: ", toString(names(scores)), ".", call. = FALSE)
+  }
+}
+
+check_numbers <- function(scores, name) {
+  if (!is.numeric(scores[[name]]) || any(is.infinite(scores[[name]]))) {
+    stop("The column `", name, "` must hold finite numbers or NA.", call. = FALSE)
+  }
+}
+
 # Complete rows only, as factors. Levels keep their order of appearance, whatever the locale.
 checked_scores <- function(scores, baseline, cluster) {
   absent <- setdiff(c("essay", "condition", "score", cluster), names(scores))
   if (length(absent)) stop("`scores` has no column ", toString(absent), ".", call. = FALSE)
-  if (!is.numeric(scores[["score"]]) || any(is.infinite(scores[["score"]]))) {
-    stop("The column `score` must hold finite numbers or NA.", call. = FALSE)
-  }
+  check_numbers(scores, "score")
   if (is.null(scores[["judge"]])) scores[["judge"]] <- rep("judge", length(scores[["score"]]))
   keys <- lapply(scores[c("essay", "condition", "judge")], function(x) {
     if (is.factor(x)) droplevels(x) else factor(x, levels = unique(x))
@@ -70,7 +114,7 @@ refuse_split <- function(calls, column, name) {
   if (named || explained / between * within > max(limit, 1e-12)) {
     stop(
       "The column `", name, "` divides the rows of one essay, condition and judge, so they are ",
-      "not repeated calls. Name it with `trait` to analyse each value apart, rename it `judge` if ",
+      "not repeated calls. Name it with `trait` to analyse each value apart, with `judge` if ",
       "it names the judges, or drop it to average the rows.",
       call. = FALSE
     )

@@ -17,12 +17,18 @@ t_figures <- function(estimate, se, df) {
 mean_of_judges <- function(d, noise) {
   n <- colSums(!is.na(d))
   means <- colMeans(d, na.rm = TRUE)
-  se <- sqrt(sum(rowSums(scale(d, means, ncol(d) * sqrt(n * (n - 1))), na.rm = TRUE)^2))
+  se <- sqrt(sum(row_influence(d)^2))
   if (se <= noise) {
     return(list(estimate = mean(means), degenerate = TRUE))
   }
   own <- apply(d, 2L, stats::var, na.rm = TRUE) / n
   t_figures(mean(means), se, min(sum(own)^2 / sum(own^2 / (n - 1)), nrow(d) - 1))
+}
+
+# Each row's part in the error of the mean of the judges' means. The squares add up to its variance.
+row_influence <- function(d) {
+  n <- colSums(!is.na(d))
+  rowSums(scale(d, colMeans(d, na.rm = TRUE), ncol(d) * sqrt(n * (n - 1))), na.rm = TRUE)
 }
 
 # One value a row, whose mean is the mean of the judges' means.

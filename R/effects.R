@@ -20,10 +20,13 @@ empty_effect <- c(
 fit_effects <- function(scores, baseline = "original", human_sd = NULL, pools = NULL,
                         outside_holm = character(), thorough = FALSE, cluster = NULL,
                         trait = NULL, scale = NULL, compare_judges = FALSE, contrast = NULL,
-                        by = NULL, dose = NULL, cuts = NULL) {
+                        by = NULL, dose = NULL, cuts = NULL, essay = NULL, condition = NULL,
+                        judge = NULL, score = NULL) {
   if (!is.null(human_sd) && !isTRUE(is.finite(human_sd) & human_sd > 0)) {
     stop("`human_sd` must be one positive number.", call. = FALSE)
   }
+  columns <- list(essay = essay, condition = condition, judge = judge, score = score)
+  scores <- with_usual_names(scores, columns, c(cluster, trait, by, dose))
   parts <- list(scores)
   if (!is.null(trait)) {
     if (!isTRUE(trait %in% names(scores)) || anyNA(scores[[trait]])) {
@@ -34,21 +37,35 @@ fit_effects <- function(scores, baseline = "original", human_sd = NULL, pools = 
   fits <- lapply(parts, function(part) {
     design <- paired_design(part, baseline, pools, outside_holm, thorough, cluster, scale)
     fit <- paired_effects(replace(design, "models", TRUE))
-    further <- further_tables(design, part, compare_judges, contrast, by, dose, cuts)
-    c(fit, design[c("n_calls", "essays")], list(tables = c(fit["effects"], further)))
+    more <- with_conditions(further_tables(design, part, compare_judges, contrast, by, dose, cuts))
+    tables <- c(fit["effects"], more$value)
+    if (length(trait)) more$said <- sprintf("%s, %s", part[[trait]][[1L]], more$said)
+    c(fit, design[c("n_calls", "essays")], list(tables = tables, said = more$said))
   })
   part <- function(name) unname(lapply(fits, `[[`, name))
   tables <- sapply(names(fits[[1L]]$tables), simplify = FALSE, function(name) {
     stacked(lapply(fits, function(fit) fit$tables[[name]]), human_sd, name != "moderators")
   })
+  by_row <- function(name) stats::setNames(do.call(c, part(name)), row_names(tables$effects))
   structure(
     c(tables, list(
-      notes = as.character(unlist(part("left_out"))), cautions = table_notes(tables),
-      baseline = baseline, models = do.call(c, part("models")),
+      notes = as.character(unlist(part("left_out"))),
+      cautions = c(table_notes(tables), unlist(part("said"))), baseline = baseline,
+      models = by_row("models"), influence = by_row("influence"), call = match.call(),
       n_calls = sum(unlist(part("n_calls"))), n_essays = length(unique(unlist(part("essays"))))
     )),
     class = "probestats_fit"
   )
+}
+
+# The columns that say what a row of any table is about.
+row_keys <- function(table) {
+  keys <- c("trait", "judge", "other", "condition", "contrast", "column", "level", "term")
+  table[intersect(keys, names(table))]
+}
+
+row_names <- function(table) {
+  make.unique(do.call(paste, c(row_keys(table), sep = ":")))
 }
 
 # One table of the traits' tables, which are named unless there is no trait.
@@ -66,6 +83,8 @@ stacked <- function(tables, human_sd, in_points) {
 # are verified.
 paired_design <- function(scores, baseline, pools, outside_holm, thorough, cluster, scale,
                           method = 2L) {
+  baseline <- as.character(baseline)
+  labels <- if (length(cluster)) as.character(unique(scores[[cluster[[1L]]]]))
   scores <- checked_scores(scores, baseline, cluster)
   if (length(scale) && !isTRUE(all(scores$score >= scale[1L] & scores$score <= scale[2L]))) {
     stop("`scale` must be the lowest and the highest score that can be given.", call. = FALSE)
@@ -81,7 +100,7 @@ paired_design <- function(scores, baseline, pools, outside_holm, thorough, clust
     conditions = levels(scores$condition), essays = levels(scores$essay), n_calls = nrow(scores),
     baseline = baseline, outside_holm = outside_holm, thorough = thorough, scale = scale,
     clustered = !is.null(cluster), cluster = if (!is.null(cluster)) cells$task,
-    method = method, models = FALSE
+    cluster_names = labels, method = method, models = FALSE
   )
 }
 
@@ -108,7 +127,7 @@ paired_effects <- function(design) {
   effects$call_sd[is.nan(effects$call_sd)] <- NA
   list(
     effects = with_holm(design, effects, "judge"), left_out = left_out,
-    models = lapply(rows, `[[`, "fit")
+    models = lapply(rows, `[[`, "fit"), influence = lapply(rows, `[[`, "influence")
   )
 }
 
@@ -123,6 +142,7 @@ one_effect <- function(design, judges, condition, pool) {
     return(row)
   }
   row$call_sd <- sqrt(sum(cells$squares[, judges, condition]) / sum(cells$df[, judges, condition]))
+  if (design$models) row$influence <- named_influence(design, pairs)
   if (design$method == 1L) {
     return(c(row, sparse = row$n_moved < sparse_below))
   }
@@ -137,6 +157,13 @@ one_effect <- function(design, judges, condition, pool) {
       task_test(contributions(pairs$d), cells$task[pairs$essays], 10 * pairs$noise)
     }
   )
+}
+
+# By the name of the essay or cluster, so that rows of different traits can be matched.
+named_influence <- function(design, pairs) {
+  units <- design$essays[pairs$essays]
+  if (pairs$clustered) units <- design$cluster_names[as.integer(rownames(pairs$units))]
+  stats::setNames(row_influence(pairs$units), units)
 }
 
 # The figures that need the single calls, and not only their means.

@@ -1,72 +1,112 @@
 # "NAME=expand+compress-2*original" as weights by condition. The text is parsed, never evaluated.
 
-# From strings, or from named vectors of weights, to a named list of weights.
+longest_contrast <- 1000L
+
+# From strings, or from a named list of weights, to a named list of weights.
 read_contrasts <- function(contrast, conditions) {
   given <- if (is.null(names(contrast))) character(length(contrast)) else names(contrast)
   read <- Map(function(item, name) {
-    if (is.character(item)) {
-      if (!nzchar(name)) name <- trimws(sub("=.*", "", item))
-      item <- parse_weights(sub("^[^=`]*=", "", item), conditions)
+    if (is.character(item) && length(item) == 1L && !is.na(item)) {
+      parts <- regmatches(item, regexec("^([^=\uff1d`]*)[=\uff1d](.*)", item))[[1L]]
+      text <- if (length(parts)) parts[[3L]] else item
+      name <- Find(nzchar, trimws(c(name, parts[2L][length(parts) > 0L], text)))
+      item <- parse_weights(text, conditions)
     }
-    if (!is.numeric(item) || !all(is.finite(item)) || !all(names(item) %in% conditions)) {
-      stop("The contrast `", name, "` must give weights to conditions by name.", call. = FALSE)
-    }
-    item <- item[abs(item) > 1e-12]
-    if (!length(names(item)) || abs(sum(item)) > 1e-9 * max(abs(item))) {
-      stop("The weights of `", name, "` must add up to 0, and not all be 0.", call. = FALSE)
-    }
-    stats::setNames(list(item), name)
+    stats::setNames(list(checked_weights(item, name, conditions)), name)
   }, contrast, given)
   read <- do.call(c, unname(read))
-  if (anyDuplicated(names(read))) stop("Each contrast needs a name of its own.", call. = FALSE)
+  twice <- names(read)[duplicated(names(read))]
+  if (length(twice)) stop("Two contrasts are named `", twice[[1L]], "`.", call. = FALSE)
   read
 }
 
-parse_weights <- function(text, conditions) {
-  refuse <- function(part) {
+checked_weights <- function(weights, name, conditions) {
+  if (!is.numeric(weights) || !all(is.finite(weights), length(names(weights)) > 0L, nzchar(name))) {
     stop(
-      "`", part, "` is not a weighted sum of conditions. They are: ", toString(conditions),
-      ". Put a name with other signs in it between backticks.",
+      "`contrast` must be like \"gap=expand-compress\" or ",
+      "list(gap = c(expand = 1, compress = -1)).",
       call. = FALSE
     )
   }
-  # A value is a weight for each condition, and then a constant.
-  size <- length(conditions) + 1L
-  is_number <- function(value) all(value[-size] == 0)
-  walk <- function(node) {
-    if (is.numeric(node)) {
-      return(replace(numeric(size), size, node))
-    }
-    if (is.name(node) || is.character(node)) {
-      return(as.numeric(c(conditions, "") == match_or(as.character(node), conditions, refuse)))
-    }
-    operator <- if (is.call(node)) deparse1(node[[1L]]) else ""
-    match_or(operator, c("(", "+", "-", "*", "/"), function(part) refuse(deparse1(node)))
-    terms <- lapply(as.list(node)[-1L], walk)
-    left <- if (length(terms) == 2L) terms[[1L]] else numeric(size)
-    right <- terms[[length(terms)]]
-    value <- switch(operator,
-      "-" = left - right,
-      "*" = if (is_number(left)) left[[size]] * right else if (is_number(right)) left * right[[size]],
-      "/" = if (is_number(right)) left / right[[size]],
-      left + right
-    )
-    if (is.null(value) || !all(is.finite(value))) refuse(deparse1(node))
-    value
+  for (unknown in setdiff(names(weights), conditions)) refuse_condition(unknown, conditions)
+  weights <- vapply(split(weights, factor(names(weights), unique(names(weights)))), sum, 0)
+  weights <- weights[abs(weights) > 1e-12]
+  if (!length(weights) || abs(sum(weights)) > 1e-9 * max(abs(weights))) {
+    stop("The weights of `", name, "` must add up to 0, and not all be 0.", call. = FALSE)
   }
-  value <- walk(tryCatch(str2lang(backticked(text, conditions)), error = function(e) refuse(text)))
-  if (value[[size]] != 0) refuse(text)
+  weights
+}
+
+refuse_condition <- function(name, conditions) {
+  stop("`", name, "` is not a condition. They are: ", toString(conditions), ".", call. = FALSE)
+}
+
+parse_weights <- function(text, conditions) {
+  if (nchar(text) > longest_contrast) {
+    start <- substr(text, 1L, 40L)
+    stop("`", start, "...` is longer than ", longest_contrast, " characters.", call. = FALSE)
+  }
+  source <- coded_conditions(text, conditions)
+  size <- length(conditions) + 1L
+  value <- tryCatch(linear_value(str2lang(source), size), error = function(error) NA)
+  if (!all(is.finite(value)) || value[[size]] != 0) {
+    stop(
+      "`", text, "` is not a weighted sum of conditions, such as expand+compress-2*original.",
+      call. = FALSE
+    )
+  }
   stats::setNames(value[-size], conditions)
 }
 
-match_or <- function(name, known, otherwise) {
-  if (name %in% known) name else otherwise(name)
+# A weight for each condition, and then a constant; NA for what is not linear.
+linear_value <- function(node, size) {
+  if (!is.call(node)) {
+    place <- if (is.numeric(node)) size else as.integer(substring(node, 2L))
+    return(replace(numeric(size), place, if (is.numeric(node)) node else 1))
+  }
+  terms <- c(list(numeric(size)), lapply(as.list(node)[-1L], linear_value, size))
+  left <- terms[[length(terms) - 1L]]
+  right <- terms[[length(terms)]]
+  number <- function(value) if (isTRUE(all(value[-size] == 0))) value[[size]] else NA
+  switch(deparse1(node[[1L]]),
+    "(" = right,
+    "+" = left + right,
+    "-" = left - right,
+    "*" = if (is.na(number(left))) left * number(right) else number(left) * right,
+    "/" = left / number(right),
+    NA
+  )
 }
 
-# Names such as expand@B or typos-5 need no backticks from the user. The longest name wins.
-backticked <- function(text, conditions) {
-  named <- conditions[is.na(suppressWarnings(as.numeric(conditions)))]
-  names <- paste0("\\Q", named[order(-nchar(named))], "\\E", collapse = "|")
-  pattern <- paste0("`[^`]*`(*SKIP)(*FAIL)|(?<![^-+*/( ])(", names, ")(?![^-+*/) ])")
-  if (length(named)) gsub(pattern, "`\\1`", text, perl = TRUE) else text
+# With c1, c2... for the conditions, so that R's parser sees only these, numbers and + - * / ( ).
+# A name such as expand@B or typos-5 needs no backticks: the longest name wins.
+coded_conditions <- function(text, conditions) {
+  number <- "(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]+)?"
+  is_number <- function(x) grepl(paste0("^", number, "$"), x, perl = TRUE)
+  plain <- plain_signs(conditions)
+  named <- plain[nzchar(plain) & !is_number(plain)]
+  named <- gsub("([][\\\\^$.|?*+(){}])", "\\\\\\1", named[order(-nchar(named))], perl = TRUE)
+  known <- paste(c(named, number), collapse = "|")
+  text <- plain_signs(text)
+  words <- gregexpr(paste0("`[^`]*`|(?:", known, ")(?![^-+*/() ])|[^-+*/() ]+"), text, perl = TRUE)
+  regmatches(text, words) <- list(vapply(regmatches(text, words)[[1L]], function(word) {
+    if (is_number(word)) {
+      return(word)
+    }
+    name <- sub("^`(.*)`$", "\\1", word)
+    if (!name %in% plain) refuse_condition(name, conditions)
+    sprintf(" c%d ", match(name, plain))
+  }, ""))
+  text
+}
+
+# A Chinese keyboard and a word processor have signs of their own.
+plain_signs <- function(text) {
+  signs <- c(
+    "\uff0b", "\uff0d", "\u2212", "\u2013", "\uff0a", "\u00d7", "\uff0f", "\u00f7", "\uff08",
+    "\uff09", "\u3000"
+  )
+  plain <- c("+", "-", "-", "-", "*", "*", "/", "/", "(", ")", " ")
+  for (i in seq_along(signs)) text <- gsub(signs[[i]], plain[[i]], text, fixed = TRUE)
+  trimws(gsub("\\s+", " ", text))
 }

@@ -4,18 +4,25 @@ most_levels <- 50L
 most_distinct_numbers <- 6L
 
 moderation <- function(design, scores, column) {
+  if (is.numeric(scores[[column]])) check_numbers(scores, column)
   x <- essay_values(design, scores[scores$condition %in% design$baseline, ], column)
   if (all(is.na(x))) x <- essay_values(design, scores, column)
-  level <- essay_levels(x)
+  level <- if (!all(is.na(x))) essay_levels(x)
   if (nlevels(level) < 2L || nlevels(level) > most_levels) {
     stop("`", column, "` must have from 2 to ", most_levels, " values.", call. = FALSE)
+  }
+  if (anyNA(x)) remark("by", "essays with no `", column, "` are left out: ", sum(is.na(x)), ".")
+  if (any(scores[[column]] != x[match(scores$essay, design$essays)], na.rm = TRUE)) {
+    remark("by", "`", column, "` differs between an essay's versions, so the baseline's is used.")
   }
   varied <- setdiff(design$conditions, design$baseline)
   labels <- every(condition = varied, column = column, level = levels(level))
   level_of <- as.character(level)
-  by <- labelled_contrasts(design, labels, function(condition, column, level) {
-    offset <- ifelse(level_of == level, 0, NA)
-    list(judges = names(design$members), weights = against_baseline(design, condition), offset = offset)
+  by <- labelled_contrasts(design, "by", labels, function(condition, column, level) {
+    list(
+      judges = names(design$members), weights = against_baseline(design, condition),
+      offset = ifelse(level_of == level, 0, NA)
+    )
   })
   tables <- list(by = by[names(by) != "p_holm"], moderators = moderators(design, x, level, column))
   risk <- vapply(design$members, function(judges) follows_baseline(design, x, judges), 0L)
@@ -26,6 +33,8 @@ moderation <- function(design, scores, column) {
       call. = FALSE
     )
   }
+  why <- paste0("`", column, "` is the judge's own baseline score")
+  remark_left_out("by", names(which(risk == 2L)), why)
   lapply(tables, function(table) {
     table$regression_to_mean <- unname(risk[table$judge] > 0L)
     `rownames<-`(table[risk[table$judge] < 2L, ], NULL)
@@ -66,10 +75,10 @@ moderators <- function(design, x, level, column) {
     )
   })
   rows <- slope_effects(design, slopes)
-  figures <- rows[c("n_essays", "estimate", "se", "df", "ci_low", "ci_high", "p_value")]
-  table <- cbind(rows["judge"], labels[as.integer(rows$condition), ], figures)
-  table$sparse <- rows$n_moved < sparse_below
-  with_holm(design, by_judge(design, table), "judge")
+  rows$sparse <- rows$n_moved < sparse_below
+  judges <- rep(list(names(design$members)), nrow(labels))
+  figures <- c("n_essays", "estimate", "se", "df", "ci_low", "ci_high", "p_value", "sparse")
+  with_holm(design, labelled_rows(design, "moderators", labels, judges, rows, figures), "judge")
 }
 
 # 2 if the column is these judges' baseline score, 1 if it sorts the essays as that score does.
@@ -87,7 +96,8 @@ follows_baseline <- function(design, x, judges) {
     }
     ranges <- vapply(groups, range, numeric(2L))
     apart <- function(ends) all(ends[2L, -ncol(ends)] <= ends[1L, -1L])
-    orders <- if (is.numeric(x)) list(TRUE, rev(seq_along(groups))) else list(order(colSums(ranges)))
+    orders <- list(TRUE, rev(seq_along(groups)))
+    if (!is.numeric(x)) orders <- list(order(colSums(ranges)))
     as.integer(any(vapply(orders, function(order) apart(ranges[, order]), NA)))
   }))
 }

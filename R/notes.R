@@ -7,9 +7,25 @@ table_notes <- function(tables) {
   }
   c(
     effect_notes(tables$effects),
-    marked("sparse", "few essays moved in the rows marked sparse; see ?fit_effects."),
-    marked("regression_to_mean", "the column sorts the essays as a judge's own baseline score does.")
+    marked("sparse", "few essays moved in the rows marked sparse; see ?probestats_tables."),
+    marked("skewed", "use ci_low_sparse and ci_high_sparse in the rows marked skewed."),
+    marked("regression_to_mean", paste(
+      "in the rows marked regression_to_mean, the column sorts the essays as the judge's own",
+      "baseline score does, so noise can look like an effect."
+    ))
   )
+}
+
+# fit_effects() collects these messages, and prints them under the tables.
+remark <- function(table, ...) {
+  message(table, ": ", ...)
+}
+
+remark_left_out <- function(table, rows, why = "too few essays") {
+  if (length(rows)) {
+    more <- if (length(rows) > 4L) sprintf(" and %d more", length(rows) - 4L)
+    remark(table, "left out ", paste(utils::head(rows, 4L), collapse = "; "), more, ": ", why, ".")
+  }
 }
 
 effect_notes <- function(effects) {
@@ -44,7 +60,7 @@ effect_notes <- function(effects) {
     ),
     say(
       effects$p_judges < 0.01,
-      "the judges differ (p %.2g), and their mean hides that. Give `compare_judges = TRUE`.",
+      "the judges differ (p %.2g), and their mean hides that. `compare_judges` shows how much.",
       effects$p_judges
     ),
     say(

@@ -2,18 +2,20 @@
 
 contrast_columns <- c(
   "n_essays", "estimate", "se", "df", "ci_low", "ci_high", "p_value", "p_permutation", "p_holm",
-  "sparse", "skewed", "degenerate", "ci_low_sparse", "ci_high_sparse"
+  "sparse", "skewed", "degenerate", "ci_low_sparse", "ci_high_sparse", "sparse_reach"
 )
 
 further_tables <- function(design, scores, compare_judges, contrast, by, dose, cuts) {
-  absent <- setdiff(c(by, dose), names(scores))
-  if (length(absent)) stop("`scores` has no column ", toString(absent), ".", call. = FALSE)
-  if (length(cuts) && !(is.numeric(cuts) && all(is.finite(cuts)))) {
-    stop("`cuts` must be the lowest scores of the grades, such as c(36, 48).", call. = FALSE)
+  if (!isTRUE(compare_judges) && !isFALSE(compare_judges)) {
+    stop("`compare_judges` must be TRUE or FALSE.", call. = FALSE)
   }
-  groups <- lapply(by, function(column) moderation(design, scores, column))
+  for (column in by) check_column(scores, column, "by")
+  if (length(dose)) check_column(scores, dose, "dose")
+  if (length(cuts)) check_cuts(design, scores, cuts)
+  if (length(c(by, dose))) scores <- scored_rows(scores, c(by, dose))
+  groups <- lapply(unique(by), function(column) moderation(design, scores, column))
   tables <- list(
-    judge_differences = if (isTRUE(compare_judges)) judge_differences(design),
+    judge_differences = if (compare_judges) judge_differences(design),
     contrasts = if (length(contrast)) planned_contrasts(design, contrast),
     by = do.call(rbind, lapply(groups, `[[`, "by")),
     moderators = do.call(rbind, lapply(groups, `[[`, "moderators")),
@@ -23,23 +25,50 @@ further_tables <- function(design, scores, compare_judges, contrast, by, dose, c
   Filter(Negate(is.null), tables)
 }
 
+# A failed call is in no table, so its other cells do not count.
+scored_rows <- function(scores, columns) {
+  keys <- intersect(c("essay", "condition", "judge", "score"), names(scores))
+  scores <- list2DF(as.list(scores)[unique(c(keys, columns))])
+  scores[stats::complete.cases(scores[keys]), ]
+}
+
+check_cuts <- function(design, scores, cuts) {
+  if (!is.numeric(cuts) || !all(is.finite(cuts))) {
+    stop("`cuts` must be the lowest scores of the grades, such as c(36, 48).", call. = FALSE)
+  }
+  ends <- if (length(design$scale)) design$scale else range(scores[["score"]], na.rm = TRUE)
+  outside <- cuts <= ends[[1L]] | cuts > ends[[2L]]
+  text <- sprintf(
+    "no essay can cross %s, because the scores run from %g to %g.",
+    toString(cuts[outside]), ends[[1L]], ends[[2L]]
+  )
+  if (all(outside)) stop("`cuts`: ", text, call. = FALSE)
+  if (any(outside)) remark("flips", text)
+  if (design$clustered) remark("flips", "the intervals count essays, and ignore `cluster`.")
+}
+
 against_baseline <- function(design, condition, sign = 1) {
   stats::setNames(c(sign, -sign), c(condition, design$baseline))
 }
 
 # A row for each judge of each contrast. `labels` has a row for each, and `make` its contrast.
-labelled_contrasts <- function(design, labels, make) {
+labelled_contrasts <- function(design, table, labels, make) {
   contrasts <- lapply(seq_len(nrow(labels)), function(i) {
     c(list(name = as.character(i)), do.call(make, labels[i, , drop = FALSE]))
   })
   rows <- contrast_effects(design, contrasts)
-  labels <- labels[as.integer(rows$condition), , drop = FALSE]
-  by_judge(design, cbind(rows["judge"], labels, rows[contrast_columns]))
+  labelled_rows(design, table, labels, lapply(contrasts, `[[`, "judges"), rows, contrast_columns)
 }
 
-by_judge <- function(design, table) {
-  table <- table[order(match(table$judge, names(design$members))), , drop = FALSE]
-  `rownames<-`(table, NULL)
+# The engine's `condition` is a row number of `labels`. `judges` has those asked for, for each.
+labelled_rows <- function(design, table, labels, judges, rows, columns) {
+  lost <- lapply(seq_along(judges), function(i) {
+    sprintf("%s, %s", setdiff(judges[[i]], rows$judge[rows$condition == i]), toString(labels[i, ]))
+  })
+  remark_left_out(table, sub(", $", "", unlist(lost)))
+  labels <- labels[as.integer(rows$condition), , drop = FALSE]
+  rows <- cbind(rows["judge"], labels, rows[columns])
+  `rownames<-`(rows[order(match(rows$judge, names(design$members))), ], NULL)
 }
 
 every <- function(...) {
@@ -50,7 +79,7 @@ judge_differences <- function(design) {
   judges <- design$judges
   if (length(judges) < 2L) stop("`compare_judges` needs two judges or more.", call. = FALSE)
   labels <- every(other = judges[-1L], condition = setdiff(design$conditions, design$baseline))
-  table <- labelled_contrasts(design, labels, function(other, condition) {
+  table <- labelled_contrasts(design, "judge_differences", labels, function(other, condition) {
     list(
       judges = judges[seq_len(match(other, judges) - 1L)], others = other,
       weights = against_baseline(design, condition),
@@ -62,7 +91,8 @@ judge_differences <- function(design) {
 
 planned_contrasts <- function(design, contrast) {
   weights <- read_contrasts(contrast, design$conditions)
-  table <- labelled_contrasts(design, every(contrast = names(weights)), function(contrast) {
+  labels <- every(contrast = names(weights))
+  table <- labelled_contrasts(design, "contrasts", labels, function(contrast) {
     list(judges = names(design$members), weights = weights[[contrast]])
   })
   table$p_permutation[!vapply(weights, has_mirrored_weights, NA)[table$contrast]] <- NA
@@ -70,7 +100,7 @@ planned_contrasts <- function(design, contrast) {
 }
 
 dose_response <- function(design, scores, column) {
-  if (!is.numeric(scores[[column]])) stop("`", column, "` must hold numbers.", call. = FALSE)
+  check_numbers(scores, column)
   dose <- vapply(design$conditions, function(condition) {
     as.numeric(essay_values(design, scores[scores$condition %in% condition, ], column))
   }, numeric(length(design$essays)))
@@ -87,6 +117,10 @@ dose_response <- function(design, scores, column) {
   line <- fitted(x)
   curve <- fitted(x, x^2)
   curve <- curve[match(line$judge, curve$judge), ]
+  remark("dose", "the slope on `", column, "` is fitted to ", toString(conditions), ".")
+  remark_left_out("dose", setdiff(names(design$members), line$judge))
+  bent <- line$judge[which(curve$p_value < 0.05)]
+  if (length(bent)) remark("dose", "the relation is not a straight line for ", toString(bent), ".")
   data.frame(
     line["judge"],
     column = rep(column, nrow(line)), line["n_essays"], slope = line$estimate,
@@ -100,8 +134,9 @@ dose_response <- function(design, scores, column) {
 essay_values <- function(design, scores, column) {
   known <- scores[!is.na(scores[[column]]) & nzchar(as.character(scores[[column]])), ]
   values <- known[[column]]
-  if (any(values != values[match(known$essay, known$essay)])) {
-    stop("`", column, "` has two values for one version of an essay.", call. = FALSE)
+  unlike <- known$essay[values != values[match(known$essay, known$essay)]]
+  if (length(unlike)) {
+    stop("`", column, "` has two values for the essay ", unlike[[1L]], ".", call. = FALSE)
   }
   values[match(design$essays, as.character(known$essay))]
 }
