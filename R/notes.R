@@ -61,7 +61,7 @@ effect_notes <- function(effects) {
     say(
       effects$p_judges < 0.01,
       "the judges differ (p %.2g), and their mean hides that. `compare_judges` shows how much.",
-      effects$p_judges
+      pmax(effects$p_judges, smallest_p)
     ),
     say(
       effects$n_clusters < 6L,
