@@ -3,12 +3,15 @@
 \title{Paired effects of each condition, for each judge}
 \description{
 Estimates how many points each judge gives or takes under each condition, against the baseline
-version of the same essay.
+version of the same essay. Five arguments add further tables, which \link{probestats_tables}
+describes.
 }
 \usage{
 fit_effects(scores, baseline = "original", human_sd = NULL, pools = NULL,
             outside_holm = character(), thorough = FALSE, cluster = NULL,
-            trait = NULL, scale = NULL)
+            trait = NULL, scale = NULL, compare_judges = FALSE, contrast = NULL,
+            by = NULL, dose = NULL, cuts = NULL, essay = NULL, condition = NULL,
+            judge = NULL, score = NULL)
 }
 \arguments{
 \item{scores}{A data frame with a row a call: \code{essay}, \code{condition}, \code{score} and
@@ -24,6 +27,16 @@ fit_effects(scores, baseline = "original", human_sd = NULL, pools = NULL,
 \item{trait}{The name of a column whose values are analysed apart. A column that divides the rows
   of an essay, condition and judge into different things is otherwise refused.}
 \item{scale}{The lowest and the highest score that can be given.}
+\item{compare_judges}{\code{TRUE} adds the differences between the judges' effects.}
+\item{contrast}{Planned comparisons, as strings such as \code{"bend=expand+compress-2*original"} or
+  as a named list such as \code{list(gap = c(expand = 1, compress = -1))}.}
+\item{by}{The names of columns that describe the essays, such as a human score. Adds the effect at
+  each level, and its change with the column.}
+\item{dose}{The name of a column of numbers, such as the count of typos. Adds the points per unit.}
+\item{cuts}{The lowest score of each grade but the first. Adds the share of essays whose grade
+  changes.}
+\item{essay, condition, judge, score}{The names of these columns, if the table has other names for
+  them.}
 }
 \details{
 The calls of each essay, condition and judge are averaged. For each judge and condition,
@@ -44,11 +57,26 @@ have no model. A row is \code{sparse} when too few essays moved to show the spre
 than \code{sparse_reach} from the median.
 }
 \value{
-A \code{probestats_fit}: a list with \code{effects} (see \code{\link{tidy.probestats_fit}}),
-\code{models} (the \pkg{lmerTest} fit behind each row, on the scale of the scores; or \code{NULL}),
-\code{notes} (the contrasts that were left out, and why) and \code{cautions} (the rows to doubt).
+A \code{probestats_fit}. It is a list with these parts:
+\item{effects}{A row for each judge and condition; see \code{\link{tidy.probestats_fit}}.}
+\item{judge_differences, contrasts, by, moderators, dose, flips}{The further tables that you asked
+  for; see \link{probestats_tables}.}
+\item{models}{The model behind each row of \code{effects}, in the same order and named
+  \code{"judge:condition"} (with \code{trait}, \code{"trait:judge:condition"}).}
+\item{notes}{The effects that were left out, and why.}
+\item{cautions}{The rows to doubt, and what was left out of the further tables.}
 }
-\seealso{\code{\link{sign_flip_test}}}
+\section{The models}{
+Each is an \pkg{lmerTest} fit, on which \pkg{emmeans} and \pkg{marginaleffects} work. In a judge's
+model, \code{condition} is 0 for the baseline and 1 for the variant, and predictions are scores. A
+pool's model predicts differences, and its judges are numbered in the pool's order.
+
+The model is \code{NULL} for a row that needs none: a degenerate row, a row across clusters, and a
+pool with the sandwich standard error. In a singular row, other packages can give other degrees of
+freedom than the table does.
+}
+\seealso{\code{\link{confint.probestats_fit}}, \code{\link{plot.probestats_fit}},
+\code{\link{sign_flip_test}}, \code{vignette("probestats")}}
 \examples{
 scores <- data.frame(
   essay = rep(1:6, 2),
@@ -57,5 +85,6 @@ scores <- data.frame(
 )
 fit <- fit_effects(scores, human_sd = 5)
 fit
-summary(fit$models[[1]])
+summary(fit$models[["judge:expand"]])
+update(fit, baseline = "expand")
 }

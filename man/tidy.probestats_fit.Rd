@@ -2,21 +2,30 @@
 \alias{tidy.probestats_fit}
 \alias{glance.probestats_fit}
 \alias{print.probestats_fit}
+\alias{as.data.frame.probestats_fit}
 \alias{tidy}
 \alias{glance}
-\title{The effects of a fit, and its summary in one row}
-\description{Methods for the generics of \pkg{generics}, which are exported again here.}
+\title{The tables of a fit, and its summary in one row}
+\description{A fit as a data frame. \code{tidy} and \code{glance} come from \pkg{generics}, and are
+exported again here.}
 \usage{
-\method{tidy}{probestats_fit}(x, ...)
+\method{tidy}{probestats_fit}(x, table = "effects", broom = FALSE, ...)
+\method{as.data.frame}{probestats_fit}(x, ..., table = "effects")
 \method{glance}{probestats_fit}(x, ...)
 \method{print}{probestats_fit}(x, ...)
 }
 \arguments{
 \item{x}{The result of \code{\link{fit_effects}}.}
-\item{...}{Not used.}
+\item{table}{\code{"effects"}, or one of the \link[=probestats_tables]{further tables}.}
+\item{broom}{\code{TRUE} gives \pkg{broom}'s column names: \code{term}, \code{estimate},
+  \code{std.error}, \code{statistic}, \code{conf.low}, \code{conf.high}, \code{p.value} and
+  \code{adj.p.value}. The \code{estimate} of \code{dose} is its slope. That of \code{flips} is
+  \code{share_changed}, while its p-value compares moves up with moves down. \code{FALSE} gives the
+  names that the Python package uses.}
+\item{...}{\code{as.data.frame} passes them on. The others do not use them.}
 }
 \value{
-\code{tidy()} gives a row for each \code{judge} and \code{condition}:
+The effects have a row for each \code{judge} and \code{condition}:
 \describe{
 \item{\code{n_essays}, \code{n_moved}}{Complete pairs, and those whose two scores differ.}
 \item{\code{estimate}, \code{se}, \code{df}, \code{ci_low}, \code{ci_high}, \code{p_value}}{The
@@ -35,6 +44,7 @@
   baseline score of the kept and the lost pairs, their t test, and the effect adjusted for it.}
 \item{\code{task_f}, \code{p_task}, \code{n_clusters}}{The test of whether the effect varies by
   task, and the number of clusters.}
+\item{\code{p_judges}}{In a pool, the test of whether its judges' effects differ.}
 \item{\code{model}, \code{var_essay}, \code{var_residual}, \code{loglik}}{Which model was fitted,
   its variances and its REML log-likelihood.}
 \item{\code{said}, \code{error}}{R's warnings and messages, and the error if the fit failed.}
@@ -48,5 +58,6 @@ scores <- data.frame(
   score = c(40, 45, 50, 38, 52, 37, 45, 48, 37, 49)
 )
 tidy(fit_effects(scores))
+tidy(fit_effects(scores), broom = TRUE)
 glance(fit_effects(scores))
 }

@@ -10,7 +10,7 @@ cd "$work"
 
 # R CMD build lists every file before it ignores any, the environment's included.
 mkdir -p probestats/tests repository/src/contrib
-cp -R "$root"/{DESCRIPTION,NAMESPACE,LICENSE,R,man} probestats
+cp -R "$root"/{DESCRIPTION,NAMESPACE,LICENSE,R,man,vignettes} probestats
 cp -R "$root"/tests/testthat* probestats/tests
 R CMD build --no-manual probestats >/dev/null
 
