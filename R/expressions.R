@@ -7,6 +7,7 @@ read_contrasts <- function(contrast, conditions) {
   given <- if (is.null(names(contrast))) character(length(contrast)) else names(contrast)
   read <- Map(function(item, name) {
     if (is.character(item) && length(item) == 1L && !is.na(item)) {
+      item <- marked_utf8(item)
       parts <- regmatches(item, regexec("^([^=\uff1d`]*)[=\uff1d](.*)", item))[[1L]]
       text <- if (length(parts)) parts[[3L]] else item
       name <- Find(nzchar, trimws(c(name, parts[2L][length(parts) > 0L], text)))
@@ -83,7 +84,7 @@ linear_value <- function(node, size) {
 coded_conditions <- function(text, conditions) {
   number <- "(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]+)?"
   is_number <- function(x) grepl(paste0("^", number, "$"), x, perl = TRUE)
-  plain <- plain_signs(conditions)
+  plain <- plain_signs(marked_utf8(conditions))
   named <- plain[nzchar(plain) & !is_number(plain)]
   named <- gsub("([][\\\\^$.|?*+(){}])", "\\\\\\1", named[order(-nchar(named))], perl = TRUE)
   known <- paste(c(named, number), collapse = "|")
@@ -97,6 +98,12 @@ coded_conditions <- function(text, conditions) {
     if (!name %in% plain) refuse_condition(name, conditions)
     sprintf(" c%d ", match(name, plain))
   }, ""))
+  text
+}
+
+# In the C locale, R does not know that the text of a file or a script is UTF-8.
+marked_utf8 <- function(text) {
+  Encoding(text)[Encoding(text) == "unknown" & validUTF8(text)] <- "UTF-8"
   text
 }
 

@@ -24,6 +24,15 @@ test_that("a name may hold signs, digits or Chinese", {
   )
 })
 
+test_that("Chinese that was read in the C locale is understood", {
+  before <- Sys.getlocale("LC_CTYPE")
+  on.exit(Sys.setlocale("LC_CTYPE", before))
+  Sys.setlocale("LC_CTYPE", "C")
+  name <- rawToChar(charToRaw(conditions[[8]]))
+  found <- read_contrasts(paste0("g=", name, "-original"), c("original", name))
+  expect_equal(found$g, setNames(c(-1, 1), c("original", name)))
+})
+
 test_that("a bad expression is refused, and the message names the fault", {
   refused <- function(contrast, text) expect_error(weights(contrast), text, fixed = TRUE)
   refused("g=expnd-original", "`expnd` is not a condition. They are: original, expand")
