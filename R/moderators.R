@@ -75,7 +75,7 @@ moderators <- function(design, x, level, column) {
     )
   })
   rows <- slope_effects(design, slopes)
-  rows$sparse <- rows$n_moved < sparse_below
+  rows$sparse <- is_sparse_slope(rows)
   judges <- rep(list(names(design$members)), nrow(labels))
   figures <- c("n_essays", "estimate", "se", "df", "ci_low", "ci_high", "p_value", "sparse")
   with_holm(design, labelled_rows(design, "moderators", labels, judges, rows, figures), "judge")

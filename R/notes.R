@@ -7,7 +7,7 @@ table_notes <- function(tables) {
   }
   c(
     effect_notes(tables$effects),
-    marked("sparse", "few essays moved in the rows marked sparse; see ?probestats_tables."),
+    marked("sparse", "the rows marked sparse rest on few essays; see ?probestats_tables."),
     marked("skewed", "use ci_low_sparse and ci_high_sparse in the rows marked skewed."),
     marked("regression_to_mean", paste(
       "in the rows marked regression_to_mean, the column sorts the essays as the judge's own",

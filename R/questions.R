@@ -126,7 +126,7 @@ dose_response <- function(design, scores, column) {
     column = rep(column, nrow(line)), line["n_essays"], slope = line$estimate,
     line[c("se", "df", "ci_low", "ci_high", "p_value")], curvature = curve$estimate,
     curvature_low = curve$ci_low, curvature_high = curve$ci_high, p_curvature = curve$p_value,
-    sparse = line$n_moved < sparse_below, row.names = NULL
+    sparse = is_sparse_slope(line) | is_sparse_slope(curve), row.names = NULL
   )
 }
 

@@ -26,6 +26,11 @@ slope_effects <- function(design, slopes) {
   as_rows(Filter(length, do.call(c, unname(rows))), empty_slope)
 }
 
+# Whether few essays or clusters decide each slope, so that its interval may be too narrow.
+is_sparse_slope <- function(rows) {
+  (rows$n_moved < sparse_below | rows$df < 10) %in% TRUE
+}
+
 # NULL if the data do not fix the slope, or if it rests on one cluster alone.
 judge_slope <- function(y, terms, cluster) {
   seen <- !is.na(y + Reduce(`+`, terms))

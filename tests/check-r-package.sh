@@ -14,10 +14,16 @@ cp -R "$root"/{DESCRIPTION,NAMESPACE,LICENSE,R,man,vignettes} probestats
 cp -R "$root"/tests/testthat* probestats/tests
 R CMD build --no-manual probestats >/dev/null
 
+# Debian 12 has no package of marginaleffects, so its one test is skipped there; never in CI.
+if [[ -z ${PROBE_STATS_NO_SKIPS:-} ]] && ! Rscript -e 'find.package("marginaleffects")' &>/dev/null; then
+  export _R_CHECK_FORCE_SUGGESTS_=false
+  accepted='1 NOTE'
+fi
+
 # An empty local repository keeps the check from contacting CRAN.
 touch repository/src/contrib/PACKAGES
 echo "options(repos = c(CRAN = 'file://$work/repository'))" >profile.R
 R_PROFILE_USER=$work/profile.R R CMD check --no-manual probestats_*.tar.gz || true
 grep -h '^\[ FAIL' probestats.Rcheck/tests/testthat.Rout* | tail -n 1
 [[ -z $keep ]] || cp probestats_*.tar.gz "$keep"
-grep -qx 'Status: OK' probestats.Rcheck/00check.log
+grep -qxE "Status: (OK|${accepted:-OK})" probestats.Rcheck/00check.log

@@ -172,6 +172,8 @@ test_that("emmeans gives the means and the effect of a model", {
 })
 
 test_that("marginaleffects gives the effect of a model", {
+  # Debian 12 has no package of it. Everywhere else, and in CI, it must be there.
+  if (identical(Sys.getenv("_R_CHECK_FORCE_SUGGESTS_"), "false")) skip("marginaleffects is missing")
   before <- options(marginaleffects_safe = FALSE) # no warning that only fixed effects are counted
   on.exit(options(before))
   with_users_names({

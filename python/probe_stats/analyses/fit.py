@@ -23,7 +23,7 @@ from probe_stats.stats.effects.verdict_rules import Rules
 from probe_stats.stats.effects.verdicts import decide_verdicts, thresholds_by_condition
 from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.provenance import provenance
-from probe_stats.stats.questions.asked import Questions, answer
+from probe_stats.stats.questions.asked import Questions, answer, asked_of_r
 from probe_stats.stats.questions.tables import Answer
 
 if TYPE_CHECKING:
@@ -290,7 +290,7 @@ def fit_scores(
         baseline=design.baseline,
         human_sd=human_sd,
         simulated=scores.simulated,
-        _refits=[Refit(design, human_sd, fitted.retried)],
+        _refits=[Refit(design, human_sd, fitted.retried, further=asked_of_r(scores, asked))],
         posterior=posterior,
         _answer=answered,
     )

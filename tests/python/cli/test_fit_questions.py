@@ -3,12 +3,14 @@
 import json
 import re
 import shlex
+import subprocess
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
 
 from probe_stats.messages.wrapping import display_width
+from probe_stats.stats.engines.r_install import find_r
 from support import invoke
 from support.designs import simulated_scores
 from support.manual import blocks, page
@@ -44,6 +46,14 @@ def test_each_option_adds_a_table_a_file_and_a_figure_and_changes_no_effect(scor
             assert f"`{column}`" in manual or f"`{re.sub('_(low|high)$', '', column)}`" in manual
     assert "'=高二" in (out / "by.csv").read_text("utf-8")
     assert "<b>$高三$" in "".join(ElementTree.parse(out / "by.svg").getroot().itertext())
+    subprocess.run([find_r().with_name("Rscript"), out / "replicate.R"], check=True)
+    for name in TABLES:  # the R package puts its tables together by itself
+        again = pd.read_csv(out / f"replicate_{name}.csv").drop(
+            columns="degenerate", errors="ignore"
+        )
+        pd.testing.assert_frame_equal(
+            again, pd.read_csv(out / f"{name}.csv")[again.columns], check_dtype=False
+        )
     plain = invoke("fit", scores, "--format", "json", "--out", out)
     assert json.loads(plain.stdout)["effects"] == full["effects"]
     assert "dose.svg" in plain.stderr  # left from the earlier run
@@ -55,7 +65,9 @@ def test_the_tables_are_printed_in_the_users_language(scores, monkeypatch, langu
     printed = invoke("fit", scores, *OPTIONS).stdout
     assert title in printed
     assert max(map(display_width, printed.splitlines())) <= 100
-    assert invoke("fit", scores, *OPTIONS, "--format", "markdown").stdout.count("| :-- | :-- |") == 7
+    assert (
+        invoke("fit", scores, *OPTIONS, "--format", "markdown").stdout.count("| :-- | :-- |") == 7
+    )
 
 
 def test_cuts_that_are_no_numbers_are_named(scores):

@@ -259,6 +259,11 @@ def test_a_bad_column_or_cut_is_named(table, options, named):
     assert named in refusal(table.assign(slip=slip), **options)
 
 
+def test_numbers_that_differ_by_rounding_are_one_level(table):
+    x = table["school"].map({"north": 0.3, "south": 0.1 + 0.2, "东": 1})
+    assert set(ps.fit(table.assign(x=x), by="x").by["level"]) == {"0.3", "1"}
+
+
 def test_a_wide_tables_moderator_is_not_a_condition(table):
     wide = cell_means(table, "judge-1").assign(Quality=table.groupby("essay")["quality"].first())
     found = ps.fit(wide, wide=True, by="quality")

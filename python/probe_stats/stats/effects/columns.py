@@ -39,7 +39,8 @@ def asked_column(table: Table, calls: pd.DataFrame, name: str, flag: str) -> pd.
     numeric = 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in filled) > len(filled)
     is_task = position == table.positions.get("cluster") or fold(name) in map(fold, TASK_NAMES)
     if flag == "--dose" or (numeric and not is_task):
-        values = np.array(table.numbers(position), float)
+        numbers = table.numbers(position)  # rounded, so that 0.1 + 0.2 is the level 0.3
+        values = np.array([x if x is None else float(f"{x:.10g}") for x in numbers], float)
     else:
         values = np.array([None if is_missing(cell) else cell for cell in cells], object)
     return pd.Series(values[calls["row"]], calls.index, values.dtype, name)

@@ -1,14 +1,15 @@
 """A plain R script, with its data, that refits designs with only lme4 and lmerTest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import pandas as pd
 
 from probe_stats._version import __version__
 from probe_stats.resources import R_SOURCE
 from probe_stats.stats.effects.design import Design
-from probe_stats.stats.engines.paired_lme4 import coded_for_r
+from probe_stats.stats.engines.paired_lme4 import coded_for_r, codes
 from probe_stats.stats.engines.r_bridge import r_literal
 from probe_stats.tables import frame_csv
 
@@ -16,12 +17,13 @@ _ENGINE_FILES = (
     *("effects.R", "columns.R", "pairs.R", "differences.R", "diagnostics.R", "lmm.R"),
     *("permutation.R", "notes.R", "questions.R"),
 )
+_QUESTION_FILES = ("contrasts.R", "expressions.R", "slopes.R", "moderators.R", "flips.R")
 _HEAD = f"""\
 # Refits probe-stats {__version__}'s effects from replicate_data.csv. Needs only lme4 and lmerTest:
 #
 #     Rscript replicate.R
 #
-# It prints the effects and writes replicate_effects.csv beside itself. The functions are those of
+# It prints the effects, and writes each table beside itself. The functions are those of
 # the R package probestats, unchanged; the analysis is the last few lines.
 """
 _TOOLS = """\
@@ -32,21 +34,30 @@ folder <- if (length(script)) dirname(gsub("~+~", " ", script, fixed = TRUE)) el
 scores <- utils::read.csv(file.path(folder, "replicate_data.csv"))
 
 # The data holds codes, so that no locale can mangle or reorder a name. This puts the names back.
-refit <- function(scores, conditions, judges, trait, ...) {
-  effects <- fit_effects(scores, ...)$effects
-  effects$judge <- judges[as.integer(effects$judge)]
-  effects$condition <- conditions[as.integer(effects$condition)]
-  effects$trait <- rep(trait, nrow(effects))
-  effects
+refit <- function(scores, labels, trait, ...) {
+  lapply(Filter(is.data.frame, unclass(fit_effects(scores, ...))), function(table) {
+    for (name in intersect(names(labels), names(table))) {
+      coded <- table[[name]] %in% names(labels[[name]])
+      table[[name]][coded] <- unlist(labels[[name]])[table[[name]][coded]]
+    }
+    table$trait <- rep(trait, nrow(table))
+    table
+  })
 }
 
-publish <- function(effects, file) {
+publish <- function(fits, prefix) {
+  tables <- do.call(Map, c(rbind, fits))
+  effects <- tables$effects
   shown <- c("trait", "judge", "condition", "n_essays", "estimate", "se", "df", "ci_low", "ci_high")
   shown <- intersect(c(shown, "p_permutation", "p_holm"), names(effects))
   print(effects[shown], digits = 7L, width = 200L, row.names = FALSE)
   writeLines(effect_notes(effects))
-  # UTF-8 in any locale; an apostrophe keeps a spreadsheet from running a name as a formula.
-  cells <- lapply(effects, function(x) {
+  for (name in names(tables)) write_table(tables[[name]], paste0(prefix, name, ".csv"))
+}
+
+# UTF-8 in any locale; an apostrophe keeps a spreadsheet from running a name as a formula.
+write_table <- function(table, file) {
+  cells <- lapply(table, function(x) {
     text <- if (is.character(x)) {
       paste0('"', gsub('"', '""', sub("^('*[=+@-])", "'\\\\1", x)), '"')
     } else {
@@ -54,10 +65,19 @@ publish <- function(effects, file) {
     }
     replace(text, is.na(x), "")
   })
-  lines <- c(paste(names(effects), collapse = ","), do.call(paste, c(cells, sep = ",")))
+  lines <- c(paste(names(table), collapse = ","), do.call(paste, c(cells, sep = ",")))
   writeLines(enc2utf8(lines), file.path(folder, file), useBytes = TRUE)
 }
 """
+
+
+@dataclass(frozen=True)
+class Further:
+    """More arguments of `fit_effects`, the columns that they name, and what their codes mean."""
+
+    arguments: dict[str, Any] = field(default_factory=dict)
+    columns: dict[str, Any] = field(default_factory=dict)
+    labels: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -68,6 +88,7 @@ class Refit:
     human_sd: float | None
     thorough: bool
     trait: str | None = None
+    further: Further = field(default_factory=Further)
 
 
 def replication_files(design: Design, human_sd: float, thorough: bool) -> dict[str, str]:
@@ -77,33 +98,36 @@ def replication_files(design: Design, human_sd: float, thorough: bool) -> dict[s
 
 def script_and_data(refits: Sequence[Refit], across_tasks: bool = False) -> dict[str, str]:
     """By file name. `across_tasks` adds that reading of the effects."""
-    parts = [pd.DataFrame(coded_for_r(refit.design)[0]) for refit in refits]
+    parts = [pd.DataFrame(coded_for_r(own.design)[0] | own.further.columns) for own in refits]
     if len(parts) > 1:
         parts = [part.assign(part=number) for number, part in enumerate(parts, 1)]
-    script = [_HEAD, *((R_SOURCE / name).read_text("ascii") for name in _ENGINE_FILES), _TOOLS]
-    script.append(_analysis(refits, "replicate_effects.csv"))
+    files = [*_ENGINE_FILES, *(_QUESTION_FILES if refits[0].further.arguments else ())]
+    script = [_HEAD, *((R_SOURCE / name).read_text("ascii") for name in files), _TOOLS]
+    script.append(_analysis(refits, "replicate_"))
     if across_tasks:
-        script += [
-            'cat("\\nAcross tasks\\n")',
-            _analysis(refits, "replicate_task_effects.csv", cluster="task"),
-        ]
+        plain = [replace(refit, further=Further()) for refit in refits]
+        script += ['cat("\\nAcross tasks\\n")', _analysis(plain, "replicate_task_", cluster="task")]
     return {"replicate.R": "\n".join(script), "replicate_data.csv": frame_csv(pd.concat(parts))}
 
 
-def _analysis(refits: Sequence[Refit], file: str, **changed: str) -> str:
+def _analysis(refits: Sequence[Refit], prefix: str, **changed: str) -> str:
     calls = []
     for number, refit in enumerate(refits, 1):
         design = refit.design
+        names = {"judge": design.members, "other": design.judges, "condition": design.conditions}
+        labels = {
+            key: {code: name for name, code in codes(own).items()} for key, own in names.items()
+        }
         arguments = {
-            "conditions": design.conditions,
-            "judges": list(design.members),
+            "labels": labels | refit.further.labels,
             "trait": refit.trait,
             "human_sd": refit.human_sd,
             "thorough": refit.thorough,
             **coded_for_r(design)[1],
+            **refit.further.arguments,
             **changed,
         }
         lines = [f"scores[scores$part == {number}, ]" if len(refits) > 1 else "scores"]
         lines += [f"{name} = {r_literal(value)}" for name, value in arguments.items()]
         calls.append("refit(\n  " + ",\n  ".join(lines) + "\n)")
-    return f'effects <- rbind({", ".join(calls)})\npublish(effects, "{file}")\n'
+    return f'publish(list({", ".join(calls)}), "{prefix}")\n'

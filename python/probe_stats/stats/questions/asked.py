@@ -3,11 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import pandas as pd
+
 from probe_stats.messages import Message
 from probe_stats.stats.checks import DISAGREE, UNCHECKED
+from probe_stats.stats.effects.replicate import Further
 from probe_stats.stats.effects.scores import Scores
+from probe_stats.stats.engines.paired_lme4 import codes
 from probe_stats.stats.questions.comparisons import judge_differences, planned_contrasts
 from probe_stats.stats.questions.dose import dose_response
+from probe_stats.stats.questions.expressions import read_contrasts
 from probe_stats.stats.questions.flips import grade_flips
 from probe_stats.stats.questions.moderators import moderation
 from probe_stats.stats.questions.tables import Answer
@@ -35,7 +40,7 @@ def answer(scores: Scores, human_sd: float | None, asked: Questions) -> Answer:
         judge_differences(design, human_sd, found)
     if asked.contrasts:
         planned_contrasts(design, human_sd, asked.contrasts, found)
-    for cells in {scores.columns[name].name: scores.columns[name] for name in asked.by}.values():
+    for cells in _distinct(scores, asked.by):
         moderation(design, human_sd, cells, found)
     if asked.dose is not None:
         dose_response(design, scores.columns[asked.dose], found)
@@ -53,3 +58,37 @@ def answer(scores: Scores, human_sd: float | None, asked: Questions) -> Answer:
         elif "sparse" in table and table["sparse"].any():
             found.notes.append(Message("question-sparse-slope", table=name))
     return found
+
+
+def _distinct(scores: Scores, names: Sequence[str]) -> list[pd.Series]:
+    return list({scores.columns[name].name: scores.columns[name] for name in names}.values())
+
+
+def asked_of_r(scores: Scores, asked: Questions) -> Further:
+    """The same questions for replicate.R, with a code in place of each name."""
+    design, columns = scores.design, {}
+    labels: dict[str, str] = {}
+
+    def code(label: str) -> str:
+        return labels.setdefault(label, f"x{len(labels) + 1}")
+
+    def column(cells: pd.Series) -> str:
+        coded = cells if cells.dtype == float else cells.map(code, na_action="ignore")
+        columns[code(str(cells.name))] = coded[design.calls["score"].notna()].to_numpy()
+        return code(str(cells.name))
+
+    condition = codes(design.conditions)
+    arguments = {
+        "compare_judges": asked.compare_judges,
+        "contrast": [
+            f"{code(name)}=" + " + ".join(f"{w!r} * `{condition[c]}`" for c, w in weights.items())
+            for name, weights in read_contrasts(asked.contrasts, design.conditions).items()
+        ],
+        "by": [*map(column, _distinct(scores, asked.by))],
+        "dose": asked.dose and column(scores.columns[asked.dose]),
+        "cuts": list(asked.cuts),
+    }
+    meanings = {own: label for label, own in labels.items()}
+    named = ("contrast", "column", "level", "term", "reference") if meanings else ()
+    given = {name: value for name, value in arguments.items() if value}
+    return Further(given, columns, dict.fromkeys(named, meanings))

@@ -40,9 +40,9 @@ def moderation(design: Design, human_sd: float | None, cells: pd.Series, found: 
         x = essay_values(design, cells)
     elif (cells.groupby(design.calls["essay"]).nunique() > 1).any():
         found.notes.append(Message("question-by-baseline-value", column=quoted(column)))
-    if blank := int(x.isna().sum()):
+    scored = design.cells.calls[..., design.conditions.index(design.baseline)].any(axis=1)
+    if blank := int(x[scored].isna().sum()):
         found.notes.append(Message("question-by-blank", column=quoted(column), n=blank))
-    x = x.where(design.cells.calls[..., design.conditions.index(design.baseline)].any(axis=1))
     level = essay_levels(x)
     if not 2 <= (count := len(level.categories)) <= MOST_LEVELS:
         raise InputError("question-by-levels", column=quoted(column), n=count, most=MOST_LEVELS)
@@ -78,8 +78,8 @@ def moderation(design: Design, human_sd: float | None, cells: pd.Series, found: 
 
 def essay_values(design: Design, cells: pd.Series, condition: str | None = None) -> pd.Series:
     """The column's one value for each essay, in that condition or in all; NaN where it has none."""
-    calls = design.calls
-    own = cells if condition is None else cells[calls["condition"] == condition]
+    calls = design.calls.dropna(subset="score")  # a failed call is in no table
+    own = cells[(calls if condition is None else calls[calls["condition"] == condition]).index]
     values = own.groupby(calls["essay"])
     if (counts := values.nunique()).max() > 1:
         raise InputError(
