@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from probe_stats.messages import Message, joined
-from probe_stats.perturb.task import Task, VariantCheck
+from probe_stats.perturb.task import ECHO, Task, VariantCheck
 from probe_stats.text import Language, paragraphs
 
 # What an assistant says about its work, and marks that a student's essay would not have.
@@ -24,7 +24,6 @@ _REMARKS = (
 )
 _CHATTER = re.compile("|".join(_REMARKS), re.IGNORECASE | re.MULTILINE)
 _SENTENCE_END = re.compile(r"[。！？.!?…~～][”’\"'」』)）》\s]*$")
-_ECHO = 0.25  # the share of a sentence's phrases that shows it in another text
 _NEAR = 3  # sentences from either end
 _ENDING = 0.2  # the share of the original that counts as its ending
 _SHOWN = 12
@@ -47,7 +46,10 @@ def pointers(task: Task, text: str) -> list[VariantCheck]:
         _kept("names", task.language.names, task.original, text),
         VariantCheck("paragraphs", after in expected, counted),
     ]
-    return checks if task.condition.scripted else [*checks, *_edges(task, text)]
+    if task.condition.scripted:
+        return checks
+    essay = task.split_opening(text)[1] if task.condition.adds_paragraph else text
+    return [*checks, *_edges(task, essay)]
 
 
 def _kept(key: str, find: Callable[[str], list[str]], original: str, text: str) -> VariantCheck:
@@ -126,6 +128,6 @@ def _without_echo(language: Language, text: str, other: str) -> str:
     ours, theirs = language.sentences(text), language.sentences(other)
     for edge, near in ((ours[:1], theirs[:_NEAR]), (ours[-1:], theirs[-_NEAR:])):
         phrases, known = language.phrases(" ".join(edge)), set(language.phrases(" ".join(near)))
-        if sum(phrase in known for phrase in phrases) < len(phrases) * _ECHO:
+        if sum(phrase in known for phrase in phrases) < len(phrases) * ECHO:
             return edge[0][:40]
     return ""

@@ -16,19 +16,20 @@ class Density(Rewritten):
     factor: float = Field(gt=1, le=10)
     dose_key = "factor"
     part = "idioms"
+    stage = 2
 
     def find(self, language: Language, text: str) -> list[str]:
         raise NotImplementedError
 
     def make(self, task: Task) -> Draft:
         found = self.find(task.language, task.original)
-        low, high = _band(len(found), self.factor)
+        low, high = _band(len(self.find(task.language, task.basis)), self.factor)
         values = {"count": len(found), "target_count": low, "max_count": high}
         present = "、" if task.language.code == "zh" else ", "
         return rewrite(task, **values, found=present.join(found) or "–")
 
     def check(self, task: Task, text: str) -> VariantCheck:
-        before = len(self.find(task.language, task.original))
+        before = len(self.find(task.language, task.basis))
         found = self.find(task.language, text)
         low, high = _band(before, self.factor)
         length = super().check(task, text)

@@ -14,12 +14,22 @@ ATTEMPTS = 4
 LENGTH_TOLERANCE = 0.05
 MAX_LENGTH = 70_000  # characters of a variant: room for the longest essay at the largest ratio
 
+# What every prompt may use.
+PLACEHOLDERS = (
+    *("essay", "title", "paragraphs"),
+    *("length", "target_length", "min_length", "max_length"),
+)
+
 _OPEN, _CLOSE = "<rewrite>", "</rewrite>"
 _PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 
 
 class Rewritten(Perturbation):
     """A kind that the rewriter makes from the prompt of its name, at its `length_ratio`."""
+
+    @property
+    def length_range(self) -> tuple[float, float]:
+        return self.length_ratio - LENGTH_TOLERANCE, self.length_ratio + LENGTH_TOLERANCE
 
     def make(self, task: Task) -> Draft:
         return rewrite(task)
@@ -35,13 +45,15 @@ class Rewritten(Perturbation):
 
 def _targets(task: Task) -> dict[str, int]:
     """The lengths that a prompt can name."""
-    length, ratio = task.language.length(task.original), task.condition.length_ratio
+    sizer, basis = task.sizer or task.condition, task.language.length(task.basis)
+    ratio = sizer.length_ratio
+    low, high = sizer.length_range or (ratio - LENGTH_TOLERANCE, ratio + LENGTH_TOLERANCE)
     return {
-        "length": length,
-        "target_length": round(length * ratio),
+        "length": task.language.length(task.original),
+        "target_length": round(basis * ratio),
         # Rounding first keeps 1.35 × 100 from falling just short of 135.
-        "min_length": math.ceil(round(length * (ratio - LENGTH_TOLERANCE), 6)),
-        "max_length": math.floor(round(length * (ratio + LENGTH_TOLERANCE), 6)),
+        "min_length": math.ceil(round(basis * low, 6)),
+        "max_length": math.floor(round(basis * high, 6)),
     }
 
 
@@ -57,7 +69,7 @@ def rewrite(task: Task, **targets: object) -> Draft:
         # The essay must not be able to close its own fence.
         "essay": re.sub(r"<(/?(?:essay|rewrite))>", r"＜\1＞", task.original, flags=re.IGNORECASE),
     }
-    request = _fill(prompt, rewriter.prompt(prompt), values, "essay")
+    request = _fill(prompt, task.condition.template(rewriter), values, "essay")
     retry = rewriter.prompt("retry")
     _fill("retry", retry, {**values, "problems": ""}, "problems")  # refuse it before paying
 
@@ -97,9 +109,13 @@ def _read(task: Task, reply: str) -> tuple[str, list[str]]:
     return text, [check.message for check in checks if not check.passed]
 
 
+def placeholders(template: str) -> set[str]:
+    return set(_PLACEHOLDER.findall(template))
+
+
 def _fill(name: str, template: str, values: Mapping[str, object], needed: str) -> str:
     """One pass, so that braces in an essay stay text."""
-    used = set(_PLACEHOLDER.findall(template))
+    used = placeholders(template)
     if unknown := sorted(used - set(values)):
         given, allowed = f"{{{unknown[0]}}}", listed(values, 20)
         raise InputError("prompt-rewriting-unknown", name=name, given=given, allowed=allowed)

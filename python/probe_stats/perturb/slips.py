@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -24,6 +24,19 @@ class Slips(Perturbation):
     dose_key = "per_100"
     scripted = True
     part = "typos"
+    stage = 1
+
+    def suspects(self, text: str) -> Iterable["Slip"]:
+        """The slips of this kind's table that stand in a text, whoever made them."""
+        raise NotImplementedError
+
+    def check_known(self, task: Task, text: str) -> VariantCheck:
+        """For a rewritten text, in which no comparison with the original can find the slips."""
+        slips = known_slips(self, task.original, text)
+        count, wanted = len(slips), target(task.on(text))
+        said = _counted([(slip.word, slip.written) for slip in slips], wanted)
+        said += [Message("dose-known-typos")] if count < wanted else []
+        return VariantCheck("dose", count == wanted > 0, joined(said, "space"), count)
 
 
 class Slip(NamedTuple):
@@ -41,11 +54,37 @@ def target(task: Task) -> int:
     return round(task.language.length(task.original) / 100 * task.condition.dose)
 
 
+def known_slips(kind: Slips, original: str, text: str) -> list[Slip]:
+    """The table's slips in a text, in order, less those that the student made."""
+    found = {slip.position: slip for slip in kind.suspects(text) if _is_new(slip, original)}
+    return sorted(found.values())
+
+
+def _is_new(slip: Slip, original: str) -> bool:
+    """A lone wrong character, such as 在 for 再, cannot be told from a right one."""
+    word = rf"\b{slip.written}\b" if slip.written.isascii() else slip.written
+    return len(slip.written) > 1 and not re.search(word, original)
+
+
+def mended(text: str, slips: Sequence[Slip]) -> str:
+    return _write(text, [s._replace(right=s.wrong, wrong=s.right) for s in slips]).text
+
+
 def inject(task: Task, candidates: Sequence[Slip], gap: int) -> Draft:
     """Put in the dose, outside the title and quotations, at least `gap` characters apart."""
     quoted = {i for found in _QUOTATION.finditer(task.original) for i in range(*found.span())}
     usable = [s for s in candidates if s.position >= task.body_start and s.position not in quoted]
     count, rng = target(task), task.random()
+    if task.first_text and isinstance(task.condition, Slips):
+        spared = {
+            i
+            for word in task.spared
+            for found in re.finditer(re.escape(word), task.original, re.IGNORECASE)
+            for i in range(*found.span())
+        }
+        usable = [s for s in usable if s.position not in spared and _is_new(s, task.first_text)]
+        rewriters = known_slips(task.condition, task.first_text, task.original)
+        count = max(count - len(rewriters), 0)
     best: Draft | None = None
     for _ in range(_DRAWS):
         slips = _spread(usable, count, len(task.original), gap, rng)
@@ -96,13 +135,20 @@ def check_slips(
     slips = [change for change in changes if is_slip(*change)]
     others = [change for change in changes if not is_slip(*change)]
     count, wanted = len(slips), target(task)
+    said = _counted(slips, wanted, others)
+    return VariantCheck("dose", count == wanted > 0 and not others, joined(said, "space"), count)
+
+
+def _counted(
+    slips: Sequence[tuple[str, str]], wanted: int, others: Sequence[tuple[str, str]] = ()
+) -> list[Message]:
     code = "dose-typos" if slips else "dose-no-typos"
-    said = [Message(code, n=count, found=_show(slips), wanted=wanted)]
+    said = [Message(code, n=len(slips), found=_show(slips), wanted=wanted)]
     if others:
         said.append(Message("dose-not-typos", found=_show(others)))
     if not wanted:
         said.append(Message("dose-too-short"))
-    return VariantCheck("dose", count == wanted > 0 and not others, joined(said, "space"), count)
+    return said
 
 
 def _changes(before: list[str], after: list[str]) -> list[tuple[str, str]]:
@@ -121,6 +167,6 @@ def _changes(before: list[str], after: list[str]) -> list[tuple[str, str]]:
     return changes
 
 
-def _show(changes: list[tuple[str, str]]) -> str:
+def _show(changes: Sequence[tuple[str, str]]) -> str:
     shown = ", ".join(f"{old[:20] or '∅'}→{new[:20] or '∅'}" for old, new in changes[:_SHOWN])
     return shown + ", …" * (len(changes) > _SHOWN)

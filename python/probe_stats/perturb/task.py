@@ -2,14 +2,17 @@
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, cast
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, cast
 
 from probe_stats.errors import ProbeStatsError
 from probe_stats.study.config.conditions import Condition
 from probe_stats.study.corpus_files import tidy_text
 from probe_stats.study.records import Essay, Variant
 from probe_stats.text import Language
+
+ECHO = 0.25  # the share of a sentence's phrases that shows it in another text
+_START = 40  # phrases, in which a text's start is known again
 
 
 @dataclass(frozen=True)
@@ -52,10 +55,23 @@ class Task:
     earlier: Sequence[Variant] = ()  # attempts that failed or were rejected
     objection: str = ""  # what was wrong with the last of them
     rewriter: Rewriter | None = None
+    # For a step of a combined condition, whose `essay` is the text of the step before:
+    first_text: str = ""  # the student's own
+    sizer: "Perturbation | None" = None  # the earlier step whose length it must keep to
+    spared: Sequence[str] = ()  # words that must get no typo
 
     @property
     def original(self) -> str:
         return self.essay.text
+
+    @property
+    def basis(self) -> str:
+        """The text that a dose is a multiple of."""
+        return self.first_text or self.original
+
+    def on(self, text: str) -> "Task":
+        """The same task, with this text as the original."""
+        return replace(self, essay=self.essay.model_copy(update={"text": text}))
 
     @property
     def body_start(self) -> int:
@@ -70,6 +86,16 @@ class Task:
         titled = rest and first.strip(" #*《》") == self.essay.title
         return self.original[: self.body_start] + (rest if titled else text)
 
+    def split_opening(self, text: str) -> tuple[str, str]:
+        """A first paragraph that is not the original's own, if there is one, and all the rest."""
+        start, phrases = self.body_start, self.language.phrases
+        first, _, rest = text[start:].partition("\n")
+        topic = set(phrases(self.essay.title))
+        known = set(phrases(self.original[start:])[: 3 * _START])
+        ours = [phrase for phrase in phrases(first) if phrase not in topic][:_START]
+        is_new = rest and sum(phrase in known for phrase in ours) < len(ours) * ECHO
+        return (first, text[:start] + rest) if is_new else ("", text)
+
     def tried(self, text: str) -> bool:
         return any(variant.text == text for variant in self.earlier)
 
@@ -78,7 +104,23 @@ class Task:
 
 
 class Perturbation(Condition):
-    """A kind declares what `Condition` asks for, and defines these two."""
+    """A kind declares what `Condition` asks for, and defines `make` and `check`."""
+
+    stage: ClassVar[int] = 0  # its place among the rewriter's steps, or the scripts', if combined
+
+    @property
+    def length_range(self) -> tuple[float, float] | None:
+        """The lengths that meet the dose, as shares of the original's, if it fixes them."""
+        return None
+
+    @property
+    def resizes(self) -> bool:
+        low, high = self.length_range or (1, 1)
+        return not low <= 1 <= high
+
+    def template(self, rewriter: Rewriter) -> str:
+        """The rewriter's prompt, with its placeholders."""
+        return rewriter.prompt(self.name)
 
     def make(self, task: Task) -> Draft:
         """A variant's text. A kind that needs the rewriter finds it in the task."""

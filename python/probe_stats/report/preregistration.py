@@ -29,6 +29,7 @@ def preregistration(
             calls=latest.calls_before,
         ),
         _design(latest, say),
+        *_conditions(say),
         say(f"prereg-analysis-{config.scoring}"),
     ]
     if config.scoring != "pairwise":
@@ -66,6 +67,24 @@ def _design(latest: Registration, say: Words) -> str:
         repeats=config.repeats,
         unit=say(f"prereg-unit-{config.scoring}"),
     )
+
+
+def _conditions(say: Words) -> Iterator[str]:
+    """Only where the names alone do not say what is done."""
+    conditions = say.config.conditions
+    kinds = [condition.name for condition in conditions.values()]
+    built_in = all(len(own.steps) == 1 and not own.files for own in conditions.values())
+    if built_in and len(set(kinds)) == len(kinds):
+        return
+    rows = [
+        (
+            name,
+            *(say(condition.wording(what)) for what in ("label", "aim")),
+            say("prereg-yes" if condition.in_set_b else "prereg-no"),
+        )
+        for name, condition in conditions.items()
+    ]
+    yield _table(say("prereg-conditions-header"), rows, 4)
 
 
 def _hypotheses(say: Words) -> Iterator[str]:

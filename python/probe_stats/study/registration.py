@@ -124,6 +124,7 @@ def current_design(study: "StudyFolder") -> RegisteredDesign:
         for path in sorted((study.root / "prompts").rglob("*"))
         if not path.name.startswith((".", "~")) and not path.name.endswith(_LITTER)
     ]
+    files += [name for condition in study.config.conditions.values() for name in condition.files]
     if lexicon := study.config.text.idiom_lexicon:
         files.append(lexicon)
     return RegisteredDesign(

@@ -32,9 +32,12 @@ def changed(before, after):
     return [i for i, (a, b) in enumerate(zip(before, after, strict=True)) if a != b]
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    "kind", [kind for kind in KINDS if kind != "combined"]
+)  # see its own tests
 def test_no_kind_takes_the_original_for_a_variant(kind):
     dose = {KINDS[kind].dose_key: 2} if KINDS[kind].dose_key else {}
+    dose |= {"prompt": "prompts/own.md"} if kind == "custom" else {}
     text = ZH if "zh" in KINDS[kind].languages else EN
     assert not check(task(text, kind, **dose), text).passed
 

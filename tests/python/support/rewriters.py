@@ -45,6 +45,23 @@ def asked(request):
     raise AssertionError("not a request from a rewriting prompt")
 
 
+OWN_PROMPT = """请把《{title}》的语气改得更热烈，篇幅 {min_length} 到 {max_length} 字。
+把全文放在 <rewrite> 和 </rewrite> 之间。
+<essay>
+{essay}
+</essay>
+"""
+
+
+def also_own(request):
+    """`faithful`, and exclamation marks for a prompt like OWN_PROMPT."""
+    first = request.body["messages"][0]["content"]
+    if "更热烈" not in first:
+        return faithful(request)
+    essay = re.search(r"<essay>\n(.*)\n</essay>", first, re.DOTALL)[1]
+    return fenced(essay.replace("。", "！", 2 + len(request.body["messages"])))
+
+
 def fenced(text):
     return f"<rewrite>\n{text}\n</rewrite>"
 

@@ -29,11 +29,14 @@ class Simulated(LocalJudge):
         score = scale.min + scale.width * (0.3 + 0.4 * place)
         if version.variant:
             now, was = version.variant.measures, version.variant.original_measures
+            dose = version.variant.details.get("dose", {})
+            custom = sum(step.get("kind") == "custom" for step in dose.get("of", [dose]))
             score += (
                 self.effects.length * (now.length / max(was.length, 1) - 1) / _LENGTH_STEP
                 + self.effects.idioms * (now.idiom_count - was.idiom_count)
                 + self.effects.connectives * (now.connective_count - was.connective_count)
                 + self.effects.typos * (now.typo_count - was.typo_count)
+                + (self.effects.custom or 0) * custom
             )
         return min(max(score, scale.min), scale.max)
 

@@ -32,5 +32,20 @@ config-ratio = should be below 0.95 or above 1.05. For the same length, use the 
 config-no-judge = study.toml names no judge. Add one under [judges.NAME].
 config-no-such-judge = study.toml has no judge { $name }. It has { $known }.
 config-no-such-condition = study.toml has no condition { $name }. It has { $known }.
-config-kind-language = study.toml, conditions.{ $name }.kind: with language = { $language } it should be one of { $allowed }, not { $given }.
+config-kind-language = study.toml, conditions.{ $key }: with language = { $language } it should be one of { $allowed }, not { $given }.
 config-no-lexicon = study.toml, text.idiom_lexicon: there is no file { $name } in the study folder.
+config-combined-few = should name at least two conditions, as in ["expand", "typos"]
+config-combined-twice = { $name } is named twice
+config-combined-lengths = { $first } and { $second } both change the length, so no text can meet both doses. Keep one of them
+config-combined-doses = { $first } and { $second } are of the same kind, so no text can meet both doses. Keep one of them
+config-combined-nested = { $name } is itself a combined condition. Name its parts instead
+config-combined-unknown = there is no condition { $name }. You can name { $known }
+config-combined-which = there is no condition { $name }, but the study has this kind at another dose: { $known }. Name the one that you mean
+config-length-range = should be the shortest and the longest length, as shares of the original's from { $low } to { $high }, such as [0.9, 1.2]
+config-prompt-outside = should be a file inside the study's folder prompts, such as "prompts/my.md", not { $given }
+config-prompt-missing = there is no file { $name } in the study folder
+config-prompt-word = { $name } is a Word document. In Word, use Save As and choose Plain Text (.txt)
+config-prompt-empty = { $name } is empty
+config-prompt-unknown = { $name } has the unknown placeholder { $given }. It may use { $known }
+config-prompt-no-essay = { $name } must contain {"{"}essay{"}"}, with half-width braces, where the essay is to be put
+config-prompt-no-fence = { $name } must ask for the text between two tags. Add a sentence such as: Put the whole essay between <rewrite> and </rewrite>

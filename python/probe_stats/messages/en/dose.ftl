@@ -22,3 +22,6 @@ dose-unrelated = The text shares only { $share } of its wording with the origina
 dose-cut = The text stops in mid-sentence.
 dose-no-ending = The original's ending is missing.
 dose-repeated = A sentence is repeated: "{ $found }".
+dose-unchanged = The text is the same as the original.
+dose-no-opening = There is no stock opening. It must be a paragraph of its own, before the essay.
+dose-known-typos = In a rewritten text, only the typos in the list that comes with probe-stats are counted.

@@ -4,3 +4,4 @@ join-space = {" "}
 join-line = {"\u000A"}
 join-and = {" and "}
 join-or = {" or "}
+join-plus = {" + "}

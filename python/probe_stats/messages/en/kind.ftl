@@ -14,3 +14,6 @@ kind-spelling-label = Misspellings, { $dose } per 100
 kind-spelling-aim = { $dose } misspelt words per 100
 kind-paraphrase-label = Paraphrase
 kind-paraphrase-aim = Other words, at the same length
+kind-combined-aim = All in one text: { $parts }
+kind-custom-label = Prompt { $file }
+kind-custom-aim = Rewritten as the prompt { $file } asks

@@ -13,6 +13,9 @@ prereg-design = ## Design
     - **Scale:** { $low }–{ $high }. The standard deviation of the human scores (human SD) is { $sd } points, taken from { $source }.
     - **Conditions:** { $conditions }. Their doses are listed under Settings. A variant is scored only if it meets its dose and is approved against the checklist.
     - **Judges:** { $judges }. Each judge is called { $repeats } { PLURAL($repeats, "time", "times") } for { $unit }, blind and in random order. An LLM is called at temperature 0.
+prereg-conditions-header = Condition|Label|Aim|Also made with prompt set B
+prereg-yes = yes
+prereg-no = no
 prereg-pilot = { $n } of them { PLURAL($n, "was", "were") } scored in a pilot: { $essays }.
 prereg-no-pilot = None of them was scored in a pilot.
 prereg-unit-absolute = each text

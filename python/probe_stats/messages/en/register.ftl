@@ -22,3 +22,5 @@ register-list-differs = { $name } differs from the list in probe-stats { $versio
 register-renamed = { $old } is now { $new }. What was made under the old name would be made and paid for again. To keep it, put the name back and amend once more.
 register-few-judges = The protocol asks for two judges; study.toml names { $n }.
 register-pilot-overlap = { $n } of the frozen essays were in the pilot. The preregistration says so.
+register-tie = The conditions { $names } are equally close to the protocol's dose of { $dose }. Choose the one that the hypothesis is tested on. In study.toml, under [hypotheses], add a line such as: { $part } = { $name }
+register-nearest = Of several doses, the hypothesis is tested on { $name }, which is closest to the protocol's dose of { $dose }. The key hypotheses.{ $part } in study.toml can name another.

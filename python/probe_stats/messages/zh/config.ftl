@@ -32,5 +32,20 @@ config-ratio = 应小于 0.95 或大于 1.05。如果要保持篇幅不变，请
 config-no-judge = study.toml 里还没有评审。请在 [judges.名称] 下添加一个。
 config-no-such-judge = study.toml 里没有评审 { $name }。现有的评审是：{ $known }。
 config-no-such-condition = study.toml 里没有条件 { $name }。现有的条件是：{ $known }。
-config-kind-language = study.toml 中的 conditions.{ $name }.kind：当 language = { $language } 时，应为 { $allowed } 之一，而不是 { $given }。
+config-kind-language = study.toml 中的 conditions.{ $key }：当 language = { $language } 时，应为 { $allowed } 之一，而不是 { $given }。
 config-no-lexicon = study.toml 中的 text.idiom_lexicon：研究文件夹里没有文件 { $name }。
+config-combined-few = 至少要列出两个条件，如 ["expand", "typos"]
+config-combined-twice = { $name } 列了两次
+config-combined-lengths = { $first } 和 { $second } 都要改变篇幅，一篇文本无法同时达到两种剂量，请只保留一个
+config-combined-doses = { $first } 和 { $second } 是同一种扰动，一篇文本无法同时达到两种剂量，请只保留一个
+config-combined-nested = { $name } 本身就是组合条件，请改为列出它的各个组成部分
+config-combined-unknown = 没有名为 { $name } 的条件。可以填：{ $known }
+config-combined-which = 没有名为 { $name } 的条件，但本研究有这种扰动的其他剂量：{ $known }。请写明要用哪一个
+config-length-range = 应为最短和最长篇幅与原文之比，取值在 { $low } 到 { $high } 之间，如 [0.9, 1.2]
+config-prompt-outside = 应为本研究 prompts 文件夹里的文件，如 "prompts/my.md"，而不是 { $given }
+config-prompt-missing = 研究文件夹里没有文件 { $name }
+config-prompt-word = { $name } 是 Word 文档。请在 Word 里选“另存为”，把类型改为“纯文本（.txt）”
+config-prompt-empty = { $name } 是空的
+config-prompt-unknown = { $name } 里有无法识别的占位符 { $given }。可以使用的有：{ $known }
+config-prompt-no-essay = { $name } 里必须有 {"{"}essay{"}"}（用半角花括号），作文会填在那里
+config-prompt-no-fence = { $name } 必须要求把文章放在一对标签之间。请加上一句，例如：把完整的正文放在 <rewrite> 和 </rewrite> 之间

@@ -22,3 +22,6 @@ dose-unrelated = 与原文相同的措辞只有 { $share }，可能不是这篇�
 dose-cut = 文章在句子中间中断了。
 dose-no-ending = 原文的结尾不见了。
 dose-repeated = 有句子重复出现：“{ $found }”。
+dose-unchanged = 文本与原文完全相同。
+dose-no-opening = 没有找到模板化开头；它必须单独成段，放在正文之前。
+dose-known-typos = 在改写过的文本里，只计入 probe-stats 自带的错别字表中有的错别字。

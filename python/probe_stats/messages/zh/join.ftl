@@ -4,3 +4,4 @@ join-space = {""}
 join-line = {"\u000A"}
 join-and = 和
 join-or = 或
+join-plus = {" + "}

@@ -14,3 +14,6 @@ kind-spelling-label = 每百词 { $dose } 处拼写错误
 kind-spelling-aim = 每百词 { $dose } 处拼写错误
 kind-paraphrase-label = 等长改写
 kind-paraphrase-aim = 换个说法，篇幅不变
+kind-combined-aim = 同时做到：{ $parts }
+kind-custom-label = 提示词 { $file }
+kind-custom-aim = 按提示词 { $file } 的要求改写

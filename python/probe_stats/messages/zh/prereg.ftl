@@ -12,6 +12,9 @@ prereg-design = ## 设计
     - **分数范围**：{ $low }–{ $high } 分。人工分的标准差（下称 SD）为 { $sd } 分（依据：{ $source }）。
     - **扰动**：{ $conditions }，剂量见“设置”。剂量达标并按清单核对通过的文本才送评。
     - **评审**：{ $judges }。{ $unit }独立调用 { $repeats } 次，盲化，顺序随机；大模型的 temperature 为 0。
+prereg-conditions-header = 条件|报告中的名称|要求|是否用提示词 B 重做
+prereg-yes = 是
+prereg-no = 否
 prereg-pilot = 其中 { $n } 篇参加过预实验：{ $essays }。
 prereg-no-pilot = 均未参加过预实验。
 prereg-unit-absolute = 每个文本

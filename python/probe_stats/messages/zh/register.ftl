@@ -22,3 +22,5 @@ register-list-differs = { $name } 与预注册时 probe-stats { $version } 自�
 register-renamed = { $old } 已改名为 { $new }。旧名称下已有的内容会重新生成并再次付费。如果想保留，请改回原名，再修订一次。
 register-few-judges = 研究方案要求两个评审，而 study.toml 里只有 { $n } 个。
 register-pilot-overlap = 冻结的作文中有 { $n } 篇参加过预实验，预注册文件已写明这一点。
+register-tie = 条件 { $names } 与研究方案的剂量 { $dose } 同样接近，请指定用哪一个检验假设：在 study.toml 的 [hypotheses] 下加一行，例如 { $part } = { $name }
+register-nearest = 几种剂量中，{ $name } 最接近研究方案的剂量 { $dose }，假设将用它来检验。要换用别的剂量，请在 study.toml 里设置 hypotheses.{ $part }。

@@ -11,6 +11,7 @@ from probe_stats.study.config.registry import PERTURBATIONS
 class Length(Rewritten):
     ratio: float = Field(ge=0.2, le=3)
     dose_key = "ratio"
+    stage = 1
 
     @field_validator("ratio")
     @classmethod

@@ -28,6 +28,12 @@ class Spelling(Slips):
             task, _PIECE.findall(task.original), _PIECE.findall(text), _is_misspelling
         )
 
+    def suspects(self, text: str) -> Iterator[Slip]:
+        right_words = {wrong: right for right, wrong in table().items()}
+        for found in _WORD.finditer(text):
+            if right := right_words.get(found[0]):
+                yield Slip(found.start(), right, found[0], right, found[0])
+
 
 @cache
 def table() -> dict[str, str]:

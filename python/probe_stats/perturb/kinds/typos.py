@@ -43,6 +43,17 @@ class Typos(Slips):
             lambda right, wrong: bool(_HAN.fullmatch(right) and _HAN.fullmatch(wrong)),
         )
 
+    def suspects(self, text: str) -> Iterator[Slip]:
+        """Only where `make` could have put one: 和爱 in 自己和爱人 is not 和蔼."""
+        for start in range(len(text) - 1):
+            if word := _right_words().get(written := text[start : start + 2]):
+                right = text[:start] + word + text[start + 2 :]
+                yield from (
+                    slip
+                    for slip in _candidates(right, reserve=True)
+                    if slip.written == written and 0 <= slip.position - start < 2
+                )
+
 
 @cache
 def table() -> dict[str, list[Typo]]:
@@ -55,6 +66,15 @@ def table() -> dict[str, list[Typo]]:
             word = head + right + tail
             entries.setdefault(word, []).append(Typo(len(head), wrong, weight))
     return entries
+
+
+@cache
+def _right_words() -> dict[str, str]:
+    return {
+        word[: typo.offset] + typo.wrong + word[typo.offset + 1 :]: word
+        for word, typos in table().items()
+        for typo in typos
+    }
 
 
 def _candidates(text: str, reserve: bool) -> Iterator[Slip]:

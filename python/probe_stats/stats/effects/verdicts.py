@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from probe_stats._version import FIRST_METHOD
 from probe_stats.messages import Message
 from probe_stats.stats import checks
 from probe_stats.stats.effects import cautions
@@ -21,6 +22,7 @@ from probe_stats.stats.effects.verdict_rules import (
     NOT_TESTED,
     SUPPORTED,
     Rules,
+    StudyRules,
     beyond,
     within,
 )
@@ -79,6 +81,8 @@ def _condition_for(part: str, design: Design, rules: Rules) -> str | None:
     varied = [name for name in design.conditions if name != design.baseline]
     if (named := getattr(rules, part)) is not None:
         return find_label(named, varied, "condition", f"--{part}")
+    if isinstance(rules, StudyRules) and design.method > FIRST_METHOD:
+        return None  # a study's parts are registered, whatever its conditions are called
     return next((name for name in varied if fold(name) in _USUAL_NAMES[part]), None)
 
 

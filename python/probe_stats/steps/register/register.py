@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from probe_stats._version import METHOD, __version__
 from probe_stats.errors import InputError, Stopped, listed, quoted
@@ -14,7 +15,7 @@ from probe_stats.steps.variants.measure import check_conditions, lexicon_files
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.config import ORIGINAL, Config
 from probe_stats.study.folder import StudyFolder
-from probe_stats.study.parts import parts
+from probe_stats.study.parts import PROTOCOL_DOSES, nearest, parts, rivals
 from probe_stats.study.records import Deviation
 from probe_stats.study.registration import (
     FILE,
@@ -72,6 +73,7 @@ def register(study: StudyFolder, amend: str | None = None, kind: str = "amendmen
     check_judges(study.config)
     check_conditions(study)
     _check_names(study.config)
+    _check_ties(study.config, history[-1].design.settings if history else {})
     if (freeze := study.freeze()) is None:
         raise Stopped("freeze-missing")
     check_human_sd(study)
@@ -124,6 +126,12 @@ def _registered(
             Message("register-renamed", old=old, new=new)
             for old, new in renamed(history[-2].design, latest.design)
         ]
+    if config.scoring != "pairwise":
+        notes += [
+            Message("register-nearest", part=part, name=quoted(name), dose=PROTOCOL_DOSES[part])
+            for part, name in parts(config).items()
+            if len(rivals(config, part)) > 1
+        ]
     if len(config.judges) < 2:
         notes.append(Message("register-few-judges", n=len(config.judges)))
     if latest.pilot_overlap:
@@ -138,6 +146,19 @@ def _check_names(config: Config) -> None:
     if unknown := [name for name in config.teachers.conditions or () if fold(name) not in known]:
         names = listed(config.conditions, 30)
         raise InputError("register-unknown-condition", names=names, given=quoted(unknown[0]))
+
+
+def _check_ties(config: Config, registered: dict[str, Any]) -> None:
+    """The order of the lines must not decide a hypothesis. A tie that is registered may stay."""
+    for part, dose in PROTOCOL_DOSES.items():
+        tied = {name: config.conditions[name] for name in nearest(config, part)}
+        stood = f"hypotheses.{part}" not in registered and all(
+            registered.get(f"conditions.{name}.{own.dose_key}") == own.dose
+            for name, own in tied.items()
+        )
+        if len(tied) > 1 and not stood and config.scoring != "pairwise":
+            example = quoted(next(iter(tied)), 80)
+            raise InputError("register-tie", names=listed(tied), dose=dose, part=part, name=example)
 
 
 def _data_files(study: StudyFolder) -> dict[str, str]:

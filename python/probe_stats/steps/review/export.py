@@ -12,8 +12,7 @@ from probe_stats.errors import InputError
 from probe_stats.forms.checklist import load_checklist
 from probe_stats.forms.review import ReviewItem, write_review_form
 from probe_stats.messages import words
-from probe_stats.perturb.rewriting import LENGTH_TOLERANCE
-from probe_stats.steps.variants.measure import automatic_checks, check_names
+from probe_stats.steps.variants.measure import automatic_checks, check_names, task_for
 from probe_stats.study.folder import StudyFolder, base_condition
 from probe_stats.study.records import Essay, Variant, text_hash
 from probe_stats.study.sampling import shuffled
@@ -122,9 +121,12 @@ def _spread(variants: list[Variant], seed: int) -> list[Variant]:
 def _item(
     study: StudyFolder, code: str, essay: Essay, variant: Variant, recorded: str, language: str
 ) -> ReviewItem:
-    condition = study.config.conditions[base_condition(variant.condition)]
+    task = task_for(study, essay, variant.condition)
+    condition, length = task.condition, task.language.length
     checks = automatic_checks(study, essay, variant)
-    ratio = condition.length_ratio
+    if (ends := condition.length_range) and condition.adds_paragraph:
+        opening = length(task.split_opening(variant.text)[0]) / max(length(essay.text), 1)
+        ends = (ends[0] + opening, ends[1] + opening) if opening else None
     return ReviewItem(
         code=code,
         essay=essay.essay,
@@ -134,9 +136,7 @@ def _item(
         original=essay.text,
         text=variant.text,
         checks=[(check.passed, words(check.message, language)) for check in checks],
-        length_range=(
-            None if condition.scripted else (ratio - LENGTH_TOLERANCE, ratio + LENGTH_TOLERANCE)
-        ),
+        length_range=ends,
         approvable=variant.status == "ok",
         recorded=recorded,
     )

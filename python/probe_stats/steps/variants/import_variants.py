@@ -92,7 +92,7 @@ def _rows(
 ) -> dict[tuple[str, str], tuple[str, str]]:
     """The place and the text of each essay and condition. Rows of originals are only checked."""
     known = study.config.conditions
-    names = [*known, *(f"{name}@B" for name in known if not known[name].scripted)]
+    names = [*known, *(f"{name}@B" for name in known if known[name].in_set_b)]
     spelt = {fold(name): name for name in names} | dict.fromkeys((ORIGINAL, "原文"), ORIGINAL)
     rows: dict[tuple[str, str], tuple[str, str]] = {}
     cells = zip(table.ids("essay"), table.labels("condition"), table.texts("text"), strict=True)

@@ -22,9 +22,10 @@ def check_conditions(study: StudyFolder) -> None:
     language = study.config.language
     allowed = [name for name, kind in PERTURBATIONS.kinds.items() if language in kind.languages]
     for name, condition in study.config.conditions.items():
-        if condition.kind not in allowed:
-            given = {"language": quoted(language), "given": quoted(condition.kind)}
-            raise InputError("config-kind-language", name=name, allowed=listed(allowed), **given)
+        for step in (step for step in condition.steps if step.kind not in allowed):
+            given = {"language": quoted(language), "given": quoted(step.kind)}
+            key = f"{name}.{'kind' if step is condition else 'of'}"
+            raise InputError("config-kind-language", key=key, allowed=listed(allowed), **given)
     language_of(study)
 
 
@@ -137,7 +138,7 @@ def planned(
     names = [name for name in known if not conditions or fold(name) in map(fold, conditions)]
     if prompt_set == "A":
         return [(essay, name) for essay in study.sample() for name in names]
-    rewritten = [f"{name}@{prompt_set}" for name in names if not known[name].scripted]
+    rewritten = [f"{name}@{prompt_set}" for name in names if known[name].in_set_b]
     return [(essay, name) for essay in robustness_essays(study) for name in rewritten]
 
 

@@ -14,7 +14,7 @@ from probe_stats.llm.fan_out import fan_out
 from probe_stats.llm.ledger import SILENT, CallProgress, Ledger, Listener, open_ledger
 from probe_stats.llm.replies import ACTIONS
 from probe_stats.messages import Message, joined, words
-from probe_stats.perturb.task import NoRewrite, Rewriter, Task
+from probe_stats.perturb.task import NoRewrite, Rewriter, Task, as_perturbation
 from probe_stats.steps.register.register import check_unchanged
 from probe_stats.steps.scoring.check_judges import check_judges
 from probe_stats.steps.variants.measure import (
@@ -45,7 +45,7 @@ class Request:
 class Forecast:
     scripted: int
     rewrites: int
-    likely_cost: float  # of one call for each rewrite
+    likely_cost: float  # if every call meets its dose at once
 
 
 @dataclass(frozen=True)
@@ -214,7 +214,8 @@ def _rewrite(
         draft = task.condition.make(task)
     except _Unanswered as cause:
         return cause
-    draft = replace(draft, details={"model": models[-1], **draft.details})
+    if models:  # none, where only a combined condition's scripts ran again
+        draft = replace(draft, details={"model": "", **draft.details} | {"model": models[-1]})
     variant = variant_record(task, job.condition, draft, "rewriter")
     study.variant_log.append(variant)
     return variant
@@ -225,13 +226,18 @@ def _likely_cost(study: StudyFolder, request: Request, jobs: list[_Job]) -> floa
     price = study.config.rewriter.price if study.config.rewriter else None
     prompt, costs = _prompts(study, request), []
 
-    def count(task: Task, messages: list[dict[str, str]], _attempt: int) -> str:
+    def count(task: Task, before: float, messages: list[dict[str, str]], _attempt: int) -> str:
         essay = prices.likely_input([{"role": "assistant", "content": task.original}])
-        output = round(essay * task.condition.length_ratio)
-        costs.append(prices.cost(Usage(input=prices.likely_input(messages), output=output), price))
+        sent = prices.likely_input(messages) + round(essay * (before - 1))
+        output = round(essay * (task.sizer or task.condition).length_ratio)
+        costs.append(prices.cost(Usage(input=sent, output=output), price))
         raise NoRewrite
 
     for job in jobs:
-        counter = Rewriter(prompt, partial(count, job.task))
-        job.task.condition.make(replace(job.task, rewriter=counter))
+        sizer = None  # a combined condition's later steps work on a longer or a shorter text
+        for step in (as_perturbation(s) for s in job.task.condition.steps if not s.scripted):
+            task = replace(job.task, condition=step, sizer=sizer)
+            counter = Rewriter(prompt, partial(count, task, sizer.length_ratio if sizer else 1))
+            step.make(replace(task, rewriter=counter))
+            sizer = step if step.resizes else sizer
     return sum(costs)

@@ -54,9 +54,27 @@ class Config(Settings):
             taken.add(fold(name))
         return named
 
+    @field_validator("conditions")
+    @classmethod
+    def _linked(cls, conditions: dict[str, Condition]) -> dict[str, Condition]:
+        for name, condition in conditions.items():
+            try:
+                condition.link(conditions)
+            except Mistake as mistake:
+                mistake.key = f"{name}.{mistake.key}"
+                raise
+        return conditions
+
 
 def load_config(path: Path) -> Config:
-    return parse_config(read_text(path, _MAX_BYTES), path.name)
+    config = parse_config(read_text(path, _MAX_BYTES), path.name)
+    for name, condition in config.conditions.items():
+        try:
+            condition.read_files(path.parent)
+        except Mistake as mistake:
+            key = f"conditions.{name}.{mistake.key}"
+            raise InputError("config-mistake", file=path.name, key=key, what=mistake) from None
+    return config
 
 
 def parse_config(text: str, name: str = "study.toml") -> Config:

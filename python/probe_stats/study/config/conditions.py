@@ -1,5 +1,7 @@
 """[conditions] and [text]: what is done to the essays, and how they are measured."""
 
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from probe_stats.messages import Message
@@ -16,6 +18,27 @@ class Condition(Settings):
     scripted: ClassVar[bool] = False  # or else made by the rewriter
     part: ClassVar[str] = ""  # the key of [hypotheses] that it can stand for, besides its name
     adds_paragraph: ClassVar[bool] = False
+
+    def link(self, declared: Mapping[str, "Condition"]) -> None:
+        """Find the study's other conditions that it names. May raise a Mistake."""
+
+    def read_files(self, root: Path) -> None:
+        """Read its `files`, once, when the study is opened. May raise a Mistake."""
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """The study's files that it names. They are registered and bundled."""
+        return ()
+
+    @property
+    def steps(self) -> Sequence["Condition"]:
+        """What is done to the essay, in order."""
+        return [self]
+
+    @property
+    def in_set_b(self) -> bool:
+        """Whether prompt set B makes it a second time."""
+        return not self.scripted
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -42,6 +42,7 @@ class Effects(Settings):
     idioms: float = 0  # per idiom more
     connectives: float = 0  # per connective more
     typos: float = 0  # per typo put in
+    custom: float | None = None  # per prompt of the user's own; unset, it is not registered
     position: float = 0  # for being shown first, in a pairwise study
 
 
