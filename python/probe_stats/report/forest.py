@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from probe_stats.messages.wrapping import display_width
 from probe_stats.report.figures import BLUE, GREY, ORANGE, house_style
-from probe_stats.report.text import headings, printable
+from probe_stats.report.text import headings, printable, shortened
 
 _ENGINES = (("lme4", "", BLUE, "o", -0.14), ("statsmodels", "_statsmodels", ORANGE, "D", 0.14))
 _ROW_INCHES = 0.3
@@ -25,7 +25,7 @@ def forest_plot(
     rows = effects.reset_index(drop=True)
     group = (rows["judge"] != rows["judge"].shift()).cumsum()
     y = rows.index + 1.2 * group  # each judge's rows come under a line with its name
-    labels = [printable(name)[:_LONGEST_LABEL] for name in rows["condition"]]
+    labels = [shortened(name, _LONGEST_LABEL) for name in rows["condition"]]
     judges = {y[i] - 1: printable(rows["judge"][i]) for i in group.drop_duplicates().index}
     judges = {at: name[:_LONGEST_LABEL] for at, name in judges.items() if name not in ("", "judge")}
     # Margins come from the labels' widths, since matplotlib may lack the font to measure them.

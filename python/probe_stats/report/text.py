@@ -62,6 +62,12 @@ def p_value(value: float | None) -> str:
     return f"{value:.3f}" if value >= 0.001 else f"{value:.1e}"
 
 
+def shortened(label: str, most: int) -> str:
+    """Cut in the middle: a condition's own name stands at the end, and tells it from the others."""
+    text, half = printable(label), (most - 1) // 2
+    return text if len(text) <= most else f"{text[:half]}…{text[-half:]}"
+
+
 def printable(text: str) -> str:
     """One line without control characters, so that a label cannot drive the terminal.
 

@@ -223,6 +223,13 @@ def test_a_combination_that_cannot_be_made_is_refused_by_name(of, said):
         parse_config(settings)
 
 
+def test_its_own_label_does_not_hide_the_parts_from_the_reviewer(tmp_path):
+    study = study_with(tmp_path, ALL.replace("] }", '], label = "Everything" }'))
+    combined = study.config.conditions["all"]
+    assert combined.wording("label") == "Everything"
+    assert "30% longer + Idioms ×2 + Stock opening + Typos" in combined.wording("aim")
+
+
 def test_a_part_of_another_language_is_refused(tmp_path):
     study = study_with(tmp_path, ALL, language="en")
     said = invoke("perturb", "--study", study.root, status=2).stderr

@@ -75,7 +75,7 @@ def test_damage_between_records_is_named_never_skipped(log, noise):
         (
             '"length"',
             '"longer"',
-            'conditions.expand.kind: should be one of "connectives", "idioms"',
+            'conditions.expand.kind: should be one of "combined", "connectives"',
         ),
         ("expand", "Original", "is taken"),
         ("format = 1", "format = 2", "newer probe-stats"),

@@ -39,6 +39,7 @@ _DRAWS = 20
 @PERTURBATIONS.add("combined")
 class Combined(Perturbation):
     of: list[str]
+    label: str | None = None
     _parts: dict[str, Perturbation] = PrivateAttr({})  # in the order that they are made
 
     def link(self, declared: Mapping[str, Condition]) -> None:
@@ -99,6 +100,8 @@ class Combined(Perturbation):
         return min(self.steps, key=rank)
 
     def wording(self, what: Literal["label", "aim"]) -> Message:
+        if what == "label" and (own := " ".join((self.label or "").split())):
+            return joined([own])
         # A built-in part's own aim may say "at the same length", which need not hold here.
         said = joined((s.wording(what if s.files else "label") for s in self.steps), "plus")
         return said if what == "label" else Message("kind-combined-aim", parts=said)

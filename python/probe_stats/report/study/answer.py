@@ -188,6 +188,12 @@ def verdicts(found: Findings, say: Words) -> Section:
         name = rules[claim][0]
         if claim in ("equivalence", "robustness"):
             return say.labelled(name, say.condition(condition))
+        # Among several doses of a kind, the claim's name does not say which one was tested.
+        conditions = found.config.conditions
+        tested = [condition] if condition in conditions else condition.split(" + ")
+        kinds = [own.name for own in conditions.values()]
+        if {*tested} <= {*conditions} and any(kinds.count(conditions[c].name) > 1 for c in tested):
+            return say.labelled(name, say.joined(map(say.condition, tested)))
         return name
 
     grid = Grid(

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from probe_stats.report.figures import BLUE, GREY, ORANGE, house_style
-from probe_stats.report.text import display_width, printable
+from probe_stats.report.text import display_width, shortened
 
 _LONGEST_LABEL = 48
 _MOST_DOTS = 400  # for one row; more would be evenly spaced quantiles of the same picture
@@ -55,7 +55,7 @@ def _rows(
 ) -> tuple[Figure, Axes, list[tuple[int, Any]]]:
     """Empty axes with a bold line for each judge and one under it for each condition."""
     lines = [line for judge, rows in panels.items() for line in [(judge, None), *rows.items()]]
-    labels = [printable(label)[:_LONGEST_LABEL] for label, _ in lines]
+    labels = [shortened(label, _LONGEST_LABEL) for label, _ in lines]
     # Margins come from the labels' widths, since matplotlib may lack the font to measure them.
     left, top = 0.3 + 0.085 * max(map(display_width, labels)), 0.1 + 0.3 * bool(title)
     width, height = left + 5.4, top + 0.6 + inches * len(lines)
