@@ -31,19 +31,43 @@ kappa_interval <- function(human, machine) {
   if (all(human == machine)) {
     return(c(stats::qbeta(0.025, n, 1), 1))
   }
-  others_mean <- function(x) (sum(x) - x) / (n - 1)
-  others_variance <- function(x) others_mean((x - mean(x))^2) - others_mean(x - mean(x))^2
-  chance <- others_variance(human) + others_variance(machine) + others_mean(human - machine)^2
-  left_out <- 1 - others_mean((human - machine)^2) / chance
   kappa <- quadratic_kappa(human, machine)
-  se <- stats::sd(left_out) * (n - 1) / sqrt(n)
-  if (min(chance) <= 1e-9 * max(chance) || min(se, 1 - abs(kappa)) < 1e-9) {
+  se <- jackknife_se(left_out_kappas(human, machine))
+  if (is.na(se) || min(se, 1 - abs(kappa)) < 1e-9) {
     return(c(NA_real_, NA_real_))
   }
+  tanh(atanh(kappa) + stats::qt(c(0.025, 0.975), kappa_df(human, machine)) * se / (1 - kappa^2))
+}
+
+# One machine's QWK minus another's. The jackknife leaves an essay out of both at once.
+kappa_difference <- function(human, machine, other) {
+  estimate <- quadratic_kappa(human, machine) - quadratic_kappa(human, other)
+  se <- jackknife_se(left_out_kappas(human, machine) - left_out_kappas(human, other))
+  if (is.na(se) || se < 1e-9) se <- NA_real_
+  df <- if (is.na(se)) NA_real_ else kappa_df(human, (machine + other) / 2, factor = 2)
+  ends <- pmin(pmax(estimate + stats::qt(c(0.025, 0.975), df) * se, -2), 2)
+  list(estimate = estimate, se = se, df = df, ci_low = ends[[1L]], ci_high = ends[[2L]])
+}
+
+# QWK without each essay in turn; NA if all the variation comes from one essay.
+left_out_kappas <- function(human, machine) {
+  others_mean <- function(x) (sum(x) - x) / (length(x) - 1)
+  others_variance <- function(x) others_mean((x - mean(x))^2) - others_mean(x - mean(x))^2
+  chance <- others_variance(human) + others_variance(machine) + others_mean(human - machine)^2
+  if (min(chance) <= 1e-9 * max(chance)) chance[] <- NA_real_
+  1 - others_mean((human - machine)^2) / chance
+}
+
+jackknife_se <- function(left_out) {
+  stats::sd(left_out) * (length(left_out) - 1) / sqrt(length(left_out))
+}
+
+kappa_df <- function(human, machine, factor = 4) {
+  n <- length(human)
   total <- human + machine - mean(human + machine)
-  squared_skew <- if (mean(total^2) > 1e-9 * max(chance)) mean(total^3)^2 / mean(total^2)^3 else 0
-  df <- max((n - 1) / (1 + 4 * squared_skew), min(n - 1, 2))
-  tanh(atanh(kappa) + stats::qt(c(0.025, 0.975), df) * se / (1 - kappa^2))
+  spread <- mean((human - mean(human))^2 + (machine - mean(human))^2)
+  squared_skew <- if (mean(total^2) > 1e-9 * spread) mean(total^3)^2 / mean(total^2)^3 else 0
+  max((n - 1) / (1 + factor * squared_skew), min(n - 1, 2))
 }
 
 # The share of true-score variance that the machine explains. `second` may have gaps.

@@ -11,7 +11,7 @@ from probe_stats._version import __version__
 from probe_stats.errors import EngineError, InputError, ProbeStatsError, Stopped
 
 if TYPE_CHECKING:
-    from probe_stats.analyses.agreement import AgreementResult, agreement
+    from probe_stats.analyses.agreement import AgreementResult, MachinesResult, agreement
     from probe_stats.analyses.audit import AuditResult, audit
     from probe_stats.analyses.fit import FitResult, fit
     from probe_stats.analyses.fit_pairwise import PairwiseResult, fit_pairwise
@@ -26,6 +26,7 @@ __all__ = [
     "EngineError",
     "FitResult",
     "InputError",
+    "MachinesResult",
     "PairwiseResult",
     "PowerResult",
     "ProbeStatsError",
@@ -42,7 +43,7 @@ __all__ = [
 ]
 _MODULES = {
     "stats.effects.verdict_rules": ("Rules",),
-    "analyses.agreement": ("agreement", "AgreementResult"),
+    "analyses.agreement": ("agreement", "AgreementResult", "MachinesResult"),
     "analyses.audit": ("audit", "AuditResult"),
     "analyses.fit": ("fit", "FitResult"),
     "analyses.fit_pairwise": ("fit_pairwise", "PairwiseResult"),

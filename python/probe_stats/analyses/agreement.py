@@ -1,32 +1,49 @@
 """`agreement`: a table of human and machine scores in, QWK and the gate's decision out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from itertools import combinations
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from probe_stats.analyses.result import Result
 from probe_stats.arguments import typed
-from probe_stats.errors import InputError, quoted
-from probe_stats.messages import Message
-from probe_stats.report.agreement import agreement_text
+from probe_stats.errors import InputError, listed, quoted
+from probe_stats.messages import Message, joined
+from probe_stats.report.agreement import agreement_text, machines_text
 from probe_stats.stats.agreement import (
     Agreement,
     GateDecision,
+    QwkDifference,
     check_scale,
     decide_gate,
     measure_agreement,
+    qwk_difference,
 )
-from probe_stats.stats.checks import EXACT_TOLERANCE
+from probe_stats.stats.checks import EXACT_TOLERANCE, worst_check
 from probe_stats.stats.effects.scores import Source, open_table
-from probe_stats.stats.essay_rows import check_essays, select_rows
-from probe_stats.stats.r_check import RCheck
+from probe_stats.stats.essay_rows import (
+    HUMAN,
+    ID_NAMES,
+    MACHINE,
+    SECOND_HUMAN,
+    check_essays,
+    scores_by_judge,
+    select_rows,
+)
+from probe_stats.stats.r_check import RCheck, SecondOpinion, labelled_checks
 from probe_stats.tables import Column, Table
 from probe_stats.tables.grids import cell_text
 from probe_stats.tables.summaries import refuse_summary_rows
 
+MAX_MACHINES = 10
 _FEW_ESSAYS = 15
 _FEW_LEVELS = 4
 _FEW_DIFFERENCES = 10
+_FEW_TO_COMPARE = 30
+_FEW_APART = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -46,12 +63,32 @@ class AgreementResult(Result, Agreement):
         return super()._files() | {"agreement.json": self.to_json() + "\n"}
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class MachinesResult(Result):
+    """Several machines on the `n_essays` that all scored. `n_dropped` others have a human score.
+
+    `machines` has each one's agreement, and `differences` the QWK of `machine` minus `other`.
+    """
+
+    n_essays: int
+    n_dropped: int
+    human_qwk: float | None
+    machines: pd.DataFrame
+    differences: pd.DataFrame
+
+    def text(self) -> str:
+        return machines_text(self.machines, self.differences, self.human_qwk, self.check)
+
+    def _files(self) -> dict[str, str | bytes]:
+        return super()._files() | {"agreement.json": self.to_json() + "\n"}
+
+
 @typed
 def agreement(
     table: Source,
     *,
     human: str,
-    machine: str,
+    machine: str | Sequence[str],
     scale: tuple[float, float],
     second_human: str | None = None,
     reference: float | None = None,
@@ -59,18 +96,29 @@ def agreement(
     sheet: str | None = None,
     essay: str | Sequence[str] | None = (),
     where: Mapping[str, object] | None = None,
-) -> AgreementResult:
+    judge: str | None = None,
+) -> AgreementResult | MachinesResult:
     """How well the `machine` column agrees with the `human` column, a row an essay.
 
     `scale` is the lowest and the highest score that could be given. A `second_human` column adds
     PRMSE, and a `reference` QWK adds the gate's decision. A table that repeats an essay is refused:
     `where={"condition": "original"}` keeps the rows with these values, and `essay` names the column
     or columns of the id. `seed` has no effect.
+
+    To compare machines, give a list of columns as `machine`. If each machine has its own rows, give
+    one column, and name the column that tells them apart as `judge`.
     """
     check_scale(scale)
-    names = {"human": human, "machine": machine, "second-human": second_human}
+    machines = [machine] if isinstance(machine, str) else list(machine)
+    if not machines or (judge is not None and len(machines) > 1):
+        raise InputError("agreement-which-machines")
+    if reference is not None and (judge is not None or len(machines) > 1):
+        raise InputError("agreement-one-gate")
+    names = {HUMAN: human, MACHINE: machines[0], SECOND_HUMAN: second_human}
+    if len(machines) > 1:  # they are looked for later, so that the error can point to --judge
+        del names[MACHINE]
     columns = {
-        f"{key} score": Column((), given=name, flag=f"--{key}")
+        key: Column((), given=name, flag=f"--{key.removesuffix(' score')}")
         for key, name in names.items()
         if name is not None
     }
@@ -78,34 +126,141 @@ def agreement(
         f"id {name}": Column((), given=name, flag="--essay")
         for name in ([essay] if isinstance(essay, str) else essay or ())
     }
+    if judge is not None and not ids:
+        ids["id"] = Column(ID_NAMES, required=False)
     values = {f"where {name}": cell_text(value) for name, value in (where or {}).items()}
     selectors = {f"where {name}": Column((), given=name, flag="--where") for name in where or {}}
     whole = open_table(table, columns | ids | selectors, sheet)
     refuse_summary_rows(whole)
     rows = select_rows(whole, values)
-    first, other, *rest = (_scores(rows, key, scale) for key in columns)
-    second = rest[0] if rest else None
-    notes = check_essays(rows, first, list(ids), list(columns))
-    if where:
-        notes.append(Message("agreement-kept", n=f"{len(rows.rows):,}", of=f"{len(whole.rows):,}"))
+    scores = {key: _scores(rows, key, scale) for key in columns}
+    counts = {"n": f"{len(rows.rows):,}", "of": f"{len(whole.rows):,}"}
+    kept: list[str] = [Message("agreement-kept", **counts)] if where else []
+    if judge is not None:
+        humans, found = scores_by_judge(rows, judge, pd.DataFrame(scores, dtype=float), list(ids))
+        return _several(rows.name, humans, found, scale, kept)
+    if len(machines) > 1:
+        found, notes = _machine_columns(rows, machines, scores, list(ids), scale)
+        return _several(rows.name, pd.DataFrame(scores, dtype=float), found, scale, notes + kept)
+    notes = check_essays(rows, scores[HUMAN], list(ids), list(columns)) + kept
+    result = _one(scores[HUMAN], scores[MACHINE], scores.get(SECOND_HUMAN), scale, reference, notes)
+    if result.n_essays < 2 and reference is None:
+        raise InputError("agreement-few-rows", name=rows.name)
+    return result
+
+
+def _one(
+    first: list[float | None],
+    other: list[float | None],
+    second: list[float | None] | None,
+    scale: tuple[float, float],
+    reference: float | None = None,
+    notes: Sequence[str] = (),
+) -> AgreementResult:
     in_r = RCheck("agreement_figures", human=first, machine=other, second_human=second)
     found = measure_agreement(first, other, scale, second_human=second)
-    if found.n_essays < 2 and reference is None:
-        raise InputError("agreement-few-rows", name=rows.name)
     gate = None if reference is None else decide_gate(found, reference)
-    tolerances = {
-        name: EXACT_TOLERANCE * max(1, abs(getattr(found, name) or 0))
-        for name in ("qwk", "ci_low", "ci_high", "correlation", "smd", "prmse")
-    }
-    compared = in_r.compare(found, tolerances)
-    notes += _notes(found, gate, first.count(None), second is not None)
-    compared.notes.extend(notes + interval_caveats(found, {*first, *other} - {None}))
+    compared = _compared(in_r, found, ["qwk", "ci_low", "ci_high", "correlation", "smd", "prmse"])
+    compared.notes.extend([*notes, *_notes(found, gate, first.count(None), second is not None)])
+    compared.notes.extend(interval_caveats(found, {*first, *other} - {None}))
     return AgreementResult(
         **vars(found),
         **vars(compared),
         human_qwk=None if second is None else measure_agreement(first, second, scale).qwk,
         gate=gate,
     )
+
+
+def _compared(in_r: RCheck, found: object, names: list[str]) -> SecondOpinion:
+    sizes = {name: max(1, abs(getattr(found, name) or 0)) for name in names}
+    return in_r.compare(found, {name: EXACT_TOLERANCE * size for name, size in sizes.items()})
+
+
+def _machine_columns(
+    rows: Table,
+    names: list[str],
+    humans: dict[str, list[float | None]],
+    ids: list[str],
+    scale: tuple[float, float],
+) -> tuple[dict[str, pd.Series], list[str]]:
+    positions, found = dict(rows.positions), {}
+    for name in names:
+        try:
+            position = rows.find(name)
+        except InputError as error:
+            raise InputError(
+                joined([error.message, Message("agreement-use-judge")], "line")
+            ) from None
+        if position in positions.values():
+            raise InputError("table-column-reused", name=rows.name, column=quoted(name))
+        positions[f"machine {name}"] = position
+        own = _scores(replace(rows, positions={MACHINE: position}), MACHINE, scale)
+        found[rows.header[position]] = pd.Series(own, dtype=float)
+    keys = [*humans, *(f"machine {name}" for name in names)]
+    return found, check_essays(replace(rows, positions=positions), humans[HUMAN], ids, keys)
+
+
+def _several(
+    source: str,
+    humans: pd.DataFrame,
+    machines: dict[str, pd.Series],
+    scale: tuple[float, float],
+    notes: list[str],
+) -> MachinesResult:
+    if not 2 <= len(machines) <= MAX_MACHINES:
+        raise InputError("agreement-machine-count", most=MAX_MACHINES, found=listed(machines))
+    rated = humans.dropna(subset=HUMAN)
+    scores = pd.DataFrame(machines).reindex(rated.index)
+    missing, scores = scores.isna().sum(), scores.dropna()
+    if len(scores) < 2:
+        raise InputError("agreement-few-shared", name=source)
+    human, dropped = rated[HUMAN][scores.index], len(rated) - len(scores)
+    second = rated[SECOND_HUMAN][scores.index].tolist() if SECOND_HUMAN in rated else None
+    if dropped or len(rated) < len(humans):
+        each = [f"{quoted(name)} {n:,}" for name, n in missing.items() if n]
+        counts = {"human": f"{len(humans) - len(rated):,}", "machine": f"{dropped:,}"}
+        notes.append(Message("agreement-dropped", **counts))
+        notes += [Message("agreement-dropped-by", each=each)] if each else []
+
+    rows, differences = [], []
+    opinions: list[tuple[dict[str, str], Any]] = []
+    for name in machines:
+        one = _one(human.tolist(), scores[name].tolist(), second, scale)
+        figures = {key: getattr(one, key) for key in Agreement.__dataclass_fields__}
+        rows.append({"machine": name, **figures, "n_missing": missing[name], "check": one.check})
+        opinions.append(({"machine": name, "other": ""}, one))
+    for name, other in combinations(machines, 2):
+        pair = human.to_numpy(), scores[name].to_numpy(), scores[other].to_numpy()
+        in_r = RCheck("kappa_difference", human=pair[0], machine=pair[1], other=pair[2])
+        found = qwk_difference(*pair)
+        compared = _compared(in_r, found, list(vars(found)))
+        compared.notes.extend(difference_caveats(found, *pair))
+        labels = {"machine": name, "other": other}
+        differences.append({**labels, **vars(found), "check": compared.check})
+        opinions.append((labels, compared))
+    notes += _named_notes(opinions)
+    if len(machines) > 2:
+        notes.append(Message("agreement-many-pairs", n=len(differences)))
+    return MachinesResult(
+        check=worst_check(opinion.check for _, opinion in opinions),
+        checks=labelled_checks(opinions),
+        notes=notes,
+        provenance=one.provenance,
+        n_essays=len(scores),
+        n_dropped=dropped,
+        human_qwk=one.human_qwk,
+        machines=pd.DataFrame(rows),
+        differences=pd.DataFrame(differences),
+    )
+
+
+def _named_notes(opinions: list[tuple[dict[str, str], Any]]) -> list[str]:
+    """Each note once, after the machines or the differences that it is about."""
+    about: dict[str, list[str]] = {}
+    for labels, opinion in opinions:
+        for note in opinion.notes:
+            about.setdefault(note, []).append(" − ".join(filter(None, labels.values())))
+    return [Message("agreement-about", of=listed(of), note=note) for note, of in about.items()]
 
 
 def _scores(table: Table, key: str, scale: tuple[float, float]) -> list[float | None]:
@@ -128,6 +283,23 @@ def interval_caveats(found: Agreement, levels: set[float | None]) -> list[str]:
         "agreement-few-levels": (len(levels), _FEW_LEVELS),
         "agreement-few-differences": (differences, _FEW_DIFFERENCES),
     }
+    return _rough(counts)
+
+
+def difference_caveats(
+    found: QwkDifference, human: np.ndarray, machine: np.ndarray, other: np.ndarray
+) -> list[str]:
+    if found.ci_low is None:
+        return [Message("agreement-no-difference")]
+    counts = {
+        "agreement-few-essays": (len(human), _FEW_TO_COMPARE),
+        "agreement-few-levels": (len({*human, *machine, *other}), _FEW_LEVELS),
+        "agreement-few-apart": (int(np.count_nonzero(machine != other)), _FEW_APART),
+    }
+    return _rough(counts)
+
+
+def _rough(counts: dict[str, tuple[int, int]]) -> list[str]:
     rough: list[str] = [Message(code, n=few) for code, (n, few) in counts.items() if n < few]
     return rough[:1]
 

@@ -1,5 +1,7 @@
 """Agreement for the terminal."""
 
+import pandas as pd
+
 from probe_stats.messages import Message
 from probe_stats.report.text import (
     headings,
@@ -31,3 +33,34 @@ def agreement_text(
         lines.append(Message(code, reason=gate.reason))
     table = terminal_table(header, [[label, *cells] for label, cells in labelled])
     return "\n\n".join([table, *map(paragraph, lines)])
+
+
+def machines_text(
+    machines: pd.DataFrame, differences: pd.DataFrame, human_qwk: float | None, check: str
+) -> str:
+    header = headings("agreement-header-machines", n=f"{machines['n_essays'][0]:,}")
+    header = header[:-1] if human_qwk is None else header
+    rows = [
+        [
+            *(row.machine, number(row.qwk, 3), interval(row.ci_low, row.ci_high, 3)),
+            *(number(row.correlation, 3), number(row.smd, 3, sign=True)),
+            *(number(row.exact_agreement, 3), number(row.prmse, 3)),
+        ][: len(header)]
+        for row in machines.itertuples()
+    ]
+    pairs = [
+        [
+            f"{row.machine} − {row.other}",
+            *(number(row.estimate, 3, sign=True), interval(row.ci_low, row.ci_high, 3)),
+        ]
+        for row in differences.itertuples()
+    ]
+    key = [paragraph(Message("agreement-key"))]
+    if human_qwk is not None:
+        key.append(paragraph(Message("agreement-humans", qwk=number(human_qwk, 3))))
+    parts = [
+        "\n".join([terminal_table(header, rows), *key]),
+        terminal_table(headings("agreement-header-differences"), pairs),
+        paragraph(Message("rcheck-line", check=term(check))),
+    ]
+    return "\n\n".join(parts)

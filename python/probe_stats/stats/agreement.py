@@ -37,6 +37,17 @@ class Agreement:
 
 
 @dataclass(frozen=True)
+class QwkDifference:
+    """One machine's QWK minus another's, on the same essays. Undefined is None."""
+
+    estimate: float | None = None
+    se: float | None = None
+    df: float | None = None
+    ci_low: float | None = None
+    ci_high: float | None = None
+
+
+@dataclass(frozen=True)
 class GateDecision:
     """`reason` is a Message. `borderline` says that the interval holds the threshold."""
 
@@ -85,6 +96,24 @@ def measure_agreement(
         if second_human is None
         else _prmse(np.column_stack([h, _on_scale(second_human, scale)[paired]]), m),
     )
+
+
+def qwk_difference(human: np.ndarray, machine: np.ndarray, other: np.ndarray) -> QwkDifference:
+    """A t interval with the jackknife's SE, which leaves an essay out of both QWKs at once.
+
+    No score may be missing.
+    """
+    n = len(human)
+    shares = np.full(n, 1 / n)
+    if not all(np.ptp([human, scores]) for scores in (machine, other)):
+        return QwkDifference()
+    estimate = _moment_qwk(human, machine, shares) - _moment_qwk(human, other, shares)
+    first, second = _left_out(human, machine), _left_out(human, other)
+    if first is None or second is None or (se := _jackknife_se(first - second)) < 1e-9:
+        return QwkDifference(estimate)
+    df = _df(human, (machine + other) / 2, factor=2)
+    low, high = t_interval(estimate, se, df)
+    return QwkDifference(estimate, se, df, max(low, -2.0), min(high, 2.0))
 
 
 def decide_gate(agreement: Agreement, reference: float) -> GateDecision:
@@ -155,30 +184,44 @@ def _moment_qwk(human: np.ndarray, machine: np.ndarray, shares: np.ndarray) -> f
 
 
 def _interval(human: np.ndarray, machine: np.ndarray) -> tuple[float | None, float | None]:
-    """A t interval on Fisher's z scale, with the jackknife's SE. None where that SE says nothing.
-
-    Where scores are skewed, the few essays in the tail decide QWK, so the df are cut. The factor 4
-    was chosen by simulation; analysis/calibration/qwk.py measures the result.
-    """
+    """A t interval on Fisher's z scale, with the jackknife's SE. None where that says nothing."""
     n = len(human)
     if np.array_equal(human, machine):
         # The exact limit for the share of essays that could still be scored by chance.
         return 0.025 ** (1 / n), 1.0
-    h, m = human - human.mean(), machine - human.mean()
-    terms = np.stack([(h - m) ** 2, h**2 + m**2, h, m])
-    observed, squares, mean_h, mean_m = (terms.sum(axis=1, keepdims=True) - terms) / (n - 1)
-    chance = squares - 2 * mean_h * mean_m
-    if chance.min() <= 1e-9 * chance.max():
+    if (left_out := _left_out(human, machine)) is None:
         return None, None
-    qwk = _moment_qwk(h, m, np.full(n, 1 / n))
-    se = math.sqrt((n - 1) * np.var(observed / chance))
+    qwk = _moment_qwk(human - human.mean(), machine - human.mean(), np.full(n, 1 / n))
+    se = _jackknife_se(left_out)
     if min(se, 1 - abs(qwk)) < 1e-9:
         return None, None
-    level = h + m - np.mean(h + m)
-    skew = np.mean(level**3) / level.std() ** 3 if level.var() > 1e-9 * chance.max() else 0
-    df = max((n - 1) / (1 + 4 * skew**2), min(n - 1, 2))
-    low, high = t_interval(math.atanh(qwk), se / (1 - qwk**2), df)
+    low, high = t_interval(math.atanh(qwk), se / (1 - qwk**2), _df(human, machine))
     return math.tanh(low), math.tanh(high)
+
+
+def _left_out(human: np.ndarray, machine: np.ndarray) -> np.ndarray | None:
+    """1 − QWK without each essay in turn. None if all the variation comes from one essay."""
+    h, m = human - human.mean(), machine - human.mean()
+    terms = np.stack([(h - m) ** 2, h**2 + m**2, h, m])
+    observed, squares, mean_h, mean_m = (terms.sum(axis=1, keepdims=True) - terms) / (len(h) - 1)
+    chance = squares - 2 * mean_h * mean_m
+    return None if chance.min() <= 1e-9 * chance.max() else observed / chance
+
+
+def _jackknife_se(left_out: np.ndarray) -> float:
+    return math.sqrt((len(left_out) - 1) * np.var(left_out))
+
+
+def _df(human: np.ndarray, machine: np.ndarray, factor: int = 4) -> float:
+    """Where scores are skewed, the few essays in the tail decide QWK, so the df are cut.
+
+    The factors were chosen by simulation; analysis/calibration/qwk.py measures the result.
+    """
+    n, h, m = len(human), human - human.mean(), machine - human.mean()
+    level = h + m - np.mean(h + m)
+    varies = level.var() > 1e-9 * np.mean(h**2 + m**2)
+    skew = np.mean(level**3) / level.std() ** 3 if varies else 0
+    return float(max((n - 1) / (1 + factor * skew**2), min(n - 1, 2)))
 
 
 def _bootstrap_interval(human: np.ndarray, machine: np.ndarray, seed: int) -> tuple[float, float]:

@@ -1,6 +1,6 @@
 """The rows of a table that stand for one essay each: chosen by the user, and checked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -10,7 +10,9 @@ from probe_stats.messages import Message
 from probe_stats.stats.effects.scores import BASELINES, NAMES
 from probe_stats.tables import Table, fold
 
+HUMAN, MACHINE, SECOND_HUMAN = "human score", "machine score", "second-human score"
 _TEXTS = ("essay", "作文")  # these name the essay's text as often as its id
+ID_NAMES = tuple(sorted(NAMES["essay"], key=_TEXTS.__contains__))
 _VERSIONS = {*NAMES["condition"], *NAMES["judge"], *NAMES["repeat"]}
 _BY_CHANCE = 1e-4
 _MANY_VALUES = 10
@@ -24,12 +26,50 @@ def select_rows(table: Table, where: Mapping[str, str]) -> Table:
         if not kept:
             column, found = quoted(table.header[table.positions[key]]), listed(dict.fromkeys(cells))
             raise InputError("agreement-no-row", value=quoted(value), column=column, found=found)
-        table = replace(
-            table,
-            rows=[table.rows[index] for index in kept],
-            row_numbers=[table.row_numbers[index] for index in kept],
-        )
+        table = _only(table, kept)
     return table
+
+
+def scores_by_judge(
+    table: Table, judge: str, scores: pd.DataFrame, ids: Sequence[str]
+) -> tuple[pd.DataFrame, dict[str, pd.Series]]:
+    """From a row for each essay and judge: each essay's human scores, and each judge's scores.
+
+    `scores` has the table's rows, and a column for each of its keys that holds a score.
+    """
+    position = table.find(judge)
+    places = [table.positions[key] for key in ids if table.has(key)]
+    if not places:
+        raise InputError("agreement-judge-needs-id", name=table.name)
+    keys = list(zip(*map(table.ids, places), strict=True))
+    essays = pd.Series(pd.Series(keys).factorize()[0])
+    humans = scores.drop(columns=MACHINE).groupby(essays)
+    if (torn := (humans.transform("nunique") > 1).any(axis=1)).any():
+        row = int(torn.idxmax())
+        raise InputError("agreement-two-humans", place=table.place(row), id=listed(keys[row]))
+    rated = humans.transform("first")[HUMAN].notna()
+    machines = {}
+    for name, own in scores.groupby(pd.Series(table.labels(position)), sort=False)[MACHINE]:
+        rows = own.index[rated[own.index]]
+        part = _only(table, list(rows))
+        _refuse_repeats(part, _cells(part, sorted({*places, *_others(table, scores)})), places)
+        machines[name] = own[rows].set_axis(essays[rows])
+    return humans.first(), machines
+
+
+def _only(table: Table, kept: Sequence[int]) -> Table:
+    numbers = [table.row_numbers[index] for index in kept]
+    return replace(table, rows=[table.rows[index] for index in kept], row_numbers=numbers)
+
+
+def _others(table: Table, scores: Iterable[str]) -> list[int]:
+    taken = {table.positions[key] for key in scores}
+    return [p for p, name in enumerate(table.header) if name and p not in taken]
+
+
+def _cells(table: Table, positions: list[int]) -> pd.DataFrame:
+    cells = pd.DataFrame({p: table.texts(p) for p in positions}, range(len(table.rows)))
+    return cells.mask(cells == "")
 
 
 def check_essays(
@@ -40,15 +80,13 @@ def check_essays(
     `ids` are the keys of the columns that the user named as the id, and `scores` those of scores.
     """
     rated = pd.Series(human, dtype=float).dropna()
-    taken = {table.positions[key] for key in scores}
-    others = [p for p, name in enumerate(table.header) if name and p not in taken]
-    cells = pd.DataFrame({p: table.texts(p) for p in others}, range(len(human))).loc[rated.index]
-    cells = cells.mask(cells == "")
+    others = _others(table, scores)
+    cells = _cells(table, others).loc[rated.index]
     if ids:
         _refuse_repeats(table, cells, [table.positions[key] for key in ids])
         return []
     names = {fold(table.header[p]): p for p in others}
-    usual = [names[n] for n in sorted(NAMES["essay"], key=_TEXTS.__contains__) if n in names][:1]
+    usual = [names[n] for n in ID_NAMES if n in names][:1]
     for position in (*usual, *(p for p in others if _acts_as_id(cells[p], rated))):
         _refuse_repeats(table, cells, [position])
     doubtful = [

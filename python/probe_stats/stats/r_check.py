@@ -61,6 +61,12 @@ def checks_table(found: Iterable[Check], **labels: str) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*labels, *_COLUMNS])
 
 
+def labelled_checks(opinions: Iterable[tuple[Mapping[str, Any], Any]]) -> pd.DataFrame:
+    """The `checks` of several comparisons as one table, each after its labels."""
+    parts = [opinion.checks.assign(**labels)[[*labels, *_COLUMNS]] for labels, opinion in opinions]
+    return pd.concat(parts, ignore_index=True)
+
+
 def disagreement(found: Iterable[Check]) -> str:
     """Empty when all agree. It names R and Python, since neither lme4 nor statsmodels need run."""
     gaps = (

@@ -1,4 +1,5 @@
 import json
+import re
 from fractions import Fraction
 from itertools import product
 
@@ -7,6 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics import cohen_kappa_score
 
 from probe_stats.analyses.agreement import agreement
 from probe_stats.errors import InputError
@@ -262,3 +264,126 @@ def test_asaps_raters_agree_as_published(corpora, essay_set, expected):
     table = table.loc[table["essay_set"] == essay_set, ["rater1_domain1", "rater2_domain1"]]
     result = agreement(table, human="rater1_domain1", machine="rater2_domain1", scale=(1, 6))
     assert round(result.qwk, 3) == expected
+
+
+@pytest.fixture
+def graded():
+    """Forty essays. `a` follows the human closely, `b` loosely, and `c` hardly."""
+    random = np.random.default_rng(3)
+    human = random.integers(1, 7, 40)
+    noise = {"a": 0.7, "b": 1.5, "c": 4}
+    scores = {k: (human + random.normal(0, sd, 40)).round().clip(1, 6) for k, sd in noise.items()}
+    return pd.DataFrame({"essay_id": [f"E{i}" for i in range(40)], "h": human, **scores})
+
+
+def kappa(table, machine):
+    scores = table["h"], table[machine].astype(int)
+    return cohen_kappa_score(*scores, labels=range(1, 7), weights="quadratic")
+
+
+def compared(table, **options):
+    return agreement(table, **COLUMNS | {"machine": ["a", "b"]} | options)
+
+
+def stacked(table):
+    rows = table.melt(["essay_id", "h"], ["a", "b"], var_name="judge", value_name="m")
+    return rows.dropna(subset="m")
+
+
+def test_two_machines_are_compared_essay_by_essay_on_those_that_both_scored(graded):
+    graded.loc[:2, "a"] = graded.loc[2:3, "b"] = graded.loc[9, "h"] = np.nan
+    result, both = compared(graded), graded.dropna()
+    assert (result.n_essays, result.n_dropped, result.check) == (35, 4, "agree")
+    assert list(result.machines["n_missing"]) == [3, 2]
+    assert list(result.machines["qwk"]) == pytest.approx([kappa(both, "a"), kappa(both, "b")])
+    assert "1 without a human score, and 4 that lack" in result.notes[0]
+    left_out = [kappa(both.drop(i), "a") - kappa(both.drop(i), "b") for i in both.index]
+    row = result.differences.iloc[0]
+    assert row["estimate"] == pytest.approx(kappa(both, "a") - kappa(both, "b"))
+    assert row["se"] == pytest.approx(np.sqrt(34 * np.var(left_out)))
+    assert row["ci_high"] - row["estimate"] == pytest.approx(2.035 * row["se"], rel=0.01)
+
+
+def test_machines_in_rows_give_what_machines_in_columns_give(graded):
+    graded.loc[:2, "a"] = np.nan
+    rows = stacked(graded).sample(frac=1, random_state=1).sort_values("judge")
+    rows.loc[rows["judge"].eq("a"), "h"] = np.nan  # the human score is written once for each essay
+    wide, long = compared(graded), compared(rows, machine="m", judge="judge")
+    pd.testing.assert_frame_equal(long.machines, wide.machines)
+    pd.testing.assert_frame_equal(long.differences, wide.differences)
+    assert long.notes == wide.notes
+
+
+def test_a_list_of_one_machine_is_that_machine(graded):
+    assert compared(graded, machine=["a"]).to_json() == compared(graded, machine="a").to_json()
+
+
+def test_three_machines_give_every_pair_and_their_files(graded, tmp_path, monkeypatch):
+    graded.to_csv(path := tmp_path / "grades.csv", index=False)
+    flags = [path, "--human", "h", "--scale", 1, 6, *(f"--machine={m}" for m in "abc")]
+    result = invoke("agreement", *flags, "--out", tmp_path)
+    assert re.search(rf"b − c +\+{kappa(graded, 'b') - kappa(graded, 'c'):.3f} +\[", result.stdout)
+    assert "not corrected for the 3 comparisons" in result.stderr
+    saved = pd.read_csv(tmp_path / "differences.csv")
+    assert list(saved["machine"] + saved["other"]) == ["ab", "ac", "bc"]
+    monkeypatch.setattr(python_engine, "_jackknife_se", lambda _: 0.1)
+    wrong = json.loads(invoke("agreement", *flags, "--format=json", status=3).stdout)
+    assert {row["check"] for row in wrong["differences"]} == {"disagree"}
+
+
+@pytest.mark.parametrize(
+    ("change", "note"),
+    [
+        (lambda t: t.assign(b=t["a"]), "has no interval"),
+        (lambda t: t.assign(a=3, b=4), "has no interval"),
+        (lambda t: t.assign(h=3, b=3), "has no interval"),
+        (lambda t: t.assign(b=t["b"].where(t.index < 9, t["a"])), "differ on fewer than 20"),
+        (lambda t: t[:29], "fewer than 30 essays"),
+    ],
+)
+def test_a_difference_that_cannot_be_trusted_says_so(graded, change, note):
+    result = compared(change(graded))
+    assert result.check == "agree", result.notes
+    assert [text for text in result.notes if '"a − b"' in text and note in text]
+    assert "a − b" in result.text()
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        (lambda t: t, {"machine": ["a", "A"]}, "two things at once"),
+        (lambda t: t, {"machine": ["a", "h"]}, "two things at once"),
+        (lambda t: t, {"machine": []}, "once for each column"),
+        (lambda t: t, {"reference": 0.5}, "gate for one machine"),
+        (lambda t: t.assign(b=7), {}, "outside the scale"),
+        (lambda t: t.assign(b=None), {}, "a score from every machine"),
+        (lambda t: pd.concat([t, t]), {}, "appears again"),
+        (stacked, {}, "names as --judge"),
+        (stacked, {"judge": "judge"}, "only once"),
+    ],
+)
+def test_machines_that_cannot_be_compared_are_refused(graded, change, options, message):
+    with pytest.raises(InputError, match=message):
+        compared(change(graded), **options)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda t: t.drop(columns="essay_id"), "--essay"),
+        (lambda t: t[t["judge"] == "a"], 'Found: "a"'),
+        (lambda t: t.assign(h=t["h"].where(t["judge"] == "a", 1)), "different human score"),
+        (lambda t: pd.concat([t.assign(prompt="A"), t.assign(prompt="B")]), '--where "prompt=A"'),
+    ],
+)
+def test_rows_that_cannot_be_matched_are_refused(graded, change, message):
+    with pytest.raises(InputError, match=message):
+        compared(change(stacked(graded)), machine="m", judge="judge")
+
+
+def test_llama_agrees_better_than_chatgpt_on_asaps_second_set(corpora):
+    columns = {"human": "domain1_score", "machine": "total_score", "judge": "judge"}
+    path = corpora / "asap-llm-scores" / "scores.csv"
+    result = agreement(path, **columns, scale=(1, 6), where={"essay_set": 2})
+    assert list(result.machines["qwk"].round(3)) == [0.193, 0.562]
+    assert (result.differences["ci_high"][0] < -0.3, result.check) == (True, "agree")

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from probe_stats.cli._options import FILE, json_option, notes
+from probe_stats.cli._options import FILE, FOLDER, json_option, note, notes
 from probe_stats.errors import EXIT_DISAGREE, EXIT_STOPPED
 from probe_stats.messages import Message, words
 
@@ -20,17 +20,19 @@ def _selection(_: click.Context, __: click.Parameter, given: tuple[str, ...]) ->
 @click.command("agreement")
 @click.argument("table", type=FILE)
 @click.option("--human", required=True, metavar="COL")
-@click.option("--machine", required=True, metavar="COL")
+@click.option("--machine", required=True, multiple=True, metavar="COL")
 @click.option("--scale", required=True, type=(float, float), metavar="MIN MAX")
 @click.option("--second-human", metavar="COL")
 @click.option("--reference", type=float, metavar="QWK")
 @click.option("--where", multiple=True, callback=_selection, metavar="COL=VALUE")
 @click.option("--essay", multiple=True, metavar="COL")
+@click.option("--judge", metavar="COL")
+@click.option("--out", type=FOLDER)
 @click.option("--seed", type=click.IntRange(0), default=1, hidden=True)  # accepted, and unused
 @click.option("--sheet", metavar="NAME")
 @json_option
-def command(table: Path, output_format: str, **options: Any) -> None:
-    from probe_stats.analyses.agreement import agreement
+def command(table: Path, out: Path | None, output_format: str, **options: Any) -> None:
+    from probe_stats.analyses.agreement import AgreementResult, agreement
 
     result = agreement(table, **options)
     if output_format == "json":
@@ -38,7 +40,10 @@ def command(table: Path, output_format: str, **options: Any) -> None:
     else:
         click.echo(result.text())
         notes(result.notes)
+    if out:
+        result.save(out)
+        note("call-wrote", path=out)
     if result.disagree:
         raise SystemExit(EXIT_DISAGREE)
-    if result.gate and not result.gate.passed:
+    if isinstance(result, AgreementResult) and result.gate and not result.gate.passed:
         raise SystemExit(EXIT_STOPPED)

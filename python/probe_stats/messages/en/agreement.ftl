@@ -2,7 +2,9 @@ agreement-help = Measure agreement (QWK and more) between human and machine scor
 
     TABLE is a CSV, TSV or xlsx file with one row for each essay.
 agreement-help-human = The column of human scores.
-agreement-help-machine = The column of machine scores.
+agreement-help-machine = The column of machine scores. Repeat this option to compare machines.
+agreement-help-judge = Compare the machines that this column names, if each machine has its own rows.
+agreement-help-out = Write the result to this folder: the JSON, and the tables as CSV.
 agreement-help-scale = The lowest and the highest possible score.
 agreement-help-second-human = The column of a second rater's scores. This adds PRMSE.
 agreement-help-reference = Act as the gate: the exit status is 4 unless QWK is at least this value minus 0.05.
@@ -44,3 +46,21 @@ agreement-header = Agreement on { $n } essays|value|95% CI
 agreement-rows = QWK|Correlation|Machine − human, in human SD|Share of equal scores|PRMSE|QWK of the two humans
 agreement-passed = Gate passed. { $reason }
 agreement-failed = Gate NOT passed. { $reason }
+agreement-which-machines = Give --machine once for each column of machine scores. With --judge, give it only once.
+agreement-one-gate = --reference is the gate for one machine. Run the command for each machine separately.
+agreement-use-judge = If each machine has its own rows, give the column of scores as --machine, and the column of the machines' names as --judge.
+agreement-judge-needs-id = --judge needs the essays' ids to match the machines' rows in { $name }. Name their column with --essay.
+agreement-two-humans = { $place }: the essay { $id } has a different human score in another row.
+    If the rows are different essays, name the columns of their id with --essay.
+agreement-machine-count = A comparison needs 2 to { $most } machines. Found: { $found }.
+agreement-few-shared = { $name } needs at least two essays that have a human score and a score from every machine.
+agreement-dropped = Essays left out for all machines: { $human } without a human score, and { $machine } that lack a machine's score.
+agreement-dropped-by = Missing scores: { $each }.
+agreement-about = { $of }: { $note }
+agreement-no-difference = The difference has no interval, because the machines give the same scores, or because the scores vary too little.
+agreement-few-apart = The interval is only a rough guide, because the two machines differ on fewer than { $n } essays.
+agreement-many-pairs = Each interval is for one pair. The intervals are not corrected for the { $n } comparisons.
+agreement-header-machines = Agreement on { $n } essays|QWK|95% CI|correlation|SMD|equal|PRMSE
+agreement-header-differences = Difference in QWK|estimate|95% CI
+agreement-key = SMD: machine − human, in human SD. Equal: the share of equal scores.
+agreement-humans = The QWK of the two humans is { $qwk }.

@@ -2,7 +2,9 @@ agreement-help = 计算人工分与机器分的一致性（QWK 等）。
 
     TABLE 是 CSV、TSV 或 xlsx 文件，每篇作文一行。
 agreement-help-human = 人工分所在的列。
-agreement-help-machine = 机器分所在的列。
+agreement-help-machine = 机器分所在的列。多次使用本选项可以比较几个模型。
+agreement-help-judge = 各模型的分数分行存放时，比较这一列中列出的模型。
+agreement-help-out = 把结果写入这个文件夹：JSON 和各表格的 CSV。
 agreement-help-scale = 可能的最低分和最高分。
 agreement-help-second-human = 第二位评分人的分数所在的列。给出后会加算 PRMSE。
 agreement-help-reference = 用作评分校验：QWK 低于这个值减 0.05 时，退出状态为 4。
@@ -44,3 +46,21 @@ agreement-header = { $n } 篇作文的一致性|数值|95% 置信区间
 agreement-rows = QWK|相关系数|机器分 − 人工分（以人工分 SD 为单位）|分数相同的比例|PRMSE|两位评分人之间的 QWK
 agreement-passed = 通过评分校验。{ $reason }
 agreement-failed = 未通过评分校验。{ $reason }
+agreement-which-machines = 每一列机器分请用一次 --machine。使用 --judge 时，--machine 只能用一次。
+agreement-one-gate = --reference 只能对一个模型做评分校验。请对每个模型分别运行本命令。
+agreement-use-judge = 如果各模型的分数分行存放，请用 --machine 指定分数所在的列，用 --judge 指定模型名称所在的列。
+agreement-judge-needs-id = --judge 需要作文编号，才能把 { $name } 中各模型的行对应起来。请用 --essay 指定编号所在的列。
+agreement-two-humans = { $place }：作文 { $id } 在另一行中有不同的人工分。
+    如果这些行是不同的作文，请用 --essay 指定组成编号的各列。
+agreement-machine-count = 比较需要 2 到 { $most } 个模型，而找到的是 { $found }。
+agreement-few-shared = { $name } 中至少要有两篇作文同时有人工分和每个模型的分数。
+agreement-dropped = 所有模型都未采用的作文：{ $human } 篇没有人工分，{ $machine } 篇缺少某个模型的分数。
+agreement-dropped-by = 缺失的分数个数：{ $each }。
+agreement-about = { $of }：{ $note }
+agreement-no-difference = 两个模型的分数完全相同，或分数变化太小，无法给出差值的区间。
+agreement-few-apart = 两个模型分数不同的作文少于 { $n } 篇，区间仅供粗略参考。
+agreement-many-pairs = 每个区间只针对一对模型，没有对 { $n } 次比较做校正。
+agreement-header-machines = { $n } 篇作文的一致性|QWK|95% 置信区间|相关系数|SMD|相同|PRMSE
+agreement-header-differences = QWK 之差|估计值|95% 置信区间
+agreement-key = SMD：机器分 − 人工分，以人工分 SD 为单位。相同：分数相同的比例。
+agreement-humans = 两位评分人之间的 QWK 为 { $qwk }。
