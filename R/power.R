@@ -63,6 +63,35 @@ stepped_figures <- function(differences, steps, variance, effect, n, level, targ
   )
 }
 
+# The same with `calls` calls for each text. `before` and `after` are the pilot's calls, essay after
+# essay, with NA after a text's last one. A call's variance needs `fewest` texts with repeats.
+repeat_figures <- function(before, after, differences, steps, calls, fewest, n, ...) {
+  sides <- lapply(list(before, after), matrix, nrow = length(differences), byrow = TRUE)
+  counts <- lapply(sides, function(side) rowSums(!is.na(side)))
+  within <- mapply(function(side, count) {
+    each <- apply(side, 1L, stats::var, na.rm = TRUE)[count > 1]
+    if (length(each) < fewest) NA_real_ else stats::weighted.mean(each, count[count > 1] - 1)
+  }, sides, counts)
+  within <- ifelse(is.na(within), rev(within), within)
+  noise <- within * vapply(counts, function(count) mean(1 / count), 0)
+  scores <- rowMeans(sides[[1L]], na.rm = TRUE)
+  spread <- function(x) {
+    if (diff(range(x)) > 1e-11 * max(abs(c(scores, x)))) stats::var(x) else 0
+  }
+  reliability <- function(between, within) between / (between + within / calls)
+  between <- max(spread(differences) - sum(noise), 0)
+  variance <- if (is.na(between)) spread(differences) else between + sum(within) / calls
+  figures <- stepped_figures(differences, steps, variance, n = max(n, 2), ...)
+  list(
+    sd_between_texts = sqrt(between),
+    sd_between_calls = sqrt(sum(within)),
+    reliability_score = reliability(max(spread(scores) - noise[[1L]], 0), within[[1L]]),
+    reliability_difference = reliability(between, sum(within)),
+    power = if (n < 2) NA_real_ else figures$power,
+    n_required = figures$n_required
+  )
+}
+
 stepped_power <- function(differences, steps, variance, effect, n, level) {
   pairs <- length(differences)
   wanted <- effect + (differences - mean(differences)) * sqrt(pairs / (pairs - 1))

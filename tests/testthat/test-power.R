@@ -10,3 +10,15 @@ test_that("power stays right where R's noncentral t is only approximate", {
   expected <- 2 * stats::pnorm(1000 * sqrt(2) / critical) - 1
   expect_equal(paired_t_power(1000, 2, 0.0005), expected, tolerance = 1e-5)
 })
+
+test_that("repeats split the variance of the differences between texts and calls", {
+  # Each text's two calls are 2 apart, so a call has the variance 2. The differences have 10.
+  differences <- c(-4, -2, 0, 2, 4)
+  calls <- function(means) c(rbind(means - 1, means + 1))
+  found <- repeat_figures(
+    calls(2 * 1:5), calls(2 * 1:5 + differences), differences, rep(1, 5),
+    calls = 4, fewest = 5, n = 50, effect = 1, level = 0.05, target_power = 0.8, most = 1e7
+  )
+  expect_equal(c(found$sd_between_texts, found$sd_between_calls)^2, c(8, 4))
+  expect_equal(c(found$reliability_score, found$reliability_difference), c(9 / 9.5, 8 / 9))
+})

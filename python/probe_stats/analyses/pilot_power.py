@@ -8,26 +8,30 @@ import numpy as np
 import pandas as pd
 
 from probe_stats.analyses.fit import simulated_notes
+from probe_stats.analyses.pilot_repeats import USUAL_REPEATS, EssayCost, weigh_repeats
 from probe_stats.analyses.power import PowerResult, checked_stepped_power
 from probe_stats.arguments import typed
 from probe_stats.errors import InputError, listed
 from probe_stats.messages import Message, joined
+from probe_stats.stats.checks import worst_check
 from probe_stats.stats.effects.design import Design
 from probe_stats.stats.effects.scores import Source, judge_providers, open_table, read_scores
 from probe_stats.stats.power.analytic import PowerPlan
 from probe_stats.stats.power.pilot import (
+    FEW_ESSAYS,
     FEWEST_PILOT_PAIRS,
     PilotContrast,
     pilot_contrasts,
     simulate_power,
 )
+from probe_stats.stats.power.repeats import RepeatedPilot
 from probe_stats.stats.power.stepped import stepped_power
 from probe_stats.tables import Column
 
 MAX_SIMULATED_ESSAYS = 5_000
 MAX_SIZES = 20
 MAX_SIMULATIONS = 100_000
-_FEW_ESSAYS = 20
+MAX_REPEATS = 100
 _CONTRAST_COLUMNS = [
     *("judge", "condition", "n_pairs", "n_lost", "n_moved", "sd_difference", "power"),
     *("n_required", "n_required_cautious", "detectable_effect"),
@@ -61,14 +65,22 @@ def pilot_power(
     wide: bool = False,
     sheet: str | None = None,
     teachers: Sequence[str] = (),
+    budget: float | None = None,
+    repeats: Sequence[int] | None = None,
+    cost_per_call: float | None = None,
+    extra_cost: float = 0,
 ) -> PowerResult:
     """Size a study from a pilot's table of scores, which is read as `fit` reads it.
 
     `effect` is in human SD (0.2 by default), or in points where no human SD is known. The contrast
     that needs the most essays is simulated, or `every_contrast`. `teachers` names the judges who
     are people; they do not set the size. `jobs` is joblib's `n_jobs`.
+
+    A `budget`, or numbers of calls for each text in `repeats`, adds the table that weighs more
+    essays against more repeats. `extra_cost` is what an essay costs beside its calls.
     """
-    _check_settings(sizes or (), simulations, human_sd, cost_per_essay)
+    _check_settings(sizes or (), simulations, human_sd)
+    _check_costs(budget, repeats or (), cost_per_essay, cost_per_call, extra_cost)
     names = {"essay": essay, "condition": condition, "judge": judge, "repeat": repeat}
     names["score"] = score
     scores = read_scores(
@@ -92,8 +104,26 @@ def pilot_power(
         raise InputError(joined([fault, *_about_controls(controls)], "line"))
     table["sets_size"] = table.index == candidates[0]
     hardest = checked_stepped_power(contrasts[candidates[0]].stepped(unit), plan)
-    if cost_per_essay is None:
-        cost_per_essay = math.nan if wide else _recorded_cost(pilot, sheet, design)
+    costs: np.ndarray | float
+    if cost_per_essay is not None:
+        costs = cost_per_essay / _per_essay(design, 1.0)
+    else:
+        recorded = cost_per_call is None and not wide
+        costs = _recorded_costs(pilot, sheet, design) if recorded else math.nan
+        costs = costs if cost_per_call is None else cost_per_call
+        cost_per_essay = _per_essay(design, costs)
+    if budget is not None or repeats:
+        cost, in_calls = _essay_cost(design, controls, costs, extra_cost, budget)
+        pilots = [RepeatedPilot.of(design, contrasts[index]) for index in candidates]
+        weighed, opinion = weigh_repeats(pilots, plan, unit, repeats or USUAL_REPEATS, cost, budget)
+        hardest = replace(
+            hardest,
+            budget=budget,
+            repeats=weighed,
+            check=worst_check([hardest.check, opinion.check]),
+            checks=pd.concat([hardest.checks, opinion.checks], ignore_index=True),
+            notes=list(dict.fromkeys([*hardest.notes, *opinion.notes, *in_calls])),
+        )
 
     points = []
     for contrast in (contrasts[i] for i in (sized.index if every_contrast else candidates[:1])):
@@ -106,7 +136,7 @@ def pilot_power(
             points.append({"judge": contrast.judge, "condition": contrast.condition, **vars(point)})
     curve = pd.DataFrame(points)
     curve["calls"] = (curve["n"] * _per_essay(design, 1.0)).round().astype(int)
-    curve["cost"] = curve["n"] * cost_per_essay
+    curve["cost"] = curve["n"] * (cost_per_essay + extra_cost)
 
     notes = [*hardest.notes, *scores.notes, *_pilot_notes(table, curve, controls)]
     return replace(
@@ -120,17 +150,31 @@ def pilot_power(
     )
 
 
-def _check_settings(
-    sizes: Sequence[int], simulations: int, human_sd: float | None, cost: float | None
-) -> None:
+def _check_settings(sizes: Sequence[int], simulations: int, human_sd: float | None) -> None:
     if len(sizes) > MAX_SIZES or not all(2 <= size <= MAX_SIMULATED_ESSAYS for size in sizes):
         raise InputError("power-many-sizes", most=MAX_SIZES, limit=f"{MAX_SIMULATED_ESSAYS:,}")
     if not 1 <= simulations <= MAX_SIMULATIONS:
         raise InputError("power-bad-simulations", limit=f"{MAX_SIMULATIONS:,}")
     if human_sd is not None and not 0 < human_sd < math.inf:
         raise InputError("power-bad-human-sd", value=human_sd)
-    if cost is not None and not 0 <= cost < math.inf:
-        raise InputError("power-bad-cost", value=cost)
+
+
+def _check_costs(
+    budget: float | None,
+    repeats: Sequence[int],
+    per_essay: float | None,
+    per_call: float | None,
+    extra: float,
+) -> None:
+    for cost in (per_essay, per_call, extra):
+        if cost is not None and not 0 <= cost < math.inf:
+            raise InputError("power-bad-cost", value=cost)
+    if per_essay is not None and per_call is not None:
+        raise InputError("power-cost-twice")
+    if budget is not None and not 0 < budget < math.inf:
+        raise InputError("power-bad-budget", value=budget)
+    if len(repeats) > MAX_SIZES or not all(1 <= calls <= MAX_REPEATS for calls in repeats):
+        raise InputError("power-many-repeats", most=MAX_SIZES, limit=MAX_REPEATS)
 
 
 def _controls(design: Design) -> list[str]:
@@ -173,15 +217,37 @@ def _sizes_around(n: int, required: int | None) -> list[int]:
     return [min(max(size, 10), MAX_SIMULATED_ESSAYS) for size in (n, *around)]
 
 
-def _recorded_cost(pilot: Source, sheet: str | None, design: Design) -> float:
+def _recorded_costs(pilot: Source, sheet: str | None, design: Design) -> np.ndarray | float:
     try:
         table = open_table(pilot, {"cost": Column(("cost", "费用"))}, sheet)
     except InputError:  # the table was read once already, so it only lacks the column
         return math.nan
     if len(table.rows) != len(design.calls):  # another sheet's, or a line above the header
         return math.nan
-    costs = table.numbers("cost", Message("power-cost-cell"))
-    return _per_essay(design, np.array(costs, float))
+    return np.array(table.numbers("cost", Message("power-cost-cell")), float)
+
+
+def _essay_cost(
+    design: Design,
+    controls: list[str],
+    costs: np.ndarray | float,
+    extra: float,
+    budget: float | None,
+) -> tuple[EssayCost, list[str]]:
+    """The original is one text among the others, whatever the number of conditions.
+
+    Teachers and the classical scorer score a text once. Without prices, the cost is in calls.
+    """
+    calls = design.calls.assign(cost=costs)
+    calls = calls[~calls["condition"].isin(design.outside_holm)]
+    each = calls.groupby(["judge", "condition"])["cost"].mean()
+    once = each.index.get_level_values("judge").isin(controls)
+    cost = EssayCost(float(each[~once].sum(min_count=1)), float(each[once].sum()) + extra)
+    if cost.round >= 0 and cost.at(1) > 0:
+        return cost, []
+    if budget is not None or extra:
+        raise InputError("power-no-cost")
+    return EssayCost(float((~once).sum()), 0), [Message("power-cost-in-calls")]
 
 
 def _per_essay(design: Design, amounts: np.ndarray | float) -> float:
@@ -204,8 +270,8 @@ def _pilot_notes(contrasts: pd.DataFrame, curve: pd.DataFrame, controls: list[st
         notes.append(Message("power-few-pairs", of=named(~sized), n=FEWEST_PILOT_PAIRS))
     if (still := sized & (contrasts["n_moved"] == 0)).any():
         notes.append(Message("power-none-moved", of=named(still)))
-    if pd.notna(hardest["n_required"]) and hardest["n_required"] < _FEW_ESSAYS:
-        notes.append(Message("power-few-essays", n=_FEW_ESSAYS))
+    if pd.notna(hardest["n_required"]) and hardest["n_required"] < FEW_ESSAYS:
+        notes.append(Message("power-few-essays", n=FEW_ESSAYS))
     if lost := contrasts["n_lost"].sum():
         notes.append(Message("power-lost", n=lost, total=lost + contrasts["n_pairs"].sum()))
     if failed := curve["n_failed"].sum():

@@ -7,7 +7,14 @@ import pandas as pd
 from probe_stats.analyses.result import Result
 from probe_stats.arguments import typed
 from probe_stats.messages import Message, joined
-from probe_stats.report.power import contrasts_text, curve_figure, curve_text, formula_text
+from probe_stats.report.power import (
+    contrasts_text,
+    curve_figure,
+    curve_text,
+    formula_text,
+    repeats_figure,
+    repeats_text,
+)
 from probe_stats.report.text import paragraph
 from probe_stats.stats.power.analytic import (
     MAX_ESSAYS,
@@ -25,6 +32,7 @@ class PowerResult(Result, PairedPower):
     """With a pilot, the inherited figures are those of its hardest contrast, in `unit`.
 
     `contrasts` then has the formula's answer for each contrast, and `curve` the simulation's.
+    `repeats` weighs more essays against more calls for each text, if that was asked for.
     """
 
     unit: str | None = None  # "human SD" or "points"
@@ -33,6 +41,8 @@ class PowerResult(Result, PairedPower):
     simulated: list[str] = field(default_factory=list)  # the pilot's simulated judges
     contrasts: pd.DataFrame = field(default_factory=pd.DataFrame)
     curve: pd.DataFrame = field(default_factory=pd.DataFrame)
+    budget: float | None = None
+    repeats: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def text(self) -> str:
         formula = formula_text(self, self.check, self.unit)
@@ -40,21 +50,27 @@ class PowerResult(Result, PairedPower):
             return formula
         scale = Message("power-human-sd", sd=f"{self.human_sd:.3g}") if self.human_sd else ""
         lead = paragraph(joined([Message("power-lead"), scale], "space"))
-        tables = contrasts_text(self.contrasts, self.n), curve_text(self.curve, self.currency)
+        tables = [contrasts_text(self.contrasts, self.n), curve_text(self.curve, self.currency)]
+        if not self.repeats.empty:
+            tables.append(repeats_text(self.repeats, self.budget, self.target_power, self.currency))
         return "\n\n".join([lead, formula, *tables])
 
     def _tables(self) -> dict[str, pd.DataFrame]:
         tables = {"power_contrasts": self.contrasts, "power_curve": self.curve}
-        return {} if self.curve.empty else tables
+        tables["power_repeats"] = self.repeats
+        return {name: table for name, table in tables.items() if not table.empty}
 
     def _files(self) -> dict[str, str | bytes]:
         from probe_stats.report.figures import svg_text
 
         files: dict[str, str | bytes] = {"power.json": self.to_json() + "\n"}
+        title = self.notes[0] if self.simulated else ""
         if not self.curve.empty:
-            title = self.notes[0] if self.simulated else ""
             figure = curve_figure(self.curve, self.target_power, self.currency, title)
             files["power_curve.svg"] = svg_text(figure)
+        if not self.repeats.empty:
+            asked = self.budget, self.target_power, self.currency
+            files["power_repeats.svg"] = svg_text(repeats_figure(self.repeats, *asked, title))
         return files
 
 

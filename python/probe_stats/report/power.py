@@ -102,6 +102,77 @@ def curve_figure(
     return figure
 
 
+def repeats_text(
+    repeats: pd.DataFrame, budget: float | None, target_power: float, currency: str | None
+) -> str:
+    shown = repeats[repeats["sets_size"]]
+    rows = [
+        [
+            *(f"{row.condition}, {row.judge}", str(row.repeats)),
+            *(number(row.reliability_score), number(row.reliability_difference)),
+            *(f"{row.n:,}", number(row.power), number(row.power_cautious)),
+            *(_shown(row.n_required, ","), number(row.cost_required)),
+        ]
+        for row in shown.itertuples()
+    ]
+    title = Message("power-title-repeats")
+    if budget is not None:
+        title = Message("power-title-budget", budget=_amount(budget, currency))
+    best = []
+    for row in shown[shown["best"]].itertuples():
+        if budget is None:
+            about = {"n": f"{row.n_required:,}", "cost": _amount(row.cost_required, currency)}
+            best.append(Message("power-cheapest", k=row.repeats, target=target_power, **about))
+        else:
+            about = {"n": f"{row.n:,}", "power": number(row.power)}
+            best.append(Message("power-best", k=row.repeats, **about))
+    table = terminal_table([*headings("power-header-repeats"), _cost(currency)], rows)
+    key = paragraph(Message("power-key-repeats", target=target_power))
+    return "\n\n".join(["\n".join([paragraph(title), table, key]), *map(paragraph, best)])
+
+
+def repeats_figure(
+    repeats: pd.DataFrame,
+    budget: float | None,
+    target_power: float,
+    currency: str | None,
+    title: str = "",
+) -> "Figure":
+    from matplotlib.figure import Figure
+
+    from probe_stats.report.figures import BLUE, GREY, ORANGE, house_style
+
+    shown = repeats[repeats["sets_size"]]
+    calls, best = shown["repeats"], shown[shown["best"]]
+    across, power, cautious, chosen, reliability, *kinds = headings("power-plot-repeats")
+    with house_style():
+        figure = Figure(figsize=(8, 3.6), layout="constrained")
+        left, right = figure.subplots(1, 2)
+        gain = "cost_required" if budget is None else "power"
+        left.plot(calls, shown[gain], color=BLUE, marker="o")
+        if budget is None:
+            up = Message("power-plot-cost", cost=_cost(currency), target=target_power)
+            left.set(ylabel=words(up), ylim=(0, 1.1 * shown[gain].fillna(1).max()))
+        else:
+            left.plot(calls, shown["power_cautious"], ".:", color=BLUE, label=cautious)
+            left.axhline(target_power, color=GREY, linestyle="--", linewidth=0.8)
+            left.set(ylabel=power, ylim=(0, 1.03))
+        ring = {"markersize": 12, "markerfacecolor": "none", "color": ORANGE}
+        left.plot(best["repeats"], best[gain], "o", label=chosen, **ring)
+        for kind, label, color in zip(("score", "difference"), kinds, (BLUE, ORANGE), strict=True):
+            right.plot(calls, shown[f"reliability_{kind}"], color=color, marker="o", label=label)
+        right.set(ylabel=reliability, ylim=(0, 1.03))
+        for axes in (left, right):
+            axes.set(xlabel=across, xticks=calls)
+            axes.legend(loc="lower right")
+        figure.suptitle(printable(title), fontsize=9)
+    return figure
+
+
+def _amount(cost: float, currency: str | None) -> str:
+    return f"{cost:,.2f}".removesuffix(".00") + (f" {currency}" if currency else "")
+
+
 def _cost(currency: str | None) -> str:
     return words(Message("power-cost-in", currency=currency) if currency else Message("power-cost"))
 

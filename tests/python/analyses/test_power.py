@@ -15,7 +15,8 @@ from scipy.stats import binom
 from probe_stats.analyses.pilot_power import pilot_power
 from probe_stats.analyses.power import power
 from probe_stats.errors import InputError
-from probe_stats.stats.power import analytic, pilot
+from probe_stats.stats.engines.sign_flip import sign_flip_test
+from probe_stats.stats.power import analytic, pilot, repeats
 from probe_stats.stats.power.pilot import PilotContrast, simulate_power
 from probe_stats.steps.scoring.score import score
 from probe_stats.study.calls import Call, call_log
@@ -107,6 +108,14 @@ def test_a_size_too_small_for_the_exact_test_is_pointed_out():
         (["--pilot", "x.csv", "--sd", 1], "cannot be used with"),
         (["--pilot", "x.csv", "--sizes", "10-20"], "such as 50,100,200"),
         (["--pilot", "x.csv", "--sizes", "99999"], "5,000"),
+        (["--budget", 5], "needs --pilot"),
+        (["--pilot", "x.csv", "--budget", 0], "budget must be above 0"),
+        (["--pilot", "x.csv", "--repeats", "0,1"], "each from 1 to 100"),
+        (["--pilot", "x.csv", "--repeats", "two"], "such as 1,2,3,5"),
+        (["--pilot", "x.csv", "--extra-cost", -1], "0 or more"),
+        (["--pilot", "x.csv", "--cost-per-call", 1, "--cost-per-essay", 1], "not both"),
+        (["--pilot", QUIET, "--effect", 1, "--budget", 9], "Give --cost-per-call"),
+        (["--pilot", QUIET, "--effect", 1, "--budget", 3, "--cost-per-call", 1], "already cost 4"),
     ],
 )
 def test_bad_settings_are_named(flags, message):
@@ -255,6 +264,8 @@ def test_a_study_gives_its_pilot_its_human_sd_and_its_costs(tmp_path, monkeypatc
     assert 'lacks "typos"' in result["notes"][-2]
     assert "192.00 CNY left" in result["notes"][-1]
     assert as_json("--sd", 1)["n_required"] == 199
+    weighed = as_json(*QUICK, "--budget", 120, "--repeats", "1,3", "--extra-cost", 1)["repeats"]
+    assert [(row["cost_per_essay"], row["n"]) for row in weighed] == [(10, 12), (12, 10)]
 
 
 @pytest.fixture
@@ -301,3 +312,116 @@ def test_a_frozen_human_sd_of_an_earlier_scale_is_not_used(piloted):
     invoke("corpus", "freeze", "--study", piloted.root)
     expected = np.std(range(30, 36), ddof=1) * 100 / 60
     assert as_json("--study", piloted.root, *QUICK)["human_sd"] == pytest.approx(expected)
+
+
+def noisy_calls(random, essays, calls, effect=0.0, call_sd=2):
+    """Over condition, essay and call. Essays have the SD 3, and their reactions the SD 1."""
+    scores = random.normal(40, 3, (essays, 1)) + random.normal(0, call_sd, (2, essays, calls))
+    scores[1] += random.normal(effect, 1, (essays, 1))
+    return scores.round()
+
+
+def noisy_pilot(essays=40, calls=3, **options):
+    scores = noisy_calls(np.random.default_rng(1), essays, calls, **options)
+    condition, essay, repeat = np.indices(scores.shape).reshape(3, -1)
+    columns = {"essay": essay, "condition": np.array(["original", "expand"])[condition]}
+    return pd.DataFrame({**columns, "repeat": repeat, "judge": "a", "score": scores.ravel()})
+
+
+def weighed(table, effect=0.5, **options):
+    result = pilot_power(table, effect, sizes=[10], simulations=1, **options)
+    assert result.check == "agree", result.notes
+    return result
+
+
+def test_promised_power_and_reliability_hold_for_a_judge_whose_truth_is_known():
+    costs = {"budget": 1_000, "cost_per_call": 1, "extra_cost": 6}
+    rows = weighed(noisy_pilot(2_000), repeats=[1, 4, 20], **costs).repeats
+    assert list(rows["n"]) == [1_000 // 8, 1_000 // 14, 1_000 // 46]
+    assert list(rows["best"]) == [False, True, False]
+    random, noise = np.random.default_rng(2), 4 + 1 / 12
+    for row in rows.itertuples():
+        studies = (noisy_calls(random, row.n, row.repeats, 0.5).mean(axis=2) for _ in range(800))
+        detected = [sign_flip_test(after - before)[0] <= 0.05 for before, after in studies]
+        assert row.power == pytest.approx(np.mean(detected), abs=0.06)
+        assert row.reliability_score == pytest.approx(9 / (9 + noise / row.repeats), abs=0.02)
+        expected = 1 / (1 + 2 * noise / row.repeats)
+        assert row.reliability_difference == pytest.approx(expected, abs=0.06)
+
+
+def test_the_pilots_own_repeats_give_the_usual_size_and_the_anova_reliability():
+    result = weighed(table := noisy_pilot(200), repeats=[3])
+    row = result.repeats.iloc[0]
+    assert (row["n_required"], row["power"]) == (result.n_required, pytest.approx(result.power))
+    originals = table[table["condition"] == "original"].groupby("essay")["score"]
+    icc = 1 - originals.var().mean() / (3 * originals.mean().var())  # Shrout and Fleiss's (1, k)
+    assert row["reliability_score"] == pytest.approx(icc)
+    assert (row["cost_per_essay"], "each call as 1" in result.notes[0]) == (6, True)
+
+
+def test_repeats_buy_nothing_from_a_judge_that_never_moves():
+    rows = weighed(moved_by(np.zeros(30), repeats=3), 0.17, budget=100, cost_per_call=1).repeats
+    assert list(rows["power"]) == pytest.approx(binom.sf(5, [50, 25, 16, 10, 5], 0.17))
+    assert (list(rows["n_required"]), rows["best"][0]) == ([46] * 5, True)
+    assert list(rows["reliability_score"]) == [1] * 5
+
+
+def test_an_effect_below_one_step_is_not_promised_all_that_repeats_seem_to_give():
+    table = noisy_pilot(200, call_sd=0.5)
+    originals = table[table["condition"] == "original"]
+    again = np.random.default_rng(2).normal(0, 0.5, (2, len(originals)))
+    level = originals.groupby("essay")["score"].transform("mean")
+    table["score"] = (level.to_numpy() + again).round().ravel()  # no essay reacts
+    result = weighed(table, 0.17, repeats=[10])
+    # 17% of the essays gain a point, beside the noise of 2 × 10 rounded calls.
+    sd = math.sqrt(0.17 * 0.83 + 2 * (0.25 + 1 / 12) / 10)
+    needed = result.repeats["n_required_whole_steps"][0]
+    assert needed == pytest.approx(power(0.17, sd).n_required, rel=0.2)
+    assert f"need {needed} essays instead of" in result.notes[0]
+
+
+def test_the_originals_calls_are_paid_once_and_a_teachers_are_not_repeated():
+    table = noisy_pilot().assign(cost=0.25)
+    typos = table[table["condition"] == "expand"].assign(condition="typos", cost=0.5)
+    teacher = table[table["repeat"] == 0].assign(judge="王", cost=5)
+    table = pd.concat([table, typos, teacher])
+    rows = weighed(table, repeats=[1, 4], extra_cost=2, teachers=["王"]).repeats
+    assert list(rows["cost_per_essay"]) == [1 + 12, 1 + 12, 4 + 12, 4 + 12]
+    assert set(rows["judge"]) == {"a"}
+
+
+def test_the_hardest_judge_is_found_again_for_each_number_of_calls():
+    steady = moved_by([-2, 2] * 20, repeats=3, judge="steady")
+    rows = weighed(pd.concat([noisy_pilot(), steady]), repeats=[1, 10]).repeats
+    assert list(rows.loc[rows["sets_size"], "judge"]) == ["a", "steady"]
+
+
+def test_a_pilot_with_one_call_for_each_text_promises_nothing_for_repeats():
+    once = noisy_pilot(calls=1)
+    result = weighed(once, budget=200, cost_per_call=1)
+    assert result.repeats[["repeats", "n", "best"]].to_numpy().tolist() == [[1, 100, False]]
+    assert result.repeats["reliability_score"].isna().all()
+    assert "essays again" in result.notes[0]
+    mixed = weighed(pd.concat([noisy_pilot(), once.assign(judge="b")]), repeats=[1, 5])
+    assert mixed.repeats.groupby("judge")["n_required"].nunique().to_dict() == {"a": 2, "b": 1}
+    assert '"b, expand". Repeats are assumed to gain nothing' in mixed.notes[0]
+
+
+def test_lost_calls_and_repeats_of_the_originals_alone_still_split_the_variance():
+    table = noisy_pilot(600).sample(frac=0.8, random_state=1)
+    table = table[(table["condition"] == "original") | (table["repeat"] == 0)]
+    row = weighed(table, repeats=[2]).repeats.iloc[0]
+    assert row["sd_between_calls"] == pytest.approx(math.sqrt(2 * (4 + 1 / 12)), rel=0.07)
+
+
+def test_the_budgets_table_is_printed_saved_and_checked_by_r(tmp_path, monkeypatch):
+    noisy_pilot().to_csv(path := tmp_path / "pilot.csv", index=False)
+    flags = ["--pilot", path, "--effect", 0.5, *QUICK]
+    assert "repeats" not in invoke("power", *flags).stdout
+    flags += ["--budget", 12, "--cost-per-essay", 3]
+    assert "12 essays with 1 call for" in invoke("power", *flags, "--out", tmp_path).stdout
+    saved = pd.read_csv(tmp_path / "power_repeats.csv")
+    assert (list(saved["n"]), saved["power"].isna().sum()) == ([12, 6, 4, 2, 1], 1)
+    assert "calls for each text" in (tmp_path / "power_repeats.svg").read_text(encoding="utf-8")
+    monkeypatch.setattr(repeats, "_noise_left", lambda calls: 0)
+    assert as_json(*flags, status=3)["check"] == "disagree"

@@ -16,10 +16,14 @@ _SPREAD = {"sd", "correlation"}
 _FORMULA = {"effect", "n", "comparisons", "alpha", "target_power", *_SPREAD}
 
 
-def _sizes(text: str) -> list[int]:
+def _sizes(text: str, example: str = "50,100,200") -> list[int]:
     if not re.fullmatch(r"\d{1,9}(\s*[,，]\s*\d{1,9})*", text.strip()):
-        raise ValueError(words(Message("power-bad-sizes", text=quoted(text))))
+        raise ValueError(words(Message("power-bad-sizes", text=quoted(text), example=example)))
     return [int(size) for size in re.findall(r"\d+", text)]
+
+
+def _repeats(text: str) -> list[int]:
+    return _sizes(text, "1,2,3,5")
 
 
 def _names(text: str) -> list[str]:
@@ -41,6 +45,10 @@ def _names(text: str) -> list[str]:
 @click.option("--simulations", type=int)
 @click.option("--every-contrast", is_flag=True)
 @click.option("--cost-per-essay", type=float)
+@click.option("--cost-per-call", type=float)
+@click.option("--extra-cost", type=float)
+@click.option("--budget", type=float)
+@click.option("--repeats", type=_repeats, metavar="K,K,…")
 @click.option("--seed", type=click.IntRange(0), metavar="N")
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N")
 @click.option("--out", type=FOLDER)

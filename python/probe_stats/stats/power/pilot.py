@@ -16,6 +16,7 @@ from probe_stats.stats.intervals import clopper_pearson
 from probe_stats.stats.power.stepped import Stepped
 
 FEWEST_PILOT_PAIRS = 5
+FEW_ESSAYS = 20  # with fewer, the formula can overstate the power
 _RUNS_PER_TASK = 10
 _DETECTED, _MISSED, _FAILED = "detected", "missed", "failed"
 
@@ -93,7 +94,7 @@ def pilot_contrasts(design: Design) -> list[PilotContrast]:
                 differences[np.abs(differences) <= noise] = 0
                 either = sum(design.cut(wavers, judge, c) for c in (design.baseline, condition))
                 parts = np.where(either, design.cut(design.cells.calls, judge, condition), 1)[:, 0]
-                pairs, step = (before[sent], differences[sent]), _step(differences, grid)
+                pairs, step = (before[sent], differences[sent]), move_step(differences, grid)
                 contrasts.append(PilotContrast(judge, condition, *pairs, step, parts[sent]))
     return contrasts
 
@@ -104,7 +105,7 @@ def stepped_effect(design: Design, judge: str, condition: str) -> Stepped:
     scores = (design.repeats(name, design.baseline) for name in design.members[judge])
     grid = max(_grid(own[np.isfinite(own)]) for own in scores)
     d = contributions(pairs.d)[0]
-    step = _step(np.nanmax(np.abs(pairs.d), axis=1), grid)
+    step = move_step(np.nanmax(np.abs(pairs.d), axis=1), grid)
     return Stepped(d, np.full(len(d), step), float(d.var(ddof=1)))
 
 
@@ -117,7 +118,7 @@ def _grid(scores: np.ndarray) -> float:
     return common if common > gaps.min() / 20 else float(gaps.min())  # such as 3.33 and 3.67
 
 
-def _step(differences: np.ndarray, grid: float) -> float:
+def move_step(differences: np.ndarray, grid: float) -> float:
     """A judge that moves few essays may move them by more than its grid: by its median move."""
     moves = np.abs(differences[np.isfinite(differences)])
     if not 0 < np.count_nonzero(moves) < len(moves) / 2:

@@ -40,23 +40,24 @@ def study_power(study: StudyFolder, **options: Any) -> PowerResult:
 
     if "human_sd" not in settings:
         settings["human_sd"] = _study_human_sd(study)
+    receipts = read_receipts(study)
+    spent, priced = spend(study, receipts), []
+    rewritten = {receipt.essay for receipt in receipts if receipt.purpose == "rewrite"}
+    if "cost_per_essay" not in options and rewritten:
+        rewriting = spent.by_purpose.get("rewrite", 0) / len(rewritten)
+        settings["extra_cost"] = settings.get("extra_cost", 0) + rewriting
+        priced.append(Message("power-rewriting", cost=f"{rewriting:.3g} {spent.currency}"))
     try:
         result = pilot_power(**settings)
     except InputError as error:  # the calls that were left out may be the cause
         raise InputError(joined([error.message, *earlier], "line")) from None
-    receipts = read_receipts(study)
-    spent, curve, notes = spend(study, receipts), result.curve, [*result.notes, *earlier]
-    rewritten = {receipt.essay for receipt in receipts if receipt.purpose == "rewrite"}
-    if "cost_per_essay" not in options and rewritten:
-        rewriting = spent.by_purpose.get("rewrite", 0) / len(rewritten)
-        curve = curve.assign(cost=curve["cost"] + curve["n"] * rewriting)
-        notes.append(Message("power-rewriting", cost=f"{rewriting:.3g} {spent.currency}"))
+    notes = [*result.notes, *earlier, *priced]
     piloted = {*result.contrasts["judge"], *result.contrasts["condition"]}
     if absent := [name for name in (*config.judges, *config.conditions) if name not in piloted]:
         notes.append(Message("power-lacks", names=listed(absent)))
-    if (curve["cost"] > (left := spent.cap - spent.total)).any():
+    if (result.curve["cost"] > (left := spent.cap - spent.total)).any():
         notes.append(Message("power-over-budget", left=f"{left:.2f} {spent.currency}"))
-    return replace(result, curve=curve, currency=spent.currency, notes=notes)
+    return replace(result, currency=spent.currency, notes=notes)
 
 
 def _study_human_sd(study: StudyFolder) -> float:
