@@ -213,7 +213,8 @@ def _several(
     scores = pd.DataFrame(machines).reindex(rated.index)
     missing, scores = scores.isna().sum(), scores.dropna()
     if len(scores) < 2:
-        raise InputError("agreement-few-shared", name=source)
+        scored = [f"{quoted(name)} {len(rated) - n:,}" for name, n in missing.items()]
+        raise InputError("agreement-few-shared", name=source, each=scored)
     human, dropped = rated[HUMAN][scores.index], len(rated) - len(scores)
     second = rated[SECOND_HUMAN][scores.index].tolist() if SECOND_HUMAN in rated else None
     if dropped or len(rated) < len(humans):

@@ -356,7 +356,7 @@ def test_a_difference_that_cannot_be_trusted_says_so(graded, change, note):
         (lambda t: t, {"machine": []}, "once for each column"),
         (lambda t: t, {"reference": 0.5}, "gate for one machine"),
         (lambda t: t.assign(b=7), {}, "outside the scale"),
-        (lambda t: t.assign(b=None), {}, "a score from every machine"),
+        (lambda t: t.assign(b=None), {}, 'scored: "a" 40, "b" 0'),
         (lambda t: pd.concat([t, t]), {}, "appears again"),
         (stacked, {}, "names as --judge"),
         (stacked, {"judge": "judge"}, "only once"),

@@ -54,6 +54,7 @@ agreement-two-humans = { $place }: the essay { $id } has a different human score
     If the rows are different essays, name the columns of their id with --essay.
 agreement-machine-count = A comparison needs 2 to { $most } machines. Found: { $found }.
 agreement-few-shared = { $name } needs at least two essays that have a human score and a score from every machine.
+    Essays that each machine scored: { $each }.
 agreement-dropped = Essays left out for all machines: { $human } without a human score, and { $machine } that lack a machine's score.
 agreement-dropped-by = Missing scores: { $each }.
 agreement-about = { $of }: { $note }

@@ -54,6 +54,7 @@ agreement-two-humans = { $place }：作文 { $id } 在另一行中有不同的�
     如果这些行是不同的作文，请用 --essay 指定组成编号的各列。
 agreement-machine-count = 比较需要 2 到 { $most } 个模型，而找到的是 { $found }。
 agreement-few-shared = { $name } 中至少要有两篇作文同时有人工分和每个模型的分数。
+    各模型评过的作文数：{ $each }。
 agreement-dropped = 所有模型都未采用的作文：{ $human } 篇没有人工分，{ $machine } 篇缺少某个模型的分数。
 agreement-dropped-by = 缺失的分数个数：{ $each }。
 agreement-about = { $of }：{ $note }
