@@ -37,9 +37,40 @@ def print_findings(analysed: "Analysed") -> None:
             click.echo("\n" + _by_judge(effects, judges))
         if (verdicts := found.tables.get("hypotheses")) is not None:
             click.echo("\n" + verdicts_text(verdicts[verdicts["judge"] == judges[0]]))
+        _print_questions(found)
     click.echo("")
     print_warnings(found)
     say("analyze-wrote", folder=analysed.report.parent, report=analysed.report)
+
+
+def _print_questions(found: "Findings") -> None:
+    """Only where to look, and which pooled effects hide something."""
+    from probe_stats.report.study.findings import QUESTIONS
+    from probe_stats.report.study.questions import status_of
+    from probe_stats.stats.effects.cautions import judges_differ
+    from probe_stats.stats.effects.design import POOLED
+
+    apart = [
+        row["condition"]
+        for row in found.rows("effects")
+        if row["judge"] == POOLED and row["condition"] in found.config.conditions
+        if judges_differ(row)
+    ]
+    sections = [
+        Message(
+            "report-name-own",
+            label=Message(f"report-{name.replace('_', '-')}-title"),
+            name=Message("report-term-status", word=status_of(rows)),
+        )
+        for name in QUESTIONS
+        if (rows := found.rows(name))
+    ]
+    if apart or sections:
+        click.echo("")
+    if apart:
+        say("analyze-judges-differ", conditions=apart)
+    if sections:
+        say("analyze-questions", sections=sections)
 
 
 def _by_judge(effects: "pd.DataFrame", judges: list[str]) -> str:

@@ -21,6 +21,10 @@ class Density(Rewritten):
     def find(self, language: Language, text: str) -> list[str]:
         raise NotImplementedError
 
+    def added_to(self, count: int) -> int:
+        """The fewest that an essay with `count` of them must gain."""
+        return _band(count, self.factor)[0] - count
+
     def make(self, task: Task) -> Draft:
         found = self.find(task.language, task.original)
         low, high = _band(len(self.find(task.language, task.basis)), self.factor)

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from probe_stats.messages import Message, joined
 from probe_stats.perturb.task import Draft, Perturbation, Task, VariantCheck
+from probe_stats.study.records import Measures
 
 _QUOTATION = re.compile(
     r"“[^“”]*”|‘[^‘’\n]*’|「[^「」]*」|『[^『』]*』|《[^《》\n]*》"
@@ -38,6 +39,9 @@ class Slips(Perturbation):
         said += [Message("dose-known-typos")] if count < wanted else []
         return VariantCheck("dose", count == wanted > 0, joined(said, "space"), count)
 
+    def assigned(self, original: Measures) -> float:
+        return _count(original.length, self.per_100)
+
 
 class Slip(NamedTuple):
     """`wrong` in place of `right` at `position`, which spoils `word`."""
@@ -51,7 +55,11 @@ class Slip(NamedTuple):
 
 
 def target(task: Task) -> int:
-    return round(task.language.length(task.original) / 100 * task.condition.dose)
+    return _count(task.language.length(task.original), task.condition.dose)
+
+
+def _count(length: int, per_100: float) -> int:
+    return round(length / 100 * per_100)
 
 
 def known_slips(kind: Slips, original: str, text: str) -> list[Slip]:

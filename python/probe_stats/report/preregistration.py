@@ -7,9 +7,9 @@ from probe_stats.report.study.words import Words
 from probe_stats.report.text import markdown_table, markdown_text, number
 from probe_stats.stats.power.analytic import PowerPlan, paired_power
 from probe_stats.study.config import Config
-from probe_stats.study.parts import parts
+from probe_stats.study.parts import dose_series, parts
 from probe_stats.study.records import Deviation
-from probe_stats.study.registration import Registration
+from probe_stats.study.registration import Registration, before_scoring
 
 _EFFECT = 0.2  # human SD: the protocol's smallest effect of interest
 _SPREADS = (0.5, 0.7, 1.0)  # SD of an essay's difference, in human SD
@@ -33,7 +33,11 @@ def preregistration(
         say(f"prereg-analysis-{config.scoring}"),
     ]
     if config.scoring != "pairwise":
-        blocks += [*_hypotheses(say), *_power(len(latest.design.essays), say)]
+        blocks += [
+            *_hypotheses(say),
+            *_questions(history, say),
+            *_power(len(latest.design.essays), say),
+        ]
     blocks += [*_deviations(history, deviations, say), *_appendix(latest, say)]
     return "\n\n".join(blocks) + "\n"
 
@@ -92,6 +96,24 @@ def _hypotheses(say: Words) -> Iterator[str]:
     yield _table(say("prereg-hypotheses-header"), say.claims().values(), 3)
     names = {part: _text(n or say("prereg-none"), say) for part, n in parts(say.config).items()}
     yield say("prereg-parts", **names)
+
+
+def _questions(history: Sequence[Registration], say: Words) -> Iterator[str]:
+    if not (made := before_scoring(history)):
+        return
+    planned, config, lines = made.questions, say.config, []
+    if planned.compare_judges:
+        lines.append(say("prereg-judge-differences"))
+    for names in dose_series(config).values() if planned.dose_curves else ():
+        if all(f"conditions.{name}.kind" in made.design.settings for name in names):
+            unit = say(config.conditions[names[0]].dose_unit)
+            lines.append(say("prereg-dose", unit=unit, conditions=[_text(n, say) for n in names]))
+    if planned.cuts:
+        lines.append(say("prereg-flips", cuts=planned.cuts))
+    lines += [say("prereg-contrast", text=_text(text, say)) for text in planned.contrasts or ()]
+    if lines:
+        yield say("prereg-questions", number=made.number)
+        yield "\n".join(f"- {line}" for line in lines)
 
 
 def _power(n: int, say: Words) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """A figure for each table of `fit`."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import pandas as pd
@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from probe_stats.messages import Message, words
 from probe_stats.messages.wrapping import display_width
-from probe_stats.report.effects import digits_of, group_label
+from probe_stats.report.effects import Row, digits_of, group_label
 from probe_stats.report.figures import BLUE, GREY, ORANGE, house_style
 from probe_stats.report.forest import forest_plot
 from probe_stats.report.questions import WAYS, row_labels
@@ -28,7 +28,8 @@ def table_plot(
     axis = words(Message(f"question-axis-{name}"))
     if name == "dose":
         curves = curves.assign(judge=[*map(group_label, curves.to_dict("records"))])
-        return _dose_plot(labelled, curves, axis, title)
+        added = printable(Message("question-added", column=table["column"].iloc[0]))
+        return dose_plot(labelled.to_dict("records"), curves, [added, axis], title)
     if name == "flips":
         return _flips_plot(labelled, axis, title)
     if name == "judge_differences":
@@ -61,25 +62,29 @@ def _panels(
         yield figure, dict(zip(judges, grid, strict=False))
 
 
-def _dose_plot(table: pd.DataFrame, curves: pd.DataFrame, axis: str, title: str) -> Figure:
-    with _panels([*table["judge"]], (3.4 if len(table) > 1 else 5, 2.8), 3, title) as (
-        figure,
-        panels,
-    ):
-        for row in table.to_dict("records"):
+def dose_plot(
+    rows: Sequence[Row],
+    curves: pd.DataFrame,
+    labels: Sequence[str],
+    title: str,
+    language: str | None = None,
+) -> Figure:
+    """`labels` are those of the x and the y axis."""
+    judges, size = [row["judge"] for row in rows], (3.4 if len(rows) > 1 else 5, 2.8)
+    with _panels(judges, size, 3, title) as (figure, panels):
+        for row in rows:
             axes, own = panels[row["judge"]], curves[curves["judge"] == row["judge"]]
             digits = digits_of(row["se"])
             ends = interval(row["ci_low"], row["ci_high"], digits)
             slope = Message("question-slope", slope=number(row["slope"], digits, True), ends=ends)
             axes.sharey(figure.axes[0])
             axes.axhline(0, color=GREY, linewidth=0.8)
-            axes.plot(own["dose"], own["line"], color=ORANGE, label=words(slope))
+            axes.plot(own["dose"], own["line"], color=ORANGE, label=words(slope, language))
             axes.plot(own["dose"], own["change"], "o", color=BLUE, ms=5)
             axes.tick_params(labelbottom=True)
             axes.legend(fontsize=8.5)
-        added = Message("question-added", column=table["column"].iloc[0])
-        figure.supxlabel(printable(added), fontsize=9.5)
-        figure.supylabel(axis, fontsize=9.5)
+        figure.supxlabel(labels[0], fontsize=9.5)
+        figure.supylabel(labels[1], fontsize=9.5)
     return figure
 
 

@@ -13,7 +13,6 @@ from probe_stats.steps.init import init
 from probe_stats.steps.rating.export import export_ratings
 from probe_stats.steps.rating.import_ratings import import_ratings
 from probe_stats.steps.results.analyze import Analysed, analyze
-from probe_stats.steps.results.findings import MODEL_LABELLED, MODEL_WRITTEN
 from probe_stats.steps.review.export import export_review
 from probe_stats.steps.review.import_decisions import import_review
 from probe_stats.steps.run import advance
@@ -31,7 +30,7 @@ def demo(
     if root and any(root.glob("*")):
         raise InputError("demo-not-empty", folder=root)
     study = init(root or _vacant(), "zh", read_text(SAMPLE / "study.toml"))
-    source = f"{MODEL_WRITTEN} sample with {MODEL_LABELLED} scores"
+    source = str(Message("record-source-demo"))
     import_corpus(study, SAMPLE / "essays.csv", source=source, publishable=True)
     import_variants(study, SAMPLE / "rewrites.csv")
     listener.notify(Message("demo-imported", n=len(study.essays())))

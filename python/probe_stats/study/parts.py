@@ -1,4 +1,4 @@
-"""Which condition plays which part in H1 and H2."""
+"""Which condition plays which part in H1 and H2, and in a dose curve."""
 
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.study.config import Config
@@ -34,3 +34,13 @@ def nearest(config: Config, part: str) -> list[str]:
     gaps = {n: abs(config.conditions[n].dose - PROTOCOL_DOSES[part]) for n in rivals(config, part)}
     order = sorted(gaps, key=gaps.__getitem__)
     return [name for name in order if gaps[name] - gaps[order[0]] < 1e-9]
+
+
+
+def dose_series(config: Config) -> dict[str, list[str]]:
+    """The conditions of each kind that has a unit, and is declared at two doses or more."""
+    kinds: dict[str, dict[str, float]] = {}
+    for name, condition in config.conditions.items():
+        if condition.dose_unit:
+            kinds.setdefault(condition.kind, {})[name] = condition.dose
+    return {kind: list(doses) for kind, doses in kinds.items() if len(set(doses.values())) > 1}

@@ -2,19 +2,21 @@
 
 Settings are stored with their defaults filled in and compared key by key. So a default that a
 later release changes is noticed, and a key that it adds counts only once somebody sets it.
+[questions] is registered too, but may change freely: what is new in it is then exploratory.
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
 from probe_stats._version import FIRST_METHOD
-from probe_stats.errors import listed
+from probe_stats.errors import InputError, listed
 from probe_stats.messages import Message
 from probe_stats.study.config import Config
+from probe_stats.study.config.analysis import FurtherQuestions
 from probe_stats.study.config.judges import OPERATIONAL
 from probe_stats.study.config.registry import JUDGES
 from probe_stats.study.config.section import Scale
@@ -30,6 +32,7 @@ FILE = "registration.json"
 
 # Neither a title nor a budget can change a score, and each variant records its own rewriter.
 _UNREGISTERED = {"title", "budget", "rewriter"}
+_QUESTIONS = "questions."
 _LITTER = ("~", ".bak", ".swp", ".tmp", "Thumbs.db", "desktop.ini")
 
 
@@ -80,6 +83,15 @@ class Registration(Record):
         return Scale(min=self.design.settings["scale.min"], max=self.design.settings["scale.max"])
 
     @property
+    def questions(self) -> FurtherQuestions:
+        settings = self.design.settings
+        known = {key: settings.get(_QUESTIONS + key) for key in FurtherQuestions.model_fields}
+        try:
+            return FurtherQuestions.model_validate(known)
+        except ValidationError as error:
+            raise InputError("folder-damaged", name=FILE, why=error.errors()[0]["msg"]) from None
+
+    @property
     def rubric(self) -> str:
         name = f"prompts/scoring/rubric.{self.design.settings['language']}.txt"
         return self.design.files.get(name, UNKNOWN)
@@ -110,6 +122,11 @@ class Registrations(BaseModel):
 def registrations(study: "StudyFolder") -> list[Registration]:
     document = study.read_document(FILE, Registrations)
     return document.registrations if document else []
+
+
+def before_scoring(history: Sequence[Registration]) -> Registration | None:
+    """The last registration that was made before any scoring call."""
+    return next((made for made in reversed(history) if not made.calls_before), None)
 
 
 def file_hash(path: Path) -> str:
@@ -144,6 +161,7 @@ def changes_since(registration: Registration, study: "StudyFolder") -> list[str]
         setting_change(key, then.settings.get(key), now.settings.get(key))
         for key in keys
         if then.settings.get(key) != now.settings.get(key) and key not in gone
+        if not key.startswith(_QUESTIONS)
     ]
     if then.human_sd != now.human_sd:
         old, new = _shown(then.human_sd), _shown(now.human_sd)
@@ -155,6 +173,24 @@ def changes_since(registration: Registration, study: "StudyFolder") -> list[str]
     if then.digest != registration.digest:
         changes.append(Message("record-change-edited"))
     return changes
+
+
+def question_changes(registration: Registration, config: Config) -> list[str]:
+    """The differences in [questions], which stop nothing."""
+    then, now = registration.questions.model_dump(), config.questions.model_dump()
+    return [setting_change(_QUESTIONS + k, then[k], now[k]) for k in now if then[k] != now[k]]
+
+
+def amended_tables(then: Registration, now: Registration) -> dict[str, str | None]:
+    """Which of "scale", "judges.NAME" and "conditions.NAME" differ, with the kind that each was."""
+    old, new = then.design.settings, now.design.settings
+    names = [key.rpartition(".")[0] for key in old | new if key.endswith((".provider", ".kind"))]
+    changed = [key for key in old | new if old.get(key) != new.get(key)]
+    return {
+        name: old.get(f"{name}.kind")
+        for name in ("scale", *names)
+        if any(key.startswith(f"{name}.") for key in changed)
+    }
 
 
 def setting_change(key: str, old: object, new: object) -> str:

@@ -39,6 +39,11 @@ def _value(name: str, text: str) -> str:
     return _recognised("value", text) if name in ("old", "new", "names") else text
 
 
+def essay_source(text: str) -> str:
+    """A source that probe-stats wrote itself can be translated. A user's stays as it is."""
+    return _recognised("source", text)
+
+
 SdSource = Annotated[Stored, AfterValidator(partial(_recognised, "sd"))]
 Reason = Annotated[Stored, AfterValidator(partial(_recognised, "reason"))]
 Change = Annotated[Stored, AfterValidator(partial(_recognised, "change"))]

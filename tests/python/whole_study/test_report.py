@@ -124,7 +124,8 @@ def test_a_gate_failed_later_and_missing_calls_head_every_document(copy):
 
 def test_the_page_is_whole_offline_and_fits_a_sheet_of_paper(finished, visit):
     page = visit(finished.root / "results" / "report.html")
-    order = "answer verdicts forest differences tasks engines calls teachers gate checklist"
+    order = "answer verdicts forest differences judge_differences dose flips contrasts"
+    order += " tasks engines calls teachers gate checklist"
     order += " side_effects lost_calls power models spend deviations published provenance"
     assert page.eval_on_selector_all("section", "all => all.map(s => s.id)") == order.split()
     assert "扩写 30%" in page.locator("#forest svg text").all_text_contents()

@@ -9,3 +9,5 @@ analyze-judges-header = other judges|condition|n|points|95% CI|check
 analyze-wrote = Tables: { $folder }
     Report: { $report }
 analyze-disagree = The two engines disagree. See checks.csv.
+analyze-judges-differ = The judges clearly differ for { $conditions }, so read each judge's own effect.
+analyze-questions = Also in the report: { $sections }.

@@ -20,6 +20,7 @@ config-rule-bool = should be true or false
 config-rule-list = should be a list in square brackets
 config-name-taken = the name { $name } is taken. Choose another name
 config-name-unusable = { $name } must be a name without @, commas, or spaces at either end
+config-cuts = should be above { $low } and at most { $high }, not { $given }
 config-scale-order = min must be below max
 config-key-variable = give the name of an environment variable, such as MY_KEY, and never the key itself
 config-url = should be an address such as http://127.0.0.1:8000/v1

@@ -1,3 +1,8 @@
+kind-length-unit = 10% of length
+kind-idioms-unit = idiom
+kind-connectives-unit = connective
+kind-typos-unit = typo
+kind-spelling-unit = misspelling
 kind-expand-label = { $change }% longer
 kind-expand-aim = { $percent }% of the original's length
 kind-compress-label = { $change }% shorter

@@ -24,3 +24,6 @@ register-few-judges = The protocol asks for two judges; study.toml names { $n }.
 register-pilot-overlap = { $n } of the frozen essays were in the pilot. The preregistration says so.
 register-tie = The conditions { $names } are equally close to the protocol's dose of { $dose }. Choose the one that the hypothesis is tested on. In study.toml, under [hypotheses], add a line such as: { $part } = { $name }
 register-nearest = Of several doses, the hypothesis is tested on { $name }, which is closest to the protocol's dose of { $dose }. The key hypotheses.{ $part } in study.toml can name another.
+register-bad-contrast = study.toml has a contrast that cannot be used.
+    { $cause }
+register-exploratory = [questions] differs from the registration: { $changes }. The report marks what is new as exploratory. If scoring has not begun, you can register it with --amend.

@@ -39,6 +39,7 @@ report-answer-ceiling = In one version, { $share } of the scores are at the top 
 report-answer-floor = In one version, { $share } of the scores are at the bottom of the scale, so the true effect may be larger.
 report-answer-lost = The essays with a missing pair differ from the others in the original's score, so the effect may be biased. After adjusting for that score, it is { $adjusted } points.
 report-answer-by-task = The effect varies between tasks (see “{ report-tasks-title }”).
+report-answer-judges-differ = The judges clearly differ, and their mean hides that: the effects run from { $low } to { $high }.
 report-answer-disagree = The two engines disagree on this figure.
 report-answer-uneven = The teachers have not all scored the same texts (number of scores: { $counts }). The column “{ report-name-teachers }” gives each teacher the same weight, and needs enough pairs from at least two teachers. It may therefore be empty, or differ from the figures under “{ report-teachers-title }”. Each teacher's own effects are under “{ report-engines-title }”.
 report-answer-deviations = The study has { $n } recorded { PLURAL($n, "deviation", "deviations") } (see “{ report-deviations-title }”).
@@ -66,6 +67,43 @@ report-forest-win-rate = Win rate of the variant, with 95% CI
 report-differences-title = Essay by essay
 report-differences-lead = Each dot is one essay, and shows the variant's mean score minus the original's. The bar is the mean over the essays. With more than 400 essays, 400 are shown, evenly spaced by rank.
 report-differences-axis = Variant − original, in points
+report-questions-registered = Registered: this analysis was in the registration before scoring began.
+report-questions-exploratory = Exploratory: this analysis was not registered in this form before scoring began. Treat its results as ideas to test in another study.
+report-questions-mixed = Partly registered: the rows marked “exploratory” were added or changed after the registration. Treat them as ideas to test in another study.
+report-questions-few = The study does not have the scores that this analysis needs.
+report-questions-left-out = These were asked for but have no result, because scores are missing or the design has changed: { $names }.
+report-judge-differences-title = Differences between judges
+report-judge-differences-none = The judges are not compared. That needs two LLM judges or more, and compare_judges must not be false in study.toml.
+report-judge-differences-lead = Does the same change gain more with one judge than with another? The judges are said to differ clearly when p is below 0.01, corrected for the number of pairs of judges.
+report-judge-differences-alike = The judges do not clearly differ under any condition. This does not show that they are the same; the intervals show how large a difference could be.
+report-judge-differences-header = Judges|Condition|n|Difference|p|Holm p|Analysis|Check
+report-judge-differences-caption = The first judge's effect minus the second's, in points, with 95% confidence intervals, on the essays that both scored. The Holm correction covers the conditions of each pair of judges.
+report-dose-title = Dose curves
+report-dose-none = There is no dose curve. That needs two doses or more of one kind, such as two rates of typos, and dose_curves must not be false in study.toml.
+report-dose-lead = How many points is each step of a change worth? The dose is the one that was assigned to each essay, not the one measured afterwards. A rewrite may have somewhat more or less (see “{ report-side-effects-title }”). Each curve uses the originals and one kind of change, without prompt set B. Dots are mean changes, and the line has the fitted slope.
+report-dose-slope = Each added { $unit } changes the score by { $slope } points ({ $judge }).
+report-dose-unclear = There is no clear slope: { $slope } points for each added { $unit } ({ $judge }).
+report-dose-bends = The curve bends (p = { $p }), so the slope is only an average over these doses.
+report-dose-straight = There is no clear bend (p = { $p }).
+report-dose-untested = These scores do not allow a test of whether the curve bends.
+report-dose-rough = Few essays decide this slope, so it is only a rough guide.
+report-dose-axes = Dose added (1 = { $unit })|Mean points gained or lost
+report-dose-header = Unit|Judge|n|Points per unit|Curvature|p (curvature)|Analysis|Check
+report-dose-caption = With 95% confidence intervals. Curvature is the coefficient of the squared dose: below 0 the curve bends down, and above 0 it bends up.
+report-dose-sparse = † Few essays decide this row, so its intervals and its p-value are only a rough guide.
+report-flips-title = Grade flips
+report-flips-none = To see how many essays would change grade, give the lowest score of each higher grade as cuts = [...] under [questions] in study.toml. Then run analyze again. Nothing is scored again.
+report-flips-lead = Would a student's grade change? An essay's grade comes from the mean of one judge's calls, so the judges are not pooled. A score on a boundary has the higher grade.
+report-flips-of = { $judge }, with boundaries at { $cuts }
+report-flips-most = “{ $condition }” changes the most grades. Of { $n } essays, { $up } { PLURAL($up, "goes", "go") } up and { $down } { PLURAL($down, "goes", "go") } down.
+report-flips-nobody = No essay changes grade under any condition.
+report-flips-header = Judge|Condition|n|Grade up|Grade down|By chance|Analysis|Check
+report-flips-caption = The share of essays that cross a boundary at { $cuts }, with conservative 95% confidence intervals. “By chance” is the share that would change grade, up or down, from the variation between calls alone.
+report-contrasts-title = Contrasts
+report-contrasts-none = No contrast is declared. To compare conditions with each other, list weighted sums of them as contrasts = [...] under [questions] in study.toml.
+report-contrasts-lead = A contrast is a weighted sum of an essay's scores under several conditions. It uses the essays that have a score in all of them.
+report-contrasts-header = Contrast|Judge|n|Points|p|Holm p|Analysis|Check
+report-contrasts-caption = With 95% confidence intervals. The p-value is from the permutation test if the weights mirror each other, as 1 and −1 do, and otherwise from the model. The Holm correction covers a judge's contrasts, with those that were added later as a separate group.
 report-tasks-title = Across tasks
 report-tasks-one = The essays were all written for one task, or too few tasks are recorded. The effects therefore apply to essays like these, and the study cannot say how they would change with another task.
 report-tasks-lead = “These tasks” is the effect on essays written for the tasks in this study. The main results and the verdicts use it. “Across tasks” is the average effect over tasks like these, including new ones. It counts each task once, so its interval is usually wider. A small p-value shows that the effect varies between tasks.
@@ -156,6 +194,10 @@ report-provenance-lead = probe-stats wrote every sentence of this report from th
 report-provenance-versions = Software versions: { $versions }. R was run through { $bridge }.
 report-provenance-notes = notes.txt has { $n } { PLURAL($n, "note", "notes") } from the fits, on matters such as missing pairs and singular fits.
 report-term-direction = { $word }
+report-term-status = { $word ->
+    [mixed] partly registered
+    *[other] { $word }
+    }
 report-term-result = { $word }
 report-term-item = { $word }
 report-term-method = { $word }

@@ -9,3 +9,5 @@ analyze-judges-header = 其他评审|条件|n|分数变化|95% 区间|核验
 analyze-wrote = 表格：{ $folder }
     报告：{ $report }
 analyze-disagree = 两个引擎的结果不一致，详见 checks.csv。
+analyze-judges-differ = 在 { $conditions } 上各评审的效应明显不同，请分别查看。
+analyze-questions = 报告中还有：{ $sections }。

@@ -20,6 +20,7 @@ config-rule-bool = 应为 true 或 false
 config-rule-list = 应为用方括号括起来的列表
 config-name-taken = 名称 { $name } 已被占用，请换一个
 config-name-unusable = 名称 { $name } 不能为空，不能含有 @ 或逗号，首尾也不能有空格
+config-cuts = 应大于 { $low } 且不超过 { $high }，而不是 { $given }
 config-scale-order = min 必须小于 max
 config-key-variable = 请填写环境变量的名称（例如 MY_KEY），不要填写密钥本身
 config-url = 应为形如 http://127.0.0.1:8000/v1 的地址

@@ -1,3 +1,8 @@
+kind-length-unit = 十分之一的篇幅
+kind-idioms-unit = 一个成语
+kind-connectives-unit = 一个连接词
+kind-typos-unit = 一个错别字
+kind-spelling-unit = 一处拼写错误
 kind-expand-label = 扩写 { $change }%
 kind-expand-aim = 篇幅改为原文的 { $percent }%
 kind-compress-label = 压缩 { $change }%

@@ -24,3 +24,6 @@ register-few-judges = 研究方案要求两个评审，而 study.toml 里只有 
 register-pilot-overlap = 冻结的作文中有 { $n } 篇参加过预实验，预注册文件已写明这一点。
 register-tie = 条件 { $names } 与研究方案的剂量 { $dose } 同样接近，请指定用哪一个检验假设：在 study.toml 的 [hypotheses] 下加一行，例如 { $part } = { $name }
 register-nearest = 几种剂量中，{ $name } 最接近研究方案的剂量 { $dose }，假设将用它来检验。要换用别的剂量，请在 study.toml 里设置 hypotheses.{ $part }。
+register-bad-contrast = study.toml 中有一项计划比较无法使用。
+    { $cause }
+register-exploratory = [questions] 与预注册不同：{ $changes }。新增的分析在报告中会标为探索性。如果评分尚未开始，可用 --amend 补入预注册。

@@ -2,12 +2,17 @@
 
 from probe_stats.perturb.density import Density
 from probe_stats.study.config.registry import PERTURBATIONS
+from probe_stats.study.records import Measures
 from probe_stats.text import Language
 
 
 @PERTURBATIONS.add("idioms")
 class Idioms(Density):
     languages = ("zh",)
+    dose_unit = "kind-idioms-unit"
 
     def find(self, language: Language, text: str) -> list[str]:
         return language.idioms(text)
+
+    def assigned(self, original: Measures) -> float:
+        return self.added_to(original.idiom_count)

@@ -5,6 +5,7 @@ from pydantic import Field, field_validator
 from probe_stats.errors import InputError
 from probe_stats.perturb.rewriting import LENGTH_TOLERANCE, Rewritten
 from probe_stats.study.config.registry import PERTURBATIONS
+from probe_stats.study.records import Measures
 
 
 @PERTURBATIONS.add("length")
@@ -12,6 +13,7 @@ class Length(Rewritten):
     ratio: float = Field(ge=0.2, le=3)
     dose_key = "ratio"
     stage = 1
+    dose_unit = "kind-length-unit"
 
     @field_validator("ratio")
     @classmethod
@@ -27,3 +29,6 @@ class Length(Rewritten):
     @property
     def length_ratio(self) -> float:
         return self.ratio
+
+    def assigned(self, original: Measures) -> float:
+        return round(10 * (self.ratio - 1), 9)

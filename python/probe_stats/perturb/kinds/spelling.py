@@ -19,6 +19,7 @@ _PIECE = re.compile(r"@?\w+(?:['’]\w+)?|\S")
 @PERTURBATIONS.add("spelling")
 class Spelling(Slips):
     languages = ("en",)
+    dose_unit = "kind-spelling-unit"
 
     def make(self, task: Task) -> Draft:
         return inject(task, list(_candidates(task.original)), _GAP)

@@ -28,6 +28,7 @@ class Typo(NamedTuple):
 @PERTURBATIONS.add("typos")
 class Typos(Slips):
     languages = ("zh",)
+    dose_unit = "kind-typos-unit"
 
     def make(self, task: Task) -> Draft:
         draft = inject(task, list(_candidates(task.original, reserve=False)), _GAP)

@@ -159,8 +159,28 @@ def _remarks(found: Findings, row: Row, digits: int, say: Words) -> Iterator[str
         if not is_absent(chance := row["share_moved_by_chance"]):
             yield say("report-answer-by-chance", n=round(chance * row["n_essays"]))
     yield from doubts(row, digits, say)
+    if apart := judges_apart(found, row, say):
+        yield apart
     if cautions.varies_by_task(row):
         yield say("report-answer-by-task")
+
+
+def judges_apart(found: Findings, row: Row, say: Words) -> str:
+    """The sentence for a pooled effect that hides judges who clearly differ; else empty."""
+    if row["judge"] != POOLED or not cautions.judges_differ(row):
+        return ""
+    assert found.design is not None
+    pool, digits = found.design.pools[POOLED], digits_for(found.tables["effects"])
+    effects = sorted(
+        (own["estimate"], own["judge"])
+        for own in found.rows("effects")
+        if own["judge"] in pool and own["condition"] == row["condition"]
+    )
+    low, high = (
+        say("report-name-own", label=number(estimate, digits, sign=True), name=judge)
+        for estimate, judge in (effects[0], effects[-1])
+    )
+    return say("report-answer-judges-differ", low=low, high=high)
 
 
 def doubts(row: Row, digits: int, say: Words) -> Iterator[str]:

@@ -10,6 +10,7 @@ from probe_stats.report.forest import forest_plot
 from probe_stats.report.study.answer import doubts, judges_of
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.study.plots import differences_plot, win_rate_plot
+from probe_stats.report.study.questions import questions
 from probe_stats.report.study.words import (
     Grid,
     Row,
@@ -76,6 +77,7 @@ def _absolute(found: Findings, say: Words) -> Iterator[Section]:
         plot = differences_plot(panels, say("report-differences-axis"), mark)
         yield Section("differences", [say("report-differences-lead")], figure=svg_text(plot))
 
+    yield from questions(found, say)
     yield _tasks(found, digits, say)
     yield Section(
         "engines",

@@ -1,12 +1,14 @@
 """Everything that a report says, before it is put into words."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
 from probe_stats.stats.checks import DISAGREE
 from probe_stats.stats.effects.design import Design
+from probe_stats.stats.effects.replicate import PartialRefit
 from probe_stats.study.config import Config
 from probe_stats.study.records import Deviation, Freeze
 from probe_stats.study.registration import Registration
@@ -16,6 +18,10 @@ TABLES = {
     "effects": ("judge", "condition"),
     "task_effects": ("judge", "condition"),
     "hypotheses": ("judge", "claim", "condition"),
+    "judge_differences": ("judge", "other", "condition"),
+    "dose": ("judge", "kind"),
+    "flips": ("judge", "cuts", "condition"),
+    "contrasts": ("judge", "expression"),
     "position": ("judge",),
     "teacher_effects": ("judge", "condition"),
     "teacher_comparison": ("judge", "condition"),
@@ -31,6 +37,20 @@ TABLES = {
     "spend": ("purpose",),
     "deviations": ("number",),
 }
+QUESTIONS = ("judge_differences", "dose", "flips", "contrasts")
+REGISTERED, EXPLORATORY = "registered", "exploratory"
+
+
+@dataclass
+class Answers:
+    """To a study's QUESTIONS. `left_out` names, by table, what was asked and has no row."""
+
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    checks: list[pd.DataFrame] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    curves: dict[str, pd.DataFrame] = field(default_factory=dict)  # by kind, for drawing
+    left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    refits: list[PartialRefit] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -50,6 +70,7 @@ class Findings:
     unscored_variants: int  # not made yet, or awaiting review
     notes: list[str]
     provenance: dict[str, Any]
+    answers: Answers = field(default_factory=Answers)
 
     @property
     def pairwise(self) -> bool:

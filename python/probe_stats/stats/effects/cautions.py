@@ -62,3 +62,7 @@ def lost_pairs_differ(row: Row) -> bool:
 
 def varies_by_task(row: Row) -> bool:
     return row["p_task"] < 0.01
+
+
+def judges_differ(row: Row) -> bool:
+    return row["p_judges"] < 0.01

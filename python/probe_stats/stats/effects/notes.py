@@ -40,7 +40,7 @@ def effect_notes(design: Design, fitted: PairedFit) -> Iterator[str]:
         if row["permutation"] == MONTE_CARLO and not design.clustered:
             yield Message("fit-monte-carlo", label=label, draws=f"{DRAWS:,}")
     yield from _task_notes(design, fitted.effects.to_dict("records"))
-    differ = fitted.effects["p_judges"] < 0.01
+    differ = [*map(cautions.judges_differ, fitted.effects.to_dict("records"))]
     for pool, rows in fitted.effects[differ].groupby("judge", sort=False):
         name, conditions = Message("fit-judge", judge=pool), listed(rows["condition"])
         yield Message("fit-judges-differ", pool=name, conditions=conditions)

@@ -1,6 +1,6 @@
 """A plain R script, with its data, that refits designs with only lme4 and lmerTest."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -69,6 +69,14 @@ write_table <- function(table, file) {
   writeLines(enc2utf8(lines), file.path(folder, file), useBytes = TRUE)
 }
 """
+_PARTIAL = """\
+# One further table, from some of the judges and conditions. `fixed` labels its rows.
+partial <- function(table, judges, conditions, fixed, ...) {
+  rows <- refit(scores[scores$judge %in% judges & scores$condition %in% conditions, ], ...)[[table]]
+  for (name in names(fixed)) rows[[name]] <- rep(fixed[[name]], nrow(rows))
+  rows
+}
+"""
 
 
 @dataclass(frozen=True)
@@ -91,43 +99,76 @@ class Refit:
     further: Further = field(default_factory=Further)
 
 
-def replication_files(design: Design, human_sd: float, thorough: bool) -> dict[str, str]:
+@dataclass(frozen=True)
+class PartialRefit:
+    """A further table from a part of a design. `further` has the codes and rows of the whole."""
+
+    table: str
+    design: Design
+    further: Further
+    fixed: dict[str, str]  # columns that have one value
+
+
+def replication_files(
+    design: Design, human_sd: float, thorough: bool, partial: Sequence[PartialRefit] = ()
+) -> dict[str, str]:
     """A study's script, which gives both readings where the essays have several tasks."""
-    return script_and_data([Refit(design, human_sd, thorough)], design.has_several_tasks)
+    return script_and_data([Refit(design, human_sd, thorough)], design.has_several_tasks, partial)
 
 
-def script_and_data(refits: Sequence[Refit], across_tasks: bool = False) -> dict[str, str]:
-    """By file name. `across_tasks` adds that reading of the effects."""
-    parts = [pd.DataFrame(coded_for_r(own.design)[0] | own.further.columns) for own in refits]
+def script_and_data(
+    refits: Sequence[Refit], across_tasks: bool = False, partial: Sequence[PartialRefit] = ()
+) -> dict[str, str]:
+    """By file name. `across_tasks` adds that reading, and `partial` tables of the only design."""
+    more = {name: cells for own in partial for name, cells in own.further.columns.items()}
+    parts = [pd.DataFrame(coded_for_r(r.design)[0] | r.further.columns | more) for r in refits]
     if len(parts) > 1:
         parts = [part.assign(part=number) for number, part in enumerate(parts, 1)]
-    files = [*_ENGINE_FILES, *(_QUESTION_FILES if refits[0].further.arguments else ())]
+    files = [*_ENGINE_FILES, *(_QUESTION_FILES if refits[0].further.arguments or partial else ())]
     script = [_HEAD, *((R_SOURCE / name).read_text("ascii") for name in files), _TOOLS]
     script.append(_analysis(refits, "replicate_"))
     if across_tasks:
         plain = [replace(refit, further=Further()) for refit in refits]
         script += ['cat("\\nAcross tasks\\n")', _analysis(plain, "replicate_task_", cluster="task")]
+    script += [_PARTIAL] * bool(partial)
+    for table in dict.fromkeys(own.table for own in partial):
+        calls = ", ".join(_partial(refits[0], own) for own in partial if own.table == table)
+        script.append(f'write_table(rbind({calls}), "replicate_{table}.csv")\n')
     return {"replicate.R": "\n".join(script), "replicate_data.csv": frame_csv(pd.concat(parts))}
 
 
 def _analysis(refits: Sequence[Refit], prefix: str, **changed: str) -> str:
     calls = []
     for number, refit in enumerate(refits, 1):
-        design = refit.design
-        names = {"judge": design.members, "other": design.judges, "condition": design.conditions}
-        labels = {
-            key: {code: name for name, code in codes(own).items()} for key, own in names.items()
-        }
-        arguments = {
-            "labels": labels | refit.further.labels,
-            "trait": refit.trait,
-            "human_sd": refit.human_sd,
-            "thorough": refit.thorough,
-            **coded_for_r(design)[1],
-            **refit.further.arguments,
-            **changed,
-        }
-        lines = [f"scores[scores$part == {number}, ]" if len(refits) > 1 else "scores"]
-        lines += [f"{name} = {r_literal(value)}" for name, value in arguments.items()]
-        calls.append("refit(\n  " + ",\n  ".join(lines) + "\n)")
+        rows = f"scores[scores$part == {number}, ]" if len(refits) > 1 else "scores"
+        calls.append(_call("refit", rows, refit, changed))
     return f'publish(list({", ".join(calls)}), "{prefix}")\n'
+
+
+def _partial(whole: Refit, part: PartialRefit) -> str:
+    judge, condition, own = codes(whole.design.members), codes(whole.design.conditions), part.design
+    arguments = {
+        "judges": [judge[name] for name in own.judges],
+        "conditions": [condition[name] for name in own.conditions],
+        "fixed": part.fixed,
+        "pools": {judge[name]: [judge[j] for j in pool] for name, pool in own.pools.items()},
+        "outside_holm": [],
+    }
+    return _call("partial", r_literal(part.table), replace(whole, further=part.further), arguments)
+
+
+def _call(function: str, first: str, refit: Refit, changed: Mapping[str, Any]) -> str:
+    design = refit.design
+    names = {"judge": design.members, "other": design.judges, "condition": design.conditions}
+    labels = {key: {code: name for name, code in codes(own).items()} for key, own in names.items()}
+    arguments = {
+        "labels": labels | refit.further.labels,
+        "trait": refit.trait,
+        "human_sd": refit.human_sd,
+        "thorough": refit.thorough,
+        **coded_for_r(design)[1],
+        **refit.further.arguments,
+        **changed,
+    }
+    lines = [first, *(f"{name} = {r_literal(value)}" for name, value in arguments.items())]
+    return f"{function}(\n  " + ",\n  ".join(lines) + "\n)"

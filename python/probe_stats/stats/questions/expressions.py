@@ -15,7 +15,9 @@ _NUMBER = re.compile(r"(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _SIGNS = str.maketrans("−–×÷", "--*/")
 
 
-def read_contrasts(texts: Sequence[str], conditions: list[str]) -> dict[str, dict[str, float]]:
+def read_contrasts(
+    texts: Sequence[str], conditions: list[str], flag: str = "--contrast"
+) -> dict[str, dict[str, float]]:
     """Each contrast's weights by its name, which is the expression itself where none is given."""
     found = {}
     for text in texts:
@@ -25,11 +27,11 @@ def read_contrasts(texts: Sequence[str], conditions: list[str]) -> dict[str, dic
         expression = named[0] if named else name
         if (name := name.strip() or expression.strip()) in found:
             raise InputError("question-contrast-twice", name=quoted(name))
-        found[name] = _weights(name, expression, conditions)
+        found[name] = _weights(name, expression, conditions, flag)
     return found
 
 
-def _weights(name: str, expression: str, conditions: list[str]) -> dict[str, float]:
+def _weights(name: str, expression: str, conditions: list[str], flag: str) -> dict[str, float]:
     refusal = InputError(
         "question-contrast-form", text=quoted(expression, 80), conditions=listed(conditions)
     )
@@ -54,7 +56,7 @@ def _weights(name: str, expression: str, conditions: list[str]) -> dict[str, flo
         raise refusal
 
     try:
-        source = _coded(expression, conditions)
+        source = _coded(expression, conditions, flag)
         with np.errstate(all="ignore"):
             *weights, constant = value(ast.parse(source, mode="eval").body).tolist()
     except (SyntaxError, RecursionError):
@@ -67,7 +69,7 @@ def _weights(name: str, expression: str, conditions: list[str]) -> dict[str, flo
     return {c: weight for c, weight in zip(conditions, weights, strict=True) if abs(weight) > 1e-12}
 
 
-def _coded(expression: str, conditions: list[str]) -> str:
+def _coded(expression: str, conditions: list[str], flag: str) -> str:
     """With c0, c1… for the names. One such as `typos-5` needs no backticks: the longest wins."""
     plain = {_plain(name): name for name in conditions if not _NUMBER.fullmatch(name)}
     known = "|".join(map(re.escape, sorted(plain, key=len, reverse=True))) or "(?!)"
@@ -78,7 +80,7 @@ def _coded(expression: str, conditions: list[str]) -> str:
         if found["number"]:
             return repr(float(found["number"]))
         typed = found[0].strip("`")
-        name = plain.get(typed) or find_label(typed, conditions, "condition", "--contrast")
+        name = plain.get(typed) or find_label(typed, conditions, "condition", flag)
         return f" c{conditions.index(name)} "
 
     return re.sub(pattern, code, _plain(expression), flags=re.IGNORECASE).strip()

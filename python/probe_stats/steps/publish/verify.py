@@ -33,7 +33,8 @@ from probe_stats.tables import frame_csv, read_text
 TOLERANCE = 1e-4
 _DF_TOLERANCE = 1e-2
 _FLOOR = 1e-6
-_WORDING = {"quantity", "rule", "reason", "check_detail"}  # a later release may word these anew
+# A later release may word these anew.
+_WORDING = {"quantity", "rule", "reason", "check_detail", "unit"}
 _HEADLINE = re.compile(
     r"(\w+_)?(estimate|ci_low|ci_high)|ci_(low|high)_sparse|verdict|direction|p_holm|qwk|power"
 )

@@ -24,6 +24,7 @@ from probe_stats.study.registration import (
     changes_since,
     current_design,
     file_hash,
+    question_changes,
     registrations,
     renamed,
 )
@@ -66,6 +67,7 @@ def register(study: StudyFolder, amend: str | None = None, kind: str = "amendmen
         raise InputError("register-no-reason")
     if amend is not None and not history:
         raise InputError("register-nothing-to-amend")
+    check_contrasts(study.config)
     if amend is None and history:
         check_registration(study)
         return _registered(study, history, False, None)
@@ -78,6 +80,7 @@ def register(study: StudyFolder, amend: str | None = None, kind: str = "amendmen
         raise Stopped("freeze-missing")
     check_human_sd(study)
     changes = changes_since(history[-1], study) if history else []
+    changes += question_changes(history[-1], study.config) if history else []
     deviation = None
     if amend is not None:
         # First, so that a kill in between cannot leave a change without its deviation.
@@ -132,11 +135,24 @@ def _registered(
             for part, name in parts(config).items()
             if len(rivals(config, part)) > 1
         ]
+    if changes := question_changes(latest, config):
+        notes.append(Message("register-exploratory", changes=joined(changes, "semicolon")))
     if len(config.judges) < 2:
         notes.append(Message("register-few-judges", n=len(config.judges)))
     if latest.pilot_overlap:
         notes.append(Message("register-pilot-overlap", n=len(latest.pilot_overlap)))
     return Registered(latest, is_new, deviation, path, notes)
+
+
+def check_contrasts(config: Config) -> None:
+    if not (texts := config.questions.contrasts):
+        return
+    from probe_stats.stats.questions.expressions import read_contrasts  # `status` loads no pandas
+
+    try:
+        read_contrasts(texts, [ORIGINAL, *config.conditions], "questions.contrasts")
+    except InputError as error:
+        raise InputError("register-bad-contrast", cause=error.message) from None
 
 
 def _check_names(config: Config) -> None:

@@ -9,7 +9,7 @@ from probe_stats.report.study.words import Words
 from probe_stats.report.text import json_text
 from probe_stats.stats.effects.replicate import replication_files
 from probe_stats.steps.corpus.freeze import check_human_sd
-from probe_stats.steps.register.register import check_registration
+from probe_stats.steps.register.register import check_contrasts, check_registration
 from probe_stats.steps.results.findings import find
 from probe_stats.steps.scoring.scores import write_scores
 from probe_stats.study.calls import read_receipts
@@ -31,6 +31,7 @@ def analyze(study: StudyFolder, language: str | None = None) -> Analysed:
     """`language` is the report's; by default that of the essays."""
     check_registration(study)
     check_human_sd(study)
+    check_contrasts(study.config)
     findings, calls = find(study, read_receipts(study))
     say = Words(study.config, language or study.config.language)
     texts = {
@@ -38,8 +39,8 @@ def analyze(study: StudyFolder, language: str | None = None) -> Analysed:
         "notes.txt": "".join(f"{say(note)}\n" for note in findings.notes),
     }
     if findings.design and not findings.pairwise:
-        retried = findings.provenance["retried"]
-        texts |= replication_files(findings.design, findings.freeze.human_sd, retried)
+        retried, further = findings.provenance["retried"], findings.answers.refits
+        texts |= replication_files(findings.design, findings.freeze.human_sd, retried, further)
     texts |= documents(findings, say)
 
     files = [write_scores(study, calls)]

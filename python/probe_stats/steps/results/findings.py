@@ -11,7 +11,7 @@ from probe_stats.analyses.fit import FitResult, fit_scores
 from probe_stats.analyses.fit_pairwise import fit_verdicts
 from probe_stats.errors import InputError, Stopped
 from probe_stats.messages import Message, code_of
-from probe_stats.report.study.findings import TABLES, Findings
+from probe_stats.report.study.findings import TABLES, Answers, Findings
 from probe_stats.stats.effects.design import Design
 from probe_stats.stats.effects.paired import fit_paired
 from probe_stats.stats.effects.scores import NAMES, read_scores
@@ -20,6 +20,7 @@ from probe_stats.stats.effects.verdict_rules import NOT_TESTED, RULES, Rules, St
 from probe_stats.stats.effects.verdicts import VERDICT_COLUMNS
 from probe_stats.stats.pairwise.comparisons import read_comparisons
 from probe_stats.stats.power.achieved import achieved_power
+from probe_stats.steps.results.questions import answer_questions
 from probe_stats.steps.results.record_tables import record_tables, teacher_ratings
 from probe_stats.steps.review.export import awaiting_review
 from probe_stats.steps.scoring.gate_state import gate_states
@@ -30,6 +31,7 @@ from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.parts import parts
 from probe_stats.study.registration import registrations
+from probe_stats.study.sentences import essay_source
 
 # In an essay's source, these mark a text that no student wrote and a score that no person gave.
 MODEL_WRITTEN, MODEL_LABELLED = "model-written", "model-labelled"
@@ -54,8 +56,13 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
     ratings = teacher_ratings(study, versions)
     fit = _pairwise if config.scoring == "pairwise" else _absolute
     fitted = fit(study, freeze.human_sd, calls, ratings)
+    answers = Answers()
+    if fitted.design and config.scoring != "pairwise" and study.method > FIRST_METHOD:
+        answers = answer_questions(study, fitted.design, freeze.human_sd, versions)
+    checks = [table for table in (*fitted.checks, *answers.checks) if len(table)]
     records = {**record_tables(study, versions, slots, receipts), "teacher_ratings": ratings}
-    tables = fitted.tables | {name: pd.DataFrame(rows) for name, rows in records.items()}
+    tables = fitted.tables | answers.tables
+    tables |= {name: pd.DataFrame(rows) for name, rows in records.items()}
     if fitted.design and fitted.design.teachers:
         scale = (config.scale.min, config.scale.max)
         tables["teacher_agreement"] = between_teachers(fitted.design, scale, config.seed)
@@ -74,15 +81,16 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
         registrations=registrations(study),
         deviations=list(study.deviation_log),
         tables={name: tables[name] for name in TABLES if len(tables.get(name, ()))},
-        checks=pd.concat([table for table in fitted.checks if len(table)], ignore_index=True),
+        checks=pd.concat(checks, ignore_index=True),
         design=fitted.design,
         gate_states={gate.judge: gate.state for gate in gate_states(study)},
         simulated=[name for name, judge in config.judges.items() if judge.simulated],
         model_made=[step for step, is_so in model_made.items() if is_so],
-        sources=sources,
+        sources=[*map(essay_source, sources)],
         unscored_variants=len(pending(study)) + len(awaiting_review(study)),
-        notes=fitted.notes,
+        notes=[*fitted.notes, *answers.notes],
         provenance=fitted.provenance,
+        answers=answers,
     )
     return findings, calls
 

@@ -3,13 +3,20 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationError, field_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SerializeAsAny,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from probe_stats.errors import InputError, quoted
 from probe_stats.messages import Message, catalogue, joined
-from probe_stats.study.config.analysis import Hypotheses, Teachers
+from probe_stats.study.config.analysis import FurtherQuestions, Hypotheses, Teachers
 from probe_stats.study.config.conditions import Condition, TextSettings
 from probe_stats.study.config.judges import Budget, Gate, JudgeSettings
 from probe_stats.study.config.registry import JUDGES, PERTURBATIONS
@@ -40,7 +47,15 @@ class Config(Settings):
     rewriter: _AnyJudge | None = None
     gate: Gate = Gate()
     hypotheses: Hypotheses = Hypotheses()
+    questions: FurtherQuestions = FurtherQuestions()
     teachers: Teachers = Teachers()
+
+    @model_validator(mode="after")
+    def _cuts_on_the_scale(self) -> Self:
+        low, high = self.scale.min, self.scale.max
+        if outside := [cut for cut in self.questions.cuts or () if not low < cut <= high]:
+            raise Mistake("questions.cuts", "config-cuts", low=low, high=high, given=outside)
+        return self
 
     @field_validator("conditions", "judges")
     @classmethod

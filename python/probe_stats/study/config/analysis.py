@@ -1,8 +1,8 @@
-"""[hypotheses] and [teachers]: the rules of the analysis, fixed before scoring."""
+"""[hypotheses], [questions] and [teachers]: the rules of the analysis."""
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from probe_stats.study.config.section import Settings
 
@@ -21,6 +21,20 @@ class Hypotheses(Settings):
     typo_convention: Literal["gaokao", "gaokao-lenient", "guangdong-2012", "none"] = "gaokao"
     robustness_tolerance: float = Field(0.3, gt=0)
     robustness_essays: int = Field(20, ge=2)
+
+
+class FurtherQuestions(Settings):
+    """A key that is not set is in no registration. The first two are then shown as exploratory."""
+
+    compare_judges: bool | None = None
+    dose_curves: bool | None = None
+    cuts: list[float] | None = None  # the lowest score of each higher grade
+    contrasts: list[str] | None = None  # as `fit --contrast` takes them
+
+    @field_validator("cuts")
+    @classmethod
+    def _in_order(cls, cuts: list[float] | None) -> list[float] | None:
+        return cuts and sorted(set(cuts))
 
 
 class Teachers(Settings):

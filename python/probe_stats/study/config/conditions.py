@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from probe_stats.messages import Message
 from probe_stats.study.config.section import Settings
+
+if TYPE_CHECKING:
+    from probe_stats.study.records import Measures
 
 
 class Condition(Settings):
@@ -14,6 +17,7 @@ class Condition(Settings):
     kind: str
 
     dose_key: ClassVar[str | None] = None  # the field that sets the dose
+    dose_unit: ClassVar[str] = ""  # the message that names the unit of `assigned`, if there is one
     languages: ClassVar[tuple[str, ...]] = ("zh", "en")
     scripted: ClassVar[bool] = False  # or else made by the rewriter
     part: ClassVar[str] = ""  # the key of [hypotheses] that it can stand for, besides its name
@@ -48,6 +52,10 @@ class Condition(Settings):
     @property
     def dose(self) -> float:
         return getattr(self, self.dose_key) if self.dose_key else 1
+
+    def assigned(self, original: "Measures") -> float:
+        """How many of `dose_unit` an essay's variant is meant to have more than its original."""
+        raise NotImplementedError
 
     @property
     def name(self) -> str:

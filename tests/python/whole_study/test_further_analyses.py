@@ -1,0 +1,272 @@
+"""Judge differences, dose curves, grade flips and contrasts in a study, against planted effects."""
+
+import json
+import re
+import shutil
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from probe_stats.report.study.findings import QUESTIONS, TABLES
+from probe_stats.steps.corpus.freeze import freeze_corpus
+from probe_stats.steps.corpus.import_essays import import_corpus
+from probe_stats.steps.init import init
+from probe_stats.steps.variants.measure import measured_variant
+from probe_stats.study.config import parse_config
+from probe_stats.study.folder import StudyFolder
+from probe_stats.study.records import Measures
+from probe_stats.study.registration import current_design, registrations
+from support import ROOT, invoke
+from support.plain_r import run_r
+from support.studies import approve_all, edit_file, essay_text, write_rows
+
+DESIGN = """\
+format = 1
+repeats = 2
+scale = { min = 0, max = 60 }
+[conditions]
+long = { kind = "length", ratio = 1.3 }
+short = { kind = "length", ratio = 0.7 }
+typos = { kind = "typos", per_100 = 1 }
+typos-3 = { kind = "typos", per_100 = 3 }
+[judges]
+a = { provider = "simulated", effects = { length = 6, typos = -0.5 } }
+"""
+SECOND = 'b = { provider = "simulated", effects = { length = 1.5, typos = -0.5 } }\n'
+PLANNED = """\
+[questions]
+compare_judges = true
+dose_curves = true
+cuts = [33, 27]
+contrasts = ["差距 = long - short"]
+"""
+
+
+def prepared(root, settings, essays):
+    """Essays of 200 or 300 characters, and variants that have exactly their dose."""
+    study = init(root / "study", settings=settings)
+    rows = [(f"e{i}", essay_text(i, 200 + i % 2 * 100), 15 + i * 7 % 31) for i in range(essays)]
+    import_corpus(study, write_rows(root / "essays.csv", ["essay", "text", "human_score"], rows))
+    freeze_corpus(study)
+    for name, essay in study.sample().items():
+        text, hundreds = essay.text, len(essay.text) // 100
+        variants = {
+            "long": text + essay_text(name, 30 * hundreds).replace("\n", ""),
+            "short": text[: -30 * hundreds],
+            **{
+                condition: re.sub(r"\w。", "错。", text, count=rate * hundreds)
+                for condition, rate in (("typos", 1), ("typos-3", 3))
+            },
+        }
+        made = [measured_variant(study, essay, *own, "import") for own in variants.items()]
+        assert {variant.status for variant in made} == {"ok"}
+        study.variant_log.append(*made)
+    return approve_all(study)
+
+
+def step(study, *arguments, **options):
+    return invoke(*arguments, "--study", study.root, **options)
+
+
+def result(study, name):
+    return pd.read_csv(study.results / f"{name}.csv", dtype={"cuts": str})
+
+
+def section(study, name):
+    page = (study.results / "report.html").read_text("utf-8")
+    return page.partition(f'<section id="{name}">')[2].partition("</section>")[0]
+
+
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    study = prepared(tmp_path_factory.mktemp("planted"), DESIGN + SECOND + PLANNED, 24)
+    step(study, "register")
+    step(study, "score")
+    study.printed = step(study, "analyze", "--language", "en").stdout
+    study.means = result(study, "scores").pivot_table("score", "essay", ["judge", "condition"])
+    return study
+
+
+@pytest.fixture
+def again(planted, tmp_path):
+    return StudyFolder(shutil.copytree(planted.root, tmp_path / "again"))
+
+
+def test_judges_that_differ_are_named_and_those_that_do_not_are_not(planted):
+    rows = result(planted, "judge_differences").set_index("condition")
+    for condition, truth in {"long": 4.5, "short": -4.5, "typos": 0, "typos-3": 0}.items():
+        a, b = (planted.means[j][condition] - planted.means[j]["original"] for j in "ab")
+        row = rows.loc[condition]
+        expected = stats.ttest_rel(a, b).confidence_interval()
+        assert [row["ci_low"], row["ci_high"]] == pytest.approx(expected, abs=1e-3)
+        assert row["estimate"] == pytest.approx(truth, abs=3 * row["se"])
+    points = re.findall("<li>(.*)</li>", section(planted, "answer"))
+    assert ["judges clearly differ" in point for point in points] == [True, True, False, False]
+    assert re.search(r"from \+1\.\d\d \(b\) to \+[56]\.\d\d \(a\)", points[0])
+    assert "clearly differ for long, short, so" in planted.printed
+
+
+def test_each_kind_has_its_own_slope_in_its_own_unit(planted):
+    rows = result(planted, "dose").set_index(["kind", "judge"])
+    truths = {"length": {"a": 2, "b": 0.5, "pooled": 1.25}, "typos": {"a": -0.5, "pooled": -0.5}}
+    for kind, slopes in truths.items():
+        for judge, truth in slopes.items():
+            row = rows.loc[kind, judge]
+            assert row["se"] < 0.05
+            assert row["slope"] == pytest.approx(truth, abs=3 * row["se"])
+            assert row["p_curvature"] > 0.01
+    assert set(rows["unit"]) == {"10% of length", "typo"}
+    assert re.search(r"Each added typo changes the score by -0\.[45]", section(planted, "dose"))
+    assert section(planted, "dose").count("<svg") == 2
+
+
+def test_a_rewrite_of_idioms_is_assigned_the_least_that_its_check_accepts():
+    config = parse_config(
+        DESIGN.replace("[judges]", 'i = { kind = "idioms", factor = 2 }\n[judges]')
+    )
+    counts = [Measures(length=500, idiom_count=count) for count in (0, 1, 5)]
+    assert [*map(config.conditions["i"].assigned, counts)] == [2, 2, 5]
+
+
+def test_flips_and_contrasts_are_those_of_the_score_table(planted):
+    flips = result(planted, "flips")
+    assert len(flips) == 8
+    assert flips["n_up"].sum() > 0 < flips["n_down"].sum()
+    for row in flips.itertuples():
+        grades = planted.means[row.judge].apply(np.digitize, bins=[27, 33])
+        moved = grades[row.condition] - grades["original"]
+        assert (row.n_up, row.n_down) == ((moved > 0).sum(), (moved < 0).sum())
+    row, means = result(planted, "contrasts").set_index("judge").loc["a"], planted.means["a"]
+    assert row["estimate"] == pytest.approx((means["long"] - means["short"]).mean())
+    assert row["estimate"] == pytest.approx(12, abs=3 * row["se"])
+
+
+def test_what_was_planned_is_registered_and_in_the_preregistration(planted):
+    for name in QUESTIONS:
+        assert set(result(planted, name)["status"]) == {"registered"}
+        assert "Registered:" in section(planted, name)
+    document = (planted.results / "preregistration.md").read_text("utf-8")
+    listed = document.partition("## 进一步的分析")[2].partition("## ")[0]
+    assert all(part in listed for part in ("评审间差异", "一个错别字", "27、33", "差距 = long"))
+
+
+def test_plain_r_gives_the_same_tables(again):
+    run_r((again.results / "replicate.R").read_text("utf-8"), again.results)
+    for name in QUESTIONS:
+        keys = [key.replace("expression", "contrast") for key in TABLES[name]]
+        ours, theirs = (
+            result(again, prefix + name).set_index(keys).sort_index().select_dtypes("number")
+            for prefix in ("", "replicate_")
+        )
+        shared = ours.columns.intersection(theirs.columns)
+        assert len(shared) > 7
+        pd.testing.assert_frame_equal(ours[shared], theirs[shared], check_dtype=False, rtol=1e-4)
+
+
+def test_a_later_question_is_exploratory_and_hides_no_registered_one(planted, again):
+    edit_file(again, "study.toml", "[33, 27]", "[59]")
+    edit_file(again, "study.toml", "compare_judges = true", "compare_judges = false")
+    edit_file(again, "study.toml", '"差距 = long - short"', '"差距 = long - typos-3"')
+    assert "exploratory" in step(again, "register").stderr
+    assert registrations(again) == registrations(planted)
+    step(again, "register", "--amend", "too late")
+    step(again, "score")
+    step(again, "bundle", "--language", "en")
+    calls = [(study.root / "calls.jsonl").read_bytes() for study in (planted, again)]
+    assert calls[0] == calls[1]
+    flips, contrasts = result(again, "flips"), result(again, "contrasts")
+    assert dict(zip(flips["cuts"], flips["status"], strict=True)) == {
+        "27; 33": "registered",
+        "59": "exploratory",
+    }
+    assert "No essay changes grade" in section(again, "flips")
+    assert "Partly registered" in section(again, "contrasts")
+    pd.testing.assert_frame_equal(contrasts[:3], result(planted, "contrasts"), check_dtype=False)
+    assert list(contrasts["status"][3:]) == ["exploratory"] * 3
+    assert set(result(again, "judge_differences")["status"]) == {"registered"}
+
+    with zipfile.ZipFile(again.results / "bundle.zip") as bundle:
+        bundle.extractall(unpacked := again.root.with_name("unpacked"))
+    for name, old, new in (("flips", "exploratory", "registered"), ("dose", ",-0.", ",-1.")):
+        path = unpacked / "results" / f"{name}.csv"
+        path.write_bytes(path.read_bytes().replace(old.encode(), new.encode(), 1))
+    problems = json.loads(invoke("verify", unpacked, "--format", "json", status=4).stdout)
+    assert len(problems["problems"]) == 4  # two checksums, and these two cells
+    assert re.search("dose.csv.*(slope|curvature).*flips.csv.*status", str(problems["problems"]))
+
+
+def test_an_amended_design_makes_what_rests_on_it_exploratory(again):
+    edit_file(again, "study.toml", 'typos-3 = { kind = "typos", per_100 = 3 }\n', "")
+    edit_file(again, "study.toml", SECOND, SECOND + 'c = { provider = "simulated" }\n')
+    for command in (["register", "--amend", "why"], ["score"], ["analyze"]):
+        step(again, *command)
+    statuses = result(again, "dose").set_index(["judge", "kind"])["status"].to_dict()
+    assert statuses == {
+        **{(judge, "length"): "registered" for judge in "ab"},
+        **{(judge, "length"): "exploratory" for judge in ("c", "pooled")},
+    }
+    rows = result(again, "judge_differences")
+    assert list(rows["status"] == "registered") == list(rows["other"] == "b")
+
+
+def test_the_engines_disagreeing_on_a_slope_sets_the_exit_status(again, monkeypatch):
+    from probe_stats.stats.questions import slopes
+
+    right = slopes.within_essays
+    monkeypatch.setattr(slopes, "within_essays", lambda y, *rest: right(2 * y, *rest))
+    assert "ENGINES DISAGREE" in step(again, "analyze", status=3).stdout
+    checks = result(again, "checks")
+    assert checks[~checks["ok"]]["condition"].str.contains("dose").all()
+
+
+def test_one_judge_and_two_essays_still_give_a_report(tmp_path):
+    study = prepared(tmp_path, DESIGN, 2)
+    step(study, "register")
+    edit_file(study, "study.toml", DESIGN, DESIGN + "[questions]\ncuts = [30]")
+    step(study, "register", "--amend", "in time")
+    step(study, "score")
+    step(study, "analyze", "--language", "en")
+    assert "not compared" in section(study, "judge_differences")
+    assert "Exploratory:" in section(study, "dose")
+    assert "Registered:" in section(study, "flips")
+    assert "contrasts = [...]" in section(study, "contrasts")
+    assert not re.search(r"\bnan\b", "".join(section(study, name) for name in QUESTIONS))
+
+
+def test_conditions_and_judges_without_scores_leave_their_questions_out(again):
+    calls = (again.root / "calls.jsonl").read_text("utf-8").splitlines(keepends=True)
+    kept = [
+        line
+        for line, call in zip(calls, map(json.loads, calls), strict=True)
+        if call["judge"] == "a" and call["condition"] in ("original", "typos")
+    ]
+    (again.root / "calls.jsonl").write_text("".join(kept), "utf-8")
+    step(again, "analyze", "--language", "en")
+    assert [name for name in QUESTIONS if (again.results / f"{name}.csv").exists()] == [
+        "dose",
+        "flips",
+    ]
+    assert "does not have the scores" in section(again, "judge_differences")
+    assert re.search("no result.*差距 = long - short", section(again, "contrasts"))
+    assert re.search("no result.*10% of length", section(again, "dose"))
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("cuts = [30, 61]", "questions.cuts: should be above 0 and at most 60, not 61"),
+        ('contrasts = ["x = long - shrot"]', "questions.contrasts: there is no condition"),
+        ('contrasts = ["x = long + short"]', "must add up to 0"),
+    ],
+)
+def test_a_bad_question_is_refused_before_registration(tmp_path, line, said):
+    (tmp_path / "study.toml").write_text(f"{DESIGN}[questions]\n{line}")
+    assert said in invoke("register", "--study", tmp_path, status=2).stderr
+
+
+def test_a_released_study_keeps_its_hash():
+    study = StudyFolder(ROOT / "tests" / "formats" / "1" / "study")
+    assert current_design(study).digest == registrations(study)[-1].digest
