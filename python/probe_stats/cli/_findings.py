@@ -68,9 +68,9 @@ def _print_questions(found: "Findings") -> None:
     if apart or sections:
         click.echo("")
     if apart:
-        say("analyze-judges-differ", conditions=apart)
+        say("analyze-judges-differ", conditions=apart, wrap="")
     if sections:
-        say("analyze-questions", sections=sections)
+        say("analyze-questions", sections=sections, wrap="")
 
 
 def _by_judge(effects: "pd.DataFrame", judges: list[str]) -> str:

@@ -20,6 +20,9 @@ def test_the_demo_is_a_whole_study_that_says_what_it_is(tmp_path):
         for words in ("模拟数据", "作文由模型撰写", "未经人工核对", "“教师”的评分由模型标注")
     )
 
+    assert "model-written" not in (root / "results" / "report.html").read_text("utf-8")
+    assert all(table(root, name) for name in ("judge_differences", "dose", "flips", "contrasts"))
+
     study = StudyFolder(root)
     assert all(variant.status == "ok" for variant in study.variants().values())
     config = study.config

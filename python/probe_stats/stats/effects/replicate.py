@@ -34,8 +34,8 @@ folder <- if (length(script)) dirname(gsub("~+~", " ", script, fixed = TRUE)) el
 scores <- utils::read.csv(file.path(folder, "replicate_data.csv"))
 
 # The data holds codes, so that no locale can mangle or reorder a name. This puts the names back.
-refit <- function(scores, labels, trait, ...) {
-  lapply(Filter(is.data.frame, unclass(fit_effects(scores, ...))), function(table) {
+refit <- function(scores, labels, trait, ..., fit = fit_effects) {
+  lapply(Filter(is.data.frame, unclass(fit(scores, ...))), function(table) {
     for (name in intersect(names(labels), names(table))) {
       coded <- table[[name]] %in% names(labels[[name]])
       table[[name]][coded] <- unlist(labels[[name]])[table[[name]][coded]]
@@ -70,9 +70,20 @@ write_table <- function(table, file) {
 }
 """
 _PARTIAL = """\
+# As fit_effects, without fitting the effects again.
+further_only <- function(scores, human_sd, compare_judges = FALSE, contrast = NULL, dose = NULL,
+                         cuts = NULL, ...) {
+  design <- paired_design(scores, ...)
+  more <- with_conditions(
+    further_tables(design, scores, compare_judges, contrast, NULL, dose, cuts)
+  )
+  lapply(more$value, function(table) stacked(list(table), human_sd, TRUE))
+}
+
 # One further table, from some of the judges and conditions. `fixed` labels its rows.
 partial <- function(table, judges, conditions, fixed, ...) {
-  rows <- refit(scores[scores$judge %in% judges & scores$condition %in% conditions, ], ...)[[table]]
+  own <- scores[scores$judge %in% judges & scores$condition %in% conditions, ]
+  rows <- refit(own, ..., fit = further_only)[[table]]
   for (name in names(fixed)) rows[[name]] <- rep(fixed[[name]], nrow(rows))
   rows
 }
