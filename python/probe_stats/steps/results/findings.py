@@ -119,6 +119,7 @@ def _absolute(study: StudyFolder, human_sd: float, calls: list[Row], ratings: li
         tables["teacher_comparison"], further = against_teachers(design)
         checks += further
     notes = [*result.notes[bool(result.simulated) :], *result.r_warnings]
+    notes = [note for note in notes if code_of(note) != "fit-judges-differ"]  # the report says it
     return _Fitted(tables, checks, design, notes, result.provenance)
 
 
