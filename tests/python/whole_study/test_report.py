@@ -1,4 +1,5 @@
 import csv
+import html
 import re
 from dataclasses import replace
 
@@ -220,14 +221,15 @@ def test_the_causes_of_lost_calls_are_translated(found):
 # Names, abbreviations, and what the user typed: judges, conditions, keys and values of study.toml.
 NAMES = """probe stats lme statsmodels python lmertest matrix numpy scipy pandas rpy rscript sd qwk
 asap holm reml satterthwaite sha utc cny study toml registration json temperature wang hu zhao gpt
-calm glm qwen mt bench arxiv claude deepseek questions cuts contrasts"""
+calm glm qwen mt bench arxiv claude deepseek questions cuts contrasts
+pin fingerprint false fp csv"""
 
 
 def english_in(text, study):
     typed = [(study.root / "study.toml").read_text("utf-8"), *study.config.conditions]
     typed = re.sub("#.*", "", "\n".join(typed)).lower()
     text = re.sub(r"\\[a-z]+(\{tabular\}(\{[lr]+\})?)?|[0-9a-f]{64}|[\w/.]+\.txt|`.*`", " ", text)
-    found = set(re.findall("[a-z]{2,}", text.lower()))
+    found = set(re.findall("[a-z]{2,}", html.unescape(text).lower()))
     return found - {*NAMES.split(), *re.findall("[a-z]+", typed)}
 
 
