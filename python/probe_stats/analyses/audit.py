@@ -37,7 +37,7 @@ class AuditResult(Result, Examination):
 
     def plot(self) -> "Figure":
         """Residuals against fitted values, and normal QQ plots."""
-        from probe_stats.report.audit_figures import diagnostics_figure
+        from probe_stats.report.plots.audit import diagnostics_figure
 
         if self.residuals.empty:
             raise InputError("audit-no-residuals")
@@ -46,7 +46,7 @@ class AuditResult(Result, Examination):
     @typed
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the tables, the JSON and the plots."""
-        from probe_stats.report.figures import svg_text
+        from probe_stats.report.plots.style import svg_text
 
         folder = Path(folder)
         write_file(folder / "audit.json", self.to_json() + "\n")

@@ -66,7 +66,7 @@ class FitResult(Result):
 
     def plot(self, table: str = "effects") -> "Figure":
         """A figure of the effects, or of another table that was asked for, such as "dose"."""
-        from probe_stats.report.question_plots import table_plot
+        from probe_stats.report.plots.questions import table_plot
 
         tables = {"effects": self.effects, **self._asked()}
         if table not in list(tables):
@@ -92,7 +92,7 @@ class FitResult(Result):
         return {**tables, "notes": self.notes, "provenance": self.provenance}
 
     def _files(self) -> dict[str, str | bytes]:
-        from probe_stats.report.figures import svg_text
+        from probe_stats.report.plots.style import svg_text
 
         files = super()._files() | script_and_data(self._refits)
         files["forest.svg"] = svg_text(self.plot())

@@ -8,7 +8,12 @@ import numpy as np
 import pandas as pd
 
 from probe_stats.analyses.fit import simulated_notes
-from probe_stats.analyses.pilot_repeats import USUAL_REPEATS, EssayCost, weigh_repeats
+from probe_stats.analyses.pilot_repeats import (
+    USUAL_REPEATS,
+    EssayCost,
+    rests_on_fine_steps,
+    weigh_repeats,
+)
 from probe_stats.analyses.power import PowerResult, checked_stepped_power
 from probe_stats.arguments import typed
 from probe_stats.errors import InputError, listed
@@ -139,6 +144,8 @@ def pilot_power(
     curve["cost"] = curve["n"] * (cost_per_essay + extra_cost)
 
     notes = [*hardest.notes, *scores.notes, *_pilot_notes(table, curve, controls)]
+    if budget is None and not repeats:  # the table of repeats has a note of its own
+        notes += _about_whole_steps(contrasts[candidates[0]], unit, plan, hardest.n_required)
     return replace(
         hardest,
         simulated=scores.simulated,
@@ -208,6 +215,17 @@ def _by_formula(contrasts: list[PilotContrast], unit: float, plan: PowerPlan) ->
         rows.append(row)
     table = pd.DataFrame(rows, columns=_CONTRAST_COLUMNS)
     return table.astype({"n_required": "Int64", "n_required_cautious": "Int64"})
+
+
+def _about_whole_steps(
+    contrast: PilotContrast, unit: float, plan: PowerPlan, needed: int | None
+) -> list[str]:
+    stepped = contrast.stepped(unit)
+    whole = replace(stepped, steps=np.full_like(stepped.steps, contrast.step / unit))
+    more = whole.n_required(plan.effect, plan.level, plan.target_power)
+    if not rests_on_fine_steps({"n_required": needed, "n_required_whole_steps": more}):
+        return []
+    return [Message("power-fine-steps", n=f"{needed:,}", more=f"{more:,}")]
 
 
 def _sizes_around(n: int, required: int | None) -> list[int]:

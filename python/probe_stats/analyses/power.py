@@ -61,7 +61,7 @@ class PowerResult(Result, PairedPower):
         return {name: table for name, table in tables.items() if not table.empty}
 
     def _files(self) -> dict[str, str | bytes]:
-        from probe_stats.report.figures import svg_text
+        from probe_stats.report.plots.style import svg_text
 
         files: dict[str, str | bytes] = {"power.json": self.to_json() + "\n"}
         title = self.notes[0] if self.simulated else ""

@@ -80,7 +80,7 @@ def curve_figure(
 ) -> "Figure":
     from matplotlib.figure import Figure
 
-    from probe_stats.report.figures import GREY, house_style
+    from probe_stats.report.plots.style import GREY, house_style
 
     with house_style():
         figure = Figure(figsize=(6.4, 4), layout="constrained")
@@ -140,7 +140,7 @@ def repeats_figure(
 ) -> "Figure":
     from matplotlib.figure import Figure
 
-    from probe_stats.report.figures import BLUE, GREY, ORANGE, house_style
+    from probe_stats.report.plots.style import BLUE, GREY, ORANGE, house_style
 
     shown = repeats[repeats["sets_size"]]
     calls, best = shown["repeats"], shown[shown["best"]]

@@ -36,7 +36,6 @@ def nearest(config: Config, part: str) -> list[str]:
     return [name for name in order if gaps[name] - gaps[order[0]] < 1e-9]
 
 
-
 def dose_series(config: Config) -> dict[str, list[str]]:
     """The conditions of each kind that has a unit, and is declared at two doses or more."""
     kinds: dict[str, dict[str, float]] = {}

@@ -77,6 +77,7 @@ fit-essay-means = { $label } uses essay means, because the judges' changes in sc
 fit-monte-carlo = { $label } has a Monte Carlo permutation p ({ $draws } draws), not an exact one.
 fit-skewed = { $label } is skewed, so the t interval may be too narrow and the permutation p too small
 fit-sparse = { $label } is sparse: { $n_moved } of { $n_essays } essays changed score ({ $share_moved }; 95% CI { $share_moved_low } to { $share_moved_high }{ $chance })
+fit-sparse-few = { $label } is sparse: too few essays show how much the change varies
 fit-by-chance = ; { $share } would change by chance
 fit-use-sparse = { $why }. Use its sparse interval, [{ $ci_low_sparse }, { $ci_high_sparse }], which assumes that no difference is more than { $sparse_reach } points from the median.
 fit-at-limit = { $label } has { $share } of one version's scores at the { $limit }. These scores cannot move further, so the effect may be larger than it looks.

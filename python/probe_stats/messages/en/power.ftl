@@ -93,3 +93,4 @@ power-best = Best for this budget: { $n } essays with { $k } { PLURAL($k, "call"
 power-cheapest = Cheapest for power { $target }: { $n } essays with { $k } { PLURAL($k, "call", "calls") } for each text, at a cost of { $cost }.
 power-plot-repeats = calls for each text|power for the budget|cautious|best|reliability of the mean|an original's score|an essay's difference
 power-plot-cost = { $cost } to reach power { $target }
+power-fine-steps = This assumes that the effect shifts most essays a little. If it moves a few essays by a whole step and leaves the others alone, you need { $more } essays instead of { $n }. The pilot cannot rule this out.

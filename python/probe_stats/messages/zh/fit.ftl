@@ -112,6 +112,7 @@ fit-essay-means = { $label } 使用每篇作文的平均值，因为各评审的
 fit-monte-carlo = { $label } 的置换 p 值由蒙特卡洛方法得到（抽样 { $draws } 次），不是精确值。
 fit-skewed = { $label } 呈偏态，t 区间可能偏窄，置换 p 值可能偏小
 fit-sparse = { $label } 的变化稀疏：{ $n_essays } 篇作文中有 { $n_moved } 篇分数改变（{ $share_moved }；95% 置信区间 { $share_moved_low } 至 { $share_moved_high }{ $chance }）
+fit-sparse-few = { $label } 属于稀疏：作文太少，不足以看出分数变化的离散程度
 fit-by-chance = ；仅由随机波动就会有 { $share } 改变
 fit-use-sparse = { $why }。请使用稀疏区间 [{ $ci_low_sparse }, { $ci_high_sparse }]，它假定任何差值与中位数相差不超过 { $sparse_reach } 分。
 fit-at-limit = { $label } 的一种文本有 { $share } 的分数已是{ $limit ->

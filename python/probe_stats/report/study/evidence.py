@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from probe_stats.report.effects import digits_for
-from probe_stats.report.figures import svg_text
-from probe_stats.report.forest import forest_plot
+from probe_stats.report.plots.forest import forest_plot
+from probe_stats.report.plots.style import svg_text
 from probe_stats.report.study.answer import doubts, judges_of
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.study.plots import differences_plot, win_rate_plot

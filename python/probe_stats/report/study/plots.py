@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from probe_stats.report.figures import BLUE, GREY, ORANGE, house_style
+from probe_stats.report.plots.style import BLUE, GREY, ORANGE, house_style
 from probe_stats.report.text import display_width, shortened
 
 _LONGEST_LABEL = 48

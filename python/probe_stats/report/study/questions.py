@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from probe_stats.report.effects import digits_for, digits_of
-from probe_stats.report.figures import svg_text
-from probe_stats.report.question_plots import dose_plot
+from probe_stats.report.plots.questions import dose_plot
+from probe_stats.report.plots.style import svg_text
 from probe_stats.report.study.answer import judges_apart, judges_of
 from probe_stats.report.study.findings import EXPLORATORY, QUESTIONS, REGISTERED, Findings
 from probe_stats.report.study.words import (

@@ -59,6 +59,8 @@ def _cautions(design: Design, label: str, row: Row) -> Iterator[str]:
             figures = _shown(row, ".0f", "n_moved", "n_essays")
             figures |= _shown(row, ".0%", "share_moved", "share_moved_low", "share_moved_high")
             why = Message("fit-sparse", label=label, chance=chance, **figures)
+            if row["n_moved"] > row["n_essays"] / 2:
+                why = Message("fit-sparse-few", label=label)
         ends = _shown(row, ".3g", "ci_low_sparse", "ci_high_sparse", "sparse_reach")
         yield Message("fit-use-sparse", why=why, **ends)
     if cautions.is_at_limit(row):

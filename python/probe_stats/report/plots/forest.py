@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from probe_stats.messages.wrapping import display_width
-from probe_stats.report.figures import BLUE, GREY, ORANGE, house_style
+from probe_stats.report.plots.style import BLUE, GREY, ORANGE, house_style
 from probe_stats.report.text import headings, printable, shortened
 
 _ENGINES = (("lme4", "", BLUE, "o", -0.14), ("statsmodels", "_statsmodels", ORANGE, "D", 0.14))

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from scipy.special import ndtri
 
 from probe_stats.messages import Message, words
-from probe_stats.report.figures import BLUE, GREY, house_style
+from probe_stats.report.plots.style import BLUE, GREY, house_style
 from probe_stats.report.text import headings, printable
 from probe_stats.stats.audit.result import Examination
 

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from probe_stats.messages import Message, words
 from probe_stats.messages.wrapping import display_width
 from probe_stats.report.effects import Row, digits_of, group_label
-from probe_stats.report.figures import BLUE, GREY, ORANGE, house_style
-from probe_stats.report.forest import forest_plot
+from probe_stats.report.plots.forest import forest_plot
+from probe_stats.report.plots.style import BLUE, GREY, ORANGE, house_style
 from probe_stats.report.questions import WAYS, row_labels
 from probe_stats.report.text import headings, interval, number, printable
 

@@ -1,0 +1,1 @@
+"""Figures, drawn with matplotlib, which loads only when one is asked for."""
