@@ -25,7 +25,6 @@ from probe_stats.steps.corpus.import_essays import import_corpus
 from probe_stats.steps.init import init
 from probe_stats.steps.variants.measure import automatic_checks
 from probe_stats.steps.variants.perturb import Request, make_variants
-from probe_stats.study.config.section import Scale
 from probe_stats.text import language_for, read_lexicon
 from support import spawn
 from support.loopback import Loopback
@@ -43,7 +42,7 @@ idioms = { kind = "idioms", factor = 2 }
 def new_study(scratch, conditions, top="", corpus=ACEA, **options):
     settings = f"format = 1\nscale = {{ min = 0, max = 60 }}\n{top}\n[conditions]\n{conditions}"
     study = init(Path(tempfile.mkdtemp(dir=scratch)), settings=settings)
-    import_corpus(study, corpus, **(options or {"human_scale": Scale(min=1, max=3)}))
+    import_corpus(study, corpus, **(options or {"human_scale": (1, 3)}))
     return study
 
 
