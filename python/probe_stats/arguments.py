@@ -4,6 +4,7 @@ pydantic does not fit: its lax mode takes "6" and "no", and its strict mode refu
 """
 
 import inspect
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from numbers import Real
@@ -69,7 +70,30 @@ def _as(hint: Any, value: Any) -> Any:
                 return items if kind is Sequence else tuple(items)
     elif isinstance(value, kind):
         return value
+    elif kind.__name__ == "DataFrame":
+        return _as_pandas(value)
     raise TypeError
+
+
+def _as_pandas(value: Any) -> Any:
+    """A frame of polars, Arrow or the like. Its own `to_pandas` would need pyarrow."""
+    if value is None or isinstance(value, str | os.PathLike):
+        raise TypeError
+    import narwhals as nw
+    import pandas as pd
+
+    def column(series: Any) -> Any:
+        cells = series.to_list()
+        if isinstance(series.dtype, nw.Enum):
+            return pd.Categorical(cells, series.dtype.categories)
+        if series.dtype == nw.Categorical:
+            return pd.Categorical(cells)
+        # As floats, long ids beside a missing one would lose digits.
+        return pd.array(cells) if series.dtype.is_integer() and None in cells else cells
+
+    frame = nw.from_native(value)  # a TypeError for anything that is no frame
+    frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
+    return pd.DataFrame({name: column(frame[name]) for name in frame.columns})
 
 
 def _described(hint: Any) -> str:

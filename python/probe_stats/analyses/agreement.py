@@ -35,7 +35,7 @@ from probe_stats.stats.essay_rows import (
 )
 from probe_stats.stats.r_check import RCheck, SecondOpinion, labelled_checks
 from probe_stats.tables import Column, Table
-from probe_stats.tables.grids import cell_text
+from probe_stats.tables.cells import cell_text
 from probe_stats.tables.summaries import refuse_summary_rows
 
 MAX_MACHINES = 10

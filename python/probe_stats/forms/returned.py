@@ -9,6 +9,7 @@ from pathlib import Path
 from probe_stats.errors import InputError, listed
 from probe_stats.messages import Message, joined
 from probe_stats.tables import Column, Table, fold, read_table
+from probe_stats.tables.cells import Merged
 
 _SHARED = {
     "code": Column(("code", "编号", "作文编号", "id")),
@@ -25,8 +26,13 @@ def read_returned(
     if path.suffix.lower() in (".html", ".htm", ".mhtml"):
         raise InputError("form-is-the-page", name=path.name)
     table = read_table(path, {**_SHARED, **columns})
+    # In a workbook, a long text goes on in rows without a code, under one merged answer.
+    rows = []
+    for row in table.rows:
+        own = ["" if isinstance(cell, Merged) else cell for cell in row]
+        rows.append(row if own[table.positions["code"]] else own)
+    table = replace(table, rows=rows)
     cells = table.texts("code")
-    # In a workbook, a long text goes on in rows without a code.
     for index, answers in enumerate(zip(*map(table.texts, columns), strict=True)):
         if any(answers) and not cells[index]:
             raise InputError("form-no-code", place=table.place(index))

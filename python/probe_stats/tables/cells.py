@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from probe_stats.messages import Message
+
+Grid = Iterator[tuple[int, list[str]]]  # rows, with their numbers in the file
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
@@ -15,6 +18,23 @@ _MAX_MAGNITUDE = 1e100
 # A spreadsheet runs a CSV cell that starts with one of these, so the writer puts an apostrophe
 # first and the reader takes it off. Apostrophes already there are guarded too, to round-trip.
 FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
+
+
+class Uncomputed(str):
+    """A formula whose value the workbook does not hold."""
+
+
+class Merged(str):
+    """A cell that is merged with the one above it, and so repeats its text."""
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as text: 7.0 is 7, so that an id reads the same from every kind of file."""
+    if value is None:
+        return ""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return str(int(value))
+    return str(value)
 
 
 def trim(cell: str) -> str:

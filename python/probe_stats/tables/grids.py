@@ -3,15 +3,11 @@
 import csv
 import io
 import re
-import warnings
-from collections.abc import Iterator
 from pathlib import Path
 
 from probe_stats.errors import InputError
-from probe_stats.tables.cells import FORMULA_START
-from probe_stats.tables.files import MAX_FILE_BYTES, check_archive, decode, read_bytes
-
-Grid = Iterator[tuple[int, list[str]]]
+from probe_stats.tables.cells import FORMULA_START, Grid
+from probe_stats.tables.files import MAX_FILE_BYTES, decode, read_bytes
 
 _SEPARATORS = "\t,;|，"
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
@@ -23,7 +19,9 @@ def grids(path: Path) -> list[tuple[str | None, Grid]]:
     """Lazy readings of the file, each with its sheet's name (None for a text file)."""
     data = read_bytes(path)
     if data.startswith(b"PK\x03\x04"):
-        return _sheets(data, path.name)
+        from probe_stats.tables.workbook import sheets
+
+        return sheets(data, path.name)
     if data.startswith(_OLD_EXCEL):
         raise InputError("file-old-excel", name=path.name)
     text = decode(data, path.name)
@@ -67,35 +65,3 @@ def _one_row_a_line(text: str) -> list[str] | None:
     tabs = [line.count("\t") for line in lines if line.strip()]
     first = next((index for index, count in enumerate(tabs) if count), 0)
     return lines if len(set(tabs[first:])) == 1 else None
-
-
-def _sheets(data: bytes, name: str) -> list[tuple[str | None, Grid]]:
-    import openpyxl
-
-    check_archive(data, name)
-    damaged = InputError("file-bad-workbook", name=name)
-
-    def rows(title: str) -> Grid:
-        sheet = book[title]
-        sheet.reset_dimensions()  # WPS and some exporters declare a wrong size
-        try:
-            for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-                yield number, [cell_text(value) for value in row[: MAX_COLUMNS + 1]]
-        except Exception:  # openpyxl passes on whatever its XML and zip readers raise
-            raise damaged from None
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    except Exception:
-        raise damaged from None
-    return [(s.title, rows(s.title)) for s in book.worksheets if s.sheet_state == "visible"]
-
-
-def cell_text(value: object) -> str:
-    """A typed cell as text: 7.0 is 7, so that an id reads the same from every kind of file."""
-    if value is None:
-        return ""
-    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
-        return str(int(value))
-    return str(value)

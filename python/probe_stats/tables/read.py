@@ -9,8 +9,17 @@ from pathlib import Path
 
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.messages import Message, joined
-from probe_stats.tables.cells import fold, parse_number, shows_decimal_comma, trim
-from probe_stats.tables.grids import MAX_COLUMNS, Grid, cell_text, grids
+from probe_stats.tables.cells import (
+    Grid,
+    Uncomputed,
+    cell_text,
+    fold,
+    parse_number,
+    shows_decimal_comma,
+    trim,
+)
+from probe_stats.tables.grids import MAX_COLUMNS, grids
+from probe_stats.tables.headers import stacked
 
 MAX_ROWS = 2_000_000
 _HEADER_WITHIN = 30
@@ -68,7 +77,11 @@ class Table:
         position = column if isinstance(column, int) else self.positions.get(column)
         if position is None:
             return [""] * len(self.rows)
-        return [trim(row[position]) for row in self.rows]
+        cells = [row[position] for row in self.rows]
+        if Uncomputed in map(type, cells):
+            index = list(map(type, cells)).index(Uncomputed)
+            raise InputError("table-formula", place=self.place(index), cell=quoted(cells[index]))
+        return list(map(trim, cells))
 
     def labels(self, column: str | int, filled: bool = True) -> list[str]:
         """Cells in which "Expand" and "expand " are one label, spelt the commonest way."""
@@ -159,8 +172,9 @@ def _best_reading(
     found: list[tuple[str | None, list[str], Grid]] = []
     nearest: list[list[str]] = []
     faults: list[InputError] = []
+    needed = [sought for column in columns.values() if column.needed for sought in column.sought]
     for title, grid in readings:
-        filled = (row for row in grid if any(map(trim, row[1])))
+        filled = stacked((row for row in grid if any(map(trim, row[1]))), needed, _HEADER_WITHIN)
         try:
             for number, cells in islice(filled, _HEADER_WITHIN):
                 if header is not None:
@@ -173,6 +187,8 @@ def _best_reading(
                 else:
                     nearest.append(cells)
         except InputError as fault:
+            if title is not None:  # the sheet that cannot be read may be the one that is meant
+                raise
             faults.append(fault)
     if not found:
         if faults and len(faults) == len(readings):

@@ -13,3 +13,6 @@ file-bad-record = { $name }, line { $line } is not a valid record ({ $why }).
 file-not-recorded = { $path } cannot be written: { $cause }.
     Everything recorded so far is safe. Fix the problem, then run the command again.
 file-unknown-part = study.toml, hypotheses.{ $part }: should be one of { $names }, not { $given }.
+file-too-complex = { $name } has a part with more than the limit of { $limit } XML elements.
+file-huge-sheet = { $name }: the sheet "{ $sheet }" spans more than the limit of { $limit } cells.
+    Delete any stray cell far below or to the right of the table, or save the table as CSV.

@@ -12,7 +12,7 @@ table-bad-cell = { $place }: the { $what } { $cell } { $why }.
 table-value-of = { $column } value
 table-noun = { $key }
 table-empty-cell = { $place }: the { $what } is empty.
-    Fill it in on every row (unmerge merged cells), or delete the row.
+    Fill it in on every row, or delete the row.
 table-no-sheet = { $name } has no sheet { $sheet }. Its sheets are { $sheets }.
 table-not-a-workbook = { $name } has no sheet { $sheet }. It is not a workbook.
 table-several-sheets = { $name } has such a table on several sheets: { $sheets }.
@@ -32,3 +32,5 @@ table-summary-row = { $place }: { $cell } looks like a summary of the rows above
     Delete the row, or rename it if it is data.
 table-means-row = { $place } holds the means of the rows above.
     Delete the row, or move it up if it is data.
+table-formula = { $place }: the workbook holds the formula { $cell }, but not its value.
+    Open the workbook in a spreadsheet program, recalculate it and save it.

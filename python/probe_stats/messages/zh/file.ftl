@@ -13,3 +13,6 @@ file-bad-record = { $name } 第 { $line } 行不是有效的记录（{ $why }）
 file-not-recorded = 无法写入 { $path }：{ $cause }。
     已有的记录都完好。请解决问题后重新运行命令。
 file-unknown-part = study.toml 的 hypotheses.{ $part } 应为 { $names } 之一，而不是 { $given }。
+file-too-complex = { $name } 中有一部分超过了 { $limit } 个 XML 元素的上限。
+file-huge-sheet = { $name }：工作表“{ $sheet }”的范围超过了 { $limit } 个单元格的上限。
+    请删除远在表格下方或右侧的多余单元格，或把表格另存为 CSV。

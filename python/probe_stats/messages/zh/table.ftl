@@ -32,7 +32,7 @@ table-noun = { KEY($key) ->
     *[other] { $key }
     }
 table-empty-cell = { $place }：{ $what }为空。
-    请在每一行都填写（合并的单元格要先取消合并），或删除这一行。
+    请在每一行都填写，或删除这一行。
 table-no-sheet = { $name } 中没有工作表 { $sheet }。现有的工作表是 { $sheets }。
 table-not-a-workbook = { $name } 不是工作簿，因此没有工作表 { $sheet }。
 table-several-sheets = { $name } 的多个工作表中都有这样的表格：{ $sheets }。
@@ -52,3 +52,5 @@ table-summary-row = { $place }：{ $cell } 像是对上面各行的汇总。
     请删除这一行；如果它确实是数据，请改个名称。
 table-means-row = { $place }是上面各行的平均值。
     请删除这一行；如果它确实是数据，请把它往上移。
+table-formula = { $place }：工作簿里只有公式 { $cell }，没有它的计算结果。
+    请用 Excel 或 WPS 打开工作簿，重新计算后保存。
