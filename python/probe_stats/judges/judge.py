@@ -39,6 +39,10 @@ class Judge(JudgeSettings):
         """What speaks against repeating the study with it."""
         return iter(())
 
+    def under(self, preset: int) -> "Judge":
+        """The judge that asks as this edition of its provider's preset did."""
+        return self
+
     def cost(self, usage: Usage) -> float:
         return prices.cost(usage, self.price)
 

@@ -1,20 +1,24 @@
 """From a reply's text to a score or a winner. In doubt it fails: nothing is guessed or clamped."""
 
-import json
 import math
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from probe_stats.study.calls import Position, Receipt
+from probe_stats.judges.answer import (
+    HALF_WIDTH,
+    SCORE_KEYS,
+    Answer,
+    Pairs,
+    Unreadable,
+    find_answer,
+    first_answer,
+    word,
+)
+from probe_stats.study.calls import FIRST_READER, READER, Position, Receipt
 from probe_stats.study.config.registry import JUDGES
 from probe_stats.study.config.section import Scale
 
-MAX_ANSWER_CHARACTERS = 20_000  # after any thinking
-
-# Not NFKC, which would read 4² as 42.
-_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 32, 0x2212: 45}
-_SCORE_KEYS = {"score", "total", "totalscore", "finalscore", "overallscore", "总分", "得分", "分数"}
 _MAXIMUM_KEYS = {"max", "maxscore", "outof", "满分"}
 _SIDES = {"a": "A", "essaya": "A", "b": "B", "essayb": "B", "tie": "tie", "平局": "tie"}
 
@@ -33,29 +37,72 @@ _LABELLED = re.compile(
 _MAXIMUM = re.compile(rf"(?:满分 ?[:为是]? ?|out of )({_NUMBER}){_UNIT}?")
 _COUNT = re.compile(r"[0-9]+ ?(?:处|个|字|段|words|errors|typos|paragraphs)|^ ?[0-9][.、)] ", re.M)
 _DEDUCTION = re.compile(r"[扣减]|deduct|minus|less|penal")  # 45 less 3 is 42, and 3 + 42 is 45
-_OBJECT_START = re.compile(r"\{\s*[\"“'‘}]")
-_FLAT_OBJECT = re.compile(r"\{[^{}]*\}")
-_LOOSE_PAIR = re.compile(
-    r"(?<=[{,])\s*[\"“'‘](\w+)[\"”'’]\s*:\s*[\"“'‘]?([^\"”'’,{}]{0,40})[\"”'’]?"
-    r"(?=\s*(?:,\s*[\"“'‘}]|\}))"
+
+_SENTENCE = r"(?:^|(?<=[。.!;])) ?"
+_BOXED = re.compile(
+    rf"{_SENTENCE}(?:(?:my |final |overall )?(?:rating|score|grade|answer)|(?:最终)?[总得评]分)?"
+    rf" ?(?:[:为是]|is)? ?(?:\[\[ ?|\$?\\boxed\{{)(?P<points>{_POINTS})(?: ?\]\]|\}}\$?)",
+    re.MULTILINE,
 )
+# Only at the start of a sentence: after "for its content," the same words give a part.
+_GIVEN = re.compile(
+    rf"{_SENTENCE}(?:(?:综上(?:所述)?|因此|所以|总体(?:来看|而言)|overall|therefore|so),? ?)?"
+    r"(?:我(?:会|最终)?[给为](?:这篇(?:作文|文章)|本文|该文)?[打评]?出?"
+    r"|i(?: would|'d)? (?:give|rate|score) (?:it|th(?:is|e) essay)(?: an?(?: score of)?)?)"
+    rf" ?(?P<points>{_POINTS})",
+    re.MULTILINE,
+)
+_DIGITS = "一二三四五六七八九"
+_SPELLED = re.compile(
+    rf"(?<![百{_DIGITS}])(?!十分)([{_DIGITS}]?)十([{_DIGITS}]?)(?=分|。?$)", re.MULTILINE
+)
+_CITATION = re.compile(r"(?<=\w)\[[0-9]\]")
 
-Pairs = list[tuple[str, Any]]
+
+def parse_score(text: str, scale: Scale, reader: int = READER) -> float:
+    if reader == FIRST_READER:
+        objects, pieces = first_answer(text)
+        return _score(objects, _prose(*pieces), scale)
+    answer = find_answer(text)
+    prose = _prose(*answer.pieces)
+    labelled = _GIVEN.sub(r"\n得分:\g<points>", _BOXED.sub(r"\n总分:\g<points>", _in_digits(prose)))
+    score = _score(answer.objects, labelled.strip(), scale)
+    rivals = [float(m["value"]) for form in (_GIVEN, _BOXED) for m in form.finditer(prose)]
+    if scored := [n for n, pairs in enumerate(answer.objects) if SCORE_KEYS & dict(pairs).keys()]:
+        lines = (_BARE.fullmatch(line.strip()) for line in prose.splitlines())
+        rivals += [float(line["value"]) for line in lines if line]
+        after = _in_digits(_CITATION.sub("", _after(answer, scored[-1])))
+        if not _are_parts(later := list(_figures(after)), score, after):
+            rivals += later
+    if set(rivals) - {score}:
+        raise Unreadable("ambiguous")
+    return score
 
 
-class Unreadable(ValueError):
-    """Its message is the name of the failure: "unreadable", "ambiguous" or "off-scale"."""
+def _after(answer: Answer, index: int) -> str:
+    """The text after an object. One in the middle of a sentence is being thought about."""
+    before, after = answer.pieces[index].rpartition("\n")[2], answer.pieces[index + 1]
+    if re.search(r"\w", before.replace("```json", "")) and re.match(r".*\w", after):
+        raise Unreadable("ambiguous")
+    return _prose(*answer.pieces[index + 1 :])
 
 
-def parse_score(text: str, scale: Scale) -> float:
-    objects, prose = _split(_answer(text))
-    scored = [pairs for pairs in objects if any(key in _SCORE_KEYS for key, _ in pairs)]
+def _in_digits(prose: str) -> str:
+    def number(match: re.Match[str]) -> str:
+        tens, ones = (_DIGITS.index(digit) + 1 if digit else 0 for digit in match.groups())
+        return str((tens or 1) * 10 + ones)
+
+    return _SPELLED.sub(number, prose)
+
+
+def _score(objects: list[Pairs], prose: str, scale: Scale) -> float:
+    scored = [pairs for pairs in objects if any(key in SCORE_KEYS for key, _ in pairs)]
     if any(pairs != scored[0] for pairs in scored):
         raise Unreadable("ambiguous")  # a second thought, or one object for each criterion
     if scored:
         if any(key in _MAXIMUM_KEYS and value != scale.max for key, value in scored[0]):
             raise Unreadable("off-scale")
-        found = {_value(value, scale) for key, value in scored[0] if key in _SCORE_KEYS}
+        found = {_value(value, scale) for key, value in scored[0] if key in SCORE_KEYS}
         found |= {_points(match, scale) for match in _LABELLED.finditer(prose)}
     else:
         found = {_from_prose(prose, scale)}
@@ -66,12 +113,18 @@ def parse_score(text: str, scale: Scale) -> float:
     return score
 
 
-def parse_winner(text: str) -> str:
+def parse_winner(text: str, reader: int = READER) -> str:
     """One of "A", "B" and "tie"."""
-    objects, prose = _split(_answer(text))
-    named = [value for pairs in objects for key, value in pairs if key == "winner"]
+    answer = first_answer(text) if reader == FIRST_READER else find_answer(text)
+    prose = _prose(*answer.pieces)
+    named = [value for pairs in answer.objects for key, value in pairs if key == "winner"]
     named += re.findall(r"^ ?winner ?: ?(.*)$", prose, re.MULTILINE)
-    sides = {_SIDES.get(_word(str(value)).rstrip(".。")) for value in named or [prose]}
+    if reader != FIRST_READER:
+        named += re.findall(r"\[\[ ?(a|b|tie) ?\]\]", prose)
+        last = _after(answer, len(answer.objects) - 1) if answer.objects else prose
+        if named:  # a side that stands alone at the end may overrule a draft
+            named += re.findall(r"(?:^|[^a-z ]) ?(a|b|tie|平局)[.。]?$", last)
+    sides = {_SIDES.get(word(str(value)).rstrip(".。")) for value in named or [prose]}
     if len(sides) > 1:
         raise Unreadable("ambiguous")
     if (side := sides.pop()) is None:
@@ -79,12 +132,14 @@ def parse_winner(text: str) -> str:
     return side
 
 
-def reading(text: str, scale: Scale | None, position: Position | None) -> dict[str, Any]:
+def reading(
+    text: str, scale: Scale | None, position: Position | None, reader: int = READER
+) -> dict[str, Any]:
     """What a reply adds to its record: `score`, `winner` (with a position) or `failure`."""
     try:
         if position is None and scale is not None:
-            return {"score": parse_score(text, scale)}
-        if (side := parse_winner(text)) == "tie":
+            return {"score": parse_score(text, scale, reader)}
+        if (side := parse_winner(text, reader)) == "tie":
             return {"winner": "tie"}
         return {"winner": "variant" if (side == "A") == (position == "first") else "original"}
     except Unreadable as failure:
@@ -92,45 +147,20 @@ def reading(text: str, scale: Scale | None, position: Position | None) -> dict[s
 
 
 def reparse(call: Receipt) -> float | str | None:
-    """The score or winner in a judge's recorded raw body; None where there is none."""
-    reply = JUDGES.kinds[call.provider].read(call)
-    fields = {} if reply.failure else reading(reply.text, call.scale, call.variant_position)
+    """The score or winner that the call's own reader finds in its raw body, if there is one."""
+    if (reply := JUDGES.kinds[call.provider].read(call)).failure:
+        return None
+    fields = reading(reply.text, call.scale, call.variant_position, call.reader)
     return fields.get("score", fields.get("winner"))
 
 
-def _answer(text: str) -> str:
-    answer = text.rpartition("</think>")[2]
-    if "<think>" in answer or len(answer) > MAX_ANSWER_CHARACTERS:
-        raise Unreadable("unreadable")
-    return answer
-
-
-def _word(text: str) -> str:
-    return re.sub(r"[\s_]", "", text.translate(_HALF_WIDTH).lower())
-
-
-def _split(text: str) -> tuple[list[Pairs], str]:
-    """The outermost JSON objects, and the text round them without its Markdown."""
-    decoder = json.JSONDecoder(object_pairs_hook=list, strict=False)
-    narrow = text.translate(_HALF_WIDTH)  # of the same length, so positions hold in both
-    objects, prose, position = [], [], 0
-    while start := _OBJECT_START.search(narrow, position):
-        prose.append(narrow[position : start.start()])
-        try:
-            pairs, position = decoder.raw_decode(text, start.start())
-        except (ValueError, RecursionError):
-            # Stray or curly quotes are forgiven only in an object that is whole and flat: in any
-            # other, the score that can be found may be one criterion's.
-            if not (flat := _FLAT_OBJECT.match(narrow, start.start())):
-                raise Unreadable("unreadable") from None
-            pairs, position = _LOOSE_PAIR.findall(flat[0]), flat.end()
-        objects.append([(_word(key), value) for key, value in pairs])
-    rest = re.sub(r"[*`\r]", "", "\n".join([*prose, narrow[position:]]))
-    return objects, re.sub(r"[ \t]+", " ", rest).strip().lower()
+def _prose(*pieces: str) -> str:
+    """Without Markdown."""
+    return re.sub(r"[ \t]+", " ", re.sub(r"[*`\r]", "", "\n".join(pieces))).strip().lower()
 
 
 def _value(value: Any, scale: Scale) -> float:
-    if isinstance(value, str) and (match := _BARE.fullmatch(value.translate(_HALF_WIDTH).strip())):
+    if isinstance(value, str) and (match := _BARE.fullmatch(value.translate(HALF_WIDTH).strip())):
         return _points(match, scale)
     if type(value) not in (int, float):
         raise Unreadable("unreadable")
@@ -160,10 +190,13 @@ def _from_prose(prose: str, scale: Scale) -> float:
     before, after = (list(_figures(p)) for p in (prose[: match.start()], prose[match.end() :]))
     others = after if match["total"] and score != scale.max else before + after
     restated = match["total"] and set(others) == {score}
-    parts = len(others) > 1 and sum(others) == score and not _DEDUCTION.search(prose)
-    if others and not restated and not parts:
+    if others and not restated and not _are_parts(others, score, prose):
         raise Unreadable("ambiguous")
     return score
+
+
+def _are_parts(figures: list[float], score: float, prose: str) -> bool:
+    return len(figures) > 1 and sum(figures) == score and not _DEDUCTION.search(prose)
 
 
 def _figures(text: str) -> Iterator[float]:

@@ -13,6 +13,8 @@ Turn = dict[str, str]  # one message of a conversation: its role and its content
 
 SCORING_TOKENS = 1024
 REWRITING_TOKENS = 4096
+# The edition of the presets. A change to what one sends raises it, and keeps the old in `earlier`.
+PRESET = 2
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,13 @@ class Provider:
     error_codes: dict[str, str] = field(default_factory=dict)  # its own code, and our failure
     always_thinks: tuple[str, ...] = ()  # how the names of such models start
     partial_header: str | None = None  # "true" on a reply that the server's time-out cut short
+    earlier: dict[int, dict[str, Any]] = field(default_factory=dict)  # `greedy`, up to that edition
+
+    def fields(self, model: str, preset: int = PRESET) -> dict[str, Any]:
+        if editions := [edition for edition in self.earlier if edition >= preset]:
+            return self.earlier[min(editions)]
+        refused = "thinking" if model.lower().startswith(self.always_thinks) else None
+        return {name: value for name, value in self.greedy.items() if name != refused}
 
 
 PROVIDERS = {
@@ -40,27 +49,35 @@ PROVIDERS = {
         json_mode=True,
         error_codes={
             "1113": "no-balance",
+            "1211": "unknown-model",
+            "1261": "context-length",
             "1301": "content-filter",
-            "1302": "throttled",
-            "1305": "throttled",
+            **dict.fromkeys(("1110", "1111", "1112", "1121", "1220", "1311"), "bad-key"),
+            **dict.fromkeys(("1302", "1303", "1305", "1312"), "throttled"),
+            **dict.fromkeys(("1304", "1308", "1309", "1310"), "quota"),
         },
         always_thinks=("glm-5.3", "glm-5.4"),  # †
+        earlier={1: {"do_sample": False, "thinking": {"type": "disabled"}}},
     ),
     "qwen": Provider(
         base_url="https://dashscope.aliyuncs.com/compatible-mode/v1",
         key_variables=("DASHSCOPE_API_KEY",),
-        greedy={"enable_thinking": False, "presence_penalty": 0},
+        greedy={"enable_thinking": False, "presence_penalty": 0, "repetition_penalty": 1.0},
         json_mode=True,
-        error_codes={
-            "arrearage": "no-balance",
-            "datainspectionfailed": "content-filter",
-            "insufficientquota": "throttled",
-        },
+        error_codes={"insufficientquota": "throttled"},
         partial_header="x-dashscope-partialresponse",
+        earlier={1: {"enable_thinking": False, "presence_penalty": 0}},
     ),
-    "openai-compatible": Provider(
-        error_codes={"insufficientquota": "no-balance", "contentfilter": "content-filter"}
-    ),
+    "openai-compatible": Provider(),
+}
+# Codes that mean the same through any preset or gateway, in lower case and without "_".
+ERROR_CODES = {
+    "insufficientquota": "no-balance",
+    "arrearage": "no-balance",
+    "prepaidbilloverdue": "no-balance",
+    "postpaidbilloverdue": "no-balance",
+    "allocationquota.freetieronly": "quota",
+    "modelnotfound": "unknown-model",
 }
 
 

@@ -1,18 +1,20 @@
 """What a server's answer means: a text, or a named failure and what to do about it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic_core import from_json
 
-from probe_stats.llm.providers import PROVIDERS
-from probe_stats.study.calls import Outcome, Usage
+from probe_stats.llm.prices import likely_input
+from probe_stats.llm.providers import ERROR_CODES, PROVIDERS, Turn
+from probe_stats.study.calls import FIRST_READER, READER, Outcome, Usage
 
 MAX_REPLY_BYTES = 1_000_000
 
 # "failed" is about this text and would recur, so it is never paid for twice. "gave-up" is a refusal
-# of unknown cause: it cost nothing, and the next run asks again.
+# of unknown cause: it cost nothing, and the next run asks again unless the client finds the cause.
 ACTIONS: dict[str, Outcome] = {
     "throttled": "retry",
     "server-error": "retry",
@@ -23,12 +25,15 @@ ACTIONS: dict[str, Outcome] = {
     "incomplete": "retry",
     "empty": "retry",
     "rejected": "gave-up",
+    "limit-name": "gave-up",
     "content-filter": "failed",
     "context-length": "failed",
     "truncated": "failed",
     "too-large": "failed",
     "no-balance": "stop",
+    "quota": "stop",
     "bad-key": "stop",
+    "unknown-model": "stop",
     "not-found": "stop",
 }
 _STATUSES = {
@@ -55,7 +60,20 @@ _FINISHES = {
     "insufficient_system_resource": "server-error",
     "network_error": "server-error",
 }
-_TOO_LONG = re.compile(r"context[ _](length|size|window)|input length", re.IGNORECASE)
+_LATER_FINISHES = _FINISHES | {
+    **dict.fromkeys(("stop_sequence", "complete", "normal"), ""),
+    **dict.fromkeys(("max_tokens", "model_length"), "truncated"),
+    **dict.fromkeys(("safety", "refusal", "prohibited_content"), "content-filter"),
+}
+_CLOSED = re.compile(r"(?:[}。！？!?分]|\D\.|\]\]|```)\s*\Z")
+# What the words of a refusal mean, where its code says nothing.
+_WORDS = {
+    "content-filter": r"content exists risk|sensitivecontent|data_?inspection|flagged"
+    r"|content[_ ]?(filter|policy)",
+    "context-length": r"context[ _](length|size|window)|input length|prompt is too long",
+    "limit-name": r"use .?max_completion_tokens",
+    "unknown-model": r"\bmodel\b(?: \S+)? (?:does not exist|not exist|not found)|valid model id",
+}
 
 
 @dataclass(frozen=True)
@@ -75,7 +93,7 @@ class Reply:
     refused: bool = False  # no work was done, so it costs nothing
 
 
-def read_reply(provider: str, status: int, body: str) -> Reply:
+def read_reply(provider: str, status: int, body: str, reader: int = READER) -> Reply:
     """Any body at all gives a Reply: servers and proxies send every shape."""
     try:
         document = from_json(body.removeprefix("\ufeff"))
@@ -88,34 +106,55 @@ def read_reply(provider: str, status: int, body: str) -> Reply:
     text, finish = _text(message, "content"), _text(choices[0], "finish_reason")
     # A reply that gives no known reason for ending may end in the middle of a number.
     failure = _FINISHES.get(finish, "incomplete")
+    parts = content if isinstance(content := _at(message, "content"), list) else []
+    kinds = ["thinking" if _at(part, "thought") is True else _text(part, "type") for part in parts]
+    if reader != FIRST_READER:
+        said = (p for p, kind in zip(parts, kinds, strict=True) if kind in ("text", "output_text"))
+        text += "".join(_text(part, "text") for part in said)
+        failure = _LATER_FINISHES.get(finish.lower(), "incomplete")
+        # A provider that cuts replies short gives its reason whenever a reply is whole.
+        if not finish and _CLOSED.search(text) and not PROVIDERS[provider].partial_header:
+            failure = ""
     if not failure and not text.strip():
-        failure = "content-filter" if _text(message, "refusal") else "empty"
+        failure = "content-filter" if _text(message, "refusal") or "refusal" in kinds else "empty"
+    thoughts = (_text(message, name).strip() for name in ("reasoning_content", "reasoning"))
     return Reply(
         text=text,
         failure=failure,
         model=_text(document, "model"),
         fingerprint=_text(document, "system_fingerprint"),
         usage=_usage(_at(document, "usage")),
-        thought=bool(_text(message, "reasoning_content").strip()),
+        thought=any(thoughts) or "thinking" in kinds or "reasoning" in kinds,
     )
+
+
+def may_be_cut(reply: Reply, messages: Sequence[Turn]) -> bool:
+    """Ollama cuts a long prompt without an error: to its context length, or to half that plus 2."""
+    if reply.fingerprint != "fp_ollama" or reply.usage is None:
+        return False
+    count = reply.usage.input
+    is_round = any(count % step in (0, 2) for step in (500, 512))
+    return is_round or count < likely_input(messages) / 2
 
 
 def _error(provider: str, status: int, document: Any, body: str) -> Reply:
     error = _at(document, "error") or document
     codes = [str(_at(error, name) or "") for name in ("code", "type")]
     detail = _text(error, "message") or (error if isinstance(error, str) else body.strip())
-    known = PROVIDERS[provider].error_codes
+    known = ERROR_CODES | PROVIDERS[provider].error_codes
     failure = next(filter(None, (known.get(code.replace("_", "").lower()) for code in codes)), "")
     if not failure:
         if status == 200 and re.fullmatch(r"[45][0-9][0-9]", codes[0]):
             status = int(codes[0])  # a gateway's error, sent after it had already said 200
-        if status in _STATUSES:
-            failure = _STATUSES[status]
-        elif _TOO_LONG.search(" ".join([*codes, detail])):
-            failure = "context-length"
+        words = " ".join([*codes, detail])
+        meant = [name for name, pattern in _WORDS.items() if re.search(pattern, words, re.I)]
+        if status == 403 and not re.search(r"input|content|inspection", words, re.I):
+            meant = []  # it is the account that was flagged
+        if meant and (status in (403, 404) or status not in _STATUSES):
+            failure = meant[0]
         else:
             by_class = {2: "malformed", 3: "not-found", 4: "rejected"}
-            failure = by_class.get(status // 100, "server-error")
+            failure = _STATUSES.get(status) or by_class.get(status // 100, "server-error")
     return Reply(failure=failure, detail=detail, usage=_usage(_at(document, "usage")))
 
 

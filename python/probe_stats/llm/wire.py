@@ -11,6 +11,7 @@ from typing import Any
 
 from probe_stats.errors import InputError
 from probe_stats.llm.providers import PROVIDERS
+from probe_stats.llm.proxy import http_client
 from probe_stats.llm.replies import MAX_REPLY_BYTES, Reply, read_reply
 from probe_stats.messages import joined
 from probe_stats.study.config.judges import JudgeSettings
@@ -53,8 +54,8 @@ class Wire:
             base_url=self._base_url,
             timeout=judge.timeout,
             max_retries=0,  # its own retries would go unrecorded
-            http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, event_hooks={"response": [_pass_as_success]}
+            http_client=http_client(
+                self._base_url, follow_redirects=False, event_hooks={"response": [_pass_as_success]}
             ),
         )
         self._create = cleanup.enter_context(sdk).chat.completions.with_streaming_response.create

@@ -17,6 +17,11 @@ Outcome = Literal["ok", "failed", "retry", "gave-up", "stop"]
 Position = Literal["first", "second"]
 Winner = Literal["variant", "original", "tie"]
 
+# The version of the rules that read a reply. A change that reads any reply differently raises it,
+# and keeps the old rules for `verify`.
+READER = 2
+FIRST_READER = 1
+
 
 def digest(*parts: object) -> str:
     """A short hash of JSON values, the same on every machine."""
@@ -61,6 +66,8 @@ class Receipt(Record):
     body: str = ""  # as it came, but for an echoed API key
     usage: Usage | None = None
     cost: float = 0  # without usage, the most that the call could have cost
+    reader: int = FIRST_READER  # which gave the outcome
+    preset: int = 1  # the edition of the provider's preset that it was sent with
 
     @property
     def settled(self) -> bool:
@@ -80,6 +87,17 @@ class Call(Receipt):
 
     base_url: str = ""
     request: dict[str, Any] | None = None
+
+
+class Reading(Record):
+    """readings.jsonl: what a later reader makes of the call with this id, whose line stays."""
+
+    id: str
+    reader: int
+    outcome: Outcome
+    failure: str = ""
+    score: float | None = None
+    winner: Winner | None = None
 
 
 class Reservation(Record):
@@ -111,8 +129,18 @@ def reservation_log(study: StudyFolder) -> Log[Reservation]:
     return Log(study.root / "reservations.jsonl", Reservation)
 
 
+def reading_log(study: StudyFolder) -> Log[Reading]:
+    return Log(study.root / "readings.jsonl", Reading)
+
+
 def read_receipts(study: StudyFolder) -> list[Receipt]:
-    return list(Log(call_log(study).path, Receipt))
+    return as_read(Log(call_log(study).path, Receipt), reading_log(study))
+
+
+def as_read(receipts: Iterable[Receipt], readings: Iterable[Reading]) -> list[Receipt]:
+    fields = Reading.model_fields.keys() - {"at"}
+    later = {reading.id: reading.model_dump(include=fields) for reading in readings}
+    return [r.model_copy(update=later[r.id]) if r.id in later else r for r in receipts]
 
 
 def deciding(receipts: Iterable[Receipt]) -> dict[str, Receipt]:

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from probe_stats.judges.parse import Unreadable, parse_score, parse_winner, reading, reparse
-from probe_stats.study.calls import Receipt
+from probe_stats.study.calls import FIRST_READER, READER, Receipt
 from probe_stats.study.config.section import Scale
 from support import CASES
 
@@ -26,12 +26,13 @@ def test_a_tricky_reply_gives_its_score_or_fails(case):
     assert read(case["reply"]) in allowed
 
 
-def test_1800_real_replies_give_their_recorded_scores(corpora):
+@pytest.mark.parametrize("reader", [FIRST_READER, READER])
+def test_1800_real_replies_give_their_recorded_scores(corpora, reader):
     folder = corpora / "gpt4-ellipse"
     with (folder / "scores.csv").open(encoding="utf-8") as file:
         expected = {(r["item"], r["condition"]): float(r["score"]) for r in csv.DictReader(file)}
     common = {"id": "", "key": "", "purpose": "score", "judge": "", "outcome": "ok", "status": 200}
-    common |= {"provider": "openai-compatible", "scale": Scale(min=1, max=5)}
+    common |= {"provider": "openai-compatible", "scale": Scale(min=1, max=5), "reader": reader}
     lines = (folder / "raw_responses.jsonl").read_text(encoding="utf-8").splitlines()
     parsed = {
         (r["item"], r["condition"]): reparse(Receipt(**common, body=json.dumps(r["response"])))
@@ -60,6 +61,23 @@ def test_1800_real_replies_give_their_recorded_scores(corpora):
         '{"reason": "误用了"竟争"，共3处", "score": 45}',
         "{'score': 45,}",
         '{"score": 45}\n{"score": 45}',
+        'You want {"reason": "<text>", "score": <0 to 60>}, so:\n{"reason": "好", "score": 45}',
+        '格式：{"score": "<整数>"}\n```json\n{"score": 45}\n```',
+        '{"status": "ok", "data": {"evaluation": {"score": 45}}}',
+        '{"output": "{\\"score\\": 45}"}',
+        '"{\\"score\\": 45}"',
+        '{"reason": "以"{诚信}"为题，引了"{论语}"", "score": 45}',
+        '{"score": 45, "reason": "文中有</think> 总分：60。"}',
+        'Here it is: {"score": 45}\nThe essay has 3 typos.',
+        '{"score": 45}\n内容16分，表达15分，发展14分',
+        '{"score": 45}<|im_end|>',
+        "<answer>45</answer>",
+        "[[45]]",
+        "Paragraph 2 is thin. Rating: [[45]]",
+        "The final answer is below.\n\\boxed{45}",
+        "语言十分流畅。综上，我给这篇作文打45分。",
+        "I would give this essay a score of 45 out of 60.",
+        "总分：四十五分",
     ],
 )
 def test_the_usual_ways_of_saying_45_are_read(reply):
@@ -97,6 +115,21 @@ def test_the_usual_ways_of_saying_45_are_read(reply):
         '{"content": {"score": 17}}',
         '[{"part": "内容", "score": 17}, {"part": "表达", "score": 17}]',
         '{"score": NaN}',
+        '{"score": <number>}',
+        '{"score": <17>}\n{"score": 45}',
+        '{"result": {"score": 17}, "style": {"score": 15}}',
+        '{"result": {"score": 40, "score": 48}}',
+        '{"reason": "甲"乙"", "content": {"score": 17}}',
+        '46\n{"score": 40}',
+        "内容 [[17]]",
+        "[[40]]\n[[45]]",
+        "[[8/10]]",
+        "在内容方面，我给这篇作文打17分。",
+        "I give this essay 17 for content.",
+        "也许是50分。我给这篇作文打45分。",
+        "我给这篇作文打45分。\n总分：50",
+        "总分：四五十分",
+        "总分：一百四十五分",
         '{"score": 1e999}',
         '{"score": null}',
         '{"score": [45]}',
@@ -108,6 +141,51 @@ def test_the_usual_ways_of_saying_45_are_read(reply):
 )
 def test_a_reply_that_could_mean_another_number_fails(reply):
     assert read(reply) is None
+
+
+KNOWN = [
+    ("<think>", "</think>"),
+    ("", "</think>"),
+    ("<thinking>", "</thinking>"),
+    ("<seed:think>", "</seed:think>"),
+    ("[THINK]", "[/THINK]"),
+    ("◁think▷", "◁/think▷"),
+    ("<|begin_of_thought|>", "<|end_of_thought|>"),
+    ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+    ("analysis", "assistantfinal"),
+]
+UNKNOWN = [
+    ("<ponder>", "</ponder>"),
+    ("[MUSE]", "[/MUSE]"),
+    ("<|a|>", "<|b|>"),
+    ("【思考】", "【答】"),
+]
+UNSEEN = [("⟦", "⟧"), ("~~~\n", "\n~~~\n"), ("", "\n\n")]
+DRAFTS = ['Perhaps {"score": 37}, or more.', '\n{"score": 37}\n', "\n总分：37\n", "\n[[37]]\n"]
+FINALS = ["51", '{"score": 51}', "总分：51", "五十一分"]
+
+
+@pytest.mark.parametrize(("opening", "closing"), KNOWN)
+def test_only_what_follows_the_reasoning_is_read(opening, closing):
+    for draft in [*DRAFTS, '{"score": 3']:
+        assert {read(opening + draft + closing + final) for final in FINALS} == {51}
+        assert read(opening + draft + closing) is None
+
+
+@pytest.mark.parametrize("opening", [o for o, _ in KNOWN + UNKNOWN if o])
+def test_reasoning_that_never_ends_gives_no_score(opening):
+    assert {read(opening + draft) for draft in DRAFTS} == {None}
+
+
+@pytest.mark.parametrize(("opening", "closing"), UNKNOWN + UNSEEN)
+def test_a_marker_that_is_not_known_never_gives_the_draft(opening, closing):
+    found = {read(opening + draft + closing + final) for draft in DRAFTS for final in FINALS}
+    assert found <= ({None} if (opening, closing) in UNKNOWN else {None, 51})
+
+
+def test_the_first_reader_keeps_its_faults_for_the_records_that_it_made():
+    assert parse_score('[THINK]{"score": 37}[/THINK]51', SCALE, FIRST_READER) == 37
+    assert reading("[[45]]", SCALE, None, FIRST_READER) == {"failure": "unreadable"}
 
 
 @given(st.integers(-40, 200), st.text(), st.booleans(), st.sampled_from(["{}", "```json\n{}\n```"]))
@@ -176,6 +254,9 @@ def test_a_total_among_other_figures_is_read_rightly_or_not_at_all(total, wordin
         ('<think>{"winner": "B"}</think>{"winner": "Essay A"}', "A"),
         ("**Winner:** tie", "tie"),
         ("Ａ。", "A"),
+        ('[THINK]{"winner": "A"}[/THINK]B', "B"),
+        ('As {"winner": "<A, B or tie>"}:\n{"result": {"winner": "tie"}}', "tie"),
+        ("The second is clearer. [[B]]", "B"),
     ],
 )
 def test_a_winner_is_read(reply, side):
@@ -188,6 +269,8 @@ def test_a_winner_is_read(reply, side):
         '{"winner": "<A, B or tie>"}',
         '{"winner": "A"}{"winner": "B"}',
         "A fine pair.",
+        '<ponder>{"winner": "A"}</ponder>B',
+        '⟦{"winner": "A"}⟧B',
         '{"winner": "A',
     ],
 )

@@ -13,9 +13,10 @@ from hypothesis import strategies as st
 from probe_stats.errors import InputError, Stopped
 from probe_stats.judges.client import REWRITER, Client
 from probe_stats.judges.kinds.chat import Chat
-from probe_stats.llm.ledger import open_ledger
+from probe_stats.llm.ledger import Listener, open_ledger
 from probe_stats.llm.providers import PROVIDERS
 from probe_stats.llm.replies import ACTIONS, read_reply
+from probe_stats.messages import code_of
 from probe_stats.steps.scoring.score import score
 from support.loopback import HANG_UP, Completion, Loopback, Raw, error
 from support.scoring import edit, ready_study, recorded, rows
@@ -51,7 +52,7 @@ def keep_alive():
     [
         ("deepseek", {"thinking": {"type": "disabled"}}),
         ("zhipu", {"do_sample": False, "thinking": {"type": "disabled"}}),
-        ("qwen", {"enable_thinking": False, "presence_penalty": 0}),
+        ("qwen", {"enable_thinking": False, "presence_penalty": 0, "repetition_penalty": 1}),
         (ANY, None),
     ],
 )
@@ -89,6 +90,8 @@ PARTIAL = {"x-dashscope-partialresponse": "true"}
         ("qwen", error(429, "insufficient_quota"), "throttled"),
         ("qwen", Completion("总分：4", headers=PARTIAL), "incomplete"),
         ("qwen", Completion("总分：4", None), "incomplete"),
+        ("qwen", Completion(GOOD, None), "incomplete"),
+        (ANY, Completion("总分：4.", None), "incomplete"),
         (ANY, error(200, "overloaded"), "malformed"),
         (ANY, error(200, 429), "throttled"),
         (ANY, Raw(502, b"<html>\xff Bad gateway</html>"), "server-error"),
@@ -110,6 +113,10 @@ def test_a_passing_fault_is_recorded_and_retried(tmp_path, provider, reply, fail
     ("provider", "reply", "failure"),
     [
         ("deepseek", Completion("", "content_filter"), "content-filter"),
+        ("deepseek", error(400, "invalid_request_error", "Content Exists Risk"), "content-filter"),
+        (ANY, error(400, "InputTextSensitiveContentDetected"), "content-filter"),
+        (ANY, error(403, 403, "It needs moderation. Your input was flagged"), "content-filter"),
+        ("zhipu", error(400, "1261"), "context-length"),
         ("zhipu", error(400, "1301"), "content-filter"),
         ("zhipu", Completion(GOOD, "sensitive"), "content-filter"),
         ("zhipu", Completion("", "model_context_window_exceeded"), "context-length"),
@@ -139,6 +146,11 @@ def test_a_fault_of_the_text_is_a_failed_call_paid_for_once(tmp_path, provider, 
         ("zhipu", error(429, "1113"), "no balance"),
         ("qwen", error(400, "Arrearage"), "no balance"),
         (ANY, error(429, "insufficient_quota"), "no balance"),
+        ("qwen", error(429, "PostpaidBillOverdue"), "no balance"),
+        (ANY, error(400, "Arrearage"), "no balance"),
+        ("qwen", error(403, "AllocationQuota.FreeTierOnly"), "free quota"),
+        ("zhipu", error(429, "1304"), "limit for this period"),
+        ("zhipu", error(400, "1211"), "retired"),
         (ANY, error(401), "API key"),
         ("qwen", error(404, "model_not_found"), "retired"),
         (ANY, Raw(307, headers={"Location": "/elsewhere"}), "base_url"),
@@ -163,10 +175,161 @@ def test_a_model_that_refuses_temperature_zero_gets_no_further_than_the_prefligh
     assert len(server.requests) == 1
 
 
+@pytest.mark.parametrize(
+    ("reply", "sentence"),
+    [
+        (error(401), "does not accept the API key"),
+        (error(400, message="Model Not Exist"), 'has no model named "loopback-1"'),
+        (error(404, message="model 'loopback-1' not found"), "v1 has no model named"),
+        (Raw(404, b"Not Found"), "has no chat API at http://127.0.0.1"),
+        (Raw(200, b"<html>Welcome</html>"), "answers, but not as a chat API does"),
+        (Completion(""), "with no text"),
+    ],
+)
+def test_the_preflight_says_what_is_wrong(tmp_path, reply, sentence):
+    with Loopback(lambda request: reply, own_preflight=True) as server:
+        study = two_calls(tmp_path, server)
+        with pytest.raises(Stopped) as stopped:
+            score(study)
+    assert sentence in str(stopped.value).splitlines()[0]
+    assert recorded(study) == []
+
+
+def notices(study):
+    told = []
+    score(study, listener=Listener(told.append))
+    return [code_of(notice) for notice in told]
+
+
+def choice(**message):
+    return Raw(200, {"choices": [{"message": message, "finish_reason": "stop"}]})
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        (Completion('{"ready": true}', model="loopback-1-2026-01-01"), []),
+        (Completion('{"ready": true}', model="other.gguf"), ["call-other-model"]),
+        (choice(content='{"ready": true}', reasoning="Easy."), ["call-thinks"]),
+        ('[THINK]Easy.[/THINK]{"ready": true}', ["call-thinks"]),
+        ('<ponder>Easy.</ponder>{"ready": true}', ["call-test-unreadable"]),
+        ("Hello!", ["call-test-unreadable"]),
+        (Completion("Well", "length"), ["call-test-truncated"]),
+    ],
+)
+def test_the_preflight_warns_of_a_doubtful_reply(tmp_path, reply, expected):
+    with Loopback(lambda r: choice(content=GOOD) if r.essays else reply, 0, True) as server:
+        assert notices(two_calls(tmp_path, server)) == expected
+
+
+THOUGHT = {"type": "thinking", "thinking": [{"type": "text", "text": '{"score": 30}'}]}
+PIECES = [{"type": "text", "text": '{"score": 4'}, {"type": "text", "text": "5}"}]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        choice(content=[THOUGHT, *PIECES]),
+        choice(content=[{"type": "text", "text": "30", "thought": True}, *PIECES]),
+        Completion(GOOD, None),
+        Completion("总分：45分。", None),
+        Completion(GOOD, "STOP"),
+    ],
+)
+def test_a_good_reply_in_another_shape_is_paid_for_once(tmp_path, reply):
+    with serving(then=reply) as server:
+        score(study := two_calls(tmp_path, server))
+    assert [call["score"] for call in recorded(study)] == [45, 45]
+
+
+@pytest.mark.parametrize("status", [400, 403, 422, 451])
+def test_an_unknown_refusal_of_one_text_settles_as_a_lost_call(tmp_path, status):
+    with Loopback(lambda r: error(status, "E77") if "第1稿" in r.prompt else GOOD) as server:
+        study = two_calls(tmp_path, server)
+        score(study)
+        tally = score(study).tally  # the refusal may have come before any essay was answered
+        assert score(study).sent == 0
+    assert (tally.done, tally.failed, tally.resendable) == (1, 1, 0)
+    assert [row["failure"] for row in rows(study)] == ["", "rejected"]
+
+
+@pytest.mark.parametrize("status", [400, 403])
+def test_an_unknown_refusal_of_the_account_loses_no_call(tmp_path, status):
+    with serving('{"ready": true}', GOOD, *[error(status, "E78")] * 2) as server:
+        server.own_preflight = True
+        study = two_calls(tmp_path, server)
+        with pytest.raises(Stopped, match=f"HTTP {status}"):
+            score(study)
+        assert score(study).tally.done == 2
+
+
+def test_a_refusal_of_every_essay_settles_none(tmp_path):
+    with serving(then=error(400, "E79")) as server:
+        assert score(two_calls(tmp_path, server)).tally.resendable == 2
+
+
+def test_a_model_that_wants_max_completion_tokens_gets_it(tmp_path):
+    refusal = error(400, message="'max_tokens' is not supported. Use 'max_completion_tokens'.")
+    with Loopback(lambda r: refusal if "max_tokens" in r.body else GOOD, 0, True) as server:
+        study = two_calls(tmp_path, server, retries=0, max_tokens=77)
+        assert score(study).tally.done == 2
+    assert [r.body.get("max_completion_tokens") for r in server.requests] == [None, 77, 77, 77]
+    assert [call["request"] for call in recorded(study)] == [r.body for r in server.requests[2:]]
+
+
+def test_a_model_that_always_thinks_is_not_asked_to_stop():
+    assert "thinking" not in Chat(provider="zhipu", model="GLM-5.3").request([])
+
+
+@pytest.mark.parametrize("cut_to", [512, 514, 70])
+def test_a_prompt_that_ollama_cut_never_gives_a_score(tmp_path, cut_to):
+    def reply(request):
+        usage = {"prompt_tokens": min(len(request.prompt), limit), "completion_tokens": 5}
+        return Completion(GOOD, fingerprint="fp_ollama", usage=usage)
+
+    with Loopback(reply) as server:
+        limit = cut_to
+        study = ready_study(tmp_path, {"j": server.settings(concurrency=1)}, essays=1, padding=60)
+        with pytest.raises(Stopped, match=f"cuts long prompts to {cut_to} tokens"):
+            score(study)
+        assert [row["score"] for row in rows(study)] == ["", ""]
+        limit = 32_768
+        assert score(study).tally.done == 2
+
+
+def test_a_whole_prompt_of_a_round_length_is_used(tmp_path):
+    def reply(request):
+        usage = {"prompt_tokens": 512 if request.essays else 1300, "completion_tokens": 5}
+        return Completion(GOOD, fingerprint="fp_ollama", usage=usage)
+
+    with Loopback(reply) as server:
+        assert score(two_calls(tmp_path, server)).tally.done == 2
+    assert len(server.requests) == 4
+
+
+def test_a_running_study_keeps_the_preset_that_it_began_with(tmp_path):
+    with serving(GOOD, error(402)) as server:
+        study = two_calls(tmp_path, server, provider="qwen", model="qwen-2026-01-01")
+        with pytest.raises(Stopped):
+            score(study)
+        study = edit(study, ',"preset":2', "", "calls.jsonl")
+        assert notices(study) == ["call-earlier-preset"]
+    assert ["repetition_penalty" in r.body for r in server.requests] == [True, True, False]
+    assert recorded(study)[-1]["preset"] == 1
+
+
+def test_a_rewriters_reasoning_is_no_part_of_its_text(tmp_path):
+    with serving("[THINK]先想想[/THINK]一稿") as server:
+        study = two_calls(tmp_path, server)
+        with open_ledger(study) as ledger:
+            client = Client(ledger, REWRITER, study.config.judges["j"])
+            assert client.rewrite([{"role": "user", "content": "扩写"}], "e", "c").text == "一稿"
+
+
 def test_a_server_that_is_down_stops_the_run_and_costs_nothing(tmp_path):
     with serving() as server:
-        study = two_calls(tmp_path, server, retries=1)
-    with pytest.raises(Stopped, match="no-connection"):
+        study = two_calls(tmp_path, server)
+    with pytest.raises(Stopped, match=f"No server can be reached at {server.url} .no-connection"):
         score(study)
     assert [call["cost"] for call in recorded(study, None)] == [0, 0]
 

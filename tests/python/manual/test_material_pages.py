@@ -8,7 +8,7 @@ from probe_stats.steps.init import init
 from probe_stats.steps.review.export import export_review
 from probe_stats.steps.scoring.gate_state import Attempt
 from probe_stats.study import records
-from probe_stats.study.calls import Call, Reservation
+from probe_stats.study.calls import Call, Reading, Reservation
 from probe_stats.study.config import Config, analysis, conditions, judges, parse_config
 from probe_stats.study.config.registry import PERTURBATIONS
 from probe_stats.study.rating_key import read_key
@@ -48,6 +48,7 @@ def test_every_key_of_study_toml_is_described():
         "ratings.jsonl": records.Rating,
         "deviations.jsonl": records.Deviation,
         "calls.jsonl": Call,
+        "readings.jsonl": Reading,
         "reservations.jsonl": Reservation,
         "gate.jsonl": Attempt,
         "registration.json": Registration,

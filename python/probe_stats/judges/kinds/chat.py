@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from probe_stats.judges.judge import Judge, Send
-from probe_stats.llm.providers import PROVIDERS, Turn, token_limit
+from probe_stats.llm.providers import PRESET, PROVIDERS, Turn, token_limit
 from probe_stats.llm.replies import Reply, read_reply
 from probe_stats.llm.wire import Wire
 from probe_stats.messages import Message
@@ -24,6 +24,12 @@ class Chat(Judge):
     takes = ("model", "max_tokens", "pin_fingerprint", "extra", *OPERATIONAL)
     can_rewrite = True
     preflight = 'Reply with exactly this JSON object and nothing else: {"ready": true}'
+    _preset: int = PRESET
+
+    def under(self, preset: int) -> "Chat":
+        judge = self.model_copy()
+        judge._preset = preset
+        return judge
 
     def identity(self) -> tuple[object, ...]:
         """`max_tokens` is left out: it can only cut a reply short."""
@@ -54,7 +60,7 @@ class Chat(Judge):
             "model": self.model,
             "temperature": 0,
             "max_tokens": token_limit(self, rewriting),
-            **provider.greedy,
+            **provider.fields(self.model or "", self._preset),
             **({"response_format": {"type": "json_object"}} if as_json else {}),
             **self.extra,
             "messages": list(messages),
@@ -65,4 +71,4 @@ class Chat(Judge):
 
     @classmethod
     def read(cls, call: Receipt) -> Reply:
-        return read_reply(call.provider, call.status or 0, call.body)
+        return read_reply(call.provider, call.status or 0, call.body, call.reader)

@@ -181,6 +181,7 @@ report-deviations-methods = method { $old } → { $new }
 report-deviations-header = Date|Kind|Reason|Changes|Scoring calls before it
 report-deviation-amendment = Amendment
 report-deviation-correction = Method corrected
+report-deviation-reread = Replies read again
 report-deviation-fallback-english = Fallback A: English essays
 report-deviation-fallback-pairwise = Fallback B: pairwise comparisons
 report-deviation-fallback-budget = Budget fallback

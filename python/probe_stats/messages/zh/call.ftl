@@ -9,6 +9,29 @@ call-changed = { $judge }：服务器返回的 { $what } 变成了 { $now }，�
 call-stopped = { $judge }：{ $what }（{ $cause }）。
     { $advice }
 call-preflight-failed = 连通测试失败
+call-preflight-no-connection = 连接不上 { $address } 的服务器
+call-preflight-not-found = { $address } 上没有对话接口，或者没有名为 { $model } 的模型
+call-preflight-malformed = { $address } 有响应，但返回的不是对话接口的回复
+call-preflight-bad-key = { $address } 不接受这个 API 密钥
+call-preflight-unknown-model = { $address } 上没有名为 { $model } 的模型
+call-preflight-rejected = 服务器不接受对 { $model } 做连通测试时所用的设置
+call-preflight-timeout = { $address } 没有在限定时间内回复
+call-preflight-empty = { $model } 对连通测试的回复是空的
+call-preflight-incomplete = { $address } 没有表明回复是否完整
+call-other-model = { $judge }：请求的模型是 { $model }，但服务器返回的模型名是 { $returned }。
+call-test-truncated = { $judge }：连通测试的问题很短，回复却已达到 `max_tokens`，其他回复很可能也会被截断。
+call-test-unreadable = { $judge }：模型没有按连通测试的要求给出 JSON，它的评分可能无法解读（它的回复是 { $said }）。
+call-prompt-cut = 服务器把过长的提示词截短到 { $n } 个 token，模型没有看到全文
+call-earlier-preset = { $judge }：这家服务商的预设已有改动（{ $fields }）。本研究沿用开始时的设置，不会重复任何调用。
+call-proxy = 访问 { $address } 所用的代理无法使用。HTTPS_PROXY、HTTP_PROXY 或 ALL_PROXY 里的地址应当形如 http://HOST:PORT 或 socks5://HOST:PORT。
+call-proxy-no-socks = 已设置 SOCKS 代理，但缺少它所需的软件包。请安装：pip install socksio
+call-reread = probe-stats 改进了解读回复的规则，因此重新解读了已记录的回复，没有发出任何调用。
+call-reread-counts = { $judge } 的{ KEY($purpose) ->
+        [pilot] 预实验
+        [gate] 评分校验
+       *[score] 评分
+    }调用：{ $gained } 条变为可以解读，{ $changed } 条结果改变，{ $lost } 条不再使用。
+call-reread-gate = 评分校验的结论可能改变。请重新运行 `probe-stats gate`，它会使用已记录的回复。
 call-failed-in-a-row = 连续 { $n } 次调用失败
 call-refused = 服务商拒绝了这次调用
 call-long-wait = 服务商要求等待 { $seconds } 秒
@@ -16,7 +39,12 @@ call-advice = 所有回复都保存在 calls.jsonl 里，请查看最后几行�
 call-advice-no-balance = 账户余额不足。请充值后重新运行命令。
 call-advice-bad-key = 请检查 API 密钥是否正确，以及它是否有权使用这个模型。
 call-advice-not-found = 请检查 study.toml 里的 `model` 和 `base_url`。这个模型可能已经下线。
-call-advice-no-connection = 请检查网络，以及 study.toml 里的 `base_url`。
+call-advice-unknown-model = 请检查 study.toml 里的 `model`。这个模型可能已经下线。
+call-advice-quota = 账户的免费额度或本期限额已经用完。请到服务商网站上提高额度，或等额度恢复后再运行。
+call-advice-no-connection = 请检查 study.toml 里的 `base_url`、网络，以及 HTTPS_PROXY 或 ALL_PROXY 里设置的代理。
+call-advice-malformed = 请检查 study.toml 里的 `base_url`，它通常以 /v1 结尾。
+call-advice-timeout = 请调高 study.toml 里的 `timeout`，或稍后重新运行命令。
+call-advice-prompt-cut = 请调大 OLLAMA_CONTEXT_LENGTH 并重启 Ollama，然后重新运行命令。
 call-advice-throttled = 请调低 study.toml 里的 `concurrency`，或稍后重新运行命令。
 call-advice-truncated = 请调高 study.toml 里的 `max_tokens`。
 call-advice-rejected = 请检查 study.toml 里的 `model` 和 `extra`。评审必须接受温度为 0。

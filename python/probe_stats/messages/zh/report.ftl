@@ -185,6 +185,7 @@ report-deviations-methods = 方法版本 { $old } → { $new }
 report-deviations-header = 日期|类型|原因|改动|此前的评分调用
 report-deviation-amendment = 修订
 report-deviation-correction = 方法更正
+report-deviation-reread = 重新解读回复
 report-deviation-fallback-english = 备用方案 A：英文语料
 report-deviation-fallback-pairwise = 备用方案 B：成对比较
 report-deviation-fallback-budget = 预算备用方案

@@ -29,6 +29,7 @@ CHECKSUMS = "SHA256SUMS"
 MANIFEST = "bundle.json"
 _AS_THEY_ARE = (
     *("freeze.json", "registration.json", "deviations.jsonl", "gate.jsonl", "reservations.jsonl"),
+    "readings.jsonl",
     "results/preregistration.md",
 )
 _SHORTEST_KEY = 8  # a shorter one is a local server's placeholder

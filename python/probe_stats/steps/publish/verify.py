@@ -22,6 +22,7 @@ from probe_stats.steps.corpus.freeze import check_human_sd
 from probe_stats.steps.publish.unpack import bundle_method, check_files, checksum, is_inside, unpack
 from probe_stats.steps.publish.withholding import is_withheld
 from probe_stats.steps.results.findings import find
+from probe_stats.steps.scoring.reread import read_today
 from probe_stats.steps.scoring.scores import misread, scores_path
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.folder import StudyFolder
@@ -128,7 +129,7 @@ def _refit(study: StudyFolder, result: Verified) -> None:
     if study.method < METHOD:
         try:
             check_human_sd(today := StudyFolder(study.root))
-            result.corrections += _corrections(findings, find(today, receipts)[0])
+            result.corrections += _corrections(findings, find(today, read_today(receipts))[0])
         except Stopped as error:
             result.not_corrected = error.message
 

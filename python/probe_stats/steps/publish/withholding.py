@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from probe_stats.judges.parse import reparse
-from probe_stats.study.calls import Call, call_log
+from probe_stats.study.calls import READER, Call, call_log
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import Record
 from probe_stats.study.records import Essay, Review, Variant, text_hash, withhold
@@ -97,7 +97,9 @@ class Withholder:
         except (ValueError, RecursionError):
             return None
         body = call.body if cleaned == document else json.dumps(cleaned, ensure_ascii=True)
-        return body if reparse(call.model_copy(update={"body": body})) == reparse(call) else None
+        read = [call.model_copy(update={"reader": reader}) for reader in {call.reader, READER}]
+        same = all(reparse(c.model_copy(update={"body": body})) == reparse(c) for c in read)
+        return body if same else None
 
 
 def _hashed(value: Any) -> Any:

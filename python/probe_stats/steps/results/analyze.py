@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from probe_stats.llm.ledger import Listener
 from probe_stats.report.study.documents import documents
 from probe_stats.report.study.findings import TABLES, Findings
 from probe_stats.report.study.words import Words
@@ -11,6 +12,7 @@ from probe_stats.stats.effects.replicate import replication_files
 from probe_stats.steps.corpus.freeze import check_human_sd
 from probe_stats.steps.register.register import check_contrasts, check_registration
 from probe_stats.steps.results.findings import find
+from probe_stats.steps.scoring.reread import reread
 from probe_stats.steps.scoring.scores import write_scores
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.folder import StudyFolder
@@ -32,7 +34,10 @@ def analyze(study: StudyFolder, language: str | None = None) -> Analysed:
     check_registration(study)
     check_human_sd(study)
     check_contrasts(study.config)
+    told: list[str] = []
+    reread(study, Listener(told.append))
     findings, calls = find(study, read_receipts(study))
+    findings.notes.extend(told)
     say = Words(study.config, language or study.config.language)
     texts = {
         "versions.json": json_text(findings.provenance) + "\n",

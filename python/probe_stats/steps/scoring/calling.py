@@ -13,6 +13,7 @@ from probe_stats.judges.slots import Slot
 from probe_stats.llm import prices
 from probe_stats.llm.fan_out import fan_out
 from probe_stats.llm.ledger import CallProgress, Ledger
+from probe_stats.steps.scoring.reread import read_today
 from probe_stats.steps.scoring.scores import unsettled
 from probe_stats.study.calls import Spend, Usage, digest, read_receipts, spend
 from probe_stats.study.config import Config
@@ -40,7 +41,7 @@ class DryRun:
 
 def estimate(study: StudyFolder, prompt: Prompt, slots: Sequence[Slot]) -> DryRun:
     """For those of the slots that a run would send."""
-    config, receipts, estimates = study.config, read_receipts(study), {}
+    config, receipts, estimates = study.config, read_today(read_receipts(study)), {}
     for name, its_slots in by_judge(unsettled(config, slots, receipts)).items():
         judge = as_judge(config.judges[name])
         if isinstance(judge, LocalJudge):

@@ -20,6 +20,7 @@ from probe_stats.steps.scoring.gate_state import (
     gate_prompt,
     pipeline_hash,
 )
+from probe_stats.steps.scoring.reread import reread
 from probe_stats.steps.scoring.scores import unsettled
 from probe_stats.study.calls import Receipt, Spend, deciding, digest, spend
 from probe_stats.study.folder import StudyFolder, Version
@@ -49,6 +50,7 @@ def gate(
     if not (planned := _plan(study, asap, split, judges, prompt)):
         return Gated([], None, spend(study))
     slots = [slot for _, its_slots in planned for slot in its_slots]
+    reread(study, listener)
     with open_ledger(study, listener) as ledger:
         known = {attempt.id: attempt for attempt in attempts(study, split)}
         for attempt, _ in planned:

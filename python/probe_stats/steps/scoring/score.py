@@ -14,6 +14,7 @@ from probe_stats.steps.scoring import scores
 from probe_stats.steps.scoring.calling import DryRun, connect, estimate, send
 from probe_stats.steps.scoring.check_judges import check_judges
 from probe_stats.steps.scoring.gate_state import check_gate
+from probe_stats.steps.scoring.reread import reread
 from probe_stats.study.calls import Spend, spend
 from probe_stats.study.folder import StudyFolder, Version
 
@@ -40,6 +41,7 @@ def score(
         expected_models = check_gate(study)
     versions = _versions(study, approved_only=not pilot, essays=essays)
     slots = scores.plan(study, pilot, versions)
+    reread(study, listener)
     with open_ledger(study, listener) as ledger:
         pending = scores.unsettled(config, slots, ledger.receipts)
         try:

@@ -1,0 +1,82 @@
+"""Read the replies on record by today's rules. No call is made, and no record is changed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from probe_stats.judges.parse import reading, reparse
+from probe_stats.llm.ledger import SILENT, Listener
+from probe_stats.llm.providers import PROVIDERS
+from probe_stats.llm.replies import ACTIONS, read_reply
+from probe_stats.messages import Message, joined
+from probe_stats.study import calls
+from probe_stats.study.calls import READER, Reading, Receipt
+from probe_stats.study.folder import StudyFolder
+from probe_stats.study.records import Deviation, withhold
+
+
+def read_today(receipts: Sequence[Receipt]) -> list[Receipt]:
+    return calls.as_read(receipts, (new for _, new in _changes(receipts)))
+
+
+def reread(study: StudyFolder, listener: Listener = SILENT) -> None:
+    """Record each reading that differs. A change to the study's scores is a deviation."""
+    changes = list(_changes(calls.read_receipts(study)))
+    counts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for old, new in changes:
+        if "ok" in (old.outcome, new.outcome):
+            how = "gained" if old.failure else "lost" if new.failure else "changed"
+            counts[old.purpose, old.judge][how] += 1
+    lines = {
+        (purpose, judge): Message(
+            "call-reread-counts",
+            judge=judge,
+            purpose=purpose,
+            gained=n["gained"],
+            changed=n["changed"],
+            lost=n["lost"],
+        )
+        for (purpose, judge), n in sorted(counts.items())
+    }
+    reason = Message("call-reread")
+    # First, so that a kill in between cannot leave a change without its deviation.
+    if registered := [line for (purpose, _), line in lines.items() if purpose != "pilot"]:
+        study.deviation_log.append(Deviation(kind="reread", reason=reason, changes=[*registered]))
+    calls.reading_log(study).append(*(new for _, new in changes))
+    if lines:
+        again = [Message("call-reread-gate")] if any(p == "gate" for p, _ in lines) else []
+        listener.notify(joined([reason, *lines.values(), *again], "line"))
+
+
+def _changes(receipts: Sequence[Receipt]) -> Iterator[tuple[Receipt, Reading]]:
+    """For each question, the attempt that was used; without one, the first that can be used now."""
+    decided = calls.deciding(receipts)
+    for old in receipts:
+        last = decided.get(old.key)
+        if last is None or (last.outcome == "ok" and old is not last) or not (new := _read(old)):
+            continue
+        differs = (new.outcome, new.score, new.winner) != (old.outcome, old.score, old.winner)
+        if differs and (old is last or new.outcome == "ok"):
+            del decided[old.key]
+            yield old, new
+
+
+def _read(old: Receipt) -> Reading | None:
+    """None unless today's reader settles the question, from the body alone."""
+    if old.reader >= READER or old.provider not in PROVIDERS or old.failure == "model-changed":
+        return None
+    if old.purpose not in ("score", "pilot", "gate") or withhold(old.body) == old.body:
+        return None
+    then, now = (
+        read_reply(old.provider, old.status or 0, old.body, r) for r in (old.reader, READER)
+    )
+    if now.failure and ACTIONS[now.failure] != "failed":
+        return None
+    fields = {"failure": now.failure}
+    if not now.failure:
+        # A time-out is not in the body, and a record that was edited is for `verify` to name.
+        cut = not old.settled and old.failure != then.failure
+        if cut or reparse(old) != (old.winner or old.score):
+            return None
+        fields = reading(now.text, old.scale, old.variant_position)
+    outcome = "failed" if fields.get("failure") else "ok"
+    return Reading.model_validate({"id": old.id, "reader": READER, "outcome": outcome, **fields})
