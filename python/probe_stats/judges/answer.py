@@ -20,7 +20,7 @@ REASONING_END = re.compile(
     re.IGNORECASE,
 )
 _HARMLESS = re.compile(
-    r"</?(?:answer|response|b|i|em|strong|p|br|s) ?/?>|<end_of_turn>"
+    r"</?(?:answer|response|essay-\w+|b|i|em|strong|p|br|s) ?/?>|<end_of_turn>"
     r"|<\|(?:return|im_end|eot_id|endoftext|(?:begin|end)_of_(?:box|solution))\|>"
     r"|<\|(?:start|end)_response\|>|<\|end\|>\s*\Z|\[withheld sha256:\w+\]",
     re.IGNORECASE,
@@ -52,7 +52,7 @@ class Unreadable(ValueError):
     """Its message is the name of the failure: "unreadable", "ambiguous" or "off-scale"."""
 
 
-class Answer(NamedTuple):
+class FinalAnswer(NamedTuple):
     objects: list[Pairs]  # the outermost JSON objects
     pieces: list[str]  # the text before each object, and after the last
 
@@ -61,13 +61,13 @@ def word(text: str) -> str:
     return re.sub(r"[\s_]", "", text.translate(HALF_WIDTH).lower())
 
 
-def find_answer(text: str) -> Answer:
+def find_answer(text: str) -> FinalAnswer:
     """A marker counts only outside a JSON object, so a reason that quotes one changes nothing."""
     if text.lstrip().startswith('"'):
         with suppress(ValueError):
             text = json.loads(text)  # JSON that was encoded twice
     narrow = text.translate(HALF_WIDTH)  # of the same length, so positions hold in both
-    answer, begins, position = Answer([], [""]), 0, 0
+    answer, begins, position = FinalAnswer([], [""]), 0, 0
     while found := _NEXT.search(narrow, position):
         if found["object"] and (whole := _object(text, narrow, found.start())):
             answer.pieces[-1] += narrow[position : found.start()]
@@ -80,14 +80,14 @@ def find_answer(text: str) -> Answer:
                 answer.objects.append(_unwrapped(pairs))
                 answer.pieces.append("")
         elif end := REASONING_END.search(narrow, found.start()):
-            answer, begins, position = Answer([], [""]), end.end(), end.end()
+            answer, begins, position = FinalAnswer([], [""]), end.end(), end.end()
         else:
             raise Unreadable("unreadable")
     answer.pieces[-1] += narrow[position:]
     pieces = [_HARMLESS.sub("\n", piece) for piece in answer.pieces]
     if len(text) - begins > MAX_ANSWER_CHARACTERS or any(map(_MARKER.search, pieces)):
         raise Unreadable("unreadable")
-    return Answer(answer.objects, pieces)
+    return FinalAnswer(answer.objects, pieces)
 
 
 def _object(text: str, narrow: str, start: int) -> tuple[Pairs, int] | None:
@@ -112,12 +112,18 @@ def _has_score(pairs: Pairs) -> bool:
     return any(key in SCORE_KEYS and re.match(r"-?\d", str(value)) for key, value in pairs)
 
 
+def revisions(pairs: Pairs) -> list[float]:
+    """Numbers under keys such as "final" or "adjusted_score"."""
+    later = (value for key, value in pairs if re.match(r"final|revised|adjusted|最终", key))
+    return [value for value in later if type(value) in (int, float)]
+
+
 def _unwrapped(pairs: Pairs) -> Pairs:
     """Only by a wrapper's name: under any other, such as "content", a score is one criterion's."""
     while not any(key in SCORE_KEYS or key == "winner" for key, _ in pairs):
         inner = [(key, _keyed(_decoded(value))) for key, value in pairs]
         inner = [(key, its) for key, its in inner if (key in _WRAPPERS and its) or _has_score(its)]
-        if len(inner) != 1 or inner[0][0] not in _WRAPPERS:
+        if len(inner) != 1 or inner[0][0] not in _WRAPPERS or revisions(pairs):
             break
         pairs = inner[0][1]
     return pairs
@@ -129,12 +135,12 @@ def _decoded(value: Any) -> Any:
     return value
 
 
-def first_answer(text: str) -> Answer:
+def first_answer(text: str) -> FinalAnswer:
     """As reader 1 found it. Never change this: `verify` checks that reader's records with it."""
     text = text.rpartition("</think>")[2]
     if "<think>" in text or len(text) > MAX_ANSWER_CHARACTERS:
         raise Unreadable("unreadable")
-    narrow, answer, position = text.translate(HALF_WIDTH), Answer([], []), 0
+    narrow, answer, position = text.translate(HALF_WIDTH), FinalAnswer([], []), 0
     while start := re.compile(_START).search(narrow, position):
         answer.pieces.append(narrow[position : start.start()])
         try:

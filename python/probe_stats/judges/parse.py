@@ -8,11 +8,12 @@ from typing import Any
 from probe_stats.judges.answer import (
     HALF_WIDTH,
     SCORE_KEYS,
-    Answer,
+    FinalAnswer,
     Pairs,
     Unreadable,
     find_answer,
     first_answer,
+    revisions,
     word,
 )
 from probe_stats.study.calls import FIRST_READER, READER, Position, Receipt
@@ -47,14 +48,23 @@ _BOXED = re.compile(
 # Only at the start of a sentence: after "for its content," the same words give a part.
 _GIVEN = re.compile(
     rf"{_SENTENCE}(?:(?:综上(?:所述)?|因此|所以|总体(?:来看|而言)|overall|therefore|so),? ?)?"
-    r"(?:我(?:会|最终)?[给为](?:这篇(?:作文|文章)|本文|该文)?[打评]?出?"
+    r"(?:我(?:会|最终)?[给为](?:这篇(?:作文|文章)|本文|该文)?[打评]?出?|这篇(?:作文|文章),?我[给打]"
     r"|i(?: would|'d)? (?:give|rate|score) (?:it|th(?:is|e) essay)(?: an?(?: score of)?)?)"
     rf" ?(?P<points>{_POINTS})",
     re.MULTILINE,
 )
 _DIGITS = "一二三四五六七八九"
 _SPELLED = re.compile(
-    rf"(?<![百{_DIGITS}])(?!十分)([{_DIGITS}]?)十([{_DIGITS}]?)(?=分|。?$)", re.MULTILINE
+    rf"(?<![百〇零{_DIGITS}])(?!十分)([{_DIGITS}]?)十([{_DIGITS}]?)(?=分(?![钟之])|。?$)",
+    re.MULTILINE,
+)
+_RANGE = re.compile(r"([0-9]+) ?(?:[-–~至到]|to) ?([0-9]+)")
+_SECOND_THOUGHT = re.compile(
+    r"\b(?:wait|hmm+|too (?:low|high)|second thought|final(?::| score| answer))"
+    r"|再[看想]|偏[高低]了|更正"
+)
+_INTRODUCTION = re.compile(
+    r"(?:json|answer|result|evaluation|结果|如下) ?:[\s`]*(?:json)? *$", re.I
 )
 _CITATION = re.compile(r"(?<=\w)\[[0-9]\]")
 
@@ -72,17 +82,26 @@ def parse_score(text: str, scale: Scale, reader: int = READER) -> float:
         lines = (_BARE.fullmatch(line.strip()) for line in prose.splitlines())
         rivals += [float(line["value"]) for line in lines if line]
         after = _in_digits(_CITATION.sub("", _after(answer, scored[-1])))
+        # The scale, or a band round the score. But "from 40 to 46" may revise a 40.
+        for span in _RANGE.finditer(after):
+            low, high = map(float, span.groups())
+            if low < score < high or (low, high) == (scale.min, scale.max):
+                after = after.replace(span[0], "")
         if not _are_parts(later := list(_figures(after)), score, after):
             rivals += later
+        rivals += revisions(answer.objects[scored[-1]])
+        if _SECOND_THOUGHT.search(after) and not later:
+            raise Unreadable("ambiguous")
     if set(rivals) - {score}:
         raise Unreadable("ambiguous")
     return score
 
 
-def _after(answer: Answer, index: int) -> str:
+def _after(answer: FinalAnswer, index: int) -> str:
     """The text after an object. One in the middle of a sentence is being thought about."""
     before, after = answer.pieces[index].rpartition("\n")[2], answer.pieces[index + 1]
-    if re.search(r"\w", before.replace("```json", "")) and re.match(r".*\w", after):
+    inside = re.search(r"\w", before.replace("```json", "")) and re.match(r".*\w", after)
+    if inside and not _INTRODUCTION.search(before):
         raise Unreadable("ambiguous")
     return _prose(*answer.pieces[index + 1 :])
 

@@ -5,9 +5,11 @@ import zipfile
 
 import pytest
 
-from probe_stats.llm.ledger import Listener
+from probe_stats.judges.client import REWRITER, Client
+from probe_stats.llm.ledger import Listener, open_ledger
 from probe_stats.steps.publish.bundle import bundle
 from probe_stats.steps.publish.verify import verify
+from probe_stats.steps.scoring.reread import reread
 from probe_stats.steps.scoring.score import dry_run, score
 from support.loopback import Completion, Loopback, Request, error
 from support.scoring import planted, ready_study, recorded, rows
@@ -84,3 +86,18 @@ def test_a_study_that_was_read_again_says_so_and_its_bundle_verifies(tmp_path):
     with zipfile.ZipFile(packed.path) as archive:
         assert b"Replies read again" in archive.read("results/report.html")
     assert verify(packed.path).problems == []
+
+
+def test_a_rewrite_that_was_thrown_away_is_not_paid_for_again(tmp_path):
+    def rewrite():
+        with open_ledger(study) as ledger:
+            client = Client(ledger, REWRITER, study.config.judges["j"])
+            return client.rewrite([{"role": "user", "content": "扩写"}], "e", "c").text
+
+    with Loopback(lambda request: "二稿。") as server:
+        study = ready_study(tmp_path, {"j": server.settings()}, ready=False)
+        rewrite()
+        old = recorded(study, "rewrite")[0] | unfinished("一稿。", "gave-up") | {"reader": 1}
+        (tmp_path / "calls.jsonl").write_text(json.dumps(old) + "\n")
+        reread(study)
+        assert (rewrite(), len(server.requests), list(study.deviation_log)) == ("一稿。", 1, [])

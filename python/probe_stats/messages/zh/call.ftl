@@ -29,6 +29,7 @@ call-reread = probe-stats 改进了解读回复的规则，因此重新解读了
 call-reread-counts = { $judge } 的{ KEY($purpose) ->
         [pilot] 预实验
         [gate] 评分校验
+        [rewrite] 改写
        *[score] 评分
     }调用：{ $gained } 条变为可以解读，{ $changed } 条结果改变，{ $lost } 条不再使用。
 call-reread-gate = 评分校验的结论可能改变。请重新运行 `probe-stats gate`，它会使用已记录的回复。

@@ -39,7 +39,7 @@ def reread(study: StudyFolder, listener: Listener = SILENT) -> None:
     }
     reason = Message("call-reread")
     # First, so that a kill in between cannot leave a change without its deviation.
-    if registered := [line for (purpose, _), line in lines.items() if purpose != "pilot"]:
+    if registered := [line for (p, _), line in lines.items() if p in ("score", "gate")]:
         study.deviation_log.append(Deviation(kind="reread", reason=reason, changes=[*registered]))
     calls.reading_log(study).append(*(new for _, new in changes))
     if lines:
@@ -64,7 +64,7 @@ def _read(old: Receipt) -> Reading | None:
     """None unless today's reader settles the question, from the body alone."""
     if old.reader >= READER or old.provider not in PROVIDERS or old.failure == "model-changed":
         return None
-    if old.purpose not in ("score", "pilot", "gate") or withhold(old.body) == old.body:
+    if old.purpose not in ("score", "pilot", "gate", "rewrite") or withhold(old.body) == old.body:
         return None
     then, now = (
         read_reply(old.provider, old.status or 0, old.body, r) for r in (old.reader, READER)
@@ -75,8 +75,9 @@ def _read(old: Receipt) -> Reading | None:
     if not now.failure:
         # A time-out is not in the body, and a record that was edited is for `verify` to name.
         cut = not old.settled and old.failure != then.failure
-        if cut or reparse(old) != (old.winner or old.score):
+        if cut or (old.scale and reparse(old) != (old.winner or old.score)):
             return None
-        fields = reading(now.text, old.scale, old.variant_position)
+        if old.purpose != "rewrite":
+            fields = reading(now.text, old.scale, old.variant_position)
     outcome = "failed" if fields.get("failure") else "ok"
     return Reading.model_validate({"id": old.id, "reader": READER, "outcome": outcome, **fields})

@@ -17,6 +17,7 @@ from probe_stats.messages import Message, joined, words
 from probe_stats.perturb.task import NoRewrite, Rewriter, Task, as_perturbation
 from probe_stats.steps.register.register import check_unchanged
 from probe_stats.steps.scoring.check_judges import check_judges
+from probe_stats.steps.scoring.reread import reread
 from probe_stats.steps.variants.measure import (
     check_conditions,
     pending,
@@ -89,6 +90,7 @@ def make_variants(study: StudyFolder, request: Request, listener: Listener = SIL
     made: list[Variant] = []
     unanswered: Counter[str] = Counter()
     failed, blocked = 0, ""
+    reread(study, listener)
     with open_ledger(study, listener) as ledger:
         wanted, scripted, rewritten = _jobs(study, request)
         client = None
