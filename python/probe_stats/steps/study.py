@@ -150,9 +150,9 @@ class Study:
     @typed
     def analyze(self, *, language: Language | None = None) -> Analysed:
         """Write the tables and the report. Its language is by default that of the essays."""
-        return analyze(self._open(), language)
+        return analyze(self._open(), language, self._listener)
 
     @typed
     def bundle(self, *, language: Language | None = None) -> Bundled:
         """Pack the study for publication, as results/bundle.zip."""
-        return bundle(self._open(), None, language)
+        return bundle(self._open(), None, language, self._listener)

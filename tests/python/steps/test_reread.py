@@ -7,10 +7,10 @@ import pytest
 
 from probe_stats.judges.client import REWRITER, Client
 from probe_stats.llm.ledger import Listener, open_ledger
-from probe_stats.steps.publish.bundle import bundle
 from probe_stats.steps.publish.verify import verify
 from probe_stats.steps.scoring.reread import reread
 from probe_stats.steps.scoring.score import dry_run, score
+from support import invoke
 from support.loopback import Completion, Loopback, Request, error
 from support.scoring import planted, ready_study, recorded, rows
 
@@ -81,11 +81,12 @@ def test_a_fault_that_the_body_does_not_show_stays_a_fault(tmp_path, failure):
 def test_a_study_that_was_read_again_says_so_and_its_bundle_verifies(tmp_path):
     with Loopback(planted) as server:
         study = earlier_study(tmp_path, server, [calls for calls, _ in HISTORY])
-    packed = bundle(study, language="en")
-    assert any("3 now readable" in note for note in packed.findings.notes)
-    with zipfile.ZipFile(packed.path) as archive:
+    path = tmp_path / "out.zip"
+    said = invoke("bundle", "--study", study.root, "--out", path, "--language", "en").stderr
+    assert "3 now readable" in " ".join(said.split())
+    with zipfile.ZipFile(path) as archive:
         assert b"Replies read again" in archive.read("results/report.html")
-    assert verify(packed.path).problems == []
+    assert verify(path).problems == []
 
 
 def test_a_rewrite_that_was_thrown_away_is_not_paid_for_again(tmp_path):

@@ -13,9 +13,11 @@ from probe_stats.study.folder import StudyFolder
 @json_option
 def command(study: StudyFolder, language: str | None, output_format: str) -> None:
     r_session()  # R loads while Python does
+    from probe_stats.cli._calls import reporting
     from probe_stats.steps.results.analyze import analyze
 
-    analysed = analyze(study, language)
+    with reporting(study.config.budget) as listener:
+        analysed = analyze(study, language, listener)
     found = analysed.findings
     if output_format == "json":
         about = {name: getattr(found, name) for name in ("simulated", "gate_states", "notes")}

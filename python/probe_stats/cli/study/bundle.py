@@ -14,9 +14,11 @@ from probe_stats.study.folder import StudyFolder
 @language_option
 def command(study: StudyFolder, out: Path | None, language: str | None) -> None:
     r_session()  # R loads while Python does
+    from probe_stats.cli._calls import reporting
     from probe_stats.steps.publish.bundle import bundle
 
-    packed = bundle(study, out, language)
+    with reporting(study.config.budget) as listener:
+        packed = bundle(study, out, language, listener)
     print_warnings(packed.findings)
     counts = {name: f"{getattr(packed, name):,}" for name in ("files", "withheld", "essays")}
     say("bundle-wrote", path=packed.path, sha256=packed.sha256, **counts)

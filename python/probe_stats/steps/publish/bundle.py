@@ -13,6 +13,7 @@ import tomlkit
 
 from probe_stats._version import METHOD, __version__
 from probe_stats.errors import InputError, Stopped
+from probe_stats.llm.ledger import SILENT, Listener
 from probe_stats.llm.providers import PROVIDERS
 from probe_stats.messages import Message, words
 from probe_stats.report.study.findings import Findings
@@ -45,13 +46,18 @@ class Bundled:
     findings: Findings
 
 
-def bundle(study: StudyFolder, out: Path | None = None, language: str | None = None) -> Bundled:
+def bundle(
+    study: StudyFolder,
+    out: Path | None = None,
+    language: str | None = None,
+    listener: Listener = SILENT,
+) -> Bundled:
     """Analyses afresh first, so that the tables are those of the records."""
     path = out or study.results / "bundle.zip"
     if path.suffix.lower() != ".zip":
         raise InputError("bundle-not-zip", file=path.name)
     language = language or study.config.language
-    analysed, withholder = analyze(study, language), Withholder(study)
+    analysed, withholder = analyze(study, language, listener), Withholder(study)
     keys, sums, buffer = _keys(study), [], io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in _contents(study, analysed.files, withholder, language):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from probe_stats.llm.ledger import Listener
+from probe_stats.llm.ledger import SILENT, Listener
 from probe_stats.report.study.documents import documents
 from probe_stats.report.study.findings import TABLES, Findings
 from probe_stats.report.study.words import Words
@@ -29,15 +29,15 @@ class Analysed:
     files: list[Path]  # everything written
 
 
-def analyze(study: StudyFolder, language: str | None = None) -> Analysed:
+def analyze(
+    study: StudyFolder, language: str | None = None, listener: Listener = SILENT
+) -> Analysed:
     """`language` is the report's; by default that of the essays."""
     check_registration(study)
     check_human_sd(study)
     check_contrasts(study.config)
-    told: list[str] = []
-    reread(study, Listener(told.append))
+    reread(study, listener)
     findings, calls = find(study, read_receipts(study))
-    findings.notes.extend(told)
     say = Words(study.config, language or study.config.language)
     texts = {
         "versions.json": json_text(findings.provenance) + "\n",
