@@ -15,6 +15,10 @@ from probe_stats.study.calls import Spend
 from probe_stats.study.config.judges import Budget
 
 dry_run_option = click.option("--dry-run", is_flag=True, help=Message("call-help-dry-run"))
+# `study_option` hands it to the folder.
+allow_commands_option = click.option(
+    "--allow-commands", is_flag=True, help=Message("judge-help-allow-commands")
+)
 
 
 @contextmanager

@@ -28,10 +28,10 @@ def study_option(command: Callable[..., None]) -> Callable[..., None]:
 
     @click.option("--study", type=FOLDER, default=".")
     @wraps(command)
-    def opened(study: Path, **options: Any) -> None:
+    def opened(study: Path, allow_commands: bool = False, **options: Any) -> None:
         from probe_stats.study.folder import StudyFolder
 
-        command(study=StudyFolder(study), **options)
+        command(study=StudyFolder(study, allow_commands=allow_commands), **options)
 
     return opened
 

@@ -27,5 +27,5 @@ def print_deviation(deviation: Deviation) -> None:
 def print_next(now: Progress) -> None:
     advice = [*now.next, *(point.advice for point in now.checkpoints if point.advice)]
     if advice:
-        lines = (f"  {printable(words(line))}" for line in advice)
+        lines = (f"  {printable(line)}" for text in advice for line in words(text).split("\n"))
         click.echo("\n".join(["", words(Message("cli-next")), *lines]))

@@ -1,8 +1,9 @@
 """What a kind of judge is. Recording, retries, the budget and blinding lie outside it."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar, Self, cast
 
 from probe_stats.judges.prompts import Prompt
 from probe_stats.llm import prices
@@ -58,6 +59,10 @@ class Judge(JudgeSettings):
         """What is sent and recorded. Texts stand only in `messages`, which a bundle withholds."""
         return {"messages": list(messages)}
 
+    def admitted(self, study: StudyFolder, name: str, notify: Callable[[str], object]) -> Self:
+        """The judge to `connect`. Raises Stopped if it may not be called from this study."""
+        return self
+
     def connect(self, name: str, cleanup: ExitStack) -> Send:
         """A function from a request to the raw reply. Several threads call it at once."""
         raise NotImplementedError
@@ -66,6 +71,20 @@ class Judge(JudgeSettings):
     def read(cls, call: Receipt) -> Reply:
         """The reply in a recorded body."""
         return Reply(text=call.body)
+
+
+class PromptlessJudge(Judge):
+    """A grader with a rubric of its own. It gets the texts as one JSON object, and no prompt."""
+
+    gated = False  # the gate's essays have another rubric and scale, which it cannot be told
+
+    def setup(self, study: StudyFolder, prompt: Prompt) -> tuple[object, ...]:
+        return self.identity(), (prompt.scale.min, prompt.scale.max)
+
+    def messages(self, prompt: Prompt, task: str, title: str, *texts: str) -> list[Turn]:
+        names = ("text",) if len(texts) == 1 else ("text_a", "text_b")
+        question = {"task": task, "title": title, **dict(zip(names, texts, strict=True))}
+        return [{"role": "user", "content": json.dumps(question, ensure_ascii=False)}]
 
 
 def as_judge(settings: JudgeSettings) -> Judge:

@@ -30,6 +30,7 @@ ACTIONS: dict[str, Outcome] = {
     "context-length": "failed",
     "truncated": "failed",
     "too-large": "failed",
+    "program-error": "gave-up",
     "no-balance": "stop",
     "quota": "stop",
     "bad-key": "stop",

@@ -10,8 +10,9 @@ from probe_stats.steps.corpus.freeze import PROTOCOL_SIZE, human_sd_holds
 from probe_stats.steps.earlier import rating_changes
 from probe_stats.steps.rating.import_ratings import outdated_slots, teacher_progress
 from probe_stats.steps.review.export import awaiting_review
+from probe_stats.steps.scoring.external import awaited
 from probe_stats.steps.scoring.gate_state import JudgeGate, gate_states
-from probe_stats.steps.scoring.scores import plan, tally
+from probe_stats.steps.scoring.scores import plan, tally, unsettled
 from probe_stats.steps.variants.measure import pending, planned, usable
 from probe_stats.study.calls import Receipt, Spend, read_receipts, spend
 from probe_stats.study.folder import StudyFolder
@@ -171,14 +172,26 @@ def _registration(study: StudyFolder, prepared: bool) -> Step:
 
 
 def _scores(study: StudyFolder, receipts: Sequence[Receipt], ready: bool) -> Step:
-    counts = tally(study.config, plan(study), receipts)
+    config, slots = study.config, plan(study)
+    counts = tally(config, slots, receipts)
     total = counts.done + counts.failed + counts.missing
     detail = Message("status-answered", n=f"{counts.done:,}", total=f"{total:,}") if total else ""
     if counts.failed:
         detail = Message("status-failed", detail=detail, n=f"{counts.failed:,}")
     if total and not counts.missing and not counts.resendable:
         return Step("score", "done" if counts.done else "failed", detail)
-    return Step("score", "to do", detail, _if(ready, "status-do-score"))
+    sent_out = [batch for batch in awaited(study, slots, receipts) if batch.path.exists()]
+    for batch in sent_out:
+        n = f"{len(batch.slots):,}"
+        detail = Message("status-awaited", detail=detail, n=n, judge=batch.judge)
+    owing = {slot.judge for slot in unsettled(config, slots, receipts)}
+    owing -= {batch.judge for batch in sent_out}
+    runs_code = any(config.judges[name].runs_code for name in owing)
+    call = _if(owing or not sent_out, "status-do-allow" if runs_code else "status-do-score")
+    advice = [*filter(None, [call]), *(batch.advice for batch in sent_out)] if ready else []
+    return Step(
+        "score", "to do", detail, joined(advice, "line") if advice[1:] else [*advice, ""][0]
+    )
 
 
 def _teachers(study: StudyFolder, ready: bool) -> Step:

@@ -62,7 +62,7 @@ def advance(study: StudyFolder, asap: Path | None = None, listener: Listener = S
         with suppress(Stopped):
             forms = export_ratings(study).forms
             listener.notify(Message("run-forms", n=len(forms), folder=study.forms))
-    return True
+    return not scored.awaited
 
 
 def _freeze(study: StudyFolder, listener: Listener) -> bool:

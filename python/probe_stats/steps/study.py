@@ -19,6 +19,7 @@ from probe_stats.steps.results.analyze import Analysed, analyze
 from probe_stats.steps.review.export import ReviewExport, export_review
 from probe_stats.steps.review.import_decisions import ReviewImport, import_review
 from probe_stats.steps.run import run
+from probe_stats.steps.scoring.external import ScoreImport, import_scores
 from probe_stats.steps.scoring.gate import Gated, gate
 from probe_stats.steps.scoring.score import Scored, score
 from probe_stats.steps.variants.import_variants import Imported, import_variants
@@ -34,7 +35,8 @@ class Study:
     """A study folder, with a method for each step. A step reads the folder anew and prints nothing.
 
     `notify` is called with each notice. `on_progress` is called as each call or variant ends,
-    with an object that has `finished`, `total`, `failed` and `spent`.
+    with an object that has `finished`, `total`, `failed` and `spent`. `allow_commands` lets the
+    "command" and "python" judges of study.toml run programs on this computer.
 
     >>> study = Study("my-study", notify=print)
     >>> study.init()
@@ -48,11 +50,13 @@ class Study:
         *,
         notify: Callable[[str], object] = SILENT.notify,
         on_progress: Callable[[CallProgress], object] = SILENT.on_progress,
+        allow_commands: bool = False,
     ) -> None:
         self.path, self._listener = Path(path).absolute(), Listener(notify, on_progress)
+        self._allow_commands = allow_commands
 
     def _open(self) -> StudyFolder:
-        return StudyFolder(self.path)
+        return StudyFolder(self.path, allow_commands=self._allow_commands)
 
     @typed
     def init(self, *, language: Language = "zh") -> None:
@@ -134,6 +138,11 @@ class Study:
     def score(self, *, pilot: bool = False, n: Count | None = None) -> Scored:
         """Send the calls that the record lacks. `n` limits a pilot to that many essays."""
         return score(self._open(), pilot, n, self._listener)
+
+    @typed
+    def import_scores(self, path: File) -> ScoreImport:
+        """Record the scores that an external judge has returned."""
+        return import_scores(self._open(), Path(path))
 
     @typed
     def export_ratings(

@@ -13,6 +13,7 @@ from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import Log, Record
 
 Purpose = Literal["score", "pilot", "gate", "rewrite", "preflight"]
+JUDGED = ("score", "pilot", "gate")  # the purposes whose replies are read for a score
 Outcome = Literal["ok", "failed", "retry", "gave-up", "stop"]
 Position = Literal["first", "second"]
 Winner = Literal["variant", "original", "tie"]

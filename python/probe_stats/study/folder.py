@@ -16,6 +16,7 @@ from probe_stats.study.records import Deviation, Essay, Freeze, Rating, Review, 
 from probe_stats.study.sampling import stratified_order
 from probe_stats.tables import read_bytes, read_text, write_file
 
+MANIFEST = "bundle.json"
 M = TypeVar("M", bound=BaseModel)
 
 
@@ -40,11 +41,15 @@ class Version:
 class StudyFolder:
     """Reads from disk on every call, so that no step works on a stale view."""
 
-    def __init__(self, root: Path, method: int = METHOD) -> None:
-        """`method` is older only where `verify` recomputes what an earlier release published."""
+    def __init__(self, root: Path, method: int = METHOD, allow_commands: bool = False) -> None:
+        """`method` is older only where `verify` recomputes what an earlier release published.
+
+        `allow_commands` comes from the user each time. In a file, it would travel with the study.
+        """
         if not (root / "study.toml").is_file():
             raise InputError("folder-no-study", folder=root.resolve())
-        self.root, self.method = root, method
+        self.root, self.method, self.allow_commands = root, method, allow_commands
+        self.is_bundle = (root / MANIFEST).exists()
         self.results = root / "results"
         self.forms = root / "forms"  # pages and workbooks for people; never bundled
         self.private = root / "private"  # the key to the teachers' codes; never bundled

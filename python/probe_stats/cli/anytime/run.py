@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from probe_stats.cli._calls import reporting, spend_line
+from probe_stats.cli._calls import allow_commands_option, reporting, spend_line
 from probe_stats.cli._findings import exit_if_engines_disagree, language_option, print_findings
 from probe_stats.cli._options import FILE, say, study_option
 from probe_stats.cli._progress import print_next, print_steps
@@ -15,6 +15,7 @@ from probe_stats.study.folder import StudyFolder
 @study_option
 @click.option("--asap", type=FILE)
 @language_option
+@allow_commands_option
 def command(study: StudyFolder, asap: Path | None, language: str | None) -> None:
     from probe_stats.steps.run import run
 

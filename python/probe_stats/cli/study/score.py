@@ -1,12 +1,21 @@
 from collections import Counter
+from pathlib import Path
 
 import click
 
-from probe_stats.cli._calls import dry_run_option, print_dry_run, reporting, spend_line
-from probe_stats.cli._options import note_each, say, study_option
+from probe_stats.cli._calls import (
+    allow_commands_option,
+    dry_run_option,
+    print_dry_run,
+    reporting,
+    spend_line,
+)
+from probe_stats.cli._options import FILE, note_each, say, study_option
+from probe_stats.errors import InputError
 from probe_stats.messages import Message, words
 from probe_stats.report.text import MISSING, headings, terminal_table
 from probe_stats.steps.scoring import score as scoring
+from probe_stats.steps.scoring.external import import_scores
 from probe_stats.study.folder import StudyFolder
 
 
@@ -15,7 +24,18 @@ from probe_stats.study.folder import StudyFolder
 @dry_run_option
 @click.option("--pilot", is_flag=True)
 @click.option("--n", "essays", type=click.IntRange(min=1))
-def command(study: StudyFolder, dry_run: bool, pilot: bool, essays: int | None) -> None:
+@allow_commands_option
+@click.option("--import", "returned", type=FILE)
+def command(
+    study: StudyFolder, dry_run: bool, pilot: bool, essays: int | None, returned: Path | None
+) -> None:
+    if returned:
+        if dry_run or pilot or essays:
+            raise InputError("judge-import-alone")
+        new = import_scores(study, returned)
+        say("judge-imported", recorded=new.recorded, unchanged=new.unchanged, empty=new.empty)
+        note_each(new.notes)
+        return
     if dry_run:
         print_dry_run(scoring.dry_run(study, pilot, essays))
         return
@@ -28,6 +48,8 @@ def command(study: StudyFolder, dry_run: bool, pilot: bool, essays: int | None) 
     done, failed, sent = (f"{n:,}" for n in (tally.done, tally.failed, scored.sent))
     say("score-done", done=done, failed=failed, sent=sent, spent=spend_line(scored.spend))
     say("call-wrote", path=scored.path)
+    for advice in scored.awaited:
+        say(advice)
     note_each(scored.notes)
 
 

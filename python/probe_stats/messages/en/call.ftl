@@ -42,6 +42,7 @@ call-advice-malformed = Check `base_url` in study.toml. It usually ends in /v1.
 call-advice-timeout = Raise `timeout` in study.toml, or run the command again later.
 call-advice-prompt-cut = Start Ollama with a larger OLLAMA_CONTEXT_LENGTH, then run the command again.
 call-advice-throttled = Lower `concurrency` in study.toml, or run the command again later.
+call-advice-program-error = Fix the judge's program, then run the command again.
 call-advice-truncated = Raise `max_tokens` in study.toml.
 call-advice-rejected = Check `model` and `extra` in study.toml. A judge must accept temperature 0.
 call-interrupted = The run was interrupted.

@@ -3,6 +3,7 @@ score-help = Have every judge score every text, blind and in random order.
     Each reply is recorded as it arrives. You can stop at any time: the next run sends only what is missing.
 score-help-pilot = Run a pilot to choose the sample size. It needs no review, registration or gate, and its scores are not part of the study's analysis.
 score-help-n = With --pilot, score only N essays.
+score-help-import = Record the scores that an external judge has returned, and send nothing.
 score-header = judge|provider|returned model|answered|failed|fingerprints
 score-failures-header = judge|condition|causes|failed|share
 score-some-of = { $n } of { $total }

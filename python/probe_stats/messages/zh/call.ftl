@@ -47,6 +47,7 @@ call-advice-malformed = 请检查 study.toml 里的 `base_url`，它通常以 /v
 call-advice-timeout = 请调高 study.toml 里的 `timeout`，或稍后重新运行命令。
 call-advice-prompt-cut = 请调大 OLLAMA_CONTEXT_LENGTH 并重启 Ollama，然后重新运行命令。
 call-advice-throttled = 请调低 study.toml 里的 `concurrency`，或稍后重新运行命令。
+call-advice-program-error = 请修正评审的程序，然后重新运行命令。
 call-advice-truncated = 请调高 study.toml 里的 `max_tokens`。
 call-advice-rejected = 请检查 study.toml 里的 `model` 和 `extra`。评审必须接受温度为 0。
 call-interrupted = 运行已中断。

@@ -232,6 +232,8 @@ report-term-method = { $word ->
     *[other] { $word }
     }
 report-term-failure = { $word ->
+    [program-error] 程序出错
+    [declined] 评分方未能评分
     [throttled] 被限流
     [server-error] 服务器出错
     [no-connection] 无法连接

@@ -3,6 +3,7 @@ score-help = 让每个评审按随机顺序盲评每个文本。
     每条回复一到就会记录下来。可以随时停止，下次运行只发出还缺的调用。
 score-help-pilot = 做预实验，用来确定样本量。预实验不需要核对、预注册和评分校验，其分数不进入正式分析。
 score-help-n = 与 --pilot 一起使用，只评 N 篇作文。
+score-help-import = 导入外部评审交回的分数，不发出任何调用。
 score-header = 评审|服务商|返回的模型|有效|失败|指纹数
 score-failures-header = 评审|条件|原因|失败|比例
 score-some-of = { $n }/{ $total }

@@ -21,13 +21,12 @@ from probe_stats.report.text import json_text
 from probe_stats.steps.publish.withholding import Withholder
 from probe_stats.steps.results.analyze import analyze
 from probe_stats.study.config import FORMAT
-from probe_stats.study.folder import StudyFolder
+from probe_stats.study.folder import MANIFEST, StudyFolder
 from probe_stats.study.log import now
 from probe_stats.study.registration import current_design
 from probe_stats.tables import read_bytes, read_text, write_file
 
 CHECKSUMS = "SHA256SUMS"
-MANIFEST = "bundle.json"
 _AS_THEY_ARE = (
     *("freeze.json", "registration.json", "deviations.jsonl", "gate.jsonl", "reservations.jsonl"),
     "readings.jsonl",

@@ -12,7 +12,8 @@ from pydantic import BaseModel, ValidationError
 from probe_stats._version import FIRST_METHOD, METHOD
 from probe_stats.errors import InputError, quoted
 from probe_stats.messages import Message
-from probe_stats.steps.publish.bundle import CHECKSUMS, MANIFEST
+from probe_stats.steps.publish.bundle import CHECKSUMS
+from probe_stats.study.folder import MANIFEST
 from probe_stats.tables import read_text
 
 MAX_UNPACKED_BYTES = 4_000_000_000

@@ -24,7 +24,7 @@ from probe_stats.steps.publish.withholding import is_withheld
 from probe_stats.steps.results.findings import find
 from probe_stats.steps.scoring.reread import read_today
 from probe_stats.steps.scoring.scores import misread, scores_path
-from probe_stats.study.calls import read_receipts
+from probe_stats.study.calls import JUDGED, read_receipts
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.registration import changes_since, registrations
 from probe_stats.tables import frame_csv, read_text
@@ -101,7 +101,7 @@ def _refit(study: StudyFolder, result: Verified) -> None:
     result.problems += [Message("verify-not-as-registered", change=c) for c in changes]
 
     receipts = read_receipts(study)
-    judged = [r for r in receipts if r.requested_model and r.purpose in ("score", "pilot", "gate")]
+    judged = [r for r in receipts if (r.requested_model or r.body) and r.purpose in JUDGED]
     readable = [receipt for receipt in judged if not is_withheld(receipt.body)]
     result.replies, result.replies_withheld = len(readable), len(judged) - len(readable)
     result.problems += [

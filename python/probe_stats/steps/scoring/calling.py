@@ -44,7 +44,7 @@ def estimate(study: StudyFolder, prompt: Prompt, slots: Sequence[Slot]) -> DryRu
     config, receipts, estimates = study.config, read_today(read_receipts(study)), {}
     for name, its_slots in by_judge(unsettled(config, slots, receipts)).items():
         judge = as_judge(config.judges[name])
-        if isinstance(judge, LocalJudge):
+        if isinstance(judge, LocalJudge) or judge.by_file:
             estimates[name] = Estimate(len(its_slots))
             continue
         seen = [
@@ -79,7 +79,8 @@ def connect(
     for name, its_slots in by_judge(slots).items():
         if isinstance(judge := as_judge(study.config.judges[name]), LocalJudge):
             ledger.record(*judge.calls(study, name, its_slots))
-        else:
+        elif not judge.by_file:
+            judge = judge.admitted(study, name, ledger.notify)
             clients[name] = Client(ledger, name, judge, expected_models.get(name, ""))
     for client in clients.values():
         client.preflight()

@@ -10,7 +10,7 @@ from probe_stats.judges.prompts import study_prompt
 from probe_stats.llm.ledger import SILENT, Listener, open_ledger
 from probe_stats.messages import Message
 from probe_stats.steps.register.register import check_registration
-from probe_stats.steps.scoring import scores
+from probe_stats.steps.scoring import external, scores
 from probe_stats.steps.scoring.calling import DryRun, connect, estimate, send
 from probe_stats.steps.scoring.check_judges import check_judges
 from probe_stats.steps.scoring.gate_state import check_gate
@@ -27,6 +27,7 @@ class Scored:
     models: list[scores.ModelUse]
     spend: Spend
     notes: list[str]
+    awaited: list[str]  # for each external judge that owes scores, what to do
 
 
 def score(
@@ -58,11 +59,12 @@ def score(
         counts = scores.tally(config, slots, used)
         return Scored(
             path=scores.write_scores(study, scores.score_rows(config, slots, used), pilot),
-            sent=len(pending),
+            sent=sum(not config.judges[slot.judge].by_file for slot in pending),
             tally=counts,
             models=scores.models_used(used, "pilot" if pilot else "score"),
             spend=spend(study, ledger.receipts),
             notes=list(_notes(study, counts)),
+            awaited=external.export(study, slots, used),
         )
 
 

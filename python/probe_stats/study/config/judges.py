@@ -67,6 +67,8 @@ class JudgeSettings(Settings):
     gated: ClassVar[bool] = True  # it must pass the gate before it scores
     pooled: ClassVar[bool] = True  # it counts in the pooled effect, with the LLMs
     simulated: ClassVar[bool] = False
+    runs_code: ClassVar[bool] = False  # it needs the user's --allow-commands
+    by_file: ClassVar[bool] = False  # it is not called: its texts go out in a file
 
     @property
     def role(self) -> str:
