@@ -9,6 +9,7 @@ from probe_stats.errors import InputError, system_cause
 
 MAX_FILE_BYTES = 200_000_000
 MAX_UNPACKED_BYTES = 500_000_000
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # how .xls, .doc and any file with a password begin
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

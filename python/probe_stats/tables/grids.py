@@ -7,11 +7,10 @@ from pathlib import Path
 
 from probe_stats.errors import InputError
 from probe_stats.tables.cells import FORMULA_START, Grid
-from probe_stats.tables.files import MAX_FILE_BYTES, decode, read_bytes
+from probe_stats.tables.files import MAX_FILE_BYTES, OLD_OFFICE, decode, read_bytes
 
 _SEPARATORS = "\t,;|，"
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 MAX_COLUMNS = 1_000
 
 
@@ -22,7 +21,7 @@ def grids(path: Path) -> list[tuple[str | None, Grid]]:
         from probe_stats.tables.workbook import sheets
 
         return sheets(data, path.name)
-    if data.startswith(_OLD_EXCEL):
+    if data.startswith(OLD_OFFICE):
         raise InputError("file-old-excel", name=path.name)
     text = decode(data, path.name)
     if not text.strip():

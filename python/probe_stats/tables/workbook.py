@@ -144,5 +144,5 @@ def _rows(book: CalamineWorkbook, title: str, scan: _SheetScan) -> Grid:
         if any(cell for column, cell in enumerate(cells) if column not in above):
             for column, (text, _) in above.items():
                 cells[column] = Merged(text) if type(text) is str else text
-            yield index + 1, cells
+            yield index + 1, cells[: max(n for n, cell in enumerate(cells, 1) if cell)]
         above |= {column: (cells[column], bottom) for column, bottom in merged.get(index, ())}

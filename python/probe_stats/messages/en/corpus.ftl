@@ -1,7 +1,7 @@
 corpus-help = Import essays, and freeze the sample.
 corpus-import-help = Add the essays at PATH to the study.
 
-    PATH is a CSV, TSV, xlsx or JSON Lines file, or a folder of .txt or .docx files with a score sheet. Columns with the usual English or Chinese names need no options.
+    PATH is a CSV, TSV, xlsx or JSON Lines file, one .txt or .docx essay, or a folder of them with a score sheet. Columns with the usual English or Chinese names need no options.
 corpus-import-help-essay = The column of ids.
 corpus-import-help-text = The column of texts.
 corpus-import-help-title = The column of titles.
@@ -44,3 +44,16 @@ corpus-is-chinese = These essays are in Chinese, but study.toml says language = 
 corpus-is-not-chinese = These essays are not in Chinese, but study.toml says language = "zh".
 corpus-misread = There are Chinese characters in { $essays }. This can happen when a short file in a Windows encoding is misread. If so, save it as UTF-8, and import it with --replace.
 corpus-garbled = Some characters were lost before the import (�) in { $essays }.
+corpus-repaired-radicals = Look-alike radicals, as copied from a PDF, were changed to ordinary characters in { $essays }.
+corpus-repaired-spaces = The spaces between Chinese characters were removed in { $essays }.
+corpus-text-radicals = The study holds { $essays } with look-alike radicals, so too few idioms and places for typos are found. Correct the file, and import it with --replace.
+corpus-text-spaces = The study holds { $essays } with spaces between the characters, so too few idioms and places for typos are found. Correct the file, and import it with --replace.
+corpus-text-traditional = There are Traditional characters in { $essays }. The word lists are in Simplified characters, so too few idioms and places for typos are found. Convert the file, and import it with --replace.
+corpus-text-wrapped = Line breaks cut the sentences of { $essays }. Each line counts as a paragraph, and a word across two lines is missed. Put each paragraph on one line in the file, and import it with --replace.
+corpus-line-name = A line in { $essays } seems to identify the writer: { $line }. Judges and teachers will see it. Delete it from the file, and import it with --replace.
+corpus-line-mark = A line in { $essays } seems to be a teacher's mark or comment: { $line }. Judges will see it, and may follow it. Delete it from the file, and import it with --replace.
+corpus-corrected = Human scores corrected ({ $n }): { $changes }. The earlier scores stay on record in essays.jsonl.
+corpus-references-hold = The analysis does not use the corrected scores of { $essays }, because the freeze took the teachers' reference scores.
+corpus-empty-score = This import has no score for { $essays }, so the recorded scores stay.
+corpus-copy-scored = The study already has the text of { $essays } under another id, with another score, which stays. To correct a score, use the id that the study has.
+corpus-amend = The sample now differs from the registration. Record that with `probe-stats register --amend "REASON"`.

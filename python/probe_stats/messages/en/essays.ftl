@@ -1,4 +1,4 @@
-essays-scores-without-folder = --scores can only be used with a folder of essays. A table holds its own scores.
+essays-scores-without-folder = --scores can only be used with .txt or .docx essays. A table holds its own scores.
 essays-id-twice = { $place }: the id { $id } is used twice (also { $first }).
     Give each essay an id of its own.
 essays-too-long = { $place }: the essay is longer than the limit of { $limit } characters.
@@ -18,3 +18,22 @@ essays-no-file = { $name } names essays that have no file: { $ids }.
 essays-several-rows = { $name } has several rows for { $ids }.
 essays-bad-docx = { $name } is not a .docx that can be read. Save it again.
 essays-tracked-changes = { $name } has tracked changes. Accept or reject them, and save it.
+essays-other-format = { $name } is in a format that cannot be read, or has a password. Save it as .docx or .txt, without a password.
+essays-embedded = { $name } holds an embedded document that cannot be read.
+    Open the file in Word and save it, which turns that part into ordinary text.
+essays-one-essay = { $name } was read as one essay. If it is a table, name its columns with --essay and --text.
+essays-unknown-part = A part of the kind { $part } was not understood in { $names }. Compare the imported text with the file.
+essays-word-hidden = Hidden text was left out of { $names }.
+essays-word-placeholder = The prompt in a form field that was not filled in was left out of { $names }.
+essays-word-picture = Pictures, shapes or objects were left out of { $names }, with any words in them.
+essays-word-header = The page header or footer was left out of { $names }.
+essays-word-footnote = Footnotes or endnotes were left out of { $names }.
+essays-word-comment = Comments were left out of { $names }.
+essays-word-symbol = Characters in a symbol font were left out of { $names }.
+essays-word-field = A field with no stored text was left out of { $names }. Type its text in its place.
+essays-word-equation = An equation in { $names } was read as plain characters, without its layout.
+essays-word-numbering = The automatic numbering in { $names } is of an unusual kind, and may differ from what Word shows.
+essays-word-table = Each cell of a table in { $names } was read as a paragraph.
+essays-word-text-box = A text box in { $names } was read after the paragraph that it is attached to. Check that it belongs there.
+essays-word-web-page = Part of { $names } is an embedded web page. Its text was read, without any pictures. Compare it with the file.
+essays-word-pinyin = The pinyin above characters was left out of { $names }.

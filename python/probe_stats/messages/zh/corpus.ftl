@@ -1,7 +1,7 @@
 corpus-help = 导入作文，冻结样本。
 corpus-import-help = 把 PATH 里的作文加入研究。
 
-    PATH 可以是 CSV、TSV、xlsx 或 JSON Lines 文件，也可以是存放 .txt 或 .docx 文件并附有分数表的文件夹。常见的中英文列名会自动识别。
+    PATH 可以是 CSV、TSV、xlsx 或 JSON Lines 文件，也可以是一篇 .txt 或 .docx 作文，或存放这类文件并附有分数表的文件夹。常见的中英文列名会自动识别。
 corpus-import-help-essay = 作文编号所在的列。
 corpus-import-help-text = 正文所在的列。
 corpus-import-help-title = 标题所在的列。
@@ -49,3 +49,16 @@ corpus-is-chinese = 这些作文是中文的，但 study.toml 里写的是 langu
 corpus-is-not-chinese = 这些作文不是中文的，但 study.toml 里写的是 language = "zh"。
 corpus-misread = { $essays } 里有汉字。较短的 Windows 编码文件被读错时会出现这种情况；如果是这样，请另存为 UTF-8，再加上 --replace 导入。
 corpus-garbled = { $essays } 里有些字符在导入之前就已丢失（�）。
+corpus-repaired-radicals = { $essays } 中有形似汉字的部首字符（常见于从 PDF 复制的文字），已改为普通汉字。
+corpus-repaired-spaces = 已删去 { $essays } 中汉字之间的空格。
+corpus-text-radicals = 研究中保存的 { $essays } 含有形似汉字的部首字符，找到的成语和可加错别字的位置会偏少。请改正文件，再加 --replace 重新导入。
+corpus-text-spaces = 研究中保存的 { $essays } 在汉字之间有空格，找到的成语和可加错别字的位置会偏少。请改正文件，再加 --replace 重新导入。
+corpus-text-traditional = { $essays } 使用繁体字。词表是简体的，找到的成语和可加错别字的位置会偏少。请把文件转为简体，再加 --replace 重新导入。
+corpus-text-wrapped = { $essays } 的句子中间有换行。每一行都会算作一段，跨行的词语也无法识别。请在文件中把每段合为一行，再加 --replace 重新导入。
+corpus-line-name = { $essays } 中有一行像是作者的身份信息：{ $line }。评审和教师都会看到它。请从文件中删去，再加 --replace 重新导入。
+corpus-line-mark = { $essays } 中有一行像是教师的分数或评语：{ $line }。评审会看到它，并可能受其影响。请从文件中删去，再加 --replace 重新导入。
+corpus-corrected = 已更正 { $n } 篇作文的人工分：{ $changes }。原来的分数仍保留在 essays.jsonl 中。
+corpus-references-hold = 分析不会使用 { $essays } 更正后的分数，因为冻结样本时采用的是教师的参考分。
+corpus-empty-score = 本次导入没有给出 { $essays } 的分数，因此保留已有的分数。
+corpus-copy-scored = 研究中已有 { $essays } 的正文，但编号和分数不同，原分数保持不变。要更正分数，请使用研究中已有的编号。
+corpus-amend = 样本现在与预注册不同。请用 `probe-stats register --amend "原因"` 记录这项改动。

@@ -1,4 +1,4 @@
-essays-scores-without-folder = --scores 只能用于作文文件夹。表格本身应当包含分数。
+essays-scores-without-folder = --scores 只能用于 .txt 或 .docx 作文。表格本身应当包含分数。
 essays-id-twice = { $place }：编号 { $id } 重复了（另见 { $first }）。
     请给每篇作文一个不同的编号。
 essays-too-long = { $place }：这篇作文超过了 { $limit } 个字符的上限。
@@ -18,3 +18,22 @@ essays-no-file = { $name } 中的这些作文没有对应的文件：{ $ids }。
 essays-several-rows = { $name } 中 { $ids } 出现在不止一行。
 essays-bad-docx = { $name } 不是可以读取的 .docx 文件。请重新保存。
 essays-tracked-changes = { $name } 中有尚未处理的修订。请接受或拒绝这些修订，然后保存。
+essays-other-format = { $name } 的格式无法读取，或者设有密码。请另存为不带密码的 .docx 或 .txt。
+essays-embedded = { $name } 中嵌入了无法读取的文档。
+    请用 Word 打开并保存这个文件，嵌入的部分就会变成普通文字。
+essays-one-essay = 已把 { $name } 当作一篇作文读取。如果它是表格，请用 --essay 和 --text 指定列名。
+essays-unknown-part = { $names } 中有无法识别的内容（{ $part }）。请对照原文件核对导入的正文。
+essays-word-hidden = { $names } 中的隐藏文字没有导入。
+essays-word-placeholder = { $names } 中有尚未填写的内容控件，其提示文字没有导入。
+essays-word-picture = { $names } 中的图片、形状或对象没有导入，其中的文字也没有导入。
+essays-word-header = { $names } 的页眉或页脚没有导入。
+essays-word-footnote = { $names } 中的脚注或尾注没有导入。
+essays-word-comment = { $names } 中的批注没有导入。
+essays-word-symbol = { $names } 中用符号字体插入的字符没有导入。
+essays-word-field = { $names } 中有未保存结果的域，没有导入。请把它改为直接输入的文字。
+essays-word-equation = { $names } 中的公式只导入了字符，没有保留排版。
+essays-word-numbering = { $names } 中的自动编号格式不常见，导入的编号可能与 Word 显示的不同。
+essays-word-table = { $names } 中表格的每个单元格都已作为一个段落导入。
+essays-word-text-box = { $names } 中的文本框已导入，放在它所附着的段落之后。请确认位置是否正确。
+essays-word-web-page = { $names } 中有嵌入的网页。其中的文字已导入，图片没有导入。请对照原文件核对。
+essays-word-pinyin = { $names } 中汉字上方的拼音没有导入。

@@ -9,7 +9,9 @@ from pydantic import ValidationError
 
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.messages import Message
+from probe_stats.steps.corpus.corrections import score_notes
 from probe_stats.steps.corpus.freeze import human_sd_holds
+from probe_stats.steps.corpus.texts import repaired, text_doubts
 from probe_stats.steps.earlier import corpus_changes, sentences
 from probe_stats.study.config.section import Scale
 from probe_stats.study.corpus_files import Entry, read_corpus, tidy_text
@@ -17,6 +19,7 @@ from probe_stats.study.duplicates import find_duplicates
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import now
 from probe_stats.study.records import Essay, span
+from probe_stats.study.registration import current_design, registrations
 from probe_stats.tables import fold
 
 SHORT = {"zh": 100, "en": 50}  # characters, words
@@ -59,6 +62,7 @@ def import_corpus(
     entries, notes = read_corpus(path, columns, sheet, scores)
     entries = [e for e in _one_set(entries, essay_set, path) if e.essay not in leave_out]
     known = study.essays()
+    entries, repairs = repaired(entries, known)
     _check_ids(entries, known, replace)
     essays, own, file = dict(known), study.config.scale, path.resolve().name
     rescaled = any(_of_earlier_scale(essay, own) for essay in known.values())
@@ -90,7 +94,8 @@ def import_corpus(
     imported = [essays[entry.essay] for entry in entries]
     added = sum(essay.essay not in known for essay in imported)
     unchanged = sum(essay == known.get(essay.essay) for essay in imported)
-    notes += _doubts(imported, study)
+    notes += repairs + _doubts(imported, study) + text_doubts(imported)
+    notes += score_notes(study, entries, known, essays)
     if earlier := [essay for essay in imported if _of_earlier_scale(essay, own)]:
         notes += sentences("corpus", corpus_changes(study, earlier))
         notes.append(Message("corpus-scale-kept"))
@@ -108,6 +113,9 @@ def import_corpus(
             notes.append(Message("corpus-not-in-sample"))
         if not human_sd_holds(study, freeze):
             notes.append(Message("corpus-freeze-again"))
+        made = registrations(study)
+        if changed and made and made[-1].design.essays != current_design(study).essays:
+            notes.append(Message("corpus-amend"))
     if publishable is None and not all(essay.publishable for essay in imported):
         notes.append(Message("corpus-withheld"))
     return CorpusImport(

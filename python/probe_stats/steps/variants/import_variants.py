@@ -13,7 +13,7 @@ from probe_stats.steps.variants.measure import (
     usable,
 )
 from probe_stats.study.config import ORIGINAL
-from probe_stats.study.corpus_files import _ID, read_rows, tidy_text
+from probe_stats.study.corpus_files import ID_NAMES, read_rows, tidy_text
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import Essay, Variant
 from probe_stats.tables import Column, Table, fold
@@ -45,7 +45,7 @@ def import_variants(
     check_conditions(study)
     check_unchanged(study)
     columns = {
-        "essay": Column(("essay", *_ID), given=essay, flag="--essay"),
+        "essay": Column(("essay", *ID_NAMES), given=essay, flag="--essay"),
         "condition": Column(_CONDITION, given=condition, flag="--condition"),
         "text": Column(_TEXT, given=text, flag="--text"),
     }

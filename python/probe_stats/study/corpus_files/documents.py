@@ -1,0 +1,178 @@
+"""Essays in files of their own, with a sheet of scores."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from probe_stats.errors import InputError, listed
+from probe_stats.messages import Message
+from probe_stats.study.corpus_files.entries import Columns, Entry, check_count, tidy_text
+from probe_stats.study.corpus_files.rows import (
+    ID_NAMES,
+    TEXT_NAMES,
+    about_essay,
+    entries_of,
+    from_table,
+)
+from probe_stats.tables import (
+    Column,
+    Table,
+    fold,
+    parse_number,
+    read_table,
+    read_text,
+)
+from probe_stats.text import paragraphs
+
+_MAX_DOCUMENT_BYTES = 20_000_000
+_MAX_TITLE = 100
+_DOCUMENTS = (".txt", ".docx")
+_OTHER_DOCUMENTS = (".doc", ".wps", ".rtf", ".odt", ".pdf", ".pages")
+_SHEET = re.compile(r"scores?|分数|评分|成绩|(分数|评分|成绩)[表单]", re.IGNORECASE)
+
+
+def is_document(path: Path, columns: Columns) -> bool:
+    """Whether a file is one essay. A .txt file is a table if it has tabs or a header."""
+    suffix = path.suffix.lower()
+    if suffix in _OTHER_DOCUMENTS:
+        raise InputError("essays-other-format", name=path.name)
+    if suffix != ".txt":
+        return suffix == ".docx"
+    lines = paragraphs(read_text(path)[:100_000])[:30]
+    names = {*map(fold, (*ID_NAMES, *TEXT_NAMES, *filter(None, columns.values())))}
+    rows = [[fold(cell).strip('"') for cell in re.split("[\t,;|，]", line)] for line in lines]
+    has_header = any(
+        len(row) > 1 and names.intersection(row) and not re.search(r"[。.!?]", "".join(row))
+        for row in rows
+    )
+    tabs = sum("\t" in line for line in lines)
+    return not (has_header or columns.get("text") or tabs > max(1, len(lines) / 2))
+
+
+def from_documents(
+    folder: Path, columns: Columns, sheet: str | None, scores: Path | None, notes: list[str]
+) -> list[Entry]:
+    """The essays of a folder, or the one of a file."""
+    alone = not folder.is_dir()
+    files = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        and fold(path.stem) not in ("readme", "license", "licence")
+    ]
+    sheets = [scores] if scores else [path for path in files if _SHEET.fullmatch(path.stem)]
+    if alone:
+        files, folder = [folder], folder.parent
+    if len(sheets) > 1:
+        names = listed(path.name for path in sheets)
+        raise InputError("essays-several-sheets", folder=folder, names=names)
+    files = [path for path in files if not (sheets and path.resolve() == sheets[0].resolve())]
+    documents = [path for path in files if path.suffix.lower() in _DOCUMENTS]
+    if not documents:
+        if len(files) == 1 and files[0].suffix.lower() in (".csv", ".tsv", ".xlsx", ".jsonl"):
+            return from_table(files[0], columns, sheet, notes)
+        raise InputError("essays-no-documents", folder=folder)
+    check_count(len(documents), folder)
+    if others := [path.name for path in files if path.suffix.lower() not in _DOCUMENTS]:
+        notes.append(Message("essays-files-ignored", names=listed(others, 5)))
+    listing = _score_sheet(sheets[0], columns, sheet, documents, alone) if sheets else {}
+    if not sheets:
+        notes.append(Message("essays-no-sheet"))
+    entries, retitled, remarked = [], [], defaultdict(list)
+    for path in documents:
+        name = path.stem.strip()
+        entry = listing.get(fold(name), Entry("", name, ""))
+        content, remarks = _read_document(path)
+        for kind in sorted(remarks):
+            remarked[kind].append(path.name)
+        title, text = _titled(tidy_text(content), entry.title)
+        place = path.relative_to(folder).as_posix()
+        if entry.title not in ("", title):
+            retitled.append(name)
+        entries.append(
+            replace(entry, place=place, score_place=entry.place, essay=name, title=title, text=text)
+        )
+    for kind, found in remarked.items():
+        if kind.startswith("<"):
+            notes.append(Message("essays-unknown-part", names=listed(found, 5), part=kind))
+        else:
+            notes.append(Message(f"essays-word-{kind}", names=listed(found, 5)))
+    if alone and documents[0].suffix.lower() == ".txt":
+        notes.append(Message("essays-one-essay", name=documents[0].name))
+    if retitled:
+        ids, n = listed(retitled, 5), len(retitled)
+        notes.append(Message("essays-titles-differ", name=sheets[0].name, n=n, ids=ids))
+    return entries
+
+
+def _score_sheet(
+    path: Path, columns: Columns, sheet: str | None, documents: list[Path], alone: bool
+) -> dict[str, Entry]:
+    """The sheet's rows by folded file name. Rows are never matched to files by position."""
+    names = {fold(name): fold(file.stem) for file in documents for name in (file.name, file.stem)}
+    wanted = {"id": Column(ID_NAMES, True, columns.get("essay"), "--essay"), **about_essay(columns)}
+    wanted["human score"] = replace(wanted["human score"], required=True)
+    try:
+        table = read_table(path, wanted, sheet=sheet)
+    except InputError:
+        if (bare := _headerless(path, wanted, sheet, names)) is None:
+            raise
+        table = bare
+    rows = entries_of(table)
+    if alone:  # the sheet may be that of the whole class
+        rows = [row for row in rows if fold(row.essay) in names] or rows
+    if unknown := [row.essay for row in rows if fold(row.essay) not in names]:
+        raise InputError("essays-no-file", name=path.name, ids=listed(unknown, 6))
+    counts = Counter(names[fold(row.essay)] for row in rows)
+    if twice := [row.essay for row in rows if counts[names[fold(row.essay)]] > 1]:
+        raise InputError("essays-several-rows", name=path.name, ids=listed(dict.fromkeys(twice), 6))
+    return {names[fold(row.essay)]: row for row in rows}
+
+
+def _headerless(
+    path: Path, wanted: dict[str, Column], sheet: str | None, names: dict[str, str]
+) -> Table | None:
+    """A sheet that starts with a file's name has no header: it is id, an optional title, score."""
+    for header in (("id", "title", "score"), ("id", "score")):
+        try:
+            table = read_table(path, wanted, sheet=sheet, header=header)
+        except InputError:
+            continue
+        # Two numbers in a row could be two raters' scores, or a decimal comma.
+        ambiguous = table.has("title") and all(map(_is_number, table.texts("title")))
+        if fold(table.texts("id")[0]) in names and not ambiguous:
+            return table
+    return None
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        parse_number(cell)
+    except ValueError:
+        return False
+    return True
+
+
+def _read_document(path: Path) -> tuple[str, set[str]]:
+    if path.suffix.lower() == ".txt":
+        return read_text(path, _MAX_DOCUMENT_BYTES), set()
+    from probe_stats.study.corpus_files.word import read_word
+
+    return read_word(path, _MAX_DOCUMENT_BYTES)
+
+
+def _titled(text: str, title: str) -> tuple[str, str]:
+    """The first line is the title if the sheet says so, or if it is short and no sentence."""
+    first, _, rest = text.partition("\n")
+    if title and _letters(first) == _letters(title):
+        return title, rest
+    width = len(first) if first.isascii() else 3 * len(first)
+    if rest and width <= _MAX_TITLE and not first.endswith(tuple("。.，,：:；;")):
+        return first, rest
+    return title, text
+
+
+def _letters(title: str) -> str:
+    return re.sub(r"\W", "", fold(title)) or title

@@ -1,0 +1,45 @@
+"""An essay as its file gives it, and the limits on an import."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from probe_stats.errors import InputError
+from probe_stats.study.config.section import Scale
+from probe_stats.text import paragraphs
+
+MAX_ESSAYS = 50_000
+MAX_ESSAY_CHARACTERS = 20_000
+
+_ASAP_RANGES = [(2, 12), (1, 6), (0, 3), (0, 3), (0, 4), (0, 4), (0, 30), (0, 60)]
+ASAP_SCALES = {n: Scale(min=low, max=high) for n, (low, high) in enumerate(_ASAP_RANGES, 1)}
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b\ufffe\uffff\ud800-\udfff]")
+
+Columns = Mapping[str, str | None]  # the user's own name for a column, by its flag, such as "human"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An essay as its file gives it. `place` says where, for a message."""
+
+    place: str
+    essay: str
+    text: str
+    title: str = ""
+    task: str = ""
+    human_score: float | None = None
+    essay_set: str = ""
+    scale: Scale | None = None  # known only for ASAP
+    score_place: str = ""  # its row, if the score comes from a sheet
+
+
+def tidy_text(text: str) -> str:
+    """One paragraph a line, without indents, empty lines or control characters."""
+    return "\n".join(paragraphs(_CONTROL.sub("", text.replace("_x000D_", "\n"))))
+
+
+def check_count(count: int, path: Path) -> None:
+    if count > MAX_ESSAYS:
+        raise InputError("essays-too-many", name=path.name, limit=f"{MAX_ESSAYS:,}")
