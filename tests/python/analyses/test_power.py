@@ -378,6 +378,8 @@ def test_an_effect_below_one_step_is_not_promised_all_that_repeats_seem_to_give(
     needed = result.repeats["n_required_whole_steps"][0]
     assert needed == pytest.approx(power(0.17, sd).n_required, rel=0.2)
     assert f"need {needed} essays instead of" in result.notes[0]
+    plain = pilot_power(table, 0.17, human_sd=1, sizes=[10], simulations=1, jobs=1)
+    assert any("by a whole step" in note for note in plain.notes)
 
 
 def test_the_originals_calls_are_paid_once_and_a_teachers_are_not_repeated():

@@ -117,7 +117,7 @@ def test_a_fit_that_needs_no_second_try_gets_none():
 
 def test_both_engines_try_again_and_then_give_the_paired_t_tests_figures(stunted, monkeypatch):
     start, tries = paired_lme4.start_effects, []
-    monkeypatch.setattr(paired_lme4, "start_effects", lambda d, t: tries.append(t) or start(d, t))
+    monkeypatch.setattr(paired_lme4, "start_effects", lambda *a: tries.append(a[1]) or start(*a))
     result = ps.fit(FEW)
     assert (tries, result.provenance["retried"], result.check) == ([False, True], True, "agree")
     row = result.effects.iloc[0]

@@ -89,7 +89,7 @@ def test_a_page_runs_and_prints_the_figures_of_its_tables(name, rscript):
                 else:
                     printed += (output := invoke(*arguments).stdout)
                     assert "---" in output, f"{arguments} printed no table"
-        elif language == "python":
+        elif language == "python" and "ps.Study" not in code:  # see whole_study/test_study.py
             exec(code, {})
         elif language == "r":
             printed += rscript("-e", code.replace("\n\n", "\n"))

@@ -140,7 +140,7 @@ def test_a_score_far_from_the_rest_is_pointed_at_and_a_zero_is_not():
     assert read_scores(scores).notes == []
     scores.loc[[6, 9], "score"] = [440, -999]
     [note] = read_scores(scores).notes
-    assert "row 7: the score 440 lies far" in note
+    assert "row 7: the score 440 is far" in note
     assert "1 more" in note
 
 

@@ -69,7 +69,7 @@ def test_opposite_effects_on_unequal_essays_do_not_add_up_to_one():
 def test_an_effect_that_varies_by_task_draws_a_note_and_can_be_taken_across_tasks(tmp_path):
     row, notes = last_effect(INFERENCE / "tasks.csv")
     assert [row["ci_low"], row["ci_high"]] == pytest.approx([0.13, 0.97], abs=0.005)
-    assert "F = 6.62, p = 2.7e-06" in notes
+    assert "F = 6.62 and p = 2.7e-06" in notes
     assert "--cluster" in notes
     invoke("fit", INFERENCE / "tasks.csv", "--cluster", "Task", "--out", tmp_path)
     run_r((tmp_path / "replicate.R").read_text(), tmp_path)
@@ -118,7 +118,7 @@ def test_scores_at_a_limit_leave_a_small_effect_undecided(limit, scale):
     # A loss that the floor makes look smaller still refutes a gain.
     expected = "inconclusive" if limit == "ceiling" else "refuted"
     assert list(claims.loc["H1 length", ["verdict", "caveat"]]) == [expected, limit]
-    assert f"88% are at the {limit}" in repr(result)
+    assert f"88% of one version's scores at the {limit}" in " ".join(repr(result).split())
 
 
 def test_a_few_top_scores_change_no_verdict():
