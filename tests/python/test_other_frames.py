@@ -39,9 +39,16 @@ def test_what_is_no_frame_is_refused_by_name(value):
     [
         ps.fit,
         lambda table: ps.audit(table, "score ~ condition + (1 | essay)"),
+        lambda table: ps.pilot_power(table, 1, 10, human_sd=5, sizes=[10], simulations=10, jobs=1),
     ],
-    ids=["fit", "audit"],
+    ids=["fit", "audit", "power"],
 )
 def test_the_result_is_that_of_pandas(analysis):
     ours, theirs = analysis(pl.read_csv(SCORES, null_values="NA")), analysis(pd.read_csv(SCORES))
+    assert str(ours) == str(theirs)
+
+
+def test_agreement_is_that_of_the_file():
+    path, columns = CASES / "agreement" / "unused-levels.csv", {"human": "human", "machine": "llm"}
+    ours, theirs = (ps.agreement(t, **columns, scale=(2, 12)) for t in (pl.read_csv(path), path))
     assert str(ours) == str(theirs)
