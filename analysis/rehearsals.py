@@ -34,13 +34,13 @@ def finish(study: Rehearsal) -> None:
 
 
 def main_study(study: Rehearsal, corpora: Path) -> None:
-    study.start("human_sd = 6")
+    study.start("human_sd = 6\ndrift_texts = 0")
     import_acea(study, corpora)
     finish(study)
 
 
 def english(study: Rehearsal, corpora: Path) -> None:
-    study.start()
+    study.start("drift_texts = 0")
     study("gate", study.asap)
     study("fallback", "english", study.asap)
     study.root = study.root.with_name(f"{study.root.name}-english")
@@ -49,7 +49,7 @@ def english(study: Rehearsal, corpora: Path) -> None:
 
 def pairwise(study: Rehearsal, corpora: Path) -> None:
     study.blind = True
-    study.start("human_sd = 6")
+    study.start("human_sd = 6\ndrift_texts = 0")
     import_acea(study, corpora)
     study("gate", study.asap, status=4)
     study("fallback", "pairwise")

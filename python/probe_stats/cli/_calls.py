@@ -54,7 +54,10 @@ def reporting(budget: Budget, unit: str = "calls") -> Iterator[Listener]:
 
 
 def spend_line(spend: Spend) -> str:
-    return Message("call-spent", spent=f"{spend.total:.2f}", cap=spend.cap, currency=spend.currency)
+    line = Message("call-spent", spent=f"{spend.total:.2f}", cap=spend.cap, currency=spend.currency)
+    if spend.shared:
+        return Message("call-spent-shared", line=line, shared=f"{spend.shared:.2f}")
+    return line
 
 
 def print_dry_run(dry: DryRun) -> None:

@@ -80,7 +80,8 @@ class Client:
         self, messages: Sequence[Turn], essay: str, condition: str, attempt: int = 1
     ) -> Reply:
         """Free text. The same messages, settings and `attempt` are answered from the record."""
-        key = digest(self.judge.identity(), messages, essay, condition, attempt)
+        first_name = self._ledger.names.recorded("condition", condition)
+        key = digest(self.judge.identity(), messages, essay, first_name, attempt)
         about = {"purpose": "rewrite", "essay": essay, "condition": condition, "repeat": attempt}
         call = self.ask(messages, {"key": key, **about})
         reply = self.judge.read(call)

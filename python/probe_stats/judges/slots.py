@@ -55,6 +55,7 @@ def setup_hash(study: StudyFolder, judge: JudgeSettings, prompt: Prompt) -> str:
 
 
 def slots_for(
+    study: StudyFolder,
     versions: Iterable[Version],
     purpose: Purpose,
     judge: str,
@@ -65,12 +66,14 @@ def slots_for(
     """Keys are built on hashes of texts, so a bundle that withholds the texts gives the same."""
     positions: tuple[Position | None, ...] = ("first", "second") if pairwise else (None,)
     hashed = cache(text_hash)  # an essay's own texts come with each of its versions
+    first_name = study.names.recorded("judge", judge)
     for version in versions:
         if pairwise and version.variant is None:
             continue
         essay = version.essay
         texts = [hashed(text) for text in (essay.task, essay.title, essay.text, version.text)]
-        stem = digest(purpose, judge, setup, essay.essay, version.condition, texts)
+        condition = study.names.recorded("condition", version.condition)
+        stem = digest(purpose, first_name, setup, essay.essay, condition, texts)
         for repeat in range(1, repeats + 1):
             for position in positions:
                 key = f"{stem}-{repeat}{position or ''}"

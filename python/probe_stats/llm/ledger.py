@@ -12,6 +12,7 @@ from probe_stats.errors import ProbeStatsError, Stopped
 from probe_stats.messages import Message
 from probe_stats.study import calls
 from probe_stats.study.calls import Call, Receipt, Reservation
+from probe_stats.study.config.siblings import introduce, siblings
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import GroupCommit
 
@@ -44,6 +45,7 @@ class Ledger:
         self.notify, self.on_progress = listener.notify, listener.on_progress
         self.receipts = calls.read_receipts(study)
         self.spent = calls.spend(study, self.receipts).total
+        self.names = study.names
         self.cleanup = ExitStack()
         self._budget = study.config.budget
         self._calls = GroupCommit(calls.call_log(study))
@@ -114,7 +116,10 @@ class Ledger:
                 self.notify(Message("call-half-budget", **self._spending()))
 
     def _spending(self) -> dict[str, object]:
-        return {"spent": f"{self.spent:.2f}", **self._budget.model_dump(exclude={"carried"})}
+        return {
+            "spent": f"{self.spent:.2f}",
+            **self._budget.model_dump(include={"cap", "currency"}),
+        }
 
     def drain(self) -> None:
         """Halt, and wait until the replies under way are recorded: they are paid for."""
@@ -134,12 +139,18 @@ class Ledger:
 
 @contextmanager
 def open_ledger(study: StudyFolder, listener: Listener = SILENT) -> Iterator[Ledger]:
-    """The system drops the lock when its process dies, so a kill leaves nothing to clear."""
+    """The system drops a lock when its process dies, so a kill leaves nothing to clear.
+
+    Its siblings are locked too, so that what they have spent cannot grow meanwhile.
+    """
     with ExitStack() as stack:
-        try:
-            stack.enter_context(FileLock(study.root / ".spending.lock", timeout=0))
-        except Timeout:
-            raise Stopped("call-locked") from None
+        family = {member.root.resolve() for member in (study, *siblings(study, strict=True))}
+        for root in sorted(family):
+            try:
+                stack.enter_context(FileLock(root / ".spending.lock", timeout=0))
+            except Timeout:
+                raise Stopped("call-sibling-locked" if len(family) > 1 else "call-locked") from None
+        introduce(study)
         ledger = Ledger(study, listener)
         stack.enter_context(ledger.cleanup)
         stack.callback(ledger.drain)

@@ -20,6 +20,7 @@ from probe_stats.steps.register.register import check_unchanged, register
 from probe_stats.steps.scoring.gate_state import attempts, gate_essays, gate_log, gate_states
 from probe_stats.study.calls import spend
 from probe_stats.study.config import parse_config
+from probe_stats.study.config.siblings import link_to
 from probe_stats.study.corpus_files import ASAP_SCALES
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import Deviation
@@ -27,7 +28,17 @@ from probe_stats.study.registration import setting_change
 from probe_stats.tables import read_text, write_file
 
 _BUDGET_REPEATS = 2
-_CARRIED = ("seed", "repeats", "scoring", "judges", "rewriter", "gate", "hypotheses", "teachers")
+_CARRIED = (
+    "seed",
+    "repeats",
+    "scoring",
+    "drift_texts",
+    "judges",
+    "rewriter",
+    "gate",
+    "hypotheses",
+    "teachers",
+)
 _OF_CHINESE_CONDITIONS = ("expand", "compress", "idioms", "typos", "conditions")
 
 
@@ -116,7 +127,7 @@ def to_english(
     root: Path | None = None,
     reason: str | None = None,
 ) -> FellBack:
-    """Fallback A: a sibling study on one ASAP set, with this one's judges, gate and spend."""
+    """Fallback A: a sibling study on one ASAP set, with this one's judges, gate and cap."""
     config, here = study.config, study.root.resolve()
     if config.language != "zh" or "english" in fallbacks_taken(study):
         raise Stopped("fallback-english-already")
@@ -142,7 +153,7 @@ def to_english(
     with tempfile.TemporaryDirectory(dir=root.parent) as scratch:  # whole, or not at all
         draft = Path(scratch, "study")
         shutil.copytree(study.root / "prompts", draft / "prompts")
-        sibling = init(draft, "en", _english_settings(study, number))
+        sibling = init(draft, "en", _english_settings(study, number, root))
         imported = import_corpus(
             sibling,
             asap,
@@ -164,7 +175,7 @@ def to_english(
     return FellBack(deviation, StudyFolder(root), notes)
 
 
-def _english_settings(study: StudyFolder, essay_set: int) -> str:
+def _english_settings(study: StudyFolder, essay_set: int, root: Path) -> str:
     config, scale = study.config, ASAP_SCALES[essay_set]
     own: dict[str, Any] = config.model_dump(include=set(_CARRIED), exclude_unset=True)
     for section in ("hypotheses", "teachers"):
@@ -178,7 +189,8 @@ def _english_settings(study: StudyFolder, essay_set: int) -> str:
             own["judges"][name] |= {"effects": effects, "noise": shrink * judge.noise}
     toml = tomlkit.parse(starter_settings("en"))
     toml["scale"].update(scale.model_dump())
-    budget = {**config.budget.model_dump(), "carried": spend(study).total}
+    link = link_to(study.root.resolve(), root.resolve())
+    budget = {**config.budget.model_dump(), "shared_with": [link]}
     toml["budget"].update(budget)
     toml.update({key: value for key, value in own.items() if value != {}})
     return tomlkit.dumps(toml)

@@ -3,17 +3,19 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from probe_stats.study.config.names import NamedLog
 from probe_stats.study.config.section import Scale
+from probe_stats.study.config.siblings import siblings
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import Log, Record
 
-Purpose = Literal["score", "pilot", "gate", "rewrite", "preflight"]
-JUDGED = ("score", "pilot", "gate")  # the purposes whose replies are read for a score
+Purpose = Literal["score", "pilot", "gate", "rewrite", "preflight", "drift"]
+JUDGED = ("score", "pilot", "gate", "drift")  # whose replies are read for a score
 Outcome = Literal["ok", "failed", "retry", "gave-up", "stop"]
 Position = Literal["first", "second"]
 Winner = Literal["variant", "original", "tie"]
@@ -116,14 +118,15 @@ class Spend:
     cap: float
     currency: str
     by_purpose: dict[str, float]  # also "carried", and "unanswered" for calls lost to a kill
+    shared: float = 0  # by its siblings, under the same cap
 
     @property
     def total(self) -> float:
-        return sum(self.by_purpose.values())
+        return sum(self.by_purpose.values()) + self.shared
 
 
 def call_log(study: StudyFolder) -> Log[Call]:
-    return Log(study.root / "calls.jsonl", Call)
+    return NamedLog(study.root / "calls.jsonl", Call, study)
 
 
 def reservation_log(study: StudyFolder) -> Log[Reservation]:
@@ -135,7 +138,7 @@ def reading_log(study: StudyFolder) -> Log[Reading]:
 
 
 def read_receipts(study: StudyFolder) -> list[Receipt]:
-    return as_read(Log(call_log(study).path, Receipt), reading_log(study))
+    return as_read(NamedLog(call_log(study).path, Receipt, study), reading_log(study))
 
 
 def as_read(receipts: Iterable[Receipt], readings: Iterable[Reading]) -> list[Receipt]:
@@ -153,7 +156,26 @@ def deciding(receipts: Iterable[Receipt]) -> dict[str, Receipt]:
     return found
 
 
+class _Charge(BaseModel):
+    id: str
+    cost: float = 0
+
+
+def _charges(study: StudyFolder) -> dict[str, float]:
+    """By id, so that calls which were copied along with a folder count once."""
+    logs = reservation_log(study), call_log(study)
+    return {charge.id: charge.cost for log in logs for charge in Log(log.path, _Charge)}
+
+
 def spend(study: StudyFolder, receipts: Iterable[Receipt] | None = None) -> Spend:
+    """All that counts against the cap."""
+    theirs = {key: cost for other in siblings(study) for key, cost in _charges(other).items()}
+    ours = _charges(study) if theirs else {}
+    shared = sum(cost for key, cost in theirs.items() if key not in ours)
+    return replace(own_spend(study, receipts), shared=shared)
+
+
+def own_spend(study: StudyFolder, receipts: Iterable[Receipt] | None = None) -> Spend:
     budget = study.config.budget
     unanswered = {reservation.id: reservation.cost for reservation in reservation_log(study)}
     costs: dict[str, float] = {"carried": budget.carried}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from probe_stats._version import FIRST_METHOD, METHOD
 from probe_stats.errors import InputError
 from probe_stats.study.config import ORIGINAL, load_config
+from probe_stats.study.config.names import NamedLog, Names
 from probe_stats.study.history import History
 from probe_stats.study.log import Log
 from probe_stats.study.records import Deviation, Essay, Freeze, Rating, Review, Variant, text_hash
@@ -55,11 +57,15 @@ class StudyFolder:
         self.private = root / "private"  # the key to the teachers' codes; never bundled
         self.config = load_config(root / "study.toml")
         self.essay_log = Log(root / "essays.jsonl", Essay)
-        self.variant_log = Log(root / "variants.jsonl", Variant)
-        self.review_log = Log(root / "reviews.jsonl", Review)
-        self.rating_log = Log(root / "ratings.jsonl", Rating)
+        self.variant_log = NamedLog(root / "variants.jsonl", Variant, self)
+        self.review_log = NamedLog(root / "reviews.jsonl", Review, self)
+        self.rating_log = NamedLog(root / "ratings.jsonl", Rating, self)
         self.deviation_log = Log(root / "deviations.jsonl", Deviation)
         self.history = History(self)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self)
 
     def prompt(self, name: str) -> str:
         """A file of the study's own prompts/ folder, such as "scoring/template.txt"."""

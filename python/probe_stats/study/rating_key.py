@@ -1,7 +1,7 @@
 """Which text stands under which code on a teacher's form. It never leaves the study folder."""
 
 import secrets
-from collections.abc import Container
+from collections.abc import Callable, Container
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
@@ -52,7 +52,26 @@ class RatingKey(BaseModel):
 
 
 def read_key(study: "StudyFolder") -> RatingKey:
-    return study.read_document(FILE, RatingKey) or RatingKey()
+    key = study.read_document(FILE, RatingKey) or RatingKey()
+    return _renamed(key, lambda name: study.names.today("condition", name))
+
+
+def write_key(study: "StudyFolder", key: RatingKey) -> None:
+    study.names.save()
+    study.write_document(FILE, _renamed(key, lambda name: study.names.recorded("condition", name)))
+
+
+def _renamed(key: RatingKey, name: Callable[[str], str]) -> RatingKey:
+    return RatingKey(
+        plans={
+            purpose: plan.model_copy(update={"conditions": [*map(name, plan.conditions)]})
+            for purpose, plan in key.plans.items()
+        },
+        slots={
+            code: slot.model_copy(update={"condition": name(slot.condition)})
+            for code, slot in key.slots.items()
+        },
+    )
 
 
 def new_code(taken: Container[str]) -> str:

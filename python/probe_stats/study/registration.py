@@ -30,8 +30,8 @@ if TYPE_CHECKING:
 
 FILE = "registration.json"
 
-# Neither a title nor a budget can change a score, and each variant records its own rewriter.
-_UNREGISTERED = {"title", "budget", "rewriter"}
+# A title, a budget or a drift check changes no score, and each variant records its own rewriter.
+_UNREGISTERED = {"title", "budget", "drift_texts", "rewriter"}
 _QUESTIONS = "questions."
 _LITTER = ("~", ".bak", ".swp", ".tmp", "Thumbs.db", "desktop.ini")
 
@@ -195,20 +195,6 @@ def amended_tables(then: Registration, now: Registration) -> dict[str, str | Non
 
 def setting_change(key: str, old: object, new: object) -> str:
     return Message("record-change-setting", key=key, old=_shown(old), new=_shown(new))
-
-
-def renamed(then: RegisteredDesign, now: RegisteredDesign) -> list[tuple[str, str]]:
-    """The judges and conditions that differ in name alone, as in ("judges.a", "judges.b")."""
-
-    def tables(own: dict[str, Any], other: dict[str, Any]) -> dict[str, dict[str, Any]]:
-        keys = (key for key in own if key.endswith((".provider", ".kind")) and key not in other)
-        return {
-            name: {key.removeprefix(name): own[key] for key in own if key.startswith(f"{name}.")}
-            for name in (key.rpartition(".")[0] for key in keys)
-        }
-
-    gone, added = tables(then.settings, now.settings), tables(now.settings, then.settings)
-    return [(old, new) for old in gone for new in added if gone[old] == added[new]]
 
 
 def _settings(config: Config, exclude_defaults: bool = False) -> dict[str, Any]:

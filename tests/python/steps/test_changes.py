@@ -275,7 +275,8 @@ def server():
         (("同等重要", "以内容为重", RUBRIC), 0),
         (("format = 1", 'format = 1\nlanguage = "en"'), 0),
         (("[judges.b]", "[judges.b]\nextra = { top_p = 0.5 }"), 8),
-        (("[judges.b]", "[judges.c]"), 8),
+        (("[judges.b]", "[judges.c]"), 16),
+        (("[judges.b]", "[judges.b]\nrestart = 1"), 8),
         (("format = 1", 'format = 1\ntitle = "A title"'), 16),
     ],
 )

@@ -18,6 +18,7 @@ from probe_stats.study.folder import StudyFolder
 from probe_stats.tables import write_csv
 from support.loopback import Loopback
 from support.rewriters import faithful
+from support.scoring import recorded
 
 # In sixtieths of the scale.
 EFFECTS = {
@@ -103,8 +104,14 @@ class Rehearsal:
 
     def differences(self, judge, condition):
         """For each essay, the mean score that a stand-in or a teacher gave, less the original's."""
+        checks = [call for call in recorded(self, "drift") if call["judge"] == judge]
+
+        def original(essay):
+            drift = Counter(call["score"] for call in checks if call["essay"] == essay)
+            return (Counter(self._given[judge, essay, "original"]) - drift).elements()
+
         return [
-            fmean(scores) - fmean(self._given[judge, essay, "original"])
+            fmean(scores) - fmean(original(essay))
             for (who, essay, shown), scores in self._given.items()
             if (who, shown) == (judge, condition)
         ]

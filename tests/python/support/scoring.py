@@ -40,6 +40,7 @@ _MEASURES = {
 def ready_study(root, judges, *, essays=2, conditions=1, repeats=1, top="", padding=1, ready=True):
     """`judges` maps names to TOML. `ready` adds the approvals, the registration and the gate."""
     names = list(CONDITIONS)[:conditions]
+    top += "" if "drift_texts" in top else "\ndrift_texts = 0"
     settings = [
         f"format = 1\nrepeats = {repeats}\nscale = {{ min = 0, max = 60 }}\n{top}\n[conditions]",
         *(f"{name} = {CONDITIONS[name]}" for name in names),

@@ -76,6 +76,7 @@ WORDING = {
 SETTINGS = """\
 format = 1
 repeats = 1
+drift_texts = 0
 scale = { min = 0, max = 60 }
 [conditions]
 loud = { kind = "shouting" }

@@ -114,7 +114,8 @@ def test_a_gate_failed_later_and_missing_calls_head_every_document(copy):
     study = StudyFolder(copy)
     gate_log(study).append(attempts(study)[0].model_copy(update={"id": "x", "passed": False}))
     lines = (copy / "calls.jsonl").read_bytes().splitlines(keepends=True)
-    (copy / "calls.jsonl").write_bytes(b"".join(lines[:-7]))
+    lost = [line for line in lines if b'"purpose":"score"' in line][-7:]
+    (copy / "calls.jsonl").write_bytes(b"".join(line for line in lines if line not in lost))
     texts = [invoke("analyze", "--language", "en", "--study", copy).stdout]
     for name in ("report.html", "tables.md", "tables.tex"):
         texts.append((copy / "results" / name).read_text("utf-8").partition("Main results")[0])
@@ -127,7 +128,7 @@ def test_the_page_is_whole_offline_and_fits_a_sheet_of_paper(finished, visit):
     page = visit(finished.root / "results" / "report.html")
     order = "answer verdicts forest differences judge_differences dose flips contrasts"
     order += " tasks engines calls teachers gate checklist"
-    order += " side_effects lost_calls power models spend deviations published provenance"
+    order += " side_effects lost_calls drift power models spend deviations published provenance"
     assert page.eval_on_selector_all("section", "all => all.map(s => s.id)") == order.split()
     assert "扩写 30%" in page.locator("#forest svg text").all_text_contents()
     assert not re.search(r"\bnan\b|None", page.inner_text("main"))

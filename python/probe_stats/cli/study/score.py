@@ -47,6 +47,8 @@ def command(
         click.echo(_failures_table(scored) + "\n")
     done, failed, sent = (f"{n:,}" for n in (tally.done, tally.failed, scored.sent))
     say("score-done", done=done, failed=failed, sent=sent, spent=spend_line(scored.spend))
+    for line in scored.drift:
+        say(line, wrap="")
     say("call-wrote", path=scored.path)
     for advice in scored.awaited:
         say(advice)

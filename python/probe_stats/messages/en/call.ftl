@@ -5,7 +5,7 @@ call-undated = { $judge }: { $model } is not a dated version, so the provider ca
 call-always-thinks = { $judge }: { $model } is reported to always think before it answers, so it may ignore temperature 0.
 call-thinks = { $judge } thinks before it answers, so it may ignore temperature 0.
 call-changed = { $judge }: the server now answers with the { $what } { $now }, not { $before } as before.
-    Scores of two models are never pooled, so that reply is recorded but not used. Go back to the first model, or give the judge a new name in study.toml to start again with this one.
+    Scores of two models are never pooled, so that reply is recorded but not used. Go back to the first model, or start again with this one: set `restart = 1`, or a higher number than before, in the judge's table in study.toml.
 call-stopped = { $judge }: { $what } ({ $cause }).
     { $advice }
 call-preflight-failed = The preflight call, which tests the connection, failed
@@ -52,6 +52,14 @@ call-half-budget = Over half the budget is spent: { $spent } of { $cap } { $curr
 call-draining = Waiting to record { $n } { PLURAL($n, "reply that is", "replies that are") } still on the way.
 call-locked = Another probe-stats command is making calls for this study.
     Wait until it ends, or stop it. Then run this command again.
+call-sibling-locked = Another probe-stats command is making calls for this study, or for one that shares its cap.
+    Wait until it ends, or stop it. Then run this command again.
+call-sibling-lost = { $file } says that { $folder } shares the cap, but no study is there, so its spending is unknown.
+    Correct the path in that file. If the study is gone, remove the path, and add what it spent to budget.carried.
+call-sibling-unreadable = The study in { $folder } shares the cap, but cannot be read.
+    { $cause }
+call-sibling-currency = The study in { $folder } counts in { $theirs }, and this one in { $ours }. Studies that share a cap need the same budget.currency.
+call-spent-shared = { $line } Of that, other studies spent { $shared }.
 call-progress = { $finished } of { $total } { $unit }, { $failed } failed; { $spent } of { $cap } { $currency } spent
 call-unit-calls = calls
 call-unit-variants = variants

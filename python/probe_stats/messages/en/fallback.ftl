@@ -15,4 +15,4 @@ fallback-kept = The study continues with { $judge }. The calls already made stay
 fallback-early = The protocol asks for this only once half the budget is spent.
 fallback-started = Started the English study. Continue in { $folder }
 fallback-essays = It has { $n } essays of ASAP set { $set }, and none of them is used by the gate.
-fallback-side-study = The Chinese study continues with { $n } essays that teachers score. From now on, each study counts only its own calls. To share the cap, add what the other has spent to budget.carried.
+fallback-side-study = The Chinese study continues with { $n } essays that teachers score. The two studies share one cap.

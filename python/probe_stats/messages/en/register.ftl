@@ -19,7 +19,7 @@ register-no-reason = An amendment needs a reason.
 register-nothing-to-amend = There is no registration to amend. Run the command without --amend.
 register-unknown-condition = study.toml, teachers.conditions: should be among { $names }, not { $given }.
 register-list-differs = { $name } differs from the list in probe-stats { $version }, which was registered. Variants made before the change are not affected.
-register-renamed = { $old } is now { $new }. What was made under the old name would be made and paid for again. To keep it, put the name back and amend once more.
+register-renamed = { $old } is now { $new }. Everything that was made under the old name is kept.
 register-few-judges = The protocol asks for two judges; study.toml names { $n }.
 register-pilot-overlap = { $n } of the frozen essays were in the pilot. The preregistration says so.
 register-tie = The conditions { $names } are equally close to the protocol's dose of { $dose }. Choose the one that the hypothesis is tested on. In study.toml, under [hypotheses], add a line such as: { $part } = { $name }

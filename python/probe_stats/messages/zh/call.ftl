@@ -5,7 +5,7 @@ call-undated = { $judge }：{ $model } 不是带日期的版本，服务商可�
 call-always-thinks = { $judge }：据了解 { $model } 总是先思考再回答，因此温度设为 0 可能不起作用。
 call-thinks = { $judge } 会先思考再回答，因此温度设为 0 可能不起作用。
 call-changed = { $judge }：服务器返回的 { $what } 变成了 { $now }，而此前是 { $before }。
-    两个模型的分数不能混在一起，所以这条回复只记录、不使用。请换回原来的模型；或者在 study.toml 里给评审改个名字，用新模型重新开始。
+    两个模型的分数不能混在一起，所以这条回复只记录、不使用。请换回原来的模型；或者在 study.toml 里给这个评审设置 `restart = 1`（已设置过就换一个更大的数），用新模型重新开始。
 call-stopped = { $judge }：{ $what }（{ $cause }）。
     { $advice }
 call-preflight-failed = 连通测试失败
@@ -57,6 +57,14 @@ call-half-budget = 预算已用去一半以上：上限 { $cap } { $currency }�
 call-draining = 还有 { $n } 条回复尚未返回，正在等待记录。
 call-locked = 另一个 probe-stats 命令正在为这项研究调用模型。
     请等它结束或将它停止，然后重新运行本命令。
+call-sibling-locked = 另一个 probe-stats 命令正在为这项研究或与它共用预算的研究调用模型。
+    请等它结束或将它停止，然后重新运行本命令。
+call-sibling-lost = { $file } 写明 { $folder } 共用预算，但那里没有研究，无法得知它的花费。
+    请改正该文件中的路径。如果那项研究已不存在，请删去这个路径，并把它的花费加到 budget.carried 中。
+call-sibling-unreadable = { $folder } 中的研究与本研究共用预算，但无法读取。
+    { $cause }
+call-sibling-currency = { $folder } 中的研究以 { $theirs } 计费，本研究以 { $ours } 计费。共用预算的研究必须使用相同的 budget.currency。
+call-spent-shared = { $line }其中 { $shared } 是其他研究的花费。
 call-progress = 进度 { $finished }/{ $total } { $unit }，失败 { $failed }；已花费 { $spent }/{ $cap } { $currency }
 call-unit-calls = 次调用
 call-unit-variants = 篇扰动文本

@@ -15,4 +15,4 @@ fallback-kept = 研究继续使用 { $judge }。已经完成的调用仍保留�
 fallback-early = 按研究方案，预算用去一半之后才需要这样做。
 fallback-started = 已建立英文研究。请到 { $folder } 继续
 fallback-essays = 其中有 ASAP 第 { $set } 题组的 { $n } 篇作文，都不是评分校验所用的作文。
-fallback-side-study = 中文研究继续进行，使用 { $n } 篇由教师评分的作文。今后两项研究各自只计算自己的调用；如果要共用预算上限，请把另一项研究的花费加到 budget.carried 里。
+fallback-side-study = 中文研究继续进行，使用 { $n } 篇由教师评分的作文。两项研究共用一个预算上限。

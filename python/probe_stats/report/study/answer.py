@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from probe_stats.report.drift import drift_warnings
 from probe_stats.report.effects import digits_for
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.study.words import (
@@ -42,6 +43,7 @@ def warnings(found: Findings, say: Words) -> Iterator[str]:
         yield say("report-warning-gate-pairwise", judges=failed)
     if found.disagree:
         yield say("report-warning-disagree")
+    yield from map(say, drift_warnings(found.rows("drift")))
     if not_sent := sum(row["not_sent"] for row in found.rows("lost_calls")):
         yield say("report-warning-not-sent", n=not_sent)
     if found.unscored_variants:

@@ -5,7 +5,7 @@ import tomllib
 from probe_stats.messages import words
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.study.words import Section, Words, bracketed, percent, percent_interval
-from probe_stats.report.text import MISSING, number
+from probe_stats.report.text import MISSING, is_absent, number
 from probe_stats.resources import DATA
 from probe_stats.stats.agreement import GATE_MARGIN
 
@@ -102,6 +102,27 @@ def _lost_calls(found: Findings, say: Words) -> Section:
     return Section("lost_calls", [lead], grids=[say.grid("report-lost-calls-header", cells, 3)])
 
 
+def _drift(found: Findings, say: Words) -> Section:
+    cells = [
+        [
+            row["judge"],
+            say(f"drift-{row['moment']}", run=row["run"]),
+            row["at"][:16].replace("T", " "),
+            say(
+                "report-drift-first"
+                if is_absent(row["p_value"])
+                else f"report-drift-{'yes' if row['drift'] else 'no'}"
+            ),
+            str(row["n_texts"]),
+            number(row["shift"], sign=True),
+            MISSING if is_absent(row["p_value"]) else f"{row['p_value']:.2g}",
+        ]
+        for row in found.rows("drift")
+    ]
+    lead = say("report-drift-lead" if cells else "report-drift-unchecked")
+    return Section("drift", [lead], grids=[say.grid("report-drift-header", cells, 4)])
+
+
 def _models(found: Findings, say: Words) -> Section:
     cells = [
         [
@@ -125,7 +146,8 @@ def _spend(found: Findings, say: Words) -> Section:
     total = sum(row["cost"] for row in rows)
     cells = [[say(f"report-purpose-{row['purpose']}"), number(row["cost"])] for row in rows]
     lead = say("report-spend-lead", total=number(total), cap=budget.cap, currency=budget.currency)
-    return Section("spend", [lead], grids=[say.grid("report-spend-header", cells)])
+    shared = [say("report-spend-shared")] if budget.shared_with else []
+    return Section("spend", [lead, *shared], grids=[say.grid("report-spend-header", cells)])
 
 
 def _deviations(found: Findings, say: Words) -> Section:
@@ -183,5 +205,5 @@ def _provenance(found: Findings, say: Words) -> Section:
     return Section("provenance", lead)
 
 
-QUALITY = (_gate, _checklist, _side_effects, _lost_calls)
+QUALITY = (_gate, _checklist, _side_effects, _lost_calls, _drift)
 RECORD = (_models, _spend, _deviations, _published, _provenance)

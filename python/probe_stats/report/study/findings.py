@@ -32,6 +32,7 @@ TABLES = {
     "checklist": ("condition", "stage"),
     "side_effects": ("condition",),
     "lost_calls": ("judge", "condition"),
+    "drift": ("judge", "run", "moment"),
     "models": ("purpose", "judge", "requested_model", "returned_model"),
     "earlier_scores": ("records", "change", "given_on"),
     "spend": ("purpose",),

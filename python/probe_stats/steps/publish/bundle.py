@@ -30,6 +30,7 @@ CHECKSUMS = "SHA256SUMS"
 _AS_THEY_ARE = (
     *("freeze.json", "registration.json", "deviations.jsonl", "gate.jsonl", "reservations.jsonl"),
     "readings.jsonl",
+    "names.json",
     "results/preregistration.md",
 )
 _SHORTEST_KEY = 8  # a shorter one is a local server's placeholder
@@ -56,6 +57,7 @@ def bundle(
     if path.suffix.lower() != ".zip":
         raise InputError("bundle-not-zip", file=path.name)
     language = language or study.config.language
+    study.names.save()
     analysed, withholder = analyze(study, language, listener), Withholder(study)
     keys, sums, buffer = _keys(study), [], io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -86,7 +88,8 @@ def _contents(
     # Without its comments, which is where a key or a teacher's name gets pasted.
     yield "study.toml", tomlkit.dumps(tomllib.loads(read_text(study.root / "study.toml"))).encode()
     for name, records in withholder.records().items():
-        yield name, "".join(record.model_dump_json() + "\n" for record in records).encode()
+        lines = (study.names.as_recorded(record).model_dump_json() + "\n" for record in records)
+        yield name, "".join(lines).encode()
     written = [path.relative_to(study.root).as_posix() for path in results]
     for name in (*current_design(study).files, *_AS_THEY_ARE, *written):
         if Path(name).is_absolute() or ".." in Path(name).parts:

@@ -18,7 +18,14 @@ from probe_stats.steps.register.register import check_unchanged
 from probe_stats.steps.review.export import awaiting_review
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import StudyFolder, Version
-from probe_stats.study.rating_key import FILE, Plan, RatingSlot, latin_square, new_code, read_key
+from probe_stats.study.rating_key import (
+    Plan,
+    RatingSlot,
+    latin_square,
+    new_code,
+    read_key,
+    write_key,
+)
 from probe_stats.study.records import Purpose, text_hash
 from probe_stats.study.sampling import shuffled, stratified_order
 from probe_stats.tables import fold
@@ -93,7 +100,7 @@ def export_ratings(
     plan.codes = [code for shown in sittings.values() for code in shown]
     key.plans[purpose] = plan
     rubric = _rubric(study)
-    study.write_document(FILE, key)  # before any form, so that no code is out without its key
+    write_key(study, key)  # before any form, so that no code is out without its key
 
     forms = []
     for (teacher, sitting), shown in sittings.items():

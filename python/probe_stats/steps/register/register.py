@@ -26,7 +26,6 @@ from probe_stats.study.registration import (
     file_hash,
     question_changes,
     registrations,
-    renamed,
 )
 from probe_stats.tables import fold, write_file
 
@@ -106,6 +105,7 @@ def register(study: StudyFolder, amend: str | None = None, kind: str = "amendmen
                 data_files=_data_files(study),
             )
         )
+        study.names.save()  # first, as an older folder's names are read from its registration
         study.write_document(FILE, Registrations(registrations=history))
     return _registered(study, history, is_new, deviation)
 
@@ -126,8 +126,8 @@ def _registered(
         if deviation and deviation.kind == "amendment":  # a fallback does this itself
             notes += set_results_aside(study)
         notes += [
-            Message("register-renamed", old=old, new=new)
-            for old, new in renamed(history[-2].design, latest.design)
+            Message("register-renamed", old=f"{old.what}s.{old.name}", new=f"{old.what}s.{new}")
+            for old, new in study.names.renamed
         ]
     if config.scoring != "pairwise":
         notes += [

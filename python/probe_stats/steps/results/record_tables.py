@@ -8,9 +8,10 @@ from statistics import fmean
 from probe_stats.judges.slots import Slot
 from probe_stats.steps.earlier import earlier_scores
 from probe_stats.steps.review.rates import failure_rates
+from probe_stats.steps.scoring.drift import drift_rows
 from probe_stats.steps.scoring.gate_state import attempts
 from probe_stats.steps.scoring.scores import Row, models_used, tally
-from probe_stats.study.calls import Receipt, spend
+from probe_stats.study.calls import Receipt, own_spend
 from probe_stats.study.folder import StudyFolder, Version, base_condition
 from probe_stats.study.records import Variant
 
@@ -46,9 +47,10 @@ def record_tables(
             for cell in tally(study.config, slots, receipts).cells
         ],
         "models": list(_models(slots, receipts)),
+        "drift": drift_rows(slots, receipts),
         "spend": [
             {"purpose": purpose, "cost": round(cost, 9), "currency": study.config.budget.currency}
-            for purpose, cost in spend(study, receipts).by_purpose.items()
+            for purpose, cost in own_spend(study, receipts).by_purpose.items()
         ],
         "deviations": [
             {

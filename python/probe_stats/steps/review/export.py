@@ -25,9 +25,10 @@ class ReviewExport:
     variants: dict[str, Variant]  # by the code that the form gives each
 
 
-def review_code(variant: Variant, spot_check: bool) -> str:
+def review_code(study: StudyFolder, variant: Variant, spot_check: bool) -> str:
     """It follows from the text, so a decision cannot land on a variant made later."""
-    identity = (variant.essay, variant.condition, variant.original_hash, text_hash(variant.text))
+    condition = study.names.recorded("condition", variant.condition)
+    identity = (variant.essay, condition, variant.original_hash, text_hash(variant.text))
     digest = hashlib.sha256(ascii(identity).encode()).digest()
     return ("S-" if spot_check else "R-") + base64.b32encode(digest).decode()[:10]
 
@@ -72,7 +73,7 @@ def export_review(
         variants = variants[:spot_check]
     else:
         variants = _of_conditions(study, awaiting_review(study, decided_too), conditions)
-    coded = {review_code(variant, bool(spot_check)): variant for variant in variants}
+    coded = {review_code(study, variant, bool(spot_check)): variant for variant in variants}
     if not coded:
         return ReviewExport(None, coded)
 

@@ -29,7 +29,7 @@ def import_review(
 ) -> ReviewImport:
     """Record a file's decisions, all or none. Its codes say whether it is a spot check."""
     issued = {
-        review_code(variant, spot_check): (variant, spot_check)
+        review_code(study, variant, spot_check): (variant, spot_check)
         for variant in study.variant_log
         if variant.status == "ok" or variant.method == "edit"
         for spot_check in (False, True)

@@ -93,15 +93,18 @@ def send(
     clients: Mapping[str, Client],
     prompt: Prompt,
     slots: Sequence[Slot],
+    counted: bool = True,
 ) -> None:
     """Shuffled by the seed, so that a drift in the model over time is not taken for an effect."""
     queues = by_judge(sorted(slots, key=lambda slot: digest(config.seed, slot.key)))
     jobs = [
         (client.judge.concurrency, [partial(s.ask, client, prompt) for s in queues[name]])
         for name, client in clients.items()
+        if name in queues
     ]
-    failed, total = 0, sum(len(queues[name]) for name in clients)
+    failed, total = 0, sum(len(queue) for _, queue in jobs)
     with fan_out(ledger, jobs) as calls:
         for finished, call in enumerate(calls, 1):
             failed += bool(call.failure)
-            ledger.on_progress(CallProgress(finished, total, failed, ledger.spent))
+            if counted:
+                ledger.on_progress(CallProgress(finished, total, failed, ledger.spent))

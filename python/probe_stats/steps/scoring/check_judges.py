@@ -31,7 +31,7 @@ def _mistakes(judge: Judge, rewriting: bool) -> Iterator[Mistake]:
         able = listed(name for name, kind in JUDGES.kinds.items() if kind.can_rewrite)
         yield Mistake("provider", "config-one-of", allowed=able, given=quoted(judge.provider))
         return
-    refused = Judge.model_fields.keys() - {"provider", *judge.takes}
+    refused = Judge.model_fields.keys() - {"provider", "restart", *judge.takes}
     allowed = listed(key for key in type(judge).model_fields if key not in refused)
     for key in judge.model_dump(include=refused, exclude_defaults=True):
         yield Mistake(key, "config-not-taken", provider=judge.provider, allowed=allowed)

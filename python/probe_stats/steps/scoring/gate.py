@@ -107,7 +107,7 @@ def _plan(
     planned = []
     for name, judge in judges.items():
         setup = setup_hash(study, judge, prompt)
-        slots = list(slots_for(versions, "gate", name, setup))
+        slots = list(slots_for(study, versions, "gate", name, setup))
         attempt = Attempt(
             id=digest([slot.key for slot in slots], human, reference, token_limit(judge)),
             judge=name,

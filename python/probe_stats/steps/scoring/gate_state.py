@@ -12,6 +12,7 @@ from probe_stats.judges.slots import setup_hash
 from probe_stats.messages import Message, Stored, joined
 from probe_stats.study.calls import digest
 from probe_stats.study.config.judges import JudgeSettings
+from probe_stats.study.config.names import NamedLog
 from probe_stats.study.corpus_files import ASAP_SCALES
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import Log, Record
@@ -60,7 +61,7 @@ class JudgeGate:
 
 
 def gate_log(study: StudyFolder) -> Log[Attempt]:
-    return Log(study.root / "gate.jsonl", Attempt)
+    return NamedLog(study.root / "gate.jsonl", Attempt, study)
 
 
 def gate_prompt(study: StudyFolder) -> Prompt:

@@ -31,7 +31,11 @@ def current_pilot(study: StudyFolder) -> tuple[list[dict[str, str]], int]:
             return same and (call.essay, call.condition, call.text_hash) in texts
         return call.key.rpartition("-")[0] in stems
 
-    stale = {c.id for c in read_receipts(study) if c.purpose == "pilot" and not holds(c)}
+    calls = [call for call in read_receipts(study) if call.purpose == "pilot"]
+    stale = {call.id for call in calls if not holds(call)}
+    names = {call.id: {"judge": call.judge, "condition": call.condition} for call in calls}
     rows = list(csv.DictReader(io.StringIO(read_text(path))))
-    kept = [row for row in rows if row.get("call") not in stale]
+    kept = [
+        row | names.get(row.get("call", ""), {}) for row in rows if row.get("call") not in stale
+    ]
     return kept, len(rows) - len(kept)

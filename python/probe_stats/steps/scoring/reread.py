@@ -64,7 +64,7 @@ def _read(old: Receipt) -> Reading | None:
     """None unless today's reader settles the question, from the body alone."""
     if old.reader >= READER or old.provider not in PROVIDERS or old.failure == "model-changed":
         return None
-    if old.purpose not in ("score", "pilot", "gate", "rewrite") or withhold(old.body) == old.body:
+    if old.purpose not in (*calls.JUDGED, "rewrite") or withhold(old.body) == old.body:
         return None
     then, now = (
         read_reply(old.provider, old.status or 0, old.body, r) for r in (old.reader, READER)

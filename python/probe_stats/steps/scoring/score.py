@@ -3,19 +3,24 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from probe_stats.errors import InputError, Stopped
 from probe_stats.judges.prompts import study_prompt
+from probe_stats.judges.slots import Slot
 from probe_stats.llm.ledger import SILENT, Listener, open_ledger
 from probe_stats.messages import Message
+from probe_stats.report.drift import drift_lines
 from probe_stats.steps.register.register import check_registration
 from probe_stats.steps.scoring import external, scores
 from probe_stats.steps.scoring.calling import DryRun, connect, estimate, send
 from probe_stats.steps.scoring.check_judges import check_judges
+from probe_stats.steps.scoring.drift import drift_rows, drift_slots
 from probe_stats.steps.scoring.gate_state import check_gate
 from probe_stats.steps.scoring.reread import reread
-from probe_stats.study.calls import Spend, spend
+from probe_stats.study.calls import Spend, read_receipts, spend
 from probe_stats.study.folder import StudyFolder, Version
 
 
@@ -28,6 +33,7 @@ class Scored:
     spend: Spend
     notes: list[str]
     awaited: list[str]  # for each external judge that owes scores, what to do
+    drift: list[str]  # what the fixed texts show
 
 
 def score(
@@ -45,9 +51,16 @@ def score(
     reread(study, listener)
     with open_ledger(study, listener) as ledger:
         pending = scores.unsettled(config, slots, ledger.receipts)
+        start, end = ([], []) if pilot else drift_slots(config, slots, pending, ledger.receipts)
         try:
             clients = connect(study, ledger, pending, expected_models)
-            send(config, ledger, clients, study_prompt(study), pending)
+            ask = partial(send, config, ledger, clients, study_prompt(study))
+            ask(start, counted=False)
+            ask(pending)
+            try:
+                ask(end, counted=False)
+            except Stopped as stop:
+                listener.notify(Message("drift-cut-short", cause=stop.message))
         except (Stopped, KeyboardInterrupt):
             with suppress(InputError):  # a full disk must not hide why the run stopped
                 scores.write_scores(study, scores.score_rows(config, slots, ledger.receipts), pilot)
@@ -65,6 +78,7 @@ def score(
             spend=spend(study, ledger.receipts),
             notes=list(_notes(study, counts)),
             awaited=external.export(study, slots, used),
+            drift=drift_lines(drift_rows(slots, ledger.receipts)),
         )
 
 
@@ -83,7 +97,14 @@ def dry_run(study: StudyFolder, pilot: bool = False, essays: int | None = None) 
     """Needs no key, registration, review or gate, and writes nothing."""
     _check_settings(study, pilot, essays)
     slots = scores.plan(study, pilot, _versions(study, approved_only=False, essays=essays))
-    dry = estimate(study, study_prompt(study), slots)
+    checks: list[Slot] = []
+    if not pilot:
+        receipts = read_receipts(study)
+        pending = scores.unsettled(study.config, slots, receipts)
+        checks = [*chain(*drift_slots(study.config, slots, pending, receipts))]
+    dry = estimate(study, study_prompt(study), [*slots, *checks])
+    if checks:
+        dry.notes.append(Message("drift-included", n=len(checks)))
     if not pilot:
         if waiting := _unreviewed(study, study.versions()):
             dry.notes.append(Message("score-included", n=waiting))

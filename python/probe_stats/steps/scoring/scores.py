@@ -9,7 +9,7 @@ from probe_stats.judges.parse import reparse
 from probe_stats.judges.prompts import study_prompt
 from probe_stats.judges.slots import Slot, setup_hash, slots_for
 from probe_stats.llm.providers import token_limit
-from probe_stats.study.calls import Purpose, Receipt, deciding
+from probe_stats.study.calls import JUDGED, Purpose, Receipt, deciding
 from probe_stats.study.config import ORIGINAL, Config
 from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.tables import write_csv
@@ -77,7 +77,7 @@ def plan(
     slots: list[Slot] = []
     for name, judge in config.judges.items():
         setup, pairwise = setup_hash(study, judge, prompt), config.scoring == "pairwise"
-        slots += slots_for(versions, purpose, name, setup, config.repeats, pairwise)
+        slots += slots_for(study, versions, purpose, name, setup, config.repeats, pairwise)
     return slots
 
 
@@ -179,7 +179,7 @@ def misread(receipts: Iterable[Receipt]) -> list[Receipt]:
     return [
         call
         for call in receipts
-        if (call.requested_model or call.body) and call.purpose in ("score", "pilot", "gate")
+        if (call.requested_model or call.body) and call.purpose in JUDGED
         if (recorded := call.winner or call.score) is not None or call.settled
         if reparse(call) != recorded
     ]

@@ -144,7 +144,8 @@ def _jobs(
         if earlier and not task.condition.scripted:
             review = decisions.get((name, condition, text_hash(earlier[-1].text)))
             objection = "\n".join(earlier[-1].problems) or _objection(study, review)
-        seed = f"{study.config.seed}/{name}/{condition}/{len(earlier)}"
+        first_name = study.names.recorded("condition", condition)
+        seed = f"{study.config.seed}/{name}/{first_name}/{len(earlier)}"
         job = _Job(condition, replace(task, seed=seed, earlier=earlier, objection=objection))
         (scripted if task.condition.scripted else rewritten).append(job)
     return wanted, scripted, rewritten

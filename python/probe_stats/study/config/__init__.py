@@ -41,6 +41,7 @@ class Config(Settings):
     scale: Scale
     human_sd: float | None = Field(None, gt=0)
     budget: Budget = Budget()
+    drift_texts: int = Field(5, ge=0, le=20)
     text: TextSettings = TextSettings()
     conditions: dict[str, _AnyCondition]
     judges: dict[str, _AnyJudge] = {}
@@ -56,6 +57,13 @@ class Config(Settings):
         if outside := [cut for cut in self.questions.cuts or () if not low < cut <= high]:
             raise Mistake("questions.cuts", "config-cuts", low=low, high=high, given=outside)
         return self
+
+    @field_validator("drift_texts")
+    @classmethod
+    def _enough_to_test(cls, n: int) -> int:
+        if 0 < n < 3:
+            raise InputError("drift-too-few")
+        return n
 
     @field_validator("conditions", "judges")
     @classmethod

@@ -33,6 +33,7 @@ class Budget(Settings):
     cap: float = Field(200, ge=0)
     currency: str = "CNY"
     carried: float = Field(0, ge=0)  # spent by another study under the same cap
+    shared_with: list[str] = []  # other studies' folders, whose spending counts against the cap
 
 
 class Effects(Settings):
@@ -59,6 +60,7 @@ class JudgeSettings(Settings):
     timeout: float = Field(180, gt=0, le=3600)  # seconds for a whole reply
     retries: int = Field(5, ge=0, le=20)
     retry_wait: float = Field(1, ge=0, le=60)  # seconds before the first retry; then doubled
+    restart: int | None = Field(None, ge=1)  # with a new value it is a new judge, with no record
     pin_fingerprint: bool = False
     extra: dict[str, JsonValue] = Field(default_factory=dict)  # further fields of every request
     effects: Effects = Effects()
