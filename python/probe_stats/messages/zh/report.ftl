@@ -242,6 +242,9 @@ report-term-method = { $word ->
     }
 report-term-failure = { $word ->
     [program-error] 程序出错
+    [limit-name] 长度上限的参数名不被接受
+    [quota] 额度已用完
+    [unknown-model] 模型名无效
     [declined] 评分方未能评分
     [throttled] 被限流
     [server-error] 服务器出错
