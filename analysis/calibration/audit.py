@@ -16,9 +16,9 @@ from probe_stats.analyses.audit import audit
 from probe_stats.analyses.audit_table import read_model
 from probe_stats.stats.audit.design import build_design
 from probe_stats.stats.audit.diagnostics import Residuals
+from probe_stats.stats.audit.engines.likelihood import Likelihood
 from probe_stats.stats.audit.fit import Coefficients, Covariance, Fit
-from probe_stats.stats.audit.formula import read_formula
-from probe_stats.stats.audit.likelihood import Likelihood
+from probe_stats.stats.audit.model.formula import read_formula
 from probe_stats.stats.audit.standard import independent_sets, penalised_solver, standardise
 
 ONE_WAY, NESTED = "y ~ x + (1 | g)", "y ~ x + (1 | g/h)"

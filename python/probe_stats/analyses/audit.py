@@ -13,9 +13,9 @@ from probe_stats.analyses.result import Result
 from probe_stats.arguments import typed
 from probe_stats.errors import InputError
 from probe_stats.report.audit import audit_text
-from probe_stats.stats.audit.formula import read_formula
+from probe_stats.stats.audit.model.formula import read_formula
+from probe_stats.stats.audit.model.saved import read_saved
 from probe_stats.stats.audit.result import Examination, examine
-from probe_stats.stats.engines.audit_lme4 import read_saved
 from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.engines.r_install import CORE_PACKAGES
 from probe_stats.tables import read_bytes, write_file, write_frame

@@ -11,9 +11,9 @@ from pandas.api.types import infer_dtype
 
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.messages import Message
-from probe_stats.stats.audit.formula import Formula
-from probe_stats.stats.audit.syntax import Name, Node, Operation, walk
-from probe_stats.stats.audit.variables import (
+from probe_stats.stats.audit.model.formula import Formula
+from probe_stats.stats.audit.model.syntax import Name, Node, Operation, walk
+from probe_stats.stats.audit.model.variables import (
     PI,
     Factor,
     Model,

@@ -11,8 +11,8 @@ from scipy.linalg import fractional_matrix_power
 from probe_stats.analyses.audit import audit
 from probe_stats.cli import cli
 from probe_stats.errors import InputError
-from probe_stats.stats.audit.likelihood import Likelihood
-from probe_stats.stats.engines import audit_statsmodels
+from probe_stats.stats.audit.engines import mixedlm
+from probe_stats.stats.audit.engines.likelihood import Likelihood
 from support.mixed_models import awkward_design, single_calls
 from support.plain_r import run_r
 
@@ -311,7 +311,7 @@ def test_a_model_past_the_size_limit_is_left_to_lme4(r, monkeypatch):
 
 
 def test_different_data_in_one_engine_exits_with_3(r, monkeypatch):
-    honest = audit_statsmodels.fit_statsmodels
+    honest = mixedlm.fit_statsmodels
 
     def one_score_off(design, model, sets, thorough):
         y = model.y + 0.01 * (np.arange(len(model.y)) == 0)
@@ -329,7 +329,7 @@ def test_mixedlm_reaches_the_optimum_from_a_poor_start(r, monkeypatch):
 
 
 def test_a_stunted_optimiser_disagrees_and_the_better_engine_is_named(r, monkeypatch):
-    mixedlm = audit_statsmodels._mixedlm
+    mixedlm = mixedlm._mixedlm
     monkeypatch.setattr(Likelihood, "optimum", lambda self, starts: starts[0])
     monkeypatch.setattr(audit_statsmodels, "_mixedlm", lambda *a, iterations: mixedlm(*a, 1))
     result = audit(r / "sleepstudy.csv", SLEEP)

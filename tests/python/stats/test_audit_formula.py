@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from probe_stats.analyses.audit_table import read_model
 from probe_stats.errors import InputError
 from probe_stats.stats.audit.design import build_design
-from probe_stats.stats.audit.formula import FUNCTIONS, read_formula
-from probe_stats.stats.audit.syntax import Name, Operation, number_text, parse, source, walk
+from probe_stats.stats.audit.model.formula import FUNCTIONS, read_formula
+from probe_stats.stats.audit.model.syntax import Name, Operation, number_text, parse, source, walk
 from support.plain_r import run_r
 
 OPERATORS = {"~", "(", "+", "-", "*", "/", ":", "^", "%in%", "|", "||"}

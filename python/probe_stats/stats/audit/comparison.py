@@ -11,6 +11,7 @@ from probe_stats.messages import Message
 from probe_stats.stats.audit.design import Matrices
 from probe_stats.stats.audit.diagnostics import Confounding
 from probe_stats.stats.audit.fit import Fit
+from probe_stats.stats.audit.model.saved import Figures
 from probe_stats.stats.checks import (
     AGREE,
     DISAGREE,
@@ -21,7 +22,6 @@ from probe_stats.stats.checks import (
     coefficient_checks,
     loglik_check,
 )
-from probe_stats.stats.engines.audit_lme4 import Figures
 
 # lmer's default optimiser stops within about 1e-5 of the best log-likelihood. At 1e-3 short, no
 # variance is further than a twentieth of its own standard error from its estimate.

@@ -10,9 +10,9 @@ from scipy import sparse
 
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.messages import Message, joined
-from probe_stats.stats.audit.formula import RandomTerm, Terms
-from probe_stats.stats.audit.syntax import Node, source
-from probe_stats.stats.audit.variables import (
+from probe_stats.stats.audit.model.formula import RandomTerm, Terms
+from probe_stats.stats.audit.model.syntax import Node, source
+from probe_stats.stats.audit.model.variables import (
     MAX_DEGREE,
     Factor,
     Model,

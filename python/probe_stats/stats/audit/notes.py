@@ -11,10 +11,10 @@ from probe_stats.messages import Message
 from probe_stats.stats.audit.comparison import SHORT_OF_OPTIMUM
 from probe_stats.stats.audit.design import Matrices
 from probe_stats.stats.audit.diagnostics import FEWEST_DF, Clustered
+from probe_stats.stats.audit.engines.lme4 import Lme4Fit
 from probe_stats.stats.audit.fit import Fit
-from probe_stats.stats.audit.syntax import source
-from probe_stats.stats.audit.variables import Factor, Model, Numeric
-from probe_stats.stats.engines.audit_lme4 import Lme4Fit
+from probe_stats.stats.audit.model.syntax import source
+from probe_stats.stats.audit.model.variables import Factor, Model, Numeric
 from probe_stats.tables import fold
 
 _FEW_LEVELS = 5

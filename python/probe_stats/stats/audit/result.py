@@ -19,19 +19,19 @@ from probe_stats.stats.audit.diagnostics import (
     exact_fit,
     find_confounding,
 )
-from probe_stats.stats.audit.fit import Fit
-from probe_stats.stats.audit.standard import Standard, independent_sets, standardise
-from probe_stats.stats.audit.variables import Model
-from probe_stats.stats.checks import AGREE, COLUMNS, DEGENERATE, DISAGREE, UNCHECKED, disagreement
-from probe_stats.stats.engines import audit_statsmodels
-from probe_stats.stats.engines.audit_lme4 import (
+from probe_stats.stats.audit.engines import mixedlm
+from probe_stats.stats.audit.engines.lme4 import (
     DEFAULT_OPTIMUM,
     REFINED,
     THOROUGH,
     Lme4,
     Lme4Fit,
-    Saved,
 )
+from probe_stats.stats.audit.fit import Fit
+from probe_stats.stats.audit.model.saved import Saved
+from probe_stats.stats.audit.model.variables import Model
+from probe_stats.stats.audit.standard import Standard, independent_sets, standardise
+from probe_stats.stats.checks import AGREE, COLUMNS, DEGENERATE, DISAGREE, UNCHECKED, disagreement
 from probe_stats.stats.provenance import provenance
 
 MAX_KENWARD_ROGER_ROWS = 3_000
@@ -83,7 +83,7 @@ def examine(
     if (estimates := exact_fit(standard)) is not None:
         return _degenerate(model, design, estimates)
     sets = independent_sets(standard.blocks)
-    obstacle = audit_statsmodels.find_obstacle(standard, sets)
+    obstacle = mixedlm.find_obstacle(standard, sets)
     confounding = find_confounding(standard)
     lme4 = Lme4(model)
     if obstacle:
@@ -164,7 +164,7 @@ def _fit_both(
         pending = lme4.start(effort, kenward_roger)
         try:
             with np.errstate(all="ignore"):
-                second = audit_statsmodels.fit_statsmodels(
+                second = mixedlm.fit_statsmodels(
                     design, standard, sets, thorough=effort == THOROUGH
                 )
         except np.linalg.LinAlgError as error:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from probe_stats.errors import InputError, listed, quoted
-from probe_stats.stats.audit.formula import Formula, options
-from probe_stats.stats.audit.syntax import (
+from probe_stats.stats.audit.model.formula import Formula, options
+from probe_stats.stats.audit.model.syntax import (
     COMPARISONS,
     Constant,
     Name,
@@ -78,6 +78,26 @@ Variable = Numeric | Factor
 
 
 @dataclass(frozen=True)
+class Family:
+    """A GLMM's distribution and link, by R's names. `size` is the negative binomial's theta.
+
+    `nodes` is glmer's nAGQ: 1 for the Laplace approximation, and more for quadrature.
+    """
+
+    name: str
+    link: str
+    size: float | None = None
+    nodes: int = 1
+
+
+LINKS = {
+    "binomial": ("logit", "probit", "cloglog"),
+    "poisson": ("log",),
+    "negative binomial": ("log",),
+}
+
+
+@dataclass(frozen=True)
 class Model:
     """What both engines are given.
 
@@ -92,6 +112,7 @@ class Model:
     reml: bool = True
     weights: np.ndarray | None = None
     offset: np.ndarray | None = None
+    family: Family | None = None  # None for a linear model
 
     @property
     def complete(self) -> np.ndarray:

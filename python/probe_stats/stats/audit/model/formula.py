@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from probe_stats.errors import InputError, quoted
 from probe_stats.messages import Message, joined
-from probe_stats.stats.audit.syntax import (
+from probe_stats.stats.audit.model.syntax import (
     COMPARISONS,
     Constant,
     Name,

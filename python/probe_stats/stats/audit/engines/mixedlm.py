@@ -9,8 +9,8 @@ import numpy as np
 from probe_stats.errors import listed
 from probe_stats.messages import Message
 from probe_stats.stats.audit.design import Matrices
+from probe_stats.stats.audit.engines.likelihood import Factors, Likelihood, local_z
 from probe_stats.stats.audit.fit import Coefficients, Covariance, Fit
-from probe_stats.stats.audit.likelihood import Factors, Likelihood, local_z
 from probe_stats.stats.audit.standard import Standard, covariance_factor
 
 MAX_SETS = 10_000
