@@ -1,4 +1,4 @@
-# A saved lmer fit, taken apart for `audit`. Its formula is only printed here, never evaluated:
+# A saved lme4 fit, taken apart for `audit`. Its formula is only printed here, never evaluated:
 # the variables come from the model frame that the fit carries.
 
 audit_read_saved <- function(path) {
@@ -10,7 +10,7 @@ audit_read_saved <- function(path) {
   }
   fit <- readRDS(path)
   kind <- class(fit)[[1L]]
-  if (!isS4(fit) || !kind %in% c("lmerMod", "lmerModLmerTest")) {
+  if (!isS4(fit) || !kind %in% c("lmerMod", "lmerModLmerTest", "glmerMod")) {
     return(list(kind = kind))
   }
   text <- function(code) paste(deparse(code, width.cutoff = 500L, backtick = TRUE), collapse = " ")
@@ -21,7 +21,8 @@ audit_read_saved <- function(path) {
   x <- lme4::getME(fit, "X")
   used <- attr(x, "contrasts")
   list(
-    kind = "lmerMod",
+    kind = if (kind == "glmerMod") kind else "lmerMod",
+    family = if (kind == "glmerMod") audit_saved_family(fit),
     formula = text(formula),
     variables = I(vapply(variables, text, "")),
     columns = lapply(seq_along(variables), function(index) {
@@ -38,10 +39,22 @@ audit_read_saved <- function(path) {
   )
 }
 
+audit_saved_family <- function(fit) {
+  family <- stats::family(fit)
+  negative <- startsWith(family$family, "Negative Binomial")
+  list(
+    name = if (negative) "negative binomial" else family$family,
+    link = family$link,
+    size = if (negative) as.numeric(lme4::getME(fit, "glmer.nb.theta")),
+    nodes = as.integer(fit@devcomp$dims[["nAGQ"]])
+  )
+}
+
 # `used` is the contrast of the fixed part. Random slopes have it too, unless lmer's `contrasts`
 # argument set it.
 audit_saved_column <- function(value, used, shared) {
-  if (is.character(value) || is.logical(value)) value <- factor(value)
+  if (is.logical(value) && NCOL(value) == 1L) value <- factor(value, c(FALSE, TRUE))
+  if (is.character(value)) value <- factor(value)
   if (!is.factor(value)) {
     suffixes <- if (NCOL(value) == 1L) "" else audit_column_names(value)
     return(list(values = as.numeric(value), suffixes = I(suffixes)))
@@ -75,8 +88,13 @@ audit_column_names <- function(columns) {
 
 # What summary() of the fit prints.
 audit_figures <- function(fit) {
-  tested <- inherits(fit, "lmerModLmerTest")
-  covariance <- if (tested) fit@vcov_beta else stats::sigma(fit)^2 * chol2inv(fit@pp$RX())
+  covariance <- if (inherits(fit, "lmerModLmerTest")) {
+    fit@vcov_beta
+  } else if (lme4::isGLMM(fit)) {
+    as.matrix(stats::vcov(fit, correlation = FALSE))
+  } else {
+    stats::sigma(fit)^2 * chol2inv(fit@pp$RX())
+  }
   list(
     terms = I(colnames(lme4::getME(fit, "X"))),
     effects = I(unlist(fit@cnms, use.names = FALSE)),

@@ -1,7 +1,7 @@
 """A user's table, or DataFrame, as the columns that a formula names."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,13 +36,20 @@ def read_model(
     factors: Sequence[str],
     reml: bool,
     sheet: str | None = None,
+    weights: str | None = None,
+    also: Formula | None = None,
 ) -> Model:
-    names = {name.text: name for name in formula.names}
+    """`weights` names a column. The columns of `also` are read too, so both share their rows."""
+    formulas = [formula, also] if also else [formula]
+    names = {name.text: name for each in formulas for name in each.names}
     categorical = {_named(factor, names) for factor in factors}
     wanted = {
         text: Column((text,), required=False) if name == PI else Column((), given=text)
         for text, name in names.items()
     }
+    if weights is not None:
+        weights = _spelt(weights, names)
+        wanted[weights] = Column((), given=weights)
     if isinstance(data, Path):
         table = read_table(data, wanted, sheet=sheet)
     else:
@@ -50,12 +57,8 @@ def read_model(
     if len(table.rows) > MAX_ROWS:
         raise InputError("table-too-long", name=table.name, limit=f"{MAX_ROWS:,}")
     refuse_summary_rows(table)
-    computed = {
-        part
-        for node in (formula.response, *formula.predictors, *formula.offsets)
-        for part in walk(node)
-    }
-    recoded = {call.arguments[0] for call in _calls(formula, "factor", "as.factor", "ordered")}
+    computed = {part for each in formulas for node in each.computed for part in walk(node)}
+    recoded = {call.arguments[0] for call in _calls(formulas, "factor", "as.factor", "ordered")}
     columns: dict[Node, Variable] = {}
     for text, name in names.items():
         if name == PI and name in computed and not table.has(text):
@@ -77,21 +80,38 @@ def read_model(
                 typed is not None and infer_dtype(typed) == "string" and name != formula.response
             )
             columns[name] = as_factor(column) if spelt or name in categorical else column
-    return _for_poly(Model(formula, columns, table.name, np.array(table.row_numbers), reml))
+    model = Model(formula, columns, table.name, np.array(table.row_numbers), reml)
+    if weights is not None:
+        values = _weights(table, weights)
+        columns.setdefault(Name(weights), Numeric(values))  # so that a note can name the column
+        model = replace(model, weights=values)
+    return _for_poly(model, formulas)
+
+
+def _spelt(column: str, names: Collection[str]) -> str:
+    """A column that an option names, as the formula spells it."""
+    column = column.strip("`")
+    return (
+        column if column in names else next((n for n in names if fold(n) == fold(column)), column)
+    )
 
 
 def _named(factor: str, names: dict[str, Name]) -> Name:
-    factor = factor.strip("`")
-    found = names.get(factor) or next(
-        (n for t, n in names.items() if fold(t) == fold(factor)), None
-    )
-    if found is None:
-        raise InputError("audit-unknown-factor", factor=quoted(factor), columns=listed(names))
-    return found
+    if (text := _spelt(factor, names)) not in names:
+        raise InputError("audit-unknown-factor", factor=quoted(text), columns=listed(names))
+    return names[text]
 
 
-def _calls(formula: Formula, *functions: str) -> list[Operation]:
-    return [n for n in walk(formula.tree) if isinstance(n, Operation) and n.function in functions]
+def _weights(table: Table, key: str) -> np.ndarray:
+    values = np.array(table.numbers(table.positions[key], Message("audit-bad-number")), float)
+    if len(bad := np.flatnonzero(values <= 0)):
+        raise InputError("formula-weight", place=table.place(bad[0]), value=f"{values[bad[0]]:g}")
+    return values
+
+
+def _calls(formulas: list[Formula], *functions: str) -> list[Operation]:
+    nodes = (node for formula in formulas for node in walk(formula.tree))
+    return [node for node in nodes if isinstance(node, Operation) and node.function in functions]
 
 
 def _from_frame(frame: pd.DataFrame, wanted: dict[str, Column]) -> Table:
@@ -130,9 +150,9 @@ def _labels(cells: list[str]) -> Factor:
     return factor_of(cells, levels)
 
 
-def _for_poly(model: Model) -> Model:
+def _for_poly(model: Model, formulas: list[Formula]) -> Model:
     """R's poly() refuses missing values, so where it would meet one, incomplete rows go first."""
-    inside = (node for call in _calls(model.formula, "poly") for node in walk(call))
+    inside = (node for call in _calls(formulas, "poly") for node in walk(call))
     if not any(node in model.columns and model.columns[node].missing.any() for node in inside):
         return model
     keep = model.complete
@@ -140,4 +160,5 @@ def _for_poly(model: Model) -> Model:
         model,
         columns={node: column.rows(keep) for node, column in model.columns.items()},
         row_numbers=model.row_numbers[keep],
+        weights=None if model.weights is None else model.weights[keep],
     )

@@ -39,7 +39,6 @@ audit-many-ordered-levels = The ordered factor { $part } has more than the limit
 audit-lme4-fails = lme4 cannot fit this model. { $error }
 audit-saved-unreadable = { $name } cannot be read as a saved lmer fit ({ $error }).
     Save a fit with saveRDS(fit, "model.rds").
-audit-saved-glmm = { $name } contains a { $kind } fit, which is a GLMM or a nonlinear model. { audit-only-linear }
 audit-saved-other = { $name } contains an object of class { $kind }, not a fit from lmer().
     Save the data with write.csv(), and audit that file with --formula.
 audit-saved-rescaled = { $name } was fitted with lmerControl()'s automatic rescaling, so its stored figures are in other units.

@@ -17,7 +17,6 @@ formula-arguments = The formula cannot contain { $part }. { $function }() takes 
     }
 formula-dot = The formula cannot use "." for the other columns. Name them one by one.
 formula-function = The formula calls { $name }, which is not allowed. { $why }
-formula-glmm = It belongs to a GLMM or a survival model, and only linear mixed models can be audited.
 formula-structure = Of lme4's covariance structures, only (x | g) and (x || g) can be audited.
 formula-allowed = The allowed functions are { $names }.
     Compute anything else as a column of the table.
@@ -39,3 +38,9 @@ formula-no-level = { $part } has no level { $level }. Its levels are { $levels }
 formula-relevel = { $part } needs an unordered factor and a level in quotes, such as relevel(factor(dose), ref = "10").
 formula-degree = For these data, the degree of poly() must be a whole number from 1 to { $most }.
 formula-term-twice = The formula has the same random term twice. Remove one of them.
+formula-survival = It belongs to a survival model, which cannot be audited.
+formula-cbind = cbind() must be the whole response, with two parts: cbind(successes, failures).
+formula-weight = { $place }: the weight { $value } is not above zero. Empty the cell to leave the row out.
+formula-saved-nonlinear = { $name } contains a nonlinear model from nlmer(). Only fits from lmer(), glmer() and glmer.nb() can be audited.
+formula-saved-family = { $name } has the family { $family } with the link { $link }, which cannot be audited.
+    These families and links can be audited: { $known }.

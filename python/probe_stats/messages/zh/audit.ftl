@@ -39,7 +39,6 @@ audit-many-ordered-levels = 有序因子 { $part } 的水平数超过了 { $limi
 audit-lme4-fails = lme4 无法拟合这个模型。{ $error }
 audit-saved-unreadable = 无法把 { $name } 作为 lmer 的拟合结果读取（{ $error }）。
     请用 saveRDS(fit, "model.rds") 保存拟合结果。
-audit-saved-glmm = { $name } 中是 { $kind } 拟合结果，属于 GLMM 或非线性模型。{ audit-only-linear }
 audit-saved-other = { $name } 中是 { $kind } 类的对象，不是 lmer() 的拟合结果。
     请用 write.csv() 保存数据，再用 --formula 复核那个文件。
 audit-saved-rescaled = { $name } 在拟合时使用了 lmerControl() 的自动缩放，保存的数值单位不同。

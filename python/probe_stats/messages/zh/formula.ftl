@@ -17,7 +17,6 @@ formula-arguments = 公式中不能有 { $part }。{ $function }() 只接受一�
     }
 formula-dot = 公式中不能用 "." 代表其余各列。请逐一写出列名。
 formula-function = 公式调用了 { $name }，这是不允许的。{ $why }
-formula-glmm = 它用于 GLMM 或生存模型，而这里只能复核线性混合模型。
 formula-structure = 在 lme4 的协方差结构中，只有 (x | g) 和 (x || g) 可以复核。
 formula-allowed = 允许使用的函数有 { $names }。
     其他计算请先做成表格中的一列。
@@ -39,3 +38,9 @@ formula-no-level = { $part } 没有 { $level } 这个水平。它的水平有 { 
 formula-relevel = { $part } 需要一个无序因子和一个带引号的水平，例如 relevel(factor(dose), ref = "10")。
 formula-degree = 对这份数据，poly() 的次数必须是 1 到 { $most } 的整数。
 formula-term-twice = 公式中同一个随机项出现了两次。请删去一个。
+formula-survival = 它用于生存模型，而生存模型无法复核。
+formula-cbind = cbind() 必须是整个因变量，并且包含两部分：cbind(成功次数, 失败次数)。
+formula-weight = { $place }：权重 { $value } 不大于零。如需略去这一行，请清空该单元格。
+formula-saved-nonlinear = { $name } 中是 nlmer() 拟合的非线性模型。只有 lmer()、glmer() 和 glmer.nb() 的拟合结果可以复核。
+formula-saved-family = { $name } 的分布族为 { $family }，连接函数为 { $link }，无法复核。
+    可以复核的分布族和连接函数有：{ $known }。

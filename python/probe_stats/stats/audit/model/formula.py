@@ -25,7 +25,7 @@ FUNCTIONS: dict[str, dict[str, tuple[type, ...]]] = {
     "log": {"base": (float,)},
     "scale": {"center": (bool,), "scale": (bool,)},
     "poly": {"degree": (float,), "raw": (bool,)},
-    **{name: {} for name in ("factor", "as.factor", "ordered", "offset")},
+    **{name: {} for name in ("factor", "as.factor", "ordered", "offset", "cbind")},
     "relevel": {"ref": (str, float)},
 }
 _ARITHMETIC = ("(", "+", "-", "*", "/", "^", *COMPARISONS)
@@ -63,12 +63,22 @@ class Formula:
         return list(dict.fromkeys(node for node in walk(self.tree) if isinstance(node, Name)))
 
     @property
+    def groups(self) -> list[Node]:
+        return list(dict.fromkeys(node for term in self.random for node in term.group))
+
+    @property
+    def computed(self) -> list[Node]:
+        """Every variable but the grouping factors."""
+        return [self.response, *self.predictors, *self.offsets]
+
+    @property
     def predictors(self) -> list[Node]:
         sides = (self.fixed, *(term.slopes for term in self.random))
         return list(dict.fromkeys(v for side in sides for term in side.terms for v in term))
 
 
-def read_formula(text: str) -> Formula:
+def read_formula(text: str, mixed: bool = True) -> Formula:
+    """With `mixed` false, the formula needs no random term."""
     tree = parse(text)
     _check_functions(tree)
     if not (isinstance(tree, Operation) and tree.function == "~"):
@@ -76,9 +86,9 @@ def read_formula(text: str) -> Formula:
     response, right = tree.arguments
     expansion = _Expansion(outermost=True)
     fixed = expansion.terms(right)
-    _check_variable(response)
+    _check_response(response)
     random = [term for bar in expansion.bars for term in _random_terms(bar)]
-    if not random:
+    if mixed and not random:
         raise InputError("formula-no-random-term")
     if len(random) > MAX_RANDOM_TERMS:
         raise InputError("formula-too-many-random-terms", limit=MAX_RANDOM_TERMS)
@@ -117,17 +127,28 @@ def _check_functions(tree: Node) -> None:
 
 
 def _instead_of(function: str) -> str:
-    if function in ("cbind", "Surv"):
-        return Message("formula-glmm")
+    if function == "Surv":
+        return Message("formula-survival")
     if function in ("us", "diag", "cs", "ar1"):
         return Message("formula-structure")
     return Message("formula-allowed", names=sorted(FUNCTIONS))
+
+
+def _check_response(node: Node) -> None:
+    if not (isinstance(node, Operation) and node.function == "cbind"):
+        _check_variable(node)
+    elif len(node.arguments) != 2 or not any(isinstance(part, Name) for part in walk(node)):
+        raise InputError("formula-cbind")
+    else:
+        _check_variable(Operation("+", node.arguments))
 
 
 def _check_variable(node: Node) -> None:
     for part in walk(node):
         if not isinstance(part, Operation) or part.function in _ARITHMETIC:
             continue
+        if part.function == "cbind":
+            raise InputError("formula-cbind")
         if part.function in ("offset", *"~|:", "||", "%in%") or (
             part.function == "poly" and part is not node
         ):

@@ -1,6 +1,7 @@
 """The model, the data and the figures inside a fit that lme4 saved."""
 
 import tempfile
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,17 @@ from typing import Any
 import numpy as np
 
 from probe_stats.errors import InputError, quoted
-from probe_stats.stats.audit.model.formula import read_formula
-from probe_stats.stats.audit.model.syntax import Node, Operation, parse, source, walk
-from probe_stats.stats.audit.model.variables import Factor, Model, Numeric, Variable
+from probe_stats.stats.audit.model.formula import Formula, read_formula
+from probe_stats.stats.audit.model.syntax import Name, Node, Operation, parse, source
+from probe_stats.stats.audit.model.variables import (
+    LINKS,
+    PI,
+    Factor,
+    Family,
+    Model,
+    Numeric,
+    Variable,
+)
 from probe_stats.stats.engines.r_bridge import RError, r_session
 
 
@@ -33,8 +42,11 @@ class Saved:
     said: tuple[str, ...]
 
 
-def read_saved(content: bytes, name: str) -> tuple[Model, Saved]:
-    """The model and data inside an .rds file, and the figures that it stores."""
+def read_saved(content: bytes, name: str, also: Formula | None = None) -> tuple[Model, Saved]:
+    """The model and data inside an .rds file, and the figures that it stores.
+
+    The model also has the variables of the formula `also`.
+    """
     with tempfile.TemporaryDirectory(prefix="probe-stats-") as folder:
         path = Path(folder) / "model.rds"  # R cannot open every name in every locale
         path.write_bytes(content)
@@ -42,10 +54,11 @@ def read_saved(content: bytes, name: str) -> tuple[Model, Saved]:
             reply = r_session().call("audit_read_saved", path=path)
         except RError as error:
             raise InputError("audit-saved-unreadable", name=name, error=error) from None
-    if reply["kind"] in ("glmerMod", "nlmerMod", "glmmTMB", "glmmPQL", "clmm"):
-        raise InputError("audit-saved-glmm", name=name, kind=reply["kind"])
-    if reply["kind"] != "lmerMod":
+    if reply["kind"] == "nlmerMod":
+        raise InputError("formula-saved-nonlinear", name=name)
+    if reply["kind"] not in ("lmerMod", "glmerMod"):
         raise InputError("audit-saved-other", name=name, kind=quoted(reply["kind"]))
+    family = reply["family"] and _family(Family(**reply["family"]), name)
     formula = read_formula(reply["formula"])
     if reply["rescaled"]:
         raise InputError("audit-saved-rescaled", name=name)
@@ -55,18 +68,36 @@ def read_saved(content: bytes, name: str) -> tuple[Model, Saved]:
         if isinstance(node, Operation) and node.function == "offset":
             node = node.arguments[0]
         columns[node] = _variable(column)
-    groups = (name for term in formula.random for name in term.group)
-    for node in (formula.response, *formula.predictors, *formula.offsets, *groups):
+    formulas = [formula, also] if also else [formula]
+    variables = (node for each in formulas for node in (*each.computed, *each.groups))
+    used = [part for node in variables for part in _sources(node, columns)]
+    for node in used:
         if node not in columns:
             raise InputError("audit-saved-lacks", name=name, part=quoted(source(node)))
-    used = set(walk(formula.tree))
     columns = {node: column for node, column in columns.items() if node in used}
     rows = np.arange(len(columns[formula.response].missing)) + 1
     weights, offset = (reply[key] and np.array(reply[key], float) for key in ("weights", "offset"))
     if weights is not None and not (weights > 0).all():
         raise InputError("audit-saved-weights", name=name)
-    model = Model(formula, columns, name, rows, reply["reml"], weights, offset)
+    model = Model(formula, columns, name, rows, reply["reml"], weights, offset, family)
     return model, Saved(reply["theta"], read_figures(reply["stored"]), tuple(reply["said"]))
+
+
+def _family(family: Family, name: str) -> Family:
+    if family.link not in LINKS.get(family.name, ()):
+        known = [f"{each} ({', '.join(links)})" for each, links in LINKS.items()]
+        about = {"family": quoted(family.name), "link": quoted(family.link)}
+        raise InputError("formula-saved-family", name=name, **about, known=known)
+    return family
+
+
+def _sources(node: Node, frame: Mapping[Node, Variable]) -> Iterator[Node]:
+    """What a variable is computed from, if the frame does not hold it whole."""
+    if node in frame or (isinstance(node, Name) and node != PI):
+        yield node
+    elif isinstance(node, Operation):
+        for argument in node.arguments:
+            yield from _sources(argument, frame)
 
 
 def _variable(column: dict[str, Any]) -> Variable:

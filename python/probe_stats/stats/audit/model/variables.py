@@ -103,6 +103,7 @@ class Model:
 
     The keys of `columns` are names for a table, and whole variables, such as log(x), for a saved
     fit. Incomplete rows stay until the variables are computed, because lmer's scale() sees them.
+    So `weights` and `offset` have a value for every row, complete or not.
     """
 
     formula: Formula
@@ -116,7 +117,8 @@ class Model:
 
     @property
     def complete(self) -> np.ndarray:
-        return ~np.any([column.missing for column in self.columns.values()], axis=0)
+        missing = np.any([column.missing for column in self.columns.values()], axis=0)
+        return ~(missing if self.weights is None else missing | np.isnan(self.weights))
 
     def variable(self, node: Node) -> Variable:
         """The variable on the complete rows."""
@@ -150,6 +152,9 @@ class Model:
             case Operation("factor" | "as.factor" | "ordered" as function, (inner,)):
                 factor = as_factor(self._evaluate(inner))
                 return replace(factor, ordered=True) if function == "ordered" else factor
+            case Operation("cbind", counts):
+                pair = np.broadcast_arrays(*map(self._numbers, counts))
+                return Numeric(np.column_stack(pair), ("1", "2"))
             case Operation("relevel", (inner, *_)):
                 return _relevel(self._evaluate(inner), node)
             case Operation("==" | "!=" as operator, (inner, Constant(str(level)))):
