@@ -1,25 +1,26 @@
-# The lme4 side of `audit`: any linear mixed model, fitted to its optimum.
+# The lme4 side of `audit`: a mixed model, fitted to its optimum.
 #
 # lmer's default stops some 1e-4 short of the optimum, and lmerTest's numerical derivatives fail
 # on columns of wild scale. So lme4 builds the matrices from the formula, and then fits the same
 # model with those matrices in well-scaled units.
 
 # `model` comes from Python: a formula rebuilt from the allow-list, and columns with ASCII names.
-# `effort` is 0 to keep lmer's default optimum if it looks sound, 1 to refine it, 2 for more starts.
-audit_fit <- function(model, effort = 1, kenward_roger = FALSE) {
+# `effort` is 0 to polish lmer's default optimum, 1 to search from it, 2 to search from more starts.
+audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE) {
   arguments <- audit_arguments(model)
+  hypotheses <- audit_hypotheses(arguments)
+  if (!is.null(model$family)) {
+    return(audit_glmm(arguments, model$family, hypotheses, effort, refine))
+  }
   parsed <- do.call(lme4::lFormula, arguments)
   standard <- audit_standardise(parsed, model$reml)
-  plain <- audit_default_fit(arguments, standard)
+  plain <- audit_default_fit(lme4::lmer, arguments, standard)
   factors <- plain$factors
-  # The default optimiser is reliable for random intercepts, but not for slopes.
-  slopes <- any(unlist(parsed$reTrms$cnms) != "(Intercept)")
-  if (effort > 0 || slopes || is.null(factors) || length(plain$said)) {
-    factors <- audit_optimum(standard, audit_starts(standard, factors, effort))
+  if (effort > 0 || is.null(factors)) {
+    factors <- audit_optimum(audit_devfun(standard), standard, factors, effort)$factors
   }
   chart <- audit_chart(standard, lapply(factors, audit_without_zeros))
-  theta <- chart$theta
-  if (effort > 0) theta <- audit_newton(audit_devfun(chart), theta, which(theta != 0))
+  theta <- audit_newton(audit_devfun(chart), chart$theta, which(chart$theta != 0))
   fit <- audit_at(lmerTest::lmer, audit_matrix_arguments(chart), theta)
 
   to_user <- chart$y_unit * chart$x_map
@@ -40,6 +41,11 @@ audit_fit <- function(model, effort = 1, kenward_roger = FALSE) {
   adjusted <- if (kenward_roger) with_conditions(coefficients("Kenward-Roger"))
   list(
     fixed = coefficients("Satterthwaite"),
+    anova = lapply(hypotheses, function(rows) {
+      contrasts <- rows %*% to_user
+      test <- audit_wald(contrasts, fit@beta, fit@vcov_beta, rows %*% chart$ols)
+      c(test, den_df = lmerTest::contestMD(fit, contrasts / max(abs(contrasts)), eps = 0)$DenDF)
+    }),
     # lmerTest falls back on Satterthwaite with no more than a warning.
     kenward_roger = if (!any(grepl("Unable to compute", adjusted$said))) adjusted$value,
     random = audit_random(parsed$reTrms$cnms, factors, sigma),
@@ -48,6 +54,43 @@ audit_fit <- function(model, effort = 1, kenward_roger = FALSE) {
     default_loglik = plain$loglik,
     said = I(plain$said)
   )
+}
+
+# lmerTest's type III contrasts. They depend on the fixed part alone, so they are taken from a model
+# with any response and a trivial random term, which costs little.
+audit_hypotheses <- function(arguments) {
+  fixed <- suppressWarnings(lme4::nobars(arguments$formula))[[3L]]
+  arguments$formula[2:3] <- list(quote(sin(row^2)), call("+", fixed, quote((1 | half))))
+  arguments$data$half <- cumsum(arguments$subset) %% 2L
+  arguments$weights <- NULL
+  tests <- with_conditions(stats::anova(audit_at(lmerTest::lmer, arguments, 1)))$value
+  if (nrow(tests)) unname(Filter(nrow, lmerTest::show_tests(tests))) else list()
+}
+
+audit_wald <- function(contrasts, beta, covariance, start = 0) {
+  values <- start + contrasts %*% beta
+  weighted <- solve(contrasts %*% covariance %*% t(contrasts), values, tol = 0)
+  list(num_df = length(values), f = mean(values * weighted))
+}
+
+# The log-likelihood of a model without random terms, for a likelihood-ratio test.
+audit_plain_loglik <- function(model) {
+  arguments <- audit_arguments(model)
+  arguments$REML <- NULL
+  if (is.null(model$family)) {
+    return(as.numeric(stats::logLik(do.call(stats::lm, arguments), REML = model$reml)))
+  }
+  more <- list(family = audit_family(model$family), control = list(epsilon = 1e-13, maxit = 100L))
+  as.numeric(stats::logLik(do.call(stats::glm, c(arguments, more))))
+}
+
+# The figures that a saved fit with these parameters should have stored.
+audit_figures_again <- function(model, theta, beta) {
+  arguments <- audit_arguments(model)
+  if (is.null(model$family)) {
+    return(audit_figures(audit_at(lme4::lmer, arguments, theta)))
+  }
+  audit_glmm_figures(arguments, model$family, theta, beta)
 }
 
 # The fit at `theta`, with no optimisation.
@@ -80,12 +123,13 @@ audit_theta <- function(triangles) {
 
 # X and each term's Z with orthogonal columns of mean square 1, and y as its OLS residual. The
 # offset and the weights are folded in. Each `map` takes effects back to the user's units.
-audit_standardise <- function(parsed, reml) {
+# A GLMM's response, weights and offset are kept as they are, under `given`.
+audit_standardise <- function(parsed, reml, linear = TRUE) {
   n <- nrow(parsed$fr)
   weights <- stats::model.weights(parsed$fr)
-  root <- if (is.null(weights)) rep(1, n) else sqrt(weights)
+  root <- if (is.null(weights) || !linear) rep(1, n) else sqrt(weights)
   offset <- stats::model.offset(parsed$fr)
-  y <- as.vector(stats::model.response(parsed$fr) - if (is.null(offset)) 0 else offset) * root
+  response <- stats::model.response(parsed$fr)
   orthogonal <- function(columns) {
     parts <- qr(columns * root, tol = 0)
     list(
@@ -99,26 +143,33 @@ audit_standardise <- function(parsed, reml) {
     orthogonal(vapply(seq_len(k), function(j) as.numeric((1 * (effect == j)) %*% zt), numeric(n)))
   }, terms$Ztlist, lengths(terms$cnms))
   x <- orthogonal(parsed$X)
-  fitted <- crossprod(x$columns, y) / n
-  y <- as.vector(y - x$columns %*% fitted)
-  y_unit <- sqrt(mean(y^2))
-  list(
-    y = y / y_unit,
+  standard <- list(
     x = x$columns,
     z = unname(lapply(z, `[[`, "columns")),
     groups = unname(terms$flist[attr(terms$flist, "assign")]),
-    reml = reml,
+    x_map = x$map,
+    z_maps = unname(lapply(z, `[[`, "map"))
+  )
+  if (!linear) {
+    return(c(standard, list(y = response, given = list(weights = weights, offset = offset))))
+  }
+  y <- as.vector(response - if (is.null(offset)) 0 else offset) * root
+  fitted <- crossprod(x$columns, y) / n
+  y <- as.vector(y - x$columns %*% fitted)
+  y_unit <- sqrt(mean(y^2))
+  c(standard, list(
+    y = y / y_unit,
+    given = list(REML = reml),
     ols = as.vector(x$map %*% fitted),
     y_unit = y_unit,
-    x_map = x$map,
-    z_maps = unname(lapply(z, `[[`, "map")),
     loglik_shift = sum(log(root)) - (n - reml * ncol(x$map)) * log(y_unit) +
       reml * sum(log(abs(diag(x$map))))
-  )
+  ))
 }
 
 audit_matrix_arguments <- function(standard) {
-  data <- data.frame(y = standard$y)
+  data <- data.frame(row = seq_len(nrow(standard$x)))
+  data$y <- standard[["y"]]
   data$x <- standard$x
   index <- seq_along(standard$z)
   for (term in index) {
@@ -126,5 +177,5 @@ audit_matrix_arguments <- function(standard) {
     data[[paste0("g", term)]] <- standard$groups[[term]]
   }
   random <- sprintf("(0 + z%d | g%d)", index, index)
-  list(formula = stats::reformulate(c("0", "x", random), "y"), data = data, REML = standard$reml)
+  c(list(formula = stats::reformulate(c("0", "x", random), "y"), data = data), standard$given)
 }

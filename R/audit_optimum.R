@@ -5,16 +5,20 @@
 audit_largest_theta <- 1e6
 
 audit_devfun <- function(standard) {
-  devfun <- do.call(lme4::lmer, c(audit_matrix_arguments(standard), devFunOnly = TRUE))
+  audit_guarded(do.call(lme4::lmer, c(audit_matrix_arguments(standard), devFunOnly = TRUE)))
+}
+
+audit_guarded <- function(devfun) {
+  force(devfun)
   function(theta) {
     sane <- isTRUE(max(abs(theta)) < audit_largest_theta)
     if (sane) tryCatch(devfun(theta), error = function(error) Inf) else Inf
   }
 }
 
-# What lmer() with its defaults says, and its optimum in standard units unless it fails.
-audit_default_fit <- function(arguments, standard) {
-  plain <- with_conditions(tryCatch(do.call(lme4::lmer, arguments), error = function(error) {
+# What lmer() or glmer() with its defaults says, and its optimum in standard units unless it fails.
+audit_default_fit <- function(lmer, arguments, standard) {
+  plain <- with_conditions(tryCatch(do.call(lmer, arguments), error = function(error) {
     warning(conditionMessage(error))
     NULL
   }))
@@ -26,7 +30,7 @@ audit_default_fit <- function(arguments, standard) {
   if (max(abs(unlist(factors))) > audit_largest_theta / 10) {
     return(plain["said"])
   }
-  list(said = plain$said, factors = factors, loglik = as.numeric(stats::logLik(plain$value)))
+  c(plain, list(factors = factors, loglik = as.numeric(stats::logLik(plain$value))))
 }
 
 audit_starts <- function(standard, default, effort) {
@@ -42,41 +46,50 @@ audit_starts <- function(standard, default, effort) {
 }
 
 # Unbounded, because an optimiser that is held at theta >= 0 can stick to that bound.
-audit_optimum <- function(standard, starts) {
-  devfun <- audit_devfun(standard)
-  found <- lapply(starts, function(factors) {
+# A GLMM's deviance also takes the fixed effects, which start at `beta`.
+audit_optimum <- function(devfun, standard, default, effort, beta = NULL) {
+  found <- lapply(audit_starts(standard, default, effort), function(factors) {
     # Zero is a stationary point, so start just off it.
     inside <- lapply(factors, function(f) t(chol(tcrossprod(f) + diag(1e-3, nrow(f)))))
-    theta <- audit_theta(inside)
-    stats::nlminb(theta, devfun, scale = 1 / pmax(abs(theta), 1), control = list(eval.max = 1000))
+    start <- c(audit_theta(inside), beta)
+    stats::nlminb(start, devfun, scale = 1 / pmax(abs(start), 1), control = list(eval.max = 1000))
   })
   best <- found[[which.min(vapply(found, `[[`, 0, "objective"))]]
-  audit_factors(audit_newton(devfun, best$par, seq_along(best$par)), standard$z)
+  par <- audit_newton(devfun, best$par, seq_along(best$par))
+  theta <- seq_len(length(par) - length(beta))
+  list(factors = audit_factors(par[theta], standard$z), beta = par[-theta])
 }
 
-# Newton's steps in theta[free]. Wide differences see a gradient that rounding hides from
-# optimisers which compare neighbouring deviances.
-audit_newton <- function(devfun, theta, free) {
+# Newton's steps in par[free]. Wide differences see a gradient that rounding hides from
+# optimisers which compare neighbouring deviances. After a small step, the Hessian is kept.
+audit_newton <- function(devfun, par, free) {
+  step <- Inf
   for (iteration in seq_len(if (length(free)) 25 else 0)) {
-    unit <- pmax(abs(theta[free]), 0.1)
-    moved <- function(step) replace(theta, free, theta[free] + unit * step)
-    slopes <- audit_derivatives(function(step) devfun(moved(step)), length(free))
+    fresh <- max(abs(step)) > 3e-3
+    if (fresh) unit <- pmax(abs(par[free]), 0.1)
+    moved <- function(step) replace(par, free, par[free] + unit * step)
+    slopes <- audit_derivatives(function(step) devfun(moved(step)), length(free), fresh)
     if (!all(is.finite(slopes$hessian))) break
-    curvature <- eigen(slopes$hessian, symmetric = TRUE)
-    axes <- curvature$vectors
-    inverse <- ifelse(abs(curvature$values) > 1e-6, 1 / abs(curvature$values), 0)
-    step <- -as.vector(axes %*% (inverse * crossprod(axes, slopes$gradient)))
+    if (fresh) inverse <- audit_inverse(slopes$hessian)
+    step <- -as.vector(inverse %*% slopes$gradient)
     allowed <- slopes$value + 1e-11 * abs(slopes$value)
     share <- Find(function(share) isTRUE(devfun(moved(share * step)) <= allowed), 4^-(0:4))
     if (is.null(share)) break
-    theta <- moved(share * step)
+    par <- moved(share * step)
     if (max(abs(step)) < 1e-6) break
   }
-  theta
+  par
+}
+
+# Flat directions, along which variances trade off, are left out.
+audit_inverse <- function(hessian) {
+  curvature <- eigen(hessian, symmetric = TRUE)
+  sizes <- abs(curvature$values)
+  curvature$vectors %*% (ifelse(sizes > 1e-6, 1 / sizes, 0) * t(curvature$vectors))
 }
 
 # At zero, by central differences; the gradient and the diagonal to the fourth order.
-audit_derivatives <- function(f, size, h = 5e-3) {
+audit_derivatives <- function(f, size, whole = TRUE, h = 5e-3) {
   steps <- diag(h, size)
   along <- function(times) apply(times * steps, 2L, f)
   value <- f(numeric(size))
@@ -86,7 +99,7 @@ audit_derivatives <- function(f, size, h = 5e-3) {
   far_down <- along(-2)
   bend <- up + down - 2 * value
   hessian <- diag((16 * bend - (far_up + far_down - 2 * value)) / 12, size)
-  for (i in seq_len(size)) {
+  for (i in seq_len(if (whole) size else 0L)) {
     for (j in seq_len(i - 1L)) {
       both <- f(steps[, i] + steps[, j]) + f(-steps[, i] - steps[, j]) - 2 * value
       hessian[i, j] <- hessian[j, i] <- (both - bend[i] - bend[j]) / 2

@@ -104,8 +104,3 @@ audit_figures <- function(fit) {
     loglik = as.numeric(stats::logLik(fit))
   )
 }
-
-# The figures that a fit with this theta should have stored.
-audit_figures_at <- function(model, theta) {
-  audit_figures(audit_at(lme4::lmer, audit_arguments(model), theta))
-}

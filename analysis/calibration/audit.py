@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from probe_stats.stats.audit.engines.likelihood import Likelihood
 from scipy.special import chdtr, stdtrit
 
 from probe_stats.analyses.audit import audit
 from probe_stats.analyses.audit_table import read_model
 from probe_stats.stats.audit.design import build_design
 from probe_stats.stats.audit.diagnostics import Residuals
-from probe_stats.stats.audit.engines.likelihood import Likelihood
 from probe_stats.stats.audit.fit import Coefficients, Covariance, Fit
 from probe_stats.stats.audit.model.formula import read_formula
 from probe_stats.stats.audit.standard import independent_sets, penalised_solver, standardise

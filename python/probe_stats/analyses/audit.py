@@ -1,8 +1,8 @@
-"""Refit any linear mixed model in lme4 and in statsmodels, and say whether to trust it."""
+"""Refit a mixed model in lme4 and in Python, and say whether to trust it."""
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +11,11 @@ import pandas as pd
 from probe_stats.analyses.audit_table import read_model
 from probe_stats.analyses.result import Result
 from probe_stats.arguments import typed
-from probe_stats.errors import InputError
+from probe_stats.errors import InputError, listed, quoted
 from probe_stats.report.audit import audit_text
 from probe_stats.stats.audit.model.formula import read_formula
 from probe_stats.stats.audit.model.saved import read_saved
+from probe_stats.stats.audit.model.variables import LINKS, Family
 from probe_stats.stats.audit.result import Examination, examine
 from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.engines.r_install import CORE_PACKAGES
@@ -50,7 +51,15 @@ class AuditResult(Result, Examination):
 
         folder = Path(folder)
         write_file(folder / "audit.json", self.to_json() + "\n")
-        for name in ("fixed", "variances", "checks", "stored_checks", "residuals"):
+        for name in (
+            "fixed",
+            "anova",
+            "against",
+            "variances",
+            "checks",
+            "stored_checks",
+            "residuals",
+        ):
             table, path = getattr(self, name), folder / f"{name}.csv"
             if len(table) or path.exists():  # an earlier audit's rows must not stay
                 write_frame(path, table)
@@ -68,28 +77,50 @@ def audit(
     sheet: str | None = None,
     kenward_roger: bool = False,
     progress: Callable[[str], None] = lambda _: None,
+    family: str | None = None,
+    link: str | None = None,
+    weights: str | None = None,
+    against: str | None = None,
 ) -> AuditResult:
-    """Audit a model: a table with an lme4 formula, or the path of a saved `lmer` fit.
+    """Audit a model: a table with an lme4 formula, or the path of a saved `lmer` or `glmer` fit.
 
-    `factors` names columns whose numbers are category codes. A saved fit brings its own formula,
-    data and method. Reading an .rds file can run code, so it should come from someone trusted.
+    `factors` names columns whose numbers are category codes. `family` is "binomial" or "poisson"
+    for a GLMM, `weights` names a column, and `against` is the formula for a likelihood-ratio test.
+    A saved fit brings its own formula, data and method. Reading an .rds file can run code, so it
+    should come from someone trusted.
     """
     data = data_or_rds if isinstance(data_or_rds, pd.DataFrame) else Path(data_or_rds)
     if sheet is not None and (isinstance(data, pd.DataFrame) or data.suffix.lower() == ".rds"):
         raise InputError("audit-sheet")
     packages = [*CORE_PACKAGES, *["pbkrtest"] * kenward_roger]
+    other = None if against is None else read_formula(against, mixed=False)
     if isinstance(data, Path) and data.suffix.lower() == ".rds":
-        if formula is not None or ml or factors:
+        if formula is not None or ml or factors or family or link or weights:
             raise InputError("audit-saved-options", name=data.name)
         content = read_bytes(data)
         r_session().require(packages)
-        model, saved = read_saved(content, data.name)
+        model, saved = read_saved(content, data.name, other)
     elif isinstance(data, Path) and data.suffix.lower() in (".rdata", ".rda"):
         raise InputError("audit-workspace", name=data.name)
     elif formula is None:
         raise InputError("audit-no-formula")
     else:
         named = [factors] if isinstance(factors, str) else factors
-        model, saved = read_model(data, read_formula(formula), named, not ml, sheet), None
+        kind, parsed = _family(family, link), read_formula(formula)
+        model = read_model(data, parsed, named, not (ml or kind), sheet, weights, other)
+        model, saved = replace(model, family=kind), None
         r_session().require(packages)
-    return AuditResult(**vars(examine(model, saved, kenward_roger, progress)))
+    return AuditResult(**vars(examine(model, saved, kenward_roger, progress, other)))
+
+
+def _family(name: str | None, link: str | None) -> Family | None:
+    known = {"gaussian": ("identity",), "binomial": LINKS["binomial"], "poisson": LINKS["poisson"]}
+    name = (name or "gaussian").lower()
+    if name not in known:
+        raise InputError(
+            "argument-not-one-of", name="family", known=listed(known), given=quoted(name)
+        )
+    if (link := (link or known[name][0]).lower()) not in known[name]:
+        links = listed(known[name])
+        raise InputError("argument-not-one-of", name="link", known=links, given=quoted(link))
+    return None if name == "gaussian" else Family(name, link)

@@ -90,7 +90,7 @@ def _flags(row: Row, digits: int) -> str:
     return words(joined(flags))
 
 
-def _without_empty_columns(header: list[str], rows: list[list[str]]) -> Grid:
+def without_empty_columns(header: list[str], rows: list[list[str]]) -> Grid:
     kept = [i for i in range(len(header)) if any(row[i] not in ("", MISSING) for row in rows)]
     return [header[i] for i in kept], [[row[i] for i in kept] for row in rows]
 
@@ -112,7 +112,7 @@ def effects_text(effects: "pd.DataFrame", baseline: str, human_sd: float | None)
     blocks = [paragraph(joined([Message(code, baseline=baseline, n=clusters), unit], "semicolon"))]
     for heading, rows in groups(effects):
         cells = [[*_sizes(row, digits), _flags(row, digits)] for row in rows]
-        sizes = _without_empty_columns(headings("fit-header-sizes"), cells)
+        sizes = without_empty_columns(headings("fit-header-sizes"), cells)
         engines = [
             [row["condition"], *(_with_se(row, digits + 1, e) for e in _ENGINES), *_tests(row)]
             for row in rows
@@ -127,7 +127,7 @@ def effects_grid(effects: "pd.DataFrame") -> Grid:
         return [*_sizes(row, digits, _ENGINES), *_tests(row), _flags(row, digits)]
 
     digits = digits_for(effects)
-    return _without_empty_columns(*grid(effects, headings("fit-header-wide"), cells))
+    return without_empty_columns(*grid(effects, headings("fit-header-wide"), cells))
 
 
 def _claim(row: Row) -> str:

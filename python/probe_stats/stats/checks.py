@@ -78,7 +78,7 @@ def monte_carlo_check(quantity: str, lme4: float, statsmodels: float, draws: int
     return Check(quantity, lme4, statsmodels, _MONTE_CARLO_SDS * spread + 1 / draws)
 
 
-def disagreement(checks: Iterable[Check]) -> str:
+def disagreement(checks: Iterable[Check], second: str = "statsmodels") -> str:
     """Empty when all agree; else the quantities that do not, and who found the better optimum."""
     checks = list(checks)
     failed = [check for check in checks if not check.ok]
@@ -91,6 +91,7 @@ def disagreement(checks: Iterable[Check]) -> str:
             quantity=first.quantity,
             lme4=f"{first.lme4:.8g}",
             statsmodels=f"{first.statsmodels:.8g}",
+            engine=second,
             gap=f"{first.gap:.2g}",
             tolerance=f"{first.tolerance:.2g}",
         )
@@ -99,7 +100,7 @@ def disagreement(checks: Iterable[Check]) -> str:
         parts.append(Message("fit-check-also", quantities=others))
     for check in checks:
         if check.quantity == "loglik" and not math.isnan(check.gap):
-            engine = "lme4" if check.lme4 > check.statsmodels else "statsmodels"
+            engine = "lme4" if check.lme4 > check.statsmodels else second
             better = Message("fit-check-better", engine=engine)
             parts.append(Message("fit-check-equal") if check.ok else better)
     return joined(parts, "semicolon")

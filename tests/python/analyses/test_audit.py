@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from probe_stats.stats.audit.engines.likelihood import Likelihood
 from scipy.linalg import fractional_matrix_power
 
 from probe_stats.analyses.audit import audit
 from probe_stats.cli import cli
 from probe_stats.errors import InputError
 from probe_stats.stats.audit.engines import mixedlm
-from probe_stats.stats.audit.engines.likelihood import Likelihood
 from support.mixed_models import awkward_design, single_calls
 from support.plain_r import run_r
 

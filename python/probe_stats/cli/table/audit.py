@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from probe_stats.cli._options import FILE, FOLDER, json_option, note
-from probe_stats.errors import EXIT_DISAGREE, EngineError, InputError, quoted
+from probe_stats.errors import EXIT_DISAGREE, EngineError
 from probe_stats.report.text import paragraph
 
 
@@ -16,14 +16,15 @@ from probe_stats.report.text import paragraph
 @click.option("--factor", "factors", metavar="COL", multiple=True)
 @click.option("--sheet", metavar="NAME")
 @click.option("--kenward-roger", is_flag=True)
-@click.option("--family", default="gaussian", hidden=True)  # only so that a GLMM is told why not
+@click.option("--family", metavar="NAME")
+@click.option("--link", metavar="NAME")
+@click.option("--weights", metavar="COL")
+@click.option("--against", metavar="FORMULA")
 @click.option("--out", type=FOLDER)
 @json_option
-def command(data: Path, family: str, out: Path | None, output_format: str, **options: Any) -> None:
+def command(data: Path, out: Path | None, output_format: str, **options: Any) -> None:
     from probe_stats.stats.engines.r_bridge import r_session
 
-    if family.lower() != "gaussian":
-        raise InputError("audit-family", family=quoted(family))
     with contextlib.suppress(EngineError):  # raised again when R is needed, after bad input
         r_session()  # R loads while Python imports
     from probe_stats.analyses.audit import audit

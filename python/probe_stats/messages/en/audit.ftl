@@ -1,16 +1,14 @@
-audit-help = Refit a linear mixed model in lme4 and in statsmodels, and compare the two fits.
+audit-help = Refit a mixed model in lme4 and, independently, in Python, and compare the two fits.
 
-    DATA is a CSV, TSV or xlsx table, which needs --formula, or an lmer fit saved as an .rds file, whose stored figures are checked too. Reading an .rds file can run code, so audit only files from someone you trust. The exit status is 3 if the figures disagree.
+    DATA is a CSV, TSV or xlsx table, which needs --formula, or an lmer or glmer fit saved as an .rds file, whose stored figures are checked too. Reading an .rds file can run code, so audit only files from someone you trust. The exit status is 3 if the figures disagree.
 audit-help-formula = The model, written as in lme4: 'y ~ x + (1 | group)'.
 audit-help-ml = Fit by maximum likelihood instead of REML.
 audit-help-factor = A column whose numbers are category codes. You can repeat this option.
 audit-help-kenward-roger = Add Kenward–Roger tests. Only lme4 computes them.
 audit-help-out = Write the tables, and the residual and QQ plots, to this folder.
-audit-family = The family { $family } makes the model a GLMM. { audit-only-linear }
-audit-only-linear = Only linear mixed models can be audited, because statsmodels has no matching fit for the others.
 audit-no-residuals = The model fits every row exactly, so it has no residuals to plot.
 audit-sheet = A sheet can be named only for a workbook.
-audit-saved-options = { $name } contains its own formula, factors and method, so do not give any of them.
+audit-saved-options = { $name } contains its own formula, factors, family, weights and method, so do not give any of them.
     To audit another model, save the data with write.csv() and give that file.
 audit-workspace = { $name } is an R workspace, which cannot be audited.
     Save a fit with saveRDS(fit, "model.rds"), or its data with write.csv().
@@ -26,8 +24,8 @@ audit-few-rows = { $name } has { $n } complete { PLURAL($n, "row", "rows") }, wh
 audit-fixed-count = The model has { $effects } fixed effects for { $rows } rows. It needs at least one, and fewer than there are rows.
 audit-too-many-variances = The model has more than the limit of { $limit } variances and correlations. Use || for uncorrelated slopes, or (1 | group:factor) for a factor.
 audit-not-numbers = { $part } must be numbers, but it contains { $levels }.
-    A categorical response needs a GLMM, and only linear mixed models can be audited.
-audit-not-one-column = { $part } must be a single column.
+    For a response with two categories, give --family binomial.
+audit-not-one-column = { $part } must be a single column. For a response of successes and failures, give --family binomial.
 audit-one-group = The grouping factor { $group } has only one level.
 audit-small-groups = { $group } has { $effects } random effects for { $rows } rows, so they cannot be separated from the residual.
     Each level needs more rows than it has random effects.
@@ -45,10 +43,7 @@ audit-saved-rescaled = { $name } was fitted with lmerControl()'s automatic resca
     Fit it again without rescaling, or audit its data with --formula.
 audit-saved-lacks = { $name } does not contain the values of { $part }.
 audit-saved-weights = { $name } has weights that are not above zero. Fit it again without those rows.
-audit-many-sets = the model has { $n } independent groups, and the limit for statsmodels is { $limit }
-audit-many-links = the model links up to { $effects } random effects, with { $cells } rows × effects, and the limits for statsmodels are { $most } and { $limit }
-audit-many-correlated = statsmodels can fit only one term of correlated random effects, and the model has { $n }, for { $groups }
-audit-not-outermost = statsmodels can correlate random effects only for a factor that all others are nested in, and { $group } is not such a factor
+audit-many-links = the model links { $n } random effects beside those of its largest factor, and the second engine's limit is { $limit }
 # The English of audit-quantity-* fills the column `quantity`, which programs read. Never reword it.
 audit-quantity-of = { $figure } of { $term }
 audit-quantity-variance = variance of { $term } by { $group }
@@ -61,12 +56,12 @@ audit-trust = Reading an .rds file can run code. Audit only files from someone y
 audit-rows-lost = { $lost } of { $total } rows were left out of both engines, because a value is missing in { $columns }.
 audit-dropped = Dropped, as in lme4, because they are combinations of earlier columns: { $terms }. The remaining effects include their share.
 audit-twin-levels = Warning: in { $column }, { $levels } differ only in how they are typed, but count as different levels. If they are the same level, spell them the same way.
-audit-binary = Warning: the response has only two values, and this model is linear. The usual choice is a binomial GLMM, which cannot be audited here.
+audit-binary = Warning: the response has only two values, and this model is linear. The usual choice is a binomial GLMM: give --family binomial.
 audit-zero-variance = Singular fit: the variance of { $terms } by { $group } is estimated as zero. The groups differ no more than they would by chance. This is not a convergence failure. The SEs and df are those of the model without this term.
 audit-low-rank = Singular fit: the { $n } random effects by { $group } vary in only { $rank } of { $n } dimensions, as with a correlation of ±1. The data cannot support all of them. This is not a convergence failure. Try || or fewer slopes.
 audit-few-levels = { $group } has only { $n } levels, so its variance is poorly estimated. It may work better as a fixed effect.
-audit-scales = lmer warns that the predictors are on very different scales. Both engines rescaled them while fitting, so the figures here, which are in your units, are not affected.
-audit-default-lmer = lmer with its default settings
+audit-scales = lme4 warns that the predictors are on very different scales. Both engines rescaled them while fitting, so the figures here, which are in your units, are not affected.
+audit-default-lmer = { $lmer } with its default settings
 audit-saved-fit = the saved fit
 audit-no-warning = none
 audit-fit-fails = Warning: { $fit } fails on this model. The figures here come from rescaled columns.
@@ -79,14 +74,13 @@ audit-not-checked = Not checked by { $group }: { $terms }. Too few of its groups
 audit-only-lme4 = Only lme4 will fit this model, because { $reason }.
 audit-warning = Warning: { $reason }.
 audit-kr-failed = Warning: pbkrtest could not compute Kenward–Roger tests for this model.
-audit-statsmodels-fails = statsmodels failed on this model ({ $error })
 audit-rounding = the residual variance is less than a millionth of the variance around the fixed effects, so rounding error makes the engines differ, and the df cannot be trusted
-audit-different-columns = lme4 and statsmodels build different columns from this formula, so their figures cannot be compared: { $names }.
+audit-different-columns = R and Python build different columns from this formula, so their figures cannot be compared: { $names }.
     Centre any predictors that are nearly collinear, or simplify the formula.
 audit-confounded-own = the data cannot separate the variances by { $groups } from each other, so these variances are arbitrary; remove the redundant term
 audit-confounded-residual = the data cannot separate the variances by { $groups } from the residual, so these variances are arbitrary; remove the redundant term
 audit-confounded-fixed = the data cannot separate the variances by { $groups } from the fixed effects, so these variances and the SEs are arbitrary; remove the redundant term
-audit-kr-needs-reml = Kenward–Roger tests need a REML fit, so they cannot be combined with ML.
+audit-kr-needs-reml = Kenward–Roger tests need a linear model that is fitted by REML.
 audit-kr-too-large = Kenward–Roger tests are limited to { $limit } rows, and the model has { $rows }. Use the Satterthwaite tests instead.
 audit-exact-fit = the model fits every row exactly, so there is no variation to estimate SEs from
 audit-saved-columns = the saved fit's figures were not checked, because its columns are not those that its formula and data give; perhaps options(contrasts) coded a random slope
@@ -94,17 +88,17 @@ audit-saved-short = the saved fit stopped { $gap } short of the best log-likelih
 audit-saved-wrong = the saved fit stores { $stored } as its { $what }, but its own data and variances give { $found } (gap { $gap }); the figures shown come from a new fit
 audit-outline = { $method }; { $rows } rows; groups: { $groups }
 audit-title-fixed = Fixed effects (lme4, Satterthwaite df)
-audit-title-second = The same effects in statsmodels
+audit-title-second = The same effects in { $engine }
 audit-title-cr2 = Clustered SEs (CR2, Python only)
 audit-title-kr = Kenward–Roger tests (lme4 only, so unchecked)
 audit-title-random = Random effects
 audit-header-tests = term|estimate|SE|df|95% CI|p
 audit-header-second = term|estimate|SE|df|check
 audit-header-cr2 = term|by|SE|df|95% CI|÷ model SE
-audit-header-random = term|SD|variance|statsmodels|check
+audit-header-random = term|SD|variance|{ $engine }|check
 audit-residual = Residual
 audit-correlation = { $term }, correlation with { $other }
-audit-loglik = Log-likelihood: { $lme4 } in lme4, { $statsmodels } in statsmodels
+audit-loglik = Log-likelihood: { $lme4 } in lme4, { $other } in { $engine }
 audit-check = Check: { $check }. Reason: { $reason }.
 audit-agree = Check: agree, on all { $n } quantities{ $stored ->
     [0] .
@@ -114,3 +108,34 @@ audit-agree-but = { $agreed } But the clustered SEs marked ! differ from the mod
 audit-plot-residuals = Residuals: look for a curve or a funnel|fitted|residual
 audit-plot-qq = Normal QQ, { $name }
 audit-plot-quantile = normal quantile
+audit-help-family = binomial or poisson, for a GLMM.  [default: gaussian]
+audit-help-link = For a binomial model: logit, probit or cloglog.  [default: logit]
+audit-help-weights = The column of weights. In a binomial model, it is the number of trials.
+audit-help-against = A smaller or larger model, for a likelihood-ratio test.
+audit-many-pairs = the model has { $n } pairs of random effects that meet, and the second engine's limit is { $limit }
+audit-second-fails = { $engine } failed on this model ({ $error })
+audit-not-counts = { $name }, row { $row }: { $part } must be counts, which are whole numbers of 0 or more.
+audit-not-shares = { $name }, row { $row }: { $part } must be 0 or 1, or a share of the trials in --weights.
+    For counts of successes and failures, write cbind(successes, failures).
+audit-not-binary = A binomial response needs two categories, but { $part } has { $levels }.
+    To compare one category with the others, write I(response == "category").
+audit-constant = { $part } is the same in every row, so there is nothing to model.
+audit-success = The model gives the probability of { $level }.
+audit-separated = the data are separated: { $terms } predict some outcomes perfectly, so these effects have no finite estimate, and lme4's estimates, SEs and p-values for them mean nothing; merge or remove the categories, or use a prior
+audit-overdispersed = Warning: the data are overdispersed. They vary { $ratio } times as much as the model allows (p = { $p }), so its intervals are probably too narrow. Add a random effect with a level for each row.
+audit-random-sd = the SD of a random effect
+audit-laplace = Warning: the Laplace approximation is poor for these data. Quadrature would move { $what } by about { $shift } standard errors. Both engines share this error.
+audit-laplace-use-nagq = { audit-laplace } Fit the model with glmer(nAGQ = 25), and audit the saved fit.
+audit-laplace-poor = { audit-laplace } With several random effects, this figure is rough. Confirm the result by another method, such as a Bayesian fit.
+audit-saved-nagq-zero = The saved fit used nAGQ = 0, which is rougher than the Laplace approximation. The figures here come from a new fit by the Laplace approximation, so they differ from the stored ones.
+audit-against = Likelihood-ratio test ({ $method }): chi-square { $chisq }, df { $df }, p { $p }; check: { $check }. It compares { $larger } with the smaller { $smaller }.
+audit-against-response = The two models must have the same response and offset, and { $formula } does not.
+audit-against-not-nested = A likelihood-ratio test needs one model to be a special case of the other, and { $formula } is neither that nor the reverse.
+audit-against-same = { $formula } is the same model as the one that is audited, so there is nothing to test.
+audit-against-exact = { $formula } fits every row exactly, so it has no likelihood to compare.
+audit-against-unchecked = only lme4 could fit one of the models of the likelihood-ratio test
+audit-against-boundary = The likelihood-ratio test sets a variance to zero, which is the edge of its range. Its p-value is then too large, often about twice the right one.
+audit-title-glmm = Fixed effects (lme4, Wald z tests, on the scale of the link)
+audit-title-anova = Tests of whole terms (type III)
+audit-header-anova = term|F|df|error df|p|check
+audit-header-wald = term|chi-square|df||p|check

@@ -87,7 +87,7 @@ fit-lost-differ = { $label } may be biased: its lost pairs differ from the kept 
 fit-judges-differ = The judges' effects clearly differ for { $conditions } (p < 0.01), and the { $pool } row hides that. Read each judge's row. --compare-judges estimates the differences.
 fit-wide-clusters = { $n } clusters of { $column } are too few for a firm conclusion: the interval is wide, and the permutation p cannot fall below 5%.
 fit-varies-by-task = The effect varies by task (column { $column }) for { $labels }. For the first of these, F = { $task_f } and p = { $p_task }. The intervals apply to these tasks only. For the effect across tasks, name the column with --cluster.
-fit-check-gap = { $quantity } is { $lme4 } in lme4 and { $statsmodels } in statsmodels (gap { $gap }, tolerance { $tolerance })
+fit-check-gap = { $quantity } is { $lme4 } in lme4 and { $statsmodels } in { $engine } (gap { $gap }, tolerance { $tolerance })
 fit-check-also = also { $quantities }
 fit-check-equal = equal likelihoods
 fit-check-better = { $engine } found the better optimum

@@ -1,17 +1,15 @@
-audit-help = 用 lme4 和 statsmodels 重新拟合一个线性混合模型，并比较两者的结果。
+audit-help = 用 lme4 和 Python 分别独立地重新拟合混合模型，并比较两次拟合。
 
-    DATA 可以是 CSV、TSV 或 xlsx 表格（需要 --formula），也可以是保存为 .rds 文件的 lmer 拟合结果（其中保存的数值也会核验）。读取 .rds 文件可能会执行代码，请只复核来源可信的文件。数值不一致时，退出状态为 3。
+    DATA 是 CSV、TSV 或 xlsx 表格（须同时给出 --formula），或保存为 .rds 文件的 lmer、glmer 拟合结果（其中保存的数值也会核验）。读取 .rds 文件可能运行代码，请只复核可信来源的文件。数值不一致时，退出状态为 3。
 audit-help-formula = 模型，按 lme4 的写法：'y ~ x + (1 | group)'。
 audit-help-ml = 用最大似然法拟合，而不用 REML。
 audit-help-factor = 这一列中的数字是类别代码。可以多次使用本选项。
 audit-help-kenward-roger = 加做 Kenward–Roger 检验。它只由 lme4 计算。
 audit-help-out = 把表格、残差图和 QQ 图写入这个文件夹。
-audit-family = 分布族 { $family } 对应的是 GLMM。{ audit-only-linear }
-audit-only-linear = 这里只能复核线性混合模型，因为 statsmodels 没有与其他模型对应的拟合方法。
 audit-no-residuals = 模型与每一行都完全吻合，没有残差可画。
 audit-sheet = 只有工作簿才能指定工作表。
-audit-saved-options = { $name } 自带公式、因子和拟合方法，请不要另行指定。
-    如要复核别的模型，请用 write.csv() 保存数据，再复核那个文件。
+audit-saved-options = { $name } 自带公式、因子、分布族、权重和拟合方法，请不要另行指定。
+    如果要复核别的模型，请用 write.csv() 保存数据，再给出该文件。
 audit-workspace = { $name } 是 R 的工作空间，无法复核。
     请用 saveRDS(fit, "model.rds") 保存拟合结果，或用 write.csv() 保存数据。
 audit-no-formula = 复核表格需要给出公式，例如 --formula 'y ~ x + (1 | group)'。
@@ -25,9 +23,9 @@ audit-empty-columns = { $columns } 中没有任何值。
 audit-few-rows = { $name } 只有 { $n } 行完整的数据，不足以拟合混合效应模型。
 audit-fixed-count = 模型有 { $effects } 个固定效应，数据有 { $rows } 行。固定效应至少要有一个，且必须少于行数。
 audit-too-many-variances = 模型的方差和相关系数超过了 { $limit } 个的上限。不相关的斜率可以用 ||，因子可以写成 (1 | group:factor)。
-audit-not-numbers = { $part } 必须是数字，但它的内容是 { $levels }。
-    类别型的因变量需要用 GLMM，而这里只能复核线性混合模型。
-audit-not-one-column = { $part } 必须只有一列。
+audit-not-numbers = { $part } 必须是数值，但其中有 { $levels }。
+    如果因变量只有两个类别，请给出 --family binomial。
+audit-not-one-column = { $part } 只能是一列。如果因变量是成功和失败的次数，请给出 --family binomial。
 audit-one-group = 分组因子 { $group } 只有一个水平。
 audit-small-groups = { $group } 有 { $effects } 个随机效应，而数据只有 { $rows } 行，无法把它们与残差区分开。
     每个水平的行数必须多于它的随机效应数。
@@ -45,10 +43,7 @@ audit-saved-rescaled = { $name } 在拟合时使用了 lmerControl() 的自动�
     请关闭自动缩放后重新拟合，或用 --formula 复核它的数据。
 audit-saved-lacks = { $name } 中没有 { $part } 的值。
 audit-saved-weights = { $name } 中有不大于零的权重。请去掉这些行后重新拟合。
-audit-many-sets = 模型有 { $n } 个相互独立的组，而 statsmodels 的上限是 { $limit } 个
-audit-many-links = 模型中相互关联的随机效应多达 { $effects } 个，行数 × 效应数为 { $cells }，而 statsmodels 的上限分别是 { $most } 和 { $limit }
-audit-many-correlated = statsmodels 只能拟合一个含相关随机效应的项，而模型有 { $n } 个，分组因子是 { $groups }
-audit-not-outermost = 只有当其他因子都嵌套在某个因子之内时，statsmodels 才能让它的随机效应相关，而 { $group } 不满足这一点
+audit-many-links = 除最大的分组因子外，模型还有 { $n } 个彼此关联的随机效应，而第二引擎的上限是 { $limit }
 audit-quantity-of = { $term } 的 { $figure }
 audit-quantity-variance = { $term } 在 { $group } 间的方差
 audit-quantity-correlation = { $a } 与 { $b } 在 { $group } 间的相关系数
@@ -60,12 +55,12 @@ audit-trust = 读取 .rds 文件可能会执行代码。请只复核来源可信
 audit-rows-lost = { $total } 行中有 { $lost } 行因 { $columns } 有缺失值，两个引擎都未采用。
 audit-dropped = 以下各列是前面各列的线性组合，已像 lme4 那样删去：{ $terms }。它们的作用已包含在其余效应中。
 audit-twin-levels = 警告：{ $column } 中的 { $levels } 只是写法不同，却被算作不同的水平。如果它们是同一个水平，请统一写法。
-audit-binary = 警告：因变量只有两个取值，而这是一个线性模型。通常应使用二项 GLMM，但这里无法复核它。
+audit-binary = 警告：因变量只有两个取值，而这是线性模型。通常应使用二项分布的广义线性混合模型：请给出 --family binomial。
 audit-zero-variance = 奇异拟合：{ $terms } 在 { $group } 间的方差被估计为零，即各组的差别没有超出随机波动。这不是未收敛。标准误和自由度与去掉这一项的模型相同。
 audit-low-rank = 奇异拟合：{ $group } 的 { $n } 个随机效应只在 { $rank } 个维度上变化，例如相关系数为 ±1。数据不足以支持这么多随机效应。这不是未收敛。可以试试 || 或减少斜率。
 audit-few-levels = { $group } 只有 { $n } 个水平，方差估计得不准。把它作为固定效应可能更合适。
-audit-scales = lmer 警告说各预测变量的量级相差很大。两个引擎在拟合时都做了缩放，所以这里的数值（仍用原来的单位）不受影响。
-audit-default-lmer = 默认设置下的 lmer
+audit-scales = lme4 警告各自变量的量纲相差很大。两个引擎拟合时都已调整量纲，这里按原单位给出的数值不受影响。
+audit-default-lmer = 默认设置下的 { $lmer }
 audit-saved-fit = 保存的拟合
 audit-no-warning = 无
 audit-fit-fails = 警告：{ $fit } 无法拟合这个模型。这里的数值来自缩放后的各列。
@@ -78,14 +73,13 @@ audit-not-checked = 未能按 { $group } 检查：{ $terms }。对估计有贡�
 audit-only-lme4 = 这个模型将只用 lme4 拟合，因为：{ $reason }。
 audit-warning = 警告：{ $reason }。
 audit-kr-failed = 警告：pbkrtest 无法为这个模型计算 Kenward–Roger 检验。
-audit-statsmodels-fails = statsmodels 无法拟合这个模型（{ $error }）
 audit-rounding = 残差方差不到固定效应之外的方差的百万分之一，舍入误差使两个引擎的结果不同，自由度也不可靠
-audit-different-columns = lme4 和 statsmodels 由这个公式生成的列不同，无法比较两者的数值：{ $names }。
-    请把近乎共线的预测变量中心化，或简化公式。
+audit-different-columns = R 和 Python 由这个公式生成的列不同，无法比较两者的数值：{ $names }。
+    请把近乎共线的自变量中心化，或简化公式。
 audit-confounded-own = 数据无法把 { $groups } 的各方差彼此区分开，所以这些方差的取值是任意的；请删去多余的项
 audit-confounded-residual = 数据无法把 { $groups } 的各方差与残差区分开，所以这些方差的取值是任意的；请删去多余的项
 audit-confounded-fixed = 数据无法把 { $groups } 的各方差与固定效应区分开，所以这些方差和标准误的取值是任意的；请删去多余的项
-audit-kr-needs-reml = Kenward–Roger 检验需要 REML 拟合，不能与 ML 同时使用。
+audit-kr-needs-reml = Kenward–Roger 检验只适用于用 REML 拟合的线性模型。
 audit-kr-too-large = Kenward–Roger 检验最多支持 { $limit } 行，而模型有 { $rows } 行。请改用 Satterthwaite 检验。
 audit-exact-fit = 模型与每一行都完全吻合，没有可用来估计标准误的变异
 audit-saved-columns = 保存的拟合中的列与其公式和数据生成的列不同（可能是 options(contrasts) 改变了某个随机斜率的编码），所以没有核验其数值
@@ -93,17 +87,17 @@ audit-saved-short = 保存的拟合在距最大对数似然还差 { $gap } 时�
 audit-saved-wrong = 保存的拟合中，{ $what } 为 { $stored }，但按它自己的数据和方差算出的是 { $found }（相差 { $gap }）；这里显示的是重新拟合的数值
 audit-outline = { $method }；{ $rows } 行；各因子的组数：{ $groups }
 audit-title-fixed = 固定效应（lme4，Satterthwaite 自由度）
-audit-title-second = statsmodels 给出的固定效应
+audit-title-second = { $engine } 算出的同一组效应
 audit-title-cr2 = 聚类标准误（CR2，仅由 Python 计算）
 audit-title-kr = Kenward–Roger 检验（仅由 lme4 计算，未经核验）
 audit-title-random = 随机效应
 audit-header-tests = 项|估计值|标准误|自由度|95% 置信区间|p
 audit-header-second = 项|估计值|标准误|自由度|核验
 audit-header-cr2 = 项|聚类因子|标准误|自由度|95% 置信区间|÷ 模型标准误
-audit-header-random = 项|SD|方差|statsmodels|核验
+audit-header-random = 项|SD|方差|{ $engine }|核验
 audit-residual = 残差
 audit-correlation = { $term } 与 { $other } 的相关系数
-audit-loglik = 对数似然：lme4 为 { $lme4 }，statsmodels 为 { $statsmodels }
+audit-loglik = 对数似然：lme4 为 { $lme4 }，{ $engine } 为 { $other }
 audit-check = 核验：{ $check }。原因：{ $reason }。
 audit-agree = 核验：全部 { $n } 个量都一致{ $stored ->
     [0] 。
@@ -113,3 +107,34 @@ audit-agree-but = { $agreed }但标有 ! 的聚类标准误与模型的不同，
 audit-plot-residuals = 残差：留意是否呈曲线或漏斗形|拟合值|残差
 audit-plot-qq = 正态 QQ 图：{ $name }
 audit-plot-quantile = 正态分位数
+audit-help-family = 广义线性混合模型的分布族：binomial 或 poisson。  [默认：gaussian]
+audit-help-link = 二项模型的连接函数：logit、probit 或 cloglog。  [默认：logit]
+audit-help-weights = 权重所在的列。在二项模型中是试验次数。
+audit-help-against = 一个较小或较大的模型，用于似然比检验。
+audit-many-pairs = 模型中同时出现的随机效应有 { $n } 对，而第二引擎的上限是 { $limit }
+audit-second-fails = { $engine } 未能拟合这个模型（{ $error }）
+audit-not-counts = { $name } 第 { $row } 行：{ $part } 必须是计数，即不小于 0 的整数。
+audit-not-shares = { $name } 第 { $row } 行：{ $part } 必须是 0 或 1，或是成功次数占 --weights 所给试验次数的比例。
+    如果数据是成功和失败的次数，请写成 cbind(成功次数, 失败次数)。
+audit-not-binary = 二项模型的因变量须有两个类别，而 { $part } 有 { $levels }。
+    如果要比较某一类别与其余类别，请写成 I(因变量 == "类别")。
+audit-constant = { $part } 在每一行都相同，无法建模。
+audit-success = 模型估计的是 { $level } 的概率。
+audit-separated = 数据存在分离：{ $terms } 能完全预测一部分结果，这些效应没有有限的估计值，lme4 给出的估计值、标准误和 p 值都没有意义；请合并或删去相应的类别，或使用先验
+audit-overdispersed = 警告：数据过度离散，其方差是模型所允许的 { $ratio } 倍（p = { $p }），置信区间很可能偏窄。请加入每行一个水平的随机效应。
+audit-random-sd = 某个随机效应的 SD
+audit-laplace = 警告：拉普拉斯近似对这些数据不够准确。改用数值积分后，{ $what } 会变动约 { $shift } 个标准误。两个引擎都有这一误差。
+audit-laplace-use-nagq = { audit-laplace }请用 glmer(nAGQ = 25) 拟合，再复核保存的拟合结果。
+audit-laplace-poor = { audit-laplace }有多个随机效应时，这个数字只是粗略估计。请用其他方法（如贝叶斯拟合）确认结果。
+audit-saved-nagq-zero = 保存的拟合使用了 nAGQ = 0，比拉普拉斯近似更粗略。这里的数值来自用拉普拉斯近似重新做的拟合，因此与保存的数值不同。
+audit-against = 似然比检验（{ $method }）：卡方 { $chisq }，自由度 { $df }，p { $p }；核验：{ $check }。比较的是 { $larger } 与较小的 { $smaller }。
+audit-against-response = 两个模型的因变量和偏移量必须相同，而 { $formula } 不同。
+audit-against-not-nested = 似然比检验要求一个模型是另一个的特例，而 { $formula } 与被复核的模型没有这种嵌套关系。
+audit-against-same = { $formula } 与被复核的模型相同，没有可检验的内容。
+audit-against-exact = { $formula } 与每一行完全吻合，没有可比较的似然。
+audit-against-unchecked = 似然比检验的两个模型中，有一个只有 lme4 能拟合
+audit-against-boundary = 这项似然比检验把方差设为零，而零是方差取值范围的边界。此时 p 值偏大，通常约为正确值的两倍。
+audit-title-glmm = 固定效应（lme4，Wald z 检验，连接函数的尺度）
+audit-title-anova = 各项的整体检验（III 型）
+audit-header-anova = 项|F|自由度|误差自由度|p|核验
+audit-header-wald = 项|卡方|自由度||p|核验

@@ -125,7 +125,7 @@ fit-lost-differ = { $label } 可能有偏：缺失的配对与保留的配对在
 fit-judges-differ = 在 { $conditions } 上，各评审的效应明显不同（p < 0.01），“{ $pool }”一行掩盖了这一点。请分别看各评审的结果；--compare-judges 可估计它们的差异。
 fit-wide-clusters = { $column } 只有 { $n } 个组，难以得出可靠结论：区间很宽，置换 p 值也不可能低于 5%。
 fit-varies-by-task = { $labels } 的效应随题目（{ $column } 列）而变；其中第一个的 F = { $task_f }，p = { $p_task }。区间只适用于这些题目。要估计跨题目的效应，请用 --cluster 指定这一列。
-fit-check-gap = { $quantity } 在 lme4 中为 { $lme4 }，在 statsmodels 中为 { $statsmodels }（差距 { $gap }，容差 { $tolerance }）
+fit-check-gap = { $quantity } 在 lme4 中为 { $lme4 }，在 { $engine } 中为 { $statsmodels }（差距 { $gap }，容差 { $tolerance }）
 fit-check-also = 不一致的还有 { $quantities }
 fit-check-equal = 两者的似然相同
 fit-check-better = { $engine } 找到的解更优

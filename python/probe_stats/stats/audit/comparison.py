@@ -1,7 +1,7 @@
 """Two fits of one model side by side, quantity by quantity."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import combinations
 from typing import Any
 
@@ -11,9 +11,9 @@ from probe_stats.messages import Message
 from probe_stats.stats.audit.design import Matrices
 from probe_stats.stats.audit.diagnostics import Confounding
 from probe_stats.stats.audit.fit import Fit
-from probe_stats.stats.audit.model.saved import Figures
 from probe_stats.stats.checks import (
     AGREE,
+    DF_TOLERANCE,
     DISAGREE,
     SLOPE_TOLERANCE,
     TOLERANCE,
@@ -26,6 +26,7 @@ from probe_stats.stats.checks import (
 # lmer's default optimiser stops within about 1e-5 of the best log-likelihood. At 1e-3 short, no
 # variance is further than a twentieth of its own standard error from its estimate.
 SHORT_OF_OPTIMUM = 1e-3
+GLMM_TOLERANCE = 1e-3
 RESIDUAL = "Residual"
 _COMPARED = ("estimate", "se", "df", "ci_low", "ci_high")
 
@@ -33,6 +34,7 @@ _COMPARED = ("estimate", "se", "df", "ci_low", "ci_high")
 @dataclass(frozen=True)
 class Comparison:
     fixed: list[dict[str, Any]]
+    anova: list[dict[str, Any]]
     variances: list[dict[str, Any]]
     checks: list[Check]
 
@@ -42,13 +44,14 @@ class Comparison:
 
 
 def compare(design: Matrices, lme4: Fit, other: Fit | None, confounding: Confounding) -> Comparison:
-    """`other` is statsmodels' fit, if it has one. What the data cannot fix is left unchecked."""
+    """`other` is the second engine's fit, if any. What the data cannot fix is left unchecked."""
     slopes = any(block.names != ("(Intercept)",) for block in design.blocks)
-    tolerance = SLOPE_TOLERANCE if slopes else TOLERANCE
+    tolerance = GLMM_TOLERANCE if design.family else SLOPE_TOLERANCE if slopes else TOLERANCE
     loglik = [loglik_check(lme4.loglik, other.loglik)] if other else []
     checks = list(loglik)
 
     def judged(row: dict[str, Any], own: list[Check]) -> dict[str, Any]:
+        own = [check for check in own if not math.isinf(check.lme4)]  # a z test's df
         checks.extend(own)
         verdict = AGREE if all(check.ok for check in own + loglik) else DISAGREE
         return row | {"check": verdict if own else UNCHECKED}
@@ -61,20 +64,35 @@ def compare(design: Matrices, lme4: Fit, other: Fit | None, confounding: Confoun
         if other and not confounding.standard_errors:
             own = coefficient_checks(row, twin, tolerance)
         beside = {f"{name}_statsmodels": twin[name] for name in _COMPARED}
-        named = [replace(check, quantity=_of(check.quantity, term)) for check in own]
+        named = [replace(check, quantity=quantity_of(check.quantity, term)) for check in own]
         fixed.append(judged({"term": term, **row, **beside}, named))
+    anova = []
+    for place, (term, test) in enumerate(zip(design.hypotheses, lme4.anova, strict=False)):
+        row = {"term": term, **asdict(test), "p_value": test.p_value}
+        own = []
+        if other and not confounding.standard_errors:
+            second, root = other.anova[place], math.sqrt(test.f)
+            row |= {"f_statsmodels": second.f, "den_df_statsmodels": second.den_df}
+            allowed = (
+                root + tolerance * (1 + root)
+            ) ** 2 - test.f  # as an estimate and its SE allow
+            limits = {"num_df": 0, "den_df": DF_TOLERANCE * test.den_df, "f": allowed}
+            own = [
+                Check(quantity_of(n, term), row[n], vars(second)[n], x) for n, x in limits.items()
+            ]
+        anova.append(judged(row, own))
     variances = [
         judged(row, own if other else [])
         for row, own in _variance_rows(design, lme4, other, confounding, tolerance)
     ]
-    return Comparison(fixed, variances, checks)
+    return Comparison(fixed, anova, variances, checks)
 
 
-def _of(figure: str, term: str) -> Message:
+def quantity_of(figure: str, term: str) -> Message:
     return Message("audit-quantity-of", figure=figure, term=term)
 
 
-def _coefficient_rows(fit: Fit) -> dict[str, dict[str, float]]:
+def _coefficient_rows(fit: Fit) -> dict[str, dict[str, Any]]:
     columns = fit.fixed.columns()
     return {
         term: {name: float(values[index]) for name, values in columns.items()}
@@ -113,7 +131,8 @@ def _variance_rows(
     residual = other.residual_variance if other else math.nan
     quantity = Message("audit-quantity-residual")
     check = Check(quantity, lme4.residual_variance, residual, tolerance * total)
-    rows.append((_row(RESIDUAL, None, None, check), check, confounding.residual))
+    if not design.family:
+        rows.append((_row(RESIDUAL, None, None, check), check, confounding.residual))
     return [(row, [] if confounded else [check]) for row, check, confounded in rows]
 
 
@@ -133,26 +152,3 @@ def _row(group: str, term: str | None, with_term: str | None, check: Check) -> d
         kind: check.lme4,
         f"{kind}_statsmodels": check.statsmodels,
     }
-
-
-def stored_checks(stored: Figures, recomputed: Figures, best_loglik: float) -> list[Check]:
-    """A saved fit's figures against its own data and variances, and those against the optimum.
-
-    In each check the stored figure stands first. Two steps let the first be strict, though a
-    saved fit is seldom at the very optimum.
-    """
-    loglik, sigma = Message("audit-quantity-loglik"), Message("audit-quantity-sigma")
-    checks = [
-        replace(loglik_check(stored.loglik, recomputed.loglik), quantity=loglik),
-        Check(sigma, stored.sigma, recomputed.sigma, TOLERANCE * recomputed.sigma),
-    ]
-    for name, ours, theirs in (
-        ("estimate", stored.estimate, recomputed.estimate),
-        ("se", stored.se, recomputed.se),
-    ):
-        checks += [
-            Check(_of(name, term), a, b, TOLERANCE * se)
-            for term, a, b, se in zip(stored.terms, ours, theirs, recomputed.se, strict=True)
-        ]
-    best = Message("audit-quantity-best")
-    return [*checks, Check(best, stored.loglik, best_loglik, SHORT_OF_OPTIMUM)]

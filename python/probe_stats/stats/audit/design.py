@@ -10,11 +10,13 @@ from scipy import sparse
 
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.messages import Message, joined
+from probe_stats.stats.audit.hypotheses import type_three
 from probe_stats.stats.audit.model.formula import RandomTerm, Terms
 from probe_stats.stats.audit.model.syntax import Node, source
 from probe_stats.stats.audit.model.variables import (
     MAX_DEGREE,
     Factor,
+    Family,
     Model,
     Numeric,
     Variable,
@@ -62,9 +64,10 @@ class RandomBlock:
 
 @dataclass(frozen=True)
 class Matrices:
-    """y = X b + Z u + e, with e of constant variance.
+    """y = X b + Z u + e, with e of constant variance; or a GLMM with that linear predictor.
 
-    The offset is taken from y, and each row is multiplied by the root of its weight.
+    In a linear model, the offset is taken from y, and each row is multiplied by the root of its
+    weight. In a GLMM, y is a count or a share of `trials`, and a row counts `counts` times.
     """
 
     y: np.ndarray
@@ -75,6 +78,18 @@ class Matrices:
     root_weights: np.ndarray
     offset: np.ndarray
     reml: bool
+    hypotheses: dict[str, np.ndarray]  # each term's contrasts
+    family: Family | None
+    counts: np.ndarray
+    trials: np.ndarray
+
+    @property
+    def is_binary(self) -> bool:
+        return bool(self.family and self.family.name == "binomial" and self.trials.max() <= 1)
+
+    @property
+    def has_one_scalar_term(self) -> bool:
+        return [block.width for block in self.blocks] == [1]
 
 
 def build_design(model: Model) -> Matrices:
@@ -86,11 +101,14 @@ def build_design(model: Model) -> Matrices:
         fault = Message("audit-few-rows", name=model.origin, n=n)
         raise InputError(joined([fault, cause], "space"))
     variables = {node: model.variable(node) for node in formula.predictors}
-    root = np.ones(n) if model.weights is None else np.sqrt(model.weights)
-    offset = np.zeros(n) if model.offset is None else model.offset
+    weights = np.ones(n) if model.weights is None else model.weights[model.complete]
+    offset = np.zeros(n) if model.offset is None else model.offset[model.complete]
     offset = offset + sum(_vector(model, node) for node in formula.offsets)
-    y = _vector(model, formula.response) - offset
-    names, x = _model_matrix(formula.fixed, variables, n, slopes=False)
+    if model.family:
+        root, (y, weights, trials) = np.ones(n), _outcomes(model, model.family, weights)
+    else:
+        root, y, trials = np.sqrt(weights), _vector(model, formula.response) - offset, weights
+    names, x, _ = _model_matrix(formula.fixed, variables, n)
     kept = _independent_columns(x)
     if not 0 < len(kept) < n:
         raise InputError("audit-fixed-count", effects=len(kept), rows=n)
@@ -108,7 +126,60 @@ def build_design(model: Model) -> Matrices:
         root_weights=root,
         offset=offset,
         reml=model.reml,
+        hypotheses=_hypotheses(formula.fixed, variables, x[:, kept]),
+        family=model.family,
+        counts=weights,
+        trials=trials,
     )
+
+
+def _outcomes(model: Model, family: Family, weights: np.ndarray) -> tuple[np.ndarray, ...]:
+    """A GLMM's y, counts and trials. As in R, a factor's first level is a failure."""
+    response, part = model.variable(model.formula.response), quoted(source(model.formula.response))
+    if family.name != "binomial":
+        y = _vector(model, model.formula.response)
+        whole, trials, code = y[:, None], weights, "audit-not-counts"
+    elif isinstance(response, Numeric) and response.values.shape[1:] == (2,):
+        whole, trials, code = response.values, response.values.sum(axis=1), "audit-not-counts"
+        y, weights = whole[:, 0] / np.where(trials > 0, trials, 1), weights * trials
+    else:
+        if isinstance(response, Factor) and len(response.levels) != 2:
+            raise InputError("audit-not-binary", part=part, levels=listed(response.levels, 4))
+        y = (
+            response.codes * 1.0
+            if isinstance(response, Factor)
+            else _vector(model, model.formula.response)
+        )
+        whole, trials, code = (
+            np.column_stack([y, 1 - y]) * weights[:, None],
+            weights,
+            "audit-not-shares",
+        )
+    if (
+        bad := ((whole < 0) | (np.abs(whole - whole.round()) > 1e-7 * (1 + whole))).any(axis=1)
+    ).any():
+        row = model.row_numbers[model.complete][bad][0]
+        raise InputError(code, name=model.origin, row=row, part=part)
+    if np.ptp(y[weights > 0]) == 0 if weights.any() else True:
+        raise InputError("audit-constant", part=part)
+    return y, weights, trials
+
+
+def _hypotheses(
+    side: Terms, variables: Mapping[Node, Variable], x: np.ndarray
+) -> dict[str, np.ndarray]:
+    factors = {node for node, value in variables.items() if isinstance(value, Factor)}
+    plain = {
+        n: Factor(v.codes, v.levels) if isinstance(v, Factor) else v for n, v in variables.items()
+    }
+    _, treatment, owners = _model_matrix(side, plain, len(x))
+    kept = _independent_columns(treatment)
+    if len(kept) != x.shape[1]:
+        return {}  # contrasts that leave out some of a factor's df
+    full = _model_matrix(side, plain, len(x), every_level=True)[1]
+    terms = [(frozenset(term) - factors, frozenset(term) & factors) for term in side.terms]
+    found = type_three(x, treatment[:, kept], owners[kept], full, terms)
+    return {":".join(map(source, side.terms[place])): rows for place, rows in found.items()}
 
 
 def _vector(model: Model, node: Node) -> np.ndarray:
@@ -124,7 +195,7 @@ def _block(
     term: RandomTerm, model: Model, variables: Mapping[Node, Variable], root: np.ndarray
 ) -> RandomBlock:
     n = len(root)
-    names, values = _model_matrix(term.slopes, variables, n, slopes=True)
+    names, values, _ = _model_matrix(term.slopes, variables, n, slopes=True)
     codes = np.zeros(n, dtype=np.int64)
     for name in term.group:
         factor = as_factor(model.variable(name))
@@ -133,7 +204,7 @@ def _block(
     group, effects = quoted(block.label), block.n_levels * block.width
     if block.n_levels < 2:
         raise InputError("audit-one-group", group=group)
-    if effects >= n:
+    if effects >= n + bool(model.family):  # a GLMM may have an effect for each row
         raise InputError("audit-small-groups", group=group, effects=f"{effects:,}", rows=f"{n:,}")
     if len(_independent_columns(values)) < block.width:
         raise InputError("audit-collinear", effects=listed(names), group=group)
@@ -141,26 +212,31 @@ def _block(
 
 
 def _model_matrix(
-    side: Terms, variables: Mapping[Node, Variable], n: int, slopes: bool
-) -> tuple[list[str], np.ndarray]:
-    """R's model.matrix().
+    side: Terms,
+    variables: Mapping[Node, Variable],
+    n: int,
+    slopes: bool = False,
+    every_level: bool = False,
+) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """R's model.matrix(), with its columns' names and terms. The intercept's term is -1.
 
     A factor gets contrasts if the rest of its term lies within an earlier term, and else a column
     for each level. Without an intercept, so does the first factor.
     """
     names, columns = ["(Intercept)"] * side.intercept, [np.ones((n, int(side.intercept)))]
-    spans_constant = side.intercept
+    spans_constant, owners = side.intercept, [-1] * side.intercept
     for index, term in enumerate(side.terms):
         labels, product = [""], np.ones((n, 1))
         for node in term:
             value, rest = variables[node], set(term) - {node}
             contrasted = not rest or any(rest <= set(earlier) for earlier in side.terms[:index])
             if isinstance(value, Factor):
-                contrasted, spans_constant = contrasted and spans_constant, True
+                contrasted, spans_constant = contrasted and spans_constant and not every_level, True
                 width = len(value.levels) - contrasted
             else:
                 width = len(value.suffixes)
-            _check_size(len(names) + len(labels) * width, n, node, slopes)
+            if not every_level:
+                _check_size(len(names) + len(labels) * width, n, node, slopes)
             if isinstance(value, Factor):
                 value = _coding(value, node, contrasted, slopes).rows(value.codes)
             # The first variable of an interaction varies fastest.
@@ -168,7 +244,8 @@ def _model_matrix(
             product = (value.values.reshape(n, -1, 1) * product[:, None, :]).reshape(n, -1)
         names += [label.removeprefix(":") for label in labels]
         columns.append(product)
-    return names, np.hstack(columns)
+        owners += [index] * len(labels)
+    return names, np.hstack(columns), np.array(owners)
 
 
 def _check_size(width: int, n: int, node: Node, slopes: bool) -> None:

@@ -1,5 +1,6 @@
 """Whether a model suits its data, which no agreement between engines can show."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 
@@ -41,7 +42,18 @@ class Confounding:
     standard_errors: bool  # they change as the variances do
 
 
-def find_confounding(model: Standard) -> Confounding:
+def covariance_parts(
+    blocks: Sequence[RandomBlock], probes: np.ndarray
+) -> Iterator[tuple[TermKey | None, np.ndarray]]:
+    """What each variance and covariance multiplies, times `probes`. The residual's comes first."""
+    yield None, probes
+    for block in blocks:
+        zs = [replace(block, values=column[:, None]).matrix() for column in block.values.T]
+        for a, b in combinations_with_replacement(zs, 2):
+            yield block.key, a @ (b.T @ probes) + b @ (a.T @ probes)
+
+
+def find_confounding(model: Standard, design: Matrices) -> Confounding:
     """The covariance of y is linear in the variances; look for a dependence among its parts.
 
     Each part is seen through its product with a few seeded random vectors.
@@ -53,16 +65,12 @@ def find_confounding(model: Standard) -> Confounding:
 
     def null_space(restricted: bool) -> tuple[list[TermKey | None], np.ndarray]:
         seen = beside_x(probes) if restricted else probes
-        owners: list[TermKey | None] = [None]
-        parts = [seen]
-        for block in model.blocks:
-            zs = [replace(block, values=column[:, None]).matrix() for column in block.values.T]
-            for a, b in combinations_with_replacement(zs, 2):
-                owners.append(block.key)
-                parts.append(a @ (b.T @ seen) + b @ (a.T @ seen))
+        found = list(covariance_parts(model.blocks, seen))
+        # Counts have a known variance, but a binary outcome cannot show one of its own.
+        owners, parts = zip(*found[bool(design.family) and not design.is_binary :], strict=True)
         columns = np.column_stack([(beside_x(p) if restricted else p).ravel() for p in parts])
         values, vectors = np.linalg.eigh(columns.T @ columns)
-        return owners, vectors[:, values < 1e-13 * values[-1]]
+        return list(owners), vectors[:, values < 1e-13 * values[-1]]
 
     owners, flat = null_space(model.reml)
     involved = {owner for owner, row in zip(owners, flat, strict=True) if row @ row > 1e-10}
@@ -83,6 +91,29 @@ class Clustered:
     unchecked: dict[str, list[str]]  # by factor, the effects that its groups are too few to check
 
 
+def relative_factors(model: Standard, fit: Fit) -> list[np.ndarray]:
+    """A fit's random terms in standard units, with as many columns as their rank."""
+    factors = []
+    for block, z_map in zip(model.blocks, model.z_maps, strict=True):
+        back, term = np.linalg.inv(z_map), fit.random[block.key]
+        factor = covariance_factor(back @ term.matrix @ back.T / fit.residual_variance)
+        factors.append(factor[:, ::-1][:, : term.rank])
+    return factors
+
+
+def random_effects(model: Standard, fit: Fit, spherical: np.ndarray) -> dict[str, np.ndarray]:
+    """By group and name, from effects of variance 1 that go with `relative_factors`."""
+    found: dict[str, np.ndarray] = {}
+    for block, z_map, factor in zip(
+        model.blocks, model.z_maps, relative_factors(model, fit), strict=True
+    ):
+        own, spherical = np.split(spherical, [block.n_levels * block.width])
+        columns = z_map @ factor @ own.reshape(-1, block.width).T[: factor.shape[1]]
+        names = [f"{fit.random[block.key].group}: {name}" for name in block.names]
+        found |= dict(zip(names, columns, strict=True))
+    return found
+
+
 class Residuals:
     """The data's departures from a fit. Rows are scaled by the root of their weights."""
 
@@ -90,31 +121,15 @@ class Residuals:
         self._model, self._fixed = model, fit.fixed
         self._labels = [fit.random[block.key].group for block in model.blocks]
         self._variance = fit.residual_variance
-        factors = []
-        for block, z_map in zip(model.blocks, model.z_maps, strict=True):
-            back = np.linalg.inv(z_map)
-            relative = back @ fit.random[block.key].matrix @ back.T / self._variance
-            factors.append(covariance_factor(relative))
-        self._z = z = model.z(factors)
+        self._z = z = model.z(relative_factors(model, fit))
         solver = penalised_solver(z)
         self._marginal = design.y - design.x @ fit.fixed.estimate
-        self._spherical = solver.solve(z.T @ self._marginal)
-        self.residuals = self._marginal - z @ self._spherical
+        self.spherical = solver.solve(z.T @ self._marginal)
+        self.residuals = self._marginal - z @ self.spherical
         self.fitted = (design.y - self.residuals) / design.root_weights + design.offset
 
         sizes = [block.n_levels * block.width for block in model.blocks]
         self._owner = np.repeat(np.arange(len(sizes)), sizes)
-        self.random_effects = {
-            f"{label}: {name}": column
-            for term, (block, label) in enumerate(zip(model.blocks, self._labels, strict=True))
-            for name, column in zip(
-                block.names,
-                model.z_maps[term]
-                @ factors[term]
-                @ self._spherical[self._owner == term].reshape(-1, block.width).T,
-                strict=True,
-            )
-        }
         self._weighted = model.x - z @ solver.solve(z.T @ model.x)  # V⁻¹X
         self._contrasts = model.x_map @ np.linalg.inv(model.x.T @ self._weighted)
 
@@ -163,7 +178,7 @@ class Residuals:
         found = cr2(
             weighted + within @ (within.T @ weighted),  # X, less what the crossing terms take
             weighted,
-            self.residuals + within @ self._spherical[~across],
+            self.residuals + within @ self.spherical[~across],
             cluster.codes,
             self._contrasts,
         )

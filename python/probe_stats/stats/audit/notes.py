@@ -37,7 +37,11 @@ def about_data(model: Model, design: Matrices) -> Iterator[str]:
                 name = quoted(source(node))
                 yield Message("audit-twin-levels", column=name, levels=listed(twins))
     response = model.variable(model.formula.response)
-    if isinstance(response, Numeric) and len(np.unique(response.values)) == 2:
+    if design.family and isinstance(response, Factor):
+        yield Message("audit-success", level=quoted(response.levels[1]))
+    elif (
+        not design.family and isinstance(response, Numeric) and len(np.unique(response.values)) == 2
+    ):
         yield Message("audit-binary")
 
 
@@ -60,7 +64,12 @@ def about_fit(design: Matrices, fit: Lme4Fit) -> Iterator[str]:
         yield Message("audit-few-levels", group=quoted(group), n=count)
     if any("different scales" in line for line in fit.said):
         yield Message("audit-scales")
-    yield from about_convergence(Message("audit-default-lmer"), fit.said, fit.default_loglik, fit)
+    yield from about_convergence(
+        Message("audit-default-lmer", lmer="glmer" if design.family else "lmer"),
+        fit.said,
+        fit.default_loglik,
+        fit,
+    )
 
 
 def about_convergence(

@@ -1,6 +1,5 @@
 """Both engines at work on one model, and everything that the audit reports."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,37 +9,39 @@ import pandas as pd
 
 from probe_stats.errors import InputError, listed
 from probe_stats.messages import Message, joined
-from probe_stats.stats.audit import notes
-from probe_stats.stats.audit.comparison import VARIANCE_COLUMNS, compare, stored_checks
+from probe_stats.stats.audit import against, notes
+from probe_stats.stats.audit.comparison import VARIANCE_COLUMNS, compare
 from probe_stats.stats.audit.design import Matrices, build_design
-from probe_stats.stats.audit.diagnostics import (
-    Confounding,
-    Residuals,
-    exact_fit,
-    find_confounding,
-)
-from probe_stats.stats.audit.engines import mixedlm
-from probe_stats.stats.audit.engines.lme4 import (
-    DEFAULT_OPTIMUM,
-    REFINED,
-    THOROUGH,
-    Lme4,
-    Lme4Fit,
-)
+from probe_stats.stats.audit.diagnostics import Confounding, Residuals, exact_fit, random_effects
+from probe_stats.stats.audit.engines.both import Fits, fit_both
+from probe_stats.stats.audit.engines.lme4 import Lme4, Lme4Fit
 from probe_stats.stats.audit.fit import Fit
+from probe_stats.stats.audit.generalised import GlmmResiduals
+from probe_stats.stats.audit.model.formula import Formula
 from probe_stats.stats.audit.model.saved import Saved
 from probe_stats.stats.audit.model.variables import Model
-from probe_stats.stats.audit.standard import Standard, independent_sets, standardise
-from probe_stats.stats.checks import AGREE, COLUMNS, DEGENERATE, DISAGREE, UNCHECKED, disagreement
+from probe_stats.stats.audit.standard import Standard, standardise
+from probe_stats.stats.audit.stored import stored_checks, stored_fault
+from probe_stats.stats.checks import (
+    AGREE,
+    COLUMNS,
+    DEGENERATE,
+    DISAGREE,
+    UNCHECKED,
+    Check,
+    disagreement,
+)
 from probe_stats.stats.provenance import provenance
 
 MAX_KENWARD_ROGER_ROWS = 3_000
-_RESOLVED = 1e-6
 FIXED_COLUMNS = [
     *("term", "estimate", "se", "df", "ci_low", "ci_high", "p_value"),
     *(f"{name}_statsmodels" for name in ("estimate", "se", "df", "ci_low", "ci_high")),
     *("se_clustered", "cluster", "se_parts", "singular", "check"),
     *("df_clustered", "ci_low_clustered", "ci_high_clustered"),
+]
+ANOVA_COLUMNS = [
+    *("term", "num_df", "den_df", "f", "p_value", "f_statsmodels", "den_df_statsmodels", "check"),
 ]
 STORED_COLUMNS = ["quantity", "stored", "recomputed", "gap", "tolerance", "ok"]
 
@@ -51,7 +52,10 @@ def _empty(columns: list[str]) -> Callable[[], pd.DataFrame]:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Examination:
-    """Unsuffixed figures are lme4's. `reason` explains any `check` other than "agree"."""
+    """Unsuffixed figures are lme4's. `reason` explains any `check` other than "agree".
+
+    Those that end in `_statsmodels` are from `second_engine`, whichever that is.
+    """
 
     formula: str
     method: str
@@ -71,60 +75,37 @@ class Examination:
     provenance: dict[str, Any]
     residuals: pd.DataFrame = field(default_factory=_empty(["row", "fitted", "residual"]))
     random_effects: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
+    second_engine: str | None = None
+    family: str = "gaussian"
+    link: str = "identity"
+    anova: pd.DataFrame = field(default_factory=_empty(ANOVA_COLUMNS))
+    against: pd.DataFrame = field(default_factory=_empty(against.COLUMNS))
 
 
 def examine(
-    model: Model, saved: Saved | None, kenward_roger: bool, progress: Callable[[str], None]
+    model: Model,
+    saved: Saved | None,
+    kenward_roger: bool,
+    progress: Callable[[str], None],
+    other: Formula | None = None,
 ) -> Examination:
+    """`other` is the formula to test the model against."""
     design = build_design(model)
     if kenward_roger:
         _check_kenward_roger(design)
+    nesting = other and against.nest(model, design, other)
     standard = standardise(design)
-    if (estimates := exact_fit(standard)) is not None:
+    if not design.family and (estimates := exact_fit(standard)) is not None:
         return _degenerate(model, design, estimates)
-    sets = independent_sets(standard.blocks)
-    obstacle = mixedlm.find_obstacle(standard, sets)
-    confounding = find_confounding(standard)
-    lme4 = Lme4(model)
-    if obstacle:
-        progress(Message("audit-only-lme4", reason=obstacle.reason))
-        effort = DEFAULT_OPTIMUM if obstacle.too_large else REFINED
-        first, second = _checked(design, lme4.finish(lme4.start(effort, kenward_roger))), None
-        why = obstacle.reason
-    else:
-        first, second, why = _fit_both(lme4, design, standard, sets, confounding, kenward_roger)
+    fits = fit_both(model, design, standard, kenward_roger, progress)
+    first, second, confounding = fits.first, fits.second, fits.confounding
     comparison = compare(design, first, second, confounding)
-    if not comparison.ok:
-        check, why = DISAGREE, disagreement(comparison.checks)
-    elif why or confounding.terms:
-        check, why = UNCHECKED, why or _confounded(first, confounding)
-    else:
-        check = AGREE
-
-    residuals = Residuals(design, standard, first)
-    clustered = residuals.clustered()
-    with np.errstate(divide="ignore", invalid="ignore"):  # a clustered SE can be zero
-        robust = clustered.tests.columns()
-    fixed = pd.DataFrame(comparison.fixed).assign(
-        **{f"{name}_clustered": values for name, values in robust.items()},
-        cluster=clustered.cluster,
-        se_parts=clustered.parts,
-        singular=first.singular,
-    )[FIXED_COLUMNS]
-    said = [
-        *notes.about_clustering(first, clustered),
-        *notes.about_data(model, design),
-        *notes.about_fit(design, first),
-        *notes.about_unchecked(clustered),
-    ]
-    if confounding.terms and (obstacle or check == DISAGREE):
-        said.append(Message("audit-warning", reason=_confounded(first, confounding)))
-    if first.kenward_roger:
-        adjusted = first.kenward_roger.columns()
-        del adjusted["estimate"]
-        fixed = fixed.assign(**{f"{k}_kr": v for k, v in adjusted.items()}, check_kr=UNCHECKED)
-    elif kenward_roger:
-        said.append(Message("audit-kr-failed"))
+    tests, checks = [], comparison.checks
+    if nesting:
+        row, further = against.ratio_test(nesting, model, fits)
+        tests, checks = [row], checks + further
+    check, why = _verdict(fits, checks, tests)
+    fixed = pd.DataFrame(comparison.fixed).assign(singular=first.singular, se_parts=False)
     findings = Examination(
         **_outline(model, design),
         n_groups={first.random[b.key].group: b.n_levels for b in design.blocks},
@@ -132,60 +113,66 @@ def examine(
         reason=why,
         singular=first.singular,
         loglik=first.loglik,
-        loglik_statsmodels=float(second.loglik) if second else None,
-        fixed=fixed,
+        loglik_statsmodels=second.loglik if second else None,
+        second_engine=second.engine if second else None,
+        fixed=fixed.reindex(columns=FIXED_COLUMNS),
+        anova=pd.DataFrame(comparison.anova, columns=ANOVA_COLUMNS),
+        against=pd.DataFrame(tests, columns=against.COLUMNS),
         variances=pd.DataFrame(comparison.variances, columns=VARIANCE_COLUMNS),
-        checks=pd.DataFrame([check.row() for check in comparison.checks], columns=COLUMNS),
-        notes=said,
+        checks=pd.DataFrame([check.row() for check in checks], columns=COLUMNS),
+        notes=[*notes.about_data(model, design), *notes.about_fit(design, first)],
         r_warnings=first.said,
         provenance=provenance(["pbkrtest"] * kenward_roger),
-        residuals=pd.DataFrame(
-            {
-                "row": model.row_numbers[model.complete],
-                "fitted": residuals.fitted,
-                "residual": residuals.residuals,
-            }
-        ),
-        random_effects=residuals.random_effects,
     )
-    return _with_stored(findings, saved, lme4, first) if saved else findings
+    if second or not design.family:
+        findings = _with_diagnostics(findings, model, design, standard, first)
+    if confounding.terms and (fits.why or check == DISAGREE):
+        findings.notes.append(Message("audit-warning", reason=_confounded(first, confounding)))
+    if nesting and nesting.tests_variances:
+        findings.notes.append(Message("audit-against-boundary"))
+    if first.kenward_roger:
+        adjusted = {
+            f"{k}_kr": v for k, v in first.kenward_roger.columns().items() if k != "estimate"
+        }
+        findings = replace(findings, fixed=findings.fixed.assign(**adjusted, check_kr=UNCHECKED))
+    elif kenward_roger:
+        findings.notes.append(Message("audit-kr-failed"))
+    return _with_stored(findings, saved, model, first) if saved else findings
 
 
-def _fit_both(
-    lme4: Lme4,
-    design: Matrices,
-    standard: Standard,
-    sets: list[np.ndarray],
-    confounding: Confounding,
-    kenward_roger: bool,
-) -> tuple[Lme4Fit, Fit | None, str]:
-    """On a mismatch each engine searches further, told nothing of the other's answer."""
-    for effort in (REFINED, THOROUGH):
-        pending = lme4.start(effort, kenward_roger)
-        try:
-            with np.errstate(all="ignore"):
-                second = mixedlm.fit_statsmodels(
-                    design, standard, sets, thorough=effort == THOROUGH
-                )
-        except np.linalg.LinAlgError as error:
-            first = _checked(design, lme4.finish(pending))
-            return first, None, Message("audit-statsmodels-fails", error=error)
-        first = _checked(design, lme4.finish(pending))
-        if compare(design, first, second, confounding).ok:
-            break
-        if max(first.residual_variance, second.residual_variance) < _RESOLVED * standard.y_unit**2:
-            return first, None, Message("audit-rounding")
-    return first, second, ""
+def _verdict(fits: Fits, checks: list[Check], tests: list[dict[str, Any]]) -> tuple[str, str]:
+    if gaps := disagreement(checks, fits.second.engine if fits.second else ""):
+        return DISAGREE, gaps
+    if fits.why or fits.confounding.terms:
+        return UNCHECKED, fits.why or _confounded(fits.first, fits.confounding)
+    if any(row["check"] == UNCHECKED for row in tests):
+        return UNCHECKED, Message("audit-against-unchecked")
+    return AGREE, ""
 
 
-def _checked(design: Matrices, fit: Lme4Fit) -> Lme4Fit:
-    """Figures are matched by name, so first the two sets of matrices must have the same columns."""
-    ours = [*design.terms, *sorted(n for block in design.blocks for n in block.names)]
-    theirs = [*fit.fixed.terms, *sorted(n for _, names in fit.random for n in names)]
-    if ours != theirs or set(fit.random) != {block.key for block in design.blocks}:
-        different = sorted(set(ours) ^ set(theirs)) or theirs
-        raise InputError("audit-different-columns", names=listed(different))
-    return fit
+def _with_diagnostics(
+    findings: Examination, model: Model, design: Matrices, standard: Standard, fit: Fit
+) -> Examination:
+    residuals: Residuals | GlmmResiduals
+    if design.family:
+        residuals = GlmmResiduals(design, standard, fit)
+        fixed, said = findings.fixed, [*residuals.notes(), *findings.notes]
+    else:
+        residuals = Residuals(design, standard, fit)
+        clustered = residuals.clustered()
+        with np.errstate(divide="ignore", invalid="ignore"):  # a clustered SE can be zero
+            robust = {f"{name}_clustered": x for name, x in clustered.tests.columns().items()}
+        fixed = findings.fixed.assign(**robust, cluster=clustered.cluster, se_parts=clustered.parts)
+        said = [*notes.about_clustering(fit, clustered), *findings.notes]
+        said += notes.about_unchecked(clustered)
+    rows = {"row": model.row_numbers[model.complete], "fitted": residuals.fitted}
+    return replace(
+        findings,
+        fixed=fixed[FIXED_COLUMNS],
+        notes=said,
+        residuals=pd.DataFrame(rows | {"residual": residuals.residuals}),
+        random_effects=random_effects(standard, fit, residuals.spherical),
+    )
 
 
 def _confounded(fit: Fit, confounding: Confounding) -> str:
@@ -206,7 +193,11 @@ def _check_kenward_roger(design: Matrices) -> None:
 
 def _outline(model: Model, design: Matrices) -> dict[str, Any]:
     method = "REML" if model.reml else "ML"
-    return {"formula": model.formula.text, "method": method, "n_rows": len(design.y)}
+    outline = {"formula": model.formula.text, "method": method, "n_rows": len(design.y)}
+    if family := model.family:
+        method = f"ML, nAGQ = {family.nodes}" if family.nodes > 1 else "ML, Laplace"
+        outline |= {"method": method, "family": family.name, "link": family.link}
+    return outline
 
 
 def _degenerate(model: Model, design: Matrices, estimates: np.ndarray) -> Examination:
@@ -222,24 +213,24 @@ def _degenerate(model: Model, design: Matrices, estimates: np.ndarray) -> Examin
     )
 
 
-def _with_stored(findings: Examination, saved: Saved, lme4: Lme4, best: Lme4Fit) -> Examination:
-    stored, recomputed = saved.figures, lme4.figures_at(saved.theta)
+def _with_stored(findings: Examination, saved: Saved, model: Model, best: Lme4Fit) -> Examination:
+    stored = saved.figures
+    again = Lme4(model).figures_at(saved.theta, stored.estimate)
     said = [*findings.notes, Message("audit-trust")]
-    shape = [(len(f.terms), len(f.estimate), len(f.se), f.effects) for f in (stored, recomputed)]
-    if shape[0] != shape[1] and findings.check != DISAGREE:
+    if model.family and not model.family.nodes:
+        said.insert(0, Message("audit-saved-nagq-zero"))
+    shape = [(len(f.terms), len(f.estimate), f.effects) for f in (stored, again)]
+    alike = shape[0] == shape[1] and len(stored.se) == len(stored.terms)
+    if not alike and findings.check != DISAGREE:
         return replace(findings, check=UNCHECKED, reason=Message("audit-saved-columns"), notes=said)
-    checks = stored_checks(stored, recomputed, best.loglik) if shape[0] == shape[1] else []
+    has_optimum = findings.second_engine or not model.family
+    checks = stored_checks(stored, again, best, model.family) if alike and has_optimum else []
     table = pd.DataFrame([check.row().values() for check in checks], columns=STORED_COLUMNS)
     findings = replace(findings, stored_checks=table, notes=said)
-    if not (failed := [check for check in checks if not check.ok]):
-        warned = notes.about_convergence(
-            Message("audit-saved-fit"), saved.said, stored.loglik, best
+    if fault := stored_fault(checks):
+        return replace(
+            findings, check=DISAGREE, reason=joined([fault, findings.reason], "semicolon")
         )
-        return replace(findings, notes=[*warned, *said])
-    first = failed[0]
-    if first is checks[-1] and not math.isnan(first.gap):
-        reason = Message("audit-saved-short", gap=f"{first.gap:.3g}")
-    else:
-        pair = {"stored": f"{first.lme4:.8g}", "found": f"{first.statsmodels:.8g}"}
-        reason = Message("audit-saved-wrong", what=first.quantity, **pair, gap=f"{first.gap:.2g}")
-    return replace(findings, check=DISAGREE, reason=joined([reason, findings.reason], "semicolon"))
+    loglik = best.loglik if model.family else stored.loglik  # a GLMM's stored one is rough
+    warned = notes.about_convergence(Message("audit-saved-fit"), saved.said, loglik, best)
+    return replace(findings, notes=[*warned, *said])

@@ -14,6 +14,7 @@ from probe_stats.stats.audit.design import Matrices, RandomBlock
 class Standard:
     """X and each random term have orthogonal columns of mean square 1; y is the OLS residual.
 
+    A GLMM's response cannot be moved or stretched, so it stays in the design, and y is 0.
     Fixed effects b of this model are `ols + y_unit * x_map @ b` in the user's units, and random
     effects u are `y_unit * z_maps[term] @ u`.
     """
@@ -34,7 +35,9 @@ class Standard:
     def z(self, factors: list[np.ndarray]) -> sparse.csr_array:
         """Z times Lambda, where each term's relative covariance is `factor @ factor.T`."""
         parts = (
-            replace(block, values=block.values @ factor).matrix()
+            replace(
+                block, values=block.values @ factor @ np.eye(factor.shape[1], block.width)
+            ).matrix()
             for block, factor in zip(self.blocks, factors, strict=True)
         )
         return sparse.csr_array(sparse.hstack(list(parts)))
@@ -42,8 +45,9 @@ class Standard:
 
 def standardise(design: Matrices) -> Standard:
     x, x_map = _orthogonal(design.x)
-    fitted = x.T @ design.y / len(x)
-    residual = design.y - x @ fitted
+    y = 0 * design.y if design.family else design.y
+    fitted = x.T @ y / len(x)
+    residual = y - x @ fitted
     unit = float(np.sqrt(np.mean(residual**2))) or 1.0
     parts = [_orthogonal(block.values) for block in design.blocks]
     return Standard(

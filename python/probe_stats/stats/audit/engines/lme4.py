@@ -7,13 +7,11 @@ from typing import Any
 import numpy as np
 
 from probe_stats.errors import InputError
-from probe_stats.stats.audit.fit import Coefficients, Covariance, Fit
+from probe_stats.stats.audit.fit import Coefficients, Covariance, Fit, Omnibus
 from probe_stats.stats.audit.model.saved import Figures, read_figures
 from probe_stats.stats.audit.model.syntax import Constant, Node, source
 from probe_stats.stats.audit.model.variables import Factor, Model, Numeric, Variable
 from probe_stats.stats.engines.r_bridge import Pending, RError, r_session
-
-DEFAULT_OPTIMUM, REFINED, THOROUGH = range(3)
 
 _CODE = re.compile(r"[VL]\d+_")
 _NUMERAL = re.compile(r"[0-9.e+-]+|TRUE|FALSE")
@@ -44,12 +42,13 @@ class Lme4:
             "reml": model.reml,
             "weights": model.weights,
             "offset": model.offset,
+            "family": model.family and vars(model.family),
         }
 
-    def start(self, effort: int, kenward_roger: bool) -> Pending:
-        return r_session().submit(
-            "audit_fit", model=self._model, effort=effort, kenward_roger=kenward_roger
-        )
+    def start(self, effort: int, kenward_roger: bool, refine: bool = True) -> Pending:
+        """Without `refine`, a GLMM is reported as glmer's defaults leave it."""
+        options = {"effort": effort, "kenward_roger": kenward_roger, "refine": refine}
+        return r_session().submit("audit_fit", model=self._model, **options)
 
     def finish(self, pending: Pending) -> Lme4Fit:
         reply = self._wait(pending)
@@ -61,7 +60,9 @@ class Lme4:
             random[group, names] = Covariance(self._decoded(term["group"]), matrix, term["rank"])
         adjusted = reply["kenward_roger"]
         return Lme4Fit(
+            engine="lme4",
             fixed=self._coefficients(reply["fixed"]),
+            anova=[Omnibus(t["num_df"], t.get("den_df", np.inf), t["f"]) for t in reply["anova"]],
             random=random,
             residual_variance=reply["sigma"] ** 2,
             loglik=reply["loglik"],
@@ -70,8 +71,13 @@ class Lme4:
             said=tuple(map(self._decoded, reply["said"])),
         )
 
-    def figures_at(self, theta: list[float]) -> Figures:
-        reply = self._wait(r_session().submit("audit_figures_at", model=self._model, theta=theta))
+    def plain_loglik(self) -> float:
+        """Of a model without random terms."""
+        return self._wait(r_session().submit("audit_plain_loglik", model=self._model))
+
+    def figures_at(self, theta: list[float], beta: np.ndarray) -> Figures:
+        given = {"model": self._model, "theta": theta, "beta": beta}
+        reply = self._wait(r_session().submit("audit_figures_again", **given))
         names = {key: list(map(self._decoded, reply[key])) for key in ("terms", "effects")}
         return read_figures(reply | names)
 
@@ -109,5 +115,6 @@ class Lme4:
         }
 
     def _coefficients(self, table: dict[str, list[Any]]) -> Coefficients:
+        table = {"df": [np.inf] * len(table["term"]), **table}
         figures = (np.array(table[name], dtype=float) for name in ("estimate", "se", "df"))
         return Coefficients(tuple(map(self._decoded, table["term"])), *figures)

@@ -1,99 +1,35 @@
 """Any mixed model that statsmodels' MixedLM can express, fitted by it."""
 
 import warnings
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from probe_stats.errors import listed
-from probe_stats.messages import Message
-from probe_stats.stats.audit.design import Matrices
-from probe_stats.stats.audit.engines.likelihood import Factors, Likelihood, local_z
-from probe_stats.stats.audit.fit import Coefficients, Covariance, Fit
+from probe_stats.stats.audit.engines.search import Parameters
 from probe_stats.stats.audit.standard import Standard, covariance_factor
 
 MAX_SETS = 10_000
 MAX_LINKED_EFFECTS = 800
 MAX_Z_CELLS = 10_000_000
-_RESTARTS = 8
+Results: TypeAlias = Any
 
 
-@dataclass(frozen=True)
-class Obstacle:
-    """Why statsmodels cannot fit a model."""
+def can_fit(model: Standard, sets: list[np.ndarray]) -> bool:
+    """MixedLM loops over independent sets of rows, and holds a dense Z for each.
 
-    reason: str
-    too_large: bool = False
-
-
-def find_obstacle(model: Standard, sets: list[np.ndarray]) -> Obstacle | None:
-    """MixedLM loops over independent sets of rows, and holds a dense Z for each."""
-    if len(sets) > MAX_SETS:
-        reason = Message("audit-many-sets", n=f"{len(sets):,}", limit=f"{MAX_SETS:,}")
-        return Obstacle(reason, too_large=True)
+    It has one term of correlated effects at most, and all other factors must be nested in that one.
+    """
+    correlated = [block.n_levels for block in model.blocks if block.width > 1]
+    if len(sets) > MAX_SETS or correlated not in ([], [len(sets)]):
+        return False
     widths = [sum(len(np.unique(b.codes[rows])) * b.width for b in model.blocks) for rows in sets]
     cells = sum(len(rows) * width for rows, width in zip(sets, widths, strict=True))
-    if max(widths) > MAX_LINKED_EFFECTS or cells > MAX_Z_CELLS:
-        size = {"effects": f"{max(widths):,}", "cells": f"{cells:,}"}
-        limits = {"most": MAX_LINKED_EFFECTS, "limit": f"{MAX_Z_CELLS:,}"}
-        return Obstacle(Message("audit-many-links", **size, **limits), too_large=True)
-    correlated = [block for block in model.blocks if block.width > 1]
-    groups = listed(block.label for block in correlated)
-    if len(correlated) > 1:
-        return Obstacle(Message("audit-many-correlated", n=len(correlated), groups=groups))
-    if correlated and correlated[0].n_levels > len(sets):
-        return Obstacle(Message("audit-not-outermost", group=groups))
-    return None
+    return max(widths) <= MAX_LINKED_EFFECTS and cells <= MAX_Z_CELLS
 
 
-def fit_statsmodels(
-    design: Matrices, model: Standard, sets: list[np.ndarray], thorough: bool = False
-) -> Fit:
-    """`thorough` adds seeded random starts, for a likelihood with more than one peak."""
-    likelihood = Likelihood(model, sets)
-    factors = likelihood.optimum(_starts(model, _RESTARTS if thorough else 0))
-    if any(factor.shape[1] < len(factor) for factor in factors):
-        # MixedLM inverts each covariance, so it cannot stand on the boundary. It gets the model
-        # without the zero variances, after a chance to climb away from just inside.
-        inside = [covariance_factor(f @ f.T + 1e-3 * np.eye(len(f))) for f in factors]
-        climbed, _ = _mixedlm(model, sets, inside, iterations=5)
-        if likelihood.at(climbed).deviance < likelihood.at(factors).deviance:
-            factors = likelihood.optimum([climbed])
-    factors, result = _mixedlm(model, sets, factors, iterations=50)
-
-    to_user = model.y_unit * model.x_map
-    covariance = to_user @ likelihood.at(factors).beta_covariance @ to_user.T
-    variance = result.scale * model.y_unit**2
-    jacobian = np.log(design.root_weights).sum() - model.dof * np.log(model.y_unit)
-    return Fit(
-        fixed=Coefficients(
-            terms=design.terms,
-            estimate=model.ols + to_user @ result.fe_params,
-            se=np.sqrt(np.diag(covariance)),
-            df=likelihood.satterthwaite(factors, to_user),
-        ),
-        random={
-            block.key: Covariance(block.label, variance * (z @ f) @ (z @ f).T, f.shape[1])
-            for block, z, f in zip(model.blocks, model.z_maps, factors, strict=True)
-        },
-        residual_variance=variance,
-        loglik=result.llf + jacobian + model.reml * np.linalg.slogdet(model.x_map)[1],
-    )
-
-
-def _starts(model: Standard, restarts: int) -> list[Factors]:
-    widths = [block.width for block in model.blocks]
-    random = np.random.default_rng(1)
-    return [[size * np.eye(k) for k in widths] for size in (1, 0.2)] + [
-        [random.lognormal(0, 1.5) * random.normal(size=(k, k)) for k in widths]
-        for _ in range(restarts)
-    ]
-
-
-def _mixedlm(
-    model: Standard, sets: list[np.ndarray], factors: Factors, iterations: int
-) -> tuple[Factors, Any]:
+def climb(
+    model: Standard, sets: list[np.ndarray], factors: Parameters, iterations: int
+) -> tuple[Parameters, Results]:
     """MixedLM's optimum, reached from `factors`.
 
     Each term's effects are multiplied by its factor, so the start is the identity, and tiny
@@ -107,9 +43,10 @@ def _mixedlm(
     components: list[list[np.ndarray]] = [[] for _ in single]
     for number, rows in enumerate(sets):
         groups[rows] = number
-        parts = local_z(model, rows)
         for matrices, term in zip(components, single, strict=True):
-            matrices.append(parts[term] @ factors[term][:, 0])
+            block = model.blocks[term]
+            members = block.codes[rows, None] == np.unique(block.codes[rows])
+            matrices.append(members * (block.values[rows] @ factors[term]))
     slopes = None if single else np.zeros((len(groups), 1))  # MixedLM needs some random effect
     for term in correlated:
         slopes = model.blocks[term].values @ factors[term]

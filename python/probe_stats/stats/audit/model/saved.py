@@ -33,6 +33,7 @@ class Figures:
     se: np.ndarray
     sigma: float
     loglik: float
+    left_out: float = 0  # the part of `loglik` that lme4 does not store under quadrature
 
 
 @dataclass(frozen=True)
@@ -114,8 +115,6 @@ def _numeric(column: dict[str, Any]) -> Numeric:
 
 
 def read_figures(reply: dict[str, Any]) -> Figures:
-    estimate, se, scalars = (
-        np.array(values, dtype=float)
-        for values in (reply["estimate"], reply["se"], [reply["sigma"], reply["loglik"]])
-    )
+    estimate, se = (np.array(reply[key], dtype=float) for key in ("estimate", "se"))
+    scalars = np.array([reply.get(key, 0) for key in ("sigma", "loglik", "left_out")], dtype=float)
     return Figures(reply["terms"], reply["effects"], estimate, se, *scalars)

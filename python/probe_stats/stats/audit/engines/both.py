@@ -1,0 +1,76 @@
+"""Both engines at work on one model, each told nothing of the other's answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from probe_stats.errors import InputError, listed
+from probe_stats.messages import Message
+from probe_stats.stats.audit.comparison import compare
+from probe_stats.stats.audit.design import Matrices
+from probe_stats.stats.audit.diagnostics import Confounding, find_confounding
+from probe_stats.stats.audit.engines.elimination import TooLargeError
+from probe_stats.stats.audit.engines.lme4 import Lme4, Lme4Fit
+from probe_stats.stats.audit.engines.second import QUICK, THOROUGH, SecondEngine
+from probe_stats.stats.audit.fit import Fit
+from probe_stats.stats.audit.generalised import separated_terms
+from probe_stats.stats.audit.model.variables import Model
+from probe_stats.stats.audit.standard import Standard
+
+_RESOLVED = 1e-6
+
+
+@dataclass(frozen=True)
+class Fits:
+    """`why` says why there is no `second`."""
+
+    first: Lme4Fit
+    second: Fit | None
+    confounding: Confounding
+    why: str = ""
+
+
+def fit_both(
+    model: Model,
+    design: Matrices,
+    standard: Standard,
+    kenward_roger: bool = False,
+    progress: Callable[[str], None] = lambda _: None,
+) -> Fits:
+    """On a mismatch, each engine searches further."""
+    lme4, why = Lme4(model), ""
+    if design.family and (terms := separated_terms(design)):
+        why = Message("audit-separated", terms=listed(terms))
+    try:
+        engine = SecondEngine(design, standard)
+    except TooLargeError as error:
+        progress(Message("audit-only-lme4", reason=(why := error.args[0])))
+    if why:
+        first = lme4.finish(lme4.start(QUICK, kenward_roger, refine=not design.family))
+        return Fits(_checked(design, first), None, find_confounding(standard, design), why)
+    for effort in (engine.first_effort, THOROUGH):
+        pending = lme4.start(effort, kenward_roger)
+        confounding = find_confounding(standard, design)
+        try:
+            with np.errstate(all="ignore"):
+                second = engine.fit(effort)
+        except np.linalg.LinAlgError as error:
+            why = Message("audit-second-fails", engine=engine.name, error=error)
+        first = _checked(design, lme4.finish(pending))
+        if why or compare(design, first, second, confounding).ok:
+            break
+        if max(first.residual_variance, second.residual_variance) < _RESOLVED * standard.y_unit**2:
+            why = Message("audit-rounding")
+            break
+    return Fits(first, None if why else second, confounding, why)
+
+
+def _checked(design: Matrices, fit: Lme4Fit) -> Lme4Fit:
+    """Figures are matched by name, so first the two sets of matrices must have the same columns."""
+    ours = [*design.terms, *sorted(n for block in design.blocks for n in block.names)]
+    theirs = [*fit.fixed.terms, *sorted(n for _, names in fit.random for n in names)]
+    if ours != theirs or set(fit.random) != {block.key for block in design.blocks}:
+        different = sorted(set(ours) ^ set(theirs)) or theirs
+        raise InputError("audit-different-columns", names=listed(different))
+    return fit
