@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from probe_stats.stats.audit.engines.likelihood import Likelihood
 from scipy.linalg import fractional_matrix_power
 
 from probe_stats.analyses.audit import audit
 from probe_stats.cli import cli
 from probe_stats.errors import InputError
-from probe_stats.stats.audit.engines import mixedlm
+from probe_stats.stats.audit.engines import elimination, mixedlm, second
 from support.mixed_models import awkward_design, single_calls
 from support.plain_r import run_r
 
@@ -287,51 +286,47 @@ def test_an_effect_that_single_groups_decide_gets_no_clustered_se():
     assert 'Not checked by "essay": "(Intercept)"' in result.notes[-1]
 
 
-@pytest.mark.parametrize(
-    ("random", "reason"),
-    [
-        ("(temp | recipe) + (temp | replicate)", "only one term of correlated"),
-        ("(1 | recipe) + (temp | replicate)", "all others are nested in"),
-        ("(recipe || replicate)", "cannot separate the variances"),
-    ],
-)
-def test_what_statsmodels_cannot_check_is_unchecked_with_the_reason(r, random, reason):
-    result = audit(r / "cake.csv", f"angle ~ temp + {random}")
+def test_variances_that_the_data_cannot_separate_are_unchecked(r):
+    result = audit(r / "cake.csv", "angle ~ temp + (recipe || replicate)")
     assert result.check == "unchecked"
-    assert reason in result.reason
+    assert "cannot separate the variances" in result.reason
     assert result.fixed["se"].notna().all()
 
 
 def test_a_model_past_the_size_limit_is_left_to_lme4(r, monkeypatch):
-    monkeypatch.setattr(audit_statsmodels, "MAX_LINKED_EFFECTS", 20)
+    monkeypatch.setattr(elimination, "MAX_LINKED", 5)
     result = audit(r / "Penicillin.csv", MODELS[5][1])
-    assert (result.check, result.loglik_statsmodels) == ("unchecked", None)
-    assert "30 random effects" in result.reason
+    assert (result.check, result.loglik_statsmodels, result.second_engine) == (
+        "unchecked",
+        None,
+        None,
+    )
+    assert "6 random effects" in result.reason
     assert result.fixed["se"][0] == pytest.approx(0.8086, abs=1e-4)
+    assert "agree" not in result.text() + result.to_json()
 
 
 def test_different_data_in_one_engine_exits_with_3(r, monkeypatch):
-    honest = mixedlm.fit_statsmodels
+    honest = second.SecondEngine.__init__
 
-    def one_score_off(design, model, sets, thorough):
-        y = model.y + 0.01 * (np.arange(len(model.y)) == 0)
-        return honest(design, replace(model, y=y), sets, thorough)
+    def one_score_off(self, design, model):
+        honest(self, design, replace(model, y=model.y + 0.01 * (np.arange(len(model.y)) == 0)))
 
-    monkeypatch.setattr(audit_statsmodels, "fit_statsmodels", one_score_off)
+    monkeypatch.setattr(second.SecondEngine, "__init__", one_score_off)
     done = run(r / "sleepstudy.csv", "--formula", SLEEP, "--format", "json")
     assert done.exit_code == 3
     assert {row["check"] for row in json.loads(done.stdout)["fixed"]} == {"disagree"}
 
 
 def test_mixedlm_reaches_the_optimum_from_a_poor_start(r, monkeypatch):
-    monkeypatch.setattr(Likelihood, "optimum", lambda self, starts: starts[0])
+    monkeypatch.setattr(second, "optimum", lambda deviance, starts, rows: starts[0])
     assert audit(r / "unbalanced.csv", SLEEP).check == "agree"
 
 
 def test_a_stunted_optimiser_disagrees_and_the_better_engine_is_named(r, monkeypatch):
-    mixedlm = mixedlm._mixedlm
-    monkeypatch.setattr(Likelihood, "optimum", lambda self, starts: starts[0])
-    monkeypatch.setattr(audit_statsmodels, "_mixedlm", lambda *a, iterations: mixedlm(*a, 1))
+    climb = mixedlm.climb
+    monkeypatch.setattr(second, "optimum", lambda deviance, starts, rows: starts[0])
+    monkeypatch.setattr(mixedlm, "climb", lambda *a, iterations: climb(*a, 1))
     result = audit(r / "sleepstudy.csv", SLEEP)
     assert result.check == "disagree"
     assert "lme4 found the better optimum" in result.reason
