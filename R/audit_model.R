@@ -14,8 +14,9 @@ audit_arguments <- function(model) {
   }
   data <- data.frame(row = seq_along(model$complete))
   for (name in names(model$columns)) data[[name]] <- column(model$columns[[name]])
+  functions <- list2env(list(ns = splines::ns, bs = splines::bs), parent = asNamespace("stats"))
   list(
-    formula = stats::as.formula(model$formula, env = new.env(parent = asNamespace("stats"))),
+    formula = stats::as.formula(model$formula, env = functions),
     data = data,
     REML = model$reml,
     subset = model$complete,

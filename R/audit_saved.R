@@ -13,18 +13,23 @@ audit_read_saved <- function(path) {
   if (!isS4(fit) || !kind %in% c("lmerMod", "lmerModLmerTest", "glmerMod")) {
     return(list(kind = kind))
   }
-  text <- function(code) paste(deparse(code, width.cutoff = 500L, backtick = TRUE), collapse = " ")
+  text <- function(code) deparse1(code, backtick = TRUE, control = NULL) # as in a term's name
   frame <- fit@frame
   variables <- as.list(attr(attr(frame, "terms"), "variables"))[-1L]
   formula <- attr(frame, "formula")
   attributes(formula) <- NULL
   x <- lme4::getME(fit, "X")
   used <- attr(x, "contrasts")
+  others <- Filter(function(v) is.name(v) && !all.vars(v) %in% all.vars(formula[[2L]]), variables)
+  stored <- audit_figures(fit)
+  order <- audit_saved_order(fit, formula)
+  stored$effects <- I(stored$effects[order$effects])
   list(
     kind = if (kind == "glmerMod") kind else "lmerMod",
     family = if (kind == "glmerMod") audit_saved_family(fit),
     formula = text(formula),
     variables = I(vapply(variables, text, "")),
+    others = I(vapply(others, text, "")), # what a dot stands for
     columns = lapply(seq_along(variables), function(index) {
       name <- names(frame)[[index]]
       audit_saved_column(frame[[index]], used[[name]], is.null(fit@call$contrasts))
@@ -33,9 +38,29 @@ audit_read_saved <- function(path) {
     offset = frame[["(offset)"]],
     rescaled = !is.null(attr(x, "scaled:scale")),
     reml = lme4::isREML(fit),
-    theta = I(unname(fit@theta)),
-    stored = audit_figures(fit),
+    theta = I(unname(fit@theta)[order$theta]),
+    stored = stored,
     said = I(as.character(unlist(c(fit@optinfo$conv$lme4$messages, fit@optinfo$warnings))))
+  )
+}
+
+# diag() is fitted again as ||, a term for each effect. If lme4 has to sort the terms by their
+# numbers of levels, it reverses those that tie.
+audit_saved_order <- function(fit, formula) {
+  diagonal <- vapply(attr(fit, "reCovs"), inherits, NA, "Covariance.diag")
+  if (!any(diagonal)) {
+    return(list(effects = TRUE, theta = TRUE))
+  }
+  written <- vapply(lme4::findbars(formula), function(bar) deparse1(bar[[3L]]), "")
+  reversed <- diagonal & !identical(unname(written), names(fit@cnms))
+  positions <- function(sizes) {
+    terms <- split(seq_len(sum(sizes)), rep(seq_along(sizes), sizes))
+    unlist(replace(terms, reversed, lapply(terms[reversed], rev)), use.names = FALSE)
+  }
+  widths <- lengths(fit@cnms)
+  list(
+    effects = positions(widths),
+    theta = positions(ifelse(diagonal, widths, choose(widths + 1, 2)))
   )
 }
 

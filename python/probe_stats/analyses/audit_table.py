@@ -1,7 +1,7 @@
 """A user's table, or DataFrame, as the columns that a formula names."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,9 +10,11 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from probe_stats.errors import InputError, listed, quoted
-from probe_stats.messages import Message
+from probe_stats.messages import Message, joined
+from probe_stats.stats.audit.model.dates import days, is_date
 from probe_stats.stats.audit.model.formula import Formula
-from probe_stats.stats.audit.model.syntax import Name, Node, Operation, walk
+from probe_stats.stats.audit.model.functions import AS_FACTOR, operands
+from probe_stats.stats.audit.model.syntax import Name, Node, Operation, source, walk
 from probe_stats.stats.audit.model.variables import (
     PI,
     Factor,
@@ -57,11 +59,12 @@ def read_model(
     if len(table.rows) > MAX_ROWS:
         raise InputError("table-too-long", name=table.name, limit=f"{MAX_ROWS:,}")
     refuse_summary_rows(table)
-    computed = {part for each in formulas for node in each.computed for part in walk(node)}
-    recoded = {call.arguments[0] for call in _calls(formulas, "factor", "as.factor", "ordered")}
+    uses: dict[Node, set[str]] = {}  # the functions that each column is given to
+    for name, function in (use for f in formulas for node in f.computed for use in _uses(node)):
+        uses.setdefault(name, set()).add(function)
     columns: dict[Node, Variable] = {}
     for text, name in names.items():
-        if name == PI and name in computed and not table.has(text):
+        if name == PI and name in uses and not table.has(text):
             continue
         if not table.has(text):
             raise InputError("audit-no-column", name=table.name, column=quoted(text))
@@ -71,21 +74,60 @@ def read_model(
         if typed is not None and isinstance(typed.dtype, pd.CategoricalDtype):
             levels = tuple(map(str, typed.cat.categories))
             columns[name] = Factor(typed.cat.codes.to_numpy(int), levels, typed.cat.ordered)
-        elif name not in computed:
+        elif name not in uses:
             columns[name] = _labels(table.texts(text))
+        elif name not in categorical and _holds_dates(table.texts(text)):
+            columns |= _dates(table, name, uses[name])
         else:
-            column = _column(table, text, name in categorical | recoded, name == formula.response)
+            recoded = name in categorical or not uses[name].isdisjoint(AS_FACTOR)
+            column = _column(table, text, recoded, name == formula.response)
             # As in R, codes that a DataFrame holds as text are categories.
             spelt = (
                 typed is not None and infer_dtype(typed) == "string" and name != formula.response
             )
             columns[name] = as_factor(column) if spelt or name in categorical else column
+            if spelt and "as.numeric" in uses[name] and isinstance(column, Numeric):
+                columns[_as_numeric(name)] = column  # and as.numeric() reads that text
     model = Model(formula, columns, table.name, np.array(table.row_numbers), reml)
     if weights is not None:
         values = _weights(table, weights)
         columns.setdefault(Name(weights), Numeric(values))  # so that a note can name the column
         model = replace(model, weights=values)
-    return _for_poly(model, formulas)
+    return _for_poly(model, formulas).prepared(formulas)
+
+
+def _uses(node: Node, function: str = "") -> Iterator[tuple[Name, str]]:
+    if isinstance(node, Name):
+        yield node, function
+    elif isinstance(node, Operation):
+        for operand in operands(node):
+            yield from _uses(operand, node.function)
+
+
+def _as_numeric(name: Name) -> Operation:
+    return Operation("as.numeric", (name,), ("",))
+
+
+def _holds_dates(cells: list[str]) -> bool:
+    counts = Counter(cell for cell in cells if cell not in _NO_LABEL)
+    return 2 * sum(count for cell, count in counts.items() if is_date(cell)) > counts.total()
+
+
+def _dates(table: Table, name: Name, functions: set[str]) -> dict[Node, Variable]:
+    """R takes a date as a number or as a factor by how it was read, so the formula must say."""
+    cells = table.texts(name.text)
+    if not functions <= {*AS_FACTOR, "relevel", "as.numeric"}:
+        fault = Message("formula-date", name=table.name, column=quoted(name.text))
+        advice = Message("formula-date-meanings", column=source(name))
+        raise InputError(joined([fault, advice], "line"))
+    columns: dict[Node, Variable] = {name: _labels([c.removesuffix(" 00:00:00") for c in cells])}
+    if "as.numeric" in functions:
+        day = days([cell for cell in dict.fromkeys(cells) if cell not in _NO_LABEL], name.text)
+        if bad := next((cell for cell in day if day[cell] is None), None):
+            place = table.place(cells.index(bad))
+            raise InputError("formula-date-bad", place=place, cell=quoted(bad))
+        columns[_as_numeric(name)] = Numeric(np.array([day.get(cell) for cell in cells], float))
+    return columns
 
 
 def _spelt(column: str, names: Collection[str]) -> str:
@@ -107,11 +149,6 @@ def _weights(table: Table, key: str) -> np.ndarray:
     if len(bad := np.flatnonzero(values <= 0)):
         raise InputError("formula-weight", place=table.place(bad[0]), value=f"{values[bad[0]]:g}")
     return values
-
-
-def _calls(formulas: list[Formula], *functions: str) -> list[Operation]:
-    nodes = (node for formula in formulas for node in walk(formula.tree))
-    return [node for node in nodes if isinstance(node, Operation) and node.function in functions]
 
 
 def _from_frame(frame: pd.DataFrame, wanted: dict[str, Column]) -> Table:
@@ -152,7 +189,10 @@ def _labels(cells: list[str]) -> Factor:
 
 def _for_poly(model: Model, formulas: list[Formula]) -> Model:
     """R's poly() refuses missing values, so where it would meet one, incomplete rows go first."""
-    inside = (node for call in _calls(formulas, "poly") for node in walk(call))
+    calls = (node for formula in formulas for node in walk(formula.tree))
+    inside = (
+        n for c in calls if isinstance(c, Operation) and c.function == "poly" for n in walk(c)
+    )
     if not any(node in model.columns and model.columns[node].missing.any() for node in inside):
         return model
     keep = model.complete

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from probe_stats.analyses.audit_table import read_model
 from probe_stats.errors import InputError
 from probe_stats.stats.audit.design import build_design
-from probe_stats.stats.audit.model.formula import FUNCTIONS, read_formula
+from probe_stats.stats.audit.model.formula import read_formula
+from probe_stats.stats.audit.model.functions import FUNCTIONS
 from probe_stats.stats.audit.model.syntax import Name, Operation, number_text, parse, source, walk
 from support.plain_r import run_r
 
@@ -55,19 +56,22 @@ def test_any_text_is_refused_by_name_or_rebuilt_from_the_allow_list(text):
         return
     assert parse(formula.text) == formula.tree
     called = {node.function for node in walk(formula.tree) if isinstance(node, Operation)}
-    assert called <= OPERATORS | set(FUNCTIONS)
+    assert called <= OPERATORS | {*FUNCTIONS, "c"}
 
 
+WITH_OPTION = ["log", "poly", "relevel", "ns", "bs", "cut", "interaction", "C"]
+OPTIONS = st.sampled_from(["3", "sum", "c(-Inf, 2, Inf)", "0:4", "knots = 2", "degree = 1"])
 variables = st.recursive(
-    st.sampled_from(["x", "a", "k", "g", "pi", "0", "2", "1e300", '"p"', "TRUE"]),
+    st.sampled_from(["x", "a", "k", "g", "pi", "0", "2", "1e300", '"p"', "TRUE", "Inf"]),
     lambda inner: (
         st.builds("{}({})".format, st.sampled_from(sorted(FUNCTIONS)), inner)
-        | st.builds("{}({}, {})".format, st.sampled_from(["log", "poly", "relevel"]), inner, inner)
+        | st.builds("{}({}, {})".format, st.sampled_from(WITH_OPTION), inner, inner | OPTIONS)
         | st.builds("I({} {} {})".format, inner, st.sampled_from([*"+-*/^<", "=="]), inner)
     ),
     max_leaves=4,
 )
 SHAPES = ["{} ~ 1 + (1 | g)", "y ~ {} + (1 | g)", "y ~ a * {} + (1 | g)", "y ~ x + ({} | g)"]
+SHAPES += ["y ~ x + (1 | {})", "y ~ diag({} | g)"]
 TABLE = pd.DataFrame(np.random.default_rng(1).normal(2, 1, (48, 2)), columns=["y", "x"]).assign(
     a=[*"pq"] * 24, k=[0, 1, 2, 3, 4, None] * 8, g=np.arange(48) // 8
 )
@@ -97,6 +101,16 @@ def test_an_allowed_formula_gives_a_finite_full_rank_design_or_a_named_error(sha
         ("y ~ `system`(x) + (1 | g)", "cannot be read"),
         ("y ~ base::log(x) + (1 | g)", "function with ::"),
         ("y ~ x + ar1(0 + x | g)", "covariance structures"),
+        ("y ~ x + diag(x | g, hom = TRUE)", "covariance structures"),
+        ("y ~ ns(x, knots = quantile(x)) + (1 | g)", '"quantile", which is not allowed'),
+        ("y ~ ns(x, knots = c(1, z)) + (1 | g)", "constants for df"),
+        ("y ~ poly(x, 2, TRUE) + (1 | g)", "constants for degree"),
+        ("y ~ I(x + c(1, 2)) + (1 | g)", "in that position"),
+        ("y ~ log(ns(x, 2)) + (1 | g)", "in that position"),
+        ("y ~ C(f, quit) + (1 | g)", "The contrasts are sum"),
+        ("y ~ splines::spline(x) + (1 | g)", "function with ::"),
+        ("y ~ as.Date(x) + (1 | g)", "days since 1970"),
+        ("y ~ x + (1 | log(g))", "cannot group by"),
         ("y ~ d$x + (1 | g)", "cannot be read"),
         ("y ~ x + (1 | g); q()", "cannot be read"),
         ("y ~ poly(x, n) + (1 | g)", "constants for degree"),

@@ -17,7 +17,7 @@ formula-arguments = The formula cannot contain { $part }. { $function }() takes 
     }
 formula-dot = The formula cannot use "." for the other columns. Name them one by one.
 formula-function = The formula calls { $name }, which is not allowed. { $why }
-formula-structure = Of lme4's covariance structures, only (x | g) and (x || g) can be audited.
+formula-structure = Of lme4's covariance structures, only (x | g), (x || g), us(x | g) and diag(x | g) can be audited, with no other arguments.
 formula-allowed = The allowed functions are { $names }.
     Compute anything else as a column of the table.
 formula-misplaced = The formula cannot contain { $part } in that position.
@@ -27,7 +27,7 @@ formula-minus = lme4 loses the minus sign in { $part }.
     Write the fixed part first, as in y ~ x - 1 + (1 | group).
 formula-no-slope = The random term { $term } has no slope. For an intercept alone, write (1 | group).
 formula-bad-group = The formula cannot group by { $part }.
-    A grouping factor is a column, or columns joined by : or /. It does not need factor().
+    A grouping factor is a column, factor() or interaction(), or several of these joined by : or /.
 formula-slope-is-group = The random term { $term } has the same column on both sides.
 formula-no-column = { $name } has no column for { $part }.
 formula-undefined = { $name }, row { $row }: { $part } is undefined, infinite or too large.
@@ -44,3 +44,19 @@ formula-weight = { $place }: the weight { $value } is not above zero. Empty the 
 formula-saved-nonlinear = { $name } contains a nonlinear model from nlmer(). Only fits from lmer(), glmer() and glmer.nb() can be audited.
 formula-saved-family = { $name } has the family { $family } with the link { $link }, which cannot be audited.
     These families and links can be audited: { $known }.
+formula-cannot-compute = { $part } cannot be computed.
+formula-spline-degree = The degree must be a whole number from 1 to 9.
+formula-spline-df = df must be a whole number from 1 to { $most }.
+formula-spline-boundary = A spline needs two different boundary knots, with values between them. By default they are the smallest and the largest value.
+formula-spline-knots = The knots must lie between the boundary knots, { $low } and { $high }. If many values are tied, give the knots yourself, as in knots = c(2, 5).
+formula-cut-breaks = It needs values that vary, and either a number of intervals, as in cut(x, 3), or different breaks, as in cut(x, c(0, 5, 10)).
+formula-cut-labels = It needs a different label for each of its { $n } intervals.
+formula-interaction-twins = Two combinations get the same name, so R would merge them. Join the columns with : instead.
+formula-contrasts = The formula cannot contain { $part }. Write C(f, sum) or C(f, contr.sum), without quotes. The contrasts are { $names }.
+formula-contrasts-lost = { $part } has no complete row for { $levels }, so R would ignore its contrasts. Remove these levels from the data.
+formula-diagonal = diag() can be audited only if each slope is one column of numbers, and { $part } is not.
+    Make a column for each of its effects, and use those columns as the slopes.
+formula-date = In { $name }, the column { $column } contains dates, which could mean numbers or categories.
+formula-date-meanings = Write as.numeric({ $column }) for the days since 1970-01-01, or factor({ $column }) for an effect of each date.
+formula-date-order = In the column { $column }, { $cell } could have the day or the month first. Write the dates as year-month-day, such as 2024-03-01.
+formula-date-bad = { $place }: { $cell } is not a date like the others. Write the dates as year-month-day, such as 2024-03-01, or empty the cell.

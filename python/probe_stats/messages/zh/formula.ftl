@@ -17,7 +17,7 @@ formula-arguments = 公式中不能有 { $part }。{ $function }() 只接受一�
     }
 formula-dot = 公式中不能用 "." 代表其余各列。请逐一写出列名。
 formula-function = 公式调用了 { $name }，这是不允许的。{ $why }
-formula-structure = 在 lme4 的协方差结构中，只有 (x | g) 和 (x || g) 可以复核。
+formula-structure = 在 lme4 的协方差结构中，只有不带其他参数的 (x | g)、(x || g)、us(x | g) 和 diag(x | g) 可以复核。
 formula-allowed = 允许使用的函数有 { $names }。
     其他计算请先做成表格中的一列。
 formula-misplaced = { $part } 不能出现在公式的这个位置。
@@ -27,7 +27,7 @@ formula-minus = lme4 会丢掉 { $part } 中的减号。
     请先写固定效应部分，例如 y ~ x - 1 + (1 | group)。
 formula-no-slope = 随机项 { $term } 没有斜率。如果只要截距，请写成 (1 | group)。
 formula-bad-group = 公式不能按 { $part } 分组。
-    分组因子应是一列，或用 : 或 / 连接的几列，不需要加 factor()。
+    分组因子应是一列、factor() 或 interaction()，也可以用 : 或 / 把它们连接起来。
 formula-slope-is-group = 随机项 { $term } 的两边出现了同一列。
 formula-no-column = { $name } 中没有 { $part } 所需的列。
 formula-undefined = { $name } 第 { $row } 行：{ $part } 没有定义、为无穷大或数值过大。
@@ -44,3 +44,19 @@ formula-weight = { $place }：权重 { $value } 不大于零。如需略去这�
 formula-saved-nonlinear = { $name } 中是 nlmer() 拟合的非线性模型。只有 lmer()、glmer() 和 glmer.nb() 的拟合结果可以复核。
 formula-saved-family = { $name } 的分布族为 { $family }，连接函数为 { $link }，无法复核。
     可以复核的分布族和连接函数有：{ $known }。
+formula-cannot-compute = 无法计算 { $part }。
+formula-spline-degree = 次数（degree）必须是 1 到 9 的整数。
+formula-spline-df = df 必须是 1 到 { $most } 的整数。
+formula-spline-boundary = 样条需要两个不同的边界节点，且两者之间要有数据。边界节点默认为最小值和最大值。
+formula-spline-knots = 节点必须位于边界节点 { $low } 和 { $high } 之间。如果相同的取值很多，请自行指定节点，例如 knots = c(2, 5)。
+formula-cut-breaks = 它要求取值不全相同，并且给出区间个数，例如 cut(x, 3)，或互不相同的分点，例如 cut(x, c(0, 5, 10))。
+formula-cut-labels = 它的 { $n } 个区间各需要一个不同的标签。
+formula-interaction-twins = 有两种组合的名称相同，R 会把它们合并。请改用 : 连接这几列。
+formula-contrasts = 公式中不能有 { $part }。请写成 C(f, sum) 或 C(f, contr.sum)，不要加引号。可用的对比编码有 { $names }。
+formula-contrasts-lost = { $part } 的水平 { $levels } 没有完整的行，R 会因此忽略它的对比编码。请从数据中去掉这些水平。
+formula-diagonal = 只有每个斜率都是一列数字时，diag() 才能复核，而 { $part } 不是。
+    请为它的每个效应各建一列，再用这些列作斜率。
+formula-date = { $name } 的 { $column } 列是日期，既可以当作数字，也可以当作类别。
+formula-date-meanings = 写成 as.numeric({ $column }) 表示自 1970-01-01 起的天数；写成 factor({ $column }) 则每个日期各有一个效应。
+formula-date-order = { $column } 列中的 { $cell } 无法确定是日在前还是月在前。请把日期写成“年-月-日”，例如 2024-03-01。
+formula-date-bad = { $place }：{ $cell } 不是与其他各行同样格式的日期。请把日期写成“年-月-日”，例如 2024-03-01，或清空该单元格。

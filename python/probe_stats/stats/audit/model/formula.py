@@ -1,10 +1,13 @@
 """An lme4 formula: checked against the allow-list, and expanded into terms by R's rules."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import reduce
+from typing import TypeGuard
 
 from probe_stats.errors import InputError, quoted
-from probe_stats.messages import Message, joined
+from probe_stats.messages import Message
+from probe_stats.stats.audit.model.functions import FUNCTIONS, SPLINES, operands, options
 from probe_stats.stats.audit.model.syntax import (
     COMPARISONS,
     Constant,
@@ -12,6 +15,7 @@ from probe_stats.stats.audit.model.syntax import (
     Node,
     Operation,
     parse,
+    rewritten,
     source,
     walk,
 )
@@ -19,16 +23,9 @@ from probe_stats.stats.audit.model.syntax import (
 MAX_TERMS = 200
 MAX_RANDOM_TERMS = 20
 
-# Each function takes one variable, and then these options, whose values are constants.
-FUNCTIONS: dict[str, dict[str, tuple[type, ...]]] = {
-    **{name: {} for name in ("I", "log2", "log10", "log1p", "exp", "sqrt", "abs", "sin", "cos")},
-    "log": {"base": (float,)},
-    "scale": {"center": (bool,), "scale": (bool,)},
-    "poly": {"degree": (float,), "raw": (bool,)},
-    **{name: {} for name in ("factor", "as.factor", "ordered", "offset", "cbind")},
-    "relevel": {"ref": (str, float)},
-}
 _ARITHMETIC = ("(", "+", "-", "*", "/", "^", *COMPARISONS)
+_OUTERMOST = ("poly", "C", *SPLINES)  # another function would lose their columns or contrasts
+_GROUPING = ("factor", "as.factor", "ordered", "interaction")
 
 Term = tuple[Node, ...]  # the variables that are multiplied together
 _Product = frozenset[Node]
@@ -43,7 +40,7 @@ class Terms:
 @dataclass(frozen=True)
 class RandomTerm:
     slopes: Terms
-    group: tuple[Name, ...]
+    group: tuple[Node, ...]
 
 
 @dataclass(frozen=True)
@@ -53,6 +50,7 @@ class Formula:
     fixed: Terms
     random: tuple[RandomTerm, ...]
     offsets: tuple[Node, ...]
+    diagonal: tuple[Node, ...] = ()  # the slopes of diag(), which `tree` spells with ||
 
     @property
     def text(self) -> str:
@@ -77,13 +75,16 @@ class Formula:
         return list(dict.fromkeys(v for side in sides for term in side.terms for v in term))
 
 
-def read_formula(text: str, mixed: bool = True) -> Formula:
-    """With `mixed` false, the formula needs no random term."""
-    tree = parse(text)
+def read_formula(text: str, mixed: bool = True, known: Mapping[str, Node] | None = None) -> Formula:
+    """With `mixed` false, the formula needs no random term. `known` are a saved fit's variables."""
+    written = parse(text, known)
+    tree = rewritten(written, _as_bars)
     _check_functions(tree)
     if not (isinstance(tree, Operation) and tree.function == "~"):
         raise InputError("formula-no-tilde")
     response, right = tree.arguments
+    if _is_bar(right) and (known is not None or right.arguments[0] == Constant(1.0)):
+        right = Operation("(", (right,))  # y ~ 1 | g
     expansion = _Expansion(outermost=True)
     fixed = expansion.terms(right)
     _check_response(response)
@@ -92,28 +93,39 @@ def read_formula(text: str, mixed: bool = True) -> Formula:
         raise InputError("formula-no-random-term")
     if len(random) > MAX_RANDOM_TERMS:
         raise InputError("formula-too-many-random-terms", limit=MAX_RANDOM_TERMS)
-    formula = Formula(tree, response, fixed, tuple(random), tuple(expansion.offsets))
+    diagonal = tuple(
+        slope
+        for node in walk(written)
+        if isinstance(node, Operation) and node.function == "diag" and _is_bar(node.arguments[0])
+        for term in _Expansion().terms(node.arguments[0].arguments[0]).terms
+        for slope in term
+    )
+    formula = Formula(tree, response, fixed, tuple(random), tuple(expansion.offsets), diagonal)
     if response in formula.predictors:
         raise InputError("formula-both-sides", part=quoted(source(response)))
     return formula
 
 
-def options(call: Operation) -> dict[str, float | bool | str]:
-    """The constant arguments of an allowed function, by name."""
-    allowed = FUNCTIONS[call.function]
-    part, names = quoted(source(call)), joined(allowed, "and") or "none"
-    wrong = InputError("formula-arguments", part=part, function=call.function, options=names)
-    if not call.arguments or call.keywords[0]:
-        raise wrong
-    found: dict[str, float | bool | str] = {}
-    for keyword, argument in zip(call.keywords[1:], call.arguments[1:], strict=True):
-        name = keyword or next(iter(allowed), "")  # only the first option may go unnamed
-        if name in found or not isinstance(argument, Constant):
-            raise wrong
-        if not isinstance(argument.value, allowed.get(name, ())):
-            raise wrong
-        found[name] = argument.value
-    return found
+def _is_bar(node: Node) -> TypeGuard[Operation]:
+    return isinstance(node, Operation) and node.function == "|"
+
+
+def _as_bars(node: Node) -> Node:
+    """lme4 2.0's us() and diag(), in the older spelling and with their terms in the same order."""
+    match node:
+        case Operation("us", (Operation("|") as bar,)):
+            return Operation("(", (bar,))
+        case Operation("diag", (Operation("|", (slopes, group)),)):
+            _check_functions(node.arguments[0])
+            bars = "||" if _Expansion().terms(slopes).terms else "|"
+            nested = _Expansion().terms(group).terms
+            groups = [chain(":", g[::-1]) for g in nested[::-1]] if len(nested) > 1 else [group]
+            return chain("+", [Operation("(", (Operation(bars, (slopes, g)),)) for g in groups])
+    return node
+
+
+def chain(operator: str, nodes: Iterable[Node]) -> Node:
+    return reduce(lambda left, right: Operation(operator, (left, right)), nodes)
 
 
 def _check_functions(tree: Node) -> None:
@@ -121,7 +133,7 @@ def _check_functions(tree: Node) -> None:
         if node == Name("."):
             raise InputError("formula-dot")
         is_function = isinstance(node, Operation) and (node.keywords or not node.arguments)
-        if is_function and isinstance(node, Operation) and node.function not in FUNCTIONS:
+        if is_function and isinstance(node, Operation) and node.function not in (*FUNCTIONS, "c"):
             why = _instead_of(node.function)
             raise InputError("formula-function", name=quoted(node.function), why=why)
 
@@ -131,7 +143,9 @@ def _instead_of(function: str) -> str:
         return Message("formula-survival")
     if function in ("us", "diag", "cs", "ar1"):
         return Message("formula-structure")
-    return Message("formula-allowed", names=sorted(FUNCTIONS))
+    if function in ("as.Date", "as.POSIXct"):
+        return Message("formula-date-meanings", column="date")
+    return Message("formula-allowed", names=sorted(name for name in FUNCTIONS if ":" not in name))
 
 
 def _check_response(node: Node) -> None:
@@ -144,18 +158,23 @@ def _check_response(node: Node) -> None:
 
 
 def _check_variable(node: Node) -> None:
-    for part in walk(node):
-        if not isinstance(part, Operation) or part.function in _ARITHMETIC:
-            continue
-        if part.function == "cbind":
-            raise InputError("formula-cbind")
-        if part.function in ("offset", *"~|:", "||", "%in%") or (
-            part.function == "poly" and part is not node
-        ):
-            raise _misplaced(part)
-        options(part)
+    _check_calls(node, outermost=True)
     if not any(isinstance(part, Name) for part in walk(node)):
         raise _misplaced(node)
+
+
+def _check_calls(node: Node, outermost: bool = False) -> None:
+    if not isinstance(node, Operation):
+        return
+    if node.function == "cbind":
+        raise InputError("formula-cbind")
+    if node.function not in _ARITHMETIC:
+        inside = node.function in _OUTERMOST and not outermost
+        if inside or node.function == "offset" or node.function not in FUNCTIONS:
+            raise _misplaced(node)
+        options(node)
+    for operand in operands(node):
+        _check_calls(operand)
 
 
 def _misplaced(node: Node) -> InputError:
@@ -248,15 +267,17 @@ def _random_terms(bar: Operation) -> list[RandomTerm]:
     slopes = _Expansion().terms(left)
     if not slopes.terms and (bar.function == "||" or not slopes.intercept):
         raise InputError("formula-no-slope", term=quoted(source(bar)))
-    if not all(
-        isinstance(node, Name) or (isinstance(node, Operation) and node.function in ("(", ":", "/"))
-        for node in walk(right)
-    ):
+    if not _is_group(right):
         raise InputError("formula-bad-group", part=quoted(source(right)))
     if any(isinstance(node, Name) and node in walk(left) for node in walk(right)):
         raise InputError("formula-slope-is-group", term=quoted(source(bar)))
     parts = [slopes]
     if bar.function == "||":
         parts = [Terms(True, ())] * slopes.intercept + [Terms(False, (t,)) for t in slopes.terms]
-    groups = [tuple(v for v in g if isinstance(v, Name)) for g in _Expansion().terms(right).terms]
-    return [RandomTerm(part, group) for part in parts for group in groups]
+    return [RandomTerm(part, group) for part in parts for group in _Expansion().terms(right).terms]
+
+
+def _is_group(node: Node) -> bool:
+    if isinstance(node, Operation) and node.function in ("(", ":", "/"):
+        return all(map(_is_group, node.arguments))
+    return isinstance(node, Name) or (isinstance(node, Operation) and node.function in _GROUPING)

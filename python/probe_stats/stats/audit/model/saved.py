@@ -1,7 +1,9 @@
 """The model, the data and the figures inside a fit that lme4 saved."""
 
+import re
 import tempfile
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from probe_stats.errors import InputError, quoted
-from probe_stats.stats.audit.model.formula import Formula, read_formula
-from probe_stats.stats.audit.model.syntax import Name, Node, Operation, parse, source
+from probe_stats.stats.audit.model.formula import Formula, chain, read_formula
+from probe_stats.stats.audit.model.syntax import Name, Node, Operation, Verbatim, source
 from probe_stats.stats.audit.model.variables import (
     LINKS,
     PI,
@@ -41,12 +43,14 @@ class Saved:
     theta: list[float]
     figures: Figures
     said: tuple[str, ...]
+    also: Formula | None = None
 
 
-def read_saved(content: bytes, name: str, also: Formula | None = None) -> tuple[Model, Saved]:
+def read_saved(content: bytes, name: str, also: Formula | str | None = None) -> tuple[Model, Saved]:
     """The model and data inside an .rds file, and the figures that it stores.
 
-    The model also has the variables of the formula `also`.
+    The model also has the variables of the formula `also`. As text, that formula may use any
+    variable of the fit, whatever its function; `Saved.also` is then what was read.
     """
     with tempfile.TemporaryDirectory(prefix="probe-stats-") as folder:
         path = Path(folder) / "model.rds"  # R cannot open every name in every locale
@@ -60,18 +64,23 @@ def read_saved(content: bytes, name: str, also: Formula | None = None) -> tuple[
     if reply["kind"] not in ("lmerMod", "glmerMod"):
         raise InputError("audit-saved-other", name=name, kind=quoted(reply["kind"]))
     family = reply["family"] and _family(Family(**reply["family"]), name)
-    formula = read_formula(reply["formula"])
     if reply["rescaled"]:
         raise InputError("audit-saved-rescaled", name=name)
     columns: dict[Node, Variable] = {}
+    known: dict[str, Node] = {}
     for text, column in zip(reply["variables"], reply["columns"], strict=True):
-        node = parse(text)
-        if isinstance(node, Operation) and node.function == "offset":
-            node = node.arguments[0]
+        inner = re.fullmatch(r"offset\((.*)\)", text)
+        node = _node(inner[1] if inner else text)
         columns[node] = _variable(column)
+        if isinstance(node, Verbatim):
+            known[text] = Operation("offset", (node,), ("",)) if inner else node
+    others = [_node(text) for text in reply["others"]]
+    dot = {".": Operation("(", (chain("+", others),))} if others else {}
+    formula = read_formula(reply["formula"], known=known | dot)
+    if isinstance(also, str):
+        also = read_formula(also, mixed=False, known=known)
     formulas = [formula, also] if also else [formula]
-    variables = (node for each in formulas for node in (*each.computed, *each.groups))
-    used = [part for node in variables for part in _sources(node, columns)]
+    used = [node for each in formulas for node in _sources(each.tree, columns)]
     for node in used:
         if node not in columns:
             raise InputError("audit-saved-lacks", name=name, part=quoted(source(node)))
@@ -81,14 +90,24 @@ def read_saved(content: bytes, name: str, also: Formula | None = None) -> tuple[
     if weights is not None and not (weights > 0).all():
         raise InputError("audit-saved-weights", name=name)
     model = Model(formula, columns, name, rows, reply["reml"], weights, offset, family)
-    return model, Saved(reply["theta"], read_figures(reply["stored"]), tuple(reply["said"]))
+    saved = Saved(reply["theta"], read_figures(reply["stored"]), tuple(reply["said"]), also)
+    return model.prepared(formulas), saved
+
+
+def _node(text: str) -> Node:
+    """A variable as any formula would hold it, or else just its name."""
+    with suppress(InputError):
+        node = read_formula(f"{text} ~ 1", mixed=False).response
+        if source(node) == text:
+            return node
+    return Verbatim(text)
 
 
 def _family(family: Family, name: str) -> Family:
     if family.link not in LINKS.get(family.name, ()):
-        known = [f"{each} ({', '.join(links)})" for each, links in LINKS.items()]
+        names = [f"{each} ({', '.join(links)})" for each, links in LINKS.items()]
         about = {"family": quoted(family.name), "link": quoted(family.link)}
-        raise InputError("formula-saved-family", name=name, **about, known=known)
+        raise InputError("formula-saved-family", name=name, **about, known=names)
     return family
 
 

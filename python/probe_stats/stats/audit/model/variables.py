@@ -1,13 +1,19 @@
 """A model's data, and the value of each variable that its formula names."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any, TypeGuard
 
 import numpy as np
 
 from probe_stats.errors import InputError, listed, quoted
-from probe_stats.stats.audit.model.formula import Formula, options
+from probe_stats.messages import Message, joined
+from probe_stats.stats.audit.model.categories import contrast_matrix, cut, interaction
+from probe_stats.stats.audit.model.formula import Formula
+from probe_stats.stats.audit.model.functions import AS_FACTOR, SPLINES, operands, options
+from probe_stats.stats.audit.model.splines import b_spline, natural_spline
 from probe_stats.stats.audit.model.syntax import (
     COMPARISONS,
     Constant,
@@ -31,7 +37,8 @@ _NUMPY: dict[str, Callable[..., np.ndarray]] = {
     **{"!=": np.not_equal, "<=": np.less_equal, ">=": np.greater_equal},
 }
 _TRUTH = ("FALSE", "TRUE")
-_WHOLE_COLUMN = ("factor", "as.factor", "ordered", "relevel", "scale", "poly")
+_WHOLE_COLUMN = (*AS_FACTOR, *SPLINES, "relevel", "scale", "poly", "cut")
+_MAX_CONTRASTS = 1_000
 
 
 @dataclass(frozen=True)
@@ -122,15 +129,13 @@ class Model:
 
     def variable(self, node: Node) -> Variable:
         """The variable on the complete rows."""
-        computed = () if node in self.columns else walk(node)
-        for part in computed:
-            by_row = part is node or (
-                isinstance(part, Operation) and part.function in _WHOLE_COLUMN
-            )
-            if by_row and not any(inner in self.columns for inner in walk(part)):
-                raise InputError("formula-no-column", name=self.origin, part=quoted(source(part)))
-        with np.errstate(all="ignore"):
-            value = self._evaluate(node).rows(self.complete)
+        whole = self._whole(node)
+        value = whole.rows(self.complete)
+        if _calls(node, "C"):
+            levels, kept = as_factor(whole).levels, set(as_factor(value).levels)
+            if lost := [level for level in levels if level not in kept]:
+                about = {"part": quoted(source(node)), "levels": listed(lost)}
+                raise InputError("formula-contrasts-lost", **about)
         bad = value.missing
         if isinstance(value, Numeric):
             bad = ~(np.abs(value.values) < 1e100).reshape(len(bad), -1).all(axis=1)
@@ -138,6 +143,45 @@ class Model:
             row, shown = self.row_numbers[self.complete][bad][0], quoted(source(node))
             raise InputError("formula-undefined", name=self.origin, row=row, part=shown)
         return value
+
+    def prepared(self, formulas: Sequence[Formula]) -> "Model":
+        """The model with a column for each part that R could not compute from the coded columns."""
+        parts = [node for formula in formulas for node in formula.groups]
+        for node in (node for formula in formulas for node in self._parts(formula.tree)):
+            match node:
+                case Operation("as.numeric", (inner,)) if self._is_logical(inner):
+                    parts.append(node)
+                case Operation("relevel" | "==" | "!=", (inner, Constant(str()))):
+                    parts += [p for p in self._parts(inner) if _calls(p, "cut", "interaction")]
+        for node in (node for formula in formulas for node in formula.diagonal):
+            slope = self._whole(node)
+            if isinstance(slope, Factor) or len(slope.suffixes) > 1:
+                raise InputError("formula-diagonal", part=quoted(source(node)))
+        return replace(self, columns={**self.columns, **{n: self._whole(n) for n in parts}})
+
+    def _parts(self, node: Node) -> Iterator[Node]:
+        """What has to be computed for the node, because it is no column."""
+        if node not in self.columns:
+            yield node
+            for argument in node.arguments if isinstance(node, Operation) else ():
+                yield from self._parts(argument)
+
+    def _whole(self, node: Node) -> Variable:
+        """The variable on all rows."""
+        for part in self._parts(node):
+            inputs = operands(part) if _calls(part, *_WHOLE_COLUMN) else [part] * (part is node)
+            if not all(any(inner in self.columns for inner in walk(each)) for each in inputs):
+                raise InputError("formula-no-column", name=self.origin, part=quoted(source(part)))
+        with np.errstate(all="ignore"):
+            return self._evaluate(node)
+
+    def _is_logical(self, node: Node) -> bool:
+        """Whether R would hold TRUE and FALSE here, and not a factor."""
+        node = _unwrapped(node)
+        column = self.columns.get(node) if isinstance(node, Name) else None
+        return _calls(node, *COMPARISONS) or (
+            isinstance(column, Factor) and set(column.levels) <= set(_TRUTH)
+        )
 
     def _evaluate(self, node: Node) -> Variable:
         if node in self.columns:
@@ -152,6 +196,16 @@ class Model:
             case Operation("factor" | "as.factor" | "ordered" as function, (inner,)):
                 factor = as_factor(self._evaluate(inner))
                 return replace(factor, ordered=True) if function == "ordered" else factor
+            case Operation("as.numeric", (inner,)):
+                return _as_numeric(self._evaluate(inner), self._is_logical(inner))
+            case Operation("interaction"):
+                factors = [as_factor(self._evaluate(inner)) for inner in operands(node)]
+                with _about(node):
+                    return Factor(
+                        *interaction([(f.codes, f.levels) for f in factors], **options(node))
+                    )
+            case Operation("C", (inner, _)):
+                return _contrasted(as_factor(self._evaluate(inner)), node)
             case Operation("cbind", counts):
                 pair = np.broadcast_arrays(*map(self._numbers, counts))
                 return Numeric(np.column_stack(pair), ("1", "2"))
@@ -168,24 +222,38 @@ class Model:
                     return _truth(result, np.isnan(values[0] + values[1]))
                 return Numeric(np.asarray(result))
             case Operation(function, (inner, *_)):
-                return _TRANSFORMS[function](self._numbers(inner), **options(node))
+                numbers = self._numbers(inner)
+                with _about(node):
+                    return _TRANSFORMS[function.removeprefix("splines::")](numbers, **options(node))
         raise InputError("formula-text", text=source(node)[:40])
 
     def _numbers(self, node: Node) -> np.ndarray:
         value = self._evaluate(node)
         if isinstance(value, Numeric):
             return value.values
-        if node not in self.columns and value.levels == _TRUTH and _is_comparison(node):
+        if node not in self.columns and _calls(_unwrapped(node), *COMPARISONS):
             return np.where(value.missing, np.nan, value.codes)
         raise InputError(
             "formula-labels", part=quoted(source(node)), levels=listed(value.levels, 4)
         )
 
 
-def _is_comparison(node: Node) -> bool:
-    while isinstance(node, Operation) and node.function in ("(", "I"):
-        node = node.arguments[0]
-    return isinstance(node, Operation) and node.function in COMPARISONS
+def _calls(node: Node, *functions: str) -> TypeGuard[Operation]:
+    return isinstance(node, Operation) and node.function in functions
+
+
+def _unwrapped(node: Node) -> Node:
+    return _unwrapped(node.arguments[0]) if _calls(node, "(", "I") else node
+
+
+@contextmanager
+def _about(call: Operation) -> Iterator[None]:
+    """Name the call in front of its function's complaint."""
+    try:
+        yield
+    except InputError as fault:
+        part = Message("formula-cannot-compute", part=quoted(source(call)))
+        raise InputError(joined([part, fault.args[0]], "space")) from None
 
 
 def _truth(holds: np.ndarray, missing: np.ndarray) -> Factor:
@@ -224,6 +292,34 @@ def _relevel(factor: Variable, call: Operation) -> Factor:
     return Factor(np.where(factor.missing, -1, codes), levels)
 
 
+def _as_numeric(value: Variable, logical: bool) -> Numeric:
+    if isinstance(value, Numeric):
+        return value
+    numbers = [level == "TRUE" if logical else at for at, level in enumerate(value.levels, 1)]
+    return Numeric(np.array([*numbers, np.nan])[value.codes])
+
+
+def _contrasted(factor: Factor, call: Operation) -> Factor:
+    name = options(call)["contr"].text
+    if name.endswith("poly") or not 1 < len(factor.levels) <= _MAX_CONTRASTS:
+        return Factor(factor.codes, factor.levels, ordered=True)  # the design refuses such a size
+    matrix = Numeric(*contrast_matrix(name, factor.levels))
+    return replace(factor, contrasts=matrix, slope_contrasts=matrix)
+
+
+def _cut(values: np.ndarray, ordered_result: bool = False, **given: Any) -> Variable:
+    numbered = given.get("labels") is False
+    if numbered:
+        del given["labels"]
+    factor = Factor(*cut(values, **given), ordered_result)
+    return _as_numeric(factor, logical=False) if numbered else factor
+
+
+def _numbered(basis: np.ndarray) -> Numeric:
+    count = basis.shape[1]
+    return Numeric(basis, tuple(str(at + 1) for at in range(count)) if count > 1 else ("",))
+
+
 def _scale(values: np.ndarray, center: bool = True, scale: bool = True) -> Numeric:
     if center:
         values = values - np.nanmean(values)
@@ -242,11 +338,15 @@ def polynomials(values: np.ndarray, degree: float = 1, raw: bool = False) -> Num
     else:
         basis, triangle = np.linalg.qr(_scale(values).values[:, None] ** powers)
         basis = basis * np.sign(np.diag(triangle))
-    return Numeric(basis[:, 1:], tuple(map(str, powers[1:])) if degree > 1 else ("",))
+    return _numbered(basis[:, 1:])
 
 
 def _log(values: np.ndarray, base: float = math.e) -> Numeric:
     return Numeric(np.asarray(np.log(values) / np.log(base)))
 
 
-_TRANSFORMS: dict[str, Callable[..., Numeric]] = {"log": _log, "scale": _scale, "poly": polynomials}
+_TRANSFORMS: dict[str, Callable[..., Variable]] = {
+    **{"log": _log, "scale": _scale, "poly": polynomials, "cut": _cut},
+    "ns": lambda values, **given: _numbered(natural_spline(values, **given)),
+    "bs": lambda values, **given: _numbered(b_spline(values, **given)),
+}
