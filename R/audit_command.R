@@ -1,0 +1,114 @@
+# The audit of a model in the user's session. Its second engine is in Python, so this runs the
+# command line on a saved copy of the model.
+
+audit <- function(model, against = NULL, kenward_roger = FALSE,
+                  command = getOption("probestats.command")) {
+  if (!inherits(model, "merMod")) {
+    stop("`model` must be a fit from lmer(), glmer() or glmer.nb().", call. = FALSE)
+  }
+  if (!isTRUE(kenward_roger) && !isFALSE(kenward_roger)) {
+    stop("`kenward_roger` must be TRUE or FALSE.", call. = FALSE)
+  }
+  flags <- c(
+    if (!is.null(against)) paste0("--against=", audit_against_text(against, model)),
+    if (kenward_roger) "--kenward-roger"
+  )
+  command <- audit_find_command(command)
+  folder <- tempfile("audit-")
+  dir.create(folder)
+  path <- file.path(folder, "model.rds")
+  on.exit(unlink(path))
+  saveRDS(model, path)
+  run <- audit_run(command, c("audit", path, "--out", folder, flags))
+  # The status is 3 if the engines disagree, which is a result.
+  if (!run$status %in% c(0L, 3L)) {
+    said <- paste(sub("^Error: ", "", run$stderr), collapse = "\n")
+    stop("probe-stats stopped with status ", run$status, ".\n", said, call. = FALSE)
+  }
+  writeLines(run$stdout)
+  message(paste(run$stderr, collapse = "\n"))
+  invisible(audit_read_output(folder))
+}
+
+audit_against_text <- function(against, model) {
+  if (inherits(against, "merMod")) against <- stats::formula(against)
+  if (inherits(against, "formula")) {
+    if (length(against) == 2L || "." %in% all.names(against)) {
+      against <- stats::update(stats::formula(model), against)
+    }
+    against <- deparse1(against, backtick = TRUE, control = NULL)
+  }
+  if (!is.character(against) || length(against) != 1L || is.na(against)) {
+    stop("`against` must be a formula, such as . ~ . - x.", call. = FALSE)
+  }
+  against
+}
+
+# The program, and any arguments that come before those of probe-stats.
+audit_find_command <- function(command) {
+  if (!is.null(command)) {
+    if (!is.character(command) || !nzchar(Sys.which(path.expand(command[1L])))) {
+      stop("`command` is not a program: ", format(command[1L]), call. = FALSE)
+    }
+    return(c(path.expand(command[[1L]]), command[-1L]))
+  }
+  # conda puts its programs beside R, and an editor may start that R without them on the PATH.
+  beside <- file.path(dirname(dirname(R.home())), c("bin", "Scripts"), "probe-stats")
+  found <- Filter(nzchar, Sys.which(c("probe-stats", beside)))
+  if (length(found)) {
+    return(found[[1L]])
+  }
+  for (python in Filter(nzchar, Sys.which(c("python3", "python", "py")))) {
+    if (audit_run(python, c("-c", "import probe_stats"))$status == 0L) {
+      return(c(python, "-m", "probe_stats"))
+    }
+  }
+  stop(
+    "audit() needs the Python package probe-stats, which was not found.\n",
+    "With Python 3.11 or later, run this in a clone of probe-stats: pip install .\n",
+    "If it is installed already, say where: ",
+    'options(probestats.command = "/path/to/probe-stats")',
+    call. = FALSE
+  )
+}
+
+# The command gets this session's R and libraries, so the lme4 that made the fit also reads it.
+audit_run <- function(command, arguments) {
+  settings <- c(
+    PYTHONIOENCODING = "utf-8",
+    PROBE_STATS_R = Sys.getenv("PROBE_STATS_R", file.path(R.home("bin"), "R")),
+    R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep)
+  )
+  # system2() cannot set them on Windows.
+  before <- Sys.getenv(names(settings), NA, names = TRUE)
+  files <- tempfile(c("stdout", "stderr"))
+  on.exit({
+    Sys.unsetenv(names(before))
+    for (name in names(which(!is.na(before)))) do.call(Sys.setenv, as.list(before[name]))
+    unlink(files)
+  })
+  do.call(Sys.setenv, as.list(settings))
+  file.create(files)
+  status <- suppressWarnings(system2(
+    command[[1L]], shQuote(c(command[-1L], arguments)),
+    stdout = files[[1L]], stderr = files[[2L]]
+  ))
+  list(status = status, stdout = audit_lines(files[[1L]]), stderr = audit_lines(files[[2L]]))
+}
+
+audit_lines <- function(path) {
+  sub("^\ufeff", "", readLines(path, encoding = "UTF-8", warn = FALSE))
+}
+
+audit_read_output <- function(folder) {
+  files <- list.files(folder, "[.]csv$")
+  tables <- lapply(file.path(folder, files), function(path) {
+    table <- utils::read.csv(text = audit_lines(path), colClasses = "character", na.strings = "")
+    labels <- names(table) %in% c("term", "with_term", "group", "cluster", "quantity")
+    table[!labels] <- lapply(table[!labels], utils::type.convert, as.is = TRUE)
+    table
+  })
+  names(tables) <- sub("[.]csv$", "", files)
+  verdict <- grep('^  "check": ', audit_lines(file.path(folder, "audit.json")), value = TRUE)
+  c(list(check = sub('.*: "(.*)".*', "\\1", verdict)), tables, list(folder = folder))
+}

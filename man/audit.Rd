@@ -1,0 +1,42 @@
+\name{audit}
+\alias{audit}
+\title{Check a mixed model with a second engine}
+\description{
+Fits an \pkg{lme4} model again, in R and independently in Python, and compares the two fits and
+the model's own figures. It prints the same audit as the command \command{probe-stats audit}.
+}
+\usage{
+audit(model, against = NULL, kenward_roger = FALSE,
+      command = getOption("probestats.command"))
+}
+\arguments{
+\item{model}{A fit from \code{lmer()}, \code{glmer()} or \code{glmer.nb()}.}
+\item{against}{A second model for a likelihood-ratio test: a formula, its text, or a fit whose
+  formula is taken. In a formula, a dot means what it does in \code{\link[stats]{update.formula}},
+  as in \code{. ~ . - Days}. It can use only the variables of \code{model}.}
+\item{kenward_roger}{Whether to add Kenward-Roger tests to a REML fit. They need \pkg{pbkrtest}.}
+\item{command}{The path of the program \command{probe-stats}, or a program with its first
+  arguments, such as \code{c("python3", "-m", "probe_stats")}. By default, \code{audit()} looks for
+  \command{probe-stats} on the \env{PATH} and beside R, and then for a Python that has the package.}
+}
+\details{
+This function needs the Python package probe-stats. To install it, run \command{pip install .} in a
+clone of probe-stats. The audit uses this session's R and libraries, unless the environment
+variable \env{PROBE_STATS_R} names another R.
+}
+\value{
+Invisibly, a list of:
+\item{check}{\code{"agree"}, \code{"disagree"}, \code{"unchecked"} or \code{"degenerate"}.
+  A disagreement is not an error.}
+\item{fixed, variances, checks, stored_checks, residuals, \dots}{A data frame for each table of the
+  audit that has rows.}
+\item{folder}{A temporary folder with these tables, \file{audit.json} and \file{diagnostics.svg}.}
+}
+\examples{
+\dontrun{
+model <- lme4::lmer(Reaction ~ Days + (Days | Subject), lme4::sleepstudy)
+result <- audit(model, against = . ~ . - Days)
+result$check
+result$fixed
+}
+}
