@@ -8,9 +8,8 @@
 # `effort` is 0 to polish lmer's default optimum, 1 to search from it, 2 to search from more starts.
 audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE) {
   arguments <- audit_arguments(model)
-  hypotheses <- audit_hypotheses(arguments)
   if (!is.null(model$family)) {
-    return(audit_glmm(arguments, model$family, hypotheses, effort, refine))
+    return(audit_glmm(arguments, model$family, effort, refine))
   }
   parsed <- do.call(lme4::lFormula, arguments)
   standard <- audit_standardise(parsed, model$reml)
@@ -41,7 +40,7 @@ audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE) {
   adjusted <- if (kenward_roger) with_conditions(coefficients("Kenward-Roger"))
   list(
     fixed = coefficients("Satterthwaite"),
-    anova = lapply(hypotheses, function(rows) {
+    anova = lapply(audit_hypotheses(parsed), function(rows) {
       contrasts <- rows %*% to_user
       test <- audit_wald(contrasts, fit@beta, fit@vcov_beta, rows %*% chart$ols)
       c(test, den_df = lmerTest::contestMD(fit, contrasts / max(abs(contrasts)), eps = 0)$DenDF)
@@ -54,23 +53,6 @@ audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE) {
     default_loglik = plain$loglik,
     said = I(plain$said)
   )
-}
-
-# lmerTest's type III contrasts. They depend on the fixed part alone, so they are taken from a model
-# with any response and a trivial random term, which costs little.
-audit_hypotheses <- function(arguments) {
-  fixed <- suppressWarnings(lme4::nobars(arguments$formula))[[3L]]
-  arguments$formula[2:3] <- list(quote(sin(row^2)), call("+", fixed, quote((1 | half))))
-  arguments$data$half <- cumsum(arguments$subset) %% 2L
-  arguments$weights <- NULL
-  tests <- with_conditions(stats::anova(audit_at(lmerTest::lmer, arguments, 1)))$value
-  if (nrow(tests)) unname(Filter(nrow, lmerTest::show_tests(tests))) else list()
-}
-
-audit_wald <- function(contrasts, beta, covariance, start = 0) {
-  values <- start + contrasts %*% beta
-  weighted <- solve(contrasts %*% covariance %*% t(contrasts), values, tol = 0)
-  list(num_df = length(values), f = mean(values * weighted))
 }
 
 # The log-likelihood of a model without random terms, for a likelihood-ratio test.

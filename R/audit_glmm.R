@@ -27,7 +27,7 @@ audit_glmm_devfun <- function(arguments, family) {
   structure(audit_guarded(function(par) devfun(par) + constant), constant = constant, beta = state$pp$beta(1))
 }
 
-audit_glmm <- function(arguments, family, hypotheses, effort, refine) {
+audit_glmm <- function(arguments, family, effort, refine) {
   given <- audit_glmm_arguments(arguments, family)
   parsed <- do.call(lme4::glFormula, given[names(given) != "nAGQ"])
   standard <- audit_standardise(parsed, FALSE, linear = FALSE)
@@ -48,7 +48,7 @@ audit_glmm <- function(arguments, family, hypotheses, effort, refine) {
       estimate = as.vector(map %*% found$beta),
       se = sqrt(rowSums(map %*% found$covariance * map))
     ),
-    anova = lapply(if (refine) hypotheses, function(rows) {
+    anova = lapply(if (refine) audit_hypotheses(parsed), function(rows) {
       audit_wald(rows %*% map, found$beta, found$covariance)
     }),
     kenward_roger = NULL,

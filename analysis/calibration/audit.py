@@ -10,16 +10,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from probe_stats.stats.audit.engines.likelihood import Likelihood
 from scipy.special import chdtr, stdtrit
 
 from probe_stats.analyses.audit import audit
 from probe_stats.analyses.audit_table import read_model
 from probe_stats.stats.audit.design import build_design
 from probe_stats.stats.audit.diagnostics import Residuals
-from probe_stats.stats.audit.fit import Coefficients, Covariance, Fit
+from probe_stats.stats.audit.engines.linear import Likelihood
+from probe_stats.stats.audit.engines.search import optimum, starts
 from probe_stats.stats.audit.model.formula import read_formula
-from probe_stats.stats.audit.standard import independent_sets, penalised_solver, standardise
+from probe_stats.stats.audit.standard import standardise
 
 ONE_WAY, NESTED = "y ~ x + (1 | g)", "y ~ x + (1 | g/h)"
 SLOPES, CROSSED = "y ~ x + (x | g)", "y ~ x + (1 | g) + (1 | h)"
@@ -183,27 +183,17 @@ def _python_engine(formula: str, table: pd.DataFrame, responses: np.ndarray) -> 
     """The product's own likelihood and diagnostics, without R and statsmodels."""
     model = read_model(table.assign(y=responses[0]), read_formula(formula), (), True, None)
     outline = build_design(model)
-    sets = independent_sets(outline.blocks)
     for y in responses:
         design = replace(outline, y=y)
         standard = standardise(design)
-        likelihood = Likelihood(standard, sets)
-        factors = likelihood.optimum([[np.eye(block.width) for block in design.blocks]])
-        z = standard.z([np.pad(f, ((0, 0), (0, len(f) - f.shape[1]))) for f in factors])
-        weighted = design.x - z @ penalised_solver(z).solve(z.T @ design.x)
-        bread, to_user = np.linalg.inv(design.x.T @ weighted), standard.y_unit * standard.x_map
-        se = np.sqrt(np.diag(to_user @ likelihood.at(factors).beta_covariance @ to_user.T))
-        variance, df = se[0] ** 2 / bread[0, 0], likelihood.satterthwaite(factors, to_user)
-        random = {
-            block.key: Covariance(block.label, variance * (m @ f) @ (m @ f).T, f.shape[1])
-            for block, m, f in zip(design.blocks, standard.z_maps, factors, strict=True)
-        }
-        fixed = Coefficients(design.terms, bread @ weighted.T @ y, se, df)
-        found = Residuals(design, standard, Fit(fixed, random, variance, 0.0)).clustered()
+        likelihood = Likelihood(standard)
+        factors = optimum(likelihood, starts(standard, 0), len(y))
+        fit = likelihood.solution(factors).as_fit("", design, standard)
+        fixed, found = fit.fixed, Residuals(design, standard, fit).clustered()
         yield {
             "estimate": fixed.estimate[1],
-            "se": se[1],
-            "df": df[1],
+            "se": fixed.se[1],
+            "df": fixed.df[1],
             "se_clustered": found.tests.se[1],
             "df_clustered": found.tests.df[1],
             "se_parts": found.parts[1],

@@ -167,7 +167,12 @@ def _column(table: Table, key: str, categorical: bool, response: bool) -> Variab
     if words and (categorical or 2 * words > counts.total()):
         return _labels(cells)
     advice = Message("audit-bad-number" if response else "audit-bad-predictor", column=key)
-    return Numeric(np.array(table.numbers(table.positions[key], advice), dtype=float))
+    try:
+        return Numeric(np.array(table.numbers(table.positions[key], advice), dtype=float))
+    except InputError:
+        if categorical:  # such as 0, 1, 2 and 3+
+            return _labels(cells)
+        raise
 
 
 def _is_number(cell: str) -> bool:

@@ -376,7 +376,7 @@ def test_other_saved_objects_are_refused(r, name, message):
         ("y ~ hours + (1 | g)", 'no column "hours"'),
         ("y ~ typed + (1 | g)", 'row 4: the typed value "缺考" is not a number'),
         ("y ~ log(x) + (1 | g)", r'row 2: "log\(x\)" is undefined'),
-        ("g ~ x + (1 | one)", "needs a GLMM"),
+        ("g ~ x + (1 | one)", "--family binomial"),
         ("y ~ x + (1 | one)", "only one level"),
         ("y ~ one + (1 | g)", "only the level"),
         ("y ~ 1 + (1 | x)", "cannot be separated from the residual"),
