@@ -11,7 +11,7 @@ from pandas.api.types import infer_dtype
 
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.messages import Message, joined
-from probe_stats.stats.audit.model.dates import days, is_date
+from probe_stats.stats.audit.model.dates import date_parts, days
 from probe_stats.stats.audit.model.formula import Formula
 from probe_stats.stats.audit.model.functions import AS_FACTOR, operands
 from probe_stats.stats.audit.model.syntax import Name, Node, Operation, source, walk
@@ -110,7 +110,7 @@ def _as_numeric(name: Name) -> Operation:
 
 def _holds_dates(cells: list[str]) -> bool:
     counts = Counter(cell for cell in cells if cell not in _NO_LABEL)
-    return 2 * sum(count for cell, count in counts.items() if is_date(cell)) > counts.total()
+    return 2 * sum(count for cell, count in counts.items() if date_parts(cell)) > counts.total()
 
 
 def _dates(table: Table, name: Name, functions: set[str]) -> dict[Node, Variable]:

@@ -122,6 +122,12 @@ def test_as_numeric_reads_the_numbers_in_a_dataframes_text():
     assert list(design.x[:4, 1]) == [10, 2, 35, 4]
 
 
+@pytest.mark.parametrize("term", ["poly(day, 2)", "ns(day, 2)", "as.numeric(day)"])
+def test_an_empty_column_is_named_whatever_its_function(term):
+    with pytest.raises(InputError, match="0 complete rows"):
+        design_of(with_column([np.nan] * 4), term)
+
+
 def test_combinations_that_r_would_merge_are_refused():
     frame = with_column(["a.b", "a", "c", "c"]).assign(h=["c", "b.c", "c", "d"] * 3)
     with pytest.raises(InputError, match="same name"):
@@ -131,9 +137,10 @@ def test_combinations_that_r_would_merge_are_refused():
 DAYS = [datetime(2024, 1, 2), datetime(2024, 3, 1), None, datetime(2023, 12, 25)]
 
 
-@pytest.mark.parametrize(
-    "style", ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y %H:%M", "frame", "xlsx"]
-)
+STYLES = ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y %H:%M", "%d-%b-%y", "%B %d, %Y"]
+
+
+@pytest.mark.parametrize("style", [*STYLES, "frame", "xlsx"])
 def test_a_date_is_a_number_or_a_factor_only_when_the_formula_says_which(style, tmp_path):
     data = with_column([day and day.strftime(style) for day in DAYS] if "%" in style else DAYS)
     if style == "xlsx":

@@ -8,13 +8,23 @@ import pandas as pd
 
 from probe_stats.errors import InputError, quoted
 
-_TIME = r"(?:[ T]+(\d\d?:\d\d.*))?"
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?" + _TIME)
-_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|(?<=/)\d\d)" + _TIME)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_NAMED, _DAY = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_FORMS = [
+    re.compile(form + r"(?:[ T]+(?P<time>\d\d?:\d\d.*))?", re.IGNORECASE)
+    for form in (
+        r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?",
+        rf"(?P<month>\d\d?)(?P<either>[-/.]){_DAY}[-/.](?P<year>\d{{4}}|(?<=/)\d\d)",
+        rf"{_DAY}[- /]?{_NAMED},?[- /]?{_YEAR}",
+        rf"{_NAMED}[- ]{_DAY},?[- ]{_YEAR}",
+    )
+]
 
 
-def is_date(cell: str) -> bool:
-    return bool(_YEAR_FIRST.fullmatch(cell) or _YEAR_LAST.fullmatch(cell))
+def date_parts(cell: str) -> dict[str, str] | None:
+    """None if the cell does not look like a date."""
+    return next((found.groupdict("") for form in _FORMS if (found := form.fullmatch(cell))), None)
 
 
 def days(cells: Collection[str], column: str) -> dict[str, float | None]:
@@ -28,15 +38,14 @@ def days(cells: Collection[str], column: str) -> dict[str, float | None]:
 
 
 def _day(cell: str, day_first: bool) -> float | None:
-    if found := _YEAR_FIRST.fullmatch(cell):
-        year, month, day = map(int, found.groups()[:3])
-    elif found := _YEAR_LAST.fullmatch(cell):
-        month, day, year = map(int, found.groups()[:3])
-        month, day = (day, month) if day_first else (month, day)
-        year += 0 if year > 99 else 1900 if year > 68 else 2000  # as R reads %y
-    else:
+    if (parts := date_parts(cell)) is None:
         return None
+    year, day, name = int(parts["year"]), int(parts["day"]), parts["month"].lower()
+    year += 0 if year > 99 else 1900 if year > 68 else 2000  # as R reads %y
     try:
-        return pd.Timestamp(f"{date(year, month, day)} {found[4] or ''}").timestamp() / 86_400
+        month = int(name) if name.isdigit() else _MONTHS.index(name) + 1
+        if day_first and "either" in parts:
+            day, month = month, day
+        return pd.Timestamp(f"{date(year, month, day)} {parts['time']}").timestamp() / 86_400
     except ValueError:
         return None

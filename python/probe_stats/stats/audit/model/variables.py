@@ -50,7 +50,7 @@ class Numeric:
 
     @property
     def missing(self) -> np.ndarray:
-        return np.isnan(self.values).reshape(len(self.values), -1).any(axis=1)
+        return _by_row(np.isnan(self.values))
 
     def rows(self, index: np.ndarray) -> "Numeric":
         return replace(self, values=self.values[index])
@@ -138,7 +138,7 @@ class Model:
                 raise InputError("formula-contrasts-lost", **about)
         bad = value.missing
         if isinstance(value, Numeric):
-            bad = ~(np.abs(value.values) < 1e100).reshape(len(bad), -1).all(axis=1)
+            bad = _by_row(~(np.abs(value.values) < 1e100))
         if bad.any():
             row, shown = self.row_numbers[self.complete][bad][0], quoted(source(node))
             raise InputError("formula-undefined", name=self.origin, row=row, part=shown)
@@ -236,6 +236,10 @@ class Model:
         raise InputError(
             "formula-labels", part=quoted(source(node)), levels=listed(value.levels, 4)
         )
+
+
+def _by_row(marked: np.ndarray) -> np.ndarray:
+    return np.asarray(marked.any(axis=1)) if marked.ndim > 1 else marked
 
 
 def _calls(node: Node, *functions: str) -> TypeGuard[Operation]:
