@@ -93,19 +93,20 @@ def audit(
     if sheet is not None and (isinstance(data, pd.DataFrame) or data.suffix.lower() == ".rds"):
         raise InputError("audit-sheet")
     packages = [*CORE_PACKAGES, *["pbkrtest"] * kenward_roger]
-    other = None if against is None else read_formula(against, mixed=False)
     if isinstance(data, Path) and data.suffix.lower() == ".rds":
         if formula is not None or ml or factors or family or link or weights:
             raise InputError("audit-saved-options", name=data.name)
         content = read_bytes(data)
         r_session().require(packages)
-        model, saved = read_saved(content, data.name, other)
+        model, saved = read_saved(content, data.name, against)
+        other = saved.also
     elif isinstance(data, Path) and data.suffix.lower() in (".rdata", ".rda"):
         raise InputError("audit-workspace", name=data.name)
     elif formula is None:
         raise InputError("audit-no-formula")
     else:
         named = [factors] if isinstance(factors, str) else factors
+        other = None if against is None else read_formula(against, mixed=False)
         kind, parsed = _family(family, link), read_formula(formula)
         model = read_model(data, parsed, named, not (ml or kind), sheet, weights, other)
         model, saved = replace(model, family=kind), None

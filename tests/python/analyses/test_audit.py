@@ -56,7 +56,6 @@ tamper("sigma", fit@devcomp$cmp["sigmaREML"] <- 25)
 tamper("data", fit@frame$Reaction[1] <- 251)
 tamper("call", attr(fit@frame, "formula") <- Reaction ~ file.create("ran") + (1 | Subject))
 saveRDS(update(fit, control = lmerControl(optimizer = NULL)), "stunted.rds")
-saveRDS(glmer(cbind(incidence, size - incidence) ~ (1 | herd), cbpp, binomial), "glmm.rds")
 saveRDS(sleepstudy, "frame.rds")
 """
 
@@ -362,7 +361,7 @@ def test_a_tampered_or_unconverged_saved_fit_exits_with_3(r, name, reason):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("call", '"file.create", which is not allowed'), ("glmm", "GLMM"), ("frame", "data.frame")],
+    [("call", '"file.create", which is not allowed'), ("frame", "data.frame")],
 )
 def test_other_saved_objects_are_refused(r, name, message):
     with pytest.raises(InputError, match=message):
@@ -400,8 +399,3 @@ def test_the_command_prints_tables_and_writes_plots(r, tmp_path):
     # lme4's residuals(fit)[1] for this model.
     assert pd.read_csv(tmp_path / "residuals.csv")["residual"][0] == pytest.approx(-4.104, abs=1e-3)
     assert json.loads((tmp_path / "audit.json").read_text("utf-8"))["check"] == "agree"
-
-
-def test_a_family_is_refused_as_a_glmm(r):
-    done = run(r / "sleepstudy.csv", "--formula", SLEEP, "--family", "binomial")
-    assert (done.exit_code, "GLMM" in done.stderr) == (2, True)

@@ -45,7 +45,7 @@ def r(tmp_path_factory):
 
 def saved(folder, name, also=None):
     content = (folder / f"{name}.rds").read_bytes()
-    return read_saved(content, name, also and read_formula(also, mixed=False))
+    return read_saved(content, name, also)
 
 
 def response(model):

@@ -46,10 +46,10 @@ class Saved:
     also: Formula | None = None
 
 
-def read_saved(content: bytes, name: str, also: Formula | str | None = None) -> tuple[Model, Saved]:
+def read_saved(content: bytes, name: str, also: str | None = None) -> tuple[Model, Saved]:
     """The model and data inside an .rds file, and the figures that it stores.
 
-    The model also has the variables of the formula `also`. As text, that formula may use any
+    The model also has the variables of the formula `also`. That formula may use any
     variable of the fit, whatever its function; `Saved.also` is then what was read.
     """
     with tempfile.TemporaryDirectory(prefix="probe-stats-") as folder:
@@ -77,9 +77,8 @@ def read_saved(content: bytes, name: str, also: Formula | str | None = None) -> 
     others = [_node(text) for text in reply["others"]]
     dot = {".": Operation("(", (chain("+", others),))} if others else {}
     formula = read_formula(reply["formula"], known=known | dot)
-    if isinstance(also, str):
-        also = read_formula(also, mixed=False, known=known)
-    formulas = [formula, also] if also else [formula]
+    other = None if also is None else read_formula(also, mixed=False, known=known)
+    formulas = [formula, other] if other else [formula]
     used = [node for each in formulas for node in _sources(each.tree, columns)]
     for node in used:
         if node not in columns:
@@ -90,7 +89,7 @@ def read_saved(content: bytes, name: str, also: Formula | str | None = None) -> 
     if weights is not None and not (weights > 0).all():
         raise InputError("audit-saved-weights", name=name)
     model = Model(formula, columns, name, rows, reply["reml"], weights, offset, family)
-    saved = Saved(reply["theta"], read_figures(reply["stored"]), tuple(reply["said"]), also)
+    saved = Saved(reply["theta"], read_figures(reply["stored"]), tuple(reply["said"]), other)
     return model.prepared(formulas), saved
 
 
