@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from scipy.special import betaincinv, stdtrit
 
 
@@ -18,8 +19,8 @@ def t_interval(estimate: float, se: float, df: float, level: float = 0.95) -> tu
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    from statsmodels.stats.multitest import multipletests
-
-    if len(p_values) < 2:  # multipletests collects garbage at every call, which is slow
-        return list(p_values)
-    return [float(p) for p in multipletests(p_values, method="holm")[1]]
+    """Written out, because statsmodels' `multipletests` collects garbage at every call."""
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
+    return adjusted.clip(max=1).tolist()

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import stdtr
-from statsmodels.regression.mixed_linear_model import MixedLM, MixedLMParams
+from statsmodels.regression.mixed_linear_model import MixedLM, MixedLMParams, VCSpec
 
 from probe_stats.stats.checks import ZERO_VARIANCE_SHARE
 from probe_stats.stats.intervals import t_interval
@@ -20,6 +20,7 @@ from probe_stats.stats.intervals import t_interval
 # statsmodels takes a variance ratio under 1e-10 for an infinite one, so zero is stood in for.
 _NEARLY_ZERO = 2e-10
 _RATIOS = np.geomspace(1e-8, 1e14, 45)
+_BATCH = 20  # essays
 _FIRST_TRY: list[dict[str, Any]] = [{"method": "bfgs", "gtol": 1e-4}]
 _RETRIES: list[dict[str, Any]] = [
     {"method": "powell", "ftol": 1e-12, "xtol": 1e-10},
@@ -103,26 +104,17 @@ class _Strata:
 
 
 class _Model(MixedLM):
-    """MixedLM, spared its repeats: each is a pass in Python over every essay."""
+    """The essays as a variance component within batches of essays.
+
+    The likelihood is that of a group for each essay, but MixedLM loops over its groups in Python.
+    """
 
     def __init__(self, y: np.ndarray, x: np.ndarray, essay: np.ndarray) -> None:
-        super().__init__(y, x, essay, exog_re=np.ones((len(y), 1)))
-        self._coefficients: dict[float, tuple[np.ndarray, bool]] = {}
-        self._logliks: dict[float, float] = {}
-
-    def get_fe_params(self, cov_re: np.ndarray, vcomp: np.ndarray) -> tuple[np.ndarray, bool]:
-        if (ratio := cov_re.item()) not in self._coefficients:
-            self._coefficients[ratio] = super().get_fe_params(cov_re, vcomp)
-        coefficients, singular = self._coefficients[ratio]
-        return coefficients.copy(), singular
-
-    def loglike(self, params: Any, profile_fe: bool = True) -> float:
-        """With the coefficients profiled out, as `fit` has them, it depends on the ratio alone."""
-        if not isinstance(params, MixedLMParams):
-            params = MixedLMParams.from_packed(params, self.k_fe, 1, self.use_sqrt, has_fe=False)
-        if (ratio := params.cov_re.item()) not in self._logliks:
-            self._logliks[ratio] = super().loglike(params)
-        return self._logliks[ratio]
+        batch = essay // _BATCH
+        members = [essay[batch == number] for number in np.unique(batch)]
+        dummies = [np.equal.outer(own, np.unique(own)).astype(float) for own in members]
+        names = [[str(column) for column in range(own.shape[1])] for own in dummies]
+        super().__init__(y, x, batch, exog_vc=VCSpec(["essay"], [names], [dummies]))
 
     def hessian(self, params: Any) -> tuple[np.ndarray, bool]:
         """A stand-in: the real one is dear, and serves only `bse`, which is not used."""
@@ -131,7 +123,7 @@ class _Model(MixedLM):
 
 def _optimum(model: MixedLM, start: float, thorough: bool) -> tuple[float, np.ndarray, float]:
     """statsmodels' best variance ratio, with its coefficients and log-likelihood."""
-    params = MixedLMParams.from_components(np.zeros(model.k_fe), cov_re=np.array([[start]]))
+    params = MixedLMParams.from_components(np.zeros(model.k_fe), vcomp=np.array([start]))
     fits = []
     for options in _FIRST_TRY + _RETRIES * thorough:
         with contextlib.suppress(np.linalg.LinAlgError):
@@ -142,7 +134,7 @@ def _optimum(model: MixedLM, start: float, thorough: bool) -> tuple[float, np.nd
         raise np.linalg.LinAlgError("no optimiser reached a finite likelihood")
     # A gain within rounding error is no gain.
     best = next(f for f in fits if f.llf >= max(g.llf for g in fits) - 1e-9)
-    return float(best.cov_re[0, 0] / best.scale), best.fe_params, float(best.llf)
+    return float(best.vcomp[0] / best.scale), best.fe_params, float(best.llf)
 
 
 def fit_coefficient(
