@@ -59,7 +59,8 @@ checked_scores <- function(scores, baseline, cluster) {
   check_numbers(scores, "score")
   if (is.null(scores[["judge"]])) scores[["judge"]] <- rep("judge", length(scores[["score"]]))
   keys <- lapply(scores[c("essay", "condition", "judge")], function(x) {
-    if (is.factor(x)) droplevels(x) else factor(x, levels = unique(x))
+    seen <- unique(x) # factor() would turn every number into text
+    if (is.factor(x)) droplevels(x) else factor(seen, levels = seen)[match(x, seen)]
   })
   calls <- data.frame(keys, score = scores[["score"]])
   calls$task <- task_codes(scores, cluster)

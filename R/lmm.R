@@ -29,10 +29,10 @@ with_conditions <- function(expr) {
 
 # Returns list(value = the lmerTest fit, said = R's warnings and messages).
 # With `thorough`, every optimiser runs and the best likelihood is kept.
-fit_lmm <- function(formula, data, reml = TRUE, thorough = FALSE) {
+fit_lmm <- function(formula, data, reml = TRUE, thorough = FALSE, start = NULL) {
   attempt <- function(optimiser) {
     control <- lme4::lmerControl(optimizer = optimiser, optCtrl = lmm_optimisers[[optimiser]])
-    with_conditions(lmerTest::lmer(formula, data = data, REML = reml, control = control))
+    with_conditions(lmerTest::lmer(formula, data, REML = reml, control = control, start = start))
   }
   best <- attempt("nloptwrap")
   for (optimiser in if (thorough) names(lmm_optimisers)[-1L]) {
@@ -42,9 +42,18 @@ fit_lmm <- function(formula, data, reml = TRUE, thorough = FALSE) {
   best
 }
 
+# The start that lme4 would choose for (1 | essay). It takes the essays' means one by one, and
+# lmerTest has it do so twice.
+usual_start <- function(y, essay) {
+  between <- stats::var((rowsum(y, essay) / tabulate(essay))[essay])
+  within <- stats::var(y) - between
+  if (within > 0) sqrt(between / within) else 1
+}
+
 # One coefficient of a model whose only random term is (1 | essay), by REML.
 fit_coefficient <- function(formula, data, position, thorough = FALSE) {
-  fitted <- fit_lmm(formula, data, thorough = thorough)
+  start <- usual_start(data[[formula[[2L]]]], as.integer(data$essay))
+  fitted <- fit_lmm(formula, data, thorough = thorough, start = start)
   model <- fitted$value
   ratio <- lme4::getME(model, "theta")[[1L]]^2
   singular <- ratio / (1 + ratio) < zero_variance_share
