@@ -120,6 +120,7 @@ def _fit(table: Path, options: dict[str, Any]) -> "FitResult":
     r_session()  # R loads while Python does
     from probe_stats.analyses.fit import fit
 
+    Message("fit-judge", judge="")  # and so does Fluent, which the notes will need
     names = [name for name in teachers if name.strip()]
     return fit(table, teachers=names, verdicts=rules, secondary=secondary, **options)
 

@@ -7,6 +7,7 @@ Each line of standard input is a JSON call; each reply is a line of JSON that R 
 import importlib
 import json
 import os
+from array import array
 from typing import Any
 
 REPLY_MARK = "probestats:"
@@ -35,8 +36,8 @@ def _to_r(value: Any, r: Any) -> Any:
         return r.StrSexpVector([r.NA_Character if item is None else item for item in items])
     if kinds == {bool}:
         return r.BoolSexpVector([r.NA_Logical if item is None else item for item in items])
-    numbers = [float("nan") if item is None else item for item in items]
-    return r.FloatSexpVector(numbers)
+    numbers = array("d", [float("nan") if item is None else item for item in items])
+    return r.FloatSexpVector(numbers)  # an array is copied at once, a list item by item
 
 
 def main() -> None:
