@@ -1,11 +1,14 @@
 """`fit`, both engines, beside plain scripts that fit the same 15 contrasts in one engine. Linux.
 
-./run exec python analysis/benchmark_fit.py [ROUNDS=5] [ESSAYS=100 1000 10000]
+./run exec python analysis/benchmark_fit.py [--rounds 5] [--sizes 100 1000 10000]
+                                            [--without statsmodels ordinal]
 
 Whole processes are timed, taking turns, on essays × 6 conditions × 2 judges × 3 calls. Memory is
-the sum of the peaks of a command's processes.
+the sum of the peaks of a command's processes. "second ps.fit" is the time of that call alone.
 """
 
+import argparse
+import compileall
 import contextlib
 import os
 import subprocess
@@ -17,6 +20,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+import probe_stats
 from probe_stats.stats.engines.r_install import find_r
 
 HERE = Path(__file__).resolve().parent
@@ -24,10 +28,23 @@ sys.path.insert(0, str(HERE.parent / "tests" / "python"))
 from support.designs import simulated_scores  # noqa: E402
 
 FIT, PLAIN_R, PLAIN_PYTHON, FLOOR = "probe-stats fit", "lmerTest + coin", "statsmodels", "load lme4"
+SECOND, ORDINAL, ONE_CORE = "second ps.fit", "fit --ordinal", "fit --ordinal, one core"
+SLOW = {"statsmodels": [PLAIN_PYTHON], "ordinal": [ORDINAL, ONE_CORE]}
 PROBE_STATS = [sys.executable, "-m", "probe_stats"]
 STATISTICS = {"numpy", "pandas", "scipy", "statsmodels", "sklearn", "arviz", "rpy2", "matplotlib"}
-AIMS = {100: 0.7, 1000: 0.8}  # of the plain R script's time; never above 1
+# Of the plain R script's time; never above 1.
+AIMS = {100: {FIT: 0.6, SECOND: 0.2}, 1000: {FIT: 0.45}}
 MOST_GROWTH, MOST_MEGABYTES = 12, 1500  # from 1,000 essays to 10,000
+FIT_TWICE = """
+import pathlib, sys, time
+import probe_stats as ps
+
+ps.fit(sys.argv[1])
+start = time.perf_counter()
+result = ps.fit(sys.argv[1])
+pathlib.Path(sys.argv[1]).with_name("seconds").write_text(str(time.perf_counter() - start))
+print(result.effects.to_csv(index=False))
+"""
 
 
 def contenders(table: Path, essays: int) -> dict[str, list]:
@@ -35,6 +52,10 @@ def contenders(table: Path, essays: int) -> dict[str, list]:
     ours = {FIT: [*PROBE_STATS, "fit", table, "--format", "csv"]}
     if essays not in AIMS:
         return ours
+    if SECOND in AIMS[essays]:
+        ours[SECOND] = [sys.executable, "-c", FIT_TWICE, table]
+        ours[ORDINAL] = [*ours[FIT], "--ordinal"]
+        ours[ONE_CORE] = ["taskset", "-c", str(min(os.sched_getaffinity(0))), *ours[ORDINAL]]
     return ours | {
         PLAIN_R: [rscript, HERE / "plain" / "fit.R", table],
         PLAIN_PYTHON: [sys.executable, HERE / "plain" / "fit.py", table],
@@ -62,6 +83,8 @@ def measure(command: list, output: Path) -> dict[str, float]:
     process.returncode = os.waitstatus_to_exitcode(ended[1])
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
+    if output.name == SECOND:
+        return {"seconds": float(output.with_name("seconds").read_text())}
     cpu = ended[2].ru_utime + ended[2].ru_stime
     return {"seconds": seconds, "cpu": cpu, "megabytes": sum(peaks.values())}
 
@@ -78,9 +101,10 @@ def check_same_work(folder: Path, names: list[str]) -> None:
         np.testing.assert_allclose(table["estimate"], tables[FIT]["estimate"], atol=1e-6)
 
 
-def race(essays: int, rounds: int, folder: Path) -> pd.DataFrame:
+def race(essays: int, rounds: int, without: list[str], folder: Path) -> pd.DataFrame:
     simulated_scores(1, essays=essays).to_csv(folder / "scores.csv", index=False)
     commands = contenders(folder / "scores.csv", essays)
+    commands = {name: command for name, command in commands.items() if name not in without}
     runs = pd.DataFrame(
         {"name": name, "round": turn, **measure(command, folder / name)}
         for turn in range(rounds)
@@ -94,7 +118,7 @@ def race(essays: int, rounds: int, folder: Path) -> pd.DataFrame:
         table = table.assign(ratio=ratios.median(), lowest=ratios.min(), highest=ratios.max())
     print(f"\n{essays:,} essays; medians of {rounds}; load average {os.getloadavg()[0]:.1f}")
     print(table.rename_axis(None).round(2).to_string(), flush=True)
-    return table.loc[FIT]
+    return table
 
 
 def statistics_loaded(*arguments: str | Path) -> set[str]:
@@ -103,15 +127,22 @@ def statistics_loaded(*arguments: str | Path) -> set[str]:
     return STATISTICS & {line.rpartition("|")[2].strip() for line in imports.splitlines()}
 
 
-def main(rounds: int = 5, *sizes: int) -> int:
+def main(rounds: int, sizes: list[int], without: list[str]) -> int:
+    compileall.compile_dir(Path(probe_stats.__file__).parent, quiet=1)  # as an installer does
+    left_out = [name for key in without for name in SLOW[key]]
     with tempfile.TemporaryDirectory() as scratch:
-        ours = {n: race(n, rounds, Path(scratch)) for n in sizes or (100, 1000, 10_000)}
+        tables = {n: race(n, rounds, left_out, Path(scratch)) for n in sizes}
         study = Path(scratch, "study")
         subprocess.run([*PROBE_STATS, "init", study], capture_output=True, check=True)
         loaded = statistics_loaded("--help") | statistics_loaded("status", "--study", study)
     limits = {"statistics libraries that --help and status load": (len(loaded), 0)}
-    for n in AIMS.keys() & ours.keys():
-        limits[f"ratio to {PLAIN_R} at {n:,} (aim {AIMS[n]})"] = ours[n]["ratio"], 1
+    for n, table in tables.items():
+        for name, aim in AIMS.get(n, {}).items():
+            limits[f"{name} over plain R at {n:,} (aim {aim})"] = table["ratio"][name], 1
+        if ORDINAL in table.index:
+            share = table["seconds"][ORDINAL] / table["seconds"][ONE_CORE]
+            limits[f"{ORDINAL} over the same on one core"] = share, 1
+    ours = {n: table.loc[FIT] for n, table in tables.items()}
     if {1000, 10_000} <= ours.keys():
         growth = ours[10_000]["seconds"] / ours[1000]["seconds"]
         limits["time at 10,000 over time at 1,000"] = growth, MOST_GROWTH
@@ -123,4 +154,8 @@ def main(rounds: int = 5, *sizes: int) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 1000, 10_000])
+    parser.add_argument("--without", nargs="+", choices=list(SLOW), default=[])
+    sys.exit(main(**vars(parser.parse_args())))
