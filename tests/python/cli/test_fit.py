@@ -196,26 +196,36 @@ def test_rpy2_finds_the_r_code_in_a_chinese_folder_under_the_c_locale(tmp_path):
     assert (result["provenance"]["bridge"], result["effects"][0]["check"]) == ("rpy2", "agree")
 
 
-@pytest.fixture
-def running_fit(tmp_path):
-    """A long `fit`, and the id of its R worker once that has loaded lme4."""
-    simulated_scores(1, essays=1000, repeats=1).to_csv(tmp_path / "big.csv", index=False)
-    process = subprocess.Popen(
-        [*COMMAND, "fit", tmp_path / "big.csv"],
+def start_fit(*arguments):
+    return subprocess.Popen(
+        [*COMMAND, "fit", *arguments],
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
+
+
+def workers_with(process, library):
+    """The ids of the process's children that have loaded the library."""
+    workers = []
+    children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
+    for child in map(int, children.split()):
+        with contextlib.suppress(OSError):  # a library's own short-lived child
+            if library in Path(f"/proc/{child}/maps").read_text():
+                workers.append(child)
+    return workers
+
+
+@pytest.fixture
+def running_fit(tmp_path):
+    """A long `fit`, and the id of its R worker once that has loaded lme4."""
+    simulated_scores(1, essays=1000, repeats=1).to_csv(tmp_path / "big.csv", index=False)
+    process = start_fit(tmp_path / "big.csv")
     while process.poll() is None:
-        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
-        for worker in map(int, children.split()):
-            loaded = ""
-            with contextlib.suppress(OSError):  # a library's own short-lived child
-                loaded = Path(f"/proc/{worker}/maps").read_text()
-            if "lme4.so" in loaded:
-                yield process, worker
-                process.kill()
-                return
+        if workers := workers_with(process, "lme4.so"):
+            yield process, workers[0]
+            process.kill()
+            return
         time.sleep(0.05)
 
 
@@ -230,6 +240,23 @@ def test_ctrl_c_ends_both_processes(running_fit):
     assert process.communicate(timeout=120)[1].strip() == "Interrupted."
     assert process.returncode == 130
     assert not is_running(worker)
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core gets one R")
+@pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_no_r_outlives_an_ordinal_fit_that_is_stopped(how, status, tmp_path):
+    simulated_scores(1, essays=40).to_csv(tmp_path / "scores.csv", index=False)
+    process = start_fit(tmp_path / "scores.csv", "--ordinal")
+    while len(workers := workers_with(process, "ordinal.so")) < 2:
+        assert process.poll() is None
+        time.sleep(0.05)
+    process.send_signal(how)
+    process.communicate(timeout=120)
+    assert process.returncode == status
+    deadline = time.monotonic() + 120  # after a kill, each R finishes its row
+    while how == signal.SIGKILL and any(map(is_running, workers)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not any(map(is_running, workers))
 
 
 def test_a_crashed_r_is_a_message_not_a_hang(running_fit):

@@ -14,7 +14,7 @@ from probe_stats.errors import InputError
 from probe_stats.report.secondary import secondary_grid, secondary_text
 from probe_stats.report.text import display_width
 from probe_stats.stats.effects.scores import read_scores
-from probe_stats.stats.secondary import ANALYSES, secondary_analyses, variance
+from probe_stats.stats.secondary import ANALYSES, r_pool, secondary_analyses, variance
 from probe_stats.stats.secondary.bands import score_bands
 from probe_stats.stats.secondary.bayes import draw_posterior, posterior_netcdf
 from probe_stats.stats.secondary.ordinal import matched_medians
@@ -70,6 +70,17 @@ def test_the_ordinal_fit_gives_no_figure_where_there_is_none(case, why):
     table, result = analyse(CASES / "fit" / f"{case}.csv", "ordinal")
     assert table["log_odds"].isna().all()
     assert why in result.notes[0]
+
+
+def test_two_r_processes_give_the_ordinal_rows_of_one(monkeypatch):
+    scores = simulated_scores(1, essays=30, repeats=1)
+    scores = scores[scores["judge"] == scores["judge"][0]].assign(score=scores["score"] // 8)
+    tables = []
+    for cores in (1, 2):
+        monkeypatch.setattr(r_pool, "_cores", lambda cores=cores: cores)
+        tables.append(analyse(scores, "ordinal")[0])
+    assert tables[0]["log_odds"].nunique() >= 3
+    pd.testing.assert_frame_equal(*tables, check_exact=True)
 
 
 def test_scores_that_do_not_overlap_have_no_log_odds():

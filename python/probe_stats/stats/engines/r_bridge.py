@@ -212,17 +212,21 @@ class RSession:
         return error
 
 
-_current: dict[int, RSession] = {}
+_current: dict[tuple[int, bool], RSession] = {}
 _starting = threading.Lock()
 
 
-def r_session() -> RSession:
-    """This process's R, started now if need be. Returns without waiting for it."""
+def r_session(second: bool = False) -> RSession:
+    """This process's R, started now if need be. Returns without waiting for it.
+
+    The `second` R is for work on another core, and loads no package in advance.
+    """
     with _starting:
-        session = _current.get(os.getpid())
+        session = _current.get((os.getpid(), second))
         if session is None or session.closed:
-            session = _current[os.getpid()] = RSession()
-            session.submit("bridge_load", packages=list(CORE_PACKAGES))
+            session = _current[os.getpid(), second] = RSession()
+            if not second:
+                session.submit("bridge_load", packages=list(CORE_PACKAGES))
         return session
 
 

@@ -10,6 +10,7 @@ from probe_stats.messages import Message
 from probe_stats.stats.checks import UNCHECKED
 from probe_stats.stats.effects.design import Design
 from probe_stats.stats.engines.r_bridge import r_session
+from probe_stats.stats.secondary.r_pool import call_each
 
 MAX_ESSAYS = 2_000
 _FEW_ESSAYS, _FEW_MOVED = 50, 20
@@ -23,14 +24,13 @@ def ordinal_effects(design: Design) -> tuple[pd.DataFrame, list[str]]:
     if len(design.essays) > MAX_ESSAYS:
         sizes = {"most": f"{MAX_ESSAYS:,}", "n": f"{len(design.essays):,}"}
         return pd.DataFrame(columns=_COLUMNS), [Message("secondary-ordinal-too-many", **sizes)]
-    session = r_session()
-    session.require(["ordinal"])
+    r_session().require(["ordinal"])
     scored = design.calls.dropna(subset="score")
     cells = scored.groupby(["judge", "condition", "essay"])["score"].agg(tuple)
     calls: dict[tuple[str, str], dict[str, Calls]] = defaultdict(dict)
     for (judge, condition, essay), scores in cells.to_dict().items():
         calls[judge, condition][essay] = scores
-    rows, rough, reasons, unequal = [], [], defaultdict(list), 0
+    medians, unequal = {}, 0
     for judge in design.judges:
         originals = calls[judge, design.baseline]
         for condition in design.conditions:
@@ -43,15 +43,18 @@ def ordinal_effects(design: Design) -> tuple[pd.DataFrame, list[str]]:
                 continue
             unequal += sum(len(original) != len(variant) for original, variant in pairs)
             before, after = matched_medians(pairs)
-            row = session.call("ordinal_contrast", before=before, after=after)
-            name = condition if len(design.judges) == 1 else f"{judge}, {condition}"
-            problem = row.pop("problem", "")
-            detail = Message(f"secondary-ordinal-why-{problem or 'one-engine'}")
-            if problem:
-                reasons[detail].append(name)
-            elif is_rough(before, after):
-                rough.append(name)
-            rows.append({"judge": judge, "condition": condition, **row, "check_detail": detail})
+            medians[judge, condition] = {"before": before, "after": after}
+    fits = call_each("ordinal_contrast", list(medians.values()))
+    rows, rough, reasons = [], [], defaultdict(list)
+    for (judge, condition), row in zip(medians, fits, strict=True):
+        name = condition if len(design.judges) == 1 else f"{judge}, {condition}"
+        problem = row.pop("problem", "")
+        detail = Message(f"secondary-ordinal-why-{problem or 'one-engine'}")
+        if problem:
+            reasons[detail].append(name)
+        elif is_rough(**medians[judge, condition]):
+            rough.append(name)
+        rows.append({"judge": judge, "condition": condition, **row, "check_detail": detail})
     table = pd.DataFrame(rows, columns=_COLUMNS).assign(check=UNCHECKED)
     notes: list[str] = [
         Message("secondary-ordinal-none", names=listed(names, 4), why=why)
