@@ -18,13 +18,37 @@ audit_glmm_arguments <- function(arguments, family) {
 
 # Of theta and beta. Under quadrature lme4 leaves out a constant, which is put back.
 audit_glmm_devfun <- function(arguments, family) {
-  control <- lme4::glmerControl(tolPwrss = 1e-13, optimizer = "nloptwrap", optCtrl = list(maxeval = 30L))
-  more <- list(devFunOnly = TRUE, control = control)
-  devfun <- with_conditions(do.call(lme4::glmer, c(audit_glmm_arguments(arguments, family), more)))$value
+  control <- lme4::glmerControl(optimizer = "nloptwrap", optCtrl = list(maxeval = 30L))
+  given <- c(audit_glmm_arguments(arguments, family), list(devFunOnly = TRUE, control = control))
+  devfun <- with_conditions(do.call(lme4::glmer, given))$value
   state <- environment(devfun)
-  at_zero <- devfun(c(0 * state$pp$theta, state$pp$beta(1)))
-  constant <- state$resp$aic() - at_zero
-  structure(audit_guarded(function(par) devfun(par) + constant), constant = constant, beta = state$pp$beta(1))
+  constant <- if (family$nodes > 1L) state$resp$aic() - state$resp$resDev() else 0
+  beta <- state$pp$beta(1)
+  first <- state$lp0 + 0
+  precise <- function(par) {
+    constant + tryCatch(audit_settled(devfun, par, 1e-13), error = function(error) {
+      state$lp0 <- first
+      audit_settled(devfun, par, 1e-9)
+    })
+  }
+  structure(audit_guarded(precise), constant = constant, beta = beta, state = state)
+}
+
+# lme4 stops when the penalised deviance settles, and its determinant is then one step behind. So
+# it starts again from the mode that it found, until the whole deviance settles.
+audit_settled <- function(devfun, par, tolerance) {
+  state <- environment(devfun)
+  state$tolPwrss <- tolerance
+  value <- Inf
+  change <- Inf
+  for (again in 1:20) {
+    before <- c(value = value, change = change)
+    value <- devfun(par)
+    state$lp0 <- state$resp$eta - state$baseOffset
+    change <- abs(value - before[["value"]])
+    if (change < 1e-9 || change > before[["change"]]) break
+  }
+  value
 }
 
 audit_glmm <- function(arguments, family, effort, refine) {
@@ -60,14 +84,19 @@ audit_glmm <- function(arguments, family, effort, refine) {
   )
 }
 
+# `factors` are in standard units, and `beta` is in the user's.
+audit_glmm_parameters <- function(standard, factors, beta) {
+  triangles <- lapply(factors, function(f) t(qr.R(qr(t(f), tol = 0))))
+  c(audit_theta(triangles), backsolve(standard$x_map, beta))
+}
+
 audit_glmm_optimum <- function(standard, family, plain, effort) {
   devfun <- audit_glmm_devfun(audit_matrix_arguments(standard), family)
   found <- list(factors = plain$factors, beta = attr(devfun, "beta"))
   default_loglik <- NULL
   if (length(plain$factors)) {
     found$beta <- backsolve(standard$x_map, plain$value@beta)
-    triangles <- lapply(plain$factors, function(f) t(qr.R(qr(t(f), tol = 0))))
-    default_loglik <- -devfun(c(audit_theta(triangles), found$beta)) / 2
+    default_loglik <- -devfun(audit_glmm_parameters(standard, plain$factors, plain$value@beta)) / 2
   }
   if (effort > 0 || is.null(found$factors)) {
     found <- audit_optimum(devfun, standard, found$factors, effort, found$beta)
@@ -77,7 +106,12 @@ audit_glmm_optimum <- function(standard, family, plain, effort) {
   theta <- seq_along(chart$theta)
   free <- c(which(chart$theta != 0), length(theta) + seq_along(found$beta))
   par <- audit_newton(devfun, c(chart$theta, found$beta), free)
-  slopes <- audit_derivatives(function(step) devfun(replace(par, free, par[free] + step)), length(free))
+  nearby <- function(step) devfun(replace(par, free, par[free] + step))
+  slopes <- audit_derivatives(nearby, length(free))
+  if (effort > 1) { # Richardson's extrapolation, for a Hessian that is nearly singular
+    wide <- audit_derivatives(nearby, length(free), h = 2 * formals(audit_derivatives)$h)
+    slopes$hessian <- (4 * slopes$hessian - wide$hessian) / 3
+  }
   fixed <- free > length(theta)
   list(
     factors = Map(`%*%`, chart$z_maps, audit_factors(par[theta], chart$z)),
@@ -88,18 +122,22 @@ audit_glmm_optimum <- function(standard, family, plain, effort) {
   )
 }
 
-# The log-likelihood at a saved fit's own parameters.
+# The log-likelihood at a saved fit's own parameters, and the SEs that take its variances as known.
 audit_glmm_figures <- function(arguments, family, theta, beta) {
   given <- audit_glmm_arguments(arguments, family)
   parsed <- do.call(lme4::glFormula, given[names(given) != "nAGQ"])
-  devfun <- audit_glmm_devfun(arguments, family)
+  standard <- audit_standardise(parsed, FALSE, linear = FALSE)
+  devfun <- audit_glmm_devfun(audit_matrix_arguments(standard), family)
+  factors <- Map(backsolve, standard$z_maps, audit_factors(theta, standard$z))
+  loglik <- -devfun(audit_glmm_parameters(standard, factors, beta)) / 2
+  covariance <- attr(devfun, "state")$pp$unsc()
   list(
     terms = I(colnames(parsed$X)),
     effects = I(unlist(parsed$reTrms$cnms, use.names = FALSE)),
     estimate = I(beta),
-    se = I(rep(NA_real_, length(beta))),
+    se = I(sqrt(rowSums(standard$x_map %*% covariance * standard$x_map))),
     sigma = 1,
-    loglik = -devfun(c(theta, beta)) / 2,
+    loglik = loglik,
     left_out = -attr(devfun, "constant") / 2
   )
 }

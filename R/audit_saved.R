@@ -36,7 +36,7 @@ audit_read_saved <- function(path) {
     }),
     weights = frame[["(weights)"]],
     offset = frame[["(offset)"]],
-    rescaled = !is.null(attr(x, "scaled:scale")),
+    recentred = !is.null(attr(x, "scaled:center")) && !"(Intercept)" %in% colnames(x),
     reml = lme4::isREML(fit),
     theta = I(unname(fit@theta)[order$theta]),
     stored = stored,
@@ -111,21 +111,34 @@ audit_column_names <- function(columns) {
   if (is.null(colnames(columns))) as.character(seq_len(ncol(columns))) else colnames(columns)
 }
 
-# What summary() of the fit prints.
+# What summary() of the fit prints. After `autoscale`, a restricted likelihood is that of the scaled
+# columns, so it is brought back to the user's units too.
 audit_figures <- function(fit) {
   covariance <- if (inherits(fit, "lmerModLmerTest")) {
     fit@vcov_beta
   } else if (lme4::isGLMM(fit)) {
-    as.matrix(stats::vcov(fit, correlation = FALSE))
+    as.matrix(stats::vcov(fit, correlation = FALSE, noScale = TRUE))
   } else {
     stats::sigma(fit)^2 * chol2inv(fit@pp$RX())
   }
+  map <- audit_unscaling(lme4::getME(fit, "X"))
   list(
-    terms = I(colnames(lme4::getME(fit, "X"))),
+    terms = I(colnames(map)),
     effects = I(unlist(fit@cnms, use.names = FALSE)),
-    estimate = I(fit@beta),
-    se = I(unname(sqrt(diag(covariance)))),
+    estimate = I(as.vector(map %*% fit@beta)),
+    se = I(unname(sqrt(rowSums(map %*% covariance * map)))),
     sigma = stats::sigma(fit),
-    loglik = as.numeric(stats::logLik(fit))
+    loglik = as.numeric(stats::logLik(fit)) + lme4::isREML(fit) * sum(log(diag(map)))
   )
+}
+
+# Takes the effects of columns that lme4 scaled to those of the user's columns.
+audit_unscaling <- function(x) {
+  map <- structure(diag(ncol(x)), dimnames = list(colnames(x), colnames(x)))
+  scales <- attr(x, "scaled:scale")
+  for (name in names(scales)) {
+    shift <- if (is.null(attr(x, "scaled:center"))) 0 else attr(x, "scaled:center")[[name]]
+    map[, name] <- (map[, name] - shift * (colnames(x) == "(Intercept)")) / scales[[name]]
+  }
+  map
 }

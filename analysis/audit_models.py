@@ -1,12 +1,13 @@
-"""Audit models of the data sets that come with lme4, nlme and R, and count the verdicts.
+"""Audit real models, and count the verdicts.
 
-    ./run exec python analysis/audit_models.py
+    ./run exec python analysis/audit_models.py [--cache FOLDER] [SET ...]
 
-Each model is audited twice: from the CSV file that write.csv() makes, by REML, and from the .rds
-file of lmer's own fit, by ML. "short" counts the saved fits that get "disagree" because lmer's
-default optimiser stopped short of a likelihood that the refit reached.
+The sets lme4, lmerTest and mlmRev are the saved fits of every distinct model in that package's
+examples, and in mlmRev's vignettes. The set "textbook" is the list below, each from a CSV file by
+REML and from a saved ML fit. The fits are made once, and kept in the cache folder.
 """
 
+import argparse
 import sys
 import tempfile
 import time
@@ -15,10 +16,13 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "python"))
 
-from probe_stats.analyses.audit import audit
+import pandas as pd
+
+from probe_stats.analyses.audit import AuditResult, audit
 from probe_stats.errors import InputError
 from support.plain_r import run_r
 
+SETS = ("lme4", "lmerTest", "mlmRev", "textbook")
 MODELS = """
 lme4::sleepstudy    Reaction ~ Days + (Days | Subject)
 lme4::sleepstudy    Reaction ~ Days + (Days || Subject)
@@ -90,37 +94,54 @@ airquality          Ozone ~ scale(Solar.R) + Wind * Temp + (1 | Month) + (1 | Da
 """
 
 
-def main() -> None:
+def verdict(result: AuditResult) -> str:
+    """A saved fit that fails its own checks, where the engines agree, is counted apart."""
+    failed = result.stored_checks.query("not ok")["quantity"].tolist()
+    if not failed or not result.checks["ok"].all():
+        return result.check
+    if failed[0] == "best log-likelihood":
+        return "saved fit short"
+    return "saved SEs wrong" if failed[0].startswith("se ") else result.check
+
+
+def inputs(name: str, folder: Path) -> list[tuple[str, Path, str | None]]:
+    """Each model's kind, file and formula."""
     models = [line.split(maxsplit=1) for line in MODELS.strip().splitlines()]
-    counts: Counter[tuple[str, str]] = Counter()
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+    if not (folder / "done").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        lines = [
+            f'd <- as.data.frame({data}); write.csv(d, "{number:02}.csv")\n'
+            f'saveRDS(lme4::lmer({formula}, d, REML = FALSE), "{number:02}.rds")'
+            for number, (data, formula) in enumerate(models)
+        ]
+        examples = Path(__file__).with_name("audit_examples.R").read_text("utf-8")
         run_r(
-            "\n".join(
-                f'd <- as.data.frame({data}); write.csv(d, "{number}.csv")\n'
-                f'saveRDS(lme4::lmer({formula}, d, REML = FALSE), "{number}.rds")'
-                for number, (data, formula) in enumerate(models)
-            ),
-            folder,
+            "\n".join(lines if name == "textbook" else [f'package <- "{name}"', examples]), folder
         )
-        for number, (data, formula) in enumerate(models):
-            for kind, given in (("csv", formula), ("rds", None)):
-                started = time.perf_counter()
-                try:
-                    result = audit(folder / f"{number}.{kind}", given)
-                    check, reason = result.check, result.reason
-                    if "stopped" in reason and result.checks["ok"].all():
-                        check = "short"
-                except InputError as error:
-                    check, reason = "refused", str(error)
-                counts[kind, check] += 1
-                print(f"{check:9} {time.perf_counter() - started:4.1f} s {kind} {data}: {formula}")
-                if reason:
-                    print(f"          {reason}")
-    print(f"\n{len(models)} models of {len({data for data, _ in models})} data sets")
-    for kind in ("csv", "rds"):
-        verdicts = ("agree", "disagree", "short", "unchecked", "degenerate", "refused")
-        print(kind, ", ".join(f"{counts[kind, check]} {check}" for check in verdicts))
+        (folder / "done").touch()
+    tables = zip(sorted(folder.glob("*.csv")), models, strict=False)
+    saved = [(name, path, None) for path in sorted(folder.glob("*.rds"))]
+    return [*saved, *((f"{name}, CSV", path, formula) for path, (_, formula) in tables)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="*", metavar="SET", help=f"any of {', '.join(SETS)}")
+    parser.add_argument("--cache", type=Path, default=Path(tempfile.gettempdir()) / "audit-models")
+    options, counts = parser.parse_args(), Counter[tuple[str, str]]()
+    for name in options.sets or SETS:
+        for kind, path, formula in inputs(name, options.cache / name):
+            started = time.perf_counter()
+            try:
+                result = audit(path, formula)
+                check, said = verdict(result), f"{result.formula} {result.reason}"
+            except InputError as error:
+                check, said = "refused", str(error).splitlines()[0]
+            counts[kind, check] += 1
+            print(
+                f"{check:9} {time.perf_counter() - started:5.1f} s {path.name}: {said}", flush=True
+            )
+    print(f"\n{pd.Series(counts).unstack(fill_value=0)}")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -108,8 +108,8 @@ def audit(
         named = [factors] if isinstance(factors, str) else factors
         other = None if against is None else read_formula(against, mixed=False)
         kind, parsed = _family(family, link), read_formula(formula)
-        model = read_model(data, parsed, named, not (ml or kind), sheet, weights, other)
-        model, saved = replace(model, family=kind), None
+        model = read_model(data, parsed, named, not (ml or kind), sheet, weights, other, kind)
+        saved = None
         r_session().require(packages)
     return AuditResult(**vars(examine(model, saved, kenward_roger, progress, other)))
 

@@ -18,6 +18,7 @@ from probe_stats.stats.audit.model.syntax import Name, Node, Operation, source, 
 from probe_stats.stats.audit.model.variables import (
     PI,
     Factor,
+    Family,
     Model,
     Numeric,
     Variable,
@@ -40,6 +41,7 @@ def read_model(
     sheet: str | None = None,
     weights: str | None = None,
     also: Formula | None = None,
+    family: Family | None = None,
 ) -> Model:
     """`weights` names a column. The columns of `also` are read too, so both share their rows."""
     formulas = [formula, also] if also else [formula]
@@ -88,9 +90,9 @@ def read_model(
             columns[name] = as_factor(column) if spelt or name in categorical else column
             if spelt and "as.numeric" in uses[name] and isinstance(column, Numeric):
                 columns[_as_numeric(name)] = column  # and as.numeric() reads that text
-    model = Model(formula, columns, table.name, np.array(table.row_numbers), reml)
+    model = Model(formula, columns, table.name, np.array(table.row_numbers), reml, family=family)
     if weights is not None:
-        values = _weights(table, weights)
+        values = _weights(table, weights, zeros=family is not None)
         columns.setdefault(Name(weights), Numeric(values))  # so that a note can name the column
         model = replace(model, weights=values)
     return _for_poly(model, formulas).prepared(formulas)
@@ -144,9 +146,10 @@ def _named(factor: str, names: dict[str, Name]) -> Name:
     return names[text]
 
 
-def _weights(table: Table, key: str) -> np.ndarray:
+def _weights(table: Table, key: str, zeros: bool) -> np.ndarray:
+    """With a weight of zero, lmer's log-likelihood is -Inf. glmer just ignores the row."""
     values = np.array(table.numbers(table.positions[key], Message("audit-bad-number")), float)
-    if len(bad := np.flatnonzero(values <= 0)):
+    if len(bad := np.flatnonzero(values < 0 if zeros else values <= 0)):
         raise InputError("formula-weight", place=table.place(bad[0]), value=f"{values[bad[0]]:g}")
     return values
 

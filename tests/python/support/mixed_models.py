@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, ndtr
 
 _RANDOM_PARTS = [
     "(1 | g)",
@@ -50,3 +51,46 @@ def single_calls(seed, essays, interaction_sd):
     cells = random.normal(40, 5, (essays, 1)) + random.normal(0, interaction_sd, (essays, 6))
     score = cells[essay, condition] + random.normal(size=len(essay))
     return pd.DataFrame({"essay": essay, "condition": [f"c{c}" for c in condition], "score": score})
+
+
+_GLMM_PARTS = [
+    "(1 | g)",
+    "(x | g)",
+    "(1 | g) + (1 | h)",
+    "(x || g)",
+    "(1 | g/h)",
+    "(1 | g) + (1 | row)",
+    "(x | g) + (1 | h)",
+]
+_LINKS = {
+    "logit": expit,
+    "log": np.exp,
+    "probit": ndtr,
+    "cloglog": lambda predictor: -np.expm1(-np.exp(predictor)),
+}
+
+
+def awkward_glmm(seed):
+    """A table, a formula, a family and a link. Events may be rare, and counts may be huge."""
+    random, link = np.random.default_rng([seed, 1]), list(_LINKS)[seed % len(_LINKS)]
+    part = _GLMM_PARTS[seed % len(_GLMM_PARTS)]
+    groups = random.choice([6, 12, 30])
+    g = np.repeat(np.arange(groups), random.integers(5, 16, groups))
+    n = len(g)
+    h, f, x = random.integers(0, 5, n), random.integers(0, 3, n), random.normal(size=n)
+
+    def effects(codes):
+        return random.choice([0, 0, 0.3, 1]) * random.normal(size=codes.max() + 1)[codes]
+
+    predictor = 0.4 * x + 1.5 * effects(g) + 0.5 * effects(g) * x + 0.5 * effects(h)
+    predictor += 0.5 * effects(np.arange(n)) * ("row" in part)
+    frame = pd.DataFrame({"g": g, "h": h, "f": np.array([*"abc"])[f], "row": range(n)})
+    frame["x"] = (x + random.choice([0, 0, 3, 2000])) * 10.0 ** random.choice([-4, 0, 0, 0, 4])
+    if link == "log":
+        frame["y"], response = random.poisson(np.exp(predictor + random.choice([-2, 1, 8]))), "y"
+    else:
+        trials = random.choice([1, 1, 8, 500][2 * ("row" in part) :])
+        frame["y"] = random.binomial(trials, _LINKS[link](predictor + random.choice([-2, 0, 0])))
+        response = "y" if trials == 1 else f"cbind(y, {trials} - y)"
+    formula = f"{response} ~ {random.choice(['x', 'x + f', 'x * f'])} + {part}"
+    return frame, formula, "poisson" if link == "log" else "binomial", link

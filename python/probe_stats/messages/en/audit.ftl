@@ -39,10 +39,10 @@ audit-saved-unreadable = { $name } cannot be read as a saved lmer fit ({ $error 
     Save a fit with saveRDS(fit, "model.rds").
 audit-saved-other = { $name } contains an object of class { $kind }, not a fit from lmer().
     Save the data with write.csv(), and audit that file with --formula.
-audit-saved-rescaled = { $name } was fitted with lmerControl()'s automatic rescaling, so its stored figures are in other units.
-    Fit it again without rescaling, or audit its data with --formula.
+audit-saved-rescaled = { $name } was fitted with autoscale and without an intercept. lme4 then centres the predictors, so the fit is not the model that its formula describes.
+    Fit it again without autoscale, or audit its data with --formula.
 audit-saved-lacks = { $name } does not contain the values of { $part }.
-audit-saved-weights = { $name } has weights that are not above zero. Fit it again without those rows.
+audit-saved-weights = { $name } has weights that are not above zero, so lmer's log-likelihood is not finite. Fit it again without those rows.
 audit-many-links = the model links { $n } random effects beside those of its largest factor, and the second engine's limit is { $limit }
 # The English of audit-quantity-* fills the column `quantity`, which programs read. Never reword it.
 audit-quantity-of = { $figure } of { $term }
@@ -86,6 +86,7 @@ audit-exact-fit = the model fits every row exactly, so there is no variation to 
 audit-saved-columns = the saved fit's figures were not checked, because its columns are not those that its formula and data give; perhaps options(contrasts) coded a random slope
 audit-saved-short = the saved fit stopped { $gap } short of the best log-likelihood; the figures shown come from a new fit
 audit-saved-wrong = the saved fit stores { $stored } as its { $what }, but its own data and variances give { $found } (gap { $gap }); the figures shown come from a new fit
+audit-saved-se = the saved fit stores { $stored } as its { $what }, but a precise fit gives { $found }; glmer's numerical derivatives can fail like this, so centre and scale the predictors; the figures shown come from a new fit
 audit-outline = { $method }; { $rows } rows; groups: { $groups }
 audit-title-fixed = Fixed effects (lme4, Satterthwaite df)
 audit-title-second = The same effects in { $engine }
@@ -117,6 +118,7 @@ audit-second-fails = { $engine } failed on this model ({ $error })
 audit-not-counts = { $name }, row { $row }: { $part } must be counts, which are whole numbers of 0 or more.
 audit-not-shares = { $name }, row { $row }: { $part } must be 0 or 1, or a share of the trials in --weights.
     For counts of successes and failures, write cbind(successes, failures).
+audit-not-trials = { $name }, row { $row }: the weight is not a whole number of trials. glmer would round it in one part of its likelihood and not in the other, so there is no single model to check.
 audit-not-binary = A binomial response needs two categories, but { $part } has { $levels }.
     To compare one category with the others, write I(response == "category").
 audit-constant = { $part } is the same in every row, so there is nothing to model.
@@ -135,6 +137,8 @@ audit-against-same = { $formula } is the same model as the one that is audited, 
 audit-against-exact = { $formula } fits every row exactly, so it has no likelihood to compare.
 audit-against-unchecked = only lme4 could fit one of the models of the likelihood-ratio test
 audit-against-boundary = The likelihood-ratio test sets a variance to zero, which is the edge of its range. Its p-value is then too large, often about twice the right one.
+audit-few-groups = Only the { $n } groups of { $group } inform { $terms }. A z test takes the variances as known, so these intervals are too narrow and these p-values too small, the more so the fewer the groups. Confirm a close result with lme4::bootMer().
+audit-against-few-groups = The likelihood-ratio test is of { $terms }, which only the { $n } groups of { $group } inform. Its p-value is then too small. In a linear model, use the F test instead. In a GLMM, use pbkrtest::PBmodcomp().
 audit-title-glmm = Fixed effects (lme4, Wald z tests, on the scale of the link)
 audit-title-anova = Tests of whole terms (type III)
 audit-header-anova = term|F|df|error df|p|check

@@ -39,10 +39,10 @@ audit-saved-unreadable = 无法把 { $name } 作为 lmer 的拟合结果读取�
     请用 saveRDS(fit, "model.rds") 保存拟合结果。
 audit-saved-other = { $name } 中是 { $kind } 类的对象，不是 lmer() 的拟合结果。
     请用 write.csv() 保存数据，再用 --formula 复核那个文件。
-audit-saved-rescaled = { $name } 在拟合时使用了 lmerControl() 的自动缩放，保存的数值单位不同。
-    请关闭自动缩放后重新拟合，或用 --formula 复核它的数据。
+audit-saved-rescaled = { $name } 拟合时用了 autoscale，且没有截距。此时 lme4 会将预测变量中心化，所得拟合已不是公式所描述的模型。
+    请关闭 autoscale 重新拟合，或用 --formula 复核其数据。
 audit-saved-lacks = { $name } 中没有 { $part } 的值。
-audit-saved-weights = { $name } 中有不大于零的权重。请去掉这些行后重新拟合。
+audit-saved-weights = { $name } 含有不大于零的权重，因此 lmer 的对数似然不是有限值。请去掉这些行后重新拟合。
 audit-many-links = 除最大的分组因子外，模型还有 { $n } 个彼此关联的随机效应，而第二引擎的上限是 { $limit }
 audit-quantity-of = { $term } 的 { $figure }
 audit-quantity-variance = { $term } 在 { $group } 间的方差
@@ -85,6 +85,7 @@ audit-exact-fit = 模型与每一行都完全吻合，没有可用来估计标�
 audit-saved-columns = 保存的拟合中的列与其公式和数据生成的列不同（可能是 options(contrasts) 改变了某个随机斜率的编码），所以没有核验其数值
 audit-saved-short = 保存的拟合在距最大对数似然还差 { $gap } 时就停止了；这里显示的是重新拟合的数值
 audit-saved-wrong = 保存的拟合中，{ $what } 为 { $stored }，但按它自己的数据和方差算出的是 { $found }（相差 { $gap }）；这里显示的是重新拟合的数值
+audit-saved-se = 保存的拟合中 { $what } 为 { $stored }，而精确拟合得到 { $found }；glmer 的数值求导可能出现这种失误，请将预测变量中心化并缩放；这里显示的数值来自重新拟合
 audit-outline = { $method }；{ $rows } 行；各因子的组数：{ $groups }
 audit-title-fixed = 固定效应（lme4，Satterthwaite 自由度）
 audit-title-second = { $engine } 算出的同一组效应
@@ -116,6 +117,7 @@ audit-second-fails = { $engine } 未能拟合这个模型（{ $error }）
 audit-not-counts = { $name } 第 { $row } 行：{ $part } 必须是计数，即不小于 0 的整数。
 audit-not-shares = { $name } 第 { $row } 行：{ $part } 必须是 0 或 1，或是成功次数占 --weights 所给试验次数的比例。
     如果数据是成功和失败的次数，请写成 cbind(成功次数, 失败次数)。
+audit-not-trials = { $name } 第 { $row } 行：权重不是整数的试验次数。glmer 会在似然的一部分中将其取整，而在另一部分中不取整，因此没有一个确定的模型可供核对。
 audit-not-binary = 二项模型的因变量须有两个类别，而 { $part } 有 { $levels }。
     如果要比较某一类别与其余类别，请写成 I(因变量 == "类别")。
 audit-constant = { $part } 在每一行都相同，无法建模。
@@ -134,6 +136,8 @@ audit-against-same = { $formula } 与被复核的模型相同，没有可检验�
 audit-against-exact = { $formula } 与每一行完全吻合，没有可比较的似然。
 audit-against-unchecked = 似然比检验的两个模型中，有一个只有 lme4 能拟合
 audit-against-boundary = 这项似然比检验把方差设为零，而零是方差取值范围的边界。此时 p 值偏大，通常约为正确值的两倍。
+audit-few-groups = { $terms } 的信息只来自 { $group } 的 { $n } 个组。z 检验把方差当作已知，因此这些置信区间偏窄、p 值偏小，组数越少越明显。结果接近临界值时，请用 lme4::bootMer() 确认。
+audit-against-few-groups = 这项似然比检验针对 { $terms }，其信息只来自 { $group } 的 { $n } 个组，因此 p 值偏小。线性模型请改用 F 检验，GLMM 请改用 pbkrtest::PBmodcomp()。
 audit-title-glmm = 固定效应（lme4，Wald z 检验，连接函数的尺度）
 audit-title-anova = 各项的整体检验（III 型）
 audit-header-anova = 项|F|自由度|误差自由度|p|核验

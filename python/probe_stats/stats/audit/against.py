@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from probe_stats.errors import InputError, quoted
+from probe_stats.messages import Message
 from probe_stats.stats.audit.comparison import quantity_of
 from probe_stats.stats.audit.design import Matrices, build_design
 from probe_stats.stats.audit.diagnostics import covariance_parts, exact_fit
@@ -16,6 +17,7 @@ from probe_stats.stats.audit.engines.lme4 import Lme4
 from probe_stats.stats.audit.engines.second import QUICK, SecondEngine
 from probe_stats.stats.audit.model.formula import Formula
 from probe_stats.stats.audit.model.variables import Model
+from probe_stats.stats.audit.notes import about_few_groups
 from probe_stats.stats.audit.standard import standardise
 from probe_stats.stats.checks import AGREE, DISAGREE, UNCHECKED, Check, loglik_check
 
@@ -33,6 +35,7 @@ class Nesting:
     larger: Model
     df: int
     tests_variances: bool
+    notes: list[str]
 
 
 def nest(model: Model, design: Matrices, formula: Formula) -> Nesting:
@@ -46,9 +49,9 @@ def nest(model: Model, design: Matrices, formula: Formula) -> Nesting:
         (own.x, np.column_stack([part.ravel() for _, part in covariance_parts(own.blocks, probes)]))
         for own in (design, theirs)
     ]
-    models = [model, other]
+    models, designs = [model, other], [design, theirs]
     if sum(part.shape[1] for part in spans[0]) > sum(part.shape[1] for part in spans[1]):
-        spans, models = spans[::-1], models[::-1]
+        spans, models, designs = spans[::-1], models[::-1], designs[::-1]
     added = [_rank(large) - _rank(small) for small, large in zip(*spans, strict=True)]
     if any(_rank(np.hstack(two)) > _rank(two[1]) for two in zip(*spans, strict=True)):
         raise InputError("audit-against-not-nested", formula=shown)
@@ -57,7 +60,9 @@ def nest(model: Model, design: Matrices, formula: Formula) -> Nesting:
     # A restricted likelihood depends on the very columns, and not only on what they span.
     same = design.x.shape == theirs.x.shape and {*design.terms} == {*theirs.terms}
     smaller, larger = (replace(own, reml=model.reml and same) for own in models)
-    return Nesting(smaller, larger, sum(added), added[1] > 0)
+    notes = [*about_few_groups("audit-against-few-groups", designs[1], designs[0].terms)]
+    notes += [Message("audit-against-boundary")] * (added[1] > 0)
+    return Nesting(smaller, larger, sum(added), added[1] > 0, notes)
 
 
 def _rank(columns: np.ndarray) -> int:

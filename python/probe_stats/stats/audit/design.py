@@ -150,19 +150,18 @@ def _outcomes(model: Model, family: Family, weights: np.ndarray) -> tuple[np.nda
             if isinstance(response, Factor)
             else _vector(model, model.formula.response)
         )
-        whole, trials, code = (
-            np.column_stack([y, 1 - y]) * weights[:, None],
-            weights,
-            "audit-not-shares",
-        )
-    if (
-        bad := ((whole < 0) | (np.abs(whole - whole.round()) > 1e-7 * (1 + whole))).any(axis=1)
-    ).any():
+        whole, trials = np.column_stack([y, 1 - y]) * weights[:, None], weights
+        code = "audit-not-shares" if _is_whole(weights).all() else "audit-not-trials"
+    if (bad := ~_is_whole(whole).all(axis=1)).any():
         row = model.row_numbers[model.complete][bad][0]
         raise InputError(code, name=model.origin, row=row, part=part)
     if np.ptp(y[weights > 0]) == 0 if weights.any() else True:
         raise InputError("audit-constant", part=part)
     return y, weights, trials
+
+
+def _is_whole(counts: np.ndarray) -> np.ndarray:
+    return (counts >= 0) & (np.abs(counts - counts.round()) <= 1e-7 * (1 + counts))
 
 
 def _hypotheses(

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from probe_stats.stats.audit.model.syntax import source
 from probe_stats.stats.audit.model.variables import Factor, Model, Numeric
 from probe_stats.tables import fold
 
+ENOUGH_GROUPS = 100  # for a z or chi-square test between them; see analysis/calibration/
 _FEW_LEVELS = 5
 _CONVERGENCE_WORDS = ("converge", "unidentifiable", "Hessian", "gradient", "positive definite")
 
@@ -62,6 +64,8 @@ def about_fit(design: Matrices, fit: Lme4Fit) -> Iterator[str]:
     few = {fit.random[b.key].group: b.n_levels for b in design.blocks if b.n_levels < _FEW_LEVELS}
     for group, count in few.items():
         yield Message("audit-few-levels", group=quoted(group), n=count)
+    if design.family:
+        yield from about_few_groups("audit-few-groups", design)
     if any("different scales" in line for line in fit.said):
         yield Message("audit-scales")
     yield from about_convergence(
@@ -70,6 +74,21 @@ def about_fit(design: Matrices, fit: Lme4Fit) -> Iterator[str]:
         fit.default_loglik,
         fit,
     )
+
+
+def about_few_groups(code: str, design: Matrices, untested: Collection[str] = ()) -> Iterator[str]:
+    """Effects that a random term could imitate, so that only its few groups can show them."""
+    for block in sorted(design.blocks, key=lambda block: block.n_levels):
+        if block.n_levels >= ENOUGH_GROUPS:
+            return
+        left = np.zeros(len(design.terms))
+        for level in range(block.n_levels):
+            z, x = block.values[block.codes == level], design.x[block.codes == level]
+            left += np.sum((x - z @ np.linalg.lstsq(z, x)[0]) ** 2, axis=0)
+        between = compress(design.terms, left < 1e-16 * np.sum(design.x**2, axis=0))
+        if terms := [term for term in between if term not in ("(Intercept)", *untested)]:
+            yield Message(code, terms=listed(terms, 4), n=block.n_levels, group=quoted(block.label))
+            return
 
 
 def about_convergence(

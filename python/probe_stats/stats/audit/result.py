@@ -128,8 +128,8 @@ def examine(
         findings = _with_diagnostics(findings, model, design, standard, first)
     if confounding.terms and (fits.why or check == DISAGREE):
         findings.notes.append(Message("audit-warning", reason=_confounded(first, confounding)))
-    if nesting and nesting.tests_variances:
-        findings.notes.append(Message("audit-against-boundary"))
+    if nesting:
+        findings.notes.extend(nesting.notes)
     if first.kenward_roger:
         adjusted = {
             f"{k}_kr": v for k, v in first.kenward_roger.columns().items() if k != "estimate"
@@ -227,7 +227,7 @@ def _with_stored(findings: Examination, saved: Saved, model: Model, best: Lme4Fi
     checks = stored_checks(stored, again, best, model.family) if alike and has_optimum else []
     table = pd.DataFrame([check.row().values() for check in checks], columns=STORED_COLUMNS)
     findings = replace(findings, stored_checks=table, notes=said)
-    if fault := stored_fault(checks):
+    if fault := stored_fault(checks, model.family):
         return replace(
             findings, check=DISAGREE, reason=joined([fault, findings.reason], "semicolon")
         )

@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from probe_stats.messages import Message
 from probe_stats.stats.audit.comparison import SHORT_OF_OPTIMUM, quantity_of
 from probe_stats.stats.audit.fit import Fit
@@ -26,7 +28,8 @@ def stored_checks(stored: Figures, again: Figures, best: Fit, family: Family | N
     )
     optimum = Check(Message("audit-quantity-best"), stored.loglik, best.loglik, SHORT_OF_OPTIMUM)
     if family:
-        ses = zip(stored.terms, stored.se, best.fixed.se, strict=True)
+        nearer = min(best.fixed.se, again.se, key=lambda se: np.abs(stored.se / se - 1).max())
+        ses = zip(stored.terms, stored.se, nearer, strict=True)
         checks = [Check(quantity_of("se", term), a, b, GLMM_SE_TOLERANCE * b) for term, a, b in ses]
         loglik = replace(
             loglik, statsmodels=again.loglik - again.left_out, tolerance=GLMM_LOGLIK_TOLERANCE
@@ -45,12 +48,15 @@ def stored_checks(stored: Figures, again: Figures, best: Fit, family: Family | N
     return [loglik, sigma, *checks, optimum]
 
 
-def stored_fault(checks: list[Check]) -> str:
+def stored_fault(checks: list[Check], family: Family | None) -> str:
     """Empty if every check passes."""
     first = next((check for check in checks if not check.ok), None)
     if first is None:
         return ""
     if first.quantity == Message("audit-quantity-best") and not math.isnan(first.gap):
         return Message("audit-saved-short", gap=f"{first.gap:.3g}")
+    if family and first is not checks[0]:
+        pair = {"stored": f"{first.lme4:.3g}", "found": f"{first.statsmodels:.3g}"}
+        return Message("audit-saved-se", what=first.quantity, **pair)
     pair = {"stored": f"{first.lme4:.8g}", "found": f"{first.statsmodels:.8g}"}
     return Message("audit-saved-wrong", what=first.quantity, **pair, gap=f"{first.gap:.2g}")

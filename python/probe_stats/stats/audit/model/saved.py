@@ -64,7 +64,7 @@ def read_saved(content: bytes, name: str, also: str | None = None) -> tuple[Mode
     if reply["kind"] not in ("lmerMod", "glmerMod"):
         raise InputError("audit-saved-other", name=name, kind=quoted(reply["kind"]))
     family = reply["family"] and _family(Family(**reply["family"]), name)
-    if reply["rescaled"]:
+    if reply["recentred"]:
         raise InputError("audit-saved-rescaled", name=name)
     columns: dict[Node, Variable] = {}
     known: dict[str, Node] = {}
@@ -86,11 +86,19 @@ def read_saved(content: bytes, name: str, also: str | None = None) -> tuple[Mode
     columns = {node: column for node, column in columns.items() if node in used}
     rows = np.arange(len(columns[formula.response].missing)) + 1
     weights, offset = (reply[key] and np.array(reply[key], float) for key in ("weights", "offset"))
-    if weights is not None and not (weights > 0).all():
+    if weights is not None and not (weights >= 0 if family else weights > 0).all():
         raise InputError("audit-saved-weights", name=name)
+    if family and isinstance(outcome := columns[formula.response], Factor):
+        columns[formula.response] = _first_against_rest(outcome)
     model = Model(formula, columns, name, rows, reply["reml"], weights, offset, family)
     saved = Saved(reply["theta"], read_figures(reply["stored"]), tuple(reply["said"]), other)
     return model.prepared(formulas), saved
+
+
+def _first_against_rest(outcome: Factor) -> Factor:
+    """As glmer reads a factor: its first level is a failure, and every other one a success."""
+    first, *rest = outcome.levels
+    return Factor(outcome.codes.clip(max=1), (first, " / ".join(rest))) if rest else outcome
 
 
 def _node(text: str) -> Node:
