@@ -36,7 +36,8 @@ audit_read_saved <- function(path) {
     }),
     weights = frame[["(weights)"]],
     offset = frame[["(offset)"]],
-    recentred = !is.null(attr(x, "scaled:center")) && !"(Intercept)" %in% colnames(x),
+    recentred = !is.null(attr(x, "scaled:center")) &&
+      !attr(stats::terms(lme4::nobars(formula), allowDotAsName = TRUE), "intercept"),
     reml = lme4::isREML(fit),
     theta = I(unname(fit@theta)[order$theta]),
     stored = stored,
@@ -114,19 +115,24 @@ audit_column_names <- function(columns) {
 # What summary() of the fit prints. After `autoscale`, a restricted likelihood is that of the scaled
 # columns, so it is brought back to the user's units too.
 audit_figures <- function(fit) {
+  map <- audit_unscaling(lme4::getME(fit, "X"))
   covariance <- if (inherits(fit, "lmerModLmerTest")) {
     fit@vcov_beta
   } else if (lme4::isGLMM(fit)) {
-    as.matrix(stats::vcov(fit, correlation = FALSE, noScale = TRUE))
+    as.matrix(stats::vcov(fit, correlation = FALSE))
   } else {
-    stats::sigma(fit)^2 * chol2inv(fit@pp$RX())
+    stats::sigma(fit)^2 * map %*% chol2inv(fit@pp$RX()) %*% t(map)
   }
-  map <- audit_unscaling(lme4::getME(fit, "X"))
+  estimate <- as.vector(map %*% fit@beta)
+  if (inherits(fit, "lmerModLmerTest") && any(map != diag(ncol(map)))) {
+    # lmerTest 3.2 prints the scaled columns' estimates, beside SEs in the user's units.
+    estimate <- apply(diag(ncol(map)), 1L, function(row) lmerTest::contest1D(fit, row)$Estimate)
+  }
   list(
     terms = I(colnames(map)),
     effects = I(unlist(fit@cnms, use.names = FALSE)),
-    estimate = I(as.vector(map %*% fit@beta)),
-    se = I(unname(sqrt(rowSums(map %*% covariance * map)))),
+    estimate = I(estimate),
+    se = I(unname(sqrt(diag(covariance)))),
     sigma = stats::sigma(fit),
     loglik = as.numeric(stats::logLik(fit)) + lme4::isREML(fit) * sum(log(diag(map)))
   )

@@ -32,6 +32,9 @@ def test_a_model_in_the_session_is_audited_and_its_tables_come_back(tmp_path):
       all.equal(result$residuals$residual, unname(residuals(model)), tolerance = 1e-5)
     )
     write.csv(result$fixed, "fixed.csv")
+    tested <- audit(model, against = . ~ . - `天 数`)$against
+    expected <- anova(model, update(model, . ~ . - `天 数`))$Chisq[2]
+    stopifnot(tested$check == "agree", all.equal(tested$chisq, expected, tolerance = 1e-6))
     model@beta[2] <- 11
     stopifnot(identical(audit(model)$check, "disagree"))
     fault(audit(update(model, REML = FALSE), kenward_roger = TRUE))
@@ -40,7 +43,7 @@ def test_a_model_in_the_session_is_audited_and_its_tables_come_back(tmp_path):
     assert "`天 数`" in (tmp_path / "printed.txt").read_text("utf-8")
     # The design is balanced, so the slope has 180 - 18 - 1 df.
     assert pd.read_csv(tmp_path / "fixed.csv")["df_kr"][1] == pytest.approx(161)
-    assert "need a REML fit" in (tmp_path / "fault.txt").read_text("utf-8")
+    assert "fitted by REML" in (tmp_path / "fault.txt").read_text("utf-8")
 
 
 def test_a_formula_reaches_the_command_as_one_argument_unchanged(tmp_path):

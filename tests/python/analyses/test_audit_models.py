@@ -13,10 +13,11 @@ from scipy.special import expit
 import probe_stats as ps
 from probe_stats.messages import code_of
 from probe_stats.stats.audit.design import RandomBlock
-from probe_stats.stats.audit.engines import second
+from probe_stats.stats.audit.engines import elimination, second
 from probe_stats.stats.audit.engines.elimination import Factorised, Pattern
 from probe_stats.stats.audit.standard import standardise
 from support import invoke
+from support.mixed_models import awkward_glmm
 from support.plain_r import run_r
 
 CBPP = "cbind(incidence, size - incidence) ~ factor(period) + (1 | herd)"
@@ -66,6 +67,17 @@ keep("rough", update(fit, nAGQ = 0))
 keep("negative", glmer.nb(TICKS ~ YEAR + (1 | LOCATION), grouseticks))
 saveRDS(update(fit, control = glmerControl("bobyqa", optCtrl = list(maxfun = 12))), "stopped.rds")
 changed <- fit; changed@frame[[1]][1, 1] <- 3; saveRDS(changed, "changed.rds")
+saveRDS(update(fit, . ~ . + size, control = glmerControl(autoscale = TRUE)), "scaled-glmm.rds")
+scaled <- lmerControl(autoscale = TRUE)
+keep("scaled", lme4::lmer(y ~ I(50 * x + 9) + f + (1 | g), sim, control = scaled))
+keep("scaled-test", lmer(y ~ I(50 * x + 9) + f + (1 | g), sim, control = scaled))
+saveRDS(lmer(y ~ 0 + f + (1 | g), sim, control = scaled), "recentred.rds")
+keep("zeros", update(fit, weights = rep(c(0, 1, 1.5, 0.7), 14), control = precise))
+keep("levels", update(fit, cut(incidence, c(-1, 0, 2, 99)) ~ .))
+saveRDS(update(fit, incidence > 0 ~ ., weights = rep(c(1, 1.5), 28)), "half.rds")
+bent <- fit; bent@optinfo$derivs$Hessian <- 1.4 * fit@optinfo$derivs$Hessian
+saveRDS(bent, "bent.rds")
+keep("no-hessian", update(fit, control = glmerControl(calc.derivs = FALSE)))
 big <- lmer(y ~ x * f + (x | g), sim)
 write.csv(anova(big, lmer(y ~ x + (x | g), sim)), "fixed-test.csv")
 write.csv(anova(big, lmer(y ~ x * f + (1 | g), sim), refit = FALSE), "slope-test.csv")
@@ -187,13 +199,40 @@ def test_a_saved_glmm_is_refitted_by_its_own_method(r, name, engine):
     )
 
 
+@pytest.mark.parametrize("name", ["scaled", "zeros", "levels", "no-hessian"])
+def test_a_saved_fit_with_less_usual_settings_agrees(r, name):
+    result, expected = ps.audit(r / f"{name}.rds"), pd.read_csv(r / f"{name}.csv")
+    assert result.check == "agree", result.reason
+    np.testing.assert_allclose(result.fixed["estimate"], expected["Estimate"], atol=1e-3)
+
+
+def test_lmertests_summary_of_a_rescaled_fit_agrees_only_if_it_is_lme4s(r):
+    """lmerTest 3.2 does not scale the estimates back."""
+    right, printed = (pd.read_csv(r / f"{name}.csv") for name in ("scaled", "scaled-test"))
+    same = np.allclose(printed["Estimate"], right["Estimate"])
+    assert ps.audit(r / "scaled-test.rds").check == ("agree" if same else "disagree")
+
+
+def test_a_rescaled_glmm_agrees(r):
+    assert ps.audit(r / "scaled-glmm.rds").check == "agree"
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("recentred", "without an intercept"), ("half", "number of trials")]
+)
+def test_a_fit_that_is_not_the_model_of_its_formula_is_refused(r, name, message):
+    with pytest.raises(ps.InputError, match=message):
+        ps.audit(r / f"{name}.rds")
+
+
 def test_a_fit_with_nagq_0_is_told_that_the_figures_are_laplaces(r):
     result = ps.audit(r / "rough.rds")
     assert (result.check, codes(result)[0]) == ("agree", "audit-saved-nagq-zero")
 
 
 @pytest.mark.parametrize(
-    ("name", "reason"), [("stopped", "short of the best"), ("changed", "stores")]
+    ("name", "reason"),
+    [("stopped", "short of the best"), ("changed", "stores"), ("bent", "derivatives")],
 )
 def test_a_stopped_or_changed_glmm_disagrees(r, name, reason):
     assert (
@@ -276,13 +315,42 @@ def test_a_bad_second_model_or_family_is_named(options, message):
         ps.audit(simulated(4), "y ~ x + (1 | g)", **options)
 
 
-def test_separation_is_named_and_never_called_agreement():
+@pytest.mark.parametrize("against", [None, "yes ~ x + (1 | g)", "yes ~ f + x"])
+def test_separation_is_named_and_never_called_agreement(against):
     table = simulated(5, 12, 6, 2)
     table.loc[table["f"] == "c", "yes"] = False
-    result = ps.audit(table, "yes ~ f + x + (1 | g)", family="binomial")
+    result = ps.audit(table, "yes ~ f + x + (1 | g)", family="binomial", against=against)
     assert (result.check, code_of(result.reason)) == ("unchecked", "audit-separated")
     assert '"fc" predict' in result.reason
     assert "agree" not in result.text() + result.to_json()
+
+
+@pytest.mark.parametrize(("response", "family"), [("y", None), ("yes", "binomial")])
+@pytest.mark.parametrize("smaller", ["x + (1 | g)", "x"])
+def test_a_model_over_the_limits_is_never_called_agreement(monkeypatch, response, family, smaller):
+    monkeypatch.setattr(elimination, "MAX_LINKED", 3)
+    formula, against = f"{response} ~ x + (1 | g) + (1 | h)", f"{response} ~ {smaller}"
+    result = ps.audit(simulated(5, 12, 6, 2), formula, family=family, against=against)
+    assert (result.check, code_of(result.reason)) == ("unchecked", "audit-many-links")
+    assert result.against["chisq"][0] > 0
+    assert "agree" not in result.text() + result.to_json()
+
+
+@pytest.mark.parametrize(
+    ("term", "slope", "noted"), [("x", "1", False), ("x", "x", True), ("late", "1", True)]
+)
+def test_an_effect_that_few_groups_inform_gets_a_note(term, slope, noted):
+    formula, against = (f"yes ~ {fixed} + ({slope} | g)" for fixed in (term, "1"))
+    table = simulated(5, 12, 6, 2).assign(late=lambda table: table["g"] > 5)
+    said = codes(ps.audit(table, formula, family="binomial", against=against))
+    assert ("audit-few-groups" in said) == ("audit-against-few-groups" in said) == noted
+
+
+@pytest.mark.parametrize("seed", [3, 27, 36, 42])
+def test_awkward_glmms_are_neither_refused_nor_disputed(seed):
+    table, formula, family, link = awkward_glmm(seed)
+    result = ps.audit(table, formula, family=family, link=link)
+    assert result.check == ("unchecked" if seed == 42 else "agree"), result.reason
 
 
 @pytest.mark.parametrize("extra_sd", [0, 0.6])

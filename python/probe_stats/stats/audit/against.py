@@ -1,6 +1,7 @@
 """The likelihood-ratio test of a model against a smaller or a larger one, in both engines."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,8 +14,10 @@ from probe_stats.stats.audit.comparison import quantity_of
 from probe_stats.stats.audit.design import Matrices, build_design
 from probe_stats.stats.audit.diagnostics import covariance_parts, exact_fit
 from probe_stats.stats.audit.engines.both import Fits, fit_both
+from probe_stats.stats.audit.engines.elimination import TooLargeError
 from probe_stats.stats.audit.engines.lme4 import Lme4
 from probe_stats.stats.audit.engines.second import QUICK, SecondEngine
+from probe_stats.stats.audit.generalised import separated_terms
 from probe_stats.stats.audit.model.formula import Formula
 from probe_stats.stats.audit.model.variables import Model
 from probe_stats.stats.audit.notes import about_few_groups
@@ -112,5 +115,8 @@ def _fitted(model: Model) -> Fits:
 def _without_random_terms(model: Model, larger: Model) -> tuple[float, float]:
     """R fits a plain regression. Python holds the larger model's random terms at zero."""
     design = replace(build_design(model), blocks=build_design(larger).blocks[:1])
-    second = SecondEngine(design, standardise(design)).fit(QUICK, zero=True)
-    return Lme4(model).plain_loglik(), second.loglik
+    second = math.nan
+    if not (design.family and separated_terms(design)):
+        with suppress(TooLargeError, np.linalg.LinAlgError), np.errstate(all="ignore"):
+            second = SecondEngine(design, standardise(design)).fit(QUICK, zero=True).loglik
+    return Lme4(model).plain_loglik(), second

@@ -215,16 +215,17 @@ def _degenerate(model: Model, design: Matrices, estimates: np.ndarray) -> Examin
 
 def _with_stored(findings: Examination, saved: Saved, model: Model, best: Lme4Fit) -> Examination:
     stored = saved.figures
-    again = Lme4(model).figures_at(saved.theta, stored.estimate)
     said = [*findings.notes, Message("audit-trust")]
     if model.family and not model.family.nodes:
         said.insert(0, Message("audit-saved-nagq-zero"))
+    if model.family and not findings.second_engine:  # there is no optimum to hold it against
+        return replace(findings, notes=said)
+    again = Lme4(model).figures_at(saved.theta, stored.estimate)
     shape = [(len(f.terms), len(f.estimate), f.effects) for f in (stored, again)]
     alike = shape[0] == shape[1] and len(stored.se) == len(stored.terms)
     if not alike and findings.check != DISAGREE:
         return replace(findings, check=UNCHECKED, reason=Message("audit-saved-columns"), notes=said)
-    has_optimum = findings.second_engine or not model.family
-    checks = stored_checks(stored, again, best, model.family) if alike and has_optimum else []
+    checks = stored_checks(stored, again, best, model.family) if alike else []
     table = pd.DataFrame([check.row().values() for check in checks], columns=STORED_COLUMNS)
     findings = replace(findings, stored_checks=table, notes=said)
     if fault := stored_fault(checks, model.family):

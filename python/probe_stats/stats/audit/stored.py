@@ -12,9 +12,10 @@ from probe_stats.stats.audit.model.saved import Figures
 from probe_stats.stats.audit.model.variables import Family
 from probe_stats.stats.checks import TOLERANCE, Check, loglik_check
 
-# glmer's defaults find the random effects' mode only roughly, which shows in its log-likelihood.
-# Its SEs come from a rough numerical Hessian, or leave out the variances' uncertainty.
-GLMM_LOGLIK_TOLERANCE = 0.05
+# glmer's defaults find the random effects' mode only roughly, which moved a log-likelihood by 0.006
+# at most (toenail). Its SEs come from a numerical Hessian: in sound fits they were off by up to 5%,
+# and where it fails, by 35% or more. See analysis/audit_simulated.py --glmm.
+GLMM_LOGLIK_TOLERANCE = 0.02
 GLMM_SE_TOLERANCE = 0.1
 
 
