@@ -26,7 +26,9 @@ from probe_stats.stats.checks import (
 # lmer's default optimiser stops within about 1e-5 of the best log-likelihood. At 1e-3 short, no
 # variance is further than a twentieth of its own standard error from its estimate.
 SHORT_OF_OPTIMUM = 1e-3
-GLMM_TOLERANCE = 1e-3
+# The largest gap was 1.6e-4 (toenail), from the numerical Hessian in R. A GLMM needs no wider
+# tolerance for its log-likelihood. See analysis/audit_simulated.py --glmm.
+GLMM_TOLERANCE = 5e-4
 RESIDUAL = "Residual"
 _COMPARED = ("estimate", "se", "df", "ci_low", "ci_high")
 
