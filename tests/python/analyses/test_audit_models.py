@@ -71,7 +71,7 @@ saveRDS(update(fit, . ~ . + size, control = glmerControl(autoscale = TRUE)), "sc
 scaled <- lmerControl(autoscale = TRUE)
 keep("scaled", lme4::lmer(y ~ I(50 * x + 9) + f + (1 | g), sim, control = scaled))
 keep("scaled-test", lmer(y ~ I(50 * x + 9) + f + (1 | g), sim, control = scaled))
-saveRDS(lmer(y ~ 0 + f + (1 | g), sim, control = scaled), "recentred.rds")
+saveRDS(lme4::lmer(y ~ 0 + x + I(x^2) + (1 | g), sim, control = scaled), "recentred.rds")
 keep("zeros", update(fit, weights = rep(c(0, 1, 1.5, 0.7), 14), control = precise))
 keep("levels", update(fit, cut(incidence, c(-1, 0, 2, 99)) ~ .))
 saveRDS(update(fit, incidence > 0 ~ ., weights = rep(c(1, 1.5), 28)), "half.rds")
