@@ -28,7 +28,7 @@ slope_effects <- function(design, slopes) {
 
 # Whether few essays or clusters decide each slope, so that its interval may be too narrow.
 is_sparse_slope <- function(rows) {
-  (rows$n_moved < sparse_below | rows$df < 10) %in% TRUE
+  (rows$n_moved < sparse_below | rows$df < sparse_below) %in% TRUE
 }
 
 # NULL if the data do not fix the slope, or if it rests on one cluster alone.

@@ -26,7 +26,7 @@ keep <- function(fit) {
 fitters <- list(lme4 = c("lmer", "glmer", "glmer.nb", "nlmer"), lmerTest = "lmer")
 for (owner in intersect(names(fitters), .packages())) {
   for (name in fitters[[owner]]) {
-    enter <- quote(.GlobalEnv$state$depth <- .GlobalEnv$state$depth + 1L)
+    enter <- quote(assign("depth", .GlobalEnv$state$depth + 1L, .GlobalEnv$state))
     leave <- quote(.GlobalEnv$keep(returnValue()))
     trace(name, enter, leave, print = FALSE, where = as.environment(paste0("package:", owner)))
   }

@@ -44,7 +44,7 @@ error is the CR2 sandwich, clustered by essay or by \code{cluster}.
 squared dose in a second regression. They are \code{NA} if there are too few different doses.
 
 Here and in \code{moderators}, \code{sparse} marks a slope for which fewer than 20 essays moved,
-or that has under 10 degrees of freedom. Its interval is only a rough guide.
+or that has under 20 degrees of freedom. Its interval is only a rough guide.
 Its interval can be too narrow.
 }
 \section{flips}{

@@ -17,8 +17,6 @@ from probe_stats.stats.engines.paired_lme4 import codes, start
 from probe_stats.stats.intervals import t_interval
 from probe_stats.stats.questions.tables import FIGURES, Answer, Row, checked
 
-_FEW_DF = 10
-
 
 @dataclass(frozen=True)
 class Slope:
@@ -69,7 +67,7 @@ def fit_slopes(
 
 def is_sparse(row: Row) -> bool:
     """Whether few essays or clusters decide the slope, so that its interval may be too narrow."""
-    return row["n_moved"] < SPARSE_BELOW or row["df"] < _FEW_DF
+    return row["n_moved"] < SPARSE_BELOW or row["df"] < SPARSE_BELOW
 
 
 def within_essays(
