@@ -86,7 +86,7 @@ def check_essays(
         _refuse_repeats(table, cells, [table.positions[key] for key in ids])
         return []
     names = {fold(table.header[p]): p for p in others}
-    usual = [names[n] for n in ID_NAMES if n in names][:1]
+    usual = [names[n] for n in map(fold, ID_NAMES) if n in names][:1]
     for position in (*usual, *(p for p in others if _acts_as_id(cells[p], rated))):
         _refuse_repeats(table, cells, [position])
     doubtful = [

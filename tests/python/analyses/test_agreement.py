@@ -387,3 +387,10 @@ def test_llama_agrees_better_than_chatgpt_on_asaps_second_set(corpora):
     result = agreement(path, **columns, scale=(1, 6), where={"essay_set": 2})
     assert list(result.machines["qwk"].round(3)) == [0.193, 0.562]
     assert (result.differences["ci_high"][0] < -0.3, result.check) == (True, "agree")
+
+
+@pytest.mark.parametrize("name", ["essay_id", "Essay ID"])
+def test_one_repeated_essay_is_found_by_the_usual_name_of_its_id(name):
+    table = pd.DataFrame({name: [1, 2, 3, 4, 4], "a": [1, 2, 3, 4, 3], "b": [1, 3, 3, 4, 2]})
+    with pytest.raises(InputError, match=name):
+        agreement(table, human="a", machine="b", scale=(1, 4))
