@@ -158,7 +158,8 @@ def test_forged_figures_are_named_though_the_checksums_match(unpacked):
 
 
 def test_a_forged_score_is_caught_by_its_raw_reply_and_a_forged_rule_by_the_registration(unpacked):
-    forge(unpacked, "calls.jsonl", lambda t: re.sub(r'"score":\d\d\.0', '"score":60.0', t, count=1))
+    first_score = r'("purpose":"score".*?"score":)\d\d\.0'  # not a drift check's
+    forge(unpacked, "calls.jsonl", lambda t: re.sub(first_score, r"\g<1>60.0", t, count=1))
     forge(
         unpacked, "study.toml", lambda t: t.replace("[hypotheses]", "[hypotheses]\ntypo_ratio = 1")
     )
