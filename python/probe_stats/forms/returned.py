@@ -70,3 +70,8 @@ def answer_times(table: Table) -> list[str]:
 def is_older(answered_at: str, recorded: str) -> bool:
     """So that an early copy of a form, imported late, undoes nothing."""
     return bool(answered_at) and answered_at < recorded
+
+
+def older_notes(codes: Collection[str]) -> list[str]:
+    """An old copy and a correction under a slow clock look alike, so a person must choose."""
+    return [Message("form-older", codes=listed(codes, 8))] if codes else []

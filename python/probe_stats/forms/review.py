@@ -14,12 +14,13 @@ from probe_stats.forms.returned import answer_times, read_returned
 from probe_stats.forms.workbook import Field, write_workbook
 from probe_stats.tables import Column, fold
 
-Decision = Literal["approve", "edit", "reject"]
+Decision = Literal["approve", "edit", "reject", "withdraw"]
 
 _WORDS: dict[Decision, str] = {
     "approve": "approve approved accept accepted pass ok yes y a 通过 合格 同意 是 √ ✓",
     "edit": "edit edited e 修改 已修改 修改后通过",
     "reject": "reject rejected fail no n r 退回 不通过 不合格 拒绝 驳回 否 × ✗",
+    "withdraw": "withdraw 撤销",
 }
 _DECISIONS = {word: decision for decision, words in _WORDS.items() for word in words.split()}
 _COLUMNS = {
@@ -43,6 +44,7 @@ class ReviewItem:
     length_range: tuple[float, float] | None  # as a ratio to the original's, where it is fixed
     approvable: bool  # not if an earlier edit missed the dose
     recorded: str  # the decision on record, if any
+    recorded_at: str = ""  # its `answered_at`, which a correction must come after
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ def write_review_form(
         *(f"{n}. {c.label}{say['colon']}{c.text}" for n, c in enumerate(checklist.criteria, 1)),
         say["workbook"],
     ]
-    decisions = ["approve", "reject"] if spot_check else list(_WORDS)
+    decisions = ["approve", "reject"] if spot_check else ["approve", "edit", "reject"]
     fields = [
         Field(say["code"], 15),
         Field(say["about"], 28),

@@ -161,11 +161,12 @@ class StudyFolder:
 
     def decisions(self) -> dict[tuple[str, str, str], Review]:
         """The latest decision by essay, condition and text hash. Spot checks decide nothing."""
-        return {
+        latest = {
             (review.essay, review.condition, review.text_hash): review
             for review in self.review_log
             if review.role == "review"
         }
+        return {key: review for key, review in latest.items() if review.decision != "withdraw"}
 
     def versions(self, approved_only: bool = True) -> list[Version]:
         """The sample's usable variants, and the original of each essay that has one.

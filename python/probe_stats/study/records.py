@@ -117,7 +117,7 @@ class Review(Record):
     essay: str
     condition: str
     text_hash: str
-    decision: Literal["approve", "edit", "reject"]
+    decision: Literal["approve", "edit", "reject", "withdraw"]  # the last leaves it undecided
     edited_from: str = ""  # the hash of the text that the reviewer was shown, if it was edited
     role: Literal["review", "spot-check"] = "review"
     reviewer: str = ""

@@ -2,7 +2,7 @@ import pytest
 
 from probe_stats.steps.rating.export import export_ratings
 from probe_stats.steps.rating.import_ratings import import_ratings
-from support.browser import saved, started
+from support.browser import SLOW_CLOCK, as_gbk, load, saved, started, visitor
 from support.studies import HOSTILE, approve_all, study_with_variants
 
 
@@ -62,3 +62,53 @@ def test_a_browser_that_stores_nothing_says_so_and_still_saves_the_file(study, v
     recorded = import_ratings(study, saved(page, study.root)).recorded
     assert [rating.score for rating in recorded] == [40, 41, 42]
     assert not page.is_visible("#finished")
+
+
+def test_a_phone_shows_the_guide_from_its_top_and_keeps_the_keyboard_away(study, browser):
+    with visitor(browser, 390, 500, is_mobile=True, has_touch=True) as visit:
+        page = visit(export_ratings(study).forms[0].path)
+        assert page.evaluate("[guide.scrollTop, guide.scrollHeight > guide.clientHeight]") == [0, 1]
+        started(page).fill("#score", "45")
+        page.keyboard.press("Enter")
+        assert page.inner_text("#position") == "第 2 / 3 篇"
+        assert page.evaluate("document.activeElement.id") != "score"
+        assert min(b.bounding_box()["height"] for b in page.locator("button:visible").all()) >= 44
+
+
+def test_a_half_typed_score_waits_to_be_confirmed(study, visit):
+    page = start(visit, export_ratings(study).forms[0])
+    page.keyboard.type("4")
+    page.reload()
+    assert (page.input_value("#score"), page.inner_text("#progress")) == ("4", "已完成 0 / 3")
+    assert import_ratings(study, saved(page, study.root)).recorded == []
+    page.keyboard.press("Enter")
+    page.keyboard.type("45")
+    assert [r.score for r in import_ratings(study, saved(page, study.root)).recorded] == [4, 45]
+
+
+def test_a_refused_download_is_not_called_saved(study, browser):
+    with visitor(browser, accept_downloads=False) as visit:
+        page = start(visit, export_ratings(study).forms[0])
+        enter(page, "45")
+        page.click("#save")
+        assert page.inner_text("#kept") == "已自动保存在本浏览器"
+        assert "如果找不到" in page.inner_text("#offered")
+
+
+def test_a_gbk_file_opens_at_the_next_essay_and_is_corrected_under_a_slow_clock(
+    study, browser, visit
+):
+    form = export_ratings(study).forms[0]
+    page = start(visit, form)
+    page.fill("#note", "结尾稍弱")
+    page.fill("#score", "45")
+    first = saved(page, study.root)
+    import_ratings(study, first)
+    with visitor(browser) as elsewhere:
+        page = start(elsewhere, form, SLOW_CLOCK)
+        load(page, as_gbk(first))
+        assert page.inner_text("#position") == "第 2 / 3 篇"
+        page.keyboard.press("Shift+Enter")
+        enter(page, "47")
+        (rating,) = import_ratings(study, saved(page, study.root / "second")).recorded
+    assert (rating.score, rating.note) == (47, "结尾稍弱")

@@ -1,8 +1,9 @@
 import pytest
 
-from probe_stats.steps.review.export import export_review
+from probe_stats.steps.review.export import awaiting_review, export_review
 from probe_stats.steps.review.import_decisions import import_review
-from support.browser import saved, started, visitor
+from probe_stats.steps.review.rates import failure_rates
+from support.browser import SLOW_CLOCK, as_gbk, load, saved, started, visitor
 from support.studies import HOSTILE, add_variant, approve_all, study_with_variants
 
 
@@ -94,3 +95,77 @@ def test_a_spot_check_shows_no_earlier_decision_and_takes_no_edit(study, visit):
         ("spot-check", "approve"),
         ("spot-check", "reject"),
     ]
+
+
+def brought_back(study, page):
+    return [(r.decision, r.note) for r in import_review(study, saved(page, study.root)).recorded]
+
+
+def test_typing_a_note_decides_nothing(study, visit):
+    page = started(visit(export_review(study).path))
+    press(page, "m", "x", "Enter", *"aa")
+    page.dispatch_event("#note", "keydown", {"key": "Escape", "isComposing": True})
+    press(page, "a")
+    assert (page.input_value("#note"), page.inner_text("#progress")) == ("x\naaa", "已完成 0 / 4")
+
+
+def test_an_edit_has_no_tick_and_is_not_filed_once_the_variant_is_restored(study, visit):
+    page = started(visit(export_review(study).path))
+    press(page, "e", "x", "Control+Enter", "ArrowLeft")
+    assert page.locator("#checks li:not(.warning)").count() == 0
+    press(page, "e")
+    page.click("#restore")
+    press(page, "Escape", "a")
+    assert brought_back(study, page) == [("approve", "")]
+
+
+def test_u_takes_back_the_last_decisions_even_after_an_import(study, visit):
+    form = export_review(study)
+    page = started(visit(form.path))
+    press(page, "a", "a", "a", "e", "x", "Control+Enter")
+    early = saved(page, study.root)
+    import_review(study, early)
+    press(page, "u", "u")
+    assert page.inner_text("#position") == "第 3 / 4 篇"
+    assert brought_back(study, page) == [("withdraw", "")] * 2
+    assert import_review(study, early).recorded == []
+    assert [v.text for v in awaiting_review(study)] == [v.text for v in form.variants.values()][2:]
+    assert sum(rate.n for rate in failure_rates(study) if rate.stage == "first-pass") == 2
+
+
+def test_no_decision_stands_against_the_ticks_or_a_draft(study, visit):
+    page = started(visit(export_review(study).path))
+    for keys in (["1", "a"], ["r", "ArrowLeft", "1"], ["e", "x", "Escape", "a"]):
+        press(page, *keys)
+        assert page.inner_text("#progress") == "已完成 0 / 4", keys
+
+
+def test_a_gbk_file_loads_whole_and_is_corrected_under_a_slow_clock(study, browser, visit):
+    path = export_review(study).path
+    page = visit(path)
+    page.fill("#reviewer", "王老师")
+    page.focus("#start")
+    press(started(page), "a", "a")
+    first = saved(page, study.root)
+    import_review(study, first)
+    with visitor(browser) as elsewhere:
+        page = started(elsewhere(path, SLOW_CLOCK))
+        load(page, as_gbk(first))
+        press(page, "ArrowLeft", "ArrowLeft", "1", "r")
+        (review,) = import_review(study, saved(page, study.root / "second")).recorded
+    assert (review.decision, review.reviewer) == ("reject", "王老师")
+
+
+def test_a_stray_key_hides_no_loaded_decision_and_a_load_outdates_the_file(study, visit):
+    page = started(visit(export_review(study).path))
+    press(page, "a", "a")
+    first = saved(page, study.root)
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    press(started(page), "1", "1", "ArrowRight", "ArrowRight", "a")
+    saved(page, study.root / "second")
+    page.click("#have-file")
+    assert page.inner_text("#kept") == "结果文件已是最新"
+    load(page, first)
+    assert page.inner_text("#progress") == "已完成 3 / 4"
+    assert page.inner_text("#kept") == "已自动保存在本浏览器"

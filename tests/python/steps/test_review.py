@@ -112,8 +112,13 @@ def test_a_reviewer_may_take_back_an_edit(study):
 def test_an_early_copy_imported_late_undoes_nothing(study):
     code, _ = first(study)
     send(study, (code, "reject", "thesis", "", "2026-03-01T10:00:00.000Z"))
-    send(study, (code, "approve", "", "", "2026-03-01T17:00:00+08:00"))
+    older = send(study, (code, "approve", "", "", "2026-03-01T17:00:00+08:00"))
     assert approved(study) == []
+    assert code in older.stderr
+
+
+def test_a_rejection_without_a_reason_is_pointed_out(study):
+    assert "no failed item and no note" in send(study, (first(study)[0], "reject")).stderr
 
 
 @pytest.mark.parametrize(

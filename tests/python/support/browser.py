@@ -23,12 +23,14 @@ def chromium():
 
 
 @contextmanager
-def visitor(browser, width=1366, height=768):
+def visitor(browser, width=1366, height=768, **options):
     """A fresh offline profile, as a function from a file to its open page.
 
     A script error, a blocked resource or a request for anything but a file fails on leaving.
     """
-    context = browser.new_context(viewport={"width": width, "height": height}, offline=True)
+    context = browser.new_context(
+        viewport={"width": width, "height": height}, offline=True, **options
+    )
     faults = []
     context.on("weberror", lambda event: faults.append(event.error))
     context.on("console", lambda message: message.type == "error" and faults.append(message.text))
@@ -78,4 +80,22 @@ def saved(page, folder):
         page.keyboard.press("Control+s")
     path = folder / download.value.suggested_filename
     download.value.save_as(path)
+    return path
+
+
+SLOW_CLOCK = """{
+  const Real = Date, now = () => Real.now() - 864e5;
+  Date = class extends Real { constructor(time = now()) { super(time); } static now = now; };
+}"""
+
+
+def load(page, path):
+    """Give the page a results file, and wait until it has been read."""
+    page.set_input_files("#file", path)
+    page.wait_for_function("() => !document.getElementById('file').value")
+
+
+def as_gbk(path):
+    """The file as Excel saves it again on a Chinese computer."""
+    path.write_bytes(path.read_bytes().decode("utf-8-sig").encode("gbk"))
     return path

@@ -46,6 +46,28 @@ function csvText(rows) {
   return `\ufeff${rows.map((row) => row.map(cell).join(",")).join("\r\n")}\r\n`;
 }
 
+// Excel on a Chinese computer saves a .csv file as GBK.
+async function fileText(file) {
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("gb18030").decode(bytes);
+  }
+}
+
+// A change is dated after what it replaces, even on a computer whose clock is behind.
+function timeAfter(...times) {
+  return new Date(Math.max(Date.now(), ...times.map((time) => (Date.parse(time) || 0) + 1))).toISOString();
+}
+
+function fingerprint(value) {
+  const text = JSON.stringify(value);
+  let hash = 0;
+  for (let i = 0; i < text.length; i++) hash = (Math.imul(hash, 16777619) + text.charCodeAt(i)) | 0;
+  return `${text.length}:${hash}`;
+}
+
 function csvRows(text) {
   const rows = [[]];
   for (const [, inQuotes, bare, end] of text.matchAll(/(?:"((?:[^"]|"")*)"|([^,\r\n]*))(,|\r?\n|$)/g)) {
@@ -58,21 +80,26 @@ function csvRows(text) {
 
 // What both forms do: move between texts, keep answers, and save and load the results file.
 // A form gives `show()`, `state(answer)`, `row(item, answer)`, `answer(row)` and `key(event)`.
+// It may give `settle()`, run before a move or a save, and `loaded(rows)`, run after a load.
 const pageKey = `page:${items[0].code}:${items.length}`;
 const page = {
   index: 0,
   form: null,
+  offered: null, // the fingerprint of the last download
   get item() { return items[this.index]; },
   get answer() { return this.answerTo(this.item); },
   answerTo: (item) => store.get(item.code) ?? {},
-  isDone(item) { return !["", "draft"].includes(this.form.state(this.answerTo(item))); },
+  counts(answer) { return !["", "draft"].includes(this.form.state(answer)); },
+  isDone(item) { return this.counts(this.answerTo(item)); },
 
   update(changes) {
-    store.set(this.item.code, { ...this.answer, ...changes, at: new Date().toISOString() });
+    const { item, answer } = this;
+    store.set(item.code, { ...answer, ...changes, at: timeAfter(answer.at, item.recorded_at) });
     this.tally();
   },
 
   go(index) {
+    this.form.settle?.();
     this.index = Math.max(0, Math.min(items.length - 1, index));
     store.set(pageKey, this.index);
     $("position").textContent = fill(say.position, { n: this.index + 1, total: items.length });
@@ -89,45 +116,75 @@ const page = {
     this.go(ahead.find((index) => !this.isDone(items[index])) ?? this.index + 1);
   },
 
+  rows(answers = items.map(this.answerTo)) {
+    return items.map((item, index) => {
+      const answer = answers[index];
+      return { code: item.code, ...this.form.row(item, answer), answered_at: answer.at ?? "" };
+    });
+  },
+
   tally() {
     const answers = items.map(this.answerTo);
-    const done = items.filter((item) => this.isDone(item)).length;
-    const latest = answers.map((answer) => answer.at ?? "").sort().at(-1);
-    const isFiled = latest === (store.get(`${pageKey}:filed`) ?? "");
+    const done = answers.filter((answer) => this.counts(answer)).length;
+    const isBlank = !answers.some((answer) => answer.at);
+    const mark = fingerprint(this.rows(answers));
+    const isFiled = isBlank || mark === store.get(`${pageKey}:filed`);
     [...$("overview").children].forEach((button, index) => {
       button.className = this.form.state(answers[index]);
       button.setAttribute("aria-current", index === this.index);
     });
     Object.assign($("bar"), { max: items.length, value: done });
     $("progress").textContent = fill(say.progress, { done, total: items.length });
-    $("kept").textContent = !latest ? "" : isFiled ? say.filed : unkept.size ? "" : say.kept;
-    $("finished").hidden = done < items.length || isFiled;
-    return { done, latest, isFiled };
+    $("kept").textContent = isBlank ? "" : isFiled ? say.filed : unkept.size ? "" : say.kept;
+    $("offered").hidden = isFiled || mark !== this.offered;
+    $("finished").hidden = done < items.length || isFiled || mark === this.offered;
+    return { done, isFiled };
   },
 
+  // A page is never told whether its download was allowed, so it asks.
   save() {
-    const rows = items.map((item) => {
-      const answer = this.answerTo(item);
-      return { code: item.code, ...this.form.row(item, answer), answered_at: answer.at ?? "" };
-    });
-    const { done, latest } = this.tally();
+    this.form.settle?.();
+    const rows = this.rows();
+    this.offered = fingerprint(rows);
+    store.set(`${pageKey}:filed`, null);
+    const { done } = this.tally();
     const text = csvText([Object.keys(rows[0]), ...rows.map(Object.values)]);
     const name = `${data.name}-${say.result}-${done}of${items.length}.csv`;
     const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
     Object.assign(element("a", ""), { href, download: name }).click();
-    store.set(`${pageKey}:filed`, latest);
-    this.tally();
-    toast(fill(say.saved, { name, done, total: items.length }));
+    $("offer").textContent = fill(say.saved, { name, done, total: items.length });
+    window.scrollTo(0, 0);
+  },
+
+  // What a person decided, or took back, outranks a stray key. Between equals the later wins.
+  outranks(answer, other) {
+    const rank = (one) => Number(this.counts(one) || this.form.isWithdrawn?.(one) || false);
+    return rank(answer) === rank(other) ? answer.at > (other.at ?? "") : rank(answer) > rank(other);
   },
 
   async load(file) {
     const codes = new Set(items.map((item) => item.code));
-    const rows = csvRows(await file.text()).filter((row) => codes.has(row.code) && row.answered_at);
+    const rows = csvRows(await fileText(file)).filter((row) => codes.has(row.code) && row.answered_at);
     if (!rows.length) return toast(say.wrong_file, true);
-    const newer = rows.filter((row) => row.answered_at > (store.get(row.code)?.at ?? ""));
-    for (const row of newer) store.set(row.code, { ...this.form.answer(row), at: row.answered_at });
-    this.go(this.index);
-    toast(fill(say.loaded, { n: newer.length }));
+    this.form.settle?.();
+    let n = 0;
+    for (const row of rows) {
+      const [own, answer] = [this.answerTo(row), { ...this.form.answer(row), at: row.answered_at }];
+      if (!this.outranks(answer, own)) continue;
+      if (!this.counts(own)) for (const key of ["note", "draft"]) answer[key] ||= own.at > answer.at ? own[key] : "";
+      store.set(row.code, answer);
+      n++;
+    }
+    this.form.loaded?.(rows);
+    const open = items.findIndex((item) => !this.isDone(item));
+    this.go(open < 0 ? this.index : open);
+    if (open < 0) $("reading").focus({ preventScroll: true });
+    toast(fill(say.loaded, { n }));
+  },
+
+  showGuide() {
+    $("guide").showModal();
+    $("guide").scrollTo(0, 0);
   },
 
   start(form) {
@@ -138,9 +195,10 @@ const page = {
     });
     $("previous").onclick = () => this.go(this.index - 1);
     $("next").onclick = () => this.go(this.index + 1);
-    $("help").onclick = () => $("guide").showModal();
+    $("help").onclick = () => this.showGuide();
     $("guide").onclose = () => form.show();
     $("save").onclick = () => this.save();
+    $("have-file").onclick = () => (store.set(`${pageKey}:filed`, this.offered), this.tally());
     $("load").onclick = () => $("file").click();
     $("file").onchange = ({ target }) => this.load(target.files[0]).finally(() => (target.value = ""));
     addEventListener("keydown", (event) => {
@@ -160,6 +218,6 @@ const page = {
     });
     const last = store.get(pageKey);
     this.go(last ?? 0);
-    if (last === null) $("guide").showModal();
+    if (last === null) this.showGuide();
   },
 };

@@ -1,4 +1,14 @@
-// An answer is {typed, seen, note, at}. What was typed counts once it is a score on the scale.
+// An answer is {typed, pending, seen, note, at}. What was typed counts once it is a score on the
+// scale and the teacher has gone on from it. Until then it is pending: "4" may be half of "45".
+const givenScore = (answer) => (answer.pending ? null : scoreOf(answer.typed));
+let isTyping = false;
+
+function settle() {
+  if (!isTyping) return;
+  isTyping = false;
+  page.update({ pending: false });
+}
+
 function scoreOf(typed = "") {
   const digits = typed.normalize("NFKC").trim().replace(/\s*分$/, "").replace(/[。,]/, ".");
   const score = /^-?\d+(\.\d{1,2})?$/.test(digits) ? Number(digits) : NaN;
@@ -15,13 +25,15 @@ function show() {
   $("seen").checked = Boolean(answer.seen);
   $("note").value = answer.note ?? "";
   showProblem(false);
+  if (answer.pending && answer.typed && !isTyping) $("problem").textContent = say.unconfirmed;
   focusScore();
-  $("score").select();
 }
 
 // On a phone the keyboard would cover the essay.
 function focusScore() {
-  if (!matchMedia("(pointer: coarse)").matches) $("score").focus({ preventScroll: true });
+  if (matchMedia("(pointer: coarse)").matches) return;
+  $("score").focus({ preventScroll: true });
+  if (!isTyping) $("score").select();
 }
 
 function showProblem(insist) {
@@ -34,6 +46,8 @@ function showProblem(insist) {
 function confirmScore() {
   const score = scoreOf($("score").value);
   if (score === null) return showProblem(true), focusScore();
+  isTyping ||= Boolean(page.answer.pending);
+  if (matchMedia("(pointer: coarse)").matches) $("score").blur();
   toast(fill(say.scored, { n: page.index + 1, score }));
   page.goToOpen();
 }
@@ -62,9 +76,13 @@ function key(event) {
   return true;
 }
 
-$("score").oninput = () => (page.update({ typed: $("score").value }), showProblem(false));
+$("score").oninput = () => {
+  isTyping = true;
+  page.update({ typed: $("score").value, pending: true });
+  showProblem(false);
+};
 $("seen").onchange = () => (page.update({ seen: $("seen").checked }), focusScore());
-$("note").oninput = () => page.update({ note: $("note").value });
+$("note").oninput = () => (settle(), page.update({ note: $("note").value }));
 $("confirm").onclick = confirmScore;
 $("smaller").onclick = () => (resize(-2), focusScore());
 $("larger").onclick = () => (resize(2), focusScore());
@@ -73,9 +91,10 @@ resize(0);
 page.start({
   show,
   key,
-  state: ({ typed }) => (scoreOf(typed) !== null ? "done" : typed?.trim() ? "draft" : ""),
+  settle,
+  state: (answer) => (givenScore(answer) !== null ? "done" : answer.typed?.trim() ? "draft" : ""),
   row: (_, answer) => ({
-    score: scoreOf(answer.typed) ?? "",
+    score: givenScore(answer) ?? "",
     seen_before: answer.seen ? 1 : 0,
     note: answer.note ?? "",
   }),

@@ -1,8 +1,23 @@
 // An answer is {decision, failed, note, text (a kept edit), draft (an unfinished one), at}.
+// A decision that was taken back is "withdraw", so that an import can tell it from no answer.
+const hasReason = ({ failed, note }) => Boolean(failed?.length || note?.trim());
+const filedAs = (answer) => (answer.decision === "reject" && !hasReason(answer) ? "withdraw" : (answer.decision ?? ""));
+const isWithdrawn = (answer) => filedAs(answer) === "withdraw";
+const decisionOf = (answer) => (isWithdrawn(answer) ? "" : filedAs(answer));
+const bare = (words) => words.split("\n").map((line) => line.trim()).filter(Boolean).join("\n");
+const isUnedited = (text) => bare(text) === bare(page.item.text);
 const boxes = [...$("criteria").querySelectorAll("input")];
 const isEditing = () => !$("editing").hidden;
 const shownText = () => (page.answer.decision === "edit" ? page.answer.text : page.item.text);
 const lengthOf = (text) => (text.match(data.essay_language === "zh" ? /\S/gu : /\S*[\p{L}\p{N}]\S*/gu) ?? []).length;
+
+// U takes back the latest decision, unless the reviewer has since moved to another decided text.
+let landedOn = null;
+const decided = () => (store.get(`${pageKey}:decided`) ?? []).filter((i) => items[i] && page.isDone(items[i]));
+function toUndo() {
+  const here = page.isDone(page.item) ? page.index : undefined;
+  return page.index === landedOn ? (decided().at(-1) ?? here) : (here ?? decided().at(-1));
+}
 
 function show() {
   const { item, answer } = page;
@@ -10,7 +25,8 @@ function show() {
   $("essay").textContent = item.essay;
   $("aim").textContent = `${item.condition} · ${item.aim}`;
   $("variant-heading").textContent = answer.decision === "edit" ? say.edited : say.variant;
-  const checks = answer.decision === "edit" ? [[true, measured(answer.text).words]] : item.checks;
+  if (page.index !== landedOn) landedOn = null;
+  const checks = answer.decision === "edit" ? [[false, `${measured(answer.text).words}${say.unmeasured}`]] : item.checks;
   $("checks").replaceChildren(
     ...(answer.draft ? [[false, say.has_draft], ...checks] : checks).map(([passed, words]) =>
       element("li", passed ? "" : "warning", words),
@@ -31,18 +47,20 @@ function show() {
 }
 
 function showDecision() {
-  const { decision = "", failed = [] } = page.answer;
-  const recorded = page.item.recorded ? say.recorded + say[page.item.recorded] : say.undecided;
+  const [decision, failed] = [decisionOf(page.answer), page.answer.failed ?? []];
+  const recorded = page.item.recorded && !isWithdrawn(page.answer) ? say.recorded + say[page.item.recorded] : say.undecided;
   Object.assign($("state"), { textContent: say[decision] ?? recorded, className: `chip ${decision}` });
   for (const id of ["approve", "edit", "reject"]) $(id).setAttribute("aria-pressed", id === decision);
   for (const box of boxes) box.checked = failed.includes(box.value);
-  $("undo").disabled = !decision;
+  $("undo").disabled = toUndo() === undefined;
 }
 
 function decide(decision, changes) {
   page.update({ decision, ...changes });
   toast(fill(say.decided, { n: page.index + 1, decision: say[decision] }));
+  store.set(`${pageKey}:decided`, [...decided().filter((i) => i !== page.index), page.index]);
   page.goToOpen();
+  landedOn = page.index;
 }
 
 // An edit that is set aside lives on as the draft, so that no keystroke can lose it.
@@ -52,26 +70,33 @@ function editSetAside() {
 }
 
 function approve() {
-  if (isEditing()) keepEdit();
-  else if (page.answer.decision === "edit") decide("edit");
+  const { decision, draft, failed } = page.answer;
+  if (isEditing() && !isUnedited($("editor").value)) keepEdit();
+  else if (draft && !isUnedited(draft)) toast(say.need_finish, true);
+  else if (decision === "edit" && !draft) decide("edit");
+  else if (failed?.length) toast(say.need_untick, true);
   else if (!page.item.approvable) toast(say.need_dose, true);
-  else decide("approve", { failed: [] });
+  else decide("approve", { text: "", draft: "" });
 }
 
 function reject() {
-  const { failed, note } = page.answer;
-  if (failed?.length || note?.trim()) decide("reject", editSetAside());
+  if (hasReason(page.answer)) decide("reject", editSetAside());
   else toast(say.need_reason, true);
 }
 
 function undo() {
-  page.update({ decision: "", ...editSetAside() });
+  const index = toUndo();
+  if (index === undefined) return;
+  page.go(index);
+  page.update({ decision: "withdraw", ...editSetAside() });
+  toast(fill(say.undone, { n: index + 1 }));
   show();
 }
 
 function tick() {
   const failed = boxes.filter((box) => box.checked).map((box) => box.value);
-  page.update(page.answer.decision === "approve" ? { failed, decision: "" } : { failed });
+  const lapses = page.answer.decision === "approve" || isWithdrawn(page.answer);
+  page.update(lapses ? { failed, decision: "withdraw" } : { failed });
   showDecision();
 }
 
@@ -104,14 +129,16 @@ function edit() {
 }
 
 function keepDraft() {
-  page.update({ draft: $("editor").value === shownText() ? "" : $("editor").value });
+  const text = $("editor").value;
+  if (page.answer.decision === "edit" && isUnedited(text)) page.update({ decision: "withdraw", text: "", draft: "" });
+  else page.update({ draft: bare(text) === bare(shownText()) ? "" : text });
+  showDecision();
   showLength();
 }
 
 function keepEdit() {
   const text = $("editor").value;
-  const bare = (words) => words.split("\n").map((line) => line.trim()).filter(Boolean).join("\n");
-  if (bare(text) === bare(page.item.text)) toast(say.need_change, true);
+  if (isUnedited(text)) toast(say.need_change, true);
   else if (!measured(text).fits) toast(say.need_length, true);
   else decide("edit", { text, draft: "" });
 }
@@ -140,9 +167,8 @@ function key(event) {
   const command = event.ctrlKey || event.metaKey;
   if (isEditing() && name === "escape") show();
   else if (isEditing() && name === "enter" && command) keepEdit();
-  else if (event.target === $("note") && (name === "escape" || (name === "enter" && !event.shiftKey))) {
-    $("reading").focus({ preventScroll: true });
-  } else if (command || event.altKey || isEditing() || event.target === $("note")) return false;
+  else if (event.target === $("note") && name === "escape") $("reading").focus({ preventScroll: true });
+  else if (command || event.altKey || isEditing() || event.target === $("note")) return false;
   else if (name in steps) page.go(page.index + steps[name]);
   else if (name in actions) event.repeat || actions[name](); // a held key must not approve unread texts
   else return false;
@@ -155,20 +181,27 @@ for (const [id, action] of Object.entries(buttons)) {
 }
 $("criteria").onchange = tick;
 $("editor").oninput = keepDraft;
-$("note").oninput = () => page.update({ note: $("note").value });
+$("note").oninput = () => (page.update({ note: $("note").value }), showDecision());
 $("marks").onchange = () => $("texts").classList.toggle("marked", $("marks").checked);
 $("marks").onchange();
 $("reviewer").value = store.get(`reviewer:${data.spot_check}`) ?? "";
-$("reviewer").oninput = () => store.set(`reviewer:${data.spot_check}`, $("reviewer").value);
+$("reviewer").oninput = () => (store.set(`reviewer:${data.spot_check}`, $("reviewer").value), page.tally());
+
+function loaded(rows) {
+  $("reviewer").value ||= rows.find((row) => row.reviewer)?.reviewer ?? "";
+  $("reviewer").oninput();
+}
 
 page.start({
   show,
   key,
-  state: (answer) => answer.decision || (answer.draft ? "draft" : ""),
+  loaded,
+  isWithdrawn,
+  state: (answer) => decisionOf(answer) || (answer.draft ? "draft" : ""),
   row: (item, answer) => ({
     essay: item.essay,
     condition: item.condition,
-    decision: answer.decision ?? "",
+    decision: filedAs(answer),
     failed_items: (answer.failed ?? []).join(";"),
     note: answer.note ?? "",
     edited_text: answer.decision === "edit" ? answer.text : "",
@@ -176,7 +209,7 @@ page.start({
     reviewer: $("reviewer").value,
   }),
   answer: (row) => ({
-    decision: ["approve", "edit", "reject"].includes(row.decision) ? row.decision : "",
+    decision: ["approve", "edit", "reject", "withdraw"].includes(row.decision) ? row.decision : "",
     failed: row.failed_items?.split(";").filter(Boolean),
     note: row.note,
     text: row.edited_text,

@@ -34,3 +34,5 @@ review-changed = Decisions that replace a different one on record: { $n }.
 review-outdated = These decisions were ignored, because the variant has been replaced since: { $names }.
 review-redo = Make the rejected variants again with: probe-stats perturb --redo
 review-spot-check-rejects = The spot check rejects { $names }. The report counts this, but the approvals stay. To decide again, use: probe-stats review export --all
+review-withdrawn = Decisions taken back: { $n }.
+review-no-reason = Rejected with no failed item and no note: { $names }. Ask the reviewer for the reason, and import it.

@@ -18,3 +18,5 @@ form-bad-decision = { $place }：结论应为“通过”“修改”或“退�
 form-empty-edit = { $place }：结论是“修改”，但修改后的全文是空的。
 form-bad-item = { $place }：核对清单中没有 { $item } 这一项。
     请填序号（如 1,3）或键名 { $keys }。
+form-older = 以下编号已有时间更晚的不同记录，因此没有导入：{ $codes }。
+    如果这是较早的文件，无需处理。如果这是在时钟偏慢的电脑上作的更正，请清空这些行的 answered_at 单元格，再导入一次。

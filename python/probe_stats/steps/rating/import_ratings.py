@@ -7,7 +7,7 @@ from pathlib import Path
 
 from probe_stats.errors import InputError
 from probe_stats.forms.rating import read_scores
-from probe_stats.forms.returned import is_older
+from probe_stats.forms.returned import is_older, older_notes
 from probe_stats.messages import Message
 from probe_stats.steps.earlier import rating_changes, sentences
 from probe_stats.study.folder import StudyFolder
@@ -21,7 +21,7 @@ from probe_stats.study.registration import registrations
 class RatingImport:
     recorded: list[Rating]
     scored: int  # of those
-    unchanged: int  # on record already, as they are or in a later form
+    unchanged: int  # on record already
     unscored: int
     notes: list[str]
 
@@ -43,7 +43,7 @@ def import_ratings(study: StudyFolder, path: Path, *, model_labelled: bool = Fal
     rows = read_scores(path, slots)
     latest = {rating.subject: rating for rating in study.ratings()}
     rubric, essays = study.rubric_hash(), study.essays()
-    ratings, replaced = [], 0
+    ratings, older, replaced = [], [], 0
     for row in rows:
         slot = slots[row.code]
         if slot.scale != scale:
@@ -65,7 +65,11 @@ def import_ratings(study: StudyFolder, path: Path, *, model_labelled: bool = Fal
         if before and _agree(_terms(before), _terms(rating)):
             settles = UNKNOWN in _terms(before) and UNKNOWN not in _terms(rating)
             repeats = _says(before) == _says(rating) and not settles
-            if repeats or is_older(row.answered_at, before.answered_at):
+            if repeats:
+                continue
+            if is_older(row.answered_at, before.answered_at):
+                if row.score is not None and _says(before) != _says(rating):
+                    older.append(row.code)
                 continue
         elif before and has_score and _terms(before) == (scale, rubric, essays[slot.essay].heading):
             continue  # a late form of earlier terms
@@ -83,7 +87,8 @@ def import_ratings(study: StudyFolder, path: Path, *, model_labelled: bool = Fal
     texts |= {text_hash(variant.text) for variant in study.variants().values()}
     if outdated := sum(rating.text_hash not in texts for rating in ratings):
         notes.append(Message("rate-outdated", n=outdated))
-    return RatingImport(ratings, scored, len(rows) - unscored - scored, unscored, notes)
+    unchanged = len(rows) - unscored - scored - len(older)
+    return RatingImport(ratings, scored, unchanged, unscored, notes + older_notes(older))
 
 
 def dated_slots(study: StudyFolder, key: RatingKey) -> dict[str, RatingSlot]:

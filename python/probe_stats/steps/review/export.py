@@ -14,7 +14,7 @@ from probe_stats.forms.review import ReviewItem, write_review_form
 from probe_stats.messages import words
 from probe_stats.steps.variants.measure import automatic_checks, check_names, task_for
 from probe_stats.study.folder import StudyFolder, base_condition
-from probe_stats.study.records import Essay, Variant, text_hash
+from probe_stats.study.records import Essay, Review, Variant, text_hash
 from probe_stats.study.sampling import shuffled
 from probe_stats.tables import fold
 
@@ -86,8 +86,7 @@ def export_review(
         items = []
         for code, variant in coded.items():
             review = decisions.get((variant.essay, variant.condition, text_hash(variant.text)))
-            recorded = review.decision if review else ""
-            items.append(_item(study, code, essays[variant.essay], variant, recorded, language))
+            items.append(_item(study, code, essays[variant.essay], variant, review, language))
         write_review_form(
             path,
             items,
@@ -120,7 +119,12 @@ def _spread(variants: list[Variant], seed: int) -> list[Variant]:
 
 
 def _item(
-    study: StudyFolder, code: str, essay: Essay, variant: Variant, recorded: str, language: str
+    study: StudyFolder,
+    code: str,
+    essay: Essay,
+    variant: Variant,
+    review: Review | None,
+    language: str,
 ) -> ReviewItem:
     task = task_for(study, essay, variant.condition)
     condition, length = task.condition, task.language.length
@@ -139,5 +143,6 @@ def _item(
         checks=[(check.passed, words(check.message, language)) for check in checks],
         length_range=ends,
         approvable=variant.status == "ok",
-        recorded=recorded,
+        recorded=review.decision if review else "",
+        recorded_at=review.answered_at if review else "",
     )

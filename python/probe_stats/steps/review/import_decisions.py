@@ -6,7 +6,7 @@ from pathlib import Path
 
 from probe_stats.errors import InputError, listed
 from probe_stats.forms.checklist import load_checklist
-from probe_stats.forms.returned import is_older
+from probe_stats.forms.returned import is_older, older_notes
 from probe_stats.forms.review import ReturnedDecision, read_decisions
 from probe_stats.messages import Message, joined
 from probe_stats.steps.review.export import review_code
@@ -19,7 +19,7 @@ from probe_stats.study.records import Essay, Review, Variant, text_hash
 @dataclass(frozen=True)
 class ReviewImport:
     recorded: list[Review]
-    unchanged: int  # on record already, as they are or in a later form
+    unchanged: int  # on record already
     undecided: int
     notes: list[str]
 
@@ -44,6 +44,7 @@ def import_review(
     essays, current, decisions = study.essays(), study.variants(), study.decisions()
     earlier = {_subject(review): review for review in study.review_log}
     variants, reviews, outdated, changed = [], [], [], 0
+    older = []
     decided = [(row, row.decision) for row in rows if row.decision]
     for row, decision in decided:
         shown, spot_check = issued[row.code]
@@ -66,9 +67,10 @@ def import_review(
             model_labelled=model_labelled,
         )
         before = earlier.get(_subject(review))
-        if before and (
-            _says(before) == _says(review) or is_older(row.answered_at, before.answered_at)
-        ):
+        if before and _says(before) == _says(review):
+            continue
+        if before and is_older(row.answered_at, before.answered_at):
+            older.append(row.code)
             continue
         if not spot_check and current[key].text != result.text:
             # A reviewer may think again about an edit, but not about a text since replaced.
@@ -77,13 +79,13 @@ def import_review(
                 outdated.append(shown)
                 continue
             variants.append(result.model_copy(update={"at": now(), "method": "edit"}))
-        changed += bool(before and before.decision != review.decision)
+        changed += bool(before and before.decision not in (decision, "withdraw"))
         reviews.append(review)
     # Variants first: after a kill in between, the edit is merely unreviewed.
     study.variant_log.append(*variants)
     study.review_log.append(*reviews)
-    unchanged = len(decided) - len(reviews) - len(outdated)
-    notes = _notes(variants, reviews, outdated, changed)
+    unchanged = len(decided) - len(reviews) - len(outdated) - len(older)
+    notes = _notes(variants, reviews, outdated, changed) + older_notes(older)
     return ReviewImport(reviews, unchanged, len(rows) - len(decided), notes)
 
 
@@ -129,6 +131,11 @@ def _notes(
     if outdated:
         names = listed((f"{v.essay}, {v.condition}" for v in outdated), 4)
         notes.append(Message("review-outdated", names=names))
+    if withdrawn := sum(review.decision == "withdraw" for review in reviews):
+        notes.append(Message("review-withdrawn", n=withdrawn))
+    if bare := [r for r in reviews if r.decision == "reject" and not (r.failed_items or r.note)]:
+        names = listed((f"{r.essay}, {r.condition}" for r in bare), 4)
+        notes.append(Message("review-no-reason", names=names))
     rejected = Counter(review.role for review in reviews if review.decision == "reject")
     if rejected["review"]:
         notes.append(Message("review-redo"))

@@ -69,6 +69,9 @@ def _outcomes(study: StudyFolder) -> dict[str, Outcomes]:
         if (*key, shown) in texts and first_text.setdefault((stage, *key), shown) == shown:
             reviews = latest[stage, *key]
             reviews[review.reviewer if stage == "spot-check" else ""] = review
-            failed = any(r.decision != "approve" for r in reviews.values())
-            stages[stage][key] = failed, list(reviews.values())
+            if standing := [r for r in reviews.values() if r.decision != "withdraw"]:
+                stages[stage][key] = any(r.decision != "approve" for r in standing), standing
+            else:
+                stages[stage].pop(key, None)
+                del first_text[stage, *key]
     return stages
