@@ -186,7 +186,7 @@ def test_only_a_later_score_replaces_a_score(study):
     send(study, ("T-A", 45, 0, "2026-03-02T10:00:00Z"))
     older = send(study, ("T-A", 30, 0, "2026-03-01T10:00:00Z"))
     assert "0 on record already" in older.stdout
-    assert "later time: T-A" in older.stderr
+    assert 'later time: "T-A"' in older.stderr
     send(study, ("T-A", "", 1, "2026-03-03T10:00:00Z"))
     assert (
         "replace a different one" in send(study, ("ｔ－ａ", 47, 0, "2026-03-04T10:00:00Z")).stderr
