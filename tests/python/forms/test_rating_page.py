@@ -86,13 +86,18 @@ def test_a_half_typed_score_waits_to_be_confirmed(study, visit):
     assert [r.score for r in import_ratings(study, saved(page, study.root)).recorded] == [4, 45]
 
 
-def test_a_refused_download_is_not_called_saved(study, browser):
+def test_a_refused_download_is_not_called_saved_and_the_scores_come_back_as_text(study, browser):
     with visitor(browser, accept_downloads=False) as visit:
         page = start(visit, export_ratings(study).forms[0])
         enter(page, "45")
         page.click("#save")
         assert page.inner_text("#kept") == "已自动保存在本浏览器"
         assert "如果找不到" in page.inner_text("#offered")
+        page.click("#offered summary")
+        page.get_by_role("button", name="复制文字").click()
+        page.press("#note", "Control+v")
+        (pasted := study.root / "message.txt").write_text(page.input_value("#note"), "utf-8")
+    assert [rating.score for rating in import_ratings(study, pasted).recorded] == [45]
 
 
 def test_a_gbk_file_opens_at_the_next_essay_and_is_corrected_under_a_slow_clock(

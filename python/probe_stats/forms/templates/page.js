@@ -152,6 +152,7 @@ const page = {
     const name = `${data.name}-${say.result}-${done}of${items.length}.csv`;
     const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
     Object.assign(element("a", ""), { href, download: name }).click();
+    $("as-text").value = text.slice(1); // without the byte order mark
     $("offer").textContent = fill(say.saved, { name, done, total: items.length });
     window.scrollTo(0, 0);
   },
@@ -199,6 +200,7 @@ const page = {
     $("guide").onclose = () => form.show();
     $("save").onclick = () => this.save();
     $("have-file").onclick = () => (store.set(`${pageKey}:filed`, this.offered), this.tally());
+    $("copy").onclick = () => ($("as-text").select(), document.execCommand("copy") && toast(say.copied));
     $("load").onclick = () => $("file").click();
     $("file").onchange = ({ target }) => this.load(target.files[0]).finally(() => (target.value = ""));
     addEventListener("keydown", (event) => {
@@ -206,7 +208,7 @@ const page = {
       if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s") {
         event.preventDefault();
         if (!event.repeat) this.save();
-      } else if (!$("guide").open && form.key(event)) event.preventDefault();
+      } else if (!$("guide").open && event.target !== $("as-text") && form.key(event)) event.preventDefault();
     });
     addEventListener("storage", ({ key }) => {
       if (key === `probe-stats:${this.item.code}`) form.show();
