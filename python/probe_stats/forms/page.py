@@ -1,4 +1,4 @@
-"""One self-contained page that works offline and can reach no server."""
+"""One self-contained page that works offline and can reach no server but the one that served it."""
 
 import re
 from functools import cache

@@ -70,7 +70,7 @@ def started(page):
     """Leave the guide by keyboard. The form is drawn again on its close event, which is queued."""
     page.evaluate("guide.addEventListener('close', () => (window.guideClosed = true))")
     page.keyboard.press("Enter")
-    page.evaluate("window.guideClosed || new Promise((go) => guide.addEventListener('close', go))")
+    page.wait_for_function("() => window.guideClosed")
     return page
 
 

@@ -41,7 +41,8 @@ const store = {
 };
 
 // A spreadsheet would run a cell that starts like a formula; the importer takes the mark off.
-function csvText(rows) {
+function csvText(records) {
+  const rows = [Object.keys(records[0]), ...records.map(Object.values)];
   const cell = (value) => `"${String(value).replace(/^(?='*[=+\-@\t\r])/, "'").replaceAll('"', '""')}"`;
   return `\ufeff${rows.map((row) => row.map(cell).join(",")).join("\r\n")}\r\n`;
 }
@@ -128,27 +129,34 @@ const page = {
     const done = answers.filter((answer) => this.counts(answer)).length;
     const isBlank = !answers.some((answer) => answer.at);
     const mark = fingerprint(this.rows(answers));
-    const isFiled = isBlank || mark === store.get(`${pageKey}:filed`);
+    const isFiled = isBlank || mark === (post.url ? post.accepted : store.get(`${pageKey}:filed`));
     [...$("overview").children].forEach((button, index) => {
       button.className = this.form.state(answers[index]);
       button.setAttribute("aria-current", index === this.index);
     });
     Object.assign($("bar"), { max: items.length, value: done });
     $("progress").textContent = fill(say.progress, { done, total: items.length });
-    $("kept").textContent = isBlank ? "" : isFiled ? say.filed : unkept.size ? "" : say.kept;
+    const [filed, unfiled] = post.url ? [say.posted, say.unposted] : [say.filed, unkept.size ? "" : say.kept];
+    $("kept").textContent = isBlank ? "" : isFiled ? filed : unfiled;
     $("offered").hidden = isFiled || mark !== this.offered;
-    $("finished").hidden = done < items.length || isFiled || mark === this.offered;
+    $("finished").textContent = post.url ? say.all_posted : say.finished;
+    $("finished").hidden = done < items.length || (post.url ? !isFiled : isFiled || mark === this.offered);
+    if (post.url && !isBlank) post.soon(mark);
     return { done, isFiled };
   },
 
-  // A page is never told whether its download was allowed, so it asks.
   save() {
     this.form.settle?.();
+    return post.url ? post.send() : this.download();
+  },
+
+  // A page is never told whether its download was allowed, so it asks.
+  download() {
     const rows = this.rows();
     this.offered = fingerprint(rows);
     store.set(`${pageKey}:filed`, null);
     const { done } = this.tally();
-    const text = csvText([Object.keys(rows[0]), ...rows.map(Object.values)]);
+    const text = csvText(rows);
     const name = `${data.name}-${say.result}-${done}of${items.length}.csv`;
     const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
     Object.assign(element("a", ""), { href, download: name }).click();
@@ -190,6 +198,7 @@ const page = {
 
   start(form) {
     this.form = form;
+    post.start();
     items.forEach((_, index) => {
       const button = element("button", "", index + 1);
       $("overview").append(Object.assign(button, { tabIndex: -1, onclick: () => this.go(index) }));
@@ -199,7 +208,11 @@ const page = {
     $("help").onclick = () => this.showGuide();
     $("guide").onclose = () => form.show();
     $("save").onclick = () => this.save();
-    $("have-file").onclick = () => (store.set(`${pageKey}:filed`, this.offered), this.tally());
+    $("have-file").onclick = () => {
+      store.set(`${pageKey}:filed`, this.offered);
+      this.offered = null;
+      this.tally();
+    };
     $("copy").onclick = () => ($("as-text").select(), document.execCommand("copy") && toast(say.copied));
     $("load").onclick = () => $("file").click();
     $("file").onchange = ({ target }) => this.load(target.files[0]).finally(() => (target.value = ""));
@@ -216,7 +229,7 @@ const page = {
     });
     addEventListener("beforeunload", (event) => {
       const { done, isFiled } = this.tally();
-      if (!isFiled && (unkept.size || done === items.length)) event.preventDefault();
+      if (!isFiled && (post.url || unkept.size || done === items.length)) event.preventDefault();
     });
     const last = store.get(pageKey);
     this.go(last ?? 0);

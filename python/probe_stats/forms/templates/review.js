@@ -52,6 +52,8 @@ function showDecision() {
   Object.assign($("state"), { textContent: say[decision] ?? recorded, className: `chip ${decision}` });
   for (const id of ["approve", "edit", "reject"]) $(id).setAttribute("aria-pressed", id === decision);
   for (const box of boxes) box.checked = failed.includes(box.value);
+  // Each spot checker's opinion is recorded by name, so a new name would count her twice.
+  $("reviewer").readOnly = Boolean(post.url && data.spot_check && items.some((item) => page.answerTo(item).decision));
   $("undo").disabled = toUndo() === undefined;
 }
 

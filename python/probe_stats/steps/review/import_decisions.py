@@ -85,7 +85,11 @@ def import_review(
     study.variant_log.append(*variants)
     study.review_log.append(*reviews)
     unchanged = len(decided) - len(reviews) - len(outdated) - len(older)
-    notes = _notes(variants, reviews, outdated, changed) + older_notes(older)
+    # Named by every import until it is put right, since a page may send its file again and again.
+    current |= {(variant.essay, variant.condition): variant for variant in variants}
+    edited = (issued[row.code][0] for row, decision in decided if decision == "edit")
+    edits = [current[key] for v in edited if (key := (v.essay, v.condition)) in current]
+    notes = _notes(edits, reviews, outdated, changed) + older_notes(older)
     return ReviewImport(reviews, unchanged, len(rows) - len(decided), notes)
 
 
@@ -124,7 +128,7 @@ def _notes(
     notes: list[str] = [
         Message("review-edit-misses", essay=v.essay, condition=v.condition, problems=problems)
         for v in variants
-        if (problems := joined(v.problems, "space"))
+        if v.method == "edit" and (problems := joined(v.problems, "space"))
     ]
     if changed:
         notes.append(Message("review-changed", n=changed))
