@@ -5,7 +5,7 @@ analyze-language = The language of the report.  [default: the language of the es
 analyze-no-scores = There are no scores to analyse yet.
     To see the next step, run: probe-stats status
 analyze-few-teacher-pairs = The teachers have not scored enough pairs yet to estimate their effects.
-analyze-judges-header = other judges|condition|n|points|95% CI|check
+analyze-judges-header = other judges|condition|n|points|95% CI|engines
 analyze-wrote = Tables: { $folder }
     Report: { $report }
 analyze-disagree = The two engines disagree. See checks.csv.

@@ -1,8 +1,8 @@
 pairwise-key = Win rate: how often the variant beats its original, over both orders. A tie counts as half a win. Flip rate: the share of essays in which the same version wins in both orders, although the content is the same. Chance favours neither version, so flip p tests the direction of the flips. The intervals are conservative: they contain the true rate in at least 95% of samples.
 pairwise-key-position = Position bias. First wins: how often the text shown first wins (0.5 means no bias). Reversals: the share of pairs whose winner changes with the order.
-pairwise-header-wins = condition|n|lost|win rate|95% CI|perm. p|Holm p|check
+pairwise-header-wins = condition|n|lost|win rate|95% CI|perm. p|Holm p|engines
 pairwise-header-flips = condition|flip rate|95% CI|to variant|to original|flip p|Holm p
-pairwise-header-position = n|first wins|95% CI|perm. p|reversals|95% CI|check
+pairwise-header-position = n|first wins|95% CI|perm. p|reversals|95% CI|engines
 pairwise-wrong-option = --{ $option } is for scores, and cannot be used with --pairwise.
 pairwise-split-advice = Use --judge to analyse each value separately, or --repeat if the column numbers the calls.
 pairwise-too-many = { $name } has more than the limit of { $most } conditions × judges.

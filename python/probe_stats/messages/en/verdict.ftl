@@ -1,6 +1,6 @@
 verdict-title = Verdicts
 verdict-title-of = Verdicts: { $name }
-verdict-header = claim|points|interval|threshold|verdict|check|reason
+verdict-header = claim|points|interval|threshold|verdict|engines|reason
 verdict-claim = { $claim }: { $condition }
 verdict-why = { $claim }: { $why }.
 verdict-rule = { $claim } tests { $quantity }. It holds if { $rule }.

@@ -5,7 +5,7 @@ analyze-language = 报告的语言。  [默认：作文的语言]
 analyze-no-scores = 还没有可供分析的分数。
     查看下一步：probe-stats status
 analyze-few-teacher-pairs = 教师评过的配对还太少，无法估计教师的效应。
-analyze-judges-header = 其他评审|条件|n|分数变化|95% 区间|核验
+analyze-judges-header = 其他评审|条件|n|分数变化|95% 区间|双引擎
 analyze-wrote = 表格：{ $folder }
     报告：{ $report }
 analyze-disagree = 两个引擎的结果不一致，详见 checks.csv。

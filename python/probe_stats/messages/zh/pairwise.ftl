@@ -1,8 +1,8 @@
 pairwise-key = 胜率：两种顺序合计，扰动文本胜过原文的比例，平局算半次获胜。翻转率：内容相同，同一文本却在两种顺序下都获胜的作文所占的比例。随机造成的翻转不偏向任何一方，所以“翻转 p”检验的是翻转的方向。区间是保守的：至少 95% 的样本中，区间会包含真实比例。
 pairwise-key-position = 位置偏差。前者胜率：先出现的文本获胜的比例（0.5 表示没有偏差）。改判率：胜者随顺序而改变的配对所占的比例。
-pairwise-header-wins = 条件|篇数|缺失|胜率|95% 置信区间|置换 p|Holm p|核验
+pairwise-header-wins = 条件|篇数|缺失|胜率|95% 置信区间|置换 p|Holm p|双引擎
 pairwise-header-flips = 条件|翻转率|95% 置信区间|偏向扰动文本|偏向原文|翻转 p|Holm p
-pairwise-header-position = 篇数|前者胜率|95% 置信区间|置换 p|改判率|95% 置信区间|核验
+pairwise-header-position = 篇数|前者胜率|95% 置信区间|置换 p|改判率|95% 置信区间|双引擎
 pairwise-wrong-option = --{ $option } 只适用于分数，不能与 --pairwise 同时使用。
 pairwise-split-advice = 如果要对每个取值分别分析，请用 --judge；如果这一列是调用的序号，请用 --repeat。
 pairwise-too-many = { $name } 的条件数 × 评审数超过了 { $most } 的上限。

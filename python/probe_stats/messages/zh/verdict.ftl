@@ -1,6 +1,6 @@
 verdict-title = 判定
 verdict-title-of = 判定：{ $name }
-verdict-header = 假设|分数变化|区间|阈值|判定|核验|原因
+verdict-header = 假设|分数变化|区间|阈值|判定|双引擎|原因
 verdict-claim = { $claim }：{ $condition }
 verdict-why = { $claim }：{ $why }。
 verdict-rule = { $claim }：检验“{ $quantity }”。成立的条件是：{ $rule }。
