@@ -31,7 +31,7 @@ class LocalJudge(Judge):
     def setup(self, study: StudyFolder, prompt: Prompt) -> tuple[object, ...]:
         essays = [
             (name, text_hash(essay.text), essay.human_score_on(prompt.scale))
-            for name, essay in sorted(study.sample().items())
+            for name, essay in sorted(study.frozen().items())
         ]
         return *self.identity(), study.config.seed, (prompt.scale.min, prompt.scale.max), essays
 

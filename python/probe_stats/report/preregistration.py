@@ -29,6 +29,7 @@ def preregistration(
             calls=latest.calls_before,
         ),
         _design(latest, say),
+        *_reserve(latest, say),
         *_conditions(say),
         say(f"prereg-analysis-{config.scoring}"),
     ]
@@ -71,6 +72,11 @@ def _design(latest: Registration, say: Words) -> str:
         repeats=config.repeats,
         unit=say(f"prereg-unit-{config.scoring}"),
     )
+
+
+def _reserve(latest: Registration, say: Words) -> Iterator[str]:
+    if names := [_text(name, say) for name in latest.design.reserve]:
+        yield say("prereg-reserve", n=len(names), size=len(latest.design.essays), essays=names)
 
 
 def _conditions(say: Words) -> Iterator[str]:

@@ -5,22 +5,33 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any, Literal
 
+from probe_stats.errors import InputError
 from probe_stats.messages import Message, joined
-from probe_stats.steps.corpus.freeze import PROTOCOL_SIZE, human_sd_holds
+from probe_stats.steps.corpus.freeze import (
+    PROTOCOL_SIZE,
+    draw_sample,
+    human_sd_holds,
+    human_sd_of,
+    reference_scores,
+)
 from probe_stats.steps.earlier import rating_changes
 from probe_stats.steps.rating.import_ratings import outdated_slots, teacher_progress
 from probe_stats.steps.review.export import awaiting_review
+from probe_stats.steps.review.rates import spot_checks
 from probe_stats.steps.scoring.external import awaited
 from probe_stats.steps.scoring.gate_state import JudgeGate, gate_states
 from probe_stats.steps.scoring.scores import plan, tally, unsettled
-from probe_stats.steps.variants.measure import pending, planned, usable
+from probe_stats.steps.variants.measure import pending, planned
 from probe_stats.study.calls import Receipt, Spend, read_receipts, spend
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import now
+from probe_stats.study.rating_key import read_key
 from probe_stats.study.registration import changes_since, registrations
 
 FALLBACK_SIZE = 60  # essays in the Chinese study once the main one has moved to English
+SPOT_CHECK_SIZE = 20
 _SPEND_SHARE = 0.5
+_NO_SD = ("freeze-few-scores", "freeze-few-levels", "freeze-same-scores")
 
 
 @dataclass(frozen=True)
@@ -70,6 +81,19 @@ def sample_size(study: StudyFolder) -> int:
     return FALLBACK_SIZE if is_side_study else PROTOCOL_SIZE
 
 
+def size_to_freeze(study: StudyFolder) -> int:
+    """The protocol's number if there are enough, or more if teachers were asked to score more."""
+    asked = read_key(study).plans.get("reference")
+    size = min(sample_size(study), len(draw_sample(study)[0]))
+    return max(size, len(asked.essays)) if asked else size
+
+
+def references_awaited(study: StudyFolder) -> bool:
+    """Whether teachers still owe scores that the human SD will be taken from."""
+    owing = (row.open_sittings for row in teacher_progress(study) if row.purpose == "reference")
+    return study.config.human_sd is None and any(owing)
+
+
 def progress(study: StudyFolder, week: int | None = None) -> Progress:
     receipts, gates = read_receipts(study), gate_states(study)
     gate, essays = _gate(gates), _essays(study)
@@ -77,10 +101,10 @@ def progress(study: StudyFolder, week: int | None = None) -> Progress:
     prepared = all(step.state == "done" for step in (gate, essays, variants, review))
     registration = _registration(study, prepared)
     scores = _scores(study, receipts, prepared and registration.state == "done")
+    teachers = _teachers(study, registration.state == review.state == "done")
     steps = [
         *(gate, essays, variants, _set_b(study, variants), review, registration, scores),
-        _teachers(study, registration.state == review.state == "done"),
-        _report(study, scores),
+        *(teachers, _spot_check(study, review, teachers), _report(study, scores)),
     ]
     spent, week = spend(study, receipts), week or _week(study, receipts)
     checkpoints = _checkpoints(study, week, gates, spent)
@@ -99,26 +123,45 @@ def _gate(gates: list[JudgeGate]) -> Step:
 
 
 def _essays(study: StudyFolder) -> Step:
-    essays, freeze, size = study.essays(), study.freeze(), sample_size(study)
+    essays, freeze = study.essays(), study.freeze()
     total = f"{len(essays):,}"
     if freeze and not human_sd_holds(study, freeze):
         return Step("essays", "failed", Message("status-sd-changed"), Message("status-do-refreeze"))
     if freeze:
         n, sd = f"{len(freeze.essays):,}", f"{freeze.human_sd:.3g}"
-        return Step("essays", "done", Message("status-frozen", n=n, total=total, sd=sd))
+        detail = Message("status-frozen", n=n, total=total, sd=sd)
+        if freeze.reserve:
+            called = len(study.called_up(freeze))
+            detail = Message("status-reserve", detail=detail, n=called, total=len(freeze.reserve))
+        return Step("essays", "done", detail)
     if not essays:
         return Step("essays", "to do", Message("status-none"), Message("status-do-import"))
-    size = min(size, sum(not essay.flags for essay in essays.values()) or len(essays))
-    has_scores = any(essay.human_score is not None for essay in essays.values())
-    rated = any(rating.purpose == "reference" for rating in study.rating_log)
-    has_sd = has_scores or rated or study.config.human_sd
-    advice = Message("status-do-freeze" if has_sd else "status-do-reference", n=size)
-    return Step("essays", "to do", Message("status-imported", n=total), advice)
+    return Step("essays", "to do", Message("status-imported", n=total), _towards_freeze(study))
+
+
+def _towards_freeze(study: StudyFolder) -> str:
+    """The freeze is advised only when it will succeed, and will not have to be done again."""
+    if references_awaited(study):
+        return Message("status-do-references-back", folder=study.forms)
+    try:
+        size = size_to_freeze(study)
+        names, essays = draw_sample(study, size)[0], study.essays()
+        references = {name: s for name, s in reference_scores(study).items() if name in names}
+        human_sd_of(study, [essays[name] for name in names], references)
+    except InputError as obstacle:
+        if obstacle.code in _NO_SD:
+            return Message("status-do-reference", n=size)
+        return obstacle.message
+    advice = Message("status-do-freeze", n=size)
+    # Once teachers have scored a draw, a pilot would take essays out of it.
+    if references or any(receipt.purpose == "pilot" for receipt in read_receipts(study)):
+        return advice
+    return joined([Message("status-do-pilot"), advice], "line")
 
 
 def _made(study: StudyFolder, prompt_set: str) -> tuple[int, str]:
     """How many variants are still to make, and the counts in words."""
-    wanted, missing, good = planned(study, prompt_set), pending(study, prompt_set), usable(study)
+    wanted, missing, good = planned(study, prompt_set), pending(study, prompt_set), study.usable()
     kept = sum(key in good for key in wanted)
     detail = Message("status-usable", n=f"{kept:,}", total=f"{len(wanted):,}")
     if lost := len(wanted) - len(missing) - kept:
@@ -213,6 +256,16 @@ def _teachers(study: StudyFolder, ready: bool) -> Step:
     if any(teacher.scored for teacher in blind):
         return Step("teachers", "to do", detail, Message("status-do-collect"))
     return Step("teachers", "to do", detail, Message("status-do-send", folder=study.forms))
+
+
+def _spot_check(study: StudyFolder, review: Step, teachers: Step) -> Step:
+    """It shows how the texts were changed, so it comes after the teachers' blind scores."""
+    if checked := spot_checks(study):
+        doubted = sum(failed for failed, _ in checked.values())
+        return Step("spot check", "done", Message("status-checked", n=len(checked), failed=doubted))
+    if review.state == teachers.state == "done":
+        return Step("spot check", "to do", "", Message("status-do-spot-check", n=SPOT_CHECK_SIZE))
+    return Step("spot check", "to do", Message("status-after-teachers"))
 
 
 def _report(study: StudyFolder, scores: Step) -> Step:

@@ -6,8 +6,8 @@ from pathlib import Path
 from probe_stats.errors import InputError, Stopped
 from probe_stats.llm.ledger import SILENT, Listener
 from probe_stats.messages import Message
-from probe_stats.steps.corpus.freeze import PROTOCOL_SIZE, freeze_corpus
-from probe_stats.steps.plan import sample_size
+from probe_stats.steps.corpus.freeze import freeze_corpus
+from probe_stats.steps.plan import references_awaited, size_to_freeze
 from probe_stats.steps.rating.export import export_ratings
 from probe_stats.steps.rating.import_ratings import teacher_progress
 from probe_stats.steps.register.register import check_unchanged, register
@@ -60,18 +60,20 @@ def advance(study: StudyFolder, asap: Path | None = None, listener: Listener = S
     if not issued and not any(rating.purpose == "blind" for rating in study.rating_log):
         # Too few approved variants for the teachers must not hold up the report.
         with suppress(Stopped):
-            forms = export_ratings(study).forms
-            listener.notify(Message("run-forms", n=len(forms), folder=study.forms))
+            export = export_ratings(study)
+            written = Message("run-forms", n=len(export.forms), folder=study.forms)
+            for message in (written, *export.notes):
+                listener.notify(message)
     return not scored.awaited
 
 
 def _freeze(study: StudyFolder, listener: Listener) -> bool:
     if study.freeze():
         return True
-    size = sample_size(study)
-    whole = sum(not essay.flags for essay in study.essays().values())
+    if references_awaited(study):
+        return False
     try:
-        frozen = freeze_corpus(study, size if size < PROTOCOL_SIZE and whole >= size else None)
+        frozen = freeze_corpus(study, size_to_freeze(study))
     except InputError as obstacle:
         listener.notify(obstacle.message)
         return False
@@ -81,11 +83,13 @@ def _freeze(study: StudyFolder, listener: Listener) -> bool:
 
 
 def _perturb(study: StudyFolder, prompt_set: str, listener: Listener) -> None:
-    if not pending(study, prompt_set):
-        return
-    result = make_variants(study, Request(prompt_set=prompt_set), listener)
-    if n := len(result.made):
-        listener.notify(Message("run-made", set=prompt_set, n=f"{n:,}", failed=result.failed))
-    if result.blocked:
-        listener.notify(result.blocked)
-    result.check_answered()
+    """Again after a failure, which calls up a reserve."""
+    while pending(study, prompt_set):
+        result = make_variants(study, Request(prompt_set=prompt_set), listener)
+        if n := len(result.made):
+            listener.notify(Message("run-made", set=prompt_set, n=f"{n:,}", failed=result.failed))
+        result.check_answered()
+        if result.blocked:
+            listener.notify(result.blocked)
+        if result.blocked or not result.failed:
+            return

@@ -119,19 +119,49 @@ class StudyFolder:
         return self.read_document("freeze.json", Freeze)
 
     def sample(self) -> dict[str, Essay]:
-        """The frozen essays, or before a freeze all that have a text."""
+        """The frozen essays with the reserves that they need; before a freeze, all with a text."""
+        essays, freeze = self.frozen(), self.freeze()
+        if freeze is None or not freeze.reserve:
+            return essays
+        return {name: essays[name] for name in (*freeze.essays, *self.called_up(freeze))}
+
+    def called_up(self, freeze: Freeze) -> list[str]:
+        """The fewest reserves, in their order, that make up every condition's lost variants.
+
+        It reads the checks and the reviews, and never a score.
+        """
+        lost = self.variants().keys() - self.usable().keys()
+        short = {
+            c: sum((name, c) in lost for name in freeze.essays) for c in self.config.conditions
+        }
+        called = []
+        for name in freeze.reserve:
+            if all(n <= 0 for n in short.values()):
+                break
+            called.append(name)
+            short = {c: n - ((name, c) not in lost) for c, n in short.items()}
+        return called
+
+    def standing_by(self) -> list[Essay]:
+        """The reserves that are not in the sample now."""
+        sample = self.sample()
+        return [essay for name, essay in self.frozen().items() if name not in sample]
+
+    def frozen(self) -> dict[str, Essay]:
+        """Every essay that is in the sample or may join it."""
         essays, freeze = self.essays(), self.freeze()
         if freeze is None:
             return {name: essay for name, essay in essays.items() if essay.text}
-        if lost := [name for name in freeze.essays if name not in essays]:
+        names = [*freeze.essays, *freeze.reserve]
+        if lost := [name for name in names if name not in essays]:
             raise InputError("folder-lost-essay", essay=lost[0])
         if not (scores := freeze.reference_scores):
-            return {name: essays[name] for name in freeze.essays}
+            return {name: essays[name] for name in names}
         given_on = None if self.method == FIRST_METHOD else freeze.scale
         scales = {"human_scale": None, "study_scale": given_on}
         return {
             name: essays[name].model_copy(update={"human_score": scores.get(name), **scales})
-            for name in freeze.essays
+            for name in names
         }
 
     def pilot_essays(self, among: set[str], most: int | None) -> set[str]:
@@ -167,6 +197,15 @@ class StudyFolder:
             if review.role == "review"
         }
         return {key: review for key, review in latest.items() if review.decision != "withdraw"}
+
+    def usable(self) -> dict[tuple[str, str], Variant]:
+        """The current variants that have neither failed nor been rejected."""
+        rejected = {key for key, review in self.decisions().items() if review.decision == "reject"}
+        return {
+            key: variant
+            for key, variant in self.variants().items()
+            if variant.status == "ok" and (*key, text_hash(variant.text)) not in rejected
+        }
 
     def versions(self, approved_only: bool = True) -> list[Version]:
         """The sample's usable variants, and the original of each essay that has one.

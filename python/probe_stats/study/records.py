@@ -78,6 +78,7 @@ class Freeze(Record):
     """freeze.json: the sample, and the human SD on the study's scale."""
 
     essays: list[str]
+    reserve: list[str] = []  # in the order in which they join the sample
     human_sd: float
     human_sd_source: SdSource
     seed: int
@@ -160,6 +161,6 @@ class Rating(Record):
 class Deviation(Record):
     """deviations.jsonl: a departure from the registration or the protocol."""
 
-    kind: str  # "amendment", "fallback-english", "fallback-pairwise", "fallback-budget"
+    kind: str  # "amendment", "reread", "teachers", "variants", or "fallback-" and its name
     reason: Reason
     changes: list[Change] = []

@@ -43,10 +43,12 @@ class RegisteredDesign(BaseModel):
     human_sd: float | None
     essays: dict[str, str]  # hashes, by id
     files: dict[str, str]  # hashes, by path inside the study
+    reserve: dict[str, str] = {}  # hashes by id, in the order in which they join the sample
 
     @property
     def digest(self) -> str:
-        return _digest(self.model_dump(include={"settings", "human_sd", "essays", "files"}))
+        fixed = self.model_dump(include={"settings", "human_sd", "essays", "files"})
+        return _digest(fixed | {"reserve": [*self.reserve.items()]} if self.reserve else fixed)
 
     @property
     def idle_settings(self) -> set[str]:
@@ -144,10 +146,13 @@ def current_design(study: "StudyFolder") -> RegisteredDesign:
     files += [name for condition in study.config.conditions.values() for name in condition.files]
     if lexicon := study.config.text.idiom_lexicon:
         files.append(lexicon)
+    hashes = {name: _essay_hash(essay) for name, essay in study.frozen().items()}
+    reserve = {name: hashes[name] for name in freeze.reserve} if freeze else {}
     return RegisteredDesign(
         settings=_settings(study.config),
         human_sd=freeze.human_sd if freeze else None,
-        essays={name: _essay_hash(essay) for name, essay in study.sample().items()},
+        essays={name: digest for name, digest in hashes.items() if name not in reserve},
+        reserve=reserve,
         files={name: file_hash(path) for name in files if (path := study.root / name).is_file()},
     )
 
@@ -168,6 +173,10 @@ def changes_since(registration: Registration, study: "StudyFolder") -> list[str]
         changes.append(Message("record-change-human-sd", old=old, new=new))
     for how, names in _differences(then.essays, now.essays):
         changes.append(Message("record-change-essays", how=how, names=listed(names, 6)))
+    for how, names in _differences(then.reserve, now.reserve):
+        changes.append(Message("deviation-reserve", how=how, names=listed(names, 6)))
+    if then.reserve.keys() == now.reserve.keys() and [*then.reserve] != [*now.reserve]:
+        changes.append(Message("deviation-reserve-order"))
     for how, names in _differences(then.files, now.files):
         changes.extend(Message("record-change-item", name=name, how=how) for name in names)
     if then.digest != registration.digest:

@@ -103,7 +103,8 @@ def test_conditions_are_chosen_once_and_a_departure_is_pointed_out(study):
     assert "cannot rate" in rate(study, "export", "--conditions", "typos", status=2).stderr
     result = rate(study, "export", "--conditions", "Compress", "--n", 4)
     assert "4 essays, as: original, compress" in result.stdout
-    assert "--amend" in result.stderr
+    assert "deviation" in result.stderr
+    assert "teachers.conditions" in next(iter(study.deviation_log)).changes[1]
     assert "--replace" in rate(study, "export", "--n", 5, status=4).stderr
 
 

@@ -78,9 +78,9 @@ class Rehearsal:
         tables.append(f"[rewriter]\n{self.servers['rewriter'].settings()}")
         path.write_text("\n".join([top, path.read_text("utf-8"), *tables, more]), "utf-8")
 
-    def approve_all(self, reviewer="a script"):
+    def approve_all(self, reviewer="a script", spot_check=None):
         returned = self.root / "forms" / "returned.csv"
-        codes = export_review(StudyFolder(self.root)).variants
+        codes = export_review(StudyFolder(self.root), spot_check=spot_check).variants
         write_csv(returned, ["code", "decision"], [[code, "approve"] for code in codes])
         self("review", "import", returned, "--model-labelled", "--reviewer", reviewer)
         self.learn()

@@ -60,6 +60,7 @@ def finished(tmp_path_factory, asap):
         study.approve_all(reviewer="某乙老师")
         study.said.append(study("run").output)
         study.rate_all(note="某丙老师的备注")
+        study.approve_all(reviewer="某乙老师", spot_check=5)
         study("bundle")
         yield study
 

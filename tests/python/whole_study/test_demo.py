@@ -48,5 +48,6 @@ def test_in_chinese_the_only_english_words_are_names(tmp_path, monkeypatch):
     output = "".join(invoke(*c, env={"PROBE_STATS_LANGUAGE": "zh"}).output for c in commands)
     output += (tmp_path / "演示" / "results" / "notes.txt").read_text("utf-8")
     conditions = {"original", *StudyFolder(tmp_path / "演示").config.conditions}
-    names = "sim lme statsmodels Holm CNY results report html probe stats bundle perturb redo"
+    names = "sim lme statsmodels Holm CNY results report html probe stats perturb redo"
+    names += " review export import spot check"
     assert set(re.findall("[A-Za-z]{3,}", output)) - conditions - {*names.split()} == set()

@@ -42,7 +42,7 @@ def test_the_study_gives_its_published_figures_and_owes_no_call(released):
             pd.testing.assert_frame_equal(found, published, rtol=1e-3, atol=1e-6)
     assert "方法更正" in (root / "results" / "report.html").read_text("utf-8")
     steps = json.loads(invoke("status", "--study", root, "--format", "json").stdout)["steps"]
-    assert {step["state"] for step in steps} == {"done"}
+    assert [step["name"] for step in steps if step["state"] != "done"] == ["spot check"]
     assert {path: path.read_bytes() for path in records} == records
 
 

@@ -44,6 +44,7 @@ def import_(path: Path, study: StudyFolder, **options: Any) -> None:
 
 @command.command("freeze")
 @click.option("--n", type=int)
+@click.option("--reserve", type=click.IntRange(min=0))
 @click.option("--replace", is_flag=True)
 @click.option("--keep-pilot", is_flag=True)
 @click.option("--keep-human-sd", is_flag=True)
@@ -53,5 +54,7 @@ def freeze(study: StudyFolder, **options: Any) -> None:
     frozen, scale = result.freeze, span(study.config.scale)
     n = f"{len(frozen.essays):,}"
     say("freeze-new" if result.is_new else "freeze-same", n=n, seed=frozen.seed)
+    if frozen.reserve:
+        say("freeze-reserve", n=len(frozen.reserve), wrap="")
     say("freeze-sd", sd=f"{frozen.human_sd:.2f}", scale=scale, source=frozen.human_sd_source)
     note_each(result.notes)

@@ -9,6 +9,7 @@ from probe_stats.cli._options import note, say, study_option
 from probe_stats.cli._variants import print_summary
 from probe_stats.errors import InputError
 from probe_stats.perturb.rewriting import ATTEMPTS
+from probe_stats.steps.variants.measure import pending
 from probe_stats.steps.variants.perturb import Request, forecast, make_variants
 from probe_stats.study.calls import spend
 from probe_stats.study.folder import StudyFolder
@@ -38,6 +39,9 @@ def command(study: StudyFolder, conditions: str | None, dry_run: bool, **options
         if ahead.rewrites and study.config.rewriter:
             cost, currency = f"{ahead.likely_cost:.2f}", study.config.budget.currency
             say("perturb-likely-cost", cost=cost, currency=currency, retries=ATTEMPTS - 1, wrap="")
+        if ahead.reserve_cost:
+            cost, currency = f"{ahead.reserve_cost:.2f}", study.config.budget.currency
+            say("freeze-reserve-cost", n=ahead.reserves, cost=cost, currency=currency, wrap="")
         say("perturb-dry-run", spent=spend_line(spend(study)))
         return
     with reporting(study.config.budget, "variants") as listener:
@@ -52,5 +56,7 @@ def command(study: StudyFolder, conditions: str | None, dry_run: bool, **options
         again += ["--n", str(request.essays)] if request.essays else []
         note("perturb-redo", command=shlex.join(again))
     result.check_complete()
+    if not request.essays and (more := pending(study, request.prompt_set, names)):
+        note("perturb-reserves", n=len({essay for essay, _ in more}))
     if len(result.made) > result.failed:
         note("variants-next")

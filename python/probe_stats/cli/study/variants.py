@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from probe_stats.cli._options import FILE, note, say, study_option
+from probe_stats.cli._options import FILE, note, note_each, say, study_option
 from probe_stats.cli._variants import print_summary
 from probe_stats.steps.variants.import_variants import import_variants
 from probe_stats.study.folder import StudyFolder
@@ -25,6 +25,7 @@ def import_(file: Path, replace: bool, study: StudyFolder, **names: str | None) 
     counts = (len(result.added), failed, result.unchanged, result.empty)
     added, lost, same, empty = (f"{n:,}" for n in counts)
     say("variants-imported", added=added, failed=lost, unchanged=same, empty=empty)
+    note_each(result.notes)
     if result.flagged:
         note("variants-flagged", n=f"{result.flagged:,}")
     if len(result.added) > failed:

@@ -25,7 +25,7 @@ class Baseline(LocalJudge):
     pooled = False
 
     def scorer(self, study: StudyFolder, name: str, versions: Sequence[Version]) -> Scorer:
-        config, essays = study.config, study.sample().values()
+        config, essays = study.config, study.frozen().values()
         scores = cross_fitted(essays, versions, config.scale, config.language, config.seed)
         return lambda version, _: scores[version.essay.essay, version.condition]
 

@@ -57,3 +57,4 @@ corpus-references-hold = The analysis does not use the corrected scores of { $es
 corpus-empty-score = This import has no score for { $essays }, so the recorded scores stay.
 corpus-copy-scored = The study already has the text of { $essays } under another id, with another score, which stays. To correct a score, use the id that the study has.
 corpus-amend = The sample now differs from the registration. Record that with `probe-stats register --amend "REASON"`.
+corpus-freeze-help-reserve = How many more essays stand by for variants that fail or are rejected.  [default: a fifth of --n]

@@ -30,3 +30,10 @@ freeze-few-levels = The human SD cannot be computed: the human scores have only 
     { freeze-get-sd }
 freeze-get-sd = Set human_sd at the top of study.toml, or have teachers score the sample first:
     {"  "}probe-stats rate export --reference --n { $n }
+freeze-reserve = { $n } more { PLURAL($n, "is", "are") } in reserve, to join the sample in a fixed order if variants fail or are rejected.
+freeze-few-reserves = Only { $n } of the usual { $wanted } essays are left for the reserve, so failed or rejected variants may make the sample too small. Import more and freeze with --replace, or later make such variants again with: probe-stats perturb --redo
+freeze-cannot-reserve = A reserve of { $n } cannot be drawn: the sample leaves { $left } essays.
+    Import more, or lower --reserve.
+freeze-reserve-already = { $frozen } essays are in reserve already.
+    To draw { $n } in their place, add --replace.
+freeze-reserve-cost = If all { $n } reserve essays are needed, they add about { $cost } { $currency }.

@@ -22,3 +22,4 @@ perturb-no-text = The provider gave no text ({ $cause }).
 perturb-no-other-typos = The list of typos has no other typos for this essay.
 perturb-few-typos = The list of typos has too few typos for this essay.
 perturb-no-opening = Every stock opening has been tried on this essay.
+perturb-reserves = Or let the reserve make up for them: run probe-stats perturb again, for { $n } more { PLURAL($n, "essay", "essays") }.

@@ -56,3 +56,6 @@ prereg-hashes = ## Hashes
     registration.json also has the hash of each essay.
 prereg-hashes-header = Content|SHA-256
 prereg-all-essays = all essays
+prereg-reserve = ## Reserve
+
+    While any condition has fewer than { $size } variants that have neither failed nor been rejected, the next reserve essay joins the sample, under every condition. It leaves again if those variants are remade and it is no longer needed. No score enters this rule, and the human SD does not change. The reserve has { $n } { PLURAL($n, "essay", "essays") }, in this order: { $essays }.

@@ -17,7 +17,6 @@ rate-time = about { $hours } h at { $each } min a text
 rate-keep-blind = Send one sitting at a time, some days apart, and do not say that texts were changed.
 rate-next = Bring the scores back with: probe-stats rate import FILE
 rate-reference-conditions = Reference scores are only for the originals. Leave out --conditions.
-rate-not-as-registered = These forms differ from the registered [teachers]. Record that with: probe-stats register --amend "REASON"
 rate-will-replace = Scores from these forms will replace them.
 rate-old-form = { $old } is from an earlier export; send { $new } in its place.
 rate-unknown = The teachers cannot rate { $given }: study.toml has { $names }.

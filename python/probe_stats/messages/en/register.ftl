@@ -27,3 +27,4 @@ register-nearest = Of several doses, the hypothesis is tested on { $name }, whic
 register-bad-contrast = study.toml has a contrast that cannot be used.
     { $cause }
 register-exploratory = [questions] differs from the registration: { $changes }. The report marks what is new as exploratory. If scoring has not begun, you can register it with --amend.
+register-no-pilot = The study is registered without a pilot, so nothing has shown that { $n } essays are enough for these judges. The preregistration gives their power under assumed spreads.

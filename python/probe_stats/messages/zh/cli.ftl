@@ -47,6 +47,7 @@ cli-step-word = { KEY($word) ->
     [register] 预注册
     [score] 评分
     [teachers] 教师盲评
+    [spot-check] 教师抽检
     [report] 报告
     *[other] { $word }
     }

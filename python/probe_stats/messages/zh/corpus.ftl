@@ -62,3 +62,4 @@ corpus-references-hold = 分析不会使用 { $essays } 更正后的分数，因
 corpus-empty-score = 本次导入没有给出 { $essays } 的分数，因此保留已有的分数。
 corpus-copy-scored = 研究中已有 { $essays } 的正文，但编号和分数不同，原分数保持不变。要更正分数，请使用研究中已有的编号。
 corpus-amend = 样本现在与预注册不同。请用 `probe-stats register --amend "原因"` 记录这项改动。
+corpus-freeze-help-reserve = 另留多少篇候补作文，在扰动文本失败或被退回时递补。  [默认：--n 的五分之一]

@@ -30,3 +30,10 @@ freeze-few-levels = 无法计算人工分 SD：人工分只有 { $levels } 个�
     { freeze-get-sd }
 freeze-get-sd = 请在 study.toml 开头设定 human_sd，或先请教师给样本评分：
     {"  "}probe-stats rate export --reference --n { $n }
+freeze-reserve = 另有 { $n } 篇候补：扰动文本失败或被退回时，它们按固定顺序递补进样本。
+freeze-few-reserves = 候补作文通常留 { $wanted } 篇，现在只剩 { $n } 篇，扰动文本失败或被退回后样本可能不够。可以再导入一些作文并加上 --replace 冻结，也可以到时重新生成这些文本：probe-stats perturb --redo
+freeze-cannot-reserve = 无法抽取 { $n } 篇候补：样本之外只剩 { $left } 篇作文。
+    请导入更多作文，或调低 --reserve。
+freeze-reserve-already = 已经有 { $frozen } 篇候补作文。
+    如果要改抽 { $n } 篇，请加上 --replace。
+freeze-reserve-cost = 如果 { $n } 篇候补作文全部用上，大约还要多花 { $cost } { $currency }。

@@ -22,3 +22,4 @@ perturb-no-text = 服务商没有返回文本（{ $cause }）。
 perturb-no-other-typos = 错别字表里已没有其他适合这篇作文的错别字。
 perturb-few-typos = 错别字表里适合这篇作文的错别字太少。
 perturb-no-opening = 所有模板化开头都已在这篇作文上试过。
+perturb-reserves = 也可以用候补作文递补：再运行一次 probe-stats perturb，为递补的 { $n } 篇作文生成扰动文本。

@@ -55,3 +55,6 @@ prereg-hashes = ## 哈希值
     每篇作文的哈希值见 registration.json。
 prereg-hashes-header = 对象|SHA-256
 prereg-all-essays = 全部作文
+prereg-reserve = ## 候补作文
+
+    只要有一个条件下既未失败、也未被退回的扰动文本不足 { $size } 篇，就按顺序递补下一篇候补作文，它参加所有条件。如果这些文本重新生成之后不再需要递补，它就退出样本。这条规则不涉及任何评分，人工分 SD 也不随之改变。候补作文共 { $n } 篇，顺序为：{ $essays }。

@@ -17,7 +17,6 @@ rate-time = 按每篇 { $each } 分钟算约需 { $hours } 小时
 rate-keep-blind = 每次只发一轮，各轮相隔几天，不要透露文章被改动过。
 rate-next = 收回分数后导入：probe-stats rate import 文件
 rate-reference-conditions = 参考分只评原文。请去掉 --conditions。
-rate-not-as-registered = 这些评分表与预注册的 [teachers] 不符。请记录下来：probe-stats register --amend "原因"
 rate-will-replace = 这些评分表的分数收回后会取代它们。
 rate-old-form = { $old } 是以前导出的，请改发 { $new }。
 rate-unknown = 教师无法评 { $given }：study.toml 里的条件是 { $names }。

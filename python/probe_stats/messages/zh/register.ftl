@@ -27,3 +27,4 @@ register-nearest = 几种剂量中，{ $name } 最接近研究方案的剂量 { 
 register-bad-contrast = study.toml 中有一项计划比较无法使用。
     { $cause }
 register-exploratory = [questions] 与预注册不同：{ $changes }。新增的分析在报告中会标为探索性。如果评分尚未开始，可用 --amend 补入预注册。
+register-no-pilot = 这项研究没有做预实验就完成了预注册，因此还没有数据表明 { $n } 篇作文对这些评审是否够用。预注册文件里的功效是按假定的标准差算出的。

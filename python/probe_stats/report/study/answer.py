@@ -94,7 +94,7 @@ def answer(found: Findings, say: Words) -> Section:
     lead = say(
         "report-answer-lead-pairwise" if found.pairwise else "report-answer-lead",
         judge=say.judge(judges[0]),
-        essays=len(found.freeze.essays),
+        essays=len(found.freeze.essays) + found.reserves,
         repeats=config.repeats,
         low=config.scale.min,
         high=config.scale.max,

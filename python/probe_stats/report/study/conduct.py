@@ -55,6 +55,8 @@ def _checklist(found: Findings, say: Words) -> Section:
         for row in rows
     ]
     lead = [say("report-checklist-lead")]
+    if found.reserves:
+        lead.append(say("report-checklist-reserves", n=found.reserves))
     if "reviews" in found.model_made:
         lead.append(say("report-checklist-model-labelled"))
     if not any(row["stage"] == "spot-check" for row in rows):

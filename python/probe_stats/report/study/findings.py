@@ -72,6 +72,7 @@ class Findings:
     notes: list[str]
     provenance: dict[str, Any]
     answers: Answers = field(default_factory=Answers)
+    reserves: int = 0  # that have joined the frozen essays
 
     @property
     def pairwise(self) -> bool:

@@ -17,6 +17,7 @@ from probe_stats.study.registration import registrations
 from probe_stats.study.sampling import stratified_order
 
 PROTOCOL_SIZE = 100
+_ESSAYS_TO_A_RESERVE = 5
 _FEWEST_LEVELS = 10
 _FROM_SETTINGS = "record-sd-setting"
 
@@ -35,9 +36,11 @@ def freeze_corpus(
     replace: bool = False,
     keep_pilot: bool = False,
     keep_human_sd: bool = False,
+    reserve: int | None = None,
 ) -> Frozen:
     """Freeze `n` essays: by default 100, or all if there are fewer.
 
+    `reserve` more stand by for lost variants: by default a fifth of `n`, as far as they go.
     A frozen sample stays unless `replace` is set; its human SD is worked out again.
     """
     old, known = study.freeze(), study.essays()
@@ -51,15 +54,25 @@ def freeze_corpus(
     if old and not replace:
         if n not in (None, len(old.essays)):
             raise Stopped("freeze-already", frozen=len(old.essays), n=n)
-        names = list(study.sample())
+        if reserve not in (None, len(old.reserve)):
+            raise Stopped("freeze-reserve-already", frozen=len(old.reserve), n=reserve)
+        study.frozen()  # stops if the records have lost one of them
+        names, spare = old.essays, old.reserve
     else:
-        names, notes = draw_sample(study, n, keep_pilot)
+        names, spare, notes = _draw(study, n, keep_pilot)
+        if reserve is not None and not 0 <= reserve <= len(spare):
+            raise InputError("freeze-cannot-reserve", n=reserve, left=len(spare))
+        wanted = math.ceil(len(names) / _ESSAYS_TO_A_RESERVE) if reserve is None else reserve
+        spare = spare[:wanted]
+        if len(spare) < wanted and len(names) >= PROTOCOL_SIZE:
+            notes.append(Message("freeze-few-reserves", n=len(spare), wanted=wanted))
     if len(names) < PROTOCOL_SIZE:
         notes.append(Message("freeze-few", n=len(names), protocol=PROTOCOL_SIZE))
     references = {name: s for name, s in reference_scores(study).items() if name in names}
     human_sd, source = human_sd_of(study, [known[name] for name in names], references)
     freeze = Freeze(
         essays=names,
+        reserve=spare,
         human_sd=human_sd,
         human_sd_source=source,
         seed=old.seed if old and not replace else study.config.seed,
@@ -102,6 +115,14 @@ def draw_sample(
     study: StudyFolder, n: int | None = None, keep_pilot: bool = False
 ) -> tuple[list[str], list[str]]:
     """The ids that a freeze would take, in the order drawn, and notes. Writes nothing."""
+    names, _, notes = _draw(study, n, keep_pilot)
+    return names, notes
+
+
+def _draw(
+    study: StudyFolder, n: int | None, keep_pilot: bool
+) -> tuple[list[str], list[str], list[str]]:
+    """The sample, the essays that the same draw would take next, and notes."""
     essays, config = study.essays(), study.config
     if not essays:
         raise InputError("freeze-no-essays")
@@ -125,10 +146,11 @@ def draw_sample(
     if not 2 <= n <= len(pool):
         cause = Message("freeze-cannot-draw", n=n, usable=len(pool))
         raise InputError(joined([cause, *notes, Message("freeze-import-more")], "line"))
-    names = (stratified_order(scores, config.seed) + stratified_order(short, config.seed))[:n]
+    order = stratified_order(scores, config.seed)
+    names = (order + stratified_order(short, config.seed))[:n]
     if taken := [name for name in names if name in short]:
         notes.append(Message("freeze-short", essays=listed(taken, 5)))
-    return names, notes
+    return names, order[n:], notes
 
 
 def reference_scores(study: StudyFolder) -> dict[str, float]:
@@ -190,7 +212,8 @@ def human_sd_holds(study: StudyFolder, freeze: Freeze) -> bool:
         return config.human_sd == freeze.human_sd
     if code_of(freeze.human_sd_source) != "record-sd-corpus":
         return True
-    given = (essay.human_score_on(config.scale) for essay in study.sample().values())
+    essays = study.frozen()
+    given = (essays[name].human_score_on(config.scale) for name in freeze.essays)
     scores = [score for score in given if score is not None]
     return len(scores) > 1 and math.isclose(stdev(scores), freeze.human_sd)
 

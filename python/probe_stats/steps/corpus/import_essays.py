@@ -19,7 +19,7 @@ from probe_stats.study.duplicates import find_duplicates
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import now
 from probe_stats.study.records import Essay, span
-from probe_stats.study.registration import current_design, registrations
+from probe_stats.study.registration import RegisteredDesign, current_design, registrations
 from probe_stats.tables import fold
 
 SHORT = {"zh": 100, "en": 50}  # characters, words
@@ -114,7 +114,7 @@ def import_corpus(
         if not human_sd_holds(study, freeze):
             notes.append(Message("corpus-freeze-again"))
         made = registrations(study)
-        if changed and made and made[-1].design.essays != current_design(study).essays:
+        if changed and made and _texts(made[-1].design) != _texts(current_design(study)):
             notes.append(Message("corpus-amend"))
     if publishable is None and not all(essay.publishable for essay in imported):
         notes.append(Message("corpus-withheld"))
@@ -126,6 +126,10 @@ def import_corpus(
         flagged={essay.essay: essay.flags for essay in imported if essay.flags},
         notes=notes,
     )
+
+
+def _texts(design: RegisteredDesign) -> dict[str, str]:
+    return design.essays | design.reserve
 
 
 def _one_set(entries: list[Entry], essay_set: int | None, path: Path) -> list[Entry]:

@@ -68,7 +68,7 @@ def bundle(
             sums.append(f"{hashlib.sha256(content).hexdigest()}  {name}\n")
         archive.writestr(CHECKSUMS, "".join(sums))
     write_file(path, buffer.getvalue())
-    sample = analysed.findings.freeze.essays
+    sample = study.sample()
     return Bundled(
         path=path,
         sha256=hashlib.sha256(buffer.getvalue()).hexdigest(),

@@ -14,6 +14,7 @@ from probe_stats.messages import Message
 from probe_stats.steps.corpus.freeze import draw_sample
 from probe_stats.steps.earlier import rating_changes, sentences
 from probe_stats.steps.rating.import_ratings import dated_slots
+from probe_stats.steps.register.deviations import record_teachers
 from probe_stats.steps.register.register import check_unchanged
 from probe_stats.steps.review.export import awaiting_review
 from probe_stats.study.config import ORIGINAL
@@ -69,7 +70,7 @@ def export_ratings(
     purpose: Purpose = "reference" if reference else "blind"
     if reference and conditions:
         raise InputError("rate-reference-conditions")
-    is_registered = check_unchanged(study) is not None
+    check_unchanged(study)
     if reference:
         versions = {(k, ORIGINAL): Version.original(e) for k, e in study.essays().items()}
     else:
@@ -79,13 +80,11 @@ def export_ratings(
     if (plan := key.plans.get(purpose)) and not replace:
         _check_plan(plan, versions, n, named)
     elif reference:
-        essays = list(study.sample())[:n] if study.freeze() else draw_sample(study, n)[0]
+        essays = freeze.essays[:n] if (freeze := study.freeze()) else draw_sample(study, n)[0]
         plan = Plan(essays=essays, conditions=[ORIGINAL], teachers=config.teachers.count)
     else:
         plan = _blind_plan(study, versions, n or config.teachers.essays, named, notes)
     plan.teachers, plan.asked = teachers or plan.teachers, plan.asked or n
-    if is_registered and not reference and not _as_registered(study, plan):
-        notes.append(Message("rate-not-as-registered"))
 
     rated = study.reference_ratings() if reference else study.blind_ratings([*versions.values()])
     if earlier := rating_changes(study, {rating.subject: rating for rating in rated}.values()):
@@ -100,6 +99,7 @@ def export_ratings(
     plan.codes = [code for shown in sittings.values() for code in shown]
     key.plans[purpose] = plan
     rubric = _rubric(study)
+    notes += record_teachers(study, None if reference else plan)
     write_key(study, key)  # before any form, so that no code is out without its key
 
     forms = []
@@ -144,7 +144,7 @@ def _blind_plan(
 ) -> Plan:
     config = study.config
     conditions = named or [ORIGINAL, *_conditions(study, config.teachers.conditions)]
-    if study.freeze() is None:
+    if (freeze := study.freeze()) is None:
         raise Stopped("freeze-missing")
     sample = study.sample()
     ready = {
@@ -158,7 +158,9 @@ def _blind_plan(
         if waiting or len(ready) < 2:
             raise Stopped("rate-too-few", n=n, **lack)
         notes.append(Message("rate-fewer", n=n, **lack))
-    essays = stratified_order(ready, config.seed, "teachers")[:n]
+    # Reserves last, since one leaves the sample when the variant that it stands for is remade.
+    order = stratified_order(ready, config.seed, "teachers")
+    essays = sorted(order, key=freeze.reserve.__contains__)[:n]
     return Plan(essays=essays, conditions=conditions, teachers=config.teachers.count)
 
 
@@ -169,15 +171,6 @@ def _check_plan(plan: Plan, versions: Versions, n: int | None, named: list[str] 
     for essay, condition in product(plan.essays, plan.conditions[::-1]):
         if (essay, condition) not in versions:
             raise Stopped("rate-text-gone", essay=quoted(essay), condition=condition)
-
-
-def _as_registered(study: StudyFolder, plan: Plan) -> bool:
-    settings = study.config.teachers
-    return (
-        plan.teachers == settings.count
-        and len(plan.essays) == min(settings.essays, len(study.sample()))
-        and plan.conditions[1:] == _conditions(study, settings.conditions)
-    )
 
 
 def _slots(

@@ -10,12 +10,14 @@ from probe_stats.messages import Message, code_of, joined
 from probe_stats.report.preregistration import preregistration
 from probe_stats.steps.corpus.freeze import check_human_sd
 from probe_stats.steps.earlier import set_results_aside
+from probe_stats.steps.register.deviations import record_teachers
 from probe_stats.steps.scoring.check_judges import check_judges
 from probe_stats.steps.variants.measure import check_conditions, lexicon_files
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.config import ORIGINAL, Config
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.parts import PROTOCOL_DOSES, nearest, parts, rivals
+from probe_stats.study.rating_key import read_key
 from probe_stats.study.records import Deviation
 from probe_stats.study.registration import (
     FILE,
@@ -87,6 +89,7 @@ def register(study: StudyFolder, amend: str | None = None, kind: str = "amendmen
         deviation = Deviation(kind=kind, reason=reason, changes=changes)
         study.deviation_log.append(deviation)
     is_new = bool(changes) or not history
+    notes: list[str] = []
     if is_new:
         design, receipts = current_design(study), read_receipts(study)
         piloted = {receipt.essay for receipt in receipts if receipt.purpose == "pilot"}
@@ -100,14 +103,19 @@ def register(study: StudyFolder, amend: str | None = None, kind: str = "amendmen
                 reason=deviation.reason if deviation else "",
                 changes=changes,
                 human_sd_source=freeze.human_sd_source,
-                pilot_overlap=[name for name in freeze.essays if name in piloted],
+                pilot_overlap=[name for name in study.frozen() if name in piloted],
                 calls_before=sum(receipt.purpose == "score" for receipt in receipts),
                 data_files=_data_files(study),
             )
         )
         study.names.save()  # first, as an older folder's names are read from its registration
         study.write_document(FILE, Registrations(registrations=history))
-    return _registered(study, history, is_new, deviation)
+        notes += record_teachers(study, read_key(study).plans.get("blind"))
+        if len(history) == 1 and not piloted:
+            notes.append(Message("register-no-pilot", n=len(freeze.essays)))
+    registered = _registered(study, history, is_new, deviation)
+    registered.notes.extend(notes)
+    return registered
 
 
 def _registered(

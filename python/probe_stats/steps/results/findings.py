@@ -91,6 +91,7 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
         notes=[*fitted.notes, *answers.notes],
         provenance=fitted.provenance,
         answers=answers,
+        reserves=len(study.called_up(freeze)),
     )
     return findings, calls
 

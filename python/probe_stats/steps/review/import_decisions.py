@@ -9,6 +9,7 @@ from probe_stats.forms.checklist import load_checklist
 from probe_stats.forms.returned import is_older, older_notes
 from probe_stats.forms.review import ReturnedDecision, read_decisions
 from probe_stats.messages import Message, joined
+from probe_stats.steps.register.deviations import record_review
 from probe_stats.steps.review.export import review_code
 from probe_stats.steps.variants.measure import measured_variant
 from probe_stats.study.folder import StudyFolder
@@ -81,6 +82,7 @@ def import_review(
             variants.append(result.model_copy(update={"at": now(), "method": "edit"}))
         changed += bool(before and before.decision not in (decision, "withdraw"))
         reviews.append(review)
+    deviation = record_review(study, variants, reviews)
     # Variants first: after a kill in between, the edit is merely unreviewed.
     study.variant_log.append(*variants)
     study.review_log.append(*reviews)
@@ -89,7 +91,7 @@ def import_review(
     current |= {(variant.essay, variant.condition): variant for variant in variants}
     edited = (issued[row.code][0] for row, decision in decided if decision == "edit")
     edits = [current[key] for v in edited if (key := (v.essay, v.condition)) in current]
-    notes = _notes(edits, reviews, outdated, changed) + older_notes(older)
+    notes = _notes(edits, reviews, outdated, changed) + older_notes(older) + deviation
     return ReviewImport(reviews, unchanged, len(rows) - len(decided), notes)
 
 

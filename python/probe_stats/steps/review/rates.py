@@ -50,6 +50,10 @@ def failure_rates(study: StudyFolder) -> list[FailureRate]:
     return rates
 
 
+def spot_checks(study: StudyFolder) -> Outcomes:
+    return _outcomes(study)["spot-check"]
+
+
 def _outcomes(study: StudyFolder) -> dict[str, Outcomes]:
     essays = study.sample()
     stages: dict[str, Outcomes] = {"automatic": {}, "first-pass": {}, "spot-check": {}}

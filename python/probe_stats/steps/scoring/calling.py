@@ -39,10 +39,14 @@ class DryRun:
     notes: list[str]
 
 
-def estimate(study: StudyFolder, prompt: Prompt, slots: Sequence[Slot]) -> DryRun:
+def estimate(
+    study: StudyFolder, prompt: Prompt, slots: Sequence[Slot], answered_too: bool = False
+) -> DryRun:
     """For those of the slots that a run would send."""
     config, receipts, estimates = study.config, read_today(read_receipts(study)), {}
-    for name, its_slots in by_judge(unsettled(config, slots, receipts)).items():
+    for name, its_slots in by_judge(
+        unsettled(config, slots, [] if answered_too else receipts)
+    ).items():
         judge = as_judge(config.judges[name])
         if isinstance(judge, LocalJudge) or judge.by_file:
             estimates[name] = Estimate(len(its_slots))

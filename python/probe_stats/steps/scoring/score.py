@@ -106,6 +106,7 @@ def dry_run(study: StudyFolder, pilot: bool = False, essays: int | None = None) 
     if checks:
         dry.notes.append(Message("drift-included", n=len(checks)))
     if not pilot:
+        dry.notes.extend(_reserve_cost(study, slots))
         if waiting := _unreviewed(study, study.versions()):
             dry.notes.append(Message("score-included", n=waiting))
         for check in (check_registration, check_gate):
@@ -114,6 +115,17 @@ def dry_run(study: StudyFolder, pilot: bool = False, essays: int | None = None) 
             except Stopped as obstacle:
                 dry.notes.append(obstacle.message)
     return dry
+
+
+def _reserve_cost(study: StudyFolder, slots: list[Slot]) -> Iterator[str]:
+    """A reserve has no variants yet, so it is costed as an average essay of the sample."""
+    if n := len(study.standing_by()):
+        main = [slot for slot in slots if "@" not in slot.version.condition]
+        whole = estimate(study, study_prompt(study), main, answered_too=True).estimates.values()
+        essays = len({slot.version.essay.essay for slot in main})
+        if total := sum(judge.likely_cost for judge in whole):
+            cost, currency = f"{total * n / essays:.2f}", study.config.budget.currency
+            yield Message("freeze-reserve-cost", n=n, cost=cost, currency=currency)
 
 
 def _check_settings(study: StudyFolder, pilot: bool, essays: int | None) -> None:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from probe_stats.errors import InputError, listed, quoted
 from probe_stats.messages import Message
+from probe_stats.steps.register.deviations import record_remakes
 from probe_stats.steps.register.register import check_unchanged
 from probe_stats.steps.variants.measure import (
     automatic_checks,
     check_conditions,
     measured_variant,
-    usable,
 )
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.corpus_files import ID_NAMES, read_rows, tidy_text
@@ -29,6 +29,7 @@ class Imported:
     unchanged: int
     empty: int
     flagged: int  # added and usable, with an automatic check that asks for attention
+    notes: list[str]
 
 
 def import_variants(
@@ -50,7 +51,7 @@ def import_variants(
         "text": Column(_TEXT, given=text, flag="--text"),
     }
     table = read_rows(path, columns, sheet)
-    essays, current, good = study.essays(), study.variants(), usable(study)
+    essays, current, good = study.essays(), study.variants(), study.usable()
     rows = _rows(study, table, essays)
     seen = {_identity(variant) for variant in study.variant_log if variant.method == "import"}
     added, empty = [], 0
@@ -70,13 +71,14 @@ def import_variants(
         if key in good and not replace:
             raise InputError("variants-has-another", **_where(place, *key))
         added.append(variant)
+    notes = record_remakes(study, [(variant.essay, variant.condition) for variant in added])
     study.variant_log.append(*added)
     flagged = sum(
         not all(check.passed for check in automatic_checks(study, essays[new.essay], new))
         for new in added
         if new.status == "ok"
     )
-    return Imported(list(rows), added, len(rows) - len(added) - empty, empty, flagged)
+    return Imported(list(rows), added, len(rows) - len(added) - empty, empty, flagged, notes)
 
 
 def _where(place: str, essay: str, condition: str) -> dict[str, str]:

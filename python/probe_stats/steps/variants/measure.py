@@ -149,15 +149,5 @@ def pending(
     redo: bool = False,
 ) -> list[tuple[str, str]]:
     """What `perturb` would make now. With `redo`, the failed and the rejected variants too."""
-    held = usable(study) if redo else study.variants()
+    held = study.usable() if redo else study.variants()
     return [key for key in planned(study, prompt_set, conditions) if key not in held]
-
-
-def usable(study: StudyFolder) -> dict[tuple[str, str], Variant]:
-    """The current variants that have neither failed nor been rejected."""
-    rejected = {key for key, review in study.decisions().items() if review.decision == "reject"}
-    return {
-        key: variant
-        for key, variant in study.variants().items()
-        if variant.status == "ok" and (*key, text_hash(variant.text)) not in rejected
-    }

@@ -15,6 +15,7 @@ from probe_stats.llm.ledger import SILENT, CallProgress, Ledger, Listener, open_
 from probe_stats.llm.replies import ACTIONS
 from probe_stats.messages import Message, joined, words
 from probe_stats.perturb.task import NoRewrite, Rewriter, Task, as_perturbation
+from probe_stats.steps.register.deviations import record_remakes
 from probe_stats.steps.register.register import check_unchanged
 from probe_stats.steps.scoring.check_judges import check_judges
 from probe_stats.steps.scoring.reread import reread
@@ -47,6 +48,8 @@ class Forecast:
     scripted: int
     rewrites: int
     likely_cost: float  # if every call meets its dose at once
+    reserves: int = 0  # essays that may yet join the sample
+    reserve_cost: float = 0  # of their rewrites, if all of them do
 
 
 @dataclass(frozen=True)
@@ -81,8 +84,18 @@ class _Unanswered(Exception):
 
 
 def forecast(study: StudyFolder, request: Request) -> Forecast:
-    _, scripted, rewritten = _jobs(study, request)
-    return Forecast(len(scripted), len(rewritten), _likely_cost(study, request, rewritten))
+    wanted, scripted, rewritten = _jobs(study, request)
+    waiting = study.standing_by() if request.prompt_set == "A" and not request.essays else []
+    held = study.variants()
+    conditions = dict.fromkeys(condition for _, condition in wanted)
+    spare = [
+        _Job(condition, task_for(study, essay, condition))
+        for essay in waiting
+        for condition in conditions
+        if (essay.essay, condition) not in held
+    ]
+    cost, spare_cost = (_likely_cost(study, request, jobs) for jobs in (rewritten, spare))
+    return Forecast(len(scripted), len(rewritten), cost, len(waiting), spare_cost)
 
 
 def make_variants(study: StudyFolder, request: Request, listener: Listener = SILENT) -> Perturbed:
@@ -101,6 +114,10 @@ def make_variants(study: StudyFolder, request: Request, listener: Listener = SIL
             except InputError as cause:
                 blocked = Message("perturb-blocked", n=f"{len(rewritten):,}", cause=cause)
                 rewritten = []
+
+        again = [(job.task.essay.essay, job.condition) for job in (*scripted, *rewritten)]
+        for note in record_remakes(study, again):
+            listener.notify(note)
 
         def finish(result: Variant | _Unanswered) -> None:
             nonlocal failed

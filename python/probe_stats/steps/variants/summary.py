@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from probe_stats.steps.variants.measure import usable
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import Variant
 
@@ -24,7 +23,7 @@ class ConditionSummary:
 
 def summarise(study: StudyFolder, wanted: Iterable[tuple[str, str]]) -> list[ConditionSummary]:
     """One row for each condition among these pairs of essay and condition."""
-    current, good = study.variants(), usable(study)
+    current, good = study.variants(), study.usable()
     keys: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for key in wanted:
         keys[key[1]].append(key)

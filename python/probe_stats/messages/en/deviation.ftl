@@ -1,0 +1,9 @@
+deviation-recorded = { $reason } This is on record as a deviation, and the report will list it: { $changes }
+deviation-reason-teachers = The teachers' forms differ from the registration.
+deviation-reason-variants = Variants were changed after scores could have been seen.
+deviation-replaced = { $condition }, text { $number } in place of one that had been scored: { $essays }
+deviation-remade = { $condition }, text { $number } in place of one that had no score: { $essays }
+deviation-dropped = { $condition }, taken out after being scored: { $essays }
+deviation-restored = { $condition }, put back after being scored: { $essays }
+deviation-reserve = reserve essays { $how }: { $names }
+deviation-reserve-order = reserve essays: in another order
