@@ -4,10 +4,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from probe_stats.cli._options import json_option, say
+from probe_stats.cli._options import FILE, json_option, say
 from probe_stats.errors import EXIT_DISAGREE, Stopped
 from probe_stats.messages import words
-from probe_stats.report.text import headings, json_text, paragraph, terminal_table
+from probe_stats.report.text import (
+    headings,
+    json_text,
+    number,
+    paragraph,
+    printable,
+    terminal_table,
+)
 from probe_stats.stats.engines.r_bridge import r_session
 
 if TYPE_CHECKING:
@@ -18,12 +25,13 @@ _SHOWN = 30
 
 @click.command("verify")
 @click.argument("path", metavar="BUNDLE", type=click.Path(path_type=Path))
+@click.option("--asap", type=FILE)
 @json_option
-def command(path: Path, output_format: str) -> None:
+def command(path: Path, asap: Path | None, output_format: str) -> None:
     r_session()  # R loads while Python does
     from probe_stats.steps.publish.verify import verify
 
-    result = verify(path)
+    result = verify(path, asap)
     language = "en" if output_format == "json" else None
     # The later lines of an error are advice for the study's author.
     result.problems = [words(problem, language).partition("\n")[0] for problem in result.problems]
@@ -44,6 +52,12 @@ def _show(result: "Verified") -> None:
     say("verify-checked", **counts)
     if result.replies_withheld:
         say("verify-withheld", n=result.replies_withheld)
+    for gate in result.gate:
+        place = {"judge": printable(gate.judge), "attempt": gate.attempt}
+        if gate.state == "ok":
+            say("verify-gate-ok", **place, qwk=number(gate.recomputed_qwk, 3), wrap="  ")
+        elif gate.state == "not checked":
+            say("verify-gate-not-checked", **place, reason=gate.reason, wrap="  ")
     if result.simulated:
         say("report-warning-simulated", judges=result.simulated, wrap="")
     if result.method < result.current_method:
@@ -54,8 +68,11 @@ def _show(result: "Verified") -> None:
         say("verify-more", n=len(unshown))
     if result.problems:
         say("verify-failed", n=len(result.problems))
+    elif result.disagree:
+        say("verify-disagree")
     else:
-        say("verify-disagree" if result.disagree else "verify-passed")
+        whole = all(gate.state == "ok" for gate in result.gate)
+        say("verify-passed" if whole else "verify-passed-but-gate", wrap="")
 
 
 def _show_corrections(result: "Verified") -> None:

@@ -6,6 +6,7 @@ import math
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,17 +15,21 @@ import pandas as pd
 
 from probe_stats._version import METHOD
 from probe_stats.errors import InputError, Stopped
+from probe_stats.judges.asap import read_asap
 from probe_stats.messages import Message
 from probe_stats.report.study.documents import documents
 from probe_stats.report.study.findings import TABLES, Findings
 from probe_stats.report.study.words import Words
 from probe_stats.steps.corpus.freeze import check_human_sd
 from probe_stats.steps.publish.unpack import bundle_method, check_files, checksum, is_inside, unpack
+from probe_stats.steps.publish.verify_gate import GateCheck, verify_gate
 from probe_stats.steps.publish.withholding import is_withheld
 from probe_stats.steps.results.findings import find
+from probe_stats.steps.scoring.gate_state import attempts
 from probe_stats.steps.scoring.reread import read_today
 from probe_stats.steps.scoring.scores import misread, scores_path
 from probe_stats.study.calls import JUDGED, read_receipts
+from probe_stats.study.corpus_files import ASAP_SCALES
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.registration import changes_since, registrations
 from probe_stats.tables import frame_csv, read_text
@@ -69,20 +74,39 @@ class Verified:
     current_method: int = METHOD
     corrections: list[Correction] = field(default_factory=list)
     not_corrected: str = ""  # why today's method gives no figures for this study
+    gate: list[GateCheck] = field(default_factory=list)
 
 
-def verify(path: Path) -> Verified:
-    """`problems` is empty only if every check ran and passed."""
+def verify(path: Path, asap: Path | None = None) -> Verified:
+    """`problems` is empty only if every check passed. `gate` says what could not be checked.
+
+    `asap` is ASAP's file, whose human scores no bundle holds.
+    """
     with tempfile.TemporaryDirectory() as scratch:
         root = unpack(path, Path(scratch))
         result = Verified(sha256=checksum(path) if path.is_file() else None)
         result.files, result.problems = check_files(root)
-        try:
-            _refit(StudyFolder(root, bundle_method(root)), result)
-        except (InputError, Stopped) as error:
-            cause = _renamed(error.message, str(root), path.name)
-            result.problems.append(Message("verify-cannot-refit", cause=cause))
+        sets: set[int] = set()
+        with _as_a_problem(result, root, path.name):
+            study = StudyFolder(root, bundle_method(root))
+            _refit(study, result)
+            sets = {attempt.essay_set for attempt in attempts(study)}
+        # A fault in this file is the user's, and no finding about the bundle.
+        essays = {n: read_asap(asap, n) for n in sets & ASAP_SCALES.keys()} if asap else {}
+        if sets:
+            with _as_a_problem(result, root, path.name):
+                result.gate, problems = verify_gate(study, essays)
+                result.problems += problems
     return result
+
+
+@contextmanager
+def _as_a_problem(result: Verified, root: Path, name: str) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, Stopped) as error:
+        cause = _renamed(error.message, str(root), name)
+        result.problems.append(Message("verify-cannot-refit", cause=cause))
 
 
 def _renamed(value: Any, old: str, new: str) -> Any:

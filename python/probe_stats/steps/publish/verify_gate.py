@@ -1,0 +1,155 @@
+"""Hold each recorded result of the gate against its raw replies and ASAP's human scores."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from probe_stats._version import FIRST_METHOD
+from probe_stats.errors import InputError
+from probe_stats.judges.asap import draw
+from probe_stats.judges.parse import reparse
+from probe_stats.judges.slots import slots_for
+from probe_stats.messages import Message
+from probe_stats.stats.agreement import Agreement, decide_gate, measure_agreement
+from probe_stats.steps.publish.withholding import is_withheld
+from probe_stats.steps.scoring.gate_state import Attempt, attempts, gate_log
+from probe_stats.study.calls import Receipt, as_read, call_log, deciding, reading_log
+from probe_stats.study.config.names import NamedLog
+from probe_stats.study.corpus_files import ASAP_SCALES
+from probe_stats.study.folder import StudyFolder, Version
+from probe_stats.study.records import Essay, text_hash
+
+_FIGURES = ("qwk", "ci_low", "ci_high", "correlation", "smd")
+
+
+@dataclass(frozen=True)
+class GateCheck:
+    """One finished attempt on the held-out essays, numbered as in gate.csv."""
+
+    judge: str
+    attempt: int
+    state: Literal["ok", "differs", "not checked"]
+    published_qwk: float | None
+    recomputed_qwk: float | None
+    reason: str  # why it is not checked
+
+
+def verify_gate(
+    study: StudyFolder, asap: Mapping[int, list[Essay]]
+) -> tuple[list[GateCheck], list[str]]:
+    """Each attempt's state, and the differences. `asap` has the essays of the sets at hand.
+
+    What needs no human score is compared in any case.
+    """
+    finished = {a.id: a for a in gate_log(study) if a.split == "held-out" and a.finished}
+    receipts = [r for r in NamedLog(call_log(study).path, Receipt, study) if r.purpose == "gate"]
+    tries: Counter[str] = Counter()
+    checks, problems = [], []
+    for last in attempts(study):
+        attempt = finished.get(last.id, last)
+        tries[attempt.judge] += 1
+        place = {"judge": attempt.judge, "attempt": tries[attempt.judge]}
+        if attempt.essay_set not in ASAP_SCALES or (attempt.passed and not attempt.finished):
+            raise InputError("verify-damaged", file="gate.jsonl")
+        if attempt.finished:
+            fresh, why = _recomputed(study, attempt, receipts, asap.get(attempt.essay_set, []))
+            found = [
+                Message("verify-gate-differs", **place, field=name, was=was, now=now)
+                for name, was, now in _differences(attempt, fresh)
+            ]
+            state: Any = "differs" if found else "not checked" if why else "ok"
+            qwk = None if why else fresh["qwk"]
+            checks.append(
+                GateCheck(attempt.judge, tries[attempt.judge], state, attempt.qwk, qwk, why)
+            )
+            problems += found
+    return checks, problems
+
+
+def _recomputed(
+    study: StudyFolder, attempt: Attempt, receipts: Sequence[Receipt], asap: list[Essay]
+) -> tuple[dict[str, Any], str]:
+    """The attempt's fields as far as they can be worked out, and what stood in the way."""
+    own = _calls_of(study, attempt, receipts)
+    readings = list(reading_log(study))
+    # A later run may have asked again, and a later reader may have read a reply anew.
+    then = as_read(
+        (call for call in own if call.at <= attempt.at), (r for r in readings if r.at <= attempt.at)
+    )
+    results = [_result(study, attempt, calls, asap) for calls in (then, as_read(own, readings))]
+    # The second serves where a computer's clock was set back during the run.
+    complete = [result for result in results if "n_essays" in result[0]] or results[1:]
+    return min(complete, key=lambda result: len(list(_differences(attempt, result[0]))))
+
+
+def _calls_of(study: StudyFolder, attempt: Attempt, receipts: Sequence[Receipt]) -> list[Receipt]:
+    """A call's key is built on its text's hash, so it can be made again without the text."""
+    versions = [
+        Version.original(Essay(essay=name, text=f"[withheld sha256:{digest}]"))
+        for name, digest in {(r.essay, r.text_hash) for r in receipts if r.essay in attempt.essays}
+    ]
+    slots = slots_for(study, versions, "gate", attempt.judge, attempt.setup)
+    keys = {(slot.key, slot.version.essay.essay) for slot in slots}
+    return [call for call in receipts if (call.key, call.essay) in keys]
+
+
+def _result(
+    study: StudyFolder, attempt: Attempt, receipts: Sequence[Receipt], asap: list[Essay]
+) -> tuple[dict[str, Any], str]:
+    total = len(attempt.essays)
+    figures = {name: getattr(attempt, name) for name in _FIGURES}
+    published = Agreement(attempt.n_essays, total - attempt.n_essays, **figures)
+    fresh = _decision(published, attempt)
+    found = {call.essay: call for call in deciding(receipts).values()}
+    if absent := total - len(found):
+        return fresh, Message("verify-gate-no-replies", n=absent, total=total)
+    calls = [found[name] for name in attempt.essays]
+    scores = [reparse(c) if c.settled and not is_withheld(c.body) else c.score for c in calls]
+    fresh["n_essays"] = sum(score is not None for score in scores)
+    fresh["failures"] = dict(Counter(call.failure for call in calls if call.failure))
+    if not asap:
+        return fresh, Message("verify-gate-no-asap")
+    human = {(essay.essay, text_hash(essay.text)): essay.human_score for essay in asap}
+    if lacking := sum((call.essay, call.text_hash) not in human for call in calls):
+        return fresh, Message("verify-gate-other-file", n=lacking, total=total)
+
+    scale = ASAP_SCALES[attempt.essay_set]
+    pair: Any = [human[call.essay, call.text_hash] for call in calls], scores
+    # An attempt keeps the interval of the method that recorded it, in a later bundle too.
+    candidates = [
+        {name: getattr(agreement, name) for name in _FIGURES} | _decision(agreement, attempt)
+        for method in range(study.method, FIRST_METHOD - 1, -1)
+        for agreement in [measure_agreement(*pair, (scale.min, scale.max), method=method)]
+    ]
+    fresh |= min(candidates, key=lambda fields: len(list(_differences(attempt, fields))))
+    if withheld := sum(call.settled and is_withheld(call.body) for call in calls):
+        return fresh, Message("verify-gate-withheld", n=withheld, total=total)
+    return fresh, "" if _is_the_draw(attempt, asap) else Message("verify-gate-other-sample")
+
+
+def _is_the_draw(attempt: Attempt, asap: list[Essay]) -> bool:
+    try:
+        return [e.essay for e in draw(asap, attempt.split, len(attempt.essays))] == attempt.essays
+    except InputError:  # too few of the file's essays are held out
+        return False
+
+
+def _decision(agreement: Agreement, attempt: Attempt) -> dict[str, Any]:
+    decision = decide_gate(agreement, attempt.reference)
+    return {"passed": decision.passed, "borderline": decision.borderline}
+
+
+def _differences(attempt: Attempt, fresh: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
+    for name, now in fresh.items():
+        was = getattr(attempt, name)
+        numbers = isinstance(was, float) and isinstance(now, float)
+        if not (math.isclose(was, now, abs_tol=1e-9) if numbers else was == now):
+            yield name, _shown(was), _shown(now)
+
+
+def _shown(value: object) -> str:
+    if value is None:
+        return Message("verify-empty")
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
