@@ -17,7 +17,7 @@ from probe_stats.messages import Message, words
 
 # Each name is a module, in its section's folder, that defines `command`.
 _SECTIONS = {
-    "start": "demo doctor",
+    "start": "app demo doctor",
     "table": "fit audit power agreement",
     "study": "init gate corpus perturb variants review register score rate analyze bundle verify",
     "anytime": "status run fallback",

@@ -29,10 +29,15 @@ class CallProgress:
 
 @dataclass(frozen=True)
 class Listener:
-    """Whoever runs a step: told of each notice, and of each call as it ends."""
+    """Whoever runs a step: told of each notice, and of each call as it ends.
+
+    Before any call, `on_start` is given a function that stops them. Any thread may call that, and
+    the replies under way are still recorded.
+    """
 
     notify: Callable[[str], object] = lambda message: None
     on_progress: Callable[[CallProgress], object] = lambda progress: None
+    on_start: Callable[[Callable[[], object]], object] = lambda stop: None
 
 
 SILENT = Listener()
@@ -154,4 +159,5 @@ def open_ledger(study: StudyFolder, listener: Listener = SILENT) -> Iterator[Led
         ledger = Ledger(study, listener)
         stack.enter_context(ledger.cleanup)
         stack.callback(ledger.drain)
+        listener.on_start(ledger.halt)
         yield ledger

@@ -19,10 +19,17 @@ from probe_stats.study.config.judges import JudgeSettings
 _SHORTEST_SECRET = 8  # local servers take placeholders such as "x", which must not be blanked out
 
 
+def key_variables(judge: JudgeSettings) -> tuple[str, ...]:
+    return (judge.api_key_env,) if judge.api_key_env else PROVIDERS[judge.provider].key_variables
+
+
+def address(judge: JudgeSettings) -> str:
+    return judge.base_url or PROVIDERS[judge.provider].base_url or ""
+
+
 def api_key(name: str, judge: JudgeSettings) -> str:
     """The key from the environment; empty for a server that is said to need none."""
-    preset = PROVIDERS[judge.provider].key_variables
-    variables = (judge.api_key_env,) if judge.api_key_env else preset
+    variables = key_variables(judge)
     for variable in variables:
         if key := os.environ.get(variable, "").strip():
             if not (key.isascii() and key.isprintable()):
@@ -45,7 +52,7 @@ class Wire:
     def __init__(self, name: str, judge: JudgeSettings, cleanup: ExitStack) -> None:
         self._key = api_key(name, judge)
         self._timeout, self._provider = judge.timeout, judge.provider
-        self._base_url = judge.base_url or PROVIDERS[judge.provider].base_url or ""
+        self._base_url = address(judge)
 
         import openai
 

@@ -4,10 +4,14 @@ import locale
 import os
 import sys
 from collections.abc import Iterable
+from contextvars import ContextVar
 from numbers import Integral, Real
 from typing import Annotated, Any
 
 from probe_stats.messages import catalogue
+
+# Set by a face that serves each request in its own language.
+SPOKEN: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 class Message(str):
@@ -43,7 +47,7 @@ def joined(parts: Iterable[object], by: str = "comma") -> Message:
 def current_language() -> str:
     names = ("PROBE_STATS_LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
     system = locale.getlocale()[0] if sys.platform == "win32" else None
-    chosen = next(filter(None, (*map(os.environ.get, names), system)), "en")
+    chosen = next(filter(None, (SPOKEN.get(), *map(os.environ.get, names), system)), "en")
     return "zh" if chosen.lower().startswith(("zh", "chinese")) else "en"
 
 

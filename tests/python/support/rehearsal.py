@@ -30,6 +30,21 @@ WIN_RATES = {"expand": 0.8, "compress": 0.15, "idioms": 0.65, "template": 0.5, "
 FIRST_BONUS = 0.1
 JUDGES = ("stand-in-a", "stand-in-b")
 _PART = {"connectives": "idioms", "spelling": "typos"}
+_WORDS = """people really believe their school library should receive different books because
+friends would definitely enjoy reading something interesting every weekend until tomorrow"""
+
+
+def small_asap(folder):
+    """Word salad in the layout of ASAP's file."""
+    draws, lines = random.Random(1), ["essay_id\tessay_set\tessay\tdomain1_score"]
+    for n in range(48):
+        sentences = (
+            " ".join(draws.choices(_WORDS.split(), k=12)).capitalize() + "." for _ in range(9)
+        )
+        lines.append(f"{7000 + n}\t2\t{' '.join(sentences)}\t{n % 6 + 1}")
+    path = folder / "asap.tsv"
+    path.write_text("\n".join(lines))
+    return path
 
 
 def part(condition):
@@ -145,6 +160,8 @@ class Rehearsal:
             self._asked[judge, keys] += 1
             call = self._asked[judge, keys]
         draws = random.Random(f"{judge} {keys} {call}")
+        if keys[0] not in self._versions and keys[0] not in self._human:
+            self.learn()  # a pilot scores its texts as soon as they are made
         reason = f"“{request.essays[0][40:70]}”"  # real judges quote the essay too
         if len(keys) == 2:
             conditions = [self._versions[key][1] for key in keys]

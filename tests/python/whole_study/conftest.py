@@ -1,4 +1,3 @@
-import random
 import shutil
 
 import pytest
@@ -6,7 +5,7 @@ import pytest
 from probe_stats.resources import DATA
 from support import invoke
 from support.browser import browser, visit  # noqa: F401
-from support.rehearsal import Rehearsal
+from support.rehearsal import Rehearsal, small_asap
 
 SMALL = """
 [gate]
@@ -18,22 +17,11 @@ robustness_essays = 4
 essays = 8
 conditions = ["expand", "typos"]
 """
-_WORDS = """people really believe their school library should receive different books because
-friends would definitely enjoy reading something interesting every weekend until tomorrow"""
 
 
 @pytest.fixture(scope="session")
 def asap(tmp_path_factory):
-    """Word salad in the layout of ASAP's file."""
-    draws, lines = random.Random(1), ["essay_id\tessay_set\tessay\tdomain1_score"]
-    for n in range(48):
-        sentences = (
-            " ".join(draws.choices(_WORDS.split(), k=12)).capitalize() + "." for _ in range(9)
-        )
-        lines.append(f"{7000 + n}\t2\t{' '.join(sentences)}\t{n % 6 + 1}")
-    path = tmp_path_factory.mktemp("asap") / "asap.tsv"
-    path.write_text("\n".join(lines))
-    return path
+    return small_asap(tmp_path_factory.mktemp("asap"))
 
 
 def begin(study):

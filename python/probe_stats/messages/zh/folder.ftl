@@ -2,3 +2,4 @@ folder-no-study = { $folder } 不是研究文件夹：里面没有 study.toml。
     请用 --study 指定研究文件夹，或新建一个：probe-stats init 文件夹
 folder-damaged = { $name } 已损坏（{ $why }）。请从备份恢复。
 folder-lost-essay = essays.jsonl 里找不到已冻结的作文 { $essay }。请从备份恢复这个文件。
+folder-busy = 另一个 probe-stats 命令正在修改这项研究，请等它结束后再试。

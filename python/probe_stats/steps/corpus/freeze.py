@@ -12,6 +12,7 @@ from probe_stats.steps.earlier import human_changes, sentences
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.config.section import Scale
 from probe_stats.study.folder import StudyFolder
+from probe_stats.study.locking import takes_turns
 from probe_stats.study.records import UNKNOWN, Essay, Freeze, span
 from probe_stats.study.registration import registrations
 from probe_stats.study.sampling import stratified_order
@@ -29,6 +30,7 @@ class Frozen:
     notes: list[str]
 
 
+@takes_turns
 def freeze_corpus(
     study: StudyFolder,
     n: int | None = None,

@@ -17,6 +17,7 @@ from probe_stats.study.config.section import Scale
 from probe_stats.study.corpus_files import Entry, read_corpus, tidy_text
 from probe_stats.study.duplicates import find_duplicates
 from probe_stats.study.folder import StudyFolder
+from probe_stats.study.locking import takes_turns
 from probe_stats.study.log import now
 from probe_stats.study.records import Essay, span
 from probe_stats.study.registration import RegisteredDesign, current_design, registrations
@@ -33,8 +34,10 @@ class CorpusImport:
     scored: int
     flagged: dict[str, list[str]]  # the flags of this file's essays, by id
     notes: list[str]
+    essays: list[Essay]  # of this file, as they were read
 
 
+@takes_turns
 def import_corpus(
     study: StudyFolder,
     path: Path,
@@ -48,11 +51,13 @@ def import_corpus(
     essay_set: int | None = None,
     leave_out: Collection[str] = (),
     replace: bool = False,
+    record: bool = True,
     **columns: str | None,
 ) -> CorpusImport:
     """Add a file's or a folder's essays, all or none. What is not given stays as it was recorded.
 
     `task_text` goes to the essays that have no task. `replace` lets a known id take a new text.
+    Without `record`, nothing is written.
     `columns` are the user's names for the columns `essay`, `text`, `title`, `task` and `human`.
     """
     try:
@@ -89,7 +94,8 @@ def import_corpus(
             raise InputError("corpus-outside", place=place, score=score, scale=span(scale))
     essays = _flagged(essays, study.config.language)
     changed = [essay for name, essay in essays.items() if essay != known.get(name)]
-    study.essay_log.append(*(essay.model_copy(update={"at": now()}) for essay in changed))
+    if record:
+        study.essay_log.append(*(essay.model_copy(update={"at": now()}) for essay in changed))
 
     imported = [essays[entry.essay] for entry in entries]
     added = sum(essay.essay not in known for essay in imported)
@@ -125,6 +131,7 @@ def import_corpus(
         scored=sum(essay.human_score is not None for essay in imported),
         flagged={essay.essay: essay.flags for essay in imported if essay.flags},
         notes=notes,
+        essays=imported,
     )
 
 

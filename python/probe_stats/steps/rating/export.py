@@ -19,6 +19,7 @@ from probe_stats.steps.register.register import check_unchanged
 from probe_stats.steps.review.export import awaiting_review
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import StudyFolder, Version
+from probe_stats.study.locking import takes_turns
 from probe_stats.study.rating_key import (
     Plan,
     RatingSlot,
@@ -50,6 +51,7 @@ class RatingExport:
     notes: list[str]
 
 
+@takes_turns
 def export_ratings(
     study: StudyFolder,
     *,

@@ -12,6 +12,7 @@ from probe_stats.messages import Message
 from probe_stats.steps.earlier import rating_changes, sentences
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.history import only
+from probe_stats.study.locking import takes_turns
 from probe_stats.study.rating_key import FILE, RatingKey, RatingSlot, read_key
 from probe_stats.study.records import UNKNOWN, Purpose, Rating, span, text_hash
 from probe_stats.study.registration import registrations
@@ -35,6 +36,7 @@ class TeacherProgress:
     open_sittings: list[int]
 
 
+@takes_turns
 def import_ratings(study: StudyFolder, path: Path, *, model_labelled: bool = False) -> RatingImport:
     """Record a file's scores, all or none. An empty cell never erases a score."""
     slots, scale = dated_slots(study, read_key(study)), study.config.scale

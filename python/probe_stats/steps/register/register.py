@@ -16,6 +16,7 @@ from probe_stats.steps.variants.measure import check_conditions, lexicon_files
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.config import ORIGINAL, Config
 from probe_stats.study.folder import StudyFolder
+from probe_stats.study.locking import takes_turns
 from probe_stats.study.parts import PROTOCOL_DOSES, nearest, parts, rivals
 from probe_stats.study.rating_key import read_key
 from probe_stats.study.records import Deviation
@@ -58,6 +59,7 @@ def check_unchanged(study: StudyFolder) -> Registration | None:
     return history[-1]
 
 
+@takes_turns
 def register(study: StudyFolder, amend: str | None = None, kind: str = "amendment") -> Registered:
     """Register the study, or with `amend` record a deviation of this `kind` and register anew.
 

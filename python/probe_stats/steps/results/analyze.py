@@ -16,6 +16,7 @@ from probe_stats.steps.scoring.reread import reread
 from probe_stats.steps.scoring.scores import write_scores
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.folder import StudyFolder
+from probe_stats.study.locking import takes_turns
 from probe_stats.tables import write_file, write_frame
 
 _TABLES = (*TABLES, "scores", "pairwise", "replicate_data")
@@ -29,6 +30,7 @@ class Analysed:
     files: list[Path]  # everything written
 
 
+@takes_turns
 def analyze(
     study: StudyFolder, language: str | None = None, listener: Listener = SILENT
 ) -> Analysed:

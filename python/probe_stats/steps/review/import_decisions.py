@@ -13,6 +13,7 @@ from probe_stats.steps.register.deviations import record_review
 from probe_stats.steps.review.export import review_code
 from probe_stats.steps.variants.measure import measured_variant
 from probe_stats.study.folder import StudyFolder
+from probe_stats.study.locking import takes_turns
 from probe_stats.study.log import now
 from probe_stats.study.records import Essay, Review, Variant, text_hash
 
@@ -25,6 +26,7 @@ class ReviewImport:
     notes: list[str]
 
 
+@takes_turns
 def import_review(
     study: StudyFolder, path: Path, *, reviewer: str | None = None, model_labelled: bool = False
 ) -> ReviewImport:

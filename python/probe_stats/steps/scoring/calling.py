@@ -19,7 +19,7 @@ from probe_stats.study.calls import Spend, Usage, digest, read_receipts, spend
 from probe_stats.study.config import Config
 from probe_stats.study.folder import StudyFolder
 
-_LIKELY_OUTPUT = 100  # tokens for a sentence or two and a score, until a judge has shown its own
+LIKELY_OUTPUT = 100  # tokens for a sentence or two and a score, until a judge has shown its own
 
 
 class Estimate(NamedTuple):
@@ -56,7 +56,7 @@ def estimate(
             for call in receipts
             if call.judge == name and call.usage and call.purpose != "preflight"
         ]
-        output = round(len(its_slots) * (sum(seen) / len(seen) if seen else _LIKELY_OUTPUT))
+        output = round(len(its_slots) * (sum(seen) / len(seen) if seen else LIKELY_OUTPUT))
         likely_input, most_cost = 0, 0.0
         for slot in its_slots:
             messages = slot.messages(judge, prompt)

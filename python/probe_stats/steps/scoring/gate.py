@@ -25,7 +25,7 @@ from probe_stats.steps.scoring.scores import unsettled
 from probe_stats.study.calls import Receipt, Spend, deciding, digest, spend
 from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.study.log import now
-from probe_stats.tables import write_csv
+from probe_stats.tables import read_bytes, write_csv, write_file
 
 _COLUMNS = ("essay", "judge", "human_score", "score", "failure", "call")
 
@@ -83,6 +83,19 @@ def gate_dry_run(
     prompt = gate_prompt(study)
     planned = _plan(study, asap, "development" if development else "held-out", judges, prompt)
     return estimate(study, prompt, [slot for _, slots in planned for slot in slots])
+
+
+def keep_asap(study: StudyFolder, asap: Path) -> None:
+    """Hold a copy for a face that cannot ask for a path each time. No bundle contains it."""
+    read_asap(asap, study.config.gate.essay_set)
+    old = kept_asap(study)
+    write_file(kept := study.private / f"asap{asap.suffix.lower()}", read_bytes(asap))
+    if old and old != kept:
+        old.unlink()
+
+
+def kept_asap(study: StudyFolder) -> Path | None:
+    return next(study.private.glob("asap*"), None)
 
 
 def _plan(

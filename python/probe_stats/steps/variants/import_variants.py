@@ -15,6 +15,7 @@ from probe_stats.steps.variants.measure import (
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.corpus_files import ID_NAMES, read_rows, tidy_text
 from probe_stats.study.folder import StudyFolder
+from probe_stats.study.locking import takes_turns
 from probe_stats.study.records import Essay, Variant
 from probe_stats.tables import Column, Table, fold
 
@@ -32,6 +33,7 @@ class Imported:
     notes: list[str]
 
 
+@takes_turns
 def import_variants(
     study: StudyFolder,
     path: Path,

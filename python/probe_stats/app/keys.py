@@ -1,0 +1,88 @@
+"""API keys, in memory or in the system's keyring.
+
+A key is kept under its server's address. So a study from someone else, which names the same
+variable and another server, cannot get it.
+"""
+
+import os
+from collections import defaultdict
+from contextlib import suppress
+from typing import Literal
+
+import keyring
+from keyring.errors import KeyringError
+
+from probe_stats.errors import InputError
+from probe_stats.llm.providers import PROVIDERS
+from probe_stats.llm.wire import address, key_variables
+from probe_stats.steps.setup.settings import models
+from probe_stats.study.config import Config
+from probe_stats.study.config.judges import JudgeSettings
+
+_SERVICE = "probe-stats"
+_LONGEST = 1000
+KeyState = Literal["none needed", "missing", "memory", "keyring", "environment"]
+
+
+def checked(key: str) -> str:
+    if not (key.isascii() and key.isprintable()) or " " in key or len(key) > _LONGEST:
+        raise InputError("app-key-garbled")
+    return key
+
+
+class Keys:
+    def __init__(self) -> None:
+        self._held: dict[str, tuple[str, KeyState]] = {}
+
+    def keep(self, judge: JudgeSettings, key: str, remember: bool) -> KeyState:
+        self.forget(judge)
+        state: KeyState = "memory"
+        if remember:
+            with suppress(KeyringError):
+                keyring.set_password(_SERVICE, address(judge), key)
+                state = "keyring"
+        self._held[address(judge)] = key, state
+        return state
+
+    def forget(self, judge: JudgeSettings) -> None:
+        self._held[address(judge)] = "", "missing"
+        with suppress(KeyringError):
+            keyring.delete_password(_SERVICE, address(judge))
+
+    def state(self, judge: JudgeSettings) -> KeyState:
+        if not (variables := _variables(judge)):
+            return "none needed"
+        key, state = self._find(address(judge))
+        return state if key or not any(map(os.environ.get, variables)) else "environment"
+
+    def environment(self, config: Config) -> dict[str, str]:
+        """The variables from which a step reads this study's keys."""
+        servers = defaultdict(set)
+        for judge in models(config).values():
+            for variable in _variables(judge):
+                servers[variable].add(address(judge))
+        given = {}
+        for variable, addresses in servers.items():
+            if keys := [key for key, _ in map(self._find, addresses) if key]:
+                if len(addresses) > 1:
+                    raise InputError("app-key-shared", variable=variable)
+                given[variable] = keys[0]
+        return given
+
+    def refuse_in(self, text: str, *others: str) -> None:
+        """For text on its way into the study. A short key is a local server's placeholder."""
+        keys = [*others, *(key for key, _ in self._held.values())]
+        if any(len(key) >= 8 and key in text for key in keys):
+            raise InputError("app-key-misplaced")
+
+    def _find(self, server: str) -> tuple[str, KeyState]:
+        if server not in self._held:
+            key = None
+            with suppress(KeyringError):
+                key = keyring.get_password(_SERVICE, server)
+            self._held[server] = (key, "keyring") if key else ("", "missing")
+        return self._held[server]
+
+
+def _variables(judge: JudgeSettings) -> tuple[str, ...]:
+    return key_variables(judge) if judge.provider in PROVIDERS else ()

@@ -1,0 +1,75 @@
+"use strict";
+const $ = (id) => document.getElementById(id);
+let hasTyped = false;
+addEventListener("input", () => (hasTyped = true));
+
+// A second click would send a form twice. Disabled buttons would drop their values.
+const waiting = document.documentElement.classList;
+addEventListener("pageshow", () => waiting.remove("waiting"));
+addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.ask;
+  if (waiting.contains("waiting") || (question && !confirm(question))) event.preventDefault();
+  else waiting.add("waiting");
+});
+
+async function filesIn(entry) {
+  if (entry.isFile) return [await new Promise((done, fail) => entry.file(done, fail))];
+  const reader = entry.createReader();
+  const files = [];
+  for (let batch; (batch = await new Promise((done, fail) => reader.readEntries(done, fail))).length; ) {
+    for (const child of batch) files.push(...(await filesIn(child)));
+  }
+  return files;
+}
+
+function send(zone, input) {
+  const bytes = [...input.files].reduce((sum, file) => sum + file.size, 0);
+  if (bytes > zone.dataset.mostBytes || input.files.length > zone.dataset.mostFiles) {
+    input.value = "";
+    alert(zone.dataset.tooLarge);
+  } else if (input.files.length) input.form.requestSubmit();
+}
+
+// A file dropped beside a zone would replace the page.
+for (const name of ["dragover", "drop"]) {
+  addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+}
+for (const zone of document.querySelectorAll(".drop")) {
+  zone.onchange = (event) => send(zone, event.target);
+  zone.ondragover = () => zone.classList.add("over");
+  zone.ondragleave = () => zone.classList.remove("over");
+  zone.ondrop = async ({ dataTransfer }) => {
+    zone.classList.remove("over");
+    const input = zone.querySelector("input");
+    if (input.matches(":disabled")) return;
+    const items = [...dataTransfer.items].filter((item) => item.kind === "file");
+    const found = items.map((item) => (item.webkitGetAsEntry() ? filesIn(item.webkitGetAsEntry()) : [item.getAsFile()]));
+    const chosen = new DataTransfer();
+    for (const file of (await Promise.all(found)).flat()) chosen.items.add(file);
+    input.files = chosen.files;
+    send(zone, input);
+  };
+}
+
+async function follow(job) {
+  let state;
+  try {
+    state = await (await fetch(job.dataset.state)).json();
+  } catch {
+    $("job-line").textContent = job.dataset.lost;
+    return setTimeout(follow, 3000, job);
+  }
+  if (!state.running) {
+    const isReading = hasTyped || location.pathname !== job.dataset.page;
+    if (!isReading) return location.replace(job.dataset.page);
+    return job.replaceChildren(Object.assign(document.createElement("a"), { href: job.dataset.page, textContent: job.dataset.ended }));
+  }
+  $("job-line").textContent = state.line;
+  $("job-notes").replaceChildren(...state.notes.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
+  if (state.total) {
+    Object.assign(job.querySelector("progress"), { max: state.total, value: state.finished });
+    if ($("spent")) [$("spent").textContent, $("spent-bar").value] = [state.spent.toFixed(2), state.spent];
+  }
+  setTimeout(follow, 500, job);
+}
+if ($("job")) follow($("job"));

@@ -1,0 +1,151 @@
+"""What each page shows beside the plan, read from the study. Writes nothing."""
+
+from collections.abc import Callable
+from typing import Any
+
+from probe_stats.app.actions import COLUMNS, imported, read_batch
+from probe_stats.app.shelf import Desk
+from probe_stats.app.uploads import Sent
+from probe_stats.errors import InputError
+from probe_stats.judges.client import REWRITER
+from probe_stats.llm.providers import PROVIDERS
+from probe_stats.steps.plan import SPOT_CHECK_SIZE, fallbacks_taken, sample_size
+from probe_stats.steps.rating.import_ratings import teacher_progress
+from probe_stats.steps.review.export import awaiting_review
+from probe_stats.steps.review.rates import failure_rates
+from probe_stats.steps.scoring.gate import kept_asap
+from probe_stats.steps.scoring.gate_state import attempts
+from probe_stats.steps.scoring.scores import plan, tally
+from probe_stats.steps.setup.cost import study_cost
+from probe_stats.steps.setup.settings import SETTINGS, editable, models, presets
+from probe_stats.steps.variants.measure import language_of, planned
+from probe_stats.steps.variants.summary import summarise
+from probe_stats.study.calls import read_receipts
+from probe_stats.study.folder import StudyFolder
+from probe_stats.study.records import text_hash
+from probe_stats.study.registration import changes_since, registrations
+from probe_stats.tables import read_text
+
+Shown = dict[str, Any]
+View = Callable[[StudyFolder, Desk, Sent], Shown]
+VIEWS: dict[str, View] = {}
+
+
+def view(function: View) -> View:
+    VIEWS[function.__name__] = function
+    return function
+
+
+@view
+def overview(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    return {"deviations": list(study.deviation_log)}
+
+
+@view
+def setup(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    known = models(study.config)
+    return {
+        "models": known,
+        "key_states": {name: desk.keys.state(judge) for name, judge in known.items()},
+        "presets": presets(),
+        "providers": PROVIDERS,
+        "rewriter": REWRITER,
+        "cost": study_cost(study),
+        "registered": bool(registrations(study)),
+    }
+
+
+def text_file(desk: Desk, sent: Sent) -> Shown:
+    """Without opening the study, so that a study.toml that does not load can be corrected."""
+    files = editable(desk.root)
+    if (name := sent.text("file") or SETTINGS) not in files:
+        raise InputError("setup-not-editable", name=name)
+    content = read_text(desk.root / name)
+    return {"files": files, "file": name, "content": content, "was": text_hash(content)}
+
+
+@view
+def edit(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    return text_file(desk, sent)
+
+
+@view
+def essays(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    shown: Shown = {"length": language_of(study).length, "batch": sent.text("batch")}
+    if not shown["batch"]:
+        return shown | {"essays": list(study.essays().values())}
+    shown |= {"columns": COLUMNS, "essays": [], "refusal": ""}
+    try:
+        read = read_batch(study, sent, record=False)
+    except InputError as error:
+        return shown | {"refusal": error.message}
+    return shown | {"essays": read.essays, "summary": imported(read), "doubts": read.notes}
+
+
+@view
+def gate(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    tried = [*attempts(study, "development"), *attempts(study)]
+    return {"asap": kept_asap(study), "attempts": sorted(tried, key=lambda attempt: attempt.at)}
+
+
+@view
+def pilot(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    return {}
+
+
+@view
+def freeze(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    return {
+        "frozen": study.freeze(),
+        "size": sample_size(study),
+        "teachers": [row for row in teacher_progress(study) if row.purpose == "reference"],
+    }
+
+
+@view
+def variants(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    wanted = [*planned(study), *planned(study, "B")] if study.freeze() else []
+    return {"rows": summarise(study, wanted)}
+
+
+@view
+def review(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    rates = [rate for rate in failure_rates(study) if rate.stage != "automatic"]
+    return {
+        "waiting": len(awaiting_review(study)),
+        "rates": rates,
+        "spot_check_size": SPOT_CHECK_SIZE,
+    }
+
+
+@view
+def register(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    latest = next(reversed(registrations(study)), None)
+    changes = changes_since(latest, study) if latest else []
+    return {"latest": latest, "changes": changes, "frozen": study.freeze()}
+
+
+@view
+def score(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    return {"cells": tally(study.config, plan(study), read_receipts(study)).cells}
+
+
+@view
+def teachers(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    return {"teachers": [row for row in teacher_progress(study) if row.purpose == "blind"]}
+
+
+@view
+def report(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    return {"figures": sorted(study.results.glob("figures/*.png"))}
+
+
+@view
+def bundle(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    sample = study.sample().values()
+    return {"withheld": sum(not essay.publishable for essay in sample), "total": len(sample)}
+
+
+@view
+def fallback(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    return {"taken": fallbacks_taken(study)}

@@ -1,0 +1,423 @@
+# The command
+
+app-help = 在浏览器里完成一项研究，从新建到报告。
+
+    DIR 是一项研究，或存放研究的文件夹。默认使用当前文件夹（如果它是一项研究），否则使用用户目录下的 probe-stats-studies。只有本机才能通过显示的地址访问。
+app-help-port = 监听的端口；0 表示任选一个空闲端口。  [默认：8642，被占用时任选]
+app-help-no-browser = 只显示地址，不打开浏览器。
+app-not-installed = 还没有安装网页界面所需的库。请在项目文件夹里运行：pip install ".[app]"
+app-port = 无法使用端口 { $port }：{ $cause }。请用 --port 另选一个。
+app-address = probe-stats 已启动，地址是 { $address }
+app-keep-open = 使用期间请不要关闭这个窗口；按 Ctrl-C 退出。研究保存在 { $folder }
+
+# Refusals
+
+app-forbidden = 请用 probe-stats 窗口里显示的完整地址打开。每次启动，地址都会改变。
+app-no-study = 找不到这项研究，它可能已被移动或改名。
+app-no-page = 找不到这个页面或文件。
+app-failed = probe-stats 自身出了错。已有的记录不受影响，详情见它的窗口。
+app-too-large = 一次上传的内容太多了，上限是 { $size } MB、{ $files } 个文件。
+app-busy = 有一个步骤正在运行。请等它结束，或先停止它。
+app-stale-form = 这个页面已经过时，请从左侧的步骤列表重新打开。
+app-not-a-number = “{ $field }”应当填数字。
+app-not-a-count = “{ $field }”应当填正整数。
+app-no-file = 请先选择文件。
+app-file-name = 文件名 { $name } 无法使用，请给文件改名。
+app-file-twice = 有两个文件都叫 { $name }，请给其中一个改名。
+app-no-asap = 请先在“评分校验”页面添加 ASAP 文件。
+app-key-garbled = 这不像 API 密钥：里面有空格或密钥不会有的字符。请重新复制。
+app-key-misplaced = 填写的内容里含有 API 密钥，因此没有保存。密钥只能填在“API 密钥”一栏。
+app-key-shared = study.toml 里不同服务器上的模型共用变量 { $variable }，因此没有发出密钥。请给每个服务器单独设置 api_key_env。
+
+# Every page
+
+app-title = { $page ->
+    [overview] 研究总览
+    [setup] 模型与预算
+    [essays] 导入作文
+    [gate] 评分校验
+    [pilot] 预实验
+    [freeze] 冻结样本
+    [variants] 扰动文本
+    [review] 核对
+    [register] 预注册
+    [score] 模型评分
+    [teachers] 教师盲评
+    [report] 报告
+    [bundle] 复现包
+    [fallback] 备用方案
+    *[edit] 编辑文件
+    }
+app-state = { KEY($state) ->
+    [done] 已完成
+    [failed] 需处理
+    [optional] 可跳过
+    *[to-do] 待办
+    }
+app-task = { $task ->
+    [demo] 运行演示
+    [test] 测试连接
+    [gate] 评分校验
+    [pilot] 预实验
+    [power] 估算样本量
+    [variants] 生成扰动文本
+    [score] 模型评分
+    [analyze] 生成报告
+    *[bundle] 生成复现包
+    }
+app-next = 下一步
+app-spent = 已花费
+app-labelled = { $label }：{ $text }
+app-folder = 保存位置：{ $folder }
+app-save = 保存
+app-saved = 已保存。
+app-cancel = 取消
+app-details = 查看详细表格
+app-go-home = 回到首页
+app-choose-files = 选择文件
+app-choose-folder = 选择文件夹
+app-working = 正在进行……
+app-progress = 已完成 { $finished }/{ $total }，失败 { $failed }。
+app-stop = 停止
+app-may-close = 关掉这个网页不影响运行。
+app-stopping = 正在停止。已发出的调用已经计费，会先把它们的回复记录下来。
+app-stopped = 已停止。已完成的部分都已保存，再次开始时只做剩下的部分。
+app-died = 这一步没有做完就意外结束了。已记录的部分都已保存，再次开始时只做剩下的部分。
+app-lost = 连不上 probe-stats。如果它的窗口被关掉了，请重新启动，再继续这一步。已记录的部分都已保存。
+app-ended = 这一步已经结束，点此查看结果。
+app-quote = { $task }：预计花费 { $price } { $currency }
+app-quote-judge = { $judge }：调用 { $calls } 次，预计 { $likely } { $currency }；不计重试最多 { $most }。
+app-quote-pilot = 为 { $n } 篇作文生成扰动文本，再由各评审评分。
+app-quote-safe = 随时可以停止；已记录的回复不会重复付费。
+app-retries = 改写没有达到剂量时会重新请求，因此实际花费可能是预计的两三倍。
+app-pay = 确认并开始
+
+# Fields
+
+app-field-title = 研究名称
+app-field-essays = 作文的语言
+app-field-cap = 预算上限
+app-field-top = 作文满分
+app-field-key = API 密钥
+app-field-model = 模型名称
+app-field-base_url = 服务器地址
+app-field-input = 输入价格（元/百万 token）
+app-field-output = 输出价格（元/百万 token）
+app-field-task_text = 作文题（用于文件里没有写明作文题的作文；评审和教师会看到）
+app-field-human_low = 人工分的最低分
+app-field-human_top = 人工分的满分
+app-field-column_essay = 编号所在的列
+app-field-column_text = 正文所在的列
+app-field-column_title = 标题所在的列
+app-field-column_task = 作文题所在的列
+app-field-column_human = 人工分所在的列
+app-field-sheet = 工作表
+app-field-source = 作文的来源（会写进报告）
+app-field-n = 篇数
+app-field-pasted = 或者粘贴对方发回的文字
+app-field-reason = 原因
+app-field-keep = 保留的评审
+app-field-language = 报告的语言
+app-field-agreed = 费用
+
+# Home
+
+app-home-lead = 这里会一步步带你从作文做到报告。它只在这台电脑上运行，只有调用模型时才联网。
+app-home-studies = 继续研究
+app-home-demo = 先看演示
+app-home-demo-about = 用 12 篇模型写的作文和模拟评审跑完一项小研究。不需要密钥，不花钱，大约一分钟。
+app-home-demo-run = 运行演示
+app-home-new = 新建研究
+app-home-new-start = 新建
+app-home-needs = 需要准备什么
+app-home-needs-list = 大约 130 篇议论文（Word 或 Excel），最好带人工分：100 篇作样本，其余用于预实验和候补。
+    两个模型的 API 密钥，账户里有几十元余额。
+    ASAP 英文作文数据，用来检验模型会不会评分。
+    几个小时的核对时间，以及两位参加盲评的语文教师。
+app-demo-done = 演示已完成。分数是模拟的，不代表任何真实模型。可以打开报告，也可以逐个查看左侧的步骤。
+
+# Overview
+
+app-schedule = 研究方案的进度表（现在是第 { $week } 周）
+app-deviations = 已记录的方案偏离
+
+# Models and budget
+
+app-setup-lead = 选择给作文评分和改写作文的模型。每次调用由服务商从你的账户里扣费。
+app-judges = 评审
+app-judges-about = 研究方案要求至少两个评审，最好来自不同的服务商。
+app-rewriter = 改写模型
+app-rewriter-about = 负责扩写、压缩和加成语。与评审用同一家服务商时，不必再填密钥。
+app-provider = { $provider ->
+    [qwen] 通义千问（阿里云百炼）
+    [zhipu] 智谱 GLM
+    [deepseek] DeepSeek
+    [openai-compatible] 其他服务器
+    [simulated] 模拟评审
+    *[other] { $provider }
+    }
+app-add = 添加：{ $provider }
+app-change = 修改密钥、模型或价格
+app-remove = 移除
+app-remove-ask = 移除这个模型吗？已记录的调用会保留。
+app-model-saved = 已保存 { $name }。接下来请测试连接。
+app-model-hint = 预填的模型和价格是 2026 年 12 月的。预算按这里的价格计算，请到服务商网站核对。
+app-address-hint = 须兼容 OpenAI 的对话接口，地址通常以 /v1 结尾。
+app-key-where = 获取密钥：注册服务商账号（可能需要实名认证，可请家长或老师帮忙），少量充值，然后创建 API Key：
+app-key-hint = 密钥能花你账户里的钱，不要给别人看。它不会存进研究文件夹。留空则沿用之前填过的密钥。
+app-key-remember = 把密钥记在本机的凭据管理器里（公用电脑不要勾选）
+app-key-state = { KEY($state) ->
+    [missing] 还没有密钥，请在下面粘贴。
+    [memory] 密钥已填写，退出 probe-stats 后需要重填。
+    [keyring] 密钥已记在本机的凭据管理器里。
+    [environment] 密钥来自环境变量。
+    *[other] 不使用密钥。
+    }
+app-key-forget = 清除密钥
+app-key-forgotten = 密钥已清除。
+app-no-keyring = 这台电脑上没有可用的凭据管理器，密钥只保留到退出 probe-stats 为止。
+app-test = 测试连接（一次很小的付费调用）
+app-connected = { $name } 已回复，连接正常。
+app-cost = 研究要花多少钱
+app-cost-total = 按 { $n } 篇作文估算，整项研究约需 { $total } { $currency }。
+app-cost-parts = 评分校验 { $gate }，改写 { $rewriting }，评分 { $scoring }。这只是粗估，不含预实验和候补作文。每一步付费之前都会给出更准确的数字并请你确认；达到预算上限会自动停止。
+app-cost-unknown = 添加模型后，这里会给出估算。达到预算上限会自动停止。
+app-registered-already = 研究已经预注册。更换模型、满分或评分标准都要登记修订；密钥、价格和预算可以随时修改。
+app-edit-rubric = 查看或修改评分标准
+app-edit-settings = 全部设置（study.toml）
+app-edit-prompt = 修改评分提示词
+app-edit-lead = 保存之前会先检查有没有写错。预注册之后的改动需要登记修订。
+app-other-files = 其他设置和提示词
+
+# Essays
+
+app-essays-lead = 添加学生的作文。保存之前，你可以先看到每一篇读出来的样子。
+app-drop-essays = 把 Word 文件、文件夹或 Excel 表格拖到这里
+app-essays-how = Word（.docx）：一篇一个文件，第一行是标题。文件名就是作文编号，请用数字，不要用学生姓名。
+    它们的分数：做一张有“编号”（即文件名）和“分数”两列的 Excel 表，和作文一起拖进来。
+    Excel：一篇一行，表头写“编号”“标题”“正文”“分数”。
+app-read-lead = 现在还没有保存。请点开下面的作文，确认读得对，再导入。
+app-would-import = 导入后：{ $counts }
+app-human-scale-hint = 如果人工分就是按本研究的 { $low }–{ $top } 分打的，这两栏不用填。
+app-publishable = 作者或许可协议允许公开这些作文的全文
+app-replace-essays = 编号已经存在时，用新的正文替换旧的
+app-columns = 指定列名、工作表或来源
+app-read-again = 按这些设置重新读取
+app-import = 导入
+app-source-files = 上传的文件
+app-essays-read = 读到的作文（{ $n } 篇）
+app-essay-facts = { $length } { $language ->
+    [zh] 字
+    *[en] 词
+    } · 人工分 { $score }
+app-flag = { $flag ->
+    [empty] 空白
+    [short] 过短
+    [duplicate] 重复：
+    [near-duplicate] 近似重复：
+    *[other] { $flag }
+    }
+app-task-of-essay = 作文题
+
+# Gate
+
+app-gate-lead = 先证明评审会给作文评分：让它给公开的 ASAP 英文作文打分，再与人工分比较。
+app-asap = 添加 ASAP 文件
+app-asap-again = 更换 ASAP 文件
+app-asap-where = 登录 Kaggle，接受比赛规则，下载 training_set_rel3.tsv（如果是压缩包，请先解压）：
+app-drop-asap = 把 training_set_rel3.tsv 拖到这里
+app-asap-kept = 已读取并保存 ASAP 文件。
+app-gate-try = 先试一试（{ $n } 篇）
+app-gate-take = 正式校验（{ $n } 篇）
+app-gate-advice = 每次正式校验都会写进报告；试做不会，可以用它来调整提示词。
+app-trial-done = 试做完成，结果见下表。试做不算通过，也不算失败。
+app-gate-header = 评审|类型|有效篇数|QWK|95% 区间|参照值|结论
+app-gate-split = { $split ->
+    [development] 试做
+    *[other] 正式
+    }
+app-gate-rule = QWK 衡量与人工分的一致程度：1 是完全一致，0 相当于乱猜。比已发表的参照值低不超过 0.05 即为通过。
+
+# Pilot
+
+app-pilot-lead = 先拿少量作文把改写和评分试一遍，及早发现问题，也看看 100 篇够不够。这一步可以跳过。
+app-pilot-run = 查看费用
+app-pilot-apart = 请在冻结样本之前做。参加过预实验的作文不会再被抽进样本。
+app-power-about = 预实验已有分数，可以据此估算：要检出 0.2 个人工分 SD 的效应，需要多少篇作文。
+app-power = 就最难检出的一项比较而言，{ $n } 篇作文检出 0.2 个人工分 SD 的效应的概率是 { $power }；要达到 80%，需要 { $needed } 篇。
+
+# Freeze
+
+app-freeze-lead = 随机抽出参加研究的作文，并把名单固定下来，以表明作文不是看了结果才挑的。
+app-freeze-size = 不填则为 { $n } 篇，不够时全部选入。
+app-keep-pilot = 参加过预实验的作文也参加抽样（预注册里会写明）
+app-draw-again = 重新抽样，替换已冻结的样本
+app-freeze-again = 再次冻结
+app-reference = 没有人工分？请教师评参考分
+app-reference-about = 效应的大小以人工分的离散程度为尺度。如果作文没有人工分，或只有几个等级，就先请教师给原文评分：发出评分表，导入收回的分数，然后再冻结。
+
+# Variants
+
+app-variants-lead = 在内容不变的前提下，给每篇作文分别做几种表面改动。其中一部分还会用提示词 B 再改写一遍，用来检验结果是否稳健。
+app-variants-header = 扰动|可用|失败|退回|未生成
+app-variants-redo = 重新生成失败和退回的文本
+app-variants-why = 查看失败的原因
+app-variants-import = 导入在别处生成的扰动文本
+app-drop-variants = 把有 essay、condition、text 三列的表格拖到这里
+app-replace-variants = 替换已有的扰动文本
+
+# Review
+
+app-review-lead = 每篇扰动文本都要由人确认“只改了表面，没改内容”，通过的才会送去评分。核对结果会随时自动保存。
+app-review-open = 开始核对（待核对 { $n } 篇）
+app-review-all = 修改之前的结论
+app-review-download = 生成离线页面，请别人核对
+app-spot-check = 教师抽检
+app-spot-check-about = 请一位教师把部分已通过的文本再核对一遍。抽检页面会显示改动了什么，所以要等这位教师做完盲评再发。
+app-spot-check-get = 生成抽检页面
+app-send-form = 请下载这个页面（{ $n } 篇）并发给对方，收回结果后在下面导入。
+app-rates-header = 扰动|环节|修改或退回
+app-results-back = 导入收回的结果
+app-drop-results = 把收回的文件拖到这里
+app-import-pasted = 导入粘贴的文字
+
+# Registration
+
+app-register-lead = 在正式评分之前，把研究设计和判定规则记录在案，以表明规则不是看了结果才定的。
+app-design-essays = { $n } 篇作文，分数范围 { $low }–{ $top }；每个评审给每篇文本评 { $repeats } 次
+app-design-conditions = 扰动：{ $conditions }
+app-design-teachers = { $count } 位教师盲评 { $n } 篇作文的各个版本
+app-register = 确认并预注册
+app-register-ask = 预注册之后，对设计的任何改动都会记录在案并写进报告。现在预注册吗？
+app-register-download = 下载预注册文件
+app-amend = 登记修订
+app-amend-about = 如果设计有改动，或实际做法与计划不同，请写明原因。报告会把它列为方案偏离。
+
+# Scoring
+
+app-score-lead = 各评审按随机顺序给每篇原文和通过核对的扰动文本评分，它们不知道哪篇改动过。
+app-score-run = 查看费用并评分
+app-score-header = 评审|扰动|有效|失败|未调用
+
+# Teachers
+
+app-teachers-lead = 请教师盲评其中一部分文本，以便比较模型和人。不要告诉教师文章被改动过。
+app-forms-out = 发出评分表
+app-forms-get = 获取评分表
+app-forms-how = 每份评分表是一个文件，可以用微信发送。每次只发一轮，各轮相隔几天。教师评完后发回结果文件；手机上无法下载时，也可以发回一段文字。再次获取得到的还是同样的评分表。
+app-forms-replace = 重新选取作文，替换已发出的评分表
+app-workbook = 用 Excel 表格代替网页
+app-form = 教师 { $teacher }，第 { $sitting } 轮（{ $n } 篇）：
+app-teachers-header = 教师|已评|未完成的轮次
+
+# Report and bundle
+
+app-report-lead = 报告按固定规则陈述事实，分析和讨论要由你自己写。生成报告不花钱，每次收到新的分数都可以重新生成。
+app-report-done = 报告已生成。
+app-report-old = 这份报告生成之后，记录又有变化。请重新生成。
+app-report-open = 打开报告
+app-report-word = 下载 Word 版
+app-report-tables = 下载表格（Excel）
+app-report-figures = 下载图片
+app-bundle-lead = 把设置、记录和结果打成一个压缩包，别人凭它可以重新算出每个数字。包里不含 API 密钥。
+app-bundle-withheld = 研究方案要求公开作文全文和模型的原始回复，但 { $total } 篇作文中有 { $n } 篇没有标为可公开，复现包会隐去它们的正文以及回复中引用的部分。如果作者或许可协议允许，请重新导入同样的文件，并勾选“允许公开”。
+app-bundle-download = 下载复现包
+
+# Fallbacks
+
+app-fallback-lead = 某一步行不通时，研究方案规定了备用做法。采用备用方案会记为方案偏离。
+app-fallback-english = 找不到带人工分的中文作文
+app-fallback-english-about = 用同样的评审和预算，在 ASAP 英文作文上另建一项主研究；本研究缩为由教师评分的 60 篇。请先在“评分校验”页面添加 ASAP 文件。
+app-fallback-pairwise = 评审始终通不过评分校验
+app-fallback-pairwise-about = 评审不再打分，改为比较扰动文本和原文哪篇更好。结果是胜率，因此不再检验 H1 和 H2。
+app-fallback-budget = 预算已用去一半以上
+app-fallback-budget-about = 只保留一个评审，每篇文本只评两次。请在看到任何效应之前选定评审。
+app-fallback-take = 采用这个备用方案
+app-fallback-ask = 这会记为方案偏离，记录不能删除。继续吗？
+app-english-started = 英文研究保存在 { $folder }，可以从首页打开。
+
+# In place of messages that name a command, a flag or an editor; see app/wording.py
+
+app-says-status-do-judges = 添加两个评审，并测试连接。
+app-says-status-do-rewriter = 添加改写模型。
+app-says-status-do-import = 导入作文。
+app-says-gate-take = 对评审做评分校验。
+app-says-status-do-tune = 有评审没有通过校验。请通过试做来改进提示词，或换一个模型。
+app-says-status-do-pilot = 如果要做预实验，请在冻结之前做。
+app-says-status-do-reference = 请教师给 { $n } 篇作文评参考分。
+app-says-status-do-references-back = 把参考分评分表发给教师，收齐并导入之后再冻结。
+app-says-status-do-freeze = 冻结 { $n } 篇作文作为样本。
+app-says-status-do-refreeze = 再次冻结，用同一批作文重新计算人工分 SD。
+app-says-status-do-perturb = 生成扰动文本。
+app-says-status-do-set-b = 生成提示词 B 的扰动文本。
+app-says-status-do-redo = 没有可用的扰动文本，请重新生成。
+app-says-status-do-review = 核对扰动文本。
+app-says-status-do-register = 预注册研究设计。
+app-says-status-do-score = 让评审评分。
+app-says-status-do-rate = 获取教师评分表。
+app-says-status-do-new-forms = 获取新的评分表，替换已发出的旧表。
+app-says-status-do-send = 把评分表一轮一轮地发给教师，收回后导入。
+app-says-status-do-collect = 收回并导入教师还没交的几轮评分。
+app-says-status-do-spot-check = 请一位教师抽检 { $n } 篇扰动文本。
+app-says-status-do-analyze = 生成报告。
+app-says-status-do-bundle = 生成用于发表的复现包。
+app-says-status-do-english = 请参看“备用方案”。
+app-says-status-do-pairwise = 请参看“备用方案”。
+app-says-status-do-budget = 如果评分还没做完，请参看“备用方案”。
+app-says-status-lost = { $detail }；{ $n } 篇失败或被退回
+app-says-config-no-judge = 请先在“模型与预算”页面添加评审。
+app-says-call-key-missing = { $judge } 需要 API 密钥。请到“模型与预算”页面粘贴。
+app-says-call-over-budget = 已到预算上限，运行停止：上限 { $cap } { $currency }，已花费 { $spent }，下一次调用可能超出。收到的回复都已保存。请到“模型与预算”页面调高上限，或参看“备用方案”。
+app-says-call-half-budget = 预算已用去一半以上：上限 { $cap } { $currency }，已花费 { $spent }。
+app-says-call-locked = 另一个 probe-stats 窗口正在为这项研究调用模型。请等它结束后再试。
+app-says-call-advice-no-balance = 账户余额不足。请充值后再次开始这一步。
+app-says-call-advice-not-found = 请检查模型名称和服务器地址。这个模型可能已经下线。
+app-says-call-advice-unknown-model = 请检查模型名称。这个模型可能已经下线。
+app-says-call-advice-no-connection = 请检查网络、代理和服务器地址。
+app-says-call-advice-malformed = 请检查服务器地址，它通常以 /v1 结尾。
+app-says-call-reread-gate = 评分校验的结论可能改变。请再做一次正式校验，它会使用已记录的回复。
+app-says-gate-advice = 有评审没有通过校验。请通过试做来改进提示词，或换一个模型；都不行时请参看“备用方案”。
+app-says-corpus-withheld = 没有勾选“允许公开”，复现包不会包含这些作文的正文。
+app-says-corpus-scale-order = 人工分的满分应当高于最低分。
+app-says-corpus-outside = { $place }：分数 { $score } 超出了 { $scale }。请改正这个分数，或填写“人工分的满分”。
+app-says-corpus-low-scores = 人工分从 { $low } 到 { $high }，目前按 { $scale } 的分数范围处理。如果满分不是这么多，请填写“人工分的满分”。
+app-says-corpus-id-taken = { $place }：研究里编号 { $name } 已经对应另一篇正文。请另起编号，或勾选“用新的正文替换旧的”。
+app-says-corpus-freeze-again = 人工分有改动，请再次冻结。
+app-says-corpus-amend = 样本现在与预注册不同。请到“预注册”页面登记修订。
+app-says-essays-no-sheet = 这些文件里没有分数表。可以连同分数表重新添加，也可以之后请教师评参考分。
+app-says-essays-several-sheets = 有多个分数表：{ $names }。请只添加一个。
+app-says-essays-no-documents = 这些文件里没有 .docx 或 .txt 作文。表格请一次添加一个。
+app-says-essays-one-essay = 已把 { $name } 当作一篇作文读取。如果它是表格，请指定列名。
+app-says-table-name-column = 请修改文件的表头，或在下面指定列名。
+app-says-table-several-sheets = { $name } 的多个工作表中都有这样的表格：{ $sheets }。请指定一个，或把它另存为单独的文件。
+app-says-freeze-missing = 请先冻结样本。
+app-says-freeze-no-essays = 请先导入作文。
+app-says-perturb-no-essays = 请先导入作文。
+app-says-freeze-already = 已经冻结了 { $frozen } 篇作文。如果要改抽 { $n } 篇，请勾选“重新抽样”。
+app-says-freeze-few = { $n } 篇作文少于研究方案要求的 { $protocol } 篇，较小的效应可能检不出来。
+app-says-freeze-piloted = { $total } 篇作文中，有 { $n } 篇因参加过预实验而没有参加抽样。
+app-says-freeze-import-more = 请导入更多作文，或减少篇数。
+app-says-freeze-few-reserves = 候补作文通常留 { $wanted } 篇，现在只剩 { $n } 篇。扰动文本失败或被退回时，请重新生成。
+app-says-freeze-changed = 冻结之后，分数范围或人工分有改动。请再次冻结。
+app-says-freeze-few-scores = { $n } 篇作文中只有 { $scored } 篇有人工分。请在“冻结样本”页面请教师评参考分。
+app-says-freeze-same-scores = 每篇作文的人工分都相同。请在“冻结样本”页面请教师评参考分。
+app-says-freeze-few-levels = 人工分只有 { $levels } 个等级，不足以得出 { $scale } 分数范围上的 SD。请在“冻结样本”页面请教师评参考分。
+app-says-perturb-no-rewriter = 请到“模型与预算”页面添加改写模型。
+app-says-perturb-unanswered = 有 { $n } 篇扰动文本服务器没有答复（{ $causes }）。再次开始这一步即可重新请求。
+app-says-review-redo = 被退回的文本可以到“扰动文本”页面重新生成。
+app-says-review-spot-check-rejects = 抽检退回了 { $names }。这会计入报告，但不会撤销原来的通过结论。
+app-says-register-missing = 请先完成预注册。
+app-says-register-changed = 预注册之后，研究有以下改动：
+    { $changes }
+    { app-says-register-do-amend }
+app-says-register-do-amend = 请撤销改动，或到“预注册”页面登记修订。
+app-says-score-none-approved = 还没有通过核对的扰动文本，请先核对。
+app-says-score-no-variant = 请先生成扰动文本。
+app-says-score-resend = 有 { $n } 次调用服务器没有答复，再次开始这一步即可重试。
+app-says-analyze-no-scores = 还没有可供分析的分数，请先完成模型评分。
+app-says-power-stale-calls = 有 { $n } 次预实验调用是在修改设计之前进行的，未予采用。请重做预实验。
+app-says-rate-no-key = 这项研究还没有生成过评分表，所以无法识别编码。
+app-says-rate-too-few = 教师应评 { $n } 篇作文，但只有 { $ready } 篇在每个条件下都有核对通过的文本。请先完成核对。
+app-says-rate-forms-out = 已经发出了 { $n } 篇作文的评分表。如果要改选，请勾选“重新选取作文”。收回的分数仍然有效。
+app-says-rate-text-gone = 作文 { $essay } 已经没有核对通过的 { $condition } 文本。请重新生成并核对一篇，或勾选“重新选取作文”。
+app-says-rate-outdated = 有 { $n } 个分数所评的文本后来改动过。这些分数会保留，但不计入新文本。请重新获取评分表。
