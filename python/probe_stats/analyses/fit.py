@@ -25,6 +25,7 @@ from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.provenance import provenance
 from probe_stats.stats.questions.asked import Questions, answer, asked_of_r
 from probe_stats.stats.questions.tables import Answer
+from probe_stats.tables.write import frames_xlsx
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -92,11 +93,14 @@ class FitResult(Result):
         return {**tables, "notes": self.notes, "provenance": self.provenance}
 
     def _files(self) -> dict[str, str | bytes]:
-        from probe_stats.report.plots.style import svg_text
+        from probe_stats.report.plots.style import images, svg_text
 
         files = super()._files() | script_and_data(self._refits)
-        files["forest.svg"] = svg_text(self.plot())
-        files |= {f"{name}.svg": svg_text(self.plot(name)) for name in self._asked()}
+        for name, table in {"forest": "effects", **{name: name for name in self._asked()}}.items():
+            figure = self.plot(table)
+            files[f"{name}.svg"] = svg_text(figure)
+            files |= {f"figures/{name}.{kind}": image for kind, image in images(figure).items()}
+        files["tables.xlsx"] = frames_xlsx(self._tables())
         files["r_warnings.txt"] = "".join(f"{warning}\n" for warning in self.r_warnings)
         if self.posterior is not None:
             from probe_stats.stats.secondary.bayes import posterior_netcdf

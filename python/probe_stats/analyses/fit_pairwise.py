@@ -5,9 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from probe_stats.analyses.fit import simulated_notes
+from probe_stats.analyses.fit import SIMULATED, simulated_notes
 from probe_stats.analyses.result import Result
 from probe_stats.arguments import typed
+from probe_stats.messages import Message, words
+from probe_stats.report.effects import group_label
 from probe_stats.report.pairwise import pairwise_text
 from probe_stats.stats.checks import worst_check
 from probe_stats.stats.effects.scores import Source
@@ -15,6 +17,7 @@ from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.pairwise.analysis import fit_comparisons
 from probe_stats.stats.pairwise.comparisons import Comparisons, read_comparisons
 from probe_stats.stats.provenance import provenance
+from probe_stats.tables.write import frames_xlsx
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,6 +34,19 @@ class PairwiseResult(Result):
     def _document(self) -> dict[str, Any]:
         names = ("effects", "position", "notes", "provenance")
         return {name: getattr(self, name) for name in names}
+
+    def _files(self) -> dict[str, str | bytes]:
+        from probe_stats.report.plots.effects import win_rate_plot
+        from probe_stats.report.plots.style import images
+
+        lines = [(group_label(r), r["condition"], r) for r in self.effects.to_dict("records")]
+        axis, title = Message("report-forest-win-rate"), words(SIMULATED) if self.simulated else ""
+        figures = images(win_rate_plot(lines, words(axis), title))
+        return {
+            **super()._files(),
+            **{f"figures/forest.{kind}": image for kind, image in figures.items()},
+            "tables.xlsx": frames_xlsx(self._tables()),
+        }
 
 
 @typed

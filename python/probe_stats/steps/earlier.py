@@ -73,7 +73,7 @@ def set_results_aside(study: StudyFolder) -> list[str]:
 
     tables = (*TABLES, "scores", "pairwise", "checks", "replicate_data")
     texts = ("report.html", "tables.md", "tables.tex", "notes.txt", "versions.json", "replicate.R")
-    names = (*(f"{name}.csv" for name in tables), *texts)
+    names = (*(f"{name}.csv" for name in tables), *texts, "report.docx", "tables.xlsx", "figures")
     if not (paths := [path for name in names if (path := study.results / name).exists()]):
         return []
     folder = study.results / f"before-deviation-{len(list(study.deviation_log))}"

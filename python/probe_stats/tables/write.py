@@ -3,7 +3,7 @@
 import csv
 import io
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,22 +56,43 @@ def write_xlsx(
     dress: Callable[["Worksheet"], None] | None = None,
 ) -> None:
     """Write one sheet. `dress` may set widths, validation and the like before it is saved."""
+    write_file(path, xlsx_bytes({"Sheet": [header, *rows]}, dress))
+
+
+def xlsx_bytes(
+    sheets: Mapping[str, Rows], dress: Callable[["Worksheet"], None] | None = None
+) -> bytes:
+    """A workbook with these sheets, each of which is then given to `dress`."""
     import openpyxl
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     book = openpyxl.Workbook()
-    sheet = book.active
-    for number, row in enumerate([header, *rows], 1):
-        for position, value in enumerate(row, 1):
-            cell = sheet.cell(number, position)
-            if isinstance(value, str):
-                cell.value = ILLEGAL_CHARACTERS_RE.sub("", value)
-                cell.data_type = "s"
-                cell.number_format = "@"
-            else:
-                cell.value = _csv_cell(value)
-    if dress:
-        dress(sheet)
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for number, row in enumerate(rows, 1):
+            for position, value in enumerate(row, 1):
+                cell = sheet.cell(number, position)
+                if isinstance(value, str) or value in (math.inf, -math.inf):
+                    cell.value = ILLEGAL_CHARACTERS_RE.sub("", str(value))
+                    cell.data_type = "s"
+                    cell.number_format = "@"
+                else:
+                    cell.value = _csv_cell(value)
+        if dress:
+            dress(sheet)
     buffer = io.BytesIO()
     book.save(buffer)
-    write_file(path, buffer.getvalue())
+    return buffer.getvalue()
+
+
+def frames_xlsx(frames: Mapping[str, "DataFrame"]) -> bytes:
+    """A sheet for each table, with the cells of its CSV file."""
+
+    def dress(sheet: "Worksheet") -> None:
+        sheet.freeze_panes = "A2"
+        for cell in sheet[1]:
+            sheet.column_dimensions[cell.column_letter].width = max(14, len(str(cell.value)) + 2)
+
+    sheets = {name: [list(frame.columns), *_frame_rows(frame)] for name, frame in frames.items()}
+    return xlsx_bytes(sheets, dress)

@@ -22,9 +22,18 @@ def unpacked(finished, tmp_path):
     return tmp_path / "unpacked"
 
 
+def contents(path):
+    if path.suffix not in (".docx", ".xlsx"):
+        return path.read_text("utf-8")
+    with zipfile.ZipFile(path) as archive:
+        parts = [name for name in archive.namelist() if name.endswith(".xml")]
+        return "".join(archive.read(name).decode() for name in parts)
+
+
 def readable(root):
     """Every file's text, with JSON's escapes undone however deep they lie."""
-    text = "\n".join(path.read_text("utf-8") for path in root.rglob("*") if path.is_file())
+    paths = [p for p in root.rglob("*") if p.is_file() and p.suffix not in (".png", ".pdf")]
+    text = "\n".join(map(contents, paths))
     return re.sub(r"\\+u([0-9a-f]{4})", lambda match: chr(int(match[1], 16)), text)
 
 

@@ -29,6 +29,7 @@ _QUESTIONS = ("compare_judges", "contrast", "by", "dose", "cuts")
 _ANSWERS = ("judge_differences", "contrasts", "by", "moderators", "dose", "flips")
 _OUTPUTS = (  # those that only some runs write
     *(f"{name}.{kind}" for name in _ANSWERS for kind in ("csv", "svg")),
+    *(f"figures/{name}.{kind}" for name in _ANSWERS for kind in ("png", "pdf")),
     *(f"{name}.csv" for name in ("verdicts", *_SECONDARY, "position")),
     *("posterior.nc", "forest.svg", "replicate.R"),
 )

@@ -1,20 +1,19 @@
 """A figure for each table of `fit`."""
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from probe_stats.messages import Message, words
-from probe_stats.messages.wrapping import display_width
 from probe_stats.report.effects import Row, digits_of, group_label
 from probe_stats.report.plots.forest import forest_plot
-from probe_stats.report.plots.style import BLUE, GREY, ORANGE, house_style
+from probe_stats.report.plots.rows import WIDTH, row_figure
+from probe_stats.report.plots.style import BLUE, GREY, ORANGE, POINTS, RED, house_style
 from probe_stats.report.questions import WAYS, row_labels
-from probe_stats.report.text import headings, interval, number, printable
+from probe_stats.report.text import interval, number, printable, shortened
 
 
 def table_plot(
@@ -31,7 +30,7 @@ def table_plot(
         added = printable(Message("question-added", column=table["column"].iloc[0]))
         return dose_plot(labelled.to_dict("records"), curves, [added, axis], title)
     if name == "flips":
-        return _flips_plot(labelled, axis, title)
+        return flips_plot(labelled.to_dict("records"), title)
     if name == "judge_differences":
         labelled["judge"] = [
             group_label(r | {"judge": f"{r['judge']} − {r['other']}"}) for r in rows
@@ -40,26 +39,7 @@ def table_plot(
         labelled["condition"] = [", ".join(row_labels(name, row)) for row in rows]
     if name == "moderators":
         labelled["ci_low_sparse"], human_sd = math.nan, None
-    return forest_plot(labelled, human_sd, title, [axis, *headings("fit-plot-labels")[1:]])
-
-
-@contextmanager
-def _panels(
-    judges: list[str], size: tuple[float, float], across: int, title: str
-) -> Iterator[tuple[Figure, dict[str, Axes]]]:
-    """A panel for each judge, all on one scale."""
-    across = min(across, len(judges))
-    down = math.ceil(len(judges) / across)
-    with house_style():
-        figure = Figure((size[0] * across + 0.6, size[1] * down + 0.8), layout="constrained")
-        grid = [*figure.subplots(down, across, sharex=True, squeeze=False).flat]
-        for spare in grid[len(judges) :]:
-            spare.remove()
-        for judge, axes in zip(judges, grid, strict=False):
-            axes.set_title(printable(judge)[:48], loc="left", fontsize=9.5, fontweight="bold")
-        if title:
-            figure.suptitle(title, fontweight="bold", fontsize=10)
-        yield figure, dict(zip(judges, grid, strict=False))
+    return forest_plot(labelled, human_sd, title, [axis])
 
 
 def dose_plot(
@@ -70,50 +50,43 @@ def dose_plot(
     language: str | None = None,
 ) -> Figure:
     """`labels` are those of the x and the y axis."""
-    judges, size = [row["judge"] for row in rows], (3.4 if len(rows) > 1 else 5, 2.8)
-    with _panels(judges, size, 3, title) as (figure, panels):
-        for row in rows:
-            axes, own = panels[row["judge"]], curves[curves["judge"] == row["judge"]]
-            digits = digits_of(row["se"])
+    height = 0.5 + 0.24 * bool(title) + 1.9 * len(rows)
+    with house_style():
+        figure = Figure((WIDTH, height))
+        top = 1 - (0.3 + 0.24 * bool(title)) / height
+        figure.subplots_adjust(0.14, 0.5 / height, 0.97, top, hspace=0.4)
+        panels = figure.subplots(len(rows), sharex=True, sharey=True, squeeze=False).flat
+        for row, axes in zip(rows, panels, strict=True):
+            own, digits = curves[curves["judge"] == row["judge"]], digits_of(row["se"])
             ends = interval(row["ci_low"], row["ci_high"], digits)
             slope = Message("question-slope", slope=number(row["slope"], digits, True), ends=ends)
-            axes.sharey(figure.axes[0])
+            axes.set_title(shortened(row["judge"], 48), loc="left", fontsize=POINTS)
             axes.axhline(0, color=GREY, linewidth=0.8)
             axes.plot(own["dose"], own["line"], color=ORANGE, label=words(slope, language))
             axes.plot(own["dose"], own["change"], "o", color=BLUE, ms=5)
             axes.tick_params(labelbottom=True)
-            axes.legend(fontsize=8.5)
-        figure.supxlabel(labels[0], fontsize=9.5)
-        figure.supylabel(labels[1], fontsize=9.5)
+            axes.locator_params(nbins=5)
+            axes.legend()
+        axes.set_xlabel(labels[0])
+        figure.supylabel(labels[1], fontsize=POINTS)
+        if title:
+            figure.text(0.5, 1 - 0.05 / height, title, ha="center", va="top", color=RED)
     return figure
 
 
-def _flips_plot(table: pd.DataFrame, axis: str, title: str) -> Figure:
-    judges = dict(list(table.groupby("judge", sort=False)))
-    width = 5 + 0.085 * min(48, max(map(display_width, table["condition"])))
-    height = 0.4 + 0.3 * max(map(len, judges.values()))
-    *names, chance = headings("question-flip-labels")
-    with _panels([*judges], (width, height), 1, title) as (figure, panels):
-        for judge, own in judges.items():
-            axes, y = panels[judge], range(len(own))
-            for way, name, sign, colour in zip(
-                WAYS, names, (100, -100), (BLUE, ORANGE), strict=True
-            ):
-                share, low, high = (sign * own[f"share_{way}{e}"] for e in ("", "_low", "_high"))
-                axes.barh(y, share, 0.6, color=colour, alpha=0.75, label=name)
-                axes.hlines(y, low, high, "black", linewidth=1)
-            if (half := 50 * own["share_by_chance"]).notna().any():
-                axes.barh(y, 2 * half, 0.8, -half, fill=False, hatch="////", ec=GREY, label=chance)
-            axes.axvline(0, color=GREY, linewidth=0.8)
-            axes.set_yticks(y, [printable(name)[:48] for name in own["condition"]])
-            axes.set_ylim(len(own) - 0.4, -0.6)
-            axes.xaxis.set_major_formatter(lambda x, _: f"{abs(x):g}")
-            axes.use_sticky_edges = False
-        axes.set_xlabel(axis)
-        keys = {
-            k: bar
-            for a in panels.values()
-            for bar, k in zip(*a.get_legend_handles_labels(), strict=True)
-        }
-        figure.legend(keys.values(), keys, loc="outside lower center", ncols=3)
+def flips_plot(rows: Sequence[Row], title: str, language: str | None = None) -> Figure:
+    axis = words(Message("question-axis-flips"), language)
+    *names, chance = words(Message("question-flip-labels"), language).split("|")
+    lines = [(row["judge"], row["condition"], row) for row in rows]
+    with row_figure(lines, axis, title, key_lines=1) as (figure, axes, placed):
+        y, table = [y for y, _ in placed], pd.DataFrame(rows)
+        for way, name, sign, colour in zip(WAYS, names, (100, -100), (BLUE, ORANGE), strict=True):
+            share, low, high = (sign * table[f"share_{way}{e}"] for e in ("", "_low", "_high"))
+            axes.barh(y, share, 0.14, color=colour, alpha=0.8, label=name)
+            axes.hlines(np.add(y, sign / 5000), low, high, "black", linewidth=0.8)
+        if (half := 50 * table["share_by_chance"]).notna().any():
+            axes.barh(y, 2 * half, 0.2, -half, fill=False, ec=GREY, ls=":", label=chance)
+        axes.axvline(0, color=GREY, linewidth=0.8)
+        axes.xaxis.set_major_formatter(lambda x, _: f"{abs(x):g}")
+        axes.use_sticky_edges = False
     return figure

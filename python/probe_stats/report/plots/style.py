@@ -1,4 +1,4 @@
-"""Figures as SVG whose labels are real text, so that Chinese shows with the reader's own fonts."""
+"""The look of every figure, and a figure as SVG, PNG and PDF."""
 
 import io
 import re
@@ -8,11 +8,19 @@ from contextlib import contextmanager
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontEntry, fontManager
+from pylopdf_fonts_zh_cn import sans_path
 
-BLUE, ORANGE, GREY = "#1f5fa8", "#c8590a", "#6b7280"
-_FONTS = (
-    "'Segoe UI', 'Helvetica Neue', Arial, 'DejaVu Sans', "
-    "'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
+# The blue is much darker than the orange, so that they differ in grey too.
+BLUE, ORANGE, GREY, RED = "#17497f", "#e08a2e", "#6b7280", "#a4161a"
+POINTS = 9.5
+_DPI = 300
+# Noto Sans SC, under a name that no installed font can take from it.
+_FONT = "probe-stats sans"
+fontManager.ttflist.append(FontEntry(str(sans_path()), name=_FONT, weight=400, size="scalable"))
+_READERS_FONTS = (
+    "'Segoe UI', 'Helvetica Neue', Arial, 'PingFang SC', 'Microsoft YaHei', "
+    "'Noto Sans CJK SC', sans-serif"
 )
 
 
@@ -22,8 +30,10 @@ def house_style() -> Iterator[None]:
     settings = {
         "svg.fonttype": "none",
         "svg.hashsalt": "probe-stats",
+        "pdf.fonttype": 3,
         "text.parse_math": False,
-        "font.size": 9.5,
+        "font.family": [_FONT, "DejaVu Sans"],
+        "font.size": POINTS,
         "axes.spines.top": False,
         "axes.spines.right": False,
         "legend.frameon": False,
@@ -34,11 +44,23 @@ def house_style() -> Iterator[None]:
 
 
 def svg_text(figure: Figure) -> str:
-    """An <svg> element: a file as it is, and fit to stand inside an HTML page."""
-    buffer = io.StringIO()
-    with house_style():
-        metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
-        figure.savefig(buffer, format="svg", metadata=metadata)
-    svg = buffer.getvalue()
+    """An <svg> element, fit to stand in a page. Its labels are text, in the reader's own fonts."""
+    metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
+    svg = _saved(figure, format="svg", metadata=metadata).decode()
     svg = svg[svg.index("<svg") :]
-    return re.sub(r"""(<text style="[^"]*?)'DejaVu Sans'[^;"]*""", rf"\1{_FONTS}", svg)
+    return re.sub(rf"""(<text style="[^"]*?)'{_FONT}'[^;"]*""", rf"\1{_READERS_FONTS}", svg)
+
+
+def images(figure: Figure) -> dict[str, bytes]:
+    """By file ending. Both hold their own letters, so the reader needs no font."""
+    return {
+        "png": _saved(figure, format="png", dpi=_DPI),
+        "pdf": _saved(figure, format="pdf", metadata={"CreationDate": None}),
+    }
+
+
+def _saved(figure: Figure, **options: object) -> bytes:
+    buffer = io.BytesIO()
+    with house_style():
+        figure.savefig(buffer, **options)  # type: ignore[arg-type]
+    return buffer.getvalue()

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from probe_stats.report.document.parts import Grid, Section
 from probe_stats.report.drift import drift_warnings
 from probe_stats.report.effects import digits_for
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.study.words import (
-    Grid,
     Row,
-    Section,
     Words,
     bracketed,
     percent,

@@ -3,8 +3,9 @@
 import tomllib
 
 from probe_stats.messages import words
+from probe_stats.report.document.parts import Section
 from probe_stats.report.study.findings import Findings
-from probe_stats.report.study.words import Section, Words, bracketed, percent, percent_interval
+from probe_stats.report.study.words import Words, bracketed, percent, percent_interval
 from probe_stats.report.text import MISSING, is_absent, number
 from probe_stats.resources import DATA
 from probe_stats.stats.agreement import GATE_MARGIN

@@ -1,20 +1,19 @@
 """The sections that show the estimates: the figures, both engines, the teachers and the power."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import pandas as pd
 
+from probe_stats.report.document.parts import Chart, Grid, Section
 from probe_stats.report.effects import digits_for
+from probe_stats.report.plots.effects import differences_plot, win_rate_plot
 from probe_stats.report.plots.forest import forest_plot
-from probe_stats.report.plots.style import svg_text
 from probe_stats.report.study.answer import doubts, judges_of
 from probe_stats.report.study.findings import Findings
-from probe_stats.report.study.plots import differences_plot, win_rate_plot
 from probe_stats.report.study.questions import questions
 from probe_stats.report.study.words import (
-    Grid,
     Row,
-    Section,
     Words,
     bracketed,
     percent,
@@ -45,37 +44,33 @@ def _for_plot(found: Findings, say: Words) -> pd.DataFrame:
     )
 
 
-def _mark(found: Findings, say: Words) -> str:
-    """A figure may be copied out of the report, so it carries the mark itself."""
-    return say("report-simulated") if found.simulated else ""
-
-
 def _compared(found: Findings, say: Words) -> str:
     passed = int(found.checks["ok"].sum())
     return say("report-engines-compared", n=len(found.checks), passed=passed)
 
 
 def _absolute(found: Findings, say: Words) -> Iterator[Section]:
-    axes, mark = tuple(say("report-forest-axes").split("|")), _mark(found, say)
-    shown, lead = _for_plot(found, say), [say("report-forest-lead")]
-    if shown["ci_low_sparse"].notna().any():
-        lead.append(say("report-forest-dotted"))
-    forest = forest_plot(shown, found.freeze.human_sd, mark, axes)
-    yield Section("forest", [say.joined(lead, "space")], figure=svg_text(forest))
+    shown = _for_plot(found, say)
+    caption = [say("report-forest-lead"), say("report-engine-check-note")]
+    forest = partial(forest_plot, shown, found.freeze.human_sd, say.mark, language=say.language)
+    yield Section(
+        "forest", charts=[Chart(forest, say("report-forest-figure"), say.joined(caption, "space"))]
+    )
 
     assert found.design is not None
     design, rows = found.design, found.rows("effects")
     digits = digits_for(found.tables["effects"])
-    panels: dict[str, dict[str, list[float]]] = {}
+    lines = []
     for row in rows:
         judge, condition = row["judge"], row["condition"]
         if judge in found.config.judges and condition in found.config.conditions:
             moved = design.means(judge, condition) - design.means(judge, design.baseline)
             points = pd.Series(moved[:, 0]).dropna().tolist()
-            panels.setdefault(judge, {})[say.condition(condition)] = points
-    if panels:
-        plot = differences_plot(panels, say("report-differences-axis"), mark)
-        yield Section("differences", [say("report-differences-lead")], figure=svg_text(plot))
+            lines.append((judge, say.condition(condition), points))
+    if lines:
+        plot = partial(differences_plot, lines, say("report-differences-axis"), say.mark)
+        chart = Chart(plot, say("report-differences-figure"), say("report-differences-lead"))
+        yield Section("differences", charts=[chart])
 
     yield from questions(found, say)
     yield _tasks(found, digits, say)
@@ -155,8 +150,9 @@ def _effects_grid(rows: list[Row], digits: int, say: Words) -> Grid:
 
 
 def _pairwise(found: Findings, say: Words) -> Iterator[Section]:
-    plot = win_rate_plot(_for_plot(found, say), say("report-forest-win-rate"), _mark(found, say))
-    yield Section("forest", [say("report-forest-lead-pairwise")], figure=svg_text(plot))
+    lines = [(r["judge"], r["condition"], r) for r in _for_plot(found, say).to_dict("records")]
+    plot = partial(win_rate_plot, lines, say("report-forest-win-rate"), say.mark)
+    yield Section("forest", charts=[Chart(plot, say("report-forest-figure-pairwise"))])
     wins = [
         [
             *_names(row, say),
@@ -221,7 +217,11 @@ def _teachers(found: Findings, say: Words) -> Section:
         ]
         grids.append(
             say.grid(
-                "report-teachers-agreement", cells, 1, say("report-teachers-agreement-caption")
+                "report-teachers-agreement",
+                cells,
+                1,
+                say("report-teachers-agreement-caption"),
+                say("report-teachers-agreement-table"),
             )
         )
     if comparisons := found.rows("teacher_comparison"):

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
+from probe_stats.report.document.parts import Chart, Section
 from probe_stats.report.effects import digits_for, digits_of
-from probe_stats.report.plots.questions import dose_plot
-from probe_stats.report.plots.style import svg_text
+from probe_stats.report.plots.questions import dose_plot, flips_plot
 from probe_stats.report.study.answer import judges_apart, judges_of
 from probe_stats.report.study.findings import EXPLORATORY, QUESTIONS, REGISTERED, Findings
 from probe_stats.report.study.words import (
     Row,
-    Section,
     Words,
     bracketed,
     percent,
@@ -95,7 +95,6 @@ def _judges(found: Findings, rows: list[Row], say: Words) -> Section:
 
 def _dose(found: Findings, rows: list[Row], say: Words) -> Section:
     points, cells, figures = [], [], []
-    mark = say("report-simulated") if found.simulated else ""
     for kind, names in dose_series(found.config).items():
         if not (own := [row for row in rows if row["kind"] == kind]):
             continue
@@ -115,20 +114,21 @@ def _dose(found: Findings, rows: list[Row], say: Words) -> Section:
             for row in own
         ]
         curves = found.answers.curves[kind]
-        plot = dose_plot(
+        plot = partial(
+            dose_plot,
             [row | {"judge": say.judge(row["judge"])} for row in own],
             curves.assign(judge=curves["judge"].map(say.judge)),
             say("report-dose-axes", unit=unit).split("|"),
-            mark,
+            say.mark,
             say.language,
         )
-        figures.append(svg_text(plot))
+        figures.append(Chart(plot, say("report-dose-figure", conditions=label)))
     caption = [
         say("report-dose-caption"),
         say("report-dose-sparse") * any(r["sparse"] for r in rows),
     ]
     grid = say.grid("report-dose-header", cells, 2, say.joined(caption, "line"))
-    return Section("dose", [say("report-dose-lead")], points, [grid], "\n".join(figures))
+    return Section("dose", [say("report-dose-lead")], points, [grid], figures)
 
 
 def _signed(estimate: float, low: float, high: float) -> str:
@@ -150,7 +150,7 @@ def _slope(row: Row, unit: str, say: Words) -> Iterator[str]:
 
 
 def _flips(found: Findings, rows: list[Row], say: Words) -> Section:
-    points, grids = [], []
+    points, grids, charts = [], [], []
     for label in found.tables["flips"]["cuts"].unique():
         own, cuts = [row for row in rows if row["cuts"] == label], label.split("; ")
         for judge in dict.fromkeys(row["judge"] for row in own):
@@ -172,8 +172,11 @@ def _flips(found: Findings, rows: list[Row], say: Words) -> Section:
             for row in own
         ]
         caption = say("report-flips-caption", cuts=cuts)
-        grids.append(say.grid("report-flips-header", cells, 2, caption))
-    return Section("flips", [say("report-flips-lead")], points, grids)
+        title = say("report-flips-figure", cuts=cuts)
+        grids.append(say.grid("report-flips-header", cells, 2, caption, title))
+        shown = [row | {"condition": say.condition(row["condition"])} for row in own]
+        charts.append(Chart(partial(flips_plot, shown, say.mark, say.language), title))
+    return Section("flips", [say("report-flips-lead")], points, grids, charts)
 
 
 def _most_flips(row: Row, say: Words) -> Iterator[str]:

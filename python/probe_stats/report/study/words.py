@@ -1,10 +1,11 @@
 """The report's words in one language, and the parts that a report is made of."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from probe_stats.messages import Message, as_message, joined, words
+from probe_stats.report.document.parts import Grid
 from probe_stats.report.text import MISSING, interval, is_absent, number
 from probe_stats.stats.effects.cautions import best_interval, has_sparse_interval
 from probe_stats.stats.effects.verdict_rules import RULES
@@ -12,26 +13,6 @@ from probe_stats.study.config import ORIGINAL, Config
 from probe_stats.study.folder import base_condition
 
 Row = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Grid:
-    """A table of plain text. The first `left` columns are words, and the rest figures."""
-
-    header: list[str]
-    rows: list[list[str]]
-    left: int = 1
-    caption: str = ""
-
-
-@dataclass(frozen=True)
-class Section:
-    name: str
-    lead: list[str] = field(default_factory=list)  # paragraphs
-    points: list[str] = field(default_factory=list)  # a list
-    grids: list[Grid] = field(default_factory=list)
-    figure: str = ""  # SVG
-    notes: list[str] = field(default_factory=list)  # small print
 
 
 @dataclass(frozen=True)
@@ -55,11 +36,16 @@ class Words:
         """A word that the tables hold in English, such as a cause of failure."""
         return self(f"report-term-{kind}", word=word)
 
-    def title(self, section: Section) -> str:
-        return self(f"report-{section.name.replace('_', '-')}-title")
+    @property
+    def mark(self) -> str:
+        """A figure or a page may be copied out of the report, so it carries this itself."""
+        judges = self.config.judges.values()
+        return self("report-simulated") if any(judge.simulated for judge in judges) else ""
 
-    def grid(self, header: str, rows: list[list[str]], left: int = 1, caption: str = "") -> Grid:
-        return Grid(self(header).split("|"), rows, left, caption)
+    def grid(
+        self, header: str, rows: list[list[str]], left: int = 1, caption: str = "", title: str = ""
+    ) -> Grid:
+        return Grid(self(header).split("|"), rows, left, caption, title)
 
     def claims(self) -> dict[str, list[str]]:
         """Each claim's name, quantity and rule. In English essays, connectives replace idioms."""

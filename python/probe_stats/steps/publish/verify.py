@@ -17,10 +17,9 @@ from probe_stats._version import METHOD
 from probe_stats.errors import InputError, Stopped
 from probe_stats.judges.asap import read_asap
 from probe_stats.messages import Message
-from probe_stats.report.study.documents import documents
 from probe_stats.report.study.findings import TABLES, Findings
-from probe_stats.report.study.words import Words
 from probe_stats.steps.corpus.freeze import check_human_sd
+from probe_stats.steps.publish.documents import check_documents
 from probe_stats.steps.publish.unpack import bundle_method, check_files, checksum, is_inside, unpack
 from probe_stats.steps.publish.verify_gate import GateCheck, verify_gate
 from probe_stats.steps.publish.withholding import is_withheld
@@ -44,7 +43,6 @@ _WORDING = {"quantity", "rule", "reason", "check_detail", "unit"}
 _HEADLINE = re.compile(
     r"(\w+_)?(estimate|ci_low|ci_high)|ci_(low|high)_sparse|verdict|direction|p_holm|qwk|power"
 )
-_INTERVAL = re.compile(r"(?<![\d.])(-?\d+\.\d+)%? \[(-?\d+\.\d+), (-?\d+\.\d+)\]")
 _SCORE_KEYS: tuple[str, ...] = ("essay", "condition", "judge", "repeat", "variant_position")
 _Rows = dict[tuple[str, ...], dict[str, str]]  # a table's cells, by each row's keys
 
@@ -148,7 +146,7 @@ def _refit(study: StudyFolder, result: Verified) -> None:
             result.problems += _differences(file, published, _rows(frame_csv(fresh), keys, file))
         elif len(fresh):
             result.problems.append(Message("verify-table-missing", file=file))
-    result.problems += _invented_intervals(study, findings)
+    result.problems += check_documents(study.results, findings)
     result.method = study.method
     if study.method < METHOD:
         try:
@@ -169,21 +167,6 @@ def _corrections(published: Findings, corrected: Findings) -> Iterator[Correctio
                 now = new.get(key, {}).get(column, "")
                 if _HEADLINE.fullmatch(column) and not _same(column, was, now):
                     yield Correction(name, " / ".join(filter(None, key)), column, was, now)
-
-
-def _invented_intervals(study: StudyFolder, findings: Findings) -> Iterator[str]:
-    """The documents' wording is a release's own, but each estimate in them must be the refit's."""
-    fresh = documents(findings, Words(study.config, "en"))
-    known = [list(map(float, match.groups())) for match in _INTERVAL.finditer(fresh["report.html"])]
-    for name in fresh:
-        if not (study.results / name).exists():
-            yield Message("verify-file-missing", file=f"results/{name}")
-            continue
-        text = re.sub(r"[\\{}]", "", read_text(study.results / name))  # Markdown's and LaTeX's
-        for match in _INTERVAL.finditer(text):
-            shown, last_digit = list(map(float, match.groups())), 10 ** -len(match[1].split(".")[1])
-            if not any(math.dist(shown, figures) < 2 * last_digit for figures in known):
-                yield Message("verify-interval", file=f"results/{name}", shown=match[0])
 
 
 def _rows(text: str, keys: Sequence[str], file: str) -> _Rows:

@@ -1,10 +1,12 @@
 """Write a study's tables and its report into results/."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from probe_stats.llm.ledger import SILENT, Listener
-from probe_stats.report.study.documents import documents
+from probe_stats.report.document.files import binary_files, text_files
+from probe_stats.report.study.documents import describe
 from probe_stats.report.study.findings import TABLES, Findings
 from probe_stats.report.study.words import Words
 from probe_stats.report.text import json_text
@@ -21,6 +23,7 @@ from probe_stats.tables import write_file, write_frame
 
 _TABLES = (*TABLES, "scores", "pairwise", "replicate_data")
 _NOT_ALWAYS_WRITTEN = (*(f"{name}.csv" for name in _TABLES), "replicate.R")
+_FIGURE = re.compile(r"figure-\d+-[a-z_]+\.(png|pdf)")
 
 
 @dataclass(frozen=True)
@@ -48,16 +51,18 @@ def analyze(
     if findings.design and not findings.pairwise:
         retried, further = findings.provenance["retried"], findings.answers.refits
         texts |= replication_files(findings.design, findings.freeze.human_sd, retried, further)
-    texts |= documents(findings, say)
+    report = describe(findings, say)
+    contents = {**texts, **text_files(report), **binary_files(report)}
 
     files = [write_scores(study, calls)]
     for name, table in {**findings.tables, "checks": findings.checks}.items():
         files.append(study.results / f"{name}.csv")
         write_frame(files[-1], table)
-    for name, text in texts.items():
+    for name, content in contents.items():
         files.append(study.results / name)
-        write_file(files[-1], text)
-    # A table of an earlier design must not be taken for this one's.
-    for stale in {study.results / name for name in _NOT_ALWAYS_WRITTEN} - set(files):
+        write_file(files[-1], content)
+    # A table or a figure of an earlier design must not be taken for this one's.
+    figures = (path for path in study.results.glob("figures/*") if _FIGURE.fullmatch(path.name))
+    for stale in {*(study.results / name for name in _NOT_ALWAYS_WRITTEN), *figures} - set(files):
         stale.unlink(missing_ok=True)
     return Analysed(findings, study.results / "report.html", files)

@@ -1,0 +1,116 @@
+"""Hold a bundle's report, in each of its forms, against the refit.
+
+The wording and the layout are a release's own. The figures must be the refit's.
+"""
+
+import io
+import math
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from xml.etree import ElementTree
+
+from probe_stats.errors import InputError
+from probe_stats.messages import Message
+from probe_stats.report.document.files import WORD_FILE, WORKBOOK, text_files
+from probe_stats.report.document.parts import Report
+from probe_stats.report.document.workbook import table_cells
+from probe_stats.report.study.documents import describe
+from probe_stats.report.study.findings import Findings
+from probe_stats.report.study.words import Words
+from probe_stats.tables import check_archive, read_bytes, read_text
+from probe_stats.tables.office import BROKEN
+
+_INTERVAL = re.compile(r"(?<![\d.])(-?\d+\.\d+)%? \[(-?\d+\.\d+), (-?\d+\.\d+)\]")
+_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+
+
+def check_documents(results: Path, findings: Findings) -> Iterator[str]:
+    """The Word file and the workbook are checked if they are there: early bundles have neither."""
+    report = describe(findings, Words(findings.config, "en"))
+    fresh = text_files(report)
+    known = [[*map(float, match.groups())] for match in _INTERVAL.finditer(fresh["report.html"])]
+    known += _model_intervals(findings)
+    for name in (*fresh, WORD_FILE, WORKBOOK):
+        path, file = results / name, f"results/{name}"
+        if not path.exists():
+            yield from [Message("verify-file-missing", file=file)] * (name in fresh)
+            continue
+        try:
+            if name == WORKBOOK:
+                invented = list(_invented_rows(_archive(path), report, known))
+            else:
+                text = _word_text(_archive(path)) if name == WORD_FILE else read_text(path)
+                invented = list(_invented_intervals(text, known))
+        except InputError as error:
+            yield error.message
+        except (*BROKEN, ElementTree.ParseError):
+            yield Message("file-damaged", name=file)
+        else:
+            yield from (Message("verify-interval", file=file, shown=shown) for shown in invented)
+
+
+def _model_intervals(findings: Findings) -> Iterator[list[float]]:
+    """Earlier reports gave each engine's interval beside the one that holds."""
+    for row in (*findings.rows("effects"), *findings.rows("teacher_effects")):
+        for end in ("", "_statsmodels", "_sd"):
+            yield [row.get(name + end, math.nan) for name in ("estimate", "ci_low", "ci_high")]
+        yield [row.get(name, math.nan) for name in ("estimate", "ci_low_sparse", "ci_high_sparse")]
+
+
+def _invented_intervals(text: str, known: Sequence[Sequence[float]]) -> Iterator[str]:
+    for match in _INTERVAL.finditer(re.sub(r"[\\{}]", "", text)):  # Markdown's and LaTeX's
+        shown, last_digit = [*map(float, match.groups())], 10 ** -len(match[1].split(".")[1])
+        if not any(math.dist(shown, figures) < 2 * last_digit for figures in known):
+            yield match[0]
+
+
+def _archive(path: Path) -> io.BytesIO:
+    check_archive(data := read_bytes(path), path.name)
+    return io.BytesIO(data)
+
+
+def _word_text(data: io.BytesIO) -> str:
+    """A line for each paragraph, however Word has cut it into runs."""
+    with zipfile.ZipFile(data) as archive:
+        body = ElementTree.fromstring(archive.read("word/document.xml"))
+    paragraphs = (paragraph.iter(_WORD + "t") for paragraph in body.iter(_WORD + "p"))
+    return "\n".join("".join(text.text or "" for text in texts) for texts in paragraphs)
+
+
+def _invented_rows(
+    data: io.BytesIO, report: Report, known: Sequence[Sequence[float]]
+) -> Iterator[str]:
+    """The numbers of each row must all stand, in their order, in one row of the refit's tables."""
+    import openpyxl
+
+    fresh = [
+        [
+            (cell.value, _slack(cell.value, cell.number_format))
+            for cell in row
+            if type(cell.value) is float
+        ]
+        for grid in report.grids
+        for row in table_cells(grid, report)
+    ]
+    for sheet in openpyxl.load_workbook(data, read_only=True):
+        sheet.reset_dimensions()
+        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+            shown = [value for value in row if type(value) in (int, float)]
+            if shown and not any(_is_within(shown, figures) for figures in fresh):
+                yield f"{', '.join(f'{value:g}' for value in shown)} ({sheet.title}!A{number})"
+            for text in (value for value in row if isinstance(value, str)):
+                yield from _invented_intervals(text, known)
+
+
+def _slack(value: float, number_format: str) -> float:
+    """One in the last digit, which another machine's optimiser may round the other way."""
+    decimals = re.search(r"\.(0+)", number_format)
+    unit = abs(value) if "E" in number_format else 0.01 if "%" in number_format else 1
+    return 1.01 * unit * 10 ** -len(decimals[1]) if decimals else 0
+
+
+def _is_within(shown: Sequence[float], figures: Sequence[tuple[float, float]]) -> bool:
+    rest = iter(figures)
+    return all(any(abs(value - own) <= slack for own, slack in rest) for value in shown)
