@@ -63,7 +63,9 @@ def save_model(desk: Desk, sent: Sent) -> Outcome:
     if old is None:
         if (preset := settings.presets().get(sent.text("preset"))) is None:
             raise InputError("app-stale-form")
-        name = name if name == REWRITER else settings.vacant_name(study.config, sent.text("preset"))
+        if name != REWRITER:
+            stem = sent.text("preset" if "model" in preset else "model")
+            name = settings.vacant_name(study.config, stem)
         keys = {"provider": preset["provider"], **keys}
     if key and keys["base_url"] and not (old and old.api_key_env):
         keys["api_key_env"] = f"PROBE_STATS_KEY_{text_hash(keys['base_url'])[:8].upper()}"

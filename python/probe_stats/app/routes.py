@@ -138,7 +138,8 @@ def _page(desk: Desk, page: str, outcome: Outcome | None, **more: Any) -> str:
     except _KNOWN as error:
         shared["outcome"] = outcome if outcome and outcome.error else Outcome(error=cause(error))
         return render_template("edit.html", **shared, **views.text_file(desk, sent))
-    shared |= {"study": study, "config": study.config, "now": now, "stages": stages(study, now)}
+    shared |= {"study": study, "config": study.config, "now": now}
+    shared["stages"] = stages(study, now, desk.keys)
     shared["condition"] = Words(study.config, SPOKEN.get() or "zh").condition
     return render_template("confirm.html" if more else f"{page}.html", **shared, **more)
 

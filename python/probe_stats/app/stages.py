@@ -1,10 +1,13 @@
 """The plan of `status`, laid out as the site's pages."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from probe_stats.app.keys import Keys
 from probe_stats.messages import Message, code_of
 from probe_stats.steps.plan import Progress, Step
 from probe_stats.steps.scoring.scores import scores_path
+from probe_stats.steps.setup.settings import models
 from probe_stats.study.folder import StudyFolder
 
 # In the order of the work, each with the plan's steps that it shows.
@@ -39,7 +42,7 @@ class Stage:
     advice: list[str]
 
 
-def stages(study: StudyFolder, now: Progress) -> list[Stage]:
+def stages(study: StudyFolder, now: Progress, keys: Keys) -> list[Stage]:
     found = {}
     for page, names in PAGES.items():
         steps = [step for step in now.steps if step.name in names]
@@ -49,6 +52,8 @@ def stages(study: StudyFolder, now: Progress) -> list[Stage]:
     for stage in found.values():
         for step in (step for step in stage.steps if step.advice):
             found[_ELSEWHERE.get(code_of(step.advice) or "", stage.page)].advice.append(step.advice)
+    if not found["setup"].advice and found["score"].state != "done":
+        found["setup"].advice += _unset(study, keys, found["variants"].state == "done")
     for stage in (found["setup"], found["essays"]):
         stage.state = "to do" if stage.advice else "done"
     if not scores_path(study, pilot=True).exists():
@@ -60,3 +65,16 @@ def stages(study: StudyFolder, now: Progress) -> list[Stage]:
         if all(step.state == "done" for step in now.steps):
             found["bundle"].advice.append(Message("status-do-bundle"))
     return list(found.values())
+
+
+def _unset(study: StudyFolder, keys: Keys, has_variants: bool) -> Iterator[str]:
+    """A study may do with one judge or no rewriter, so only a new one is reminded of them."""
+    config = study.config
+    needed = config.judges if has_variants else models(config)
+    if keyless := [name for name, judge in needed.items() if keys.state(judge) == "missing"]:
+        yield Message("app-do-key", names=keyless)
+    if not study.essay_log.path.exists():
+        if len(config.judges) < 2:
+            yield Message("status-do-judges")
+        if config.rewriter is None:
+            yield Message("status-do-rewriter")

@@ -9,6 +9,7 @@ from probe_stats.app.uploads import Sent
 from probe_stats.errors import InputError
 from probe_stats.judges.client import REWRITER
 from probe_stats.llm.providers import PROVIDERS
+from probe_stats.messages import code_of
 from probe_stats.steps.plan import SPOT_CHECK_SIZE, fallbacks_taken, sample_size
 from probe_stats.steps.rating.import_ratings import teacher_progress
 from probe_stats.steps.review.export import awaiting_review
@@ -79,7 +80,8 @@ def essays(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
         read = read_batch(study, sent, record=False)
     except InputError as error:
         return shown | {"refusal": error.message}
-    return shown | {"essays": read.essays, "summary": imported(read), "doubts": read.notes}
+    doubts = [note for note in read.notes if code_of(note) != "corpus-withheld"]  # a box asks that
+    return shown | {"essays": read.essays, "summary": imported(read), "doubts": doubts}
 
 
 @view

@@ -48,7 +48,7 @@ class Journey:
     def __init__(self, browser, app, models, scratch, look=lambda name, page: None):
         self.browser, self.app, self.models, self.scratch = browser, app, models, scratch
         self.context = browser.new_context(viewport={"width": 1180, "height": 720})
-        self.context.set_default_timeout(120_000)
+        self.context.set_default_timeout(60_000)
         self.faults, self.texts, self._look = [], [], look
         self.context.on("weberror", lambda event: self.faults.append(event.error))
         self.context.on("console", lambda m: m.type == "error" and self.faults.append(m.text))
@@ -59,8 +59,12 @@ class Journey:
         self.page.on("dialog", lambda dialog: dialog.accept())
 
     def go(self):
-        for part in (self.set_up, self.prepare, self.review, self.score, self.rate, self.finish):
-            part()
+        try:
+            for part in ("set_up", "prepare", "review", "score", "rate", "finish"):
+                getattr(self, part)()
+        except Exception as error:
+            error.add_note(f"{self.faults}\n{self.page.inner_text('body')}")
+            raise
         self.context.close()
 
     def look(self, name):

@@ -144,6 +144,7 @@ app-deviations = Deviations on record
 # Models and budget
 
 app-setup-lead = Choose the models that score and rewrite the essays. You pay their providers for each call.
+app-do-key = Paste the API key of { $names }.
 app-judges = Judges
 app-judges-about = The protocol asks for at least two, best from different providers.
 app-rewriter = Rewriter

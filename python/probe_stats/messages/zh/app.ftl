@@ -144,6 +144,7 @@ app-deviations = 已记录的方案偏离
 # Models and budget
 
 app-setup-lead = 选择给作文评分和改写作文的模型。每次调用由服务商从你的账户里扣费。
+app-do-key = 请填写 { $names } 的 API 密钥。
 app-judges = 评审
 app-judges-about = 研究方案要求至少两个评审，最好来自不同的服务商。
 app-rewriter = 改写模型

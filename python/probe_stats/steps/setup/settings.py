@@ -1,6 +1,7 @@
 """Change study.toml and the prompts. Comments are kept, and a change that does not load is not."""
 
 import itertools
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -14,7 +15,7 @@ from probe_stats.judges.prompts import study_prompt
 from probe_stats.resources import DATA
 from probe_stats.steps.scoring.check_judges import check_judges
 from probe_stats.steps.scoring.gate_state import gate_prompt
-from probe_stats.study.config import Config, parse_config
+from probe_stats.study.config import RESERVED, Config, parse_config
 from probe_stats.study.config.judges import JudgeSettings
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.locking import changing
@@ -34,7 +35,8 @@ def models(config: Config) -> dict[str, JudgeSettings]:
 
 
 def vacant_name(config: Config, stem: str) -> str:
-    taken = set(map(fold, config.judges))
+    taken = {*map(fold, config.judges), *RESERVED["judges"]}
+    stem = re.sub(r"[^\w.]+", "-", stem.rpartition("/")[2]).strip("-")[:40] or "judge"
     names = (stem if n == 1 else f"{stem}-{n}" for n in itertools.count(1))
     return next(name for name in names if fold(name) not in taken)
 

@@ -26,7 +26,7 @@ from probe_stats.tables import fold, read_text
 FORMAT = 1
 ORIGINAL = "original"
 _MAX_BYTES = 1_000_000
-_RESERVED = {"conditions": (ORIGINAL, "原文"), "judges": ("pooled", "teachers", "rewriter")}
+RESERVED = {"conditions": (ORIGINAL, "原文"), "judges": ("pooled", "teachers", "rewriter")}
 _AnyCondition = Annotated[SerializeAsAny[Condition], BeforeValidator(PERTURBATIONS.build)]
 _AnyJudge = Annotated[SerializeAsAny[JudgeSettings], BeforeValidator(JUDGES.build)]
 
@@ -68,7 +68,7 @@ class Config(Settings):
     @field_validator("conditions", "judges")
     @classmethod
     def _usable_names(cls, named: dict[str, Any], info: Any) -> dict[str, Any]:
-        taken = set(_RESERVED[info.field_name])
+        taken = set(RESERVED[info.field_name])
         for name in named:
             if fold(name) in taken:
                 raise InputError("config-name-taken", name=quoted(name))
