@@ -67,6 +67,10 @@ class Shelf:
         root = self.root if name == HERE else self.root / name
         return self._desks.setdefault(name, Desk(name, root, self.keys, self._scratch))
 
+    @property
+    def busy(self) -> bool:
+        return any(desk.busy for desk in self._desks.values())
+
     def close(self) -> None:
         jobs = [desk.job for desk in self._desks.values() if desk.job]
         for job in jobs:

@@ -17,7 +17,9 @@ def test_a_student_goes_from_nothing_to_a_bundle_that_verifies(browser, tmp_path
     assert journey.faults == []
     assert "示例研究" in journey.report
     # She is never sent to a terminal.
-    assert [m for text in journey.texts for m in re.findall(r"probe-stats [a-z]+| --\w+", text)] == []
+    assert [
+        m for text in journey.texts for m in re.findall(r"probe-stats [a-z]+| --\w+", text)
+    ] == []
 
     status = json.loads(invoke("status", "--study", root, "--format", "json").output)
     assert {step["state"] for step in status["steps"]} == {"done"}

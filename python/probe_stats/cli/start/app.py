@@ -23,3 +23,5 @@ def command(folder: Path | None, port: int | None, no_browser: bool) -> None:
         if not no_browser:
             webbrowser.open(site.address)
         site.run()
+        if site.shelf.busy:
+            note("app-ending")

@@ -9,6 +9,7 @@ app-not-installed = The app's libraries are not installed. In the project's fold
 app-port = Port { $port } cannot be used: { $cause }. Choose another with --port.
 app-address = probe-stats is open at { $address }
 app-keep-open = Keep this window open while you work; Ctrl-C ends the app. Studies are saved in { $folder }
+app-ending = Waiting for the replies under way, which are paid for.
 
 # Refusals
 

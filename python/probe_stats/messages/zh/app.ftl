@@ -9,6 +9,7 @@ app-not-installed = 还没有安装网页界面所需的库。请在项目文件
 app-port = 无法使用端口 { $port }：{ $cause }。请用 --port 另选一个。
 app-address = probe-stats 已启动，地址是 { $address }
 app-keep-open = 使用期间请不要关闭这个窗口；按 Ctrl-C 退出。研究保存在 { $folder }
+app-ending = 正在等待已发出的调用返回，它们已经计费。
 
 # Refusals
 

@@ -1,0 +1,142 @@
+"""Judges, keys and the study's files, through the app's forms."""
+
+import keyring
+import keyring.backend
+import pytest
+
+from probe_stats.app.keys import Keys
+from probe_stats.errors import InputError
+from probe_stats.steps.init import init
+from probe_stats.steps.setup.cost import study_cost
+from probe_stats.steps.setup.settings import presets, set_model
+from probe_stats.study.calls import spend
+from probe_stats.study.folder import StudyFolder
+from support import invoke
+from support.loopback import Loopback, error
+from support.scoring import ready_study
+
+KEY = "sk-0123456789abcdef"
+
+
+def test_each_preset_makes_a_valid_judge_and_keeps_the_files_comments(app):
+    """Saving calls no one."""
+    for name, preset in presets().items():
+        if "model" in preset:
+            assert preset["key_page"] in app.get("setup").html
+            app.post("setup", "save_model", preset=name, model=preset["model"], **preset["price"])
+    judges = StudyFolder(app.folder).config.judges
+    assert [judge.provider for judge in judges.values()] == ["qwen", "zhipu", "deepseek"]
+    assert "# [judges.local]" in (app.folder / "study.toml").read_text("utf-8")
+    assert "Paste the API key of qwen, glm, deepseek" in app.get("").text
+    for name in judges:
+        app.post("setup", "remove_model", name=name)
+    assert StudyFolder(app.folder).config.judges == {}
+
+
+def test_a_wrong_key_is_named_and_never_shown_and_a_right_one_connects(app):
+    def reply(request):
+        given = request.headers["authorization"]
+        return '{"ready": true}' if given == f"Bearer {KEY}" else error(401, message=given)
+
+    with Loopback(reply, own_preflight=True) as server:
+        model = {"base_url": server.url, "model": "org/m-1", "input": 1, "output": 2}
+        saved = app.post(
+            "setup", "save_model", preset="other", key="sk-wrong-key", remember=1, **model
+        )
+        assert "no keyring that can be used" in saved.text
+        app.post("setup", "test", name="m-1")
+        refused = app.ended("setup")
+        assert "not accept the API key" in refused.text
+        assert "sk-wrong-key" not in saved.html + refused.html
+        app.post("setup", "save_model", name="m-1", key=f" {KEY}\n", **model)
+        app.post("setup", "test", name="m-1")
+        assert "The connection works" in app.ended("setup").text
+        assert "No key yet" in app.post("setup", "forget_key", name="m-1").text
+    app.post("setup", "remove_model", name="m-1")
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ({"input": "两元"}, "must be a number"),
+        ({"input": "-1"}, "price.input"),
+        ({"base_url": "localhost"}, "base_url"),
+        ({"model": ""}, "model"),
+        ({"key": "sk-你的密钥"}, "not an API key"),
+        ({"key": KEY, "model": KEY}, "contains an API key"),
+    ],
+    ids=str,
+)
+def test_a_mistake_in_the_form_saves_nothing_and_keeps_what_was_typed(app, typed, cause):
+    before = (app.folder / "study.toml").read_bytes()
+    form = {"base_url": "http://127.0.0.1:1/v1", "model": "m", "input": 1, "output": 12345}
+    page = app.post("setup", "save_model", 400, name="", preset="other", **form | typed)
+    assert cause in page.text and KEY not in page.html
+    assert 'value="12345"' in page.html or KEY in typed.values()
+    assert (app.folder / "study.toml").read_bytes() == before
+
+
+def test_an_edit_neither_breaks_the_study_nor_overwrites_a_later_one(app):
+    name = "prompts/scoring/template.txt"
+    path, was = app.folder / name, app.get(f"edit?file={name}").value("was")
+    text = path.read_text("utf-8")
+    broken = app.post("edit", "save_text", 400, file=name, was=was, content="only JSON")
+    assert "{{rubric}}" in broken.text and "only JSON" in broken.text
+    assert path.read_text("utf-8") == text
+    app.post("edit", "save_text", file=name, was=was, content=f"First.\r\n{text}")
+    late = app.post("edit", "save_text", 400, file=name, was=was, content=f"Second.\n{text}")
+    assert "changed elsewhere" in late.text
+    assert path.read_text("utf-8") == f"First.\n{text}"
+
+
+def test_settings_that_do_not_load_can_be_corrected_in_the_app(app):
+    text = (path := app.folder / "study.toml").read_text("utf-8")
+    path.write_text(f"title ＝ 1\n{text}", "utf-8")
+    page = app.get("score")
+    assert "＝" in page.text
+    app.post("edit", "save_text", file="study.toml", was=page.value("was"), content=text)
+    assert StudyFolder(app.folder).config.title == "Shared"
+
+
+class Vault(keyring.backend.KeyringBackend):
+    priority = 0.1
+
+    def __init__(self):
+        self.held = {}
+
+    def get_password(self, service, name):
+        return self.held.get((service, name))
+
+    def set_password(self, service, name, key):
+        self.held[service, name] = key
+
+    def delete_password(self, service, name):
+        self.held.pop((service, name), None)
+
+
+def test_a_key_is_remembered_only_if_asked_and_goes_only_to_its_own_server(tmp_path, monkeypatch):
+    monkeypatch.setattr(keyring.core, "_keyring_backend", Vault())
+    qwen = {key: value for key, value in presets()["qwen"].items() if key != "key_page"}
+    study = set_model(init(tmp_path), "qwen", qwen)
+    judge = study.config.judges["qwen"]
+    Keys().keep(judge, KEY, remember=False)
+    assert Keys().environment(study.config) == {}
+    Keys().keep(judge, KEY, remember=True)
+    assert Keys().environment(study.config) == {"DASHSCOPE_API_KEY": KEY}
+
+    study = set_model(study, "theirs", qwen | {"base_url": "http://127.0.0.1:1/v1"})
+    with pytest.raises(InputError, match="different servers"):
+        Keys().environment(study.config)
+    assert Keys().environment(set_model(study, "qwen", None).config) == {}
+    Keys().forget(judge)
+    assert keyring.get_keyring().held == {}
+
+
+def test_the_early_estimate_is_near_what_scoring_then_costs(tmp_path):
+    """The stand-in counts tokens by its own rule, so only the number of calls can match well."""
+    with Loopback(lambda request: f'{{"reason": "{"理" * 170}", "score": 40}}') as server:
+        judges = dict.fromkeys("ab", server.settings())
+        study = ready_study(tmp_path, judges, essays=3, conditions=5, repeats=3, padding=60)
+        expected = study_cost(study).scoring * 18 / 27  # this study lacks the 9 texts of set B
+        invoke("score", "--study", tmp_path)
+    assert expected == pytest.approx(spend(study).by_purpose["score"], rel=0.2)

@@ -1,0 +1,45 @@
+import re
+
+import pytest
+
+from probe_stats.app.stages import PAGES
+from probe_stats.app.wording import shown
+from probe_stats.messages import Message, catalogue, joined
+from probe_stats.steps.init import init
+from probe_stats.steps.plan import progress
+
+OWN = {
+    code.removeprefix("app-says-"): source
+    for code, source in catalogue.entries("app", "en").items()
+    if code.startswith("app-says-")
+}
+
+
+def variables(code):
+    entries = catalogue.entries(code.split("-")[0], "en")
+    used = re.findall(r"{ ([a-z]+-[\w-]+) }", entries[code])
+    return set(re.findall(r"\$(\w+)", entries[code])).union(*map(variables, used))
+
+
+def test_each_rewording_replaces_a_message_that_has_its_values():
+    assert [code for code in OWN if not catalogue.has(code)] == []
+    assert [code for code in OWN if not variables(f"app-says-{code}") <= variables(code)] == []
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_no_advice_on_what_is_next_names_a_command(language):
+    advice = {c: s for c, s in catalogue.entries("status", language).items() if "-do-" in c}
+    del advice["status-do-allow"]  # only a command can let a study run programs
+    assert [
+        code for code, source in advice.items() if "probe-stats" in source and code not in OWN
+    ] == []
+
+
+def test_a_message_is_reworded_inside_another():
+    nested = joined([Message("status-do-perturb"), "probe-stats perturb"], "space")
+    assert shown(nested) == "Make the variants. probe-stats perturb"
+
+
+def test_every_step_of_the_plan_has_a_page(tmp_path):
+    steps = {step.name for step in progress(init(tmp_path)).steps}
+    assert steps == {name for names in PAGES.values() for name in names}
