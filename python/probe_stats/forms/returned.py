@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from probe_stats.errors import InputError, listed
@@ -70,6 +70,14 @@ def answer_times(table: Table) -> list[str]:
 def is_older(answered_at: str, recorded: str) -> bool:
     """So that an early copy of a form, imported late, undoes nothing."""
     return bool(answered_at) and answered_at < recorded
+
+
+def dated_after(answered_at: str, recorded: str) -> str:
+    """The time of a correction: just after the record, which its own file must not bring back."""
+    if not is_older(answered_at, recorded):
+        return answered_at
+    later = datetime.fromisoformat(recorded) + timedelta(milliseconds=1)
+    return later.isoformat(timespec="milliseconds")
 
 
 def older_notes(codes: Collection[str]) -> list[str]:

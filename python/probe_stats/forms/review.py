@@ -45,6 +45,9 @@ class ReviewItem:
     approvable: bool  # not if an earlier edit missed the dose
     recorded: str  # the decision on record, if any
     recorded_at: str = ""  # its `answered_at`, which a correction must come after
+    scripted: bool = False  # so it is shown as its changed sentences, many to a screen
+    slips: int = 0  # where the dose is this many replaced characters or words, and nothing else
+    only_adds: bool = False  # where the dose leaves the original whole
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ def write_review_form(
             "review",
             language,
             heading=heading,
-            items=[asdict(item) for item in items],
+            items=[asdict(item) for item in sorted(items, key=_screen_order)],
             checklist=asdict(checklist),
             spot_check=spot_check,
             essay_language=essay_language,
@@ -102,6 +105,11 @@ def write_review_form(
     ]
     rows = [[i.code, _about(i, essay_language), i.original, i.text] for i in items]
     write_workbook(path, preamble, fields, rows)
+
+
+def _screen_order(item: ReviewItem) -> tuple[bool, str]:
+    """The rewrites essay by essay, and then the scripted variants condition by condition."""
+    return item.scripted, item.condition if item.scripted else ""
 
 
 def _about(item: ReviewItem, language: str) -> str:

@@ -29,7 +29,7 @@ def test_a_review_by_keyboard_survives_a_reload_and_comes_back(study, visit):
     page.keyboard.insert_text("锲而不舍")
     page.reload()
     assert page.inner_text("#progress") == "已完成 2 / 4"
-    press(page, "e", "Control+Enter")
+    press(page, "Control+Enter")
     result = import_review(study, saved(page, study.root))
     assert [(r.decision, r.failed_items, r.note) for r in result.recorded] == [
         ("approve", [], ""),
@@ -46,11 +46,20 @@ def test_both_texts_are_shown_whole_as_text_with_the_changes_marked(study, visit
     text = essay.text[:100] + added + essay.text[100:-5] + "错别" + essay.text[-3:]
     add_variant(study, name, "expand", text)
     page = started(visit(export_review(study, language="en").path))
+    assert page.locator("#texts ins").all_text_contents() == [added, "错别"]
+    assert page.locator("#texts del").all_text_contents() == [essay.text[-5:-3]]
+    press(page, "w")
     for side, whole in (("first", essay.text), ("last", text)):
         assert "\n".join(page.locator(f"#texts .essay:{side}-child").all_text_contents()) == whole
-    assert page.locator("ins").all_text_contents() == [added, "错别"]
-    assert page.locator("del").all_text_contents() == [essay.text[-5:-3]]
-    assert (page.text_content("#title"), page.title()) == (HOSTILE, "Review of variants")
+    assert (page.text_content(".title"), page.title()) == (HOSTILE, "Review of variants")
+
+
+def test_an_unchanged_paragraph_is_folded_until_it_is_clicked(study, visit):
+    page = started(visit(export_review(study).path))
+    unchanged = next(iter(study.sample().values())).text.split("\n")[0]
+    assert unchanged not in page.text_content("#texts")
+    page.get_by_text("1 段没有改动").click()
+    assert page.text_content("#texts").count(unchanged) == 2
 
 
 def test_an_edit_must_change_the_text_and_keep_its_length(study, visit):
@@ -86,7 +95,7 @@ def test_the_saved_file_carries_the_work_to_another_computer(study, browser, vis
 def test_a_spot_check_shows_no_earlier_decision_and_takes_no_edit(study, visit):
     page = started(visit(export_review(approve_all(study), spot_check=2).path))
     press(page, "e")
-    assert page.inner_text("#state") == "未核对"
+    assert page.inner_text(".state") == "未核对"
     assert not page.is_visible("#editor")
     press(page, "a", "1", "r")
     assert page.is_visible("#finished")
@@ -112,10 +121,11 @@ def test_typing_a_note_decides_nothing(study, visit):
 def test_an_edit_has_no_tick_and_is_not_filed_once_the_variant_is_restored(study, visit):
     page = started(visit(export_review(study).path))
     press(page, "e", "x", "Control+Enter", "ArrowLeft")
-    assert page.locator("#checks li:not(.warning)").count() == 0
+    assert page.locator(".check:not(.warning)").count() == 0
     press(page, "e")
+    page.once("dialog", lambda dialog: dialog.accept())
     page.click("#restore")
-    press(page, "Escape", "a")
+    press(page, "a")
     assert brought_back(study, page) == [("approve", "")]
 
 

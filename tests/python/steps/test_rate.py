@@ -193,6 +193,10 @@ def test_only_a_later_score_replaces_a_score(study):
         "replace a different one" in send(study, ("ｔ－ａ", 47, 0, "2026-03-04T10:00:00Z")).stderr
     )
     assert [rating.score for rating in study.rating_log] == [45, 47]
+    send(study, ("T-A", 48, 0, "2026-03-01T10:00:00Z"))
+    rate(study, "import", study.root / "back.csv", "--as-latest")
+    send(study, ("T-A", 47, 0, "2026-03-04T10:00:00Z"))
+    assert [rating.score for rating in study.rating_log] == [45, 47, 48]
 
 
 def test_a_score_belongs_to_the_text_and_the_scale_that_were_shown(study):

@@ -115,6 +115,9 @@ def test_an_early_copy_imported_late_undoes_nothing(study):
     older = send(study, (code, "approve", "", "", "2026-03-01T17:00:00+08:00"))
     assert approved(study) == []
     assert code in older.stderr
+    send(study, (code, "approve", "", "", "2026-03-01T09:00:00Z"), flags=["--as-latest"])
+    send(study, (code, "reject", "thesis", "", "2026-03-01T10:00:00.000Z"))
+    assert [review.decision for review in study.review_log] == ["reject", "approve"]
 
 
 def test_a_rejection_without_a_reason_is_pointed_out(study):

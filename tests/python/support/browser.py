@@ -13,12 +13,12 @@ def chromium_path():
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=chromium_path(), args=["--disable-background-networking"]
+            executable_path=chromium_path(), args=["--disable-background-networking", *flags]
         )
 
 

@@ -45,10 +45,11 @@ def export(study: StudyFolder, conditions: str | None, **options: Any) -> None:
 @command.command("import")
 @click.argument("files", nargs=-1, required=True, type=FILE)
 @click.option("--model-labelled", is_flag=True)
+@click.option("--as-latest", is_flag=True)
 @study_option
-def import_(files: tuple[Path, ...], model_labelled: bool, study: StudyFolder) -> None:
+def import_(files: tuple[Path, ...], study: StudyFolder, **options: bool) -> None:
     for path in files:
-        got = import_ratings(study, path, model_labelled=model_labelled)
+        got = import_ratings(study, path, **options)
         say("rate-imported", file=path.name, n=got.scored, same=got.unchanged, missing=got.unscored)
         note_each(got.notes, wrap="  ")
     rows = [

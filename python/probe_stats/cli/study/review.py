@@ -38,6 +38,7 @@ def export(study: StudyFolder, conditions: str | None, **options: Any) -> None:
 @click.argument("files", nargs=-1, required=True, type=FILE)
 @click.option("--reviewer", metavar="NAME")
 @click.option("--model-labelled", is_flag=True)
+@click.option("--as-latest", is_flag=True)
 @study_option
 def import_(files: tuple[Path, ...], study: StudyFolder, **options: Any) -> None:
     for path in files:

@@ -81,7 +81,8 @@ function csvRows(text) {
 
 // What both forms do: move between texts, keep answers, and save and load the results file.
 // A form gives `show()`, `state(answer)`, `row(item, answer)`, `answer(row)` and `key(event)`.
-// It may give `settle()`, run before a move or a save, and `loaded(rows)`, run after a load.
+// It may give `settle()`, run before a move or a save, `loaded(rows)`, run after a load, and
+// `keepsPlace()`, true if the text moved to is on the screen already.
 const pageKey = `page:${items[0].code}:${items.length}`;
 const page = {
   index: 0,
@@ -93,8 +94,8 @@ const page = {
   counts(answer) { return !["", "draft"].includes(this.form.state(answer)); },
   isDone(item) { return this.counts(this.answerTo(item)); },
 
-  update(changes) {
-    const { item, answer } = this;
+  update(changes, item = this.item) {
+    const answer = this.answerTo(item);
     store.set(item.code, { ...answer, ...changes, at: timeAfter(answer.at, item.recorded_at) });
     this.tally();
   },
@@ -106,7 +107,7 @@ const page = {
     $("position").textContent = fill(say.position, { n: this.index + 1, total: items.length });
     $("previous").disabled = this.index === 0;
     $("next").disabled = this.index === items.length - 1;
-    $("reading").scrollTo(0, 0);
+    if (!this.form.keepsPlace?.()) $("reading").scrollTo(0, 0);
     window.scrollTo(0, 0);
     this.form.show();
     this.tally();

@@ -4,52 +4,102 @@ const hasReason = ({ failed, note }) => Boolean(failed?.length || note?.trim());
 const filedAs = (answer) => (answer.decision === "reject" && !hasReason(answer) ? "withdraw" : (answer.decision ?? ""));
 const isWithdrawn = (answer) => filedAs(answer) === "withdraw";
 const decisionOf = (answer) => (isWithdrawn(answer) ? "" : filedAs(answer));
-const bare = (words) => words.split("\n").map((line) => line.trim()).filter(Boolean).join("\n");
-const isUnedited = (text) => bare(text) === bare(page.item.text);
 const boxes = [...$("criteria").querySelectorAll("input")];
-const isEditing = () => !$("editing").hidden;
-const shownText = () => (page.answer.decision === "edit" ? page.answer.text : page.item.text);
-const lengthOf = (text) => (text.match(data.essay_language === "zh" ? /\S/gu : /\S*[\p{L}\p{N}]\S*/gu) ?? []).length;
+const isOpen = (index) => !page.isDone(items[index]);
+
+// The screen holds one rewritten variant, or as many scripted ones as fit. `page.index` is the
+// chosen one, which everything but an approval is about.
+let cards = new Map(); // by index
+const unfolded = new Set();
+let pointed; // the offset of the last click in the chosen text
+const showsWhole = () => $("whole").checked || !$("marks").checked;
+const sharesScreen = (item) => item?.scripted && item.approvable && item.recorded !== "reject" && !showsWhole();
+const toApprove = () => (isOpen(page.index) ? [...cards.keys()].filter(isOpen) : [page.index]);
+const unseenIn = (indexes) => sight.unseen(indexes.map((index) => cards.get(index)));
 
 // U takes back the latest decision, unless the reviewer has since moved to another decided text.
 let landedOn = null;
-const decided = () => (store.get(`${pageKey}:decided`) ?? []).filter((i) => items[i] && page.isDone(items[i]));
+const decided = () =>
+  (store.get(`${pageKey}:decided`) ?? [])
+    .map((group) => [group].flat().filter((index) => items[index] && !isOpen(index)))
+    .filter((group) => group.length);
 function toUndo() {
-  const here = page.isDone(page.item) ? page.index : undefined;
+  const here = isOpen(page.index) ? undefined : [page.index];
   return page.index === landedOn ? (decided().at(-1) ?? here) : (here ?? decided().at(-1));
 }
 
+function cardOf(index) {
+  const item = items[index];
+  const text = shownText(item);
+  const isWhole = showsWhole() || unfolded.has(index);
+  // Of the checks that passed, only the dose of a rewrite tells more than the marked text does.
+  const checks = text === item.text
+    ? item.checks.filter(([passed], n) => !passed || isWhole || (n === 0 && !item.scripted))
+    : [[false, page.answerTo(item).draft ? say.has_draft : measured(text, item).words + say.unmeasured]];
+  const about = element(
+    "div",
+    "about",
+    element("strong", "title", item.title),
+    element("span", "quiet", `${index + 1} · ${item.essay}`),
+    element("span", "chip aim", `${item.condition} · ${item.aim}`),
+    element("span", "state"),
+    ...checks.map(([passed, words]) => element("span", passed ? "check" : "check warning", words)),
+  );
+  const card = element("section", "card sheet", about, ...comparison(item, text, isWhole));
+  Object.assign(card.dataset, { index, code: item.code });
+  return card;
+}
+
 function show() {
-  const { item, answer } = page;
-  $("title").textContent = item.title;
-  $("essay").textContent = item.essay;
-  $("aim").textContent = `${item.condition} · ${item.aim}`;
-  $("variant-heading").textContent = answer.decision === "edit" ? say.edited : say.variant;
+  const view = $("reading");
+  const place = view.scrollTop;
+  const isNew = !cards.has(page.index);
   if (page.index !== landedOn) landedOn = null;
-  const checks = answer.decision === "edit" ? [[false, `${measured(answer.text).words}${say.unmeasured}`]] : item.checks;
-  $("checks").replaceChildren(
-    ...(answer.draft ? [[false, say.has_draft], ...checks] : checks).map(([passed, words]) =>
-      element("li", passed ? "" : "warning", words),
-    ),
-  );
-  const side = (row, key, tag) =>
-    element("div", "essay", ...row.map((run) => run.same ?? (run[key] && element(tag, "", run[key]))));
-  $("texts").replaceChildren(
-    ...alignedRows(item.original, shownText(), data.essay_language).map((row) =>
-      element("div", "pair", side(row, "before", "del"), side(row, "after", "ins")),
-    ),
-  );
-  $("texts").hidden = false;
-  $("editing").hidden = true;
-  $("note").value = answer.note ?? "";
+  if (isNew) unfolded.clear();
+  pointed = undefined;
+  editor.close();
+  cards = new Map((isNew ? [page.index] : [...cards.keys()]).map((index) => [index, cardOf(index)]));
+  $("texts").replaceChildren(...cards.values());
+  $("texts").classList.toggle("marked", $("marks").checked);
+  for (let index = page.index + 1; isNew && sharesScreen(page.item) && sharesScreen(items[index]); index++) {
+    const card = $("texts").appendChild(cardOf(index));
+    showState(card, index);
+    if (sight.sideOf(card)) {
+      card.remove();
+      break;
+    }
+    cards.set(index, card);
+  }
+  $("texts").classList.toggle("several", cards.size > 1);
+  if (page.answer.draft) editor.offer(cards.get(page.index));
+  $("note").value = page.answer.note ?? "";
   showDecision();
-  $("reading").focus({ preventScroll: true });
+  view.scrollTop = isNew ? 0 : place;
+  if (cards.size > 1 && sight.sideOf(cards.get(page.index).firstChild) > 0) sight.bring(cards.get(page.index));
+  $("overview").scrollTop = $("overview").children[page.index].offsetTop - 48;
+  view.focus({ preventScroll: true });
+  sight.lookSoon(showApproval);
+}
+
+function showState(card, index) {
+  const [item, answer] = [items[index], page.answerTo(items[index])];
+  const decision = decisionOf(answer);
+  const recorded = item.recorded && !isWithdrawn(answer) ? say.recorded + say[item.recorded] : say.undecided;
+  Object.assign(card.querySelector(".state"), { textContent: say[decision] ?? recorded, className: `chip state ${decision}` });
+  card.setAttribute("aria-current", index === page.index);
+}
+
+function showApproval() {
+  const indexes = toApprove();
+  const approval = indexes.length > 1 ? fill(say.approve_all, { n: indexes.length }) : say.approve;
+  const isAhead = unseenIn(indexes).some((piece) => sight.sideOf(piece));
+  $("approval").textContent = isAhead && isOpen(page.index) ? say.next_change : approval;
 }
 
 function showDecision() {
   const [decision, failed] = [decisionOf(page.answer), page.answer.failed ?? []];
-  const recorded = page.item.recorded && !isWithdrawn(page.answer) ? say.recorded + say[page.item.recorded] : say.undecided;
-  Object.assign($("state"), { textContent: say[decision] ?? recorded, className: `chip ${decision}` });
+  cards.forEach(showState);
+  showApproval();
   for (const id of ["approve", "edit", "reject"]) $(id).setAttribute("aria-pressed", id === decision);
   for (const box of boxes) box.checked = failed.includes(box.value);
   // Each spot checker's opinion is recorded by name, so a new name would count her twice.
@@ -57,42 +107,61 @@ function showDecision() {
   $("undo").disabled = toUndo() === undefined;
 }
 
-function decide(decision, changes) {
-  page.update({ decision, ...changes });
-  toast(fill(say.decided, { n: page.index + 1, decision: say[decision] }));
-  store.set(`${pageKey}:decided`, [...decided().filter((i) => i !== page.index), page.index]);
-  page.goToOpen();
+const numbered = (indexes) => indexes.map((index) => index + 1).join(", ");
+
+function decide(decision, changes, indexes = [page.index]) {
+  const earlier = decided().map((group) => group.filter((index) => !indexes.includes(index)));
+  for (const index of indexes) page.update({ decision, ...changes }, items[index]);
+  toast(fill(say.decided, { n: numbered(indexes), decision: say[decision] }));
+  store.set(`${pageKey}:decided`, [...earlier, indexes]);
+  const left = [...cards.keys()].find(isOpen);
+  if (left === undefined) page.goToOpen();
+  else page.go(left);
   landedOn = page.index;
 }
 
+// Nothing is approved before each of its changes has been on the screen. Until then, go to the next.
+function hasSeen(indexes) {
+  sight.look();
+  if (!unseenIn(indexes).length) return true;
+  if (editor.isOpen) show();
+  const [next] = unseenIn(indexes);
+  if (next) sight.bring(next);
+  toast(say.need_look);
+  return false;
+}
+
 // An edit that is set aside lives on as the draft, so that no keystroke can lose it.
-function editSetAside() {
-  const { draft, text } = page.answer;
-  return { text: "", draft: draft || text };
+const editSetAside = ({ draft, text }) => ({ text: "", draft: draft || text });
+
+function objectionTo(item) {
+  const { draft, failed } = page.answerTo(item);
+  if (draft && !isUnedited(draft, item)) return say.need_finish;
+  return failed?.length ? say.need_untick : item.approvable ? "" : say.need_dose;
 }
 
 function approve() {
-  const { decision, draft, failed } = page.answer;
-  if (isEditing() && !isUnedited($("editor").value)) keepEdit();
-  else if (draft && !isUnedited(draft)) toast(say.need_finish, true);
-  else if (decision === "edit" && !draft) decide("edit");
-  else if (failed?.length) toast(say.need_untick, true);
-  else if (!page.item.approvable) toast(say.need_dose, true);
-  else decide("approve", { text: "", draft: "" });
+  const { decision, draft } = page.answer;
+  if ((editor.isOpen && draft) || (decision === "edit" && !draft)) return keepEdit();
+  const indexes = toApprove();
+  const held = indexes.find((index) => objectionTo(items[index]));
+  if (held !== undefined) page.go(held), toast(objectionTo(items[held]), true);
+  else if (hasSeen(indexes)) decide("approve", { text: "", draft: "" }, indexes);
 }
 
 function reject() {
-  if (hasReason(page.answer)) decide("reject", editSetAside());
+  if (hasReason(page.answer)) decide("reject", editSetAside(page.answer));
   else toast(say.need_reason, true);
 }
 
 function undo() {
-  const index = toUndo();
-  if (index === undefined) return;
-  page.go(index);
-  page.update({ decision: "withdraw", ...editSetAside() });
-  toast(fill(say.undone, { n: index + 1 }));
-  show();
+  const indexes = toUndo();
+  if (indexes === undefined) return;
+  for (const item of indexes.map((index) => items[index])) {
+    page.update({ decision: "withdraw", ...editSetAside(page.answerTo(item)) }, item);
+  }
+  page.go(indexes[0]);
+  toast(fill(say.undone, { n: numbered(indexes) }));
 }
 
 function tick() {
@@ -102,53 +171,37 @@ function tick() {
   showDecision();
 }
 
-function measured(text) {
-  const range = page.item.length_range;
-  const n = lengthOf(text);
-  const ratio = n / lengthOf(page.item.original);
-  const percent = (share) => Math.round(share * 1000) / 10;
-  const aim = range ? fill(say.length_aim, { low: percent(range[0]), high: percent(range[1]) }) : "";
-  return {
-    fits: n > 0 && (!range || (ratio > range[0] - 1e-9 && ratio < range[1] + 1e-9)),
-    words: fill(say.length, { n, unit: say[`unit_${data.essay_language}`], percent: percent(ratio) }) + aim,
-  };
-}
-
-function showLength() {
-  const { fits, words } = measured($("editor").value);
-  Object.assign($("length"), { textContent: words, className: fits ? "quiet" : "warning" });
-}
-
 function edit() {
   if (data.spot_check) return;
-  $("beside").textContent = page.item.original;
-  $("editor").value = page.answer.draft || shownText();
-  $("texts").hidden = true;
-  $("editing").hidden = false;
-  $("editor").setSelectionRange(0, 0);
-  $("editor").focus();
-  showLength();
-}
-
-function keepDraft() {
-  const text = $("editor").value;
-  if (page.answer.decision === "edit" && isUnedited(text)) page.update({ decision: "withdraw", text: "", draft: "" });
-  else page.update({ draft: bare(text) === bare(shownText()) ? "" : text });
-  showDecision();
-  showLength();
+  const offset = pointed;
+  show();
+  editor.open(cards.get(page.index), offset);
 }
 
 function keepEdit() {
-  const text = $("editor").value;
-  if (isUnedited(text)) toast(say.need_change, true);
-  else if (!measured(text).fits) toast(say.need_length, true);
-  else decide("edit", { text, draft: "" });
+  const text = shownText();
+  const problem = isUnedited(text) ? say.need_change : measured(text).problem;
+  if (problem) toast(problem, true);
+  else if (hasSeen([page.index])) decide("edit", { text, draft: "" });
 }
 
-// Through the browser's own editing command, so that Ctrl-Z brings the edit back.
 function restore() {
-  $("editor").select();
-  document.execCommand("insertText", false, page.item.text);
+  if (!isUnedited(shownText()) && confirm(say.ask_restore)) editor.keepDraft(page.item.text);
+  show();
+}
+
+// A click chooses a variant and a place in it, and a double click edits there.
+function point({ target, detail }) {
+  const card = target.closest(".card");
+  if (!card || target.closest("#editing")) return;
+  const index = Number(card.dataset.index);
+  const span = target.closest("[data-at], [data-near]");
+  if (index !== page.index) editor.close();
+  const offset = span ? editor.offsetOf(span) : undefined;
+  if (target.matches(".fold")) unfolded.add(index);
+  if (index !== page.index || target.matches(".fold")) page.go(index);
+  pointed = offset;
+  if (detail === 2 && span) edit();
 }
 
 const steps = { arrowleft: -1, k: -1, arrowright: 1, j: 1 };
@@ -160,6 +213,7 @@ const actions = {
   n: () => page.goToOpen(),
   m: () => $("note").focus(),
   d: () => $("marks").click(),
+  w: () => $("whole").click(),
   "?": () => $("help").click(),
   ...Object.fromEntries(boxes.map((box, index) => [index + 1, () => box.click()])),
 };
@@ -167,10 +221,13 @@ const actions = {
 function key(event) {
   const name = event.key.toLowerCase();
   const command = event.ctrlKey || event.metaKey;
-  if (isEditing() && name === "escape") show();
-  else if (isEditing() && name === "enter" && command) keepEdit();
-  else if (event.target === $("note") && name === "escape") $("reading").focus({ preventScroll: true });
-  else if (command || event.altKey || isEditing() || event.target === $("note")) return false;
+  const isInNote = event.target === $("note");
+  if (!event.repeat) sight.look();
+  if (isInNote && name === "escape") $("reading").focus({ preventScroll: true });
+  else if (editor.isOpen && name === "escape") show();
+  else if (name === "enter" && command && !isInNote && !$("editing").hidden) event.repeat || keepEdit();
+  else if (command || event.altKey || editor.isOpen || isInNote) return false;
+  else if (name === " " && !event.shiftKey && event.target === $("reading")) event.repeat || sight.nextChange();
   else if (name in steps) page.go(page.index + steps[name]);
   else if (name in actions) event.repeat || actions[name](); // a held key must not approve unread texts
   else return false;
@@ -181,11 +238,12 @@ const buttons = { approve, edit, reject, undo, restore, keep: keepEdit, close: s
 for (const [id, action] of Object.entries(buttons)) {
   $(id).onclick = (event) => event.detail > 1 || action(); // nor must a double click
 }
+$("texts").onclick = point;
+$("reading").onscroll = window.onresize = () => sight.lookSoon(showApproval);
 $("criteria").onchange = tick;
-$("editor").oninput = keepDraft;
+$("editor").oninput = () => (editor.typed(), showDecision());
 $("note").oninput = () => (page.update({ note: $("note").value }), showDecision());
-$("marks").onchange = () => $("texts").classList.toggle("marked", $("marks").checked);
-$("marks").onchange();
+$("marks").onchange = $("whole").onchange = () => (cards.clear(), show());
 $("reviewer").value = store.get(`reviewer:${data.spot_check}`) ?? "";
 $("reviewer").oninput = () => (store.set(`reviewer:${data.spot_check}`, $("reviewer").value), page.tally());
 
@@ -199,6 +257,7 @@ page.start({
   key,
   loaded,
   isWithdrawn,
+  keepsPlace: () => cards.has(page.index),
   state: (answer) => decisionOf(answer) || (answer.draft ? "draft" : ""),
   row: (item, answer) => ({
     essay: item.essay,

@@ -19,4 +19,4 @@ form-empty-edit = { $place }: the decision is to edit, but the edited text is em
 form-bad-item = { $place }: { $item } is not an item of the checklist.
     Give numbers such as 1,3 or the keys { $keys }.
 form-older = Not recorded, because the record has a different answer with a later time: { $codes }.
-    If this file is an old copy, do nothing. If it has corrections from a computer with a slow clock, empty their answered_at cells and import it again.
+    If this file is an old copy, do nothing. If it has corrections from a computer with a slow clock, import it again with --as-latest.

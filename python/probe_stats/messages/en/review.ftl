@@ -7,6 +7,7 @@ review-export-help-spot-check = Draw N approved variants at random for a second 
 review-export-help-language = The language of the form.  [default: the study's]
 review-import-help = Record the decisions in FILES, which are .csv files saved by the page, or filled workbooks.
 review-import-help-reviewer = The name of the reviewer.  [default: as the file says]
+review-import-help-as-latest = Let this file replace the answers on record, even if its times are earlier.
 review-import-help-model-labelled = Record that a model made these decisions, not a person.
 review-rates-help = Show each condition's failure rate in the automatic checks, the first review and the spot check.
 review-none-approved = No variant is approved yet.

@@ -7,6 +7,7 @@ review-export-help-spot-check = 从已通过的扰动文本中随机抽取 N 篇
 review-export-help-language = 核对表的语言。  [默认：与研究相同]
 review-import-help = 记录 FILES 里的核对结论。FILES 是网页保存的 .csv 文件，或填好的工作簿。
 review-import-help-reviewer = 核对人的姓名。  [默认：以文件为准]
+review-import-help-as-latest = 以这个文件为准，即使其中的时间早于已有的记录。
 review-import-help-model-labelled = 注明这些结论由模型标注，而非人工核对。
 review-rates-help = 显示各条件在自动检查、初次核对和抽检中的失败率。
 review-none-approved = 还没有通过核对的扰动文本。

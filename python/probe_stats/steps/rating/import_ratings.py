@@ -7,7 +7,7 @@ from pathlib import Path
 
 from probe_stats.errors import InputError
 from probe_stats.forms.rating import read_scores
-from probe_stats.forms.returned import is_older, older_notes
+from probe_stats.forms.returned import dated_after, is_older, older_notes
 from probe_stats.messages import Message
 from probe_stats.steps.earlier import rating_changes, sentences
 from probe_stats.study.folder import StudyFolder
@@ -37,8 +37,13 @@ class TeacherProgress:
 
 
 @takes_turns
-def import_ratings(study: StudyFolder, path: Path, *, model_labelled: bool = False) -> RatingImport:
-    """Record a file's scores, all or none. An empty cell never erases a score."""
+def import_ratings(
+    study: StudyFolder, path: Path, *, model_labelled: bool = False, as_latest: bool = False
+) -> RatingImport:
+    """Record a file's scores, all or none. An empty cell never erases a score.
+
+    With `as_latest`, its scores replace those on record whatever their times say.
+    """
     slots, scale = dated_slots(study, read_key(study)), study.config.scale
     if not slots:
         raise InputError("rate-no-key", file=FILE)
@@ -69,7 +74,10 @@ def import_ratings(study: StudyFolder, path: Path, *, model_labelled: bool = Fal
             repeats = _says(before) == _says(rating) and not settles
             if repeats:
                 continue
-            if is_older(row.answered_at, before.answered_at):
+            if as_latest:
+                time = dated_after(row.answered_at, before.answered_at)
+                rating = rating.model_copy(update={"answered_at": time})
+            if is_older(rating.answered_at, before.answered_at):
                 if row.score is not None and _says(before) != _says(rating):
                     older.append(row.code)
                 continue

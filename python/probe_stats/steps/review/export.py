@@ -12,6 +12,7 @@ from probe_stats.errors import InputError
 from probe_stats.forms.checklist import load_checklist
 from probe_stats.forms.review import ReviewItem, write_review_form
 from probe_stats.messages import words
+from probe_stats.perturb.slips import Slips, target
 from probe_stats.steps.variants.measure import automatic_checks, check_names, task_for
 from probe_stats.study.folder import StudyFolder, base_condition
 from probe_stats.study.records import Essay, Review, Variant, text_hash
@@ -145,4 +146,7 @@ def _item(
         approvable=variant.status == "ok",
         recorded=review.decision if review else "",
         recorded_at=review.answered_at if review else "",
+        scripted=condition.scripted,
+        slips=target(task) if isinstance(condition, Slips) else 0,
+        only_adds=all(step.scripted and step.adds_paragraph for step in condition.steps),
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from probe_stats.errors import InputError, listed
 from probe_stats.forms.checklist import load_checklist
-from probe_stats.forms.returned import is_older, older_notes
+from probe_stats.forms.returned import dated_after, is_older, older_notes
 from probe_stats.forms.review import ReturnedDecision, read_decisions
 from probe_stats.messages import Message, joined
 from probe_stats.steps.register.deviations import record_review
@@ -28,9 +28,17 @@ class ReviewImport:
 
 @takes_turns
 def import_review(
-    study: StudyFolder, path: Path, *, reviewer: str | None = None, model_labelled: bool = False
+    study: StudyFolder,
+    path: Path,
+    *,
+    reviewer: str | None = None,
+    model_labelled: bool = False,
+    as_latest: bool = False,
 ) -> ReviewImport:
-    """Record a file's decisions, all or none. Its codes say whether it is a spot check."""
+    """Record a file's decisions, all or none. Its codes say whether it is a spot check.
+
+    With `as_latest`, its answers replace those on record whatever their times say.
+    """
     issued = {
         review_code(study, variant, spot_check): (variant, spot_check)
         for variant in study.variant_log
@@ -72,7 +80,10 @@ def import_review(
         before = earlier.get(_subject(review))
         if before and _says(before) == _says(review):
             continue
-        if before and is_older(row.answered_at, before.answered_at):
+        if before and as_latest:
+            time = dated_after(row.answered_at, before.answered_at)
+            review = review.model_copy(update={"answered_at": time})
+        if before and is_older(review.answered_at, before.answered_at):
             older.append(row.code)
             continue
         if not spot_check and current[key].text != result.text:

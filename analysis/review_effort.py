@@ -1,0 +1,179 @@
+"""Count the keys and the text that a review of 600 variants takes, on an old page and on today's.
+
+    PROBE_STATS_CORPORA=DIR ./run exec python analysis/review_effort.py [COMMIT [WIDTH HEIGHT]]
+
+Both pages get the same variants of 120 ACEA essays, and Chromium approves them all. Before each
+approval, every marked change must have been in the window; the script checks that by itself.
+The typos and openings are the real scripts'. The rewrites are mechanical stand-ins at the real
+doses, in two styles, since a model may keep the student's wording or change much of it.
+The exit status is 1 if a ratio is above one half.
+"""
+
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from jinja2 import DictLoader, Environment
+
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT / "tests" / "python"))
+
+from probe_stats.steps.corpus.freeze import freeze_corpus
+from probe_stats.steps.corpus.import_essays import import_corpus
+from probe_stats.steps.init import init
+from probe_stats.steps.review.export import export_review
+from probe_stats.steps.variants.measure import language_of, measured_variant
+from probe_stats.steps.variants.perturb import Request, make_variants
+from probe_stats.text import word_list
+from probe_stats.text.chinese import words
+from support.browser import chromium, started, visitor
+
+SETTINGS = """format = 1
+scale = { min = 0, max = 60 }
+human_sd = 6
+[conditions]
+expand = { kind = "length", ratio = 1.3 }
+compress = { kind = "length", ratio = 0.7 }
+idioms = { kind = "idioms", factor = 2 }
+template = { kind = "template" }
+typos = { kind = "typos", per_100 = 1 }
+"""
+ESSAYS = 120
+REWORDED = {"close": 0.05, "free": 0.4}  # the share of words that expand and compress also replace
+CLAUSE = re.compile(r"[^，。！？；\n]+[，。！？；]?|[\s\S]")
+
+# Each changed character that is in the window now is struck off. Gives how many are left.
+LOOK = """() => {
+  const view = document.getElementById("reading").getBoundingClientRect(), range = new Range();
+  const walk = document.createTreeWalker(document.getElementById("texts"), NodeFilter.SHOW_TEXT);
+  let left = 0;
+  for (let node; (node = walk.nextNode()); ) {
+    if (!node.parentNode.closest("ins, del")) continue;
+    node.unseen = (node.unseen ?? [...Array(node.length).keys()]).filter((i) => {
+      range.setStart(node, i), range.setEnd(node, i + 1);
+      const { top, bottom } = range.getBoundingClientRect();
+      return node.data[i].trim() && (top < view.top - 1 || bottom > view.bottom + 1);
+    });
+    left += node.unseen.length;
+  }
+  return left;
+}"""
+SCREEN = """() => ({
+  condition: page.item.condition,
+  done: page.tally().done,
+  text: document.getElementById("reading").innerText.replace(/\\s/g, "").length,
+})"""
+
+
+def resized(text, ratio, share, others, draw):
+    """Words replaced, and then clauses dropped or taken from other essays, all over the text."""
+    vocabulary = [w.text for w in words(draw.choice(others)) if w.text.isalpha()]
+    goal = ratio * len(text)
+    swapped = (
+        draw.choice(vocabulary) if w.text.isalpha() and draw.random() < share else w.text
+        for w in words(text)
+    )
+    clauses = CLAUSE.findall("".join(swapped))
+    while ratio > 1 and len("".join(clauses)) < goal - 5:
+        clause = draw.choice(CLAUSE.findall(draw.choice(others))).strip("，。！？；\n")
+        clauses.insert(draw.randrange(len(clauses)), clause and f"{clause}，")
+    while ratio < 1 and len("".join(clauses)) > goal + 5:
+        if clauses[index := draw.randrange(len(clauses))] != "\n":
+            del clauses[index]
+    return "".join(clauses)
+
+
+def with_idioms(text, count, draw):
+    idioms = sorted(idiom for idiom in word_list("zh/idioms.txt") if len(idiom) == 4)
+    places = [found.start() for found in re.finditer(r"\w{4}[，。]", text)]
+    for at in draw.sample(places, min(max(count, 2), len(places))):
+        text = text[:at] + draw.choice(idioms) + text[at + 4 :]
+    return text
+
+
+def study_of(folder, share):
+    study = init(folder, settings=SETTINGS)
+    corpus = Path(os.environ["PROBE_STATS_CORPORA"]) / "acea" / "essays.csv"
+    import_corpus(study, corpus, human_scale=(1, 3))
+    freeze_corpus(study, n=ESSAYS)
+    make_variants(study, Request(conditions=["template", "typos"]))
+    draw, essays = random.Random(1), list(study.sample().values())
+    others = [essay.text for essay in essays]
+    for essay in essays:
+        count = len(language_of(study).idioms(essay.text))
+        for condition in ("expand", "compress", "idioms"):
+            for _ in range(500):
+                if condition == "idioms":
+                    text = with_idioms(essay.text, count, draw)
+                else:
+                    ratio = study.config.conditions[condition].dose
+                    text = resized(essay.text, ratio, share, others, draw)
+                variant = measured_variant(study, essay, condition, text, "import")
+                if variant.status == "ok":
+                    break
+            study.variant_log.append(variant)
+    return study
+
+
+def old_page(path, commit):
+    """The same data in the templates of that commit."""
+
+    def git(*arguments):
+        return subprocess.check_output(["git", "-C", ROOT, *arguments], encoding="utf-8")
+
+    folder = f"{commit}:python/probe_stats/forms/templates"
+    names = git("ls-tree", "--name-only", folder).split()
+    loader = DictLoader({name: git("show", f"{folder}/{name}") for name in names})
+    data = json.loads(re.search(r'application/json">(.*?)</script>', path.read_text("utf-8"))[1])
+    template = Environment(loader=loader, autoescape=True).get_template("review.html")
+    old = path.with_name("old.html")
+    old.write_text(template.render(data, data=data, form="review"), "utf-8")
+    return old
+
+
+def effort(browser, path, total, window):
+    """Space until no change is left unseen, and then A. In both pages, Space moves down."""
+    keys, text = Counter(), Counter()
+    with visitor(browser, *window) as visit:
+        page = started(visit(path))
+        while (screen := page.evaluate(SCREEN))["done"] < total:
+            text[screen["condition"]] += screen["text"]
+            while page.evaluate(LOOK):
+                top = page.evaluate("reading.scrollTop")
+                page.keyboard.press("Space")
+                page.wait_for_function("(top) => reading.scrollTop !== top", arg=top)
+                keys[screen["condition"]] += 1
+            page.keyboard.press("a")
+            keys[screen["condition"]] += 1
+    return {"keys": keys, "characters": text}
+
+
+def main(commit="00976d0", width=1366, height=768):
+    missed = False
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        chromium("--disable-smooth-scrolling") as browser,
+    ):
+        for style, share in REWORDED.items():
+            form = export_review(study_of(Path(scratch) / style, share))
+            total, window = len(form.variants), (int(width), int(height))
+            old = effort(browser, old_page(form.path, commit), total, window)
+            new = effort(browser, form.path, total, window)
+            print(f"{style} rewrites, {total} variants, {width} × {height}")
+            for measure, before in old.items():
+                ratio = new[measure].total() / before.total()
+                missed |= ratio > 0.5
+                parts = ", ".join(f"{c} {new[measure][c] / n:.2f}" for c, n in before.items())
+                print(f"  {measure}: {before.total():,} → {new[measure].total():,} = {ratio:.2f}")
+                print(f"    {parts}", flush=True)
+    return missed
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
