@@ -21,8 +21,7 @@ from pathlib import Path
 
 from jinja2 import DictLoader, Environment
 
-ROOT = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(ROOT / "tests" / "python"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "python"))
 
 from probe_stats.steps.corpus.freeze import freeze_corpus
 from probe_stats.steps.corpus.import_essays import import_corpus
@@ -124,8 +123,10 @@ def study_of(folder, share):
 def old_page(path, commit):
     """The same data in the templates of that commit."""
 
+    root = Path(__file__).resolve().parents[1]
+
     def git(*arguments):
-        return subprocess.check_output(["git", "-C", ROOT, *arguments], encoding="utf-8")
+        return subprocess.check_output(["git", *arguments], cwd=root, encoding="utf-8")
 
     folder = f"{commit}:python/probe_stats/forms/templates"
     names = git("ls-tree", "--name-only", folder).split()

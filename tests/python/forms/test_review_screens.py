@@ -127,7 +127,8 @@ def test_folding_hides_no_change_and_every_piece_knows_its_place(scripted, visit
       const card = element("div", "", ...comparison(item, text, isWhole));
       const words = (what) => [...card.querySelectorAll(what)].map((n) => n.textContent).join("");
       const spans = [...card.querySelectorAll("[data-at]")];
-      return [words("del"), words("ins"), spans.every((s) => text.startsWith(s.textContent, s.dataset.at))];
+      const isPlaced = spans.every((s) => text.startsWith(s.textContent, s.dataset.at));
+      return [words("del"), words("ins"), isPlaced];
     }))"""
     for (item, text), (folded, whole) in zip(cases, page.evaluate(drawn, cases), strict=True):
         removed, added, is_placed = folded

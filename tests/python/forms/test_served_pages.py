@@ -1,8 +1,6 @@
 """The pages as the app serves them: they post their results in place of a download."""
 
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
@@ -12,53 +10,22 @@ from probe_stats.steps.rating.import_ratings import import_ratings
 from probe_stats.steps.review.export import awaiting_review, export_review
 from probe_stats.steps.review.import_decisions import import_review
 from support.browser import started
+from support.served import served
 from support.studies import HOSTILE, approve_all, study_with_variants
-
-HOOKS = '<meta name="probe-stats-post" content="/post"><meta name="probe-stats-back" content="/up">'
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        html = self.server.form.read_text("utf-8").replace("<head>", f"<head>{HOOKS}", 1)
-        self.answer(200, html if self.path == "/" else "home", "text/html")
-
-    def do_POST(self):
-        server = self.server
-        path = server.form.with_name("posted.csv")
-        path.write_bytes(self.rfile.read(int(self.headers["Content-Length"])))
-        server.headers = self.headers
-        if not server.refusal:
-            server.take(path)
-        status, body = server.refusal or (200, json.dumps({"ok": True, "message": HOSTILE}))
-        self.answer(status, body, "application/json")
-
-    def answer(self, status, body, kind):
-        self.send_response(status)
-        self.send_header("Content-Type", kind)
-        self.send_header("Set-Cookie", "token=1")
-        self.end_headers()
-        self.wfile.write(body.encode())
-
-    def log_message(self, *_):
-        pass
 
 
 @pytest.fixture
 def serve(browser):
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    page = browser.new_page()
+    with ExitStack() as stack:
 
-    def open_page(form, take):
-        server.form, server.take, server.refusal = form, take, None
-        page.clock.install()
-        page.goto(f"http://127.0.0.1:{server.server_port}/")
-        return started(page), server
+        def open_page(form, take):
+            server = stack.enter_context(served(form, take))
+            page = stack.enter_context(browser.new_page())
+            page.clock.install()
+            page.goto(server.url)
+            return started(page), server
 
-    yield open_page
-    page.close()
-    server.shutdown()
-    server.server_close()
+        yield open_page
 
 
 def posts_by_itself(page, *keys):
