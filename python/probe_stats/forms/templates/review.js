@@ -204,6 +204,12 @@ function point({ target, detail }) {
   if (detail === 2 && span) edit();
 }
 
+function step(by) {
+  page.go(page.index + by);
+  const card = cards.get(page.index);
+  if (sight.sideOf(card.firstChild)) sight.bring(card);
+}
+
 const steps = { arrowleft: -1, k: -1, arrowright: 1, j: 1 };
 const actions = {
   a: approve,
@@ -228,7 +234,7 @@ function key(event) {
   else if (name === "enter" && command && !isInNote && !$("editing").hidden) event.repeat || keepEdit();
   else if (command || event.altKey || editor.isOpen || isInNote) return false;
   else if (name === " " && !event.shiftKey && event.target === $("reading")) event.repeat || sight.nextChange();
-  else if (name in steps) page.go(page.index + steps[name]);
+  else if (name in steps) step(steps[name]);
   else if (name in actions) event.repeat || actions[name](); // a held key must not approve unread texts
   else return false;
   return true;
