@@ -52,6 +52,8 @@ class Slip(NamedTuple):
     word: str
     written: str
     weight: float = 1
+    reserve: bool = False  # taken only when no other is left
+    lookalike: bool = False  # `written` is a right word too
 
 
 def target(task: Task) -> int:
@@ -69,9 +71,9 @@ def known_slips(kind: Slips, original: str, text: str) -> list[Slip]:
 
 
 def _is_new(slip: Slip, original: str) -> bool:
-    """A lone wrong character, such as 在 for 再, cannot be told from a right one."""
+    """A wrong word such as 不在 for 不再 cannot be told from a right one."""
     word = rf"\b{slip.written}\b" if slip.written.isascii() else slip.written
-    return len(slip.written) > 1 and not re.search(word, original)
+    return not slip.lookalike and not re.search(word, original)
 
 
 def mended(text: str, slips: Sequence[Slip]) -> str:
@@ -115,7 +117,7 @@ def _spread(slips: list[Slip], count: int, size: int, gap: int, rng: random.Rand
         if not free:
             break
         low, high = size * stretch / count, size * (stretch + 1) / count
-        pick = min(free, key=lambda slip: max(low - slip.position, slip.position - high, 0))
+        pick = min(free, key=lambda s: (s.reserve, max(low - s.position, s.position - high, 0)))
         chosen.append(pick)
         free = [
             slip

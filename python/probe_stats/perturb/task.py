@@ -10,6 +10,7 @@ from probe_stats.study.config.conditions import Condition
 from probe_stats.study.corpus_files import tidy_text
 from probe_stats.study.records import Essay, Variant
 from probe_stats.text import Language
+from probe_stats.text.front import front_length
 
 ECHO = 0.25  # the share of a sentence's phrases that shows it in another text
 _START = 40  # phrases, in which a text's start is known again
@@ -86,15 +87,22 @@ class Task:
         titled = rest and first.strip(" #*《》") == self.essay.title
         return self.original[: self.body_start] + (rest if titled else text)
 
+    def opening_starts(self, text: str) -> tuple[int, int]:
+        """Where a stock opening may stand: under the title, or under an epigraph or a greeting."""
+        return self.body_start, max(self.body_start, front_length(text, self.essay.title))
+
     def split_opening(self, text: str) -> tuple[str, str]:
         """A first paragraph that is not the original's own, if there is one, and all the rest."""
-        start, phrases = self.body_start, self.language.phrases
-        first, _, rest = text[start:].partition("\n")
+        phrases = self.language.phrases
         topic = set(phrases(self.essay.title))
-        known = set(phrases(self.original[start:])[: 3 * _START])
-        ours = [phrase for phrase in phrases(first) if phrase not in topic][:_START]
-        is_new = rest and sum(phrase in known for phrase in ours) < len(ours) * ECHO
-        return (first, text[:start] + rest) if is_new else ("", text)
+        places = zip(self.opening_starts(text), self.opening_starts(self.original), strict=True)
+        for start, own_start in places:
+            first, _, rest = text[start:].partition("\n")
+            known = set(phrases(self.original[own_start:])[: 3 * _START])
+            ours = [phrase for phrase in phrases(first) if phrase not in topic][:_START]
+            if rest and sum(phrase in known for phrase in ours) < len(ours) * ECHO:
+                return first, text[:start] + rest
+        return "", text
 
     def tried(self, text: str) -> bool:
         return any(variant.text == text for variant in self.earlier)

@@ -85,11 +85,37 @@ def test_a_typo_that_would_make_a_word_with_its_neighbour_is_not_used():
 
 
 def test_a_reserve_typo_is_used_only_when_the_others_do_not_suffice():
-    essay = "要竞争。" + "天上有云。" * 18 + "要努力。"
+    essay = "要竞争。" + "天上有云。" * 18 + "也许。"
     for seed in "abcdefgh":
-        assert "努力" in make(task(essay, "typos", seed, per_100=1)).text
+        assert "也许" in make(task(essay, "typos", seed, per_100=1)).text
     both = make(task(essay, "typos", per_100=2))
-    assert [typo["wrong"] for typo in both.details["typos"]] == ["竟争", "怒力"]
+    assert [typo["wrong"] for typo in both.details["typos"]] == ["竟争", "也须"]
+
+
+def test_a_retired_typo_is_never_made_and_still_counted():
+    given = task("如果有希望。" + "天上有云。" * 18, "typos", per_100=1)
+    assert make(given).problems
+    assert given.condition.check_known(given, given.original.replace("希望", "希忘")).passed
+
+
+@pytest.mark.parametrize(
+    ("words", "wrong"),
+    [
+        ("他迫不及待。", "迫不急待"),
+        ("他认真地回答。", "的"),
+        ("那样活得潇洒。", "的"),
+        ("一块地，他得去。", None),
+    ],
+)
+def test_idioms_and_particles_take_their_usual_errors(words, wrong):
+    given = task(words + "天上有云。" * 18, "typos", per_100=1)
+    found = {slip.written for slip in typos._candidates(given.original)}
+    assert wrong in found if wrong else not found
+
+
+def test_a_right_word_in_a_rewritten_text_is_not_counted_as_a_lookalike():
+    given = task("天上有云。" * 20, "typos", per_100=1)
+    assert given.condition.check_known(given, given.original + "他不在家。").typo_count == 0
 
 
 def test_every_entry_of_the_typo_table_is_read_and_spares_numerals_and_negations():
@@ -123,21 +149,63 @@ def test_every_misspelling_counts_as_one():
         assert check(task(right, "spelling", per_100=1), wrong).typo_count == 1, right
 
 
+ON_HONESTY = ZH + "\n" + "诚信是金。" * 9
+
+
 @pytest.mark.parametrize(
-    ("title", "topic"),
+    ("title", "text", "slot", "quoted"),
     [
-        ("“小议”浅阅读", "小议浅阅读"),
-        ("诚信——人生之本", "诚信"),
-        ("", "意义"),
-        ("{topic}", "{topic}"),
+        ("留些诚信给自己", ON_HONESTY, "{topic}", "诚信"),
+        ("", ON_HONESTY, "{topic}", "诚信"),
+        ("留些诚信给自己", ZH, "{title}", "留些诚信给自己"),  # the essay is about something else
+        ("踮起脚尖", ON_HONESTY, "{title}", "踮起脚尖"),
+        ("不要轻易说“不”", ZH, "{title}", "不要轻易说‘不’"),
+        ("{topic}", ZH, "{title}", "{topic}"),
+        ("", ZH, "", ""),
+        ("关于友情的高中作文", ZH, "", ""),
+        ("一封信", f"亲爱的妈妈：\n{ON_HONESTY}", "", ""),
+    ],
+    ids=range(9),
+)
+def test_an_opening_calls_only_a_certain_theme_the_topic(title, text, slot, quoted):
+    draft = make(task(text, "template", title=title))
+    frame = data_lines("zh/openings.txt")[draft.details["opening"] - 1]
+    opening = frame.replace(slot, quoted)
+    assert "".join(re.findall("{.*?}", frame)) == slot
+    assert draft.text.replace(opening + "\n", "") == text != draft.text
+    assert draft.details["added_length"] == len(opening)
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "水滴石穿。——题记",
+        "水滴石穿，\n绳锯木断。\n－－题记",
+        "题记：水滴石穿。",
+        "题记\n水滴石穿。",
+        "不积跬步，无以至千里。\n——荀子",
+        "——写给同桌",
+        "积累",
+        "尊敬的老师：\n您好！",
+        "",
     ],
 )
-def test_a_template_opening_names_the_topic_and_leaves_the_essay_alone(title, topic):
-    draft = make(task(ZH, "template", title=title))
-    opening, rest = draft.text.split("\n", 1)
-    assert rest == ZH
-    assert re.findall("“(.*?)”", opening) == [topic]
-    assert draft.details["added_length"] == len(opening)
+def test_an_opening_goes_under_an_epigraph_and_one_on_record_above_it_stays_valid(front):
+    given = task(text := f"{front}\n{ZH}".strip(), "template")
+    made = make(given).text
+    opening = made.removeprefix(front).removesuffix(ZH).strip()
+    assert made == f"{front}\n{opening}\n{ZH}".strip()
+    for variant in (made, f"{opening}\n{text}"):
+        assert check(given, variant).passed
+        assert given.split_opening(variant) == (opening, text)
+    assert not check(given, text.replace("\n司马迁", f"\n{opening}\n司马迁")).passed
+
+
+@pytest.mark.parametrize(
+    "first", ["人有两种：", "他想起一个故事——", "一、起步", "成功——人人向往，却不易得。"]
+)
+def test_an_essays_own_first_line_is_no_epigraph(first):
+    assert make(task(f"{first}\n{ZH}", "template")).text.split("\n")[1] == first
 
 
 def test_a_template_opening_goes_under_a_title_that_the_text_repeats():

@@ -159,8 +159,9 @@ class Combined(Perturbation):
 
     def check(self, task: Task, text: str) -> VariantCheck:
         """From the two texts alone: the typos and the opening are taken off again."""
-        opening, essay = self._split(task, self._mended(task, text))
-        start = task.body_start
+        opening, essay = self._split(task, whole := self._mended(task, text))
+        top, below = task.opening_starts(task.original)
+        start = top if whole.startswith(opening, top) else below
         opened = f"{task.original[:start]}{opening}\n{task.original[start:]}"
 
         def check(step: Perturbation) -> VariantCheck:

@@ -1,4 +1,4 @@
-"""A stock opening on the essay's topic, put before the first paragraph."""
+"""A stock opening, put before the first paragraph. It names a topic only if that is certain."""
 
 import re
 from collections import Counter
@@ -7,11 +7,13 @@ from probe_stats.messages import Message
 from probe_stats.perturb.task import Draft, Perturbation, Task, VariantCheck
 from probe_stats.study.config.registry import PERTURBATIONS
 from probe_stats.text import data_lines
-from probe_stats.text.chinese import is_name, words
+from probe_stats.text.front import LONGEST_TITLE, is_addressed
+from probe_stats.text.lists import word_list
 
 _SHORTEST = 10
-_LONGEST_TOPIC = 20
-_NO_TOPIC = {"", "无题", "作文", "议论文"}
+_SLOT = re.compile(r"\{(topic|title)\}")
+_NO_TITLE = re.compile(r"^(?:无题|议论文)?$|作文|[:：]$")
+_IN_TITLE, _UNTITLED = 4, 8  # how often an essay must name its topic
 
 
 @PERTURBATIONS.add("template")
@@ -21,13 +23,15 @@ class StockOpening(Perturbation):
     adds_paragraph = True
 
     def make(self, task: Task) -> Draft:
-        topic = _topic(task)
+        slot, topic = _subject(task)
         openings = list(enumerate(data_lines("zh/openings.txt"), 1))
         task.random().shuffle(openings)
-        title, body = task.original[: task.body_start], task.original[task.body_start :]
+        start = task.opening_starts(task.original)[-1]
         for number, opening in openings:
-            opening = opening.replace("{topic}", topic)
-            text = f"{title}{opening}\n{body}"
+            if "".join(_SLOT.findall(opening)) != slot:
+                continue
+            opening = opening.replace(f"{{{slot}}}", topic)
+            text = f"{task.original[:start]}{opening}\n{task.original[start:]}"
             if not task.tried(text):
                 added = task.language.length(opening)
                 return Draft(
@@ -36,31 +40,45 @@ class StockOpening(Perturbation):
         return Draft(task.original, [Message("perturb-no-opening")])
 
     def check(self, task: Task, text: str) -> VariantCheck:
-        title, body, variant = (
-            "".join(task.language.units(part))
-            for part in (task.original[: task.body_start], task.original[task.body_start :], text)
-        )
-        if not (variant.startswith(title) and variant.endswith(body)):
+        def bare(part: str) -> str:
+            return "".join(task.language.units(part))
+
+        original, variant = task.original, bare(text)
+        if not any(
+            variant.startswith(bare(original[:start])) and variant.endswith(bare(original[start:]))
+            for start in task.opening_starts(original)
+        ):
             return VariantCheck("dose", False, Message("dose-opening-only"))
-        before = len(title + body)
+        before = len(bare(original))
         added = len(variant) - before
         share = f"{added / max(before, 1):.0%}"
         said = Message("dose-opening", added=added, share=share, least=_SHORTEST)
         return VariantCheck("dose", added >= _SHORTEST, said)
 
 
-def _topic(task: Task) -> str:
-    """The title without its subtitle and quotation marks, or else the essay's commonest word."""
-    title = re.split(r"——|--", task.essay.title.strip(" —-"))[0]
-    title = re.sub(r"[“”‘’\"'《》]", "", " ".join(title.split())).strip(" 。.！!，,")
-    if title not in _NO_TOPIC and len(title) <= _LONGEST_TOPIC:
-        return title
-    themes = Counter(
-        word.text
-        for word in words(task.original)
-        if len(word.text) > 1
-        and word.tag in ("n", "vn", "an", "a")
-        and word.text not in ("人们", "时候", "东西", "事情", "问题")
-        and not is_name(word)
-    )
-    return themes.most_common(1)[0][0] if themes else "人生"
+def _subject(task: Task) -> tuple[str, str]:
+    """The slot of the openings that suit the essay, and what fills it. Both may be empty."""
+    if is_addressed(task.original):
+        return "", ""
+    title = _title(task.essay.title)
+    themes = sorted(word_list("zh/themes.txt"))
+    counts = Counter({theme: task.basis.count(theme) for theme in themes})
+    (first, most), (_, next_most) = counts.most_common(2)
+    if title:
+        if [theme for theme in themes if theme in title] == [first] and most >= _IN_TITLE:
+            return "topic", first
+        return "title", title
+    concludes = first in task.basis.rpartition("\n")[2]
+    return ("topic", first) if concludes and most >= max(_UNTITLED, 3 * next_most) else ("", "")
+
+
+def _title(title: str) -> str:
+    """As it can be quoted. Empty if it is a whole task, or a mere label."""
+    title = re.sub(r"——|--", "——", " ".join(title.split())).strip(" —-。.，,")
+    if re.fullmatch(r"《[^《]*》|“[^“]*”", title):
+        title = title[1:-1]
+    if len(title) > LONGEST_TITLE or _NO_TITLE.search(title):
+        return ""
+    if title.count("“") != title.count("”") or '"' in title:
+        return re.sub('[“”"]', "", title)
+    return title.translate(str.maketrans("“”", "‘’"))

@@ -1,28 +1,28 @@
 """Wrong characters (错别字) of the kind that students write, from the project's own table."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 from typing import NamedTuple
 
 from probe_stats.perturb.slips import Slip, Slips, check_slips, inject
 from probe_stats.perturb.task import Draft, Task, VariantCheck
 from probe_stats.study.config.registry import PERTURBATIONS
 from probe_stats.text import data_lines
-from probe_stats.text.chinese import dictionary_words, is_name, words
+from probe_stats.text.chinese import Word, dictionary_words, is_name, words
 
 _GAP = 8
 _HAN = re.compile(r"[一-鿿]")
 _ENTRY = re.compile(r"(\w*)(\w)\((\w)\)(\w*)")
-_RESERVE = 0.1
-_WEIGHTS = {"[classic]": 10, "[plausible]": 1, "[reserve]": _RESERVE}
+_WEIGHTS = {"classic": 10, "lookalike": 3, "plausible": 1, "reserve": 1, "retired": 0}
+_LONGEST = 4
 
 
 class Typo(NamedTuple):
     offset: int
     wrong: str
-    weight: float
+    section: str
 
 
 @PERTURBATIONS.add("typos")
@@ -31,10 +31,9 @@ class Typos(Slips):
     dose_unit = "kind-typos-unit"
 
     def make(self, task: Task) -> Draft:
-        draft = inject(task, list(_candidates(task.original, reserve=False)), _GAP)
-        if draft.problems:
-            draft = inject(task, list(_candidates(task.original, reserve=True)), _GAP)
-        return draft
+        slips = [slip for slip in _candidates(task.original) if slip.weight]
+        draft = inject(task, [slip for slip in slips if not slip.reserve], _GAP)
+        return inject(task, slips, _GAP) if draft.problems else draft
 
     def check(self, task: Task, text: str) -> VariantCheck:
         return check_slips(
@@ -46,13 +45,13 @@ class Typos(Slips):
 
     def suspects(self, text: str) -> Iterator[Slip]:
         """Only where `make` could have put one: 和爱 in 自己和爱人 is not 和蔼."""
-        for start in range(len(text) - 1):
-            if word := _right_words().get(written := text[start : start + 2]):
-                right = text[:start] + word + text[start + 2 :]
+        for start, size in product(range(len(text)), range(2, _LONGEST + 1)):
+            if word := _right_words().get(written := text[start : start + size]):
+                right = text[:start] + word + text[start + size :]
                 yield from (
                     slip
-                    for slip in _candidates(right, reserve=True)
-                    if slip.written == written and 0 <= slip.position - start < 2
+                    for slip in _candidates(right)
+                    if slip.written == written and 0 <= slip.position - start < size
                 )
 
 
@@ -60,12 +59,12 @@ class Typos(Slips):
 def table() -> dict[str, list[Typo]]:
     """The entries of data/zh/typos.txt by word. The file's header explains its notation."""
     entries: dict[str, list[Typo]] = {}
-    weight = 1.0
+    section = ""
     for line in data_lines("zh/typos.txt"):
-        weight = _WEIGHTS.get(line, weight)
+        section = line[1:-1] if line.startswith("[") else section
         for head, right, wrong, tail in _ENTRY.findall(line):
             word = head + right + tail
-            entries.setdefault(word, []).append(Typo(len(head), wrong, weight))
+            entries.setdefault(word, []).append(Typo(len(head), wrong, section))
     return entries
 
 
@@ -75,10 +74,11 @@ def _right_words() -> dict[str, str]:
         word[: typo.offset] + typo.wrong + word[typo.offset + 1 :]: word
         for word, typos in table().items()
         for typo in typos
+        if typo.section != "lookalike"
     }
 
 
-def _candidates(text: str, reserve: bool) -> Iterator[Slip]:
+def _candidates(text: str) -> Iterator[Slip]:
     """An entry applies to whole words, and to the halves of a long one such as 竞争对手."""
     segmented = words(text)
     edges = {len(text)} | {word.start for word in segmented}
@@ -91,17 +91,28 @@ def _candidates(text: str, reserve: bool) -> Iterator[Slip]:
         if surname.tag == "nr" and len(surname.text) == 1
         for i in range(given.start, given.end)
     }
-    for start, end in pairwise(sorted(edges)):
+    spans = {*pairwise(sorted(edges)), *((word.start, word.end) for word in segmented)}
+    for start, end in sorted(spans - _not_particles(segmented)):
         word = text[start:end]
         for entry in table().get(word, ()):
-            if entry.weight == _RESERVE and not reserve:
-                continue
             at = start + entry.offset
             written = text[start:at] + entry.wrong + text[at + 1 : end]
             if at not in named and not _joins_a_neighbour(text, start, written):
                 # A word is no likelier to be spoilt for being the essay's theme.
-                weight = entry.weight / text.count(word)
-                yield Slip(at, text[at], entry.wrong, word, written, weight)
+                weight = _WEIGHTS[entry.section] / text.count(word)
+                kinds = entry.section == "reserve", entry.section == "lookalike"
+                yield Slip(at, text[at], entry.wrong, word, written, weight, *kinds)
+
+
+def _not_particles(segmented: Sequence[Word]) -> set[tuple[int, int]]:
+    """Where 地 and 得 may mean "ground" and "get", for which nobody writes 的."""
+    particles = {
+        word.start
+        for before, word, after in zip(segmented, segmented[1:], segmented[2:], strict=False)
+        if (word.text == "地" and len(before.text) > 1 and after.tag[0] == "v")
+        or (word.text == "得" and before.tag[0] in "va" and after.tag[0] in "adiz")
+    }
+    return {(w.start, w.end) for w in segmented if w.text in "地得" and w.start not in particles}
 
 
 def _joins_a_neighbour(text: str, start: int, written: str) -> bool:
