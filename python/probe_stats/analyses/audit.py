@@ -20,6 +20,7 @@ from probe_stats.stats.audit.result import Examination, examine
 from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.engines.r_install import CORE_PACKAGES
 from probe_stats.tables import read_bytes, write_file, write_frame
+from probe_stats.tables.files import check_closed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -50,6 +51,7 @@ class AuditResult(Result, Examination):
         from probe_stats.report.plots.style import svg_text
 
         folder = Path(folder)
+        check_closed(folder / f"{name}.csv" for name in self._tables())
         write_file(folder / "audit.json", self.to_json() + "\n")
         for name in (
             "fixed",

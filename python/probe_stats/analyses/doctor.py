@@ -1,13 +1,13 @@
 """`doctor`: what this installation has, and the command that installs what it lacks."""
 
 import platform
-import shlex
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from probe_stats.errors import EngineError
 from probe_stats.messages import Message
+from probe_stats.processes import as_typed
 from probe_stats.stats.engines.r_bridge import r_session
 from probe_stats.stats.engines.r_install import CORE_PACKAGES, OPTIONAL_PACKAGES, install_command
 
@@ -32,10 +32,10 @@ def diagnose() -> Iterator[Finding]:
         yield Finding("R", BROKEN, error.message)
         return
     yield Finding("R", OK, Message("doctor-at", version=versions["R"], path=session.r))
-    if session.bridge == "rpy2":
-        yield Finding("bridge", OK, "rpy2")
+    if session.bridge == "rpy2" or sys.platform == "win32":
+        yield Finding("bridge", OK, session.bridge)
     else:
-        remedy = f"{shlex.quote(sys.executable)} -m pip install rpy2==3.5.17"
+        remedy = f"{as_typed(sys.executable)} -m pip install rpy2==3.5.17"
         yield Finding("bridge", OPTIONAL, Message("doctor-rscript", why=session.rpy2_fault), remedy)
     for package in (*CORE_PACKAGES, *OPTIONAL_PACKAGES):
         remedy = install_command(session.r, [package])

@@ -13,6 +13,7 @@ from probe_stats.messages import words
 from probe_stats.report.text import json_text, paragraph
 from probe_stats.stats.checks import DISAGREE
 from probe_stats.tables import write_file, write_frame
+from probe_stats.tables.files import check_closed
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -42,6 +43,7 @@ class Result:
     @typed
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write each table as a CSV file, and the result's other files, into the folder."""
+        check_closed(Path(folder, f"{name}.csv") for name in self._tables())
         for name, content in self._files().items():
             write_file(Path(folder, name), content)
         for name, table in self._tables().items():

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import glob
 import importlib
 import io
 import os
@@ -70,6 +71,12 @@ def cli() -> None:
     pass
 
 
+def _matches(argument: str) -> list[str]:
+    """Windows leaves `*.csv` to the program. click would also expand the `~` of a formula."""
+    is_pattern = sys.platform == "win32" and "*" in argument
+    return (is_pattern and sorted(glob.glob(argument))) or [argument]  # noqa: PTH207
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -81,4 +88,4 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with ctrl_c_between_imports():
         translate_click()
-        cli(prog_name="probe-stats")
+        cli([found for given in sys.argv[1:] for found in _matches(given)], "probe-stats")

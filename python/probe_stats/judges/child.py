@@ -1,9 +1,6 @@
 """A judge's own process: started without a shell, read within bounds, and ended with its tree."""
 
-import os
-import signal
 import subprocess
-import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -13,6 +10,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, cast
 
 from probe_stats.llm.replies import MAX_REPLY_BYTES
+from probe_stats.processes import ProcessTree
 
 _KEPT_ERROR_BYTES = 4096
 _GRACE = 5  # seconds for the pipes of an ended process to empty
@@ -23,18 +21,12 @@ class Child:
 
     def __init__(self, command: Sequence[str], folder: Path, variables: Mapping[str, str]) -> None:
         pipe = subprocess.PIPE
-        self._process = subprocess.Popen(
-            command,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            cwd=folder,
-            env=variables,
-            start_new_session=True,
+        self._process = ProcessTree(
+            command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder, env=variables
         )
         self._lines: SimpleQueue[bytes] = SimpleQueue()  # b"" when there is no more
         self._errors, self._unread = b"", 0
-        self._ended, self._ending = False, threading.Lock()
+        self._ending = threading.Lock()
         self.failure = ""  # "timeout" or "too-large", if that is why it was ended
         self._readers = [_in_background(self._read_output), _in_background(self._read_errors)]
 
@@ -78,16 +70,7 @@ class Child:
     def _end(self, failure: str = "") -> None:
         with self._ending:
             self.failure = self.failure or failure
-            if self._ended:
-                return
-            self._ended = True
-            with suppress(OSError):
-                if sys.platform != "win32":
-                    os.killpg(self._process.pid, signal.SIGKILL)
-                elif self._process.poll() is None:
-                    tree = ["taskkill", "/T", "/F", "/PID", str(self._process.pid)]
-                    subprocess.run(tree, capture_output=True, check=False)
-            self._process.kill()
+            self._process.end()
 
     @contextmanager
     def _within(self, seconds: float) -> Iterator[None]:

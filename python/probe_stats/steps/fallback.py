@@ -26,6 +26,7 @@ from probe_stats.study.folder import StudyFolder
 from probe_stats.study.records import Deviation
 from probe_stats.study.registration import setting_change
 from probe_stats.tables import read_text, write_file
+from probe_stats.tables.files import patiently
 
 _BUDGET_REPEATS = 2
 _CARRIED = (
@@ -166,7 +167,9 @@ def to_english(
         earlier = [d for d in study.deviation_log if d.kind.startswith("fallback-")]
         sibling.deviation_log.append(*earlier)
         _record(sibling, "english", reason, changes, False)
-        draft.replace(root)
+        if root.exists():  # and is empty; Windows replaces no folder
+            root.rmdir()
+        patiently(lambda: draft.replace(root))
     deviation = _record(study, "english", reason, changes, is_registered)
     notes: list[str] = [
         Message("fallback-essays", n=f"{imported.added:,}", set=number),

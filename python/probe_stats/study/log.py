@@ -17,6 +17,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json
 
 from probe_stats.errors import InputError, Stopped, system_cause
+from probe_stats.tables.files import patiently
 
 _BOM = b"\xef\xbb\xbf"
 _BLOCK = 65_536
@@ -69,7 +70,7 @@ class Log(Generic[R]):
         data = "".join(record.model_dump_json() + "\n" for record in records).encode()
         lock = self.path.with_name(f".{self.path.name}.lock")
         try:
-            with FileLock(lock), self.path.open("a+b", buffering=0) as file:
+            with FileLock(lock), patiently(lambda: self.path.open("a+b", buffering=0)) as file:
                 size = self._close_last_line(file)
                 try:
                     unwritten = memoryview(data)

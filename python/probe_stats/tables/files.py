@@ -2,19 +2,47 @@
 
 import io
 import os
+import sys
+import threading
+import time
 import zipfile
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from probe_stats.errors import InputError, system_cause
 
 MAX_FILE_BYTES = 200_000_000
 MAX_UNPACKED_BYTES = 500_000_000
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # how .xls, .doc and any file with a password begin
+# Windows refuses a file that another program holds. A virus scanner or a reader soon lets go.
+_HOLDS_FILES = sys.platform == "win32"
+_TRIES, _PAUSE = 40, 0.05
+T = TypeVar("T")
+
+
+def patiently(use_file: Callable[[], T]) -> T:
+    for _ in range(_TRIES if _HOLDS_FILES else 0):
+        with suppress(PermissionError):
+            return use_file()
+        time.sleep(_PAUSE)
+    return use_file()
+
+
+def check_closed(paths: Iterable[Path]) -> None:
+    """Before files that belong together are replaced, so that none is left from an earlier run."""
+    for path in filter(Path.is_file, paths if _HOLDS_FILES else ()):
+        try:
+            patiently(partial(path.open, "r+b")).close()
+        except PermissionError:
+            raise InputError("file-in-use", path=path) from None
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
-        with path.open("rb") as file:
+        with patiently(lambda: path.open("rb")) as file:
             too_large = os.fstat(file.fileno()).st_size > limit
             data = b"" if too_large else file.read(limit + 1)
     except OSError as error:
@@ -53,16 +81,18 @@ def check_archive(data: bytes, name: str, limit: int = MAX_UNPACKED_BYTES) -> No
 
 def write_file(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that a kill or a full disk leaves the old one whole."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    draft = path.with_name(f".{path.name}.{threading.get_native_id()}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with partial.open("wb") as file:
+            with draft.open("wb") as file:
                 file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
-            partial.replace(path)
+            patiently(partial(draft.replace, path))
         finally:
-            partial.unlink(missing_ok=True)
+            draft.unlink(missing_ok=True)
     except OSError as error:
+        if _HOLDS_FILES and isinstance(error, PermissionError) and path.is_file():
+            raise InputError("file-in-use", path=path) from None
         raise InputError("file-unwritable", path=path, cause=system_cause(error)) from None

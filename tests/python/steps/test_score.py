@@ -1,6 +1,5 @@
 import json
 import re
-import resource
 import signal
 import subprocess
 import sys
@@ -93,6 +92,7 @@ def test_a_torn_last_line_costs_only_its_own_call(tmp_path, server):
 
 
 def test_a_full_disk_stops_the_run_and_loses_nothing_recorded(tmp_path, server):
+    resource = pytest.importorskip("resource")
     study = ready_study(tmp_path, {"j": server.settings(concurrency=4)}, essays=30)
     process = start_scoring(
         study, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
@@ -105,6 +105,7 @@ def test_a_full_disk_stops_the_run_and_loses_nothing_recorded(tmp_path, server):
     assert recorded(study)[: len(kept)] == kept
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
 def test_a_second_run_is_refused_and_ctrl_c_records_the_replies_under_way(tmp_path, server):
     release = threading.Event()
     server.reply = lambda request: release.wait(120) and planted(request)

@@ -6,6 +6,7 @@ import random
 import re
 import signal
 import subprocess
+import sys
 import time
 from collections import Counter
 
@@ -171,7 +172,7 @@ def score_through_kills(study, server, calls, in_flight, kills, seed=1):
         time.sleep(draws.uniform(0, 0.01))
         process.kill()
         process.communicate()
-        assert process.returncode == -signal.SIGKILL
+        assert process.returncode == (1 if sys.platform == "win32" else -signal.SIGKILL)
         time.sleep(0.2)  # requests already on the wire still reach the server
         after = recorded(study)
         assert after[: len(before)] == before

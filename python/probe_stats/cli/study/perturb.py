@@ -1,5 +1,4 @@
 import re
-import shlex
 from typing import Any
 
 import click
@@ -9,6 +8,7 @@ from probe_stats.cli._options import note, say, study_option
 from probe_stats.cli._variants import print_summary
 from probe_stats.errors import InputError
 from probe_stats.perturb.rewriting import ATTEMPTS
+from probe_stats.processes import as_typed
 from probe_stats.steps.variants.measure import pending
 from probe_stats.steps.variants.perturb import Request, forecast, make_variants
 from probe_stats.study.calls import spend
@@ -54,7 +54,7 @@ def command(study: StudyFolder, conditions: str | None, dry_run: bool, **options
         again += ["--conditions", conditions] if conditions else []
         again += ["--prompt-set", request.prompt_set] if request.prompt_set != "A" else []
         again += ["--n", str(request.essays)] if request.essays else []
-        note("perturb-redo", command=shlex.join(again))
+        note("perturb-redo", command=as_typed(*again))
     result.check_complete()
     if not request.essays and (more := pending(study, request.prompt_set, names)):
         note("perturb-reserves", n=len({essay for essay, _ in more}))

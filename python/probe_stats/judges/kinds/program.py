@@ -93,9 +93,10 @@ class Program(PromptlessJudge):
         kept = {
             name: value
             for name, value in os.environ.items()
-            if name == self.api_key_env
-            or not (name.upper() in keys or name.upper().endswith("API_KEY"))
+            if not (name.upper() in keys or name.upper().endswith("API_KEY"))
         }
+        if self.api_key_env and self.api_key_env in os.environ:  # in any case, on Windows
+            kept[self.api_key_env] = os.environ[self.api_key_env]
         return kept | {"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"}
 
 
@@ -119,7 +120,7 @@ class CommandJudge(Program):
     def connect(self, name: str, cleanup: ExitStack) -> Send:
         permit, (first, *arguments) = self._permit, self.command
         is_path = "/" in first or os.sep in first
-        if not (program := shutil.which(permit.folder / first if is_path else first)):
+        if not (program := shutil.which(str(permit.folder / first) if is_path else first)):
             raise InputError("judge-not-found", judge=name, program=quoted(first, 200))
         command = [str(Path(program).absolute()), *arguments]
 

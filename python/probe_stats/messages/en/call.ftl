@@ -1,6 +1,6 @@
 call-key-garbled = { $variable } contains characters that an API key cannot have. Set it again.
 call-key-missing = { $judge } needs an API key, and { $variables } is not set.
-    Set it in this terminal: export { $variable }=...
+    Set it in this terminal: export { $variable }=... (in Windows' cmd: set { $variable }=...)
 call-undated = { $judge }: { $model } is not a dated version, so the provider can change the model without notice. Use a dated name if there is one, and finish the calls within a few days.
 call-always-thinks = { $judge }: { $model } is reported to always think before it answers, so it may ignore temperature 0.
 call-thinks = { $judge } thinks before it answers, so it may ignore temperature 0.

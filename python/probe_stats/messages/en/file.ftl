@@ -4,6 +4,8 @@ file-not-text = { $name } is not text in UTF-8, UTF-16, GB18030 or Windows-1252.
 file-damaged = { $name } is damaged or incomplete. Save or copy it again.
 file-unpacks-too-large = { $name } unpacks to more than the limit of { $limit } MB.
 file-unwritable = { $path } cannot be written: { $cause }.
+file-in-use = { $path } is open in another program, such as Excel, Word or WPS, or is read-only.
+    Close it and try again. Everything recorded so far is safe, and no call is paid for twice.
 file-old-excel = { $name } is an old .xls workbook, or has a password. Save it as .xlsx or CSV.
 file-empty = { $name } is empty.
 file-bad-workbook = { $name } is not an .xlsx workbook that can be read. Save it again.

@@ -6,6 +6,7 @@ r-bad-bridge = PROBE_STATS_BRIDGE must be "rpy2" or "Rscript".
 r-lacks-package = { $r } lacks the package { $names }. Install it with:
     {"  "}{ $command }
 r-rscript-asked = PROBE_STATS_BRIDGE asks for Rscript
+r-on-windows = rpy2 is not used on Windows
 r-no-rpy2 = rpy2 is not installed
 r-rpy2-fails = rpy2 cannot load this R ({ $why })
 r-cannot-start = R could not start: { $why }.

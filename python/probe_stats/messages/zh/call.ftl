@@ -1,6 +1,6 @@
 call-key-garbled = { $variable } 里含有 API 密钥不会有的字符，请重新设置。
 call-key-missing = { $judge } 需要 API 密钥，但环境变量 { $variables } 尚未设置。
-    请在这个终端里设置：export { $variable }=...
+    请在这个终端里设置：export { $variable }=...（在 Windows 的 cmd 里是 set { $variable }=...）
 call-undated = { $judge }：{ $model } 不是带日期的版本，服务商可能不加通知就更换模型。如果有带日期的模型名，请改用它，并在几天之内完成全部调用。
 call-always-thinks = { $judge }：据了解 { $model } 总是先思考再回答，因此温度设为 0 可能不起作用。
 call-thinks = { $judge } 会先思考再回答，因此温度设为 0 可能不起作用。

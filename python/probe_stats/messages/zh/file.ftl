@@ -4,6 +4,8 @@ file-not-text = { $name } 不是 UTF-8、UTF-16、GB18030 或 Windows-1252 编�
 file-damaged = { $name } 已损坏或不完整。请重新保存或复制。
 file-unpacks-too-large = { $name } 解压后超过了 { $limit } MB 的大小上限。
 file-unwritable = 无法写入 { $path }：{ $cause }。
+file-in-use = { $path } 正在被别的程序（如 Excel、Word 或 WPS）打开，或者是只读文件。
+    请关闭它再试一次。已有的记录都还在，已完成的调用不会重复付费。
 file-old-excel = { $name } 是旧版 .xls 工作簿，或者设有密码。请另存为 .xlsx 或 CSV。
 file-empty = { $name } 是空文件。
 file-bad-workbook = { $name } 不是可以读取的 .xlsx 工作簿。请重新保存。

@@ -6,6 +6,7 @@ r-bad-bridge = PROBE_STATS_BRIDGE 只能是 "rpy2" 或 "Rscript"。
 r-lacks-package = { $r } 缺少 { $names } 包。请用下面的命令安装：
     {"  "}{ $command }
 r-rscript-asked = PROBE_STATS_BRIDGE 指定了 Rscript
+r-on-windows = Windows 上不使用 rpy2
 r-no-rpy2 = 没有安装 rpy2
 r-rpy2-fails = rpy2 无法加载这个 R（{ $why }）
 r-cannot-start = R 无法启动：{ $why }。

@@ -28,11 +28,12 @@ from typing import Any
 
 from probe_stats.errors import EngineError
 from probe_stats.messages import Message, joined
+from probe_stats.processes import ProcessTree, take
 from probe_stats.resources import R_SOURCE
 from probe_stats.stats.engines import r_worker
-from probe_stats.stats.engines.r_install import CORE_PACKAGES, find_r, install_command
+from probe_stats.stats.engines.r_install import CORE_PACKAGES, find_r, install_command, r_path
 
-_RSCRIPT_MAIN = f"{r_worker.LOAD_ENGINE}$bridge_serve()"
+_RSCRIPT_MAIN = f"{r_worker.LOAD_ENGINE}$bridge_serve()\n"
 _R_SETTINGS = {
     "LANGUAGE": "en",  # warnings are recognised by their English text
     "OMP_NUM_THREADS": "1",
@@ -63,7 +64,7 @@ class Pending:
 
     def wait(self) -> Any:
         try:
-            outcome = self._outcome.get()
+            outcome = take(self._outcome)
         except KeyboardInterrupt:
             self._session.close()
             raise
@@ -85,7 +86,7 @@ class RSession:
         if self._wanted not in ("", "rpy2", "rscript"):
             raise EngineError("r-bad-bridge")
         self._scratch = Path(tempfile.mkdtemp(prefix="probe-stats-"))
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: ProcessTree | None = None
         self._launching = threading.Lock()
         self._calls: queue.SimpleQueue[Pending] = queue.SimpleQueue()
         self._launch("rpy2" if self._rpy2_possible() else "Rscript")
@@ -116,24 +117,28 @@ class RSession:
         with self._launching:
             self.closed = True
             if self._process:
-                self._process.kill()
+                self._process.end()
                 self._process.wait()
             shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _rpy2_possible(self) -> bool:
         if self._wanted == "rscript":
             self.rpy2_fault = Message("r-rscript-asked")
+        elif sys.platform == "win32":
+            self.rpy2_fault = Message("r-on-windows")
         elif self._wanted != "rpy2" and importlib.util.find_spec("rpy2") is None:
             self.rpy2_fault = Message("r-no-rpy2")
         return not self.rpy2_fault
 
     def _launch(self, bridge: str) -> None:
-        sources = sorted(map(str, R_SOURCE.glob("*.R")))
+        # A copy, as an R on Windows may not open a folder with a Chinese name; and a script in
+        # place of `-e`, which passes through cmd there.
+        source, script = self._scratch / "engine.R", self._scratch / "serve.R"
         environment = {
             **os.environ,
             **_R_SETTINGS,
-            "PATH": f"{self.r.parent}{os.pathsep}{os.environ.get('PATH', '')}",
-            "PROBE_STATS_SOURCES": "\n".join(sources),
+            "PATH": r_path(self.r),
+            "PROBE_STATS_SOURCE": str(source),
             "TMPDIR": str(self._scratch),  # a killed R leaves its temporary folder behind
         }
         environment.pop("R_HOME", None)
@@ -141,18 +146,19 @@ class RSession:
             # `R CMD` sets R_HOME and the library path as this R needs them.
             command = [str(self.r), "CMD", sys.executable, "-P", r_worker.__file__]
         else:
-            command = [str(self.r.with_name("Rscript")), "--no-init-file", "-e", _RSCRIPT_MAIN]
+            command = [str(self.r.with_stem("Rscript")), "--no-init-file", str(script)]
         with self._launching, contextlib.suppress(OSError):
             if not self.closed:
                 self.bridge = bridge
+                source.write_bytes(b"\n".join(map(Path.read_bytes, sorted(R_SOURCE.glob("*.R")))))
+                script.write_text(_RSCRIPT_MAIN, "ascii")
                 with (self._scratch / "stderr").open("wb") as errors:
-                    self._process = subprocess.Popen(
+                    self._process = ProcessTree(
                         command,
                         stdin=subprocess.PIPE,
                         stdout=subprocess.PIPE,
                         stderr=errors,
                         env=environment,
-                        process_group=0,  # Ctrl-C reaches Python alone, which then kills R
                     )
 
     def _serve(self) -> None:
@@ -200,7 +206,7 @@ class RSession:
 
     def _last_words(self) -> str:
         try:
-            said = (self._scratch / "stderr").read_text(errors="replace").strip().splitlines()
+            said = (self._scratch / "stderr").read_text("utf-8", "replace").strip().splitlines()
         except OSError:
             said = []
         status = self._process.wait() if self._process else None

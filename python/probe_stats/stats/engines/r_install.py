@@ -1,7 +1,6 @@
 """Which R is used, and the command that installs what it lacks."""
 
 import os
-import shlex
 import shutil
 import sys
 from collections.abc import Sequence
@@ -9,9 +8,13 @@ from pathlib import Path
 
 from probe_stats.errors import EngineError
 from probe_stats.messages import Message
+from probe_stats.processes import as_typed
 
 CORE_PACKAGES = ("lme4", "lmerTest")
 OPTIONAL_PACKAGES = {"pbkrtest": "audit --kenward-roger", "ordinal": "fit --ordinal"}
+# In a conda environment: where R lies, and where its DLLs lie on Windows.
+_PROGRAMS = ("bin", "lib/R/bin/x64", "Scripts")
+_LIBRARIES = (".", "Library/ucrt64/bin", "Library/mingw-w64/bin", "Library/usr/bin", "Library/bin")
 
 
 def find_r() -> Path:
@@ -20,10 +23,10 @@ def find_r() -> Path:
     A conda Python that is called without activation would otherwise pick up a foreign R.
     """
     if named := os.environ.get("PROBE_STATS_R"):
-        if found := shutil.which(named):
+        if found := shutil.which(named) or shutil.which(f"{named}.exe"):
             return Path(found)
         raise EngineError("r-bad-setting", named=named)
-    folders = [str(Path(sys.prefix) / "bin")]
+    folders = [str(Path(sys.prefix, folder)) for folder in _PROGRAMS]
     if home := os.environ.get("R_HOME"):
         folders.append(str(Path(home) / "bin"))
     for path in (*folders, None):
@@ -32,18 +35,29 @@ def find_r() -> Path:
     raise EngineError("r-not-found", command=install_command(None, CORE_PACKAGES))
 
 
+def r_path(r: Path) -> str:
+    """The PATH with which this R starts, whether or not its environment is activated."""
+    folders = [r.parent]
+    if sys.platform == "win32" and (prefix := _conda_prefix(r)):
+        folders += [prefix / folder for folder in _LIBRARIES]
+    return os.pathsep.join([*map(str, folders), os.environ.get("PATH", "")])
+
+
+def _conda_prefix(program: Path) -> Path | None:
+    return next((folder for folder in program.parents if (folder / "conda-meta").is_dir()), None)
+
+
 def install_command(r: Path | None, packages: Sequence[str]) -> str:
     """The command that gives this R the packages, or installs R with them."""
-    prefix = r.parent.parent if r else Path(sys.prefix)
     lower = [package.lower() for package in packages]
-    if (prefix / "conda-meta").is_dir():
+    if prefix := _conda_prefix(r or Path(sys.prefix, "R")):
         tool = next((t for t in ("micromamba", "mamba") if shutil.which(t)), "conda")
         names = " ".join(f"r-{name}" for name in lower)
-        return f"{tool} install -p {shlex.quote(str(prefix))} -c conda-forge {names}"
+        return f"{tool} install -p {as_typed(prefix)} -c conda-forge {names}"
     if Path("/etc/debian_version").exists() and (r is None or r.resolve().is_relative_to("/usr")):
         return "sudo apt-get install " + " ".join(f"r-cran-{name}" for name in lower)
-    names = ", ".join(f'"{package}"' for package in packages)
-    script = f"-e 'chooseCRANmirror(ind = 1); install.packages(c({names}))'"
+    names = ", ".join(f"'{package}'" for package in packages)
+    script = f'-e "chooseCRANmirror(ind = 1); install.packages(c({names}))"'
     if r is None:
         return Message("r-install-first", script=script)
-    return f"{shlex.quote(str(r))} {script}"
+    return f"{as_typed(r)} {script}"

@@ -11,11 +11,10 @@ from array import array
 from typing import Any
 
 REPLY_MARK = "probestats:"
-# R takes the paths from the environment as bytes; under LC_ALL=C it cannot open one given as text.
+# R takes the path from the environment as bytes; under LC_ALL=C it cannot open one given as text.
 LOAD_ENGINE = (
     "local({ e <- new.env(parent = globalenv()); "
-    "for (f in strsplit(Sys.getenv('PROBE_STATS_SOURCES'), '\\n')[[1]]) "
-    "sys.source(f, e, keep.source = FALSE); e })"
+    "sys.source(Sys.getenv('PROBE_STATS_SOURCE'), e, keep.source = FALSE); e })"
 )
 
 

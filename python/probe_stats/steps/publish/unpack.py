@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 import zipfile
 import zlib
 from collections import Counter
@@ -18,6 +19,7 @@ from probe_stats.tables import read_text
 
 MAX_UNPACKED_BYTES = 4_000_000_000
 MAX_FILES = 5_000
+_DEVICE = re.compile(r"(^|/)(con|prn|aux|nul|com\d|lpt\d) *(\.|/|$)")
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
 
 
@@ -57,8 +59,8 @@ def _extract(path: Path, folder: Path) -> None:
             if len(entries) > MAX_FILES or sum(e.file_size for e in entries) > MAX_UNPACKED_BYTES:
                 size = MAX_UNPACKED_BYTES / 1e9
                 raise InputError("verify-too-large", file=path.name, files=MAX_FILES, size=size)
-            for name, times in Counter(archive.namelist()).items():
-                if not is_inside(name):
+            for name, times in Counter(map(_as_stored, archive.namelist())).items():
+                if not is_inside(name) or (sys.platform == "win32" and _DEVICE.search(name)):
                     raise InputError("verify-path-outside", file=path.name, path=quoted(name))
                 if times > 1:  # a reader might be shown the other one
                     raise InputError("verify-path-twice", file=path.name, path=quoted(name))
@@ -67,6 +69,11 @@ def _extract(path: Path, folder: Path) -> None:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise InputError("verify-bad-zip", file=path.name, cause=error) from None
+
+
+def _as_stored(name: str) -> str:
+    """Windows ignores case, and a final dot or space."""
+    return name.lower().rstrip(". ") or name if sys.platform == "win32" else name
 
 
 def is_inside(name: str) -> bool:

@@ -20,6 +20,7 @@ from probe_stats.study.calls import read_receipts
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.locking import takes_turns
 from probe_stats.tables import write_file, write_frame
+from probe_stats.tables.files import check_closed
 
 _TABLES = (*TABLES, "scores", "pairwise", "replicate_data")
 _NOT_ALWAYS_WRITTEN = (*(f"{name}.csv" for name in _TABLES), "replicate.R")
@@ -54,6 +55,7 @@ def analyze(
     report = describe(findings, say)
     contents = {**texts, **text_files(report), **binary_files(report)}
 
+    check_closed(study.results / name for name in (*_NOT_ALWAYS_WRITTEN, "checks.csv", *contents))
     files = [write_scores(study, calls)]
     for name, table in {**findings.tables, "checks": findings.checks}.items():
         files.append(study.results / f"{name}.csv")

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
+from pydantic import field_validator
+
 from probe_stats.messages import Message
 from probe_stats.study.config.section import Settings
 
@@ -75,3 +77,8 @@ class Condition(Settings):
 
 class TextSettings(Settings):
     idiom_lexicon: str | None = None  # a file, relative to the study folder
+
+    @field_validator("idiom_lexicon")
+    @classmethod
+    def _on_any_system(cls, name: str | None) -> str | None:
+        return name and name.replace("\\", "/")

@@ -57,7 +57,7 @@ def from_documents(
     alone = not folder.is_dir()
     files = [
         path
-        for path in sorted(folder.rglob("*"))
+        for path in sorted(folder.rglob("*"), key=lambda path: path.parts)  # Windows ignores case
         if path.is_file()
         and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
         and fold(path.stem) not in ("readme", "license", "licence")
