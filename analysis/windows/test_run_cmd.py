@@ -1,0 +1,117 @@
+"""run.cmd under Wine's cmd, with the real micromamba, pip and PowerShell 7. check.sh runs this.
+
+The tests go in order, as one user's first day. The download comes from a server on loopback.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+from support import ROOT
+
+WORK = Path(os.environ["WINDOWS_WORK"])
+DRIVE = WORK / "wine" / "drive_c"
+USER = DRIVE / "users" / "李 明"
+CLONE = USER / "下载 (1)" / "probe-stats"
+MICROMAMBA = WORK / "python" / "Library" / "bin" / "micromamba.exe"
+asked = []
+
+
+class Files(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        asked.append(self.path)
+
+
+@pytest.fixture(scope="module")
+def site():
+    for old in (USER, *DRIVE.glob("ProgramData/probe-stats-*")):
+        shutil.rmtree(old, ignore_errors=True)
+    for name in ("R", "data", "prompts", "python"):
+        shutil.copytree(ROOT / name, CLONE / name)
+    for name in ("run.cmd", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, CLONE)
+    without_r = re.sub(r"  - r-.*\n", "", (ROOT / "environment.yml").read_text())
+    (CLONE / "environment.yml").write_text(without_r)
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=MICROMAMBA.parent))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    yield f"http://127.0.0.1:{server.server_port}"
+    server.shutdown()
+
+
+def run(arguments="", status=0, folder=CLONE, **variables):
+    """What the window shows, without its spaces and line breaks. Any pause is answered."""
+    user = r"C:\users\李 明"
+    own = dict.fromkeys(("USERPROFILE", "LOCALAPPDATA", "APPDATA", "TMP", "TEMP"), user)
+    variables = {"PROBE_STATS_MICROMAMBA_URL": "http://127.0.0.1:9/", **own, **variables}
+    # Wine sets some of these itself, so a script sets them again, in the console's code page.
+    lines = [f'@set "{name}={value}"' for name, value in variables.items()]
+    lines += [rf'@set "PATH=Z:{WORK}\python\powershell;%PATH%"', f"@.\\run.cmd {arguments}", ""]
+    (folder / "click.cmd").write_bytes("\r\n".join(lines).encode("gbk"))
+    wine = ["env", f"LOCPATH={WORK}", "LC_ALL=zh_CN.UTF-8", "/usr/lib/wine/wine64"]
+    done = subprocess.run(
+        ["script", "-qec", shlex.join([*wine, "cmd", "/c", "click.cmd"]), "/dev/null"],
+        cwd=folder,
+        input=b"" if arguments else b"\r",
+        capture_output=True,
+    )
+    shown = re.sub(r"\x1b\[[\d;?]*\w|\x1b\].*?\x07", " ", done.stdout.decode(errors="replace"))
+    print(shown)
+    assert done.returncode == status
+    return "".join(shown.split())
+
+
+def home():
+    (found,) = DRIVE.glob("ProgramData/probe-stats-*")
+    return found
+
+
+def test_a_double_click_inside_the_zip_says_to_unpack_it_and_waits(site):
+    shutil.copy(CLONE / "run.cmd", USER)
+    shown = run(status=2, folder=USER)
+    assert re.search("请先解压.*Unpackthezip.*按任意键", shown)
+
+
+def test_a_failed_download_says_what_to_do(site):
+    shown = run("doctor", 2, PROBE_STATS_MICROMAMBA_URL=f"{site}/missing")
+    assert re.search("404.*无法下载.*cannotbedownloaded", shown)
+
+
+def test_another_file_is_not_run(site):
+    assert "校验值不对" in run("doctor", 2, PROBE_STATS_MICROMAMBA_URL=f"{site}/zlib.dll")
+    assert not (home() / "micromamba.exe").exists()
+
+
+def test_micromamba_is_fetched_and_asks_the_users_mirror(site):
+    (settings := USER / ".condarc").write_text(f"channel_alias: {site}/mirror\n")
+    shown = run("doctor", 2, PROBE_STATS_MICROMAMBA_URL=f"{site}/micromamba.exe")
+    settings.unlink()
+    assert (home() / "micromamba.exe").read_bytes() == MICROMAMBA.read_bytes()
+    assert any(path.startswith("/mirror/conda-forge/win-64/") for path in asked)
+    assert "安装没有完成" in shown
+
+
+def test_a_micromamba_beside_the_script_is_used_and_pip_asks_the_users_mirror(site):
+    (home() / "micromamba.exe").unlink()
+    shutil.copy(MICROMAMBA, CLONE / "micromamba-win-64.exe")
+    assert "安装没有完成" in run("doctor", 2, PIP_INDEX_URL=f"{site}/simple")
+    assert (home() / "probe-stats-env" / "python.exe").exists()
+    assert any(path.startswith("/simple/") for path in asked)
+
+
+def test_setup_goes_on_where_it_stopped_and_happens_once(site):
+    packages = Path("Lib", "site-packages")
+    shutil.copy(WORK / "python" / packages / "wine.pth", home() / "probe-stats-env" / packages)
+    assert "正在安装" in run('init "我的 研究"')
+    assert (CLONE / "我的 研究" / "study.toml").exists()
+    shown = run('status --study "我的 研究"')
+    assert "下一步" in shown
+    assert "正在安装" not in shown
+    run('exec python -c "raise SystemExit(7)"', 7)

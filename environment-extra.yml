@@ -1,0 +1,14 @@
+# What ./run adds to environment.yml, and run.cmd does not.
+name: probe-stats
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - rpy2>=3.6
+  # tests, the vignette and lint
+  - r-coin
+  - r-emmeans
+  - r-marginaleffects
+  - r-knitr
+  - r-testthat
+  - r-lintr
