@@ -14,13 +14,17 @@ audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE) {
   parsed <- do.call(lme4::lFormula, arguments)
   standard <- audit_standardise(parsed, model$reml)
   plain <- audit_default_fit(lme4::lmer, arguments, standard)
-  factors <- plain$factors
-  if (effort > 0 || is.null(factors)) {
-    factors <- audit_optimum(audit_devfun(standard), standard, factors, effort)$factors
+  parts <- plain$parts
+  if (effort > 0 || is.null(parts)) {
+    parts <- audit_optimum(audit_devfun(standard), standard, parts, effort)$parts
   }
-  chart <- audit_chart(standard, lapply(factors, audit_without_zeros))
-  theta <- audit_newton(audit_devfun(chart), chart$theta, which(chart$theta != 0))
-  fit <- audit_at(lmerTest::lmer, audit_matrix_arguments(chart), theta)
+  chart <- audit_chart(standard, parts)
+  par <- audit_newton(audit_devfun(chart), chart$par, which(chart$par != 0))
+  fit <- if (any(lengths(chart$structures))) {
+    audit_structured_tests(chart, par)
+  } else {
+    audit_at(lmerTest::lmer, audit_matrix_arguments(chart), par)
+  }
 
   to_user <- chart$y_unit * chart$x_map
   coefficients <- function(ddf) {
@@ -36,7 +40,6 @@ audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE) {
     )
   }
   sigma <- stats::sigma(fit) * chart$y_unit
-  factors <- Map(`%*%`, chart$z_maps, audit_factors(theta, chart$z))
   adjusted <- if (kenward_roger) with_conditions(coefficients("Kenward-Roger"))
   list(
     fixed = coefficients("Satterthwaite"),
@@ -47,7 +50,7 @@ audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE) {
     }),
     # lmerTest falls back on Satterthwaite with no more than a warning.
     kenward_roger = if (!any(grepl("Unable to compute", adjusted$said))) adjusted$value,
-    random = audit_random(parsed$reTrms$cnms, factors, sigma),
+    random = audit_random(chart, audit_parts(par, chart), sigma),
     sigma = sigma,
     loglik = as.numeric(stats::logLik(fit)) + chart$loglik_shift,
     default_loglik = plain$loglik,
@@ -77,30 +80,62 @@ audit_figures_again <- function(model, theta, beta) {
 
 # The fit at `theta`, with no optimisation.
 audit_at <- function(lmer, arguments, theta) {
-  control <- lme4::lmerControl(optimizer = NULL, calc.derivs = FALSE)
-  do.call(lmer, c(arguments, list(start = list(theta = unname(theta)), control = control)))
+  arguments$control <- audit_lmer_control(optimizer = NULL, calc.derivs = FALSE)
+  do.call(lmer, c(arguments, list(start = list(theta = unname(theta)))))
 }
 
-audit_random <- function(effects, factors, sigma) {
-  unname(Map(function(group, names, factor) {
+# A structured term may have as many effects as there are rows. Python refuses any other that has.
+audit_lmer_control <- function(...) {
+  lme4::lmerControl(check.nobs.vs.nRE = "ignore", ...)
+}
+
+audit_random <- function(standard, parts, sigma) {
+  unname(Map(function(term, z_map, factor) {
     list(
-      group = group,
-      names = I(names),
-      covariance = I(as.vector(sigma^2 * tcrossprod(factor))),
+      group = term$group,
+      names = I(term$names),
+      covariance = I(as.vector(sigma^2 * tcrossprod(z_map %*% factor))),
       rank = sum(colSums(factor != 0) > 0)
     )
-  }, names(effects), effects, factors))
+  }, standard$terms, standard$z_maps, audit_part_factors(parts, standard)))
 }
 
-# lme4's theta as a lower triangle for each random term; `z` has a matrix for each.
-audit_factors <- function(theta, z) {
-  widths <- vapply(z, ncol, 0L)
-  parts <- split(theta, rep(seq_along(z), choose(widths + 1, 2)))
-  Map(function(values, k) replace(diag(k), lower.tri(diag(k), diag = TRUE), values), parts, widths)
+# A vector of parameters as a part for each random term: a lower triangle, or a structure's own.
+audit_parts <- function(par, standard) {
+  widths <- vapply(standard$z, ncol, 0L)
+  sizes <- unlist(Map(function(structure, k) {
+    if (is.null(structure)) choose(k + 1, 2) else structure$size
+  }, standard$structures, widths))
+  values <- split(par[seq_len(sum(sizes))], rep(seq_along(sizes), sizes))
+  Map(function(values, k, structure) {
+    if (is.null(structure)) {
+      return(replace(diag(k), lower.tri(diag(k), diag = TRUE), values))
+    }
+    chart <- structure$chart
+    if (is.null(chart)) values else chart$origin + chart$units * values
+  }, values, widths, standard$structures)
 }
 
-audit_theta <- function(triangles) {
-  unlist(lapply(triangles, function(m) m[lower.tri(m, diag = TRUE)]), use.names = FALSE)
+audit_par <- function(parts) {
+  values <- lapply(parts, function(part) {
+    if (is.matrix(part)) part[lower.tri(part, diag = TRUE)] else part
+  })
+  unlist(values, use.names = FALSE)
+}
+
+# What lme4's deviance takes for `par`. A GLMM's fixed effects stay at the end.
+audit_lme4_theta <- function(par, standard) {
+  if (!any(lengths(standard$structures))) {
+    return(par)
+  }
+  parts <- audit_parts(par, standard)
+  triangles <- lapply(audit_part_factors(parts, standard), audit_triangle)
+  c(audit_par(triangles), par[-seq_along(audit_par(parts))])
+}
+
+# The lower triangle that gives the same covariance as `factor`.
+audit_triangle <- function(factor) {
+  t(qr.R(qr(t(factor %*% diag(1, ncol(factor), nrow(factor))), tol = 0)))
 }
 
 # X and each term's Z with orthogonal columns of mean square 1, and y as its OLS residual. The
@@ -119,16 +154,16 @@ audit_standardise <- function(parsed, reml, linear = TRUE) {
       map = backsolve(qr.R(parts), diag(sqrt(n), ncol(columns)))
     )
   }
-  terms <- parsed$reTrms
-  z <- Map(function(zt, k) {
-    effect <- rep_len(seq_len(k), nrow(zt))
-    orthogonal(vapply(seq_len(k), function(j) as.numeric((1 * (effect == j)) %*% zt), numeric(n)))
-  }, terms$Ztlist, lengths(terms$cnms))
+  terms <- audit_terms(parsed$reTrms)
+  z <- lapply(terms, function(term) orthogonal(term$columns))
   x <- orthogonal(parsed$X)
   standard <- list(
     x = x$columns,
     z = unname(lapply(z, `[[`, "columns")),
-    groups = unname(terms$flist[attr(terms$flist, "assign")]),
+    terms = terms,
+    structures = lapply(terms, `[[`, "structure"),
+    lambda = parsed$reTrms$Lambdat,
+    lambda_index = parsed$reTrms$Lind,
     x_map = x$map,
     z_maps = unname(lapply(z, `[[`, "map"))
   )
@@ -156,7 +191,7 @@ audit_matrix_arguments <- function(standard) {
   index <- seq_along(standard$z)
   for (term in index) {
     data[[paste0("z", term)]] <- standard$z[[term]]
-    data[[paste0("g", term)]] <- standard$groups[[term]]
+    data[[paste0("g", term)]] <- standard$terms[[term]]$levels
   }
   random <- sprintf("(0 + z%d | g%d)", index, index)
   c(list(formula = stats::reformulate(c("0", "x", random), "y"), data = data), standard$given)

@@ -17,9 +17,12 @@ audit_glmm_arguments <- function(arguments, family) {
 }
 
 # Of theta and beta. Under quadrature lme4 leaves out a constant, which is put back.
-audit_glmm_devfun <- function(arguments, family) {
-  control <- lme4::glmerControl(optimizer = "nloptwrap", optCtrl = list(maxeval = 30L))
-  given <- c(audit_glmm_arguments(arguments, family), list(devFunOnly = TRUE, control = control))
+audit_glmm_devfun <- function(standard, family) {
+  control <- lme4::glmerControl(
+    optimizer = "nloptwrap", optCtrl = list(maxeval = 30L), check.nobs.vs.nRE = "ignore"
+  )
+  given <- audit_glmm_arguments(audit_matrix_arguments(standard), family)
+  given <- c(given, list(devFunOnly = TRUE, control = control))
   devfun <- with_conditions(do.call(lme4::glmer, given))$value
   state <- environment(devfun)
   constant <- if (family$nodes > 1L) state$resp$aic() - state$resp$resDev() else 0
@@ -31,7 +34,7 @@ audit_glmm_devfun <- function(arguments, family) {
       audit_settled(devfun, par, 1e-9)
     })
   }
-  structure(audit_guarded(precise), constant = constant, beta = beta, state = state)
+  structure(audit_guarded(precise, standard), constant = constant, beta = beta, state = state)
 }
 
 # lme4 stops when the penalised deviance settles, and its determinant is then one step behind. So
@@ -58,10 +61,11 @@ audit_glmm <- function(arguments, family, effort, refine) {
   plain <- audit_default_fit(lme4::glmer, given, standard)
   found <- if (refine) {
     audit_glmm_optimum(standard, family, plain, effort)
-  } else if (length(plain$factors)) {
-    covariance <- as.matrix(suppressWarnings(stats::vcov(plain$value, correlation = FALSE)))
-    factors <- Map(`%*%`, standard$z_maps, plain$factors)
-    list(factors = factors, beta = plain$value@beta, covariance = covariance, loglik = plain$loglik)
+  } else if (length(plain$parts)) {
+    covariance <- suppressWarnings(audit_glmm_vcov(plain$value))
+    beta <- plain$value@beta
+    random <- audit_random(standard, plain$parts, 1)
+    list(random = random, beta = beta, covariance = covariance, loglik = plain$loglik)
   } else {
     stop(paste(plain$said, collapse = " "), call. = FALSE)
   }
@@ -76,7 +80,7 @@ audit_glmm <- function(arguments, family, effort, refine) {
       audit_wald(rows %*% map, found$beta, found$covariance)
     }),
     kenward_roger = NULL,
-    random = audit_random(parsed$reTrms$cnms, found$factors, 1),
+    random = found$random,
     sigma = 1,
     loglik = found$loglik,
     default_loglik = if (refine) found$default_loglik else plain$loglik,
@@ -84,37 +88,34 @@ audit_glmm <- function(arguments, family, effort, refine) {
   )
 }
 
-# `factors` are in standard units, and `beta` is in the user's.
-audit_glmm_parameters <- function(standard, factors, beta) {
-  triangles <- lapply(factors, function(f) t(qr.R(qr(t(f), tol = 0))))
-  c(audit_theta(triangles), backsolve(standard$x_map, beta))
+# `parts` are in standard units, and `beta` is in the user's.
+audit_glmm_parameters <- function(standard, parts, beta) {
+  parts <- lapply(parts, function(part) if (is.matrix(part)) audit_triangle(part) else part)
+  c(audit_par(parts), backsolve(standard$x_map, beta))
 }
 
 audit_glmm_optimum <- function(standard, family, plain, effort) {
-  devfun <- audit_glmm_devfun(audit_matrix_arguments(standard), family)
-  found <- list(factors = plain$factors, beta = attr(devfun, "beta"))
+  devfun <- audit_glmm_devfun(standard, family)
+  found <- list(parts = plain$parts, beta = attr(devfun, "beta"))
   default_loglik <- NULL
-  if (length(plain$factors)) {
+  if (length(plain$parts)) {
     found$beta <- backsolve(standard$x_map, plain$value@beta)
-    default_loglik <- -devfun(audit_glmm_parameters(standard, plain$factors, plain$value@beta)) / 2
+    default_loglik <- -devfun(audit_glmm_parameters(standard, plain$parts, plain$value@beta)) / 2
   }
-  if (effort > 0 || is.null(found$factors)) {
-    found <- audit_optimum(devfun, standard, found$factors, effort, found$beta)
+  if (effort > 0 || is.null(found$parts)) {
+    found <- audit_optimum(devfun, standard, found$parts, effort, found$beta)
   }
-  chart <- audit_chart(standard, lapply(found$factors, audit_without_zeros))
-  devfun <- audit_glmm_devfun(audit_matrix_arguments(chart), family)
-  theta <- seq_along(chart$theta)
-  free <- c(which(chart$theta != 0), length(theta) + seq_along(found$beta))
-  par <- audit_newton(devfun, c(chart$theta, found$beta), free)
+  chart <- audit_chart(standard, found$parts)
+  devfun <- audit_glmm_devfun(chart, family)
+  theta <- seq_along(chart$par)
+  free <- c(which(chart$par != 0), length(theta) + seq_along(found$beta))
+  par <- audit_newton(devfun, c(chart$par, found$beta), free)
   nearby <- function(step) devfun(replace(par, free, par[free] + step))
-  slopes <- audit_derivatives(nearby, length(free))
-  if (effort > 1) { # Richardson's extrapolation, for a Hessian that is nearly singular
-    wide <- audit_derivatives(nearby, length(free), h = 2 * formals(audit_derivatives)$h)
-    slopes$hessian <- (4 * slopes$hessian - wide$hessian) / 3
-  }
+  slopes <- if (effort > 1) audit_extrapolated else audit_derivatives
+  slopes <- slopes(nearby, length(free))
   fixed <- free > length(theta)
   list(
-    factors = Map(`%*%`, chart$z_maps, audit_factors(par[theta], chart$z)),
+    random = audit_random(chart, audit_parts(par, chart), 1),
     beta = par[-theta],
     covariance = 2 * audit_inverse(slopes$hessian)[fixed, fixed, drop = FALSE],
     loglik = -slopes$value / 2,
@@ -127,9 +128,8 @@ audit_glmm_figures <- function(arguments, family, theta, beta) {
   given <- audit_glmm_arguments(arguments, family)
   parsed <- do.call(lme4::glFormula, given[names(given) != "nAGQ"])
   standard <- audit_standardise(parsed, FALSE, linear = FALSE)
-  devfun <- audit_glmm_devfun(audit_matrix_arguments(standard), family)
-  factors <- Map(backsolve, standard$z_maps, audit_factors(theta, standard$z))
-  loglik <- -devfun(audit_glmm_parameters(standard, factors, beta)) / 2
+  devfun <- audit_glmm_devfun(standard, family)
+  loglik <- -devfun(audit_glmm_parameters(standard, audit_given_parts(theta, standard), beta)) / 2
   covariance <- attr(devfun, "state")$pp$unsc()
   list(
     terms = I(colnames(parsed$X)),

@@ -5,14 +5,19 @@
 audit_largest_theta <- 1e6
 
 audit_devfun <- function(standard) {
-  audit_guarded(do.call(lme4::lmer, c(audit_matrix_arguments(standard), devFunOnly = TRUE)))
+  more <- list(devFunOnly = TRUE, control = audit_lmer_control())
+  devfun <- do.call(lme4::lmer, c(audit_matrix_arguments(standard), more))
+  structure(audit_guarded(devfun, standard), state = environment(devfun))
 }
 
-audit_guarded <- function(devfun) {
+audit_guarded <- function(devfun, standard) {
   force(devfun)
-  function(theta) {
-    sane <- isTRUE(max(abs(theta)) < audit_largest_theta)
-    if (sane) tryCatch(devfun(theta), error = function(error) Inf) else Inf
+  force(standard)
+  function(par) {
+    tryCatch(error = function(error) Inf, {
+      theta <- audit_lme4_theta(par, standard)
+      if (isTRUE(max(abs(theta)) < audit_largest_theta)) devfun(theta) else Inf
+    })
   }
 }
 
@@ -25,39 +30,54 @@ audit_default_fit <- function(lmer, arguments, standard) {
   if (is.null(plain$value)) {
     return(plain)
   }
-  found <- audit_factors(lme4::getME(plain$value, "theta"), standard$z)
-  factors <- Map(backsolve, standard$z_maps, found)
-  if (max(abs(unlist(factors))) > audit_largest_theta / 10) {
+  parts <- audit_given_parts(lme4::getME(plain$value, "theta"), standard)
+  if (!isTRUE(max(abs(unlist(parts))) <= audit_largest_theta / 10)) {
     return(plain["said"])
   }
-  c(plain, list(factors = factors, loglik = as.numeric(stats::logLik(plain$value))))
+  c(plain, list(parts = parts, loglik = as.numeric(stats::logLik(plain$value))))
 }
 
 audit_starts <- function(standard, default, effort) {
-  identity <- lapply(standard$z, function(z) diag(ncol(z)))
+  # A structured term starts at three correlations. With zero variances, it could not leave one.
+  level <- lapply(c(0, if (any(lengths(standard$structures))) c(0.8, -0.8)), function(rho) {
+    Map(function(z, structure) {
+      if (is.null(structure)) {
+        return(diag(ncol(z)))
+      }
+      audit_structured_part(structure, rep(1, ncol(z)), max(rho, 0.8 * structure$lowest))
+    }, standard$z, standard$structures)
+  })
   # Scattered without the random number generator, whose state belongs to the caller.
   scattered <- lapply(seq_len(if (effort > 1) 12 else 0), function(start) {
     lapply(seq_along(standard$z), function(term) {
       k <- ncol(standard$z[[term]])
-      exp(3 * sin(start * (term + 0.7)^2)) * matrix(sin((start + term * seq_len(k^2))^2), k)
+      structure <- standard$structures[[term]]
+      values <- sin((start + term * seq_len(k^2))^2)
+      factor <- exp(3 * sin(start * (term + 0.7)^2)) * matrix(values, k)
+      if (is.null(structure)) {
+        return(factor)
+      }
+      audit_structured_part(structure, abs(factor[, 2L]), values[[1L]])
     })
   })
-  c(if (length(default)) list(default), list(identity), scattered)
+  c(if (length(default)) list(default), level, scattered)
 }
 
 # Unbounded, because an optimiser that is held at theta >= 0 can stick to that bound.
 # A GLMM's deviance also takes the fixed effects, which start at `beta`.
 audit_optimum <- function(devfun, standard, default, effort, beta = NULL) {
-  found <- lapply(audit_starts(standard, default, effort), function(factors) {
+  found <- lapply(audit_starts(standard, default, effort), function(parts) {
     # Zero is a stationary point, so start just off it.
-    inside <- lapply(factors, function(f) t(chol(tcrossprod(f) + diag(1e-3, nrow(f)))))
-    start <- c(audit_theta(inside), beta)
+    inside <- lapply(parts, function(part) {
+      if (is.matrix(part)) t(chol(tcrossprod(part) + diag(1e-3, nrow(part)))) else part + 0.03
+    })
+    start <- c(audit_par(inside), beta)
     stats::nlminb(start, devfun, scale = 1 / pmax(abs(start), 1), control = list(eval.max = 1000))
   })
   best <- found[[which.min(vapply(found, `[[`, 0, "objective"))]]
   par <- audit_newton(devfun, best$par, seq_along(best$par))
   theta <- seq_len(length(par) - length(beta))
-  list(factors = audit_factors(par[theta], standard$z), beta = par[-theta])
+  list(parts = audit_parts(par, standard), beta = par[-theta])
 }
 
 # Newton's steps in par[free]. Wide differences see a gradient that rounding hides from
@@ -109,19 +129,32 @@ audit_derivatives <- function(f, size, whole = TRUE, h = 5e-3) {
   list(value = value, gradient = gradient, hessian = hessian / h^2)
 }
 
+# With Richardson's extrapolation, for a Hessian that is nearly singular.
+audit_extrapolated <- function(f, size) {
+  slopes <- audit_derivatives(f, size)
+  wide <- audit_derivatives(f, size, h = 2 * formals(audit_derivatives)$h)
+  replace(slopes, "hessian", list((4 * slopes$hessian - wide$hessian) / 3))
+}
+
 # The principal axes whose variance is not negligible beside the residual variance.
 audit_without_zeros <- function(factor) {
   axes <- svd(factor)
   (axes$u %*% diag(axes$d, length(axes$d)))[, axes$d^2 >= zero_variance_share, drop = FALSE]
 }
 
-# The same model with each Z turned and stretched so that `factors` become a theta of ones, with
+# The same model with each Z turned and stretched so that its factor becomes a theta of ones, with
 # columns of zeros where the rank falls short. lmerTest's steps are relative to theta, so they are
 # then accurate, and its df are those of the model without the zero variances.
-audit_chart <- function(standard, factors) {
-  triangles <- list()
-  for (term in seq_along(factors)) {
-    factor <- factors[[term]]
+audit_chart <- function(standard, parts) {
+  for (term in seq_along(parts)) {
+    structure <- standard$structures[[term]]
+    if (!is.null(structure)) {
+      chart <- audit_structured_chart(parts[[term]], structure, standard$z_maps[[term]])
+      standard$structures[[term]]$chart <- chart
+      parts[[term]] <- chart$par
+      next
+    }
+    factor <- audit_without_zeros(parts[[term]])
     k <- nrow(factor)
     zero <- seq_len(k) > ncol(factor)
     ones <- 1 * lower.tri(diag(k), diag = TRUE)
@@ -130,7 +163,7 @@ audit_chart <- function(standard, factors) {
     standard$z[[term]] <- standard$z[[term]] %*% turn
     standard$z_maps[[term]] <- standard$z_maps[[term]] %*% turn
     ones[, zero] <- 0
-    triangles[[term]] <- ones
+    parts[[term]] <- ones
   }
-  c(standard, list(theta = audit_theta(triangles)))
+  c(standard, list(par = audit_par(parts)))
 }

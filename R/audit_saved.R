@@ -21,9 +21,9 @@ audit_read_saved <- function(path) {
   x <- lme4::getME(fit, "X")
   used <- attr(x, "contrasts")
   others <- Filter(function(v) is.name(v) && !all.vars(v) %in% all.vars(formula[[2L]]), variables)
-  stored <- audit_figures(fit)
-  order <- audit_saved_order(fit, formula)
-  stored$effects <- I(stored$effects[order$effects])
+  # lmer() starts from a structure's own parameters, and a GLMM's deviance is given lme4's theta.
+  own <- if (kind != "glmerMod") unlist(lapply(attr(fit, "reCovs"), attr, "par"))
+  structured <- length(own) && any(vapply(attr(fit, "reCovs"), class, "") != "Covariance.us")
   list(
     kind = if (kind == "glmerMod") kind else "lmerMod",
     family = if (kind == "glmerMod") audit_saved_family(fit),
@@ -39,29 +39,9 @@ audit_read_saved <- function(path) {
     recentred = !is.null(attr(x, "scaled:center")) &&
       !attr(stats::terms.formula(lme4::nobars(formula), allowDotAsName = TRUE), "intercept"),
     reml = lme4::isREML(fit),
-    theta = I(unname(fit@theta)[order$theta]),
-    stored = stored,
+    theta = I(unname(if (structured) own else fit@theta)),
+    stored = audit_figures(fit),
     said = I(as.character(unlist(c(fit@optinfo$conv$lme4$messages, fit@optinfo$warnings))))
-  )
-}
-
-# diag() is fitted again as ||, a term for each effect. If lme4 has to sort the terms by their
-# numbers of levels, it reverses those that tie.
-audit_saved_order <- function(fit, formula) {
-  diagonal <- vapply(attr(fit, "reCovs"), inherits, NA, "Covariance.diag")
-  if (!any(diagonal)) {
-    return(list(effects = TRUE, theta = TRUE))
-  }
-  written <- vapply(lme4::findbars(formula), function(bar) deparse1(bar[[3L]]), "")
-  reversed <- diagonal & !identical(unname(written), names(fit@cnms))
-  positions <- function(sizes) {
-    terms <- split(seq_len(sum(sizes)), rep(seq_along(sizes), sizes))
-    unlist(replace(terms, reversed, lapply(terms[reversed], rev)), use.names = FALSE)
-  }
-  widths <- lengths(fit@cnms)
-  list(
-    effects = positions(widths),
-    theta = positions(ifelse(diagonal, widths, choose(widths + 1, 2)))
   )
 }
 
@@ -119,7 +99,7 @@ audit_figures <- function(fit) {
   covariance <- if (inherits(fit, "lmerModLmerTest")) {
     fit@vcov_beta
   } else if (lme4::isGLMM(fit)) {
-    as.matrix(stats::vcov(fit, correlation = FALSE))
+    audit_glmm_vcov(fit)
   } else {
     stats::sigma(fit)^2 * map %*% chol2inv(fit@pp$RX()) %*% t(map)
   }
@@ -136,6 +116,15 @@ audit_figures <- function(fit) {
     sigma = stats::sigma(fit),
     loglik = as.numeric(stats::logLik(fit)) + lme4::isREML(fit) * sum(log(diag(map)))
   )
+}
+
+# With most covariance structures, vcov() leaves out the variances' uncertainty, or fails.
+audit_glmm_vcov <- function(fit) {
+  if (!length(unlist(lapply(attr(fit, "reCovs"), attr, "par"))) %in% c(0L, length(fit@theta))) {
+    map <- audit_unscaling(lme4::getME(fit, "X"))
+    return(map %*% fit@pp$unsc() %*% t(map))
+  }
+  as.matrix(stats::vcov(fit, correlation = FALSE))
 }
 
 # Takes the effects of columns that lme4 scaled to those of the user's columns.

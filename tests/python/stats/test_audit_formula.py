@@ -71,7 +71,7 @@ variables = st.recursive(
     max_leaves=4,
 )
 SHAPES = ["{} ~ 1 + (1 | g)", "y ~ {} + (1 | g)", "y ~ a * {} + (1 | g)", "y ~ x + ({} | g)"]
-SHAPES += ["y ~ x + (1 | {})", "y ~ diag({} | g)"]
+SHAPES += ["y ~ x + (1 | {})", "y ~ diag({} | g)", "y ~ ar1({} | g)"]
 TABLE = pd.DataFrame(np.random.default_rng(1).normal(2, 1, (48, 2)), columns=["y", "x"]).assign(
     a=[*"pq"] * 24, k=[0, 1, 2, 3, 4, None] * 8, g=np.arange(48) // 8
 )
@@ -100,8 +100,11 @@ def test_an_allowed_formula_gives_a_finite_full_rank_design_or_a_named_error(sha
         ("y ~ x + (1 | eval(g))", '"eval", which is not allowed'),
         ("y ~ `system`(x) + (1 | g)", "cannot be read"),
         ("y ~ base::log(x) + (1 | g)", "function with ::"),
-        ("y ~ x + ar1(0 + x | g)", "covariance structures"),
-        ("y ~ x + diag(x | g, hom = TRUE)", "covariance structures"),
+        ("y ~ x + ar1(0 + x || g)", "covariance structure"),
+        ("y ~ x + diag(x | g, TRUE)", "covariance structure"),
+        ("y ~ x + cs(x | g, hom = x)", "covariance structure"),
+        ("y ~ x + cs(get(x) | g)", '"get", which is not allowed'),
+        ("y ~ x:cs(x | g)", "in that position"),
         ("y ~ ns(x, knots = quantile(x)) + (1 | g)", '"quantile", which is not allowed'),
         ("y ~ ns(x, knots = c(1, z)) + (1 | g)", "constants for df"),
         ("y ~ poly(x, 2, TRUE) + (1 | g)", "constants for degree"),

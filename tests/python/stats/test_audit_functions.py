@@ -104,8 +104,6 @@ def test_both_engines_read_the_functions_alike(table, right, groups):
         ('cut(x, 3, c("a", "b"))', "each of its 3 intervals"),
         ("cut(k, c(0, 5, 9))", "row [0-9]+: .* is undefined"),
         ("C(cut(k, c(-1, 4, 9, 20)), sum)", r'no complete row for "\(9,20\]"'),
-        ("diag(a | k)", '"a" is not'),
-        ("diag(poly(x, 2) | k)", "one column of numbers"),
     ],
 )
 def test_a_function_that_cannot_be_computed_is_refused_with_its_cause(table, term, message):
@@ -185,11 +183,6 @@ SAVED = [
     "Reaction ~ Days + (1 | f) + diag(Days | Subject)",
     "Reaction ~ Days + diag(Days | pair / Subject)",
 ]
-REFUSED = {
-    "Reaction ~ diag(f | Subject)": "one column of numbers",
-    "Reaction ~ diag(Days | Subject, hom = TRUE)": "covariance structures",
-    "Reaction ~ cs(Days | Subject)": "covariance structures",
-}
 SCRIPT = """
 library(lme4)
 set.seed(1)
@@ -208,11 +201,11 @@ keep <- function(name, formula) {
 
 @pytest.fixture(scope="module")
 def fits(tmp_path_factory):
-    folder, formulas = tmp_path_factory.mktemp("fits"), [*SAVED, *REFUSED]
-    run_r(SCRIPT + "\n".join(f"keep({n}, {f})" for n, f in enumerate(formulas)), folder)
+    folder = tmp_path_factory.mktemp("fits")
+    run_r(SCRIPT + "\n".join(f"keep({n}, {f})" for n, f in enumerate(SAVED)), folder)
 
     def path_of(formula):
-        if not (path := folder / f"{formulas.index(formula)}.rds").exists():
+        if not (path := folder / f"{SAVED.index(formula)}.rds").exists():
             pytest.skip("needs lme4 2.0")
         return path
 
@@ -226,12 +219,6 @@ def test_a_saved_fit_may_use_any_function_and_keeps_its_names(fits, formula):
     assert len(result.stored_checks) and result.stored_checks["ok"].all()
     assert list(result.fixed["term"]) == list(expected["term"])
     np.testing.assert_allclose(result.fixed["estimate"], expected["estimate"], rtol=1e-4)
-
-
-@pytest.mark.parametrize("formula", REFUSED)
-def test_other_covariance_structures_are_refused(fits, formula):
-    with pytest.raises(InputError, match=REFUSED[formula]):
-        audit(fits(formula))
 
 
 def test_a_second_formula_may_name_any_variable_of_the_saved_fit(fits):

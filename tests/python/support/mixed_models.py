@@ -1,5 +1,7 @@
 """Seeded data for auditing mixed models."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtr
@@ -42,6 +44,44 @@ def awkward_design(seed):
     frame.loc[random.random(n) < 0.03, "y"] = np.nan
     formula = f"y ~ {random.choice(_FIXED_PARTS)} + {_RANDOM_PARTS[seed % len(_RANDOM_PARTS)]}"
     return frame, formula, bool(random.random() < 0.3)
+
+
+def structured_covariance(kind, sds, rho):
+    lags = np.abs(np.subtract.outer(np.arange(len(sds)), np.arange(len(sds))))
+    return np.outer(sds, sds) * float(rho) ** (lags if kind == "ar1" else np.sign(lags))
+
+
+def repeated_measures(seed, covariance, groups, repeats=1):
+    """y = 0.5 x + 0.3 arm + an effect for each group and time + an error of variance 1."""
+    random, times = np.random.default_rng(seed), len(covariance)
+    effects = random.multivariate_normal(np.zeros(times), covariance, groups, method="eigh")
+    g, t = np.divmod(np.arange(groups * times).repeat(repeats), times)
+    frame = pd.DataFrame({"g": g, "t": np.array([*"abcdefghijkl"])[t], "arm": g % 2})
+    frame["x"] = random.normal(size=len(g))
+    mean = 0.5 * frame["x"] + 0.3 * frame["arm"] + effects[g, t]
+    return frame.assign(
+        y=mean + random.normal(size=len(g)), count=random.poisson(np.exp(mean.clip(upper=8)))
+    )
+
+
+def awkward_structure(seed):
+    """A small, unbalanced design whose true SDs and correlation are often at their limits."""
+    random = np.random.default_rng([seed, 2])
+    kind, hom = [("diag", True), *product(("cs", "ar1"), (True, False))][seed % 5]
+    k = random.integers(3, 6)
+    sds = random.choice([0, 0.5, 1, 1, 2], 1 if hom else k) * random.choice([1, 1, 10]) * np.ones(k)
+    lowest = -1 / (k - 1) if kind == "cs" else -1
+    rho = 0 if kind == "diag" else random.choice([lowest, lowest / 2, 0, 0.5, 0.8, 0.95, 1])
+    repeats = random.integers(1 if kind == "ar1" else 2, 4)
+    covariance = structured_covariance(kind, sds, rho)
+    frame = repeated_measures(seed, covariance, random.integers(8, 30), repeats)
+    frame = frame.sample(frac=0.85, random_state=seed)
+    frame = frame.assign(
+        x=frame["x"] * 10.0 ** random.integers(-3, 4), h=random.integers(0, 6, len(frame))
+    )
+    effects = random.choice(["0 + t", "0 + t", "0 + t", "t"])
+    term = f"{kind}({effects} | g, hom = {str(hom).upper()})"
+    return frame, f"y ~ x + arm + {term}" + random.choice(["", " + (1 | h)"]), seed % 3 == 0
 
 
 def single_calls(seed, essays, interaction_sd):

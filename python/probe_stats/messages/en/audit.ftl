@@ -27,6 +27,8 @@ audit-not-numbers = { $part } must be numbers, but it contains { $levels }.
     For a response with two categories, give --family binomial.
 audit-not-one-column = { $part } must be a single column. For a response of successes and failures, give --family binomial.
 audit-one-group = The grouping factor { $group } has only one level.
+audit-wide-structure = With { $part }, a covariance structure has more than the limit of { $limit } effects.
+audit-old-lme4 = This covariance structure needs lme4 2.0 or later, and R has lme4 { $version }. To update it, run install.packages("lme4") in R.
 audit-small-groups = { $group } has { $effects } random effects for { $rows } rows, so they cannot be separated from the residual.
     Each level needs more rows than it has random effects.
 audit-collinear = The random effects { $effects } of { $group } are collinear. Remove one of them.
@@ -74,6 +76,7 @@ audit-not-checked = Not checked by { $group }: { $terms }. Too few of its groups
 audit-only-lme4 = Only lme4 will fit this model, because { $reason }.
 audit-warning = Warning: { $reason }.
 audit-kr-failed = Warning: pbkrtest could not compute Kenward–Roger tests for this model.
+audit-no-residual = the structured term takes up all the variance, so the residual variance tends to zero, which neither engine can reach; their likelihoods are close, but the df cannot be trusted
 audit-rounding = the residual variance is less than a millionth of the variance around the fixed effects, so rounding error makes the engines differ, and the df cannot be trusted
 audit-different-columns = R and Python build different columns from this formula, so their figures cannot be compared: { $names }.
     Centre any predictors that are nearly collinear, or simplify the formula.
@@ -81,6 +84,7 @@ audit-confounded-own = the data cannot separate the variances by { $groups } fro
 audit-confounded-residual = the data cannot separate the variances by { $groups } from the residual, so these variances are arbitrary; remove the redundant term
 audit-confounded-fixed = the data cannot separate the variances by { $groups } from the fixed effects, so these variances and the SEs are arbitrary; remove the redundant term
 audit-kr-needs-reml = Kenward–Roger tests need a linear model that is fitted by REML.
+audit-kr-structure = Kenward–Roger tests are not available with cs(), ar1() or hom = TRUE. Use the Satterthwaite tests instead.
 audit-kr-too-large = Kenward–Roger tests are limited to { $limit } rows, and the model has { $rows }. Use the Satterthwaite tests instead.
 audit-exact-fit = the model fits every row exactly, so there is no variation to estimate SEs from
 audit-saved-columns = the saved fit's figures were not checked, because its columns are not those that its formula and data give; perhaps options(contrasts) coded a random slope

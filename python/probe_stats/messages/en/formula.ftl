@@ -17,7 +17,7 @@ formula-arguments = The formula cannot contain { $part }. { $function }() takes 
     }
 formula-dot = The formula cannot use "." for the other columns. Name them one by one.
 formula-function = The formula calls { $name }, which is not allowed. { $why }
-formula-structure = Of lme4's covariance structures, only (x | g), (x || g), us(x | g) and diag(x | g) can be audited, with no other arguments.
+formula-structure = Write a covariance structure as us(x | g), diag(x | g), cs(x | g) or ar1(x | g), with a single |. The last three also take hom = TRUE or hom = FALSE.
 formula-allowed = The allowed functions are { $names }.
     Compute anything else as a column of the table.
 formula-misplaced = The formula cannot contain { $part } in that position.
@@ -54,7 +54,6 @@ formula-cut-labels = It needs a different label for each of its { $n } intervals
 formula-interaction-twins = Two combinations get the same name, so R would merge them. Join the columns with : instead.
 formula-contrasts = The formula cannot contain { $part }. Write C(f, sum) or C(f, contr.sum), without quotes. The contrasts are { $names }.
 formula-contrasts-lost = { $part } has no complete row for { $levels }, so R would ignore its contrasts. Remove these levels from the data.
-formula-diagonal = diag() can be audited only if each slope is one column of numbers, and { $part } is not.
     Make a column for each of its effects, and use those columns as the slopes.
 formula-date = In { $name }, the column { $column } contains dates, which could mean numbers or categories.
 formula-date-meanings = Write as.numeric({ $column }) for the days since 1970-01-01, or factor({ $column }) for an effect of each date.

@@ -27,6 +27,8 @@ audit-not-numbers = { $part } 必须是数值，但其中有 { $levels }。
     如果因变量只有两个类别，请给出 --family binomial。
 audit-not-one-column = { $part } 只能是一列。如果因变量是成功和失败的次数，请给出 --family binomial。
 audit-one-group = 分组因子 { $group } 只有一个水平。
+audit-wide-structure = 加入 { $part } 后，协方差结构中的随机效应超过了 { $limit } 个的上限。
+audit-old-lme4 = 这种协方差结构需要 lme4 2.0 或更新的版本，而 R 中的 lme4 是 { $version }。请在 R 中运行 install.packages("lme4") 来更新。
 audit-small-groups = { $group } 有 { $effects } 个随机效应，而数据只有 { $rows } 行，无法把它们与残差区分开。
     每个水平的行数必须多于它的随机效应数。
 audit-collinear = { $group } 的随机效应 { $effects } 共线。请删去一个。
@@ -73,6 +75,7 @@ audit-not-checked = 未能按 { $group } 检查：{ $terms }。对估计有贡�
 audit-only-lme4 = 这个模型将只用 lme4 拟合，因为：{ $reason }。
 audit-warning = 警告：{ $reason }。
 audit-kr-failed = 警告：pbkrtest 无法为这个模型计算 Kenward–Roger 检验。
+audit-no-residual = 带协方差结构的随机项吸收了全部方差，残差方差趋于零，而两个引擎都到不了零；两者的似然很接近，但自由度不可靠
 audit-rounding = 残差方差不到固定效应之外的方差的百万分之一，舍入误差使两个引擎的结果不同，自由度也不可靠
 audit-different-columns = R 和 Python 由这个公式生成的列不同，无法比较两者的数值：{ $names }。
     请把近乎共线的自变量中心化，或简化公式。
@@ -80,6 +83,7 @@ audit-confounded-own = 数据无法把 { $groups } 的各方差彼此区分开�
 audit-confounded-residual = 数据无法把 { $groups } 的各方差与残差区分开，所以这些方差的取值是任意的；请删去多余的项
 audit-confounded-fixed = 数据无法把 { $groups } 的各方差与固定效应区分开，所以这些方差和标准误的取值是任意的；请删去多余的项
 audit-kr-needs-reml = Kenward–Roger 检验只适用于用 REML 拟合的线性模型。
+audit-kr-structure = 含 cs()、ar1() 或 hom = TRUE 的模型不能做 Kenward–Roger 检验。请改用 Satterthwaite 检验。
 audit-kr-too-large = Kenward–Roger 检验最多支持 { $limit } 行，而模型有 { $rows } 行。请改用 Satterthwaite 检验。
 audit-exact-fit = 模型与每一行都完全吻合，没有可用来估计标准误的变异
 audit-saved-columns = 保存的拟合中的列与其公式和数据生成的列不同（可能是 options(contrasts) 改变了某个随机斜率的编码），所以没有核验其数值

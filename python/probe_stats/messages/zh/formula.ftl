@@ -17,7 +17,7 @@ formula-arguments = 公式中不能有 { $part }。{ $function }() 只接受一�
     }
 formula-dot = 公式中不能用 "." 代表其余各列。请逐一写出列名。
 formula-function = 公式调用了 { $name }，这是不允许的。{ $why }
-formula-structure = 在 lme4 的协方差结构中，只有不带其他参数的 (x | g)、(x || g)、us(x | g) 和 diag(x | g) 可以复核。
+formula-structure = 协方差结构请写成 us(x | g)、diag(x | g)、cs(x | g) 或 ar1(x | g)，只用一条竖线。后三种还可以加上 hom = TRUE 或 hom = FALSE。
 formula-allowed = 允许使用的函数有 { $names }。
     其他计算请先做成表格中的一列。
 formula-misplaced = { $part } 不能出现在公式的这个位置。
@@ -54,7 +54,6 @@ formula-cut-labels = 它的 { $n } 个区间各需要一个不同的标签。
 formula-interaction-twins = 有两种组合的名称相同，R 会把它们合并。请改用 : 连接这几列。
 formula-contrasts = 公式中不能有 { $part }。请写成 C(f, sum) 或 C(f, contr.sum)，不要加引号。可用的对比编码有 { $names }。
 formula-contrasts-lost = { $part } 的水平 { $levels } 没有完整的行，R 会因此忽略它的对比编码。请从数据中去掉这些水平。
-formula-diagonal = 只有每个斜率都是一列数字时，diag() 才能复核，而 { $part } 不是。
     请为它的每个效应各建一列，再用这些列作斜率。
 formula-date = { $name } 的 { $column } 列是日期，既可以当作数字，也可以当作类别。
 formula-date-meanings = 写成 as.numeric({ $column }) 表示自 1970-01-01 起的天数；写成 factor({ $column }) 则每个日期各有一个效应。

@@ -1,18 +1,21 @@
 """The likelihood-ratio test of a model against a smaller or a larger one, in both engines."""
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy.linalg import orth
+from scipy.optimize import least_squares
 from scipy.special import chdtrc
 
 from probe_stats.errors import InputError, quoted
 from probe_stats.messages import Message
 from probe_stats.stats.audit.comparison import quantity_of
-from probe_stats.stats.audit.design import Matrices, build_design
-from probe_stats.stats.audit.diagnostics import covariance_parts, exact_fit
+from probe_stats.stats.audit.design import Matrices, RandomBlock, build_design
+from probe_stats.stats.audit.diagnostics import covariance_parts, exact_fit, times_covariance
 from probe_stats.stats.audit.engines.both import Fits, fit_both
 from probe_stats.stats.audit.engines.elimination import TooLargeError
 from probe_stats.stats.audit.engines.lme4 import Lme4
@@ -56,7 +59,10 @@ def nest(model: Model, design: Matrices, formula: Formula) -> Nesting:
     if sum(part.shape[1] for part in spans[0]) > sum(part.shape[1] for part in spans[1]):
         spans, models, designs = spans[::-1], models[::-1], designs[::-1]
     added = [_rank(large) - _rank(small) for small, large in zip(*spans, strict=True)]
-    if any(_rank(np.hstack(two)) > _rank(two[1]) for two in zip(*spans, strict=True)):
+    within = [_rank(np.hstack(two)) == _rank(two[1]) for two in zip(*spans, strict=True)]
+    if any(block.structured for block in designs[1].blocks):
+        within[1] = _can_imitate(designs[1].blocks, designs[0].blocks, probes)
+    if not all(within):
         raise InputError("audit-against-not-nested", formula=shown)
     if not sum(added):
         raise InputError("audit-against-same", formula=shown)
@@ -64,8 +70,38 @@ def nest(model: Model, design: Matrices, formula: Formula) -> Nesting:
     same = design.x.shape == theirs.x.shape and {*design.terms} == {*theirs.terms}
     smaller, larger = (replace(own, reml=model.reml and same) for own in models)
     notes = [*about_few_groups("audit-against-few-groups", designs[1], designs[0].terms)]
-    notes += [Message("audit-against-boundary")] * (added[1] > 0)
-    return Nesting(smaller, larger, sum(added), added[1] > 0, notes)
+    # With the same effects, only correlations or the equality of variances are tested.
+    effects = [{(b.key[0], name) for b in own.blocks for name in b.names} for own in designs]
+    boundary = added[1] > 0 and effects[0] != effects[1]
+    notes += [Message("audit-against-boundary")] * boundary
+    return Nesting(smaller, larger, sum(added), boundary, notes)
+
+
+def _can_imitate(
+    larger: Sequence[RandomBlock], smaller: Sequence[RandomBlock], probes: np.ndarray
+) -> bool:
+    """Whether structured terms and others can give a covariance of y that `smaller` gives."""
+    random, target = np.random.default_rng(2), probes.copy()
+    for block in smaller:
+        scales = np.sqrt(np.mean(block.values**2, axis=0))
+        factor = random.normal(size=(block.width, block.width)) / scales[:, None]
+        covariance = block.structured.covariance() if block.structured else factor @ factor.T
+        target += times_covariance(block, covariance, probes)
+    others = covariance_parts([block for block in larger if not block.structured], probes)
+    linear = np.column_stack([part.ravel() for _, part in others])
+    basis = orth(linear / np.linalg.norm(linear, axis=0), 1e-9)
+    terms = [(block, block.structured) for block in larger if block.structured]
+    ends = np.cumsum([block.n_parameters for block, _ in terms])
+
+    def left(place: np.ndarray) -> np.ndarray:
+        rest = target.copy()
+        for (block, term), own in zip(terms, np.split(place, ends[:-1]), strict=True):
+            rest -= times_covariance(block, replace(term, place=own).covariance(), probes)
+        return (rest.ravel() - basis @ (basis.T @ rest.ravel())) / np.linalg.norm(target)
+
+    starts = random.uniform(0.2, 1.3, (6, ends[-1]))
+    fits = (least_squares(left, start, gtol=1e-15, max_nfev=100) for start in starts)
+    return any(fit.cost < 1e-12 for fit in fits)
 
 
 def _rank(columns: np.ndarray) -> int:

@@ -11,6 +11,7 @@ from probe_stats.messages import Message
 from probe_stats.stats.audit.design import Matrices
 from probe_stats.stats.audit.diagnostics import Confounding
 from probe_stats.stats.audit.fit import Fit
+from probe_stats.stats.audit.model.structures import Structure
 from probe_stats.stats.checks import (
     AGREE,
     DF_TOLERANCE,
@@ -110,7 +111,7 @@ def _variance_rows(
     total = lme4.residual_variance + sum(
         float(np.sum(term.matrix * moments[key])) for key, term in lme4.random.items()
     )
-    rows = []
+    rows, structures = [], {b.key: b.structured.structure for b in design.blocks if b.structured}
     for key, term in lme4.random.items():
         names, ours = key[1], term.matrix
         theirs = other.random[key].matrix if other else np.full_like(ours, math.nan)
@@ -119,7 +120,7 @@ def _variance_rows(
             quantity = Message("audit-quantity-variance", term=name, group=term.group)
             check = Check(quantity, ours[i, i], theirs[i, i], tolerance * scales[i])
             rows.append((_row(term.group, name, None, check), check, key in confounding.terms))
-        for i, j in combinations(range(len(names)), 2):
+        for i, j in _pairs(np.diag(ours), structures.get(key)):
             # As precise as the covariance behind it, which is held to the variances' tolerance.
             spread = math.sqrt(ours[i, i] * ours[j, j]) or math.nan
             check = Check(
@@ -136,6 +137,15 @@ def _variance_rows(
     if not design.family:
         rows.append((_row(RESIDUAL, None, None, check), check, confounding.residual))
     return [(row, [] if confounded else [check]) for row, check, confounded in rows]
+
+
+def _pairs(variances: np.ndarray, structure: Structure | None) -> list[tuple[int, int]]:
+    """The correlations to report. A structure has one at most: that of the nearest two effects."""
+    pairs = list(combinations(range(len(variances)), 2))
+    if not structure:
+        return pairs
+    nearest = min(pairs, key=lambda pair: (not variances[[*pair]].all(), pair[1] - pair[0]))
+    return [nearest] * structure.correlated
 
 
 VARIANCE_COLUMNS = [

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from probe_stats.errors import InputError, listed, quoted
 from probe_stats.messages import Message, joined
 from probe_stats.stats.audit.hypotheses import type_three
 from probe_stats.stats.audit.model.formula import RandomTerm, Terms
+from probe_stats.stats.audit.model.structures import Structure, Structured
 from probe_stats.stats.audit.model.syntax import Node, source
 from probe_stats.stats.audit.model.variables import (
     MAX_DEGREE,
@@ -27,6 +28,7 @@ from probe_stats.stats.audit.model.variables import (
 MAX_FIXED_COLUMNS = 300
 MAX_CELLS = 20_000_000  # rows times fixed columns
 MAX_VARIANCE_PARAMETERS = 60
+MAX_STRUCTURED_EFFECTS = 60
 _ALIASED = 1e-7  # lme4's tolerance for a column that the earlier ones already span
 
 
@@ -38,6 +40,7 @@ class RandomBlock:
     names: tuple[str, ...]
     values: np.ndarray
     codes: np.ndarray
+    structured: Structured | None = None  # None if its covariance may be any
 
     @property
     def key(self) -> tuple[frozenset[str], tuple[str, ...]]:
@@ -50,6 +53,10 @@ class RandomBlock:
     @property
     def width(self) -> int:
         return self.values.shape[1]
+
+    @property
+    def n_parameters(self) -> int:
+        return len(self.structured.place) if self.structured else math.comb(self.width + 1, 2)
 
     @cached_property
     def n_levels(self) -> int:
@@ -88,6 +95,10 @@ class Matrices:
         return bool(self.family and self.family.name == "binomial" and self.trials.max() <= 1)
 
     @property
+    def has_an_effect_for_each_row(self) -> bool:
+        return any(b.structured and b.n_levels * b.width >= len(self.y) for b in self.blocks)
+
+    @property
     def has_one_scalar_term(self) -> bool:
         return [block.width for block in self.blocks] == [1]
 
@@ -112,10 +123,10 @@ def build_design(model: Model) -> Matrices:
     kept = _independent_columns(x)
     if not 0 < len(kept) < n:
         raise InputError("audit-fixed-count", effects=len(kept), rows=n)
-    blocks = tuple(_block(term, model, variables, root) for term in formula.random)
+    blocks = tuple(b for term in formula.random for b in _blocks(term, model, variables, root))
     if len({block.key for block in blocks}) < len(blocks):
         raise InputError("formula-term-twice")
-    if sum(math.comb(block.width + 1, 2) for block in blocks) > MAX_VARIANCE_PARAMETERS:
+    if sum(block.n_parameters for block in blocks) > MAX_VARIANCE_PARAMETERS:
         raise InputError("audit-too-many-variances", limit=MAX_VARIANCE_PARAMETERS)
     return Matrices(
         y=y * root,
@@ -190,31 +201,40 @@ def _vector(model: Model, node: Node) -> np.ndarray:
     return value.values.ravel()
 
 
-def _block(
+def _blocks(
     term: RandomTerm, model: Model, variables: Mapping[Node, Variable], root: np.ndarray
-) -> RandomBlock:
+) -> list[RandomBlock]:
+    """One block, but for diag() with a variance for each effect, which is a block for each."""
     n = len(root)
-    names, values, _ = _model_matrix(term.slopes, variables, n, slopes=True)
+    names, values, _ = _model_matrix(term.slopes, variables, n, slopes=term)
     codes = np.zeros(n, dtype=np.int64)
     for name in term.group:
         factor = as_factor(model.variable(name))
         codes = np.unique(codes * len(factor.levels) + factor.codes, return_inverse=True)[1]
     block = RandomBlock(tuple(map(source, term.group)), tuple(names), values * root[:, None], codes)
-    group, effects = quoted(block.label), block.n_levels * block.width
+    blocks = [block]
+    if term.structure == Structure("diag", hom=False):
+        columns = zip(names, block.values.T, strict=True)
+        blocks = [replace(block, names=(name,), values=own[:, None]) for name, own in columns]
+    restricted = term.structure if term.structure and term.structure.restricts(len(names)) else None
+    # A structure can set its effects apart from the residual, though each row has its own.
+    group, effects = quoted(block.label), block.n_levels * (1 if restricted else block.width)
     if block.n_levels < 2:
         raise InputError("audit-one-group", group=group)
     if effects >= n + bool(model.family):  # a GLMM may have an effect for each row
         raise InputError("audit-small-groups", group=group, effects=f"{effects:,}", rows=f"{n:,}")
-    if len(_independent_columns(values)) < block.width:
+    if any(len(_independent_columns(own.values)) < own.width for own in blocks):
         raise InputError("audit-collinear", effects=listed(names), group=group)
-    return block
+    if restricted and len(blocks) == 1:
+        return [replace(block, structured=restricted.of(block.values))]
+    return blocks
 
 
 def _model_matrix(
     side: Terms,
     variables: Mapping[Node, Variable],
     n: int,
-    slopes: bool = False,
+    slopes: RandomTerm | None = None,
     every_level: bool = False,
 ) -> tuple[list[str], np.ndarray, np.ndarray]:
     """R's model.matrix(), with its columns' names and terms. The intercept's term is -1.
@@ -237,7 +257,7 @@ def _model_matrix(
             if not every_level:
                 _check_size(len(names) + len(labels) * width, n, node, slopes)
             if isinstance(value, Factor):
-                value = _coding(value, node, contrasted, slopes).rows(value.codes)
+                value = _coding(value, node, contrasted, bool(slopes)).rows(value.codes)
             # The first variable of an interaction varies fastest.
             labels = [f"{a}:{source(node)}{b}" for b in value.suffixes for a in labels]
             product = (value.values.reshape(n, -1, 1) * product[:, None, :]).reshape(n, -1)
@@ -247,8 +267,12 @@ def _model_matrix(
     return names, np.hstack(columns), np.array(owners)
 
 
-def _check_size(width: int, n: int, node: Node, slopes: bool) -> None:
-    if slopes and math.comb(width + 1, 2) > MAX_VARIANCE_PARAMETERS:
+def _check_size(width: int, n: int, node: Node, slopes: RandomTerm | None) -> None:
+    if slopes and slopes.structure and width > MAX_STRUCTURED_EFFECTS:
+        raise InputError(
+            "audit-wide-structure", part=quoted(source(node)), limit=MAX_STRUCTURED_EFFECTS
+        )
+    if slopes and not slopes.structure and math.comb(width + 1, 2) > MAX_VARIANCE_PARAMETERS:
         raise InputError("audit-too-many-variances", limit=MAX_VARIANCE_PARAMETERS)
     if width > MAX_FIXED_COLUMNS or width * n > MAX_CELLS:
         size = {"effects": f"{width:,}", "rows": f"{n:,}"}

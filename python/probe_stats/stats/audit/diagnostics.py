@@ -42,12 +42,24 @@ class Confounding:
     standard_errors: bool  # they change as the variances do
 
 
+def times_covariance(block: RandomBlock, covariance: np.ndarray, probes: np.ndarray) -> np.ndarray:
+    """The term's part of the covariance of y, times `probes`."""
+    return replace(block, values=block.values @ covariance).matrix() @ (block.matrix().T @ probes)
+
+
 def covariance_parts(
     blocks: Sequence[RandomBlock], probes: np.ndarray
 ) -> Iterator[tuple[TermKey | None, np.ndarray]]:
     """What each variance and covariance multiplies, times `probes`. The residual's comes first."""
     yield None, probes
     for block in blocks:
+        if term := block.structured:  # not linear: its directions at a point that is not special
+            for half in term.slopes() @ term.factor().T:
+                yield (
+                    block.key,
+                    times_covariance(block, (half + half.T) / np.linalg.norm(half), probes),
+                )
+            continue
         zs = [replace(block, values=column[:, None]).matrix() for column in block.values.T]
         for a, b in combinations_with_replacement(zs, 2):
             yield block.key, a @ (b.T @ probes) + b @ (a.T @ probes)

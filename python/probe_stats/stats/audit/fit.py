@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
 
 from probe_stats.stats.audit.design import Matrices
+from probe_stats.stats.audit.model.structures import Structured
 from probe_stats.stats.audit.standard import Standard
 
 TermKey = tuple[frozenset[str], tuple[str, ...]]  # the grouping columns, and the effects' names
@@ -55,6 +56,7 @@ class Covariance:
     group: str
     matrix: np.ndarray
     rank: int
+    structured: Structured | None = None  # as the second engine found it
 
 
 @dataclass(frozen=True)
@@ -84,15 +86,24 @@ class Solution:
     variance: float
     loglik: float
 
-    def as_fit(self, engine: str, design: Matrices, model: Standard) -> Fit:
+    def as_fit(
+        self,
+        engine: str,
+        design: Matrices,
+        model: Standard,
+        parts: Sequence[np.ndarray | Structured],
+    ) -> Fit:
         to_user, variance = model.y_unit * model.x_map, self.variance * model.y_unit**2
         estimate = model.ols + to_user @ self.beta
         se = np.sqrt(np.sum(to_user @ self.covariance * to_user, axis=1))
         tests = [self._test(h @ to_user, h @ estimate) for h in design.hypotheses.values()]
-        random = {
-            block.key: Covariance(block.label, variance * (z @ f) @ (z @ f).T, f.shape[1])
-            for block, z, f in zip(model.blocks, model.z_maps, self.factors, strict=True)
-        }
+        random = {}
+        for block, z, f, part in zip(model.blocks, model.z_maps, self.factors, parts, strict=False):
+            matrix, own = (
+                variance * (z @ f) @ (z @ f).T,
+                part if isinstance(part, Structured) else None,
+            )
+            random[block.key] = Covariance(block.label, matrix, f.shape[1], own)
         jacobian = np.log(design.root_weights).sum() - model.dof * np.log(model.y_unit)
         loglik = self.loglik + jacobian + model.reml * np.linalg.slogdet(model.x_map)[1]
         fixed = Coefficients(design.terms, estimate, se, self.df(to_user))

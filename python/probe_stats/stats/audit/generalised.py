@@ -44,11 +44,13 @@ def separated_terms(design: Matrices) -> list[str]:
 class GlmmResiduals:
     """The data's departures from a fit. The residuals are Pearson's."""
 
-    def __init__(self, design: Matrices, model: Standard, fit: Fit) -> None:
+    def __init__(self, design: Matrices, model: Standard, fit: Fit, second: Fit) -> None:
         self._design, self._fit, self._laplace = design, fit, Laplace(design, model)
         beta = np.linalg.solve(model.x_map, fit.fixed.estimate)
-        self._parameters = [*relative_factors(model, fit), beta]
-        self._mode = mode = self._laplace.mode(self._parameters)
+        factors = relative_factors(model, fit)
+        self._mode = mode = self._laplace.mode([*factors, beta])
+        terms = zip(model.blocks, factors, strict=True)
+        self._parameters = [*(second.random[b.key].structured or f for b, f in terms), beta]
         self.fitted, self.spherical = mode.rows.mean, mode.effects
         self.residuals = mode.rows.score / np.sqrt(mode.rows.expected.clip(1e-300))
 

@@ -125,7 +125,7 @@ def examine(
         provenance=provenance(["pbkrtest"] * kenward_roger),
     )
     if second or not design.family:
-        findings = _with_diagnostics(findings, model, design, standard, first)
+        findings = _with_diagnostics(findings, model, design, standard, fits)
     if confounding.terms and (fits.why or check == DISAGREE):
         findings.notes.append(Message("audit-warning", reason=_confounded(first, confounding)))
     if nesting:
@@ -151,11 +151,12 @@ def _verdict(fits: Fits, checks: list[Check], tests: list[dict[str, Any]]) -> tu
 
 
 def _with_diagnostics(
-    findings: Examination, model: Model, design: Matrices, standard: Standard, fit: Fit
+    findings: Examination, model: Model, design: Matrices, standard: Standard, fits: Fits
 ) -> Examination:
     residuals: Residuals | GlmmResiduals
-    if design.family:
-        residuals = GlmmResiduals(design, standard, fit)
+    fit = fits.first
+    if design.family and fits.second:
+        residuals = GlmmResiduals(design, standard, fit, fits.second)
         fixed, said = findings.fixed, [*residuals.notes(), *findings.notes]
     else:
         residuals = Residuals(design, standard, fit)
@@ -186,6 +187,8 @@ def _confounded(fit: Fit, confounding: Confounding) -> str:
 def _check_kenward_roger(design: Matrices) -> None:
     if not design.reml:
         raise InputError("audit-kr-needs-reml")
+    if any(block.structured for block in design.blocks):  # pbkrtest would ignore the structure
+        raise InputError("audit-kr-structure")
     if len(design.y) > MAX_KENWARD_ROGER_ROWS:
         limit = f"{MAX_KENWARD_ROGER_ROWS:,}"
         raise InputError("audit-kr-too-large", limit=limit, rows=f"{len(design.y):,}")

@@ -53,13 +53,19 @@ def standardise(design: Matrices) -> Standard:
     return Standard(
         y=residual / unit,
         x=x,
-        blocks=tuple(replace(b, values=z) for b, (z, _) in zip(design.blocks, parts, strict=True)),
+        blocks=tuple(_turned(b, *part) for b, part in zip(design.blocks, parts, strict=True)),
         reml=design.reml,
         ols=x_map @ fitted,
         y_unit=unit,
         x_map=x_map,
         z_maps=tuple(z_map for _, z_map in parts),
     )
+
+
+def _turned(block: RandomBlock, values: np.ndarray, z_map: np.ndarray) -> RandomBlock:
+    term = block.structured
+    turned = term and replace(term, base=np.linalg.solve(z_map, term.base))
+    return replace(block, values=values, structured=turned)
 
 
 def _orthogonal(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from probe_stats.errors import InputError, listed
 from probe_stats.messages import Message
-from probe_stats.stats.audit.comparison import compare
+from probe_stats.stats.audit.comparison import SHORT_OF_OPTIMUM, compare
 from probe_stats.stats.audit.design import Matrices
 from probe_stats.stats.audit.diagnostics import Confounding, find_confounding
 from probe_stats.stats.audit.engines.elimination import TooLargeError
@@ -19,6 +19,7 @@ from probe_stats.stats.audit.model.variables import Model
 from probe_stats.stats.audit.standard import Standard
 
 _RESOLVED = 1e-6
+_VANISHED = 1e-4  # both engines hold variances as multiples of the residual's, so never reach zero
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,14 @@ def fit_both(
         first = _checked(design, lme4.finish(pending))
         if why or compare(design, first, second, confounding).ok:
             break
-        if max(first.residual_variance, second.residual_variance) < _RESOLVED * standard.y_unit**2:
+        residual = max(first.residual_variance, second.residual_variance) / standard.y_unit**2
+        if residual < _RESOLVED:
             why = Message("audit-rounding")
             break
+    else:
+        close = abs(first.loglik - second.loglik) < SHORT_OF_OPTIMUM
+        if residual < _VANISHED and close and design.has_an_effect_for_each_row:
+            why = Message("audit-no-residual")
     return Fits(first, None if why else second, confounding, why)
 
 

@@ -12,7 +12,7 @@ from scipy.special import logsumexp, roots_hermitenorm
 from probe_stats.stats.audit.design import Matrices
 from probe_stats.stats.audit.engines.elimination import Factorised, Pattern
 from probe_stats.stats.audit.engines.families import Response, Rows
-from probe_stats.stats.audit.engines.search import Chart, Parameters, Point
+from probe_stats.stats.audit.engines.search import Chart, Parameters, Point, as_arrays
 from probe_stats.stats.audit.fit import Solution
 from probe_stats.stats.audit.standard import Standard
 
@@ -114,7 +114,7 @@ class Laplace:
 
     def solution(self, chart: Chart) -> Solution:
         """At the chart's origin. As in glmer, the SEs come from the curvature in all parameters."""
-        *factors, beta = chart.parameters(chart.origin)
+        *factors, beta = as_arrays(chart.parameters(chart.origin))
         covariance = 2 * chart.inverse_hessian[-len(beta) :, -len(beta) :]
         loglik = -chart.slope(chart.origin)[0] / 2
         return Solution(

@@ -4,10 +4,12 @@ It gives statsmodels its start, and what statsmodels lacks: standard errors at g
 Satterthwaite's degrees of freedom. Where statsmodels cannot fit the model, it is the whole engine.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from probe_stats.stats.audit.engines.elimination import Factorised, Pattern
-from probe_stats.stats.audit.engines.search import Chart, Parameters, Point
+from probe_stats.stats.audit.engines.search import Chart, Parameters, Part, Point, as_arrays
 from probe_stats.stats.audit.fit import Solution
 from probe_stats.stats.audit.standard import Standard
 
@@ -42,8 +44,8 @@ class Likelihood:
         gradients = pattern.by_factor(2 * (system.hat() - np.transpose(fitting)), factors)
         return Point(float(deviance), gradients, variance * unscaled), -to_residual[:-1], variance
 
-    def solution(self, factors: Parameters) -> Solution:
-        model, chart = self.model, Chart(self, factors)
+    def solution(self, parts: Sequence[Part]) -> Solution:
+        model, chart, factors = self.model, Chart(self, parts), as_arrays(parts)
         point, beta, variance = self._evaluate(factors)
         covariance = np.asarray(point.beta_covariance)
         changes = chart.derivative(lambda point: np.asarray(point.beta_covariance))

@@ -8,8 +8,10 @@ import numpy as np
 
 from probe_stats.errors import InputError
 from probe_stats.stats.audit.fit import Coefficients, Covariance, Fit, Omnibus
+from probe_stats.stats.audit.model.formula import with_double_bars
 from probe_stats.stats.audit.model.saved import Figures, read_figures
-from probe_stats.stats.audit.model.syntax import Constant, Node, source
+from probe_stats.stats.audit.model.structures import Structure
+from probe_stats.stats.audit.model.syntax import Constant, Node, rewritten, source
 from probe_stats.stats.audit.model.variables import Factor, Model, Numeric, Variable
 from probe_stats.stats.engines.r_bridge import Pending, RError, r_session
 
@@ -24,6 +26,19 @@ class Lme4Fit(Fit):
     said: tuple[str, ...]  # its warnings and messages
 
 
+def _readable(model: Model) -> Node:
+    """The formula as the installed lme4 can read it. Structures came with version 2.0."""
+    tree, terms = model.formula.tree, [term for term in model.formula.random if term.structure]
+    if not terms or not (version := r_session().require()["lme4"] or "").startswith("1."):
+        return tree
+    slopes = [model.variable(node) for term in terms for own in term.slopes.terms for node in own]
+    if any(term.structure != Structure("diag", hom=False) for term in terms) or any(
+        isinstance(slope, Factor) or len(slope.suffixes) > 1 for slope in slopes
+    ):
+        raise InputError("audit-old-lme4", version=version)
+    return rewritten(tree, with_double_bars)
+
+
 class Lme4:
     def __init__(self, model: Model) -> None:
         self._codes = {node: f"V{number}_" for number, node in enumerate(model.columns)}
@@ -31,7 +46,7 @@ class Lme4:
         self._level_codes: dict[str, str] = {}
         fixed = {variable for term in model.formula.fixed.terms for variable in term}
         self._model = {
-            "formula": source(model.formula.tree, self._coded),
+            "formula": source(_readable(model), self._coded),
             "columns": {self._codes[n]: self._column(v) for n, v in model.columns.items()},
             "contrasts": {
                 self._codes[node]: self._column(value.contrasts)

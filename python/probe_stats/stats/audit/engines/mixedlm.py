@@ -20,6 +20,8 @@ def can_fit(model: Standard, sets: list[np.ndarray]) -> bool:
     It has one term of correlated effects at most, and all other factors must be nested in that one.
     """
     correlated = [block.n_levels for block in model.blocks if block.width > 1]
+    if any(block.structured for block in model.blocks):
+        return False
     if len(sets) > MAX_SETS or correlated not in ([], [len(sets)]):
         return False
     widths = [sum(len(np.unique(b.codes[rows])) * b.width for b in model.blocks) for rows in sets]

@@ -2,20 +2,24 @@
 
 The parameters are a factor for each random term, and in a GLMM also the vector of fixed effects.
 A term's covariance, relative to the residual variance, is `factor @ factor.T`; a singular one has
-a factor with fewer columns than rows.
+a factor with fewer columns than rows. A structured term has parameters of its own, which give its
+factor.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.optimize import minimize
 
+from probe_stats.stats.audit.design import RandomBlock
+from probe_stats.stats.audit.model.structures import Structured
 from probe_stats.stats.audit.standard import Standard
 from probe_stats.stats.checks import ZERO_VARIANCE_SHARE
 
 Parameters = list[np.ndarray]
+Part = np.ndarray | Structured
 
 _STEP = 1e-4
 _RESTARTS = 8
@@ -31,25 +35,46 @@ class Point:
 Deviance = Callable[[Parameters], Point]
 
 
-def starts(model: Standard, effort: int) -> list[Parameters]:
-    """One start at effort 0, two at 1, and at 2 also seeded random ones, for several peaks."""
-    widths, random = [block.width for block in model.blocks], np.random.default_rng(1)
-    return [[size * np.eye(k) for k in widths] for size in ((1, 0.2) if effort else (0.5,))] + [
-        [random.lognormal(0, 1.5) * random.normal(size=(k, k)) for k in widths]
-        for _ in range(_RESTARTS * (effort > 1))
+def starts(model: Standard, effort: int) -> list[list[Part]]:
+    """One start at effort 0, two at 1, and at 2 also seeded random ones, for several peaks.
+
+    A structured term starts at three correlations. With zero variances, it could not leave one.
+    """
+    blocks, random = model.blocks, np.random.default_rng(1)
+    shares = (0.2, 0.55, 0.85) if any(block.structured for block in blocks) else (0,)
+    level: list[list[Part]] = [
+        [
+            b.structured.start(size, share) if b.structured else size * np.eye(b.width)
+            for b in blocks
+        ]
+        for size in ((1, 0.2) if effort else (0.5,))
+        for share in shares
     ]
 
+    def scattered(block: RandomBlock) -> Part:
+        size, term = random.lognormal(0, 1.5), block.structured
+        if term:
+            return term.start(np.sqrt(size) * random.normal(size=len(term.place)), random.uniform())
+        return size * random.normal(size=(block.width, block.width))
 
-def optimum(deviance: Deviance, begin: Sequence[Parameters], rows: int) -> Parameters:
+    return level + [list(map(scattered, blocks)) for _ in range(_RESTARTS * (effort > 1))]
+
+
+def as_arrays(parts: Sequence[Part]) -> Parameters:
+    """Each structured term as its factor."""
+    return [part.reduced() if isinstance(part, Structured) else part for part in parts]
+
+
+def optimum(deviance: Deviance, begin: Sequence[Sequence[Part]], rows: int) -> list[Part]:
     """The best optimum reached from the starts, with negligible variances set to zero."""
-    reached = min((_descend(deviance, start, rows) for start in begin), key=lambda end: end[0])
+    reached = min((_descend(deviance, [*start], rows) for start in begin), key=lambda end: end[0])
     found = _polish(deviance, reached[1], rows)
-    reduced = [_without_zeros(part) if part.ndim == 2 else part for part in found]
-    same = all(a.shape == b.shape for a, b in zip(found, reduced, strict=True))
+    reduced = list(map(_without_zeros, found))
+    same = Chart(deviance, found).origin.size == Chart(deviance, reduced).origin.size
     return reduced if same else _polish(deviance, reduced, rows)
 
 
-def _descend(deviance: Deviance, found: Parameters, rows: int) -> tuple[float, Parameters]:
+def _descend(deviance: Deviance, found: list[Part], rows: int) -> tuple[float, list[Part]]:
     value, enough = np.inf, {"gtol": max(1e-5, 1e-6 * rows)}
     for _ in range(2):  # the second chart is scaled to what the first one found
         chart = Chart(deviance, found)
@@ -59,10 +84,10 @@ def _descend(deviance: Deviance, found: Parameters, rows: int) -> tuple[float, P
     return np.nan_to_num(value, nan=np.inf), found
 
 
-def _polish(deviance: Deviance, found: Parameters, rows: int) -> Parameters:
+def _polish(deviance: Deviance, found: list[Part], rows: int) -> list[Part]:
     """Newton's steps, which go on where differences of the deviance drown in rounding."""
     size = np.inf
-    for _ in range(30 if any(part.size for part in found) else 0):
+    for _ in range(30 if Chart(deviance, found).origin.size else 0):
         if size > 1e-4:  # after a smaller step, the curvature is still good
             chart = Chart(deviance, found)
             place, (value, gradient) = chart.origin, chart.slope(chart.origin)
@@ -80,41 +105,75 @@ def _polish(deviance: Deviance, found: Parameters, rows: int) -> Parameters:
     return found
 
 
-def _without_zeros(factor: np.ndarray) -> np.ndarray:
+def _without_zeros(part: Part) -> Part:
     """The share is of the residual variance: beside the total, one huge term would erase others."""
-    axes, lengths, _ = np.linalg.svd(factor, full_matrices=False)
+    if isinstance(part, Structured):
+        return part.without_zeros()
+    if part.ndim == 1:
+        return part
+    axes, lengths, _ = np.linalg.svd(part, full_matrices=False)
     return (axes * lengths)[:, lengths**2 >= ZERO_VARIANCE_SHARE]
+
+
+class _ArrayAxes:
+    """A factor along its principal axes, or the fixed effects as they are."""
+
+    def __init__(self, part: np.ndarray) -> None:
+        self._base, self._free, own = np.eye(len(part)), np.ones(part.shape, bool), part
+        if part.ndim == 2:
+            axes, lengths, _ = np.linalg.svd(part)
+            lengths = np.append(lengths, np.zeros(len(part) - len(lengths)))
+            units, self._free = lengths.clip(0.1), np.tril(self._free)
+            self._base, own = axes * units, np.diag(lengths / units)[:, : part.shape[1]]
+        self.origin = own[self._free]
+
+    def part(self, place: np.ndarray) -> np.ndarray:
+        own = np.zeros(self._free.shape)
+        own[self._free] = place
+        return self._base @ own
+
+    array = part
+
+    def gradient(self, place: np.ndarray, by_array: np.ndarray) -> np.ndarray:
+        return (self._base.T @ by_array)[self._free]
+
+
+class _StructuredAxes:
+    def __init__(self, term: Structured) -> None:
+        self._term, self._units = term, term.units()[term.free]
+        self.origin = term.place[term.free] / self._units
+
+    def part(self, place: np.ndarray) -> Structured:
+        moved = self._term.place.copy()
+        moved[self._term.free] = place * self._units
+        return replace(self._term, place=moved)
+
+    def array(self, place: np.ndarray) -> np.ndarray:
+        return self.part(place).factor()
+
+    def gradient(self, place: np.ndarray, by_array: np.ndarray) -> np.ndarray:
+        slopes = self.part(place).slopes()[self._term.free]
+        return np.sum(slopes * by_array, axis=(1, 2)) * self._units
 
 
 class Chart:
     """Coordinates of order 1 for the parameters near the given ones that have the same ranks."""
 
-    def __init__(self, deviance: Deviance, parameters: Parameters) -> None:
+    def __init__(self, deviance: Deviance, parts: Sequence[Part]) -> None:
         self._deviance = deviance
-        self._bases, self._free, origin = [], [], []
-        for part in parameters:
-            base, free, own = np.eye(len(part)), np.ones(part.shape, bool), part
-            if part.ndim == 2:
-                axes, lengths, _ = np.linalg.svd(part)
-                lengths = np.append(lengths, np.zeros(len(part) - len(lengths)))
-                units, free = lengths.clip(0.1), np.tril(free)
-                base, own = axes * units, np.diag(lengths / units)[:, : part.shape[1]]
-            self._bases.append(base)
-            self._free.append(free)
-            origin.append(own[free])
-        self.origin = np.concatenate(origin)
+        self._axes = [
+            _StructuredAxes(part) if isinstance(part, Structured) else _ArrayAxes(part)
+            for part in parts
+        ]
+        self._ends = np.cumsum([len(axes.origin) for axes in self._axes])[:-1]
+        self.origin = np.concatenate([axes.origin for axes in self._axes])
 
-    def parameters(self, place: np.ndarray) -> Parameters:
-        found = []
-        for base, free in zip(self._bases, self._free, strict=True):
-            own = np.zeros(free.shape)
-            own[free], place = np.split(place, [free.sum()])
-            found.append(base @ own)
-        return found
+    def parameters(self, place: np.ndarray) -> list[Part]:
+        return [axes.part(own) for axes, own in self._split(place)]
 
     def slope(self, place: np.ndarray) -> tuple[float, np.ndarray]:
         """The deviance and its gradient."""
-        point = self._deviance(self.parameters(place))
+        point = self._point(place)
         return point.deviance, self._gradient(point)
 
     def derivative(self, figure: Callable[[Point], np.ndarray]) -> np.ndarray:
@@ -132,8 +191,17 @@ class Chart:
     @cached_property
     def _around(self) -> list[list[Point]]:
         sides = (self.origin + [[1], [-1]] * step for step in _STEP * np.eye(len(self.origin)))
-        return [[self._deviance(self.parameters(place)) for place in two] for two in sides]
+        return [list(map(self._point, two)) for two in sides]
 
     def _gradient(self, point: Point) -> np.ndarray:
-        parts = zip(self._bases, point.gradients, self._free, strict=True)
-        return np.concatenate([(base.T @ gradient)[free] for base, gradient, free in parts])
+        return np.concatenate(point.gradients)
+
+    def _point(self, place: np.ndarray) -> Point:
+        """With its gradients by the coordinates."""
+        pairs = self._split(place)
+        point = self._deviance([axes.array(own) for axes, own in pairs])
+        by_array = zip(pairs, point.gradients, strict=True)
+        return replace(point, gradients=[axes.gradient(own, g) for (axes, own), g in by_array])
+
+    def _split(self, place: np.ndarray) -> list[tuple[_ArrayAxes | _StructuredAxes, np.ndarray]]:
+        return list(zip(self._axes, np.split(place, self._ends), strict=True))

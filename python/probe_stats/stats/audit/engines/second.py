@@ -9,7 +9,15 @@ from probe_stats.stats.audit.design import Matrices
 from probe_stats.stats.audit.engines import mixedlm
 from probe_stats.stats.audit.engines.laplace import Laplace
 from probe_stats.stats.audit.engines.linear import Likelihood
-from probe_stats.stats.audit.engines.search import Chart, Deviance, Parameters, optimum, starts
+from probe_stats.stats.audit.engines.search import (
+    Chart,
+    Deviance,
+    Parameters,
+    Part,
+    as_arrays,
+    optimum,
+    starts,
+)
 from probe_stats.stats.audit.fit import Fit
 from probe_stats.stats.audit.standard import Standard, covariance_factor, independent_sets
 
@@ -36,21 +44,26 @@ class SecondEngine:
     def fit(self, effort: int, zero: bool = False) -> Fit:
         """With `zero`, every random term is held at zero."""
         design, model, own = self._design, self._model, self.deviance
-        begin = [[np.zeros((b.width, 0)) for b in model.blocks]] if zero else starts(model, effort)
+        begin: list[list[Part]] = (
+            [[np.zeros((b.width, 0)) for b in model.blocks]] if zero else starts(model, effort)
+        )
         if isinstance(own, Laplace):
             deviance: Deviance = own
             found = optimum(own, [[*start, own.start()] for start in begin], len(model.y))
             if design.family and design.family.nodes > 1:
                 deviance = partial(own.by_quadrature, design.family.nodes)
-                found = optimum(deviance, [_inside(found)], len(model.y))
+                found = optimum(deviance, [_inside(as_arrays(found))], len(model.y))
             solution = own.solution(Chart(deviance, found))
         elif self.name == "statsmodels" and not zero:
-            found, result = self._by_statsmodels(own, optimum(own, begin, len(model.y)))
+            factors, result = self._by_statsmodels(
+                own, as_arrays(optimum(own, begin, len(model.y)))
+            )
+            found = [*factors]
             figures = {"beta": result.fe_params, "variance": result.scale, "loglik": result.llf}
             solution = replace(own.solution(found), **figures)
         else:
-            solution = own.solution(optimum(own, begin, len(model.y)))
-        return solution.as_fit(self.name, design, model)
+            solution = own.solution(found := optimum(own, begin, len(model.y)))
+        return solution.as_fit(self.name, design, model, found)
 
     def _by_statsmodels(
         self, own: Likelihood, found: Parameters
@@ -61,7 +74,7 @@ class SecondEngine:
             # without the zero variances, after a chance to climb away from just inside.
             climbed, _ = mixedlm.climb(model, sets, _inside(found), iterations=5)
             if own(climbed).deviance < own(found).deviance:
-                found = optimum(own, [climbed], len(model.y))
+                found = as_arrays(optimum(own, [climbed], len(model.y)))
         return mixedlm.climb(model, sets, found, iterations=50)
 
 

@@ -8,6 +8,7 @@ from typing import TypeGuard
 from probe_stats.errors import InputError, quoted
 from probe_stats.messages import Message
 from probe_stats.stats.audit.model.functions import FUNCTIONS, SPLINES, operands, options
+from probe_stats.stats.audit.model.structures import HOM_BY_DEFAULT, Structure
 from probe_stats.stats.audit.model.syntax import (
     COMPARISONS,
     Constant,
@@ -41,6 +42,7 @@ class Terms:
 class RandomTerm:
     slopes: Terms
     group: tuple[Node, ...]
+    structure: Structure | None = None
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,6 @@ class Formula:
     fixed: Terms
     random: tuple[RandomTerm, ...]
     offsets: tuple[Node, ...]
-    diagonal: tuple[Node, ...] = ()  # the slopes of diag(), which `tree` spells with ||
 
     @property
     def text(self) -> str:
@@ -77,8 +78,7 @@ class Formula:
 
 def read_formula(text: str, mixed: bool = True, known: Mapping[str, Node] | None = None) -> Formula:
     """With `mixed` false, the formula needs no random term. `known` are a saved fit's variables."""
-    written = parse(text, known)
-    tree = rewritten(written, _as_bars)
+    tree = rewritten(parse(text, known), _without_us)
     _check_functions(tree)
     if not (isinstance(tree, Operation) and tree.function == "~"):
         raise InputError("formula-no-tilde")
@@ -88,19 +88,12 @@ def read_formula(text: str, mixed: bool = True, known: Mapping[str, Node] | None
     expansion = _Expansion(outermost=True)
     fixed = expansion.terms(right)
     _check_response(response)
-    random = [term for bar in expansion.bars for term in _random_terms(bar)]
+    random = [term for bar, structure in expansion.bars for term in _random_terms(bar, structure)]
     if mixed and not random:
         raise InputError("formula-no-random-term")
     if len(random) > MAX_RANDOM_TERMS:
         raise InputError("formula-too-many-random-terms", limit=MAX_RANDOM_TERMS)
-    diagonal = tuple(
-        slope
-        for node in walk(written)
-        if isinstance(node, Operation) and node.function == "diag" and _is_bar(node.arguments[0])
-        for term in _Expansion().terms(node.arguments[0].arguments[0]).terms
-        for slope in term
-    )
-    formula = Formula(tree, response, fixed, tuple(random), tuple(expansion.offsets), diagonal)
+    formula = Formula(tree, response, fixed, tuple(random), tuple(expansion.offsets))
     if response in formula.predictors:
         raise InputError("formula-both-sides", part=quoted(source(response)))
     return formula
@@ -110,18 +103,31 @@ def _is_bar(node: Node) -> TypeGuard[Operation]:
     return isinstance(node, Operation) and node.function == "|"
 
 
-def _as_bars(node: Node) -> Node:
-    """lme4 2.0's us() and diag(), in the older spelling and with their terms in the same order."""
+def _without_us(node: Node) -> Node:
+    """us() in the spelling that every lme4 reads."""
     match node:
         case Operation("us", (Operation("|") as bar,)):
             return Operation("(", (bar,))
-        case Operation("diag", (Operation("|", (slopes, group)),)):
-            _check_functions(node.arguments[0])
-            bars = "||" if _Expansion().terms(slopes).terms else "|"
-            nested = _Expansion().terms(group).terms
-            groups = [chain(":", g[::-1]) for g in nested[::-1]] if len(nested) > 1 else [group]
-            return chain("+", [Operation("(", (Operation(bars, (slopes, g)),)) for g in groups])
     return node
+
+
+def with_double_bars(node: Node) -> Node:
+    """diag(x | g) as (x || g), which is the same if each slope is one column of numbers."""
+    match node:
+        case Operation("diag", (Operation("|", (slopes, _) as sides), *_)):
+            return Operation(
+                "(", (Operation("||" if _Expansion().terms(slopes).terms else "|", sides),)
+            )
+    return node
+
+
+def _structure(node: Node) -> Structure | None:
+    match node:
+        case Operation(kind, (Operation("|"),), ("",)) if kind in HOM_BY_DEFAULT:
+            return Structure(kind, HOM_BY_DEFAULT[kind])
+        case Operation(kind, (Operation("|"), Constant(bool(hom))), ("", "hom")):
+            return Structure(kind, hom) if kind in HOM_BY_DEFAULT else None
+    return None
 
 
 def chain(operator: str, nodes: Iterable[Node]) -> Node:
@@ -132,6 +138,8 @@ def _check_functions(tree: Node) -> None:
     for node in walk(tree):
         if node == Name("."):
             raise InputError("formula-dot")
+        if _structure(node):
+            continue
         is_function = isinstance(node, Operation) and (node.keywords or not node.arguments)
         if is_function and isinstance(node, Operation) and node.function not in (*FUNCTIONS, "c"):
             why = _instead_of(node.function)
@@ -141,7 +149,7 @@ def _check_functions(tree: Node) -> None:
 def _instead_of(function: str) -> str:
     if function == "Surv":
         return Message("formula-survival")
-    if function in ("us", "diag", "cs", "ar1"):
+    if function in ("us", *HOM_BY_DEFAULT):
         return Message("formula-structure")
     if function in ("as.Date", "as.POSIXct"):
         return Message("formula-date-meanings", column="date")
@@ -197,7 +205,7 @@ class _Expansion:
         self.outermost = outermost
         self.intercept = True
         self.variables: list[Node] = []
-        self.bars: list[Operation] = []
+        self.bars: list[tuple[Operation, Structure | None]] = []
         self.offsets: list[Node] = []
 
     def terms(self, node: Node) -> Terms:
@@ -213,7 +221,9 @@ class _Expansion:
             case Constant(float(value)) if sign and value in (0, 1):
                 self.intercept = (value == 1) == (sign == 1)
             case Operation("(", (Operation("|" | "||") as bar,)) if added:
-                self.bars.append(bar)
+                self.bars.append((bar, None))
+            case Operation(_, (Operation() as bar, *_)) if added and _structure(node):
+                self.bars.append((bar, _structure(node)))
             case Operation("offset", (offset, *_)) if added and offset not in self.offsets:
                 options(node)
                 _check_variable(offset)
@@ -250,7 +260,7 @@ class _Expansion:
 def _is_all_random(node: Node) -> bool:
     if isinstance(node, Operation) and node.function in ("(", "+"):
         return all(map(_is_all_random, node.arguments))
-    return isinstance(node, Operation) and node.function in ("|", "||")
+    return isinstance(node, Operation) and node.function in ("|", "||", *HOM_BY_DEFAULT)
 
 
 def _multiply(operator: str, left: list[_Product], right: list[_Product]) -> list[_Product]:
@@ -262,7 +272,7 @@ def _multiply(operator: str, left: list[_Product], right: list[_Product]) -> lis
     return crossed if operator == ":" else [*left, *right, *crossed]
 
 
-def _random_terms(bar: Operation) -> list[RandomTerm]:
+def _random_terms(bar: Operation, structure: Structure | None) -> list[RandomTerm]:
     left, right = bar.arguments
     slopes = _Expansion().terms(left)
     if not slopes.terms and (bar.function == "||" or not slopes.intercept):
@@ -274,7 +284,8 @@ def _random_terms(bar: Operation) -> list[RandomTerm]:
     parts = [slopes]
     if bar.function == "||":
         parts = [Terms(True, ())] * slopes.intercept + [Terms(False, (t,)) for t in slopes.terms]
-    return [RandomTerm(part, group) for part in parts for group in _Expansion().terms(right).terms]
+    groups = _Expansion().terms(right).terms
+    return [RandomTerm(part, group, structure) for part in parts for group in groups]
 
 
 def _is_group(node: Node) -> bool:

@@ -153,10 +153,6 @@ class Model:
                     parts.append(node)
                 case Operation("relevel" | "==" | "!=", (inner, Constant(str()))):
                     parts += [p for p in self._parts(inner) if _calls(p, "cut", "interaction")]
-        for node in (node for formula in formulas for node in formula.diagonal):
-            slope = self._whole(node)
-            if isinstance(slope, Factor) or len(slope.suffixes) > 1:
-                raise InputError("formula-diagonal", part=quoted(source(node)))
         return replace(self, columns={**self.columns, **{n: self._whole(n) for n in parts}})
 
     def _parts(self, node: Node) -> Iterator[Node]:
