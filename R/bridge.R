@@ -76,8 +76,21 @@ bridge_versions <- function(packages) {
   c(list(R = as.character(getRversion())), sapply(packages, version_of, simplify = FALSE))
 }
 
-bridge_load <- function(packages) {
-  for (package in packages) loadNamespace(package)
+# lmerTest imports ggplot2 for one plot, which the worker never draws, and loading that takes a
+# quarter of a `fit`. So lmerTest is loaded from a temporary copy whose list of imports lacks it.
+bridge_load <- function() {
+  loadNamespace("lme4")
+  installed <- find.package("lmerTest")
+  copy <- file.path(tempfile(), "lmerTest")
+  dir.create(copy, recursive = TRUE)
+  parts <- file.path(installed, c("DESCRIPTION", "NAMESPACE", "Meta", "R"))
+  stopifnot(file.copy(parts, copy, recursive = TRUE, copy.mode = FALSE))
+  listing <- file.path(copy, "Meta", "nsInfo.rds")
+  info <- readRDS(listing)
+  info$imports <- Filter(function(import) import[[1L]] != "ggplot2", info$imports)
+  saveRDS(info, listing)
+  loadNamespace("lmerTest", lib.loc = c(dirname(copy), .libPaths()))
+  setNamespaceInfo("lmerTest", "path", installed)
   NULL
 }
 

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import probe_stats as ps
 from probe_stats.messages.wrapping import display_width
 from probe_stats.stats.checks import disagreement, loglik_check
 from probe_stats.stats.engines import paired_lme4, paired_statsmodels, random_intercept
+from probe_stats.stats.engines.r_bridge import RSession
 from probe_stats.stats.engines.r_install import find_r
 from support import CASES, COMMAND, ROOT, invoke, spawn
 from support.designs import simulated_scores
@@ -179,6 +181,15 @@ def test_a_missing_r_package_is_named_with_its_install_command(tmp_path):
     result = spawn("doctor", status=2, env={"R_PROFILE": str(tmp_path / "hide.R")})
     assert "lmerTest   broken" in result.stdout
     assert "lmertest" in result.stdout.split("missing")[1].lower()
+
+
+@pytest.mark.parametrize("bridge", ["", "rscript"])
+def test_the_worker_loads_lmertest_without_its_plotting_library(monkeypatch, bridge):
+    monkeypatch.setenv("PROBE_STATS_BRIDGE", bridge)
+    with closing(RSession()) as session:
+        session.call("bridge_load")
+        loaded = session.call("loadedNamespaces")
+    assert "lmerTest" in loaded and "ggplot2" not in loaded
 
 
 def test_an_rpy2_that_cannot_load_r_gives_way_to_rscript(tmp_path):

@@ -232,7 +232,7 @@ def r_session(second: bool = False) -> RSession:
         if session is None or session.closed:
             session = _current[os.getpid(), second] = RSession()
             if not second:
-                session.submit("bridge_load", packages=list(CORE_PACKAGES))
+                session.submit("bridge_load")
         return session
 
 
