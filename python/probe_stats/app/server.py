@@ -1,6 +1,7 @@
 """The server, and who may talk to it: this computer's browser, at the address that was printed."""
 
 import logging
+import mimetypes
 import os
 import secrets
 import socket
@@ -32,6 +33,8 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+# Windows takes these from its registry, where other programs leave types that `nosniff` refuses.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
 Wsgi = Callable[[dict[str, Any], Any], Iterable[bytes]]
 
 
@@ -72,6 +75,8 @@ def _listening(port: int | None) -> socket.socket:
 
 
 def site(shelf: Shelf, token: str, port: int) -> Wsgi:
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app = Flask(__package__)
     app.config.update(
         MAX_CONTENT_LENGTH=MAX_BYTES,
