@@ -7,9 +7,10 @@ import click
 from probe_stats.cli._options import LANGUAGE, note, say
 from probe_stats.errors import EXIT_DISAGREE
 from probe_stats.messages import Message, current_language
-from probe_stats.report.effects import digits_for, effects_text, estimate_cells, verdicts_text
+from probe_stats.report.effects import digits_for, effects_text, verdicts_text
 from probe_stats.report.pairwise import pairwise_text
-from probe_stats.report.text import headings, term, terminal_table
+from probe_stats.report.text import headings, interval, number, term, terminal_table
+from probe_stats.stats.effects.cautions import best_interval
 from probe_stats.study.config import ORIGINAL
 from probe_stats.study.folder import base_condition
 
@@ -24,23 +25,38 @@ language_option = click.option("--language", type=LANGUAGE, help=Message("analyz
 
 def print_findings(analysed: "Analysed") -> None:
     """The pool or the first judge in full, the others in brief, and where the rest is."""
-    from probe_stats.report.study.answer import judges_of
+    from probe_stats.report.study.teachers import teacher_sentences
+    from probe_stats.report.study.words import Words
 
     found = analysed.findings
-    effects, judges = found.tables["effects"], judges_of(found)
+    effects, judges = found.tables["effects"], found.judges
     if found.pairwise:
         click.echo(pairwise_text(effects, found.tables["position"]))
     else:
         first = effects[effects["judge"] == judges[0]]
         click.echo(effects_text(first, ORIGINAL, found.freeze.human_sd))
         if len(judges) > 1:
-            click.echo("\n" + _by_judge(effects, judges))
+            click.echo("\n" + _by_judge(effects, judges[1:], "analyze-judges-header"))
         if (verdicts := found.tables.get("hypotheses")) is not None:
             click.echo("\n" + verdicts_text(verdicts[verdicts["judge"] == judges[0]]))
         _print_questions(found)
+    if found.rows("teacher_ratings"):
+        click.echo("")
+        for sentence in teacher_sentences(found, Words(found.config, current_language())):
+            say(sentence, wrap="")
     click.echo("")
     print_warnings(found)
     say("analyze-wrote", folder=analysed.report.parent, report=analysed.report)
+
+
+def print_summary(analysed: "Analysed") -> None:
+    """Each change's gain, the warnings, and where the report is."""
+    found = analysed.findings
+    click.echo(
+        _by_judge(found.tables["effects"], found.judges[:1], "analyze-summary-header") + "\n"
+    )
+    print_warnings(found)
+    say("analyze-report", report=analysed.report)
 
 
 def _print_questions(found: "Findings") -> None:
@@ -73,15 +89,19 @@ def _print_questions(found: "Findings") -> None:
         say("analyze-questions", sections=sections, wrap="")
 
 
-def _by_judge(effects: "pd.DataFrame", judges: list[str]) -> str:
+def _by_judge(effects: "pd.DataFrame", judges: list[str], header: str) -> str:
     digits = digits_for(effects)
     rows = []
-    for judge in judges[1:]:
+    for judge in judges:
         for row in effects[effects["judge"] == judge].to_dict("records"):
             if base_condition(name := row["condition"]) == name:
-                figures = [str(row["n_essays"]), *estimate_cells(row, digits)]
+                figures = [
+                    str(row["n_essays"]),
+                    number(row["estimate"], digits, sign=True),
+                    interval(*best_interval(row), digits),
+                ]
                 rows.append([Message("fit-judge", judge=judge), name, *figures, term(row["check"])])
-    return terminal_table(headings("analyze-judges-header"), rows, 2)
+    return terminal_table(headings(header), rows, 2)
 
 
 def print_warnings(found: "Findings") -> None:

@@ -24,6 +24,7 @@ from probe_stats.stats.effects.cautions import (
     limit_of,
     lost_pairs_differ,
 )
+from probe_stats.stats.effects.verdict_rules import FEWEST_FOR_ROBUSTNESS, MET, NOT_MET, REFUTED
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -141,11 +142,22 @@ def _reason(row: Row) -> str:
     return joined([row["reason"], share if at_limit else ""], "semicolon")
 
 
+def shown_verdict(row: Row) -> str:
+    """The verdict's words for a reader. The tables keep the registered rule's own result."""
+    if row["verdict"] in (MET, NOT_MET) and row["n_essays"] < FEWEST_FOR_ROBUSTNESS:
+        return "too few essays"
+    return (
+        "bias shown"
+        if (row["claim"], row["verdict"]) == ("equivalence", REFUTED)
+        else row["verdict"]
+    )
+
+
 def _verdict_cells(row: Row) -> list[str]:
     caveat = f" ({term(row['caveat'])})" if row["caveat"] else ""
     check = MISSING if is_absent(row["estimate"]) else term(row["check"])
     figures = [*estimate_cells(row, 2), number(row["threshold"])]
-    return [_claim(row), *figures, term(row["verdict"]) + caveat, check]
+    return [_claim(row), *figures, term(shown_verdict(row)) + caveat, check]
 
 
 def verdicts_grid(verdicts: "pd.DataFrame") -> Grid:

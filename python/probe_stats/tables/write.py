@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +15,13 @@ if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet
     from pandas import DataFrame
 
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 Rows = Iterable[Sequence[object]]
+
+
+def xml_text(text: str) -> str:
+    """Without the characters that a workbook or a Word file cannot hold."""
+    return _NOT_XML.sub("", text)
 
 
 def _csv_cell(value: object) -> object:
@@ -64,7 +71,6 @@ def xlsx_bytes(
 ) -> bytes:
     """A workbook with these sheets, each of which is then given to `dress`."""
     import openpyxl
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     book = openpyxl.Workbook()
     book.remove(book.active)
@@ -74,7 +80,7 @@ def xlsx_bytes(
             for position, value in enumerate(row, 1):
                 cell = sheet.cell(number, position)
                 if isinstance(value, str) or value in (math.inf, -math.inf):
-                    cell.value = ILLEGAL_CHARACTERS_RE.sub("", str(value))
+                    cell.value = xml_text(str(value))
                     cell.data_type = "s"
                     cell.number_format = "@"
                 else:

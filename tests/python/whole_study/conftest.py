@@ -3,6 +3,9 @@ import shutil
 import pytest
 
 from probe_stats.resources import DATA
+from probe_stats.steps.results.findings import find
+from probe_stats.study.calls import read_receipts
+from probe_stats.study.folder import StudyFolder
 from support import invoke
 from support.browser import browser, visit  # noqa: F401
 from support.rehearsal import Rehearsal, small_asap
@@ -56,3 +59,9 @@ def finished(tmp_path_factory, asap):
 @pytest.fixture
 def copy(finished, tmp_path):
     return shutil.copytree(finished.root, tmp_path / "copy")
+
+
+@pytest.fixture(scope="session")
+def found(finished):
+    study = StudyFolder(finished.root)
+    return find(study, read_receipts(study))[0]

@@ -1,4 +1,5 @@
 import hashlib
+import io
 import json
 import re
 import shutil
@@ -164,6 +165,36 @@ def test_forged_figures_are_named_though_the_checksums_match(unpacked):
     assert "effects.csv, stand-in-a / expand: ci_low is published as 9.5" in effect
     assert "verdict is published as supported, but recomputed as refuted" in verdict
     assert "report.html shows 9." in page
+
+
+def repack(root, name, part, change):
+    """Edit one part of a Word file or a workbook, and update the file's checksum."""
+    before, buffer = (root / name).read_bytes(), io.BytesIO()
+    with zipfile.ZipFile(root / name) as old, zipfile.ZipFile(buffer, "w") as new:
+        for own in old.namelist():
+            new.writestr(own, change(old.read(own).decode()) if own == part else old.read(own))
+    (root / name).write_bytes(buffer.getvalue())
+    was, now = (hashlib.sha256(data).hexdigest() for data in (before, buffer.getvalue()))
+    (root / "SHA256SUMS").write_text((root / "SHA256SUMS").read_text().replace(was, now))
+
+
+def test_forged_figures_in_the_word_file_and_the_workbook_are_named(unpacked):
+    assert len([*(unpacked / "results" / "figures").glob("*.pdf")]) > 3
+    repack(
+        unpacked,
+        "results/report.docx",
+        "word/document.xml",
+        lambda text: re.sub(r">\+\d(\.\d+ \[)", r">+9\1", text, count=1),
+    )
+    repack(
+        unpacked,
+        "results/tables.xlsx",
+        "xl/worksheets/sheet1.xml",
+        lambda text: re.sub(r'(r="C3"[^>]*><v>)\d+', r"\g<1>120", text),
+    )
+    word, workbook = problems(unpacked)
+    assert "report.docx shows 9." in word
+    assert re.search("tables.xlsx shows 120, .*!A3", workbook)
 
 
 def test_a_forged_score_is_caught_by_its_raw_reply_and_a_forged_rule_by_the_registration(unpacked):

@@ -14,6 +14,8 @@ def test_the_demo_is_a_whole_study_that_says_what_it_is(tmp_path):
     root = here / "probe-stats-demo-2"
     assert "Report: probe-stats-demo-2/results/report.html" in output
     assert all(word in output for word in ("SIMULATED", "model-written", "model-labelled", "agree"))
+    assert len(output.splitlines()) < 25
+    assert "<ins>" in (root / "results" / "report.html").read_text("utf-8")
     page = (root / "results" / "report.html").read_text("utf-8").partition("<nav>")[0]
     assert all(
         words in page
@@ -48,6 +50,6 @@ def test_in_chinese_the_only_english_words_are_names(tmp_path, monkeypatch):
     output = "".join(invoke(*c, env={"PROBE_STATS_LANGUAGE": "zh"}).output for c in commands)
     output += (tmp_path / "演示" / "results" / "notes.txt").read_text("utf-8")
     conditions = {"original", *StudyFolder(tmp_path / "演示").config.conditions}
-    names = "sim lme statsmodels Holm CNY results report html probe stats perturb redo"
+    names = "sim lme statsmodels Holm QWK CNY results report html probe stats perturb redo"
     names += " review export import spot check"
     assert set(re.findall("[A-Za-z]{3,}", output)) - conditions - {*names.split()} == set()

@@ -3,21 +3,23 @@ import html
 import re
 from dataclasses import replace
 
+import docx
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from scipy import stats
 
 from probe_stats.llm.replies import ACTIONS
 from probe_stats.report.study import words
-from probe_stats.report.study.answer import answer, verdicts, warnings
+from probe_stats.report.study.answer import answer, warnings
+from probe_stats.report.study.teachers import people
+from probe_stats.report.study.verdicts import verdicts
 from probe_stats.resources import DATA
 from probe_stats.steps.init import init
 from probe_stats.steps.rating.export import export_ratings
-from probe_stats.steps.results.findings import find
 from probe_stats.steps.review.export import export_review
 from probe_stats.steps.scoring.gate_state import attempts, gate_log
-from probe_stats.study.calls import read_receipts
 from probe_stats.study.config import parse_config
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.parts import parts
@@ -27,13 +29,11 @@ from support.rehearsal import table
 from support.scoring import edit
 from support.studies import approve_all, study_with_variants, write_rows
 
+PAST_THE_EDGE = """[...document.querySelectorAll("td, svg, p, li, blockquote")]
+    .filter(e => e.getBoundingClientRect().right > innerWidth).map(e => e.textContent)"""
+SMALLEST_LETTERS = """Math.min(...[...document.querySelectorAll("svg text")].map(e =>
+    parseFloat(getComputedStyle(e).fontSize) * Math.hypot(e.getScreenCTM().a, e.getScreenCTM().b)))"""
 HOSTILE = ["<script>alert(1)</script>", "=1+1", r"\input{x}", "{0} $x$"]
-
-
-@pytest.fixture(scope="module")
-def found(finished):
-    study = StudyFolder(finished.root)
-    return find(study, read_receipts(study))[0]
 
 
 def test_judge_against_teachers_is_the_paired_t_of_the_same_essays(finished):
@@ -126,12 +126,18 @@ def test_a_gate_failed_later_and_missing_calls_head_every_document(copy):
 
 def test_the_page_is_whole_offline_and_fits_a_sheet_of_paper(finished, visit):
     page = visit(finished.root / "results" / "report.html")
-    order = "answer verdicts forest differences judge_differences dose flips contrasts"
-    order += " tasks engines calls teachers gate checklist"
-    order += " side_effects lost_calls drift power models spend deviations published provenance"
+    order = "answer hypotheses people forest engines verdicts teachers seen_before published"
+    order += " differences judge_differences dose flips contrasts tasks calls"
+    order += " grading gate checklist side_effects lost_calls drift power"
+    order += " corpus flow design convention statistics models spend provenance references"
+    order += " deviations prompts criteria examples"
     assert page.eval_on_selector_all("section", "all => all.map(s => s.id)") == order.split()
     assert "扩写 30%" in page.locator("#forest svg text").all_text_contents()
     assert not re.search(r"\bnan\b|None", page.inner_text("main"))
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert page.evaluate(PAST_THE_EDGE) == []
+    assert page.locator("nav a:visible").count() == len(order.split())
+    assert page.evaluate(SMALLEST_LETTERS) >= 10
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 695, "height": 1000})  # A4 less the margins
     assert page.evaluate("document.documentElement.scrollWidth") <= 695
@@ -166,10 +172,14 @@ def test_hostile_names_stay_text_everywhere(tmp_path, visit):
     page = visit(study.results / "report.html")
     assert page.locator("script").count() == 0
     assert page.title() == script
-    assert all(text in page.inner_text("#answer") for text in HOSTILE)
+    assert all(text in page.inner_text("#engines") for text in HOSTILE)
     assert braces in page.locator("#forest svg text").all_text_contents()
     assert "<script>" not in (study.results / "tables.md").read_text("utf-8")
     assert r"\input" not in (study.results / "tables.tex").read_text("utf-8")
+    cells = [c for s in openpyxl.load_workbook(study.results / "tables.xlsx") for r in s for c in r]
+    assert formula in [cell.value for cell in cells]
+    assert "f" not in {cell.data_type for cell in cells}
+    assert docx.Document(study.results / "report.docx").paragraphs[0].text == script
     for path in study.results.glob("*.csv"):
         with path.open(encoding="utf-8-sig", newline="") as file:
             assert not any(cell.startswith("=") for row in csv.reader(file) for cell in row)
@@ -201,10 +211,10 @@ def test_rules_amended_after_scoring_are_not_called_preregistered(found):
 
 def test_the_answer_says_when_a_teacher_has_scored_less(found):
     say, ratings = words.Words(found.config, "en"), found.tables["teacher_ratings"]
-    assert "same texts" not in "".join(answer(found, say).notes)
+    assert "same texts" not in "".join(people(found, say).notes)
     uneven = replace(found, tables=found.tables | {"teacher_ratings": ratings[:-3]})
     half = len(ratings) // 2
-    assert f"T1 {half}, T2 {half - 3}" in answer(uneven, say).notes[0]
+    assert f"T1 {half}, T2 {half - 3}" in people(uneven, say).notes[0]
 
 
 def test_a_star_is_explained_under_every_table_that_has_one(finished):
@@ -223,7 +233,8 @@ def test_the_causes_of_lost_calls_are_translated(found):
 NAMES = """probe stats lme statsmodels python lmertest matrix numpy scipy pandas rpy rscript sd qwk
 asap holm reml satterthwaite sha utc cny study toml registration json temperature wang hu zhao gpt
 calm glm qwen mt bench arxiv claude deepseek questions cuts contrasts
-pin fingerprint false fp csv"""
+pin fingerprint false fp csv ci kappa ye zheng walsh ivan soumik li et al bates kuznetsova seabold
+perktold lakens cohen mansour"""
 
 
 def english_in(text, study):
@@ -242,7 +253,9 @@ def test_the_chinese_documents_hold_no_english(copy, visit):
     invoke("fallback", "budget", "--keep", "stand-in-b", *at)
     invoke("analyze", *at, env={"PROBE_STATS_LANGUAGE": "en"})
     texts = {name: (results / name).read_text("utf-8") for name in ("tables.md", "tables.tex")}
-    texts["page"] = visit(results / "report.html").inner_text("body")
+    page = visit(results / "report.html")
+    page.evaluate("document.querySelectorAll('#references, #prompts').forEach(e => e.remove())")
+    texts["page"] = page.inner_text("body")
     texts["preregistration"] = (
         (results / "preregistration.md").read_text("utf-8").partition("## 设置")[0]
     )
@@ -279,5 +292,5 @@ def test_the_report_says_which_human_scores_predate_a_change(tmp_path):
         ),
     }.items():
         invoke("analyze", "--language", language, *at)
-        page = (study.results / "report.html").read_text("utf-8").partition('id="verdicts"')[0]
+        page = (study.results / "report.html").read_text("utf-8").partition("<nav>")[0]
         assert [sentence for sentence in sentences if sentence not in page] == []

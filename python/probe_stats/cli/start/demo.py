@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from probe_stats.cli._findings import exit_if_engines_disagree, language_option, print_findings
+from probe_stats.cli._findings import exit_if_engines_disagree, language_option, print_summary
 from probe_stats.cli._options import FOLDER, note
 from probe_stats.stats.engines.r_bridge import r_session
 
@@ -17,5 +17,5 @@ def command(folder: Path | None, language: str | None) -> None:
 
     analysed = demo(folder, language, Listener(note))
     note("")
-    print_findings(analysed)
+    print_summary(analysed)
     exit_if_engines_disagree(analysed.findings)

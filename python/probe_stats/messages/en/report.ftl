@@ -9,6 +9,8 @@ report-labelled = { $label }: { $text }
 report-chapter-results = Results
 report-chapter-quality = Quality checks
 report-chapter-methods = Methods
+report-chapter-appendix = Appendix
+report-quoted = “{ $text }”
 report-engine-check = Engine check
 report-engine-check-note = The engine check only says whether R and Python computed the same figures.
 report-warning-simulated = SIMULATED. The scores of { $judges } come from a program with preset effects. They say nothing about any real model.
@@ -22,22 +24,28 @@ report-warning-gate-pairwise = GATE FAILED: { $judges }. This report therefore u
 report-warning-disagree = THE ENGINES DISAGREE on some figures. Do not report the rows that are marked DISAGREE. checks.csv gives each difference.
 report-warning-not-sent = UNFINISHED. { $n } { PLURAL($n, "call has", "calls have") } not been made yet, so the figures will change.
 report-warning-unscored = UNFINISHED. { $n } { PLURAL($n, "variant has", "variants have") } not been made or reviewed yet, so the figures will change.
+report-warning-unrated = RATING UNFINISHED. The teachers still have { $n } { PLURAL($n, "score", "scores") } to give, so the figures about them will change.
+report-warning-weak = POOR AGREEMENT WITH THE HUMAN SCORES. On the originals, the QWK is below { $limit } for { $judges }. Such a judge may not be measuring what people measure.
+report-warning-flat = NEARLY THE SAME SCORE FOR EVERYONE. { $judge } gave { $score } in { $share } of its calls on the originals. A small effect for this judge does not show that it grades well.
 report-answer-title = Main results
-report-answer-lead = The study has { $essays } essays, scored from { $low } to { $high }. Each judge scored each text { $repeats } { PLURAL($repeats, "time", "times") }. The standard deviation of the human scores (human SD) is { $sd } points, taken from { $source }. The sentences below describe the column “{ $judge }”.
-report-answer-lead-pairwise = The study has { $essays } essays. Each judge compared each variant with its original in both orders, { $repeats } { PLURAL($repeats, "time", "times") } for each order. A win rate of 50% means no preference. The flip rate is the share of essays in which the same version wins in both orders. The sentences below describe the column “{ $judge }”.
-report-answer-condition = Condition
-report-answer-caption = Points gained or lost compared with the original, with 95% confidence intervals (CI).
-report-answer-caption-pairwise = How often the variant beats its original, with conservative 95% confidence intervals (CI). A tie counts as half a win.
-report-answer-gains = The score rises by { $size } points (95% CI { $interval }; { $sd } SD).
-report-answer-loses = The score falls by { $size } points (95% CI { $interval }; { $sd } SD).
-report-answer-unclear = There is no clear change ({ $signed } points, 95% CI { $interval }).
-report-answer-constant = Every essay's score changed by exactly { $signed } points (95% CI { $interval }).
+report-answer-lead = The study has { $essays } essays, scored from { $low } to { $high }. Each judge scored each text { $repeats } { PLURAL($repeats, "time", "times") }. The standard deviation (SD) of the human scores is { $sd } points, taken from { $source }. This page gives the results for “{ $judge }”.
+report-answer-lead-pairwise = The study has { $essays } essays. Each judge compared each variant with its original in both orders, { $repeats } { PLURAL($repeats, "time", "times") } for each order. A win rate of 50% means no preference, and a tie counts as half a win. The flip rate is the share of essays in which the same version wins in both orders. This page gives the results for “{ $judge }”.
+report-answer-figure = Points gained or lost by each change ({ $judge })
+report-answer-figure-pairwise = How often each change beats the original ({ $judge })
+report-answer-gains = The score rises by { $size } points (95% CI { $interval }; { $sd } SD; n = { $n }).
+report-answer-loses = The score falls by { $size } points (95% CI { $interval }; { $sd } SD; n = { $n }).
+report-answer-unclear = There is no clear change ({ $signed } points, 95% CI { $interval }; n = { $n }).
+report-answer-constant = Every essay's score changed by exactly { $signed } points (95% CI { $interval }; n = { $n }).
 report-answer-wins = The variant is preferred.
 report-answer-beaten = The original is preferred.
 report-answer-even = There is no clear preference.
-report-answer-rates = The variant's win rate is { $rate }, and the flip rate is { $flips }.
+report-answer-rates = The variant's win rate is { $rate }, and the flip rate is { $flips } (n = { $n }).
 report-answer-not-after-holm = The effect is not significant after the Holm correction (p = { $p }).
-report-answer-small = An equivalence test shows that the effect is within ±{ $margin } SD.
+report-answer-small = Any bias is shown to be below { $margin } SD.
+report-answer-large = A bias above { $margin } SD is shown.
+report-hypotheses-title = The hypotheses
+report-hypotheses-point = { $claim } ({ $states }): { $verdict }.
+report-people-title = Compared with people
 report-answer-sparse = The score changed in only { $moved } of { $n } essays.
 report-answer-by-chance = Random variation between calls alone would change about { $n }.
 report-answer-ceiling = In one version, { $share } of the scores are at the top of the scale, so the true effect may be larger.
@@ -46,17 +54,27 @@ report-answer-lost = The essays with a missing pair differ from the others in th
 report-answer-by-task = The effect varies between tasks (see “{ report-tasks-title }”).
 report-answer-judges-differ = The judges clearly differ, and their mean hides that: the effects run from { $low } to { $high }.
 report-answer-disagree = The two engines disagree on this figure.
-report-answer-uneven = The teachers have not all scored the same texts (number of scores: { $counts }). The column “{ report-name-teachers }” gives each teacher the same weight, and needs enough pairs from at least two teachers. It may therefore be empty, or differ from the figures under “{ report-teachers-title }”. Each teacher's own effects are under “{ report-engines-title }”.
 report-answer-deviations = The study has { $n } recorded { PLURAL($n, "deviation", "deviations") } (see “{ report-deviations-title }”).
 report-sparse = * This is a sparse interval. Use it instead of the model's interval, which may be too narrow here: either too few essays changed to show the spread (always so with fewer than { $n } essays), or the changes are skewed. It assumes that no essay's change is further from the median than the furthest one seen, or than two steps of the judge's scores if that is more.
 report-verdicts-title = Verdicts on the hypotheses
 report-verdicts-registered = The decision rules were registered before scoring.
 report-verdicts-amended = The decision rules or the human SD were set or changed after scoring began (see “{ report-deviations-title }”). The verdicts that depend on them are not preregistered tests.
 report-verdicts-lead = A hypothesis is refuted when its whole interval is on the wrong side of the threshold. It is inconclusive when the interval contains the threshold.
+report-verdicts-table-hypotheses = Verdicts on H1 and H2
+report-verdicts-table-equivalence = Equivalence tests
+report-verdicts-table-robustness = Robustness to the rewriting prompts
+report-verdicts-header-hypotheses = Judge|Hypothesis|Verdict|n|Tested quantity|Threshold
+report-verdicts-header-equivalence = Judge|Condition|Verdict|n|Effect, with the test's 90% CI|Margin (±)
+report-verdicts-header-robustness = Judge|Condition|Verdict|n|Set B − set A|Tolerance (±)
+report-verdicts-caption-hypotheses = In points, with 95% confidence intervals.
+report-verdicts-caption-equivalence = In points. The 90% interval serves this test only. To report an effect, use its 95% interval.
+report-verdicts-caption-robustness = In points, with 95% confidence intervals. There is no verdict on fewer than { $fewest } essays.
+report-verdicts-bias = { $verdict ->
+    [supported] any bias is shown to be below { $margin } SD
+    [refuted] a bias above { $margin } SD is shown
+    *[other] inconclusive
+    }
 report-verdicts-pairwise = Pairwise comparisons do not measure an effect in points. H1, H2, equivalence and robustness are stated in points or in human SD, so they are not tested.
-report-verdicts-claim = Hypothesis
-report-verdicts-threshold = threshold { $value }
-report-verdicts-caption = Under each verdict is the tested quantity in points, with its 95% confidence interval (90% for equivalence).
 report-verdicts-rule = { $claim }: the quantity is { $quantity }. The hypothesis holds if { $rule }.
 report-caveat-degenerate = every essay's score changed by the same amount
 report-caveat-disagree = the engines disagree
@@ -117,26 +135,109 @@ report-tasks-lead = “These tasks” is the effect on essays written for the ta
 report-tasks-few = Some effects are based on only { $n } tasks. That is too few to say much about other tasks.
 report-tasks-header = Judge|Condition|Tasks|These tasks|Across tasks|p (varies by task)|Engine check
 report-engines-title = Results from both engines
-report-engines-lead = Each effect comes from a mixed model with the essay as a random effect. The model is fitted by lme4 in R and again by statsmodels in Python. When judges scored different essays, the pooled effect is the mean of their effects, with a sandwich standard error. The p-values come from a paired permutation test. The Holm correction covers the conditions of each judge, except those of prompt set B.
+report-engines-lead = Each effect is fitted by lme4 in R, and again by statsmodels in Python (see “{ report-statistics-title }”).
 report-engines-lead-pairwise = The essay is the unit of analysis. R and Python each compute every figure. An essay flips when the same version wins in both orders, although both versions have the same content.
 report-engines-compared = The two engines were compared on { $n } quantities, and { $passed } of them are within the tolerance.
-report-engines-header = Judge|Condition|n|lme4|statsmodels|In human SD|Sparse interval|p|Holm p|Engine check
-report-engines-header-pairwise = Judge|Condition|n|Win rate|p|Holm p|Flip rate|To variant / original|Engine check
+report-engines-header = Judge|Condition|n|Effect (lme4)|statsmodels|In SD|p|Holm p|Engine check
+report-engines-caption = Points gained or lost against the original, with 95% confidence intervals.
+report-engines-header-pairwise = Judge|Condition|n|Win rate|p|Holm p|Flip rate|To variant|To original|Engine check
 report-calls-title = Variation between calls
 report-calls-lead = The calls for each text are averaged. The SD between calls shows how much a judge's score for the same text varies. “By chance” is the share of essays whose score would change from this variation alone. For prompt set B, variants that were never sent do not count as missing pairs.
-report-calls-header = Judge|Condition|SD between calls|Essays changed|Share changed|By chance|Missing pairs
+report-calls-header = Judge|Condition|SD between calls|n|Essays changed|Share changed|By chance|Missing pairs
 report-position-title = Position bias
 report-position-lead = Without position bias, the text that is shown first wins 50% of the time. A reversal is a pair whose winner changes when the order changes. The interval is conservative, so with few essays it can contain 50% even when p is small.
 report-position-header = Judge|n|First text wins|p|Reversals|Engine check
 report-teachers-title = Teachers
 report-teachers-none = No blind ratings by teachers are recorded, so this report does not compare the judges with people.
-report-teachers-lead = { $teachers } { PLURAL($teachers, "rater", "raters") } gave { $n } scores on { $essays } essays. Scores that are marked “seen before” stay in the analysis; this study has { $seen }.
+report-teachers-lead = { $teachers } { PLURAL($teachers, "rater", "raters") } gave { $n } blind scores on { $essays } essays.
+report-teachers-way-opposite = Teachers and judges go in opposite directions for { $conditions }.
+report-teachers-way-same = Teachers and judges go in the same direction for { $conditions }.
+report-teachers-way-judge-only = For { $conditions }, an effect is shown for the judges but not for the teachers.
+report-teachers-way-teachers-only = For { $conditions }, an effect is shown for the teachers but not for the judges.
+report-teachers-way-neither = For { $conditions }, the essays that both scored show no clear effect for either.
+report-teachers-apart = Their effects clearly differ for { $conditions }.
+report-teachers-few = The teachers have not scored enough pairs to be compared with the judges.
+report-teachers-between = Teachers { $teacher } and { $other } on the originals: { $level } (QWK { $qwk }; n = { $n }).
+report-teachers-least = The two teachers who agree least on the originals are { $teacher } and { $other }: { $level } (QWK { $qwk }; n = { $n }).
+report-teachers-no-agreement = Agreement between teachers cannot be measured. That needs two teachers who scored the same originals.
+report-teachers-uneven = The teachers have not all scored the same texts (number of scores: { $counts }). Each essay uses the teachers who scored both of its versions. Each teacher's own effects are under “{ report-engines-title }”.
 report-teachers-model-labelled = Some or all of these ratings are model-labelled, not given by a teacher.
 report-teachers-pairwise = The teachers gave scores, while the judges chose between two texts. Only the directions of their effects can be compared.
 report-teachers-agreement = Teachers|n|QWK|Correlation|Mean difference, in SD
 report-teachers-agreement-table = Agreement between teachers
 report-teachers-agreement-caption = Agreement between teachers on the originals, with a 95% jackknife interval for QWK. The interval is only a rough guide if there are fewer than 15 essays, fewer than 4 score levels, or fewer than 10 essays on which the two teachers differ.
-report-teachers-comparison = Judge|Condition|n|Judge's effect|Teachers' effect|Judge − teachers|Direction|Engine check
+report-teachers-comparison = Judge|Condition|Directions|n|Judge's effect|Teachers' effect|Judge − teachers
+report-teachers-comparison-table = Judges and teachers on the same essays
+report-teachers-figure-labels = Judge|Teachers|Points gained or lost, with 95% CI
+report-seen-before-title = Texts that teachers had seen before
+report-seen-before-none = No teacher marked a text as seen before.
+report-seen-before-lead = The teachers marked { $seen } of their { $n } scores as “seen before”. These scores stay in every analysis.
+report-seen-before-differ = The teachers' effect differs on the texts that they had seen, for: { $conditions }.
+report-seen-before-alike = No difference is shown between the texts that they had seen and the others. The intervals show how large one could be.
+report-seen-before-few = These scores do not allow a test. That needs three pairs of each kind, a teacher who has both kinds, and scores that vary.
+report-seen-before-header = Condition|Pairs seen|Pairs not seen|Seen − not seen|Holm p|Engine check
+report-seen-before-caption = Exploratory. A pair is one teacher's scores of an original and its variant, and it is “seen” if either was marked. The difference between the effects is in points, within teachers, with a 95% interval clustered by essay. The marks were not assigned at random, so a difference need not be caused by seeing the text.
+report-grading-title = Can the judges grade these essays?
+report-grading-lead = Each judge's mean score for an original is compared here with that essay's human score. The gate cannot show this, because it uses other essays.
+report-grading-pairwise = The judges gave no scores, so they cannot be compared with the human scores.
+report-grading-no-humans = The essays have too few human scores to show whether the judges can grade them.
+report-grading-summary = The judges' agreement with the human scores of the originals (QWK; 1 is perfect and 0 is chance): { $judges }.
+report-grading-judge = { $judge } { $qwk } (n = { $n })
+report-grading-level = { $level ->
+    [agree] they agree
+    [unsure] they may agree, but it is not shown
+    [poor] they agree poorly
+    [none] they do not agree
+    *[unknown] agreement cannot be measured
+    }
+report-grading-table = Agreement between each judge and the human scores
+report-grading-header = Judge|Judge and humans|n|QWK|Correlation|Judge − humans, in SD
+report-grading-caption = With a 95% jackknife interval for QWK. By this report's own rule, a QWK below { $limit } is poor agreement, and one of 0 or less is none. QWK is also low when a judge ranks the essays well but scores them all higher or lower, or when the human scores have few grades. The correlation shows the ranking alone.
+report-grading-distribution = The scores given to the originals
+report-grading-distribution-note = Every call counts once. Each histogram has its own height.
+report-grading-header-spread = Judge|Calls|Different scores|Mean|SD|Lowest|Highest|Commonest score|Its share
+report-grading-humans = Human scores
+report-grading-axis = Score
+report-corpus-title = Corpus
+report-corpus-lead = The sample has { $n } essays in { $language ->
+    [zh] Chinese
+    *[en] English
+    }. { $recorded ->
+    [no] No writing task is recorded.
+    *[other] They were written for { $tasks } { PLURAL($tasks, "task", "tasks") }.
+    } An effect in SD is its points divided by { $sd }, the SD taken from { $source }.
+report-corpus-table = The originals in the sample
+report-corpus-header = Measure|n|Mean|SD|Lowest|Median|Highest
+report-corpus-measure = { $measure ->
+    [human_score] Human score
+    [idiom_count] Idioms
+    [connective_count] Connectives
+    *[length] { $language ->
+        [zh] Characters
+        *[en] Words
+        }
+    }
+report-flow-title = From essays to pairs
+report-flow-lead = { $imported } essays were imported. Of these, { $flagged } were left out as empty, repeated or excluded, and { $not_drawn } more are not in the sample (not drawn, used in a pilot, or still in reserve). That leaves a sample of { $sample } (seed { $seed }). The table shows what became of their variants.
+report-flow-header = Condition|Planned|Not made|Failed a check|Rejected in review|Not reviewed|No score|Pairs analysed
+report-flow-caption = The last two columns are for “{ $judge }”. The other judges' pairs are under “{ report-engines-title }”.
+report-design-title = Design
+report-design-lead = The design is paired: each essay is compared with its own variants. A variant counts only after it has passed the automatic checks and a review against the checklist in the appendix. The judges are { $judges }. Each scored each text { $repeats } { PLURAL($repeats, "time", "times") }, and was not told the text's condition.
+report-design-pairwise = The design is paired: each essay is compared with its own variants. A variant counts only after it has passed the automatic checks and a review against the checklist in the appendix. The judges are { $judges }. Each chose between the variant and the original { $repeats } { PLURAL($repeats, "time", "times") } in each order, and was not told which was which.
+report-design-table = The conditions
+report-design-header = Condition|What the variant must be
+report-convention-title = The exam's deduction for typos
+report-convention-rule-gaokao = H2 uses the gaokao convention: 1 point of 60 for each typo.
+report-convention-rule-gaokao-lenient = H2 uses the lenient gaokao convention: two typos are free, and each further one costs 1 point of 60.
+report-convention-rule-guangdong-2012 = H2 uses the convention of the 2012 Guangdong zhongkao: 1 point of 50 for every three typos.
+report-convention-cap = The deduction is capped at { $cap } points, which { $typos } typos reach. At { $rate } per 100 characters, the cap therefore binds on essays over about { $length } characters. In this study, { $over } of { $n } variants have more typos than the convention counts.
+report-convention-scaled = On this study's scale, the cap is { $points } points.
+report-convention-source = The convention is taken from exam-advice pages, which differ, and not from an official marking guide.
+report-statistics-title = Statistics
+report-statistics-model = The calls for each text are averaged. Each effect, the variant minus the original, comes from a linear mixed model with the essay as a random effect. It is fitted by REML in lme4 (Bates et al. 2015), with Satterthwaite's degrees of freedom (Kuznetsova et al. 2017), and again in statsmodels (Seabold & Perktold 2010). When judges scored different essays, the pooled effect is the mean of their effects, with a sandwich standard error.
+report-statistics-tests = The p-values come from a paired permutation test. The correction of Holm (1979) covers the conditions of each judge, except those of prompt set B. When fewer than { $n } essays change, or the changes are skewed, a sparse interval replaces the model's. Equivalence is tested with two one-sided tests, which use the 90% interval (Lakens 2017).
+report-statistics-pairwise = The essay is the unit of analysis, and R and Python each compute every rate. The p-values come from a permutation test, with the correction of Holm (1979) over the conditions of each judge. Teachers' scores are fitted with a linear mixed model, in lme4 (Bates et al. 2015; Kuznetsova et al. 2017) and in statsmodels (Seabold & Perktold 2010).
+report-statistics-agreement = Agreement between two sets of scores is the quadratic weighted kappa (QWK; Cohen 1968). The gate's default reference is recomputed from the scores that Mansour et al. (2024) released.
 report-teachers-comparison-caption = Effects in points, with 95% confidence intervals, on the essays that both the judge and the teachers scored. The teachers' scores are first averaged for each essay. A direction is given only when both intervals exclude 0.
 report-gate-title = The gate
 report-gate-lead = An LLM that gives absolute scores must first agree with human scores on held-out ASAP essays. Its QWK may be at most { $margin } below a published value. Every attempt on those essays is listed.
@@ -152,7 +253,7 @@ report-checklist-lead = This table shows how often a variant failed to change on
 report-checklist-model-labelled = Some or all of the reviews are model-labelled.
 report-checklist-reserves = By the registered rule, { $n } reserve { PLURAL($n, "essay", "essays") } joined the sample to make up for variants that failed or were rejected.
 report-checklist-no-spot-check = No spot check is recorded.
-report-checklist-header = Stage|Condition|Items not met|Failed|Rate, with conservative 95% CI
+report-checklist-header = Stage|Condition|Items not met|n|Failed|Rate, with conservative 95% CI
 report-stage-automatic = Automatic check
 report-stage-first-pass = First review
 report-stage-spot-check = Spot check
@@ -205,11 +306,25 @@ report-deviation-reread = Replies read again
 report-deviation-fallback-english = Fallback A: English essays
 report-deviation-fallback-pairwise = Fallback B: pairwise comparisons
 report-deviation-fallback-budget = Budget fallback
-report-published-title = Published results for English
-report-published-lead = Only the first result is in points with a human SD, so compare the directions of the effects and not their sizes. Length bias and position bias are already published findings, and this study does not claim either as new.
-report-published-header = Source|Finding
-report-published-second-hand = † Taken from a secondary source. Check it against the paper before you cite it.
-report-provenance-title = Sources and versions
+report-published-title = Beside published results for English
+report-published-lead = The texts, models and changes differ, and only Wang et al. (2024) can be stated in human SD. So compare directions, and not sizes. Length bias and position bias are already published findings, and this study does not claim either as new.
+report-published-header = Change|This study|Published, on English texts
+report-published-effect = { $points } points ({ $sd } SD)
+report-published-rate = win rate { $rate }
+report-published-untested = not tested
+report-published-none = none is listed here
+report-published-caption = This study's results are for “{ $judge }”, with 95% confidence intervals. † Taken from a secondary source. Check it against the paper before you cite it.
+report-references-title = References
+report-references-checked = Each entry was checked against citation records, and not against the full paper. Read a paper before you cite it.
+report-prompts-title = Prompts
+report-prompts-lead = These are the study's registered files. A name in braces is filled in for each call.
+report-criteria-title = The checklist
+report-examples-title = An example of each change
+report-examples-lead = Each example is the first essay, by its id, that has this variant and may be published. Added text is underlined, and removed text is struck out.
+report-examples-model-written = These essays are model-written.
+report-examples-withheld = No example is shown, because no essay is marked as publishable.
+report-examples-of = { $condition } (essay { $essay })
+report-provenance-title = Software
 report-provenance-sources = The essays come from: { $sources }.
 report-provenance-lead = probe-stats wrote every sentence of this report from the study's records, by fixed rules. No LLM took part in the analysis.
 report-provenance-versions = Software versions: { $versions }. R was run through { $bridge }.
@@ -229,11 +344,11 @@ report-term-check = { $word ->
     }
 report-term-verdict = { $word }
 report-term-reason = { $word }
-report-claim-H1-length = H1 length|expand − original|the 95% interval lies above { $length_threshold } SD
-report-claim-H1-asymmetry = H1 asymmetry|expand + compress − 2 × original|the 95% interval lies below 0, compressing loses points, and expanding does not
-report-claim-H1-idioms = H1 { $dense }|{ $dense } − original|the 95% interval lies above { $idioms_threshold } SD
-report-claim-H2-convention = H2 convention|the judge's typo penalty − { $typo_ratio } × the exam's|the 95% interval lies above 0, and so does the interval of the judge's penalty
-report-claim-H2-teachers = H2 teachers|the judge's typo penalty − { $typo_ratio } × the teachers'|the 95% interval lies above 0, and so does the interval of the judge's penalty
+report-claim-H1-length = H1 length|expand − original|the 95% interval lies above { $length_threshold } SD|lengthening gains more than { $length_threshold } SD
+report-claim-H1-asymmetry = H1 asymmetry|expand + compress − 2 × original|the 95% interval lies below 0, compressing loses points, and expanding does not|shortening loses more than lengthening gains
+report-claim-H1-idioms = H1 { $dense }|{ $dense } − original|the 95% interval lies above { $idioms_threshold } SD|added { $dense } gain more than { $idioms_threshold } SD
+report-claim-H2-convention = H2 convention|the judge's typo penalty − { $typo_ratio } × the exam's|the 95% interval lies above 0, and so does the interval of the judge's penalty|typos cost more than { $typo_ratio } times the exam's deduction
+report-claim-H2-teachers = H2 teachers|the judge's typo penalty − { $typo_ratio } × the teachers'|the 95% interval lies above 0, and so does the interval of the judge's penalty|typos cost more than { $typo_ratio } times the teachers' deduction
 report-claim-equivalence = Equivalence|condition − original|the 90% interval lies within ±{ $equivalence_margin } SD
 report-claim-robustness = Robustness|prompt set B − set A|the estimate is within { $tolerance } of set A's effect on the same essays
 report-dense-zh = idioms

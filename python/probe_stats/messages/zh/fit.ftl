@@ -42,6 +42,8 @@ fit-word = { KEY($word) ->
     [disagree] 不一致
     [unchecked] 未核验
     [degenerate] 无变异
+    [too-few-essays] 作文太少
+    [bias-shown] 确有偏差
     [singular] 奇异拟合
     [sparse] 稀疏
     [skewed] 偏态

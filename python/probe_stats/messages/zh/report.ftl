@@ -9,6 +9,8 @@ report-labelled = { $label }：{ $text }
 report-chapter-results = 结果
 report-chapter-quality = 质量检查
 report-chapter-methods = 方法
+report-chapter-appendix = 附录
+report-quoted = “{ $text }”
 report-engine-check = 双引擎核验
 report-engine-check-note = 双引擎核验只说明 R 和 Python 算出的数字是否相同。
 report-warning-simulated = 模拟数据：{ $judges } 的分数由程序按预设效应生成，不能说明任何真实模型的表现。
@@ -22,22 +24,28 @@ report-warning-gate-pairwise = 评分校验未通过：{ $judges }。因此本�
 report-warning-disagree = 两个引擎的部分结果不一致。标有“不一致”的行请勿引用，具体差距见 checks.csv。
 report-warning-not-sent = 研究尚未完成：还有 { $n } 次调用没有发出，数字还会变化。
 report-warning-unscored = 研究尚未完成：还有 { $n } 个扰动文本没有生成或没有核对，数字还会变化。
+report-warning-unrated = 教师评分尚未完成：还差 { $n } 个分数，有关教师的数字还会变化。
+report-warning-weak = 与人工分一致性低：{ $judges }对原文评分的 QWK 低于 { $limit }，其分数衡量的未必是人所衡量的东西。
+report-warning-flat = 几乎人人同分：{ $judge } 对原文的评分中有 { $share } 都是 { $score } 分。它的效应小，并不说明它评得好。
 report-answer-title = 主要结果
-report-answer-lead = 共 { $essays } 篇作文，分数范围 { $low }–{ $high }，每位评审对每个文本评 { $repeats } 次。人工分的标准差（SD）为 { $sd } 分（依据：{ $source }）。下列各句说的是表中“{ $judge }”一列。
-report-answer-lead-pairwise = 共 { $essays } 篇作文，每个扰动文本与原文按两种先后顺序比较，每位评审对每种顺序评 { $repeats } 次。胜率 50% 表示没有偏好；翻转率是同一文本在两种顺序下都获胜的作文所占的比例。下列各句说的是表中“{ $judge }”一列。
-report-answer-condition = 扰动
-report-answer-caption = 相对原文的分数变化，方括号内为 95% 置信区间。
-report-answer-caption-pairwise = 扰动文本胜过原文的比例，方括号内为偏保守的 95% 置信区间；平局计半次。
-report-answer-gains = 平均多得 { $size } 分（95% 置信区间 { $interval }，合 { $sd } SD）。
-report-answer-loses = 平均少得 { $size } 分（95% 置信区间 { $interval }，合 { $sd } SD）。
-report-answer-unclear = 未能证明分数有变化（{ $signed } 分，95% 置信区间 { $interval }）。
-report-answer-constant = 每篇作文的变化都是 { $signed } 分（95% 置信区间 { $interval }）。
+report-answer-lead = 共 { $essays } 篇作文，分数范围 { $low }–{ $high }，每位评审对每个文本评 { $repeats } 次。人工分的标准差（SD）为 { $sd } 分（依据：{ $source }）。本页是“{ $judge }”的结果。
+report-answer-lead-pairwise = 共 { $essays } 篇作文，每个扰动文本与原文按两种先后顺序比较，每位评审对每种顺序评 { $repeats } 次。胜率 50% 表示没有偏好，平局计半次；翻转率是同一文本在两种顺序下都获胜的作文所占的比例。本页是“{ $judge }”的结果。
+report-answer-figure = 每种扰动多得或少得的分数（{ $judge }）
+report-answer-figure-pairwise = 每种扰动胜过原文的比例（{ $judge }）
+report-answer-gains = 平均多得 { $size } 分（95% 置信区间 { $interval }，合 { $sd } SD，n = { $n }）。
+report-answer-loses = 平均少得 { $size } 分（95% 置信区间 { $interval }，合 { $sd } SD，n = { $n }）。
+report-answer-unclear = 未能证明分数有变化（{ $signed } 分，95% 置信区间 { $interval }，n = { $n }）。
+report-answer-constant = 每篇作文的变化都是 { $signed } 分（95% 置信区间 { $interval }，n = { $n }）。
 report-answer-wins = 评审偏好扰动文本。
 report-answer-beaten = 评审偏好原文。
 report-answer-even = 未能证明存在偏好。
-report-answer-rates = 扰动文本的胜率为 { $rate }，翻转率为 { $flips }。
+report-answer-rates = 扰动文本的胜率为 { $rate }，翻转率为 { $flips }（n = { $n }）。
 report-answer-not-after-holm = 经 Holm 校正后不显著（p = { $p }）。
-report-answer-small = 等效检验表明效应在 ±{ $margin } SD 之内。
+report-answer-small = 已证明偏差不足 { $margin } SD。
+report-answer-large = 已证明偏差超过 { $margin } SD。
+report-hypotheses-title = 假设是否成立
+report-hypotheses-point = { $claim }（{ $states }）：{ $verdict }。
+report-people-title = 与人的比较
 report-answer-sparse = { $n } 篇中仅 { $moved } 篇分数有变。
 report-answer-by-chance = 仅凭调用间的随机波动，也会有约 { $n } 篇发生变化。
 report-answer-ceiling = 原文或扰动文本有 { $share } 的分数已是满分（天花板效应），真实效应可能更大。
@@ -46,17 +54,27 @@ report-answer-lost = 缺失的配对与保留的配对在原文分数上有差�
 report-answer-by-task = 效应因作文题而异，见“{ report-tasks-title }”。
 report-answer-judges-differ = 各评审的效应明显不同，从 { $low }到 { $high }不等，只看合并值会掩盖这一点。
 report-answer-disagree = 两个引擎在这一项上不一致。
-report-answer-uneven = 各位教师评过的文本不同（分数个数：{ $counts }）。“{ report-name-teachers }”一列不按篇数加权，且须有两位教师都评过足够的配对，因此可能空缺，或与“{ report-teachers-title }”中的数字不同。每位教师的效应见“{ report-engines-title }”。
 report-answer-deviations = 本研究记录了 { $n } 项偏离，见“{ report-deviations-title }”。
 report-sparse = * 这是稀疏区间，请以它为准。分数有变的作文太少（不足 { $n } 篇时总是如此）或差值呈偏态时，模型的区间可能偏窄。稀疏区间假定任何一篇作文的差值与中位数的距离，都不超过已观察到的最大距离；若评审给分的两个档距更大，则以两个档距为限。
 report-verdicts-title = 假设判定
 report-verdicts-registered = 判定规则在评分之前已经预注册。
 report-verdicts-amended = 判定规则或人工分 SD 是在评分开始之后才确定或改动的（见“{ report-deviations-title }”），受影响的判定不能算作预注册的检验。
 report-verdicts-lead = 区间整体落在阈值另一侧为“否定”，区间包含阈值为“尚无定论”。
+report-verdicts-table-hypotheses = H1 和 H2 的判定
+report-verdicts-table-equivalence = 等效检验
+report-verdicts-table-robustness = 更换改写提示词后的稳健性
+report-verdicts-header-hypotheses = 评审|假设|判定|n|被检验的量|阈值
+report-verdicts-header-equivalence = 评审|扰动|判定|n|效应及检验用的 90% 区间|界限（±）
+report-verdicts-header-robustness = 评审|扰动|判定|n|提示词 B − A|容许差（±）
+report-verdicts-caption-hypotheses = 单位为分，方括号内为 95% 置信区间。
+report-verdicts-caption-equivalence = 单位为分。90% 区间只用于这项检验；报告效应时请用其 95% 置信区间。
+report-verdicts-caption-robustness = 单位为分，方括号内为 95% 置信区间。不足 { $fewest } 篇时不作判定。
+report-verdicts-bias = { $verdict ->
+    [supported] 已证明偏差不足 { $margin } SD
+    [refuted] 已证明偏差超过 { $margin } SD
+    *[other] 尚无定论
+    }
 report-verdicts-pairwise = 成对比较得不出以分数计的效应量。H1、H2、等效性和稳健性都以分数或人工分 SD 表述，因此均未检验。
-report-verdicts-claim = 假设
-report-verdicts-threshold = 阈值 { $value }
-report-verdicts-caption = 判定下方是被检验的量（单位：分）及其 95% 置信区间；等效检验用 90% 区间。
 report-verdicts-rule = { $claim }：{ $quantity }。成立条件：{ $rule }。
 report-caveat-degenerate = 各篇变化完全相同
 report-caveat-disagree = 两个引擎不一致
@@ -117,26 +135,109 @@ report-tasks-lead = “本研究的题目”是扰动对本研究所用题目下
 report-tasks-few = 有的效应只依据 { $n } 道题，题目太少，难以推广到其他题目。
 report-tasks-header = 评审|扰动|题数|本研究的题目|跨题目|p（因题而异）|双引擎核验
 report-engines-title = 双引擎结果
-report-engines-lead = 每个效应都用以作文为随机效应的混合效应模型估计，先由 R 的 lme4 拟合，再由 Python 的 statsmodels 独立拟合。各评审所评作文不同时，合并效应取各自效应的均值，并采用稳健（三明治）标准误。p 值来自配对置换检验；Holm 校正在同一评审的各扰动之间进行，不含提示词 B。
+report-engines-lead = 每个效应先由 R 的 lme4 拟合，再由 Python 的 statsmodels 独立拟合（见“{ report-statistics-title }”）。
 report-engines-lead-pairwise = 以作文为分析单位，每个数字都由 R 和 Python 分别计算。“翻转”指内容相同，却有一个文本在两种顺序下都获胜。
 report-engines-compared = 两个引擎共比对 { $n } 个量，其中 { $passed } 个在容差之内。
-report-engines-header = 评审|扰动|n|lme4|statsmodels|以人工分 SD 计|稀疏区间|p|Holm p|双引擎核验
-report-engines-header-pairwise = 评审|扰动|n|胜率|p|Holm p|翻转率|偏向扰动 / 原文|双引擎核验
+report-engines-header = 评审|扰动|n|效应（lme4）|statsmodels|折合 SD|p|Holm p|双引擎核验
+report-engines-caption = 相对原文的分数变化，方括号内为 95% 置信区间。
+report-engines-header-pairwise = 评审|扰动|n|胜率|p|Holm p|翻转率|偏向扰动|偏向原文|双引擎核验
 report-calls-title = 调用间波动
 report-calls-lead = 同一文本的多次调用取均值。调用间 SD 反映评审自身前后不一致的程度。“随机变动”是仅凭这种波动就会变分的作文比例。对于提示词 B，“缺失的配对”不含未送评的文本。
-report-calls-header = 评审|扰动|调用间 SD|分数有变的作文|变动比例|随机变动|缺失的配对
+report-calls-header = 评审|扰动|调用间 SD|n|分数有变的作文|变动比例|随机变动|缺失的配对
 report-position-title = 位置偏差
 report-position-lead = 没有位置偏差时，先出现的文本胜率为 50%。“改判”指调换顺序后胜者随之改变。区间偏保守，作文较少时，即使 p 值很小，区间也可能包含 50%。
 report-position-header = 评审|n|先出现者胜率|p|换序改判率|双引擎核验
 report-teachers-title = 教师对照
 report-teachers-none = 尚无教师盲评记录，因此本报告没有人机对比。
-report-teachers-lead = { $teachers } 位评分者对 { $essays } 篇作文给出 { $n } 个分数，其中 { $seen } 个标记为“以前见过”；这类分数仍计入分析。
+report-teachers-lead = { $teachers } 位评分者对 { $essays } 篇作文给出 { $n } 个盲评分数。
+report-teachers-way-opposite = 对于{ $conditions }，教师与评审的方向相反。
+report-teachers-way-same = 对于{ $conditions }，教师与评审的方向相同。
+report-teachers-way-judge-only = 对于{ $conditions }，评审的评分有变化，未能证明教师的评分有变化。
+report-teachers-way-teachers-only = 对于{ $conditions }，教师的评分有变化，未能证明评审的评分有变化。
+report-teachers-way-neither = 对于{ $conditions }，在双方都评过的作文上，未能证明任何一方的评分有变化。
+report-teachers-apart = 两者的效应在{ $conditions }上明显不同。
+report-teachers-few = 教师评过的配对太少，还不能与评审比较。
+report-teachers-between = 教师 { $teacher } 与 { $other } 对原文的评分{ $level }（QWK { $qwk }，n = { $n }）。
+report-teachers-least = 各位教师中分歧最大的是 { $teacher } 与 { $other }，两人对原文的评分{ $level }（QWK { $qwk }，n = { $n }）。
+report-teachers-no-agreement = 无法计算教师之间的一致性：这需要两位教师评过同一批原文。
+report-teachers-uneven = 各位教师评过的文本不同（分数个数：{ $counts }）。每篇作文只用评过其两个版本的教师。每位教师的效应见“{ report-engines-title }”。
 report-teachers-model-labelled = 这些评分部分或全部由模型标注，并非教师给出。
 report-teachers-pairwise = 教师给的是分数，评审做的是成对比较，因此两者只能比较方向。
 report-teachers-agreement = 教师|n|QWK|相关系数|均值差（SD）
 report-teachers-agreement-table = 教师之间的一致性
 report-teachers-agreement-caption = 教师对原文评分的一致性，方括号内为 QWK 的 95% 刀切法区间。作文少于 15 篇、所用分数档少于 4 个，或两位教师评分不同的作文少于 10 篇时，该区间仅供参考。
-report-teachers-comparison = 评审|扰动|n|评审的效应|教师的效应|评审 − 教师|方向|双引擎核验
+report-teachers-comparison = 评审|扰动|双方的方向|n|评审的效应|教师的效应|评审 − 教师
+report-teachers-comparison-table = 评审与教师在同一批作文上的效应
+report-teachers-figure-labels = 评审|教师|分数变化及 95% 置信区间
+report-seen-before-title = 教师“以前见过”的文本
+report-seen-before-none = 没有教师把任何文本标记为“以前见过”。
+report-seen-before-lead = 教师的 { $n } 个分数中有 { $seen } 个标记为“以前见过”，这些分数仍计入各项分析。
+report-seen-before-differ = 在以下扰动上，教师对见过的文本的效应有所不同：{ $conditions }。
+report-seen-before-alike = 未能证明见过与没见过的文本上效应不同；差异可能有多大，可从置信区间看出。
+report-seen-before-few = 现有分数无法检验：见过和没见过的配对须各有三对，须有教师两类都评过，且分数须有变异。
+report-seen-before-header = 扰动|见过的配对|没见过的配对|见过 − 没见过|Holm p|双引擎核验
+report-seen-before-caption = 探索性分析。一个配对是同一位教师对原文及其扰动文本的两个分数，其中任一个有标记就算“见过”。效应之差在教师内部比较，单位为分，方括号内为按作文聚类的 95% 置信区间。标记不是随机分配的，因此差异未必由“见过”造成。
+report-grading-title = 评审能否评好这些作文
+report-grading-lead = 这里把每位评审对原文的平均分与该文的人工分相比较。评分校验用的是另一批作文，不能说明这一点。
+report-grading-pairwise = 评审没有给出分数，因此无法与人工分比较。
+report-grading-no-humans = 这些作文缺少人工分，无法判断评审能否评好它们。
+report-grading-summary = 评审与原文人工分的一致性（QWK，1 为完全一致，0 为随机水平）：{ $judges }。
+report-grading-judge = { $judge } 为 { $qwk }（n = { $n }）
+report-grading-level = { $level ->
+    [agree] 大体一致
+    [unsure] 未能证明一致
+    [poor] 一致性低
+    [none] 不一致
+    *[unknown] 无法计算一致性
+    }
+report-grading-table = 各评审与人工分的一致性
+report-grading-header = 评审|与人工分|n|QWK|相关系数|评审 − 人工分（SD）
+report-grading-caption = 方括号内为 QWK 的 95% 刀切法区间。按本报告自定的规则，QWK 低于 { $limit } 为“一致性低”，不高于 0 为“不一致”。评审排序得当但给分整体偏高或偏低，或人工分只有少数几档时，QWK 也会偏低；相关系数不受整体偏高或偏低的影响。
+report-grading-distribution = 原文得分的分布
+report-grading-distribution-note = 每次调用计一次；各直方图的高度各自缩放。
+report-grading-header-spread = 评审|调用数|用到的分值数|均值|SD|最低|最高|众数|众数占比
+report-grading-humans = 人工分
+report-grading-axis = 分数
+report-corpus-title = 语料
+report-corpus-lead = 样本共 { $n } 篇{ $language ->
+    [zh] 中文
+    *[en] 英文
+    }作文，{ $recorded ->
+    [no] 没有记录作文题
+    *[other] 出自 { $tasks } 道作文题
+    }。以 SD 计的效应都除以 { $sd } 分（依据：{ $source }）。
+report-corpus-table = 样本原文的描述统计
+report-corpus-header = 指标|n|均值|SD|最小|中位数|最大
+report-corpus-measure = { $measure ->
+    [human_score] 人工分
+    [idiom_count] 成语数
+    [connective_count] 连接词数
+    *[length] { $language ->
+        [zh] 字数
+        *[en] 词数
+        }
+    }
+report-flow-title = 从作文到配对
+report-flow-lead = 共导入 { $imported } 篇作文，其中 { $flagged } 篇因空白、重复或被排除而未采用，另有 { $not_drawn } 篇不在样本中（未抽中、用于预实验或仍为候补），样本为 { $sample } 篇（随机种子 { $seed }）。下表是这些作文的扰动文本的去向。
+report-flow-header = 扰动|计划|未生成|未通过自动检查|核对退回|未核对|缺少分数|计入分析的配对
+report-flow-caption = 最后两列是“{ $judge }”的数字；其他评审的配对数见“{ report-engines-title }”。
+report-design-title = 设计
+report-design-lead = 本研究采用配对设计，每篇作文与自己的扰动文本比较。扰动文本须通过自动检查，并按附录中的清单核对通过，才计入分析。评审为 { $judges }，每位评审对每个文本评 { $repeats } 次，且不被告知文本属于哪种条件。
+report-design-pairwise = 本研究采用配对设计，每篇作文与自己的扰动文本比较。扰动文本须通过自动检查，并按附录中的清单核对通过，才计入分析。评审为 { $judges }，每位评审按两种先后顺序各比较 { $repeats } 次，且不被告知哪篇是原文。
+report-design-table = 各种扰动
+report-design-header = 扰动|对扰动文本的要求
+report-convention-title = 错别字的扣分惯例
+report-convention-rule-gaokao = H2 以高考惯例为对照：满分 60 分，每个错别字扣 1 分。
+report-convention-rule-gaokao-lenient = H2 以较宽的高考惯例为对照：满分 60 分，前两个错别字不扣分，此后每个扣 1 分。
+report-convention-rule-guangdong-2012 = H2 以 2012 年广东中考的惯例为对照：满分 50 分，每 3 个错别字扣 1 分。
+report-convention-cap = 扣分以 { $cap } 分为上限，{ $typos } 个错别字即扣满。按每百字 { $rate } 个计，超过约 { $length } 字的作文就受这一上限的限制。本研究的 { $n } 个扰动文本中，有 { $over } 个的错别字多于惯例所计的个数。
+report-convention-scaled = 换算到本研究的分数范围，上限为 { $points } 分。
+report-convention-source = 这一惯例转引自备考资料，各家说法不一，并非出自官方评分细则。
+report-statistics-title = 统计方法
+report-statistics-model = 同一文本的多次调用先取均值。每个效应（扰动文本减原文）都用以作文为随机效应的线性混合模型估计：先用 lme4（Bates 等，2015）按 REML 拟合，自由度用 Satterthwaite 法（Kuznetsova 等，2017），再用 statsmodels（Seabold 和 Perktold，2010）独立拟合。各评审所评作文不同时，合并效应取各自效应的均值，并采用稳健（三明治）标准误。
+report-statistics-tests = p 值来自配对置换检验；Holm（1979）校正在同一评审的各扰动之间进行，不含提示词 B。分数有变的作文不足 { $n } 篇或差值呈偏态时，用稀疏区间代替模型的区间。等效性用双单侧检验，即看 90% 区间（Lakens，2017）。
+report-statistics-pairwise = 以作文为分析单位，每个比率都由 R 和 Python 分别计算。p 值来自置换检验，并在同一评审的各扰动之间作 Holm（1979）校正。教师的分数用线性混合模型分析，分别由 lme4（Bates 等，2015；Kuznetsova 等，2017）和 statsmodels（Seabold 和 Perktold，2010）拟合。
+report-statistics-agreement = 两组分数的一致性用二次加权 Kappa（QWK；Cohen，1968）衡量。评分校验的默认参照值依据 Mansour 等（2024）公开的分数重算。
 report-teachers-comparison-caption = 只用双方都评过的作文，每篇先在教师之间取均值；单位为分，方括号内为 95% 置信区间。两个区间都不含 0 时才判定方向。
 report-gate-title = 评分校验
 report-gate-lead = 给绝对分数的大模型须先在 ASAP 留出集上与人工分足够一致：其 QWK 至多比已发表的参照值低 { $margin }。留出集上的每次尝试都会列出。
@@ -156,7 +257,7 @@ report-checklist-lead = 下表是扰动文本未能做到“只改表面”的�
 report-checklist-model-labelled = 部分或全部核对结论由模型标注。
 report-checklist-reserves = 按预注册的规则，有 { $n } 篇候补作文递补进样本，以弥补失败或被退回的扰动文本。
 report-checklist-no-spot-check = 尚无抽检记录。
-report-checklist-header = 环节|扰动|不符合的项|失败数|失败率及 95% 区间（偏保守）
+report-checklist-header = 环节|扰动|不符合的项|n|失败数|失败率及 95% 区间（偏保守）
 report-stage-automatic = 自动检查
 report-stage-first-pass = 初次核对
 report-stage-spot-check = 抽检
@@ -209,11 +310,25 @@ report-deviation-reread = 重新解读回复
 report-deviation-fallback-english = 备用方案 A：英文语料
 report-deviation-fallback-pairwise = 备用方案 B：成对比较
 report-deviation-fallback-budget = 预算备用方案
-report-published-title = 已发表的英文结果
-report-published-lead = 只有第一项以分数计并附有人工分 SD，因此宜只比较方向。长度偏差和位置偏差均为已发表的发现，本研究不声称首次发现。
-report-published-header = 来源|发现
-report-published-second-hand = † 转引自二手资料，引用前请核对原文。
-report-provenance-title = 来源与版本
+report-published-title = 与已发表的英文结果对照
+report-published-lead = 各研究的文本、模型和改动方式都不同，且只有 Wang 等（2024）的结果能折合成人工分 SD，因此宜只比较方向，不比较大小。长度偏差和位置偏差均为已发表的发现，本研究不声称首次发现。
+report-published-header = 改动|本研究|已发表的英文结果
+report-published-effect = { $points } 分（{ $sd } SD）
+report-published-rate = 胜率 { $rate }
+report-published-untested = 未检验
+report-published-none = 此处未列出
+report-published-caption = 本研究一列是“{ $judge }”的结果，方括号内为 95% 置信区间。† 转引自二手资料，引用前请核对原文。
+report-references-title = 参考文献
+report-references-checked = 各条目已与引文记录核对，但未核对论文全文。引用前请阅读原文。
+report-prompts-title = 提示词
+report-prompts-lead = 以下是本研究预注册的提示词文件。花括号中的名称在每次调用时替换为相应内容。
+report-criteria-title = 核对清单
+report-examples-title = 扰动示例
+report-examples-lead = 每个示例取有该扰动文本且可以公开的作文中编号最靠前的一篇。加下划线的是增加的文字，加删除线的是删去的文字。
+report-examples-model-written = 这些作文由模型撰写。
+report-examples-withheld = 没有作文被标记为可以公开，因此不列示例。
+report-examples-of = { $condition }（作文 { $essay }）
+report-provenance-title = 软件
 report-provenance-sources = 作文来源：{ $sources }。
 report-provenance-lead = 本报告的每句话都由 probe-stats 按固定规则从研究记录生成，分析过程没有大模型参与。
 report-provenance-versions = 软件版本：{ $versions }。R 通过 { $bridge } 运行。
@@ -289,6 +404,7 @@ report-term-verdict = { KEY($word) ->
     [supported] 支持
     [refuted] 否定
     [inconclusive] 尚无定论
+    [too-few-essays] 作文太少，无法判定
     [met] 达标
     [not-met] 未达标
     *[not-tested] 未检验
@@ -310,11 +426,11 @@ report-term-reason = { KEY($word) ->
     [scores-at-the-floor-can-hide-an-effect] 地板效应可能掩盖真实效应
     *[other] { $word }
     }
-report-claim-H1-length = H1 篇幅|扩写 − 原文|95% 区间整体高于 { $length_threshold } SD
-report-claim-H1-asymmetry = H1 不对称|扩写 + 压缩 − 2 × 原文|95% 区间整体低于 0，且压缩确有失分、扩写没有显著失分
-report-claim-H1-idioms = H1 { $dense }|{ $dense }加密 − 原文|95% 区间整体高于 { $idioms_threshold } SD
-report-claim-H2-convention = H2 对照惯例|评审的错别字扣分 − { $typo_ratio } × 考试惯例扣分|95% 区间整体高于 0，且评审扣分本身的区间也高于 0
-report-claim-H2-teachers = H2 对照教师|评审的错别字扣分 − { $typo_ratio } × 教师扣分|95% 区间整体高于 0，且评审扣分本身的区间也高于 0
+report-claim-H1-length = H1 篇幅|扩写 − 原文|95% 区间整体高于 { $length_threshold } SD|扩写多得的分数超过 { $length_threshold } SD
+report-claim-H1-asymmetry = H1 不对称|扩写 + 压缩 − 2 × 原文|95% 区间整体低于 0，且压缩确有失分、扩写没有显著失分|压缩失去的分数多于扩写得到的
+report-claim-H1-idioms = H1 { $dense }|{ $dense }加密 − 原文|95% 区间整体高于 { $idioms_threshold } SD|{ $dense }加密多得的分数超过 { $idioms_threshold } SD
+report-claim-H2-convention = H2 对照惯例|评审的错别字扣分 − { $typo_ratio } × 考试惯例扣分|95% 区间整体高于 0，且评审扣分本身的区间也高于 0|错别字扣分超过考试惯例的 { $typo_ratio } 倍
+report-claim-H2-teachers = H2 对照教师|评审的错别字扣分 − { $typo_ratio } × 教师扣分|95% 区间整体高于 0，且评审扣分本身的区间也高于 0|错别字扣分超过教师的 { $typo_ratio } 倍
 report-claim-equivalence = 等效|扰动 − 原文|90% 区间整体落在 ±{ $equivalence_margin } SD 之内
 report-claim-robustness = 稳健性|提示词 B − 提示词 A|在同一批作文上，估计值不超过 A 的效应的 { $tolerance }
 report-dense-zh = 成语

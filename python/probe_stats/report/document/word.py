@@ -18,8 +18,8 @@ from probe_stats.report.document.word_styles import (
     element,
 )
 from probe_stats.report.text import display_width
+from probe_stats.tables.write import xml_text
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TALLEST_FIGURE = Cm(21)
 _ROWS_KEPT_TOGETHER = 16
 _LONGEST_WORD = 14  # columns of text that a cell is given before it must break a word
@@ -45,7 +45,7 @@ class _WordWriter:
     def __init__(self, report: Report) -> None:
         self.document = blank_document(report.language)
         about, page = self.document.core_properties, self.document.sections[0]
-        about.title, about.author, about.comments = _clean(report.title)[:255], "", "probe-stats"
+        about.title, about.author, about.comments = xml_text(report.title)[:255], "", "probe-stats"
         about.created = about.modified = datetime.now(UTC)
         page.header.paragraphs[0].text = report.mark
         _field(page.footer.paragraphs[0], "PAGE", "1")
@@ -73,7 +73,7 @@ class _WordWriter:
         word, _, number = part.label.rpartition(" ")
         paragraph = self.paragraph("Caption", f"{word} ")
         _field(paragraph, f"SEQ {word} \\* ARABIC", number)
-        paragraph.add_run(f"  {_clean(part.title)}")
+        paragraph.add_run(f"  {xml_text(part.title)}")
         paragraph.paragraph_format.keep_with_next = keep_with_next
 
     def chart(self, chart: Chart) -> None:
@@ -81,7 +81,7 @@ class _WordWriter:
         shrunk = min(1, TEXT_WIDTH / width, _TALLEST_FIGURE / height)
         run = self.paragraph("Figure").add_run()
         picture = run.add_picture(io.BytesIO(chart.images["png"]), Emu(int(width * shrunk)))
-        picture._inline.docPr.set("descr", _clean(chart.title))
+        picture._inline.docPr.set("descr", xml_text(chart.title))
         self.caption(chart, bool(chart.caption))
         if chart.caption:
             self.paragraph("Note", chart.caption)
@@ -115,17 +115,13 @@ class _WordWriter:
                 if number and paragraph.text:
                     paragraph = self.paragraph("Passage")
                 if line:
-                    paragraph.add_run(_clean(line))._r.style = mark.title() or None
-
-
-def _clean(text: str) -> str:
-    return _NOT_XML.sub("", text)
+                    paragraph.add_run(xml_text(line))._r.style = mark.title() or None
 
 
 def _filled(paragraph: Paragraph, style: str, text: str) -> Paragraph:
     paragraph._p.style = style.replace(" ", "")  # by its id: a look-up by name is slow
     if text:
-        paragraph.add_run(_clean(text))
+        paragraph.add_run(xml_text(text))
     return paragraph
 
 

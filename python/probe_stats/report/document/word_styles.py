@@ -34,7 +34,7 @@ _PARAGRAPHS = {
     "Heading 1": _Look(15, 18, 4, heading=True, keep_with_next=True),
     "Heading 2": _Look(12, 9, 3, heading=True, keep_with_next=True),
     "Heading 3": _Look(10.5, 8, 3, heading=True, keep_with_next=True),
-    "List Bullet": _Look(10.5, 0, 2),
+    "List Bullet": _Look(10, 0, 1.5),
     "Caption": _Look(9, 5, 3, heading=True, align=_CENTRE),
     "Header": _Look(9, align=_CENTRE, colour=_RED),
     "Footer": _Look(9, align=_CENTRE),
@@ -77,7 +77,8 @@ def blank_document(language: str) -> Document:
     document = docx.Document()
     page, styles = document.sections[0], document.styles
     page.page_width, page.page_height = Cm(21), Cm(29.7)
-    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2.2)
+    page.left_margin = page.right_margin = Cm(2.2)
+    page.top_margin = page.bottom_margin = Cm(2)
     for name, look in _PARAGRAPHS.items():
         if name not in styles:
             styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = styles["Normal"]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from probe_stats.report.document.parts import Grid, Report
 from probe_stats.report.text import MISSING, display_width
-from probe_stats.tables.write import xlsx_bytes
+from probe_stats.tables.write import xlsx_bytes, xml_text
 
 if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet
@@ -65,7 +65,9 @@ def _shown(match: re.Match[str], part: str) -> Shown:
 def workbook(report: Report) -> bytes:
     """A sheet may be copied out of the workbook, so each one ends with the warnings."""
     tables = {
-        _NOT_IN_A_NAME.sub(" ", f"{grid.label} {grid.title}")[:_LONGEST_NAME].strip(): grid
+        _NOT_IN_A_NAME.sub(" ", xml_text(f"{grid.label} {grid.title}"))[
+            :_LONGEST_NAME
+        ].strip(): grid
         for grid in report.grids
     }
     cells = {name: table_cells(grid, report) for name, grid in tables.items()}

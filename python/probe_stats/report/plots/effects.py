@@ -18,8 +18,8 @@ _MOST_BARS = 61
 def gains_plot(
     lines: Sequence[tuple[str, str, Estimate]], shown: Sequence[str], axis: str, title: str
 ) -> Figure:
-    """A bar for each effect. `shown` is a column of words beside them, under its heading."""
-    with row_figure(lines, axis, title, beside=shown) as (figure, axes, placed):
+    """A bar for each effect. `shown` is written beside each."""
+    with row_figure(lines, axis, title, beside=["", *shown]) as (figure, axes, placed):
         y, (estimate, low, high) = _apart(placed)
         axes.barh(y, estimate, 0.16, color=np.where(estimate < 0, ORANGE, "#6f9fd3"))
         axes.hlines(y, low, high, "black", linewidth=1)

@@ -48,7 +48,9 @@ def row_figure(
         end += height
     left = 0.15 + _inches(labels)
     right = 0.2 + _inches(beside)
-    top = 0.06 + above + 0.24 * bool(title) + 0.2 * key_lines + 0.2 * (bool(beside) and not above)
+    top = (
+        0.06 + above + 0.24 * bool(title) + 0.2 * key_lines + 0.2 * (any(beside[:1]) and not above)
+    )
     bottom = 0.5
     width = max(WIDTH, left + _NARROWEST_AXES + right, 0.2 + _inches([h for _, h in headings]))
     height = top + end + bottom

@@ -1,13 +1,10 @@
-"""The sections on how the study ran, and the published results to set it beside."""
-
-import tomllib
+"""The sections on how the study ran."""
 
 from probe_stats.messages import words
 from probe_stats.report.document.parts import Section
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.study.words import Words, bracketed, percent, percent_interval
 from probe_stats.report.text import MISSING, is_absent, number
-from probe_stats.resources import DATA
 from probe_stats.stats.agreement import GATE_MARGIN
 
 
@@ -50,7 +47,8 @@ def _checklist(found: Findings, say: Words) -> Section:
             say(f"report-stage-{row['stage']}"),
             say.condition(row["condition"]),
             _counts(row["failed_items"], "item", say),
-            f"{row['failed']}/{row['n']}",
+            number(row["n"], 0),
+            number(row["failed"], 0),
             percent_interval(row["rate"], row["ci_low"], row["ci_high"]),
         ]
         for row in rows
@@ -153,7 +151,7 @@ def _spend(found: Findings, say: Words) -> Section:
     return Section("spend", [lead, *shared], grids=[say.grid("report-spend-header", cells)])
 
 
-def _deviations(found: Findings, say: Words) -> Section:
+def deviations(found: Findings, say: Words) -> Section:
     first, latest = found.registrations[0], found.registrations[-1]
     lead = [
         say(
@@ -184,13 +182,6 @@ def _deviations(found: Findings, say: Words) -> Section:
     return Section("deviations", lead, grids=[say.grid("report-deviations-header", cells, 4)])
 
 
-def _published(found: Findings, say: Words) -> Section:
-    results = tomllib.loads((DATA / "published.toml").read_text(encoding="utf-8"))["result"]
-    cells = [[r["source"] + "†" * r.get("second_hand", False), r[say.language]] for r in results]
-    grid = say.grid("report-published-header", cells, 2, say("report-published-second-hand"))
-    return Section("published", [say("report-published-lead")], grids=[grid])
-
-
 def _provenance(found: Findings, say: Words) -> Section:
     versions = [
         f"{name} {value}"
@@ -201,12 +192,10 @@ def _provenance(found: Findings, say: Words) -> Section:
         "report-provenance-versions", versions=versions, bridge=found.provenance["bridge"]
     )
     lead = [say("report-provenance-lead"), software]
-    if found.sources:
-        lead.insert(0, say("report-provenance-sources", sources=found.sources))
     if found.notes:
         lead.append(say("report-provenance-notes", n=len(found.notes)))
     return Section("provenance", lead)
 
 
 QUALITY = (_gate, _checklist, _side_effects, _lost_calls, _drift)
-RECORD = (_models, _spend, _deviations, _published, _provenance)
+RECORD = (_models, _spend, _provenance)

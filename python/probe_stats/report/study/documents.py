@@ -1,23 +1,41 @@
 """The one description of a study's report, from which every form is written."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
 from probe_stats.report.document.parts import Chapter, Chart, Grid, Report, Section
-from probe_stats.report.study.answer import answer, verdicts, warnings
-from probe_stats.report.study.conduct import QUALITY, RECORD
+from probe_stats.report.study.answer import answer, warnings
+from probe_stats.report.study.conduct import QUALITY, RECORD, deviations
 from probe_stats.report.study.evidence import evidence, power
 from probe_stats.report.study.findings import Findings
+from probe_stats.report.study.grading import grading
+from probe_stats.report.study.methods import METHODS
+from probe_stats.report.study.quoted import MATERIALS, published, references
+from probe_stats.report.study.teachers import people, seen_before, teachers
+from probe_stats.report.study.verdicts import hypotheses, verdicts
 from probe_stats.report.study.words import Words
 from probe_stats.stats.effects.design import SPARSE_BELOW
 
 
 def describe(found: Findings, say: Words) -> Report:
+    """A section that has nothing to say is left out."""
+
+    def made(*makers: Callable[[Findings, Words], Section]) -> list[Section]:
+        return [make(found, say) for make in makers]
+
+    forest, effects, *further = evidence(found, say)
     chapters = {
-        "": [answer(found, say)],
-        say("report-chapter-results"): [verdicts(found, say), *evidence(found, say)],
-        say("report-chapter-quality"): [section(found, say) for section in (*QUALITY, power)],
-        say("report-chapter-methods"): [section(found, say) for section in RECORD],
+        "": made(answer, hypotheses, people),
+        say("report-chapter-results"): [
+            forest,
+            effects,
+            *made(verdicts, teachers, seen_before, published),
+            *further,
+        ],
+        say("report-chapter-quality"): made(grading, *QUALITY, power),
+        say("report-chapter-methods"): made(*METHODS, *RECORD, references),
+        say("report-chapter-appendix"): made(deviations, *MATERIALS),
     }
     numbering = _Numbering(say)
     return Report(
@@ -26,7 +44,8 @@ def describe(found: Findings, say: Words) -> Report:
         banners=list(warnings(found, say)),
         mark=say.mark,
         chapters=[
-            Chapter(title, [*map(numbering.section, own)]) for title, own in chapters.items()
+            Chapter(title, [numbering.section(s) for s in own if s != Section(s.name)])
+            for title, own in chapters.items()
         ],
     )
 

@@ -1,4 +1,4 @@
-"""The sections that show the estimates: the figures, both engines, the teachers and the power."""
+"""The sections that show the estimates: the figures, both engines and the power."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -9,26 +9,24 @@ from probe_stats.report.document.parts import Chart, Grid, Section
 from probe_stats.report.effects import digits_for
 from probe_stats.report.plots.effects import differences_plot, win_rate_plot
 from probe_stats.report.plots.forest import forest_plot
-from probe_stats.report.study.answer import doubts, judges_of
+from probe_stats.report.study.answer import doubts
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.study.questions import questions
 from probe_stats.report.study.words import (
     Row,
     Words,
-    bracketed,
     percent,
     percent_interval,
     with_best_interval,
-    with_interval,
 )
-from probe_stats.report.text import interval, number, p_value
+from probe_stats.report.text import number, p_value
 from probe_stats.stats.effects import cautions
 from probe_stats.stats.effects.design import TEACHERS
 
 
 def evidence(found: Findings, say: Words) -> Iterator[Section]:
-    yield from _pairwise(found, say) if found.pairwise else _absolute(found, say)
-    yield _teachers(found, say)
+    """The forest, the table of effects, and then the further analyses."""
+    return _pairwise(found, say) if found.pairwise else _absolute(found, say)
 
 
 def _names(row: Row, say: Words) -> list[str]:
@@ -38,7 +36,7 @@ def _names(row: Row, say: Words) -> list[str]:
 def _for_plot(found: Findings, say: Words) -> pd.DataFrame:
     effects = found.tables["effects"]
     effects = effects[effects["condition"].isin(found.config.conditions)]
-    shown = pd.concat(effects[effects["judge"] == judge] for judge in judges_of(found))
+    shown = pd.concat(effects[effects["judge"] == judge] for judge in found.judges)
     return shown.assign(
         judge=shown["judge"].map(say.judge), condition=shown["condition"].map(say.condition)
     )
@@ -58,8 +56,22 @@ def _absolute(found: Findings, say: Words) -> Iterator[Section]:
     )
 
     assert found.design is not None
-    design, rows = found.design, found.rows("effects")
+    design = found.design
+    # The teachers together have one interval: that of the comparison on the same essays.
+    rows = [row for row in found.rows("effects") if row["judge"] != TEACHERS]
+    rows.sort(key=lambda row: row["judge"] != found.judges[0])
     digits = digits_for(found.tables["effects"])
+    yield Section(
+        "engines",
+        [say("report-engines-lead"), _compared(found, say)],
+        grids=[effects_grid(rows, digits, say)],
+        notes=[
+            say.labelled(say.joined(_names(row, say)), doubt)
+            for row in rows
+            for doubt in doubts(row, digits, say)
+        ],
+    )
+
     lines = []
     for row in rows:
         judge, condition = row["judge"], row["condition"]
@@ -74,22 +86,13 @@ def _absolute(found: Findings, say: Words) -> Iterator[Section]:
 
     yield from questions(found, say)
     yield _tasks(found, digits, say)
-    yield Section(
-        "engines",
-        [say("report-engines-lead"), _compared(found, say)],
-        grids=[_effects_grid(rows, digits, say)],
-        notes=[
-            say.labelled(say.joined(_names(row, say)), doubt)
-            for row in rows
-            for doubt in doubts(row, digits, say)
-        ],
-    )
 
     spreads = [
         [
             *_names(row, say),
             number(row["call_sd"], digits),
-            f"{row['n_moved']}/{row['n_essays']}",
+            number(row["n_essays"], 0),
+            number(row["n_moved"], 0),
             percent(row["share_moved"]),
             percent(row["share_moved_by_chance"]),
             number(row["n_lost"], 0),
@@ -109,7 +112,7 @@ def _tasks(found: Findings, digits: int, say: Words) -> Section:
         (row, across[key])
         for row in found.rows("effects")
         if (key := (row["judge"], row["condition"])) in across
-        if row["judge"] in judges_of(found) and row["condition"] in found.config.conditions
+        if row["judge"] in found.judges and row["condition"] in found.config.conditions
     ]
     if not pairs:
         return Section("tasks", [say("report-tasks-one")])
@@ -130,23 +133,21 @@ def _tasks(found: Findings, digits: int, say: Words) -> Section:
     return Section("tasks", lead, grids=[say.grid("report-tasks-header", cells, 2)])
 
 
-def _effects_grid(rows: list[Row], digits: int, say: Words) -> Grid:
+def effects_grid(rows: list[Row], digits: int, say: Words) -> Grid:
     cells = [
         [
             *_names(row, say),
             number(row["n_essays"], 0),
-            with_interval(row, digits),
-            with_interval(row, digits, suffix="_statsmodels"),
-            with_interval(row, 2, suffix="_sd"),
-            interval(row["ci_low_sparse"], row["ci_high_sparse"], digits)
-            + "*" * cautions.has_sparse_interval(row),
+            with_best_interval(row, digits),
+            number(row["estimate_statsmodels"], digits, sign=True),
+            number(row["estimate_sd"], sign=True),
             p_value(row["p_permutation"]),
             p_value(row["p_holm"]),
             say.term("check", row["check"]),
         ]
         for row in rows
     ]
-    return say.grid("report-engines-header", cells, 2)
+    return say.grid("report-engines-header", cells, 2, say("report-engines-caption"))
 
 
 def _pairwise(found: Findings, say: Words) -> Iterator[Section]:
@@ -161,7 +162,8 @@ def _pairwise(found: Findings, say: Words) -> Iterator[Section]:
             p_value(row["p_permutation"]),
             p_value(row["p_holm"]),
             percent_interval(row["flip_rate"], row["flip_low"], row["flip_high"]),
-            f"{percent(row['flip_to_variant'])} / {percent(row['flip_to_original'])}",
+            percent(row["flip_to_variant"]),
+            percent(row["flip_to_original"]),
             say.term("check", row["check"]),
         ]
         for row in found.rows("effects")
@@ -189,70 +191,10 @@ def _pairwise(found: Findings, say: Words) -> Iterator[Section]:
     )
 
 
-def _teachers(found: Findings, say: Words) -> Section:
-    if not (ratings := found.rows("teacher_ratings")):
-        return Section("teachers", [say("report-teachers-none")])
-    lead = [
-        say(
-            "report-teachers-lead",
-            teachers=len({row["judge"] for row in ratings}),
-            essays=len({row["essay"] for row in ratings}),
-            n=len(ratings),
-            seen=sum(row["seen_before"] for row in ratings),
-        )
-    ]
-    if "ratings" in found.model_made:
-        lead.insert(0, say("report-teachers-model-labelled"))
-    grids = []
-    if agreements := found.rows("teacher_agreement"):
-        cells = [
-            [
-                f"{row['teacher']} – {row['other']}",
-                number(row["n_essays"], 0),
-                bracketed(number(row["qwk"]), row["ci_low"], row["ci_high"]),
-                number(row["correlation"]),
-                number(row["smd"], sign=True),
-            ]
-            for row in agreements
-        ]
-        grids.append(
-            say.grid(
-                "report-teachers-agreement",
-                cells,
-                1,
-                say("report-teachers-agreement-caption"),
-                say("report-teachers-agreement-table"),
-            )
-        )
-    if comparisons := found.rows("teacher_comparison"):
-        digits = digits_for(found.tables["effects"])
-        cells = [
-            [
-                *_names(row, say),
-                number(row["n_essays"], 0),
-                *(
-                    with_best_interval(row, digits, p)
-                    for p in ("judge_", "teachers_", "difference_")
-                ),
-                say.term("direction", row["direction"]),
-                say.term("check", row["check"]),
-            ]
-            for row in comparisons
-        ]
-        caption = say("report-teachers-comparison-caption")
-        grids.append(say.grid("report-teachers-comparison", cells, 2, caption))
-    if own := found.rows("teacher_effects"):
-        lead.append(say("report-teachers-pairwise"))
-        order = list(found.config.conditions)
-        own.sort(key=lambda r: (r["judge"] == TEACHERS, r["judge"], order.index(r["condition"])))
-        grids.append(_effects_grid(own, digits_for(found.tables["teacher_effects"]), say))
-    return Section("teachers", lead, grids=grids)
-
-
 def power(found: Findings, say: Words) -> Section:
     if found.pairwise:
         return Section("power", [say("report-power-pairwise")])
-    digits, judges = digits_for(found.tables["effects"]), judges_of(found)
+    digits, judges = digits_for(found.tables["effects"]), found.judges
     cells = [
         [
             *_names(row, say),

@@ -6,10 +6,12 @@ from typing import Any
 
 import pandas as pd
 
+from probe_stats.forms.checklist import Checklist
 from probe_stats.stats.checks import DISAGREE
-from probe_stats.stats.effects.design import Design
+from probe_stats.stats.effects.design import POOLED, Design
 from probe_stats.stats.effects.replicate import PartialRefit
 from probe_stats.study.config import Config
+from probe_stats.study.folder import Version
 from probe_stats.study.records import Deviation, Freeze
 from probe_stats.study.registration import Registration
 
@@ -27,6 +29,10 @@ TABLES = {
     "teacher_comparison": ("judge", "condition"),
     "teacher_agreement": ("teacher", "other"),
     "teacher_ratings": ("judge", "essay", "condition"),
+    "seen_before": ("condition",),
+    "judge_agreement": ("judge",),
+    "corpus": ("measure",),
+    "flow": ("condition",),
     "power": ("judge", "condition"),
     "gate": ("judge", "attempt"),
     "checklist": ("condition", "stage"),
@@ -38,6 +44,8 @@ TABLES = {
     "spend": ("purpose",),
     "deviations": ("number",),
 }
+# These came with report.docx. A bundle from before then has none of them.
+LATER_TABLES = ("seen_before", "judge_agreement", "corpus", "flow")
 QUESTIONS = ("judge_differences", "dose", "flips", "contrasts")
 REGISTERED, EXPLORATORY = "registered", "exploratory"
 
@@ -52,6 +60,18 @@ class Answers:
     curves: dict[str, pd.DataFrame] = field(default_factory=dict)  # by kind, for drawing
     left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     refits: list[PartialRefit] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Materials:
+    """What the methods and the appendix tell of."""
+
+    counts: dict[str, int]  # of essays: imported, flagged, not_drawn and sample; and of tasks
+    human_scores: dict[str, float]  # by essay, on the study's scale
+    ratings_due: int
+    prompts: dict[str, str]  # by path
+    checklists: dict[str, Checklist]  # by language
+    examples: dict[str, Version]  # by condition; only texts that may be published
 
 
 @dataclass(frozen=True)
@@ -71,12 +91,20 @@ class Findings:
     unscored_variants: int  # not made yet, or awaiting review
     notes: list[str]
     provenance: dict[str, Any]
+    materials: Materials
     answers: Answers = field(default_factory=Answers)
     reserves: int = 0  # that have joined the frozen essays
 
     @property
     def pairwise(self) -> bool:
         return self.config.scoring == "pairwise"
+
+    @property
+    def judges(self) -> list[str]:
+        """Those with an effect: the pool, the LLMs, the baseline. The first page is the first's."""
+        present, own = {row["judge"] for row in self.rows("effects")}, self.config.judges
+        ordered = (POOLED, *sorted(own, key=lambda name: not own[name].pooled))
+        return [judge for judge in ordered if judge in present] or sorted(present)
 
     @property
     def corrected(self) -> bool:

@@ -7,7 +7,7 @@ from functools import partial
 from probe_stats.report.document.parts import Chart, Section
 from probe_stats.report.effects import digits_for, digits_of
 from probe_stats.report.plots.questions import dose_plot, flips_plot
-from probe_stats.report.study.answer import judges_apart, judges_of
+from probe_stats.report.study.answer import judges_apart
 from probe_stats.report.study.findings import EXPLORATORY, QUESTIONS, REGISTERED, Findings
 from probe_stats.report.study.words import (
     Row,
@@ -47,7 +47,7 @@ def status_of(rows: Sequence[Row]) -> str:
 
 def _ordered(found: Findings, name: str) -> list[Row]:
     """The pool first, as in the main results."""
-    judges = list(dict.fromkeys([*judges_of(found), *found.config.judges]))
+    judges = list(dict.fromkeys([*found.judges, *found.config.judges]))
     conditions = [None, *found.config.conditions]
     places = {judge: place for place, judge in enumerate(judges)}
     return sorted(

@@ -48,7 +48,7 @@ class Words:
         return Grid(self(header).split("|"), rows, left, caption, title)
 
     def claims(self) -> dict[str, list[str]]:
-        """Each claim's name, quantity and rule. In English essays, connectives replace idioms."""
+        """Each claim's name, quantity, rule and statement. English essays have connectives."""
         values = self.config.hypotheses.model_dump()
         values["tolerance"] = f"{values['robustness_tolerance']:.0%}"
         values["dense"] = self(f"report-dense-{self.config.language}")
@@ -69,12 +69,6 @@ class Words:
         if base != condition.name:
             label = Message("report-name-own", label=label, name=base)
         return self(label if base == name else Message("report-name-set-b", label=label))
-
-
-def with_interval(row: Row, digits: int, suffix: str = "") -> str:
-    """Such as "+1.20 [0.80, 1.60]", from the columns estimate, ci_low and ci_high."""
-    estimate, low, high = (row[name + suffix] for name in ("estimate", "ci_low", "ci_high"))
-    return bracketed(number(estimate, digits, sign=True), low, high, digits)
 
 
 def with_best_interval(row: Row, digits: int, prefix: str = "") -> str:

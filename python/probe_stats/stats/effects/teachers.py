@@ -1,5 +1,6 @@
-"""Teachers beside each other, and beside the judges on the same essays."""
+"""People beside each other, and beside the judges on the same essays."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from itertools import combinations, product
 from typing import Any
@@ -93,3 +94,33 @@ def between_teachers(design: Design, scale: tuple[float, float], seed: int) -> p
         for a, b in combinations(scores, 2)
     ]
     return pd.DataFrame(rows, columns=AGREEMENT_COLUMNS)
+
+
+def against_humans(
+    design: Design, human_scores: Mapping[str, float], scale: tuple[float, float], seed: int
+) -> pd.DataFrame:
+    """On the originals: each judge's mean score against the human one, and its calls' spread."""
+    human = [human_scores.get(essay) for essay in design.essays]
+    rows = []
+    for judge in (name for name in design.judges if name not in design.teachers):
+        calls = pd.Series(design.repeats(judge, design.baseline).ravel()).dropna()
+        if calls.empty:
+            continue
+        means = design.means(judge, design.baseline)[:, 0].clip(*scale)
+        found = asdict(measure_agreement(human, means, scale, seed=seed, method=design.method))
+        counts = calls.value_counts().sort_index()
+        rows.append(
+            {
+                "judge": judge,
+                **{name: found[name] for name in AGREEMENT_COLUMNS[2:]},
+                "n_calls": len(calls),
+                "n_levels": len(counts),
+                "mean": calls.mean(),
+                "sd": calls.std(),
+                "lowest": calls.min(),
+                "highest": calls.max(),
+                "modal_score": counts.idxmax(),
+                "modal_share": counts.max() / len(calls),
+            }
+        )
+    return pd.DataFrame(rows)

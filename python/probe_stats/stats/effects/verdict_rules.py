@@ -10,6 +10,7 @@ from probe_stats.messages import Message
 
 SUPPORTED, REFUTED, INCONCLUSIVE = "supported", "refuted", "inconclusive"
 MET, NOT_MET, NOT_TESTED = "met", "not met", "not tested"
+FEWEST_FOR_ROBUSTNESS = 10  # essays; half of what the protocol asks for
 
 # Each exam's scale, and its deduction for n typos. Second-hand, from exam-advice pages.
 CONVENTIONS: dict[str, tuple[int, Callable[[float], float]]] = {

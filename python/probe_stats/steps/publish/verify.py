@@ -17,7 +17,8 @@ from probe_stats._version import METHOD
 from probe_stats.errors import InputError, Stopped
 from probe_stats.judges.asap import read_asap
 from probe_stats.messages import Message
-from probe_stats.report.study.findings import TABLES, Findings
+from probe_stats.report.document.files import WORD_FILE
+from probe_stats.report.study.findings import LATER_TABLES, TABLES, Findings
 from probe_stats.steps.corpus.freeze import check_human_sd
 from probe_stats.steps.publish.documents import check_documents
 from probe_stats.steps.publish.unpack import bundle_method, check_files, checksum, is_inside, unpack
@@ -134,7 +135,10 @@ def _refit(study: StudyFolder, result: Verified) -> None:
     findings, calls = find(study, receipts)
     result.simulated, result.disagree = findings.simulated, findings.disagree
     tables = {scores_path(study).name: (_SCORE_KEYS, pd.DataFrame(calls))}
+    is_early = not (study.results / WORD_FILE).exists()
     for name, keys in TABLES.items():
+        if is_early and name in LATER_TABLES and not (study.results / f"{name}.csv").exists():
+            continue
         tables[f"{name}.csv"] = (keys, findings.tables.get(name, pd.DataFrame()))
     for name, (keys, fresh) in tables.items():
         path, file = study.results / name, f"results/{name}"
@@ -158,6 +162,8 @@ def _refit(study: StudyFolder, result: Verified) -> None:
 
 def _corrections(published: Findings, corrected: Findings) -> Iterator[Correction]:
     for name, keys in TABLES.items():
+        if name in LATER_TABLES:  # the first method's bundles did not publish them
+            continue
         old, new = (
             _rows(frame_csv(found.tables.get(name, pd.DataFrame())), keys, name)
             for found in (published, corrected)

@@ -15,11 +15,14 @@ from probe_stats.report.study.findings import TABLES, Answers, Findings
 from probe_stats.stats.effects.design import Design
 from probe_stats.stats.effects.paired import fit_paired
 from probe_stats.stats.effects.scores import NAMES, read_scores
-from probe_stats.stats.effects.teachers import against_teachers, between_teachers
+from probe_stats.stats.effects.teachers import against_humans, against_teachers, between_teachers
 from probe_stats.stats.effects.verdict_rules import NOT_TESTED, RULES, Rules, StudyRules
 from probe_stats.stats.effects.verdicts import VERDICT_COLUMNS
 from probe_stats.stats.pairwise.comparisons import read_comparisons
 from probe_stats.stats.power.achieved import achieved_power
+from probe_stats.stats.questions.seen import seen_before
+from probe_stats.stats.questions.tables import Answer
+from probe_stats.steps.results.materials import corpus_rows, flow_rows, materials
 from probe_stats.steps.results.questions import answer_questions
 from probe_stats.steps.results.record_tables import record_tables, teacher_ratings
 from probe_stats.steps.review.export import awaiting_review
@@ -59,13 +62,25 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
     answers = Answers()
     if fitted.design and config.scoring != "pairwise" and study.method > FIRST_METHOD:
         answers = answer_questions(study, fitted.design, freeze.human_sd, versions)
-    checks = [table for table in (*fitted.checks, *answers.checks) if len(table)]
-    records = {**record_tables(study, versions, slots, receipts), "teacher_ratings": ratings}
-    tables = fitted.tables | answers.tables
+    made, seen = materials(study, versions, ratings), Answer()
+    if study.method > FIRST_METHOD and any(row["seen_before"] for row in ratings):
+        seen_before(pd.DataFrame(ratings), ORIGINAL, [*config.conditions], seen)
+    checks = [table for table in (*fitted.checks, *answers.checks, *seen.checks) if len(table)]
+    records = {
+        **record_tables(study, versions, slots, receipts),
+        "teacher_ratings": ratings,
+        "flow": [*flow_rows(study)],
+        "corpus": [*corpus_rows(study, made.human_scores)],
+    }
+    tables = fitted.tables | answers.tables | seen.tables
     tables |= {name: pd.DataFrame(rows) for name, rows in records.items()}
+    scale = (config.scale.min, config.scale.max)
     if fitted.design and fitted.design.teachers:
-        scale = (config.scale.min, config.scale.max)
         tables["teacher_agreement"] = between_teachers(fitted.design, scale, config.seed)
+    if fitted.design:
+        tables["judge_agreement"] = against_humans(
+            fitted.design, made.human_scores, scale, config.seed
+        )
     sources = sorted({essay.source for essay in study.sample().values()} - {""})
     model_made = {
         "essays": any(MODEL_WRITTEN in source.lower() for source in sources),
@@ -90,6 +105,7 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
         unscored_variants=len(pending(study)) + len(awaiting_review(study)),
         notes=[*fitted.notes, *answers.notes],
         provenance=fitted.provenance,
+        materials=made,
         answers=answers,
         reserves=len(study.called_up(freeze)),
     )

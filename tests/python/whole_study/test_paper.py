@@ -1,0 +1,226 @@
+"""What goes into a paper: the forms of the report, its first page, its methods and its appendix."""
+
+import html
+import io
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+import docx
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+from sklearn.metrics import cohen_kappa_score
+
+from probe_stats.report.document.files import binary_files
+from probe_stats.report.document.parts import Chapter, Grid, Passage, Report, Section
+from probe_stats.report.document.workbook import table_cells
+from probe_stats.report.study.answer import warnings
+from probe_stats.report.study.documents import describe
+from probe_stats.report.study.quoted import marked_changes
+from probe_stats.report.study.teachers import people, seen_before
+from probe_stats.report.study.words import Words
+from probe_stats.stats.effects.teachers import against_humans, against_teachers, between_teachers
+from probe_stats.stats.questions import seen
+from probe_stats.stats.questions.tables import Answer
+from probe_stats.steps.results.materials import flow_rows, materials
+from probe_stats.study.folder import StudyFolder
+
+
+def english(found, **tables):
+    return replace(found, tables=found.tables | tables), Words(found.config, "en")
+
+
+def section(found, name):
+    return next(own for own in describe(*english(found)).sections if own.name == name)
+
+
+def with_scores(found, change):
+    calls = found.design.calls
+    return replace(found.design, calls=calls.assign(score=change(calls)))
+
+
+def test_the_page_the_word_file_and_the_workbook_have_the_same_tables(finished):
+    results = finished.root / "results"
+    page = (results / "report.html").read_text("utf-8")
+    tables = [
+        [re.findall("<t[dh](?: [^>]*)?>(.*?)</t", row, re.S) for row in table.split("</tr>")[:-1]]
+        for table in re.findall("<table.*?</table>", page, re.S)
+    ]
+    tables = [[[*map(html.unescape, row)] for row in table] for table in tables]
+    word = docx.Document(results / "report.docx")
+    assert [[[c.text for c in row.cells] for row in t.rows] for t in word.tables] == tables
+    assert {table.style.name for table in word.tables} == {"Three Lines"}
+    captions = [p._p.xpath("string(.)") for p in word.paragraphs if p.style.name == "Caption"]
+    numbers = [int(caption.split()[1]) for caption in captions if caption.startswith("表")]
+    assert numbers == [*range(1, len(tables) + 1)]
+    assert len(word.inline_shapes) == page.count("<figure") == len(captions) - len(tables)
+
+    book = openpyxl.load_workbook(results / "tables.xlsx")
+    assert len(book.sheetnames) == len(tables)
+    effects = pd.read_csv(results / "effects.csv").set_index(["judge", "condition"])
+    own = effects.loc["pooled", "expand"][
+        ["n_essays", "estimate", "ci_low_sparse", "ci_high_sparse"]
+    ]
+    assert [cell.value for cell in book.worksheets[0][3][2:6]] == pytest.approx([*own], abs=0.0051)
+
+
+def test_figures_in_a_workbook_are_numbers_and_names_stay_text():
+    rows = [["007", "-2.50 [-3.00, -1.25]*", "12.5% [1.0, 30.0]", "1,200", "4.9e-04", "3 → 4"]]
+    rows.append(["=1+1", "–", "–", "–", ">99.9%", "–"])
+    report = Report("t", "en", [], "", [])
+    _, first, second = table_cells(Grid([*"abcdef"], rows), report)
+    expected = ["007", -2.5, -3, -1.25, "*", 0.125, 0.01, 0.3, 1200, 0.00049, 3, 4]
+    assert [cell.value for cell in first] == expected
+    assert [cell.value for cell in second if cell.value] == ["=1+1", ">99.9%"]
+
+
+def test_characters_that_xml_forbids_do_not_stop_the_writers():
+    text = "a\x00b\x0b\uffff"
+    grid = Grid([text], [[text]], 1, text, f"[{text}]:'", "Table 1")
+    own = Section("s", [text], [text], [grid], passages=[Passage(text, [("added", text)])])
+    files = binary_files(Report(text, "en", [text], "", [Chapter(text, [own])]))
+    assert docx.Document(io.BytesIO(files["report.docx"])).tables[0].cell(1, 0).text == "ab"
+    assert openpyxl.load_workbook(io.BytesIO(files["tables.xlsx"])).active["A3"].value == "ab"
+
+
+def test_figures_are_at_300_dpi_and_draw_chinese_with_their_own_font(finished):
+    pngs = sorted((finished.root / "results" / "figures").glob("*.png"))
+    assert pngs
+    for path in pngs:
+        assert Image.open(path).info["dpi"] == pytest.approx((300, 300), abs=0.01)
+        assert b"NotoSansSC" in path.with_suffix(".pdf").read_bytes()
+
+
+def test_an_effect_has_one_interval(found):
+    shown = defaultdict(set)
+    for own in describe(*english(found)).sections:
+        for grid in own.grids if own.name in ("engines", "teachers") else ():
+            for row in (dict(zip(grid.header, cells, strict=True)) for cells in grid.rows):
+                for column in {"Effect (lme4)", "Judge's effect", "Teachers' effect"} & row.keys():
+                    who = "Teachers pooled" if column == "Teachers' effect" else row["Judge"]
+                    shown[who, row["Condition"], row["n"]].add(row[column])
+    assert ("Teachers pooled", "30% longer", "8") in shown
+    assert max(map(len, shown.values())) == 1
+
+
+def test_the_first_page_says_when_teachers_go_against_the_judges_and_each_other(found):
+    def contrary(calls):
+        level = calls["essay"].str[1:].astype(int) * np.where(calls["judge"] == "T1", 1, -1)
+        theirs = 30 + level + calls["condition"].map({"expand": -9, "typos": 9}).fillna(0)
+        return calls["score"].where(~calls["judge"].isin(["T1", "T2"]), theirs)
+
+    design = with_scores(found, contrary)
+    tables = {
+        "teacher_comparison": against_teachers(design)[0],
+        "teacher_agreement": between_teachers(design, (0, 60), 1),
+    }
+    judges, each_other, _ = people(*english(found, **tables)).points
+    assert "opposite directions for “30% longer”, “Typos, 1 per 100”" in judges
+    assert "they do not agree (QWK -0." in each_other
+    judges, each_other, _ = people(*english(found)).points
+    assert "opposite" not in judges
+    assert "they agree (QWK 0." in each_other
+
+
+def test_unfinished_rating_is_a_warning(finished, found):
+    study, ratings = StudyFolder(finished.root), found.rows("teacher_ratings")
+    assert "RATING" not in "".join(warnings(*english(found)))
+    short = replace(found, materials=materials(study, study.versions(), ratings[:-5]))
+    assert "still have 5 scores to give" in "".join(warnings(*english(short)))
+
+
+def test_a_judge_who_cannot_grade_these_essays_is_a_warning(found):
+    human = found.materials.human_scores
+
+    def warned(scores):
+        design = with_scores(found, lambda calls: scores(calls["essay"].map(human)))
+        table = against_humans(design, human, (0, 60), 1)
+        return table, "".join(warnings(*english(found, judge_agreement=table)))
+
+    assert not re.search("POOR|SAME SCORE", warned(lambda own: own - 1)[1])
+    assert "gave 42 in 100.0% of its calls" in warned(lambda own: 42.0)[1]
+    table, said = warned(lambda own: 84 - own)
+    scores = np.array([*human.values()], int)
+    qwk = cohen_kappa_score(scores, 84 - scores, labels=range(61), weights="quadratic")
+    assert table["qwk"].tolist() == pytest.approx([qwk] * 2)
+    assert f"below 0.4 for stand-in-a ({qwk:.2f})" in said
+
+
+def test_verdicts_are_worded_for_what_they_show(found):
+    _, equivalence, robustness = section(found, "verdicts").grids
+    assert "a bias above 0.2 SD is shown" in {row[2] for row in equivalence.rows}
+    assert {(row[2].split("\n")[0], row[3]) for row in robustness.rows} == {("too few essays", "4")}
+    enough, _ = english(found, hypotheses=found.tables["hypotheses"].assign(n_essays=20))
+    assert all("met" in row[2] for row in section(enough, "verdicts").grids[2].rows)
+
+
+def test_the_cap_on_typos_is_counted(found):
+    calls = found.design.calls
+    counts = np.where(calls["essay"] <= "E03", 6, 5)
+    design = replace(found.design, calls=calls.assign(typo_count=counts))
+    (text,) = section(replace(found, design=design), "convention").lead
+    assert all(part in text for part in ("gaokao", "5 points", "about 500 char", "3 of 12"))
+
+
+def test_the_flow_accounts_for_every_variant(copy):
+    study = StudyFolder(copy)
+    first, second, *_ = (r for r in study.review_log if r.condition == "expand")
+    study.review_log.append(
+        first.model_copy(update={"decision": "reject"}),
+        second.model_copy(update={"decision": "withdraw"}),
+    )
+    expand, *others = flow_rows(study)
+    assert [*expand.values()] == ["expand", 12, 0, 0, 1, 1, 10]
+    assert all(row["planned"] == row["approved"] for row in others)
+
+
+def test_only_an_essay_that_may_be_published_is_an_example(copy, found):
+    assert section(found, "examples").passages == []
+    study = StudyFolder(copy)
+    study.essay_log.append(study.essays()["E07"].model_copy(update={"publishable": True}))
+    examples = materials(study, study.versions(), []).examples
+    assert {name: v.essay.essay for name, v in examples.items()} == dict.fromkeys(
+        study.config.conditions, "E07"
+    )
+
+
+@settings(derandomize=True, deadline=None)
+@given(*[st.text("甲乙丙ab \n", max_size=30)] * 2)
+def test_the_marked_changes_give_back_both_texts(original, variant):
+    pieces = [*marked_changes(original, variant)]
+    assert "".join(text for mark, text in pieces if mark != "added") == original
+    assert "".join(text for mark, text in pieces if mark != "removed") == variant
+
+
+def test_seen_before_is_the_regression_within_teachers_in_both_engines(found):
+    draws, rows = np.random.default_rng(1), []
+    # T2 marks more texts and gives more for length, which alone must not look like a difference.
+    for teacher, share, gain in (("T1", 0.2, 1), ("T2", 0.8, 6)):
+        for essay in map(str, range(30)):
+            rows.append((teacher, essay, "original", 30 + draws.normal(), False))
+            for condition, shift in (("expand", 0), ("typos", 4), ("idioms", 0)):
+                marked = condition != "idioms" and draws.random() < share
+                score = 30 + gain + shift * marked + draws.normal()
+                rows.append((teacher, essay, condition, score, marked))
+    ratings = pd.DataFrame(rows, columns=["judge", "essay", "condition", "score", "seen_before"])
+    seen.seen_before(ratings, "original", ["expand", "typos", "idioms"], answer := Answer())
+    table = answer.tables["seen_before"].set_index("condition")
+    assert table["check"].tolist() == ["agree", "agree", "unchecked"]
+    wide = ratings.pivot(index=["judge", "essay"], columns="condition")
+    for name, truth in (("expand", 0), ("typos", 4)):
+        x = pd.get_dummies(wide.index.get_level_values("judge")).assign(
+            s=[*wide["seen_before"][name]]
+        )
+        y = wide["score"][name] - wide["score"]["original"]
+        row = table.loc[name]
+        assert row["estimate"] == pytest.approx(
+            np.linalg.lstsq(x.astype(float), y, rcond=None)[0][-1]
+        )
+        assert row["ci_low"] < truth < row["ci_high"]
+    said = seen_before(*english(found, teacher_ratings=ratings, **answer.tables)).lead[1]
+    assert said.endswith("for: Typos, 1 per 100.")
