@@ -32,7 +32,8 @@ from support.studies import approve_all, study_with_variants, write_rows
 PAST_THE_EDGE = """[...document.querySelectorAll("td, svg, p, li, blockquote")]
     .filter(e => e.getBoundingClientRect().right > innerWidth).map(e => e.textContent)"""
 SMALLEST_LETTERS = """Math.min(...[...document.querySelectorAll("svg text")].map(e =>
-    parseFloat(getComputedStyle(e).fontSize) * Math.hypot(e.getScreenCTM().a, e.getScreenCTM().b)))"""
+    parseFloat(getComputedStyle(e).fontSize)
+    * Math.hypot(e.getScreenCTM().a, e.getScreenCTM().b)))"""
 HOSTILE = ["<script>alert(1)</script>", "=1+1", r"\input{x}", "{0} $x$"]
 
 
