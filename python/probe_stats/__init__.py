@@ -18,11 +18,13 @@ if TYPE_CHECKING:
     from probe_stats.analyses.pilot_power import pilot_power
     from probe_stats.analyses.power import PowerResult, power
     from probe_stats.stats.effects.verdict_rules import Rules
+    from probe_stats.steps.compare.compare import CompareResult, compare
     from probe_stats.steps.study import Study
 
 __all__ = [
     "AgreementResult",
     "AuditResult",
+    "CompareResult",
     "EngineError",
     "FitResult",
     "InputError",
@@ -36,6 +38,7 @@ __all__ = [
     "__version__",
     "agreement",
     "audit",
+    "compare",
     "fit",
     "fit_pairwise",
     "pilot_power",
@@ -49,6 +52,7 @@ _MODULES = {
     "analyses.fit_pairwise": ("fit_pairwise", "PairwiseResult"),
     "analyses.pilot_power": ("pilot_power",),
     "analyses.power": ("power", "PowerResult"),
+    "steps.compare.compare": ("compare", "CompareResult"),
     "steps.study": ("Study",),
 }
 

@@ -21,7 +21,7 @@ _SECTIONS = {
     "start": "app demo doctor",
     "table": "fit audit power agreement",
     "study": "init gate corpus perturb variants review register score rate analyze bundle verify",
-    "anytime": "status run fallback",
+    "anytime": "status run fallback compare",
 }
 
 

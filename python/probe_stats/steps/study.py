@@ -162,6 +162,9 @@ class Study:
         return analyze(self._open(), language, self._listener)
 
     @typed
-    def bundle(self, *, language: Language | None = None) -> Bundled:
-        """Pack the study for publication, as results/bundle.zip."""
-        return bundle(self._open(), None, language, self._listener)
+    def bundle(
+        self, *, language: Language | None = None, author: str | Sequence[str] = ()
+    ) -> Bundled:
+        """Pack the study for publication, as results/bundle.zip. `author` goes in its citation."""
+        authors = [author] if isinstance(author, str) else author
+        return bundle(self._open(), None, language, self._listener, authors)

@@ -26,6 +26,7 @@ cli-command-rate = Have teachers score a subsample blind.
 cli-command-analyze = Write the tables and the report.
 cli-command-bundle = Pack the study for publication.
 cli-command-verify = Check a bundle's files and recompute its results.
+cli-command-compare = Compare the effects of two studies or bundles.
 cli-command-status = Show what is done, what was spent and what comes next.
 cli-command-run = Do every step that needs no person.
 cli-command-fallback = Switch to one of the protocol's fallback plans.

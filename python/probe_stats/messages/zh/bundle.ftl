@@ -1,6 +1,6 @@
 bundle-help = 分析研究，并连同校验和打包成 zip 文件，供任何人验证。
 
-    导入时未标为可公开的文本，一律以哈希值代替。复现包不含 API 密钥和教师姓名。
+    作文以及回复中对作文的引用默认不公开，以哈希值代替。研究方案要求公开这些内容：如果你有权发布，请用 `corpus import --publishable` 导入作文。复现包不含 API 密钥和教师姓名。
 bundle-help-out = 要写入的文件。  [默认：results/bundle.zip]
 bundle-wrote = 已写入 { $path }（{ $files } 个文件）。
     { $essays } 篇作文中有 { $withheld } 篇的文本未予公开。
@@ -11,10 +11,21 @@ bundle-holds-key = { $file } 含有 { $variable } 中的 API 密钥，因此没�
     请从该文件中删去密钥，再重新运行。
 bundle-outside = { $file } 不在研究文件夹内。请把它复制进来，修改 study.toml，并把这项改动登记为修订。
 bundle-readme = 这是一项 probe-stats 研究的复现包。请打开 results/report.html 阅读报告。
+    每个文件和每一列的含义见 CODEBOOK.txt，引用信息见 CITATION.cff。
 
     检查文件并重新算出所有数字：probe-stats verify 本文件.zip
+    同时重算评分校验的 QWK：    再加上 --asap training_set_rel3.tsv
+    与你自己的研究比较：        probe-stats compare 本文件.zip 你的研究
     解压后只检查文件：          sha256sum -c SHA256SUMS
     只用 R 重新拟合绝对分数：   Rscript results/replicate.R
 
     不能公开的文本以 [withheld sha256:...] 代替，持有该文本的人可以用哈希值比对。
     核对者以编号表示，各人的备注均未收入。
+bundle-readme-withheld = { $essays } 篇作文中有 { $withheld } 篇的原文、扰动文本以及回复中的引文未予公开。
+    因此结果可以重新算出，但这些作文无法重新评分。
+bundle-help-author = 写入 CITATION.cff 的作者。可重复使用。
+bundle-not-open = 研究方案要求公开文本和全部原始回复，这个复现包没有做到。如需收入，请用 `corpus import 文件 --publishable` 重新导入作文，再运行 `bundle`。只有语料的许可协议允许，或作文的作者（未成年人还须其家长）同意时才可以这样做；否则请在论文中说明文本未予公开。
+bundle-licence = 复现包没有指定许可协议。请选择一种与作文的使用条款相容的协议，并在发布处注明。
+bundle-no-author = CITATION.cff 中的作者是 anonymous（匿名）。如需署名，请加上 --author 姓名。
+bundle-citation-message = 如使用这些数据，请按以下信息引用。
+bundle-citation-abstract = 一项关于作文评审如何对待表面改动的研究的设计、记录和结果，由 probe-stats { $version } 打包。

@@ -26,6 +26,7 @@ cli-command-rate = 请教师盲评一部分样本。
 cli-command-analyze = 生成结果表格和报告。
 cli-command-bundle = 把研究打包，以便发表。
 cli-command-verify = 检查复现包中的文件，并重新计算结果。
+cli-command-compare = 比较两项研究或两个复现包的效应。
 cli-command-status = 查看已完成的步骤、已花的费用和下一步。
 cli-command-run = 执行所有不需要人工参与的步骤。
 cli-command-fallback = 改用研究方案中的某个备用方案。

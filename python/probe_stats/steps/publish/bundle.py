@@ -5,7 +5,7 @@ import io
 import os
 import tomllib
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from probe_stats.llm.providers import PROVIDERS
 from probe_stats.messages import Message, words
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.text import json_text
+from probe_stats.steps.publish.citation import citation
+from probe_stats.steps.publish.codebook import codebook, columns
 from probe_stats.steps.publish.withholding import Withholder
 from probe_stats.steps.results.analyze import analyze
 from probe_stats.study.config import FORMAT
@@ -27,6 +29,7 @@ from probe_stats.study.registration import current_design
 from probe_stats.tables import read_bytes, read_text, write_file
 
 CHECKSUMS = "SHA256SUMS"
+CODEBOOK = "CODEBOOK.txt"
 _AS_THEY_ARE = (
     *("freeze.json", "registration.json", "deviations.jsonl", "gate.jsonl", "reservations.jsonl"),
     "readings.jsonl",
@@ -51,8 +54,12 @@ def bundle(
     out: Path | None = None,
     language: str | None = None,
     listener: Listener = SILENT,
+    authors: Sequence[str] = (),
 ) -> Bundled:
-    """Analyses afresh first, so that the tables are those of the records."""
+    """Analyses afresh first, so that the tables are those of the records.
+
+    `authors` are named in the citation file.
+    """
     path = out or study.results / "bundle.zip"
     if path.suffix.lower() != ".zip":
         raise InputError("bundle-not-zip", file=path.name)
@@ -60,29 +67,48 @@ def bundle(
     study.names.save()
     analysed, withholder = analyze(study, language, listener), Withholder(study)
     keys, sums, buffer = _keys(study), [], io.BytesIO()
+    sample = study.sample()
+    withheld = len(withholder.private.intersection(sample))
+    readme = [Message("bundle-readme")]
+    if withheld:
+        readme.append(Message("bundle-readme-withheld", withheld=withheld, essays=len(sample)))
+    front = {
+        "README.txt": "\n\n".join(words(part, language) for part in readme) + "\n",
+        "CITATION.cff": citation(analysed.findings, authors, now()[:10], language),
+    }
+    contents = _contents(study, front, analysed.files, withholder)
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in _contents(study, analysed.files, withholder, language):
+        for name, content in _with_codebook(contents, language):
             if leaked := [variable for variable, key in keys.items() if key in content]:
                 raise Stopped("bundle-holds-key", file=name, variable=leaked[0])
             archive.writestr(name, content)
             sums.append(f"{hashlib.sha256(content).hexdigest()}  {name}\n")
         archive.writestr(CHECKSUMS, "".join(sums))
     write_file(path, buffer.getvalue())
-    sample = study.sample()
     return Bundled(
         path=path,
         sha256=hashlib.sha256(buffer.getvalue()).hexdigest(),
         files=len(sums) + 1,
         essays=len(sample),
-        withheld=len(withholder.private.intersection(sample)),
+        withheld=withheld,
         findings=analysed.findings,
     )
 
 
-def _contents(
-    study: StudyFolder, results: list[Path], withholder: Withholder, language: str
+def _with_codebook(
+    contents: Iterator[tuple[str, bytes]], language: str
 ) -> Iterator[tuple[str, bytes]]:
-    yield "README.txt", (words(Message("bundle-readme"), language) + "\n").encode()
+    files = {}
+    for name, content in contents:
+        files[name] = columns(name, content)
+        yield name, content
+    yield CODEBOOK, codebook(files | {CODEBOOK: [], CHECKSUMS: []}, language).encode()
+
+
+def _contents(
+    study: StudyFolder, front: dict[str, str], results: list[Path], withholder: Withholder
+) -> Iterator[tuple[str, bytes]]:
+    yield from ((name, text.encode()) for name, text in front.items())
     manifest = {"format": FORMAT, "method": METHOD, "probe_stats": __version__, "at": now()}
     yield MANIFEST, (json_text(manifest) + "\n").encode()
     # Without its comments, which is where a key or a teacher's name gets pasted.

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
@@ -74,6 +75,13 @@ def _extract(path: Path, folder: Path) -> None:
 def _as_stored(name: str) -> str:
     """Windows ignores case, and a final dot or space."""
     return name.lower().rstrip(". ") or name if sys.platform == "win32" else name
+
+
+def renamed(value: Any, old: str, new: str) -> Any:
+    """A message that names the bundle, and not the scratch folder that it was unpacked into."""
+    if isinstance(value, Message):
+        return Message(value.code, **{k: renamed(v, old, new) for k, v in value.values.items()})
+    return value.replace(old, new) if isinstance(value, str) else value
 
 
 def is_inside(name: str) -> bool:

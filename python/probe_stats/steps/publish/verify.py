@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -21,7 +20,14 @@ from probe_stats.report.document.files import WORD_FILE
 from probe_stats.report.study.findings import LATER_TABLES, TABLES, Findings
 from probe_stats.steps.corpus.freeze import check_human_sd
 from probe_stats.steps.publish.documents import check_documents
-from probe_stats.steps.publish.unpack import bundle_method, check_files, checksum, is_inside, unpack
+from probe_stats.steps.publish.unpack import (
+    bundle_method,
+    check_files,
+    checksum,
+    is_inside,
+    renamed,
+    unpack,
+)
 from probe_stats.steps.publish.verify_gate import GateCheck, verify_gate
 from probe_stats.steps.publish.withholding import is_withheld
 from probe_stats.steps.results.findings import find
@@ -104,15 +110,8 @@ def _as_a_problem(result: Verified, root: Path, name: str) -> Iterator[None]:
     try:
         yield
     except (InputError, Stopped) as error:
-        cause = _renamed(error.message, str(root), name)
+        cause = renamed(error.message, str(root), name)
         result.problems.append(Message("verify-cannot-refit", cause=cause))
-
-
-def _renamed(value: Any, old: str, new: str) -> Any:
-    """A message that names the bundle, and not the scratch folder that it was unpacked into."""
-    if isinstance(value, Message):
-        return Message(value.code, **{k: _renamed(v, old, new) for k, v in value.values.items()})
-    return value.replace(old, new) if isinstance(value, str) else value
 
 
 def _refit(study: StudyFolder, result: Verified) -> None:

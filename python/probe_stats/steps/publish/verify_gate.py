@@ -46,7 +46,8 @@ def verify_gate(
     finished = {a.id: a for a in gate_log(study) if a.split == "held-out" and a.finished}
     receipts = [r for r in NamedLog(call_log(study).path, Receipt, study) if r.purpose == "gate"]
     tries: Counter[str] = Counter()
-    checks, problems = [], []
+    checks: list[GateCheck] = []
+    problems: list[str] = []
     for last in attempts(study):
         attempt = finished.get(last.id, last)
         tries[attempt.judge] += 1
@@ -116,12 +117,12 @@ def _result(
         return fresh, Message("verify-gate-other-file", n=lacking, total=total)
 
     scale = ASAP_SCALES[attempt.essay_set]
-    pair: Any = [human[call.essay, call.text_hash] for call in calls], scores
+    marks = [human[call.essay, call.text_hash] for call in calls]
     # An attempt keeps the interval of the method that recorded it, in a later bundle too.
     candidates = [
         {name: getattr(agreement, name) for name in _FIGURES} | _decision(agreement, attempt)
         for method in range(study.method, FIRST_METHOD - 1, -1)
-        for agreement in [measure_agreement(*pair, (scale.min, scale.max), method=method)]
+        for agreement in [measure_agreement(marks, scores, (scale.min, scale.max), method=method)]
     ]
     fresh |= min(candidates, key=lambda fields: len(list(_differences(attempt, fields))))
     if withheld := sum(call.settled and is_withheld(call.body) for call in calls):

@@ -1,0 +1,103 @@
+"""What a bundle says of itself: its codebook, its citation, and what it withholds."""
+
+import json
+import re
+import zipfile
+
+import pandas as pd
+import pytest
+from cffconvert import Citation
+
+from probe_stats.report.study.findings import TABLES
+from probe_stats.steps.publish.codebook import codebook
+from probe_stats.study.calls import Reading
+from probe_stats.study.records import Deviation
+from support import invoke
+from support.simulated import TYPOS, scored_study, simulated_judge
+
+JUDGES = simulated_judge("x", noise=2) + simulated_judge("y", noise=2)
+FURTHER = '[questions]\ncuts = [30]\ncontrasts = ["many - typos"]\n'
+NONE = "(no description)", "（没有说明）"
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """With every further analysis, several tasks, and a title that is hard for YAML."""
+    conditions = f'{TYPOS}\nmany = {{ kind = "typos", per_100 = 2 }}'
+    title = r'title = "- a: \"b\" #c \\ \u0007\uFFFF 作文😀"'
+    root = tmp_path_factory.mktemp("codebook") / "study"
+    return scored_study(root, JUDGES + FURTHER, conditions=conditions, more=title)
+
+
+@pytest.fixture(scope="module")
+def packed(study):
+    said = invoke(
+        "bundle", "--study", study.root, "--language", "en", "--out", study.root / "a.zip"
+    )
+    return zipfile.ZipFile(study.root / "a.zip"), " ".join(said.stderr.split())
+
+
+def assert_complete(archive):
+    text = archive.read("CODEBOOK.txt").decode()
+    assert [line for line in text.splitlines() if line.endswith(NONE)] == []
+    sections = {name: part for part in text.split("\n\n") for name in part.splitlines()}
+    for name in archive.namelist():
+        found = set(re.findall(r"^    (\w+): ", sections[name], re.MULTILINE))
+        if name.endswith(".csv"):
+            assert found == set(pd.read_csv(archive.open(name))), name
+        elif name.endswith(".jsonl"):
+            assert found == {key for line in archive.open(name) for key in json.loads(line)}, name
+    return text
+
+
+def test_the_codebook_has_every_file_and_column_in_the_reports_language(finished, packed):
+    assert "自由度" in assert_complete(zipfile.ZipFile(finished.root / "results" / "bundle.zip"))
+    text = assert_complete(packed[0])
+    assert "    df: The degrees of freedom." in text
+    assert "    share_up_low: The lower end of the 95% interval of share_up." in text
+    assert re.search(r"results/dose.csv\n(.+\n)*?    kind: The kind of perturbation", text)
+
+
+def test_a_pairwise_studys_codebook_is_complete_too(tmp_path):
+    study = scored_study(tmp_path / "study", JUDGES, more='scoring = "pairwise"')
+    invoke("bundle", "--study", study.root)
+    assert "results/position.csv" in assert_complete(zipfile.ZipFile(study.results / "bundle.zip"))
+
+
+def test_the_files_that_few_studies_have_are_described_and_an_unknown_one_would_show():
+    files = {f"results/{name}.csv": list(keys) for name, keys in TABLES.items()}
+    files["results/earlier_scores.csv"].append("n")
+    files["results/deviations.csv"] += ["at", "kind", "reason", "changes", "calls_before"]
+    files |= {
+        "readings.jsonl": [*Reading.model_fields],
+        "deviations.jsonl": [*Deviation.model_fields],
+    }
+    assert NONE[0] not in codebook(files | {"idioms.json": [], "prompts/mine.txt": []}, "en")
+    unknown = {"results/new.csv": [], "results/effects.csv": ["new", "new_sd", "judge_new"]}
+    assert codebook(unknown, "en").count(NONE[0]) == 4
+
+
+def test_the_citation_is_valid_and_invents_nobody(packed):
+    citation = Citation(packed[0].read("CITATION.cff").decode())
+    citation.validate()
+    fields = citation._implementation.cffobj
+    assert fields["authors"] == [{"name": "anonymous"}]
+    assert fields["title"].split() == ["-", "a:", '"b"', "#c", "\\", "作文😀"]
+    assert "SIMULATED" in fields["abstract"]
+
+
+def test_the_default_is_said_to_miss_the_protocol_and_the_advice_opens_the_texts(study, packed):
+    assert "does not meet the protocol" in packed[1]
+    assert "--publishable" in packed[1]
+    assert "licence" in packed[1]
+    assert "8 of the 8 essays are withheld" in packed[0].read("README.txt").decode()
+
+    invoke("corpus", "import", study.root / "essays.csv", "--publishable", "--study", study.root)
+    said = invoke("bundle", "--study", study.root, *("--author", "某: 甲") * 2, "--author", "null")
+    assert "protocol" not in said.stderr
+    assert "anonymous" not in said.stderr
+    with zipfile.ZipFile(study.results / "bundle.zip") as archive:
+        assert b"[withheld" not in archive.read("essays.jsonl") + archive.read("variants.jsonl")
+        citation = Citation(archive.read("CITATION.cff").decode())
+    citation.validate()
+    assert citation._implementation.cffobj["authors"] == [{"name": "某: 甲"}, {"name": "null"}]
