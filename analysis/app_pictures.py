@@ -12,10 +12,10 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "python"))
 
 from support import ROOT, invoke
-from support.browser import chromium
-from support.journey import Journey
+from support.browser import chromium, started
+from support.journey import VIEWPORT, Journey
 from support.rehearsal import Rehearsal, small_asap
-from support.site import App
+from support.site import App, until
 
 SHOWN = ("home", "setup", "essays", "quote", "reviewing", "teachers", "overview")
 # The folder of this run means nothing to a reader.
@@ -37,6 +37,12 @@ def main() -> None:
         root = scratch / "study"
         with Rehearsal(root, invoke, small_asap(scratch)) as models, App(root, "zh") as app:
             (journey := Journey(browser, app, models, scratch, look)).go()
+            # The stand-in rewriter writes nonsense, so the review page is shown with the demo's.
+            app.post("/", "demo")
+            until(lambda: b"false" in app.get("/s/probe-stats-demo/job/state").body)
+            page = browser.new_page(viewport=VIEWPORT)
+            page.goto(app.url("/s/probe-stats-demo/review/page?all=1"))
+            look("reviewing", started(page))
         print(*journey.faults, sep="\n")
 
 

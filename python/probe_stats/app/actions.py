@@ -16,6 +16,7 @@ from probe_stats.messages import Message, current_language, joined
 from probe_stats.steps import fallback
 from probe_stats.steps.corpus.freeze import freeze_corpus
 from probe_stats.steps.corpus.import_essays import CorpusImport, import_corpus
+from probe_stats.steps.plan import size_to_freeze
 from probe_stats.steps.rating.export import export_ratings
 from probe_stats.steps.rating.import_ratings import import_ratings
 from probe_stats.steps.review.export import export_review
@@ -148,6 +149,8 @@ def upload_asap(desk: Desk, sent: Sent) -> Outcome:
 def freeze(desk: Desk, sent: Sent) -> Outcome:
     study, n = desk.open(), sent.count("n") if sent.text("n") else None
     replace, keep_pilot = sent.ticked("replace"), sent.ticked("keep_pilot")
+    if not (n or keep_pilot or (study.freeze() and not replace)):
+        n = size_to_freeze(study)
     result = freeze_corpus(study, n, replace=replace, keep_pilot=keep_pilot)
     frozen, scale = result.freeze, span(study.config.scale)
     size, sd = f"{len(frozen.essays):,}", f"{frozen.human_sd:.2f}"
@@ -164,29 +167,29 @@ def upload_variants(desk: Desk, sent: Sent) -> Outcome:
     result = import_variants(desk.open(), _files(sent)[0], replace=sent.ticked("replace"))
     failed = sum(variant.status != "ok" for variant in result.added)
     counts = {"added": len(result.added), "unchanged": result.unchanged, "empty": result.empty}
-    return Outcome([Message("variants-imported", failed=failed, **counts)])
+    return Outcome([Message("variants-imported", failed=failed, **counts)], result.notes)
 
 
-def record_review(study: StudyFolder, path: Path) -> Outcome:
-    result = import_review(study, path)
+def record_review(study: StudyFolder, path: Path, as_latest: bool = False) -> Outcome:
+    result = import_review(study, path, as_latest=as_latest)
     count = Counter(review.decision for review in result.recorded)
     counts = {decision: count[decision] for decision in ("approve", "edit", "reject")}
     counts |= {"unchanged": result.unchanged, "undecided": result.undecided}
     return Outcome([Message("review-imported", file=path.name, **counts)], result.notes)
 
 
-def _record_ratings(study: StudyFolder, path: Path) -> Outcome:
-    got = import_ratings(study, path)
+def _record_ratings(study: StudyFolder, path: Path, as_latest: bool) -> Outcome:
+    got = import_ratings(study, path, as_latest=as_latest)
     counts = {"n": got.scored, "same": got.unchanged, "missing": got.unscored}
     return Outcome([Message("rate-imported", file=path.name, **counts)], got.notes)
 
 
-def _each(desk: Desk, sent: Sent, record: Callable[[StudyFolder, Path], Outcome]) -> Outcome:
+def _each(desk: Desk, sent: Sent, record: Callable[[StudyFolder, Path, bool], Outcome]) -> Outcome:
     """A file that is refused neither undoes nor hides the others."""
     outcome = Outcome()
     for path in sent.returned():
         try:
-            own = record(desk.open(), path)
+            own = record(desk.open(), path, sent.ticked("as_latest"))
         except InputError as error:
             outcome.error = joined([outcome.error, error.message], "line")
         else:
@@ -216,16 +219,17 @@ def review_form(desk: Desk, sent: Sent) -> Outcome:
 
 @action
 def rating_forms(desk: Desk, sent: Sent) -> Outcome:
-    reference = sent.ticked("reference")
+    study, reference = desk.open(), sent.ticked("reference")
+    usual = size_to_freeze(study) if reference and not study.freeze() else None
     result = export_ratings(
-        desk.open(),
+        study,
         reference=reference,
-        n=sent.count("n") if sent.text("n") else None,
+        n=sent.count("n") if sent.text("n") else usual,
         file_format=_format(sent),
         language=current_language(),
         replace=sent.ticked("replace"),
     )
-    said: list[str] = [Message("rate-exported", n=len(result.essays), conditions=result.conditions)]
+    said: list[str] = [Message("app-forms-ready", n=len(result.essays))]
     said += [] if reference else [Message("rate-keep-blind")]
     files: list[tuple[str, Path]] = [
         (Message("app-form", teacher=f.teacher, sitting=f.sitting, n=len(f.versions)), f.path)

@@ -18,10 +18,11 @@ PAGES = {
     "pilot": (),
     "freeze": ("essays",),
     "variants": ("variants", "set B"),
-    "review": ("review", "spot check"),
+    "review": ("review",),
     "register": ("register",),
     "score": ("score",),
     "teachers": ("teachers",),
+    "spot_check": ("spot check",),
     "report": ("report",),
     "bundle": (),
 }

@@ -112,12 +112,13 @@ def variants(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
 
 @view
 def review(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
-    rates = [rate for rate in failure_rates(study) if rate.stage != "automatic"]
-    return {
-        "waiting": len(awaiting_review(study)),
-        "rates": rates,
-        "spot_check_size": SPOT_CHECK_SIZE,
-    }
+    rates = [rate for rate in failure_rates(study) if rate.stage == "first-pass"]
+    return {"waiting": len(awaiting_review(study)), "rates": rates}
+
+
+@view
+def spot_check(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+    return {"size": SPOT_CHECK_SIZE}
 
 
 @view

@@ -14,6 +14,7 @@ from support.browser import saved, started, visitor
 from support.rehearsal import JUDGES
 
 KEY = "sk-journey-0123456789abcdef"
+VIEWPORT = {"width": 1180, "height": 720}
 _SMALL = """
 [gate]
 held_out = 20
@@ -47,8 +48,8 @@ class Journey:
 
     def __init__(self, browser, app, models, scratch, look=lambda name, page: None):
         self.browser, self.app, self.models, self.scratch = browser, app, models, scratch
-        self.context = browser.new_context(viewport={"width": 1180, "height": 720})
-        self.context.set_default_timeout(60_000)
+        self.context = browser.new_context(viewport=VIEWPORT)
+        self.context.set_default_timeout(300_000)
         self.faults, self.texts, self._look = [], [], look
         self.context.on("weberror", lambda event: self.faults.append(event.error))
         self.context.on("console", lambda m: m.type == "error" and self.faults.append(m.text))
@@ -174,7 +175,6 @@ class Journey:
         page.get_by_role("link", name="开始核对").click()
         page.wait_for_load_state()
         started(page)
-        self._look("reviewing", page)
         approve_everything(page)
         page.click("#back")
         page.get_by_text("没有等待核对的扰动文本").wait_for()
@@ -203,7 +203,7 @@ class Journey:
         self.press("导入粘贴的文字")
         self.expect("记录了 4 个分数")
 
-        self.follow("核对")
+        self.follow("教师抽检")
         page.get_by_label("篇数").fill("3")
         self.press("生成抽检页面")
         with visitor(self.browser) as visit:

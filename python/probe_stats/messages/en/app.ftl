@@ -44,6 +44,7 @@ app-title = { $page ->
     [register] Registration
     [score] Scoring
     [teachers] Teachers
+    [spot_check] Spot check
     [report] Report
     [bundle] Bundle
     [fallback] Fallbacks
@@ -273,12 +274,12 @@ app-replace-variants = Replace variants that exist already
 app-review-lead = A person must confirm that each variant changed only the surface. Only approved variants are scored. Your decisions are saved as you go.
 app-review-open = Start reviewing ({ $n } waiting)
 app-review-all = Change earlier decisions
-app-review-download = Get a page for someone else to review
-app-spot-check = The teacher's spot check
+app-review-download = Get the page
+app-review-elsewhere = Have someone else review, offline
 app-spot-check-about = A teacher reviews some approved variants again. The page shows how the texts were changed, so send it only after that teacher has finished the blind scoring.
 app-spot-check-get = Make the spot check's page
 app-send-form = Download this page of { $n } variants, and send it. Import the results below.
-app-rates-header = Condition|Stage|Edited or rejected
+app-rates-header = Condition|Edited or rejected at first review
 app-results-back = Import what was sent back
 app-drop-results = Drop the returned files here
 app-import-pasted = Import the pasted text
@@ -306,6 +307,8 @@ app-score-header = Judge|Condition|Answered|Failed|Not sent
 app-teachers-lead = Teachers score a part of the same texts blind, so that the judges can be compared with people. Do not tell them that the texts were changed.
 app-forms-out = Send the forms
 app-forms-get = Get the forms
+app-forms-ready = The forms for { $n } essays are ready. Download them below.
+app-as-latest = This file holds the latest answers, although its times are earlier
 app-forms-how = Each form is one file, which you can send in WeChat. Send one sitting at a time, some days apart. A teacher sends back a file, or text if the phone cannot download. Getting the forms again gives the same ones.
 app-forms-replace = Choose the essays again, in place of the forms that were sent
 app-workbook = As Excel workbooks, not web pages
@@ -423,3 +426,4 @@ app-says-rate-too-few = Teachers should score { $n } essays, but only { $ready }
 app-says-rate-forms-out = Forms for { $n } essays are out already. To change them, tick the box to choose the essays again. Returned scores stay valid.
 app-says-rate-text-gone = Essay { $essay } no longer has an approved text for { $condition }. Make and review one, or tick the box to choose the essays again.
 app-says-rate-outdated = { $n } scores are of texts that have changed since. They are kept, but do not count for the new texts. Get the forms again.
+app-says-form-older = The answers for { $codes } are older than those on record, and were ignored. If they are corrections from a computer with a slow clock, tick the box below and import again.

@@ -44,6 +44,7 @@ app-title = { $page ->
     [register] 预注册
     [score] 模型评分
     [teachers] 教师盲评
+    [spot_check] 教师抽检
     [report] 报告
     [bundle] 复现包
     [fallback] 备用方案
@@ -273,12 +274,12 @@ app-replace-variants = 替换已有的扰动文本
 app-review-lead = 每篇扰动文本都要由人确认“只改了表面，没改内容”，通过的才会送去评分。核对结果会随时自动保存。
 app-review-open = 开始核对（待核对 { $n } 篇）
 app-review-all = 修改之前的结论
-app-review-download = 生成离线页面，请别人核对
-app-spot-check = 教师抽检
+app-review-download = 生成核对页面
+app-review-elsewhere = 请别人离线核对
 app-spot-check-about = 请一位教师把部分已通过的文本再核对一遍。抽检页面会显示改动了什么，所以要等这位教师做完盲评再发。
 app-spot-check-get = 生成抽检页面
 app-send-form = 请下载这个页面（{ $n } 篇）并发给对方，收回结果后在下面导入。
-app-rates-header = 扰动|环节|修改或退回
+app-rates-header = 扰动|初次核对时被修改或退回
 app-results-back = 导入收回的结果
 app-drop-results = 把收回的文件拖到这里
 app-import-pasted = 导入粘贴的文字
@@ -306,6 +307,8 @@ app-score-header = 评审|扰动|有效|失败|未调用
 app-teachers-lead = 请教师盲评其中一部分文本，以便比较模型和人。不要告诉教师文章被改动过。
 app-forms-out = 发出评分表
 app-forms-get = 获取评分表
+app-forms-ready = { $n } 篇作文的评分表已生成，请在下面下载。
+app-as-latest = 以这个文件为准，即使其中的时间较早
 app-forms-how = 每份评分表是一个文件，可以用微信发送。每次只发一轮，各轮相隔几天。教师评完后发回结果文件；手机上无法下载时，也可以发回一段文字。再次获取得到的还是同样的评分表。
 app-forms-replace = 重新选取作文，替换已发出的评分表
 app-workbook = 用 Excel 表格代替网页
@@ -423,3 +426,4 @@ app-says-rate-too-few = 教师应评 { $n } 篇作文，但只有 { $ready } 篇
 app-says-rate-forms-out = 已经发出了 { $n } 篇作文的评分表。如果要改选，请勾选“重新选取作文”。收回的分数仍然有效。
 app-says-rate-text-gone = 作文 { $essay } 已经没有核对通过的 { $condition } 文本。请重新生成并核对一篇，或勾选“重新选取作文”。
 app-says-rate-outdated = 有 { $n } 个分数所评的文本后来改动过。这些分数会保留，但不计入新文本。请重新获取评分表。
+app-says-form-older = { $codes } 的结果早于已有的记录，已忽略。如果这是在时钟偏慢的电脑上作的更正，请勾选“以这个文件为准”再导入一次。
