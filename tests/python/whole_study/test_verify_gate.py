@@ -88,6 +88,13 @@ def test_a_forged_pass_or_count_is_caught_without_the_human_scores(root):
     assert "n_essays is published as 20, but recomputed as 19" in problems
 
 
+def test_a_pass_against_a_reference_that_was_never_registered_is_caught(root):
+    edit(root, "gate.jsonl", lambda attempt: attempt | {"reference": 0.1})
+    check, problems = checked(root)
+    assert check.state == "differs"
+    assert "reference is published as 0.1, but recomputed as 0.562" in problems
+
+
 @pytest.mark.parametrize(
     ("change", "reason"),
     [

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from probe_stats._version import FIRST_METHOD
 from probe_stats.errors import InputError
-from probe_stats.judges.asap import draw
+from probe_stats.judges.asap import REFERENCES, draw, reference_qwk
 from probe_stats.judges.parse import reparse
 from probe_stats.judges.slots import slots_for
 from probe_stats.messages import Message
@@ -20,6 +20,7 @@ from probe_stats.study.config.names import NamedLog
 from probe_stats.study.corpus_files import ASAP_SCALES
 from probe_stats.study.folder import StudyFolder, Version
 from probe_stats.study.records import Essay, text_hash
+from probe_stats.study.registration import registrations
 
 _FIGURES = ("qwk", "ci_low", "ci_high", "correlation", "smd")
 
@@ -44,7 +45,9 @@ def verify_gate(
     What needs no human score is compared in any case.
     """
     finished = {a.id: a for a in gate_log(study) if a.split == "held-out" and a.finished}
-    receipts = [r for r in NamedLog(call_log(study).path, Receipt, study) if r.purpose == "gate"]
+    calls = list(NamedLog(call_log(study).path, Receipt, study))
+    receipts = [call for call in calls if call.purpose == "gate"]
+    lowered = _unregistered_passes(study, list(finished.values()), calls)
     tries: Counter[str] = Counter()
     checks: list[GateCheck] = []
     problems: list[str] = []
@@ -56,6 +59,8 @@ def verify_gate(
             raise InputError("verify-damaged", file="gate.jsonl")
         if attempt.finished:
             fresh, why = _recomputed(study, attempt, receipts, asap.get(attempt.essay_set, []))
+            if attempt.id in lowered:
+                fresh["reference"] = lowered[attempt.id]
             found = [
                 Message("verify-gate-differs", **place, field=name, was=was, now=now)
                 for name, was, now in _differences(attempt, fresh)
@@ -67,6 +72,21 @@ def verify_gate(
             )
             problems += found
     return checks, problems
+
+
+def _unregistered_passes(
+    study: StudyFolder, finished: Sequence[Attempt], calls: Sequence[Receipt]
+) -> dict[str, float]:
+    """The registered reference, by id of each pass that cannot have let its judge score.
+
+    `score` needs a pass against a registered reference, so a judge that has scored must have one.
+    """
+    terms = (made.design.settings for made in registrations(study))
+    known = [t.get("gate.reference") or REFERENCES.get(t.get("gate.essay_set", 0)) for t in terms]
+    scored = {call.judge for call in calls if call.purpose == "score" and not call.variant_position}
+    passes = [attempt for attempt in finished if attempt.passed and attempt.judge in scored]
+    cleared = {attempt.judge for attempt in passes if attempt.reference in known}
+    return {a.id: reference_qwk(study.config.gate) for a in passes if a.judge not in cleared}
 
 
 def _recomputed(
@@ -107,7 +127,9 @@ def _result(
     if absent := total - len(found):
         return fresh, Message("verify-gate-no-replies", n=absent, total=total)
     calls = [found[name] for name in attempt.essays]
-    scores = [reparse(c) if c.settled and not is_withheld(c.body) else c.score for c in calls]
+    scores: list[Any] = [
+        reparse(c) if c.settled and not is_withheld(c.body) else c.score for c in calls
+    ]
     fresh["n_essays"] = sum(score is not None for score in scores)
     fresh["failures"] = dict(Counter(call.failure for call in calls if call.failure))
     if not asap:
