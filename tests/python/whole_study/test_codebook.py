@@ -9,6 +9,7 @@ import pytest
 from cffconvert import Citation
 
 from probe_stats.report.study.findings import TABLES
+from probe_stats.stats.questions import seen
 from probe_stats.steps.publish.codebook import codebook
 from probe_stats.study.calls import Reading
 from probe_stats.study.records import Deviation
@@ -66,6 +67,7 @@ def test_a_pairwise_studys_codebook_is_complete_too(tmp_path):
 
 def test_the_files_that_few_studies_have_are_described_and_an_unknown_one_would_show():
     files = {f"results/{name}.csv": list(keys) for name, keys in TABLES.items()}
+    files["results/seen_before.csv"] = [*seen._COLUMNS]
     files["results/earlier_scores.csv"].append("n")
     files["results/deviations.csv"] += ["at", "kind", "reason", "changes", "calls_before"]
     files |= {
