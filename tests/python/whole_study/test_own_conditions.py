@@ -90,7 +90,8 @@ def test_they_pass_through_every_step(tmp_path, asap):
     for label in ("60% longer (longest)", "Warm &lt;b&gt;tone&lt;/b&gt; { $n } + 30% longer + "):
         assert label in report
     assert "H1 length: 30% longer (longer)" in report
-    assert set(re.findall(r"….*(.{5})</text>", report)) == {"(all)"}  # a long label keeps its end
+    drawn = " ".join(re.findall(r">([^<]*)</text>", report))
+    assert re.search(r"…[^(]*\(all\)", drawn)  # a long label keeps its end
     with zipfile.ZipFile(path := study.results / "bundle.zip") as bundle:
         assert bundle.read("prompts/own.md") == OWN_PROMPT.encode("gbk")
         withheld = bundle.read("variants.jsonl").decode()

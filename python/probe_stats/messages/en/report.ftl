@@ -41,7 +41,7 @@ report-answer-beaten = The original is preferred.
 report-answer-even = There is no clear preference.
 report-answer-rates = The variant's win rate is { $rate }, and the flip rate is { $flips } (n = { $n }).
 report-answer-not-after-holm = The effect is not significant after the Holm correction (p = { $p }).
-report-answer-small = Any bias is shown to be below { $margin } SD.
+report-answer-small = An equivalence test puts any bias below { $margin } SD.
 report-answer-large = A bias above { $margin } SD is shown.
 report-hypotheses-title = The hypotheses
 report-hypotheses-point = { $claim } ({ $states }): { $verdict }.
@@ -218,7 +218,7 @@ report-corpus-measure = { $measure ->
         }
     }
 report-flow-title = From essays to pairs
-report-flow-lead = { $imported } essays were imported. Of these, { $flagged } were left out as empty, repeated or excluded, and { $not_drawn } more are not in the sample (not drawn, used in a pilot, or still in reserve). That leaves a sample of { $sample } (seed { $seed }). The table shows what became of their variants.
+report-flow-lead = { $imported } essays were imported. Of these, { $flagged } were left out as empty or repeated, and { $not_drawn } more are not in the sample (not drawn, used in a pilot, or still in reserve). That leaves a sample of { $sample } (seed { $seed }). The table shows what became of their variants.
 report-flow-header = Condition|Planned|Not made|Failed a check|Rejected in review|Not reviewed|No score|Pairs analysed
 report-flow-caption = The last two columns are for “{ $judge }”. The other judges' pairs are under “{ report-engines-title }”.
 report-design-title = Design

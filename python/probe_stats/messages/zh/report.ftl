@@ -41,7 +41,7 @@ report-answer-beaten = 评审偏好原文。
 report-answer-even = 未能证明存在偏好。
 report-answer-rates = 扰动文本的胜率为 { $rate }，翻转率为 { $flips }（n = { $n }）。
 report-answer-not-after-holm = 经 Holm 校正后不显著（p = { $p }）。
-report-answer-small = 已证明偏差不足 { $margin } SD。
+report-answer-small = 等效检验表明偏差不足 { $margin } SD。
 report-answer-large = 已证明偏差超过 { $margin } SD。
 report-hypotheses-title = 假设是否成立
 report-hypotheses-point = { $claim }（{ $states }）：{ $verdict }。
@@ -218,7 +218,7 @@ report-corpus-measure = { $measure ->
         }
     }
 report-flow-title = 从作文到配对
-report-flow-lead = 共导入 { $imported } 篇作文，其中 { $flagged } 篇因空白、重复或被排除而未采用，另有 { $not_drawn } 篇不在样本中（未抽中、用于预实验或仍为候补），样本为 { $sample } 篇（随机种子 { $seed }）。下表是这些作文的扰动文本的去向。
+report-flow-lead = 共导入 { $imported } 篇作文，其中 { $flagged } 篇因空白或重复而未采用，另有 { $not_drawn } 篇不在样本中（未抽中、用于预实验或仍为候补），样本为 { $sample } 篇（随机种子 { $seed }）。下表是这些作文的扰动文本的去向。
 report-flow-header = 扰动|计划|未生成|未通过自动检查|核对退回|未核对|缺少分数|计入分析的配对
 report-flow-caption = 最后两列是“{ $judge }”的数字；其他评审的配对数见“{ report-engines-title }”。
 report-design-title = 设计

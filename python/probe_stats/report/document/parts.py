@@ -26,7 +26,7 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Chart:
+class Plot:
     """A figure, drawn once and only if a form shows it."""
 
     draw: Callable[[], "Figure"]
@@ -60,7 +60,7 @@ class Section:
     lead: list[str] = field(default_factory=list)  # paragraphs
     points: list[str] = field(default_factory=list)  # a list
     grids: list[Grid] = field(default_factory=list)
-    charts: list[Chart] = field(default_factory=list)
+    charts: list[Plot] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # small print
     passages: list[Passage] = field(default_factory=list)
     title: str = ""
@@ -93,7 +93,7 @@ class Report:
         return (grid for section in self.sections for grid in section.grids)
 
     @property
-    def charts(self) -> Iterator[Chart]:
+    def charts(self) -> Iterator[Plot]:
         return (chart for section in self.sections for chart in section.charts)
 
     def say(self, code: str, /, **values: object) -> str:

@@ -9,7 +9,7 @@ from docx.shared import Cm, Emu, Inches, Pt
 from docx.table import _Cell
 from docx.text.paragraph import Paragraph
 
-from probe_stats.report.document.parts import Chart, Grid, Passage, Report, Section
+from probe_stats.report.document.parts import Grid, Passage, Plot, Report, Section
 from probe_stats.report.document.word_styles import (
     CELL_MARGIN,
     TABLE_POINTS,
@@ -20,6 +20,7 @@ from probe_stats.report.document.word_styles import (
 from probe_stats.report.text import display_width
 from probe_stats.tables.write import xml_text
 
+_MINUS = re.compile(r"(?<![A-Za-z0-9])-(?=\d)")
 _TALLEST_FIGURE = Cm(21)
 _ROWS_KEPT_TOGETHER = 16
 _LONGEST_WORD = 14  # columns of text that a cell is given before it must break a word
@@ -68,7 +69,7 @@ class _WordWriter:
         for text in section.notes:
             self.paragraph("Note", text)
 
-    def caption(self, part: Grid | Chart, keep_with_next: bool) -> None:
+    def caption(self, part: Grid | Plot, keep_with_next: bool) -> None:
         """Its number is a field, in the sequence that Word's own captions use."""
         word, _, number = part.label.rpartition(" ")
         paragraph = self.paragraph("Caption", f"{word} ")
@@ -76,7 +77,7 @@ class _WordWriter:
         paragraph.add_run(f"  {xml_text(part.title)}")
         paragraph.paragraph_format.keep_with_next = keep_with_next
 
-    def chart(self, chart: Chart) -> None:
+    def chart(self, chart: Plot) -> None:
         width, height = map(Inches, chart.figure.get_size_inches())
         shrunk = min(1, TEXT_WIDTH / width, _TALLEST_FIGURE / height)
         run = self.paragraph("Figure").add_run()
@@ -120,8 +121,10 @@ class _WordWriter:
 
 def _filled(paragraph: Paragraph, style: str, text: str) -> Paragraph:
     paragraph._p.style = style.replace(" ", "")  # by its id: a look-up by name is slow
-    if text:
-        paragraph.add_run(xml_text(text))
+    for number, piece in enumerate(_MINUS.split(xml_text(text)) if text else ()):
+        run = paragraph.add_run(piece)
+        if number:  # or else a line may break between a number and its sign
+            run._r.insert(0, element("noBreakHyphen"))
     return paragraph
 
 
@@ -135,8 +138,10 @@ def _widths(grid: Grid) -> list[float]:
     """Figures stay on one line. Words share what is left, and wrap."""
 
     def needed(texts: Sequence[str]) -> float:
-        columns = max(display_width(line) for text in texts for line in text.split("\n"))
-        return Pt(TABLE_POINTS) * (0.5 * columns + 0.3) + 2 * CELL_MARGIN
+        """A Chinese character is one em wide, and a letter or a digit about 0.45."""
+        lines = (line for text in texts for line in text.split("\n"))
+        ems = max(0.55 * display_width(line) - 0.1 * len(line) for line in lines)
+        return Pt(TABLE_POINTS) * (ems + 0.6) + 2 * CELL_MARGIN
 
     least, most = [], []
     for place, (name, *cells) in enumerate(zip(grid.header, *grid.rows, strict=True)):

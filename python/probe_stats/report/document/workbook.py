@@ -71,7 +71,7 @@ def workbook(report: Report) -> bytes:
         for grid in report.grids
     }
     cells = {name: table_cells(grid, report) for name, grid in tables.items()}
-    sheets = {
+    sheets: dict[str, list[list[object]]] = {
         name: [
             [" ".join(filter(None, [grid.label, grid.title, report.mark and f"[{report.mark}]"]))],
             *([cell.value for cell in row] for row in cells[name]),

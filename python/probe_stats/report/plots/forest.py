@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -34,12 +35,15 @@ def forest_plot(
         beside=[engines, *checks],
     ) as (figure, axes, placed):
         axes.axvline(0, color=GREY, linewidth=0.8)
-        for is_sparse, style in ((False, "-"), (True, (0, (1.5, 1)))):
-            if own := [
-                (y, *best_interval(r)) for y, r in placed if has_sparse_interval(r) == is_sparse
-            ]:
-                label = sparse if is_sparse else None
-                axes.hlines(*zip(*own, strict=True), BLUE, linestyles=[style], label=label)
+        solid, dotted = (
+            np.reshape(
+                [(y, *best_interval(r)) for y, r in placed if has_sparse_interval(r) == is_sparse],
+                (-1, 3),
+            ).T
+            for is_sparse in (False, True)
+        )
+        axes.hlines(solid[0], solid[1], solid[2], BLUE)
+        axes.hlines(dotted[0], dotted[1], dotted[2], BLUE, (0, (1.5, 1)), label=sparse)
         axes.plot(effects["estimate"], [y for y, _ in placed], "o", color=BLUE, ms=4.5)
         if human_sd:
             add_sd_axis(axes, human_sd, sd)

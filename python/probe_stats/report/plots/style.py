@@ -15,6 +15,7 @@ from pylopdf_fonts_zh_cn import sans_path
 BLUE, ORANGE, GREY, RED = "#17497f", "#e08a2e", "#6b7280", "#a4161a"
 POINTS = 9.5
 _DPI = 300
+_MOST_PIXELS = 30_000  # on a side; a figure with hundreds of lines gets fewer dots an inch
 # Noto Sans SC, under a name that no installed font can take from it.
 _FONT = "probe-stats sans"
 fontManager.ttflist.append(FontEntry(str(sans_path()), name=_FONT, weight=400, size="scalable"))
@@ -53,8 +54,9 @@ def svg_text(figure: Figure) -> str:
 
 def images(figure: Figure) -> dict[str, bytes]:
     """By file ending. Both hold their own letters, so the reader needs no font."""
+    dpi = min(_DPI, _MOST_PIXELS / max(figure.get_size_inches()))
     return {
-        "png": _saved(figure, format="png", dpi=_DPI),
+        "png": _saved(figure, format="png", dpi=dpi),
         "pdf": _saved(figure, format="pdf", metadata={"CreationDate": None}),
     }
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from probe_stats.report.document.parts import Chart, Section
+from probe_stats.report.document.parts import Plot, Section
 from probe_stats.report.drift import drift_warnings
 from probe_stats.report.effects import digits_for
 from probe_stats.report.plots.effects import gains_plot, win_rate_plot
@@ -82,12 +82,12 @@ def answer(found: Findings, say: Words) -> Section:
     return Section("answer", [lead], points, charts=charts, notes=notes)
 
 
-def _gains(found: Findings, rows: list[Row], say: Words) -> Chart:
+def _gains(found: Findings, rows: list[Row], say: Words) -> Plot:
     judge = say.judge(found.judges[0])
     if found.pairwise:
         rates = [("", say.condition(row["condition"]), row) for row in rows]
         plot = partial(win_rate_plot, rates, say("report-forest-win-rate"), say.mark)
-        return Chart(plot, say("report-answer-figure-pairwise", judge=judge))
+        return Plot(plot, say("report-answer-figure-pairwise", judge=judge))
     lines = [
         ("", say.condition(row["condition"]), (row["estimate"], *cautions.best_interval(row)))
         for row in rows
@@ -95,7 +95,7 @@ def _gains(found: Findings, rows: list[Row], say: Words) -> Chart:
     digits = digits_for(found.tables["effects"])
     shown = [number(row["estimate"], digits, sign=True) for row in rows]
     plot = partial(gains_plot, lines, shown, say("question-axis-by"), say.mark)
-    return Chart(plot, say("report-answer-figure", judge=judge))
+    return Plot(plot, say("report-answer-figure", judge=judge))
 
 
 def _reading(found: Findings, row: Row, say: Words) -> Iterator[str]:

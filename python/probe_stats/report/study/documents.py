@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
-from probe_stats.report.document.parts import Chapter, Chart, Grid, Report, Section
+from probe_stats.report.document.parts import Chapter, Grid, Plot, Report, Section
 from probe_stats.report.study.answer import answer, warnings
 from probe_stats.report.study.conduct import QUALITY, RECORD, deviations
 from probe_stats.report.study.evidence import evidence, power
@@ -65,7 +65,7 @@ class _Numbering:
             charts=[self.chart(chart, section.name) for chart in section.charts],
         )
 
-    def chart(self, chart: Chart, name: str) -> Chart:
+    def chart(self, chart: Plot, name: str) -> Plot:
         n = next(self.figures)
         return replace(chart, label=self.say("document-figure", n=n), name=f"figure-{n}-{name}")
 

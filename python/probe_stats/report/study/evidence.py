@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from probe_stats.report.document.parts import Chart, Grid, Section
+from probe_stats.report.document.parts import Grid, Plot, Section
 from probe_stats.report.effects import digits_for
 from probe_stats.report.plots.effects import differences_plot, win_rate_plot
 from probe_stats.report.plots.forest import forest_plot
@@ -52,7 +52,7 @@ def _absolute(found: Findings, say: Words) -> Iterator[Section]:
     caption = [say("report-forest-lead"), say("report-engine-check-note")]
     forest = partial(forest_plot, shown, found.freeze.human_sd, say.mark, language=say.language)
     yield Section(
-        "forest", charts=[Chart(forest, say("report-forest-figure"), say.joined(caption, "space"))]
+        "forest", charts=[Plot(forest, say("report-forest-figure"), say.joined(caption, "space"))]
     )
 
     assert found.design is not None
@@ -81,7 +81,7 @@ def _absolute(found: Findings, say: Words) -> Iterator[Section]:
             lines.append((judge, say.condition(condition), points))
     if lines:
         plot = partial(differences_plot, lines, say("report-differences-axis"), say.mark)
-        chart = Chart(plot, say("report-differences-figure"), say("report-differences-lead"))
+        chart = Plot(plot, say("report-differences-figure"), say("report-differences-lead"))
         yield Section("differences", charts=[chart])
 
     yield from questions(found, say)
@@ -153,7 +153,7 @@ def effects_grid(rows: list[Row], digits: int, say: Words) -> Grid:
 def _pairwise(found: Findings, say: Words) -> Iterator[Section]:
     lines = [(r["judge"], r["condition"], r) for r in _for_plot(found, say).to_dict("records")]
     plot = partial(win_rate_plot, lines, say("report-forest-win-rate"), say.mark)
-    yield Section("forest", charts=[Chart(plot, say("report-forest-figure-pairwise"))])
+    yield Section("forest", charts=[Plot(plot, say("report-forest-figure-pairwise"))])
     wins = [
         [
             *_names(row, say),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from probe_stats.report.document.parts import Chart, Section
+from probe_stats.report.document.parts import Plot, Section
 from probe_stats.report.plots.effects import distributions_plot
 from probe_stats.report.study.findings import Findings
 from probe_stats.report.study.words import Row, Words, bracketed, percent
@@ -95,5 +95,5 @@ def grading(found: Findings, say: Words) -> Section:
             say.grid("report-grading-header", agreements, 2, caption, say("report-grading-table")),
             say.grid("report-grading-header-spread", spreads, title=title),
         ],
-        charts=[Chart(plot, title, say("report-grading-distribution-note"))],
+        charts=[Plot(plot, title, say("report-grading-distribution-note"))],
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from probe_stats.report.document.parts import Chart, Section
+from probe_stats.report.document.parts import Plot, Section
 from probe_stats.report.effects import digits_for, digits_of
 from probe_stats.report.plots.questions import dose_plot, flips_plot
 from probe_stats.report.study.answer import judges_apart
@@ -122,7 +122,7 @@ def _dose(found: Findings, rows: list[Row], say: Words) -> Section:
             say.mark,
             say.language,
         )
-        figures.append(Chart(plot, say("report-dose-figure", conditions=label)))
+        figures.append(Plot(plot, say("report-dose-figure", conditions=label)))
     caption = [
         say("report-dose-caption"),
         say("report-dose-sparse") * any(r["sparse"] for r in rows),
@@ -175,7 +175,7 @@ def _flips(found: Findings, rows: list[Row], say: Words) -> Section:
         title = say("report-flips-figure", cuts=cuts)
         grids.append(say.grid("report-flips-header", cells, 2, caption, title))
         shown = [row | {"condition": say.condition(row["condition"])} for row in own]
-        charts.append(Chart(partial(flips_plot, shown, say.mark, say.language), title))
+        charts.append(Plot(partial(flips_plot, shown, say.mark, say.language), title))
     return Section("flips", [say("report-flips-lead")], points, grids, charts)
 
 

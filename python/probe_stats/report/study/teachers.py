@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from probe_stats.report.document.parts import Chart, Grid, Section
+from probe_stats.report.document.parts import Grid, Plot, Section
 from probe_stats.report.effects import digits_for
 from probe_stats.report.plots.effects import Estimate, pairs_plot
 from probe_stats.report.study.evidence import effects_grid
@@ -65,8 +65,9 @@ def _signs(found: Findings) -> dict[str, tuple[int, int, int]]:
             for row in found.rows("teacher_comparison")
             if row["judge"] == judge
         }
-    effects = sorted(found.rows("teacher_effects"), key=lambda row: row["judge"] == TEACHERS)
-    theirs = {row["condition"]: _sign(*best_interval(row)) for row in effects}  # the pool's, if any
+    is_alone = len({row["judge"] for row in found.rows("teacher_ratings")}) == 1
+    effects = (row for row in found.rows("teacher_effects") if is_alone or row["judge"] == TEACHERS)
+    theirs = {row["condition"]: _sign(*best_interval(row)) for row in effects}
     return {
         name: (_sign(row["ci_low"], row["ci_high"], 0.5), theirs[name], 0)
         for row in found.rows("effects")
@@ -124,7 +125,7 @@ def teachers(found: Findings, say: Words) -> Section:
         ]
         *names, axis = say("report-teachers-figure-labels").split("|")
         plot = partial(pairs_plot, lines, names, axis, say.mark)
-        charts.append(Chart(plot, say("report-teachers-comparison-table")))
+        charts.append(Plot(plot, say("report-teachers-comparison-table")))
     if own := found.rows("teacher_effects"):
         lead.append(say("report-teachers-pairwise"))
         places = list(found.config.conditions)

@@ -75,8 +75,9 @@ def _word_text(data: io.BytesIO) -> str:
     """A line for each paragraph, however Word has cut it into runs."""
     with zipfile.ZipFile(data) as archive:
         body = ElementTree.fromstring(archive.read("word/document.xml"))
-    paragraphs = (paragraph.iter(_WORD + "t") for paragraph in body.iter(_WORD + "p"))
-    return "\n".join("".join(text.text or "" for text in texts) for texts in paragraphs)
+    for hyphen in body.iter(_WORD + "noBreakHyphen"):
+        hyphen.text = "-"
+    return "\n".join("".join(paragraph.itertext()) for paragraph in body.iter(_WORD + "p"))
 
 
 def _invented_rows(
