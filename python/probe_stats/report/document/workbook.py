@@ -71,16 +71,15 @@ def workbook(report: Report) -> bytes:
         for grid in report.grids
     }
     cells = {name: table_cells(grid, report) for name, grid in tables.items()}
-    sheets: dict[str, list[list[object]]] = {
-        name: [
-            [" ".join(filter(None, [grid.label, grid.title, report.mark and f"[{report.mark}]"]))],
-            *([cell.value for cell in row] for row in cells[name]),
-            [],
-            *([line] for line in [*grid.caption.splitlines(), *report.banners]),
-        ]
-        for name, grid in tables.items()
-    }
+    sheets = {name: _rows(grid, cells[name], report) for name, grid in tables.items()}
     return xlsx_bytes(sheets, lambda sheet: _dress(sheet, cells[sheet.title]))
+
+
+def _rows(grid: Grid, cells: list[list[Shown]], report: Report) -> Iterator[list[object]]:
+    yield [f"{grid.label} {grid.title}" + f" [{report.mark}]" * bool(report.mark)]
+    yield from ([cell.value for cell in row] for row in cells)
+    yield []
+    yield from ([line] for line in (*grid.caption.splitlines(), *report.banners))
 
 
 def _dress(sheet: "Worksheet", cells: list[list[Shown]]) -> None:

@@ -53,7 +53,7 @@ def analyze(
         retried, further = findings.provenance["retried"], findings.answers.refits
         texts |= replication_files(findings.design, findings.freeze.human_sd, retried, further)
     report = describe(findings, say)
-    contents = {**texts, **text_files(report), **binary_files(report)}
+    contents: dict[str, str | bytes] = {**texts, **text_files(report), **binary_files(report)}
 
     check_closed(study.results / name for name in (*_NOT_ALWAYS_WRITTEN, "checks.csv", *contents))
     files = [write_scores(study, calls)]
