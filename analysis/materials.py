@@ -1,8 +1,8 @@
-"""Print stock openings or typos for reading.
+"""Print stock openings or typos for reading, or all that is taken for a name or a mark.
 
     PROBE_STATS_CORPORA=DIR ./run exec python analysis/materials.py PART [HALF [N [SEED]]]
 
-PART is openings, untitled (openings of essays without their titles) or typos.
+PART is openings, untitled (openings of essays without their titles), typos or asides.
 HALF is held-out or tuning: the Chinese essays are split by a hash of their ids, and the word
 lists and rules were tuned on one half. An essay that has a copy is in neither.
 """
@@ -66,12 +66,25 @@ def typos(study, essays, n, seed):
         print(essay.essay, "FAILED" * bool(draft.problems), " | ".join(shown))
 
 
+def asides(study, essays, _n, _seed):
+    """Of the half, and of the English essays."""
+    english = init(study.root.with_name("en"), "en")
+    import_corpus(english, CORPORA / "asap" / "asap_sets_1_2.tsv")
+    for group in (essays.values(), english.essays().values()):
+        held = [essay for essay in group if essay.asides]
+        print(f"{len(held)} of {len(group):,} essays are held back")
+        for essay in held:
+            print(
+                " ", essay.essay, [f"{a.kind}, line {a.line}: {a.text[:40]}" for a in essay.asides]
+            )
+
+
 def main(part, half="held-out", n="100", seed="1"):
     with tempfile.TemporaryDirectory() as scratch:
         study = init(Path(scratch) / "zh")
         import_corpus(study, CORPORA / "acea" / "essays.csv", human_scale=(1, 3))
         import_corpus(study, CORPORA / "aes-dataset-zh", human_scale=(0, 100))
-        show = {"openings": openings, "untitled": untitled, "typos": typos}[part]
+        show = {one.__name__: one for one in (openings, untitled, typos, asides)}[part]
         show(study, half_of(study, half), int(n), seed)
 
 

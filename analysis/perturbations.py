@@ -21,6 +21,7 @@ import rjieba
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "python"))
 
+from probe_stats.steps.corpus.clean import clean_corpus
 from probe_stats.steps.corpus.import_essays import import_corpus
 from probe_stats.steps.init import init
 from probe_stats.steps.variants.measure import automatic_checks
@@ -43,6 +44,7 @@ def new_study(scratch, conditions, top="", corpus=ACEA, **options):
     settings = f"format = 1\nscale = {{ min = 0, max = 60 }}\n{top}\n[conditions]\n{conditions}"
     study = init(Path(tempfile.mkdtemp(dir=scratch)), settings=settings)
     import_corpus(study, corpus, **(options or {"human_scale": (1, 3)}))
+    clean_corpus(study, "keep")
     return study
 
 

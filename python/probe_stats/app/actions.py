@@ -14,6 +14,7 @@ from probe_stats.errors import InputError
 from probe_stats.judges.client import REWRITER
 from probe_stats.messages import Message, current_language, joined
 from probe_stats.steps import fallback
+from probe_stats.steps.corpus.clean import clean_corpus
 from probe_stats.steps.corpus.freeze import freeze_corpus
 from probe_stats.steps.corpus.import_essays import CorpusImport, import_corpus
 from probe_stats.steps.plan import size_to_freeze
@@ -137,6 +138,14 @@ def imported(result: CorpusImport) -> str:
 def import_essays(desk: Desk, sent: Sent) -> Outcome:
     result = read_batch(desk.open(), sent, record=True)
     return Outcome([imported(result)], result.notes)
+
+
+@action
+def clean_essays(desk: Desk, sent: Sent) -> Outcome:
+    keep, ids = sent.ticked("keep"), [sent.text("essay")] if sent.text("essay") else []
+    result = clean_corpus(desk.open(), "keep" if keep else "remove", ids)
+    said = Message("clean-kept" if keep else "clean-removed", n=len(result.found))
+    return Outcome([said], result.notes)
 
 
 @action

@@ -31,6 +31,7 @@ _ELSEWHERE = {
     "status-do-judges": "setup",
     "status-do-rewriter": "setup",
     "status-do-import": "essays",
+    "status-do-clean": "essays",
     "status-do-redo": "variants",
 }
 

@@ -125,6 +125,10 @@ def _gate(gates: list[JudgeGate]) -> Step:
 def _essays(study: StudyFolder) -> Step:
     essays, freeze = study.essays(), study.freeze()
     total = f"{len(essays):,}"
+    drawn = [*freeze.essays, *freeze.reserve] if freeze else essays
+    if held := [name for name in drawn if name in essays and essays[name].asides]:
+        detail, advice = Message("status-held", n=len(held)), Message("status-do-clean")
+        return Step("essays", "failed" if freeze else "to do", detail, advice)
     if freeze and not human_sd_holds(study, freeze):
         return Step("essays", "failed", Message("status-sd-changed"), Message("status-do-refreeze"))
     if freeze:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from probe_stats.arguments import typed
 from probe_stats.llm.ledger import SILENT, CallProgress, Listener
+from probe_stats.steps.corpus.clean import Cleaned, clean_corpus
 from probe_stats.steps.corpus.freeze import Frozen, freeze_corpus
 from probe_stats.steps.corpus.import_essays import CorpusImport, import_corpus
 from probe_stats.steps.init import init
@@ -94,6 +95,11 @@ class Study:
             publishable=publishable,
             replace=replace,
         )
+
+    @typed
+    def clean_corpus(self, *, action: Literal["remove", "keep"] | None = None) -> Cleaned:
+        """Find names and teachers' marks in the essays, and remove or keep them."""
+        return clean_corpus(self._open(), action)
 
     @typed
     def freeze_corpus(self, *, n: Count | None = None, replace: bool = False) -> Frozen:

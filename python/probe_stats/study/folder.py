@@ -119,7 +119,7 @@ class StudyFolder:
         return self.read_document("freeze.json", Freeze)
 
     def sample(self) -> dict[str, Essay]:
-        """The frozen essays with the reserves that they need; before a freeze, all with a text."""
+        """The frozen essays with the reserves that they need. Before a freeze, all usable ones."""
         essays, freeze = self.frozen(), self.freeze()
         if freeze is None or not freeze.reserve:
             return essays
@@ -151,7 +151,9 @@ class StudyFolder:
         """Every essay that is in the sample or may join it."""
         essays, freeze = self.essays(), self.freeze()
         if freeze is None:
-            return {name: essay for name, essay in essays.items() if essay.text}
+            return {
+                name: essay for name, essay in essays.items() if essay.text and not essay.asides
+            }
         names = [*freeze.essays, *freeze.reserve]
         if lost := [name for name in names if name not in essays]:
             raise InputError("folder-lost-essay", essay=lost[0])

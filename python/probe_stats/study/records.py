@@ -10,6 +10,7 @@ from probe_stats.messages import Stored
 from probe_stats.study.config.section import Scale
 from probe_stats.study.log import Record
 from probe_stats.study.sentences import Change, Reason, SdSource
+from probe_stats.text.asides import Aside, asides
 
 UNKNOWN: Final = "unknown"  # a scale or rubric that was not recorded, and cannot be worked out
 Unknown = Literal["unknown"]
@@ -53,6 +54,12 @@ class Essay(Record):
     source: str = ""
     publishable: bool = False
     flags: list[str] = []  # "empty", "short", "duplicate of X", "near-duplicate of X"
+    asides_kept: bool = False  # the user says that what looks like a name or a mark may stay
+
+    @property
+    def asides(self) -> tuple[Aside, ...]:
+        """Names and marks that nobody has decided on. While there are any, no judge may see it."""
+        return () if self.asides_kept else asides(self.title, self.text)
 
     @property
     def task_label(self) -> str:

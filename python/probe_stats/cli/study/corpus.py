@@ -4,8 +4,10 @@ from typing import Any
 import click
 
 from probe_stats.cli._options import FILE, note_each, say, study_option
-from probe_stats.errors import listed
+from probe_stats.errors import InputError, listed
 from probe_stats.messages import Message
+from probe_stats.report.text import printable
+from probe_stats.steps.corpus.clean import clean_corpus
 from probe_stats.steps.corpus.freeze import freeze_corpus
 from probe_stats.steps.corpus.import_essays import import_corpus
 from probe_stats.study.folder import StudyFolder
@@ -39,6 +41,23 @@ def import_(path: Path, study: StudyFolder, **options: Any) -> None:
         names = [n for n, flags in result.flagged.items() if any(f.startswith(kind) for f in flags)]
         if names:
             say("corpus-flagged", kind=kind, n=len(names), essays=listed(names, 4), wrap="  ")
+    note_each(result.notes)
+
+
+@command.command("clean")
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--remove", is_flag=True)
+@click.option("--keep", is_flag=True)
+@study_option
+def clean(ids: tuple[str, ...], remove: bool, keep: bool, study: StudyFolder) -> None:
+    if remove and keep:
+        raise InputError("clean-both")
+    result = clean_corpus(study, "remove" if remove else "keep" if keep else None, ids)
+    for name, found in result.found.items():
+        for aside in found:
+            click.echo(printable(f"{name}: {aside.text}"))
+    state = "removed" if remove else "kept" if keep else "found"
+    say(f"clean-{state if result.found else 'none'}", n=len(result.found))
     note_each(result.notes)
 
 

@@ -50,11 +50,16 @@ corpus-text-radicals = The study holds { $essays } with look-alike radicals, so 
 corpus-text-spaces = The study holds { $essays } with spaces between the characters, so too few idioms and places for typos are found. Correct the file, and import it with --replace.
 corpus-text-traditional = There are Traditional characters in { $essays }. The word lists are in Simplified characters, so too few idioms and places for typos are found. Convert the file, and import it with --replace.
 corpus-text-wrapped = Line breaks cut the sentences of { $essays }. Each line counts as a paragraph, and a word across two lines is missed. Put each paragraph on one line in the file, and import it with --replace.
-corpus-line-name = A line in { $essays } seems to identify the writer: { $line }. Judges and teachers will see it. Delete it from the file, and import it with --replace.
-corpus-line-mark = A line in { $essays } seems to be a teacher's mark or comment: { $line }. Judges will see it, and may follow it. Delete it from the file, and import it with --replace.
+corpus-line-name = A line in { $essays } seems to identify the writer: { $line }. Such essays are held back until you decide: probe-stats corpus clean
+corpus-line-mark = A line in { $essays } seems to be a teacher's mark or comment: { $line }. Such essays are held back until you decide: probe-stats corpus clean
 corpus-corrected = Human scores corrected ({ $n }): { $changes }. The earlier scores stay on record in essays.jsonl.
 corpus-references-hold = The analysis does not use the corrected scores of { $essays }, because the freeze took the teachers' reference scores.
 corpus-empty-score = This import has no score for { $essays }, so the recorded scores stay.
 corpus-copy-scored = The study already has the text of { $essays } under another id, with another score, which stays. To correct a score, use the id that the study has.
 corpus-amend = The sample now differs from the registration. Record that with `probe-stats register --amend "REASON"`.
 corpus-freeze-help-reserve = How many more essays stand by for variants that fail or are rejected.  [default: a fifth of --n]
+corpus-clean-help = Show the names, class lines and teachers' marks in the essays, and remove or keep them.
+
+    No judge sees such an essay until you have decided. Give ids to decide on those essays alone.
+corpus-clean-help-remove = Delete the words that are shown from the essays.
+corpus-clean-help-keep = They belong to the essays, and judges may see them.

@@ -56,3 +56,5 @@ status-after-teachers = after the teachers' scores
 status-do-pilot = If you want a pilot, run it before the freeze: probe-stats perturb --n 10, then score --pilot
 status-do-references-back = Send the teachers their forms in { $folder }, and collect all their reference scores before the freeze: probe-stats rate import FILE
 status-do-spot-check = Ask a teacher for the spot check: probe-stats review export --spot-check { $n }, then review import FILE
+status-held = { $n } held back for a name or a teacher's mark
+status-do-clean = Remove the names and teachers' marks from the essays, or keep them: probe-stats corpus clean

@@ -55,11 +55,16 @@ corpus-text-radicals = 研究中保存的 { $essays } 含有形似汉字的部�
 corpus-text-spaces = 研究中保存的 { $essays } 在汉字之间有空格，找到的成语和可加错别字的位置会偏少。请改正文件，再加 --replace 重新导入。
 corpus-text-traditional = { $essays } 使用繁体字。词表是简体的，找到的成语和可加错别字的位置会偏少。请把文件转为简体，再加 --replace 重新导入。
 corpus-text-wrapped = { $essays } 的句子中间有换行。每一行都会算作一段，跨行的词语也无法识别。请在文件中把每段合为一行，再加 --replace 重新导入。
-corpus-line-name = { $essays } 中有一行像是作者的身份信息：{ $line }。评审和教师都会看到它。请从文件中删去，再加 --replace 重新导入。
-corpus-line-mark = { $essays } 中有一行像是教师的分数或评语：{ $line }。评审会看到它，并可能受其影响。请从文件中删去，再加 --replace 重新导入。
+corpus-line-name = { $essays } 中有像是作者身份的文字：{ $line }。处理之前，这些作文暂不使用：probe-stats corpus clean
+corpus-line-mark = { $essays } 中有像是教师分数或评语的文字：{ $line }。处理之前，这些作文暂不使用：probe-stats corpus clean
 corpus-corrected = 已更正 { $n } 篇作文的人工分：{ $changes }。原来的分数仍保留在 essays.jsonl 中。
 corpus-references-hold = 分析不会使用 { $essays } 更正后的分数，因为冻结样本时采用的是教师的参考分。
 corpus-empty-score = 本次导入没有给出 { $essays } 的分数，因此保留已有的分数。
 corpus-copy-scored = 研究中已有 { $essays } 的正文，但编号和分数不同，原分数保持不变。要更正分数，请使用研究中已有的编号。
 corpus-amend = 样本现在与预注册不同。请用 `probe-stats register --amend "原因"` 记录这项改动。
 corpus-freeze-help-reserve = 另留多少篇候补作文，在扰动文本失败或被退回时递补。  [默认：--n 的五分之一]
+corpus-clean-help = 列出作文里的姓名、班级和教师批阅文字，并删去或保留它们。
+
+    处理之前，评审不会看到这些作文。写上作文编号，就只处理这几篇。
+corpus-clean-help-remove = 从作文中删去列出的文字。
+corpus-clean-help-keep = 这些文字是作文的一部分，可以给评审看。

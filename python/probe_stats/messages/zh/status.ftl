@@ -62,3 +62,5 @@ status-after-teachers = 在教师盲评之后进行
 status-do-pilot = 如果要做预实验，请在冻结之前做：先 probe-stats perturb --n 10，再 score --pilot
 status-do-references-back = 把 { $folder } 里的评分表发给教师，收齐参考分之后再冻结：probe-stats rate import 文件
 status-do-spot-check = 请教师抽检：先 probe-stats review export --spot-check { $n }，再 review import 文件
+status-held = { $n } 篇带有姓名或教师批阅文字，暂不使用
+status-do-clean = 删去或保留作文里的姓名和教师批阅文字：probe-stats corpus clean

@@ -129,12 +129,19 @@ def _draw(
     if not essays:
         raise InputError("freeze-no-essays")
     usable = {name: essay for name, essay in essays.items() if set(essay.flags) <= {"short"}}
+    held = [name for name, essay in usable.items() if essay.asides]
     piloted = {r.essay for r in read_receipts(study) if r.purpose == "pilot" and not keep_pilot}
     pool = {name: essay for name, essay in usable.items() if name not in piloted}
     notes: list[str] = []
     for code, left, among in (("freeze-flagged", usable, essays), ("freeze-piloted", pool, usable)):
         if count := len(among) - len(left):
             notes.append(Message(code, n=count, total=f"{len(essays):,}"))
+
+    if held:
+        pool = {name: essay for name, essay in pool.items() if not essay.asides}
+        notes.append(Message("clean-held", n=len(held), essays=listed(held, 5)))
+        if len(pool) < (n or PROTOCOL_SIZE):
+            raise InputError(notes[-1])
 
     scores = {name: essay.human_score_on(config.scale) for name, essay in pool.items()}
     if all(score is None for score in scores.values()):

@@ -11,19 +11,16 @@ from probe_stats.errors import InputError, listed, quoted
 from probe_stats.messages import Message
 from probe_stats.steps.corpus.corrections import score_notes
 from probe_stats.steps.corpus.freeze import human_sd_holds
-from probe_stats.steps.corpus.texts import repaired, text_doubts
+from probe_stats.steps.corpus.texts import flagged, repaired, still_clean, text_doubts
 from probe_stats.steps.earlier import corpus_changes, sentences
 from probe_stats.study.config.section import Scale
 from probe_stats.study.corpus_files import Entry, read_corpus, tidy_text
-from probe_stats.study.duplicates import find_duplicates
 from probe_stats.study.folder import StudyFolder
 from probe_stats.study.locking import takes_turns
 from probe_stats.study.log import now
 from probe_stats.study.records import Essay, span
 from probe_stats.study.registration import RegisteredDesign, current_design, registrations
 from probe_stats.tables import fold
-
-SHORT = {"zh": 100, "en": 50}  # characters, words
 
 
 @dataclass(frozen=True)
@@ -68,17 +65,20 @@ def import_corpus(
     entries = [e for e in _one_set(entries, essay_set, path) if e.essay not in leave_out]
     known = study.essays()
     entries, repairs = repaired(entries, known)
+    entries = [still_clean(entry, known) for entry in entries]
     _check_ids(entries, known, replace)
     essays, own, file = dict(known), study.config.scale, path.resolve().name
     rescaled = any(_of_earlier_scale(essay, own) for essay in known.values())
     for entry in entries:
         old = known.get(entry.essay) or Essay(essay=entry.essay, text="", source=file)
+        is_same = entry.text == old.text and entry.title in ("", old.title)
         scored = entry.human_score not in (None, old.human_score)  # anew
         essay = essays[entry.essay] = old.model_copy(
             update={
                 "title": entry.title or old.title,
                 "task": entry.task or tidy_text(task_text or "") or old.task,
                 "text": entry.text,
+                "asides_kept": old.asides_kept and is_same,
                 "human_score": entry.human_score if scored else old.human_score,
                 "human_scale": declared or entry.scale or old.human_scale,
                 "study_scale": own if scored else old.study_scale,
@@ -92,7 +92,7 @@ def import_corpus(
         score, scale = essay.human_score, essay.score_scale or own
         if score is not None and isinstance(scale, Scale) and not scale.min <= score <= scale.max:
             raise InputError("corpus-outside", place=place, score=score, scale=span(scale))
-    essays = _flagged(essays, study.config.language)
+    essays = flagged(essays, study.config.language)
     changed = [essay for name, essay in essays.items() if essay != known.get(name)]
     if record:
         study.essay_log.append(*(essay.model_copy(update={"at": now()}) for essay in changed))
@@ -161,18 +161,6 @@ def _check_ids(entries: list[Entry], known: dict[str, Essay], replace: bool) -> 
 
 def _of_earlier_scale(essay: Essay, study_scale: Scale) -> bool:
     return not essay.human_scale and essay.study_scale not in (None, study_scale)
-
-
-def _flagged(essays: dict[str, Essay], language: str) -> dict[str, Essay]:
-    repeats = find_duplicates({name: essay.text for name, essay in essays.items()}, language)
-    flagged = {}
-    for name, essay in essays.items():
-        words = essay.text.split()
-        flags = [repeats[name]] if name in repeats else []
-        if (len("".join(words)) if language == "zh" else len(words)) < SHORT[language]:
-            flags.append("short" if words else "empty")
-        flagged[name] = essay.model_copy(update={"flags": flags})
-    return flagged
 
 
 def _doubts(essays: list[Essay], study: StudyFolder) -> list[str]:

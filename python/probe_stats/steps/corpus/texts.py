@@ -1,6 +1,5 @@
 """Repair what is certainly no part of an essay's text, and point to what may not be."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,28 +7,17 @@ from dataclasses import replace
 from probe_stats.errors import listed, quoted
 from probe_stats.messages import Message
 from probe_stats.study.corpus_files import Entry
+from probe_stats.study.duplicates import find_duplicates
 from probe_stats.study.records import Essay
 from probe_stats.text import layout
+from probe_stats.text.asides import without_asides
 
+SHORT = {"zh": 100, "en": 50}  # characters, words
 _DOUBTS = {
     "radicals": layout.has_radicals,
     "spaces": layout.is_spaced,
     "traditional": layout.is_traditional,
     "wrapped": layout.is_hard_wrapped,
-}
-_LINES = {
-    "name": re.compile(
-        r"(?:^|[\s，,；;（(【])(?:学生|考生)?(?:姓\s*名|班\s*级|学\s*号|考\s*号|准考证号|座位号|作者"
-        r"|指导[老教]师)\s*[:：]|^(?:(?:student )?name|student id|class)\s*:"
-        r"|^.{0,12}[初高年][一二三级]\s*[（(]?\w{1,2}[）)]?\s*班\s*\w{0,4}$",
-        re.IGNORECASE,
-    ),
-    "mark": re.compile(
-        r"^[【\[（(]?(?:教师|老师|名师|作文)?(?:得分|分数|评分|总分|成绩|等级|评语|点评|批语|总评|简评"
-        r"|score|grade|marks?|(?:teacher['’]?s? )?(?:comments?|feedback))\s*[:：】\]]"
-        r"|^[（(]?(?:得分\s*)?\d{1,3}(?:\.\d)?\s*(?:分|/\s*\d{2,3}分?)[）)]?$",
-        re.IGNORECASE,
-    ),
 }
 
 
@@ -59,14 +47,30 @@ def text_doubts(essays: list[Essay]) -> list[str]:
     for kind, shows in _DOUBTS.items():
         if ids := [essay.essay for essay in essays if shows(essay.text)]:
             notes.append(Message(f"corpus-text-{kind}", essays=listed(ids, 5)))
-    for kind, pattern in _LINES.items():
-        found = {
-            essay.essay: line
-            for essay in essays
-            for line in reversed([essay.title, *essay.text.split("\n")])
-            if pattern.search(line[:60])
-        }
+    for kind in ("name", "mark"):
+        found = {e.essay: a.text for e in essays for a in reversed(e.asides) if a.kind == kind}
         if found:
             line = quoted(next(iter(found.values())))
             notes.append(Message(f"corpus-line-{kind}", essays=listed(found, 5), line=line))
     return notes
+
+
+def still_clean(entry: Entry, known: Mapping[str, Essay]) -> Entry:
+    """The same file again does not bring back the asides that were removed from it."""
+    if old := known.get(entry.essay):
+        title, text = without_asides(entry.title, entry.text)
+        if text == old.text and title in ("", old.title):
+            return replace(entry, title=title, text=text)
+    return entry
+
+
+def flagged(essays: dict[str, Essay], language: str) -> dict[str, Essay]:
+    repeats = find_duplicates({name: essay.text for name, essay in essays.items()}, language)
+    result = {}
+    for name, essay in essays.items():
+        words = essay.text.split()
+        flags = [repeats[name]] if name in repeats else []
+        if (len("".join(words)) if language == "zh" else len(words)) < SHORT[language]:
+            flags.append("short" if words else "empty")
+        result[name] = essay.model_copy(update={"flags": flags})
+    return result

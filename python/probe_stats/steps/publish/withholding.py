@@ -13,6 +13,7 @@ from probe_stats.study.folder import StudyFolder
 from probe_stats.study.log import Record
 from probe_stats.study.records import Essay, Review, Variant, text_hash, withhold
 from probe_stats.tables import read_text
+from probe_stats.text.asides import asides
 
 QUOTE_LENGTH = 5  # characters of Chinese, or words; a shorter overlap is no quotation
 # A word or a character, but not the letter of an escape such as \n.
@@ -33,6 +34,7 @@ class Withholder:
         texts = {(essay.essay, text_hash(essay.text)): essay for essay in study.essay_log}
         # An id under which any text was private stays private: old variants and calls carry it.
         self.private = {essay.essay for essay in texts.values() if not essay.publishable}
+        self._latest = {essay.essay: essay for essay in study.essay_log}
         self._public = {name for name, _ in texts} - self.private
         folders = (study.root / "prompts" / name for name in ("scoring", "pairwise"))
         prompts = (read_text(path) for folder in folders for path in folder.glob("*.txt"))
@@ -51,7 +53,12 @@ class Withholder:
         }
 
     def _essay(self, essay: Essay) -> Essay:
-        if essay.essay in self._public:
+        # A name that was removed from an essay is still in its earlier record.
+        latest = self._latest[essay.essay]
+        was_cleaned = (essay.title, essay.text) != (latest.title, latest.text) and asides(
+            essay.title, essay.text
+        )
+        if essay.essay in self._public and not was_cleaned:
             return essay
         return essay.model_copy(
             update={name: _hashed(getattr(essay, name)) for name in ("title", "task", "text")}

@@ -11,6 +11,7 @@ from pathlib import Path
 from probe_stats.errors import InputError, Stopped, listed, quoted
 from probe_stats.forms.rating import RatingItem, write_rating_form
 from probe_stats.messages import Message
+from probe_stats.steps.corpus.clean import check_clean
 from probe_stats.steps.corpus.freeze import draw_sample
 from probe_stats.steps.earlier import rating_changes, sentences
 from probe_stats.steps.rating.import_ratings import dated_slots
@@ -86,6 +87,7 @@ def export_ratings(
         plan = Plan(essays=essays, conditions=[ORIGINAL], teachers=config.teachers.count)
     else:
         plan = _blind_plan(study, versions, n or config.teachers.essays, named, notes)
+    check_clean(versions[essay, ORIGINAL].essay for essay in plan.essays)
     plan.teachers, plan.asked = teachers or plan.teachers, plan.asked or n
 
     rated = study.reference_ratings() if reference else study.blind_ratings([*versions.values()])

@@ -13,6 +13,7 @@ from probe_stats.judges.slots import Slot
 from probe_stats.llm.ledger import SILENT, Listener, open_ledger
 from probe_stats.messages import Message
 from probe_stats.report.drift import drift_lines
+from probe_stats.steps.corpus.clean import check_clean
 from probe_stats.steps.register.register import check_registration
 from probe_stats.steps.scoring import external, scores
 from probe_stats.steps.scoring.calling import DryRun, connect, estimate, send
@@ -51,6 +52,7 @@ def score(
     reread(study, listener)
     with open_ledger(study, listener) as ledger:
         pending = scores.unsettled(config, slots, ledger.receipts)
+        check_clean(slot.version.essay for slot in pending)
         start, end = ([], []) if pilot else drift_slots(config, slots, pending, ledger.receipts)
         try:
             clients = connect(study, ledger, pending, expected_models)

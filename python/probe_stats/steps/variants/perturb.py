@@ -15,6 +15,7 @@ from probe_stats.llm.ledger import SILENT, CallProgress, Ledger, Listener, open_
 from probe_stats.llm.replies import ACTIONS
 from probe_stats.messages import Message, joined, words
 from probe_stats.perturb.task import NoRewrite, Rewriter, Task, as_perturbation
+from probe_stats.steps.corpus.clean import check_clean
 from probe_stats.steps.register.deviations import record_remakes
 from probe_stats.steps.register.register import check_unchanged
 from probe_stats.steps.scoring.check_judges import check_judges
@@ -106,6 +107,7 @@ def make_variants(study: StudyFolder, request: Request, listener: Listener = SIL
     reread(study, listener)
     with open_ledger(study, listener) as ledger:
         wanted, scripted, rewritten = _jobs(study, request)
+        check_clean(job.task.essay for job in (*scripted, *rewritten))
         client = None
         if rewritten:
             _likely_cost(study, request, rewritten)  # a faulty prompt shows before any call
@@ -170,6 +172,7 @@ def _jobs(
 
 def _wanted(study: StudyFolder, request: Request) -> list[tuple[str, str]]:
     if not study.sample():
+        check_clean(study.essays().values())
         raise InputError("perturb-no-essays")
     if request.prompt_set != "A" and study.freeze() is None:
         raise InputError("perturb-b-unfrozen")

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from probe_stats.errors import InputError, Stopped
+from probe_stats.llm.ledger import Listener
 from probe_stats.messages import code_of, words
 from probe_stats.steps.corpus.freeze import freeze_corpus
 from probe_stats.steps.corpus.import_essays import import_corpus
@@ -37,13 +38,6 @@ provider = "simulated"
 [teachers]
 essays = 4
 """
-
-
-class Heard(list):
-    notify = list.append
-
-    def on_progress(self, _progress):
-        pass
 
 
 def imported(root, essays=10, more=""):
@@ -163,7 +157,8 @@ def test_the_dry_runs_cost_the_reserve(tmp_path):
 
 def test_forms_with_fewer_essays_than_registered_are_a_deviation_once(tmp_path):
     study = edit_file(reviewed(tmp_path), "study.toml", "essays = 4", "essays = 30")
-    advance(study, listener=(heard := Heard()))
+    heard = []
+    advance(study, listener=Listener(heard.append))
     assert {"deviation-recorded", "register-no-pilot"} <= set(map(code_of, heard))
     export_ratings(study)
     assert [d.changes for d in study.deviation_log] == [["teachers.essays: 30 → 6"]]

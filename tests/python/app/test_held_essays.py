@@ -1,0 +1,14 @@
+from probe_stats.steps.corpus.import_essays import import_corpus
+from probe_stats.study.folder import StudyFolder
+from support.studies import essay_text, write_rows
+
+
+def test_a_name_is_shown_and_deleted_and_a_false_alarm_is_kept(app, tmp_path):
+    rows = [("a", f"姓名：<b>王小明\n{essay_text(1)}"), ("b", f"{essay_text(2)}\n司马迁")]
+    study = StudyFolder(app.folder)
+    import_corpus(study, write_rows(tmp_path / "e.csv", ["id", "text"], rows))
+    assert "姓名：&lt;b&gt;王小明" in app.get("essays").html.partition('id="essays"')[0]
+    app.post("essays", "clean_essays", keep="1", essay="b")
+    app.post("essays", "clean_essays")
+    assert [essay.text for essay in study.sample().values()] == [essay_text(1), rows[1][1]]
+    assert 'id="held"' not in app.get("essays").html
