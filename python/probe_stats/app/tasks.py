@@ -128,14 +128,14 @@ def _analyze(study: StudyFolder, listener: Listener, language: str) -> Outcome:
     return Outcome([Message("app-report-done")], error=error)
 
 
-def _bundle(study: StudyFolder, listener: Listener, language: str) -> Outcome:
+def _bundle(study: StudyFolder, listener: Listener, language: str, authors: list[str]) -> Outcome:
     from probe_stats.steps.publish.bundle import bundle
 
-    packed = bundle(study, None, language, listener)
+    packed = bundle(study, None, language, listener, authors)
     counts = {name: f"{getattr(packed, name):,}" for name in ("files", "withheld", "essays")}
     said = Message("bundle-wrote", path=packed.path.name, sha256=packed.sha256, **counts)
     error = Message("analyze-disagree") if packed.findings.disagree else ""
-    return Outcome([said], [Message("bundle-check-names")], error)
+    return Outcome([said], [Message("bundle-licence"), Message("bundle-check-names")], error)
 
 
 def _language(sent: Sent) -> dict[str, Any]:
@@ -162,5 +162,7 @@ LONG_STEPS = {
         quote=lambda study: _quoted(scoring.dry_run(study)),
     ),
     "analyze": LongStep(_analyze, _language, pays=False),
-    "bundle": LongStep(_bundle, _language, pays=False),
+    "bundle": LongStep(
+        _bundle, lambda sent: _language(sent) | {"authors": sent.lines("authors")}, pays=False
+    ),
 }

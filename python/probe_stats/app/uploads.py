@@ -30,6 +30,9 @@ class Sent:
     def text(self, name: str) -> str:
         return self.fields.get(name, "").replace("\r\n", "\n").strip()
 
+    def lines(self, name: str) -> list[str]:
+        return [line.strip() for line in self.text(name).split("\n") if line.strip()]
+
     def ticked(self, name: str) -> bool:
         return bool(self.text(name))
 

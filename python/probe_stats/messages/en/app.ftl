@@ -120,6 +120,7 @@ app-field-pasted = Or paste the text that was sent back
 app-field-reason = Reason
 app-field-keep = The judge to keep
 app-field-language = Language of the report
+app-field-authors = Authors for the citation file, one a line (empty: anonymous)
 app-field-agreed = Cost
 
 # Home
@@ -202,7 +203,7 @@ app-essays-how = Word (.docx): one essay a file, with the title on its first lin
 app-read-lead = Nothing is saved yet. Open some essays below to check that they were read correctly, then import them.
 app-would-import = If you import: { $counts }
 app-human-scale-hint = Leave both empty if the human scores are on the study's scale, { $low }–{ $top }.
-app-publishable = The authors or the licence allow these texts to be published
+app-publishable = The licence, or the authors and their parents, allow these texts to be published
 app-replace-essays = Replace the text of essays whose ids are in the study already
 app-columns = Name the columns, the worksheet or the source
 app-read-again = Read again with these settings
@@ -325,7 +326,7 @@ app-report-word = Word file
 app-report-tables = Tables (Excel)
 app-report-figures = Figures
 app-bundle-lead = One zip file with the settings, records and results. With it, anyone can compute every figure again. It holds no API key.
-app-bundle-withheld = The protocol requires open texts and raw replies, but { $n } of { $total } essays are not marked as publishable, so the bundle withholds their texts and the replies' quotations of them. If the authors or the licence allow it, import the same files again and tick that box.
+app-bundle-withheld = The protocol requires open texts and raw replies, but { $n } of { $total } essays are not marked as publishable, so the bundle withholds their texts and the replies' quotations of them. If the licence allows it, or the authors (and, for children, their parents) agree, import the same files again and tick that box.
 app-bundle-download = Download the bundle
 
 # Fallbacks

@@ -120,6 +120,7 @@ app-field-pasted = 或者粘贴对方发回的文字
 app-field-reason = 原因
 app-field-keep = 保留的评审
 app-field-language = 报告的语言
+app-field-authors = 引用信息里的研究作者，每行一位（不填则为匿名）
 app-field-agreed = 费用
 
 # Home
@@ -202,7 +203,7 @@ app-essays-how = Word（.docx）：一篇一个文件，第一行是标题。文
 app-read-lead = 现在还没有保存。请点开下面的作文，确认读得对，再导入。
 app-would-import = 导入后：{ $counts }
 app-human-scale-hint = 如果人工分就是按本研究的 { $low }–{ $top } 分打的，这两栏不用填。
-app-publishable = 作者或许可协议允许公开这些作文的全文
+app-publishable = 允许公开这些作文的全文（须经作者及其家长同意，或许可协议允许）
 app-replace-essays = 编号已经存在时，用新的正文替换旧的
 app-columns = 指定列名、工作表或来源
 app-read-again = 按这些设置重新读取
@@ -325,7 +326,7 @@ app-report-word = 下载 Word 版
 app-report-tables = 下载表格（Excel）
 app-report-figures = 下载图片
 app-bundle-lead = 把设置、记录和结果打成一个压缩包，别人凭它可以重新算出每个数字。包里不含 API 密钥。
-app-bundle-withheld = 研究方案要求公开作文全文和模型的原始回复，但 { $total } 篇作文中有 { $n } 篇没有标为可公开，复现包会隐去它们的正文以及回复中引用的部分。如果作者或许可协议允许，请重新导入同样的文件，并勾选“允许公开”。
+app-bundle-withheld = 研究方案要求公开作文全文和模型的原始回复，但 { $total } 篇作文中有 { $n } 篇没有标为可公开，复现包会隐去它们的正文以及回复中引用的部分。如果许可协议允许，或作者（未成年人还须其家长）同意，请重新导入同样的文件，并勾选“允许公开”。
 app-bundle-download = 下载复现包
 
 # Fallbacks

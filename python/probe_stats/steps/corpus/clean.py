@@ -8,6 +8,7 @@ from probe_stats.errors import InputError, Stopped, listed, quoted
 from probe_stats.messages import Message
 from probe_stats.steps.corpus.texts import flagged
 from probe_stats.study.folder import StudyFolder
+from probe_stats.study.locking import takes_turns
 from probe_stats.study.log import now
 from probe_stats.study.records import Essay
 from probe_stats.study.registration import registrations
@@ -20,6 +21,7 @@ class Cleaned:
     notes: list[str]
 
 
+@takes_turns
 def clean_corpus(
     study: StudyFolder, action: Literal["remove", "keep"] | None = None, ids: Sequence[str] = ()
 ) -> Cleaned:
