@@ -13,7 +13,7 @@ work=$(cd "$1" && pwd)
 shift
 cd "$here/../.."
 
-export WINEPREFIX=$work/wine WINEDEBUG=-all WINDOWS_WORK=$work
+export WINEPREFIX=$work/wine WINEDEBUG=-all WINDOWS_WORK=$work WINDOWS_PORT_FILE=port-$$
 # Wine 8's own C runtime is too old for NumPy and micromamba, and its WMI stops Python.
 export WINEDLLOVERRIDES="mshtml,wbemprox,winedbg.exe=;ucrtbase,msvcp140,vcruntime140,vcruntime140_1=n,b"
 wine=(env LOCPATH="$work" LC_ALL=zh_CN.UTF-8 /usr/lib/wine/wine64)
@@ -55,7 +55,7 @@ printf '@"Z:%s" "Z:%s" connect "Z:%s" %%*\r\n' "$work/python/python.exe" "$here/
   tee "$work/R.bat" >"$work/Rscript.bat"
 mkdir -p "$work/我的 研究"
 # Wine gives Python no standard streams unless they are pipes.
-: | env -u R_LIBS_USER PYTHONPATH="Z:$PWD/python" PROBE_STATS_R="Z:$work/R.bat" \
+: | env -u R_LIBS_USER -u PYTHONDONTWRITEBYTECODE PYTHONPATH="Z:$PWD/python" PROBE_STATS_R="Z:$work/R.bat" \
   PYTEST_DEBUG_TEMPROOT="Z:$work/我的 研究" PROBE_STATS_CORPORA="${PROBE_STATS_CORPORA:+Z:$PROBE_STATS_CORPORA}" \
   "${wine[@]}" "$work/python/python.exe" -m pytest -p no:cacheprovider "${@#"$PWD"/}" 2>&1 |
   while IFS= read -r line; do iconv -c -f gb18030 -t utf-8 <<<"$line"; done

@@ -21,7 +21,7 @@ def serve(folder: Path) -> None:
         return f"{folder}/wine/dosdevices/{text[:2].lower()}{text[2:]}".replace("\\", "/")
 
     server = socket.create_server(("127.0.0.1", 0))
-    (folder / "port").write_text(str(server.getsockname()[1]))
+    (folder / os.environ["WINDOWS_PORT_FILE"]).write_text(str(server.getsockname()[1]))
     while True:
         with server.accept()[0] as link:
             arguments, variables, cwd = json.loads(link.makefile("rb", buffering=0).readline())
@@ -31,7 +31,8 @@ def serve(folder: Path) -> None:
 
 
 def connect(folder: Path, arguments: list[str]) -> None:
-    link = socket.create_connection(("127.0.0.1", int((folder / "port").read_text())))
+    port = int((folder / os.environ["WINDOWS_PORT_FILE"]).read_text())
+    link = socket.create_connection(("127.0.0.1", port))
     variables = {name: value for name, value in os.environ.items() if name.startswith(PASSED)}
     link.sendall(json.dumps([arguments, variables, str(Path.cwd())]).encode() + b"\n")
 
