@@ -8,8 +8,9 @@ rem cmd reads this file in the console's code page, so all but the messages at i
 setlocal EnableExtensions DisableDelayedExpansion
 set "ps_root=%~dp0"
 set "ps_script=%~f0"
-set "ps_sha256=a6d804394b2418991c4e29562853eaace2f2ce9d9da661a98e74e02e8dbb44b0"
-set "ps_url=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-win-64.exe"
+rem Not a newer micromamba: 2.9 unpacks so deep that the C++ headers pass Windows' 260 characters.
+set "ps_sha256=90085767d811e08a0fe240f7cb7a713915e1e5f24e3b0acfad9b37daa64c98fe"
+set "ps_url=https://github.com/mamba-org/micromamba-releases/releases/download/2.3.3-0/micromamba-win-64.exe"
 if defined PROBE_STATS_MICROMAMBA_URL set "ps_url=%PROBE_STATS_MICROMAMBA_URL%"
 set "NoDefaultCurrentDirectoryInExePath=1"
 rem These would point to another PowerShell, Python or R.
@@ -93,8 +94,7 @@ set "TEMP=%TMPDIR%"
 call :installed environment.yml
 if "%errorlevel%"=="0" goto libraries
 
-micromamba --version >nul 2>nul
-if "%errorlevel%"=="0" goto programs
+if exist "%ps_home%\micromamba.exe" goto programs
 set "ps_fault=download"
 set "ps_new=%TMPDIR%\micromamba.download"
 if exist "%ps_new%" del "%ps_new%"
@@ -105,17 +105,17 @@ set "ps_fault=checksum"
 powershell -NoProfile -Command "if ((Get-FileHash -Algorithm SHA256 -LiteralPath $env:ps_new).Hash -eq $env:ps_sha256) { exit 42 }"
 if not "%errorlevel%"=="42" exit /b
 move /y "%ps_new%" "%ps_home%\micromamba.exe" >nul
-set "ps_fault=runtime"
-micromamba --version >nul
-if not "%errorlevel%"=="0" exit /b
 
 :programs
+set "ps_fault=runtime"
+"%ps_home%\micromamba.exe" --version >nul
+if not "%errorlevel%"=="0" exit /b
 set "ps_fault=install"
 if exist "%ps_env%" rmdir /s /q "%ps_env%"
 copy /b /y "%ps_root%environment.yml" "%TMPDIR%\environment.yml" >nul
 set "CONDA_PKGS_DIRS=%ps_home%\pkgs"
 pushd "%TMPDIR%"
-micromamba create --yes --root-prefix "%ps_home%" --prefix "%ps_env%" --file environment.yml >&2
+"%ps_home%\micromamba.exe" create --yes --root-prefix "%ps_home%" --prefix "%ps_env%" --file environment.yml >&2
 set "ps_status=%errorlevel%"
 popd
 if not "%ps_status%"=="0" exit /b

@@ -26,7 +26,7 @@ build() {
   printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$work/random.def"
   ld -m i386pep --shared -e 0 -o "$system/bcryptprimitives.dll" "$work/random.def"
   CONDA_OVERRIDE_WIN=10 micromamba create --yes --quiet --platform win-64 --prefix "$work/python" \
-    --channel conda-forge python=3.12 micromamba=2.9.0 powershell
+    --channel conda-forge python=3.12 micromamba=2.3.3 powershell
   rm -rf "$work/python/lib" # laid out for Linux, and Windows would take it for Lib
   cp "$work/python/powershell/pwsh.exe" "$work/python/powershell/powershell.exe"
   cp --remove-destination "$work"/python/{ucrtbase,msvcp140,vcruntime140,vcruntime140_1}.dll "$system"

@@ -12,6 +12,8 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.error import URLError
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -38,16 +40,17 @@ def site():
         shutil.copytree(ROOT / name, CLONE / name)
     for name in ("run.cmd", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, CLONE)
+    # In R's place, the C++ headers that come with it: they have very long paths.
     without_r = re.sub(r"  - r-.*\n", "", (ROOT / "environment.yml").read_text())
-    (CLONE / "environment.yml").write_text(without_r)
+    (CLONE / "environment.yml").write_text(f"{without_r}  - libstdcxx-devel_win-64\n")
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=MICROMAMBA.parent))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     yield f"http://127.0.0.1:{server.server_port}"
     server.shutdown()
 
 
-def run(arguments="", status=0, folder=CLONE, **variables):
-    """What the window shows, without its spaces and line breaks. Any pause is answered."""
+def start(arguments="", folder=CLONE, **variables):
+    """In a console of its own, which `script` gives it."""
     user = r"C:\users\李 明"
     own = dict.fromkeys(("USERPROFILE", "LOCALAPPDATA", "APPDATA", "TMP", "TEMP"), user)
     variables = {"PROBE_STATS_MICROMAMBA_URL": "http://127.0.0.1:9/", **own, **variables}
@@ -56,15 +59,19 @@ def run(arguments="", status=0, folder=CLONE, **variables):
     lines += [rf'@set "PATH=Z:{WORK}\python\powershell;%PATH%"', f"@.\\run.cmd {arguments}", ""]
     (folder / "click.cmd").write_bytes("\r\n".join(lines).encode("gbk"))
     wine = ["env", f"LOCPATH={WORK}", "LC_ALL=zh_CN.UTF-8", "/usr/lib/wine/wine64"]
-    done = subprocess.run(
-        ["script", "-qec", shlex.join([*wine, "cmd", "/c", "click.cmd"]), "/dev/null"],
-        cwd=folder,
-        input=b"" if arguments else b"\r",
-        capture_output=True,
-    )
-    shown = re.sub(r"\x1b\[[\d;?]*\w|\x1b\].*?\x07", " ", done.stdout.decode(errors="replace"))
-    print(shown)
-    assert done.returncode == status
+    command = ["script", "-qec", shlex.join([*wine, "cmd", "/c", "click.cmd"]), "/dev/null"]
+    return subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+
+def plain(output):
+    return re.sub(r"\x1b\[[\d;?]*\w|\x1b\].*?\x07", " ", output.decode(errors="replace"))
+
+
+def run(arguments="", status=0, **how):
+    """What the window shows, without its spaces and line breaks. Any pause is answered."""
+    window = start(arguments, **how)
+    print(shown := plain(window.communicate(b"" if arguments else b"\r")[0]))
+    assert window.returncode == status
     return "".join(shown.split())
 
 
@@ -104,6 +111,7 @@ def test_a_micromamba_beside_the_script_is_used_and_pip_asks_the_users_mirror(si
     assert "安装没有完成" in run("doctor", 2, PIP_INDEX_URL=f"{site}/simple")
     assert (home() / "probe-stats-env" / "python.exe").exists()
     assert any(path.startswith("/simple/") for path in asked)
+    assert 200 < max(len(f"C:/{path.relative_to(DRIVE)}") for path in home().rglob("*")) < 260
 
 
 def test_setup_goes_on_where_it_stopped_and_happens_once(site):
@@ -115,3 +123,14 @@ def test_setup_goes_on_where_it_stopped_and_happens_once(site):
     assert "下一步" in shown
     assert "正在安装" not in shown
     run('exec python -c "raise SystemExit(7)"', 7)
+
+
+def test_a_double_click_opens_the_app_and_ctrl_c_ends_it(site):
+    window = start(BROWSER="hostname")  # a program that does nothing with the address
+    lines = (re.search(r"http://127\S+/", plain(line)) for line in window.stdout)
+    address = next(filter(None, lines))[0]
+    with build_opener(ProxyHandler({})).open(address) as page:
+        assert "研究" in page.read().decode()
+    assert "Traceback" not in plain(window.communicate(b"\x03")[0])
+    with pytest.raises(URLError):
+        build_opener(ProxyHandler({})).open(address)
