@@ -43,8 +43,11 @@ def check_closed(paths: Iterable[Path]) -> None:
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         with patiently(lambda: path.open("rb")) as file:
-            too_large = os.fstat(file.fileno()).st_size > limit
-            data = b"" if too_large else file.read(limit + 1)
+            # `read` sets aside all that it is asked for, and on Windows that is real memory.
+            too_large = (size := os.fstat(file.fileno()).st_size) > limit
+            data = b"" if too_large else file.read(size + 1)
+            if len(data) > size:  # a pipe has no size
+                data += file.read(limit - size)
     except OSError as error:
         raise InputError("file-unreadable", path=path, cause=system_cause(error)) from None
     if too_large or len(data) > limit:
