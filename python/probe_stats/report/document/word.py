@@ -31,10 +31,9 @@ def word_file(report: Report) -> bytes:
     writer.paragraph("Title", report.title)
     for banner in report.banners:
         writer.paragraph("Warning", banner)
-    for number, chapter in enumerate(report.chapters):
+    for chapter in report.chapters:
         if chapter.title:
-            heading = writer.paragraph("Heading 1", chapter.title)
-            heading.paragraph_format.page_break_before = number == 1
+            writer.paragraph("Heading 1", chapter.title)
         for section in chapter.sections:
             writer.section(section)
     buffer = io.BytesIO()

@@ -1,7 +1,7 @@
 """A report's tables as a workbook. Each figure is a number, rounded as the other forms show it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from probe_stats.report.document.parts import Grid, Report
@@ -75,7 +75,7 @@ def workbook(report: Report) -> bytes:
     return xlsx_bytes(sheets, lambda sheet: _dress(sheet, cells[sheet.title]))
 
 
-def _rows(grid: Grid, cells: list[list[Shown]], report: Report) -> Iterator[list[object]]:
+def _rows(grid: Grid, cells: list[list[Shown]], report: Report) -> Iterator[Sequence[object]]:
     yield [f"{grid.label} {grid.title}" + f" [{report.mark}]" * bool(report.mark)]
     yield from ([cell.value for cell in row] for row in cells)
     yield []

@@ -84,8 +84,8 @@ def _against_judges(found: Findings, say: Words) -> Iterator[str]:
             way = "judge-only" if judge else "teachers-only" if theirs else "neither"
         ways[way].append(name := say("report-quoted", text=say.condition(condition)))
         apart += [name] * bool(difference)
-    if not ways:
-        yield say("report-teachers-few")
+    if not (ways and found.pairwise):  # a win rate is that of all the essays
+        yield say("report-teachers-shared" if ways else "report-teachers-few")
     for way in filter(ways.get, _WAYS):
         yield say(f"report-teachers-way-{way}", conditions=ways[way])
     if apart:
