@@ -2,6 +2,7 @@
 
 import re
 import socket
+import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -102,7 +103,8 @@ def test_a_file_name_cannot_leave_the_folder_of_its_upload(app):
 
 def test_users_text_stays_text(app):
     app.post("setup", "save_study", cap=200, top=60, title=HOSTILE)
-    read = app.post("essays", "upload_essays", files=[("<b>.txt", f"题\n{HOSTILE}".encode())])
+    name = "&lt.txt" if sys.platform == "win32" else "<b>.txt"  # no name there can hold a <
+    read = app.post("essays", "upload_essays", files=[(name, f"题\n{HOSTILE}".encode())])
     kept = app.post("essays", "import_essays", batch=read.value("batch"), task_text=HOSTILE)
     for page in (read, kept, app.get("setup"), app.get("edit"), app.get("/")):
         assert re.findall(r"<(?:b>|img|script(?! defer))", page.html) == []
