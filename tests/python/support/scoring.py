@@ -95,11 +95,15 @@ def _record_passes(study):
             pipeline=pipeline_hash(judge, gate_prompt(study)),
             setup=setup_hash(study, judge, gate_prompt(study)),
             essay_set=2,
-            essays=[],
+            essays=[str(n) for n in range(100)],
             reference=reference_qwk(study.config.gate),
             requested_model=judge.model or "",
             finished=True,
             passed=True,
+            n_essays=100,
+            qwk=0.8,
+            ci_low=0.7,
+            ci_high=0.9,
         )
         gate_log(study).append(attempt)
 
