@@ -52,6 +52,20 @@ def save_study(desk: Desk, sent: Sent) -> Outcome:
 
 
 @action
+def save_teachers(desk: Desk, sent: Sent) -> Outcome:
+    known = (study := desk.open()).config.conditions
+    if not (chosen := [name for name in known if sent.ticked(f"rates_{name}")]):
+        raise InputError("rate-no-condition")
+    values: dict[tuple[str, ...], object] = {
+        ("teachers", "count"): sent.count("teachers"),
+        ("teachers", "essays"): sent.count("n"),
+        ("teachers", "conditions"): None if chosen == list(known) else chosen,
+    }
+    settings.set_values(study, values)
+    return Outcome([Message("app-saved")])
+
+
+@action
 def save_model(desk: Desk, sent: Sent) -> Outcome:
     study, key = desk.open(), checked(sent.text("key"))
     desk.keys.refuse_in(" ".join(map(sent.text, ("model", "base_url"))), key)

@@ -1,5 +1,6 @@
 """Addresses. A form is posted to its own page, and its `do` names the step."""
 
+import re
 import secrets
 from dataclasses import asdict
 from functools import partial
@@ -233,7 +234,10 @@ def file(folder: str, name: str) -> Response:
     root = _desk().root.resolve()
     if "\0" in name or not (root / folder / name).resolve().is_relative_to(root / folder):
         abort(404)
-    answer = send_from_directory(root / folder, name, as_attachment="open" not in request.args)
+    saved_as = re.sub(r"\.md$", ".txt", Path(name).name)  # Windows has no program for .md
+    answer = send_from_directory(
+        root / folder, name, as_attachment="open" not in request.args, download_name=saved_as
+    )
     answer.headers["Content-Security-Policy"] = _INERT
     return answer
 

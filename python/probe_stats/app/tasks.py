@@ -61,6 +61,7 @@ def _quoted(dry: DryRun) -> Quote:
         )
         for judge, own in dry.estimates.items()
     ]
+    lines = lines or [Message("app-quote-none")]
     return Quote(sum(own.likely_cost for own in dry.estimates.values()), lines + dry.notes)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from werkzeug.datastructures import FileStorage, MultiDict
 from werkzeug.security import safe_join
 
+from probe_stats.app.wording import say
 from probe_stats.errors import InputError, quoted
 from probe_stats.messages import Message
 from probe_stats.study.corpus_files import MAX_ESSAYS
@@ -76,7 +77,7 @@ class Sent:
         paths = self.files()
         if pasted := self.text("pasted"):
             (folder := self.scratch / secrets.token_hex(8)).mkdir()
-            paths.append(folder / "pasted.txt")
+            paths.append(folder / f"{say('app-pasted-name')}.txt")
             paths[-1].write_text(pasted, "utf-8")
         if not paths:
             raise InputError("app-no-file")

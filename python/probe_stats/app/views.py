@@ -1,6 +1,7 @@
 """What each page shows beside the plan, read from the study. Writes nothing."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from probe_stats.app.actions import COLUMNS, imported, read_batch
@@ -23,7 +24,7 @@ from probe_stats.steps.variants.measure import language_of, planned
 from probe_stats.steps.variants.summary import summarise
 from probe_stats.study.calls import read_receipts
 from probe_stats.study.folder import StudyFolder
-from probe_stats.study.records import text_hash
+from probe_stats.study.records import Essay, text_hash
 from probe_stats.study.registration import changes_since, registrations
 from probe_stats.tables import read_text
 
@@ -74,14 +75,19 @@ def edit(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
 def essays(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
     shown: Shown = {"length": language_of(study).length, "batch": sent.text("batch")}
     if not shown["batch"]:
-        return shown | {"essays": list(study.essays().values())}
+        return shown | {"essays": _by_number(study.essays().values())}
     shown |= {"columns": COLUMNS, "essays": [], "refusal": ""}
     try:
         read = read_batch(study, sent, record=False)
     except InputError as error:
         return shown | {"refusal": error.message}
     doubts = [note for note in read.notes if code_of(note) != "corpus-withheld"]  # a box asks that
-    return shown | {"essays": read.essays, "summary": imported(read), "doubts": doubts}
+    return shown | {"essays": _by_number(read.essays), "summary": imported(read), "doubts": doubts}
+
+
+def _by_number(found: Iterable[Essay]) -> list[Essay]:
+    """2 comes before 10, as in the folder that they came from."""
+    return sorted(found, key=lambda e: re.sub(r"\d+", lambda n: n[0].zfill(20), e.essay))
 
 
 @view
@@ -106,8 +112,9 @@ def freeze(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
 
 @view
 def variants(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
-    wanted = [*planned(study), *planned(study, "B")] if study.freeze() else []
-    return {"rows": summarise(study, wanted)}
+    frozen = study.freeze()
+    wanted = [*planned(study), *planned(study, "B")] if frozen else []
+    return {"rows": summarise(study, wanted), "called": study.called_up(frozen) if frozen else []}
 
 
 @view

@@ -140,3 +140,21 @@ def test_the_early_estimate_is_near_what_scoring_then_costs(tmp_path):
         expected = study_cost(study).scoring * 18 / 27  # this study lacks the 9 texts of set B
         invoke("score", "--study", tmp_path)
     assert expected == pytest.approx(spend(study).by_purpose["score"], rel=0.2)
+
+
+def test_the_teachers_workload_is_set_without_editing_the_settings(app):
+    assert "scores 6 versions of 30 essays" in app.get("register").text
+    app.post("register", "save_teachers", status=400, teachers=1, n=20)
+    page = app.post("register", "save_teachers", teachers=1, n=20, rates_expand=1, rates_typos=1)
+    assert "scores 3 versions of 20 essays" in page.text
+    assert page.html.count("checked") == 2
+    teachers = StudyFolder(app.folder).config.teachers
+    assert (teachers.count, teachers.essays, teachers.conditions) == (1, 20, ["expand", "typos"])
+
+
+def test_the_preregistration_is_downloaded_as_a_file_that_windows_opens(app):
+    (app.folder / "results").mkdir(exist_ok=True)
+    (app.folder / "results" / "preregistration.md").write_bytes(b"# Plan")
+    page = app.get("file/results/preregistration.md")
+    assert page.headers["Content-Disposition"] == "attachment; filename=preregistration.txt"
+    assert page.body == b"# Plan"

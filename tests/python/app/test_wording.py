@@ -35,6 +35,29 @@ def test_no_advice_on_what_is_next_names_a_command(language):
     ] == []
 
 
+# The app gives no such option, or shows the message only inside one that it rewords.
+_UNREACHED = """
+clean-both clean-found essays-scores-without-folder fallback-unknown-judge
+freeze-cannot-reserve freeze-get-sd freeze-reserve-already perturb-b-unfrozen
+perturb-no-conditions perturb-reserves rate-next rate-reference-conditions rate-start-again
+register-nothing-to-amend review-return-page review-return-workbook score-limit variants-next
+"""
+_FAMILIES = """
+call clean corpus earlier essays fallback form freeze gate perturb r rate register review score
+variants
+"""
+
+
+def test_no_message_of_a_step_that_the_app_takes_names_a_command_or_a_flag():
+    naming = {
+        code
+        for family in _FAMILIES.split()
+        for code, source in catalogue.entries(family, "zh").items()
+        if "-help" not in code and re.search(r"probe-stats [a-z]|--[a-z]", source)
+    }
+    assert sorted(naming - {*OWN, *_UNREACHED.split()}) == []
+
+
 def test_a_message_is_reworded_inside_another():
     nested = joined([Message("status-do-perturb"), "probe-stats perturb"], "space")
     assert shown(nested) == "Make the variants. probe-stats perturb"

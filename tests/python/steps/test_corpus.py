@@ -113,6 +113,13 @@ def test_a_faulty_score_sheet_imports_nothing(study, tmp_path, rows, message):
     assert held(study) == []
 
 
+def test_a_scored_essay_in_an_old_word_file_is_not_called_missing(study, tmp_path):
+    folder = folder_of(tmp_path)
+    (folder / "8.doc").write_bytes(b"old")
+    write_rows(folder / "scores.csv", ["id", "score"], [("7", 45), ("8", 40)])
+    assert '"8.doc" is in a format that cannot be read' in load(study, folder, status=2).stderr
+
+
 def test_asap_as_kaggle_gives_it_keeps_its_marks_and_every_row(study):
     load(study, CASES / "files" / "asap-cp1252.tsv")
     texts = [essay.text for essay in study.essays().values()]

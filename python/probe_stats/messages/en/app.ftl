@@ -17,6 +17,7 @@ app-forbidden = Open probe-stats at the full address that its window shows. The 
 app-no-study = There is no such study. It may have been moved or renamed.
 app-no-page = There is no such page or file.
 app-failed = probe-stats met a fault of its own. Your records are safe. Its window shows the details.
+app-check-r = Start probe-stats again, and try once more. If that fails, see docs/install.md. The records are safe.
 app-too-large = That is too much at once. The limit is { $size } MB and { $files } files.
 app-busy = A step is running. Wait until it ends, or stop it.
 app-stale-form = This page is out of date. Open it again from the list of steps.
@@ -89,6 +90,7 @@ app-lost = probe-stats does not answer. If its window was closed, start it again
 app-ended = The step has ended. See the result.
 app-quote = { $task }: about { $price } { $currency }
 app-quote-judge = { $judge }: { $calls } calls, about { $likely } { $currency }; at most { $most } without retries.
+app-quote-none = No call is needed: the same questions were asked before, and the recorded replies are used.
 app-quote-pilot = The variants of { $n } essays are made, and every judge scores them.
 app-quote-safe = You can stop at any time. A reply that is on record is not paid for again.
 app-retries = A rewrite that misses its dose is asked for again, so the cost can be two or three times this.
@@ -116,6 +118,7 @@ app-field-column_human = Column of human scores
 app-field-sheet = Worksheet
 app-field-source = Where the essays come from (it goes into the report)
 app-field-n = How many
+app-field-teachers = Teachers
 app-field-pasted = Or paste the text that was sent back
 app-field-reason = Reason
 app-field-keep = The judge to keep
@@ -189,6 +192,7 @@ app-cost-unknown = Add the models, and an estimate appears here. The work stops 
 app-registered-already = The study is registered. A change of a model, the full marks or the rubric must be recorded as an amendment. Keys, prices and the budget can change freely.
 app-edit-rubric = Read or edit the rubric
 app-edit-settings = All settings (study.toml)
+app-in-settings = All settings, at the foot of Models and budget
 app-edit-prompt = Edit the scoring prompt
 app-edit-lead = The text is checked before it is saved. After registration, a change must be recorded as an amendment.
 app-other-files = Other settings and prompts
@@ -222,6 +226,8 @@ app-flag = { $flag ->
     *[other] { $flag }
     }
 app-task-of-essay = Task
+app-import-again = import it again, with the box ticked that replaces the old text
+app-scale-again = Import the essays again, and fill in the top of the human scale.
 
 # Gate
 
@@ -246,7 +252,7 @@ app-gate-rule = QWK measures agreement with the human scores: 1 is perfect, and 
 
 app-pilot-lead = Try the whole process on a few essays, to find faults early and to see whether 100 essays are enough. You may skip this step.
 app-pilot-run = See the cost
-app-pilot-apart = Do it before you freeze the sample. The pilot's essays are then left out of the sample.
+app-pilot-apart = Do it before you freeze the sample, and before teachers give reference scores. Essays that were in the pilot are left out of the draw.
 app-power-about = The pilot has scores. They show how many essays are needed to detect an effect of 0.2 human SD.
 app-power = For the hardest comparison, { $n } essays detect an effect of 0.2 human SD with a chance of { $power }. For a chance of 80%, you need { $needed }.
 
@@ -264,6 +270,7 @@ app-reference-about = Effects are measured against the spread of human scores. I
 
 app-variants-lead = Each essay is changed in several ways, one at a time, while its content stays the same. A part of them is rewritten again with prompt set B, to test robustness.
 app-variants-header = Condition|Usable|Failed|Rejected|Not made
+app-called-up = Variants failed or were rejected, so { $n } of the reserve essays joined the sample. Their variants must be made and reviewed too.
 app-variants-redo = Make the failed and rejected ones again
 app-variants-why = Why they failed
 app-variants-import = Import variants that were made elsewhere
@@ -284,13 +291,17 @@ app-rates-header = Condition|Edited or rejected at first review
 app-results-back = Import what was sent back
 app-drop-results = Drop the returned files here
 app-import-pasted = Import the pasted text
+app-pasted-name = pasted
 
 # Registration
 
 app-register-lead = Record the design and the decision rules before any scoring. This shows that the rules were not chosen to fit the results.
 app-design-essays = { $n } essays, scored from { $low } to { $top }; { $repeats } calls for each text and judge
 app-design-conditions = Conditions: { $conditions }
-app-design-teachers = { $count } teachers score the versions of { $n } essays blind
+app-design-teachers = Teachers: { $count }. Each scores { $versions } versions of { $n } essays, blind
+app-workload = Change the teachers' workload
+app-workload-about = Each teacher scores the number of essays × (the ticked conditions + 1). If time is short, keep only expansion and typos.
+app-needs-amendment = The study is registered, so a change needs an amendment.
 app-register = Register the design
 app-register-ask = After this, every change to the design is recorded and listed in the report. Register now?
 app-register-download = Download the registration
@@ -374,7 +385,7 @@ app-says-status-lost = { $detail }; { $n } failed or rejected
 app-says-config-no-judge = Add a judge on the page "Models and budget" first.
 app-says-call-key-missing = { $judge } needs an API key. Paste it on the page "Models and budget".
 app-says-call-over-budget = The work stopped at the budget cap: { $spent } of { $cap } { $currency } is spent, and the next call could pass it. Every reply is saved. Raise the cap on the page "Models and budget", or see the fallbacks.
-app-says-call-half-budget = More than half of the budget is spent: { $spent } of { $cap } { $currency }.
+app-says-call-half-budget = More than half of the budget of { $cap } { $currency } is spent.
 app-says-call-locked = Another probe-stats window is calling the models for this study. Wait until it ends, and try again.
 app-says-call-advice-no-balance = The account has no credit. Add some, and start this step again.
 app-says-call-advice-not-found = Check the model's name and the server's address. The model may have been retired.
@@ -386,7 +397,7 @@ app-says-gate-advice = A judge failed the gate. Improve the prompt with trials, 
 app-says-corpus-withheld = The bundle will not hold these texts, unless you tick that they may be published.
 app-says-corpus-scale-order = The full marks must be above the lowest score.
 app-says-corpus-outside = { $place }: the score { $score } is outside { $scale }. Correct it, or fill in the full marks of the human scores.
-app-says-corpus-low-scores = The human scores run from { $low } to { $high }, and are taken to be on the scale { $scale }. If they have another scale, fill in their full marks.
+app-says-corpus-low-scores = The human scores run from { $low } to { $high }, and are taken to be on the scale { $scale }. If they are not, fill in the top of the human scale. If they are only a few grades, import them, and have teachers give reference scores later.
 app-says-corpus-id-taken = { $place }: the study has another text under the id { $name }. Give this essay a new id, or tick the box to replace the text.
 app-says-corpus-freeze-again = The human scores have changed. Freeze again.
 app-says-corpus-amend = The sample now differs from the registration. Record an amendment on the Registration page.
@@ -437,3 +448,36 @@ app-says-status-do-clean = Delete the names and teachers' marks from the essays,
 app-says-clean-held = { $n } { PLURAL($n, "essay is", "essays are") } held back for a name, a class line or a teacher's mark: { $essays }. Delete or keep those words on the page of essays.
 app-says-corpus-line-name = A line in { $essays } seems to identify the writer: { $line }. After the import, you can delete such words with one click.
 app-says-corpus-line-mark = A line in { $essays } seems to be a teacher's mark or comment: { $line }. After the import, you can delete such words with one click.
+app-says-corpus-text-radicals = There are look-alike radicals in { $essays }, so too few idioms and places for typos are found. Correct the file, and { app-import-again }.
+app-says-corpus-text-spaces = There are spaces between the characters of { $essays }, so too few idioms and places for typos are found. Correct the file, and { app-import-again }.
+app-says-corpus-text-traditional = There are Traditional characters in { $essays }, so too few idioms and places for typos are found. Convert the file to Simplified characters, and { app-import-again }.
+app-says-corpus-text-wrapped = Line breaks cut the sentences of { $essays }, and each line counts as a paragraph. Put each paragraph on one line in the file, and { app-import-again }.
+app-says-corpus-misread = There are Chinese characters in { $essays }, so the file may have been misread. If so, save it as a Word or Excel file, and { app-import-again }.
+app-says-corpus-which-scale = { $place }: the scale has changed to { $scale } since the other human scores were imported. Fill in the top of the human scale for this file.
+app-says-corpus-scale-kept = A score keeps the scale of its first import, unless you fill in the top of the human scale.
+app-says-corpus-several-sets = The sets { $sets } have different tasks and scales, and a study normally takes one. To test the judges, add the ASAP file on the Gate page.
+app-says-corpus-is-chinese = These essays are in Chinese, but the study is for English ones. Start a new study on the home page, and choose Chinese.
+app-says-corpus-is-not-chinese = These essays are not in Chinese. The ASAP file belongs on the Gate page. To study English essays, start a new study on the home page, and choose English.
+app-says-freeze-declare-scale = If they were always on { $min }–{ $max }, import them again with those two numbers as the human scale, and freeze again.
+app-says-freeze-unknown-scale = The human scores of { $essays } were imported around a change of the scale, and the records do not show which scale they are on. { app-scale-again }
+app-says-freeze-outside = The human scores run from { $low } to { $high }, outside the study's scale of { $scale }. { app-scale-again }
+app-says-freeze-other-scale = human_sd = { $sd } was set for the scale { $old }. On { $new } the same spread is { $same }. Change it in { app-in-settings }.
+app-says-variants-has-another = { $place }: { $essay } already has another { $condition } variant. Delete the row, or tick the box to replace variants. The new text will need its own review.
+app-says-r-cannot-start = R could not start ({ $why }). { app-check-r }
+app-says-r-died = R stopped unexpectedly ({ $why }). { app-check-r }
+app-says-r-not-found = R was not found. { app-check-r }
+app-says-r-lacks-package = R lacks the package { $names }. { app-check-r }
+app-says-earlier-stuck = The deviation is recorded, but { $path } cannot be moved: { $cause }. It belongs to the earlier design. The next report replaces or removes it.
+app-says-fallback-not-empty = The English study goes in { $folder }, which is not empty. Rename or move that folder first.
+app-says-gate-lowered = { $judge } took the gate with { $key } = { $value }, which cannot be lowered after the calls. Put it back in { app-in-settings }.
+app-says-gate-too-few = The gate needs { $needed } essays, and this file has { $n } for it. Add the whole ASAP file.
+app-says-power-no-spread = The pilot has fewer than { $n } complete pairs, so it shows no spread. Run it again with more essays.
+app-says-power-no-pilot = There is no pilot yet, so the SD of 1 is a guess.
+app-says-register-few-judges = The protocol asks for two judges; this study has { $n }.
+app-says-register-exploratory = The further analyses differ from the registration: { $changes }. The report marks what is new as exploratory. If scoring has not begun, you can register it with an amendment.
+app-says-call-advice-bad-key = Copy the key again from the provider's site, and paste it on the page Models and budget. Check too that the account may use this model.
+app-says-call-advice-timeout = Start the step again later. If this keeps happening, raise the model's timeout in { app-in-settings }.
+app-says-call-advice-throttled = Start the step again later. If this keeps happening, lower the model's concurrency in { app-in-settings }.
+app-says-call-advice-rejected = Check the model's name, or choose another model. A judge must accept temperature 0.
+app-says-call-sibling-locked = This study, or one that shares its budget, is calling a model. Try again when that step has ended.
+app-says-register-publish = Before scoring, download the preregistration and publish it, or send it to someone who will keep it, to prove its date.

@@ -10,7 +10,7 @@ essays-not-json = { $name }, line { $line } is not a JSON object.
 essays-several-sheets = { $folder } has several score sheets: { $names }.
     Name the right one with --scores.
 essays-no-documents = { $folder } holds no .txt or .docx file.
-essays-files-ignored = These files were ignored, because they are neither .txt nor .docx: { $names }.
+essays-files-ignored = These files were ignored, because they are neither .txt nor .docx: { $names }. If one is an essay, save it as .docx.
 essays-no-sheet = No score sheet was found; name one with --scores.
 essays-titles-differ = Titles on which the file and { $name } differ ({ $n }): { $ids }. The title in the file is kept. Check that the scores in those rows belong to those files.
 essays-no-file = { $name } names essays that have no file: { $ids }.

@@ -17,6 +17,7 @@ app-forbidden = 请用 probe-stats 窗口里显示的完整地址打开。每次
 app-no-study = 找不到这项研究，它可能已被移动或改名。
 app-no-page = 找不到这个页面或文件。
 app-failed = probe-stats 自身出了错。已有的记录不受影响，详情见它的窗口。
+app-check-r = 请重新启动 probe-stats 再试一次。如果还是不行，请把这段话和安装说明（docs/install.md）给懂电脑的人看。已有的记录不受影响。
 app-too-large = 一次上传的内容太多了，上限是 { $size } MB、{ $files } 个文件。
 app-busy = 有一个步骤正在运行。请等它结束，或先停止它。
 app-stale-form = 这个页面已经过时，请从左侧的步骤列表重新打开。
@@ -89,6 +90,7 @@ app-lost = 连不上 probe-stats。如果它的窗口被关掉了，请重新启
 app-ended = 这一步已经结束，点此查看结果。
 app-quote = { $task }：预计花费 { $price } { $currency }
 app-quote-judge = { $judge }：调用 { $calls } 次，预计 { $likely } { $currency }；不计重试最多 { $most }。
+app-quote-none = 没有需要发出的调用：同样的问题已经问过，会直接使用记录下来的回复。
 app-quote-pilot = 为 { $n } 篇作文生成扰动文本，再由各评审评分。
 app-quote-safe = 随时可以停止；已记录的回复不会重复付费。
 app-retries = 改写没有达到剂量时会重新请求，因此实际花费可能是预计的两三倍。
@@ -116,6 +118,7 @@ app-field-column_human = 人工分所在的列
 app-field-sheet = 工作表
 app-field-source = 作文的来源（会写进报告）
 app-field-n = 篇数
+app-field-teachers = 教师人数
 app-field-pasted = 或者粘贴对方发回的文字
 app-field-reason = 原因
 app-field-keep = 保留的评审
@@ -189,6 +192,7 @@ app-cost-unknown = 添加模型后，这里会给出估算。达到预算上限�
 app-registered-already = 研究已经预注册。更换模型、满分或评分标准都要登记修订；密钥、价格和预算可以随时修改。
 app-edit-rubric = 查看或修改评分标准
 app-edit-settings = 全部设置（study.toml）
+app-in-settings = “模型与预算”页面底部的“全部设置”
 app-edit-prompt = 修改评分提示词
 app-edit-lead = 保存之前会先检查有没有写错。预注册之后的改动需要登记修订。
 app-other-files = 其他设置和提示词
@@ -222,6 +226,8 @@ app-flag = { $flag ->
     *[other] { $flag }
     }
 app-task-of-essay = 作文题
+app-import-again = 重新导入，并勾选“用新的正文替换旧的”
+app-scale-again = 请重新导入这些作文，并填写“人工分的满分”。
 
 # Gate
 
@@ -246,7 +252,7 @@ app-gate-rule = QWK 衡量与人工分的一致程度：1 是完全一致，0 �
 
 app-pilot-lead = 先拿少量作文把改写和评分试一遍，及早发现问题，也看看 100 篇够不够。这一步可以跳过。
 app-pilot-run = 查看费用
-app-pilot-apart = 请在冻结样本之前做。参加过预实验的作文不会再被抽进样本。
+app-pilot-apart = 请在冻结样本和请教师评参考分之前做。参加过预实验的作文不会再被抽进样本。
 app-power-about = 预实验已有分数，可以据此估算：要检出 0.2 个人工分 SD 的效应，需要多少篇作文。
 app-power = 就最难检出的一项比较而言，{ $n } 篇作文检出 0.2 个人工分 SD 的效应的概率是 { $power }；要达到 80%，需要 { $needed } 篇。
 
@@ -264,6 +270,7 @@ app-reference-about = 效应的大小以人工分的离散程度为尺度。如�
 
 app-variants-lead = 在内容不变的前提下，给每篇作文分别做几种表面改动。其中一部分还会用提示词 B 再改写一遍，用来检验结果是否稳健。
 app-variants-header = 扰动|可用|失败|退回|未生成
+app-called-up = 因为有文本失败或被退回，{ $n } 篇候补作文已递补进样本。它们的扰动文本同样要生成和核对。
 app-variants-redo = 重新生成失败和退回的文本
 app-variants-why = 查看失败的原因
 app-variants-import = 导入在别处生成的扰动文本
@@ -284,13 +291,17 @@ app-rates-header = 扰动|初次核对时被修改或退回
 app-results-back = 导入收回的结果
 app-drop-results = 把收回的文件拖到这里
 app-import-pasted = 导入粘贴的文字
+app-pasted-name = 粘贴的文字
 
 # Registration
 
 app-register-lead = 在正式评分之前，把研究设计和判定规则记录在案，以表明规则不是看了结果才定的。
 app-design-essays = { $n } 篇作文，分数范围 { $low }–{ $top }；每个评审给每篇文本评 { $repeats } 次
 app-design-conditions = 扰动：{ $conditions }
-app-design-teachers = { $count } 位教师盲评 { $n } 篇作文的各个版本
+app-design-teachers = { $count } 位教师盲评 { $n } 篇作文，每篇 { $versions } 个版本
+app-workload = 调整教师的工作量
+app-workload-about = 每位教师要评的篇数是：作文篇数 ×（勾选的扰动数 + 1）。时间不够时，可以只保留扩写和错别字。
+app-needs-amendment = 研究已经预注册，改动之后要登记修订。
 app-register = 确认并预注册
 app-register-ask = 预注册之后，对设计的任何改动都会记录在案并写进报告。现在预注册吗？
 app-register-download = 下载预注册文件
@@ -374,7 +385,7 @@ app-says-status-lost = { $detail }；{ $n } 篇失败或被退回
 app-says-config-no-judge = 请先在“模型与预算”页面添加评审。
 app-says-call-key-missing = { $judge } 需要 API 密钥。请到“模型与预算”页面粘贴。
 app-says-call-over-budget = 已到预算上限，运行停止：上限 { $cap } { $currency }，已花费 { $spent }，下一次调用可能超出。收到的回复都已保存。请到“模型与预算”页面调高上限，或参看“备用方案”。
-app-says-call-half-budget = 预算已用去一半以上：上限 { $cap } { $currency }，已花费 { $spent }。
+app-says-call-half-budget = 预算（{ $cap } { $currency }）已用去一半以上。
 app-says-call-locked = 另一个 probe-stats 窗口正在为这项研究调用模型。请等它结束后再试。
 app-says-call-advice-no-balance = 账户余额不足。请充值后再次开始这一步。
 app-says-call-advice-not-found = 请检查模型名称和服务器地址。这个模型可能已经下线。
@@ -386,7 +397,7 @@ app-says-gate-advice = 有评审没有通过校验。请通过试做来改进提
 app-says-corpus-withheld = 没有勾选“允许公开”，复现包不会包含这些作文的正文。
 app-says-corpus-scale-order = 人工分的满分应当高于最低分。
 app-says-corpus-outside = { $place }：分数 { $score } 超出了 { $scale }。请改正这个分数，或填写“人工分的满分”。
-app-says-corpus-low-scores = 人工分从 { $low } 到 { $high }，目前按 { $scale } 的分数范围处理。如果满分不是这么多，请填写“人工分的满分”。
+app-says-corpus-low-scores = 人工分从 { $low } 到 { $high }，目前按 { $scale } 的分数范围处理。如果满分不是这么多，请填写“人工分的满分”。如果只有几个等级，可以照样导入，之后请教师评参考分。
 app-says-corpus-id-taken = { $place }：研究里编号 { $name } 已经对应另一篇正文。请另起编号，或勾选“用新的正文替换旧的”。
 app-says-corpus-freeze-again = 人工分有改动，请再次冻结。
 app-says-corpus-amend = 样本现在与预注册不同。请到“预注册”页面登记修订。
@@ -437,3 +448,36 @@ app-says-status-do-clean = 删去或保留作文里的姓名和教师批阅文�
 app-says-clean-held = 有 { $n } 篇作文带有姓名、班级或教师批阅文字，暂不使用：{ $essays }。请到作文页面删去或保留这些文字。
 app-says-corpus-line-name = { $essays } 中有像是作者身份的文字：{ $line }。导入之后可以一键删去。
 app-says-corpus-line-mark = { $essays } 中有像是教师分数或评语的文字：{ $line }。导入之后可以一键删去。
+app-says-corpus-text-radicals = { $essays } 含有形似汉字的部首字符，找到的成语和可加错别字的位置会偏少。请改正文件后{ app-import-again }。
+app-says-corpus-text-spaces = { $essays } 在汉字之间有空格，找到的成语和可加错别字的位置会偏少。请改正文件后{ app-import-again }。
+app-says-corpus-text-traditional = { $essays } 使用繁体字，找到的成语和可加错别字的位置会偏少。请在 Word 的“审阅”里点“繁转简”，然后{ app-import-again }。
+app-says-corpus-text-wrapped = { $essays } 的句子中间有换行，每一行都会算作一段。请在文件中把每段合为一行，然后{ app-import-again }。
+app-says-corpus-misread = { $essays } 里有汉字，文件可能被读错了。如果是这样，请另存为 Word 或 Excel 文件，然后{ app-import-again }。
+app-says-corpus-which-scale = { $place }：导入其他人工分之后，研究的分数范围已改为 { $scale }。请填写“人工分的满分”，说明这个文件是按多少分打的。
+app-says-corpus-scale-kept = 不填“人工分的满分”时，分数沿用第一次导入时的分数范围。
+app-says-corpus-several-sets = 题组 { $sets } 的写作任务和分数范围各不相同，一项研究通常只用一个题组。用于检验评审的 ASAP 文件请在“评分校验”页面添加。
+app-says-corpus-is-chinese = 这些作文是中文的，但这项研究是为英文作文建的。请回到首页新建一项研究，“作文的语言”选中文。
+app-says-corpus-is-not-chinese = 这些作文不是中文的。ASAP 文件请在“评分校验”页面添加；要研究英文作文，请回到首页新建一项研究，“作文的语言”选 English。
+app-says-freeze-declare-scale = 如果这些分数本来就在 { $min }–{ $max } 的范围上，请重新导入，在“人工分的最低分”和“人工分的满分”里填上这两个数，再冻结一次。
+app-says-freeze-unknown-scale = { $essays } 的人工分是在修改作文满分前后导入的，看不出它们是按多少分打的。{ app-scale-again }
+app-says-freeze-outside = 人工分从 { $low } 到 { $high }，超出了研究的分数范围 { $scale }。{ app-scale-again }
+app-says-freeze-other-scale = 你设定的 human_sd = { $sd } 是按分数范围 { $old } 算的，换算到 { $new } 应为 { $same }。请到{ app-in-settings }里修改。
+app-says-variants-has-another = { $place }：{ $essay } 已经有另一篇 { $condition } 扰动文本。请删去这一行，或勾选“替换已有的扰动文本”。新文本需要重新核对。
+app-says-r-cannot-start = 统计软件 R 无法启动（{ $why }）。{ app-check-r }
+app-says-r-died = 统计软件 R 意外停止（{ $why }）。{ app-check-r }
+app-says-r-not-found = 没有找到统计软件 R。{ app-check-r }
+app-says-r-lacks-package = 统计软件 R 缺少 { $names } 包。{ app-check-r }
+app-says-earlier-stuck = 方案偏离已记录，但无法移动 { $path }：{ $cause }。它属于原来的设计，下次生成报告时会被替换或删除。
+app-says-fallback-not-empty = 英文研究要建在 { $folder }，但这个文件夹里已经有东西了。请先给它改名或把它移走。
+app-says-gate-lowered = { $judge } 已按 { $key } = { $value } 做过评分校验，不能再调低。请到{ app-in-settings }里改回去。
+app-says-gate-too-few = 评分校验需要 { $needed } 篇作文，而这个文件只能提供 { $n } 篇。请添加完整的 ASAP 文件。
+app-says-power-no-spread = 预实验中评完的作文不足 { $n } 篇，无法估算样本量。请增加篇数，再做一次预实验。
+app-says-power-no-pilot = 还没有做预实验，SD 取 1 只是猜测。
+app-says-register-few-judges = 研究方案要求两个评审，而这项研究只有 { $n } 个。
+app-says-register-exploratory = 进一步的分析与预注册不同：{ $changes }。新增的分析在报告中会标为探索性。如果评分尚未开始，可以登记修订，把它补入预注册。
+app-says-call-advice-bad-key = 请到服务商网站重新复制密钥，在“模型与预算”页面点“修改密钥、模型或价格”粘贴。还要确认账户已开通这个模型。
+app-says-call-advice-timeout = 请稍后再次开始这一步。如果总是这样，请到{ app-in-settings }里调高这个模型的 timeout。
+app-says-call-advice-throttled = 请稍后再次开始这一步。如果总是这样，请到{ app-in-settings }里调低这个模型的 concurrency。
+app-says-call-advice-rejected = 请检查模型名称，或换一个模型。评审必须接受温度为 0。
+app-says-call-sibling-locked = 这项研究或与它共用预算的研究正在调用模型。请等那一步结束后再试。
+app-says-register-publish = 请在评分之前下载预注册文件，发给指导教师，留下日期的证据。

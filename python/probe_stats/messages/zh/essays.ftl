@@ -10,7 +10,7 @@ essays-not-json = { $name } 第 { $line } 行不是 JSON 对象。
 essays-several-sheets = { $folder } 中有多个分数表：{ $names }。
     请用 --scores 指定一个。
 essays-no-documents = { $folder } 中没有 .txt 或 .docx 文件。
-essays-files-ignored = 以下文件不是 .txt 或 .docx，已忽略：{ $names }。
+essays-files-ignored = 以下文件不是 .txt 或 .docx，已忽略：{ $names }。如果其中有作文，请用 Word 另存为 .docx。
 essays-no-sheet = 没有找到分数表，请用 --scores 指定。
 essays-titles-differ = 有 { $n } 篇作文的标题与 { $name } 中的不同：{ $ids }。已采用作文文件中的标题。请确认这些行的分数确实属于对应的文件。
 essays-no-file = { $name } 中的这些作文没有对应的文件：{ $ids }。

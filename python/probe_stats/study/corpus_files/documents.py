@@ -77,7 +77,7 @@ def from_documents(
     check_count(len(documents), folder)
     if others := [path.name for path in files if path.suffix.lower() not in _DOCUMENTS]:
         notes.append(Message("essays-files-ignored", names=listed(others, 5)))
-    listing = _score_sheet(sheets[0], columns, sheet, documents, alone) if sheets else {}
+    listing = _score_sheet(sheets[0], columns, sheet, files, alone) if sheets else {}
     if not sheets:
         notes.append(Message("essays-no-sheet"))
     entries, retitled, remarked = [], [], defaultdict(list)
@@ -108,9 +108,10 @@ def from_documents(
 
 
 def _score_sheet(
-    path: Path, columns: Columns, sheet: str | None, documents: list[Path], alone: bool
+    path: Path, columns: Columns, sheet: str | None, files: list[Path], alone: bool
 ) -> dict[str, Entry]:
     """The sheet's rows by folded file name. Rows are never matched to files by position."""
+    documents = [file for file in files if file.suffix.lower() in _DOCUMENTS]
     names = {fold(name): fold(file.stem) for file in documents for name in (file.name, file.stem)}
     wanted = {"id": Column(ID_NAMES, True, columns.get("essay"), "--essay"), **about_essay(columns)}
     wanted["human score"] = replace(wanted["human score"], required=True)
@@ -124,6 +125,10 @@ def _score_sheet(
     if alone:  # the sheet may be that of the whole class
         rows = [row for row in rows if fold(row.essay) in names] or rows
     if unknown := [row.essay for row in rows if fold(row.essay) not in names]:
+        missing = set(map(fold, unknown))
+        unread = [file for file in files if file.suffix.lower() in _OTHER_DOCUMENTS]
+        if meant := [f.name for f in unread if missing & {fold(f.stem), fold(f.name)}]:
+            raise InputError("essays-other-format", name=listed(meant, 6))
         raise InputError("essays-no-file", name=path.name, ids=listed(unknown, 6))
     counts = Counter(names[fold(row.essay)] for row in rows)
     if twice := [row.essay for row in rows if counts[names[fold(row.essay)]] > 1]:
