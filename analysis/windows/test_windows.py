@@ -32,6 +32,11 @@ def open_in_excel(path):
         _winapi.CloseHandle(handle)
 
 
+@pytest.fixture(autouse=True)
+def english(monkeypatch):
+    monkeypatch.setenv("PROBE_STATS_LANGUAGE", "en")
+
+
 @pytest.fixture
 def server():
     with Loopback(planted) as running:
