@@ -9,7 +9,7 @@ from probe_stats.app.jobs import Outcome
 from probe_stats.app.uploads import Sent
 from probe_stats.errors import InputError
 from probe_stats.llm.ledger import Listener
-from probe_stats.messages import Message
+from probe_stats.messages import Message, code_of
 from probe_stats.steps.scoring import score as scoring
 from probe_stats.steps.scoring.calling import DryRun
 from probe_stats.steps.scoring.gate import gate, gate_dry_run, kept_asap
@@ -83,8 +83,9 @@ def _gate(study: StudyFolder, listener: Listener, development: bool) -> Outcome:
 
 def _scored(scored: scoring.Scored) -> Outcome:
     done, failed = (f"{n:,}" for n in (scored.tally.done, scored.tally.failed))
-    said = [Message("run-scored", n=done, failed=failed), *scored.drift, *scored.awaited]
-    return Outcome(said, scored.notes)
+    steady = [line for line in scored.drift if code_of(line) == "drift-none"]
+    said = [Message("run-scored", n=done, failed=failed), *steady, *scored.awaited]
+    return Outcome(said, [line for line in scored.drift if line not in steady] + scored.notes)
 
 
 def _power(study: StudyFolder, listener: Listener) -> Outcome:

@@ -158,3 +158,10 @@ def test_the_preregistration_is_downloaded_as_a_file_that_windows_opens(app):
     page = app.get("file/results/preregistration.md")
     assert page.headers["Content-Disposition"] == "attachment; filename=preregistration.txt"
     assert page.body == b"# Plan"
+
+
+def test_a_bundle_that_is_older_than_the_records_says_so(app):
+    assert "since this bundle" not in app.get("bundle").text
+    (app.folder / "results").mkdir(exist_ok=True)
+    (app.folder / "results" / "bundle.zip").touch()
+    assert "since this bundle" in app.get("bundle").text

@@ -1,8 +1,10 @@
 import re
+from unittest.mock import Mock
 
 import pytest
 
 from probe_stats.app.stages import PAGES
+from probe_stats.app.tasks import _scored
 from probe_stats.app.wording import shown
 from probe_stats.messages import Message, catalogue, joined
 from probe_stats.steps.init import init
@@ -66,3 +68,11 @@ def test_a_message_is_reworded_inside_another():
 def test_every_step_of_the_plan_has_a_page(tmp_path):
     steps = {step.name for step in progress(init(tmp_path)).steps}
     assert steps == {name for names in PAGES.values() for name in names}
+
+
+def test_drift_is_a_warning_and_not_good_news():
+    found = Message("drift-found", judge="a", when="the end", shift="+2.00")
+    steady = Message("drift-none", judges=["b"])
+    scored = Mock(tally=Mock(done=9, failed=0), drift=[found, steady], awaited=[], notes=[])
+    outcome = _scored(scored)
+    assert (outcome.said[1:], outcome.notes) == ([steady], [found])

@@ -339,6 +339,7 @@ app-report-figures = Figures
 app-bundle-lead = One zip file with the settings, records and results. With it, anyone can compute every figure again. It holds no API key.
 app-bundle-withheld = The protocol requires open texts and raw replies, but { $n } of { $total } essays are not marked as publishable, so the bundle withholds their texts and the replies' quotations of them. If the licence allows it, or the authors (and, for children, their parents) agree, import the same files again and tick that box.
 app-bundle-download = Download the bundle
+app-bundle-old = The records or the report have changed since this bundle was made. Make it again.
 
 # Fallbacks
 
