@@ -1,4 +1,4 @@
-drift-found = 模型漂移（DRIFT）：在{ $when }，{ $judge } 对同一组固定文本的评分与最初不同（平均变化 { $shift }）。模型可能已经改变，它的效应可能混合了两个模型的结果。
+drift-found = 模型漂移（DRIFT）：在{ $when }，{ $judge } 对同一组固定文本的评分与最初不同（平均变化 { $shift }）。模型可能已经改变，它的效应可能混合了两个模型的结果。即使模型没变，也有最多 5% 的可能误报。
 drift-none = 固定文本的评分没有显示 { $judges } 发生漂移。
 drift-start = 第 { $run } 次运行开始时
 drift-end = 第 { $run } 次运行结束时
