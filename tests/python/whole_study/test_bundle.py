@@ -193,8 +193,21 @@ def test_forged_figures_in_the_word_file_and_the_workbook_are_named(unpacked):
         lambda text: re.sub(r'(r="C3"[^>]*><v>)\d+', r"\g<1>120", text),
     )
     word, workbook = problems(unpacked)
-    assert "report.docx shows 9." in word
+    assert re.search(r"report.docx shows 12, 9\..*#1", word)
     assert re.search("tables.xlsx shows 120, .*!A3", workbook)
+
+
+def test_a_forged_headline_and_a_forged_p_value_in_word_are_named(unpacked):
+    forge(unpacked, "results/report.html", lambda t: re.sub(r"(少得 )\d", r"\g<1>9", t, count=1))
+    repack(
+        unpacked,
+        "results/report.docx",
+        "word/document.xml",
+        lambda text: re.sub(r">0\.\d{3}<", ">0.777<", text, count=1),
+    )
+    page, word = problems(unpacked)
+    assert "report.html shows 9." in page
+    assert re.search("report.docx shows .*0.777", word)
 
 
 def test_a_forged_score_is_caught_by_its_raw_reply_and_a_forged_rule_by_the_registration(unpacked):

@@ -7,14 +7,16 @@ import io
 import math
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 from probe_stats.errors import InputError
 from probe_stats.messages import Message
 from probe_stats.report.document.files import WORD_FILE, WORKBOOK, text_files
-from probe_stats.report.document.parts import Report
+from probe_stats.report.document.parts import Grid, Report
 from probe_stats.report.document.workbook import table_cells
 from probe_stats.report.study.documents import describe
 from probe_stats.report.study.findings import Findings
@@ -22,15 +24,19 @@ from probe_stats.report.study.words import Words
 from probe_stats.tables import check_archive, read_bytes, read_text
 from probe_stats.tables.office import BROKEN
 
-_INTERVAL = re.compile(r"(?<![\d.])(-?\d+\.\d+)%? \[(-?\d+\.\d+), (-?\d+\.\d+)\]")
+# As a table has it, or as a sentence does: "falls by 2.00 points (95% CI [-2.71, -1.22]".
+_INTERVAL = re.compile(
+    r"(?<![\d.])(-?\d+\.\d+)%?( \D{1,12}95% \D{1,6})? \[(-?\d+\.\d+), (-?\d+\.\d+)\]"
+)
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_PlacedRow = tuple[str, Sequence[Any]]  # where a row stands, and its cells
 
 
 def check_documents(results: Path, findings: Findings) -> Iterator[str]:
     """The Word file and the workbook are checked if they are there: early bundles have neither."""
     report = describe(findings, Words(findings.config, "en"))
     fresh = text_files(report)
-    known = [[*map(float, match.groups())] for match in _INTERVAL.finditer(fresh["report.html"])]
+    known = [_figures(match) for match in _INTERVAL.finditer(fresh["report.html"]) if not match[2]]
     known += _model_intervals(findings)
     for name in (*fresh, WORD_FILE, WORKBOOK):
         path, file = results / name, f"results/{name}"
@@ -39,10 +45,13 @@ def check_documents(results: Path, findings: Findings) -> Iterator[str]:
             continue
         try:
             if name == WORKBOOK:
-                invented = list(_invented_rows(_archive(path), report, known))
+                invented = [
+                    *_invented_rows(_sheet_rows(_archive(path)), report.grids, report, known)
+                ]
+            elif name == WORD_FILE:
+                invented = [*_invented_in_word(_archive(path), report, known)]
             else:
-                text = _word_text(_archive(path)) if name == WORD_FILE else read_text(path)
-                invented = list(_invented_intervals(text, known))
+                invented = [*_invented_intervals(read_text(path), known)]
         except InputError as error:
             yield error.message
         except (*BROKEN, ElementTree.ParseError):
@@ -59,9 +68,15 @@ def _model_intervals(findings: Findings) -> Iterator[list[float]]:
         yield [row.get(name, math.nan) for name in ("estimate", "ci_low_sparse", "ci_high_sparse")]
 
 
+def _figures(match: re.Match[str]) -> list[float]:
+    return [*map(float, match.group(1, 3, 4))]
+
+
 def _invented_intervals(text: str, known: Sequence[Sequence[float]]) -> Iterator[str]:
     for match in _INTERVAL.finditer(re.sub(r"[\\{}]", "", text)):  # Markdown's and LaTeX's
-        shown, last_digit = [*map(float, match.groups())], 10 ** -len(match[1].split(".")[1])
+        shown, last_digit = _figures(match), 10 ** -len(match[1].split(".")[1])
+        if match[2] and shown[2] <= 0:  # the sentence gives the size of a loss
+            shown[0] = -abs(shown[0])
         if not any(math.dist(shown, figures) < 2 * last_digit for figures in known):
             yield match[0]
 
@@ -71,38 +86,61 @@ def _archive(path: Path) -> io.BytesIO:
     return io.BytesIO(data)
 
 
-def _word_text(data: io.BytesIO) -> str:
-    """A line for each paragraph, however Word has cut it into runs."""
+def _invented_in_word(
+    data: io.BytesIO, report: Report, known: Sequence[Sequence[float]]
+) -> Iterator[str]:
+    """A label may look like a figure, so here every column is read as one."""
     with zipfile.ZipFile(data) as archive:
         body = ElementTree.fromstring(archive.read("word/document.xml"))
     for hyphen in body.iter(_WORD + "noBreakHyphen"):
         hyphen.text = "-"
-    return "\n".join("".join(paragraph.itertext()) for paragraph in body.iter(_WORD + "p"))
+    rows = []
+    for number, table in enumerate([*body.iter(_WORD + "tbl")], 1):
+        for row in table.iter(_WORD + "tr"):
+            cells = ["\n".join(_lines(cell)) for cell in row.iter(_WORD + "tc")]
+            shown = table_cells(Grid(cells, [cells], 0), report)[-1:]
+            rows += [(f"#{number}", [cell.value for cell in own]) for own in shown]
+        table.clear()
+    yield from _invented_rows(rows, [replace(grid, left=0) for grid in report.grids], report, known)
+    yield from _invented_intervals("\n".join(_lines(body)), known)
+
+
+def _lines(part: ElementTree.Element) -> Iterator[str]:
+    """One for each paragraph, however Word has cut it into runs."""
+    return ("".join(paragraph.itertext()) for paragraph in part.iter(_WORD + "p"))
+
+
+def _sheet_rows(data: io.BytesIO) -> Iterator[_PlacedRow]:
+    import openpyxl
+
+    for sheet in openpyxl.load_workbook(data, read_only=True):
+        sheet.reset_dimensions()
+        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+            yield f"{sheet.title}!A{number}", row
 
 
 def _invented_rows(
-    data: io.BytesIO, report: Report, known: Sequence[Sequence[float]]
+    rows: Iterable[_PlacedRow],
+    grids: Iterable[Grid],
+    report: Report,
+    known: Sequence[Sequence[float]],
 ) -> Iterator[str]:
     """The numbers of each row must all stand, in their order, in one row of the refit's tables."""
-    import openpyxl
-
     fresh = [
         [
             (cell.value, _slack(cell.value, cell.number_format))
             for cell in row
             if type(cell.value) is float
         ]
-        for grid in report.grids
+        for grid in grids
         for row in table_cells(grid, report)
     ]
-    for sheet in openpyxl.load_workbook(data, read_only=True):
-        sheet.reset_dimensions()
-        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-            shown = [value for value in row if type(value) in (int, float)]
-            if shown and not any(_is_within(shown, figures) for figures in fresh):
-                yield f"{', '.join(f'{value:g}' for value in shown)} ({sheet.title}!A{number})"
-            for text in (value for value in row if isinstance(value, str)):
-                yield from _invented_intervals(text, known)
+    for place, row in rows:
+        shown = [value for value in row if type(value) in (int, float)]
+        if shown and not any(_is_within(shown, figures) for figures in fresh):
+            yield f"{', '.join(f'{value:g}' for value in shown)} ({place})"
+        for text in (value for value in row if isinstance(value, str)):
+            yield from _invented_intervals(text, known)
 
 
 def _slack(value: float, number_format: str) -> float:
