@@ -118,6 +118,13 @@ def test_each_effect_is_the_one_that_its_study_published(finished):
     assert list(result.differences["estimate_a"]) == pytest.approx(list(published["estimate"]))
 
 
+def test_a_note_says_when_the_teachers_effect_can_differ_from_the_reports(finished, copy):
+    ratings = (copy / "ratings.jsonl").read_text("utf-8").splitlines(keepends=True)
+    (copy / "ratings.jsonl").write_text("".join(ratings[:-1]), "utf-8")
+    (note,) = (n for n in ps.compare(finished.root, copy).notes if "not all scored" in n)
+    assert note.startswith("In study B")
+
+
 def test_pairwise_studies_are_compared_by_their_win_rates(first, tmp_path):
     a, b = (
         scored(

@@ -34,4 +34,5 @@ compare-other-dose = The kind or the dose differs in { $conditions }. That is pa
 compare-unmatched = No match was found for { $a } in A, or for { $b } in B. To compare two of them, add for example { $example }.
 compare-other-pool = The two pools contain different judges.
 compare-teachers = The teachers' rows compare these teachers only, and not teachers in general.
+compare-uneven-teachers = In study { $study }, the teachers have not all scored the same texts. Here each teacher has the same weight, and in its report each essay has, so the two can give different effects for the teachers.
 compare-left-out = Left out, because a study has too few complete pairs: { $rows }.

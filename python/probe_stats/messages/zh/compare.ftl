@@ -34,4 +34,5 @@ compare-other-dose = { $conditions } 的类型或剂量不同，这也包含在�
 compare-unmatched = A 中的 { $a } 和 B 中的 { $b } 没有找到对应项。如需比较，可加上 { $example } 这样的选项。
 compare-other-pool = 两项研究合并的评审不同。
 compare-teachers = 教师各行只比较这几位教师，不能推广到一般教师。
+compare-uneven-teachers = 研究 { $study } 中各位教师评过的文本不同。这里每位教师的权重相同，而该研究的报告中每篇作文的权重相同，因此两处的教师效应可能不同。
 compare-left-out = 因某项研究的完整配对太少而未纳入：{ $rows }。

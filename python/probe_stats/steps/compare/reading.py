@@ -112,6 +112,10 @@ def _read(study: StudyFolder, label: str) -> ScoredStudy:
         members[TEACHERS] = teachers
     if any(row["model_labelled"] for row in ratings):
         notes.append(Message("compare-model-ratings", study=label))
+    if any(
+        n < len(teachers) for n in Counter((r["essay"], r["condition"]) for r in ratings).values()
+    ):
+        notes.append(Message("compare-uneven-teachers", study=label))
     names = _by_text(versions)
     return ScoredStudy(
         config,
