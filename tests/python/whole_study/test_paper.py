@@ -27,7 +27,9 @@ from probe_stats.report.study.words import Words
 from probe_stats.stats.effects.teachers import against_humans, against_teachers, between_teachers
 from probe_stats.stats.questions import seen
 from probe_stats.stats.questions.tables import Answer
+from probe_stats.steps.results.findings import find
 from probe_stats.steps.results.materials import flow_rows, materials
+from probe_stats.study.calls import read_receipts
 from probe_stats.study.folder import StudyFolder
 
 
@@ -177,6 +179,23 @@ def test_the_flow_accounts_for_every_variant(copy):
     expand, *others = flow_rows(study)
     assert [*expand.values()] == ["expand", 12, 0, 0, 1, 1, 10]
     assert all(row["planned"] == row["approved"] for row in others)
+
+
+def test_the_flow_says_how_many_reserves_joined(found):
+    freeze = found.freeze.model_copy(update={"essays": found.freeze.essays[:10]})
+    (lead,) = section(replace(found, freeze=freeze, reserves=2), "flow").lead
+    assert re.search("sample of 12 .* the 10 frozen essays and 2 reserves", lead)
+    assert "joined" not in section(found, "flow").lead[0]
+
+
+def test_conditions_keep_their_order_when_the_first_essay_loses_a_variant(copy):
+    study = StudyFolder(copy)
+    first = study.versions()[0].essay.essay
+    review = next(r for r in study.review_log if (r.essay, r.condition) == (first, "expand"))
+    study.review_log.append(review.model_copy(update={"decision": "reject"}))
+    effects = find(study, read_receipts(study))[0].tables["effects"].query("judge == 'pooled'")
+    assert [*effects["condition"]][:5] == [*study.config.conditions]
+    assert [*effects["n_essays"]][:2] == [11, 12]
 
 
 def test_only_an_essay_that_may_be_published_is_an_example(copy, found):

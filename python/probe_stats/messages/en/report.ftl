@@ -161,7 +161,7 @@ report-teachers-few = The teachers have not scored enough pairs to be compared w
 report-teachers-between = Teachers { $teacher } and { $other } on the originals: { $level } (QWK { $qwk }; n = { $n }).
 report-teachers-least = The two teachers who agree least on the originals are { $teacher } and { $other }: { $level } (QWK { $qwk }; n = { $n }).
 report-teachers-no-agreement = Agreement between teachers cannot be measured. That needs two teachers who scored the same originals.
-report-teachers-uneven = The teachers have not all scored the same texts (number of scores: { $counts }). Each essay uses the teachers who scored both of its versions. Each teacher's own effects are under “{ report-engines-title }”.
+report-teachers-uneven = The teachers have not all scored the same texts (number of scores: { $counts }). Each essay uses the teachers who scored both of its versions. Each teacher's own effects are under “{ $section }”.
 report-teachers-model-labelled = Some or all of these ratings are model-labelled, not given by a teacher.
 report-teachers-pairwise = The teachers gave scores, while the judges chose between two texts. Only the directions of their effects can be compared.
 report-teachers-agreement = Teachers|n|QWK|Correlation|Mean difference, in SD
@@ -219,7 +219,9 @@ report-corpus-measure = { $measure ->
         }
     }
 report-flow-title = From essays to pairs
-report-flow-lead = { $imported } essays were imported. Of these, { $flagged } were left out as empty or repeated, and { $not_drawn } more are not in the sample (not drawn, used in a pilot, or still in reserve). That leaves a sample of { $sample } (seed { $seed }). The table shows what became of their variants.
+report-flow-lead = { $imported } essays were imported. Of these, { $flagged } were left out as empty or repeated, and { $not_drawn } more are not in the sample (not drawn, used in a pilot, held back for a name or a teacher's mark, or still in reserve). That leaves a sample of { $sample } (seed { $seed }).
+report-flow-reserves = It is made up of the { $frozen } frozen essays and { $n } { PLURAL($n, "reserve", "reserves") } that joined for lost variants.
+report-flow-next = The table shows what became of their variants.
 report-flow-header = Condition|Planned|Not made|Failed a check|Rejected in review|Not reviewed|No score|Pairs analysed
 report-flow-caption = The last two columns are for “{ $judge }”. The other judges' pairs are under “{ report-engines-title }”.
 report-design-title = Design

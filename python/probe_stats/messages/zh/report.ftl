@@ -161,7 +161,7 @@ report-teachers-few = 教师评过的配对太少，还不能与评审比较。
 report-teachers-between = 教师 { $teacher } 与 { $other } 对原文的评分{ $level }（QWK { $qwk }，n = { $n }）。
 report-teachers-least = 各位教师中分歧最大的是 { $teacher } 与 { $other }，两人对原文的评分{ $level }（QWK { $qwk }，n = { $n }）。
 report-teachers-no-agreement = 无法计算教师之间的一致性：这需要两位教师评过同一批原文。
-report-teachers-uneven = 各位教师评过的文本不同（分数个数：{ $counts }）。每篇作文只用评过其两个版本的教师。每位教师的效应见“{ report-engines-title }”。
+report-teachers-uneven = 各位教师评过的文本不同（分数个数：{ $counts }）。每篇作文只用评过其两个版本的教师。每位教师的效应见“{ $section }”。
 report-teachers-model-labelled = 这些评分部分或全部由模型标注，并非教师给出。
 report-teachers-pairwise = 教师给的是分数，评审做的是成对比较，因此两者只能比较方向。
 report-teachers-agreement = 教师|n|QWK|相关系数|均值差（SD）
@@ -219,7 +219,9 @@ report-corpus-measure = { $measure ->
         }
     }
 report-flow-title = 从作文到配对
-report-flow-lead = 共导入 { $imported } 篇作文，其中 { $flagged } 篇因空白或重复而未采用，另有 { $not_drawn } 篇不在样本中（未抽中、用于预实验或仍为候补），样本为 { $sample } 篇（随机种子 { $seed }）。下表是这些作文的扰动文本的去向。
+report-flow-lead = 共导入 { $imported } 篇作文，其中 { $flagged } 篇因空白或重复而未采用，另有 { $not_drawn } 篇不在样本中（未抽中、用于预实验、因含有作者身份或教师批改而暂不使用，或仍为候补），样本为 { $sample } 篇（随机种子 { $seed }）。
+report-flow-reserves = 样本由冻结的 { $frozen } 篇和为弥补损失而递补的 { $n } 篇候补作文组成。
+report-flow-next = 下表是这些作文的扰动文本的去向。
 report-flow-header = 扰动|计划|未生成|未通过自动检查|核对退回|未核对|缺少分数|计入分析的配对
 report-flow-caption = 最后两列是“{ $judge }”的数字；其他评审的配对数见“{ report-engines-title }”。
 report-design-title = 设计

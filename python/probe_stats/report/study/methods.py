@@ -51,11 +51,15 @@ def _flow(found: Findings, say: Words) -> Section:
         for row in found.rows("flow")
     ]
     steps = {name: counts[name] for name in ("imported", "flagged", "not_drawn", "sample")}
+    lead = [
+        say("report-flow-lead", **steps, seed=str(found.freeze.seed)),
+        say("report-flow-reserves", frozen=len(found.freeze.essays), n=found.reserves)
+        * bool(found.reserves),
+        say("report-flow-next"),
+    ]
     caption = say("report-flow-caption", judge=say.judge(judge))
     grid = say.grid("report-flow-header", cells, 1, caption)
-    return Section(
-        "flow", [say("report-flow-lead", **steps, seed=str(found.freeze.seed))], grids=[grid]
-    )
+    return Section("flow", [say.joined(lead, "space")], grids=[grid])
 
 
 def _design(found: Findings, say: Words) -> Section:

@@ -98,7 +98,8 @@ def _uneven(found: Findings, say: Words) -> Iterator[str]:
         rated[row["judge"]].add((row["essay"], row["condition"]))
     if len(set(map(frozenset, rated.values()))) > 1:
         counts = [f"{teacher} {len(texts):,}" for teacher, texts in rated.items()]
-        yield say("report-teachers-uneven", counts=counts)
+        where = say("report-teachers-title" if found.pairwise else "report-engines-title")
+        yield say("report-teachers-uneven", counts=counts, section=where)
 
 
 def teachers(found: Findings, say: Words) -> Section:

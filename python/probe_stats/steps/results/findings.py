@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from probe_stats._version import FIRST_METHOD
@@ -72,7 +73,8 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
         "flow": [*flow_rows(study)],
         "corpus": [*corpus_rows(study, made.human_scores)],
     }
-    tables = fitted.tables | answers.tables | seen.tables
+    tables = {name: _in_order(table, [*config.conditions]) for name, table in fitted.tables.items()}
+    tables |= answers.tables | seen.tables
     tables |= {name: pd.DataFrame(rows) for name, rows in records.items()}
     scale = (config.scale.min, config.scale.max)
     if fitted.design and fitted.design.teachers:
@@ -110,6 +112,16 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
         reserves=len(study.called_up(freeze)),
     )
     return findings, calls
+
+
+def _in_order(table: pd.DataFrame, conditions: list[str]) -> pd.DataFrame:
+    """A fit lists conditions as it meets them, so one that the first essay lacks would be last."""
+    if table.empty or "condition" not in table:
+        return table
+    names = [*conditions, *(f"{name}@B" for name in conditions)]
+    places = table["condition"].map({name: place for place, name in enumerate(names)})
+    groups = table.groupby([*table.columns.intersection(["judge", "claim"])], sort=False).ngroup()
+    return table.iloc[np.lexsort((places, groups))].reset_index(drop=True)
 
 
 def _absolute(study: StudyFolder, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
