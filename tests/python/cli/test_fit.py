@@ -274,7 +274,11 @@ def test_no_r_outlives_an_ordinal_fit_that_is_stopped(how, status, tmp_path):
 
 
 def test_a_crashed_r_is_a_message_not_a_hang(running_fit):
-    process, worker = running_fit
-    os.kill(worker, signal.SIGKILL)
+    process, _ = running_fit
+    while process.poll() is None:  # an R that dies before it is given work is started again
+        for worker in workers_with(process, "lme4.so"):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(worker, signal.SIGKILL)
+        time.sleep(0.05)
     assert process.communicate(timeout=120)[1].startswith("Error: R stopped unexpectedly")
     assert process.returncode == 2

@@ -96,6 +96,7 @@ codebook-column-essays-human_score = The human score as it was imported, on huma
 codebook-column-human_scale = The scale that was declared for the human score.
 codebook-column-study_scale = The study's scale at the time of the import.
 codebook-column-source = Where the essay comes from.
+codebook-column-asides_kept = Whether text that looks like a name or a teacher's mark was kept on purpose.
 codebook-column-publishable = Whether the text may be published.
 codebook-column-flags = Whether the essay is empty, short or a duplicate.
 codebook-column-condition = The condition. "original" is the unchanged essay, and @B marks prompt set B.

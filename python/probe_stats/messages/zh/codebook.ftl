@@ -96,6 +96,7 @@ codebook-column-essays-human_score = 导入时的人工分，分数范围见 hum
 codebook-column-human_scale = 导入时声明的人工分分数范围。
 codebook-column-study_scale = 导入时本研究的分数范围。
 codebook-column-source = 作文的来源。
+codebook-column-asides_kept = 是否有意保留了像是姓名或教师批阅的文字。
 codebook-column-publishable = 文本是否可以公开。
 codebook-column-flags = 作文是否为空、过短或重复。
 codebook-column-condition = 条件。original 是原文，@B 表示用的是提示词 B。
