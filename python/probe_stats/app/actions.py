@@ -290,7 +290,7 @@ def fall_back(desk: Desk, sent: Sent) -> Outcome:
         inside = desk.root / "english" if desk.name == HERE else None  # so that the shelf shows it
         result = fallback.to_english(study, asap, None, inside, reason)
         keep_asap(result.study, asap)
-        result.notes.append(Message("app-english-started", folder=result.study.root))
+        result.notes.insert(0, Message("app-english-started", folder=result.study.root))
     deviation = result.deviation
     said = [Message("register-deviation", reason=deviation.reason), *deviation.changes]
     return Outcome(said, result.notes)

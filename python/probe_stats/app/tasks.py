@@ -92,6 +92,8 @@ def _power(study: StudyFolder, listener: Listener) -> Outcome:
     from probe_stats.steps.register.power import study_power
 
     result = study_power(study, progress=lambda text: None)
+    if result.curve.empty:  # the formula's guess, which says nothing of this pilot
+        return Outcome(error=Message("app-power-none"))
     needed = f"{result.n_required:,}" if result.n_required else "–"
     said = Message("app-power", n=result.n, power=f"{result.power:.0%}", needed=needed)
     return Outcome([said], result.notes, details=result.text())

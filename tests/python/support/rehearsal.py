@@ -160,7 +160,7 @@ class Rehearsal:
             self._asked[judge, keys] += 1
             call = self._asked[judge, keys]
         draws = random.Random(f"{judge} {keys} {call}")
-        if keys[0] not in self._versions and keys[0] not in self._human:
+        if any(key not in self._versions and key not in self._human for key in keys):
             self.learn()  # a pilot scores its texts as soon as they are made
         reason = f"“{request.essays[0][40:70]}”"  # real judges quote the essay too
         if len(keys) == 2:

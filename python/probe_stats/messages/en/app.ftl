@@ -254,6 +254,7 @@ app-pilot-lead = Try the whole process on a few essays, to find faults early and
 app-pilot-run = See the cost
 app-pilot-apart = Do it before you freeze the sample, and before teachers give reference scores. Essays that were in the pilot are left out of the draw.
 app-power-about = The pilot has scores. They show how many essays are needed to detect an effect of 0.2 human SD.
+app-power-none = The pilot has no scores under the current design. Run the pilot again.
 app-power = For the hardest comparison, { $n } essays detect an effect of 0.2 human SD with a chance of { $power }. For a chance of 80%, you need { $needed }.
 
 # Freeze

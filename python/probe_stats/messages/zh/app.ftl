@@ -254,6 +254,7 @@ app-pilot-lead = 先拿少量作文把改写和评分试一遍，及早发现问
 app-pilot-run = 查看费用
 app-pilot-apart = 请在冻结样本和请教师评参考分之前做。参加过预实验的作文不会再被抽进样本。
 app-power-about = 预实验已有分数，可以据此估算：要检出 0.2 个人工分 SD 的效应，需要多少篇作文。
+app-power-none = 预实验没有符合当前设计的分数。请重做预实验。
 app-power = 就最难检出的一项比较而言，{ $n } 篇作文检出 0.2 个人工分 SD 的效应的概率是 { $power }；要达到 80%，需要 { $needed } 篇。
 
 # Freeze
