@@ -12,7 +12,7 @@ _ENTRY = re.compile(r"^([a-z][\w-]*) *= *(.*)((?:\n+ .*)*)", re.MULTILINE)
 _LONGEST_VALUE = 2000  # Fluent refuses more than 2,500 characters
 _FUNCTIONS: dict[str, Any] = {
     "PLURAL": lambda n, one, other: one if n in (1, "1") else other,
-    "KEY": lambda word: str(word).replace(" ", "-"),  # a selector's keys cannot hold spaces
+    "KEY": lambda word: re.sub("[ .]", "-", str(word)),  # a selector's keys hold no space or dot
 }
 _compiling = Lock()  # a bundle compiles a message in place, on first use
 

@@ -161,12 +161,13 @@ def changes_since(registration: Registration, study: "StudyFolder") -> list[str]
     """One line for each difference between the study as it stands and a registration."""
     then, now = registration.design, current_design(study)
     keys = dict.fromkeys([*then.settings, *_settings(study.config, exclude_defaults=True)])
-    gone = then.idle_settings - now.settings.keys()  # with a judge that was removed
-    changes = [
+    removed = [name for name in _tables(then.settings) if name not in _tables(now.settings)]
+    changes: list[str] = [Message("record-change-item", name=n, how="removed") for n in removed]
+    changes += [
         setting_change(key, then.settings.get(key), now.settings.get(key))
         for key in keys
-        if then.settings.get(key) != now.settings.get(key) and key not in gone
-        if not key.startswith(_QUESTIONS)
+        if then.settings.get(key) != now.settings.get(key)
+        if not key.startswith((_QUESTIONS, *(f"{name}." for name in removed)))
     ]
     if then.human_sd != now.human_sd:
         old, new = _shown(then.human_sd), _shown(now.human_sd)
@@ -193,11 +194,10 @@ def question_changes(registration: Registration, config: Config) -> list[str]:
 def amended_tables(then: Registration, now: Registration) -> dict[str, str | None]:
     """Which of "scale", "judges.NAME" and "conditions.NAME" differ, with the kind that each was."""
     old, new = then.design.settings, now.design.settings
-    names = [key.rpartition(".")[0] for key in old | new if key.endswith((".provider", ".kind"))]
     changed = [key for key in old | new if old.get(key) != new.get(key)]
     return {
         name: old.get(f"{name}.kind")
-        for name in ("scale", *names)
+        for name in ("scale", *_tables(old | new))
         if any(key.startswith(f"{name}.") for key in changed)
     }
 
@@ -214,6 +214,11 @@ def _settings(config: Config, exclude_defaults: bool = False) -> dict[str, Any]:
         for key in OPERATIONAL:
             judge.pop(key, None)
     return dict(_flattened(settings))
+
+
+def _tables(settings: Mapping[str, Any]) -> list[str]:
+    """Each "judges.NAME" and "conditions.NAME"."""
+    return [key.rpartition(".")[0] for key in settings if key.endswith((".provider", ".kind"))]
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -66,6 +66,13 @@ def test_a_change_stops_the_study_until_it_is_a_deviation(study, name, old, new,
     assert "试评后调整" in document(study)
 
 
+def test_a_removed_judge_is_one_change(study):
+    study = edit_file(study, "study.toml", "[judges.local]", "[rewriter]")
+    register(study, "--amend", "too slow")
+    (deviation,) = study.deviation_log
+    assert deviation.changes == ["judges.local: removed"]
+
+
 def test_what_cannot_move_a_score_is_no_change(study):
     for old, new in [("cap = 200", "cap = 300"), ("concurrency = 8", "concurrency = 2 # slow")]:
         study = edit_file(study, "study.toml", old, new)
@@ -126,7 +133,7 @@ def test_a_simulated_judges_keys_are_not_shown_for_a_real_one(study):
     assert "noise" not in document(study)
     study = edit_file(study, "study.toml", "[judges.local]", "[judges.other]")
     said = register(study, status=4).stderr
-    assert "judges.local.model" in said
+    assert "judges.local: removed" in said and "judges.other.model" in said
     assert "effects" not in said
 
 

@@ -30,7 +30,8 @@ def test_an_old_source_of_the_human_sd_keeps_its_meaning_and_its_text(stored, co
     ("stored", "chinese"),
     [
         ("human SD: 6.0 → unset", "人工分 SD：6.0 → 未设置"),
-        ('teachers.conditions: unset → ["a", "b"]', 'teachers.conditions：未设置 → ["a", "b"]'),
+        ('questions.contrasts: unset → ["a", "b"]', 'questions.contrasts：未设置 → ["a", "b"]'),
+        ("scale.max: 60 → 100", "满分（scale.max）：60 → 100"),
         ('essays added: "e1" and 3 more', '以下作文是新增的："e1"，以及另外 3 篇'),
         ("prompts/scoring/template.txt: changed", "prompts/scoring/template.txt 有改动"),
         ("judges.b: removed", "judges.b 已删除"),

@@ -20,7 +20,16 @@ record-change-essays = 以下作文{ $how ->
     [added] 是新增的
     *[removed] 已删除
     }：{ $names }
-record-change-setting = { $key }：{ $old } → { $new }
+record-change-setting = { KEY($key) ->
+    [scoring] 评分方式（{ $key }）
+    [repeats] 每篇文本的调用次数（{ $key }）
+    [scale-min] 最低分（{ $key }）
+    [scale-max] 满分（{ $key }）
+    [teachers-count] 教师人数（{ $key }）
+    [teachers-essays] 教师盲评的篇数（{ $key }）
+    [teachers-conditions] 教师盲评的扰动（{ $key }）
+    *[other] { $key }
+    }：{ $old } → { $new }
 record-change-item = { $name } { $how ->
     [changed] 有改动
     [added] 是新增的
