@@ -86,7 +86,8 @@ def test_replicate_r_gives_the_same_figures_under_the_c_locale(hostile):
     plot = (out / "forest.svg").read_text(encoding="utf-8")
     assert all(label in plot for label in ("压缩", "&lt;script&gt;", "$x^$", "Engines"))
     assert {path.name for path in (out / "figures").iterdir()} == {"forest.png", "forest.pdf"}
-    sheet, own = pd.read_excel(out / "tables.xlsx", "effects"), pd.read_csv(out / "effects.csv")
+    sheet = pd.read_excel(out / "tables.xlsx", "effects", engine="openpyxl")
+    own = pd.read_csv(out / "effects.csv")
     assert sheet["estimate"].tolist() == pytest.approx(own["estimate"].tolist())
     command = [find_r().with_name("Rscript"), out / "replicate.R"]
     subprocess.run(command, check=True, capture_output=True, env={**os.environ, **c_locale})

@@ -76,7 +76,7 @@ def test_a_whole_study_runs_from_python(study, capsys):
 
 
 def cells(workbook):
-    return " ".join(map(str, pd.read_excel(workbook).iloc[:, 0]))
+    return " ".join(map(str, pd.read_excel(workbook, engine="openpyxl").iloc[:, 0]))
 
 
 def test_the_gate_reports_each_call_and_gives_each_judges_verdict(fresh):
