@@ -62,14 +62,14 @@ def resume(root, example):
     """All but 100 of the calls are on record already, each with its full request."""
     with Loopback(planted) as server:
         study = ready_study(root, {"j": server.settings()}, essays=2000, **DESIGN)
-        prompt, slots = study_prompt(study), plan(study)
+        judge, prompt, slots = study.config.judges["j"], study_prompt(study), plan(study)
         for first in range(100, len(slots), 1000):
             calls = [
                 example.model_copy(
                     update={
                         **slot.about,
                         "id": slot.key,
-                        "request": {**example.request, "messages": slot.messages(prompt)},
+                        "request": {**example.request, "messages": slot.messages(judge, prompt)},
                     }
                 )
                 for slot in slots[first : first + 1000]

@@ -188,7 +188,7 @@ def _python_engine(formula: str, table: pd.DataFrame, responses: np.ndarray) -> 
         standard = standardise(design)
         likelihood = Likelihood(standard)
         factors = optimum(likelihood, starts(standard, 0), len(y))
-        fit = likelihood.solution(factors).as_fit("", design, standard)
+        fit = likelihood.solution(factors).as_fit("", design, standard, factors)
         fixed, found = fit.fixed, Residuals(design, standard, fit).clustered()
         yield {
             "estimate": fixed.estimate[1],
