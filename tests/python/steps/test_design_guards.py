@@ -168,7 +168,7 @@ def test_forms_that_went_out_before_the_registration_are_held_against_it(tmp_pat
     study = reviewed(tmp_path)
     export_ratings(study, n=3)
     assert changes(study) == []
-    assert "teachers.essays：4 → 3" in register(study).path.read_text("utf-8")
+    assert "篇数（teachers.essays）：4 → 3" in register(study).path.read_text("utf-8")
 
 
 def test_a_pilot_silences_the_note_and_remakes_before_scoring_are_no_deviation(tmp_path):
