@@ -161,13 +161,14 @@ def changes_since(registration: Registration, study: "StudyFolder") -> list[str]
     """One line for each difference between the study as it stands and a registration."""
     then, now = registration.design, current_design(study)
     keys = dict.fromkeys([*then.settings, *_settings(study.config, exclude_defaults=True)])
-    removed = [name for name in _tables(then.settings) if name not in _tables(now.settings)]
+    tables, kept = _tables(then.settings | now.settings), _tables(now.settings)
+    removed = [name for name in tables if name not in kept]
     changes: list[str] = [Message("record-change-item", name=n, how="removed") for n in removed]
     changes += [
         setting_change(key, then.settings.get(key), now.settings.get(key))
         for key in keys
         if then.settings.get(key) != now.settings.get(key)
-        if not key.startswith((_QUESTIONS, *(f"{name}." for name in removed)))
+        if not key.startswith(_QUESTIONS) and _table_of(key, tables) not in removed
     ]
     if then.human_sd != now.human_sd:
         old, new = _shown(then.human_sd), _shown(now.human_sd)
@@ -194,12 +195,9 @@ def question_changes(registration: Registration, config: Config) -> list[str]:
 def amended_tables(then: Registration, now: Registration) -> dict[str, str | None]:
     """Which of "scale", "judges.NAME" and "conditions.NAME" differ, with the kind that each was."""
     old, new = then.design.settings, now.design.settings
-    changed = [key for key in old | new if old.get(key) != new.get(key)]
-    return {
-        name: old.get(f"{name}.kind")
-        for name in ("scale", *_tables(old | new))
-        if any(key.startswith(f"{name}.") for key in changed)
-    }
+    tables = ["scale", *_tables(old | new)]
+    changed = {_table_of(key, tables) for key in old | new if old.get(key) != new.get(key)}
+    return {name: old.get(f"{name}.kind") for name in tables if name in changed}
 
 
 def setting_change(key: str, old: object, new: object) -> str:
@@ -219,6 +217,11 @@ def _settings(config: Config, exclude_defaults: bool = False) -> dict[str, Any]:
 def _tables(settings: Mapping[str, Any]) -> list[str]:
     """Each "judges.NAME" and "conditions.NAME"."""
     return [key.rpartition(".")[0] for key in settings if key.endswith((".provider", ".kind"))]
+
+
+def _table_of(key: str, tables: Sequence[str]) -> str | None:
+    """The longest that fits, since a name can hold a dot: "glm-4.5" beside "glm-4"."""
+    return max((name for name in tables if key.startswith(f"{name}.")), key=len, default=None)
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -7,8 +7,9 @@ from probe_stats.steps.corpus.freeze import freeze_corpus
 from probe_stats.steps.corpus.import_essays import import_corpus
 from probe_stats.steps.init import init
 from probe_stats.steps.register.register import check_registration
-from probe_stats.study.registration import registrations
+from probe_stats.study.registration import amended_tables, registrations
 from support import invoke
+from support.scoring import ready_study
 from support.studies import edit_file, essay_text, study_with_essays, write_rows
 
 
@@ -71,6 +72,21 @@ def test_a_removed_judge_is_one_change(study):
     register(study, "--amend", "too slow")
     (deviation,) = study.deviation_log
     assert deviation.changes == ["judges.local: removed"]
+
+
+def test_a_judge_is_not_taken_for_one_whose_name_starts_like_its_own(tmp_path):
+    judges = dict.fromkeys(("m-4", '"m-4.5"'), 'provider = "simulated"\nnoise = 2')
+    study = ready_study(tmp_path / "dots", judges)
+    path = study.root / "study.toml"
+    path.write_text(path.read_text("utf-8").removesuffix("2") + "3", "utf-8")
+    register(study, "--amend", "noisier")
+    assert list(amended_tables(*registrations(study))) == ["judges.m-4.5"]
+
+    study = edit_file(study, "study.toml", f"[judges.m-4]\n{judges['m-4']}", "")
+    study = edit_file(study, "study.toml", "noise = 3", "noise = 4")
+    register(study, "--amend", "one is enough")
+    changes = registrations(study)[-1].changes
+    assert changes == ["judges.m-4: removed", "judges.m-4.5.noise: 3.0 → 4.0"]
 
 
 def test_what_cannot_move_a_score_is_no_change(study):
