@@ -18,8 +18,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "python"))
 
 import pandas as pd
 
-from probe_stats.analyses.audit import AuditResult, audit
-from probe_stats.errors import InputError
+from probe_stats.auditing.api import AuditResult, audit
+from probe_stats.core.errors import InputError
 from support.plain_r import run_r
 
 SETS = ("lme4", "lmerTest", "mlmRev", "textbook")

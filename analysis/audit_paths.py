@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtri, fdtrc, fdtri
 
-from probe_stats.analyses.audit_table import read_model
-from probe_stats.stats.audit.clustered import clustered_tests
-from probe_stats.stats.audit.design import build_design
-from probe_stats.stats.audit.diagnostics import Residuals, relative_factors
-from probe_stats.stats.audit.engines.laplace import Laplace
-from probe_stats.stats.audit.engines.linear import Likelihood
-from probe_stats.stats.audit.engines.search import Chart, optimum, starts
-from probe_stats.stats.audit.model.formula import read_formula
-from probe_stats.stats.audit.model.variables import Family
-from probe_stats.stats.audit.standard import standardise
+from probe_stats.auditing.clustered import clustered_tests
+from probe_stats.auditing.design import build_design
+from probe_stats.auditing.diagnostics import Residuals, relative_factors
+from probe_stats.auditing.engines.laplace import Laplace
+from probe_stats.auditing.engines.linear import Likelihood
+from probe_stats.auditing.engines.search import Chart, optimum, starts
+from probe_stats.auditing.model.data import read_model
+from probe_stats.auditing.model.formula import read_formula
+from probe_stats.auditing.model.variables import Family
+from probe_stats.auditing.standard import standardise
 
 _INFINITE = 1e9  # df
 

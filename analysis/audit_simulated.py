@@ -25,13 +25,13 @@ import numpy as np
 import pandas as pd
 
 from audit_models import verdict
-from probe_stats.analyses.audit import audit
-from probe_stats.analyses.audit_table import read_model
-from probe_stats.errors import InputError
-from probe_stats.stats.audit.design import build_design
-from probe_stats.stats.audit.engines.second import QUICK, SecondEngine
-from probe_stats.stats.audit.model.formula import read_formula
-from probe_stats.stats.audit.standard import standardise
+from probe_stats.auditing.api import audit
+from probe_stats.auditing.design import build_design
+from probe_stats.auditing.engines.second import QUICK, SecondEngine
+from probe_stats.auditing.model.data import read_model
+from probe_stats.auditing.model.formula import read_formula
+from probe_stats.auditing.standard import standardise
+from probe_stats.core.errors import InputError
 from support.mixed_models import (
     awkward_design,
     awkward_glmm,

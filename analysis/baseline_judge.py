@@ -10,15 +10,15 @@ from pathlib import Path
 import pandas as pd
 
 import probe_stats as ps
-from probe_stats.judges.asap import REFERENCES, draw, read_asap
-from probe_stats.judges.kinds.baseline import predict, train
-from probe_stats.stats.agreement import measure_agreement
-from probe_stats.steps.corpus.freeze import freeze_corpus
-from probe_stats.steps.corpus.import_essays import import_corpus
-from probe_stats.steps.init import init
-from probe_stats.steps.scoring.score import score
-from probe_stats.steps.variants.perturb import Request, make_variants
-from probe_stats.study.corpus_files import ASAP_SCALES
+from probe_stats.collect.judges.kinds.baseline import predict, train
+from probe_stats.effects.agreement.measures import measure_agreement
+from probe_stats.study.corpus.files import ASAP_SCALES
+from probe_stats.study.corpus.freeze import freeze_corpus
+from probe_stats.study.corpus.import_essays import import_corpus
+from probe_stats.study.scoring.asap import REFERENCES, draw, read_asap
+from probe_stats.study.scoring.score import score
+from probe_stats.study.setup.init import init
+from probe_stats.study.variants.perturb import Request, make_variants
 
 CORPORA = Path(os.environ["PROBE_STATS_CORPORA"])
 ACEA = CORPORA / "acea" / "essays.csv"

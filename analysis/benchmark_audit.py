@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmark_fit import HERE, PROBE_STATS, measure
-from probe_stats.stats.engines.r_install import find_r
+from probe_stats.core.r.install import find_r
 from support.plain_r import run_r
 
 MODELS = {

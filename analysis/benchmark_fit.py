@@ -21,7 +21,7 @@ import numpy as np
 import pandas as pd
 
 import probe_stats
-from probe_stats.stats.engines.r_install import find_r
+from probe_stats.core.r.install import find_r
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "tests" / "python"))

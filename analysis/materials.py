@@ -14,10 +14,10 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from probe_stats.steps.corpus.import_essays import import_corpus
-from probe_stats.steps.init import init
-from probe_stats.steps.variants.measure import task_for
-from probe_stats.study.sampling import shuffled
+from probe_stats.collect.sampling import shuffled
+from probe_stats.study.corpus.import_essays import import_corpus
+from probe_stats.study.setup.init import init
+from probe_stats.study.variants.measure import task_for
 
 CORPORA = Path(os.environ["PROBE_STATS_CORPORA"])
 

@@ -21,12 +21,12 @@ import rjieba
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "python"))
 
-from probe_stats.steps.corpus.clean import clean_corpus
-from probe_stats.steps.corpus.import_essays import import_corpus
-from probe_stats.steps.init import init
-from probe_stats.steps.variants.measure import automatic_checks
-from probe_stats.steps.variants.perturb import Request, make_variants
-from probe_stats.text import language_for, read_lexicon
+from probe_stats.collect.text import language_for, read_lexicon
+from probe_stats.study.corpus.clean import clean_corpus
+from probe_stats.study.corpus.import_essays import import_corpus
+from probe_stats.study.setup.init import init
+from probe_stats.study.variants.measure import automatic_checks
+from probe_stats.study.variants.perturb import Request, make_variants
 from support import spawn
 from support.loopback import Loopback
 from support.rewriters import MISBEHAVIOURS, faithful, fenced, rewritten

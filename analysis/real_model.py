@@ -17,8 +17,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from probe_stats.steps.review.export import export_review
-from probe_stats.study.folder import StudyFolder
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.review.export import export_review
 
 DESIGN = Path(__file__).with_suffix("")
 PER_GRADE, ESSAYS = 17, 50

@@ -17,11 +17,11 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-from probe_stats.errors import Stopped
-from probe_stats.judges.client import Client
-from probe_stats.judges.parse import reading, reparse
-from probe_stats.llm.ledger import Listener, open_ledger
-from probe_stats.steps.init import init
+from probe_stats.collect.judges.client import Client
+from probe_stats.collect.judges.parse import reading, reparse
+from probe_stats.collect.llm.ledger import Listener, open_ledger
+from probe_stats.core.errors import Stopped
+from probe_stats.study.setup.init import init
 
 KEY = "a-key-for-this-trial"
 JSON_SCHEMA = """extra.response_format.type = "json_object"

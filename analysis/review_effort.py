@@ -23,14 +23,14 @@ from jinja2 import DictLoader, Environment
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "python"))
 
-from probe_stats.steps.corpus.freeze import freeze_corpus
-from probe_stats.steps.corpus.import_essays import import_corpus
-from probe_stats.steps.init import init
-from probe_stats.steps.review.export import export_review
-from probe_stats.steps.variants.measure import language_of, measured_variant
-from probe_stats.steps.variants.perturb import Request, make_variants
-from probe_stats.text import word_list
-from probe_stats.text.chinese import words
+from probe_stats.collect.text import word_list
+from probe_stats.collect.text.chinese import words
+from probe_stats.study.corpus.freeze import freeze_corpus
+from probe_stats.study.corpus.import_essays import import_corpus
+from probe_stats.study.review.export import export_review
+from probe_stats.study.setup.init import init
+from probe_stats.study.variants.measure import language_of, measured_variant
+from probe_stats.study.variants.perturb import Request, make_variants
 from support.browser import chromium, started, visitor
 
 SETTINGS = """format = 2

@@ -11,9 +11,9 @@ import argparse
 import numpy as np
 import pandas as pd
 
-from probe_stats.stats.effects.design import TEACHERS
-from probe_stats.stats.questions.seen import seen_slopes
-from probe_stats.stats.questions.slopes import scores_of, within_essays
+from probe_stats.effects.fit.design import TEACHERS
+from probe_stats.effects.questions.seen import seen_slopes
+from probe_stats.effects.questions.slopes import scores_of, within_essays
 
 TRUTH = -1.5
 CASES = ((30, (0.2, 0.7)), (30, (0.05, 0.2)), (12, (0.2, 0.7)))  # essays, and each one's marks

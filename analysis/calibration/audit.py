@@ -13,7 +13,7 @@ import pandas as pd
 
 from audit_paths import OneWay, python_engine, scored
 from calibration import settled
-from probe_stats.analyses.audit import audit
+from probe_stats.auditing.api import audit
 
 ONE_WAY, NESTED = "y ~ x + (1 | g)", "y ~ x + (1 | g/h)"
 SLOPES, CROSSED = "y ~ x + (x | g)", "y ~ x + (1 | g) + (1 | h)"

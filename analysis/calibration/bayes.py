@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 
 from calibration import settled
-from probe_stats.stats.effects.design import POOLED, Design
-from probe_stats.stats.secondary import secondary_analyses
-from probe_stats.stats.secondary.bayes import draw_posterior
+from probe_stats.effects.fit.design import POOLED, Design
+from probe_stats.effects.secondary import secondary_analyses
+from probe_stats.effects.secondary.bayes import draw_posterior
 
 ESSAYS = (15, 30, 100)
 IN_TASK = 8

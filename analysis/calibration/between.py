@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 
 from calibration import settled
-from probe_stats.stats.between import Side, effect_difference, fit_between
-from probe_stats.stats.effects.design import Design
-from probe_stats.stats.engines.paired_statsmodels import pair
+from probe_stats.effects.between import Side, effect_difference, fit_between
+from probe_stats.effects.engines.paired_statsmodels import pair
+from probe_stats.effects.fit.design import Design
 
 EFFECTS = (1, 2.5)
 

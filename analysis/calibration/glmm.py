@@ -15,11 +15,11 @@ from scipy.special import chdtrc, expit, logsumexp, roots_hermitenorm, stdtr
 
 from audit_paths import python_engine, reported, scored
 from calibration import settled
-from probe_stats.analyses.audit import audit
-from probe_stats.messages import code_of
-from probe_stats.stats.audit.against import variance_p
-from probe_stats.stats.audit.generalised import OVERDISPERSED, POOR_SHIFT
-from probe_stats.stats.audit.model.variables import Family
+from probe_stats.auditing.against import variance_p
+from probe_stats.auditing.api import audit
+from probe_stats.auditing.generalised import OVERDISPERSED, POOR_SHIFT
+from probe_stats.auditing.model.variables import Family
+from probe_stats.core.messages import code_of
 
 Deviance = Callable[[np.ndarray], np.ndarray]  # of each run's SD, intercept and effect
 

@@ -14,8 +14,8 @@ from scipy.special import expit, logit, stdtrit
 from scipy.stats import rankdata
 
 from calibration import settled
-from probe_stats.stats.effects.design import Design
-from probe_stats.stats.secondary.ordinal import matched_medians, ordinal_effects
+from probe_stats.effects.fit.design import Design
+from probe_stats.effects.secondary.ordinal import matched_medians, ordinal_effects
 
 MOST_LEVELS, WIDEST_SD = 20, 100
 

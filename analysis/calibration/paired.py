@@ -17,12 +17,16 @@ import pandas as pd
 import paired_batch
 import probe_stats as ps
 from calibration import settled
-from probe_stats.stats.effects import teachers
-from probe_stats.stats.effects.design import TEACHERS, Design
-from probe_stats.stats.effects.paired import fit_paired
-from probe_stats.stats.engines import diagnostics
-from probe_stats.stats.engines.paired_statsmodels import estimate_effect, pair, permutation_figures
-from probe_stats.stats.intervals import clopper_pearson
+from probe_stats.core.intervals import clopper_pearson
+from probe_stats.effects.agreement import teachers
+from probe_stats.effects.engines import diagnostics
+from probe_stats.effects.engines.paired_statsmodels import (
+    estimate_effect,
+    pair,
+    permutation_figures,
+)
+from probe_stats.effects.fit.design import TEACHERS, Design
+from probe_stats.effects.fit.paired import fit_paired
 
 SHAPES = {  # each essay's own effect, with mean 0 and SD 1
     "normal": lambda random, size: random.normal(size=size),

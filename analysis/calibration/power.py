@@ -18,20 +18,20 @@ import numpy as np
 import pandas as pd
 
 from calibration import settled
-from probe_stats.analyses.fit import fit
-from probe_stats.analyses.pilot_power import pilot_power
-from probe_stats.stats.effects.design import Design
-from probe_stats.stats.engines.diagnostics import usual_move
-from probe_stats.stats.engines.paired_statsmodels import (
+from probe_stats.core.intervals import tested_p
+from probe_stats.effects.engines.diagnostics import usual_move
+from probe_stats.effects.engines.paired_statsmodels import (
     estimate_effect,
     fit_contrast,
     pair,
     permutation_figures,
 )
-from probe_stats.stats.intervals import tested_p
-from probe_stats.stats.power.analytic import PowerPlan, paired_power
-from probe_stats.stats.power.pilot import pilot_contrasts, simulate_power
-from probe_stats.stats.power.repeats import RepeatedPilot
+from probe_stats.effects.fit.api import fit
+from probe_stats.effects.fit.design import Design
+from probe_stats.effects.power.analytic import PowerPlan, paired_power
+from probe_stats.effects.power.pilot import pilot_contrasts, simulate_power
+from probe_stats.effects.power.pilot_power import pilot_power
+from probe_stats.effects.power.repeats import RepeatedPilot
 
 PILOT_ESSAYS, STUDIES, LEVEL, TARGET = 60, 40, 0.05, 0.8
 

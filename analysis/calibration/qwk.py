@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from calibration import settled
-from probe_stats.analyses.agreement import agreement
-from probe_stats.stats.agreement import _interval, qwk_difference
+from probe_stats.effects.agreement.api import agreement
+from probe_stats.effects.agreement.measures import _interval, qwk_difference
 
 ESSAYS = (8, 15, 30, 60, 200)
 TASKS = [(30, 2), (60, 6), (60, 20)]  # essays, and their tasks

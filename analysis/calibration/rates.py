@@ -14,10 +14,10 @@ import pandas as pd
 from scipy.stats import binom
 
 from calibration import settled
-from probe_stats.analyses.fit_pairwise import fit_pairwise
-from probe_stats.stats.engines.differences import cluster_means
-from probe_stats.stats.intervals import clopper_pearson
-from probe_stats.stats.pairwise.rates import chance_ahead, position_figures, win_figures
+from probe_stats.core.intervals import clopper_pearson
+from probe_stats.effects.engines.differences import cluster_means
+from probe_stats.effects.pairwise.api import fit_pairwise
+from probe_stats.effects.pairwise.rates import chance_ahead, position_figures, win_figures
 
 ESSAYS = (15, 40, 200)
 AHEAD = np.vectorize(chance_ahead, [float])

@@ -14,10 +14,10 @@ import pandas as pd
 
 import probe_stats as ps
 from calibration import settled
-from probe_stats.stats.engines.diagnostics import usual_move
-from probe_stats.stats.questions.flips import count_flips
-from probe_stats.stats.questions.moderators import on_essays
-from probe_stats.stats.questions.slopes import Slope, within_essays
+from probe_stats.effects.engines.diagnostics import usual_move
+from probe_stats.effects.questions.flips import count_flips
+from probe_stats.effects.questions.moderators import on_essays
+from probe_stats.effects.questions.slopes import Slope, within_essays
 
 CUTS = (36, 48)
 GROUPS = ("two equal groups", "a group of a fifth")

@@ -13,8 +13,8 @@ from scipy.special import chdtrc
 
 from audit_paths import OneWay, scored
 from calibration import settled
-from probe_stats.analyses.audit import audit
-from probe_stats.stats.audit.against import variance_p
+from probe_stats.auditing.against import variance_p
+from probe_stats.auditing.api import audit
 
 TERM, FIXED, VARIANCE = "type III F", "against: a factor", "against: a variance"
 BOTH, SLOPE, CORRELATION = "against: both", "against: a slope", "against: a correlation"

@@ -11,11 +11,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from probe_stats.errors import InputError
-from probe_stats.stats.engines.r_install import find_r, install_command, r_path
-from probe_stats.steps.publish.unpack import unpack
-from probe_stats.study.log import Log, Record
-from probe_stats.tables import read_text, write_file
+from probe_stats.core.errors import InputError
+from probe_stats.core.r.install import find_r, install_command, r_path
+from probe_stats.core.tables import read_text, write_file
+from probe_stats.study.bundle.unpack import unpack
+from probe_stats.study.folder.log import Log, Record
 from support import invoke, spawn
 from support.loopback import Loopback
 from support.scoring import planted, ready_study, recorded, rows
@@ -76,7 +76,7 @@ def test_a_file_is_replaced_once_its_reader_lets_go(tmp_path):
 
 def test_processes_that_append_at_once_lose_no_record(tmp_path):
     code = (
-        "import sys, pathlib; from probe_stats.study.log import Log, Record\n"
+        "import sys, pathlib; from probe_stats.study.folder.log import Log, Record\n"
         "log = Log(pathlib.Path(sys.argv[1]), Record)\n"
         "for n in range(100): log.append(Record(n=f'{sys.argv[2]}{n}'))"
     )

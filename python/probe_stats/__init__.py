@@ -8,18 +8,18 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from probe_stats._version import __version__
-from probe_stats.errors import EngineError, InputError, ProbeStatsError, Stopped
+from probe_stats.core.errors import EngineError, InputError, ProbeStatsError, Stopped
 
 if TYPE_CHECKING:
-    from probe_stats.analyses.agreement import AgreementResult, MachinesResult, agreement
-    from probe_stats.analyses.audit import AuditResult, audit
-    from probe_stats.analyses.fit import FitResult, fit
-    from probe_stats.analyses.fit_pairwise import PairwiseResult, fit_pairwise
-    from probe_stats.analyses.pilot_power import pilot_power
-    from probe_stats.analyses.power import PowerResult, power
-    from probe_stats.stats.effects.verdict_rules import Rules
-    from probe_stats.steps.compare.compare import CompareResult, compare
-    from probe_stats.steps.study import Study
+    from probe_stats.auditing.api import AuditResult, audit
+    from probe_stats.effects.agreement.api import AgreementResult, MachinesResult, agreement
+    from probe_stats.effects.fit.api import FitResult, fit
+    from probe_stats.effects.pairwise.api import PairwiseResult, fit_pairwise
+    from probe_stats.effects.power.api import PowerResult, power
+    from probe_stats.effects.power.pilot_power import pilot_power
+    from probe_stats.effects.verdicts.rules import Rules
+    from probe_stats.study.api import Study
+    from probe_stats.study.compare.compare import CompareResult, compare
 
 __all__ = [
     "AgreementResult",
@@ -45,15 +45,15 @@ __all__ = [
     "power",
 ]
 _MODULES = {
-    "stats.effects.verdict_rules": ("Rules",),
-    "analyses.agreement": ("agreement", "AgreementResult", "MachinesResult"),
-    "analyses.audit": ("audit", "AuditResult"),
-    "analyses.fit": ("fit", "FitResult"),
-    "analyses.fit_pairwise": ("fit_pairwise", "PairwiseResult"),
-    "analyses.pilot_power": ("pilot_power",),
-    "analyses.power": ("power", "PowerResult"),
-    "steps.compare.compare": ("compare", "CompareResult"),
-    "steps.study": ("Study",),
+    "effects.verdicts.rules": ("Rules",),
+    "effects.agreement.api": ("agreement", "AgreementResult", "MachinesResult"),
+    "auditing.api": ("audit", "AuditResult"),
+    "effects.fit.api": ("fit", "FitResult"),
+    "effects.pairwise.api": ("fit_pairwise", "PairwiseResult"),
+    "effects.power.pilot_power": ("pilot_power",),
+    "effects.power.api": ("power", "PowerResult"),
+    "study.compare.compare": ("compare", "CompareResult"),
+    "study.api": ("Study",),
 }
 
 

@@ -10,24 +10,24 @@ from probe_stats.app.jobs import Outcome
 from probe_stats.app.keys import checked
 from probe_stats.app.shelf import HERE, Desk
 from probe_stats.app.uploads import Sent
-from probe_stats.errors import InputError
-from probe_stats.forms.revisions import check_one_latest
-from probe_stats.judges.client import REWRITER
-from probe_stats.messages import Message, current_language, joined
-from probe_stats.steps import fallback
-from probe_stats.steps.corpus.clean import clean_corpus
-from probe_stats.steps.corpus.freeze import freeze_corpus
-from probe_stats.steps.corpus.import_essays import CorpusImport, import_corpus
-from probe_stats.steps.plan import size_to_freeze
-from probe_stats.steps.rating.export import export_ratings
-from probe_stats.steps.rating.import_ratings import import_ratings
-from probe_stats.steps.review.export import export_review
-from probe_stats.steps.review.import_decisions import import_review
-from probe_stats.steps.scoring.gate import keep_asap, kept_asap
-from probe_stats.steps.setup import settings
-from probe_stats.steps.variants.import_variants import import_variants
-from probe_stats.study.folder import StudyFolder
-from probe_stats.study.records import span, text_hash
+from probe_stats.collect.judges.client import REWRITER
+from probe_stats.core.errors import InputError
+from probe_stats.core.messages import Message, current_language, joined
+from probe_stats.study import fallback
+from probe_stats.study.corpus.clean import clean_corpus
+from probe_stats.study.corpus.freeze import freeze_corpus
+from probe_stats.study.corpus.import_essays import CorpusImport, import_corpus
+from probe_stats.study.folder.records import span, text_hash
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.forms.revisions import check_one_latest
+from probe_stats.study.plan import size_to_freeze
+from probe_stats.study.rating.export import export_ratings
+from probe_stats.study.rating.import_ratings import import_ratings
+from probe_stats.study.review.export import export_review
+from probe_stats.study.review.import_decisions import import_review
+from probe_stats.study.scoring.gate import keep_asap, kept_asap
+from probe_stats.study.setup import settings
+from probe_stats.study.variants.import_variants import import_variants
 
 Action = Callable[[Desk, Sent], Outcome]
 ACTIONS: dict[str, Action] = {}
@@ -264,7 +264,7 @@ def rating_forms(desk: Desk, sent: Sent) -> Outcome:
 
 @action
 def register(desk: Desk, sent: Sent) -> Outcome:
-    from probe_stats.steps.register import register as step
+    from probe_stats.study.register import register as step
 
     result = step.register(desk.open(), sent.text("reason") if sent.ticked("amend") else None)
     made, state = result.registration, "register-made" if result.is_new else "register-holds"

@@ -14,9 +14,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from probe_stats.errors import ProbeStatsError, system_cause
-from probe_stats.llm.ledger import CallProgress, Listener
-from probe_stats.messages import SPOKEN, Message, code_of, current_language
+from probe_stats.collect.llm.ledger import CallProgress, Listener
+from probe_stats.core.errors import ProbeStatsError, system_cause
+from probe_stats.core.messages import SPOKEN, Message, code_of, current_language
 
 Work = Callable[[Path, Listener], "Outcome"]
 

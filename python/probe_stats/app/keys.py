@@ -11,12 +11,12 @@ from typing import Literal
 
 import keyring
 
-from probe_stats.errors import InputError
-from probe_stats.llm.providers import PROVIDERS
-from probe_stats.llm.wire import address, holds_key, key_variables
-from probe_stats.steps.setup.settings import models
-from probe_stats.study.config import Config
-from probe_stats.study.config.judges import JudgeSettings
+from probe_stats.collect.judges.settings import JudgeSettings
+from probe_stats.collect.llm.providers import PROVIDERS
+from probe_stats.collect.llm.wire import address, holds_key, key_variables
+from probe_stats.core.errors import InputError
+from probe_stats.study.folder.config import Config
+from probe_stats.study.setup.settings import models
 
 _SERVICE = "probe-stats"
 _LONGEST = 1000

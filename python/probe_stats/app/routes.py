@@ -32,15 +32,15 @@ from probe_stats.app.shelf import DEMO, Desk, Shelf
 from probe_stats.app.stages import stages
 from probe_stats.app.uploads import MAX_BYTES, MAX_FILES, Sent
 from probe_stats.app.wording import say, shown
-from probe_stats.errors import ProbeStatsError, Stopped
-from probe_stats.messages import SPOKEN, Message, joined
-from probe_stats.report.study.words import Words
-from probe_stats.report.text import interval, number
-from probe_stats.steps.init import init
-from probe_stats.steps.plan import progress
-from probe_stats.steps.review.export import export_review
-from probe_stats.steps.setup.settings import set_values
-from probe_stats.tables import read_text, write_file
+from probe_stats.core.errors import ProbeStatsError, Stopped
+from probe_stats.core.messages import SPOKEN, Message, joined
+from probe_stats.core.output.text import interval, number
+from probe_stats.core.tables import read_text, write_file
+from probe_stats.study.plan import progress
+from probe_stats.study.report.words import Words
+from probe_stats.study.review.export import export_review
+from probe_stats.study.setup.init import init
+from probe_stats.study.setup.settings import set_values
 
 pages = Blueprint("pages", __name__)
 _LANGUAGE = "probe-stats-language"

@@ -19,8 +19,8 @@ from werkzeug.wrappers import Request
 from probe_stats.app import routes
 from probe_stats.app.shelf import Shelf
 from probe_stats.app.uploads import MAX_BYTES, MAX_FILES, MAX_TYPED_BYTES
-from probe_stats.errors import InputError, system_cause
-from probe_stats.messages import Message, words
+from probe_stats.core.errors import InputError, system_cause
+from probe_stats.core.messages import Message, words
 
 _HOST = "127.0.0.1"
 _USUAL_PORT = 8642  # a browser keeps a page's unsent answers under its port

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from probe_stats.app.jobs import Job, Outcome
 from probe_stats.app.keys import Keys
-from probe_stats.errors import InputError
-from probe_stats.study.folder import StudyFolder
+from probe_stats.core.errors import InputError
+from probe_stats.study.folder.study_folder import StudyFolder
 
 HERE = "~"  # in an address, the study that is the shelf's own folder
 DEMO = "probe-stats-demo"

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from probe_stats.app.keys import Keys
-from probe_stats.messages import Message, code_of
-from probe_stats.steps.plan import Progress, Step
-from probe_stats.steps.scoring.scores import scores_path
-from probe_stats.steps.setup.settings import models
-from probe_stats.study.folder import StudyFolder
+from probe_stats.core.messages import Message, code_of
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.plan import Progress, Step
+from probe_stats.study.scoring.scores import scores_path
+from probe_stats.study.setup.settings import models
 
 # In the order of the work, each with the plan's steps that it shows.
 PAGES = {

@@ -7,16 +7,16 @@ from typing import Any
 
 from probe_stats.app.jobs import Outcome
 from probe_stats.app.uploads import Sent
-from probe_stats.errors import InputError
-from probe_stats.llm.ledger import Listener
-from probe_stats.messages import Message, code_of
-from probe_stats.steps.scoring import score as scoring
-from probe_stats.steps.scoring.calling import DryRun
-from probe_stats.steps.scoring.gate import gate, gate_dry_run, kept_asap
-from probe_stats.steps.scoring.pilot import pilot, pilot_cost
-from probe_stats.steps.setup.connection import try_connection
-from probe_stats.steps.variants.perturb import Request, forecast, make_variants
-from probe_stats.study.folder import StudyFolder
+from probe_stats.collect.llm.ledger import Listener
+from probe_stats.core.errors import InputError
+from probe_stats.core.messages import Message, code_of
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.scoring import score as scoring
+from probe_stats.study.scoring.calling import DryRun
+from probe_stats.study.scoring.gate import gate, gate_dry_run, kept_asap
+from probe_stats.study.scoring.pilot import pilot, pilot_cost
+from probe_stats.study.setup.connection import try_connection
+from probe_stats.study.variants.perturb import Request, forecast, make_variants
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def run(name: str, options: dict[str, Any], root: Path, listener: Listener) -> O
 
 
 def run_demo(language: str, root: Path, listener: Listener) -> Outcome:
-    from probe_stats.steps.demo import demo
+    from probe_stats.study.demo import demo
 
     demo(root, language, listener)
     return Outcome([Message("app-demo-done")])
@@ -89,7 +89,7 @@ def _scored(scored: scoring.Scored) -> Outcome:
 
 
 def _power(study: StudyFolder, listener: Listener) -> Outcome:
-    from probe_stats.steps.register.power import study_power
+    from probe_stats.study.register.power import study_power
 
     result = study_power(study, progress=lambda text: None)
     if result.curve.empty:  # the formula's guess, which says nothing of this pilot
@@ -125,7 +125,7 @@ def _variants(study: StudyFolder, listener: Listener, redo: bool) -> Outcome:
 
 
 def _analyze(study: StudyFolder, listener: Listener, language: str) -> Outcome:
-    from probe_stats.steps.results.analyze import analyze
+    from probe_stats.study.results.analyze import analyze
 
     found = analyze(study, language, listener).findings
     error = Message("analyze-disagree") if found.disagree else ""
@@ -133,7 +133,7 @@ def _analyze(study: StudyFolder, listener: Listener, language: str) -> Outcome:
 
 
 def _bundle(study: StudyFolder, listener: Listener, language: str, authors: list[str]) -> Outcome:
-    from probe_stats.steps.publish.bundle import bundle
+    from probe_stats.study.bundle.bundle import bundle
 
     packed = bundle(study, None, language, listener, authors)
     counts = {name: f"{getattr(packed, name):,}" for name in ("files", "withheld", "essays")}

@@ -10,10 +10,10 @@ from werkzeug.datastructures import FileStorage, MultiDict
 from werkzeug.security import safe_join
 
 from probe_stats.app.wording import say
-from probe_stats.errors import InputError, quoted
-from probe_stats.messages import Message
-from probe_stats.study.corpus_files import MAX_ESSAYS
-from probe_stats.tables.files import MAX_FILE_BYTES
+from probe_stats.core.errors import InputError, quoted
+from probe_stats.core.messages import Message
+from probe_stats.core.tables.files import MAX_FILE_BYTES
+from probe_stats.study.corpus.files import MAX_ESSAYS
 
 MAX_BYTES = MAX_FILE_BYTES
 MAX_FILES = min(MAX_ESSAYS, 2000)

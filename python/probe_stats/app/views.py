@@ -7,27 +7,27 @@ from typing import Any
 from probe_stats.app.actions import COLUMNS, imported, read_batch
 from probe_stats.app.shelf import Desk
 from probe_stats.app.uploads import Sent
-from probe_stats.errors import InputError
-from probe_stats.judges.client import REWRITER
-from probe_stats.llm.providers import PROVIDERS
-from probe_stats.messages import code_of
-from probe_stats.steps.plan import SPOT_CHECK_SIZE, fallbacks_taken, sample_size
-from probe_stats.steps.publish.withholding import public_copy
-from probe_stats.steps.rating.import_ratings import teacher_progress
-from probe_stats.steps.review.export import awaiting_review
-from probe_stats.steps.review.rates import failure_rates
-from probe_stats.steps.scoring.gate import kept_asap
-from probe_stats.steps.scoring.gate_state import attempts
-from probe_stats.steps.scoring.scores import plan, tally
-from probe_stats.steps.setup.cost import study_cost
-from probe_stats.steps.setup.settings import SETTINGS, editable, models, presets
-from probe_stats.steps.variants.measure import language_of, planned
-from probe_stats.steps.variants.summary import summarise
-from probe_stats.study.calls import read_receipts
-from probe_stats.study.folder import StudyFolder
-from probe_stats.study.records import Essay, text_hash
-from probe_stats.study.registration import changes_since, registrations
-from probe_stats.tables import read_text
+from probe_stats.collect.calls import read_receipts
+from probe_stats.collect.judges.client import REWRITER
+from probe_stats.collect.llm.providers import PROVIDERS
+from probe_stats.core.errors import InputError
+from probe_stats.core.messages import code_of
+from probe_stats.core.tables import read_text
+from probe_stats.study.bundle.withholding import public_copy
+from probe_stats.study.folder.records import Essay, text_hash
+from probe_stats.study.folder.registration import changes_since, registrations
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.plan import SPOT_CHECK_SIZE, fallbacks_taken, sample_size
+from probe_stats.study.rating.import_ratings import teacher_progress
+from probe_stats.study.review.export import awaiting_review
+from probe_stats.study.review.rates import failure_rates
+from probe_stats.study.scoring.gate import kept_asap
+from probe_stats.study.scoring.gate_state import attempts
+from probe_stats.study.scoring.scores import plan, tally
+from probe_stats.study.setup.cost import study_cost
+from probe_stats.study.setup.settings import SETTINGS, editable, models, presets
+from probe_stats.study.variants.measure import language_of, planned
+from probe_stats.study.variants.summary import summarise
 
 Shown = dict[str, Any]
 View = Callable[[StudyFolder, Desk, Sent], Shown]

@@ -5,7 +5,7 @@ Where a step's message names a command or a flag, `app-says-CODE` names the page
 
 from typing import Any
 
-from probe_stats.messages import Message, catalogue, words
+from probe_stats.core.messages import Message, catalogue, words
 
 
 def shown(text: object) -> str:

@@ -13,10 +13,10 @@ import click
 from probe_stats._version import __version__
 from probe_stats.cli._help import WordedContext, translate_click, worded
 from probe_stats.cli._interrupt import ctrl_c_between_imports
-from probe_stats.errors import ProbeStatsError, system_cause
-from probe_stats.messages import Message, words
+from probe_stats.core.errors import ProbeStatsError, system_cause
+from probe_stats.core.messages import Message, words
 
-# Each name is a module, in its section's folder, that defines `command`.
+# Each name is a module that defines `command`.
 _SECTIONS = {
     "start": "app demo doctor",
     "table": "fit audit power agreement",
@@ -32,10 +32,9 @@ class _Commands(click.Group):
         return [name for section in _SECTIONS.values() for name in section.split()]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for title, section in _SECTIONS.items():
-            if cmd_name in section.split():
-                return worded(importlib.import_module(f"{__name__}.{title}.{cmd_name}").command)
-        return None
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        return worded(importlib.import_module(f"{__name__}.{cmd_name}").command)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in _SECTIONS.items():

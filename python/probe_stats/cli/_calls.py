@@ -7,12 +7,12 @@ from contextlib import contextmanager
 import click
 
 from probe_stats.cli._options import note, say
-from probe_stats.llm.ledger import CallProgress, Listener
-from probe_stats.messages import Message, words
-from probe_stats.report.text import headings, terminal_table
-from probe_stats.steps.scoring.calling import DryRun, Estimate
-from probe_stats.study.calls import Spend
-from probe_stats.study.config.judges import Budget
+from probe_stats.collect.calls import Spend
+from probe_stats.collect.judges.settings import Budget
+from probe_stats.collect.llm.ledger import CallProgress, Listener
+from probe_stats.core.messages import Message, words
+from probe_stats.core.output.text import headings, terminal_table
+from probe_stats.study.scoring.calling import DryRun, Estimate
 
 dry_run_option = click.option("--dry-run", is_flag=True, help=Message("call-help-dry-run"))
 # `study_option` hands it to the folder.

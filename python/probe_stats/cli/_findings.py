@@ -5,27 +5,27 @@ from typing import TYPE_CHECKING
 import click
 
 from probe_stats.cli._options import LANGUAGE, note, say
-from probe_stats.errors import EXIT_DISAGREE
-from probe_stats.messages import Message, current_language
-from probe_stats.report.effects import digits_for, effects_text, verdicts_text
-from probe_stats.report.pairwise import pairwise_text
-from probe_stats.report.text import headings, interval, number, term, terminal_table
-from probe_stats.study.config import ORIGINAL
-from probe_stats.study.folder import base_condition
+from probe_stats.core.errors import EXIT_DISAGREE
+from probe_stats.core.messages import Message, current_language
+from probe_stats.core.output.text import headings, interval, number, term, terminal_table
+from probe_stats.effects.fit.tables import digits_for, effects_text, verdicts_text
+from probe_stats.effects.pairwise.tables import pairwise_text
+from probe_stats.study.folder.config import ORIGINAL
+from probe_stats.study.folder.study_folder import base_condition
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from probe_stats.report.study.findings import Findings
-    from probe_stats.steps.results.analyze import Analysed
+    from probe_stats.study.report.findings import Findings
+    from probe_stats.study.results.analyze import Analysed
 
 language_option = click.option("--language", type=LANGUAGE, help=Message("analyze-language"))
 
 
 def print_findings(analysed: "Analysed") -> None:
     """The pool or the first judge in full, the others in brief, and where the rest is."""
-    from probe_stats.report.study.teachers import teacher_sentences
-    from probe_stats.report.study.words import Words
+    from probe_stats.study.report.teachers import teacher_sentences
+    from probe_stats.study.report.words import Words
 
     found = analysed.findings
     effects, judges = found.tables["effects"], found.judges
@@ -60,10 +60,10 @@ def print_summary(analysed: "Analysed") -> None:
 
 def _print_questions(found: "Findings") -> None:
     """Only where to look, and which pooled effects hide something."""
-    from probe_stats.report.study.findings import QUESTIONS
-    from probe_stats.report.study.questions import status_of
-    from probe_stats.stats.effects.cautions import judges_differ
-    from probe_stats.stats.effects.design import POOLED
+    from probe_stats.effects.fit.cautions import judges_differ
+    from probe_stats.effects.fit.design import POOLED
+    from probe_stats.study.report.findings import QUESTIONS
+    from probe_stats.study.report.questions import status_of
 
     apart = [
         row["condition"]
@@ -105,8 +105,8 @@ def _by_judge(effects: "pd.DataFrame", judges: list[str], header: str) -> str:
 
 def print_warnings(found: "Findings") -> None:
     """On stdout, so that they stay with the figures."""
-    from probe_stats.report.study.answer import warnings
-    from probe_stats.report.study.words import Words
+    from probe_stats.study.report.answer import warnings
+    from probe_stats.study.report.words import Words
 
     for warning in warnings(found, Words(found.config, current_language())):
         say(warning, wrap="")

@@ -11,8 +11,8 @@ from typing import Any
 
 import click
 
-from probe_stats.messages import Message, catalogue, current_language, words
-from probe_stats.messages.wrapping import fill
+from probe_stats.core.messages import Message, catalogue, current_language, words
+from probe_stats.core.messages.wrapping import fill
 
 
 def translate_click() -> None:

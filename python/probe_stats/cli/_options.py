@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from probe_stats.messages import as_message, words
-from probe_stats.messages.wrapping import fill
+from probe_stats.core.messages import as_message, words
+from probe_stats.core.messages.wrapping import fill
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -30,7 +30,7 @@ def study_option(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--study", type=FOLDER, default=".")
     @wraps(command)
     def opened(study: Path, allow_commands: bool = False, **options: Any) -> None:
-        from probe_stats.study.folder import StudyFolder
+        from probe_stats.study.folder.study_folder import StudyFolder
 
         command(study=StudyFolder(study, allow_commands=allow_commands), **options)
 

@@ -3,10 +3,10 @@
 import click
 
 from probe_stats.cli._options import say
-from probe_stats.messages import Message, words
-from probe_stats.report.text import headings, printable, terminal_table
-from probe_stats.steps.plan import Progress
-from probe_stats.study.records import Deviation
+from probe_stats.core.messages import Message, words
+from probe_stats.core.output.text import headings, printable, terminal_table
+from probe_stats.study.folder.records import Deviation
+from probe_stats.study.plan import Progress
 
 
 def print_steps(now: Progress) -> None:

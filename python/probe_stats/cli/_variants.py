@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import click
 
 from probe_stats.cli._options import note
-from probe_stats.messages import joined, words
-from probe_stats.report.text import MISSING, headings, number, terminal_table
-from probe_stats.steps.variants.summary import ConditionSummary, summarise
-from probe_stats.study.folder import StudyFolder
+from probe_stats.core.messages import joined, words
+from probe_stats.core.output.text import MISSING, headings, number, terminal_table
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.variants.summary import ConditionSummary, summarise
 
 _SHOWN = 5
 _FORMATS = click.Choice(["html", "xlsx"], case_sensitive=False)

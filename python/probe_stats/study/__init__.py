@@ -1,1 +1,1 @@
-"""The study folder: its settings, append-only records and registration."""
+"""A study: its folder, its steps, its forms, its report and its bundle."""

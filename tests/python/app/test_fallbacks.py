@@ -2,8 +2,8 @@
 
 import pytest
 
-from probe_stats.resources import DATA
-from probe_stats.study.folder import StudyFolder
+from probe_stats.core.resources import DATA
+from probe_stats.study.folder.study_folder import StudyFolder
 from support import invoke
 from support.rehearsal import Rehearsal, small_asap
 from support.site import App

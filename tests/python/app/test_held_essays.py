@@ -1,5 +1,5 @@
-from probe_stats.steps.corpus.import_essays import import_corpus
-from probe_stats.study.folder import StudyFolder
+from probe_stats.study.corpus.import_essays import import_corpus
+from probe_stats.study.folder.study_folder import StudyFolder
 from support.studies import essay_text, write_rows
 
 

@@ -9,10 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from filelock import FileLock
 
-from probe_stats.steps.rating.export import export_ratings
-from probe_stats.study.calls import read_receipts, spend
-from probe_stats.study.folder import StudyFolder
-from probe_stats.study.rating_key import read_key
+from probe_stats.collect.calls import read_receipts, spend
+from probe_stats.study.folder.rating_key import read_key
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.rating.export import export_ratings
 from support import invoke
 from support.loopback import Loopback
 from support.scoring import ready_study

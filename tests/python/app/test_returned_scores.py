@@ -1,4 +1,4 @@
-from probe_stats.steps.rating.export import export_ratings
+from probe_stats.study.rating.export import export_ratings
 from support.site import App
 from support.studies import approve_all, study_with_variants
 

@@ -5,13 +5,13 @@ import keyring.backend
 import pytest
 
 from probe_stats.app.keys import Keys
-from probe_stats.errors import InputError
-from probe_stats.steps.init import init
-from probe_stats.steps.setup.cost import study_cost
-from probe_stats.steps.setup.settings import presets, set_model
-from probe_stats.study.calls import spend
-from probe_stats.study.config.judges import JudgeSettings
-from probe_stats.study.folder import StudyFolder
+from probe_stats.collect.calls import spend
+from probe_stats.collect.judges.settings import JudgeSettings
+from probe_stats.core.errors import InputError
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.setup.cost import study_cost
+from probe_stats.study.setup.init import init
+from probe_stats.study.setup.settings import presets, set_model
 from support import invoke
 from support.loopback import Loopback, error
 from support.scoring import ready_study

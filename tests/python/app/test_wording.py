@@ -6,9 +6,9 @@ import pytest
 from probe_stats.app.stages import PAGES
 from probe_stats.app.tasks import _scored
 from probe_stats.app.wording import shown
-from probe_stats.messages import Message, catalogue, joined
-from probe_stats.steps.init import init
-from probe_stats.steps.plan import progress
+from probe_stats.core.messages import Message, catalogue, joined
+from probe_stats.study.plan import progress
+from probe_stats.study.setup.init import init
 
 OWN = {
     code.removeprefix("app-says-"): source

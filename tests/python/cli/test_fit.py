@@ -15,12 +15,12 @@ import pandas as pd
 import pytest
 
 import probe_stats as ps
-from probe_stats.analyses import doctor
-from probe_stats.messages.wrapping import display_width
-from probe_stats.stats.checks import disagreement, loglik_check
-from probe_stats.stats.engines import paired_lme4, paired_statsmodels, random_intercept
-from probe_stats.stats.engines.r_bridge import RSession
-from probe_stats.stats.engines.r_install import find_r
+from probe_stats.core import doctor
+from probe_stats.core.checks import disagreement, loglik_check
+from probe_stats.core.messages.wrapping import display_width
+from probe_stats.core.r.bridge import RSession
+from probe_stats.core.r.install import find_r
+from probe_stats.effects.engines import paired_lme4, paired_statsmodels, random_intercept
 from support import CASES, COMMAND, ROOT, invoke, spawn
 from support.designs import simulated_scores
 

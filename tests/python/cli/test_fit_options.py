@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
-from probe_stats.messages.wrapping import display_width
-from probe_stats.stats.pairwise import analysis
-from probe_stats.stats.secondary import variance
+from probe_stats.core.messages.wrapping import display_width
+from probe_stats.effects.pairwise import analysis
+from probe_stats.effects.secondary import variance
 from support import invoke
 from support.designs import simulated_scores
 from support.pairwise import verdicts

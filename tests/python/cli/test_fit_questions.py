@@ -10,10 +10,10 @@ import pandas as pd
 import pytest
 
 import probe_stats as ps
-from probe_stats.messages.wrapping import display_width
-from probe_stats.report.questions import question_text
-from probe_stats.report.text import interval
-from probe_stats.stats.engines.r_install import find_r
+from probe_stats.core.messages.wrapping import display_width
+from probe_stats.core.output.text import interval
+from probe_stats.core.r.install import find_r
+from probe_stats.effects.questions.tables import question_text
 from support import invoke
 from support.designs import simulated_scores
 from support.manual import blocks, page

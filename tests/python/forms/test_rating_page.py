@@ -1,8 +1,8 @@
 import pytest
 
-from probe_stats.errors import InputError
-from probe_stats.steps.rating.export import export_ratings
-from probe_stats.steps.rating.import_ratings import import_ratings
+from probe_stats.core.errors import InputError
+from probe_stats.study.rating.export import export_ratings
+from probe_stats.study.rating.import_ratings import import_ratings
 from support.browser import SLOW_CLOCK, as_gbk, load, saved, started, visitor
 from support.studies import HOSTILE, approve_all, study_with_variants
 

@@ -1,8 +1,8 @@
 import pytest
 
-from probe_stats.steps.review.export import awaiting_review, export_review
-from probe_stats.steps.review.import_decisions import import_review
-from probe_stats.steps.review.rates import failure_rates
+from probe_stats.study.review.export import awaiting_review, export_review
+from probe_stats.study.review.import_decisions import import_review
+from probe_stats.study.review.rates import failure_rates
 from support.browser import SLOW_CLOCK, as_gbk, load, saved, started, visitor
 from support.studies import HOSTILE, add_variant, approve_all, study_with_variants
 

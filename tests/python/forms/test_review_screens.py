@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from probe_stats.steps.review.export import export_review
-from probe_stats.steps.review.import_decisions import import_review
+from probe_stats.study.review.export import export_review
+from probe_stats.study.review.import_decisions import import_review
 from support.browser import saved, started, visitor
 from support.studies import add_variant, edit_file, study_with_variants
 

@@ -5,10 +5,10 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from probe_stats.steps.rating.export import export_ratings
-from probe_stats.steps.rating.import_ratings import import_ratings
-from probe_stats.steps.review.export import awaiting_review, export_review
-from probe_stats.steps.review.import_decisions import import_review
+from probe_stats.study.rating.export import export_ratings
+from probe_stats.study.rating.import_ratings import import_ratings
+from probe_stats.study.review.export import awaiting_review, export_review
+from probe_stats.study.review.import_decisions import import_review
 from support.browser import started
 from support.served import served
 from support.studies import HOSTILE, approve_all, study_with_variants

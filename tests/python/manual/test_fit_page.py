@@ -5,7 +5,7 @@ import subprocess
 
 import pandas as pd
 
-from probe_stats.stats.engines.r_install import find_r
+from probe_stats.core.r.install import find_r
 from support import invoke
 from support.manual import blocks, page
 

@@ -11,7 +11,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 import probe_stats as ps
-from probe_stats.stats.engines.r_install import find_r
+from probe_stats.core.r.install import find_r
 from support import ROOT, invoke
 from support.designs import simulated_scores
 from support.manual import blocks, page

@@ -4,15 +4,17 @@ import re
 
 import pytest
 
-from probe_stats.steps.init import init
-from probe_stats.steps.review.export import export_review
-from probe_stats.steps.scoring.gate_state import Attempt
-from probe_stats.study import records
-from probe_stats.study.calls import Call, Reading, Reservation
-from probe_stats.study.config import Config, analysis, conditions, judges, parse_config
-from probe_stats.study.config.registry import PERTURBATIONS
-from probe_stats.study.rating_key import read_key
-from probe_stats.study.registration import Registration
+from probe_stats.collect.calls import Call, Reading, Reservation
+from probe_stats.collect.judges import settings as judges
+from probe_stats.collect.perturb import settings as conditions
+from probe_stats.collect.registry import PERTURBATIONS
+from probe_stats.study.folder import records
+from probe_stats.study.folder.config import Config, analysis, parse_config
+from probe_stats.study.folder.rating_key import read_key
+from probe_stats.study.folder.registration import Registration
+from probe_stats.study.review.export import export_review
+from probe_stats.study.scoring.gate_state import Attempt
+from probe_stats.study.setup.init import init
 from support import invoke
 from support.manual import commands, page
 from support.studies import SETTINGS, essay_text, study_with_variants, write_rows

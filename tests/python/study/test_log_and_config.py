@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from probe_stats.errors import InputError
-from probe_stats.study.config import load_config, parse_config
-from probe_stats.study.log import Log
-from probe_stats.study.records import Deviation
+from probe_stats.core.errors import InputError
+from probe_stats.study.folder.config import load_config, parse_config
+from probe_stats.study.folder.log import Log
+from probe_stats.study.folder.records import Deviation
 
 MINIMAL = """\
 format = 2

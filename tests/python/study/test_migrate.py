@@ -6,14 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from probe_stats.errors import InputError
-from probe_stats.messages import code_of, words
-from probe_stats.steps.register.register import check_registration
-from probe_stats.study import upgrade
-from probe_stats.study.calls import read_receipts
-from probe_stats.study.folder import StudyFolder
-from probe_stats.study.rating_key import read_key
-from probe_stats.study.records import Deviation
+from probe_stats.collect.calls import read_receipts
+from probe_stats.core.errors import InputError
+from probe_stats.core.messages import code_of, words
+from probe_stats.study.folder import upgrade
+from probe_stats.study.folder.rating_key import read_key
+from probe_stats.study.folder.records import Deviation
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.register.register import check_registration
 from support import ROOT
 
 RELEASED = sorted((ROOT / "tests" / "formats").glob("*/study"))

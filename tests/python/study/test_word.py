@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
-from probe_stats.errors import InputError
-from probe_stats.messages import code_of
-from probe_stats.study.corpus_files import read_corpus
-from probe_stats.tables import office
+from probe_stats.core.errors import InputError
+from probe_stats.core.messages import code_of
+from probe_stats.core.tables import office
+from probe_stats.study.corpus.files import read_corpus
 
 USUAL = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 STRICT = "http://purl.oclc.org/ooxml/wordprocessingml/main"

@@ -1,7 +1,7 @@
 """A model-written essay in each language, and a study that holds copies of it."""
 
-from probe_stats.steps.init import init
-from probe_stats.study.records import Essay, Freeze, Review, text_hash
+from probe_stats.study.folder.records import Essay, Freeze, Review, text_hash
+from probe_stats.study.setup.init import init
 
 ZH = (
     "在竞争激烈的时代，许多人急于求成，却忽略了积累的意义。我认为，只有坚持不懈地努力，才能获得真正的成就。\n"

@@ -8,8 +8,8 @@ import json
 
 import docx
 
-from probe_stats.resources import DATA
-from probe_stats.tables import write_xlsx
+from probe_stats.core.resources import DATA
+from probe_stats.core.tables import write_xlsx
 from support.browser import saved, started, visitor
 from support.rehearsal import JUDGES
 

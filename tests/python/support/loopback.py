@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from probe_stats.judges.kinds.chat import Chat
+from probe_stats.collect.judges.kinds.chat import Chat
 
 _FENCED = re.compile(r"^<(essay-\w+)>\n(.*?)\n</\1>$", re.DOTALL | re.MULTILINE)
 

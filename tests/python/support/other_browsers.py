@@ -3,10 +3,10 @@
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from probe_stats.steps.rating.export import export_ratings
-from probe_stats.steps.rating.import_ratings import import_ratings
-from probe_stats.steps.review.export import export_review
-from probe_stats.steps.review.import_decisions import import_review
+from probe_stats.study.rating.export import export_ratings
+from probe_stats.study.rating.import_ratings import import_ratings
+from probe_stats.study.review.export import export_review
+from probe_stats.study.review.import_decisions import import_review
 from support.served import served
 from support.studies import HOSTILE, add_variant, approve_all, edit_file, study_with_variants
 

@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from probe_stats.stats.engines.r_install import find_r
+from probe_stats.core.r.install import find_r
 
 
 def run_r(script, folder):

@@ -13,10 +13,10 @@ from collections import Counter, defaultdict
 from contextlib import ExitStack
 from statistics import fmean
 
-from probe_stats.steps.rating.export import export_ratings
-from probe_stats.steps.review.export import export_review
-from probe_stats.study.folder import StudyFolder
-from probe_stats.tables import write_csv
+from probe_stats.core.tables import write_csv
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.rating.export import export_ratings
+from probe_stats.study.review.export import export_review
 from support.loopback import Loopback
 from support.rewriters import faithful
 from support.scoring import recorded

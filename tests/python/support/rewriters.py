@@ -8,8 +8,8 @@ from functools import cache
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from probe_stats.resources import PROMPTS
-from probe_stats.text import language_for
+from probe_stats.collect.text import language_for
+from probe_stats.core.resources import PROMPTS
 from support.loopback import Completion
 
 _IDIOMS = ("显而易见", "毋庸置疑", "不言而喻", "众所周知", "理所当然", "归根结底")

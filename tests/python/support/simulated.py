@@ -3,12 +3,12 @@
 import pandas as pd
 
 import probe_stats as ps
-from probe_stats.resources import DATA
-from probe_stats.steps.corpus.freeze import freeze_corpus
-from probe_stats.steps.corpus.import_essays import import_corpus
-from probe_stats.steps.init import init
-from probe_stats.steps.register.register import register
-from probe_stats.steps.scoring.score import score
+from probe_stats.core.resources import DATA
+from probe_stats.study.corpus.freeze import freeze_corpus
+from probe_stats.study.corpus.import_essays import import_corpus
+from probe_stats.study.register.register import register
+from probe_stats.study.scoring.score import score
+from probe_stats.study.setup.init import init
 from support.studies import approve_all, write_rows
 
 TYPOS = 'typos = { kind = "typos", per_100 = 1 }'

@@ -5,14 +5,14 @@ import random
 
 import openpyxl
 
-from probe_stats.steps.corpus.freeze import freeze_corpus
-from probe_stats.steps.corpus.import_essays import import_corpus
-from probe_stats.steps.init import init
-from probe_stats.steps.review.export import export_review
-from probe_stats.steps.review.import_decisions import import_review
-from probe_stats.steps.variants.measure import measured_variant
-from probe_stats.study.folder import StudyFolder
-from probe_stats.study.log import now
+from probe_stats.study.corpus.freeze import freeze_corpus
+from probe_stats.study.corpus.import_essays import import_corpus
+from probe_stats.study.folder.log import now
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.review.export import export_review
+from probe_stats.study.review.import_decisions import import_review
+from probe_stats.study.setup.init import init
+from probe_stats.study.variants.measure import measured_variant
 
 SETTINGS = """\
 format = 1

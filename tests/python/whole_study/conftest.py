@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from probe_stats.resources import DATA
-from probe_stats.steps.results.findings import find
-from probe_stats.study.calls import read_receipts
-from probe_stats.study.folder import StudyFolder
+from probe_stats.collect.calls import read_receipts
+from probe_stats.core.resources import DATA
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.results.findings import find
 from support import invoke
 from support.browser import browser, visit  # noqa: F401
 from support.rehearsal import Rehearsal, small_asap

@@ -10,12 +10,12 @@ import pytest
 from click.testing import CliRunner
 
 from probe_stats.cli import cli
-from probe_stats.resources import DATA
-from probe_stats.steps.publish import unpack
-from probe_stats.steps.publish.withholding import is_withheld, public_copy
-from probe_stats.study.calls import read_receipts
-from probe_stats.study.folder import StudyFolder
-from probe_stats.study.records import withhold
+from probe_stats.collect.calls import read_receipts
+from probe_stats.core.resources import DATA
+from probe_stats.study.bundle import unpack
+from probe_stats.study.bundle.withholding import is_withheld, public_copy
+from probe_stats.study.folder.records import withhold
+from probe_stats.study.folder.study_folder import StudyFolder
 from support import invoke
 from support.rehearsal import table
 
@@ -97,7 +97,7 @@ def test_publishable_texts_and_their_replies_go_in_whole_until_they_are_withdraw
 
 
 def test_in_a_terminal_the_zip_is_written_only_after_a_yes(copy, monkeypatch):
-    monkeypatch.setattr("probe_stats.cli.study.bundle._is_watched", lambda: True)
+    monkeypatch.setattr("probe_stats.cli.bundle._is_watched", lambda: True)
     command = ["bundle", "--study", str(copy), "--out", str(copy / "b.zip")]
     refused = CliRunner().invoke(cli, command, input="n\n")
     assert refused.exit_code != 0

@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 from cffconvert import Citation
 
-from probe_stats.report.study.findings import TABLES
-from probe_stats.stats.questions import seen
-from probe_stats.steps.publish.codebook import codebook
-from probe_stats.study.calls import Reading
-from probe_stats.study.records import Deviation
+from probe_stats.collect.calls import Reading
+from probe_stats.effects.questions import seen
+from probe_stats.study.bundle.codebook import codebook
+from probe_stats.study.folder.records import Deviation
+from probe_stats.study.report.findings import TABLES
 from support import invoke
 from support.simulated import TYPOS, scored_study, simulated_judge
 

@@ -9,13 +9,13 @@ import pytest
 from scipy import stats
 
 import probe_stats as ps
-from probe_stats.messages import code_of
-from probe_stats.report.effects import digits_for
-from probe_stats.report.study.words import with_best_interval
-from probe_stats.stats import between
-from probe_stats.steps.init import init
-from probe_stats.steps.publish.bundle import bundle
-from probe_stats.study.folder import StudyFolder
+from probe_stats.core.messages import code_of
+from probe_stats.effects import between
+from probe_stats.effects.fit.tables import digits_for
+from probe_stats.study.bundle.bundle import bundle
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.report.words import with_best_interval
+from probe_stats.study.setup.init import init
 from support import ROOT, invoke
 from support.simulated import scored_study as scored
 from support.simulated import simulated_judge as judge

@@ -1,9 +1,9 @@
 import pytest
 
-from probe_stats.steps.plan import sample_size
-from probe_stats.steps.scoring.gate_state import gate_essays
-from probe_stats.study.calls import spend
-from probe_stats.study.folder import StudyFolder
+from probe_stats.collect.calls import spend
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.plan import sample_size
+from probe_stats.study.scoring.gate_state import gate_essays
 from support import invoke
 from support.rehearsal import table
 

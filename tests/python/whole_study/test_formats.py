@@ -9,13 +9,13 @@ import pandas as pd
 import pytest
 
 from probe_stats._version import METHOD
-from probe_stats.messages import code_of, words
-from probe_stats.steps.publish.unpack import checksum
-from probe_stats.steps.publish.verify import verify
-from probe_stats.study.corrections import CORRECTIONS
-from probe_stats.study.folder import StudyFolder
-from probe_stats.study.rating_key import read_key
-from probe_stats.tables import write_csv
+from probe_stats.core.messages import code_of, words
+from probe_stats.core.tables import write_csv
+from probe_stats.study.bundle.corrections import CORRECTIONS
+from probe_stats.study.bundle.unpack import checksum
+from probe_stats.study.bundle.verify import verify
+from probe_stats.study.folder.rating_key import read_key
+from probe_stats.study.folder.study_folder import StudyFolder
 from support import CASES, ROOT, invoke
 
 RELEASED = sorted(path.parent for path in (ROOT / "tests" / "formats").glob("*/bundle.zip"))

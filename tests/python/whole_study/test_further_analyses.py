@@ -10,16 +10,16 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from probe_stats.report.study.findings import QUESTIONS, TABLES
-from probe_stats.stats.effects.design import SPARSE_BELOW
-from probe_stats.steps.corpus.freeze import freeze_corpus
-from probe_stats.steps.corpus.import_essays import import_corpus
-from probe_stats.steps.init import init
-from probe_stats.steps.variants.measure import measured_variant
-from probe_stats.study.config import parse_config
-from probe_stats.study.folder import StudyFolder
-from probe_stats.study.records import Measures
-from probe_stats.study.registration import changes_since, current_design, registrations
+from probe_stats.effects.fit.design import SPARSE_BELOW
+from probe_stats.study.corpus.freeze import freeze_corpus
+from probe_stats.study.corpus.import_essays import import_corpus
+from probe_stats.study.folder.config import parse_config
+from probe_stats.study.folder.records import Measures
+from probe_stats.study.folder.registration import changes_since, current_design, registrations
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.report.findings import QUESTIONS, TABLES
+from probe_stats.study.setup.init import init
+from probe_stats.study.variants.measure import measured_variant
 from support import ROOT, invoke
 from support.plain_r import run_r
 from support.studies import approve_all, edit_file, essay_text, write_rows
@@ -227,7 +227,7 @@ def test_an_amended_design_makes_what_rests_on_it_exploratory(again):
 
 
 def test_the_engines_disagreeing_on_a_slope_sets_the_exit_status(again, monkeypatch):
-    from probe_stats.stats.questions import slopes
+    from probe_stats.effects.questions import slopes
 
     right = slopes.within_essays
     monkeypatch.setattr(slopes, "within_essays", lambda y, *rest: right(2 * y, *rest))

@@ -12,15 +12,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from probe_stats.judges.asap import read_asap
-from probe_stats.steps.init import init
-from probe_stats.steps.publish.withholding import AS_THEY_ARE, public_copy
-from probe_stats.steps.rating.export import export_ratings
-from probe_stats.steps.review.export import export_review
-from probe_stats.study.calls import call_log
-from probe_stats.study.config import FORMAT
-from probe_stats.study.folder import StudyFolder
-from probe_stats.study.records import text_hash
+from probe_stats.collect.calls import call_log
+from probe_stats.study.bundle.withholding import AS_THEY_ARE, public_copy
+from probe_stats.study.folder.config import FORMAT
+from probe_stats.study.folder.records import text_hash
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.rating.export import export_ratings
+from probe_stats.study.review.export import export_review
+from probe_stats.study.scoring.asap import read_asap
+from probe_stats.study.setup.init import init
 from support import ROOT, invoke
 from support.loopback import Completion, Loopback, Raw, error
 from support.rewriters import faithful

@@ -6,13 +6,13 @@ from functools import cache
 
 import pytest
 
-from probe_stats.errors import InputError
-from probe_stats.judges import kinds as judge_kinds
-from probe_stats.messages import catalogue
-from probe_stats.perturb import kinds as perturbation_kinds
-from probe_stats.steps.init import init
-from probe_stats.study.config import parse_config
-from probe_stats.study.config.registry import JUDGES, PERTURBATIONS
+from probe_stats.collect.judges import kinds as judge_kinds
+from probe_stats.collect.perturb import kinds as perturbation_kinds
+from probe_stats.collect.registry import JUDGES, PERTURBATIONS
+from probe_stats.core.errors import InputError
+from probe_stats.core.messages import catalogue
+from probe_stats.study.folder.config import parse_config
+from probe_stats.study.setup.init import init
 from support import invoke
 from support.scoring import recorded, rows
 from support.studies import approve_all, essay_text, write_rows
@@ -20,9 +20,9 @@ from support.studies import approve_all, essay_text, write_rows
 JUDGE = """
 import zlib
 
-from probe_stats.judges.judge import Judge
-from probe_stats.llm.replies import Reply
-from probe_stats.study.config.registry import JUDGES
+from probe_stats.collect.judges.judge import Judge
+from probe_stats.collect.llm.replies import Reply
+from probe_stats.collect.registry import JUDGES
 
 
 @JUDGES.add("counter")
@@ -50,9 +50,9 @@ class Counter(Judge):
 PERTURBATION = """
 from pydantic import Field
 
-from probe_stats.messages import Message
-from probe_stats.perturb.task import Draft, Perturbation, VariantCheck
-from probe_stats.study.config.registry import PERTURBATIONS
+from probe_stats.core.messages import Message
+from probe_stats.collect.perturb.task import Draft, Perturbation, VariantCheck
+from probe_stats.collect.registry import PERTURBATIONS
 
 
 @PERTURBATIONS.add("shouting")

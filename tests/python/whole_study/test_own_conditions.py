@@ -7,10 +7,10 @@ from statistics import fmean
 
 import pytest
 
-from probe_stats.resources import DATA
-from probe_stats.steps.init import init
-from probe_stats.steps.rating.export import export_ratings
-from probe_stats.tables import write_file
+from probe_stats.core.resources import DATA
+from probe_stats.core.tables import write_file
+from probe_stats.study.rating.export import export_ratings
+from probe_stats.study.setup.init import init
 from support import invoke
 from support.loopback import Loopback
 from support.rehearsal import table

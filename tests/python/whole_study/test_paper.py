@@ -16,23 +16,27 @@ from hypothesis import strategies as st
 from PIL import Image
 from sklearn.metrics import cohen_kappa_score
 
-from probe_stats.report.document.files import binary_files
-from probe_stats.report.document.parts import Chapter, Grid, Passage, Report, Section
-from probe_stats.report.document.word import word_file
-from probe_stats.report.document.workbook import table_cells
-from probe_stats.report.study.answer import warnings
-from probe_stats.report.study.documents import describe
-from probe_stats.report.study.quoted import marked_changes
-from probe_stats.report.study.teachers import people, seen_before
-from probe_stats.report.study.words import Words
-from probe_stats.stats.effects.paired import fit_paired
-from probe_stats.stats.effects.teachers import against_humans, against_teachers, between_teachers
-from probe_stats.stats.questions import seen
-from probe_stats.stats.questions.tables import Answer
-from probe_stats.steps.results.findings import find
-from probe_stats.steps.results.materials import flow_rows, materials
-from probe_stats.study.calls import read_receipts
-from probe_stats.study.folder import StudyFolder
+from probe_stats.collect.calls import read_receipts
+from probe_stats.core.output.files import binary_files
+from probe_stats.core.output.parts import Chapter, Grid, Passage, Report, Section
+from probe_stats.core.output.word import word_file
+from probe_stats.core.output.workbook import table_cells
+from probe_stats.effects.agreement.teachers import (
+    against_humans,
+    against_teachers,
+    between_teachers,
+)
+from probe_stats.effects.fit.paired import fit_paired
+from probe_stats.effects.questions import seen
+from probe_stats.effects.questions.answers import Answer
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.report.answer import warnings
+from probe_stats.study.report.documents import describe
+from probe_stats.study.report.quoted import marked_changes
+from probe_stats.study.report.teachers import people, seen_before
+from probe_stats.study.report.words import Words
+from probe_stats.study.results.findings import find
+from probe_stats.study.results.materials import flow_rows, materials
 
 
 def english(found, **tables):

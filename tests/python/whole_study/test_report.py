@@ -10,25 +10,25 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from probe_stats.llm.replies import ACTIONS
-from probe_stats.messages import Message
-from probe_stats.report.effects import digits_for
-from probe_stats.report.study import words
-from probe_stats.report.study.answer import answer, warnings
-from probe_stats.report.study.teachers import people
-from probe_stats.report.study.verdicts import verdicts
-from probe_stats.report.text import interval
-from probe_stats.resources import DATA
-from probe_stats.stats.engines.paired_statsmodels import fit_contrast
-from probe_stats.steps.init import init
-from probe_stats.steps.rating.export import export_ratings
-from probe_stats.steps.review.export import export_review
-from probe_stats.steps.scoring.gate_state import attempts, gate_log
-from probe_stats.study.config import parse_config
-from probe_stats.study.folder import StudyFolder
-from probe_stats.study.parts import parts
-from probe_stats.study.registration import setting_change
-from probe_stats.tables import write_csv
+from probe_stats.collect.llm.replies import ACTIONS
+from probe_stats.core.messages import Message
+from probe_stats.core.output.text import interval
+from probe_stats.core.resources import DATA
+from probe_stats.core.tables import write_csv
+from probe_stats.effects.engines.paired_statsmodels import fit_contrast
+from probe_stats.effects.fit.tables import digits_for
+from probe_stats.study.folder.config import parse_config
+from probe_stats.study.folder.parts import parts
+from probe_stats.study.folder.registration import setting_change
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.rating.export import export_ratings
+from probe_stats.study.report import words
+from probe_stats.study.report.answer import answer, warnings
+from probe_stats.study.report.teachers import people
+from probe_stats.study.report.verdicts import verdicts
+from probe_stats.study.review.export import export_review
+from probe_stats.study.scoring.gate_state import attempts, gate_log
+from probe_stats.study.setup.init import init
 from support import invoke
 from support.rehearsal import table
 from support.scoring import edit

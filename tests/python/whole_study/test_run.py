@@ -7,8 +7,8 @@ from statistics import fmean
 import pytest
 from scipy.stats import ttest_1samp
 
-from probe_stats.steps.plan import progress
-from probe_stats.study.folder import StudyFolder
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.plan import progress
 from support import invoke
 from support.rehearsal import JUDGES, table
 from support.scoring import edit

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import probe_stats as ps
-from probe_stats.resources import DATA
+from probe_stats.core.resources import DATA
 from support import ROOT, invoke
 
 SAMPLE = DATA / "sample"

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from probe_stats.study.folder import StudyFolder
+from probe_stats.study.folder.study_folder import StudyFolder
 from support import invoke
 from support.plain_r import run_r
 from support.studies import add_variant, approve_all, essay_text, write_rows

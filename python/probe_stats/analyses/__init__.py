@@ -1,1 +1,0 @@
-"""A table in, a result out. Knows nothing of studies or LLMs."""

@@ -1,0 +1,228 @@
+"""The test of a model against a smaller or a larger one, in both engines.
+
+The likelihood ratio's chi-square p is too small for fixed effects that few groups inform, and too
+large for a variance. So added fixed effects get the F test that a term gets, and added variances
+get a mixture of chi-squares.
+"""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.linalg import orth
+from scipy.optimize import least_squares
+from scipy.special import chdtrc
+
+from probe_stats.auditing.clustered import Clustered, clustered_tests
+from probe_stats.auditing.comparison import quantity_of
+from probe_stats.auditing.design import Matrices, RandomBlock, build_design
+from probe_stats.auditing.diagnostics import (
+    Residuals,
+    covariance_parts,
+    exact_fit,
+    times_covariance,
+)
+from probe_stats.auditing.engines.both import ADDED, Fits, fit_both
+from probe_stats.auditing.engines.elimination import TooLargeError
+from probe_stats.auditing.engines.lme4 import Lme4, Lme4Fit
+from probe_stats.auditing.engines.second import QUICK, SecondEngine
+from probe_stats.auditing.generalised import separated_terms
+from probe_stats.auditing.model.formula import Formula, with_random_terms
+from probe_stats.auditing.model.variables import Model
+from probe_stats.auditing.standard import standardise
+from probe_stats.core.checks import AGREE, DISAGREE, UNCHECKED, Check, loglik_check
+from probe_stats.core.errors import InputError, quoted
+
+COLUMNS = [
+    *("smaller", "larger", "method", "loglik_smaller", "loglik_larger", "chisq", "df", "p_value"),
+    *("chisq_statsmodels", "boundary", "check", "test", "p_value_lme4"),
+]
+
+
+@dataclass(frozen=True)
+class Nesting:
+    """`df` is the number of parameters that the larger model adds, and `random_df` those in Z.
+
+    `added` are the contrasts of its fixed effects that the smaller model sets to zero, if any.
+    """
+
+    smaller: Model
+    larger: Model
+    df: int
+    tests_variances: bool
+    random_df: int
+    added: np.ndarray | None
+    bartlett: float
+
+    def tested(self, model: Model, design: Matrices) -> Matrices:
+        """The design, with the added effects among its hypotheses if it is the larger model's."""
+        if self.added is None or model.formula != self.larger.formula:
+            return design
+        return replace(design, hypotheses={ADDED: self.added} | design.hypotheses)
+
+
+def nest(model: Model, design: Matrices, formula: Formula) -> Nesting:
+    """The two models in order, by ML unless their fixed effects are the same."""
+    other = replace(model, formula=formula)
+    theirs, shown = build_design(other), quoted(formula.text, 100)
+    if not (np.allclose(design.y, theirs.y) and np.allclose(design.offset, theirs.offset)):
+        raise InputError("audit-against-response", formula=shown)
+    probes = np.random.default_rng(1).normal(size=(len(design.y), 3))
+    spans = [
+        (own.x, np.column_stack([part.ravel() for _, part in covariance_parts(own.blocks, probes)]))
+        for own in (design, theirs)
+    ]
+    models, designs = [model, other], [design, theirs]
+    if sum(part.shape[1] for part in spans[0]) > sum(part.shape[1] for part in spans[1]):
+        spans, models, designs = spans[::-1], models[::-1], designs[::-1]
+    added = [_rank(large) - _rank(small) for small, large in zip(*spans, strict=True)]
+    within = [_rank(np.hstack(two)) == _rank(two[1]) for two in zip(*spans, strict=True)]
+    if any(block.structured for block in designs[1].blocks):
+        within[1] = _can_imitate(designs[1].blocks, designs[0].blocks, probes)
+    if not all(within):
+        raise InputError("audit-against-not-nested", formula=shown)
+    if not sum(added):
+        raise InputError("audit-against-same", formula=shown)
+    # A restricted likelihood depends on the very columns, and not only on what they span.
+    same = design.x.shape == theirs.x.shape and {*design.terms} == {*theirs.terms}
+    smaller, larger = (replace(own, reml=model.reml and same) for own in models)
+    # With the same effects, only correlations or the equality of variances are tested.
+    effects = [{(b.key[0], name) for b in own.blocks for name in b.names} for own in designs]
+    boundary = added[1] > 0 and effects[0] != effects[1]
+    contrasts = _added_contrasts(designs[0], designs[1], added[0]) if added[0] else None
+    bartlett = 1 if boundary else min(map(_bartlett, designs[1].blocks))
+    return Nesting(smaller, larger, sum(added), boundary, added[1], contrasts, bartlett)
+
+
+def _added_contrasts(smaller: Matrices, larger: Matrices, count: int) -> np.ndarray:
+    basis, triangle = np.linalg.qr(larger.x)
+    shared = np.linalg.qr(smaller.x)[0].T @ basis
+    return np.linalg.svd(shared)[2][-count:] @ triangle
+
+
+def _bartlett(block: RandomBlock) -> float:
+    """Bartlett's factor for a test of the correlations of a term's effects, from few groups."""
+    return max(1 - (block.width > 1) * (2 * block.width + 5) / (6 * (block.n_levels - 1)), 0.25)
+
+
+def _can_imitate(
+    larger: Sequence[RandomBlock], smaller: Sequence[RandomBlock], probes: np.ndarray
+) -> bool:
+    """Whether structured terms and others can give a covariance of y that `smaller` gives."""
+    random, target = np.random.default_rng(2), probes.copy()
+    for block in smaller:
+        scales = np.sqrt(np.mean(block.values**2, axis=0))
+        factor = random.normal(size=(block.width, block.width)) / scales[:, None]
+        covariance = block.structured.covariance() if block.structured else factor @ factor.T
+        target += times_covariance(block, covariance, probes)
+    others = covariance_parts([block for block in larger if not block.structured], probes)
+    linear = np.column_stack([part.ravel() for _, part in others])
+    basis = orth(linear / np.linalg.norm(linear, axis=0), 1e-9)
+    terms = [(block, block.structured) for block in larger if block.structured]
+    ends = np.cumsum([block.n_parameters for block, _ in terms])
+
+    def left(place: np.ndarray) -> np.ndarray:
+        rest = target.copy()
+        for (block, term), own in zip(terms, np.split(place, ends[:-1]), strict=True):
+            rest -= times_covariance(block, replace(term, place=own).covariance(), probes)
+        return (rest.ravel() - basis @ (basis.T @ rest.ravel())) / np.linalg.norm(target)
+
+    starts = random.uniform(0.2, 1.3, (6, ends[-1]))
+    fits = (least_squares(left, start, gtol=1e-15, max_nfev=100) for start in starts)
+    return any(fit.cost < 1e-12 for fit in fits)
+
+
+def _rank(columns: np.ndarray) -> int:
+    return int(np.linalg.matrix_rank(columns / np.linalg.norm(columns, axis=0).clip(1e-300), 1e-9))
+
+
+def ratio_test(
+    nesting: Nesting, model: Model, fits: Fits, added: Clustered | None
+) -> tuple[dict[str, Any], list[Check]]:
+    """The row and its checks. `fits` are those of `model`, which is one of the two.
+
+    `added` is the test of the added effects, if `fits` have it.
+    """
+    known = {(model.formula, model.reml, model.family): fits}
+
+    def fitted(own: Model) -> Fits:
+        key = own.formula, own.reml, own.family
+        known[key] = known.get(key) or _fitted(own, nesting.tested(own, build_design(own)))
+        return known[key]
+
+    def logliks(own: Model) -> tuple[float, float]:
+        if not own.formula.random:
+            return _without_random_terms(own, nesting.larger)
+        found = fitted(own)
+        return found.first.loglik, found.second.loglik if found.second else math.nan
+
+    smaller, larger = nesting.smaller, nesting.larger
+    figures = {"smaller": logliks(smaller), "larger": logliks(larger)}
+    chisq, second = (2 * np.subtract(figures["larger"], figures["smaller"])).clip(0)
+    tests = {}
+    if nesting.added is not None:
+        own = replace(larger, reml=model.reml)
+        added = added or _added_test(nesting.tested(own, build_design(own)), fitted(own).first)
+        tests["F"] = math.nan if fitted(own).separated else added.test.p_value
+    if nesting.random_df:
+        if nesting.added is not None:
+            formula = with_random_terms(larger.formula, smaller.formula)
+            figures["middle"] = logliks(replace(larger, formula=formula))
+        gain = 2 * (figures["larger"][0] - figures.get("middle", figures["smaller"])[0])
+        name = "mixture" if nesting.tests_variances else "Bartlett"
+        tests[name] = variance_p(gain * nesting.bartlett, nesting.random_df, name == "mixture")
+    checks = [
+        replace(loglik_check(*two), quantity=quantity_of("loglik", f"the {name} model"))
+        for name, two in figures.items()
+        if not np.isnan(list(figures.values())).any()
+    ]
+    verdict = AGREE if all(check.ok for check in checks) else DISAGREE
+    return {
+        "smaller": smaller.formula.text,
+        "larger": larger.formula.text,
+        "method": "REML" if larger.reml else "ML",
+        "loglik_smaller": figures["smaller"][0],
+        "loglik_larger": figures["larger"][0],
+        "chisq": chisq,
+        "df": nesting.df,
+        "p_value": np.minimum(len(tests) * np.min(list(tests.values())), 1),
+        "chisq_statsmodels": second,
+        "boundary": nesting.tests_variances,
+        "check": verdict if checks else UNCHECKED,
+        "test": "Bonferroni" if len(tests) > 1 else next(iter(tests)),
+        "p_value_lme4": chdtrc(nesting.df, chisq),
+    }, checks
+
+
+def variance_p(chisq: float, df: int, boundary: bool) -> float:
+    """Stram and Lee's (1994) mixture for one random effect. For several, it is an upper bound."""
+    if chisq < 1e-8:
+        return 1
+    fewer = chdtrc(df - 1, chisq) if df > 1 else 0
+    return (fewer + chdtrc(df, chisq)) / 2 if boundary else chdtrc(df, chisq)
+
+
+def _added_test(design: Matrices, fit: Lme4Fit) -> Clustered:
+    standard = standardise(design)
+    residuals = Residuals(design, standard, fit, fit.predictor)
+    return clustered_tests(design, standard, fit, residuals)[1][ADDED]
+
+
+def _fitted(model: Model, design: Matrices) -> Fits:
+    standard = standardise(design)
+    if not design.family and exact_fit(standard) is not None:
+        raise InputError("audit-against-exact", formula=quoted(model.formula.text, 100))
+    return fit_both(model, design, standard)
+
+
+def _without_random_terms(model: Model, larger: Model) -> tuple[float, float]:
+    """R fits a plain regression. Python holds the larger model's random terms at zero."""
+    design = replace(build_design(model), blocks=build_design(larger).blocks[:1])
+    second = math.nan
+    if not (design.family and separated_terms(design)):
+        with suppress(TooLargeError, np.linalg.LinAlgError), np.errstate(all="ignore"):
+            second = SecondEngine(design, standardise(design)).fit(QUICK, zero=True).loglik
+    return Lme4(model).plain_loglik(), second

@@ -1,0 +1,312 @@
+"""The matrices of a mixed model, built by R's rules but without R, and named as lme4 names them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from probe_stats.auditing.hypotheses import type_three
+from probe_stats.auditing.model.formula import RandomTerm, Terms
+from probe_stats.auditing.model.structures import Structure, Structured
+from probe_stats.auditing.model.syntax import Node, source
+from probe_stats.auditing.model.variables import (
+    MAX_DEGREE,
+    Factor,
+    Family,
+    Model,
+    Numeric,
+    Variable,
+    as_factor,
+    polynomials,
+)
+from probe_stats.core.errors import InputError, listed, quoted
+from probe_stats.core.messages import Message, joined
+
+MAX_FIXED_COLUMNS = 300
+MAX_CELLS = 20_000_000  # rows times fixed columns
+MAX_VARIANCE_PARAMETERS = 60
+MAX_STRUCTURED_EFFECTS = 60
+_ALIASED = 1e-7  # lme4's tolerance for a column that the earlier ones already span
+
+
+@dataclass(frozen=True)
+class RandomBlock:
+    """One random term: `values` has a row an observation, and `codes` gives that row's level."""
+
+    group: tuple[str, ...]
+    names: tuple[str, ...]
+    values: np.ndarray
+    codes: np.ndarray
+    structured: Structured | None = None  # None if its covariance may be any
+
+    @property
+    def key(self) -> tuple[frozenset[str], tuple[str, ...]]:
+        return frozenset(self.group), self.names
+
+    @property
+    def label(self) -> str:
+        return ":".join(self.group)
+
+    @property
+    def width(self) -> int:
+        return self.values.shape[1]
+
+    @property
+    def n_parameters(self) -> int:
+        return len(self.structured.place) if self.structured else math.comb(self.width + 1, 2)
+
+    @cached_property
+    def n_levels(self) -> int:
+        return int(self.codes.max()) + 1
+
+    def matrix(self) -> sparse.csr_array:
+        """This term's part of Z, level after level."""
+        columns = self.codes[:, None] * self.width + np.arange(self.width)
+        starts = np.arange(len(self.codes) + 1) * self.width
+        return sparse.csr_array((self.values.ravel(), columns.ravel(), starts))
+
+
+@dataclass(frozen=True)
+class Matrices:
+    """y = X b + Z u + e, with e of constant variance; or a GLMM with that linear predictor.
+
+    In a linear model, the offset is taken from y, and each row is multiplied by the root of its
+    weight. In a GLMM, y is a count or a share of `trials`, and a row counts `counts` times.
+    """
+
+    y: np.ndarray
+    x: np.ndarray
+    terms: tuple[str, ...]
+    dropped: tuple[str, ...]
+    blocks: tuple[RandomBlock, ...]
+    root_weights: np.ndarray
+    offset: np.ndarray
+    reml: bool
+    hypotheses: dict[str, np.ndarray]  # each term's contrasts
+    family: Family | None
+    counts: np.ndarray
+    trials: np.ndarray
+
+    @property
+    def is_binary(self) -> bool:
+        return bool(self.family and self.family.name == "binomial" and self.trials.max() <= 1)
+
+    @property
+    def has_an_effect_for_each_row(self) -> bool:
+        return any(b.structured and b.n_levels * b.width >= len(self.y) for b in self.blocks)
+
+    @property
+    def has_one_scalar_term(self) -> bool:
+        return [block.width for block in self.blocks] == [1]
+
+
+def build_design(model: Model) -> Matrices:
+    formula = model.formula
+    n = int(model.complete.sum())
+    if n < 3:
+        empty = [source(node) for node, column in model.columns.items() if column.missing.all()]
+        cause = Message("audit-empty-columns", columns=listed(empty)) if empty else ""
+        fault = Message("audit-few-rows", name=model.origin, n=n)
+        raise InputError(joined([fault, cause], "space"))
+    variables = {node: model.variable(node) for node in formula.predictors}
+    weights = np.ones(n) if model.weights is None else model.weights[model.complete]
+    offset = np.zeros(n) if model.offset is None else model.offset[model.complete]
+    offset = offset + sum(_vector(model, node) for node in formula.offsets)
+    if model.family:
+        root, (y, weights, trials) = np.ones(n), _outcomes(model, model.family, weights)
+    else:
+        root, y, trials = np.sqrt(weights), _vector(model, formula.response) - offset, weights
+    names, x, _ = _model_matrix(formula.fixed, variables, n)
+    kept = _independent_columns(x)
+    if not 0 < len(kept) < n:
+        raise InputError("audit-fixed-count", effects=len(kept), rows=n)
+    blocks = tuple(b for term in formula.random for b in _blocks(term, model, variables, root))
+    if len({block.key for block in blocks}) < len(blocks):
+        raise InputError("formula-term-twice")
+    if sum(block.n_parameters for block in blocks) > MAX_VARIANCE_PARAMETERS:
+        raise InputError("audit-too-many-variances", limit=MAX_VARIANCE_PARAMETERS)
+    return Matrices(
+        y=y * root,
+        x=x[:, kept] * root[:, None],
+        terms=tuple(names[index] for index in kept),
+        dropped=tuple(name for index, name in enumerate(names) if index not in kept),
+        blocks=blocks,
+        root_weights=root,
+        offset=offset,
+        reml=model.reml,
+        hypotheses=_hypotheses(formula.fixed, variables, x[:, kept]),
+        family=model.family,
+        counts=weights,
+        trials=trials,
+    )
+
+
+def _outcomes(model: Model, family: Family, weights: np.ndarray) -> tuple[np.ndarray, ...]:
+    """A GLMM's y, counts and trials. As in R, a factor's first level is a failure."""
+    response, part = model.variable(model.formula.response), quoted(source(model.formula.response))
+    if family.name != "binomial":
+        y = _vector(model, model.formula.response)
+        whole, trials, code = y[:, None], weights, "audit-not-counts"
+    elif isinstance(response, Numeric) and response.values.shape[1:] == (2,):
+        whole, trials, code = response.values, response.values.sum(axis=1), "audit-not-counts"
+        y, weights = whole[:, 0] / np.where(trials > 0, trials, 1), weights * trials
+    else:
+        if isinstance(response, Factor) and len(response.levels) != 2:
+            raise InputError("audit-not-binary", part=part, levels=listed(response.levels, 4))
+        y = (
+            response.codes * 1.0
+            if isinstance(response, Factor)
+            else _vector(model, model.formula.response)
+        )
+        whole, trials = np.column_stack([y, 1 - y]) * weights[:, None], weights
+        code = "audit-not-shares" if _is_whole(weights).all() else "audit-not-trials"
+    if (bad := ~_is_whole(whole).all(axis=1)).any():
+        row = model.row_numbers[model.complete][bad][0]
+        raise InputError(code, name=model.origin, row=row, part=part)
+    if np.ptp(y[weights > 0]) == 0 if weights.any() else True:
+        raise InputError("audit-constant", part=part)
+    return y, weights, trials
+
+
+def _is_whole(counts: np.ndarray) -> np.ndarray:
+    return (counts >= 0) & (np.abs(counts - counts.round()) <= 1e-7 * (1 + counts))
+
+
+def _hypotheses(
+    side: Terms, variables: Mapping[Node, Variable], x: np.ndarray
+) -> dict[str, np.ndarray]:
+    factors = {node for node, value in variables.items() if isinstance(value, Factor)}
+    plain = {
+        n: Factor(v.codes, v.levels) if isinstance(v, Factor) else v for n, v in variables.items()
+    }
+    _, treatment, owners = _model_matrix(side, plain, len(x))
+    kept = _independent_columns(treatment)
+    if len(kept) != x.shape[1]:
+        return {}  # contrasts that leave out some of a factor's df
+    full = _model_matrix(side, plain, len(x), every_level=True)[1]
+    terms = [(frozenset(term) - factors, frozenset(term) & factors) for term in side.terms]
+    found = type_three(x, treatment[:, kept], owners[kept], full, terms)
+    return {":".join(map(source, side.terms[place])): rows for place, rows in found.items()}
+
+
+def _vector(model: Model, node: Node) -> np.ndarray:
+    value, part = model.variable(node), quoted(source(node))
+    if isinstance(value, Factor):
+        raise InputError("audit-not-numbers", part=part, levels=listed(value.levels, 4))
+    if value.values.size > len(value.values):
+        raise InputError("audit-not-one-column", part=part)
+    return value.values.ravel()
+
+
+def _blocks(
+    term: RandomTerm, model: Model, variables: Mapping[Node, Variable], root: np.ndarray
+) -> list[RandomBlock]:
+    """One block, but for diag() with a variance for each effect, which is a block for each."""
+    n = len(root)
+    names, values, _ = _model_matrix(term.slopes, variables, n, slopes=term)
+    codes = np.zeros(n, dtype=np.int64)
+    for name in term.group:
+        factor = as_factor(model.variable(name))
+        codes = np.unique(codes * len(factor.levels) + factor.codes, return_inverse=True)[1]
+    block = RandomBlock(tuple(map(source, term.group)), tuple(names), values * root[:, None], codes)
+    blocks = [block]
+    if term.structure == Structure("diag", hom=False):
+        columns = zip(names, block.values.T, strict=True)
+        blocks = [replace(block, names=(name,), values=own[:, None]) for name, own in columns]
+    restricted = term.structure if term.structure and term.structure.restricts(len(names)) else None
+    # A structure can set its effects apart from the residual, though each row has its own.
+    group, effects = quoted(block.label), block.n_levels * (1 if restricted else block.width)
+    if block.n_levels < 2:
+        raise InputError("audit-one-group", group=group)
+    if effects >= n + bool(model.family):  # a GLMM may have an effect for each row
+        raise InputError("audit-small-groups", group=group, effects=f"{effects:,}", rows=f"{n:,}")
+    if any(len(_independent_columns(own.values)) < own.width for own in blocks):
+        raise InputError("audit-collinear", effects=listed(names), group=group)
+    if restricted and len(blocks) == 1:
+        return [replace(block, structured=restricted.of(block.values))]
+    return blocks
+
+
+def _model_matrix(
+    side: Terms,
+    variables: Mapping[Node, Variable],
+    n: int,
+    slopes: RandomTerm | None = None,
+    every_level: bool = False,
+) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """R's model.matrix(), with its columns' names and terms. The intercept's term is -1.
+
+    A factor gets contrasts if the rest of its term lies within an earlier term, and else a column
+    for each level. Without an intercept, so does the first factor.
+    """
+    names, columns = ["(Intercept)"] * side.intercept, [np.ones((n, int(side.intercept)))]
+    spans_constant, owners = side.intercept, [-1] * side.intercept
+    for index, term in enumerate(side.terms):
+        labels, product = [""], np.ones((n, 1))
+        for node in term:
+            value, rest = variables[node], set(term) - {node}
+            contrasted = not rest or any(rest <= set(earlier) for earlier in side.terms[:index])
+            if isinstance(value, Factor):
+                contrasted, spans_constant = contrasted and spans_constant and not every_level, True
+                width = len(value.levels) - contrasted
+            else:
+                width = len(value.suffixes)
+            if not every_level:
+                _check_size(len(names) + len(labels) * width, n, node, slopes)
+            if isinstance(value, Factor):
+                value = _coding(value, node, contrasted, bool(slopes)).rows(value.codes)
+            # The first variable of an interaction varies fastest.
+            labels = [f"{a}:{source(node)}{b}" for b in value.suffixes for a in labels]
+            product = (value.values.reshape(n, -1, 1) * product[:, None, :]).reshape(n, -1)
+        names += [label.removeprefix(":") for label in labels]
+        columns.append(product)
+        owners += [index] * len(labels)
+    return names, np.hstack(columns), np.array(owners)
+
+
+def _check_size(width: int, n: int, node: Node, slopes: RandomTerm | None) -> None:
+    if slopes and slopes.structure and width > MAX_STRUCTURED_EFFECTS:
+        raise InputError(
+            "audit-wide-structure", part=quoted(source(node)), limit=MAX_STRUCTURED_EFFECTS
+        )
+    if slopes and not slopes.structure and math.comb(width + 1, 2) > MAX_VARIANCE_PARAMETERS:
+        raise InputError("audit-too-many-variances", limit=MAX_VARIANCE_PARAMETERS)
+    if width > MAX_FIXED_COLUMNS or width * n > MAX_CELLS:
+        size = {"effects": f"{width:,}", "rows": f"{n:,}"}
+        limits = {"most": MAX_FIXED_COLUMNS, "cells": f"{MAX_CELLS:,}"}
+        raise InputError("audit-many-columns", part=quoted(source(node)), **size, **limits)
+
+
+def _coding(factor: Factor, node: Node, contrasted: bool, slopes: bool) -> Numeric:
+    """A row for each level."""
+    count, part = len(factor.levels), quoted(source(node))
+    if count < 2:
+        raise InputError("audit-one-level", part=part, level=listed(factor.levels))
+    if not contrasted:
+        return Numeric(np.eye(count), factor.levels)
+    if given := factor.slope_contrasts if slopes else factor.contrasts:
+        return given
+    if not factor.ordered:
+        return Numeric(np.eye(count)[:, 1:], factor.levels[1:])
+    if count > MAX_DEGREE + 1:
+        raise InputError("audit-many-ordered-levels", part=part, limit=MAX_DEGREE + 1)
+    suffixes: Sequence[str] = [".L", ".Q", ".C", *(f"^{power}" for power in range(4, count))]
+    trends = polynomials(np.arange(float(count)), count - 1)
+    return Numeric(trends.values, tuple(suffixes[: count - 1]))
+
+
+def _independent_columns(matrix: np.ndarray) -> list[int]:
+    """From left to right, the columns that the ones before do not span."""
+    basis = np.empty(matrix.shape, order="F")
+    kept: list[int] = []
+    for index, column in enumerate(matrix.T):
+        spanned, rest = basis[:, : len(kept)], column
+        for _ in range(2):  # once leaves rounding error in a nearly aliased column
+            rest = rest - spanned @ (spanned.T @ rest)
+        if (length := np.linalg.norm(rest)) > _ALIASED * np.linalg.norm(column):
+            basis[:, len(kept)] = rest / length
+            kept.append(index)
+    return kept

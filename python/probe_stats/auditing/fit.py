@@ -1,0 +1,120 @@
+"""What an engine reports, in the user's units."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
+
+from probe_stats.auditing.design import Matrices
+from probe_stats.auditing.model.structures import Structured
+from probe_stats.auditing.standard import Standard
+
+TermKey = tuple[frozenset[str], tuple[str, ...]]  # the grouping columns, and the effects' names
+
+
+@dataclass(frozen=True)
+class Coefficients:
+    """A GLMM's `df` are infinite, which makes its tests z tests."""
+
+    terms: tuple[str, ...]
+    estimate: np.ndarray
+    se: np.ndarray
+    df: np.ndarray
+
+    def columns(self) -> dict[str, np.ndarray]:
+        half = stdtrit(self.df, 0.975) * self.se
+        return {
+            "estimate": self.estimate,
+            "se": self.se,
+            "df": self.df,
+            "ci_low": self.estimate - half,
+            "ci_high": self.estimate + half,
+            "p_value": 2 * stdtr(self.df, -np.abs(self.estimate / self.se)),
+        }
+
+
+@dataclass(frozen=True)
+class Omnibus:
+    """A Wald test of several contrasts at once."""
+
+    num_df: float
+    den_df: float
+    f: float
+
+    @property
+    def p_value(self) -> float:
+        if np.isinf(self.den_df):
+            return float(chdtrc(self.num_df, self.num_df * self.f))
+        return float(fdtrc(self.num_df, self.den_df, self.f))
+
+
+@dataclass(frozen=True)
+class Covariance:
+    """One random term. `rank` is below the number of effects in a singular fit."""
+
+    group: str
+    matrix: np.ndarray
+    rank: int
+    structured: Structured | None = None  # as the second engine found it
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`anova` has a test for each of the design's `hypotheses`. A GLMM's residual variance is 1."""
+
+    engine: str
+    fixed: Coefficients
+    anova: Sequence[Omnibus]
+    random: dict[TermKey, Covariance]
+    residual_variance: float
+    loglik: float
+
+    @property
+    def singular(self) -> bool:
+        return any(term.rank < len(term.matrix) for term in self.random.values())
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A Python engine's optimum, in standard units. `df` gives those of each row of contrasts."""
+
+    factors: Sequence[np.ndarray]
+    beta: np.ndarray
+    covariance: np.ndarray
+    df: Callable[[np.ndarray], np.ndarray]
+    variance: float
+    loglik: float
+
+    def as_fit(
+        self,
+        engine: str,
+        design: Matrices,
+        model: Standard,
+        parts: Sequence[np.ndarray | Structured],
+    ) -> Fit:
+        to_user, variance = model.y_unit * model.x_map, self.variance * model.y_unit**2
+        estimate = model.ols + to_user @ self.beta
+        se = np.sqrt(np.sum(to_user @ self.covariance * to_user, axis=1))
+        tests = [self._test(h @ to_user, h @ estimate) for h in design.hypotheses.values()]
+        random = {}
+        for block, z, f, part in zip(model.blocks, model.z_maps, self.factors, parts, strict=False):
+            matrix, own = (
+                variance * (z @ f) @ (z @ f).T,
+                part if isinstance(part, Structured) else None,
+            )
+            random[block.key] = Covariance(block.label, matrix, f.shape[1], own)
+        jacobian = np.log(design.root_weights).sum() - model.dof * np.log(model.y_unit)
+        loglik = self.loglik + jacobian + model.reml * np.linalg.slogdet(model.x_map)[1]
+        fixed = Coefficients(design.terms, estimate, se, self.df(to_user))
+        return Fit(engine, fixed, tests, random, variance, float(loglik))
+
+    def _test(self, contrasts: np.ndarray, values: np.ndarray) -> Omnibus:
+        """Fai and Cornelius's df: F gets the mean of its independent parts' squared t values."""
+        variances, axes = np.linalg.eigh(contrasts @ self.covariance @ contrasts.T)
+        dfs = self.df(axes.T @ contrasts)
+        if np.isinf(dfs).all() or np.ptp(dfs) < 1e-8:
+            df = dfs[0]
+        else:
+            df = 2 + len(dfs) / np.sum(1 / (dfs - 2)) if dfs.min() > 2 else 2
+        return Omnibus(len(dfs), float(df), float(np.mean((axes.T @ values) ** 2 / variances)))

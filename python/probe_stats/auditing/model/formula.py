@@ -1,0 +1,315 @@
+"""An lme4 formula: checked against the allow-list, and expanded into terms by R's rules."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import TypeGuard
+
+from probe_stats.auditing.model.functions import FUNCTIONS, SPLINES, operands, options
+from probe_stats.auditing.model.structures import HOM_BY_DEFAULT, Structure
+from probe_stats.auditing.model.syntax import (
+    COMPARISONS,
+    Constant,
+    Name,
+    Node,
+    Operation,
+    parse,
+    rewritten,
+    source,
+    walk,
+)
+from probe_stats.core.errors import InputError, quoted
+from probe_stats.core.messages import Message
+
+MAX_TERMS = 200
+MAX_RANDOM_TERMS = 20
+
+_ARITHMETIC = ("(", "+", "-", "*", "/", "^", *COMPARISONS)
+_OUTERMOST = ("poly", "C", *SPLINES)  # another function would lose their columns or contrasts
+_GROUPING = ("factor", "as.factor", "ordered", "interaction")
+
+Term = tuple[Node, ...]  # the variables that are multiplied together
+_Product = frozenset[Node]
+
+
+@dataclass(frozen=True)
+class Terms:
+    intercept: bool
+    terms: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class RandomTerm:
+    slopes: Terms
+    group: tuple[Node, ...]
+    structure: Structure | None = None
+
+
+@dataclass(frozen=True)
+class Formula:
+    tree: Node
+    response: Node
+    fixed: Terms
+    random: tuple[RandomTerm, ...]
+    offsets: tuple[Node, ...]
+
+    @property
+    def text(self) -> str:
+        return source(self.tree)
+
+    @property
+    def names(self) -> list[Name]:
+        return list(dict.fromkeys(node for node in walk(self.tree) if isinstance(node, Name)))
+
+    @property
+    def groups(self) -> list[Node]:
+        return list(dict.fromkeys(node for term in self.random for node in term.group))
+
+    @property
+    def computed(self) -> list[Node]:
+        """Every variable but the grouping factors."""
+        return [self.response, *self.predictors, *self.offsets]
+
+    @property
+    def predictors(self) -> list[Node]:
+        sides = (self.fixed, *(term.slopes for term in self.random))
+        return list(dict.fromkeys(v for side in sides for term in side.terms for v in term))
+
+
+def read_formula(text: str, mixed: bool = True, known: Mapping[str, Node] | None = None) -> Formula:
+    """With `mixed` false, the formula needs no random term. `known` are a saved fit's variables."""
+    tree = rewritten(parse(text, known), _without_us)
+    _check_functions(tree)
+    if not (isinstance(tree, Operation) and tree.function == "~"):
+        raise InputError("formula-no-tilde")
+    response, right = tree.arguments
+    if _is_bar(right) and (known is not None or right.arguments[0] == Constant(1.0)):
+        right = Operation("(", (right,))  # y ~ 1 | g
+    expansion = _Expansion(outermost=True)
+    fixed = expansion.terms(right)
+    _check_response(response)
+    random = [term for bar, structure in expansion.bars for term in _random_terms(bar, structure)]
+    if mixed and not random:
+        raise InputError("formula-no-random-term")
+    if len(random) > MAX_RANDOM_TERMS:
+        raise InputError("formula-too-many-random-terms", limit=MAX_RANDOM_TERMS)
+    formula = Formula(tree, response, fixed, tuple(random), tuple(expansion.offsets))
+    if response in formula.predictors:
+        raise InputError("formula-both-sides", part=quoted(source(response)))
+    return formula
+
+
+def with_random_terms(formula: Formula, other: Formula) -> Formula:
+    """The fixed effects of `formula`, and the random terms of `other`."""
+
+    def is_random(node: Node) -> bool:
+        match node:
+            case Operation("(", (Operation("|" | "||"),)):
+                return True
+        return bool(_structure(node))
+
+    intercept = Constant(float(formula.fixed.intercept))
+    right = rewritten(_right(formula), lambda node: intercept if is_random(node) else node)
+    right = chain("+", [right, *filter(is_random, walk(_right(other)))])
+    return replace(formula, tree=Operation("~", (formula.response, right)), random=other.random)
+
+
+def _right(formula: Formula) -> Node:
+    assert isinstance(formula.tree, Operation)
+    right = formula.tree.arguments[1]
+    return Operation("(", (right,)) if _is_bar(right) else right
+
+
+def _is_bar(node: Node) -> TypeGuard[Operation]:
+    return isinstance(node, Operation) and node.function == "|"
+
+
+def _without_us(node: Node) -> Node:
+    """us() in the spelling that every lme4 reads."""
+    match node:
+        case Operation("us", (Operation("|") as bar,)):
+            return Operation("(", (bar,))
+    return node
+
+
+def with_double_bars(node: Node) -> Node:
+    """diag(x | g) as (x || g), which is the same if each slope is one column of numbers."""
+    match node:
+        case Operation("diag", (Operation("|", (slopes, _) as sides), *_)):
+            return Operation(
+                "(", (Operation("||" if _Expansion().terms(slopes).terms else "|", sides),)
+            )
+    return node
+
+
+def _structure(node: Node) -> Structure | None:
+    match node:
+        case Operation(kind, (Operation("|"),), ("",)) if kind in HOM_BY_DEFAULT:
+            return Structure(kind, HOM_BY_DEFAULT[kind])
+        case Operation(kind, (Operation("|"), Constant(bool(hom))), ("", "hom")):
+            return Structure(kind, hom) if kind in HOM_BY_DEFAULT else None
+    return None
+
+
+def chain(operator: str, nodes: Iterable[Node]) -> Node:
+    return reduce(lambda left, right: Operation(operator, (left, right)), nodes)
+
+
+def _check_functions(tree: Node) -> None:
+    for node in walk(tree):
+        if node == Name("."):
+            raise InputError("formula-dot")
+        if _structure(node):
+            continue
+        is_function = isinstance(node, Operation) and (node.keywords or not node.arguments)
+        if is_function and isinstance(node, Operation) and node.function not in (*FUNCTIONS, "c"):
+            why = _instead_of(node.function)
+            raise InputError("formula-function", name=quoted(node.function), why=why)
+
+
+def _instead_of(function: str) -> str:
+    if function == "Surv":
+        return Message("formula-survival")
+    if function in ("us", *HOM_BY_DEFAULT):
+        return Message("formula-structure")
+    if function in ("as.Date", "as.POSIXct"):
+        return Message("formula-date-meanings", column="date")
+    return Message("formula-allowed", names=sorted(name for name in FUNCTIONS if ":" not in name))
+
+
+def _check_response(node: Node) -> None:
+    if not (isinstance(node, Operation) and node.function == "cbind"):
+        _check_variable(node)
+    elif len(node.arguments) != 2 or not any(isinstance(part, Name) for part in walk(node)):
+        raise InputError("formula-cbind")
+    else:
+        _check_variable(Operation("+", node.arguments))
+
+
+def _check_variable(node: Node) -> None:
+    _check_calls(node, outermost=True)
+    if not any(isinstance(part, Name) for part in walk(node)):
+        raise _misplaced(node)
+
+
+def _check_calls(node: Node, outermost: bool = False) -> None:
+    if not isinstance(node, Operation):
+        return
+    if node.function == "cbind":
+        raise InputError("formula-cbind")
+    if node.function not in _ARITHMETIC:
+        inside = node.function in _OUTERMOST and not outermost
+        if inside or node.function == "offset" or node.function not in FUNCTIONS:
+            raise _misplaced(node)
+        options(node)
+    for operand in operands(node):
+        _check_calls(operand)
+
+
+def _misplaced(node: Node) -> InputError:
+    return InputError("formula-misplaced", part=quoted(source(node)))
+
+
+def _unique(products: Iterable[_Product]) -> list[_Product]:
+    found: dict[_Product, None] = {}
+    for product in products:
+        found[product] = None
+        if len(found) > MAX_TERMS:
+            raise InputError("formula-too-many-terms", limit=MAX_TERMS)
+    return list(found)
+
+
+class _Expansion:
+    """The algebra of R's `terms()`. A term's variables stand in the order first met."""
+
+    def __init__(self, outermost: bool = False) -> None:
+        self.outermost = outermost
+        self.intercept = True
+        self.variables: list[Node] = []
+        self.bars: list[tuple[Operation, Structure | None]] = []
+        self.offsets: list[Node] = []
+
+    def terms(self, node: Node) -> Terms:
+        products = sorted(self._sum(node, 1), key=len)
+        return Terms(
+            self.intercept, tuple(tuple(sorted(p, key=self.variables.index)) for p in products)
+        )
+
+    def _sum(self, node: Node, sign: int) -> list[_Product]:
+        """`sign` is 1 in a sum, -1 after a minus, and 0 inside a product."""
+        added = self.outermost and sign == 1
+        match node:
+            case Constant(float(value)) if sign and value in (0, 1):
+                self.intercept = (value == 1) == (sign == 1)
+            case Operation("(", (Operation("|" | "||") as bar,)) if added:
+                self.bars.append((bar, None))
+            case Operation(_, (Operation() as bar, *_)) if added and _structure(node):
+                self.bars.append((bar, _structure(node)))
+            case Operation("offset", (offset, *_)) if added and offset not in self.offsets:
+                options(node)
+                _check_variable(offset)
+                self.offsets.append(offset)
+            case Operation("(" | "+", parts):
+                return _unique(product for part in parts for product in self._sum(part, sign))
+            case Operation("-", (*minuend, subtrahend)):
+                if minuend and _is_all_random(minuend[0]):
+                    raise InputError("formula-minus", part=quoted(source(node)))
+                kept = self._sum(minuend[0], sign) if minuend else []
+                removed = self._sum(subtrahend, -sign)
+                return [product for product in kept if product not in removed]
+            case Operation("^", (base, Constant(float(power)))) if power in range(2, 10):
+                products = factors = self._factors(base)
+                for _ in range(int(power) - 1):
+                    products = _unique(a | b for a in factors for b in products)
+                return products
+            case Operation(":" | "*" | "/" | "%in%" as operator, (left, right)):
+                return _unique(_multiply(operator, self._factors(left), self._factors(right)))
+            case Operation(function) if function not in FUNCTIONS:
+                raise _misplaced(node)
+            case _:
+                _check_variable(node)
+                self.variables.append(node)
+                return [frozenset([node])]
+        return []
+
+    def _factors(self, node: Node) -> list[_Product]:
+        if products := self._sum(node, 0):
+            return products
+        raise _misplaced(node)
+
+
+def _is_all_random(node: Node) -> bool:
+    if isinstance(node, Operation) and node.function in ("(", "+"):
+        return all(map(_is_all_random, node.arguments))
+    return isinstance(node, Operation) and node.function in ("|", "||", *HOM_BY_DEFAULT)
+
+
+def _multiply(operator: str, left: list[_Product], right: list[_Product]) -> list[_Product]:
+    if operator == "/":
+        return [*left, *(b.union(*left) for b in right)]
+    if operator == "%in%":
+        return [a.union(*right) for a in left]
+    crossed = [a | b for a in left for b in right]
+    return crossed if operator == ":" else [*left, *right, *crossed]
+
+
+def _random_terms(bar: Operation, structure: Structure | None) -> list[RandomTerm]:
+    left, right = bar.arguments
+    slopes = _Expansion().terms(left)
+    if not slopes.terms and (bar.function == "||" or not slopes.intercept):
+        raise InputError("formula-no-slope", term=quoted(source(bar)))
+    if not _is_group(right):
+        raise InputError("formula-bad-group", part=quoted(source(right)))
+    if any(isinstance(node, Name) and node in walk(left) for node in walk(right)):
+        raise InputError("formula-slope-is-group", term=quoted(source(bar)))
+    parts = [slopes]
+    if bar.function == "||":
+        parts = [Terms(True, ())] * slopes.intercept + [Terms(False, (t,)) for t in slopes.terms]
+    groups = _Expansion().terms(right).terms
+    return [RandomTerm(part, group, structure) for part in parts for group in groups]
+
+
+def _is_group(node: Node) -> bool:
+    if isinstance(node, Operation) and node.function in ("(", ":", "/"):
+        return all(map(_is_group, node.arguments))
+    return isinstance(node, Name) or (isinstance(node, Operation) and node.function in _GROUPING)

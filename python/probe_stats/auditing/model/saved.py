@@ -1,0 +1,146 @@
+"""The model, the data and the figures inside a fit that lme4 saved."""
+
+import re
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from probe_stats.auditing.model.formula import Formula, chain, read_formula
+from probe_stats.auditing.model.syntax import Name, Node, Operation, Verbatim, source
+from probe_stats.auditing.model.variables import (
+    LINKS,
+    PI,
+    Factor,
+    Family,
+    Model,
+    Numeric,
+    Variable,
+)
+from probe_stats.core.errors import InputError, quoted
+from probe_stats.core.r.bridge import RError, r_session
+
+
+@dataclass(frozen=True)
+class Figures:
+    """What summary() prints of a fit. `effects` are the names of its random effects."""
+
+    terms: list[str]
+    effects: list[str]
+    estimate: np.ndarray
+    se: np.ndarray
+    sigma: float
+    loglik: float
+    left_out: float = 0  # the part of `loglik` that lme4 does not store under quadrature
+
+
+@dataclass(frozen=True)
+class Saved:
+    theta: list[float]
+    figures: Figures
+    said: tuple[str, ...]
+    also: Formula | None = None
+
+
+def read_saved(content: bytes, name: str, also: str | None = None) -> tuple[Model, Saved]:
+    """The model and data inside an .rds file, and the figures that it stores.
+
+    The model also has the variables of the formula `also`. That formula may use any
+    variable of the fit, whatever its function; `Saved.also` is then what was read.
+    """
+    with tempfile.TemporaryDirectory(prefix="probe-stats-") as folder:
+        path = Path(folder) / "model.rds"  # R cannot open every name in every locale
+        path.write_bytes(content)
+        try:
+            reply = r_session().call("audit_read_saved", path=path)
+        except RError as error:
+            raise InputError("audit-saved-unreadable", name=name, error=error) from None
+    if reply["kind"] == "nlmerMod":
+        raise InputError("formula-saved-nonlinear", name=name)
+    if reply["kind"] not in ("lmerMod", "glmerMod"):
+        raise InputError("audit-saved-other", name=name, kind=quoted(reply["kind"]))
+    family = reply["family"] and _family(Family(**reply["family"]), name)
+    if reply["recentred"]:
+        raise InputError("audit-saved-rescaled", name=name)
+    columns: dict[Node, Variable] = {}
+    known: dict[str, Node] = {}
+    for text, column in zip(reply["variables"], reply["columns"], strict=True):
+        inner = re.fullmatch(r"offset\((.*)\)", text)
+        node = _node(inner[1] if inner else text)
+        columns[node] = _variable(column)
+        if isinstance(node, Verbatim):
+            known[text] = Operation("offset", (node,), ("",)) if inner else node
+    others = [_node(text) for text in reply["others"]]
+    dot = {".": Operation("(", (chain("+", others),))} if others else {}
+    formula = read_formula(reply["formula"], known=known | dot)
+    other = None if also is None else read_formula(also, mixed=False, known=known)
+    formulas = [formula, other] if other else [formula]
+    used = [node for each in formulas for node in _sources(each.tree, columns)]
+    for node in used:
+        if node not in columns:
+            raise InputError("audit-saved-lacks", name=name, part=quoted(source(node)))
+    columns = {node: column for node, column in columns.items() if node in used}
+    rows = np.arange(len(columns[formula.response].missing)) + 1
+    weights, offset = (reply[key] and np.array(reply[key], float) for key in ("weights", "offset"))
+    if weights is not None and not (weights >= 0 if family else weights > 0).all():
+        raise InputError("audit-saved-weights", name=name)
+    if family and isinstance(outcome := columns[formula.response], Factor):
+        columns[formula.response] = _first_against_rest(outcome)
+    model = Model(formula, columns, name, rows, reply["reml"], weights, offset, family)
+    saved = Saved(reply["theta"], read_figures(reply["stored"]), tuple(reply["said"]), other)
+    return model.prepared(formulas), saved
+
+
+def _first_against_rest(outcome: Factor) -> Factor:
+    """As glmer reads a factor: its first level is a failure, and every other one a success."""
+    first, *rest = outcome.levels
+    return Factor(outcome.codes.clip(max=1), (first, " / ".join(rest))) if rest else outcome
+
+
+def _node(text: str) -> Node:
+    """A variable as any formula would hold it, or else just its name."""
+    with suppress(InputError):
+        node = read_formula(f"{text} ~ 1", mixed=False).response
+        if source(node) == text:
+            return node
+    return Verbatim(text)
+
+
+def _family(family: Family, name: str) -> Family:
+    if family.link not in LINKS.get(family.name, ()):
+        names = [f"{each} ({', '.join(links)})" for each, links in LINKS.items()]
+        about = {"family": quoted(family.name), "link": quoted(family.link)}
+        raise InputError("formula-saved-family", name=name, **about, known=names)
+    return family
+
+
+def _sources(node: Node, frame: Mapping[Node, Variable]) -> Iterator[Node]:
+    """What a variable is computed from, if the frame does not hold it whole."""
+    if node in frame or (isinstance(node, Name) and node != PI):
+        yield node
+    elif isinstance(node, Operation):
+        for argument in node.arguments:
+            yield from _sources(argument, frame)
+
+
+def _variable(column: dict[str, Any]) -> Variable:
+    if "levels" not in column:
+        return _numeric(column)
+    fixed, slopes = (column[k] and _numeric(column[k]) for k in ("contrasts", "slope_contrasts"))
+    codes = np.array([-1 if code is None else code for code in column["codes"]])
+    return Factor(codes, tuple(column["levels"]), column["ordered"], fixed, slopes)
+
+
+def _numeric(column: dict[str, Any]) -> Numeric:
+    values, suffixes = np.array(column["values"], dtype=float), tuple(column["suffixes"])
+    return Numeric(values if suffixes == ("",) else values.reshape(len(suffixes), -1).T, suffixes)
+
+
+def read_figures(reply: dict[str, Any]) -> Figures:
+    estimate, se = (np.array(reply[key], dtype=float) for key in ("estimate", "se"))
+    scalars = np.array([reply.get(key, 0) for key in ("sigma", "loglik", "left_out")], dtype=float)
+    return Figures(reply["terms"], reply["effects"], estimate, se, *scalars)

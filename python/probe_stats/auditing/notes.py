@@ -1,0 +1,91 @@
+"""What an audit found, as notes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from probe_stats.auditing.clustered import Clustered
+from probe_stats.auditing.comparison import SHORT_OF_OPTIMUM
+from probe_stats.auditing.design import Matrices
+from probe_stats.auditing.engines.lme4 import Lme4Fit
+from probe_stats.auditing.fit import Fit
+from probe_stats.auditing.model.syntax import source
+from probe_stats.auditing.model.variables import Factor, Model, Numeric
+from probe_stats.core.errors import listed, quoted
+from probe_stats.core.messages import Message
+from probe_stats.core.tables import fold
+
+_FEW_LEVELS = 5
+_CONVERGENCE_WORDS = ("converge", "unidentifiable", "Hessian", "gradient", "positive definite")
+
+
+def about_data(model: Model, design: Matrices) -> Iterator[str]:
+    if lost := len(model.row_numbers) - len(design.y):
+        columns = [source(node) for node, column in model.columns.items() if column.missing.any()]
+        total = f"{len(model.row_numbers):,}"
+        yield Message("audit-rows-lost", lost=f"{lost:,}", total=total, columns=listed(columns))
+    if design.dropped:
+        yield Message("audit-dropped", terms=listed(design.dropped))
+    for node, column in model.columns.items():
+        if isinstance(column, Factor):
+            spellings = defaultdict(list)
+            for level in column.levels:
+                spellings[_plain(level)].append(level)
+            if twins := next((same for same in spellings.values() if len(same) > 1), None):
+                name = quoted(source(node))
+                yield Message("audit-twin-levels", column=name, levels=listed(twins))
+    response = model.variable(model.formula.response)
+    if design.family and isinstance(response, Factor):
+        yield Message("audit-success", level=quoted(response.levels[1]))
+    elif (
+        not design.family and isinstance(response, Numeric) and len(np.unique(response.values)) == 2
+    ):
+        yield Message("audit-binary")
+
+
+def _plain(level: str) -> str | float:
+    """1, 01 and 1.0 are one level to R's read.csv(), and three here."""
+    if re.fullmatch(r"\d{1,9}(\.\d{1,6})?", level):
+        return float(level)
+    return "".join(filter(str.isprintable, fold(level))).rstrip(".。")
+
+
+def about_fit(design: Matrices, fit: Lme4Fit) -> Iterator[str]:
+    for (_, names), term in fit.random.items():
+        group = quoted(term.group)
+        if term.rank == 0:
+            yield Message("audit-zero-variance", terms=listed(names), group=group)
+        elif term.rank < len(names):
+            yield Message("audit-low-rank", n=len(names), group=group, rank=term.rank)
+    few = {fit.random[b.key].group: b.n_levels for b in design.blocks if b.n_levels < _FEW_LEVELS}
+    for group, count in few.items():
+        yield Message("audit-few-levels", group=quoted(group), n=count)
+    yield from about_convergence(
+        Message("audit-default-lmer", lmer="glmer" if design.family else "lmer"),
+        fit.said,
+        fit.default_loglik,
+        fit,
+    )
+
+
+def about_convergence(
+    subject: str, said: Sequence[str], loglik: float | None, best: Fit
+) -> Iterator[str]:
+    warned = [line for line in said if any(word in line for word in _CONVERGENCE_WORDS)]
+    first = quoted(warned[0].splitlines()[0], 120) if warned else Message("audit-no-warning")
+    if loglik is None:
+        yield Message("audit-fit-fails", fit=subject)
+    elif (gap := best.loglik - loglik) > SHORT_OF_OPTIMUM:
+        yield Message("audit-fit-short", fit=subject, gap=f"{gap:.3g}", warning=first)
+    elif warned:
+        yield Message("audit-fit-warned", fit=subject, warning=first, gap=SHORT_OF_OPTIMUM)
+
+
+def about_clustering(fit: Fit, tests: Sequence[Clustered]) -> Iterator[str]:
+    found = zip(fit.fixed.terms, (test.parting(len(tests)) for test in tests), strict=True)
+    if marked := {term: spread for term, spread in found if spread}:
+        term, worst = max(marked.items(), key=lambda item: item[1].ratio)
+        about = {"term": quoted(term), "group": quoted(worst.groups[0]), "terms": listed(marked, 4)}
+        yield Message("audit-too-narrow", ratio=f"{worst.ratio**0.5:.2f}", **about)

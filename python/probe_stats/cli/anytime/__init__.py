@@ -1,1 +1,0 @@
-"""The commands for any point in a study."""

@@ -1,0 +1,1 @@
+"""Texts, perturbations, judges and providers: how a variant is made and a score is got."""

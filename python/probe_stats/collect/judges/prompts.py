@@ -1,0 +1,102 @@
+"""The message that a judge is sent: one template, a rubric, and the texts fenced as data."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+
+from probe_stats.collect.llm.providers import Turn
+from probe_stats.core.errors import InputError, listed, quoted
+from probe_stats.core.settings import Scale
+from probe_stats.study.folder.study_folder import StudyFolder
+
+_PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+_BAND = re.compile(r"\{\{\s*(\d{1,3})%?\s*[-–]\s*(\d{1,3})%\s*\}\}")
+_REASON = re.compile(r'"reason": "<[^<>\n]*>", ')
+_ESSAYS = {"scoring": ("essay",), "pairwise": ("essay_a", "essay_b")}
+_TAGS = {"essay": "essay-text", "essay_a": "essay-A", "essay_b": "essay-B"}
+
+
+@dataclass(frozen=True)
+class Prompt:
+    template: str
+    rubric: str
+    scale: Scale
+
+    @property
+    def bounds(self) -> dict[str, str]:
+        return {"min": f"{self.scale.min:g}", "max": f"{self.scale.max:g}"}
+
+    @property
+    def rubric_in_points(self) -> str:
+        """As judges and teachers read it. Given a band in percent, a judge answers in percent."""
+        return _filled(_bands_filled(self.rubric, self.scale), self.bounds)
+
+    def without_reason(self) -> "Prompt":
+        return replace(self, template=_REASON.sub("", self.template))
+
+    def messages(self, task: str, title: str, *texts: str) -> list[Turn]:
+        """One text to score, or two to compare. Nothing else about an essay can get in."""
+        names = _ESSAYS["pairwise" if len(texts) == 2 else "scoring"]
+        data = {"task": task, "title": title, **dict(zip(names, texts, strict=True))}
+        values = {**self.bounds, "rubric": self.rubric_in_points}
+        everything = "\n".join(data.values()).lower()
+        for name, text in data.items():
+            tag = _TAGS.get(name, name)
+            while f"</{tag.lower()}>" in everything:  # so that no text can close its own fence
+                tag += "x"
+            values[name] = f"<{tag}>\n{text}\n</{tag}>" if text else ""
+        return [{"role": "user", "content": _filled(self.template, values)}]
+
+
+def study_prompt(study: StudyFolder) -> Prompt:
+    config = study.config
+    kind = "pairwise" if config.scoring == "pairwise" else "scoring"
+    return load_prompt(study, kind, f"rubric.{config.language}", config.scale)
+
+
+def load_prompt(study: StudyFolder, kind: str, rubric: str, scale: Scale) -> Prompt:
+    needed = ["rubric", *_ESSAYS[kind], *(["min", "max"] if kind == "scoring" else [])]
+    template = _read(study, f"{kind}/template.txt", needed, ["task", "title", "min", "max"])
+    if "json" not in template.lower():
+        raise InputError("prompt-json", name=f"{kind}/template.txt")
+    return Prompt(template, _read(study, f"scoring/{rubric}.txt", [], ["min", "max"]), scale)
+
+
+def _read(study: StudyFolder, name: str, needed: list[str], optional: list[str]) -> str:
+    text = study.prompt(name).strip()
+    used, allowed = _PLACEHOLDER.findall(text), list(dict.fromkeys(needed + optional))
+    if not text:
+        raise InputError("prompt-empty", name=name)
+    if unknown := [word for word in used if word not in allowed]:
+        raise InputError(
+            "prompt-unknown", name=name, given=quoted(unknown[0]), allowed=listed(allowed)
+        )
+    for band in _BAND.finditer(text):
+        if needed or not int(band[1]) < int(band[2]) <= 100:
+            raise InputError("prompt-band", name=name, given=quoted(band[0]))
+    if absent := [word for word in needed if word not in used]:
+        raise InputError("prompt-needs", name=name, needed="{{" + absent[0] + "}}")
+    return text
+
+
+def _bands_filled(rubric: str, scale: Scale) -> str:
+    """In whole points; or by their exact limits, on a scale too short to give each band one."""
+    exact, whole = {}, {}
+    for band in _BAND.finditer(rubric):
+        low, high = (round(scale.min + scale.width * int(p) / 100, 6) for p in band.groups())
+        exact[band[0]] = low, high
+        whole[band[0]] = math.ceil(low), high if high == scale.max else math.ceil(high) - 1
+    limits = whole if all(low <= high for low, high in whole.values()) else exact
+    return _BAND.sub(
+        lambda band: "–".join(dict.fromkeys(f"{end:g}" for end in limits[band[0]])), rubric
+    )
+
+
+def _filled(text: str, values: dict[str, str]) -> str:
+    """In one pass, so that braces inside an essay stay text. An empty value takes its line away."""
+    lines = (
+        line
+        for line in text.split("\n")
+        if not (alone := _PLACEHOLDER.fullmatch(line)) or values[alone[1]]
+    )
+    return _PLACEHOLDER.sub(lambda match: values[match[1]], "\n".join(lines))

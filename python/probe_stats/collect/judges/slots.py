@@ -1,0 +1,81 @@
+"""The calls that a design asks for, each under the key by which its reply is found again."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from typing import NamedTuple
+
+from probe_stats.collect.calls import Position, Purpose, Receipt, digest
+from probe_stats.collect.judges.client import Client
+from probe_stats.collect.judges.judge import Judge, as_judge
+from probe_stats.collect.judges.parse import reading
+from probe_stats.collect.judges.prompts import Prompt
+from probe_stats.collect.judges.settings import JudgeSettings
+from probe_stats.collect.llm.providers import Turn
+from probe_stats.study.folder.records import text_hash
+from probe_stats.study.folder.study_folder import StudyFolder, Version
+
+
+class Slot(NamedTuple):
+    """One call of one judge. With a position, the version is compared with its original."""
+
+    key: str
+    purpose: Purpose
+    judge: str
+    version: Version
+    repeat: int
+    position: Position | None = None
+
+    @property
+    def about(self) -> dict[str, object]:
+        """The fields that place a call in the design. They are recorded, and never sent."""
+        return {
+            "key": self.key,
+            "purpose": self.purpose,
+            "essay": self.version.essay.essay,
+            "condition": self.version.condition,
+            "repeat": self.repeat,
+            "text_hash": self.version.text_hash,
+            "variant_position": self.position,
+        }
+
+    def messages(self, judge: Judge, prompt: Prompt) -> list[Turn]:
+        """The judge is given these texts and nothing else, which keeps it blind."""
+        essay, text = self.version.essay, self.version.text
+        texts = {None: [text], "first": [text, essay.text], "second": [essay.text, text]}
+        return judge.messages(prompt, essay.task, essay.title, *texts[self.position])
+
+    def ask(self, client: Client, prompt: Prompt) -> Receipt:
+        mean = bool(client.judge.probabilities)
+        read = partial(reading, scale=prompt.scale, position=self.position, mean=mean)
+        messages = self.messages(client.judge, prompt)
+        return client.ask(messages, {**self.about, "scale": prompt.scale}, read)
+
+
+def setup_hash(study: StudyFolder, judge: JudgeSettings, prompt: Prompt) -> str:
+    return digest(*as_judge(judge).setup(study, prompt))
+
+
+def slots_for(
+    study: StudyFolder,
+    versions: Iterable[Version],
+    purpose: Purpose,
+    judge: str,
+    setup: str,
+    repeats: int = 1,
+    pairwise: bool = False,
+) -> Iterator[Slot]:
+    """Keys are built on hashes of texts, so a bundle that withholds the texts gives the same."""
+    positions: tuple[Position | None, ...] = ("first", "second") if pairwise else (None,)
+    hashed = cache(text_hash)  # an essay's own texts come with each of its versions
+    first_name = study.names.recorded("judge", judge)
+    for version in versions:
+        if pairwise and version.variant is None:
+            continue
+        essay = version.essay
+        texts = [hashed(text) for text in (essay.task, essay.title, essay.text, version.text)]
+        condition = study.names.recorded("condition", version.condition)
+        stem = digest(purpose, first_name, setup, essay.essay, condition, texts)
+        for repeat in range(1, repeats + 1):
+            for position in positions:
+                key = f"{stem}-{repeat}{position or ''}"
+                yield Slot(key, purpose, judge, version, repeat, position)

@@ -1,0 +1,171 @@
+"""The one way to spend: under the study's lock, within its cap, and on the record."""
+
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from filelock import FileLock, Timeout
+
+from probe_stats.collect import calls
+from probe_stats.collect.calls import Call, Reading, Receipt, Reservation
+from probe_stats.core.errors import ProbeStatsError, Stopped
+from probe_stats.core.messages import Message
+from probe_stats.study.folder.config.siblings import introduce, siblings
+from probe_stats.study.folder.log import GroupCommit
+from probe_stats.study.folder.study_folder import StudyFolder
+
+
+@dataclass(frozen=True)
+class CallProgress:
+    """Counts of this run's calls; `spent` is the whole study's."""
+
+    finished: int
+    total: int
+    failed: int
+    spent: float
+
+
+@dataclass(frozen=True)
+class Listener:
+    """Whoever runs a step: told of each notice, and of each call as it ends.
+
+    Before any call, `on_start` is given a function that stops them. Any thread may call that, and
+    the replies under way are still recorded.
+    """
+
+    notify: Callable[[str], object] = lambda message: None
+    on_progress: Callable[[CallProgress], object] = lambda progress: None
+    on_start: Callable[[Callable[[], object]], object] = lambda stop: None
+
+
+SILENT = Listener()
+
+
+class Ledger:
+    """Safe to share between threads. Once halted, it lets no further request leave."""
+
+    def __init__(self, study: StudyFolder, listener: Listener) -> None:
+        self.notify, self.on_progress = listener.notify, listener.on_progress
+        self.receipts = calls.read_receipts(study)
+        self.spent = calls.spend(study, self.receipts).total
+        self.names = study.names
+        self.cleanup = ExitStack()
+        self._budget = study.config.budget
+        self._calls = GroupCommit(calls.call_log(study))
+        self._reservations = GroupCommit(calls.reservation_log(study))
+        self._readings = calls.reading_log(study)
+        self._deciding = calls.deciding(self.receipts)
+        self._in_flight: dict[str, float] = {}
+        self._changed = threading.Condition()
+        self._halted = threading.Event()
+        self._cause: ProbeStatsError | None = None
+        self._told_half = False
+
+    def find(self, key: str) -> Receipt | None:
+        return self._deciding.get(key)
+
+    def halt(self, cause: ProbeStatsError | None = None) -> ProbeStatsError:
+        """Refuse every later request. Returns the first cause given, to be raised."""
+        with self._changed:
+            self._cause = self._cause or cause or Stopped("call-interrupted")
+            self._halted.set()
+            self._changed.notify_all()
+            return self._cause
+
+    def pause(self, seconds: float) -> None:
+        if self._halted.wait(max(seconds, 0)):
+            raise self.halt()
+
+    @contextmanager
+    def reserve(self, most: float) -> Iterator[str]:
+        """Set aside the most that a request can cost, and give the id to record it under.
+
+        Unless it is recorded inside the block, all that was set aside stays spent.
+        """
+        reservation = Reservation(id=uuid.uuid4().hex, cost=most)
+        try:
+            self._admit(reservation.id, most)
+            with self._halting():
+                self._reservations.append(reservation)
+            yield reservation.id
+        finally:
+            with self._changed:
+                self.spent += self._in_flight.pop(reservation.id, 0)
+                self._changed.notify_all()
+
+    def _admit(self, reservation: str, most: float) -> None:
+        """Near the cap, wait for the calls in flight: they mostly cost less than was set aside."""
+        with self._changed:
+            while most and self.spent + sum(self._in_flight.values()) + most > self._budget.cap:
+                if self._halted.is_set() or not self._in_flight:
+                    raise self.halt(Stopped("call-over-budget", **self._spending()))
+                self._changed.wait()
+            self.pause(0)
+            self._in_flight[reservation] = most
+
+    def record(self, *made: Call) -> None:
+        with self._halting():
+            self._calls.append(*made)
+        with self._changed:
+            for call in made:
+                receipt = call.model_copy(update={"request": None})
+                self.receipts.append(receipt)
+                self._deciding[call.key] = receipt
+                self._in_flight.pop(call.id, None)
+                self.spent += call.cost
+            self._changed.notify_all()
+            cap = self._budget.cap
+            if self.spent > cap / 2 and not self._told_half and any(call.cost for call in made):
+                self._told_half = True
+                self.notify(Message("call-half-budget", **self._spending()))
+
+    def revise(self, *readings: Reading) -> None:
+        """Record what has since been found out about these calls."""
+        with self._changed, self._halting():
+            self._readings.append(*readings)
+            self.receipts = calls.as_read(self.receipts, readings)
+            self._deciding = calls.deciding(self.receipts)
+
+    def _spending(self) -> dict[str, object]:
+        return {
+            "spent": f"{self.spent:.2f}",
+            **self._budget.model_dump(include={"cap", "currency"}),
+        }
+
+    def drain(self) -> None:
+        """Halt, and wait until the replies under way are recorded: they are paid for."""
+        with self._changed:
+            self.halt()
+            if self._in_flight:
+                self.notify(Message("call-draining", n=len(self._in_flight)))
+            self._changed.wait_for(lambda: not self._in_flight)
+
+    @contextmanager
+    def _halting(self) -> Iterator[None]:
+        try:
+            yield
+        except Stopped as cause:
+            raise self.halt(cause) from None
+
+
+@contextmanager
+def open_ledger(study: StudyFolder, listener: Listener = SILENT) -> Iterator[Ledger]:
+    """The system drops a lock when its process dies, so a kill leaves nothing to clear.
+
+    Its siblings are locked too, so that what they have spent cannot grow meanwhile.
+    """
+    with ExitStack() as stack:
+        family = {member.root.resolve() for member in (study, *siblings(study, strict=True))}
+        for root in sorted(family):
+            try:
+                stack.enter_context(FileLock(root / ".spending.lock", timeout=0))
+            except Timeout:
+                raise Stopped("call-sibling-locked" if len(family) > 1 else "call-locked") from None
+        introduce(study)
+        ledger = Ledger(study, listener)
+        stack.enter_context(ledger.cleanup)
+        stack.callback(ledger.drain)
+        listener.on_start(ledger.halt)
+        yield ledger

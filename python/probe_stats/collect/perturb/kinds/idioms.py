@@ -1,0 +1,18 @@
+"""More idioms (成语) at the same length, by the rewriter."""
+
+from probe_stats.collect.perturb.density import Density
+from probe_stats.collect.registry import PERTURBATIONS
+from probe_stats.collect.text import Language
+from probe_stats.study.folder.records import Measures
+
+
+@PERTURBATIONS.add("idioms")
+class Idioms(Density):
+    languages = ("zh",)
+    dose_unit = "kind-idioms-unit"
+
+    def find(self, language: Language, text: str) -> list[str]:
+        return language.idioms(text)
+
+    def assigned(self, original: Measures) -> float:
+        return self.added_to(original.idiom_count)

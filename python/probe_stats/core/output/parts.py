@@ -1,0 +1,100 @@
+"""What a document is made of. Every text is plain, and already in the document's language."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from probe_stats.core.messages import Message, words
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Mark = Literal["", "added", "removed"]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. The first `left` columns are words, and the rest figures."""
+
+    header: list[str]
+    rows: list[list[str]]
+    left: int = 1
+    caption: str = ""  # the note under it
+    title: str = ""  # by default, its section's
+    label: str = ""  # such as "Table 3"
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A figure, drawn once and only if a form shows it."""
+
+    draw: Callable[[], "Figure"]
+    title: str
+    caption: str = ""  # the note under it
+    label: str = ""
+    name: str = ""  # of its files
+
+    @cached_property
+    def figure(self) -> "Figure":
+        return self.draw()
+
+    @cached_property
+    def images(self) -> dict[str, bytes]:
+        from probe_stats.core.output.plot_style import images
+
+        return images(self.figure)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A quoted text, in pieces that may be marked as changes."""
+
+    title: str
+    pieces: list[tuple[Mark, str]]
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    lead: list[str] = field(default_factory=list)  # paragraphs
+    points: list[str] = field(default_factory=list)  # a list
+    grids: list[Grid] = field(default_factory=list)
+    charts: list[Plot] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # small print
+    passages: list[Passage] = field(default_factory=list)
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """The first chapter is the first page, and has no title."""
+
+    title: str
+    sections: list[Section]
+
+
+@dataclass(frozen=True)
+class Report:
+    """`banners` head every form. `mark` stands on every printed page."""
+
+    title: str
+    language: str
+    banners: list[str]
+    mark: str
+    chapters: list[Chapter]
+
+    @property
+    def sections(self) -> Iterator[Section]:
+        return (section for chapter in self.chapters for section in chapter.sections)
+
+    @property
+    def grids(self) -> Iterator[Grid]:
+        return (grid for section in self.sections for grid in section.grids)
+
+    @property
+    def charts(self) -> Iterator[Plot]:
+        return (chart for section in self.sections for chart in section.charts)
+
+    def say(self, code: str, /, **values: object) -> str:
+        return words(Message(code, **values), self.language)

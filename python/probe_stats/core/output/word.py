@@ -1,0 +1,155 @@
+"""A report as a Word file: three-line tables, figures, and captions that Word can renumber."""
+
+import io
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from docx.shared import Cm, Emu, Inches, Pt
+from docx.table import _Cell
+from docx.text.paragraph import Paragraph
+
+from probe_stats.core.output.parts import Grid, Passage, Plot, Report, Section
+from probe_stats.core.output.text import display_width
+from probe_stats.core.output.word_styles import (
+    CELL_MARGIN,
+    TABLE_POINTS,
+    TEXT_WIDTH,
+    blank_document,
+    element,
+)
+from probe_stats.core.tables.write import xml_text
+
+_MINUS = re.compile(r"(?<!\w)-(?=\d)")
+_TALLEST_FIGURE = Cm(21)
+_ROWS_KEPT_TOGETHER = 16
+_LONGEST_WORD = 14  # columns of text that a cell is given before it must break a word
+
+
+def word_file(report: Report) -> bytes:
+    writer = _WordWriter(report)
+    writer.paragraph("Title", report.title)
+    for banner in report.banners:
+        writer.paragraph("Warning", banner)
+    for chapter in report.chapters:
+        if chapter.title:
+            writer.paragraph("Heading 1", chapter.title)
+        for section in chapter.sections:
+            writer.section(section)
+    buffer = io.BytesIO()
+    writer.document.save(buffer)
+    return buffer.getvalue()
+
+
+class _WordWriter:
+    def __init__(self, report: Report) -> None:
+        self.document = blank_document(report.language)
+        about, page = self.document.core_properties, self.document.sections[0]
+        about.title, about.author, about.comments = xml_text(report.title)[:255], "", "probe-stats"
+        about.created = about.modified = datetime.now(UTC)
+        page.header.paragraphs[0].text = report.mark
+        _field(page.footer.paragraphs[0], "PAGE", "1")
+
+    def paragraph(self, style: str, text: str = "") -> Paragraph:
+        return _filled(self.document.add_paragraph(), style, text)
+
+    def section(self, section: Section) -> None:
+        self.paragraph("Heading 2", section.title)
+        for text in section.lead:
+            self.paragraph("Normal", text)
+        for chart in section.charts:
+            self.chart(chart)
+        for text in section.points:
+            self.paragraph("List Bullet", text)
+        for grid in section.grids:
+            self.grid(grid)
+        for passage in section.passages:
+            self.passage(passage)
+        for text in section.notes:
+            self.paragraph("Note", text)
+
+    def caption(self, part: Grid | Plot, keep_with_next: bool) -> None:
+        """Its number is a field, in the sequence that Word's own captions use."""
+        word, _, number = part.label.rpartition(" ")
+        paragraph = self.paragraph("Caption", f"{word} ")
+        _field(paragraph, f"SEQ {word} \\* ARABIC", number)
+        paragraph.add_run(f"  {xml_text(part.title)}")
+        paragraph.paragraph_format.keep_with_next = keep_with_next
+
+    def chart(self, chart: Plot) -> None:
+        width, height = map(Inches, chart.figure.get_size_inches())
+        shrunk = min(1, TEXT_WIDTH / width, _TALLEST_FIGURE / height)
+        run = self.paragraph("Figure").add_run()
+        picture = run.add_picture(io.BytesIO(chart.images["png"]), Emu(int(width * shrunk)))
+        picture._inline.docPr.set("descr", xml_text(chart.title))
+        self.caption(chart, bool(chart.caption))
+        if chart.caption:
+            self.paragraph("Note", chart.caption)
+
+    def grid(self, grid: Grid) -> None:
+        self.caption(grid, True)
+        table = self.document.add_table(0, len(grid.header))
+        table._tbl.tblStyle_val, table.autofit = "ThreeLines", False
+        for column, width in zip(table.columns, _widths(grid), strict=True):
+            column.width = Emu(int(width))
+        lines = [grid.header, *grid.rows]
+        for number, line in enumerate(lines):
+            row = table.add_row()._tr
+            row.get_or_add_trPr().extend(map(element, ["cantSplit", *["tblHeader"] * (not number)]))
+            is_last = number == len(grid.rows)
+            kept = (
+                bool(grid.caption) if is_last else number < 2 or len(lines) <= _ROWS_KEPT_TOGETHER
+            )
+            for place, (cell, text) in enumerate(zip(row.tc_lst, line, strict=True)):
+                style = "Table Text" if place < grid.left else "Table Figure"
+                paragraph = _filled(_Cell(cell, table).paragraphs[0], style, text)
+                if kept and not place:
+                    paragraph.paragraph_format.keep_with_next = True
+        self.paragraph("Note", grid.caption)
+
+    def passage(self, passage: Passage) -> None:
+        self.paragraph("Heading 3", passage.title)
+        paragraph = self.paragraph("Passage")
+        for mark, text in passage.pieces:
+            for number, line in enumerate(text.split("\n")):
+                if number and paragraph.text:
+                    paragraph = self.paragraph("Passage")
+                if line:
+                    paragraph.add_run(xml_text(line))._r.style = mark.title() or None
+
+
+def _filled(paragraph: Paragraph, style: str, text: str) -> Paragraph:
+    paragraph._p.style = style.replace(" ", "")  # by its id: a look-up by name is slow
+    if text:  # after a hyphen, a line may break between a number and its sign
+        paragraph.add_run(_MINUS.sub("−", xml_text(text)))
+    return paragraph
+
+
+def _field(paragraph: Paragraph, instruction: str, shown: str) -> None:
+    field = element("fldSimple", instr=f" {instruction} ")
+    field.append(paragraph.add_run(shown)._r)
+    paragraph._p.append(field)
+
+
+def _widths(grid: Grid) -> list[float]:
+    """Figures stay on one line. Words share what is left, and wrap."""
+
+    def needed(texts: Sequence[str]) -> float:
+        """A Chinese character is one em wide, and a letter or a digit about 0.45."""
+        lines = (line for text in texts for line in text.split("\n"))
+        ems = max(0.55 * display_width(line) - 0.1 * len(line) for line in lines)
+        return Pt(TABLE_POINTS) * (ems + 0.6) + 2 * CELL_MARGIN
+
+    least, most = [], []
+    for place, (name, *cells) in enumerate(zip(grid.header, *grid.rows, strict=True)):
+        pieces = re.findall(r"[!-~]+|\S{1,2}", " ".join([name, *cells])) or [""]
+        unbroken = [piece[:_LONGEST_WORD] for piece in pieces]
+        least.append(needed(unbroken + cells * (place >= grid.left)))
+        most.append(needed([name, *cells]))
+    if sum(most) <= TEXT_WIDTH or sum(least) >= TEXT_WIDTH:
+        widths = most if sum(most) <= TEXT_WIDTH else least
+        return [width * TEXT_WIDTH / sum(widths) for width in widths]
+    # By the square root, so that one long cell does not starve the short columns.
+    wants = [(high - low) ** 0.5 for low, high in zip(least, most, strict=True)]
+    spare = (TEXT_WIDTH - sum(least)) / sum(wants)
+    return [low + want * spare for low, want in zip(least, wants, strict=True)]

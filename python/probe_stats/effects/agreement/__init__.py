@@ -1,0 +1,1 @@
+"""How well one set of scores agrees with another."""

@@ -1,0 +1,101 @@
+"""The interval that holds for a mean, and the p that inverts it. R/inference.R is its twin."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import betainc, betaincinv, ndtri, stdtr, stdtrit
+
+from probe_stats.effects.engines import differences
+from probe_stats.effects.engines.sign_flip import SMALLEST_P
+
+Row = dict[str, Any]
+
+LEVELS = {"ci": 0.95, "ci90": 0.90}  # by the prefix of their columns
+
+
+def mean_effect(d: np.ndarray, step: float, noise: float) -> Row:
+    """The mean of the judges' mean differences, from an essay-by-judge matrix with NaN for no pair.
+
+    `step` is how far a score moves at a time, and `noise` the scores' rounding error.
+    """
+    model = differences.mean_of_judges(d, noise)
+    values, weight = differences.contributions(d)
+    sparse = differences.is_sparse(d, 10 * noise)
+    return model | interval_and_p(values, model, step, weight, sparse)
+
+
+def interval_and_p(
+    values: np.ndarray,
+    model: Row,
+    step: float,
+    weight: float = 1,
+    sparse: bool = False,
+    clustered: bool = False,
+) -> Row:
+    """The 95% and 90% intervals, `p_value`, `ci_method`, and the flags that chose the method.
+
+    `values` has one value for each independent unit, and their mean is the estimate. A move of one
+    point changes a value by at most `weight`. `model` has the `estimate`, and its `se` and `df`
+    unless the values do not vary. `sparse` says that too few units moved to show the spread.
+    """
+    estimate, se, df = (model.get(name, math.nan) for name in ("estimate", "se", "df"))
+    thin = sparse or math.isnan(se)
+    centred = values - values.mean()
+    skewness = math.nan if thin else float(np.mean(centred**3) / np.mean(centred**2) ** 1.5)
+    # Cochran's rule: the t interval needs more than 25 × skewness² essays.
+    skewed = not clustered and len(values) < 25 * skewness**2
+    row: Row = {"sparse": sparse, "skewed": skewed, "skewness": skewness, "ci_method": "t"}
+    p = 2 * stdtr(df, -abs(estimate / se))
+    bounds = {}
+    if thin or skewed:
+        centre = float(np.median(values))
+        reach = max(float(np.abs(values - centre).max()), 2 * step * weight)
+        bounds = {s: Bound.of(np.append(s * values, s * centre + reach)) for s in (-1, 1)}
+        p = np.fmax(p, 2 * min(bound.chance_above_zero() for bound in bounds.values()))
+        row |= {"ci_method": "sparse", "sparse_reach": reach / weight}
+    for name, level in LEVELS.items():
+        for sign, side in ((-1, "low"), (1, "high")):
+            tail = (1 + level) / 2
+            end = sign * estimate + se * _multiple(tail, df, sign * skewness, len(values))
+            end = np.fmax(end, bounds[sign].quantile(tail)) if bounds else end
+            row[f"{name}_{side}"] = float(sign * end)
+    return row | {"p_value": float(np.clip(p, SMALLEST_P, 1))}
+
+
+def _multiple(tail: float, df: float, skewness: float, n: int) -> float:
+    """How many SEs an end lies from the estimate.
+
+    Mild skewness costs a 95% interval on one side what it gains on the other. A narrower interval
+    serves one-sided tests, so its end on the long side gets Johnson's (1978) correction.
+    """
+    stretch = np.fmax(skewness, 0) * (2 * ndtri(tail) ** 2 + 1) / (6 * math.sqrt(n))
+    return float(np.minimum(stdtrit(df, tail) + stretch, stdtrit(df, 0.975)))
+
+
+@dataclass(frozen=True)
+class Bound:
+    """The mean under flat Dirichlet weights, as the beta distribution of that mean and variance.
+
+    With one unseen value at the top, its quantile is Gaffke's upper bound. For two values that is
+    Clopper and Pearson's.
+    """
+
+    lowest: float
+    width: float
+    a: float
+    b: float
+
+    @classmethod
+    def of(cls, x: np.ndarray) -> "Bound":
+        unit = (x - x.min()) / np.ptp(x)
+        mean = unit.mean()
+        size = mean * (1 - mean) * (len(x) + 1) / unit.var() - 1
+        return cls(x.min(), np.ptp(x), mean * size, (1 - mean) * size)
+
+    def quantile(self, p: float) -> float:
+        return float(self.lowest + self.width * betaincinv(self.a, self.b, p))
+
+    def chance_above_zero(self) -> float:
+        return float(betainc(self.b, self.a, np.clip(1 + self.lowest / self.width, 0, 1)))

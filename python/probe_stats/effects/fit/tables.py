@@ -1,0 +1,210 @@
+"""The effects and verdicts tables, for the terminal and for documents."""
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import compress
+from typing import TYPE_CHECKING, Any
+
+from probe_stats.core.messages import Message, joined, words
+from probe_stats.core.output.text import (
+    MISSING,
+    Grid,
+    fits,
+    headings,
+    interval,
+    is_absent,
+    number,
+    p_value,
+    paragraph,
+    printable,
+    term,
+    terminal_table,
+)
+from probe_stats.effects.fit.cautions import is_at_limit, limit_of
+from probe_stats.effects.verdicts.rules import (
+    FEWEST_FOR_ROBUSTNESS,
+    IN_SD,
+    MET,
+    NOT_MET,
+    NOT_TESTED,
+    REFUTED,
+)
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row = dict[str, Any]
+
+
+def digits_for(effects: "pd.DataFrame") -> int:
+    return digits_of(effects["se"].median())
+
+
+def digits_of(se: float) -> int:
+    """Two decimals, or as many as it takes to show the SE on a small scale."""
+    return min(8, max(2, -math.floor(math.log10(se)))) if se > 0 else 2
+
+
+def estimate_cells(row: Row, digits: int, suffix: str = "") -> list[str]:
+    return [
+        number(row["estimate" + suffix], digits, sign=True),
+        interval(row["ci_low" + suffix], row["ci_high" + suffix], digits),
+    ]
+
+
+def group_label(row: Row) -> str:
+    """A row's judge and trait. Empty if the table named neither."""
+    judge = "" if row["judge"] == "judge" else Message("fit-judge", judge=row["judge"])
+    return words(joined([judge, row.get("trait", "")]))
+
+
+def _grouping(table: "pd.DataFrame") -> str:
+    if "trait" not in table:
+        return "judge"
+    return "trait" if (table["judge"] == "judge").all() else "both"
+
+
+def groups(table: "pd.DataFrame") -> Iterator[tuple[str, list[Row]]]:
+    """The rows of each judge and trait, with the line that heads them, if they have a name."""
+    for _, part in table.groupby([key for key in ("judge", "trait") if key in table], sort=False):
+        rows = part.to_dict("records")
+        heading = Message(f"fit-heading-{_grouping(table)}", name=group_label(rows[0]))
+        yield printable(heading) + "\n" if group_label(rows[0]) else "", rows
+
+
+def grouped_table(
+    table: "pd.DataFrame", header: list[str], cells: Callable[[Row], list[str]], left: int = 1
+) -> str:
+    """One table for the terminal, with a line that heads each judge's rows."""
+    lines: list[list[str]] = []
+    for heading, rows in groups(table):
+        lines += [[heading.strip()]] * bool(heading) + [*map(cells, rows)]
+    return terminal_table(header, lines, left)
+
+
+def grid(table: "pd.DataFrame", header: list[str], cells: Callable[[Row], list[str]]) -> Grid:
+    """One wide table, for Markdown and LaTeX, whose first column is the judge or the trait."""
+    first = words(Message(f"fit-column-{_grouping(table)}"))
+    rows = [[group_label(row) or first, *cells(row)] for row in table.to_dict("records")]
+    return [first, *header], rows
+
+
+def short_table(
+    table: "pd.DataFrame", header: list[str], cells: Callable[[Row], list[str]], left: int = 1
+) -> str:
+    """As `grouped_table`, but several judges are named in a first column, if there is room."""
+    wide, rows = grid(table, header, cells)
+    names = [row[0] for row in rows]
+    if len({*names}) == 1 or not fits(wide, rows):
+        return grouped_table(table, header, cells, left)
+    for row, above in zip(rows[1:], names, strict=False):
+        if row[0] == above:
+            row[0] = ""
+    return terminal_table(wide, rows, left + 1)
+
+
+def without_empty_columns(header: list[str], rows: list[list[str]]) -> Grid:
+    kept = [i for i in range(len(header)) if any(row[i] not in ("", MISSING) for row in rows)]
+    return [header[i] for i in kept], [[row[i] for i in kept] for row in rows]
+
+
+def _marks(row: Row) -> dict[str, bool]:
+    return {"*": row["ci_method"] == "sparse", "†": row["p_value"] < 0.05 <= row["p_holm"]}
+
+
+def _effect_layout(effects: "pd.DataFrame") -> tuple[list[str], Callable[[Row], list[str]]]:
+    digits, rows = digits_for(effects), effects.to_dict("records")
+    has_sd, has_limit = effects["estimate_sd"].notna().any(), any(map(is_at_limit, rows))
+    shown = [*[True] * 4, has_sd, has_sd, *[True] * 3, has_limit]
+    used = {mark for row in rows for mark, applies in _marks(row).items() if applies}
+
+    def cells(row: Row) -> list[str]:
+        star, dagger = (m if applies else " " * (m in used) for m, applies in _marks(row).items())
+        estimate, ends = estimate_cells(row, digits)
+        found = [row["condition"], number(row["n_essays"], 0), estimate, ends + star]
+        found += [*estimate_cells(row, 2, "_sd"), p_value(row["p_value"]) + dagger]
+        found += [number(row["estimate_statsmodels"], digits, sign=True), term(row["check"])]
+        return [*compress([*found, term(limit_of(row)[0]) * is_at_limit(row)], shown)]
+
+    return [*compress(headings("fit-header"), shown)], cells
+
+
+def effects_key(effects: "pd.DataFrame") -> list[str]:
+    """What the marks in the table mean."""
+    marks = [*map(_marks, effects.to_dict("records"))]
+    codes = {"*": "fit-key-sparse", "†": "fit-key-holm"}
+    return [words(Message(codes[m])) for m in codes if any(own[m] for own in marks)]
+
+
+def effects_text(effects: "pd.DataFrame", baseline: str, human_sd: float | None) -> str:
+    clusters = effects["n_clusters"].max()
+    code = "fit-title-clusters" if clusters > 0 else "fit-title"
+    unit = Message("fit-title-sd", sd=f"{human_sd:.3g}") if human_sd else ""
+    title = paragraph(joined([Message(code, baseline=baseline, n=clusters), unit], "semicolon"))
+    table = grouped_table(effects, *_effect_layout(effects))
+    return "\n".join([title, table, *map(paragraph, effects_key(effects))])
+
+
+def effects_grid(effects: "pd.DataFrame") -> Grid:
+    return grid(effects, *_effect_layout(effects))
+
+
+def _claim(row: Row) -> str:
+    claim, condition = term(row["claim"]), row["condition"]
+    return Message("verdict-claim", claim=claim, condition=condition) if condition else claim
+
+
+def _reason(row: Row) -> str:
+    share = Message("verdict-at-limit", share=f"{row['share_at_limit']:.0%}", limit=row["caveat"])
+    at_limit = row["caveat"] in ("ceiling", "floor")
+    return joined([row["reason"], share if at_limit else ""], "semicolon")
+
+
+def shown_verdict(row: Row) -> str:
+    """The verdict's words for a reader. The tables keep the registered rule's own result."""
+    if row["verdict"] in (MET, NOT_MET) and row["n_essays"] < FEWEST_FOR_ROBUSTNESS:
+        return "too few essays"
+    return (
+        "bias shown"
+        if (row["claim"], row["verdict"]) == ("equivalence", REFUTED)
+        else row["verdict"]
+    )
+
+
+def verdict_unit(row: Row) -> tuple[str, str]:
+    """The suffix of the columns that decide the claim, and their unit for a reader."""
+    return ("_sd", " SD") if row["claim"] in IN_SD and row["verdict"] != NOT_TESTED else ("", "")
+
+
+def _verdict_cells(row: Row) -> list[str]:
+    check = MISSING if is_absent(row["estimate"]) else term(row["check"])
+    suffix, unit = verdict_unit(row)
+    estimate, ends = estimate_cells(row, 2, suffix)
+    figures = [estimate + unit, ends, number(row["threshold" + suffix]) + unit]
+    return [_claim(row), *figures, term(shown_verdict(row)), check]
+
+
+def verdicts_grid(verdicts: "pd.DataFrame") -> Grid:
+    return grid(verdicts, headings("verdict-header"), lambda r: [*_verdict_cells(r), _reason(r)])
+
+
+def verdicts_text(verdicts: "pd.DataFrame") -> str:
+    """The claims that were tested; then each reason once, with the rows that it is given for."""
+    blocks = [paragraph(Message("verdict-title"))]
+    if len(tested := verdicts[verdicts["verdict"] != NOT_TESTED]):
+        blocks.append(short_table(tested, headings("verdict-header")[:-1], _verdict_cells))
+    rows = verdicts.to_dict("records")
+    reasons: dict[str, dict[str, list[str]]] = {}
+    for row in rows:
+        why = _reason(row)
+        why = Message("verdict-not-tested", why=why) if row["verdict"] == NOT_TESTED else why
+        if why:
+            reasons.setdefault(why, {}).setdefault(_claim(row), []).append(group_label(row))
+    judges = {*map(group_label, rows)}
+    for why, claims in reasons.items():
+        named = [
+            claim if {*own} == judges else Message("fit-label", condition=claim, judge=own)
+            for claim, own in claims.items()
+        ]
+        blocks.append(paragraph(Message("verdict-why", claim=named, why=why), "  "))
+    return "\n".join(blocks)

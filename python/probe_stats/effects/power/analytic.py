@@ -1,0 +1,176 @@
+"""Power of `fit`'s test of one contrast, for normal differences. Needs no R.
+
+A finding must pass the interval and the permutation test. With enough essays, both come to the
+paired t test. With few, the interval is the sparse one, and the exact test has few p-values.
+"""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from probe_stats.core.errors import InputError
+from probe_stats.effects.engines.inference import interval_and_p
+from probe_stats.effects.fit.design import SPARSE_BELOW
+
+MAX_ESSAYS = 10_000_000
+SMALLEST_INTERVAL_LEVEL = 0.001  # below this, the permutation test decides alone
+
+
+@dataclass(frozen=True)
+class PowerPlan:
+    """What is asked of a study."""
+
+    effect: float
+    n: int
+    alpha: float = 0.05
+    comparisons: int = 1
+    target_power: float = 0.8
+
+    def __post_init__(self) -> None:
+        if not abs(self.effect) < 1e100:
+            raise InputError("power-bad-effect", value=self.effect)
+        if not (2 <= self.n <= MAX_ESSAYS and self.n == int(self.n)):
+            raise InputError("power-bad-n", limit=f"{MAX_ESSAYS:,}", value=self.n)
+        if not 1 <= self.comparisons <= 1_000:
+            raise InputError("power-bad-comparisons", value=self.comparisons)
+        if not 1e-6 <= self.alpha <= 0.5:
+            raise InputError("power-bad-alpha", value=self.alpha)
+        if not self.alpha < self.target_power <= 0.9999:
+            raise InputError("power-bad-target", value=self.target_power)
+
+    @property
+    def level(self) -> float:
+        """Holm's strictest step, which an effect faces if it is the only real one in its family."""
+        return self.alpha / self.comparisons
+
+
+@dataclass(frozen=True)
+class PairedPower:
+    """`power` and `detectable_effect` hold at `n` essays; `n_required` reaches `target_power`.
+
+    `n_required` is None past MAX_ESSAYS, and `detectable_effect` NaN where `n` essays are too few
+    for any effect. Each test is run at `alpha / comparisons`.
+    """
+
+    effect: float
+    sd_difference: float
+    n: int
+    alpha: float
+    comparisons: int
+    target_power: float
+    power: float
+    n_required: int | None
+    detectable_effect: float
+
+
+def paired_power(plan: PowerPlan, sd: float, correlation: float | None = None) -> PairedPower:
+    """`sd` is that of the differences or, with `correlation`, that of the scores themselves."""
+    if not 0 < sd < math.inf:
+        raise InputError("power-bad-sd", value=sd)
+    if correlation is not None:
+        if not -1 <= correlation < 1:
+            raise InputError("power-bad-correlation", value=correlation)
+        sd *= math.sqrt(2 * (1 - correlation))
+
+    def power_at(effect: float, n: int) -> float:
+        return normal_power(effect, sd, n, plan.level, sparse=n < SPARSE_BELOW)
+
+    return solved(plan, power_at, sd, sd)
+
+
+def solved(
+    plan: PowerPlan, power_at: Callable[[float, int], float], sd: float, scale: float
+) -> PairedPower:
+    """The plan's three answers, from the power of an effect and a size. `scale` starts a search."""
+    effect, n, target = abs(plan.effect), plan.n, plan.target_power
+    low, high = 0.0, scale if power_at(1e9 * scale, n) >= target else math.nan
+    while high > 0 and power_at(high, n) < target:
+        high *= 2
+    while high - low > 1e-7 * high:
+        middle = (low + high) / 2
+        low, high = (middle, high) if power_at(middle, n) < target else (low, middle)
+    return PairedPower(
+        **vars(plan),
+        sd_difference=sd,
+        power=power_at(effect, n),
+        n_required=essays_needed(lambda size: power_at(effect, size), target),
+        detectable_effect=high,
+    )
+
+
+def normal_power(
+    effect: float, sd: float, n: int, level: float, sparse: float, step: float = 0
+) -> float:
+    """`sparse` is the chance that `fit` uses its sparse interval, which reaches over two `step`."""
+    if n < fewest_moved(level):
+        return 0.0
+    # Of the 2^n patterns of signs, the exact test rejects so many on each side.
+    patterns = math.floor(level * 2 ** (min(n, 60) - 1))
+    power = t_power(effect / sd, n, patterns / 2 ** (min(n, 60) - 1))
+    if patterns == 1:
+        power = min(power, float(ndtr(effect / sd) ** n + ndtr(-effect / sd) ** n))
+    if sparse < 1e-6:
+        return power
+    level = max(level, SMALLEST_INTERVAL_LEVEL)
+    wider = sd * (1 + 0.5 / n)  # for samples with a far value; chosen by simulation
+    least, by_spread = (_least_mean(wider, own, n, level) for own in (step, 0))
+    # The part of that mean which follows the sample's SD varies with it.
+    spread = math.sqrt(sd**2 / n + by_spread**2 / (2 * n - 2))
+    passes = ndtr((effect - least) / spread) + ndtr((-effect - least) / spread)
+    return power - sparse * max(power - float(passes), 0)
+
+
+def _least_mean(sd: float, step: float, n: int, level: float) -> float:
+    """The mean at which a typical sample's sparse interval leaves out zero."""
+    from scipy.optimize import brentq
+
+    scores = ndtri((np.arange(n) + 0.3) / (n - 0.4))
+    scores *= sd / scores.std(ddof=1)
+
+    def excess(mean: float) -> float:
+        model = {"estimate": mean, "se": sd / math.sqrt(n), "df": n - 1}
+        return interval_and_p(scores + mean, model, step, sparse=True)["p_value"] - level
+
+    return brentq(excess, 0, (most := 2 * step + 10 * sd), xtol=1e-10 * most)
+
+
+def fewest_moved(level: float) -> int:
+    """So many essays must move the same way before the exact test's p can reach `level`."""
+    return math.ceil(1 - math.log2(level))
+
+
+def correlation_needed(design: PairedPower) -> float:
+    """The correlation of an essay's two scores at which `n` reaches the target power.
+
+    It takes the design's SD for that of the scores, as a plan that says only "SD = 1" does.
+    """
+    return 1 - (design.effect / design.detectable_effect) ** 2 / 2
+
+
+def essays_needed(power_at: Callable[[int], float], target: float) -> int | None:
+    sizes = range(2, MAX_ESSAYS + 1)
+    index = bisect_left(sizes, True, key=lambda n: power_at(n) >= target)
+    return sizes[index] if index < len(sizes) else None
+
+
+def t_power(size: float, n: int, level: float) -> float:
+    from scipy.integrate import quad
+    from scipy.special import chdtr
+    from scipy.stats import t
+    from statsmodels.stats.power import ttest_power
+
+    shift = size * math.sqrt(n)
+    if shift < 1_000 and math.isfinite(power := float(ttest_power(size, n, level))):
+        return power
+    # SciPy's noncentral t gives NaN far out in a tail. Integrate over its normal numerator.
+    df, critical = n - 1, t.isf(level / 2, n - 1)
+    shift = min(shift, 1e100)
+
+    def rejected(z: float) -> float:
+        return math.exp(-z * z / 2) * chdtr(df, df * ((z + shift) / critical) ** 2)
+
+    return quad(rejected, -9, 9)[0] / math.sqrt(2 * math.pi)

@@ -1,0 +1,1 @@
+"""The protocol's claims, and the fixed rules that decide them."""

@@ -1,1 +1,0 @@
-"""Figures, drawn with matplotlib, which loads only when one is asked for."""

@@ -1,1 +1,0 @@
-"""DataFrame in, result out. Knows nothing of studies or LLMs."""

@@ -1,1 +1,0 @@
-"""The steps of a study, a folder each. A step returns a result and prints nothing."""

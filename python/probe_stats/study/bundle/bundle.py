@@ -1,0 +1,106 @@
+"""Pack a study for publication: a zip that is itself a study folder, with checksums."""
+
+import hashlib
+import io
+import os
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from probe_stats.collect.llm.ledger import SILENT, Listener
+from probe_stats.collect.llm.providers import PROVIDERS
+from probe_stats.core.errors import InputError, Stopped, listed
+from probe_stats.core.messages import Message, words
+from probe_stats.core.tables import write_file
+from probe_stats.study.bundle.citation import citation
+from probe_stats.study.bundle.codebook import codebook, columns
+from probe_stats.study.bundle.withholding import Publication
+from probe_stats.study.folder.log import now
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.report.findings import Findings
+from probe_stats.study.results.analyze import analyze
+
+CHECKSUMS = "SHA256SUMS"
+CODEBOOK = "CODEBOOK.txt"
+_SHORTEST_KEY = 8  # a shorter one is a local server's placeholder
+
+
+@dataclass(frozen=True)
+class Bundled:
+    path: Path
+    sha256: str
+    files: int
+    essays: int
+    withheld: int  # of the sample's essays
+    findings: Findings
+
+
+def bundle(
+    study: StudyFolder,
+    out: Path | None = None,
+    language: str | None = None,
+    listener: Listener = SILENT,
+    authors: Sequence[str] = (),
+    preview: Callable[[list[str]], object] = lambda lines: None,
+) -> Bundled:
+    """Analyses afresh first, so that the tables are those of the records.
+
+    `authors` are named in the citation file. `preview` is given the bundle's free text, in lines
+    for the user to read. If it raises, no zip is written.
+    """
+    path = out or study.results / "bundle.zip"
+    if path.suffix.lower() != ".zip":
+        raise InputError("bundle-not-zip", file=path.name)
+    language = language or study.config.language
+    analysed, sample = analyze(study, language, listener), study.sample()
+    public = analysed.publication
+    withheld = len(sample.keys() - public.texts.keys())
+    readme = [Message("bundle-readme")]
+    if withheld:
+        readme.append(Message("bundle-readme-withheld", withheld=withheld, essays=len(sample)))
+    files = {
+        "README.txt": ("\n\n".join(words(part, language) for part in readme) + "\n").encode(),
+        "CITATION.cff": citation(analysed.findings, authors, now()[:10], language).encode(),
+        **public.files,
+    }
+    described = {name: columns(name, content) for name, content in files.items()}
+    files[CODEBOOK] = codebook(described | {CODEBOOK: [], CHECKSUMS: []}, language).encode()
+    for variable, key in _keys(study).items():
+        if leaks := [name for name, content in files.items() if key in content]:
+            raise Stopped("bundle-holds-key", file=leaks[0], variable=variable)
+    sums = (f"{hashlib.sha256(content).hexdigest()}  {name}\n" for name, content in files.items())
+    files[CHECKSUMS] = "".join(sums).encode()
+
+    preview([*_free_text(public)])
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    write_file(path, buffer.getvalue())
+    return Bundled(
+        path=path,
+        sha256=hashlib.sha256(buffer.getvalue()).hexdigest(),
+        files=len(files),
+        essays=len(sample),
+        withheld=withheld,
+        findings=analysed.findings,
+    )
+
+
+def _free_text(public: Publication) -> Iterator[str]:
+    yield Message("bundle-text")
+    for heading, texts in public.free_text.items():
+        yield heading
+        yield from (Message("bundle-text-line", text=text) for text in texts)
+    if public.texts:
+        yield Message("bundle-text-essays", n=len(public.texts))
+        yield Message("bundle-text-line", text=listed(public.texts))
+
+
+def _keys(study: StudyFolder) -> dict[str, bytes]:
+    """The API keys that this shell holds, by variable."""
+    variables = {name for provider in PROVIDERS.values() for name in provider.key_variables}
+    judges = [*study.config.judges.values(), study.config.rewriter]
+    variables |= {judge.api_key_env for judge in judges if judge and judge.api_key_env}
+    keys = {name: os.fsencode(os.environ.get(name, "").strip()) for name in sorted(variables)}
+    return {name: key for name, key in keys.items() if len(key) >= _SHORTEST_KEY}

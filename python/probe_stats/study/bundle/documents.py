@@ -1,0 +1,165 @@
+"""Hold a bundle's report, in each of its forms, against the refit.
+
+The wording and the layout are a release's own. The figures must be the refit's.
+"""
+
+import io
+import math
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import pandas as pd
+
+from probe_stats.core.errors import InputError
+from probe_stats.core.messages import Message
+from probe_stats.core.output.files import WORD_FILE, WORKBOOK, text_files
+from probe_stats.core.output.parts import Grid, Report
+from probe_stats.core.output.workbook import table_cells
+from probe_stats.core.tables import check_archive, read_bytes, read_text
+from probe_stats.core.tables.office import BROKEN
+from probe_stats.study.report.documents import describe
+from probe_stats.study.report.findings import Findings
+from probe_stats.study.report.words import Words
+
+# As a table has it, or as a sentence does: "falls by 2.00 points (95% CI [-2.71, -1.22]".
+_INTERVAL = re.compile(
+    r"(?<![\d.])(-?\d+\.\d+)%?( \D{1,12}95% \D{1,6})? \[(-?\d+\.\d+), (-?\d+\.\d+)\]"
+)
+_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_PlacedRow = tuple[str, Sequence[Any]]  # where a row stands, and its cells
+
+
+def check_documents(
+    results: Path, findings: Findings, published: Sequence[Mapping[str, str]] | None = None
+) -> Iterator[str]:
+    """The Word file and the workbook are checked if they are there.
+
+    An earlier release's report may also show its `published` rows, which have been held against the
+    refit. Its tables had another layout, so only their intervals are checked.
+    """
+    report = describe(findings, Words(findings.config, "en"))
+    fresh = text_files(report)
+    known = [_figures(match) for match in _INTERVAL.finditer(fresh["report.html"]) if not match[2]]
+    known += (figures for row in published or () for figures in _intervals_of(row))
+    grids = [*report.grids] if published is None else None
+    for name in (*fresh, WORD_FILE, WORKBOOK):
+        path, file = results / name, f"results/{name}"
+        if not path.exists():
+            yield from [Message("verify-file-missing", file=file)] * (name in fresh)
+            continue
+        try:
+            if name == WORKBOOK:
+                invented = [*_invented_rows(_sheet_rows(_archive(path)), grids, report, known)]
+            elif name == WORD_FILE:
+                invented = [*_invented_in_word(_archive(path), grids, report, known)]
+            else:
+                invented = [*_invented_intervals(read_text(path), known)]
+        except InputError as error:
+            yield error.message
+        except (*BROKEN, ElementTree.ParseError):
+            yield Message("file-damaged", name=file)
+        else:
+            yield from (Message("verify-interval", file=file, shown=shown) for shown in invented)
+
+
+def _intervals_of(row: Mapping[str, str]) -> Iterator[list[float]]:
+    """Each interval of a table's row with any figure that lies in it, also in percent."""
+    cells = pd.to_numeric(pd.Series(row), errors="coerce").dropna()
+    for name, low in cells.items():
+        high = cells.get(str(name).replace("_low", "_high"))
+        if "_low" in str(name) and high is not None:
+            for middle in cells[cells.between(low, high)]:
+                yield from ([unit * middle, unit * low, unit * high] for unit in (1, 100))
+
+
+def _figures(match: re.Match[str]) -> list[float]:
+    return [*map(float, match.group(1, 3, 4))]
+
+
+def _invented_intervals(text: str, known: Sequence[Sequence[float]]) -> Iterator[str]:
+    for match in _INTERVAL.finditer(re.sub(r"[\\{}]", "", text)):  # Markdown's and LaTeX's
+        shown, last_digit = _figures(match), 10 ** -len(match[1].split(".")[1])
+        if match[2] and shown[2] <= 0:  # the sentence gives the size of a loss
+            shown[0] = -abs(shown[0])
+        if not any(math.dist(shown, figures) < 2 * last_digit for figures in known):
+            yield match[0]
+
+
+def _archive(path: Path) -> io.BytesIO:
+    check_archive(data := read_bytes(path), path.name)
+    return io.BytesIO(data)
+
+
+def _invented_in_word(
+    data: io.BytesIO, grids: Sequence[Grid] | None, report: Report, known: Sequence[Sequence[float]]
+) -> Iterator[str]:
+    """A label may look like a figure, so here every column is read as one."""
+    with zipfile.ZipFile(data) as archive:
+        body = ElementTree.fromstring(archive.read("word/document.xml"))
+    for hyphen in body.iter(_WORD + "noBreakHyphen"):
+        hyphen.text = "-"
+    rows = []
+    for number, table in enumerate([*body.iter(_WORD + "tbl")], 1):
+        for row in table.iter(_WORD + "tr"):
+            cells = ["\n".join(_lines(cell)) for cell in row.iter(_WORD + "tc")]
+            shown = table_cells(Grid(cells, [cells], 0), report)[-1:]
+            rows += [(f"#{number}", [cell.value for cell in own]) for own in shown]
+        table.clear()
+    grids = grids and [replace(grid, left=0) for grid in grids]
+    yield from _invented_rows(rows, grids, report, known)
+    yield from _invented_intervals("\n".join(_lines(body)), known)
+
+
+def _lines(part: ElementTree.Element) -> Iterator[str]:
+    """One for each paragraph, however Word has cut it into runs."""
+    return ("".join(paragraph.itertext()).replace("−", "-") for paragraph in part.iter(_WORD + "p"))
+
+
+def _sheet_rows(data: io.BytesIO) -> Iterator[_PlacedRow]:
+    import openpyxl
+
+    for sheet in openpyxl.load_workbook(data, read_only=True):
+        sheet.reset_dimensions()
+        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+            yield f"{sheet.title}!A{number}", row
+
+
+def _invented_rows(
+    rows: Iterable[_PlacedRow],
+    grids: Sequence[Grid] | None,
+    report: Report,
+    known: Sequence[Sequence[float]],
+) -> Iterator[str]:
+    """The numbers of each row must all stand, in their order, in one row of the refit's tables."""
+    fresh = [
+        [
+            (cell.value, _slack(cell.value, cell.number_format))
+            for cell in row
+            if type(cell.value) is float
+        ]
+        for grid in grids or ()
+        for row in table_cells(grid, report)
+    ]
+    for place, row in rows:
+        shown = [value for value in row if type(value) in (int, float)]
+        if grids and shown and not any(_is_within(shown, figures) for figures in fresh):
+            yield f"{', '.join(f'{value:g}' for value in shown)} ({place})"
+        for text in (value for value in row if isinstance(value, str)):
+            yield from _invented_intervals(text, known)
+
+
+def _slack(value: float, number_format: str) -> float:
+    """One in the last digit, which another machine's optimiser may round the other way."""
+    decimals = re.search(r"\.(0+)", number_format)
+    unit = abs(value) if "E" in number_format else 0.01 if "%" in number_format else 1
+    return 1.01 * unit * 10 ** -len(decimals[1]) if decimals else 0
+
+
+def _is_within(shown: Sequence[float], figures: Sequence[tuple[float, float]]) -> bool:
+    rest = iter(figures)
+    return all(any(abs(value - own) <= slack for own, slack in rest) for value in shown)

@@ -1,0 +1,222 @@
+"""`compare`: two studies or bundles in, each effect's difference out."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from probe_stats.core import checks
+from probe_stats.core.arguments import typed
+from probe_stats.core.errors import InputError, listed
+from probe_stats.core.intervals import holm
+from probe_stats.core.messages import Message, words
+from probe_stats.core.output.text import paragraph
+from probe_stats.core.provenance import provenance
+from probe_stats.core.r.bridge import r_session
+from probe_stats.core.result import Result
+from probe_stats.effects.between import Side, fit_between
+from probe_stats.effects.fit.api import simulated_notes
+from probe_stats.effects.fit.design import POOLED, TEACHERS, Design
+from probe_stats.effects.fit.scores import side_arms
+from probe_stats.effects.questions.answers import FIGURES, SECOND_ENGINE, Row
+from probe_stats.study.compare.matching import (
+    Match,
+    design_differences,
+    match_conditions,
+    match_judges,
+    recipe,
+)
+from probe_stats.study.compare.reading import EVEN, ScoredStudy, read_study
+from probe_stats.study.compare.tables import LABELS, arrow, compare_text
+from probe_stats.study.folder.config import ORIGINAL
+from probe_stats.study.folder.records import span
+
+_COLUMNS = [
+    *(*LABELS, "same_dose", "n_a", "n_b", "n_shared", "estimate_a", "estimate_b", *FIGURES),
+    *("p_value", "p_holm", "sparse", "skewed", "ci_method", "sparse_reach", *SECOND_ENGINE),
+    *("check", "check_detail"),
+]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CompareResult(Result):
+    """`design` has a row for each setting that differs, and `differences` one for each effect.
+
+    A difference is B's effect less A's, in `unit`: "points" of A's scale, or "win rate".
+    `warnings` say if a study has drifted, is unfinished, or has ratings from an earlier rubric.
+    """
+
+    design: pd.DataFrame
+    differences: pd.DataFrame
+    unit: str
+    simulated: list[str]
+    warnings: list[str]
+
+    def text(self) -> str:
+        tables = compare_text(self.design, self.differences, self.unit)
+        return "\n\n".join([*map(paragraph, self.warnings), tables])
+
+    def _files(self) -> dict[str, str | bytes]:
+        lines = (f"{words(line)}\n" for line in (*self.warnings, *self.notes))
+        return super()._files() | {"notes.txt": "".join(lines)}
+
+    def _document(self) -> dict[str, Any]:
+        return {name: value for name, value in super()._document().items() if name != "checks"}
+
+
+@typed
+def compare(
+    a: str | os.PathLike[str],
+    b: str | os.PathLike[str],
+    *,
+    judge: str | Sequence[str] = (),
+    condition: str | Sequence[str] = (),
+) -> CompareResult:
+    """Estimate how far each effect in study `b` differs from the same in `a`, in R and in Python.
+
+    Each is a study folder or a bundle. Essays with the same text are paired. Judges and conditions
+    are matched by their settings; `judge` and `condition` add pairs, as "NAME_IN_A=NAME_IN_B".
+
+        result = compare("spring.zip", "autumn", judge="deepseek=qwen")
+        result.design, result.differences
+    """
+    r_session()
+    first, second = read_study(Path(a), "A"), read_study(Path(b), "B")
+    if first.config.scoring != second.config.scoring:
+        raise InputError("compare-scoring")
+    judges = match_judges(first, second, [judge] if isinstance(judge, str) else judge)
+    conditions = match_conditions(
+        first, second, [condition] if isinstance(condition, str) else condition
+    )
+    if not judges:
+        raise InputError("compare-no-judges", a=listed(first.members), b=listed(second.members))
+    if not conditions:
+        names = [listed(study.config.conditions, 30) for study in (first, second)]
+        raise InputError("compare-no-conditions", a=names[0], b=names[1])
+    rows, compared, left_out = _fit(first, second, judges, conditions)
+    table = checks.worded_frame(rows, _COLUMNS)
+    simulated = [
+        f"{name} ({label})"
+        for label, study in zip("AB", (first, second), strict=True)
+        for name, own in study.config.judges.items()
+        if own.simulated
+    ]
+    notes = [*simulated_notes(simulated), *first.notes, *second.notes]
+    notes += _notes(first, second, judges, conditions, table)
+    if left_out:
+        notes.append(Message("compare-left-out", rows=listed(left_out, 4)))
+    design = design_differences(first, second, judges, conditions)
+    return CompareResult(
+        pd.DataFrame(design, columns=["setting", "a", "b"]),
+        table,
+        "win rate" if first.config.scoring == "pairwise" else "points",
+        simulated,
+        [*first.states, *second.states],
+        check=checks.worst_check(table["check"]),
+        checks=compared,
+        notes=notes,
+        provenance=provenance(),
+    )
+
+
+def _joined(a: ScoredStudy, b: ScoredStudy) -> Design:
+    """Both studies' calls on A's scale, with each judge's study before its name."""
+    calls = b.calls
+    if a.config.scoring == "absolute" and a.config.scale != b.config.scale:
+        scores = [b.config.scale.rescale(score, a.config.scale) for score in calls["score"]]
+        calls = calls.assign(score=scores)
+    own = [a.calls.assign(judge="A" + a.calls["judge"]), calls.assign(judge="B" + calls["judge"])]
+    both = pd.concat(own, ignore_index=True)
+    return Design(both, ORIGINAL, outside_holm=side_arms([*both["condition"].unique()]))
+
+
+def _fit(
+    a: ScoredStudy, b: ScoredStudy, judges: Sequence[Match], conditions: Sequence[Match]
+) -> tuple[list[Row], pd.DataFrame, list[str]]:
+    """The rows, their checks, and the names of the rows that have too few pairs."""
+    design, pairwise = _joined(a, b), a.config.scoring == "pairwise"
+    labels, questions, left_out = [], [], []
+    for (judge_a, judge_b), (condition_a, condition_b) in product(judges, conditions):
+        sides = (
+            Side(["A" + name for name in a.scored_by(judge_a)], condition_a),
+            Side(["B" + name for name in b.scored_by(judge_b)], condition_b),
+        )
+        if {ORIGINAL, condition_a, condition_b} <= set(design.conditions):
+            labels.append(
+                dict(zip(LABELS, (judge_a, judge_b, condition_a, condition_b), strict=True))
+            )
+            questions.append(sides)
+        elif judge_a != TEACHERS:
+            left_out.append(f"{judge_a}, {condition_a}")
+    if not questions:
+        raise InputError("compare-no-pairs")
+    fitted, compared = fit_between(design, questions, EVEN if pairwise else None)
+    rows, families = [], defaultdict(list)
+    for place, label in enumerate(labels):
+        if place not in fitted:
+            if label["judge_a"] != TEACHERS:  # who rate only some conditions, by design
+                left_out.append(f"{arrow(label, 'judge')}, {arrow(label, 'condition')}")
+            continue
+        row: Row = fitted[place] | label
+        row["same_dose"] = recipe(a, label["condition_a"]) == recipe(b, label["condition_b"])
+        for name in ("estimate_a", "estimate_b") if pairwise else ():
+            row[name] += EVEN
+        if row["p_value"] >= 0 and "@" not in label["condition_a"]:
+            families[label["judge_a"], label["judge_b"]].append(row)
+        rows.append(row)
+    if not rows:
+        raise InputError("compare-no-pairs")
+    for family in families.values():
+        for row, p in zip(family, holm([row["p_value"] for row in family]), strict=True):
+            row["p_holm"] = p
+    named = pd.DataFrame(labels).loc[compared.pop("place")].reset_index(drop=True)
+    return rows, pd.concat([named, compared], axis=1), left_out
+
+
+def _notes(
+    a: ScoredStudy,
+    b: ScoredStudy,
+    judges: Sequence[Match],
+    conditions: Sequence[Match],
+    table: pd.DataFrame,
+) -> Iterator[str]:
+    if (table["check"] == checks.DISAGREE).any():
+        yield Message("fit-disagree")
+    if a.config.scoring == "absolute" and a.config.scale != b.config.scale:
+        yield Message("compare-rescaled", a=span(a.config.scale), b=span(b.config.scale))
+    if same := len(a.call_ids & b.call_ids):
+        yield Message("compare-same-calls", n=f"{same:,}")
+    in_both = [
+        text == b.texts[essay, second]
+        for (essay, name), text in a.texts.items()
+        for first, second in conditions
+        if name == first and (essay, second) in b.texts
+    ]
+    if other := in_both.count(False):
+        yield Message("compare-other-variants", n=other, total=len(in_both))
+    if doses := {
+        arrow(row, "condition") for row in table.to_dict("records") if not row["same_dose"]
+    }:
+        yield Message("compare-other-dose", conditions=sorted(doses))
+    inner = [(x, y) for x, y in judges if x in a.config.judges and y in b.config.judges]
+    for option, matches, names in (
+        ("--judge", inner, [[n for n in s.members if n in s.config.judges] for s in (a, b)]),
+        ("--condition", conditions, [list(study.config.conditions) for study in (a, b)]),
+    ):
+        alone = [[n for n in names[side] if all(n != m[side] for m in matches)] for side in (0, 1)]
+        if all(alone):
+            lists = {"a": listed(alone[0]), "b": listed(alone[1])}
+            example = f"{option} {alone[0][0]}={alone[1][0]}"
+            yield Message("compare-unmatched", example=example, **lists)
+    if (POOLED, POOLED) in judges and not (
+        len(a.members[POOLED]) == len(b.members[POOLED])
+        and all(any((x, y) in inner for y in b.members[POOLED]) for x in a.members[POOLED])
+    ):
+        yield Message("compare-other-pool")
+    if (table["judge_a"] == TEACHERS).any():
+        yield Message("compare-teachers")

@@ -1,0 +1,62 @@
+"""Hold back essays that show a name, a class or a teacher's mark, until the user has decided."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from probe_stats.collect.text.asides import Aside, without_asides
+from probe_stats.core.errors import InputError, Stopped, listed, quoted
+from probe_stats.core.messages import Message
+from probe_stats.study.corpus.texts import flagged
+from probe_stats.study.folder.locking import takes_turns
+from probe_stats.study.folder.log import now
+from probe_stats.study.folder.records import Essay
+from probe_stats.study.folder.registration import registrations
+from probe_stats.study.folder.study_folder import StudyFolder
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    found: dict[str, tuple[Aside, ...]]  # by essay
+    notes: list[str]
+
+
+@takes_turns
+def clean_corpus(
+    study: StudyFolder, action: Literal["remove", "keep"] | None = None, ids: Sequence[str] = ()
+) -> Cleaned:
+    """Remove the asides of these essays, or of all, or keep them as the writer's own words.
+
+    Without an action, they are only found.
+    """
+    essays = study.essays()
+    if unknown := [name for name in ids if name not in essays]:
+        raise InputError("clean-unknown", essay=quoted(unknown[0]))
+    # An essay that is named is looked at again, so that a wrong "keep" can be put right.
+    chosen = [essays[name].model_copy(update={"asides_kept": False}) for name in ids]
+    found = {essay.essay: essay.asides for essay in chosen or essays.values() if essay.asides}
+    if action is None or not found:
+        return Cleaned(found, [])
+    after = dict(essays)
+    for name in found:
+        title, text = essays[name].title, essays[name].text
+        if action == "remove":
+            title, text = without_asides(title, text)
+        update = {"title": title, "text": text, "asides_kept": action == "keep"}
+        after[name] = essays[name].model_copy(update=update)
+    after = flagged(after, study.config.language)
+    changed = (essay for name, essay in after.items() if essay != essays[name])
+    study.essay_log.append(*(essay.model_copy(update={"at": now()}) for essay in changed))
+    notes: list[str] = []
+    if action == "remove" and study.freeze() and found.keys() & study.frozen().keys():
+        notes.append(Message("clean-remake"))
+        notes += [Message("corpus-amend")] if registrations(study) else []
+    if more := [name for name in found if after[name].asides]:
+        notes.append(Message("clean-held", n=len(more), essays=listed(more, 5)))
+    return Cleaned(found, notes)
+
+
+def check_clean(essays: Iterable[Essay]) -> None:
+    """Before a text goes to a judge, the rewriter or a teacher."""
+    if held := list(dict.fromkeys(essay.essay for essay in essays if essay.asides)):
+        raise Stopped("clean-held", n=len(held), essays=listed(held, 5))

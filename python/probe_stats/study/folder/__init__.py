@@ -1,0 +1,1 @@
+"""A study on disk: its settings, its append-only records, and their migration."""

@@ -1,0 +1,155 @@
+"""study.toml, checked once. A mistake is reported by key, with the allowed values."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SerializeAsAny,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from probe_stats.collect.judges.settings import Budget, Gate, JudgeSettings
+from probe_stats.collect.perturb.settings import Condition, TextSettings
+from probe_stats.collect.registry import JUDGES, PERTURBATIONS
+from probe_stats.core.errors import InputError, quoted
+from probe_stats.core.messages import Message, catalogue, joined
+from probe_stats.core.settings import Mistake, Scale, Settings
+from probe_stats.core.tables import fold, read_text
+from probe_stats.core.tables.controls import controls_among
+from probe_stats.study.folder.config.analysis import FurtherQuestions, Hypotheses, Teachers
+
+FORMAT = 2
+ORIGINAL = "original"
+_MAX_BYTES = 1_000_000
+RESERVED = {"conditions": (ORIGINAL, "原文"), "judges": ("pooled", "teachers", "rewriter")}
+_AnyCondition = Annotated[SerializeAsAny[Condition], BeforeValidator(PERTURBATIONS.build)]
+_AnyJudge = Annotated[SerializeAsAny[JudgeSettings], BeforeValidator(JUDGES.build)]
+
+
+class Config(Settings):
+    format: int = Field(ge=1, le=FORMAT, strict=True)
+    title: str = ""
+    language: Literal["zh", "en"] = "zh"
+    seed: int = Field(1, ge=0)
+    repeats: int = Field(3, ge=1, le=100)
+    scoring: Literal["absolute", "pairwise"] = "absolute"
+    scale: Scale
+    human_sd: float | None = Field(None, gt=0)
+    budget: Budget = Budget()
+    drift_texts: int = Field(5, ge=0, le=20)
+    text: TextSettings = TextSettings()
+    conditions: dict[str, _AnyCondition]
+    judges: dict[str, _AnyJudge] = {}
+    rewriter: _AnyJudge | None = None
+    gate: Gate = Gate()
+    hypotheses: Hypotheses = Hypotheses()
+    questions: FurtherQuestions = FurtherQuestions()
+    teachers: Teachers = Teachers()
+
+    @property
+    def probes(self) -> dict[str, Condition]:
+        """The conditions under study: all but the controls."""
+        return {name: own for name, own in self.conditions.items() if not own.is_control}
+
+    @property
+    def controls(self) -> dict[str, Condition]:
+        return {name: own for name, own in self.conditions.items() if own.is_control}
+
+    @model_validator(mode="after")
+    def _cuts_on_the_scale(self) -> Self:
+        low, high = self.scale.min, self.scale.max
+        if outside := [cut for cut in self.questions.cuts or () if not low < cut <= high]:
+            raise Mistake("questions.cuts", "config-cuts", low=low, high=high, given=outside)
+        return self
+
+    @field_validator("drift_texts")
+    @classmethod
+    def _enough_to_test(cls, n: int) -> int:
+        if 0 < n < 3:
+            raise InputError("drift-too-few")
+        return n
+
+    @field_validator("conditions", "judges")
+    @classmethod
+    def _usable_names(cls, named: dict[str, Any], info: Any) -> dict[str, Any]:
+        taken = set(RESERVED[info.field_name])
+        for name in named:
+            if fold(name) in taken:
+                raise InputError("config-name-taken", name=quoted(name))
+            if not fold(name) or name != name.strip() or re.search(r"[@,]", name):
+                raise InputError("config-name-unusable", name=quoted(name))
+            taken.add(fold(name))
+        return named
+
+    @field_validator("conditions")
+    @classmethod
+    def _linked(cls, conditions: dict[str, Condition]) -> dict[str, Condition]:
+        for name, condition in conditions.items():
+            try:
+                if condition.is_control and controls_among([name]) != {name: condition.kind}:
+                    raise Mistake("kind", "config-control-name", name=condition.kind)
+                condition.link(conditions)
+            except Mistake as mistake:
+                mistake.key = f"{name}.{mistake.key}"
+                raise
+        return conditions
+
+
+def load_config(path: Path, text: str = "") -> Config:
+    """`text` stands in for what the file holds."""
+    config = parse_config(text or read_text(path, _MAX_BYTES), path.name)
+    for name, condition in config.conditions.items():
+        try:
+            condition.read_files(path.parent)
+        except Mistake as mistake:
+            key = f"conditions.{name}.{mistake.key}"
+            raise InputError("config-mistake", file=path.name, key=key, what=mistake) from None
+    return config
+
+
+def parse_config(text: str, name: str = "study.toml") -> Config:
+    try:
+        settings = tomllib.loads(re.sub(r"\r\n?", "\n", text))
+    except (ValueError, RecursionError) as error:
+        invalid = Message("config-not-toml", file=name, cause=error)
+        raise InputError(joined([invalid, _advice(text, error)], "line")) from None
+    if isinstance(settings.get("format"), int) and settings["format"] > FORMAT:
+        raise InputError("config-newer", file=name, format=settings["format"])
+    try:
+        return Config.model_validate(settings)
+    except ValidationError as error:
+        raise InputError(joined((_explain(name, e) for e in error.errors()), "line")) from None
+
+
+def _advice(text: str, error: Exception) -> str:
+    """What an input method or a pasted web page has left in the line at fault."""
+    at = re.search(r"at line (\d+)", str(error))
+    line = re.split(r"\r\n?|\n", text)[int(at[1]) - 1 if at else -1].partition("#")[0]
+    if re.search("[\xa0\u3000]", line):
+        return Message("config-wide-space")
+    if wide := re.search("[“”‘’，＝｛｝【】［］０-９．]", line):
+        return Message("config-wide-mark", mark=quoted(wide[0]))
+    return ""
+
+
+def _explain(file: str, error: Any) -> Message:
+    keys, kind, context = list(error["loc"]), error["type"], error.get("ctx", {})
+    if kind == "value_error":
+        what = context["error"]
+        keys += [what.key] if isinstance(what, Mistake) else []
+    elif kind in ("missing", "model_type", "dict_type"):
+        what = Message("config-required" if kind == "missing" else "config-table")
+    else:
+        given = quoted(error["input"])
+        if isinstance(error["input"], str) and error["input"].isdigit():
+            given = Message("config-no-quotes", given=given)
+        codes = filter(catalogue.has, (f"config-rule-{k}" for k in (kind, kind.split("_")[0])))
+        rules = (Message(code, limit=list(context.values())) for code in codes)
+        what = Message("config-invalid", rule=next(rules, error["msg"]), given=given)
+    return Message("config-mistake", file=file, key=".".join(map(str, keys)), what=what)

@@ -1,0 +1,243 @@
+"""A study folder, and what its records add up to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from probe_stats.collect.sampling import stratified_order
+from probe_stats.core.errors import InputError
+from probe_stats.core.tables import read_bytes, read_text, write_file
+from probe_stats.study.folder.config import ORIGINAL
+from probe_stats.study.folder.config.names import NamedLog, Names
+from probe_stats.study.folder.log import Log
+from probe_stats.study.folder.records import (
+    Deviation,
+    Essay,
+    Freeze,
+    Rating,
+    Review,
+    Variant,
+    prompt_hash,
+    text_hash,
+)
+from probe_stats.study.folder.upgrade import Upgrade
+
+MANIFEST = "bundle.json"
+M = TypeVar("M", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Version:
+    """A text that can be scored: an essay's original, or one of its variants."""
+
+    essay: Essay
+    condition: str
+    text: str
+    variant: Variant | None = None
+
+    @classmethod
+    def original(cls, essay: Essay) -> "Version":
+        return cls(essay, ORIGINAL, essay.text)
+
+    @property
+    def text_hash(self) -> str:
+        return text_hash(self.text)
+
+
+class StudyFolder:
+    """Reads from disk on every call, so that no step works on a stale view."""
+
+    def __init__(self, root: Path, allow_commands: bool = False) -> None:
+        """`allow_commands` comes from the user each time. In a file, it would travel along."""
+        if not (root / "study.toml").is_file():
+            raise InputError("folder-no-study", folder=root.resolve())
+        self.root, self.allow_commands = root, allow_commands
+        self.is_bundle = (root / MANIFEST).exists()
+        self.results = root / "results"
+        self.forms = root / "forms"  # pages and workbooks for people; never bundled
+        self.private = root / "private"  # the key to the teachers' codes; never bundled
+        self.upgrade = Upgrade(root)
+        self.config = self.upgrade.config
+        self.essay_log = Log(root / "essays.jsonl", Essay, self.upgrade)
+        self.variant_log = NamedLog(root / "variants.jsonl", Variant, self)
+        self.review_log = NamedLog(root / "reviews.jsonl", Review, self)
+        self.rating_log = NamedLog(root / "ratings.jsonl", Rating, self)
+        self.deviation_log = Log(root / "deviations.jsonl", Deviation, self.upgrade)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self)
+
+    def prompt(self, name: str) -> str:
+        """A file of the study's own prompts/ folder, such as "scoring/template.txt"."""
+        return read_text(self.root / "prompts" / name).replace("\r\n", "\n")
+
+    def rubric_hash(self) -> str:
+        return text_hash(self.prompt(f"scoring/rubric.{self.config.language}.txt"))
+
+    def read_document(self, name: str, model: type[M]) -> M | None:
+        """A whole-file JSON record such as freeze.json; None if it is not there yet."""
+        converted = self.upgrade.content(path := self.root / name)
+        if not (converted or path.exists()):
+            return None
+        try:
+            return model.model_validate_json(converted or read_bytes(path))
+        except ValidationError as error:
+            raise InputError("folder-damaged", name=name, why=error.errors()[0]["msg"]) from None
+
+    def write_document(self, name: str, document: BaseModel) -> None:
+        self.upgrade.save()
+        write_file(self.root / name, document.model_dump_json(indent=2) + "\n")
+
+    def essays(self) -> dict[str, Essay]:
+        return {essay.essay: essay for essay in self.essay_log}
+
+    def ratings(self) -> list[Rating]:
+        """Oldest first, each with its scale. Take its points from `score_on`."""
+        return list(self.rating_log)
+
+    def blind_ratings(self, versions: Sequence[Version]) -> list[Rating]:
+        """Each teacher's latest rating of these texts, by teacher and in the texts' order."""
+        current = {(v.essay.essay, v.condition, v.text_hash): n for n, v in enumerate(versions)}
+        latest = {
+            (rating.teacher, current[key]): rating
+            for rating in self.ratings()
+            if rating.purpose == "blind"
+            and (key := (rating.essay, rating.condition, rating.text_hash)) in current
+        }
+        return [latest[key] for key in sorted(latest)]
+
+    def reference_ratings(self) -> list[Rating]:
+        """Of the essays as they now read, oldest first."""
+        hashes = {name: text_hash(essay.text) for name, essay in self.essays().items()}
+        return [
+            rating
+            for rating in self.ratings()
+            if rating.purpose == "reference" and rating.text_hash == hashes.get(rating.essay)
+        ]
+
+    def freeze(self) -> Freeze | None:
+        return self.read_document("freeze.json", Freeze)
+
+    def sample(self) -> dict[str, Essay]:
+        """The frozen essays with the reserves that they need. Before a freeze, all usable ones."""
+        essays, freeze = self.frozen(), self.freeze()
+        if freeze is None or not freeze.reserve:
+            return essays
+        return {name: essays[name] for name in (*freeze.essays, *self.called_up(freeze))}
+
+    def called_up(self, freeze: Freeze) -> list[str]:
+        """The fewest reserves, in their order, that make up every condition's lost variants.
+
+        It reads the checks and the reviews, and never a score.
+        """
+        lost = self.variants().keys() - self.usable().keys()
+        short = {c: sum((name, c) in lost for name in freeze.essays) for c in self.config.probes}
+        called = []
+        for name in freeze.reserve:
+            if all(n <= 0 for n in short.values()):
+                break
+            called.append(name)
+            short = {c: n - ((name, c) not in lost) for c, n in short.items()}
+        return called
+
+    def standing_by(self) -> list[Essay]:
+        """The reserves that are not in the sample now."""
+        sample = self.sample()
+        return [essay for name, essay in self.frozen().items() if name not in sample]
+
+    def frozen(self) -> dict[str, Essay]:
+        """Every essay that is in the sample or may join it."""
+        essays, freeze = self.essays(), self.freeze()
+        if freeze is None:
+            return {
+                name: essay for name, essay in essays.items() if essay.text and not essay.asides
+            }
+        names = [*freeze.essays, *freeze.reserve]
+        if lost := [name for name in names if name not in essays]:
+            raise InputError("folder-lost-essay", essay=lost[0])
+        if not (scores := freeze.reference_scores):
+            return {name: essays[name] for name in names}
+        scales = {"human_scale": None, "study_scale": freeze.scale}
+        return {
+            name: essays[name].model_copy(update={"human_score": scores.get(name), **scales})
+            for name in names
+        }
+
+    def pilot_essays(self, among: set[str], most: int | None) -> set[str]:
+        """`perturb --n` and `score --pilot --n` both draw from here, so they meet."""
+        if most is None:
+            return among
+        scale = self.config.scale
+        human = {name: essay.human_score_on(scale) for name, essay in self.sample().items()}
+        order = stratified_order(human, self.config.seed, "pilot")
+        return set([name for name in order if name in among][:most])
+
+    def variant_history(self) -> list[Variant]:
+        """Every variant, oldest first, of the essays, conditions and prompts as they now stand."""
+        hashes = {name: text_hash(essay.text) for name, essay in self.essays().items()}
+        doses = {name: condition.settings for name, condition in self.config.conditions.items()}
+        own = self.root / "prompts"
+        files = {path.relative_to(own).as_posix() for path in own.glob("rewriting/*/*/*.txt")}
+        prompt = cache(lambda name: prompt_hash(self.prompt(name)) if name in files else None)
+        return [
+            variant
+            for variant in self.variant_log
+            if hashes.get(variant.essay) == variant.original_hash
+            and (dose := doses.get(base_condition(variant.condition)))
+            and variant.details.get("dose", dose) == dose
+            and hashes.get(variant.details.get("donor", "")) == variant.details.get("donor_hash")
+            and all(prompt(name) == was for name, was in variant.details.get("prompts", {}).items())
+        ]
+
+    def variants(self) -> dict[tuple[str, str], Variant]:
+        """The latest variant, failed or not, by essay and condition."""
+        return {(variant.essay, variant.condition): variant for variant in self.variant_history()}
+
+    def decisions(self) -> dict[tuple[str, str, str], Review]:
+        """The latest decision by essay, condition and text hash. Spot checks decide nothing."""
+        latest = {
+            (review.essay, review.condition, review.text_hash): review
+            for review in self.review_log
+            if review.role == "review"
+        }
+        return {key: review for key, review in latest.items() if review.decision != "withdraw"}
+
+    def usable(self) -> dict[tuple[str, str], Variant]:
+        """The current variants that have neither failed nor been rejected."""
+        rejected = {key for key, review in self.decisions().items() if review.decision == "reject"}
+        return {
+            key: variant
+            for key, variant in self.variants().items()
+            if variant.status == "ok" and (*key, text_hash(variant.text)) not in rejected
+        }
+
+    def versions(self, approved_only: bool = True) -> list[Version]:
+        """The sample's usable variants, and the original of each essay that has one.
+
+        Without `approved_only`, variants that nobody has reviewed yet count too. Controls
+        need no review.
+        """
+        essays, decisions, controls = self.sample(), self.decisions(), self.config.controls
+        usable: dict[str, list[Version]] = {name: [] for name in essays}
+        for (name, condition), variant in self.variants().items():
+            review = decisions.get((name, condition, text_hash(variant.text)))
+            needs_none = not approved_only or condition in controls
+            accepted = review.decision != "reject" if review else needs_none
+            if name in essays and variant.status == "ok" and accepted:
+                usable[name].append(Version(essays[name], condition, variant.text, variant))
+        return [
+            version
+            for name, variants in usable.items()
+            if variants
+            for version in (Version.original(essays[name]), *variants)
+        ]
+
+
+def base_condition(condition: str) -> str:
+    """`expand` for `expand@B`."""
+    return condition.partition("@")[0]

@@ -1,0 +1,213 @@
+"""Send essays to teachers: blind and in sittings, or for reference scores."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+
+from probe_stats.collect.judges.prompts import study_prompt
+from probe_stats.collect.sampling import shuffled, stratified_order
+from probe_stats.core.errors import InputError, Stopped, listed, quoted
+from probe_stats.core.messages import Message
+from probe_stats.core.tables import fold
+from probe_stats.study.corpus.clean import check_clean
+from probe_stats.study.corpus.freeze import draw_sample
+from probe_stats.study.earlier import rating_changes, sentences
+from probe_stats.study.folder.config import ORIGINAL
+from probe_stats.study.folder.locking import takes_turns
+from probe_stats.study.folder.rating_key import (
+    Plan,
+    RatingSlot,
+    latin_square,
+    new_code,
+    read_key,
+    write_key,
+)
+from probe_stats.study.folder.records import Purpose, text_hash
+from probe_stats.study.folder.study_folder import StudyFolder, Version
+from probe_stats.study.forms.rating import RatingItem, write_rating_form
+from probe_stats.study.register.deviations import record_teachers
+from probe_stats.study.register.register import check_unchanged
+from probe_stats.study.review.export import awaiting_review
+
+Versions = dict[tuple[str, str], Version]
+
+
+@dataclass(frozen=True)
+class Form:
+    teacher: str
+    sitting: int
+    path: Path
+    versions: dict[str, Version]  # by code; this is the key, so keep it from the teachers
+
+
+@dataclass(frozen=True)
+class RatingExport:
+    essays: list[str]
+    conditions: list[str]
+    forms: list[Form]
+    notes: list[str]
+
+
+@takes_turns
+def export_ratings(
+    study: StudyFolder,
+    *,
+    reference: bool = False,
+    n: int | None = None,
+    conditions: Sequence[str] | None = None,
+    teachers: int | None = None,
+    out: Path | None = None,
+    file_format: str = "html",
+    language: str = "zh",
+    replace: bool = False,
+) -> RatingExport:
+    """Write a form for each teacher and sitting. Running it again gives the same codes.
+
+    With `reference`, the teachers score the originals of the `n` essays that a freeze would take.
+    """
+    config, key = study.config, read_key(study)
+    purpose: Purpose = "reference" if reference else "blind"
+    if reference and conditions:
+        raise InputError("rate-reference-conditions")
+    check_unchanged(study)
+    if reference:
+        versions = {(k, ORIGINAL): Version.original(e) for k, e in study.essays().items()}
+    else:
+        versions = {(v.essay.essay, v.condition): v for v in study.versions()}
+    named = [ORIGINAL, *_conditions(study, conditions)] if conditions else None
+    notes: list[str] = []
+    if (plan := key.plans.get(purpose)) and not replace:
+        _check_plan(plan, versions, n, named)
+    elif reference:
+        essays = freeze.essays[:n] if (freeze := study.freeze()) else draw_sample(study, n)[0]
+        plan = Plan(essays=essays, conditions=[ORIGINAL], teachers=config.teachers.count)
+    else:
+        plan = _blind_plan(study, versions, n or config.teachers.essays, named, notes)
+    check_clean(versions[essay, ORIGINAL].essay for essay in plan.essays)
+    plan.teachers, plan.asked = teachers or plan.teachers, plan.asked or n
+
+    rated = study.reference_ratings() if reference else study.blind_ratings([*versions.values()])
+    if earlier := rating_changes(study, {rating.subject: rating for rating in rated}.values()):
+        notes += [*sentences(purpose, earlier), Message("rate-will-replace")]
+
+    codes = {slot: code for code, slot in key.slots.items()}
+    sittings: dict[tuple[str, int], dict[str, Version]] = defaultdict(dict)
+    for slot in _slots(study, purpose, plan, versions):
+        code = codes.get(slot) or new_code(key.slots)
+        key.slots[code] = slot
+        sittings[slot.teacher, slot.sitting][code] = versions[slot.essay, slot.condition]
+    plan.codes = [code for shown in sittings.values() for code in shown]
+    key.plans[purpose] = plan
+    rubric = _rubric(study)
+    notes += record_teachers(study, None if reference else plan)
+    write_key(study, key)  # before any form, so that no code is out without its key
+
+    forms = []
+    for (teacher, sitting), shown in sittings.items():
+        # Named for its codes, so that a workbook filled in where it lies is never written over.
+        name = f"{teacher}-{'reference' if reference else 'sitting'}-{sitting}"
+        tag = text_hash(" ".join(shown))[:4]
+        path = (out or study.forms) / teacher / f"{name}-{tag}.{file_format}"
+        if file_format == "html" or not path.exists():
+            write_rating_form(
+                path,
+                [RatingItem(c, v.essay.task, v.essay.title, v.text) for c, v in shown.items()],
+                teacher=teacher,
+                sitting=sitting,
+                sittings=len(sittings) // plan.teachers,
+                scale=config.scale,
+                rubric=rubric,
+                language=language,
+                essay_language=config.language,
+            )
+        notes.extend(
+            Message("rate-old-form", old=old, new=path.name)
+            for old in sorted(path.parent.glob(f"{name}-????.{file_format}"))
+            if old != path
+        )
+        forms.append(Form(teacher, sitting, path, shown))
+    return RatingExport(plan.essays, plan.conditions, forms, notes)
+
+
+def _conditions(study: StudyFolder, names: Sequence[str] | None) -> list[str]:
+    known = study.config.conditions
+    wanted = set(map(fold, names or study.config.probes))
+    if unknown := [n for n in names or () if fold(n) not in map(fold, [*known, ORIGINAL, "原文"])]:
+        raise InputError("rate-unknown", given=quoted(unknown[0]), names=listed(known, 30))
+    if not (chosen := [name for name in known if fold(name) in wanted]):
+        raise InputError("rate-no-condition")
+    return chosen
+
+
+def _blind_plan(
+    study: StudyFolder, versions: Versions, n: int, named: list[str] | None, notes: list[str]
+) -> Plan:
+    config = study.config
+    conditions = named or [ORIGINAL, *_conditions(study, config.teachers.conditions)]
+    if (freeze := study.freeze()) is None:
+        raise Stopped("freeze-missing")
+    sample = study.sample()
+    ready = {
+        name: essay.human_score_on(config.scale)
+        for name, essay in sample.items()
+        if all((name, condition) in versions for condition in conditions)
+    }
+    if len(ready) < min(n, len(sample)):
+        lack = {"ready": len(ready), "total": len(sample), "conditions": listed(conditions[1:])}
+        waiting = any(variant.condition in conditions for variant in awaiting_review(study))
+        if waiting or len(ready) < 2:
+            raise Stopped("rate-too-few", n=n, **lack)
+        notes.append(Message("rate-fewer", n=n, **lack))
+    # Reserves last, since one leaves the sample when the variant that it stands for is remade.
+    order = stratified_order(ready, config.seed, "teachers")
+    essays = sorted(order, key=freeze.reserve.__contains__)[:n]
+    return Plan(essays=essays, conditions=conditions, teachers=config.teachers.count)
+
+
+def _check_plan(plan: Plan, versions: Versions, n: int | None, named: list[str] | None) -> None:
+    other_conditions = named and set(named) != set(plan.conditions)
+    if other_conditions or n not in (None, plan.asked, len(plan.essays)):
+        raise Stopped("rate-forms-out", n=len(plan.essays), conditions=listed(plan.conditions))
+    for essay, condition in product(plan.essays, plan.conditions[::-1]):
+        if (essay, condition) not in versions:
+            raise Stopped("rate-text-gone", essay=quoted(essay), condition=condition)
+
+
+def _slots(
+    study: StudyFolder, purpose: Purpose, plan: Plan, versions: Versions
+) -> Iterator[RatingSlot]:
+    config, rubric = study.config, study.rubric_hash()
+    for number in range(plan.teachers):
+        teacher = f"T{number + 1}"
+        if purpose == "reference":
+            order = shuffled(plan.essays, config.seed, teacher)
+            count = math.ceil(len(order) / config.teachers.essays)
+            sittings = [dict.fromkeys(order[k::count], ORIGINAL) for k in range(count)]
+        else:
+            # Each teacher starts a row further on, so that they meet an essay in different orders.
+            size = len(plan.conditions)
+            rows = {e: latin_square(size, i + number) for i, e in enumerate(plan.essays)}
+            sittings = [
+                {essay: plan.conditions[row[k]] for essay, row in rows.items()} for k in range(size)
+            ]
+        for sitting, shown in enumerate(sittings, 1):
+            for essay in shuffled(shown, config.seed, teacher, sitting):
+                yield RatingSlot(
+                    purpose=purpose,
+                    teacher=teacher,
+                    sitting=sitting,
+                    essay=essay,
+                    condition=shown[essay],
+                    text_hash=versions[essay, shown[essay]].text_hash,
+                    scale=config.scale,
+                    rubric=rubric,
+                    heading=versions[essay, shown[essay]].essay.heading,
+                )
+
+
+def _rubric(study: StudyFolder) -> str:
+    """The very rubric that the LLM judges are given."""
+    return study_prompt(study).rubric_in_points

@@ -1,0 +1,148 @@
+"""Record the teachers' scores, and say how far each teacher has come."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from probe_stats.core.errors import InputError
+from probe_stats.core.messages import Message
+from probe_stats.study.earlier import rating_changes, sentences
+from probe_stats.study.folder.locking import takes_turns
+from probe_stats.study.folder.rating_key import FILE, RatingSlot, read_key
+from probe_stats.study.folder.records import UNKNOWN, Purpose, Rating, span, text_hash
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.forms.rating import read_scores
+from probe_stats.study.forms.revisions import Answer, Arrivals, history_of
+
+
+@dataclass(frozen=True)
+class RatingImport:
+    recorded: list[Rating]
+    scored: int  # of those
+    unchanged: int  # on record already
+    unscored: int
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class TeacherProgress:
+    purpose: Purpose
+    teacher: str
+    issued: int
+    scored: int
+    open_sittings: list[int]
+
+
+@takes_turns
+def import_ratings(
+    study: StudyFolder, path: Path, *, model_labelled: bool = False, as_latest: bool = False
+) -> RatingImport:
+    """Record a file's scores, all or none. An empty cell never erases a score.
+
+    With `as_latest`, its scores replace those on record whatever they were based on.
+    """
+    slots, scale = read_key(study).slots, study.config.scale
+    if not slots:
+        raise InputError("rate-no-key", file=FILE)
+    rows = read_scores(path, slots)
+    earlier = defaultdict(list)
+    for rating in study.ratings():
+        earlier[rating.subject].append(rating)
+    rubric, essays = study.rubric_hash(), study.essays()
+    ratings, arrivals, replaced = [], Arrivals(as_latest), 0
+    for row in rows:
+        slot = slots[row.code]
+        if slot.scale != scale:
+            raise InputError("rate-rescaled", file=path.name, old=span(slot.scale), new=span(scale))
+        if row.score is not None and not scale.min <= row.score <= scale.max:
+            raise InputError("rate-outside", place=row.place, score=row.score, scale=span(scale))
+        rating = Rating(
+            **slot.model_dump(),
+            score=row.score,
+            seen_before=row.seen_before,
+            note=row.note,
+            answered_at=row.answered_at,
+            history=row.history,
+            model_labelled=model_labelled,
+        )
+        before = [None, *earlier[slot.subject]][-1]
+        has_score = before is not None and before.score is not None
+        if row.score is None and (has_score or not (row.note or row.seen_before)):
+            continue
+        if before and _agree(_terms(before), _terms(rating)):
+            alike = [_answer(r) for r in earlier[slot.subject] if _agree(_terms(r), _terms(rating))]
+            settles = UNKNOWN in _terms(before) and UNKNOWN not in _terms(rating)
+            if not (settles or arrivals.admit(row.code, _answer(rating), alike)):
+                continue
+        elif before and has_score and _terms(before) == (scale, rubric, essays[slot.essay].heading):
+            continue  # a late form of earlier terms
+        replaced += bool(before and has_score and before.score != row.score)
+        ratings.append(rating)
+    older = arrivals.close(path.name)
+    study.rating_log.append(*ratings)
+
+    unscored = sum(row.score is None for row in rows)
+    scored = sum(rating.score is not None for rating in ratings)
+    notes: list[str] = [Message("rate-replaced", n=replaced)] if replaced else []
+    for purpose in dict.fromkeys(rating.purpose for rating in ratings):
+        own = (rating for rating in ratings if rating.purpose == purpose)
+        notes += sentences(purpose, rating_changes(study, own))
+    texts = {text_hash(essay.text) for essay in essays.values()}
+    texts |= {text_hash(variant.text) for variant in study.variants().values()}
+    if outdated := sum(rating.text_hash not in texts for rating in ratings):
+        notes.append(Message("rate-outdated", n=outdated))
+    unchanged = len(rows) - unscored - scored - len(arrivals.older)
+    return RatingImport(ratings, scored, unchanged, unscored, notes + older)
+
+
+def teacher_progress(study: StudyFolder) -> list[TeacherProgress]:
+    """How many texts of the latest export each teacher has scored."""
+    rows = []
+    for who, group in groupby(_issued(study), lambda pair: (pair[0].purpose, pair[0].teacher)):
+        slots = list(group)
+        left = [slot.sitting for slot, back in slots if not back]
+        rows.append(TeacherProgress(*who, len(slots), len(slots) - len(left), sorted(set(left))))
+    return rows
+
+
+def outdated_slots(study: StudyFolder) -> int:
+    """Texts on the blind forms that were replaced since, or are still open on earlier terms."""
+    versions = {(v.essay.essay, v.condition): v for v in study.versions()}
+    today = (study.config.scale, study.rubric_hash())
+    return sum(
+        slot.text_hash != version.text_hash
+        or not (back or _agree(_terms(slot), (*today, version.essay.heading)))
+        for slot, back in _issued(study)
+        if slot.purpose == "blind" and (version := versions.get((slot.essay, slot.condition)))
+    )
+
+
+def _issued(study: StudyFolder) -> list[tuple[RatingSlot, bool]]:
+    """The slots of the latest export, and whether each has been scored."""
+    key = read_key(study)
+    slots = key.slots
+    scored = {r.subject: _terms(r) for r in study.ratings() if r.score is not None}
+    return [
+        (slot, slot.subject in scored and _agree(_terms(slot), scored[slot.subject]))
+        for slot in (slots[code] for plan in key.plans.values() for code in plan.codes)
+    ]
+
+
+def _terms(item: Rating | RatingSlot) -> tuple[object, ...]:
+    return item.scale, item.rubric, item.heading
+
+
+def _agree(terms: tuple[object, ...], other: tuple[object, ...]) -> bool:
+    """The scales must be equal. A rubric or heading that is not known is no difference."""
+    hashes = zip(terms[1:], other[1:], strict=True)
+    return terms[0] == other[0] and all(len({*pair} - {"", UNKNOWN}) < 2 for pair in hashes)
+
+
+def _answer(rating: Rating) -> Answer:
+    details = rating.seen_before, rating.note, rating.model_labelled
+    if rating.score is None:
+        return Answer([], "", details)
+    score = f"{rating.score:.10g}"
+    gist = Message("form-seen", score=score) if rating.seen_before else score
+    return Answer(history_of(rating.history, score), gist, details)

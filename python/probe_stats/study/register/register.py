@@ -1,0 +1,203 @@
+"""Register the design before scoring, and keep every later change on record."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from probe_stats._version import METHOD, __version__
+from probe_stats.collect.calls import read_receipts
+from probe_stats.core.errors import InputError, Stopped, listed, quoted
+from probe_stats.core.messages import Message, code_of, joined
+from probe_stats.core.tables import fold, write_file
+from probe_stats.study.bundle.public_design import PublicDesign
+from probe_stats.study.corpus.freeze import check_human_sd
+from probe_stats.study.earlier import set_results_aside
+from probe_stats.study.folder.config import ORIGINAL, Config
+from probe_stats.study.folder.locking import takes_turns
+from probe_stats.study.folder.parts import PROTOCOL_DOSES, nearest, parts, rivals
+from probe_stats.study.folder.rating_key import read_key
+from probe_stats.study.folder.records import Deviation
+from probe_stats.study.folder.registration import (
+    FILE,
+    Registration,
+    Registrations,
+    changes_since,
+    current_design,
+    file_hash,
+    question_changes,
+    registrations,
+)
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.register.deviations import record_teachers
+from probe_stats.study.scoring.check_judges import check_judges
+from probe_stats.study.variants.measure import check_conditions, lexicon_files
+
+
+@dataclass(frozen=True)
+class Registered:
+    registration: Registration
+    is_new: bool
+    deviation: Deviation | None
+    path: Path  # of the readable preregistration
+    notes: list[str]
+
+
+def check_registration(study: StudyFolder) -> Registration:
+    """The registration that holds. Stops if there is none, or if the study has changed since."""
+    if (registration := check_unchanged(study)) is None:
+        raise Stopped("register-missing")
+    return registration
+
+
+def check_unchanged(study: StudyFolder) -> Registration | None:
+    """For steps that may also run before the registration."""
+    if not (history := registrations(study)):
+        return None
+    if changes := changes_since(history[-1], study):
+        lines = joined((Message("register-change", change=c) for c in changes), "line")
+        raise Stopped("register-changed", changes=lines)
+    return history[-1]
+
+
+@takes_turns
+def register(study: StudyFolder, amend: str | None = None, kind: str = "amendment") -> Registered:
+    """Register the study, or with `amend` record a deviation of this `kind` and register anew.
+
+    An amendment that changes nothing registered (a teacher left, say) is a deviation alone.
+    """
+    history = registrations(study)
+    if amend is not None and not amend.strip():
+        raise InputError("register-no-reason")
+    if amend is not None and not history:
+        raise InputError("register-nothing-to-amend")
+    check_contrasts(study.config)
+    if amend is None and history:
+        check_registration(study)
+        return _registered(study, history, False, None)
+
+    check_judges(study.config)
+    check_conditions(study)
+    _check_names(study.config)
+    _check_ties(study.config, history[-1].design.settings if history else {})
+    if (freeze := study.freeze()) is None:
+        raise Stopped("freeze-missing")
+    check_human_sd(study)
+    changes = changes_since(history[-1], study) if history else []
+    changes += question_changes(history[-1], study.config) if history else []
+    deviation = None
+    if amend is not None:
+        # First, so that a kill in between cannot leave a change without its deviation.
+        reason = amend if code_of(amend) else amend.strip()
+        deviation = Deviation(kind=kind, reason=reason, changes=changes)
+        _record_once(study, deviation, history)
+    is_new = bool(changes) or not history
+    notes: list[str] = []
+    if is_new:
+        design, receipts = current_design(study), read_receipts(study)
+        piloted = {receipt.essay for receipt in receipts if receipt.purpose == "pilot"}
+        history.append(
+            Registration(
+                number=len(history) + 1,
+                digest=design.digest,
+                design=design,
+                version=__version__,
+                method=METHOD,
+                reason=deviation.reason if deviation else "",
+                changes=changes,
+                human_sd_source=freeze.human_sd_source,
+                pilot_overlap=[name for name in study.frozen() if name in piloted],
+                calls_before=sum(receipt.purpose == "score" for receipt in receipts),
+                data_files=_data_files(study),
+            )
+        )
+        study.names.save()
+        study.write_document(FILE, Registrations(registrations=history))
+        if len(history) == 1 and not piloted:
+            notes.append(Message("register-no-pilot", n=len(freeze.essays)))
+    notes += record_teachers(study, read_key(study).plans.get("blind"))
+    registered = _registered(study, history, is_new, deviation)
+    registered.notes.extend(notes)
+    return registered
+
+
+def _record_once(study: StudyFolder, deviation: Deviation, history: list[Registration]) -> None:
+    """A run that was killed may have left this deviation, with or without its registration."""
+    earlier = [own for own in study.deviation_log if own.kind == deviation.kind]
+    changes = deviation.changes
+    if sum(own.changes == changes for own in earlier) > sum(r.changes == changes for r in history):
+        changes = []
+    if changes or not earlier or earlier[-1].reason != deviation.reason:
+        study.deviation_log.append(deviation.model_copy(update={"changes": changes}))
+
+
+def _registered(
+    study: StudyFolder, history: list[Registration], is_new: bool, deviation: Deviation | None
+) -> Registered:
+    latest, config = history[-1], study.config
+    path = study.results / "preregistration.md"
+    (public := PublicDesign(study)).codes.save()
+    write_file(path, public.preregistration())
+    ours = _data_files(study)
+    notes: list[str] = [
+        Message("register-list-differs", name=name, version=latest.version)
+        for name, digest in latest.data_files.items()
+        if ours.get(name) != digest
+    ]
+    if is_new and len(history) > 1:
+        if deviation and deviation.kind == "amendment":  # a fallback does this itself
+            notes += set_results_aside(study)
+        notes += [
+            Message("register-renamed", old=f"{old.what}s.{old.name}", new=f"{old.what}s.{new}")
+            for old, new in study.names.renamed
+        ]
+    if config.scoring != "pairwise":
+        notes += [
+            Message("register-nearest", part=part, name=quoted(name), dose=PROTOCOL_DOSES[part])
+            for part, name in parts(config).items()
+            if len(rivals(config, part)) > 1
+        ]
+    if changes := question_changes(latest, config):
+        notes.append(Message("register-exploratory", changes=joined(changes, "semicolon")))
+    if len(config.judges) < 2:
+        notes.append(Message("register-few-judges", n=len(config.judges)))
+    if latest.pilot_overlap:
+        notes.append(Message("register-pilot-overlap", n=len(latest.pilot_overlap)))
+    return Registered(latest, is_new, deviation, path, notes)
+
+
+def check_contrasts(config: Config) -> None:
+    if not (texts := config.questions.contrasts):
+        return
+    from probe_stats.effects.questions.expressions import read_contrasts  # `status` loads no pandas
+
+    try:
+        read_contrasts(texts, [ORIGINAL, *config.conditions], "questions.contrasts")
+    except InputError as error:
+        raise InputError("register-bad-contrast", cause=error.message) from None
+
+
+def _check_names(config: Config) -> None:
+    """A misspelt condition would otherwise show only after scoring, and cost an amendment."""
+    parts(config)
+    known = set(map(fold, [*config.conditions, ORIGINAL, "原文"]))
+    if unknown := [name for name in config.teachers.conditions or () if fold(name) not in known]:
+        names = listed(config.conditions, 30)
+        raise InputError("register-unknown-condition", names=names, given=quoted(unknown[0]))
+
+
+def _check_ties(config: Config, registered: dict[str, Any]) -> None:
+    """The order of the lines must not decide a hypothesis. A tie that is registered may stay."""
+    for part, dose in PROTOCOL_DOSES.items():
+        tied = {name: config.conditions[name] for name in nearest(config, part)}
+        stood = f"hypotheses.{part}" not in registered and all(
+            registered.get(f"conditions.{name}.{own.dose_key}") == own.dose
+            for name, own in tied.items()
+        )
+        if len(tied) > 1 and not stood and config.scoring != "pairwise":
+            example = quoted(next(iter(tied)), 80)
+            raise InputError("register-tie", names=listed(tied), dose=dose, part=part, name=example)
+
+
+def _data_files(study: StudyFolder) -> dict[str, str]:
+    files = lexicon_files(study).items()
+    return {name: file_hash(path) for name, path in files if name.startswith("data/")}

@@ -1,0 +1,212 @@
+"""The sections that show the estimates: the figures, both engines and the power."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from probe_stats.core.output.parts import Grid, Plot, Section
+from probe_stats.core.output.text import number, p_value
+from probe_stats.effects.fit import cautions
+from probe_stats.effects.fit.design import TEACHERS
+from probe_stats.effects.fit.forest import forest_plot
+from probe_stats.effects.fit.tables import digits_for
+from probe_stats.study.report.answer import doubts
+from probe_stats.study.report.figures import differences_plot, win_rate_plot
+from probe_stats.study.report.findings import Findings
+from probe_stats.study.report.questions import questions
+from probe_stats.study.report.words import (
+    Row,
+    Words,
+    percent,
+    percent_interval,
+    with_best_interval,
+)
+
+
+def evidence(found: Findings, say: Words) -> Iterator[Section]:
+    """The forest, the table of effects, and then the further analyses."""
+    return _pairwise(found, say) if found.pairwise else _absolute(found, say)
+
+
+def _names(row: Row, say: Words) -> list[str]:
+    return [say.judge(row["judge"]), say.condition(row["condition"])]
+
+
+def _for_plot(found: Findings, say: Words) -> pd.DataFrame:
+    effects = found.tables["effects"]
+    effects = effects[effects["condition"].isin(found.config.probes)]
+    shown = pd.concat(effects[effects["judge"] == judge] for judge in found.judges)
+    return shown.assign(
+        judge=shown["judge"].map(say.judge), condition=shown["condition"].map(say.condition)
+    )
+
+
+def _compared(found: Findings, say: Words) -> str:
+    passed = int(found.checks["ok"].sum())
+    return say("report-engines-compared", n=len(found.checks), passed=passed)
+
+
+def _absolute(found: Findings, say: Words) -> Iterator[Section]:
+    shown = _for_plot(found, say)
+    caption = [say("report-forest-lead"), say("report-engine-check-note")]
+    forest = partial(forest_plot, shown, found.freeze.human_sd, say.mark, language=say.language)
+    yield Section(
+        "forest", charts=[Plot(forest, say("report-forest-figure"), say.joined(caption, "space"))]
+    )
+
+    assert found.design is not None
+    design = found.design
+    # The teachers together have one interval: that of the comparison on the same essays.
+    rows = [row for row in found.rows("effects") if row["judge"] != TEACHERS]
+    rows.sort(key=lambda row: row["judge"] != found.judges[0])
+    digits = digits_for(found.tables["effects"])
+    yield Section(
+        "engines",
+        [say("report-engines-lead"), _compared(found, say)],
+        grids=[effects_grid(rows, digits, say)],
+        notes=[
+            say.labelled(say.joined(_names(row, say)), doubt)
+            for row in rows
+            for doubt in doubts(row, say)
+        ],
+    )
+
+    lines = []
+    for row in rows:
+        judge, condition = row["judge"], row["condition"]
+        if judge in found.config.judges and condition in found.config.conditions:
+            moved = design.means(judge, condition) - design.means(judge, design.baseline)
+            points = pd.Series(moved[:, 0]).dropna().tolist()
+            lines.append((judge, say.condition(condition), points))
+    if lines:
+        plot = partial(differences_plot, lines, say("report-differences-axis"), say.mark)
+        chart = Plot(plot, say("report-differences-figure"), say("report-differences-lead"))
+        yield Section("differences", charts=[chart])
+
+    yield from questions(found, say)
+    yield _tasks(found, digits, say)
+
+    spreads = [
+        [
+            *_names(row, say),
+            number(row["call_sd"], digits),
+            number(row["n_essays"], 0),
+            number(row["n_moved"], 0),
+            percent(row["share_moved"]),
+            percent(row["share_moved_by_chance"]),
+            p_value(row["p_value"]),
+            number(row["n_lost"], 0),
+        ]
+        for row in rows
+        if row["judge"] in found.config.judges
+    ]
+    yield Section(
+        "calls", [say("report-calls-lead")], grids=[say.grid("report-calls-header", spreads, 2)]
+    )
+
+
+def _tasks(found: Findings, digits: int, say: Words) -> Section:
+    """Each effect for the study's own tasks, beside the effect across tasks."""
+    across = {(row["judge"], row["condition"]): row for row in found.rows("task_effects")}
+    pairs = [
+        (row, across[key])
+        for row in found.rows("effects")
+        if (key := (row["judge"], row["condition"])) in across
+        if row["judge"] in found.judges and row["condition"] in found.config.conditions
+    ]
+    if not pairs:
+        return Section("tasks", [say("report-tasks-one")])
+    cells = [
+        [
+            *_names(row, say),
+            number(other["n_clusters"], 0),
+            with_best_interval(row, digits),
+            with_best_interval(other, digits),
+            p_value(row["p_task"]),
+            say.term("check", other["check"]),
+        ]
+        for row, other in pairs
+    ]
+    lead = [say("report-tasks-lead")]
+    if (fewest := min(other["n_clusters"] for _, other in pairs)) < cautions.FEW_CLUSTERS:
+        lead.append(say("report-tasks-few", n=int(fewest)))
+    return Section("tasks", lead, grids=[say.grid("report-tasks-header", cells, 2)])
+
+
+def effects_grid(rows: list[Row], digits: int, say: Words) -> Grid:
+    cells = [
+        [
+            *_names(row, say),
+            number(row["n_essays"], 0),
+            with_best_interval(row, digits),
+            number(row["estimate_statsmodels"], digits, sign=True),
+            number(row["estimate_sd"], sign=True),
+            p_value(row["p_value"]),
+            p_value(row["p_holm"]),
+            say.term("check", row["check"]),
+        ]
+        for row in rows
+    ]
+    return say.grid("report-engines-header", cells, 2, say("report-engines-caption"))
+
+
+def _pairwise(found: Findings, say: Words) -> Iterator[Section]:
+    lines = [(r["judge"], r["condition"], r) for r in _for_plot(found, say).to_dict("records")]
+    plot = partial(win_rate_plot, lines, say("report-forest-win-rate"), say.mark)
+    yield Section("forest", charts=[Plot(plot, say("report-forest-figure-pairwise"))])
+    wins = [
+        [
+            *_names(row, say),
+            number(row["n_essays"], 0),
+            percent_interval(row["win_rate"], row["ci_low"], row["ci_high"]),
+            p_value(row["p_value"]),
+            p_value(row["p_holm"]),
+            percent_interval(row["flip_rate"], row["flip_low"], row["flip_high"]),
+            percent(row["flip_to_variant"]),
+            percent(row["flip_to_original"]),
+            say.term("check", row["check"]),
+        ]
+        for row in found.rows("effects")
+    ]
+    yield Section(
+        "engines",
+        [say("report-engines-lead-pairwise"), _compared(found, say)],
+        grids=[say.grid("report-engines-header-pairwise", wins, 2)],
+    )
+    positions = [
+        [
+            row["judge"],
+            number(row["n_essays"], 0),
+            percent_interval(row["first_rate"], row["ci_low"], row["ci_high"]),
+            p_value(row["p_permutation"]),
+            percent_interval(row["reversal_rate"], row["reversal_low"], row["reversal_high"]),
+            say.term("check", row["check"]),
+        ]
+        for row in found.rows("position")
+    ]
+    yield Section(
+        "position",
+        [say("report-position-lead")],
+        grids=[say.grid("report-position-header", positions)],
+    )
+
+
+def power(found: Findings, say: Words) -> Section:
+    if found.pairwise:
+        return Section("power", [say("report-power-pairwise")])
+    digits, judges = digits_for(found.tables["effects"]), found.judges
+    cells = [
+        [
+            *_names(row, say),
+            number(row["n_essays"], 0),
+            number(row["sd_difference"], digits),
+            ">99.9%" if row["power"] > 0.999 else percent(row["power"]),
+            number(row["detectable_effect"], digits),
+            number(row["detectable_effect_sd"]),
+        ]
+        for row in found.rows("power")
+        if row["judge"] in judges
+    ]
+    lead = say("report-power-lead", margin=found.config.hypotheses.equivalence_margin)
+    return Section("power", [lead], grids=[say.grid("report-power-header", cells, 2)])

@@ -1,0 +1,118 @@
+"""Everything that a report says, before it is put into words."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from probe_stats.core.checks import DISAGREE
+from probe_stats.effects.fit.design import POOLED, Design
+from probe_stats.effects.fit.replicate import PartialRefit
+from probe_stats.study.bundle.corrections import Correction, corrections_since
+from probe_stats.study.folder.config import Config
+from probe_stats.study.folder.records import Deviation, Freeze
+from probe_stats.study.folder.registration import Registration
+from probe_stats.study.folder.study_folder import Version
+from probe_stats.study.forms.checklist import Checklist
+
+# results/NAME.csv, and the columns that name a row of it.
+TABLES = {
+    "effects": ("judge", "condition"),
+    "task_effects": ("judge", "condition"),
+    "hypotheses": ("judge", "claim", "condition"),
+    "judge_differences": ("judge", "other", "condition"),
+    "dose": ("judge", "kind"),
+    "flips": ("judge", "cuts", "condition"),
+    "contrasts": ("judge", "expression"),
+    "position": ("judge",),
+    "teacher_effects": ("judge", "condition"),
+    "teacher_comparison": ("judge", "condition"),
+    "teacher_agreement": ("teacher", "other"),
+    "teacher_ratings": ("judge", "essay", "condition"),
+    "seen_before": ("condition",),
+    "judge_agreement": ("judge",),
+    "corpus": ("measure",),
+    "flow": ("condition",),
+    "power": ("judge", "condition"),
+    "gate": ("judge", "attempt"),
+    "checklist": ("condition", "stage"),
+    "side_effects": ("condition",),
+    "lost_calls": ("judge", "condition"),
+    "drift": ("judge", "run", "moment"),
+    "models": ("purpose", "judge", "requested_model", "returned_model"),
+    "earlier_scores": ("records", "change", "given_on"),
+    "spend": ("purpose",),
+    "deviations": ("number",),
+}
+QUESTIONS = ("judge_differences", "dose", "flips", "contrasts")
+REGISTERED, EXPLORATORY = "registered", "exploratory"
+
+
+@dataclass
+class Answers:
+    """To a study's QUESTIONS. `left_out` names, by table, what was asked and has no row."""
+
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    checks: list[pd.DataFrame] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    curves: dict[str, pd.DataFrame] = field(default_factory=dict)  # by kind, for drawing
+    left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    refits: list[PartialRefit] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Materials:
+    """What the methods and the appendix tell of."""
+
+    counts: dict[str, int]  # of essays: imported, flagged, not_drawn and sample; and of tasks
+    human_scores: dict[str, float]  # by essay, on the study's scale
+    ratings_due: int
+    prompts: dict[str, str]  # by path
+    checklists: dict[str, Checklist]  # by language
+    examples: dict[str, Version]  # by condition; only texts that may be published
+
+
+@dataclass(frozen=True)
+class Findings:
+    config: Config
+    freeze: Freeze
+    registrations: list[Registration]
+    deviations: list[Deviation]
+    tables: dict[str, pd.DataFrame]  # by the names of TABLES; a table with no row is left out
+    checks: pd.DataFrame  # every quantity on which the engines were compared
+    design: Design | None  # the absolute scores; in a pairwise study, the teachers' alone
+    gate_states: dict[str, str]
+    simulated: list[str]  # judges
+    model_made: list[str]  # of "essays", "reference", "reviews" and "ratings"
+    sources: list[str]  # of the essays
+    unscored_variants: int  # not made yet, or awaiting review
+    notes: list[str]
+    provenance: dict[str, Any]
+    materials: Materials
+    answers: Answers = field(default_factory=Answers)
+    reserves: int = 0  # that have joined the frozen essays
+
+    @property
+    def pairwise(self) -> bool:
+        return self.config.scoring == "pairwise"
+
+    @property
+    def judges(self) -> list[str]:
+        """Those with an effect: the pool, the LLMs, the baseline. The first page is the first's."""
+        present, own = {row["judge"] for row in self.rows("effects")}, self.config.judges
+        ordered = (POOLED, *sorted(own, key=lambda name: not own[name].pooled))
+        return [judge for judge in ordered if judge in present] or sorted(present)
+
+    @property
+    def corrected(self) -> list[Correction]:
+        """The corrections of the methods since the study was first registered."""
+        return corrections_since(self.registrations[0].method)
+
+    @property
+    def disagree(self) -> bool:
+        tables = self.tables.values()
+        return any("check" in table and (table["check"] == DISAGREE).any() for table in tables)
+
+    def rows(self, table: str) -> list[dict[str, Any]]:
+        return self.tables[table].to_dict("records") if table in self.tables else []

@@ -1,0 +1,99 @@
+"""Whether the judges can grade these essays: their agreement with people, and their range."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from probe_stats.core.output.parts import Plot, Section
+from probe_stats.core.output.text import is_absent, number
+from probe_stats.effects.verdicts.controls import NEARLY_ALL
+from probe_stats.study.report.figures import distributions_plot
+from probe_stats.study.report.findings import Findings
+from probe_stats.study.report.words import Row, Words, bracketed, percent
+
+WEAK_QWK = 0.4
+
+
+def qwk_text(row: Row) -> str:
+    return bracketed(number(row["qwk"]), row["ci_low"], row["ci_high"])
+
+
+def qwk_level(row: Row) -> str:
+    """What the sentences call a QWK."""
+    if is_absent(row["qwk"]):
+        return "unknown"
+    if row["qwk"] < WEAK_QWK:
+        return "poor" if row["qwk"] > 0 else "none"
+    return "unsure" if is_absent(row["ci_low"]) or row["ci_low"] <= 0 else "agree"
+
+
+def grading_warnings(found: Findings, say: Words) -> Iterator[str]:
+    """A judge that is not pooled is a yardstick, such as the baseline, and is not under test."""
+    rows = [r for r in found.rows("judge_agreement") if found.config.judges[r["judge"]].pooled]
+    weak = [
+        say("report-name-own", label=row["judge"], name=number(row["qwk"]))
+        for row in rows
+        if qwk_level(row) in ("poor", "none")
+    ]
+    if weak:
+        yield say("report-warning-weak", judges=weak, limit=WEAK_QWK)
+    for row in rows:
+        if row["modal_share"] >= NEARLY_ALL:
+            share, score = percent(row["modal_share"]), f"{row['modal_score']:g}"
+            yield say("report-warning-flat", judge=row["judge"], share=share, score=score)
+
+
+def grading_sentence(found: Findings, say: Words) -> str:
+    """For the first page. Empty in a pairwise study, whose judges give no scores."""
+    rows = [row for row in found.rows("judge_agreement") if not is_absent(row["qwk"])]
+    if not rows:
+        return "" if found.pairwise else say("report-grading-no-humans")
+    each = [
+        say("report-grading-judge", judge=row["judge"], qwk=number(row["qwk"]), n=row["n_essays"])
+        for row in rows
+    ]
+    return say("report-grading-summary", judges=say.joined(each, "semicolon"))
+
+
+def grading(found: Findings, say: Words) -> Section:
+    if not (rows := found.rows("judge_agreement")):
+        return Section("grading", [say("report-grading-pairwise")] * found.pairwise)
+    assert found.design is not None
+    agreements = [
+        [
+            row["judge"],
+            say("report-grading-level", level=qwk_level(row)),
+            number(row["n_essays"], 0),
+            qwk_text(row),
+            number(row["correlation"]),
+            number(row["smd"], sign=True),
+        ]
+        for row in rows
+        if row["n_essays"]
+    ]
+    spreads = [
+        [
+            row["judge"],
+            *(number(row[name], 0) for name in ("n_calls", "n_levels")),
+            *(number(row[name]) for name in ("mean", "sd")),
+            *(f"{row[name]:g}" for name in ("lowest", "highest", "modal_score")),
+            percent(row["modal_share"]),
+        ]
+        for row in rows
+    ]
+    calls, scale = found.design.calls.dropna(subset="score"), found.config.scale
+    originals = calls[calls["condition"] == found.design.baseline].groupby("judge")["score"]
+    lines = [("", row["judge"], originals.get_group(row["judge"]).tolist()) for row in rows]
+    if humans := found.materials.human_scores:
+        lines.insert(0, ("", say("report-grading-humans"), [*humans.values()]))
+    axis, title = say("report-grading-axis"), say("report-grading-distribution")
+    plot = partial(distributions_plot, lines, (scale.min, scale.max), axis, say.mark)
+    caption = say("report-grading-caption", limit=WEAK_QWK)
+    return Section(
+        "grading",
+        [say("report-grading-lead" if agreements else "report-grading-no-humans")],
+        grids=[
+            say.grid("report-grading-header", agreements, 2, caption, say("report-grading-table")),
+            say.grid("report-grading-header-spread", spreads, title=title),
+        ],
+        charts=[Plot(plot, title, say("report-grading-distribution-note"))],
+    )

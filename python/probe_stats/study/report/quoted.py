@@ -1,0 +1,104 @@
+"""What a report quotes: published results, references, and the study's own materials."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import Any
+
+from probe_stats.core.output.parts import Mark, Passage, Section
+from probe_stats.core.output.text import number
+from probe_stats.core.resources import DATA
+from probe_stats.effects.fit.tables import digits_for
+from probe_stats.study.report.findings import Findings
+from probe_stats.study.report.words import Row, Words, percent_interval, with_best_interval
+
+_TOKEN = re.compile(r"[A-Za-z0-9']+ ?|.", re.DOTALL)
+_SHORTEST_MATCH = 2  # one character alone, between two changes, is alike by chance
+
+
+def _published(key: str) -> list[dict[str, Any]]:
+    return tomllib.loads((DATA / "published.toml").read_text(encoding="utf-8"))[key]
+
+
+def published(found: Findings, say: Words) -> Section:
+    conditions, judge = found.config.probes, found.judges[0]
+    own = [r for r in found.rows("effects") if r["judge"] == judge and r["condition"] in conditions]
+    cells = []
+    for topic in _published("topic"):
+        rows = [row for row in own if conditions[row["condition"]].name in topic["kinds"]]
+        ours = [say.labelled(say.condition(r["condition"]), _effect(found, r, say)) for r in rows]
+        theirs = [
+            say.labelled(r["source"] + "†" * r.get("second_hand", False), r[say.language])
+            for r in topic["result"]
+        ]
+        ours = ours or [say("report-published-untested")]
+        cells.append([topic[say.language], "\n".join(ours), "\n".join(theirs)])
+    named = {kind for topic in _published("topic") for kind in topic["kinds"]}
+    cells += [
+        [say.condition(row["condition"]), _effect(found, row, say), say("report-published-none")]
+        for row in own
+        if conditions[row["condition"]].name not in named
+    ]
+    caption = say("report-published-caption", judge=say.judge(judge))
+    grid = say.grid("report-published-header", cells, 3, caption)
+    return Section("published", [say("report-published-lead")], grids=[grid])
+
+
+def _effect(found: Findings, row: Row, say: Words) -> str:
+    if found.pairwise:
+        rate = percent_interval(row["win_rate"], row["ci_low"], row["ci_high"])
+        return say("report-published-rate", rate=rate)
+    points = with_best_interval(row, digits_for(found.tables["effects"]))
+    return say("report-published-effect", points=points, sd=number(row["estimate_sd"], sign=True))
+
+
+def references(found: Findings, say: Words) -> Section:
+    cited = [r for r in _published("reference") if not (found.pairwise and r.get("absolute_only"))]
+    entries = [f"[{n}] {reference['text']}" for n, reference in enumerate(cited, 1)]
+    return Section("references", entries, notes=[say("report-references-checked")])
+
+
+def _prompts(found: Findings, say: Words) -> Section:
+    passages = [Passage(name, [("", text)]) for name, text in found.materials.prompts.items()]
+    return Section("prompts", [say("report-prompts-lead")], passages=passages)
+
+
+def _criteria(found: Findings, say: Words) -> Section:
+    if not (checklist := found.materials.checklists.get(say.language)):
+        return Section("criteria")
+    points = [say.labelled(criterion.label, criterion.text) for criterion in checklist.criteria]
+    return Section("criteria", [checklist.guidance], points)
+
+
+def _examples(found: Findings, say: Words) -> Section:
+    passages = [
+        Passage(
+            say("report-examples-of", condition=say.condition(name), essay=version.essay.essay),
+            [*marked_changes(version.essay.text, version.text)],
+        )
+        for name, version in found.materials.examples.items()
+    ]
+    lead = [say("report-examples-lead" if passages else "report-examples-withheld")]
+    lead += [say("report-examples-model-written")] * (
+        bool(passages) and "essays" in found.model_made
+    )
+    return Section("examples", lead, passages=passages)
+
+
+def marked_changes(original: str, variant: str) -> Iterator[tuple[Mark, str]]:
+    """Without the added pieces it reads as the original, and without the removed as the variant."""
+    before, after = _TOKEN.findall(original), _TOKEN.findall(variant)
+    *alike, end = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
+    i = j = 0
+    for a, b, size in (*(block for block in alike if block.size >= _SHORTEST_MATCH), end):
+        pieces: dict[Mark, list[str]] = {
+            "removed": before[i:a],
+            "added": after[j:b],
+            "": before[a : a + size],
+        }
+        yield from ((mark, "".join(tokens)) for mark, tokens in pieces.items() if tokens)
+        i, j = a + size, b + size
+
+
+MATERIALS = (_prompts, _criteria, _examples)

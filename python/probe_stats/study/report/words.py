@@ -1,0 +1,91 @@
+"""The report's words in one language, and the parts that a report is made of."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from probe_stats.core.messages import Message, as_message, joined, words
+from probe_stats.core.output.parts import Grid
+from probe_stats.core.output.text import MISSING, interval, is_absent, number
+from probe_stats.effects.verdicts.rules import RULES
+from probe_stats.study.folder.config import ORIGINAL, Config
+from probe_stats.study.folder.study_folder import base_condition
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Words:
+    """Called with a code and its values, or a Message, it gives them in the report's language."""
+
+    config: Config
+    language: str
+
+    def __call__(self, text: str, /, **values: object) -> str:
+        grouped = {name: f"{v:,}" if type(v) is int else v for name, v in values.items()}
+        return words(as_message(text, grouped), self.language)
+
+    def joined(self, parts: Iterable[str], by: str = "comma") -> str:
+        return self(joined(parts, by))
+
+    def labelled(self, label: str, text: str) -> str:
+        return self(Message("report-labelled", label=label, text=text))
+
+    def term(self, kind: str, word: str) -> str:
+        """A word that the tables hold in English, such as a cause of failure."""
+        return self(f"report-term-{kind}", word=word)
+
+    @property
+    def mark(self) -> str:
+        """A figure or a page may be copied out of the report, so it carries this itself."""
+        judges = self.config.judges.values()
+        return self("report-simulated") if any(judge.simulated for judge in judges) else ""
+
+    def grid(
+        self, header: str, rows: list[list[str]], left: int = 1, caption: str = "", title: str = ""
+    ) -> Grid:
+        return Grid(self(header).split("|"), rows, left, caption, title)
+
+    def claims(self) -> dict[str, list[str]]:
+        """Each claim's name, quantity, rule and statement. English essays have connectives."""
+        values = self.config.hypotheses.model_dump()
+        values["tolerance"] = f"{values['robustness_tolerance']:.0%}"
+        values["dense"] = self(f"report-dense-{self.config.language}")
+        return {c: self(f"report-claim-{c.replace(' ', '-')}", **values).split("|") for c in RULES}
+
+    def judge(self, name: str) -> str:
+        from probe_stats.effects.fit.design import POOLED, TEACHERS  # `status` loads no pandas
+
+        return self(f"report-name-{name}") if name in (POOLED, TEACHERS) else name
+
+    def condition(self, name: str) -> str:
+        """What was done and how much. A study's own name is added where it says something else."""
+        if name == ORIGINAL:
+            return self("report-name-original")
+        base = base_condition(name)
+        condition = self.config.conditions[base]
+        label = condition.wording("label")
+        if base != condition.name:
+            label = Message("report-name-own", label=label, name=base)
+        return self(label if base == name else Message("report-name-set-b", label=label))
+
+
+def with_best_interval(row: Row, digits: int, prefix: str = "") -> str:
+    """An effect with its interval. A star marks a sparse interval."""
+    row = {name.removeprefix(prefix): value for name, value in row.items()}
+    text = bracketed(
+        number(row["estimate"], digits, sign=True), row["ci_low"], row["ci_high"], digits
+    )
+    return text + "*" * (row.get("ci_method") == "sparse")
+
+
+def bracketed(estimate: str, low: float | None, high: float | None, digits: int = 2) -> str:
+    return estimate if is_absent(low) else f"{estimate} {interval(low, high, digits)}"
+
+
+def percent(share: float | None) -> str:
+    return MISSING if share is None or is_absent(share) else f"{number(100 * share, 1)}%"
+
+
+def percent_interval(share: float, low: float, high: float) -> str:
+    return bracketed(percent(share), 100 * low, 100 * high, 1)

@@ -1,0 +1,60 @@
+"""What the files in results/ were made from, so that `status` can tell if they still hold."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from probe_stats._version import METHOD
+from probe_stats.core.tables import write_file
+from probe_stats.study.folder import rating_key
+from probe_stats.study.folder.registration import FILE, current_design
+from probe_stats.study.folder.study_folder import StudyFolder
+
+_FILE = ".made-from.json"
+_EDITED_BY_USERS = (".docx", ".xlsx")  # advice to analyse again would cost them their edits
+
+
+class _Stamp(BaseModel):
+    records: str
+    files: dict[str, str]  # hashes, by path inside results/
+
+
+def records_hash(study: StudyFolder) -> str:
+    """Of all that an analysis reads. Take it first, since scoring may go on meanwhile."""
+    names = sorted(path.name for path in study.root.glob("*.jsonl"))
+    parts = [str(METHOD), study.config.model_dump_json(), current_design(study).digest]
+    for path in (study.root / name for name in (*names, "freeze.json", FILE, rating_key.FILE)):
+        converted = study.upgrade.content(path)
+        parts.append(hashlib.sha256(converted).hexdigest() if converted else _hash(path))
+    return hashlib.sha256("".join(parts).encode()).hexdigest()
+
+
+def write_stamp(study: StudyFolder, records: str, files: Iterable[Path]) -> None:
+    """Call it last: an analysis that is stopped halfway then leaves files that no stamp fits."""
+    hashes = {path.relative_to(study.results).as_posix(): _hash(path) for path in files}
+    write_file(study.results / _FILE, _Stamp(records=records, files=hashes).model_dump_json())
+
+
+def results_hold(study: StudyFolder) -> bool:
+    """Whether the results are whole, and those of today's records."""
+    if study.is_bundle and not (study.results / _FILE).exists():
+        from probe_stats.study.bundle.unpack import check_files  # loads the statistics
+
+        return not check_files(study.root)[1]
+    try:
+        stamp = _Stamp.model_validate_json((study.results / _FILE).read_bytes())
+        return stamp.records == records_hash(study) and all(
+            path.exists() if path.suffix in _EDITED_BY_USERS else _hash(path) == digest
+            for path, digest in ((study.results / name, own) for name, own in stamp.files.items())
+        )
+    except (OSError, ValidationError):
+        return False
+
+
+def _hash(path: Path) -> str:
+    if not path.exists():
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

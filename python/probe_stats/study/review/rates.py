@@ -1,0 +1,81 @@
+"""How often variants fail their checks, which is a result of the study."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import chain
+
+from probe_stats.study.folder.records import Review, text_hash
+from probe_stats.study.folder.study_folder import StudyFolder, base_condition
+
+# By essay and condition: whether it failed, and the reviews that say so.
+Outcomes = dict[tuple[str, str], tuple[bool, list[Review]]]
+
+
+@dataclass(frozen=True)
+class FailureRate:
+    """With a 95% Clopper–Pearson interval. A condition has each essay once, so they are binomial.
+
+    automatic: the first variant recorded for the essay failed its dose or another check.
+    first-pass: the first text that was reviewed needed an edit or was rejected.
+    spot-check: a second reviewer rejected an approved text.
+    """
+
+    condition: str
+    stage: str
+    n: int
+    failed: int
+    rate: float
+    ci_low: float
+    ci_high: float
+    failed_items: dict[str, int]  # by key of the checklist
+    model_labelled: int  # of the n
+
+
+def failure_rates(study: StudyFolder) -> list[FailureRate]:
+    """For the sample's essays, by stage and then condition."""
+    from probe_stats.core.intervals import clopper_pearson
+
+    rates = []
+    order = list(study.config.conditions)
+    for stage, outcomes in _outcomes(study).items():
+        conditions = {condition for _, condition in outcomes}
+        for name in sorted(conditions, key=lambda c: (order.index(base_condition(c)), c)):
+            found = [outcome for (_, condition), outcome in outcomes.items() if condition == name]
+            n, failed = len(found), sum(has_failed for has_failed, _ in found)
+            ticked = ({item for r in reviews for item in r.failed_items} for _, reviews in found)
+            items = dict(Counter(sorted(chain.from_iterable(ticked))).most_common())
+            by_model = sum(any(r.model_labelled for r in reviews) for _, reviews in found)
+            rate = failed / n, *clopper_pearson(failed, n)
+            rates.append(FailureRate(name, stage, n, failed, *rate, items, by_model))
+    return rates
+
+
+def spot_checks(study: StudyFolder) -> Outcomes:
+    return _outcomes(study)["spot-check"]
+
+
+def _outcomes(study: StudyFolder) -> dict[str, Outcomes]:
+    essays = study.sample()
+    stages: dict[str, Outcomes] = {"automatic": {}, "first-pass": {}, "spot-check": {}}
+    texts = set()
+    for variant in study.variant_history():
+        if variant.essay in essays and variant.condition not in study.config.controls:
+            key = variant.essay, variant.condition
+            stages["automatic"].setdefault(key, (variant.status != "ok", []))
+            texts.add((*key, text_hash(variant.text)))
+
+    first_text: dict[tuple[str, str, str], str] = {}
+    latest: defaultdict[tuple[str, str, str], dict[str, Review]] = defaultdict(dict)
+    for review in study.review_log:
+        key, shown = (review.essay, review.condition), review.shown_hash
+        stage = "first-pass" if review.role == "review" else "spot-check"
+        # Second thoughts on that first text count; its remakes and edits do not.
+        if (*key, shown) in texts and first_text.setdefault((stage, *key), shown) == shown:
+            reviews = latest[stage, *key]
+            reviews[review.reviewer if stage == "spot-check" else ""] = review
+            if standing := [r for r in reviews.values() if r.decision != "withdraw"]:
+                stages[stage][key] = any(r.decision != "approve" for r in standing), standing
+            else:
+                stages[stage].pop(key, None)
+                del first_text[stage, *key]
+    return stages

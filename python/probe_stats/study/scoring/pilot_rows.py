@@ -1,0 +1,41 @@
+"""Which rows of a study's pilot table still describe its design."""
+
+import csv
+import io
+
+from probe_stats.collect.calls import Receipt, read_receipts
+from probe_stats.collect.judges.local import LocalJudge
+from probe_stats.core.tables import read_text
+from probe_stats.study.folder.study_folder import StudyFolder, Version
+from probe_stats.study.scoring.scores import plan, scores_path
+
+
+def current_pilot(study: StudyFolder) -> tuple[list[dict[str, str]], int]:
+    """The rows whose call would be asked in the same way today, and how many others there are.
+
+    The pilot's essays are usually outside the frozen sample, so the design's plan lacks them.
+    """
+    if not (path := scores_path(study, pilot=True)).exists():
+        return [], 0
+    config, essays, freeze = study.config, study.essays(), study.freeze()
+    versions = [Version.original(essay) for essay in essays.values()]
+    versions += [Version(essays[e], c, v.text, v) for (e, c), v in study.variants().items()]
+    texts = {(v.essay.essay, v.condition, v.text_hash) for v in versions}
+    stems = {slot.key.rpartition("-")[0] for slot in plan(study, True, versions)}
+
+    def holds(call: Receipt) -> bool:
+        judge = config.judges.get(call.judge)
+        # A local judge's keys depend on the sample, so a freeze alone changes them.
+        if isinstance(judge, LocalJudge) and freeze and call.at <= freeze.at:
+            same = (call.provider, call.scale) == (judge.provider, config.scale)
+            return same and (call.essay, call.condition, call.text_hash) in texts
+        return call.key.rpartition("-")[0] in stems
+
+    calls = [call for call in read_receipts(study) if call.purpose == "pilot"]
+    stale = {call.id for call in calls if not holds(call)}
+    names = {call.id: {"judge": call.judge, "condition": call.condition} for call in calls}
+    rows = list(csv.DictReader(io.StringIO(read_text(path))))
+    kept = [
+        row | names.get(row.get("call", ""), {}) for row in rows if row.get("call") not in stale
+    ]
+    return kept, len(rows) - len(kept)

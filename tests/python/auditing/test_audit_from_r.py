@@ -1,0 +1,68 @@
+"""`probestats::audit()`, called in plain R."""
+
+import json
+import sys
+
+import pandas as pd
+import pytest
+
+from probe_stats.core.resources import R_SOURCE
+from support.plain_r import run_r
+
+START = f"""
+source({json.dumps(str(R_SOURCE / "audit_command.R"))})
+python <- {json.dumps(sys.executable)}
+d <- setNames(lme4::sleepstudy, c("y", "天 数", "T"))
+model <- lme4::lmer(y ~ `天 数` + (1 | T), d)
+fault <- function(code) writeLines(tryCatch(code, error = conditionMessage), "fault.txt")
+"""
+
+
+def test_a_model_in_the_session_is_audited_and_its_tables_come_back(tmp_path):
+    script = """
+    options(probestats.command = c(python, "-m", "probe_stats"))
+    before <- Sys.getenv()
+    capture.output(result <- audit(model, kenward_roger = TRUE), file = "printed.txt")
+    stopifnot(
+      identical(Sys.getenv(), before),
+      identical(result$check, "agree"),
+      identical(result$fixed$term, names(lme4::fixef(model))),
+      identical(result$variances$group[1], "T"),
+      isTRUE(all(result$checks$ok)),
+      all.equal(result$residuals$residual, unname(residuals(model)), tolerance = 1e-5)
+    )
+    write.csv(result$fixed, "fixed.csv")
+    tested <- audit(model, against = . ~ . - `天 数`)$against
+    expected <- anova(model, update(model, . ~ . - `天 数`))$Chisq[2]
+    stopifnot(tested$check == "agree", all.equal(tested$chisq, expected, tolerance = 1e-6))
+    model@beta[2] <- 11
+    stopifnot(identical(audit(model)$check, "disagree"))
+    fault(audit(update(model, REML = FALSE), kenward_roger = TRUE))
+    """
+    run_r(START + script, tmp_path)
+    assert "`天 数`" in (tmp_path / "printed.txt").read_text("utf-8")
+    # The design is balanced, so the slope has 180 - 18 - 1 df.
+    assert pd.read_csv(tmp_path / "fixed.csv")["df_kr"][1] == pytest.approx(161)
+    assert "fitted by REML" in (tmp_path / "fault.txt").read_text("utf-8")
+
+
+def test_a_formula_reaches_the_command_as_one_argument_unchanged(tmp_path):
+    (tmp_path / "my echo.py").write_text(
+        "import sys; print(sys.argv[-1], file=sys.stderr); sys.exit(2)"
+    )
+    against = """y ~ `天 数` + I(a$b == "it's") + I(x > 1) + (1 | T)"""
+    script = f'fault(audit(model, against = {against}, command = c(python, "my echo.py")))'
+    run_r(START + script, tmp_path)
+    assert (tmp_path / "fault.txt").read_text("utf-8").splitlines()[-1] == f"--against={against}"
+
+
+def test_without_the_command_a_python_is_tried_and_then_the_user_is_told_what_to_install(tmp_path):
+    script = """
+    programs <- c(python3 = python)
+    Sys.which <- function(names) ifelse(names %in% names(programs), programs[names], "")
+    stopifnot(identical(audit_find_command(NULL), c(python, "-m", "probe_stats")))
+    programs <- c(python3 = unname(base::Sys.which("false")))
+    fault(audit(model))
+    """
+    run_r(START + script, tmp_path)
+    assert "pip install" in (tmp_path / "fault.txt").read_text("utf-8")

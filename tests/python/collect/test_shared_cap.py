@@ -1,0 +1,56 @@
+import shutil
+
+import pytest
+
+from probe_stats.collect.calls import spend
+from probe_stats.collect.llm.ledger import open_ledger
+from probe_stats.core.errors import InputError, Stopped
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.scoring.score import score
+from support import invoke
+from support.loopback import Completion, Loopback
+from support.scoring import edit, ready_study
+
+
+@pytest.fixture
+def studies(tmp_path):
+    """Each needs 4 calls, and a call costs 1. Only the main study names the other."""
+    with Loopback(lambda request: Completion("40", usage=None), own_preflight=True) as server:
+        judges = {"a": server.settings(max_tokens=1, price={"input": 0, "output": 1e6})}
+        tops = {"pilot": "cap = 8", "main": 'cap = 8, shared_with = ["../pilot"]'}
+        yield [ready_study(tmp_path / n, judges, top=f"budget = {{ {tops[n]} }}") for n in tops]
+        assert len(server.requests) <= 8
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_together_they_stop_at_the_cap(studies, order):
+    first, second = studies[::order]
+    score(first)
+    with pytest.raises(Stopped, match=r"8\.00 of 8"):
+        score(second)
+    assert spend(first).total == spend(second).total == 8
+    assert "other studies spent 5.00" in invoke("status", "--study", second.root).stdout
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_only_one_of_them_makes_calls_at_a_time(studies, order):
+    first, second = studies[::order]
+    with open_ledger(first), pytest.raises(Stopped, match="shares its cap"):
+        score(second)
+
+
+def test_calls_that_were_copied_with_a_folder_count_once(studies, tmp_path):
+    score(studies[0])
+    copy = StudyFolder(shutil.copytree(studies[0].root, tmp_path / "copy"))
+    assert spend(edit(copy, "cap = 8", 'cap = 8, shared_with = ["../pilot"]')).total == 5
+
+
+def test_nothing_is_spent_while_a_siblings_spending_is_unknown(studies):
+    pilot, main = studies
+    edit(pilot, "cap = 8", 'cap = 8, currency = "USD"')
+    with pytest.raises(InputError, match="USD"):
+        score(main)
+    shutil.rmtree(pilot.root)
+    with pytest.raises(Stopped, match=r"\.\./pilot shares the cap"):
+        score(main)
+    assert spend(main).total == 0

@@ -1,0 +1,45 @@
+"""Which of several doses a hypothesis is tested on."""
+
+import pytest
+
+from probe_stats.core.errors import InputError
+from probe_stats.study.folder.parts import parts
+from probe_stats.study.register import register as step
+from support.essays import study_with
+from support.studies import edit_file
+
+TIED = """few = { kind = "typos", per_100 = 0.7 }
+many = { kind = "typos", per_100 = 1.3 }
+[judges.a]
+provider = "simulated"
+[hypotheses]
+"""
+
+
+def test_two_doses_as_close_to_the_protocols_need_a_choice(tmp_path):
+    study = study_with(tmp_path, TIED, frozen=True)
+    with pytest.raises(InputError, match=r'"few", "many" are equally close.*typos = "few"'):
+        step.register(study)
+    study = edit_file(study, "study.toml", "[hypotheses]", '[hypotheses]\ntypos = "many"')
+    registered = step.register(study)
+    assert registered.registration.design.settings["hypotheses.typos"] == "many"
+    assert "错别字为 many" in registered.path.read_text(encoding="utf-8")
+    with pytest.raises(InputError, match="equally close"):
+        step.register(edit_file(study, "study.toml", 'typos = "many"', ""), "no choice")
+
+
+def test_the_closest_dose_is_named_at_registration(tmp_path):
+    study = study_with(tmp_path, TIED.replace("1.3", "1.2"), frozen=True)
+    registered = step.register(study)
+    assert sum('tested on "many"' in note for note in registered.notes) == 1
+    assert "| few | 每百字 0.7 个错别字 |" in registered.path.read_text(encoding="utf-8")
+
+
+def test_a_tie_that_an_earlier_release_registered_keeps_its_condition(tmp_path, monkeypatch):
+    study = study_with(tmp_path, TIED.replace("0.7", "0.5").replace("1.3", "1.5"), frozen=True)
+    with monkeypatch.context() as earlier:
+        earlier.setattr(step, "_check_ties", lambda *_: None)
+        step.register(study)
+    study = edit_file(study, "study.toml", "format = 2", "format = 2\nrepeats = 2")
+    assert step.register(study, "fewer repeats").is_new
+    assert parts(study.config)["typos"] == "few"
