@@ -15,6 +15,7 @@ from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.export import export_ratings
 from support import invoke
 from support.loopback import Loopback
+from support.messages import said
 from support.scoring import ready_study
 from support.site import App, until
 from support.studies import approve_all, study_with_variants
@@ -56,13 +57,13 @@ def test_it_asks_first_shows_progress_and_stops_without_losing_a_reply(scoring):
     with App(scoring.study.root) as app:
         asking = app.post("score", "score")
         assert f"a: {CALLS} calls" in asking.text and float(asking.value("agreed")) > 0
-        assert "Agree and start" in app.post("score", "score", agreed=0).text  # an old, lower price
+        assert said("app-pay", app.post("score", "score", agreed=0).text)  # an old, lower price
         assert (app.job(), scoring.server.preflights) == ({"running": False}, [])
 
         scoring.start(app)
         assert 'id="job"' in app.get("essays").html  # as from a tab that was opened later
-        assert "A step is running" in app.post("score", "score", 400, agreed=99).text
-        assert "A step is running" in app.post("setup", "save_study", 400, cap=1, top=60).text
+        assert said("app-busy", app.post("score", "score", 400, agreed=99).text)
+        assert said("app-busy", app.post("setup", "save_study", 400, cap=1, top=60).text)
         beside = invoke("score", "--study", scoring.study.root, status=4).output
         assert "Another probe-stats command" in beside
 

@@ -14,6 +14,7 @@ from probe_stats.study.setup.init import init
 from probe_stats.study.setup.settings import presets, set_model
 from support import invoke
 from support.loopback import Loopback, error
+from support.messages import said
 from support.scoring import ready_study
 
 KEY = "sk-0123456789abcdef"
@@ -44,14 +45,14 @@ def test_a_wrong_key_is_named_and_never_shown_and_a_right_one_connects(app):
         saved = app.post(
             "setup", "save_model", preset="other", key="sk-wrong-key", remember=1, **model
         )
-        assert "no keyring that can be used" in saved.text
+        assert said("app-no-keyring", saved.text)
         app.post("setup", "test", name="m-1")
         refused = app.ended("setup")
-        assert "not accept the API key" in refused.text
+        assert said("call-preflight-bad-key", refused.text)
         assert "sk-wrong-key" not in saved.html + refused.html
         app.post("setup", "save_model", name="m-1", key=f" {KEY}\n", **model)
         app.post("setup", "test", name="m-1")
-        assert "The connection works" in app.ended("setup").text
+        assert said("app-connected", app.ended("setup").text)
         assert "No key yet" in app.post("setup", "forget_key", name="m-1").text
     app.post("setup", "remove_model", name="m-1")
 
@@ -178,7 +179,7 @@ def test_the_preregistration_is_downloaded_as_a_file_that_windows_opens(app):
 
 
 def test_a_bundle_that_is_older_than_the_records_says_so(app):
-    assert "since this bundle" not in app.get("bundle").text
+    assert not said("app-bundle-old", app.get("bundle").text)
     (app.folder / "results").mkdir(exist_ok=True)
     (app.folder / "results" / "bundle.zip").touch()
-    assert "since this bundle" in app.get("bundle").text
+    assert said("app-bundle-old", app.get("bundle").text)

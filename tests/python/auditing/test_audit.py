@@ -13,6 +13,7 @@ from probe_stats.auditing.api import audit
 from probe_stats.auditing.engines import elimination, mixedlm, second
 from probe_stats.cli import cli
 from probe_stats.core.errors import InputError
+from support.messages import refused
 from support.mixed_models import awkward_design, single_calls
 from support.plain_r import run_r
 
@@ -124,7 +125,7 @@ def test_one_of_several_sheets_is_chosen_by_name(r, tmp_path):
     fixed = json.loads(CliRunner().invoke(cli, [*command, "--sheet", "new"]).stdout)["fixed"]
     expected = pd.read_csv(r / "kr-fixed.csv")["Estimate"]
     assert [row["estimate"] for row in fixed] == pytest.approx(list(expected), rel=1e-5)
-    with pytest.raises(InputError, match="only for a workbook"):
+    with refused("audit-sheet"):
         audit(r / "kr.rds", sheet="new")
 
 

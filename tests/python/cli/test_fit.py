@@ -23,6 +23,7 @@ from probe_stats.core.r.install import find_r
 from probe_stats.effects.engines import paired_lme4, paired_statsmodels, random_intercept
 from support import CASES, COMMAND, ROOT, invoke, spawn
 from support.designs import simulated_scores
+from support.messages import said
 
 FEW = CASES / "fit" / "few-essays.csv"
 HOSTILE = ["=1+1", "<script>x</script>", r"\input{x}", '"); stop("run', "$x^$", "压缩"]
@@ -215,7 +216,7 @@ def test_an_rpy2_that_cannot_load_r_gives_way_to_rscript(tmp_path):
     (tmp_path / "rpy2.py").write_text("raise ImportError('undefined symbol: R_getVar')")
     report = spawn("doctor", env={"PYTHONPATH": str(tmp_path)}).stdout
     assert "Rscript, because rpy2 cannot load this R (ImportError: undefined symbol" in report
-    assert "lme4 and statsmodels agree" in report
+    assert said("doctor-agree", report)
 
 
 def test_rpy2_finds_the_r_code_in_a_chinese_folder_under_the_c_locale(tmp_path):

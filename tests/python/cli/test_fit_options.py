@@ -12,6 +12,7 @@ from probe_stats.effects.pairwise import analysis
 from probe_stats.effects.secondary import variance
 from support import invoke
 from support.designs import simulated_scores
+from support.messages import said
 from support.pairwise import verdicts
 
 SECONDARY = ("ordinal", "bayes", "variance", "bands")
@@ -111,7 +112,7 @@ def test_in_chinese_only_what_programs_read_stays_english(scores, pairs, tmp_pat
 def test_csv_says_that_it_leaves_out_the_other_tables(scores):
     result = invoke("fit", scores, "--verdicts", "--format", "csv")
     assert len(result.stdout.splitlines()) == 3
-    assert "only the effects" in result.stderr
+    assert said("fit-csv-only", result.stderr)
 
 
 def test_a_disagreement_in_a_secondary_analysis_exits_with_3(scores, monkeypatch):

@@ -1,7 +1,7 @@
 import pytest
 
 from probe_stats.collect.text import language_for, paragraphs, read_lexicon, word_list
-from probe_stats.core.errors import InputError
+from support.messages import refused
 
 ZH, EN = language_for("zh"), language_for("en")
 
@@ -43,7 +43,7 @@ def test_a_users_lexicon_adds_to_the_idioms_however_it_is_saved(tmp_path, encodi
 
 def test_a_lexicon_without_idioms_is_refused(tmp_path):
     (tmp_path / "empty.txt").write_text("word,count\n")
-    with pytest.raises(InputError, match="holds no idioms"):
+    with refused("file-no-idioms"):
         read_lexicon(tmp_path / "empty.txt")
 
 

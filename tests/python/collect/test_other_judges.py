@@ -16,6 +16,7 @@ from probe_stats.study.bundle.verify import verify
 from support import invoke
 from support.essays import ZH, study_with
 from support.loopback import Loopback
+from support.messages import said
 from support.scoring import marks, ready_study, recorded, rows
 from support.studies import write_rows
 
@@ -122,7 +123,7 @@ def test_all_three_reach_a_verified_bundle_and_run_only_when_allowed(tmp_path):
     archive.extractall(unpacked := tmp_path / "unpacked")
     (unpacked / "calls.jsonl").unlink()
     refusal = invoke("score", "--allow-commands", "--study", unpacked, status=4)
-    assert "is a bundle" in refusal.stderr
+    assert said("judge-in-bundle", refusal.stderr)
 
 
 def is_running(pid):

@@ -13,6 +13,7 @@ from probe_stats.study.scoring.score import dry_run, score
 from probe_stats.study.variants.perturb import Request, make_variants
 from support.essays import study_with
 from support.loopback import Completion, Loopback, Raw, error
+from support.messages import refused
 from support.rewriters import faithful
 from support.scoring import marks, planted, planted_score, ready_study, recorded, rows
 
@@ -89,7 +90,7 @@ def test_a_gateway_that_is_busy_now_and_then_loses_nothing(tmp_path):
 def test_an_outage_that_began_before_the_run_is_found(tmp_path):
     with gateway("numbered", lambda n: n < 9) as server:
         study = study_of(tmp_path, server, essays=2, concurrency=1)
-        with pytest.raises(Stopped, match="out of service"):
+        with refused("call-outage", Stopped):
             score(study)
         score(study)
     assert_whole(study)
@@ -160,7 +161,7 @@ def test_an_outage_of_the_rewriter_fails_no_variant(tmp_path, kind):
     with gateway(kind, lambda n: n > 3 and not over, faithful) as server:
         expand = 'expand = { kind = "length", ratio = 1.3 }'
         study = study_with(tmp_path, expand, essays=6, server=server)
-        with pytest.raises(Stopped, match="out of service"):
+        with refused("call-outage", Stopped):
             make_variants(study, Request())
         over.append(True)
         make_variants(study, Request())

@@ -9,6 +9,7 @@ from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.score import score
 from support import invoke
 from support.loopback import Completion, Loopback
+from support.messages import refused
 from support.scoring import edit, ready_study
 
 
@@ -35,7 +36,7 @@ def test_together_they_stop_at_the_cap(studies, order):
 @pytest.mark.parametrize("order", [1, -1])
 def test_only_one_of_them_makes_calls_at_a_time(studies, order):
     first, second = studies[::order]
-    with open_ledger(first), pytest.raises(Stopped, match="shares its cap"):
+    with open_ledger(first), refused("call-sibling-locked", Stopped):
         score(second)
 
 

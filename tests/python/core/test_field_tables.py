@@ -20,6 +20,7 @@ from probe_stats.core.tables.sources import open_table
 from probe_stats.effects.fit.scores import read_scores
 from support import CASES, invoke
 from support.essays import EN, ZH
+from support.messages import said
 
 FIELD = CASES / "field"
 FORMULA = "score ~ condition + (1 | essay)"
@@ -63,7 +64,7 @@ def test_an_export_gives_the_effect_of_its_clean_data(name, wide, effect, notes)
 
 def test_each_judge_may_have_a_column():
     path = FIELD / "16-judges-as-columns.csv"
-    assert "once for each judge" in str(refusal(read_scores, path))
+    assert said("scores-flag-score", str(refusal(read_scores, path)))
     found = expand_effects(read_scores(path, names={"score": ["qwen", "glm"]}))
     assert (found["qwen"][1], found["glm"][1]) == (2, 2.778)
 

@@ -15,6 +15,7 @@ from probe_stats.core.tables import (
     write_xlsx,
 )
 from support import CASES
+from support.messages import refused
 
 COLUMNS = {"id": Column(("id", "编号")), "score": Column(("score", "分数"))}
 
@@ -105,9 +106,9 @@ def test_files_past_a_limit_are_refused(tmp_path):
         archive.writestr("sheet", "0" * 2_000_000)
     with pytest.raises(InputError, match="limit of 1 MB"):
         check_archive(read_bytes(tmp_path / "t.xlsx"), "t.xlsx", limit=1_000_000)
-    with pytest.raises(InputError, match="larger than the limit"):
+    with refused("file-too-large"):
         read_bytes(tmp_path / "t.xlsx", limit=100)
-    with pytest.raises(InputError, match=r"not an \.xlsx workbook"):
+    with refused("file-bad-workbook"):
         read_table(tmp_path / "t.xlsx", COLUMNS)
 
 

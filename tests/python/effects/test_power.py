@@ -25,6 +25,7 @@ from probe_stats.study.scoring.score import score
 from support import invoke
 from support.designs import simulated_scores
 from support.loopback import Loopback
+from support.messages import said
 from support.scoring import edit, planted, ready_study
 
 QUIET = Path(__file__).parents[2] / "cases" / "inference" / "quiet-pilot.csv"
@@ -191,7 +192,7 @@ def test_a_judge_that_never_moves_needs_enough_essays_to_move(grid, repeats):
     n = result.n_required
     assert chance_of_enough_gains(n - 1, 0.17) < 0.8 < chance_of_enough_gains(n, 0.17)
     assert (result.contrasts["n_required_cautious"][0] > n, result.check) == (True, "agree")
-    assert "No essay's score changed" in result.notes[0]
+    assert said("power-none-moved", result.notes[0])
 
 
 def test_a_judge_that_seldom_moves_but_jumps_has_its_jump_for_a_step():

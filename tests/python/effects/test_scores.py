@@ -5,6 +5,7 @@ import pytest
 
 import probe_stats as ps
 from probe_stats.effects.fit.scores import read_scores
+from support.messages import said
 
 WIDE = pd.DataFrame(
     {"essay": [*"abcdef"], "original": [40, 45, 50, 38, 52, 47], "typos": [37, 45, 46, 37, 51, 41]}
@@ -61,7 +62,7 @@ def test_a_wild_human_score_is_refused():
 
 def test_pooled_judges_on_different_scales_are_pointed_at():
     small = WIDE.assign(judge="b", original=WIDE["original"] / 10, typos=WIDE["typos"] / 10)
-    assert "If their scales differ" in notes(pd.concat([WIDE.assign(judge="a"), small]))
+    assert said("scores-scales-apart", notes(pd.concat([WIDE.assign(judge="a"), small])))
     assert notes(pd.concat([WIDE.assign(judge="a"), WIDE.assign(judge="b")])) == ""
 
 

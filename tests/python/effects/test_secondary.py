@@ -22,6 +22,7 @@ from probe_stats.effects.secondary.ordinal import matched_medians
 from probe_stats.effects.secondary.tables import secondary_grid, secondary_text
 from support import CASES
 from support.designs import awkward_scores, simulated_scores
+from support.messages import said
 
 
 def analyse(table, name, human_sd=None, **options):
@@ -99,7 +100,7 @@ def test_losing_the_variants_of_high_scores_makes_no_ordinal_effect():
 def test_scores_that_do_not_overlap_have_no_log_odds():
     table, result = analyse(pairs([1, 2, 1, 2, 2, 1], [4, 3, 3, 4, 3, 4]), "ordinal")
     assert table["log_odds"].isna().all()
-    assert "do not overlap" in result.notes[0]
+    assert said("secondary-ordinal-why-apart", result.notes[0])
 
 
 def test_lost_calls_alone_make_no_ordinal_effect_in_any_order_of_rows():
@@ -251,6 +252,6 @@ def test_what_the_data_cannot_support_is_a_note_and_an_unknown_analysis_an_error
     design = read_scores(CASES / "fit" / "no-change.csv").design
     result = secondary_analyses(design, ANALYSES)
     assert result.tables["variance"].empty and result.tables["bands"].empty
-    assert "scored each essay once" in result.notes[-2] and "human_score" in result.notes[-1]
+    assert said("secondary-scored-once", result.notes[-2]) and "human_score" in result.notes[-1]
     with pytest.raises(InputError, match='"ordinal", "bayes"'):
         secondary_analyses(design, ["bayesian"])

@@ -17,6 +17,7 @@ from probe_stats.effects.fit.scores import read_scores
 from probe_stats.effects.power.achieved import achieved_power
 from support import CASES, invoke
 from support.designs import simulated_scores
+from support.messages import refused, said
 from support.plain_r import run_r
 
 INFERENCE = CASES / "inference"
@@ -89,7 +90,7 @@ def test_verdicts_follow_the_clusters():
     claims = result.verdicts.set_index("claim")
     for claim in ("H1 length", "H1 asymmetry"):
         assert list(claims.loc[claim, ["ci_low", "ci_high"]]) == pytest.approx(list(oracle))
-    with pytest.raises(ps.InputError, match="too few clusters"):
+    with refused("scores-one-cluster"):
         ps.fit(table.assign(task="one"), cluster="task")
     with pytest.raises(ps.InputError, match='essay "E0-00" has two values'):
         ps.fit(table.assign(task=range(len(table))), cluster="task")
@@ -182,7 +183,7 @@ def test_lost_pairs_that_differ_move_the_estimate():
     row, notes = last_effect(INFERENCE / "informative-loss.csv")
     figures = row[["estimate", "baseline_kept", "baseline_lost"]]
     assert list(figures) == pytest.approx([2.23, 39.98, 48.59], abs=0.006)
-    assert "Pairs are missing" in notes
+    assert said("fit-lost-pairs", notes)
     scores = pd.read_csv(INFERENCE / "informative-loss.csv").pivot_table(
         "score", "essay", "condition"
     )

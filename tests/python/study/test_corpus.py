@@ -10,6 +10,7 @@ from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.setup.init import init
 from support import CASES, invoke
 from support.essays import EN
+from support.messages import said
 from support.studies import SETTINGS, essay_text, write_rows
 
 ESSAYS = [
@@ -56,7 +57,7 @@ def test_init_writes_a_study_that_loads_and_is_never_written_over(tmp_path, lang
     study = StudyFolder(tmp_path / "s")
     assert study.config.language == language
     assert "(thesis)" in study.prompt(f"checklist.{language}.md")
-    assert "a study already" in invoke("init", study.root, status=2).stderr
+    assert said("init-exists", invoke("init", study.root, status=2).stderr)
 
 
 def test_a_row_of_means_is_no_essay_but_an_essay_of_that_name_is(study, tmp_path):

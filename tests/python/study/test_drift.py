@@ -12,6 +12,7 @@ from probe_stats.study.bundle.verify import verify
 from probe_stats.study.scoring.score import dry_run, score
 from support import invoke
 from support.loopback import Loopback, error
+from support.messages import said
 from support.scoring import edit, marks, ready_study, recorded, rows
 
 DESIGN = {"essays": 6, "top": "drift_texts = 5\nbudget = { cap = 200 }"}
@@ -122,6 +123,6 @@ def test_the_checks_keep_within_the_cap(tmp_path):
     with Loopback(grader(999)) as server:
         keys = server.settings(concurrency=1, max_tokens=1, price={"input": 0, "output": 1e6})
         study = edit(ready_study(tmp_path, {"a": keys}, **DESIGN), "cap = 200", "cap = 40")
-        assert "drift check was stopped" in invoke("score", "--study", study.root).stderr
+        assert said("drift-cut-short", invoke("score", "--study", study.root).stderr)
     assert len(recorded(study)) == 12
     assert spend(study).total == 40

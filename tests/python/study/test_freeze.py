@@ -8,6 +8,7 @@ from probe_stats.collect.sampling import stratified_order
 from probe_stats.study.folder.log import Log
 from probe_stats.study.setup.init import init
 from support import invoke
+from support.messages import said
 from support.studies import SETTINGS, edit_file, essay_text, study_with_essays, write_rows
 
 
@@ -60,7 +61,7 @@ def test_a_frozen_sample_stays_until_it_is_replaced(tmp_path):
     study = study_with_essays(tmp_path, 12)
     freeze(study, "--n", 5)
     first = study.freeze()
-    assert "not in it" in load(study, [("late", essay_text("late"), 3)]).stderr
+    assert said("corpus-not-in-sample", load(study, [("late", essay_text("late"), 3)]).stderr)
     assert "as before" in freeze(study).stdout
     assert "--replace" in freeze(study, "--n", 8, status=4).stderr
     assert study.freeze() == first

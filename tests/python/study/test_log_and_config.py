@@ -8,6 +8,7 @@ from probe_stats.core.errors import InputError
 from probe_stats.study.folder.config import load_config, parse_config
 from probe_stats.study.folder.log import Log
 from probe_stats.study.folder.records import Deviation
+from support.messages import refused
 
 MINIMAL = """\
 format = 2
@@ -91,7 +92,7 @@ def test_a_mistake_in_study_toml_is_reported_by_key(old, new, message):
 def test_a_last_line_spoilt_by_hand_is_named_and_never_cut_off(log, damage):
     spoilt = refill(log, ["zeroth", "first"]).replace(*damage).rstrip()
     log.path.write_bytes(spoilt)
-    with pytest.raises(InputError, match="is not a valid record"):
+    with refused("file-bad-record"):
         list(log)
     log.append(Deviation(kind="amendment", reason="next"))
     assert log.path.read_bytes().startswith(spoilt)

@@ -4,6 +4,7 @@ import pytest
 
 from probe_stats.study.review.export import awaiting_review, export_review
 from support import invoke, spawn
+from support.messages import said
 from support.studies import (
     HOSTILE,
     add_variant,
@@ -89,7 +90,7 @@ def test_an_edit_that_misses_the_dose_goes_back_and_cannot_be_approved(study):
     assert approved(study) == []
     again, short = first(study)
     assert short.text == shown.text[:-40]
-    assert "cannot be approved" in send(study, (again, "approve"), status=2).stderr
+    assert said("review-misses-dose", send(study, (again, "approve"), status=2).stderr)
     send(study, (again, "edit", "", shown.text[:-2]))
     assert approved(study) == [shown.text[:-2]]
 
@@ -129,7 +130,7 @@ def test_a_workbook_made_after_a_decision_corrects_it(study, language, column):
 
 
 def test_a_rejection_without_a_reason_is_pointed_out(study):
-    assert "no failed item and no note" in send(study, (first(study)[0], "reject")).stderr
+    assert said("review-no-reason", send(study, (first(study)[0], "reject")).stderr)
 
 
 @pytest.mark.parametrize(

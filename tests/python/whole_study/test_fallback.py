@@ -5,6 +5,7 @@ from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.plan import sample_size
 from probe_stats.study.scoring.gate_state import gate_essays
 from support import invoke
+from support.messages import said
 from support.rehearsal import table
 
 
@@ -31,7 +32,7 @@ def test_a_failed_gate_leads_through_pairs_to_a_report_that_says_so(fresh):
     assert float(pooled["compress"]["ci_high"]) < 0.5 < float(pooled["expand"]["ci_low"])
     assert {row["verdict"] for row in table(fresh.root, "hypotheses")} == {"not tested"}
     assert table(fresh.root, "teacher_effects")
-    assert "评分校验未通过" in report(fresh.root)
+    assert said("report-warning-gate-pairwise", report(fresh.root), "zh")
     assert "备用方案 B" in report(fresh.root)
 
 
@@ -80,7 +81,9 @@ def test_the_budget_fallback_reuses_the_calls_already_paid_for(finished, copy):
     assert (deviation["kind"], deviation["reason"]) == ("fallback-budget", "钱不够了")
     assert "钱不够了" in report(copy)
     assert verified(copy)
-    assert "nothing to cut" in invoke("fallback", "budget", "--study", copy, status=4).stderr
+    assert said(
+        "fallback-nothing-to-cut", invoke("fallback", "budget", "--study", copy, status=4).stderr
+    )
 
 
 def test_a_fallback_that_cannot_be_recorded_is_undone(copy):

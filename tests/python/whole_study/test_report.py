@@ -30,6 +30,7 @@ from probe_stats.study.review.export import export_review
 from probe_stats.study.scoring.gate_state import attempts, gate_log
 from probe_stats.study.setup.init import init
 from support import invoke
+from support.messages import said
 from support.rehearsal import table
 from support.scoring import edit
 from support.studies import approve_all, study_with_variants, write_rows
@@ -221,8 +222,10 @@ def test_rules_amended_after_scoring_are_not_called_preregistered(found):
         return verdicts(amended, words.Words(found.config, "en")).lead[0]
 
     rule = setting_change("hypotheses.length_threshold", 0.3, 0.2)
-    assert "after scoring began" in lead(rule, 5)
-    assert "after scoring began" in lead(Message("record-change-human-sd", old="6", new="4"), 5)
+    assert said("report-verdicts-amended", lead(rule, 5))
+    assert said(
+        "report-verdicts-amended", lead(Message("record-change-human-sd", old="6", new="4"), 5)
+    )
     assert "before scoring" in lead(rule, 0)
     assert "before scoring" in lead(setting_change("repeats", 3, 2), 5)
 

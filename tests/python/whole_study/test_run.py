@@ -10,6 +10,7 @@ from scipy.stats import ttest_1samp
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.plan import progress
 from support import invoke
+from support.messages import said
 from support.rehearsal import JUDGES, table
 from support.scoring import edit
 
@@ -69,7 +70,7 @@ def test_an_empty_study_says_what_it_lacks(tmp_path):
     invoke("init", tmp_path)
     for command in ("run", "status"):
         output = invoke(command, "--study", tmp_path).stdout
-        assert "Name the judges" in output
+        assert said("status-do-judges", output)
         assert "corpus import" in output
 
 
