@@ -12,3 +12,4 @@ dependencies:
   - r-pbkrtest
   - r-ordinal
   - r-generics
+  - r-jsonlite
