@@ -1,15 +1,14 @@
 """The paired analysis: both engines at once, compared quantity by quantity."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from probe_stats.core import checks
-from probe_stats.core.checks import Check
 from probe_stats.core.intervals import clopper_pearson
 from probe_stats.core.messages import Message
 from probe_stats.effects.engines import paired_lme4
@@ -21,6 +20,8 @@ Row = dict[str, Any]
 _INTERVAL = ("estimate", "se", "df", "ci_low", "ci_high")
 _VARIANCES = ("var_essay", "var_residual")
 ENDS = ("ci_low", "ci_high", "ci90_low", "ci90_high")
+_KEYS = ("judge", "condition")
+_BESIDE = (*_INTERVAL, *ENDS[2:], *(f"{n}_sd" for n in ("estimate", *ENDS)), "p_permutation")
 _DIAGNOSTICS = (
     *("sparse_reach", "share_moved_by_chance", "share_at_ceiling", "share_at_floor"),
     *("baseline_kept", "baseline_lost", "p_loss", "n_clusters", "task_f", "p_task", "skewness"),
@@ -55,9 +56,14 @@ def fit_paired(
     that the engines fit differently gets a second try.
     """
     lme4, python, left_out = _run_engines(design, False, contrasts)
-    noise = rounding_error(design.coded["score"])
-    compared = {key: _compare(lme4[key], python[key], noise) for key in {**python, **lme4}}
-    doubtful = [key for key, found in compared.items() if not all(c.ok for c in found)]
+    tolerances = partial(_tolerances, noise=rounding_error(design.coded["score"]))
+
+    def compared() -> checks.Comparison:
+        r, py = ([_keyed(key, row) for key, row in rows.items()] for rows in (lme4, python))
+        return checks.compare(r, py, _KEYS, tolerances, beside=_BESIDE)
+
+    found = compared()
+    doubtful = [(r["judge"], r["condition"]) for r in found.rows if r["check"] == checks.DISAGREE]
     if doubtful:
         names = [name for _, name in doubtful]
         if contrasts is None:
@@ -67,25 +73,25 @@ def fit_paired(
         for key in doubtful:
             for first, second in zip((lme4, python), again[:2], strict=True):
                 # Holm's adjustment needs the conditions that the second try left out.
-                first[key] = second[key] | {"p_holm": first[key].get("p_holm", math.nan)}
-            compared[key] = _compare(lme4[key], python[key], noise)
-    effects = [_effect(key, lme4[key], python[key], compared[key], human_sd) for key in compared]
+                holm = first.get(key, {}).get("p_holm", math.nan)
+                first[key] = second.get(key, {}) | {"p_holm": holm}
+        found = compared()
+    effects = [_effect(row, human_sd) for row in found.rows]
     for row in effects if contrasts is None else ():
         expected = design.expected(row["judge"], row["condition"]).any(axis=1)
-        row["n_lost"] = int(expected.sum()) - row.get("n_essays", math.nan)
-    quantities = [
-        {"judge": judge, "condition": condition, **check.row()}
-        for (judge, condition), found in compared.items()
-        for check in found
-    ]
+        row["n_lost"] = int(expected.sum()) - row["n_essays"]
     return PairedFit(
         checks.worded_frame(effects, EFFECT_COLUMNS),
-        pd.DataFrame(quantities, columns=["judge", "condition", *checks.COLUMNS]),
+        found.checks,
         left_out,
         [f"{', '.join(key)}: {row['said']}" for key, row in lme4.items() if row.get("said")],
         bool(doubtful),
         [dict.fromkeys(EFFECT_COLUMNS, math.nan) | row for row in effects],
     )
+
+
+def _keyed(key: tuple[str, str], row: Row) -> Row:
+    return row | dict(zip(_KEYS, key, strict=True))
 
 
 def _run_engines(
@@ -99,70 +105,52 @@ def _run_engines(
         python, left_out = fit_effects(design, thorough)
     else:
         python, left_out = fit_contrasts(design, contrasts, thorough)
-    return defaultdict(dict, wait_for_lme4()), defaultdict(dict, python), left_out
+    return wait_for_lme4(), python, left_out
 
 
-def _compare(lme4: Row, python: Row, noise: float) -> list[Check]:
-    r, py = (defaultdict(lambda: math.nan, row) for row in (lme4, python))
-    found = [Check(name, r[name], py[name], 0) for name in ("n_essays", "n_moved")]
-    if not lme4.get("error") and not python.get("error"):
-        if lme4.get("degenerate") or python.get("degenerate"):
-            found.append(checks.exact_check("estimate", r["estimate"], py["estimate"], noise))
-            found.append(Check("se", r["se"], py["se"], 0))
-            found += [checks.exact_check(n, r[n], py[n], 100 * noise) for n in ENDS[:2]]
+def _tolerances(r: Row, python: Row, noise: float) -> checks.Tolerances:
+    """`noise` is the rounding error of a mean score."""
+    allowed: dict[str, float | checks.Rule] = {"n_essays": 0, "n_moved": 0}
+    if not any(isinstance(row["error"], str) for row in (r, python)):
+        if True in (r["degenerate"], python["degenerate"]):
+            rounding = checks.exact(100 * noise)
+            allowed |= {"estimate": checks.exact(noise), "se": 0}
+            allowed |= dict.fromkeys(ENDS[:2], rounding)
+            end = rounding(r["ci_high"], python["ci_high"])
         else:
-            found += checks.coefficient_checks(r, py)
+            allowed |= (interval := checks.coefficient(r["se"], r["df"]))
+            end = interval["ci_high"]
         # These rest on the estimate and its interval, so they may move as far as an end may.
-        end, width = found[-1].tolerance + 100 * noise, r["ci_high"] - r["ci_low"]
-        further = [Check(name, r[name], py[name], end) for name in ENDS[2:]]
-        end_sd = end / width * (r["ci_high_sd"] - r["ci_low_sd"])
-        further += [Check(f"{n}_sd", r[f"{n}_sd"], py[f"{n}_sd"], end_sd) for n in ENDS]
-        further.append(Check("p_value", r["p_value"], py["p_value"], checks.DF_TOLERANCE / 4))
-        of_r, of_py = ({name: row[f"model_{name}"] for name in _INTERVAL} for row in (r, py))
-        for check in checks.coefficient_checks(of_r, of_py):
-            further.append(replace(check, quantity=f"model_{check.quantity}"))
-        further += [checks.exact_check(n, r[n], py[n], 1e-9 + noise) for n in _DIAGNOSTICS]
-        allowed = checks.TOLERANCE * (r["var_essay"] + r["var_residual"])
-        further += [Check(name, r[name], py[name], allowed) for name in _VARIANCES]
-        further.append(checks.loglik_check(r["loglik"], py["loglik"]))
-        found += [c for c in further if not (math.isnan(c.lme4) and math.isnan(c.statsmodels))]
-    p_values = ("p_permutation", r["p_permutation"], py["p_permutation"])
-    if r["permutation"] == py["permutation"] == EXACT:
-        found.append(checks.exact_check(*p_values))
+        end += 100 * noise
+        end_sd = end / (r["ci_high"] - r["ci_low"]) * (r["ci_high_sd"] - r["ci_low_sd"])
+        model = checks.coefficient(r["model_se"], r["model_df"])
+        further: checks.Tolerances = {
+            **dict.fromkeys(ENDS[2:], end),
+            **{f"{name}_sd": end_sd for name in ENDS},
+            "p_value": checks.DF_TOLERANCE / 4,
+            **{f"model_{name}": widest for name, widest in model.items()},
+            **dict.fromkeys(_DIAGNOSTICS, checks.exact(1e-9 + noise)),
+            **dict.fromkeys(_VARIANCES, checks.TOLERANCE * (r["var_essay"] + r["var_residual"])),
+            "loglik": checks.loglik,
+        }
+        allowed |= checks.where_given(further, r, python)
+    if r["permutation"] == python["permutation"] == EXACT:
+        allowed["p_permutation"] = checks.exact()
     elif "permutation" in python or r["p_permutation"] >= 0:
-        found.append(checks.monte_carlo_check(*p_values, DRAWS))
-    return [*found, checks.exact_check("call_sd", r["call_sd"], py["call_sd"], noise)]
+        allowed["p_permutation"] = checks.monte_carlo(DRAWS)
+    return allowed | {"call_sd": checks.exact(noise)}
 
 
-def _status(lme4: Row, python: Row, found: list[Check]) -> tuple[str, str]:
-    if gaps := checks.disagreement(found):
-        return checks.DISAGREE, gaps
-    for engine, row in (("lme4", lme4), ("statsmodels", python)):
-        if row.get("error"):
-            return checks.UNCHECKED, Message("fit-check-failed", engine=engine, error=row["error"])
-    if lme4["degenerate"]:
-        return checks.DEGENERATE, Message("fit-check-degenerate")
-    return checks.AGREE, ""
-
-
-def _effect(
-    key: tuple[str, str],
-    lme4: Row,
-    python: Row,
-    found: list[Check],
-    human_sd: float | None,
-) -> Row:
-    row = {**lme4, "judge": key[0], "condition": key[1]}
-    row["check"], row["check_detail"] = _status(lme4, python, found)
-    row["p_permutation_python"] = python.get("p_permutation", math.nan)
-    for engine, suffix in ((lme4, ""), (python, "_statsmodels")):
-        for name in ("se", "df", "estimate", *ENDS):
-            row[name + suffix] = engine.get(name, math.nan)
+def _effect(row: Row, human_sd: float | None) -> Row:
+    """A compared row with what follows from its figures."""
+    if row["check"] == checks.DEGENERATE:
+        row["check_detail"] = Message("fit-check-degenerate")
+    row["p_permutation_python"] = row["p_permutation_statsmodels"]
+    for engine in ("", "_statsmodels"):
         for name in ("estimate", *ENDS):
-            estimated = engine.get(f"{name}_sd", math.nan)
-            stated = row[name + suffix] / (human_sd or math.nan)
-            row[f"{name}_sd{suffix}"] = stated if math.isnan(estimated) else estimated
-    if lme4:
-        n, moved = lme4["n_essays"], lme4["n_moved"]
-        row["share_moved_low"], row["share_moved_high"] = clopper_pearson(moved, n)
+            if math.isnan(row[f"{name}_sd{engine}"]):  # the SD is stated, not estimated
+                row[f"{name}_sd{engine}"] = row[name + engine] / (human_sd or math.nan)
+    if row["n_essays"] > 0:
+        ends = clopper_pearson(row["n_moved"], row["n_essays"])
+        row["share_moved_low"], row["share_moved_high"] = ends
     return row

@@ -77,7 +77,7 @@ fit-at-limit = Up to { $share } of one version's scores are at the { $limit } in
 fit-give-scale = If that is not the end of the scale, give --scale.
 fit-judges-differ = The judges' effects clearly differ for { $conditions } (p < 0.01), and the { $pool } row hides that. Read each judge's row. --compare-judges estimates the differences.
 fit-varies-by-task = The effect varies by task (column { $column }) for { $labels }. For the first of these, F = { $task_f } and p = { $p_task }. The intervals apply to these tasks only. For the effect across tasks, name the column with --cluster.
-fit-check-gap = { $quantity } is { $lme4 } in lme4 and { $statsmodels } in { $engine } (gap { $gap }, tolerance { $tolerance })
+fit-check-gap = { $quantity } is { $lme4 } in { $first } and { $statsmodels } in { $engine } (gap { $gap }, tolerance { $tolerance })
 fit-check-also = also { $quantities }
 fit-check-equal = equal likelihoods
 fit-check-better = { $engine } found the better optimum

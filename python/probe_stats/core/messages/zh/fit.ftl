@@ -115,7 +115,7 @@ fit-at-limit = { $labels } 中，一种文本最多有 { $share } 的分数已�
 fit-give-scale = 如果这并不是分数范围的端点，请给出 --scale。
 fit-judges-differ = 在 { $conditions } 上，各评审的效应明显不同（p < 0.01），“{ $pool }”一行掩盖了这一点。请分别看各评审的结果；--compare-judges 可估计它们的差异。
 fit-varies-by-task = { $labels } 的效应随题目（{ $column } 列）而变；其中第一个的 F = { $task_f }，p = { $p_task }。区间只适用于这些题目。要估计跨题目的效应，请用 --cluster 指定这一列。
-fit-check-gap = { $quantity } 在 lme4 中为 { $lme4 }，在 { $engine } 中为 { $statsmodels }（差距 { $gap }，容差 { $tolerance }）
+fit-check-gap = { $quantity } 在 { $first } 中为 { $lme4 }，在 { $engine } 中为 { $statsmodels }（差距 { $gap }，容差 { $tolerance }）
 fit-check-also = 不一致的还有 { $quantities }
 fit-check-equal = 两者的似然相同
 fit-check-better = { $engine } 找到的解更优
