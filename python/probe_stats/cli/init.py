@@ -2,8 +2,9 @@ from pathlib import Path
 
 import click
 
-from probe_stats.cli._options import FOLDER, LANGUAGE, note, say
-from probe_stats.study.setup.init import init
+from probe_stats.cli._options import FOLDER, LANGUAGE
+from probe_stats.cli._show import show
+from probe_stats.study.setup.init import init, started
 
 
 @click.command("init")
@@ -11,5 +12,4 @@ from probe_stats.study.setup.init import init
 @click.option("--language", type=LANGUAGE, default="zh", show_default=True)
 def command(folder: Path, language: str) -> None:
     init(folder, language)
-    say("init-started", folder=folder)
-    note("init-next", settings=folder / "study.toml")
+    show(started(folder))

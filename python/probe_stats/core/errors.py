@@ -3,7 +3,7 @@
 import errno
 from collections.abc import Iterable
 
-from probe_stats.core.messages import Message, as_message, catalogue, code_of, joined
+from probe_stats.core.messages import Message, actions_of, as_message, catalogue, code_of, joined
 
 EXIT_DISAGREE = 3
 EXIT_STOPPED = 4
@@ -21,6 +21,7 @@ class ProbeStatsError(Exception):
         text = as_message(args[0], values) if len(args) == 1 and isinstance(args[0], str) else None
         super().__init__(*(args if text is None else [text]))
         self.message, self.code = text or str(self), code_of(text)
+        self.actions = actions_of(text)  # what would mend it
 
 
 class InputError(ProbeStatsError, ValueError):

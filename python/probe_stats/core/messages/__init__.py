@@ -9,6 +9,7 @@ from numbers import Integral, Real
 from typing import Annotated, Any
 
 from probe_stats.core.messages import catalogue
+from probe_stats.core.messages.actions import Action, actions_for
 
 # Set by a face that serves each request in its own language.
 SPOKEN: ContextVar[str | None] = ContextVar("language", default=None)
@@ -51,12 +52,22 @@ def current_language() -> str:
     return "zh" if chosen.lower().startswith(("zh", "chinese")) else "en"
 
 
-def words(text: str, language: str | None = None) -> str:
-    """A Message in the given language, or else the user's. Any other string is unchanged."""
+def words(text: str, language: str | None = None, commands: bool = True) -> str:
+    """A Message in the given language, or else the user's. Any other string is unchanged.
+
+    Its actions follow it as commands, a line each, unless the reader has no terminal.
+    """
     language = language or current_language()
-    if isinstance(text, Message) and language != "en":
-        return _render(text.code, text.values, language)
+    if isinstance(text, Message) and not (language == "en" and commands):
+        return _render(text.code, text.values, language, commands)
     return str(text)
+
+
+def actions_of(text: object) -> list[Action]:
+    """What a message, and any message inside it, asks its reader to do."""
+    if isinstance(text, Message):
+        return actions_of(list(text.values.values())) + actions_for(text.code, text.values)
+    return [own for item in text for own in actions_of(item)] if isinstance(text, list) else []
 
 
 def code_of(text: object) -> str | None:
@@ -105,14 +116,16 @@ def _plain(value: object) -> Any:
     return [_plain(item) for item in value] if isinstance(value, list | tuple) else str(value)
 
 
-def _render(code: str, values: dict[str, Any], language: str) -> str:
+def _render(code: str, values: dict[str, Any], language: str, commands: bool = True) -> str:
     def shown(value: Any) -> str | int:
         if isinstance(value, list):
-            return _render("join-comma", {"parts": value}, language)
+            return _render("join-comma", {"parts": value}, language, commands)
         if isinstance(value, bool | float):
             return f"{value:.15g}" if isinstance(value, float) else str(value).lower()
-        return value if isinstance(value, int) else words(value, language)
+        return value if isinstance(value, int) else words(value, language, commands)
 
     if code.startswith("join-"):
         return catalogue.text(code, language).join(str(shown(part)) for part in values["parts"])
-    return catalogue.text(code, language, {name: shown(value) for name, value in values.items()})
+    text = catalogue.text(code, language, {name: shown(value) for name, value in values.items()})
+    actions = actions_for(code, values) if commands else []
+    return "\n  ".join([text, *(action.command for action in actions)])

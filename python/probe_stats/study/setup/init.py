@@ -4,6 +4,7 @@ from pathlib import Path
 
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message, catalogue, current_language, words
+from probe_stats.core.outcome import Outcome
 from probe_stats.core.resources import PROMPTS
 from probe_stats.core.tables import write_file
 from probe_stats.study.folder.config import parse_config
@@ -29,6 +30,11 @@ def init(root: Path, language: str = "zh", settings: str | None = None) -> Study
     # Last, so that an interrupted start can be run again.
     write_file(root / "study.toml", settings)
     return StudyFolder(root)
+
+
+def started(root: Path) -> Outcome:
+    said = Message("init-started", folder=root)
+    return Outcome([said], next=[Message("init-next"), Message("init-then")])
 
 
 def starter_settings(language: str) -> str:

@@ -2,6 +2,6 @@ init-exists = { $folder } is a study already. Name a new folder.
 init-help = Start a study in DIR, with a commented study.toml and the prompts.
 init-help-language = The language of the essays.
 init-started = Started a study in { $folder }
-init-next = Next: name the judges and the rewriter in { $settings }
-    Then, in that folder: probe-stats corpus import PATH
+init-next = Name the judges and the rewriter.
+init-then = Then, in that folder, import the essays.
 init-ignored = The key to the teachers' codes, and pages that hold the essays.

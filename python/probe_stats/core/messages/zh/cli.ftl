@@ -36,6 +36,8 @@ cli-system-error = 错误：{ $place }：{ $cause }。
 cli-the-system = 系统
 cli-interrupted = 已中断。
 cli-steps-header = 步骤|状态|
+cli-wrote = 已写入 { $path }
+cli-file = { $label }：{ $path }
 cli-next = 下一步：
 cli-step-word = { KEY($word) ->
     [done] 已完成

@@ -1,0 +1,87 @@
+"""An Outcome and a step's progress in a terminal. Results go to stdout, and the rest to stderr."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from probe_stats.core.messages import Message, words
+from probe_stats.core.outcome import Outcome
+from probe_stats.core.output.text import json_text, paragraph, printable, terminal_table
+
+if TYPE_CHECKING:
+    from probe_stats.collect.judges.settings import Budget
+    from probe_stats.collect.llm.ledger import CallProgress, Listener
+
+
+def show(outcome: Outcome, output_format: str = "table") -> None:
+    """Print it, and end the command if its status is not 0."""
+    if output_format == "json":
+        click.echo(json_text(outcome.data or {}))
+    else:
+        click.echo(_results(outcome), nl=False)
+        for note in outcome.notes:
+            click.echo(_wrapped(note), err=True)
+    if outcome.error:
+        click.echo(_wrapped(outcome.error), err=True)
+    if outcome.next and output_format != "json":
+        lines = (
+            f"  {printable(line)}" for text in outcome.next for line in words(text).split("\n")
+        )
+        click.echo("\n".join(["", words(Message("cli-next")), *lines]))
+    if outcome.status:
+        click.get_current_context().exit(outcome.status)
+
+
+def _results(outcome: Outcome) -> str:
+    text = ""
+    for part in outcome.said:
+        if isinstance(part, str):
+            text += _wrapped(part) + "\n"
+        else:
+            table = terminal_table(part.header, part.rows, part.left)
+            text = f"{text.rstrip()}\n\n{table}\n\n".lstrip("\n")
+    for path, label in outcome.files.items():
+        line = (
+            Message("cli-file", label=label, path=path)
+            if label
+            else Message("cli-wrote", path=path)
+        )
+        text += printable(line) + "\n"
+    return text.removesuffix("\n").removesuffix("\n") + "\n" if text else ""
+
+
+def _wrapped(message: str) -> str:
+    """An indented line is a command or a quotation, and stays whole."""
+    lines = words(message).split("\n")
+    return "\n".join(printable(line) if line[:1] == " " else paragraph(line) for line in lines)
+
+
+@contextmanager
+def reporting(budget: "Budget | None" = None, unit: str = "calls") -> Iterator["Listener"]:
+    """Notices are printed as they come. A terminal also has a bar, until the step ends."""
+    from probe_stats.collect.llm.ledger import Listener
+
+    if not (budget and sys.stderr.isatty()):
+        yield Listener(lambda message: click.echo(_wrapped(message), err=True))
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeRemainingColumn()
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task("")
+
+    def on_progress(now: "CallProgress") -> None:
+        counts = {name: f"{getattr(now, name):,}" for name in ("finished", "total", "failed")}
+        money = {"spent": f"{now.spent:.2f}", "cap": budget.cap, "currency": budget.currency}
+        line = Message("call-progress", unit=Message(f"call-unit-{unit}"), **counts, **money)
+        bar.update(task, description=words(line), completed=now.finished, total=now.total)
+        bar.start()
+
+    try:
+        yield Listener(lambda text: bar.console.out(_wrapped(text), highlight=False), on_progress)
+    finally:
+        bar.stop()

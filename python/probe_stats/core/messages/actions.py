@@ -1,0 +1,50 @@
+"""What a message asks its reader to do, as data. `actions.toml` gives each message's actions.
+
+The message's own words name no command, flag or button. A face adds the one that it has.
+"""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+SETTINGS = "settings"  # the step of changing study.toml; its options are the keys
+
+
+@dataclass(frozen=True)
+class Action:
+    step: str  # such as "corpus freeze"; empty for the step that was just taken
+    arguments: tuple[str, ...]
+    options: dict[str, tuple[str, ...]]  # each with its values; a switch has none
+
+    @property
+    def command(self) -> str:
+        from probe_stats.core.processes import as_typed
+
+        if self.step == SETTINGS:
+            return f"study.toml: {', '.join(self.options)}"
+        start = ["probe-stats", *self.step.split()] if self.step else []
+        flags = (word for name, given in self.options.items() for word in (f"--{name}", *given))
+        return as_typed(*start, *self.arguments, *flags)
+
+
+@cache
+def declared() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+def actions_for(code: str, values: Mapping[str, object]) -> list[Action]:
+    return [_read(line, values) for line in declared().get(code, "").split(";") if line]
+
+
+def _read(line: str, values: Mapping[str, object]) -> Action:
+    def filled(words: list[str]) -> tuple[str, ...]:
+        return tuple(re.sub(r"\$(\w+)", lambda name: str(values[name[1]]), w) for w in words)
+
+    head, *flags = (part.split() for part in line.split("--"))
+    step = [word for word in head if word.isalpha() and word.islower()]
+    options = {filled(flag)[0]: filled(flag)[1:] for flag in flags}
+    given = {name: own for name, own in options.items() if all(own)}
+    return Action(" ".join(step), filled(head[len(step) :]), given)

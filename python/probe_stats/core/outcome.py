@@ -1,0 +1,44 @@
+"""What a step has to say, described once for every face."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from probe_stats.core.errors import ProbeStatsError, system_cause
+from probe_stats.core.messages import Message, joined
+from probe_stats.core.output.parts import Grid
+
+
+@dataclass
+class Outcome:
+    """Any message here may have actions: see `core/messages/actions.toml`."""
+
+    said: list[str | Grid] = field(default_factory=list)  # what the step did, in order
+    notes: list[str] = field(default_factory=list)  # what needs a person's attention
+    files: dict[Path, str] = field(default_factory=dict)  # to open or send; a label may be empty
+    next: list[str] = field(default_factory=list)  # what to do now
+    error: str = ""  # why the result cannot be used as it is
+    status: int = 0  # of the command's exit
+    data: Mapping[str, Any] | None = None  # for `--format json`
+
+    @classmethod
+    def of_error(cls, error: ProbeStatsError | OSError) -> "Outcome":
+        if isinstance(error, ProbeStatsError):
+            return cls(error=error.message, status=error.exit_status)
+        place = error.filename or Message("cli-the-system")
+        failed = Message("cli-system-error", place=place, cause=system_cause(error))
+        return cls(error=failed, status=ProbeStatsError.exit_status)
+
+    def __add__(self, later: "Outcome") -> "Outcome":
+        """Two steps in turn. The later one says what is next, if it does."""
+        errors = [error for error in (self.error, later.error) if error]
+        return Outcome(
+            self.said + later.said,
+            list(dict.fromkeys(self.notes + later.notes)),
+            self.files | later.files,
+            later.next or self.next,
+            joined(errors, "line") if errors[1:] else self.error or later.error,
+            later.status or self.status,
+            later.data or self.data,
+        )
