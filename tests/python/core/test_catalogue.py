@@ -127,6 +127,14 @@ def test_no_message_is_unused():
     for page in (path for path in pages if path.suffix in (".html", ".js", ".jinja")):
         text = page.read_text(encoding="utf-8")
         used |= {found[0] for found in CODE.finditer(text)}
+    texts = {text for text in used if isinstance(text, str)}
+    families += [
+        text for text in texts if re.fullmatch(r"[a-z]+-([\w-]+-)?", text) and "-" in text[:-1]
+    ]
+    labels = {
+        code: re.fullmatch(r"[a-z]+-label-(?:\w+-)?(\w+?)(_interval)?", code) for code in ENGLISH
+    }
+    used |= {code for code, label in labels.items() if label and label[1] in texts}  # of a Column
     family = re.compile("|".join(f"{f}.+" if f.endswith("-") else f for f in families))
     assert [code for code in ENGLISH if code not in used and not family.fullmatch(code)] == []
 

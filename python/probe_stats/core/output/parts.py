@@ -1,8 +1,9 @@
 """What a document is made of. Every text is plain, and already in the document's language."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING, Literal
 
 from probe_stats.core.messages import Message, words
@@ -98,3 +99,47 @@ class Report:
 
     def say(self, code: str, /, **values: object) -> str:
         return words(Message(code, **values), self.language)
+
+
+def compose(
+    title: str,
+    chapters: Mapping[str, Sequence[Section]],
+    language: str,
+    banners: Sequence[str] = (),
+    mark: str = "",
+) -> Report:
+    """A document from its chapters, by title. The first has the title "".
+
+    Messages are put into the language, and tables and figures are numbered in the order of
+    reading. A table without rows is left out, and so is a section that has nothing to say.
+    """
+    tables, figures = count(1), count(1)
+
+    def say(text: str) -> str:
+        return words(text, language)
+
+    def numbered_grid(grid: Grid, section: Section) -> Grid:
+        label = Message("document-table", n=next(tables))
+        return replace(grid, label=say(label), title=say(grid.title or section.title))
+
+    def numbered_chart(chart: Plot, section: Section) -> Plot:
+        label = Message("document-figure", n=(n := next(figures)))
+        name = f"figure-{n}-{section.name}"
+        return Plot(chart.draw, say(chart.title), say(chart.caption), say(label), name)
+
+    def finished(section: Section) -> Section:
+        return replace(
+            section,
+            title=say(section.title),
+            lead=[*map(say, section.lead)],
+            points=[*map(say, section.points)],
+            grids=[numbered_grid(grid, section) for grid in section.grids if grid.rows],
+            charts=[numbered_chart(chart, section) for chart in section.charts],
+            notes=[*map(say, section.notes)],
+        )
+
+    made = [
+        Chapter(say(name), [finished(s) for s in own if s != Section(s.name, title=s.title)])
+        for name, own in chapters.items()
+    ]
+    return Report(say(title), language, [*map(say, banners)], say(mark), made)

@@ -52,13 +52,17 @@ def svg_text(figure: Figure) -> str:
     return re.sub(rf"""(<text style="[^"]*?)'{_FONT}'[^;"]*""", rf"\1{_READERS_FONTS}", svg)
 
 
+def image(figure: Figure, kind: str) -> bytes:
+    """A file of the kind svg, png or pdf. The last two hold their letters, and need no font."""
+    if kind == "svg":
+        return svg_text(figure).encode()
+    if kind == "pdf":
+        return _saved(figure, format="pdf", metadata={"CreationDate": None})
+    return _saved(figure, format="png", dpi=min(_DPI, _MOST_PIXELS / max(figure.get_size_inches())))
+
+
 def images(figure: Figure) -> dict[str, bytes]:
-    """By file ending. Both hold their own letters, so the reader needs no font."""
-    dpi = min(_DPI, _MOST_PIXELS / max(figure.get_size_inches()))
-    return {
-        "png": _saved(figure, format="png", dpi=dpi),
-        "pdf": _saved(figure, format="pdf", metadata={"CreationDate": None}),
-    }
+    return {kind: image(figure, kind) for kind in ("png", "pdf")}
 
 
 def _saved(figure: Figure, **options: object) -> bytes:

@@ -1,6 +1,7 @@
 """Figures and tables as text: terminal, Markdown, LaTeX and JSON. Loads no statistics library."""
 
 import html
+import io
 import json
 import math
 import re
@@ -16,6 +17,8 @@ WIDTH = 100
 MISSING = "–"
 Grid = tuple[list[str], list[list[str]]]  # a header and its rows
 Cells = Sequence[Sequence[str]]
+_NARROWEST = 10  # columns, to which words are wrapped before a table may pass its width
+_HEADING = "\x01"  # no printable text has it
 
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -39,7 +42,8 @@ _LATEX = {
 
 
 def is_absent(value: Any) -> bool:
-    return value is None or (isinstance(value, float) and math.isnan(value))
+    is_nan = isinstance(value, float) and math.isnan(value)
+    return value is None or is_nan or type(value).__name__ == "NAType"  # pandas is slow to load
 
 
 def number(value: float | None, digits: int = 2, sign: bool = False) -> str:
@@ -98,31 +102,37 @@ def fits(header: Sequence[str], rows: Cells) -> bool:
 
 
 def terminal_table(header: Sequence[str], rows: Cells, left: int = 1) -> str:
-    """Aligned columns, the first `left` of them flush left.
+    """Aligned columns in 100 characters. The first `left` are words: flush left, and wrapped.
 
-    Where the table would pass 100 columns, a long first cell takes a line of its own. A row with
-    fewer cells than the header is a heading within the table.
+    A figure is never cut. A row that is one string is a heading within the table, and a first cell
+    that alone makes the table too wide also gets a line of its own.
     """
-    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    lines = [[*map(printable, [row] if isinstance(row, str) else row)] for row in (header, *rows)]
     full = [line for line in lines if len(line) == len(header)]
     widths = [max(map(display_width, column)) for column in zip(*full, strict=True)]
     room = WIDTH - sum(width + 2 for width in widths[1:])
-    if widths[0] > room:
-        fitting = [w for w in (display_width(line[0]) for line in full) if w <= room]
-        widths[0] = max([display_width(lines[0][0]), *fitting])
-    lines.insert(1, ["-" * width for width in widths])
-    out = []
-    for line in lines:
-        if len(line) < len(header):
-            out += line
-            continue
-        if display_width(line[0]) > widths[0]:
-            out.append(line[0])
+    if len(header) > 1 and display_width(lines[0][0]) <= room < widths[0]:
+        widths[0] = max(width for line in full if (width := display_width(line[0])) <= room)
+    columns = [Column(no_wrap=n >= left, overflow="fold") for n in range(len(header))]
+    table, headings = Table.grid(*columns, padding=(0, 2)), []
+    for place, line in enumerate(lines):
+        if len(line) < len(header) or display_width(line[0]) > widths[0]:
+            headings.append(line[0])
+            table.add_row(Text(_HEADING))  # rich has no cell that spans the columns
             line[0] = ""
-        gaps = [" " * (w - display_width(cell)) for cell, w in zip(line, widths, strict=True)]
-        cells = [c + gaps[i] if i < left else gaps[i] + c for i, c in enumerate(line)]
-        out.append("  ".join(cells).rstrip())
-    return "\n".join(out)
+        if len(line) == len(header):
+            gaps = [(w - display_width(line[n])) * (n >= left) for n, w in enumerate(widths)]
+            table.add_row(*(Text(" " * gap + cell) for gap, cell in zip(gaps, line, strict=True)))
+        if not place:
+            table.add_row(*(Text("-" * w, no_wrap=True, overflow="crop") for w in widths))
+    least = sum(2 + (min(w, _NARROWEST) if n < left else w) for n, w in enumerate(widths)) - 2
+    console = Console(file=io.StringIO(), width=max(WIDTH, least), legacy_windows=False)
+    shown = ["".join(part.text for part in own) for own in console.render_lines(table, pad=False)]
+    return "\n".join(headings.pop(0) if _HEADING in line else line.rstrip() for line in shown)
 
 
 def markdown_text(text: str) -> str:
@@ -153,16 +163,17 @@ def latex_table(header: Sequence[str], rows: Cells, left: int = 1) -> str:
 
 def json_text(document: Mapping[str, Any]) -> str:
     """JSON in which a DataFrame is a list of rows and a missing figure is null."""
-    return json.dumps(_plain(document), ensure_ascii=False, indent=2, allow_nan=False)
+    return json.dumps(plain(document), ensure_ascii=False, indent=2, allow_nan=False)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    """As JSON would hold it."""
     if hasattr(value, "columns"):
         value = value.to_dict("records")
     elif hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -10,10 +10,9 @@ from pathlib import PurePosixPath
 
 from probe_stats.core.messages import Message, catalogue, words
 from probe_stats.core.messages.wrapping import fill
+from probe_stats.core.output.table import meaning
 
 _FOLDERS = r"prompts/(scoring|pairwise|rewriting|checklist)[/.]|results/(figures)/"
-# A rate's interval leaves out the last word of its name.
-_SHORT = {"flip": "flip_rate", "reversal": "reversal_rate"}
 
 
 def columns(name: str, content: bytes) -> list[str]:
@@ -37,11 +36,11 @@ def columns(name: str, content: bytes) -> list[str]:
 def codebook(files: Mapping[str, list[str]], language: str) -> str:
     """`files` has the columns of each file. Neighbours with one meaning are listed together."""
     parts = [words(Message("codebook-intro"), language)]
-    for (meaning, _), group in groupby(files, lambda name: (_file(name), files[name] and name)):
+    for (about, _), group in groupby(files, lambda name: (_file(name), files[name] and name)):
         names = list(group)
-        lines = [*names, "  " + words(meaning, language)]
+        lines = [*names, "  " + words(about, language)]
         for column in files[names[0]]:
-            found = _column(PurePosixPath(names[0]).stem, column)
+            found = meaning(PurePosixPath(names[0]).stem, column)
             lines.append(
                 f"    {column}: {words(found or Message('codebook-undescribed'), language)}"
             )
@@ -67,20 +66,3 @@ def _file(name: str) -> Message:
 
 def _own_code(path: PurePosixPath) -> str:
     return f"codebook-file-{path.name.replace('.', '_')}"
-
-
-def _column(table: str, name: str) -> Message | None:
-    """The table's own meaning of the name, else its usual one, else that of its parts."""
-    meaning: str | None
-    for code in (f"codebook-column-{table}-{name}", f"codebook-column-{name}"):
-        if catalogue.has(code):
-            return Message(code)
-    base, _, suffix = name.rpartition("_")
-    base = _SHORT.get(base, base)
-    if catalogue.has(code := f"codebook-suffix-{suffix}") and (meaning := _column(table, base)):
-        return Message(code, base=base, meaning=meaning)
-    prefix, _, base = name.partition("_")
-    if catalogue.has(code := f"codebook-prefix-{prefix}"):
-        meaning = base if prefix == "dose" else _column(table, base)
-        return Message(code, base=base, meaning=meaning) if meaning else None
-    return None

@@ -320,3 +320,28 @@ codebook-column-flow-failed = The variants that failed the automatic checks.
 codebook-column-rejected = The variants that a reviewer rejected.
 codebook-column-unreviewed = The variants that nobody has reviewed.
 codebook-column-approved = The variants that a reviewer approved or edited.
+
+# Labels of the columns: for the terminal, and after a | for documents
+
+codebook-label-interval = 95% CI
+codebook-label-judge = judge|Judge
+codebook-label-trait = trait|Trait
+codebook-label-condition = condition|Condition
+codebook-label-n_essays = n
+codebook-label-estimate = points|Points
+codebook-label-effects-estimate = points|Effect (R)
+codebook-label-estimate_sd = in SD|In SD
+codebook-label-estimate_statsmodels = statsmodels
+codebook-label-se = SE
+codebook-label-df = df
+codebook-label-p_value = p
+codebook-label-p_holm = Holm p
+codebook-label-check = engines|Engine check
+codebook-label-qwk = QWK
+codebook-label-correlation = correlation|Correlation
+codebook-label-sd = SD
+codebook-label-mean = mean|Mean
+codebook-label-power = power|Power
+codebook-label-provider = provider|Provider
+codebook-label-calls = calls|Calls
+codebook-label-cost = cost|Cost

@@ -5,3 +5,4 @@ document-column-low = { $name }: lower limit
 document-column-high = { $name }: upper limit
 document-column-after = { $name }: after
 document-column-mark = { $name }: mark
+document-group = { $label }: { $name }

@@ -320,3 +320,28 @@ codebook-column-flow-failed = 未通过自动检查的扰动文本数。
 codebook-column-rejected = 核对不通过的扰动文本数。
 codebook-column-unreviewed = 尚未核对的扰动文本数。
 codebook-column-approved = 核对通过或经修改后通过的扰动文本数。
+
+# Labels of the columns: for the terminal, and after a | for documents
+
+codebook-label-interval = 95% 置信区间
+codebook-label-judge = 评审
+codebook-label-trait = 维度
+codebook-label-condition = 条件|扰动
+codebook-label-n_essays = 篇数|n
+codebook-label-estimate = 分数变化
+codebook-label-effects-estimate = 分数变化|效应（R）
+codebook-label-estimate_sd = 折合 SD
+codebook-label-estimate_statsmodels = statsmodels
+codebook-label-se = 标准误
+codebook-label-df = 自由度
+codebook-label-p_value = p
+codebook-label-p_holm = Holm p
+codebook-label-check = 双引擎|双引擎核验
+codebook-label-qwk = QWK
+codebook-label-correlation = 相关系数
+codebook-label-sd = SD
+codebook-label-mean = 均值
+codebook-label-power = 功效
+codebook-label-provider = 服务商
+codebook-label-calls = 调用数
+codebook-label-cost = 费用

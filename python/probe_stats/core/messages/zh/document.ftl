@@ -5,3 +5,4 @@ document-column-low = { $name }：下限
 document-column-high = { $name }：上限
 document-column-after = { $name }：扰动后
 document-column-mark = { $name }：标记
+document-group = { $label }：{ $name }
