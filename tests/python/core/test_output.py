@@ -1,6 +1,7 @@
 """A declared table on the terminal and in documents."""
 
 import io
+import pickle
 from dataclasses import dataclass
 
 import docx
@@ -69,6 +70,13 @@ def test_a_document_has_the_interval_in_the_cell_of_its_estimate():
     assert grid.header == ["评审", "扰动", "n", "效应（R）", "Holm p", "双引擎核验"]
     assert grid.rows[0][:5] == ["A", "扩写", "8", "+1.50 [0.50, 2.50]*", "0.010"]
     assert (grid.rows[1][4], grid.left, grid.caption) == ("–", 2, "Few essays.")
+
+
+def test_a_table_with_its_rows_crosses_to_another_process():
+    view = TABLE.of(FRAME)
+    copy = pickle.loads(pickle.dumps(view))
+    assert [copy.grid("en"), copy.grid("zh")] == [view.grid("en"), view.grid("zh")]
+    assert "+1.50 [0.50, 2.50]*" in copy.text()
 
 
 def test_a_small_standard_error_gets_more_digits():

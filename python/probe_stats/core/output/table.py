@@ -19,7 +19,14 @@ from itertools import groupby
 from statistics import median
 from typing import Any, Literal
 
-from probe_stats.core.messages import Message, as_message, catalogue, joined, words
+from probe_stats.core.messages import (
+    Message,
+    as_message,
+    catalogue,
+    current_language,
+    joined,
+    words,
+)
 from probe_stats.core.output.parts import Grid
 from probe_stats.core.output.text import (
     MISSING,
@@ -155,6 +162,10 @@ class View:
             title=words(self._say(self.table.title), language),
         )
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A column's functions cannot cross to another process, so its cells do."""
+        return _LaidOut, ({language: self.grid(language) for language in ("en", "zh")},)
+
     @property
     def _parts(self) -> tuple[Sequence[Column], Sequence[Column]]:
         return self.table.group, self.table.columns
@@ -244,6 +255,21 @@ class View:
         if (said := self._say(label)) is label:  # given whole, and perhaps with a user's own "|"
             return words(label, language)
         return words(said, language).split("|")[0 if place == "terminal" else -1]
+
+
+class _LaidOut(View):
+    """A View after pickling."""
+
+    def __init__(self, grids: dict[str, Grid]) -> None:
+        super().__init__(Table("", ()), [])
+        self._grids = grids
+
+    def grid(self, language: str | None = None) -> Grid:
+        return self._grids[language or current_language()]
+
+    def text(self) -> str:
+        grid = self.grid()
+        return terminal_table(grid.header, grid.rows, grid.left)
 
 
 N_ESSAYS = Column("n_essays", ".0f")
