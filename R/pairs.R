@@ -104,16 +104,7 @@ fit_pairs <- function(before, d, noise, settings) {
     score = c(before, before + d), condition = rep(0:1, each = n),
     essay = factor(rep(seq_len(n), 2L))
   )
-  # Centring changes no figure reported here, and spares lme4 a loss of digits.
-  centred <- replace(data, "score", data$score - mean(before))
-  figures <- fit_coefficient(formula, centred, 2L, settings$thorough)
-  if (settings$models) { # the same optimum on the scores themselves, so that predictions are scores
-    figures$fit <- with_conditions(lmerTest::lmer(
-      formula, data,
-      start = lme4::getME(figures$fit, "theta"), control = lme4::lmerControl(optimizer = NULL)
-    ))$value
-  }
-  c(figures, model = "paired")
+  c(paired_model(formula, data, 2L, settings, shift = mean(before)), model = "paired")
 }
 
 fit_pooled <- function(before, d, noise, settings) {
@@ -142,6 +133,6 @@ fit_pooled <- function(before, d, noise, settings) {
     )
     return(replace(means, "model", "essay means"))
   }
-  model <- fit_coefficient(d ~ judge + (1 | essay), data, 1L, settings$thorough)
+  model <- paired_model(d ~ judge + (1 | essay), data, 1L, settings)
   c(model, model = if (model$singular) "sandwich" else "pooled")
 }
