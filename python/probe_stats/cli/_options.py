@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from probe_stats.core.messages import as_message, words
+from probe_stats.core.messages import Message, as_message, words
 from probe_stats.core.messages.wrapping import fill
 
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -20,6 +20,19 @@ json_option = click.option(
     type=click.Choice(["table", "json"], case_sensitive=False),
     default="table",
     show_default=True,
+)
+form_format_option = click.option(
+    "--format",
+    "file_format",
+    type=click.Choice(["html", "xlsx"], case_sensitive=False),
+    default="html",
+    show_default=True,
+)
+language_option = click.option("--language", type=LANGUAGE, help=Message("analyze-language"))
+dry_run_option = click.option("--dry-run", is_flag=True, help=Message("call-help-dry-run"))
+# `study_option` hands it to the folder.
+allow_commands_option = click.option(
+    "--allow-commands", is_flag=True, help=Message("judge-help-allow-commands")
 )
 missing_option = click.option("--missing", metavar="VALUE", multiple=True)
 
@@ -35,6 +48,10 @@ def study_option(command: Callable[..., None]) -> Callable[..., None]:
         command(study=StudyFolder(study, allow_commands=allow_commands), **options)
 
     return opened
+
+
+def names_in(text: str | None) -> list[str] | None:
+    return text.replace("，", ",").split(",") if text else None
 
 
 def say(text: str, /, *, wrap: str | None = None, **values: object) -> None:

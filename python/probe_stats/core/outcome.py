@@ -7,14 +7,14 @@ from typing import Any
 
 from probe_stats.core.errors import ProbeStatsError, system_cause
 from probe_stats.core.messages import Message, joined
-from probe_stats.core.output.parts import Grid
+from probe_stats.core.output.table import View
 
 
 @dataclass
 class Outcome:
     """Any message here may have actions: see `core/messages/actions.toml`."""
 
-    said: list[str | Grid] = field(default_factory=list)  # what the step did, in order
+    said: list[str | View] = field(default_factory=list)  # what the step did, in order
     notes: list[str] = field(default_factory=list)  # what needs a person's attention
     files: dict[Path, str] = field(default_factory=dict)  # to open or send; a label may be empty
     next: list[str] = field(default_factory=list)  # what to do now

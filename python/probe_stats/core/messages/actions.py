@@ -4,6 +4,7 @@ The message's own words name no command, flag or button. A face adds the one tha
 """
 
 import re
+import sys
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 SETTINGS = "settings"  # the step of changing study.toml; its options are the keys
+KEY = "key"  # the step of giving an API key; its argument is the variable that holds it
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,9 @@ class Action:
 
         if self.step == SETTINGS:
             return f"study.toml: {', '.join(self.options)}"
+        if self.step == KEY:
+            setting = "set" if sys.platform == "win32" else "export"
+            return f"{setting} {self.arguments[0]}=..."
         start = ["probe-stats", *self.step.split()] if self.step else []
         flags = (word for name, given in self.options.items() for word in (f"--{name}", *given))
         return as_typed(*start, *self.arguments, *flags)
@@ -41,7 +46,9 @@ def actions_for(code: str, values: Mapping[str, object]) -> list[Action]:
 
 def _read(line: str, values: Mapping[str, object]) -> Action:
     def filled(words: list[str]) -> tuple[str, ...]:
-        return tuple(re.sub(r"\$(\w+)", lambda name: str(values[name[1]]), w) for w in words)
+        return tuple(
+            re.sub(r"\$(\w+)", lambda name: str(values.get(name[1], "")), w) for w in words
+        )
 
     head, *flags = (part.split() for part in line.split("--"))
     step = [word for word in head if word.isalpha() and word.islower()]

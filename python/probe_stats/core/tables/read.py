@@ -248,7 +248,11 @@ def _no_header(name: str, rows: list[list[str]], columns: Mapping[str, Column]) 
         fault = Message("table-no-column", **about, what=Message("table-noun", key=key))
     else:
         fault = Message("table-no-named-column", **about, column=quoted(column.given))
-    advice = Message("table-name-column", flag=column.flag) if column.flag else ""
+    advice = ""
+    if isinstance(column.flag, Message):
+        advice = Message("table-name-column-with", flag=column.flag)
+    elif column.flag:
+        advice = Message("table-name-column", option=column.flag.removeprefix("--"))
     return InputError(joined([fault, advice], "line"))
 
 

@@ -19,9 +19,9 @@ bundle-readme = This is a probe-stats study, packed for publication. Open result
     it. One that could be guessed is replaced by [withheld hmac:...], whose key the authors keep.
     results/preregistration.md was written again from registration.json, with the codes.
 bundle-help-author = An author for CITATION.cff. Can be repeated.
-bundle-not-open = This bundle does not meet the protocol, which requires open texts and raw replies. To include them, import the essays again with `corpus import FILE --publishable`, then run `bundle` again. Do that only if the corpus's licence or the essays' writers (for a child, a parent) allow it. If not, say in your paper that the texts are withheld.
+bundle-not-open = This bundle does not meet the protocol, which requires open texts and raw replies. To include them, import the essays again as publishable, then make the bundle again. Do that only if the corpus's licence or the essays' writers (for a child, a parent) allow it. If not, say in your paper that the texts are withheld.
 bundle-licence = The bundle names no licence. Choose one that the essays' terms allow, and state it where you publish.
-bundle-no-author = CITATION.cff gives the author as "anonymous". To be named, add --author NAME.
+bundle-no-author = CITATION.cff gives the author as "anonymous". To be named, give your name.
 bundle-citation-message = If you use these data, please cite them as below.
 bundle-citation-abstract = The design, records and results of a study of how essay graders respond to surface changes, packed with probe-stats { $version }.
 bundle-help = Analyse the study and pack it into a zip file with checksums, so that anyone can verify it.
@@ -42,4 +42,4 @@ bundle-text-more = … and { $n } more. Please read the file.
 bundle-text-essays = { $n } publishable { PLURAL($n, "essay", "essays") } in full, with titles, tasks, variants and the judges' replies (but not these ids):
 bundle-confirm = Write the bundle?
 bundle-withheld = (withheld)
-bundle-no-source = The essays' recorded source may be a file's name, so it is left out. To name the source, import them again with --source TEXT.
+bundle-no-source = The essays' recorded source may be a file's name, so it is left out. To name the source, give it when you import them again.

@@ -1,6 +1,5 @@
 call-key-garbled = { $variable } contains characters that an API key cannot have. Set it again.
-call-key-missing = { $judge } needs an API key, and { $variables } is not set.
-    Set it in this terminal: export { $variable }=... (in Windows' cmd: set { $variable }=...)
+call-key-missing = { $judge } needs an API key ({ $variables }), and has none.
 call-undated = { $judge }: { $model } is not a dated version, so the provider can change the model without notice. Use a dated name if there is one, and finish the calls within a few days.
 call-always-thinks = { $judge }: { $model } is reported to always think before it answers, so it may ignore temperature 0.
 call-thinks = { $judge } thinks before it answers, so it may ignore temperature 0.
@@ -27,33 +26,33 @@ call-proxy = The proxy for { $address } cannot be used. Its address in HTTPS_PRO
 call-proxy-no-socks = A SOCKS proxy is set, and it needs a package that is missing. Install it: pip install socksio
 call-reread = probe-stats now reads replies by better rules, so the replies on record were read again. No call was made.
 call-reread-counts = { $judge }, { $purpose } calls: { $gained } now readable, { $changed } with a different result, { $lost } no longer used.
-call-reread-gate = The gate's verdict may change. Run `probe-stats gate` again: it uses the replies on record.
+call-reread-gate = The gate's verdict may change. Take the gate again: it uses the replies on record.
 call-failed-in-a-row = { $n } calls in a row failed
 call-refused = The provider refused the call
 call-long-wait = The provider asks for a wait of { $seconds } seconds
 call-advice = Every reply is in calls.jsonl. Look at its last lines.
-call-advice-no-balance = The account has no balance. Add money to it, then run the command again.
-call-advice-bad-key = Check the API key, and check that it is allowed to use this model.
-call-advice-not-found = Check `model` and `base_url` in study.toml. The model may have been retired.
-call-advice-unknown-model = Check `model` in study.toml. The model may have been retired.
+call-advice-no-balance = The account has no balance. Add money to it, then start this step again.
+call-advice-bad-key = Copy the API key again from the provider's site, and check that it is allowed to use this model.
+call-advice-not-found = Check the model's name and the server's address. The model may have been retired.
+call-advice-unknown-model = Check the model's name. The model may have been retired.
 call-advice-quota = The account's free quota, or its limit for this period, is used up. Raise it on the provider's website, or wait until it is renewed.
-call-advice-no-connection = Check `base_url` in study.toml, the network, and any proxy in HTTPS_PROXY or ALL_PROXY.
-call-advice-malformed = Check `base_url` in study.toml. It usually ends in /v1.
-call-advice-timeout = Raise `timeout` in study.toml, or run the command again later.
-call-advice-prompt-cut = Start Ollama with a larger OLLAMA_CONTEXT_LENGTH, then run the command again.
-call-advice-throttled = Lower `concurrency` in study.toml, or run the command again later.
+call-advice-no-connection = Check the server's address, the network, and any proxy (HTTPS_PROXY or ALL_PROXY).
+call-advice-malformed = Check the server's address. It usually ends in /v1.
+call-advice-timeout = Start this step again later. If this keeps happening, raise the model's `timeout`.
+call-advice-prompt-cut = Start Ollama with a larger OLLAMA_CONTEXT_LENGTH, then start this step again.
+call-advice-throttled = Start this step again later. If this keeps happening, lower the model's `concurrency`.
 call-advice-program-error = Fix the judge's program, then run the command again.
 call-advice-truncated = Raise `max_tokens` in study.toml.
-call-advice-rejected = Check `model` and `extra` in study.toml. A judge must accept temperature 0.
+call-advice-rejected = Check the model's name and its extra settings. A judge must accept temperature 0.
 call-interrupted = The run was interrupted.
 call-over-budget = The budget stopped the run: { $spent } of { $cap } { $currency } is spent, and the next call could exceed the cap.
-    Every reply is kept. Raise budget.cap in study.toml, or see: probe-stats fallback budget
-call-half-budget = Over half the budget is spent: { $spent } of { $cap } { $currency }. To continue with fewer calls, see: probe-stats fallback budget
+    Every reply is kept. Raise the cap, or continue with fewer calls.
+call-half-budget = Over half the budget is spent: { $spent } of { $cap } { $currency }. You can continue with fewer calls.
 call-draining = Waiting to record { $n } { PLURAL($n, "reply that is", "replies that are") } still on the way.
-call-locked = Another probe-stats command is making calls for this study.
-    Wait until it ends, or stop it. Then run this command again.
-call-sibling-locked = Another probe-stats command is making calls for this study, or for one that shares its cap.
-    Wait until it ends, or stop it. Then run this command again.
+call-locked = probe-stats is already making calls for this study, in another window.
+    Wait until that ends, or stop it. Then try again.
+call-sibling-locked = probe-stats is already making calls for this study, or for one that shares its cap.
+    Wait until that ends, or stop it. Then try again.
 call-sibling-lost = { $file } says that { $folder } shares the cap, but no study is there, so its spending is unknown.
     Correct the path in that file. If the study is gone, remove the path, and add what it spent to budget.carried.
 call-sibling-unreadable = The study in { $folder } shares the cap, but cannot be read.

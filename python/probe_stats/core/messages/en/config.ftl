@@ -30,7 +30,7 @@ config-price = the budget needs the price per million tokens, as in price = {"{"
 config-our-field = probe-stats sets this field itself
 config-not-taken = { $provider } does not take this key. Allowed here: { $allowed }
 config-ratio = should be below 0.95 or above 1.05. For the same length, use the kind "paraphrase"
-config-no-judge = study.toml names no judge. Add one under [judges.NAME].
+config-no-judge = The study has no judge. Add one.
 config-no-such-judge = study.toml has no judge { $name }. It has { $known }.
 config-no-such-condition = study.toml has no condition { $name }. It has { $known }.
 config-kind-language = study.toml, conditions.{ $key }: with language = { $language } it should be one of { $allowed }, not { $given }.

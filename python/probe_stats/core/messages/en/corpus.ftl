@@ -23,40 +23,40 @@ corpus-freeze-help-keep-human-sd = After a change of scale, confirm that human_s
 corpus-imported = { $total } essays: { $added } added, { $updated } updated, { $unchanged } unchanged. { $scored } have a human score.
 corpus-flagged = Flagged { $kind } ({ $n }): { $essays }
 corpus-withdrawn = { $n } { PLURAL($n, "essay is", "essays are") } no longer publishable, because this import does not say so. Do not pass on a report or a bundle that was made before now: make it again.
-corpus-withheld = A bundle will withhold these texts, unless you import them with --publishable.
-corpus-scale-order = --human-scale takes the lowest score and then the highest.
-corpus-which-scale = { $place }: this human score is new, and `scale` has changed to { $scale } since the study's other scores were imported.
-    Say which scale this file's scores are on, with --human-scale MIN MAX.
+corpus-withheld = A bundle will withhold these texts, unless you import them as publishable.
+corpus-scale-order = The human scale takes the lowest score and then the highest.
+corpus-which-scale = { $place }: this human score is new, and the study's scale has changed to { $scale } since its other scores were imported.
+    Say which scale this file's scores are on.
 corpus-outside = { $place }: the human score { $score } is outside the scale { $scale }.
-    Correct the score, or give the corpus's own scale with --human-scale MIN MAX.
+    Correct the score, or give the corpus's own scale.
 corpus-no-such-set = { $file } has no essay of set { $set }. Its sets are { $sets }.
 corpus-no-sets = { $file } has no essay of set { $set }. It has no essay_set column.
 corpus-twin = { $place }: the id { $name } differs only in case, width or spacing from the study's { $twin }.
     If they are the same essay, spell them alike. If not, rename one of them.
 corpus-id-taken = { $place }: the study has another text under the id { $name }.
-    Give this essay an id of its own, or replace the old text with --replace. Its variants must then be made again.
-corpus-scale-kept = A score keeps the scale of its first import, unless you give --human-scale.
-corpus-several-sets = The sets { $sets } have different tasks and scales. A study normally takes one, with --set.
+    Give this essay an id of its own, or replace the old text. Its variants must then be made again.
+corpus-scale-kept = A score keeps the scale of its first import, unless you give another.
+corpus-several-sets = The sets { $sets } have different tasks and scales. A study normally takes one, and the whole ASAP file is for the gate.
 corpus-not-in-sample = The sample is frozen already, and the new essays are not in it.
-corpus-freeze-again = The human scores have changed. Run `probe-stats corpus freeze` again.
+corpus-freeze-again = The human scores have changed. Freeze the sample again.
 corpus-low-scores = The human scores run only from { $low } to { $high }, so they may not be on the study's scale of { $scale }.
-    Give their scale with --human-scale MIN MAX, even if it is --human-scale { $min } { $max }.
-corpus-is-chinese = These essays are in Chinese, but study.toml says language = "en": { $essays }.
-    Leave them out, or start a study for them with `probe-stats init DIR --language zh`.
-corpus-is-not-chinese = These essays are not in Chinese, but study.toml says language = "zh": { $essays }.
-    Leave them out, or start a study for them with `probe-stats init DIR --language en`.
+    Give their scale, even if it is { $min }–{ $max }.
+corpus-is-chinese = These essays are in Chinese, but the study is for English ones: { $essays }.
+    Leave them out, or start a study for Chinese essays.
+corpus-is-not-chinese = These essays are not in Chinese, but the study is for Chinese ones: { $essays }.
+    Leave them out, or start a study for English essays. The ASAP file is for the gate.
 corpus-misread = The punctuation of { $essays } is garbled, as in don¡¯t or don抰, so the file's encoding was not recognised.
     Save it as UTF-8, .xlsx or .docx, and correct any such marks that it still shows.
 corpus-garbled = Some characters were lost before the import (�) in { $essays }.
 corpus-repaired-radicals = Look-alike radicals, as copied from a PDF, were changed to ordinary characters in { $essays }.
 corpus-repaired-spaces = The spaces between Chinese characters were removed in { $essays }.
-corpus-line-name = A line in { $essays } seems to identify the writer: { $line }. Such essays are held back until you decide: probe-stats corpus clean
-corpus-line-mark = A line in { $essays } seems to be a teacher's mark or comment: { $line }. Such essays are held back until you decide: probe-stats corpus clean
+corpus-line-name = A line in { $essays } seems to identify the writer: { $line }. Once imported, such essays are held back until you remove or keep those words.
+corpus-line-mark = A line in { $essays } seems to be a teacher's mark or comment: { $line }. Once imported, such essays are held back until you remove or keep those words.
 corpus-corrected = Human scores corrected ({ $n }): { $changes }. The earlier scores stay on record in essays.jsonl.
 corpus-references-hold = The analysis does not use the corrected scores of { $essays }, because the freeze took the teachers' reference scores.
 corpus-empty-score = This import has no score for { $essays }, so the recorded scores stay.
 corpus-copy-scored = The study already has the text of { $essays } under another id, with another score, which stays. To correct a score, use the id that the study has.
-corpus-amend = The sample now differs from the registration. Record that with `probe-stats register --amend "REASON"`.
+corpus-amend = The sample now differs from the registration. Record that as an amendment.
 corpus-freeze-help-reserve = How many more essays stand by for variants that fail or are rejected.  [default: a fifth of --n]
 corpus-clean-help = Show the names, class lines and teachers' marks in the essays, and remove or keep them.
 
@@ -65,4 +65,4 @@ corpus-clean-help-remove = Delete the words that are shown from the essays.
 corpus-clean-help-keep = They belong to the essays, and judges may see them.
 corpus-repaired-traditional = Traditional characters were changed to Simplified ones in { $essays }.
 corpus-repaired-wrapped = Lines that broke inside sentences were joined into paragraphs in { $essays }.
-corpus-unrepaired = The study holds { $essays } with Traditional characters, broken lines, stray spaces or radicals, so the counts are too low. To repair them, import the file with --replace.
+corpus-unrepaired = The study holds { $essays } with Traditional characters, broken lines, stray spaces or radicals, so the counts are too low. To repair them, import the file again and replace the old texts.

@@ -9,4 +9,4 @@ earlier-why-heading = { $whose } that were given under an earlier task or title:
 earlier-why-heading_unknown = { $whose } that may have been given under an earlier task or title: { $n }.
 earlier-moved = The results of the earlier design were moved to { $folder }.
 earlier-stuck = The deviation is recorded, but { $path } cannot be moved: { $cause }.
-    It belongs to the earlier design. `probe-stats analyze` replaces or removes it.
+    It belongs to the earlier design. The next report replaces or removes it.

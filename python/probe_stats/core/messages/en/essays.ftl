@@ -5,11 +5,11 @@ essays-too-long = { $place }: the essay is longer than the limit of { $limit } c
 essays-too-many = { $name } has more than the limit of { $limit } essays.
 essays-summaries-ignored = These rows were ignored, because they are totals or means: { $ids }.
 essays-no-score-advice = Leave the cell empty if the essay has no score.
-essays-several-sheets = { $folder } has several score sheets: { $names }.
-    Name the right one with --scores.
-essays-no-documents = { $folder } holds no .txt or .docx file.
+essays-several-sheets = There are several score sheets: { $names }.
+    Give only the right one.
+essays-no-documents = The folder holds no .txt or .docx file. Import tables one at a time.
 essays-files-ignored = These files were ignored, because they are neither .txt nor .docx: { $names }. If one is an essay, save it as .docx.
-essays-no-sheet = No score sheet was found; name one with --scores.
+essays-no-sheet = No score sheet came with these files. Add one, or ask teachers for reference scores later.
 essays-titles-differ = { $n } { PLURAL($n, "score was", "scores were") } left out, because the title in { $name } is not the file's: { $ids }. If the score is right, correct the title and import again.
 essays-no-file = { $name } names essays that have no file: { $ids }.
     An id must be its file's name, leading zeros included. Correct or delete those rows.
@@ -19,7 +19,7 @@ essays-tracked-changes = { $name } has tracked changes. Accept or reject them, a
 essays-other-format = { $name } is in a format that cannot be read, or has a password. Save it as .docx or .txt, without a password.
 essays-embedded = { $name } holds an embedded document that cannot be read.
     Open the file in Word and save it, which turns that part into ordinary text.
-essays-one-essay = { $name } was read as one essay. If it is a table, name its columns with --essay and --text.
+essays-one-essay = { $name } was read as one essay. If it is a table, name its columns.
 essays-unknown-part = A part of the kind { $part } was not understood in { $names }. Compare the imported text with the file.
 essays-word-hidden = Hidden text was left out of { $names }.
 essays-word-placeholder = The prompt in a form field that was not filled in was left out of { $names }.
@@ -36,7 +36,7 @@ essays-word-text-box = A text box in { $names } was read after the paragraph tha
 essays-word-web-page = Part of { $names } is an embedded web page. Its text was read, without any pictures. Compare it with the file.
 essays-word-pinyin = The pinyin above characters was left out of { $names }.
 essays-several-scores = { $name } has several columns of scores: { $columns }.
-    Name the one with the essay's own score, with --human.
+    Name the one with the essay's own score.
 essays-shifted = { $place }: the row of { $id } has the title { $title }, which is that of the file { $of }. Its score may belong to that file too.
     Correct the rows. If only the titles are wrong, delete that column.
 essays-other-titles = Most titles in { $name } are not those of the files ({ $ids }), so its scores may belong to other essays.

@@ -19,9 +19,9 @@ form-empty-edit = { $place }: the decision is to edit, but the edited text is em
 form-bad-item = { $place }: { $item } is not an item of the checklist.
     Give numbers such as 1,3 or the keys { $keys }.
 form-older = Not recorded, because these answers have been replaced since: { $codes }.
-    If this file is an old copy, do nothing. To go back to its answers, import it again with --as-latest.
+    If this file is an old copy, do nothing. To go back to its answers, import it again as the latest.
 form-conflict = { $file } conflicts with the record, and does not say that it corrects it: { $rows }. Nothing was imported from it.
-    Ask which is right. If the file is, import it with --as-latest. If the record is, delete those rows from the file.
+    Ask which is right. If the record is, delete those rows from the file. If the file is, import it again as the latest.
 form-conflict-row = { $name } has { $old } on record, and { $new } here
 form-decision = { $decision }{ $edit }
 form-seen = { $score } (seen before)

@@ -13,15 +13,15 @@ gate-remarks = { $judge }: { $remarks }
 gate-borderline = The interval includes that threshold, so other essays could give the opposite result.
 gate-failures = Failed calls: { $causes }.
 gate-attempts = It has { $n } held-out attempts on record.
-gate-advice = Improve the prompts with --development, or try another model.
-    If neither works, the protocol's fallback is: probe-stats fallback pairwise
+gate-advice = A judge failed the gate. Improve the prompts with trials, or try another model.
+    If neither works, the protocol's fallback is to compare pairs.
 gate-unfinished = The run was stopped before all its calls were made.
 gate-lowered = { $judge } took the gate with { $key } = { $value }, which cannot be lowered after the calls.
-    Put gate.{ $key } back. Then improve the prompt with --development, try another model, or see: probe-stats fallback pairwise
+    Put it back. Then improve the prompt with trials, try another model, or compare pairs.
 gate-barred-not-run = { $judge } has not taken the gate.
 gate-barred-failed = { $judge } did not pass the gate.
 gate-barred-changed = { $judge } needs a new pass, because its settings, the prompt or [gate] changed after the last one.
-gate-take = Validate the judges with: probe-stats gate ASAP_FILE
+gate-take = Have the judges take the gate.
 gate-no-set = { $place }: the essay { $name } has no essay_set.
 gate-twice = { $place }: the essay { $name } is there twice.
 gate-bad-essay = { $place }: an essay of set { $set } needs a text and a domain1_score from { $low } to { $high }.
@@ -29,4 +29,4 @@ gate-bad-essay = { $place }: an essay of set { $set } needs a text and a domain1
 gate-too-long = { $place }: the essay { $name } is longer than the limit of { $limit } characters.
 gate-empty-set = { $file } has no essay of set { $set }, which [gate] names.
 gate-too-few = The { $split } split needs { $needed } essays, and this file has { $n } for it.
-    Use the whole ASAP file, or lower gate.{ $key } in study.toml.
+    Use the whole ASAP file, or ask for fewer.

@@ -11,7 +11,7 @@ judge-not-started = { $judge }: the program { $program } did not start: { $cause
 judge-failed = { $judge }: a call failed. { $cause }
 judge-no-reply = The program gave no usable reply (exit status { $status }). Its last error line: { $said }
 judge-not-utf8 = The program's output is not UTF-8.
-judge-awaited = { $judge }: { $n } scores are awaited. Send the grader { $path }, then: probe-stats score --import FILE
+judge-awaited = { $judge }: { $n } scores are awaited. Send the grader { $path }, and import what comes back.
 judge-none-external = No judge in study.toml has provider = "external", so there are no scores to import.
 judge-unknown-code = { $place }: { $code } is not the code of a text in this study.
     It may be mistyped, or the text or the judge may have changed since it was sent. Nothing was recorded.

@@ -1,4 +1,4 @@
-power-stale-calls = { $n } pilot { PLURAL($n, "call was", "calls were") } made before the design changed, and { PLURAL($n, "is", "are") } left out. To make them again, run: probe-stats score --pilot
+power-stale-calls = { $n } pilot { PLURAL($n, "call was", "calls were") } made before the design changed, and { PLURAL($n, "is", "are") } left out. Run the pilot again.
 power-help = Compute power, sample size and the smallest detectable effect.
 
     With --sd or --correlation, the answer comes from a formula, and --effect is in the unit of --sd. With --pilot, or in a study folder, the spread comes from the pilot, and --effect is in human SD. The options from --essay to --sheet say how to read the pilot, as they do for `fit`.
@@ -39,7 +39,7 @@ power-which-sd = The SD of { $sd } is read as the SD of the differences. If it i
 power-no-human-sd = The pilot has no human scores that vary, so an effect of 0.2 human SD cannot be converted to points.
     Give --human-sd, or give --effect in points.
 power-no-spread = No judge and condition in the pilot has { $n } complete pairs, so the pilot shows no spread.
-    Score more essays, or give the spread with --sd instead.
+    Score more essays, or give the spread instead.
 power-controls = Teachers and the classical scorer do not set the sample size: { $judges }.
 power-simulating = Simulating { $runs } studies of { $n } essays: { $of }
 power-many-sizes = Give at most { $most } sizes, each from 2 to { $limit } essays.
@@ -51,7 +51,7 @@ power-few-pairs = There is no sample size for { $of }, because that needs { $n }
 power-none-moved = No essay's score changed for { $of }. So the step comes from the gaps between the judge's scores, and the sample size is the smallest that could be enough. Prefer the cautious size.
 power-failed = { $n } of { $total } simulated fits failed. They count neither as detected nor as missed.
 power-pairwise = This study uses pairwise comparison, and power can be computed only for absolute scores.
-power-no-pilot = There is no pilot yet, so the SD of 1 is a guess. Run: probe-stats score --pilot
+power-no-pilot = There is no pilot yet, so the SD of 1 is a guess.
 power-rewriting = The cost includes rewriting, at { $cost } for each essay.
 power-lacks = The pilot lacks { $names }, so the sample sizes and costs do not include them.
 power-over-budget = Some sample sizes cost more than the { $left } left in the budget.

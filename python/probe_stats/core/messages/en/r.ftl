@@ -10,7 +10,7 @@ r-on-windows = rpy2 is not used on Windows
 r-no-rpy2 = rpy2 is not installed
 r-rpy2-fails = rpy2 cannot load this R ({ $why })
 r-cannot-start = R could not start: { $why }.
-    Run `probe-stats doctor` to check the installation.
+    Check the installation (see docs/install.md).
 r-died = R stopped unexpectedly: { $why }.
-    Run `probe-stats doctor` to check the installation.
+    Try again. If it stops again, check the installation (see docs/install.md).
 r-exit-status = exit status { $status }

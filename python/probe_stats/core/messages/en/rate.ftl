@@ -16,7 +16,7 @@ rate-exported = { $n } essays, as: { $conditions }.
 rate-forms = { $teacher }: { $n } texts in { $sittings } { PLURAL($sittings, "sitting", "sittings") }, { $time }: { $folder }
 rate-time = about { $hours } h at { $each } min a text
 rate-keep-blind = Send one sitting at a time, some days apart, and do not say that texts were changed.
-rate-next = Bring the scores back with: probe-stats rate import FILE
+rate-next = Import the scores that come back.
 rate-reference-conditions = Reference scores are only for the originals. Leave out --conditions.
 rate-will-replace = Scores from these forms will replace them.
 rate-old-form = { $old } is from an earlier export; send { $new } in its place.
@@ -24,23 +24,23 @@ rate-unknown = The teachers cannot rate { $given }: study.toml has { $names }.
 rate-no-condition = Name a condition for the teachers to rate beside the original.
 rate-lack = only { $ready } of the { $total } essays have an approved variant under each of { $conditions }
 rate-too-few = The teachers should rate { $n } essays, but { rate-lack }.
-    Finish the review, or choose less with --n or --conditions.
+    Finish the review, or choose fewer essays or conditions.
 rate-fewer = Fewer than { $n } essays are rated: { rate-lack }.
 rate-forms-out = Forms are out for { $n } essays under { $conditions }.
-    To choose others, { rate-start-again }
+    To change them, { rate-start-again }
 rate-text-gone = The teachers' essay { $essay } no longer has an approved { $condition } text.
     Make and approve one, or { rate-start-again }
-rate-start-again = start again with --replace. Scores that you have, or receive later, still count.
+rate-start-again = choose the essays again. Scores that you have, or receive later, still count.
 rate-imported = { $file }: { $n } scores recorded, { $same } on record already, { $missing } missing.
 rate-header = teacher|forms|open sittings|scored
 rate-purpose-blind = blind
 rate-purpose-reference = reference
 rate-none-open = none
 rate-no-key = The study has no { $file }, so no code can be read.
-    Make forms with `probe-stats rate export`, or restore the file if they were sent already.
+    Make the forms, or restore that file if they were sent already.
 rate-rescaled = { $file } was issued for the scale { $old }, and study.toml now has { $new }.
     Export new forms, or put the scale back while you import this one. Its scores are then converted.
 rate-outside = { $place }: the score { $score } is outside the scale { $scale }.
     Ask the teacher, or leave the cell empty.
 rate-replaced = Scores that replace a different one on record: { $n }.
-rate-outdated = Scores of a text that has been changed since: { $n }. They are kept, but do not count for the new text. `probe-stats rate export` makes forms for that.
+rate-outdated = Scores of a text that has been changed since: { $n }. They are kept, but do not count for the new text. Make the forms again for that.

@@ -9,13 +9,11 @@ score-failures-header = judge|condition|causes|failed|share
 score-some-of = { $n } of { $total }
 score-done = { $done } calls were answered and { $failed } failed; { $sent } were made in this run. { $spent }
 score-uneven-failures = If the failures are mostly in one condition, they bias its effect. Compare the rows above.
-score-resend = Run the command again to retry { $n } calls that the server never answered.
+score-resend = Start this step again to retry { $n } calls that the server never answered.
 score-simulated = SIMULATED: the scores of { $judges } do not come from a real model.
 score-left-out = { $n } variants await review, so they were not scored yet.
 score-included = These figures include { $n } variants that await review.
 score-limit = Only a pilot can be limited to some essays. Add --pilot.
-score-none-approved = No variant is approved.
-    Review them with: probe-stats review export
-score-no-variant = There is no variant to score.
-    Make them with: probe-stats perturb
+score-none-approved = No variant is approved. Review them first.
+score-no-variant = There is no variant to score. Make them first.
 score-baseline-too-few = The baseline judge learns from human scores. It needs { $needed } different essays that have one, and the sample has { $n }.

@@ -16,11 +16,11 @@ table-empty-cell = { $place }: the { $what } is empty.
 table-no-sheet = { $name } has no sheet { $sheet }. Its sheets are { $sheets }.
 table-not-a-workbook = { $name } has no sheet { $sheet }. It is not a workbook.
 table-several-sheets = { $name } has such a table on several sheets: { $sheets }.
-    Name one with --sheet, if this command has it, or save it as a file of its own.
+    Save the right one as a file of its own, or name it if this step takes a sheet.
 table-none = { $name } holds no table.
 table-no-column = { $name } has no { $what } column. Its columns are { $columns }.
 table-no-named-column = { $name } has no column { $column }. Its columns are { $columns }.
-table-name-column = Name the right one with { $flag }.
+table-name-column = Name the right column, or change its header in the file.
 table-column-twice = { $name } has two columns named { $column }. Give each its own name.
 table-column-reused = { $name }: the column { $column } cannot be used for two things at once.
 table-too-wide = { $name } has more than the limit of { $limit } columns.
@@ -43,3 +43,4 @@ table-rows-ignored = { $n } { PLURAL($n, "row of totals, means or labels is", "r
 table-no-label = { $place }: the { $what } is { $cell }, which marks a missing value.
     Fill it in, or delete the row.
 table-or-factor = If the column contains categories, write factor({ $column }) or give --factor.
+table-name-column-with = Name the right one with { $flag }.

@@ -9,19 +9,19 @@ variants-import-help-sheet = The sheet of a workbook.
 variants-import-help-replace = Allow a text to replace a usable variant.
 variants-imported = { $added } added, of which { $failed } failed; { $unchanged } unchanged; { $empty } without a text.
 variants-flagged = The automatic checks ask for attention in { $n } of them. The review shows why.
-variants-next = Next, have them reviewed: probe-stats review export
+variants-next = Have the variants reviewed.
 variants-header = condition|usable|failed|rejected|missing|length|idioms|connectives|typos
 variants-failed = Failed: { $essay }, { $condition }. { $problems }
 variants-more-failed = { $n } more failed. variants.jsonl gives the problems of each.
 variants-at = { $place }: { $what }
 variants-too-long = The { $condition } variant of { $essay } is longer than the limit of { $limit } characters.
 variants-has-another = { $place }: { $essay } already has another { $condition } variant.
-    Delete the row, or add --replace. The new text will need its own review.
+    Delete the row, or replace the old variant. The new text will need its own review.
 variants-no-such-essay = { $place }: the study has no essay { $essay }. Its ids are like { $examples }.
 variants-other-original = { $place }: the original of { $essay } is not the study's text of that essay, so its variants may come from another text.
 variants-second = { $place }: this is a second { $condition } variant of { $essay } (also { $first }).
     Keep only one of them.
 variants-aside = { $place }: the variant has words that look like a name or a teacher's mark: { $words }.
-    Delete them. If judges should see them, add --keep.
+    Delete them, or keep them if judges should see them.
 variants-other-language = The variant is not in the language of its essay.
 variants-import-help-keep = Keep words that look like a name or a teacher's mark. Judges will see them.

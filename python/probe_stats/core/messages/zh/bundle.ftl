@@ -19,9 +19,9 @@ bundle-readme = 这是一项 probe-stats 研究的复现包。请打开 results/
     可能被猜出的内容以 [withheld hmac:...] 代替，其密钥由作者保管。
     results/preregistration.md 是根据 registration.json 用代号重新写出的。
 bundle-help-author = 写入 CITATION.cff 的作者。可重复使用。
-bundle-not-open = 研究方案要求公开文本和全部原始回复，这个复现包没有做到。如需收入，请用 `corpus import 文件 --publishable` 重新导入作文，再运行 `bundle`。只有语料的许可协议允许，或作文的作者（未成年人还须其家长）同意时才可以这样做；否则请在论文中说明文本未予公开。
+bundle-not-open = 研究方案要求公开文本和全部原始回复，这个复现包没有做到。如需收入，请注明允许公开，重新导入作文，再重新打包。只有语料的许可协议允许，或作文的作者（未成年人还须其家长）同意时才可以这样做；否则请在论文中说明文本未予公开。
 bundle-licence = 复现包没有指定许可协议。请选择一种与作文的使用条款相容的协议，并在发布处注明。
-bundle-no-author = CITATION.cff 中的作者是 anonymous（匿名）。如需署名，请加上 --author 姓名。
+bundle-no-author = CITATION.cff 中的作者是 anonymous（匿名）。如需署名，请填写姓名。
 bundle-citation-message = 如使用这些数据，请按以下信息引用。
 bundle-citation-abstract = 一项关于作文评审如何对待表面改动的研究的设计、记录和结果，由 probe-stats { $version } 打包。
 bundle-help = 分析研究，并连同校验和打包成 zip 文件，供任何人验证。
@@ -42,4 +42,4 @@ bundle-text-more = ……还有 { $n } 行，请打开文件查看。
 bundle-text-essays = { $n } 篇可公开作文的全文，连同标题、写作要求、扰动文本和评审的回复（下列编号不公开）：
 bundle-confirm = 写入复现包吗？
 bundle-withheld = （未公开）
-bundle-no-source = 记录中的作文来源可能是文件名，因此没有收入。如需注明来源，请加上 --source 来源 重新导入。
+bundle-no-source = 记录中的作文来源可能是文件名，因此没有收入。如需注明来源，请填写来源后重新导入。

@@ -1,6 +1,5 @@
 call-key-garbled = { $variable } 里含有 API 密钥不会有的字符，请重新设置。
-call-key-missing = { $judge } 需要 API 密钥，但环境变量 { $variables } 尚未设置。
-    请在这个终端里设置：export { $variable }=...（在 Windows 的 cmd 里是 set { $variable }=...）
+call-key-missing = { $judge } 需要 API 密钥（{ $variables }），但还没有提供。
 call-undated = { $judge }：{ $model } 不是带日期的版本，服务商可能不加通知就更换模型。如果有带日期的模型名，请改用它，并在几天之内完成全部调用。
 call-always-thinks = { $judge }：据了解 { $model } 总是先思考再回答，因此温度设为 0 可能不起作用。
 call-thinks = { $judge } 会先思考再回答，因此温度设为 0 可能不起作用。
@@ -32,33 +31,33 @@ call-reread-counts = { $judge } 的{ KEY($purpose) ->
         [rewrite] 改写
        *[score] 评分
     }调用：{ $gained } 条变为可以解读，{ $changed } 条结果改变，{ $lost } 条不再使用。
-call-reread-gate = 评分校验的结论可能改变。请重新运行 `probe-stats gate`，它会使用已记录的回复。
+call-reread-gate = 评分校验的结论可能改变。请重新做评分校验，它会使用已记录的回复。
 call-failed-in-a-row = 连续 { $n } 次调用失败
 call-refused = 服务商拒绝了这次调用
 call-long-wait = 服务商要求等待 { $seconds } 秒
 call-advice = 所有回复都保存在 calls.jsonl 里，请查看最后几行。
-call-advice-no-balance = 账户余额不足。请充值后重新运行命令。
-call-advice-bad-key = 请检查 API 密钥是否正确，以及它是否有权使用这个模型。
-call-advice-not-found = 请检查 study.toml 里的 `model` 和 `base_url`。这个模型可能已经下线。
-call-advice-unknown-model = 请检查 study.toml 里的 `model`。这个模型可能已经下线。
+call-advice-no-balance = 账户余额不足。请充值后重新开始这一步。
+call-advice-bad-key = 请从服务商的网站重新复制 API 密钥，并检查它是否有权使用这个模型。
+call-advice-not-found = 请检查模型名称和服务器地址。这个模型可能已经下线。
+call-advice-unknown-model = 请检查模型名称。这个模型可能已经下线。
 call-advice-quota = 账户的免费额度或本期限额已经用完。请到服务商网站上提高额度，或等额度恢复后再运行。
-call-advice-no-connection = 请检查 study.toml 里的 `base_url`、网络，以及 HTTPS_PROXY 或 ALL_PROXY 里设置的代理。
-call-advice-malformed = 请检查 study.toml 里的 `base_url`，它通常以 /v1 结尾。
-call-advice-timeout = 请调高 study.toml 里的 `timeout`，或稍后重新运行命令。
-call-advice-prompt-cut = 请调大 OLLAMA_CONTEXT_LENGTH 并重启 Ollama，然后重新运行命令。
-call-advice-throttled = 请调低 study.toml 里的 `concurrency`，或稍后重新运行命令。
+call-advice-no-connection = 请检查服务器地址、网络和代理（HTTPS_PROXY 或 ALL_PROXY）。
+call-advice-malformed = 请检查服务器地址，它通常以 /v1 结尾。
+call-advice-timeout = 请稍后重新开始这一步。如果反复出现，请调高这个模型的 `timeout`。
+call-advice-prompt-cut = 请调大 OLLAMA_CONTEXT_LENGTH 并重启 Ollama，然后重新开始这一步。
+call-advice-throttled = 请稍后重新开始这一步。如果反复出现，请调低这个模型的 `concurrency`。
 call-advice-program-error = 请修正评审的程序，然后重新运行命令。
 call-advice-truncated = 请调高 study.toml 里的 `max_tokens`。
-call-advice-rejected = 请检查 study.toml 里的 `model` 和 `extra`。评审必须接受温度为 0。
+call-advice-rejected = 请检查模型名称和它的附加设置。评审必须接受温度为 0。
 call-interrupted = 运行已中断。
 call-over-budget = 预算不足，运行已停止：上限 { $cap } { $currency }，已花费 { $spent }，下一次调用可能超出上限。
-    已收到的回复都已保存。请调高 study.toml 里的 budget.cap，或参看：probe-stats fallback budget
-call-half-budget = 预算已用去一半以上：上限 { $cap } { $currency }，已花费 { $spent }。如果想减少调用次数再继续，请参看：probe-stats fallback budget
+    已收到的回复都已保存。请调高预算上限，或减少调用次数再继续。
+call-half-budget = 预算已用去一半以上：上限 { $cap } { $currency }，已花费 { $spent }。可以减少调用次数再继续。
 call-draining = 还有 { $n } 条回复尚未返回，正在等待记录。
-call-locked = 另一个 probe-stats 命令正在为这项研究调用模型。
-    请等它结束或将它停止，然后重新运行本命令。
-call-sibling-locked = 另一个 probe-stats 命令正在为这项研究或与它共用预算的研究调用模型。
-    请等它结束或将它停止，然后重新运行本命令。
+call-locked = 另一个窗口里的 probe-stats 正在为这项研究调用模型。
+    请等它结束或将它停止，然后再试。
+call-sibling-locked = probe-stats 正在为这项研究或与它共用预算的研究调用模型。
+    请等它结束或将它停止，然后再试。
 call-sibling-lost = { $file } 写明 { $folder } 共用预算，但那里没有研究，无法得知它的花费。
     请改正该文件中的路径。如果那项研究已不存在，请删去这个路径，并把它的花费加到 budget.carried 中。
 call-sibling-unreadable = { $folder } 中的研究与本研究共用预算，但无法读取。

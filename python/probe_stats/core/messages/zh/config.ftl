@@ -30,7 +30,7 @@ config-price = 计算预算需要每百万 token 的价格，例如 price = {"{"
 config-our-field = 这个字段由 probe-stats 自动设置，请删去
 config-not-taken = { $provider } 不接受这个设置项。这里可以写：{ $allowed }
 config-ratio = 应小于 0.95 或大于 1.05。如果要保持篇幅不变，请改用 "paraphrase"
-config-no-judge = study.toml 里还没有评审。请在 [judges.名称] 下添加一个。
+config-no-judge = 这项研究还没有评审。请添加一个。
 config-no-such-judge = study.toml 里没有评审 { $name }。现有的评审是：{ $known }。
 config-no-such-condition = study.toml 里没有条件 { $name }。现有的条件是：{ $known }。
 config-kind-language = study.toml 中的 conditions.{ $key }：当 language = { $language } 时，应为 { $allowed } 之一，而不是 { $given }。

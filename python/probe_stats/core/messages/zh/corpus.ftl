@@ -28,40 +28,40 @@ corpus-flagged = 标记为{ $kind ->
     *[other] 近似重复
     }（{ $n } 篇）：{ $essays }
 corpus-withdrawn = 这次导入没有声明可以公开，因此有 { $n } 篇作文不再可公开。此前生成的报告和复现包请勿再传给别人，请重新生成。
-corpus-withheld = 复现包不会包含这些正文，除非导入时加上 --publishable。
-corpus-scale-order = --human-scale 应先写最低分，再写最高分。
-corpus-which-scale = { $place }：这是一个新的人工分，而导入其他分数之后，`scale` 已改为 { $scale }。
-    请用 --human-scale MIN MAX 说明这个文件的分数范围。
+corpus-withheld = 复现包不会包含这些正文，除非导入时注明允许公开。
+corpus-scale-order = 人工分的范围应先写最低分，再写最高分。
+corpus-which-scale = { $place }：这是一个新的人工分，而导入其他分数之后，研究的分数范围已改为 { $scale }。
+    请说明这个文件的分数范围。
 corpus-outside = { $place }：人工分 { $score } 超出了分数范围 { $scale }。
-    请改正这个分数，或用 --human-scale MIN MAX 说明语料自己的分数范围。
+    请改正这个分数，或说明语料自己的分数范围。
 corpus-no-such-set = { $file } 里没有第 { $set } 题组的作文。其中的题组有 { $sets }。
 corpus-no-sets = { $file } 里没有第 { $set } 题组的作文：它没有 essay_set 列。
 corpus-twin = { $place }：编号 { $name } 与研究中已有的 { $twin } 只有大小写、全半角或空格的差别。
     如果是同一篇作文，请统一写法；如果不是，请给其中一篇改名。
 corpus-id-taken = { $place }：研究中编号 { $name } 下已有另一篇正文。
-    请给这篇作文另起编号，或用 --replace 替换旧的正文；替换后要重新生成它的扰动文本。
-corpus-scale-kept = 除非加上 --human-scale，分数会沿用第一次导入时的分数范围。
-corpus-several-sets = 题组 { $sets } 的写作任务和分数范围各不相同。一项研究通常只用一个题组，可用 --set 指定。
+    请给这篇作文另起编号，或替换旧的正文；替换后要重新生成它的扰动文本。
+corpus-scale-kept = 除非另行说明，分数会沿用第一次导入时的分数范围。
+corpus-several-sets = 题组 { $sets } 的写作任务和分数范围各不相同。一项研究通常只用一个题组；完整的 ASAP 文件用于评分校验。
 corpus-not-in-sample = 样本已经冻结，新导入的作文不在其中。
-corpus-freeze-again = 人工分有改动。请再运行一次 `probe-stats corpus freeze`。
+corpus-freeze-again = 人工分有改动。请再冻结一次样本。
 corpus-low-scores = 人工分只在 { $low } 至 { $high } 之间，可能不是按本研究的分数范围 { $scale } 打的。
-    请用 --human-scale MIN MAX 给出它们的分数范围；即使相同，也请写上 --human-scale { $min } { $max }。
-corpus-is-chinese = 这些作文是中文的，但 study.toml 中写的是 language = "en"：{ $essays }。
-    请去掉它们，或用 `probe-stats init DIR --language zh` 另建一项研究。
-corpus-is-not-chinese = 这些作文不是中文的，但 study.toml 中写的是 language = "zh"：{ $essays }。
-    请去掉它们，或用 `probe-stats init DIR --language en` 另建一项研究。
+    请给出它们的分数范围；即使就是 { $min }–{ $max }，也请写上。
+corpus-is-chinese = 这些作文是中文的，但这项研究用的是英文作文：{ $essays }。
+    请去掉它们，或另建一项中文作文的研究。
+corpus-is-not-chinese = 这些作文不是中文的，但这项研究用的是中文作文：{ $essays }。
+    请去掉它们，或另建一项英文作文的研究。ASAP 文件用于评分校验。
 corpus-misread = { $essays } 中的标点成了乱码（如 don¡¯t 或 don抰），说明文件的编码没有识别对。
     请另存为 UTF-8、.xlsx 或 .docx；如果文件里仍有这样的乱码，请改正。
 corpus-garbled = { $essays } 里有些字符在导入之前就已丢失（�）。
 corpus-repaired-radicals = { $essays } 中有形似汉字的部首字符（常见于从 PDF 复制的文字），已改为普通汉字。
 corpus-repaired-spaces = 已删去 { $essays } 中汉字之间的空格。
-corpus-line-name = { $essays } 中有像是作者身份的文字：{ $line }。处理之前，这些作文暂不使用：probe-stats corpus clean
-corpus-line-mark = { $essays } 中有像是教师分数或评语的文字：{ $line }。处理之前，这些作文暂不使用：probe-stats corpus clean
+corpus-line-name = { $essays } 中有像是作者身份的文字：{ $line }。导入后，这些作文暂不使用，直到你删去或保留这些文字。
+corpus-line-mark = { $essays } 中有像是教师分数或评语的文字：{ $line }。导入后，这些作文暂不使用，直到你删去或保留这些文字。
 corpus-corrected = 已更正 { $n } 篇作文的人工分：{ $changes }。原来的分数仍保留在 essays.jsonl 中。
 corpus-references-hold = 分析不会使用 { $essays } 更正后的分数，因为冻结样本时采用的是教师的参考分。
 corpus-empty-score = 本次导入没有给出 { $essays } 的分数，因此保留已有的分数。
 corpus-copy-scored = 研究中已有 { $essays } 的正文，但编号和分数不同，原分数保持不变。要更正分数，请使用研究中已有的编号。
-corpus-amend = 样本现在与预注册不同。请用 `probe-stats register --amend "原因"` 记录这项改动。
+corpus-amend = 样本现在与预注册不同。请把这项改动记为修订。
 corpus-freeze-help-reserve = 另留多少篇候补作文，在扰动文本失败或被退回时递补。  [默认：--n 的五分之一]
 corpus-clean-help = 列出作文里的姓名、班级和教师批阅文字，并删去或保留它们。
 
@@ -70,4 +70,4 @@ corpus-clean-help-remove = 从作文中删去列出的文字。
 corpus-clean-help-keep = 这些文字是作文的一部分，可以给评审看。
 corpus-repaired-traditional = 已把 { $essays } 中的繁体字转为简体字。
 corpus-repaired-wrapped = 已把 { $essays } 中在句子中间断开的行接成段落。
-corpus-unrepaired = 研究中已有的 { $essays } 含有繁体字、断行、多余的空格或形似汉字的部首，计数会偏低。加上 --replace 重新导入即可修复。
+corpus-unrepaired = 研究中已有的 { $essays } 含有繁体字、断行、多余的空格或形似汉字的部首，计数会偏低。重新导入并替换旧的正文即可修复。

@@ -9,4 +9,4 @@ earlier-why-heading = 有 { $n } 个{ $whose }是按以前的写作任务或标�
 earlier-why-heading_unknown = 有 { $n } 个{ $whose }可能是按以前的写作任务或标题给出的。
 earlier-moved = 原设计的结果已移到 { $folder }。
 earlier-stuck = 方案偏离已记录，但无法移动 { $path }：{ $cause }。
-    它属于原来的设计，`probe-stats analyze` 会替换或删除它。
+    它属于原来的设计，下次生成报告时会被替换或删除。

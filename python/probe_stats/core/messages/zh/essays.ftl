@@ -5,11 +5,11 @@ essays-too-long = { $place }：这篇作文超过了 { $limit } 个字符的上�
 essays-too-many = { $name } 超过了 { $limit } 篇作文的上限。
 essays-summaries-ignored = 以下各行是合计或平均值，已忽略：{ $ids }。
 essays-no-score-advice = 如果这篇作文没有分数，请把单元格留空。
-essays-several-sheets = { $folder } 中有多个分数表：{ $names }。
-    请用 --scores 指定一个。
-essays-no-documents = { $folder } 中没有 .txt 或 .docx 文件。
+essays-several-sheets = 有多个分数表：{ $names }。
+    请只提供正确的那一个。
+essays-no-documents = 文件夹中没有 .txt 或 .docx 文件。表格请逐个导入。
 essays-files-ignored = 以下文件不是 .txt 或 .docx，已忽略：{ $names }。如果其中有作文，请用 Word 另存为 .docx。
-essays-no-sheet = 没有找到分数表，请用 --scores 指定。
+essays-no-sheet = 这些文件没有附带分数表。可以补上，或以后请教师评参考分。
 essays-titles-differ = 有 { $n } 个分数没有导入，因为 { $name } 中的标题与作文文件的不同：{ $ids }。如果分数无误，请改正标题后重新导入。
 essays-no-file = { $name } 中的这些作文没有对应的文件：{ $ids }。
     编号必须与文件名相同，开头的 0 也不能少。请改正或删除这些行。
@@ -19,7 +19,7 @@ essays-tracked-changes = { $name } 中有尚未处理的修订。请接受或拒
 essays-other-format = { $name } 的格式无法读取，或者设有密码。请另存为不带密码的 .docx 或 .txt。
 essays-embedded = { $name } 中嵌入了无法读取的文档。
     请用 Word 打开并保存这个文件，嵌入的部分就会变成普通文字。
-essays-one-essay = 已把 { $name } 当作一篇作文读取。如果它是表格，请用 --essay 和 --text 指定列名。
+essays-one-essay = 已把 { $name } 当作一篇作文读取。如果它是表格，请指定列名。
 essays-unknown-part = { $names } 中有无法识别的内容（{ $part }）。请对照原文件核对导入的正文。
 essays-word-hidden = { $names } 中的隐藏文字没有导入。
 essays-word-placeholder = { $names } 中有尚未填写的内容控件，其提示文字没有导入。
@@ -36,7 +36,7 @@ essays-word-text-box = { $names } 中的文本框已导入，放在它所附着�
 essays-word-web-page = { $names } 中有嵌入的网页。其中的文字已导入，图片没有导入。请对照原文件核对。
 essays-word-pinyin = { $names } 中汉字上方的拼音没有导入。
 essays-several-scores = { $name } 中有多个分数列：{ $columns }。
-    请用 --human 指定作文本身的分数所在的列。
+    请指定作文本身的分数所在的列。
 essays-shifted = { $place }：{ $id } 这一行的标题是 { $title }，而这是文件 { $of } 的标题，分数可能也错了行。
     请核对并改正各行。如果只是标题有误，请删除标题这一列。
 essays-other-titles = { $name } 中的标题大多与作文文件不符（{ $ids }），其中的分数可能属于别的作文。

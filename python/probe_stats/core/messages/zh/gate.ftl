@@ -16,15 +16,15 @@ gate-remarks = { $judge }：{ $remarks }
 gate-borderline = 区间包含这个门槛值，换一批作文结果可能相反。
 gate-failures = 失败的调用：{ $causes }。
 gate-attempts = 该评审在留出集上已有 { $n } 次尝试记录。
-gate-advice = 请用 --development 改进提示词，或换一个模型。
-    如果都不行，可以改用研究方案中的备用方案：probe-stats fallback pairwise
+gate-advice = 有评审没有通过评分校验。请通过试跑改进提示词，或换一个模型。
+    如果都不行，研究方案的备用方案是改用成对比较。
 gate-unfinished = 调用尚未全部完成，运行就停止了。
 gate-lowered = { $judge } 已按 { $key } = { $value } 做过评分校验，调用之后不能再调低。
-    请把 gate.{ $key } 改回去，然后用 --development 改进提示词、换一个模型，或参看：probe-stats fallback pairwise
+    请把它改回去，然后通过试跑改进提示词、换一个模型，或改用成对比较。
 gate-barred-not-run = { $judge } 还没有做评分校验。
 gate-barred-failed = { $judge } 没有通过评分校验。
 gate-barred-changed = { $judge } 需要重新校验，因为上次校验之后，它的设置、提示词或 [gate] 有改动。
-gate-take = 请对评审做评分校验：probe-stats gate ASAP文件
+gate-take = 请对评审做评分校验。
 gate-no-set = { $place }：作文 { $name } 缺少 essay_set。
 gate-twice = { $place }：作文 { $name } 出现了两次。
 gate-bad-essay = { $place }：第 { $set } 题组的作文必须有正文，且 domain1_score 在 { $low } 到 { $high } 之间。
@@ -32,4 +32,4 @@ gate-bad-essay = { $place }：第 { $set } 题组的作文必须有正文，且 
 gate-too-long = { $place }：作文 { $name } 超过了 { $limit } 个字符的上限。
 gate-empty-set = { $file } 里没有 [gate] 指定的第 { $set } 题组的作文。
 gate-too-few = { $split } 部分需要 { $needed } 篇作文，而这个文件只能提供 { $n } 篇。
-    请使用完整的 ASAP 文件，或调低 study.toml 里的 gate.{ $key }。
+    请使用完整的 ASAP 文件，或调低篇数。

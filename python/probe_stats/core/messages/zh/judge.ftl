@@ -11,7 +11,7 @@ judge-not-started = { $judge }：程序 { $program } 无法启动：{ $cause }
 judge-failed = { $judge }：有一次调用失败。{ $cause }
 judge-no-reply = 程序没有给出可用的回复（退出码 { $status }）。它的最后一行错误信息：{ $said }
 judge-not-utf8 = 程序的输出不是 UTF-8 编码。
-judge-awaited = { $judge }：还在等待 { $n } 个分数。请把 { $path } 交给评分方，收回后运行：probe-stats score --import FILE
+judge-awaited = { $judge }：还在等待 { $n } 个分数。请把 { $path } 交给评分方，收回后导入。
 judge-none-external = study.toml 中没有 provider = "external" 的评审，所以没有可以导入的分数。
 judge-unknown-code = { $place }：{ $code } 不是本研究中任何文本的编号。
     可能是输入有误，也可能是发出之后文本或评审有了改动。本次没有记录任何内容。

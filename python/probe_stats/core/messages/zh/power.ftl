@@ -1,4 +1,4 @@
-power-stale-calls = 有 { $n } 次预实验调用是在修改设计之前进行的，未予采用。如需重做，请运行：probe-stats score --pilot
+power-stale-calls = 有 { $n } 次预实验调用是在修改设计之前进行的，未予采用。请重做预实验。
 power-help = 计算统计功效、样本量和最小可检测效应。
 
     给出 --sd 或 --correlation 时按公式计算，--effect 的单位与 --sd 相同。给出 --pilot 或在研究文件夹中运行时，离散程度取自预实验，--effect 以人工分 SD 为单位。从 --essay 到 --sheet 的选项指定如何读取预实验表格，用法与 `fit` 相同。
@@ -39,7 +39,7 @@ power-which-sd = 这里把 { $sd } 当作差值的 SD。如果它是分数本身
 power-no-human-sd = 预实验中没有人工分，或人工分全都相同，无法把 0.2 个人工分 SD 换算成分数。
     请给出 --human-sd，或以分为单位给出 --effect。
 power-no-spread = 预实验中没有哪一组评审和条件有 { $n } 个完整配对，无法估计离散程度。
-    请给更多作文评分，或改用 --sd 给出离散程度。
+    请给更多作文评分，或直接给出离散程度。
 power-controls = 样本量不由教师和传统评分器决定：{ $judges }。
 power-simulating = 正在模拟 { $runs } 次研究，每次 { $n } 篇作文：{ $of }
 power-many-sizes = 最多可以给出 { $most } 个样本量，每个在 2 到 { $limit } 篇之间。
@@ -51,7 +51,7 @@ power-few-pairs = 无法为 { $of } 计算样本量，因为至少需要 { $n } 
 power-none-moved = 在 { $of } 中，没有一篇作文的分数发生变化。因此步长取自该评审各分数之间的间隔，算出的样本量只是最低限度。建议采用保守样本量。
 power-failed = { $total } 次模拟拟合中有 { $n } 次失败。它们既不算检出，也不算漏检。
 power-pairwise = 这项研究采用成对比较，而功效只能针对绝对分数计算。
-power-no-pilot = 还没有做预实验，SD 取 1 只是猜测。请运行：probe-stats score --pilot
+power-no-pilot = 还没有做预实验，SD 取 1 只是猜测。
 power-rewriting = 费用已包含改写，每篇作文 { $cost }。
 power-lacks = 预实验中没有 { $names }，所以样本量和费用都没有把它们算在内。
 power-over-budget = 有些样本量的费用超过了预算中剩余的 { $left }。

@@ -10,7 +10,7 @@ r-on-windows = Windows 上不使用 rpy2
 r-no-rpy2 = 没有安装 rpy2
 r-rpy2-fails = rpy2 无法加载这个 R（{ $why }）
 r-cannot-start = R 无法启动：{ $why }。
-    请运行 `probe-stats doctor` 检查安装情况。
+    请检查安装情况（见 docs/install.md）。
 r-died = R 意外停止：{ $why }。
-    请运行 `probe-stats doctor` 检查安装情况。
+    请再试一次。如果还是不行，请检查安装情况（见 docs/install.md）。
 r-exit-status = 退出状态 { $status }

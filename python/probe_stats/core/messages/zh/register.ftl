@@ -6,25 +6,24 @@ register-made = 已完成第 { $number } 版预注册。
 register-holds = { $at } 的第 { $number } 版预注册仍然有效。
 register-written = SHA-256 { $digest }
     预注册文件：{ $path }
-register-publish = 为了证明日期，请在评分之前公开这个文件或它的哈希值。
+register-publish = 为了证明日期，请在评分之前公开预注册文件或它的哈希值，或把它发给可以代为保存的人。
 register-deviation = 已记录方案偏离：{ $reason }
-register-missing = 这项研究还没有预注册。
-    请先预注册：probe-stats register
+register-missing = 这项研究还没有预注册。请先预注册。
 register-changed = 预注册之后，研究有以下改动：
     { $changes }
     { register-do-amend }
 register-change = {"  "}{ $change }
-register-do-amend = 请撤销改动，或把它记为方案偏离：probe-stats register --amend "原因"
+register-do-amend = 请撤销改动，或把它记为修订。
 register-no-reason = 修订必须写明原因。
 register-nothing-to-amend = 还没有可以修订的预注册。请去掉 --amend 再运行。
 register-unknown-condition = study.toml 的 teachers.conditions 应从 { $names } 中选，而不是 { $given }。
 register-list-differs = { $name } 与预注册时 probe-stats { $version } 自带的词表不同。此前生成的扰动文本不受影响。
 register-renamed = { $old } 已改名为 { $new }。旧名称下已有的内容全部保留。
-register-few-judges = 研究方案要求两个评审，而 study.toml 里只有 { $n } 个。
+register-few-judges = 研究方案要求两个评审，而这项研究只有 { $n } 个。
 register-pilot-overlap = 冻结的作文中有 { $n } 篇参加过预实验，预注册文件已写明这一点。
 register-tie = 条件 { $names } 与研究方案的剂量 { $dose } 同样接近，请指定用哪一个检验假设：在 study.toml 的 [hypotheses] 下加一行，例如 { $part } = { $name }
 register-nearest = 几种剂量中，{ $name } 最接近研究方案的剂量 { $dose }，假设将用它来检验。要换用别的剂量，请在 study.toml 里设置 hypotheses.{ $part }。
 register-bad-contrast = study.toml 中有一项计划比较无法使用。
     { $cause }
-register-exploratory = [questions] 与预注册不同：{ $changes }。新增的分析在报告中会标为探索性。如果评分尚未开始，可用 --amend 补入预注册。
+register-exploratory = 进一步的分析（[questions]）与预注册不同：{ $changes }。新增的分析在报告中会标为探索性。如果评分尚未开始，可作为修订补入预注册。
 register-no-pilot = 这项研究没有做预实验就完成了预注册，因此还没有数据表明 { $n } 篇作文对这些评审是否够用。预注册文件里的功效是按假定的标准差算出的。

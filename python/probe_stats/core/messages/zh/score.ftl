@@ -9,13 +9,11 @@ score-failures-header = 评审|条件|原因|失败|比例
 score-some-of = { $n }/{ $total }
 score-done = 有效回复 { $done } 次，失败 { $failed } 次，其中本次运行调用了 { $sent } 次。{ $spent }
 score-uneven-failures = 如果失败集中在某一个条件，该条件的效应就会有偏差。请比较上面各行。
-score-resend = 有 { $n } 次调用服务器没有答复，重新运行命令即可重试。
+score-resend = 有 { $n } 次调用服务器没有答复，重新开始这一步即可重试。
 score-simulated = 模拟数据（SIMULATED）：{ $judges } 的分数不是真实模型给出的。
 score-left-out = 有 { $n } 篇扰动文本还在等待核对，这次没有评分。
 score-included = 以上数字包含 { $n } 篇还在等待核对的扰动文本。
 score-limit = 只有预实验才能只评一部分作文。请加上 --pilot。
-score-none-approved = 还没有通过核对的扰动文本。
-    请先核对：probe-stats review export
-score-no-variant = 还没有可以评分的扰动文本。
-    请先生成：probe-stats perturb
+score-none-approved = 还没有通过核对的扰动文本。请先核对。
+score-no-variant = 还没有可以评分的扰动文本。请先生成。
 score-baseline-too-few = baseline 评审要从人工分中学习，需要 { $needed } 篇互不相同且有人工分的作文，而样本里只有 { $n } 篇。

@@ -36,11 +36,11 @@ table-empty-cell = { $place }：{ $what }为空。
 table-no-sheet = { $name } 中没有工作表 { $sheet }。现有的工作表是 { $sheets }。
 table-not-a-workbook = { $name } 不是工作簿，因此没有工作表 { $sheet }。
 table-several-sheets = { $name } 的多个工作表中都有这样的表格：{ $sheets }。
-    请用 --sheet 指定一个（如果本命令有此选项），或把它另存为单独的文件。
+    请把要用的那个另存为单独的文件；如果这一步可以指定工作表，也可以直接指定。
 table-none = { $name } 中没有表格。
 table-no-column = { $name } 中没有“{ $what }”列。现有的列是 { $columns }。
 table-no-named-column = { $name } 中没有名为 { $column } 的列。现有的列是 { $columns }。
-table-name-column = 请用 { $flag } 指定正确的列。
+table-name-column = 请指定正确的列，或修改文件中的表头。
 table-column-twice = { $name } 中有两列都叫 { $column }。请给它们起不同的名字。
 table-column-reused = { $name }：{ $column } 这一列不能同时有两种用途。
 table-too-wide = { $name } 超过了 { $limit } 列的上限。
@@ -63,3 +63,4 @@ table-rows-ignored = 有 { $n } 行是合计、平均或说明文字，已忽略
 table-no-label = { $place }：{ $what }是 { $cell }，这是缺失值的记号。
     请填写，或删除这一行。
 table-or-factor = 如果这一列是类别，请写成 factor({ $column }) 或使用 --factor。
+table-name-column-with = 请用 { $flag } 指定正确的列。

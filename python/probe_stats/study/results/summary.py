@@ -1,0 +1,91 @@
+"""A study's findings in a few lines, for the steps that analyse it."""
+
+from pathlib import Path
+
+from probe_stats.core.errors import EXIT_DISAGREE
+from probe_stats.core.messages import Message, current_language
+from probe_stats.core.outcome import Outcome
+from probe_stats.core.output.table import CHECK, N_ESSAYS, Column, Table
+from probe_stats.effects.fit.cautions import judges_differ
+from probe_stats.effects.fit.design import POOLED
+from probe_stats.effects.fit.tables import effects_text, verdicts_text
+from probe_stats.effects.pairwise.tables import pairwise_text
+from probe_stats.study.folder.config import ORIGINAL
+from probe_stats.study.folder.study_folder import base_condition
+from probe_stats.study.report.answer import warnings
+from probe_stats.study.report.findings import QUESTIONS, Findings
+from probe_stats.study.report.questions import status_of
+from probe_stats.study.report.teachers import teacher_sentences
+from probe_stats.study.report.words import Words
+
+_BRIEF = Table(
+    "effects",
+    [
+        Column("judge", lambda judge, row: Message("fit-judge", judge=judge)),
+        Column("condition"),
+        N_ESSAYS,
+        Column("estimate", "+.*f", interval="ci"),
+        CHECK,
+    ],
+)
+
+
+def cautions(found: Findings) -> Outcome:
+    """The warnings count as results, so that they stay with the figures."""
+    outcome = Outcome([*warnings(found, Words(found.config, current_language()))])
+    if found.disagree:
+        outcome.error, outcome.status = Message("analyze-disagree"), EXIT_DISAGREE
+    return outcome
+
+
+def in_brief(found: Findings, report: Path) -> Outcome:
+    files: dict[Path, str] = {report: Message("analyze-report")}
+    return Outcome([_gains(found, found.judges[:1])], files=files) + cautions(found)
+
+
+def in_full(found: Findings, report: Path) -> Outcome:
+    """The pool or the first judge in full, the others in brief, and where the rest is."""
+    outcome, effects, (first, *others) = Outcome(), found.tables["effects"], found.judges
+    if found.pairwise:
+        outcome.said.append(pairwise_text(effects, found.tables["position"]))
+    else:
+        own = effects[effects["judge"] == first]
+        outcome.said.append(effects_text(own, ORIGINAL, found.freeze.human_sd))
+        if others:
+            outcome.said.append(_gains(found, others))
+        if (verdicts := found.tables.get("hypotheses")) is not None:
+            outcome.said.append(verdicts_text(verdicts[verdicts["judge"] == first]))
+        outcome.said += _pointers(found)
+    if found.rows("teacher_ratings"):
+        outcome.said += teacher_sentences(found, Words(found.config, current_language()))
+    outcome.files[report] = Message("analyze-report")
+    outcome.files[report.with_suffix(".docx")] = Message("analyze-word")
+    outcome.files[report.with_name("tables.xlsx")] = Message("analyze-tables")
+    about = {name: getattr(found, name) for name in ("simulated", "gate_states", "notes")}
+    outcome.data = {**found.tables, **about, "report": str(report)}
+    return outcome + cautions(found)
+
+
+def _gains(found: Findings, judges: list[str]) -> str:
+    rows = (row for row in found.rows("effects") if row["judge"] in judges)
+    own = [row for row in rows if base_condition(row["condition"]) == row["condition"]]
+    return _BRIEF.of(own).text()
+
+
+def _pointers(found: Findings) -> list[str]:
+    """Which pooled effects hide something, and which further analyses the report has."""
+    pooled = (row for row in found.rows("effects") if row["judge"] == POOLED)
+    differ = [row["condition"] for row in pooled if judges_differ(row)]
+    said: list[str] = []
+    if apart := [name for name in differ if name in found.config.probes]:
+        said.append(Message("analyze-judges-differ", conditions=apart))
+    sections = [
+        Message(
+            "report-name-own",
+            label=Message(f"report-{name.replace('_', '-')}-title"),
+            name=Message("report-term-status", word=status_of(rows)),
+        )
+        for name in QUESTIONS
+        if (rows := found.rows(name))
+    ]
+    return [*said, Message("analyze-questions", sections=sections)] if sections else said
