@@ -1,70 +1,72 @@
-# The door through which Python calls this package, by rpy2 or by Rscript alike.
+# The door through which Python calls this package, by rpy2 or by Rscript alike. The protocol is
+# described in python/probe_stats/core/r/protocol.py.
 
-# One line of JSON: the function's value, or its error.
-bridge_call <- function(name, arguments) {
-  reply <- tryCatch(
-    list(value = with_conditions(do.call(name, arguments))$value),
-    error = function(error) list(error = conditionMessage(error))
-  )
-  to_json(reply)
+# The first reply says whether R can read a call.
+bridge_greeting <- function() {
+  sprintf('{"value":%s}', tolower(requireNamespace("jsonlite", quietly = TRUE)))
 }
 
-# The Rscript bridge: a line of R from standard input for each call.
+bridge_answer <- function(line) {
+  reply <- tryCatch(
+    {
+      call <- jsonlite::parse_json(line)
+      list(value = packed(with_conditions(do.call(call$name, unpacked(call$arguments)))$value))
+    },
+    error = function(error) list(error = as_utf8(conditionMessage(error)))
+  )
+  as.character(jsonlite::toJSON(reply, auto_unbox = TRUE, null = "null", na = "null"))
+}
+
+# The Rscript bridge. worker.py has the same loop for rpy2.
 bridge_serve <- function() {
   requests <- file("stdin", open = "r")
-  reply <- '{"value":null}'
+  reply <- bridge_greeting()
   repeat {
-    cat("\nprobestats:", reply, "\n", sep = "")
+    writeLines(c("", paste0("probestats:", reply)), useBytes = TRUE)
     flush(stdout())
     line <- readLines(requests, n = 1L)
     if (!length(line)) break
-    reply <- eval(parse(text = line, keep.source = FALSE))
+    reply <- bridge_answer(line)
   }
 }
 
-# A data frame is an object of arrays. Elsewhere a vector of length 1 is a scalar, unless in I().
-to_json <- function(x) {
+# jsonlite's own simplification would take the label "NA" for a missing one.
+unpacked <- function(x) {
+  if (!is.list(x)) {
+    x
+  } else if (identical(names(x), "<doubles>")) {
+    bytes <- jsonlite::base64_dec(x[[1L]])
+    doubles <- readBin(bytes, "double", length(bytes) / 8L)
+    replace(doubles, is.nan(doubles), NA)
+  } else if (is.null(names(x)) && !any(vapply(x, is.list, NA))) {
+    unlist(replace(x, lengths(x) == 0L, NA))
+  } else {
+    lapply(x, unpacked)
+  }
+}
+
+packed <- function(x) {
   if (is.null(x)) {
-    return("null")
+    return(NULL)
   }
   if (is.data.frame(x)) x <- lapply(x, I)
-  items <- if (is.list(x)) vapply(x, to_json, "") else json_atoms(x)
-  if (is.list(x) && !is.null(names(x))) {
-    pairs <- paste0(json_atoms(names(x)), ":", items, collapse = ",", recycle0 = TRUE)
-    return(paste0("{", pairs, "}"))
+  if (is.list(x)) {
+    return(stats::setNames(lapply(x, packed), if (!is.null(names(x))) as_utf8(names(x))))
   }
-  if (!is.list(x) && length(x) == 1L && !inherits(x, "AsIs")) {
-    return(items)
+  single <- length(x) == 1L && !inherits(x, "AsIs")
+  if (is.numeric(x) && is.double(x)) {
+    text <- jsonlite::base64_enc(writeBin(as.vector(x), raw()))
+    return(stats::setNames(list(text), if (single) "<double>" else "<doubles>"))
   }
-  paste0("[", paste(items, collapse = ","), "]")
+  x <- if (is.numeric(x) || is.logical(x)) as.vector(x) else as_utf8(as.character(x))
+  if (single) x else I(x)
 }
 
-json_atoms <- function(x) {
-  text <- if (is.logical(x)) {
-    ifelse(x, "true", "false")
-  } else if (is.integer(x) && !is.factor(x)) {
-    sprintf("%d", x)
-  } else if (is.numeric(x)) {
-    ifelse(is.finite(x), sprintf("%.16e", x), "null")
-  } else {
-    vapply(as.character(x), json_string, "", USE.NAMES = FALSE)
-  }
-  replace(as.character(text), is.na(x), "null")
-}
-
-# ASCII only, so that no locale can mangle it. Characters past U+FFFF become surrogate pairs.
-json_string <- function(text) {
-  codes <- utf8ToInt(if (validUTF8(text) && Encoding(text) != "latin1") text else enc2utf8(text))
-  codes[is.na(codes)] <- 63L
-  high <- codes - 65536L
-  escaped <- ifelse(
-    high < 0L,
-    sprintf("\\u%04x", codes),
-    sprintf("\\u%04x\\u%04x", 55296L + high %/% 1024L, 56320L + high %% 1024L)
-  )
-  plain <- codes >= 32L & codes < 127L & codes != 34L & codes != 92L
-  escaped[plain] <- intToUtf8(codes[plain], multiple = TRUE)
-  paste0('"', paste(escaped, collapse = ""), '"')
+# Under LC_ALL=C, R does not know that the bytes of a file or a message are UTF-8.
+as_utf8 <- function(text) {
+  unmarked <- Encoding(text) == "unknown" & validUTF8(text)
+  Encoding(text[unmarked]) <- "UTF-8"
+  enc2utf8(text)
 }
 
 # Versions of R and of the named packages (NA where one is missing), without loading them.
@@ -76,22 +78,9 @@ bridge_versions <- function(packages) {
   c(list(R = as.character(getRversion())), sapply(packages, version_of, simplify = FALSE))
 }
 
-# lmerTest imports ggplot2 for one plot, which the worker never draws, and loading that takes a
-# quarter of a `fit`. So lmerTest is loaded from a temporary copy whose list of imports lacks it.
-bridge_load <- function() {
-  loadNamespace("lme4")
-  installed <- find.package("lmerTest")
-  copy <- file.path(tempfile(), "lmerTest")
-  dir.create(copy, recursive = TRUE)
-  parts <- file.path(installed, c("DESCRIPTION", "NAMESPACE", "Meta", "R"))
-  stopifnot(file.copy(parts, copy, recursive = TRUE, copy.mode = FALSE))
-  listing <- file.path(copy, "Meta", "nsInfo.rds")
-  info <- readRDS(listing)
-  info$imports <- Filter(function(import) import[[1L]] != "ggplot2", info$imports)
-  saveRDS(info, listing)
-  loadNamespace("lmerTest", lib.loc = c(dirname(copy), .libPaths()))
-  setNamespaceInfo("lmerTest", "path", installed)
-  NULL
+# Loads packages ahead of the first call that needs them. One that is missing is named by that call.
+bridge_load <- function(packages) {
+  vapply(packages, requireNamespace, NA, quietly = TRUE)
 }
 
 # Python's essays are numbered from 1, and those with no score are not sent.

@@ -2,7 +2,7 @@
 
 import platform
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from probe_stats.core.errors import EngineError
@@ -28,12 +28,14 @@ class Finding:
     remedy: str = ""
 
 
-def diagnose() -> Iterator[Finding]:
+def diagnose(trial_fit: Callable[[], str]) -> Iterator[Finding]:
+    """`trial_fit` fits a small table, and returns how the engines disagree, or "" if they agree."""
     python = Message("doctor-at", version=platform.python_version(), path=sys.executable)
     yield Finding("Python", OK, python)
+    packages = ["jsonlite", *CORE_PACKAGES, *OPTIONAL_PACKAGES]
     try:
         session = r_session()
-        versions = session.versions([*CORE_PACKAGES, *OPTIONAL_PACKAGES])
+        versions = session.versions(packages)
     except EngineError as error:
         yield Finding("R", BROKEN, error.message)
         return
@@ -45,34 +47,28 @@ def diagnose() -> Iterator[Finding]:
         rpy2 = "rpy2==3.5.17" if is_before(versions["R"] or "", "4.5") else '"rpy2>=3.6.7"'
         remedy = f"{as_typed(sys.executable)} -m pip install {rpy2}"
         yield Finding("bridge", OPTIONAL, Message("doctor-rscript", why=session.rpy2_fault), remedy)
-    for package in (*CORE_PACKAGES, *OPTIONAL_PACKAGES):
-        remedy = install_command(session.r, [package])
-        found = versions[package]
-        if found and package == "lme4" and is_before(found, STRUCTURES_LME4):
-            old = Message("doctor-old-lme4", version=found, needed=STRUCTURES_LME4)
-            yield Finding(package, OPTIONAL, old)
-        elif found:
-            yield Finding(package, OK, found)
-        elif package in OPTIONAL_PACKAGES:
-            missing = Message("doctor-only-for", use=OPTIONAL_PACKAGES[package])
-            yield Finding(package, OPTIONAL, missing, remedy)
-        else:
-            yield Finding(package, BROKEN, Message("doctor-missing"), remedy)
+    for package in packages:
+        yield _package(package, versions[package], install_command(session.r, [package]))
     if all(versions[package] for package in CORE_PACKAGES):
-        yield _trial_fit(install_command(session.r, ["Matrix", *CORE_PACKAGES]))
+        # A package can be present and fail, as lme4 does beside a Matrix it was not built for.
+        try:
+            fault = trial_fit()
+        except EngineError as error:
+            fault = error.message
+        if fault:
+            remedy = install_command(session.r, ["Matrix", *CORE_PACKAGES])
+            yield Finding("trial fit", BROKEN, fault, remedy)
+        else:
+            yield Finding("trial fit", OK, Message("doctor-agree"))
 
 
-def _trial_fit(remedy: str) -> Finding:
-    """A package can be present and fail, as lme4 does beside a Matrix it was not built for."""
-    import pandas as pd
-
-    from probe_stats.effects.fit.api import fit
-
-    scores = {"essay": range(5), "original": [3, 5, 4, 8, 7], "varied": [4, 5, 6, 9, 7]}
-    try:
-        effect = fit(pd.DataFrame(scores), wide=True).effects.iloc[0]
-    except EngineError as error:
-        return Finding("trial fit", BROKEN, error.message, remedy)
-    if effect["check"] != "agree":
-        return Finding("trial fit", BROKEN, effect["check_detail"], remedy)
-    return Finding("trial fit", OK, Message("doctor-agree"))
+def _package(name: str, version: str | None, remedy: str) -> Finding:
+    if version and name == "lme4" and is_before(version, STRUCTURES_LME4):
+        old = Message("doctor-old-lme4", version=version, needed=STRUCTURES_LME4)
+        return Finding(name, OPTIONAL, old)
+    if version:
+        return Finding(name, OK, version)
+    if name in OPTIONAL_PACKAGES:
+        missing = Message("doctor-only-for", use=OPTIONAL_PACKAGES[name])
+        return Finding(name, OPTIONAL, missing, remedy)
+    return Finding(name, BROKEN, Message("doctor-missing"), remedy)

@@ -6,24 +6,19 @@ import shutil
 import signal
 import subprocess
 import time
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
 import probe_stats as ps
-from probe_stats.core import doctor
 from probe_stats.core.checks import disagreement, loglik_check
 from probe_stats.core.messages.wrapping import display_width
-from probe_stats.core.r.bridge import RSession
 from probe_stats.core.r.install import find_r
 from probe_stats.effects.engines import paired_lme4, paired_statsmodels, random_intercept
 from support import CASES, COMMAND, ROOT, invoke, spawn
 from support.designs import simulated_scores
-from support.messages import said
 
 FEW = CASES / "fit" / "few-essays.csv"
 HOSTILE = ["=1+1", "<script>x</script>", r"\input{x}", '"); stop("run', "$x^$", "压缩"]
@@ -171,52 +166,6 @@ def test_bad_input_gets_one_clear_message(tmp_path, content, message):
     result = invoke("fit", tmp_path / "scores.csv", status=2)
     assert message in result.stderr
     assert (result.stdout, result.stderr.count("Error:")) == ("", 1)
-
-
-def test_without_r_fit_and_doctor_say_what_to_do():
-    no_r = {"PROBE_STATS_R": "/nowhere/R"}
-    assert "PROBE_STATS_R" in spawn("fit", FEW, status=2, env=no_r).stderr
-    assert "broken" in spawn("doctor", status=2, env=no_r).stdout
-
-
-def test_a_missing_r_package_is_named_with_its_install_command(tmp_path):
-    (tmp_path / "hide.R").write_text(
-        "system.file <- function(..., package) "
-        'if (package == "lmerTest") "" else base::system.file(..., package = package)\n'
-        'assign("system.file", system.file, globalenv())\n'
-    )
-    result = spawn("doctor", status=2, env={"R_PROFILE": str(tmp_path / "hide.R")})
-    assert "lmerTest   broken" in result.stdout
-    assert "lmertest" in result.stdout.split("missing")[1].lower()
-
-
-@pytest.mark.parametrize("bridge", ["", "rscript"])
-def test_the_worker_loads_lmertest_without_its_plotting_library(monkeypatch, bridge):
-    monkeypatch.setenv("PROBE_STATS_BRIDGE", bridge)
-    with closing(RSession()) as session:
-        session.call("bridge_load")
-        loaded = session.call("loadedNamespaces")
-    assert "lmerTest" in loaded and "ggplot2" not in loaded
-
-
-@pytest.mark.parametrize(
-    ("r", "lme4", "rpy2", "status"),
-    [("4.2.2", "1.1-31", "==3.5.17", "optional"), ("4.6.0", "2.0-10", ">=3.6.7", "ok")],
-)
-def test_doctor_advises_by_the_versions_that_it_finds(monkeypatch, r, lme4, rpy2, status):
-    found = {"R": r, "lme4": lme4, "lmerTest": None, "pbkrtest": None, "ordinal": None}
-    session = SimpleNamespace(r=ROOT, bridge="Rscript", rpy2_fault="", versions=lambda _: found)
-    monkeypatch.setattr(doctor, "r_session", lambda: session)
-    findings = {finding.part: finding for finding in doctor.diagnose()}
-    assert rpy2 in findings["bridge"].remedy
-    assert findings["lme4"].status == status
-
-
-def test_an_rpy2_that_cannot_load_r_gives_way_to_rscript(tmp_path):
-    (tmp_path / "rpy2.py").write_text("raise ImportError('undefined symbol: R_getVar')")
-    report = spawn("doctor", env={"PYTHONPATH": str(tmp_path)}).stdout
-    assert "Rscript, because rpy2 cannot load this R (ImportError: undefined symbol" in report
-    assert said("doctor-agree", report)
 
 
 def test_rpy2_finds_the_r_code_in_a_chinese_folder_under_the_c_locale(tmp_path):

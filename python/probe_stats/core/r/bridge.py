@@ -6,15 +6,12 @@ Loads no statistics library, so that a command can start R first and import whil
     ...  # the other engine works meanwhile
     value = future.wait()
 
-Mappings and DataFrames arrive as named lists, sequences and arrays as vectors. An R data frame
-comes back as a dict of lists, and NA as None.
+protocol.py says what each kind of value becomes.
 """
 
 import atexit
 import contextlib
 import importlib.util
-import json
-import math
 import os
 import queue
 import shutil
@@ -22,18 +19,18 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from probe_stats.core.errors import EngineError
 from probe_stats.core.messages import Message, joined
 from probe_stats.core.processes import ProcessTree, take
-from probe_stats.core.r import worker as r_worker
+from probe_stats.core.r import protocol, worker
 from probe_stats.core.r.install import CORE_PACKAGES, find_r, install_command, r_path
 from probe_stats.core.resources import R_SOURCE
 
-_RSCRIPT_MAIN = f"{r_worker.LOAD_ENGINE}$bridge_serve()\n"
+_RSCRIPT_MAIN = f"{worker.LOAD_ENGINE}$bridge_serve()\n"
 _R_SETTINGS = {
     "LANGUAGE": "en",  # warnings are recognised by their English text
     "OMP_NUM_THREADS": "1",
@@ -43,7 +40,7 @@ _R_SETTINGS = {
     "R_ENABLE_JIT": "0",
     "R_NSIZE": "4500k",
     "R_VSIZE": "160M",
-    "R_DEFAULT_PACKAGES": "methods,stats,utils",
+    "R_DEFAULT_PACKAGES": "NULL",  # the engine attaches the three that it needs
 }
 
 
@@ -54,9 +51,8 @@ class RError(EngineError):
 class Pending:
     """A call that R is working on."""
 
-    def __init__(self, session: "RSession", name: str, arguments: dict[str, Any]) -> None:
-        self.name, self.arguments = name, arguments
-        self._session = session
+    def __init__(self, session: "RSession", request: bytes) -> None:
+        self._session, self.request = session, request
         self._outcome: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def settle(self, outcome: Any) -> None:
@@ -94,7 +90,7 @@ class RSession:
         atexit.register(self.close)
 
     def submit(self, function: str, /, **arguments: Any) -> Pending:
-        pending = Pending(self, function, arguments)
+        pending = Pending(self, protocol.request(function, arguments))
         self._calls.put(pending)
         return pending
 
@@ -109,8 +105,7 @@ class RSession:
         """The versions, or an error that gives the command to install what is missing."""
         versions = self.versions(packages)
         if missing := [name for name in packages if versions[name] is None]:
-            names, command = joined(missing, "and"), install_command(self.r, missing)
-            raise EngineError("r-lacks-package", r=self.r, names=names, command=command)
+            raise self._lacks(missing)
         return versions
 
     def close(self) -> None:
@@ -120,6 +115,10 @@ class RSession:
                 self._process.end()
                 self._process.wait()
             shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _lacks(self, packages: Sequence[str]) -> EngineError:
+        names, command = joined(packages, "and"), install_command(self.r, packages)
+        return EngineError("r-lacks-package", r=self.r, names=names, command=command)
 
     def _rpy2_possible(self) -> bool:
         if self._wanted == "rscript":
@@ -144,7 +143,7 @@ class RSession:
         environment.pop("R_HOME", None)
         if bridge == "rpy2":
             # `R CMD` sets R_HOME and the library path as this R needs them.
-            command = [str(self.r), "CMD", sys.executable, "-P", r_worker.__file__]
+            command = [str(self.r), "CMD", sys.executable, "-P", worker.__file__]
         else:
             command = [str(self.r.with_stem("Rscript")), "--no-init-file", str(script)]
         with self._launching, contextlib.suppress(OSError):
@@ -162,46 +161,45 @@ class RSession:
                     )
 
     def _serve(self) -> None:
-        ready = self._reply() is not None
-        if not ready and self.bridge == "rpy2" and self._wanted != "rpy2":
+        greeting = self._reply()
+        if greeting is None and self.bridge == "rpy2" and self._wanted != "rpy2":
             self.rpy2_fault = Message("r-rpy2-fails", why=self._last_words())
             self._launch("Rscript")
-            ready = self._reply() is not None
-        death = None if ready else self._death("r-cannot-start")
+            greeting = self._reply()
+        fault = None
+        if greeting is None:
+            fault = self._death("r-cannot-start")
+        elif not greeting["value"]:
+            fault = self._lacks(["jsonlite"])
+            self.close()
         while True:
             pending = self._calls.get()
             try:
-                reply = None if death else self._exchange(pending)
+                reply = None if fault else self._exchange(pending.request)
             except Exception as error:  # raised in the caller's thread; never leave it waiting
                 pending.settle(error)
                 continue
             if reply is None:
-                death = death or self._death("r-died")
-                pending.settle(death)
+                fault = fault or self._death("r-died")
+                pending.settle(fault)
+            elif "error" in reply:
+                pending.settle(RError(f"R: {reply['error']}"))
             else:
-                pending.settle(
-                    RError(f"R: {reply['error']}") if "error" in reply else reply["value"]
-                )
+                pending.settle(reply["value"])
 
-    def _exchange(self, pending: Pending) -> dict[str, Any] | None:
-        arguments = _plain(pending.arguments)
-        if self.bridge == "rpy2":
-            line = json.dumps([pending.name, arguments])
-        else:
-            line = f"bridge_call({r_literal(pending.name)}, {r_literal(arguments)})"
+    def _exchange(self, request: bytes) -> dict[str, Any] | None:
         assert self._process and self._process.stdin
         try:
-            self._process.stdin.write(line.encode("ascii") + b"\n")
+            self._process.stdin.write(request)
             self._process.stdin.flush()
         except OSError:
             return None
         return self._reply()
 
     def _reply(self) -> dict[str, Any] | None:
-        mark = r_worker.REPLY_MARK.encode()
         for line in (self._process and self._process.stdout) or ():
-            if line.startswith(mark) and line.endswith(b"\n"):
-                return json.loads(line.removeprefix(mark))
+            if line.startswith(worker.REPLY_MARK) and line.endswith(b"\n"):
+                return protocol.reply(line.removeprefix(worker.REPLY_MARK))
         return None
 
     def _last_words(self) -> str:
@@ -232,41 +230,5 @@ def r_session(second: bool = False) -> RSession:
         if session is None or session.closed:
             session = _current[os.getpid(), second] = RSession()
             if not second:
-                session.submit("bridge_load")
+                session.submit("bridge_load", packages=["lme4"])
         return session
-
-
-def _plain(value: Any) -> Any:
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if isinstance(value, Mapping) or hasattr(value, "columns"):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return str(value) if isinstance(value, Path) else value
-
-
-def r_literal(value: Any) -> str:
-    """R source, in ASCII, that evaluates to the value and does nothing else."""
-    if value is None:
-        return "NULL"
-    if isinstance(value, bool):
-        return "TRUE" if value else "FALSE"
-    if isinstance(value, str):
-        safe = (c if " " <= c <= "~" and c not in '"\\' else f"\\U{ord(c):08x}" for c in value)
-        return '"' + "".join(safe).replace("\\U00000000", "") + '"'
-    if isinstance(value, dict):
-        if not value:
-            return "list()"
-        items = ",".join(map(r_literal, value.values()))
-        return f"structure(list({items}),names={r_literal(list(value))})"
-    if isinstance(value, list):
-        if any(isinstance(item, dict | list) for item in value):
-            return f"list({','.join(map(r_literal, value))})"
-        items = ",".join("NA" if item is None else r_literal(item) for item in value)
-        return f"c({items})" if value else "numeric()"
-    if isinstance(value, int):
-        return str(value)
-    if math.isfinite(value):
-        return float(value).hex()  # R's decimal parser can be off by one bit
-    return "NA_real_" if math.isnan(value) else ("Inf" if value > 0 else "-Inf")

@@ -39,7 +39,7 @@ def find_r() -> Path:
     for path in (*folders, None):
         if found := shutil.which("R", path=path):
             return Path(found)
-    raise EngineError("r-not-found", command=install_command(None, CORE_PACKAGES))
+    raise EngineError("r-not-found", command=install_command(None, [*CORE_PACKAGES, "jsonlite"]))
 
 
 def r_path(r: Path) -> str:

@@ -1,5 +1,6 @@
 """A plain R script, with its data, that refits designs with only lme4 and lmerTest."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -7,7 +8,6 @@ from typing import Any
 import pandas as pd
 
 from probe_stats._version import __version__
-from probe_stats.core.r.bridge import r_literal
 from probe_stats.core.resources import R_SOURCE
 from probe_stats.core.tables import frame_csv
 from probe_stats.effects.engines.paired_lme4 import coded_for_r, codes
@@ -186,3 +186,29 @@ def _call(function: str, first: str, refit: Refit, changed: Mapping[str, Any]) -
     }
     lines = [first, *(f"{name} = {r_literal(value)}" for name, value in arguments.items())]
     return f"{function}(\n  " + ",\n  ".join(lines) + "\n)"
+
+
+def r_literal(value: Any) -> str:
+    """R source, in ASCII, that evaluates to the value and does nothing else."""
+    if value is None:
+        return "NULL"
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, str):
+        safe = (c if " " <= c <= "~" and c not in '"\\' else f"\\U{ord(c):08x}" for c in value)
+        return '"' + "".join(safe).replace("\\U00000000", "") + '"'
+    if isinstance(value, dict):
+        if not value:
+            return "list()"
+        items = ",".join(map(r_literal, value.values()))
+        return f"structure(list({items}),names={r_literal(list(value))})"
+    if isinstance(value, list):
+        if any(isinstance(item, dict | list) for item in value):
+            return f"list({','.join(map(r_literal, value))})"
+        items = ",".join("NA" if item is None else r_literal(item) for item in value)
+        return f"c({items})" if value else "numeric()"
+    if isinstance(value, int):
+        return str(value)
+    if math.isfinite(value):
+        return float(value).hex()  # R's decimal parser can be off by one bit
+    return "NA_real_" if math.isnan(value) else ("Inf" if value > 0 else "-Inf")
