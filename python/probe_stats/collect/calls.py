@@ -1,22 +1,18 @@
-"""The record of calls, and what has been spent. Loads no client and no statistics library."""
+"""The record of calls. Loads no client and no statistics library."""
 
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from probe_stats.collect.records import Record
 from probe_stats.core.settings import Scale
-from probe_stats.study.folder.config.names import NamedLog
-from probe_stats.study.folder.config.siblings import siblings
-from probe_stats.study.folder.log import Log, Record
-from probe_stats.study.folder.study_folder import StudyFolder
 
 Purpose = Literal["score", "pilot", "gate", "rewrite", "preflight", "drift"]
 JUDGED = ("score", "pilot", "gate", "drift")  # whose replies are read for a score
-Outcome = Literal["ok", "failed", "retry", "gave-up", "stop"]
+CallOutcome = Literal["ok", "failed", "retry", "gave-up", "stop"]
 Position = Literal["first", "second"]
 Winner = Literal["variant", "original", "tie"]
 
@@ -56,7 +52,7 @@ class Receipt(Record):
     text_hash: str = ""
     scale: Scale | None = None  # the scale that a score was asked on
     variant_position: Position | None = None  # set in a pairwise call
-    outcome: Outcome
+    outcome: CallOutcome
     failure: str = ""
     score: float | None = None
     probabilities: dict[str, float] | None = None  # by point of the scale; `score` is their mean
@@ -97,7 +93,7 @@ class Reading(Record):
 
     id: str
     reader: int
-    outcome: Outcome
+    outcome: CallOutcome
     failure: str = ""
     score: float | None = None
     winner: Winner | None = None
@@ -113,34 +109,6 @@ class Reservation(Record):
     cost: float
 
 
-@dataclass(frozen=True)
-class Spend:
-    cap: float
-    currency: str
-    by_purpose: dict[str, float]  # also "carried", and "unanswered" for calls lost to a kill
-    shared: float = 0  # by its siblings, under the same cap
-
-    @property
-    def total(self) -> float:
-        return sum(self.by_purpose.values()) + self.shared
-
-
-def call_log(study: StudyFolder) -> Log[Call]:
-    return NamedLog(study.root / "calls.jsonl", Call, study)
-
-
-def reservation_log(study: StudyFolder) -> Log[Reservation]:
-    return Log(study.root / "reservations.jsonl", Reservation, study.upgrade)
-
-
-def reading_log(study: StudyFolder) -> Log[Reading]:
-    return Log(study.root / "readings.jsonl", Reading, study.upgrade)
-
-
-def read_receipts(study: StudyFolder) -> list[Receipt]:
-    return as_read(NamedLog(call_log(study).path, Receipt, study), reading_log(study))
-
-
 def as_read(receipts: Iterable[Receipt], readings: Iterable[Reading]) -> list[Receipt]:
     fields = Reading.model_fields.keys() - {"at"}
     later = {reading.id: reading.model_dump(include=fields) for reading in readings}
@@ -154,33 +122,3 @@ def deciding(receipts: Iterable[Receipt]) -> dict[str, Receipt]:
         if receipt.key not in found or found[receipt.key].outcome != "ok":
             found[receipt.key] = receipt
     return found
-
-
-class _Charge(BaseModel):
-    id: str
-    cost: float = 0
-
-
-def _charges(study: StudyFolder) -> dict[str, float]:
-    """By id, so that calls which were copied along with a folder count once."""
-    logs = reservation_log(study), call_log(study)
-    return {charge.id: charge.cost for log in logs for charge in Log(log.path, _Charge)}
-
-
-def spend(study: StudyFolder, receipts: Iterable[Receipt] | None = None) -> Spend:
-    """All that counts against the cap."""
-    theirs = {key: cost for other in siblings(study) for key, cost in _charges(other).items()}
-    ours = _charges(study) if theirs else {}
-    shared = sum(cost for key, cost in theirs.items() if key not in ours)
-    return replace(own_spend(study, receipts), shared=shared)
-
-
-def own_spend(study: StudyFolder, receipts: Iterable[Receipt] | None = None) -> Spend:
-    budget = study.config.budget
-    unanswered = {reservation.id: reservation.cost for reservation in reservation_log(study)}
-    costs: dict[str, float] = {"carried": budget.carried}
-    for receipt in read_receipts(study) if receipts is None else receipts:
-        unanswered.pop(receipt.id, None)
-        costs[receipt.purpose] = costs.get(receipt.purpose, 0) + receipt.cost
-    costs["unanswered"] = sum(unanswered.values())
-    return Spend(budget.cap, budget.currency, {name: cost for name, cost in costs.items() if cost})

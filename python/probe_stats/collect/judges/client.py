@@ -14,7 +14,7 @@ from probe_stats.collect.judges.judge import Judge
 from probe_stats.collect.judges.parse import reading
 from probe_stats.collect.judges.preflight import diagnosis, remarks
 from probe_stats.collect.llm.ledger import Ledger
-from probe_stats.collect.llm.providers import PROVIDERS, Turn, thinks, token_limit
+from probe_stats.collect.llm.providers import PROVIDERS, Turn
 from probe_stats.collect.llm.replies import ACTIONS, Reply, may_be_cut
 from probe_stats.collect.perturb.rewriting import OPEN
 from probe_stats.core.errors import Stopped, quoted
@@ -49,11 +49,11 @@ class Client:
         then, now = self.judge.preset or {}, judge.preset or {}
         if changed := [key for key in then | now if then.get(key) != now.get(key)]:
             ledger.notify(Message("call-earlier-preset", judge=name, fields=changed))
-        self._limit_name = self._thinking_limit if thinks(judge) else "max_tokens"
+        self._limit_name = self._thinking_limit if judge.thinks else "max_tokens"
         self._costliest = 0.0  # to set aside, once a reply has gone past its limit
         self._whole_counts: set[int] = set()
         self._rewriting = name == REWRITER
-        self._send = judge.connect(name, ledger.cleanup)
+        self._send = judge.connect(name, ledger.runtime)
         self._lock = threading.Lock()
         self._not_before = 0.0
         self._failing: list[str] = []  # the essays of the calls since the last that succeeded
@@ -104,11 +104,18 @@ class Client:
         return call, reply
 
     def rewrite(
-        self, messages: Sequence[Turn], essay: str, condition: str, attempt: int = 1
+        self,
+        messages: Sequence[Turn],
+        essay: str,
+        condition: str,
+        attempt: int = 1,
+        first_name: str = "",
     ) -> Reply:
-        """Free text. The same messages, settings and `attempt` are answered from the record."""
-        first_name = self._ledger.names.recorded("condition", condition)
-        key = digest(self.judge.identity(), messages, essay, first_name, attempt)
+        """Free text. The same messages, settings and `attempt` are answered from the record.
+
+        `first_name` is the condition's, if it has been renamed.
+        """
+        key = digest(self.judge.identity(), messages, essay, first_name or condition, attempt)
         about = {"purpose": "rewrite", "essay": essay, "condition": condition, "repeat": attempt}
         call = self.ask(messages, {"key": key, **about})
         reply = self.judge.read(call)
@@ -120,7 +127,7 @@ class Client:
     ) -> Receipt:
         """The last attempt. `about` holds its `key`, `purpose` and other fields of the record."""
         paid = self._ledger.find(about["key"])
-        if paid and paid.settles(token_limit(self.judge, self._rewriting)):
+        if paid and paid.settles(self.judge.token_limit(self._rewriting)):
             return paid
         for _ in range(self.judge.retries + 1):
             outages = self._outages

@@ -12,7 +12,7 @@ from probe_stats.collect.calls import JUDGED, READER, Reading, Receipt, deciding
 from probe_stats.collect.judges.probabilities import NO_PROBABILITIES
 from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.llm.replies import read_reply
-from probe_stats.study.folder.records import withhold
+from probe_stats.collect.records import withhold
 
 OUTAGE = "outage"
 READY = re.compile(r"ready\W{1,6}true", re.IGNORECASE)

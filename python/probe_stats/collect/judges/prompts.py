@@ -2,12 +2,12 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from probe_stats.collect.llm.providers import Turn
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.settings import Scale
-from probe_stats.study.folder.study_folder import StudyFolder
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _BAND = re.compile(r"\{\{\s*(\d{1,3})%?\s*[-–]\s*(\d{1,3})%\s*\}\}")
@@ -48,22 +48,17 @@ class Prompt:
         return [{"role": "user", "content": _filled(self.template, values)}]
 
 
-def study_prompt(study: StudyFolder) -> Prompt:
-    config = study.config
-    kind = "pairwise" if config.scoring == "pairwise" else "scoring"
-    return load_prompt(study, kind, f"rubric.{config.language}", config.scale)
-
-
-def load_prompt(study: StudyFolder, kind: str, rubric: str, scale: Scale) -> Prompt:
+def load_prompt(read: Callable[[str], str], kind: str, rubric: str, scale: Scale) -> Prompt:
+    """`read` gives the text of a file under prompts/."""
     needed = ["rubric", *_ESSAYS[kind], *(["min", "max"] if kind == "scoring" else [])]
-    template = _read(study, f"{kind}/template.txt", needed, ["task", "title", "min", "max"])
+    template = _checked(read, f"{kind}/template.txt", needed, ["task", "title", "min", "max"])
     if "json" not in template.lower():
         raise InputError("prompt-json", name=f"{kind}/template.txt")
-    return Prompt(template, _read(study, f"scoring/{rubric}.txt", [], ["min", "max"]), scale)
+    return Prompt(template, _checked(read, f"scoring/{rubric}.txt", [], ["min", "max"]), scale)
 
 
-def _read(study: StudyFolder, name: str, needed: list[str], optional: list[str]) -> str:
-    text = study.prompt(name).strip()
+def _checked(read: Callable[[str], str], name: str, needed: list[str], optional: list[str]) -> str:
+    text = read(name).strip()
     used, allowed = _PLACEHOLDER.findall(text), list(dict.fromkeys(needed + optional))
     if not text:
         raise InputError("prompt-empty", name=name)

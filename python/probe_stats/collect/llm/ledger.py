@@ -1,20 +1,23 @@
-"""The one way to spend: under the study's lock, within its cap, and on the record."""
+"""The one way to spend: within the cap, and on the record."""
 
 import threading
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from queue import SimpleQueue
+from typing import TypeVar
 
-from filelock import FileLock, Timeout
-
-from probe_stats.collect import calls
-from probe_stats.collect.calls import Call, Reading, Receipt, Reservation
+from probe_stats.collect.calls import Call, Reading, Receipt, Reservation, as_read, deciding
+from probe_stats.collect.llm.prices import Budget
+from probe_stats.collect.log import GroupCommit, Log
 from probe_stats.core.errors import ProbeStatsError, Stopped
 from probe_stats.core.messages import Message
-from probe_stats.study.folder.config.siblings import introduce, siblings
-from probe_stats.study.folder.log import GroupCommit
-from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.core.processes import take
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -43,20 +46,37 @@ class Listener:
 SILENT = Listener()
 
 
+@dataclass(frozen=True)
+class Runtime:
+    """What a judge may use when it is connected."""
+
+    folder: Path  # where a program of the user's runs
+    is_bundle: bool
+    allow_commands: bool
+    key_variables: Sequence[str]  # that the study's judges name
+    listener: Listener
+    cleanup: ExitStack  # closed once the last reply is recorded
+
+
 class Ledger:
     """Safe to share between threads. Once halted, it lets no further request leave."""
 
-    def __init__(self, study: StudyFolder, listener: Listener) -> None:
-        self.notify, self.on_progress = listener.notify, listener.on_progress
-        self.receipts = calls.read_receipts(study)
-        self.spent = calls.spend(study, self.receipts).total
-        self.names = study.names
-        self.cleanup = ExitStack()
-        self._budget = study.config.budget
-        self._calls = GroupCommit(calls.call_log(study))
-        self._reservations = GroupCommit(calls.reservation_log(study))
-        self._readings = calls.reading_log(study)
-        self._deciding = calls.deciding(self.receipts)
+    def __init__(
+        self,
+        budget: Budget,
+        spent: float,
+        receipts: list[Receipt],
+        *,
+        calls: Log[Call],
+        reservations: Log[Reservation],
+        readings: Log[Reading],
+        runtime: Runtime,
+    ) -> None:
+        self._budget, self.spent, self.receipts, self.runtime = budget, spent, receipts, runtime
+        self.notify, self.on_progress = runtime.listener.notify, runtime.listener.on_progress
+        self._calls, self._reservations = GroupCommit(calls), GroupCommit(reservations)
+        self._readings = readings
+        self._deciding = deciding(receipts)
         self._in_flight: dict[str, float] = {}
         self._changed = threading.Condition()
         self._halted = threading.Event()
@@ -125,14 +145,37 @@ class Ledger:
         """Record what has since been found out about these calls."""
         with self._changed, self._halting():
             self._readings.append(*readings)
-            self.receipts = calls.as_read(self.receipts, readings)
-            self._deciding = calls.deciding(self.receipts)
+            self.receipts = as_read(self.receipts, readings)
+            self._deciding = deciding(self.receipts)
 
     def _spending(self) -> dict[str, object]:
         return {
             "spent": f"{self.spent:.2f}",
             **self._budget.model_dump(include={"cap", "currency"}),
         }
+
+    @contextmanager
+    def fan_out(
+        self, queues: Iterable[tuple[int, Iterable[Callable[[], T]]]]
+    ) -> Iterator[Iterator[T]]:
+        """Run each queue of jobs in order on its own number of threads; give results as they come.
+
+        A stop or Ctrl-C loses no reply that is under way.
+        """
+        with ExitStack() as stack:
+            futures: list[Future[T]] = []
+            done: SimpleQueue[Future[T]] = SimpleQueue()
+            try:
+                for concurrency, jobs in queues:
+                    pool = ThreadPoolExecutor(concurrency)
+                    stack.callback(pool.shutdown, cancel_futures=True)
+                    futures += map(pool.submit, jobs)
+                for future in futures:
+                    future.add_done_callback(done.put)
+                yield (take(done).result() for _ in futures)
+            except BaseException:
+                self.drain()
+                raise
 
     def drain(self) -> None:
         """Halt, and wait until the replies under way are recorded: they are paid for."""
@@ -148,24 +191,3 @@ class Ledger:
             yield
         except Stopped as cause:
             raise self.halt(cause) from None
-
-
-@contextmanager
-def open_ledger(study: StudyFolder, listener: Listener = SILENT) -> Iterator[Ledger]:
-    """The system drops a lock when its process dies, so a kill leaves nothing to clear.
-
-    Its siblings are locked too, so that what they have spent cannot grow meanwhile.
-    """
-    with ExitStack() as stack:
-        family = {member.root.resolve() for member in (study, *siblings(study, strict=True))}
-        for root in sorted(family):
-            try:
-                stack.enter_context(FileLock(root / ".spending.lock", timeout=0))
-            except Timeout:
-                raise Stopped("call-sibling-locked" if len(family) > 1 else "call-locked") from None
-        introduce(study)
-        ledger = Ledger(study, listener)
-        stack.enter_context(ledger.cleanup)
-        stack.callback(ledger.drain)
-        listener.on_start(ledger.halt)
-        yield ledger

@@ -2,13 +2,30 @@
 
 from collections.abc import Sequence
 
+from pydantic import Field
+
 from probe_stats.collect.calls import Usage
-from probe_stats.collect.judges.settings import Price
 from probe_stats.collect.llm.providers import Turn
+from probe_stats.core.settings import Settings
 
 _TEMPLATE_TOKENS = 64  # the roles and separators that a server wraps round one message
 _TOKENS_PER_ASCII = 0.3  # DeepSeek's rule of thumb, as is the next
 _TOKENS_PER_HAN = 0.6
+
+
+class Price(Settings):
+    """Per million tokens, in the budget's currency."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cached_input: float | None = Field(None, ge=0)  # None: as `input`
+
+
+class Budget(Settings):
+    cap: float = Field(200, ge=0)
+    currency: str = "CNY"
+    carried: float = Field(0, ge=0)  # spent by another study under the same cap
+    shared_with: list[str] = []  # other studies' folders, whose spending counts against the cap
 
 
 def cost(usage: Usage, price: Price | None) -> float:

@@ -7,14 +7,9 @@ what was read second-hand.
 from dataclasses import dataclass, field
 from typing import Any
 
-from probe_stats.collect.judges.settings import JudgeSettings
-
 Turn = dict[str, str]  # one message of a conversation: its role and its content
 
-SCORING_TOKENS = 1024
-REWRITING_TOKENS = 4096
-THINKING_TOKENS = 8192  # more, for a model that thinks before it answers
-_THINKING_SWITCHES = ("thinking", "enable_thinking")
+THINKING_SWITCHES = ("thinking", "enable_thinking")
 
 
 @dataclass(frozen=True)
@@ -34,7 +29,7 @@ class Provider:
     def fields(self, model: str) -> dict[str, Any]:
         for start, own in self.always_thinks.items():
             if model.lower().startswith(start):
-                return {k: v for k, v in self.greedy.items() if k not in _THINKING_SWITCHES} | own
+                return {k: v for k, v in self.greedy.items() if k not in THINKING_SWITCHES} | own
         return dict(self.greedy)
 
 
@@ -96,15 +91,3 @@ ERROR_CODES = {
     "allocationquota.freetieronly": "quota",
     "modelnotfound": "unknown-model",
 }
-
-
-def thinks(judge: JudgeSettings) -> bool:
-    """Whether it is known to think: because it must, or because `extra` asks it to."""
-    always = tuple(PROVIDERS.get(judge.provider, Provider()).always_thinks)
-    asked = any(judge.extra.get(key) in (True, {"type": "enabled"}) for key in _THINKING_SWITCHES)
-    return asked or (judge.model or "").lower().startswith(always)
-
-
-def token_limit(judge: JudgeSettings, rewriting: bool = False) -> int:
-    answer = REWRITING_TOKENS if rewriting else SCORING_TOKENS
-    return judge.max_tokens or answer + THINKING_TOKENS * thinks(judge)

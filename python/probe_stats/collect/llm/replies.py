@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json
 
-from probe_stats.collect.calls import Outcome, Usage
+from probe_stats.collect.calls import CallOutcome, Usage
 from probe_stats.collect.llm.prices import likely_input
 from probe_stats.collect.llm.providers import ERROR_CODES, PROVIDERS, Turn
 
@@ -16,7 +16,7 @@ MAX_REPLY_BYTES = 1_000_000
 
 # "failed" is about this text and would recur, so it is never paid for twice. "gave-up" is a refusal
 # of unknown cause: it cost nothing, and the next run asks again unless the client finds the cause.
-ACTIONS: dict[str, Outcome] = {
+ACTIONS: dict[str, CallOutcome] = {
     "throttled": "retry",
     "server-error": "retry",
     "no-connection": "retry",

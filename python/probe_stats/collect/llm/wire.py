@@ -11,7 +11,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from probe_stats._version import __version__
-from probe_stats.collect.judges.settings import JudgeSettings
+from probe_stats.collect.judges.judge import Judge
 from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.llm.proxy import http_client
 from probe_stats.collect.llm.replies import MAX_REPLY_BYTES, Reply, read_reply
@@ -28,15 +28,15 @@ _KEY_SHAPE = re.compile(
 )
 
 
-def key_variables(judge: JudgeSettings) -> tuple[str, ...]:
+def key_variables(judge: Judge) -> tuple[str, ...]:
     return (judge.api_key_env,) if judge.api_key_env else PROVIDERS[judge.provider].key_variables
 
 
-def address(judge: JudgeSettings) -> str:
+def address(judge: Judge) -> str:
     return judge.base_url or PROVIDERS[judge.provider].base_url or ""
 
 
-def api_key(name: str, judge: JudgeSettings) -> str:
+def api_key(name: str, judge: Judge) -> str:
     """The key from the environment; empty for a server that is said to need none."""
     variables = key_variables(judge)
     for variable in variables:
@@ -65,7 +65,7 @@ def _pass_as_success(response: Any) -> None:
 class Wire:
     """Safe to share between threads."""
 
-    def __init__(self, name: str, judge: JudgeSettings, cleanup: ExitStack) -> None:
+    def __init__(self, name: str, judge: Judge, cleanup: ExitStack) -> None:
         self._key = api_key(name, judge)
         self._timeout, self._provider = judge.timeout, judge.provider
         self._base_url = address(judge)

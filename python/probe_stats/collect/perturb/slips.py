@@ -9,8 +9,8 @@ from typing import NamedTuple
 from pydantic import Field
 
 from probe_stats.collect.perturb.task import Draft, Perturbation, Task, VariantCheck
+from probe_stats.collect.records import Measures
 from probe_stats.core.messages import Message, joined
-from probe_stats.study.folder.records import Measures
 
 _QUOTATION = re.compile(
     r"“[^“”]*”|‘[^‘’\n]*’|「[^「」]*」|『[^『』]*』|《[^《》\n]*》"

@@ -1,16 +1,18 @@
 """What a kind of perturbation is, what it is given, and what it gives back."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, cast
+from pathlib import Path
+from typing import Any, ClassVar, Literal
 
-from probe_stats.collect.perturb.settings import Condition
+from probe_stats.collect.records import Essay, Measures, Variant
 from probe_stats.collect.text import Language
 from probe_stats.collect.text.front import front_length
+from probe_stats.collect.text.layout import tidy_text
 from probe_stats.core.errors import ProbeStatsError
-from probe_stats.study.corpus.files import tidy_text
-from probe_stats.study.folder.records import Essay, Variant
+from probe_stats.core.messages import Message
+from probe_stats.core.settings import Settings
 
 ECHO = 0.25  # the share of a sentence's phrases that shows it in another text
 _START = 40  # phrases, in which a text's start is known again
@@ -112,10 +114,78 @@ class Task:
         return random.Random(self.seed)
 
 
-class Perturbation(Condition):
-    """A kind declares what `Condition` asks for, and defines `make` and `check`."""
+class Perturbation(Settings):
+    """A table of [conditions]. A kind adds its own keys as fields, and has `make` and `check`."""
 
+    kind: str
+
+    dose_key: ClassVar[str | None] = None  # the field that sets the dose
+    dose_unit: ClassVar[str] = ""  # the message that names the unit of `assigned`, if there is one
+    languages: ClassVar[tuple[str, ...]] = ("zh", "en")
+    scripted: ClassVar[bool] = False  # or else made by the rewriter
+    part: ClassVar[str] = ""  # the key of [hypotheses] that it can stand for, besides its name
+    adds_paragraph: ClassVar[bool] = False
+    # A control tests the judge: it has no review, no teacher and no place in Holm's family.
+    is_control: ClassVar[bool] = False
     stage: ClassVar[int] = 0  # its place among the rewriter's steps, or the scripts', if combined
+
+    @property
+    def part_size(self) -> int | None:
+        """How many of the sample's essays get it, if not all."""
+        return None
+
+    def suits(self, essay: Essay) -> bool:
+        """Whether this essay can be one of that part."""
+        return True
+
+    def link(self, declared: Mapping[str, "Perturbation"]) -> None:
+        """Find the study's other conditions that it names. May raise a Mistake."""
+
+    def read_files(self, root: Path) -> None:
+        """Read its `files`, once, when the study is opened. May raise a Mistake."""
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """The study's files that it names. They are registered and bundled."""
+        return ()
+
+    @property
+    def steps(self) -> Sequence["Perturbation"]:
+        """What is done to the essay, in order."""
+        return [self]
+
+    @property
+    def in_set_b(self) -> bool:
+        """Whether prompt set B makes it a second time."""
+        return not self.scripted
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The keys that are set, as each variant records them."""
+        return self.model_dump(exclude_none=True)
+
+    @property
+    def dose(self) -> float:
+        return getattr(self, self.dose_key) if self.dose_key else 1
+
+    def assigned(self, original: Measures) -> float:
+        """How many of `dose_unit` an essay's variant is meant to have more than its original."""
+        raise NotImplementedError
+
+    @property
+    def name(self) -> str:
+        """The name of its wording, and of its rewriting prompt."""
+        return self.kind
+
+    @property
+    def length_ratio(self) -> float:
+        """The length that the rewriter is asked for, as a share of the original's."""
+        return 1
+
+    def wording(self, what: Literal["label", "aim"]) -> Message:
+        """Its name in the report, or what a reviewer is told that it should do."""
+        shares = {"change": f"{100 * abs(self.dose - 1):.4g}", "percent": f"{100 * self.dose:g}"}
+        return Message(f"kind-{self.name}-{what}", dose=f"{self.dose:g}", **shares)
 
     @property
     def length_range(self) -> tuple[float, float] | None:
@@ -138,8 +208,3 @@ class Perturbation(Condition):
     def check(self, task: Task, text: str) -> VariantCheck:
         """Whether a text meets the dose, whoever wrote it."""
         raise NotImplementedError
-
-
-def as_perturbation(condition: Condition) -> Perturbation:
-    """The registry has made each condition of study.toml an instance of its kind."""
-    return cast(Perturbation, condition)

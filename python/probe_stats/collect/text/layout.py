@@ -5,6 +5,9 @@ import unicodedata
 from functools import cache
 from typing import Any
 
+from probe_stats.collect.text.language import paragraphs
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b\ufffe\uffff\ud800-\udfff]")
 _HAN = re.compile("[一-鿿]")
 _LATIN = re.compile("[A-Za-z]+")
 _HAN_OR_MARK = re.compile("[一-鿿、-〿！-～]")
@@ -25,6 +28,17 @@ _ENDS_SENTENCE = re.compile(r"[。！？!?.…：:；;”’\"'）)》」』—]
 _FEWEST_BREAKS = 3
 _FEWEST_UNITS = 20
 _NARROWEST = 30  # columns; lines of verse are shorter
+
+
+def tidy_text(text: str) -> str:
+    """One paragraph a line, without indents, empty lines or control characters."""
+    return "\n".join(paragraphs(_CONTROL.sub("", text.replace("_x000D_", "\n"))))
+
+
+def joined_text(text: str) -> str | None:
+    """As `tidy_text`, with hard-wrapped lines joined. None if it has none."""
+    text = _CONTROL.sub("", re.sub("_x000D_\n?", "\n", text))
+    return None if (whole := unwrapped(text)) == text else tidy_text(whole)
 
 
 def has_radicals(text: str) -> bool:

@@ -9,20 +9,68 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from copy import deepcopy
 from functools import cache
+from pathlib import Path
 from typing import Any
 
+import tomlkit
+from pydantic import RootModel, ValidationError
+from pydantic_core import to_json
+
+from probe_stats.collect.log import Log
+from probe_stats.collect.records import UNKNOWN, heading_hash, prompt_hash, text_hash
 from probe_stats.collect.registry import JUDGES
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message, catalogue, joined, to_stored
 from probe_stats.core.resources import PROMPTS
-from probe_stats.study.folder.config.names import condition_named, judge_named
-from probe_stats.study.folder.raw import Files, Json
-from probe_stats.study.folder.records import UNKNOWN, heading_hash, prompt_hash, text_hash
+from probe_stats.core.tables import read_bytes, read_text
+from probe_stats.study.folder.names import condition_named, judge_named
 
+Json = dict[str, Any]
+_Any = RootModel[Json]
 _KEY = "private/rating_key.json"
 _PLACE = re.compile(r"\{ \$(\w+) \}")
 _VALUES = {"how": "changed|added|removed", "state": r"passed|failed|changed|not \w+"}
+
+
+class Files:
+    """A study's files as plain data. Writes nothing. `settings` is study.toml, with comments."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._records: dict[str, list[Json]] = {}
+        self._as_read: dict[str, list[Json]] = {}
+        self.settings: Any = tomlkit.parse(self.text("study.toml"))
+
+    def text(self, name: str) -> str:
+        return re.sub(r"\r\n?", "\n", read_text(self._root / name))
+
+    def records(self, name: str) -> list[Json]:
+        """The lines of a .jsonl file, or the one object of a .json file; none of a missing file."""
+        if name not in self._records:
+            self._records[name] = self._read(self._root / name)
+            self._as_read[name] = deepcopy(self._records[name])
+        return self._records[name]
+
+    def changed(self) -> dict[str, bytes]:
+        """The new contents, in the order in which they were read. study.toml comes last."""
+        contents = {}
+        for name, records in self._records.items():
+            if records != self._as_read[name]:
+                indent = 2 if name.endswith(".json") else None
+                contents[name] = b"".join(to_json(r, indent=indent) + b"\n" for r in records)
+        return contents | {"study.toml": tomlkit.dumps(self.settings).encode()}
+
+    @staticmethod
+    def _read(path: Path) -> list[Json]:
+        if path.suffix == ".jsonl" or not path.exists():
+            return [record.root for record in Log(path, _Any)]
+        try:
+            return [_Any.model_validate_json(read_bytes(path)).root]
+        except ValidationError as error:
+            why = error.errors()[0]["msg"]
+            raise InputError("folder-damaged", name=path.name, why=why) from None
 
 
 def _versions(files: Files) -> None:

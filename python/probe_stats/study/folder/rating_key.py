@@ -2,15 +2,12 @@
 
 import secrets
 from collections.abc import Callable, Container
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
 from probe_stats.core.settings import Scale
 from probe_stats.study.folder.records import Purpose
-
-if TYPE_CHECKING:
-    from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.folder.study_folder import StudyFolder
 
 FILE = "private/rating_key.json"
 
@@ -51,12 +48,12 @@ class RatingKey(BaseModel):
     slots: dict[str, RatingSlot] = {}  # by code; no code is ever dropped, so no form goes stale
 
 
-def read_key(study: "StudyFolder") -> RatingKey:
+def read_key(study: StudyFolder) -> RatingKey:
     key = study.read_document(FILE, RatingKey) or RatingKey()
     return _renamed(key, lambda name: study.names.today("condition", name))
 
 
-def write_key(study: "StudyFolder", key: RatingKey) -> None:
+def write_key(study: StudyFolder, key: RatingKey) -> None:
     study.names.save()
     study.write_document(FILE, _renamed(key, lambda name: study.names.recorded("condition", name)))
 

@@ -8,23 +8,19 @@ later release changes is noticed, and a key that it adds counts only once somebo
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from probe_stats.collect.judges.settings import OPERATIONAL
+from probe_stats.collect.judges.judge import OPERATIONAL
+from probe_stats.collect.records import UNKNOWN, Essay, Record, text_hash
 from probe_stats.collect.registry import JUDGES
 from probe_stats.core.errors import InputError, listed
 from probe_stats.core.messages import Message, Stored
 from probe_stats.core.settings import Scale
 from probe_stats.core.tables import read_text
-from probe_stats.study.folder.config import Config
-from probe_stats.study.folder.config.analysis import FurtherQuestions
-from probe_stats.study.folder.log import Record
-from probe_stats.study.folder.records import UNKNOWN, Essay, text_hash
-
-if TYPE_CHECKING:
-    from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.folder.config import Config, FurtherQuestions
+from probe_stats.study.folder.study_folder import StudyFolder
 
 FILE = "registration.json"
 
@@ -116,7 +112,7 @@ class Registrations(BaseModel):
     registrations: list[Registration] = Field(min_length=1)
 
 
-def registrations(study: "StudyFolder") -> list[Registration]:
+def registrations(study: StudyFolder) -> list[Registration]:
     document = study.read_document(FILE, Registrations)
     return document.registrations if document else []
 
@@ -131,7 +127,7 @@ def file_hash(path: Path) -> str:
     return text_hash(read_text(path).replace("\r\n", "\n"))
 
 
-def current_design(study: "StudyFolder") -> RegisteredDesign:
+def current_design(study: StudyFolder) -> RegisteredDesign:
     freeze = study.freeze()
     files = [
         path.relative_to(study.root).as_posix()
@@ -152,7 +148,7 @@ def current_design(study: "StudyFolder") -> RegisteredDesign:
     )
 
 
-def changes_since(registration: Registration, study: "StudyFolder") -> list[str]:
+def changes_since(registration: Registration, study: StudyFolder) -> list[str]:
     """One line for each difference between the study as it stands and a registration."""
     then, now = registration.design, current_design(study)
     keys = dict.fromkeys([*then.settings, *_settings(study.config, exclude_defaults=True)])

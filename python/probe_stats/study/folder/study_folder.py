@@ -1,55 +1,69 @@
 """A study folder, and what its records add up to."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from probe_stats.collect.sampling import stratified_order
-from probe_stats.core.errors import InputError
-from probe_stats.core.tables import read_bytes, read_text, write_file
-from probe_stats.study.folder.config import ORIGINAL
-from probe_stats.study.folder.config.names import NamedLog, Names
-from probe_stats.study.folder.log import Log
-from probe_stats.study.folder.records import (
-    Deviation,
+from probe_stats.collect.calls import Receipt
+from probe_stats.collect.log import Log
+from probe_stats.collect.records import (
     Essay,
-    Freeze,
-    Rating,
-    Review,
     Variant,
+    Version,
+    base_condition,
     prompt_hash,
     text_hash,
 )
+from probe_stats.collect.sampling import stratified_order
+from probe_stats.core.errors import InputError
+from probe_stats.core.tables import read_bytes, read_text, write_file
+from probe_stats.study.folder.names import NameList, Names
+from probe_stats.study.folder.records import Deviation, Freeze, Rating, Review
 from probe_stats.study.folder.upgrade import Upgrade
 
 MANIFEST = "bundle.json"
+_NAMES = "names.json"
 M = TypeVar("M", bound=BaseModel)
 
 
-@dataclass(frozen=True)
-class Version:
-    """A text that can be scored: an essay's original, or one of its variants."""
+class StudyLog(Log[M]):
+    """A log in today's format, and with today's names for the judges and the conditions."""
 
-    essay: Essay
-    condition: str
-    text: str
-    variant: Variant | None = None
+    def __init__(self, study: "StudyFolder", name: str, model: type[M]) -> None:
+        super().__init__(study.root / name, model)
+        self._study = study
+        self._has_names = not model.model_fields.keys().isdisjoint(("judge", "condition"))
+        self._parsed: tuple[object, list[M]] = None, []
 
-    @classmethod
-    def original(cls, essay: Essay) -> "Version":
-        return cls(essay, ORIGINAL, essay.text)
+    def __iter__(self) -> Iterator[M]:
+        """The records are kept in memory until the file changes."""
+        if not self.path.exists():
+            return iter(())
+        status = self.path.stat()
+        stamp = status.st_mtime_ns, status.st_size, self._study.upgrade.content(self.path)
+        if (parsed := self._parsed)[0] != stamp:
+            parsed = self._parsed = stamp, list(self.stream())
+        return iter(parsed[1])
 
-    @property
-    def text_hash(self) -> str:
-        return text_hash(self.text)
+    def stream(self) -> Iterator[M]:
+        """One record at a time, for a file that may be too large to keep."""
+        records = self.read(self._study.upgrade.content(self.path))
+        return map(self._study.names.as_today, records) if self._has_names else records
+
+    def append(self, *records: M) -> None:
+        if records and self._has_names:
+            self._study.names.save()
+            records = tuple(map(self._study.names.as_recorded, records))
+        if records:
+            self._study.upgrade.save()
+            super().append(*records)
 
 
 class StudyFolder:
-    """Reads from disk on every call, so that no step works on a stale view."""
+    """Looks at the disk on every call, so that no step works on a stale view."""
 
     def __init__(self, root: Path, allow_commands: bool = False) -> None:
         """`allow_commands` comes from the user each time. In a file, it would travel along."""
@@ -62,15 +76,17 @@ class StudyFolder:
         self.private = root / "private"  # the key to the teachers' codes; never bundled
         self.upgrade = Upgrade(root)
         self.config = self.upgrade.config
-        self.essay_log = Log(root / "essays.jsonl", Essay, self.upgrade)
-        self.variant_log = NamedLog(root / "variants.jsonl", Variant, self)
-        self.review_log = NamedLog(root / "reviews.jsonl", Review, self)
-        self.rating_log = NamedLog(root / "ratings.jsonl", Rating, self)
-        self.deviation_log = Log(root / "deviations.jsonl", Deviation, self.upgrade)
+        self.essay_log = StudyLog(self, "essays.jsonl", Essay)
+        self.variant_log = StudyLog(self, "variants.jsonl", Variant)
+        self.review_log = StudyLog(self, "reviews.jsonl", Review)
+        self.rating_log = StudyLog(self, "ratings.jsonl", Rating)
+        self.deviation_log = StudyLog(self, "deviations.jsonl", Deviation)
+        self.receipt_log = StudyLog(self, "calls.jsonl", Receipt)  # as recorded; only for reading
 
     @cached_property
     def names(self) -> Names:
-        return Names(self)
+        saved = self.read_document(_NAMES, NameList)
+        return Names(self.config, saved, partial(self.write_document, _NAMES))
 
     def prompt(self, name: str) -> str:
         """A file of the study's own prompts/ folder, such as "scoring/template.txt"."""
@@ -236,8 +252,3 @@ class StudyFolder:
             if variants
             for version in (Version.original(essays[name]), *variants)
         ]
-
-
-def base_condition(condition: str) -> str:
-    """`expand` for `expand@B`."""
-    return condition.partition("@")[0]

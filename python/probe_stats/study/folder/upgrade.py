@@ -9,10 +9,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from probe_stats.collect.log import lock_path
 from probe_stats.core.errors import InputError, system_cause
 from probe_stats.core.tables import read_bytes, write_file
 from probe_stats.study.folder.config import FORMAT, load_config
-from probe_stats.study.folder.log import lock_path
 
 SETTINGS = "study.toml"
 
@@ -60,8 +60,7 @@ class Upgrade:
 
 @lru_cache(maxsize=4)
 def _converted(root: Path, _stamps: object) -> dict[str, bytes]:
-    from probe_stats.study.folder.migrate import STEPS
-    from probe_stats.study.folder.raw import Files
+    from probe_stats.study.folder.migrate import STEPS, Files
 
     if (old := load_config(root / SETTINGS).format) == FORMAT:
         return {}

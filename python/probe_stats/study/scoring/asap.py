@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Literal
 
 from probe_stats.collect.calls import digest
-from probe_stats.collect.judges.settings import Gate
+from probe_stats.collect.records import Essay
 from probe_stats.collect.sampling import stratified_order
 from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.tables import Column, read_table
 from probe_stats.study.corpus.files import ASAP_SCALES, MAX_ESSAY_CHARACTERS
-from probe_stats.study.folder.records import Essay
+from probe_stats.study.folder.config import Gate
 
 Split = Literal["held-out", "development"]
 

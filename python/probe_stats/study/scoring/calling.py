@@ -1,26 +1,26 @@
 """Send a list of slots to their judges: what `score` and `gate` have in common."""
 
+import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from probe_stats.collect.calls import Receipt, Spend, Usage, digest, read_receipts, spend
+from probe_stats.collect.calls import Call, Receipt, Usage, digest
 from probe_stats.collect.judges import outage
 from probe_stats.collect.judges.client import Client
-from probe_stats.collect.judges.judge import as_judge
 from probe_stats.collect.judges.local import LocalJudge
 from probe_stats.collect.judges.prompts import Prompt
-from probe_stats.collect.judges.slots import Slot
 from probe_stats.collect.llm import prices
-from probe_stats.collect.llm.fan_out import fan_out
 from probe_stats.collect.llm.ledger import CallProgress, Ledger
+from probe_stats.collect.records import Version, text_hash
 from probe_stats.core.errors import Stopped
+from probe_stats.study.folder.calls import Spend, read_receipts, spend
 from probe_stats.study.folder.config import Config
-from probe_stats.study.folder.records import text_hash
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.reread import read_today, with_outages
 from probe_stats.study.scoring.scores import unsettled
+from probe_stats.study.scoring.slots import Slot, local_sample
 from probe_stats.study.scoring.unscored import Watch
 
 LIKELY_OUTPUT = 100  # tokens for a sentence or two and a score, until a judge has shown its own
@@ -52,7 +52,7 @@ def estimate(
     for name, its_slots in by_judge(
         unsettled(config, slots, [] if answered_too else receipts)
     ).items():
-        judge = as_judge(config.judges[name])
+        judge = config.judges[name]
         if isinstance(judge, LocalJudge) or judge.by_file:
             estimates[name] = Estimate(len(its_slots))
             continue
@@ -69,7 +69,7 @@ def estimate(
             most_cost += judge.most_cost(judge.request(messages))
         likely_cost = judge.cost(Usage(input=likely_input, output=output))
         estimates[name] = Estimate(len(its_slots), likely_input, output, likely_cost, most_cost)
-    notes = [w for name in by_judge(slots) for w in as_judge(config.judges[name]).warnings(name)]
+    notes = [w for name in by_judge(slots) for w in config.judges[name].warnings(name)]
     return DryRun(estimates, spend(study, receipts), notes)
 
 
@@ -90,14 +90,44 @@ def connect(
     """Record the local judges' scores. Have the others answer once, before any slot is paid for."""
     clients = {}
     for name, its_slots in by_judge(slots).items():
-        if isinstance(judge := as_judge(study.config.judges[name]), LocalJudge):
-            ledger.record(*judge.calls(study, name, its_slots))
+        if isinstance(judge := study.config.judges[name], LocalJudge):
+            ledger.record(*_local_calls(study, judge, name, its_slots))
         elif not judge.by_file:
-            judge = judge.admitted(study, name, ledger.notify)
             clients[name] = Client(ledger, name, judge, expected_models.get(name, ""))
     for client in clients.values():
         client.preflight(prompt.scale)
     return clients
+
+
+def _local_calls(
+    study: StudyFolder, judge: LocalJudge, name: str, slots: Sequence[Slot]
+) -> list[Call]:
+    """Its scores, as records like any other."""
+    versions = {
+        (version.essay.essay, version.condition): version
+        for slot in slots
+        for version in (slot.version, Version.original(slot.version.essay))
+    }
+    score = judge.scorer(local_sample(study), name, list(versions.values()))
+
+    def result(slot: Slot) -> dict[str, object]:
+        call = (slot.purpose, slot.repeat, slot.position, slot.version.condition)
+        if slot.position is None:
+            return {"score": score(slot.version, call)}
+        lead = score(slot.version, call) - score(Version.original(slot.version.essay), call)
+        lead += judge.effects.position * (1 if slot.position == "first" else -1)
+        return {"winner": "variant" if lead > 0 else "original" if lead < 0 else "tie"}
+
+    shared = {
+        "judge": name,
+        "provider": judge.provider,
+        "scale": study.config.scale,
+        "outcome": "ok",
+    }
+    return [
+        Call.model_validate({"id": uuid.uuid4().hex, **shared, **slot.about, **result(slot)})
+        for slot in slots
+    ]
 
 
 def in_order(slots: Sequence[Slot], seed: int) -> list[Slot]:
@@ -138,7 +168,7 @@ def send(
     ]
     failed, total = 0, sum(len(queue) for _, queue in jobs)
     try:
-        with fan_out(ledger, jobs) as calls:
+        with ledger.fan_out(jobs) as calls:
             for finished, call in enumerate(calls, 1):
                 failed += bool(call.failure)
                 if counted:

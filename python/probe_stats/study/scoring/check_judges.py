@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from probe_stats.collect.judges.judge import Judge, as_judge
+from probe_stats.collect.judges.judge import Judge
 from probe_stats.collect.llm.wire import holds_key
 from probe_stats.collect.registry import JUDGES
 from probe_stats.core.errors import InputError, listed, quoted
@@ -30,7 +30,7 @@ def check_judges(config: Config, required: bool = False) -> None:
     faults = [
         Message("config-mistake", file="study.toml", key=f"{table}.{mistake.key}", what=mistake)
         for table, judge in tables.items()
-        for mistake in _mistakes(config, as_judge(judge), rewriting=table == "rewriter")
+        for mistake in _mistakes(config, judge, rewriting=table == "rewriter")
     ]
     if faults:
         raise InputError(joined(faults, "line"))

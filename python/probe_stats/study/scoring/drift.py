@@ -6,11 +6,10 @@ from statistics import fmean
 from typing import Any
 
 from probe_stats.collect.calls import Receipt, digest
-from probe_stats.collect.judges.judge import as_judge
 from probe_stats.collect.judges.local import LocalJudge
-from probe_stats.collect.judges.slots import Slot
 from probe_stats.effects.drift import drift_p_value, is_drift
 from probe_stats.study.folder.config import Config
+from probe_stats.study.scoring.slots import Slot
 
 REPEATS = 3
 _WINS = {"variant": 1, "tie": 0.5, "original": 0}
@@ -26,7 +25,7 @@ def drift_slots(
     start: list[Slot] = []
     end: list[Slot] = []
     for name in dict.fromkeys(slot.judge for slot in pending):
-        if isinstance(judge := as_judge(config.judges[name]), LocalJudge) or judge.by_file:
+        if isinstance(judge := config.judges[name], LocalJudge) or judge.by_file:
             continue
         earlier = [r.key.split("/") for r in receipts if (r.purpose, r.judge) == ("drift", name)]
         run, used = 1 + max((int(k[0]) for k in earlier), default=0), {k[3] for k in earlier}

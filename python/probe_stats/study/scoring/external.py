@@ -8,19 +8,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from probe_stats.collect.calls import Call, Receipt, digest
-from probe_stats.collect.judges.judge import as_judge
 from probe_stats.collect.judges.parse import reading
-from probe_stats.collect.judges.prompts import Prompt, study_prompt
-from probe_stats.collect.judges.slots import Slot
-from probe_stats.collect.llm.ledger import open_ledger
+from probe_stats.collect.judges.prompts import Prompt
 from probe_stats.collect.llm.replies import Reply
 from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import Column, Table, read_table, write_csv, write_file
+from probe_stats.study.folder.calls import open_ledger
 from probe_stats.study.folder.records import span
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.register import check_registration
 from probe_stats.study.scoring import scores
+from probe_stats.study.scoring.slots import Slot, study_prompt
 
 _CODE = Column(("code", "编号"))
 _FAILURE = Column(("failure", "失败原因"), required=False)
@@ -65,7 +64,7 @@ def export(study: StudyFolder, slots: Sequence[Slot], receipts: Sequence[Receipt
         # A file of this name has these very codes, and may have been filled in where it lies.
         if batch.path.exists():
             continue
-        judge = as_judge(study.config.judges[batch.judge])
+        judge = study.config.judges[batch.judge]
         rows = [
             {"code": code, **json.loads(slot.messages(judge, prompt)[0]["content"])}
             for code, slot in batch.slots.items()
@@ -146,7 +145,7 @@ def _calls(
             result = {"outcome": "failed", "failure": "declined"}
         else:
             continue
-        judge = as_judge(study.config.judges[slot.judge])
+        judge = study.config.judges[slot.judge]
         record = {
             "id": uuid.uuid4().hex,
             "judge": slot.judge,

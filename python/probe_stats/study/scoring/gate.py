@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from probe_stats.collect.calls import Receipt, Spend, deciding, digest, spend
+from probe_stats.collect.calls import Receipt, deciding, digest
 from probe_stats.collect.judges.prompts import Prompt
-from probe_stats.collect.judges.slots import Slot, setup_hash, slots_for
-from probe_stats.collect.llm.ledger import SILENT, Listener, open_ledger
-from probe_stats.collect.llm.providers import token_limit
+from probe_stats.collect.llm.ledger import SILENT, Listener
+from probe_stats.collect.records import Version, now
 from probe_stats.core.errors import InputError, Stopped, listed, quoted
 from probe_stats.core.messages import Message, code_of, joined
 from probe_stats.core.tables import read_bytes, write_csv, write_file
-from probe_stats.study.folder.log import now
-from probe_stats.study.folder.study_folder import StudyFolder, Version
+from probe_stats.study.folder.calls import Spend, open_ledger, spend
+from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.asap import Split, draw, read_asap, reference_qwk
 from probe_stats.study.scoring.calling import DryRun, connect, estimate, send
 from probe_stats.study.scoring.check_judges import check_judges
@@ -27,6 +26,7 @@ from probe_stats.study.scoring.gate_state import (
 )
 from probe_stats.study.scoring.reread import reread
 from probe_stats.study.scoring.scores import unsettled
+from probe_stats.study.scoring.slots import Slot, setup_hash, slots_for
 
 _COLUMNS = ("essay", "judge", "human_score", "score", "failure", "call")
 
@@ -129,7 +129,7 @@ def _plan(
         setup = setup_hash(study, judge, prompt)
         slots = list(slots_for(study, versions, "gate", name, setup))
         attempt = Attempt(
-            id=digest([slot.key for slot in slots], human, reference, token_limit(judge)),
+            id=digest([slot.key for slot in slots], human, reference, judge.token_limit()),
             judge=name,
             split=split,
             pipeline=pipeline_hash(judge, prompt),

@@ -5,17 +5,16 @@ from typing import Literal
 
 from probe_stats._version import METHOD
 from probe_stats.collect.calls import digest
-from probe_stats.collect.judges.judge import as_judge
+from probe_stats.collect.judges.judge import Judge
 from probe_stats.collect.judges.prompts import Prompt, load_prompt
-from probe_stats.collect.judges.settings import JudgeSettings
-from probe_stats.collect.judges.slots import setup_hash
+from probe_stats.collect.log import Log
+from probe_stats.collect.records import Record
 from probe_stats.core.errors import Stopped
 from probe_stats.core.messages import Message, Stored, joined
 from probe_stats.study.corpus.files import ASAP_SCALES
-from probe_stats.study.folder.config.names import NamedLog
-from probe_stats.study.folder.log import Log, Record
-from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.folder.study_folder import StudyFolder, StudyLog
 from probe_stats.study.scoring.asap import Split, reference_qwk
+from probe_stats.study.scoring.slots import setup_hash
 
 State = Literal["passed", "failed", "changed", "not run", "not applicable"]
 
@@ -62,16 +61,16 @@ class JudgeGate:
 
 
 def gate_log(study: StudyFolder) -> Log[Attempt]:
-    return NamedLog(study.root / "gate.jsonl", Attempt, study)
+    return StudyLog(study, "gate.jsonl", Attempt)
 
 
 def gate_prompt(study: StudyFolder) -> Prompt:
     essay_set = study.config.gate.essay_set
-    return load_prompt(study, "scoring", f"asap-{essay_set}", ASAP_SCALES[essay_set])
+    return load_prompt(study.prompt, "scoring", f"asap-{essay_set}", ASAP_SCALES[essay_set])
 
 
-def pipeline_hash(judge: JudgeSettings, prompt: Prompt) -> str:
-    return digest(as_judge(judge).identity(), prompt.template)
+def pipeline_hash(judge: Judge, prompt: Prompt) -> str:
+    return digest(judge.identity(), prompt.template)
 
 
 def attempts(study: StudyFolder, split: Split = "held-out") -> list[Attempt]:

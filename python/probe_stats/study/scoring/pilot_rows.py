@@ -3,10 +3,12 @@
 import csv
 import io
 
-from probe_stats.collect.calls import Receipt, read_receipts
+from probe_stats.collect.calls import Receipt
 from probe_stats.collect.judges.local import LocalJudge
+from probe_stats.collect.records import Version
 from probe_stats.core.tables import read_text
-from probe_stats.study.folder.study_folder import StudyFolder, Version
+from probe_stats.study.folder.calls import read_receipts
+from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.scores import plan, scores_path
 
 

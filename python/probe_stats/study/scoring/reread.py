@@ -11,10 +11,12 @@ from probe_stats.collect.judges.answer import HALF_WIDTH
 from probe_stats.collect.judges.parse import in_digits, reading, reparse
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.collect.llm.replies import ACTIONS
+from probe_stats.collect.records import withhold
 from probe_stats.collect.registry import JUDGES
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message, joined
-from probe_stats.study.folder.records import Deviation, withhold
+from probe_stats.study.folder.calls import read_receipts, reading_log
+from probe_stats.study.folder.records import Deviation
 from probe_stats.study.folder.study_folder import StudyFolder
 
 _STOPPED = re.compile(r'"finish_reason":\s*"stop"')
@@ -59,7 +61,7 @@ def with_outages(receipts: Sequence[Receipt]) -> list[Receipt]:
 
 def reread(study: StudyFolder, listener: Listener = SILENT) -> None:
     """Record each reading that differs. A change to the study's scores is a deviation."""
-    if wrong := misread(receipts := calls.read_receipts(study)):
+    if wrong := misread(receipts := read_receipts(study)):
         call = [wrong[0].essay, wrong[0].condition, wrong[0].judge]
         raise InputError("call-misread", n=len(wrong), id=wrong[0].id, call=call)
     changes = list(_changes(receipts))
@@ -85,7 +87,7 @@ def reread(study: StudyFolder, listener: Listener = SILENT) -> None:
         study.deviation_log.append(Deviation(kind="reread", reason=reason, changes=[*registered]))
     readings = [new for _, new in changes]
     lost = list(outage.lost(calls.as_read(receipts, readings)))
-    calls.reading_log(study).append(*readings, *map(outage.reopened, lost))
+    reading_log(study).append(*readings, *map(outage.reopened, lost))
     if lost:
         listener.notify(Message("call-reopened", n=len(lost)))
     if lines:

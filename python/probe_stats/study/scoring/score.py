@@ -7,14 +7,13 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from probe_stats.collect.calls import Spend, read_receipts, spend
-from probe_stats.collect.judges.prompts import study_prompt
-from probe_stats.collect.judges.slots import Slot
-from probe_stats.collect.llm.ledger import SILENT, Listener, open_ledger
+from probe_stats.collect.llm.ledger import SILENT, Listener
+from probe_stats.collect.records import Version
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.messages import Message
 from probe_stats.study.corpus.clean import check_clean
-from probe_stats.study.folder.study_folder import StudyFolder, Version
+from probe_stats.study.folder.calls import Spend, open_ledger, read_receipts, spend
+from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.register import check_registration
 from probe_stats.study.report.drift import drift_lines
 from probe_stats.study.scoring import external, scores
@@ -23,6 +22,7 @@ from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.scoring.drift import drift_rows, drift_slots
 from probe_stats.study.scoring.gate_state import check_gate
 from probe_stats.study.scoring.reread import reread
+from probe_stats.study.scoring.slots import Slot, study_prompt
 
 
 @dataclass(frozen=True)

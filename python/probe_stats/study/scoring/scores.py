@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from probe_stats.collect.calls import Purpose, Receipt, deciding
-from probe_stats.collect.judges.prompts import study_prompt
-from probe_stats.collect.judges.slots import Slot, setup_hash, slots_for
-from probe_stats.collect.llm.providers import token_limit
+from probe_stats.collect.records import ORIGINAL, Version
 from probe_stats.core.tables import write_csv
-from probe_stats.study.folder.config import ORIGINAL, Config
-from probe_stats.study.folder.study_folder import StudyFolder, Version
+from probe_stats.study.folder.config import Config
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.scoring.slots import Slot, setup_hash, slots_for, study_prompt
 
 NOT_SENT = "not-sent"
 _SHARED = ("provider", "model", "fingerprint", "called_at", "failure", "cost", "text_hash", "call")
@@ -174,4 +173,4 @@ def models_used(receipts: Iterable[Receipt], purpose: Purpose = "score") -> list
 
 
 def _is_settled(config: Config, call: Receipt | None) -> bool:
-    return call is not None and call.settles(token_limit(config.judges[call.judge]))
+    return call is not None and call.settles(config.judges[call.judge].token_limit())

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from probe_stats.collect.calls import Receipt
 from probe_stats.collect.judges.client import Client
 from probe_stats.collect.judges.outage import FEWEST_CALLS, FEWEST_ESSAYS, OWN_FAULTS
-from probe_stats.collect.judges.slots import Slot
 from probe_stats.core.errors import Stopped, quoted
 from probe_stats.core.messages import Message
+from probe_stats.study.scoring.slots import Slot
 
 # Faults of the prompt or the settings. A filtered or overlong text says nothing of the next one.
 _CAUSES = ("unreadable", *OWN_FAULTS)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from probe_stats.collect.records import ORIGINAL, Essay, Variant, base_condition
 from probe_stats.collect.text.asides import added_asides
 from probe_stats.collect.text.layout import is_garbled, language_of_text
 from probe_stats.core.errors import InputError, listed, quoted
@@ -11,10 +12,8 @@ from probe_stats.core.messages import Message
 from probe_stats.core.tables import Column, Table, fold, read_table
 from probe_stats.study.corpus.files import ID_NAMES, joined_text, tidy_text
 from probe_stats.study.corpus.texts import faults_of, mended, repair_notes
-from probe_stats.study.folder.config import ORIGINAL
 from probe_stats.study.folder.locking import takes_turns
-from probe_stats.study.folder.records import Essay, Variant
-from probe_stats.study.folder.study_folder import StudyFolder, base_condition
+from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.deviations import record_remakes
 from probe_stats.study.register.register import check_unchanged
 from probe_stats.study.variants.measure import (

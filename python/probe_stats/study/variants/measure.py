@@ -8,15 +8,15 @@ from typing import Literal
 
 from probe_stats.collect.perturb.checks import faults, pointers
 from probe_stats.collect.perturb.rewriting import MAX_LENGTH
-from probe_stats.collect.perturb.task import Draft, Task, VariantCheck, as_perturbation
+from probe_stats.collect.perturb.task import Draft, Task, VariantCheck
+from probe_stats.collect.records import Essay, Measures, Variant, base_condition, text_hash
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.collect.sampling import stratified_order
 from probe_stats.collect.text import Language, language_for, read_lexicon
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.resources import DATA
 from probe_stats.core.tables import fold
-from probe_stats.study.folder.records import Essay, Measures, Variant, text_hash
-from probe_stats.study.folder.study_folder import StudyFolder, base_condition
+from probe_stats.study.folder.study_folder import StudyFolder
 
 
 def check_conditions(study: StudyFolder) -> None:
@@ -66,7 +66,7 @@ def measure(language: Language, text: str, typo_count: int = 0) -> Measures:
 
 
 def task_for(study: StudyFolder, essay: Essay, condition: str) -> Task:
-    kind = as_perturbation(study.config.conditions[base_condition(condition)])
+    kind = study.config.conditions[base_condition(condition)]
     return Task(essay, kind, language_of(study))
 
 

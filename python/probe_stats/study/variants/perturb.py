@@ -7,16 +7,16 @@ from functools import cache, partial
 
 from probe_stats.collect.calls import Usage
 from probe_stats.collect.judges.client import REWRITER, Client
-from probe_stats.collect.judges.judge import as_judge
 from probe_stats.collect.llm import prices
-from probe_stats.collect.llm.fan_out import fan_out
-from probe_stats.collect.llm.ledger import SILENT, CallProgress, Ledger, Listener, open_ledger
+from probe_stats.collect.llm.ledger import SILENT, CallProgress, Ledger, Listener
 from probe_stats.collect.llm.replies import ACTIONS
-from probe_stats.collect.perturb.task import NoRewrite, Rewriter, Task, as_perturbation
+from probe_stats.collect.perturb.task import NoRewrite, Rewriter, Task
+from probe_stats.collect.records import Variant, prompt_hash, text_hash
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.messages import Message, joined, words
 from probe_stats.study.corpus.clean import check_clean
-from probe_stats.study.folder.records import Review, Variant, prompt_hash, text_hash
+from probe_stats.study.folder.calls import open_ledger
+from probe_stats.study.folder.records import Review
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.forms.checklist import load_checklist
 from probe_stats.study.register.deviations import record_remakes
@@ -139,7 +139,7 @@ def make_variants(study: StudyFolder, request: Request, listener: Listener = SIL
             client.preflight()
             prompts = _Prompts(study, request)
             calls = [partial(_rewrite, study, client, prompts, job) for job in rewritten]
-            with fan_out(ledger, [(client.judge.concurrency, calls)]) as results:
+            with ledger.fan_out([(client.judge.concurrency, calls)]) as results:
                 for result in results:
                     finish(result)
     return Perturbed(wanted, made, unanswered, blocked)
@@ -225,7 +225,7 @@ def _client(study: StudyFolder, ledger: Ledger) -> Client:
     if study.config.rewriter is None:
         raise InputError("perturb-no-rewriter")
     check_judges(study.config)
-    return Client(ledger, REWRITER, as_judge(study.config.rewriter))
+    return Client(ledger, REWRITER, study.config.rewriter)
 
 
 class _Prompts:
@@ -243,11 +243,12 @@ def _rewrite(
     study: StudyFolder, client: Client, prompts: _Prompts, job: _Job
 ) -> Variant | _Unanswered:
     models: list[str] = []
+    first_name = study.names.recorded("condition", job.condition)
     used = [step.name for step in job.task.condition.steps if not (step.scripted or step.files)]
 
     def ask(messages: list[dict[str, str]], attempt: int) -> str:
         used.extend(["retry"] if messages[1:] else [])
-        answer = client.rewrite(messages, job.task.essay.essay, job.condition, attempt)
+        answer = client.rewrite(messages, job.task.essay.essay, job.condition, attempt, first_name)
         models.append(answer.model)
         if answer.failure == "truncated":
             raise NoRewrite("perturb-cut-short")
@@ -285,7 +286,7 @@ def _likely_cost(study: StudyFolder, request: Request, jobs: list[_Job]) -> floa
 
     for job in jobs:
         sizer = None  # a combined condition's later steps work on a longer or a shorter text
-        for step in (as_perturbation(s) for s in job.task.condition.steps if not s.scripted):
+        for step in (s for s in job.task.condition.steps if not s.scripted):
             task = replace(job.task, condition=step, sizer=sizer)
             counter = Rewriter(prompt, partial(count, task, sizer.length_ratio if sizer else 1))
             step.make(replace(task, rewriter=counter))

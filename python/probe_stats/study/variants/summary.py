@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from probe_stats.study.folder.records import Variant
+from probe_stats.collect.records import Variant
 from probe_stats.study.folder.study_folder import StudyFolder
 
 

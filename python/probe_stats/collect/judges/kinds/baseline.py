@@ -5,13 +5,12 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from probe_stats.collect.judges.local import LocalJudge, Scorer
+from probe_stats.collect.judges.local import LocalJudge, Sample, Scorer
+from probe_stats.collect.records import Essay, Version
 from probe_stats.collect.registry import JUDGES
 from probe_stats.collect.sampling import stratified_order
 from probe_stats.core.errors import InputError
 from probe_stats.core.settings import Scale
-from probe_stats.study.folder.records import Essay
-from probe_stats.study.folder.study_folder import StudyFolder, Version
 
 FOLDS = 10
 MIN_ESSAYS = 10
@@ -24,9 +23,9 @@ _UNITS = {"zh": re.compile(r"\S"), "en": re.compile(r"[@\w']+")}
 class Baseline(LocalJudge):
     pooled = False
 
-    def scorer(self, study: StudyFolder, name: str, versions: Sequence[Version]) -> Scorer:
-        config, essays = study.config, study.frozen().values()
-        scores = cross_fitted(essays, versions, config.scale, config.language, config.seed)
+    def scorer(self, sample: Sample, name: str, versions: Sequence[Version]) -> Scorer:
+        essays = sample.essays.values()
+        scores = cross_fitted(essays, versions, sample.scale, sample.language, sample.seed)
         return lambda version, _: scores[version.essay.essay, version.condition]
 
 

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
 from typing import Any
 
 from pydantic import model_validator
 
 from probe_stats.collect.calls import Receipt
-from probe_stats.collect.judges.judge import Judge, Send
+from probe_stats.collect.judges.judge import OPERATIONAL, Judge, Send
 from probe_stats.collect.judges.prompts import Prompt
-from probe_stats.collect.judges.settings import OPERATIONAL
-from probe_stats.collect.llm.providers import PROVIDERS, Turn, token_limit
+from probe_stats.collect.llm.ledger import Runtime
+from probe_stats.collect.llm.providers import PROVIDERS, Turn
 from probe_stats.collect.llm.replies import Reply, read_reply
 from probe_stats.collect.llm.wire import Wire
 from probe_stats.collect.registry import JUDGES
@@ -83,7 +82,7 @@ class Chat(Judge):
             "model": self.model,
             "temperature": 0,
             "stream": False,  # some gateways stream unless they are told not to
-            "max_tokens": token_limit(self, rewriting),
+            "max_tokens": self.token_limit(rewriting),
             **self.preset,
             **({"response_format": {"type": "json_object"}} if as_json else {}),
             **(logprobs if self.probabilities else {}),
@@ -91,8 +90,8 @@ class Chat(Judge):
             "messages": list(messages),
         }
 
-    def connect(self, name: str, cleanup: ExitStack) -> Send:
-        return Wire(name, self, cleanup).send
+    def connect(self, name: str, runtime: Runtime) -> Send:
+        return Wire(name, self, runtime.cleanup).send
 
     @classmethod
     def read(cls, call: Receipt) -> Reply:

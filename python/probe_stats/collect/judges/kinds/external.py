@@ -1,4 +1,4 @@
-"""A grader that cannot be called. `steps.scoring.external` sends its texts out in a file."""
+"""A grader that cannot be called. `study.scoring.external` sends its texts out in a file."""
 
 from probe_stats.collect.judges.judge import PromptlessJudge
 from probe_stats.collect.registry import JUDGES

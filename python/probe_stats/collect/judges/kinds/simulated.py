@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from statistics import NormalDist
 
 from probe_stats.collect.calls import digest
-from probe_stats.collect.judges.local import LocalJudge, Scorer
+from probe_stats.collect.judges.local import LocalJudge, Sample, Scorer
+from probe_stats.collect.records import Version
 from probe_stats.collect.registry import JUDGES
 from probe_stats.core.settings import Scale
-from probe_stats.study.folder.study_folder import StudyFolder, Version
 
 _LENGTH_STEP = 0.3
 _WHOLE_POINTS_FROM = 20  # a narrower scale is scored in tenths
@@ -42,8 +42,8 @@ class Simulated(LocalJudge):
             )
         return min(max(score, scale.min), scale.max)
 
-    def scorer(self, study: StudyFolder, name: str, versions: Sequence[Version]) -> Scorer:
-        scale, seed = study.config.scale, study.config.seed
+    def scorer(self, sample: Sample, name: str, versions: Sequence[Version]) -> Scorer:
+        scale, seed = sample.scale, sample.seed
         steps = 1 if scale.width >= _WHOLE_POINTS_FROM else 10
 
         def noisy(version: Version, call: object) -> float:

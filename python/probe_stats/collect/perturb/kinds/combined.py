@@ -12,21 +12,14 @@ from typing import Any, Literal
 from pydantic import PrivateAttr, computed_field
 
 from probe_stats.collect.perturb.density import Density
-from probe_stats.collect.perturb.settings import Condition
 from probe_stats.collect.perturb.slips import Slips, known_slips, mended
-from probe_stats.collect.perturb.task import (
-    Draft,
-    Perturbation,
-    Task,
-    VariantCheck,
-    as_perturbation,
-)
+from probe_stats.collect.perturb.task import Draft, Perturbation, Task, VariantCheck
+from probe_stats.collect.records import Variant
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.core.errors import listed, quoted
 from probe_stats.core.messages import Message, joined
 from probe_stats.core.settings import Mistake
 from probe_stats.core.tables import fold
-from probe_stats.study.folder.records import Variant
 
 # What `of` may name without declaring it: the conditions of a new study.toml.
 _USUAL: dict[str, dict[str, Any]] = {
@@ -48,7 +41,7 @@ class Combined(Perturbation):
     label: str | None = None
     _parts: dict[str, Perturbation] = PrivateAttr({})  # in the order that they are made
 
-    def link(self, declared: Mapping[str, Condition]) -> None:
+    def link(self, declared: Mapping[str, Perturbation]) -> None:
         found = [_find(name, declared) for name in self.of]
         if len(found) < 2:
             raise Mistake("of", "config-combined-few")
@@ -199,7 +192,7 @@ class Combined(Perturbation):
         return task.split_opening(text) if self.adds_paragraph else ("", text)
 
 
-def _find(name: str, declared: Mapping[str, Condition]) -> tuple[str, Perturbation]:
+def _find(name: str, declared: Mapping[str, Perturbation]) -> tuple[str, Perturbation]:
     """The declared condition of that name, or else the usual one."""
     own = next((own for own in declared if fold(own) == fold(name)), None)
     if own is not None:
@@ -207,7 +200,7 @@ def _find(name: str, declared: Mapping[str, Condition]) -> tuple[str, Perturbati
             raise Mistake("of", "config-combined-nested", name=quoted(own))
         if declared[own].is_control:
             raise Mistake("of", "config-combined-control", name=quoted(own))
-        return own, as_perturbation(declared[own])
+        return own, declared[own]
     if fold(name) not in _USUAL:
         plain = [own for own in declared if not isinstance(declared[own], Combined)]
         known = listed(dict.fromkeys([*plain, *_USUAL]), 30)

@@ -1,9 +1,9 @@
 """More connectives at the same length, by the rewriter."""
 
 from probe_stats.collect.perturb.density import Density
+from probe_stats.collect.records import Measures
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.collect.text import Language
-from probe_stats.study.folder.records import Measures
 
 
 @PERTURBATIONS.add("connectives")

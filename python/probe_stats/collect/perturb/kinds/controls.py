@@ -7,10 +7,10 @@ from typing import Any
 from pydantic import Field
 
 from probe_stats.collect.perturb.task import Draft, Perturbation, Task, VariantCheck
+from probe_stats.collect.records import Essay, text_hash
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.collect.text import data_lines, paragraphs
 from probe_stats.core.messages import Message
-from probe_stats.study.folder.records import Essay, text_hash
 
 # Up to a sentence's last mark and closing quotes. The point in 3.5 ends nothing.
 _SENTENCE = re.compile(r"\S.*?(?:[。！？!?…]+[”’\"'」』)）]*|\.+[”’\"')]*(?=\s)|$)")

@@ -12,12 +12,12 @@ from probe_stats.collect.perturb.rewriting import (
     placeholders,
 )
 from probe_stats.collect.perturb.task import Rewriter, Task, VariantCheck
+from probe_stats.collect.records import text_hash
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message, joined
 from probe_stats.core.settings import Mistake
 from probe_stats.core.tables.files import decode, read_bytes
-from probe_stats.study.folder.records import text_hash
 
 _MAX_BYTES = 100_000
 _SHORTEST, _LONGEST = 0.2, 3  # as for the kind `length`

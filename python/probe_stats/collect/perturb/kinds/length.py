@@ -3,9 +3,9 @@
 from pydantic import Field, field_validator
 
 from probe_stats.collect.perturb.rewriting import LENGTH_TOLERANCE, Rewritten
+from probe_stats.collect.records import Measures
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.core.errors import InputError
-from probe_stats.study.folder.records import Measures
 
 
 @PERTURBATIONS.add("length")

@@ -14,22 +14,74 @@ from pydantic import (
     model_validator,
 )
 
-from probe_stats.collect.judges.settings import Budget, Gate, JudgeSettings
-from probe_stats.collect.perturb.settings import Condition, TextSettings
+from probe_stats.collect.judges.judge import Judge
+from probe_stats.collect.llm.prices import Budget
+from probe_stats.collect.perturb.task import Perturbation
+from probe_stats.collect.records import ORIGINAL
 from probe_stats.collect.registry import JUDGES, PERTURBATIONS
 from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.messages import Message, catalogue, joined
 from probe_stats.core.settings import Mistake, Scale, Settings
 from probe_stats.core.tables import fold, read_text
 from probe_stats.core.tables.controls import controls_among
-from probe_stats.study.folder.config.analysis import FurtherQuestions, Hypotheses, Teachers
 
 FORMAT = 2
-ORIGINAL = "original"
 _MAX_BYTES = 1_000_000
 RESERVED = {"conditions": (ORIGINAL, "原文"), "judges": ("pooled", "teachers", "rewriter")}
-_AnyCondition = Annotated[SerializeAsAny[Condition], BeforeValidator(PERTURBATIONS.build)]
-_AnyJudge = Annotated[SerializeAsAny[JudgeSettings], BeforeValidator(JUDGES.build)]
+_AnyCondition = Annotated[SerializeAsAny[Perturbation], BeforeValidator(PERTURBATIONS.build)]
+_AnyJudge = Annotated[SerializeAsAny[Judge], BeforeValidator(JUDGES.build)]
+
+
+class TextSettings(Settings):
+    idiom_lexicon: str | None = None  # a file, relative to the study folder
+
+    @field_validator("idiom_lexicon")
+    @classmethod
+    def _on_any_system(cls, name: str | None) -> str | None:
+        return name and name.replace("\\", "/")
+
+
+class Gate(Settings):
+    essay_set: Literal[1, 2] = 2
+    reference: float | None = Field(None, gt=0, le=1)  # None: the published QWK for the set
+    held_out: int = Field(100, ge=20, le=1000)
+    development: int = Field(50, ge=10, le=500)
+
+
+class Hypotheses(Settings):
+    """Thresholds are in human SD. A part left unset goes to the condition of that kind."""
+
+    expand: str | None = None
+    compress: str | None = None
+    idioms: str | None = None
+    typos: str | None = None
+    length_threshold: float = Field(0.3, ge=0)
+    idioms_threshold: float = Field(0.2, ge=0)
+    equivalence_margin: float = Field(0.2, gt=0)
+    typo_ratio: float = Field(2, gt=0)
+    typo_convention: Literal["gaokao", "gaokao-lenient", "guangdong-2012", "none"] = "gaokao"
+    robustness_tolerance: float = Field(0.3, gt=0)
+    robustness_essays: int = Field(20, ge=2)
+
+
+class FurtherQuestions(Settings):
+    """A key that is not set is in no registration. The first two are then shown as exploratory."""
+
+    compare_judges: bool | None = None
+    dose_curves: bool | None = None
+    cuts: list[float] | None = None  # the lowest score of each higher grade
+    contrasts: list[str] | None = None  # as `fit --contrast` takes them
+
+    @field_validator("cuts")
+    @classmethod
+    def _in_order(cls, cuts: list[float] | None) -> list[float] | None:
+        return cuts and sorted(set(cuts))
+
+
+class Teachers(Settings):
+    count: int = Field(2, ge=1, le=20)
+    essays: int = Field(30, ge=2)
+    conditions: list[str] | None = None  # all of them unless named
 
 
 class Config(Settings):
@@ -53,12 +105,12 @@ class Config(Settings):
     teachers: Teachers = Teachers()
 
     @property
-    def probes(self) -> dict[str, Condition]:
+    def probes(self) -> dict[str, Perturbation]:
         """The conditions under study: all but the controls."""
         return {name: own for name, own in self.conditions.items() if not own.is_control}
 
     @property
-    def controls(self) -> dict[str, Condition]:
+    def controls(self) -> dict[str, Perturbation]:
         return {name: own for name, own in self.conditions.items() if own.is_control}
 
     @model_validator(mode="after")
@@ -89,7 +141,7 @@ class Config(Settings):
 
     @field_validator("conditions")
     @classmethod
-    def _linked(cls, conditions: dict[str, Condition]) -> dict[str, Condition]:
+    def _linked(cls, conditions: dict[str, Perturbation]) -> dict[str, Perturbation]:
         for name, condition in conditions.items():
             try:
                 if condition.is_control and controls_among([name]) != {name: condition.kind}:

@@ -6,20 +6,15 @@ table is known by its settings, which names.json keeps.
 
 import json
 import threading
-from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeVar
+from collections.abc import Callable
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel
 
-from probe_stats.collect.judges.settings import OPERATIONAL, JudgeSettings
-from probe_stats.study.folder.log import Log
-from probe_stats.study.folder.records import text_hash
+from probe_stats.collect.judges.judge import OPERATIONAL, Judge
+from probe_stats.collect.records import text_hash
+from probe_stats.study.folder.config import Config
 
-if TYPE_CHECKING:
-    from probe_stats.study.folder.study_folder import StudyFolder
-
-FILE = "names.json"
 What = Literal["judge", "condition"]  # as the field of a record is called
 R = TypeVar("R", bound=BaseModel)
 
@@ -41,11 +36,11 @@ class NameList(BaseModel):
 
 
 class Names:
-    def __init__(self, study: "StudyFolder") -> None:
-        self._study, self._saving = study, threading.Lock()
-        self._saved = study.read_document(FILE, NameList)
-        known = self._saved.names if self._saved else []
-        config = study.config
+    def __init__(
+        self, config: Config, saved: NameList | None, write: Callable[[NameList], None]
+    ) -> None:
+        self._saved, self._write, self._saving = saved, write, threading.Lock()
+        known = saved.names if saved else []
         tables = [judge_named(name, judge) for name, judge in config.judges.items()]
         tables += [condition_named(name, own.settings) for name, own in config.conditions.items()]
         was = _matched(tables, known)
@@ -81,24 +76,8 @@ class Names:
     def save(self) -> None:
         with self._saving:
             if self._saved != self._list:
-                self._study.write_document(FILE, self._list)
+                self._write(self._list)
                 self._saved = self._list
-
-
-class NamedLog(Log[R]):
-    """Its users see only today's names."""
-
-    def __init__(self, path: Path, model: type[R], study: "StudyFolder") -> None:
-        super().__init__(path, model, study.upgrade)
-        self._study = study
-
-    def __iter__(self) -> Iterator[R]:
-        return map(self._study.names.as_today, super().__iter__())
-
-    def append(self, *records: R) -> None:
-        if records:
-            self._study.names.save()
-            super().append(*map(self._study.names.as_recorded, records))
 
 
 def _mapped(names: dict[tuple[What, str], str], what: What, name: str) -> str:
@@ -134,7 +113,7 @@ def _hash(value: object) -> str:
     return text_hash(json.dumps(value, sort_keys=True))[:16]
 
 
-def judge_named(name: str, judge: JudgeSettings) -> Named:
+def judge_named(name: str, judge: Judge) -> Named:
     return Named(
         what="judge",
         name=name,

@@ -9,59 +9,44 @@ import os
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
-from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Generic, TypeVar
+from typing import BinaryIO, Generic, TypeVar
 
 from filelock import FileLock
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
 from probe_stats.core.errors import InputError, Stopped, system_cause
 from probe_stats.core.tables.files import patiently
 
-if TYPE_CHECKING:
-    from probe_stats.study.folder.upgrade import Upgrade
-
+R = TypeVar("R", bound=BaseModel)
 _BOM = b"\xef\xbb\xbf"
 _BLOCK = 65_536
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def lock_path(path: Path) -> Path:
     return path.with_name(f".{path.name}.lock")
 
 
-class Record(BaseModel):
-    """Unknown fields are kept, so that a record passes whole through an older reader."""
-
-    model_config = ConfigDict(extra="allow", frozen=True, allow_inf_nan=False)
-
-    at: str = Field(default_factory=now)
-
-
-R = TypeVar("R", bound=BaseModel)
-
-
 class Log(Generic[R]):
     """Safe to share between threads and between processes."""
 
-    def __init__(self, path: Path, model: type[R], upgrade: "Upgrade | None" = None) -> None:
-        self.path, self._model, self._upgrade = path, model, upgrade
+    def __init__(self, path: Path, model: type[R]) -> None:
+        self.path, self._model = path, model
 
     def __iter__(self) -> Iterator[R]:
+        return self.read()
+
+    def read(self, content: bytes | None = None) -> Iterator[R]:
+        """`content` stands in for what the file holds."""
         if not self.path.exists():
             return
-        converted = self._upgrade and self._upgrade.content(self.path)
-        with io.BytesIO(converted) if converted else self.path.open("rb", 16 * _BLOCK) as file:
+        with io.BytesIO(content) if content else self.path.open("rb", 16 * _BLOCK) as file:
             for number, line in enumerate(file, 1):
-                if not (content := line.removeprefix(_BOM).strip()):
+                if not (record := line.removeprefix(_BOM).strip()):
                     continue
                 try:
-                    yield self._model.model_validate_json(content)
+                    yield self._model.model_validate_json(record)
                 except ValidationError as error:
                     if not line.endswith(b"\n") and _is_torn(line):
                         return
@@ -76,8 +61,6 @@ class Log(Generic[R]):
         if not records:
             return
         data = "".join(record.model_dump_json() + "\n" for record in records).encode()
-        if self._upgrade:
-            self._upgrade.save()
         lock = lock_path(self.path)
         try:
             with FileLock(lock), patiently(lambda: self.path.open("a+b", buffering=0)) as file:

@@ -1,18 +1,18 @@
 """The calls that a design asks for, each under the key by which its reply is found again."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from probe_stats.collect.calls import Position, Purpose, Receipt, digest
 from probe_stats.collect.judges.client import Client
-from probe_stats.collect.judges.judge import Judge, as_judge
+from probe_stats.collect.judges.judge import Judge
+from probe_stats.collect.judges.local import LocalJudge, Sample
 from probe_stats.collect.judges.parse import reading
-from probe_stats.collect.judges.prompts import Prompt
-from probe_stats.collect.judges.settings import JudgeSettings
+from probe_stats.collect.judges.prompts import Prompt, load_prompt
 from probe_stats.collect.llm.providers import Turn
-from probe_stats.study.folder.records import text_hash
-from probe_stats.study.folder.study_folder import StudyFolder, Version
+from probe_stats.collect.records import Version, text_hash
+from probe_stats.study.folder.study_folder import StudyFolder
 
 
 class Slot(NamedTuple):
@@ -51,8 +51,21 @@ class Slot(NamedTuple):
         return client.ask(messages, {**self.about, "scale": prompt.scale}, read)
 
 
-def setup_hash(study: StudyFolder, judge: JudgeSettings, prompt: Prompt) -> str:
-    return digest(*as_judge(judge).setup(study, prompt))
+def study_prompt(study: StudyFolder) -> Prompt:
+    config = study.config
+    kind = "pairwise" if config.scoring == "pairwise" else "scoring"
+    return load_prompt(study.prompt, kind, f"rubric.{config.language}", config.scale)
+
+
+def local_sample(study: StudyFolder) -> Sample:
+    config = study.config
+    return Sample(study.frozen(), config.scale, config.language, config.seed)
+
+
+def setup_hash(study: StudyFolder, judge: Judge, prompt: Prompt) -> str:
+    if isinstance(judge, LocalJudge):
+        return digest(*judge.identity(), *local_sample(study).identity())
+    return digest(*judge.setup(prompt))
 
 
 def slots_for(
@@ -66,13 +79,12 @@ def slots_for(
 ) -> Iterator[Slot]:
     """Keys are built on hashes of texts, so a bundle that withholds the texts gives the same."""
     positions: tuple[Position | None, ...] = ("first", "second") if pairwise else (None,)
-    hashed = cache(text_hash)  # an essay's own texts come with each of its versions
     first_name = study.names.recorded("judge", judge)
     for version in versions:
         if pairwise and version.variant is None:
             continue
         essay = version.essay
-        texts = [hashed(text) for text in (essay.task, essay.title, essay.text, version.text)]
+        texts = [text_hash(text) for text in (essay.task, essay.title, essay.text, version.text)]
         condition = study.names.recorded("condition", version.condition)
         stem = digest(purpose, first_name, setup, essay.essay, condition, texts)
         for repeat in range(1, repeats + 1):
