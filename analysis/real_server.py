@@ -19,8 +19,9 @@ from urllib.request import ProxyHandler, build_opener
 
 from probe_stats.collect.judges.client import Client
 from probe_stats.collect.judges.parse import reading, reparse
-from probe_stats.collect.llm.ledger import Listener, open_ledger
+from probe_stats.collect.llm.ledger import Listener
 from probe_stats.core.errors import Stopped
+from probe_stats.study.folder.calls import open_ledger
 from probe_stats.study.setup.init import init
 
 KEY = "a-key-for-this-trial"

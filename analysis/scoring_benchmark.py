@@ -16,9 +16,10 @@ import openai
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "python"))
 
-from probe_stats.collect.calls import Reservation, call_log, reservation_log
-from probe_stats.collect.judges.prompts import study_prompt
+from probe_stats.collect.calls import Reservation
+from probe_stats.study.folder.calls import call_log, reservation_log
 from probe_stats.study.scoring.scores import plan
+from probe_stats.study.scoring.slots import study_prompt
 from support.loopback import Loopback
 from support.scoring import planted, ready_study, start_scoring
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "python"))
 
-from probe_stats.collect.calls import spend
+from probe_stats.study.folder.calls import spend
 from support.loopback import Loopback
 from support.scoring import planted, ready_study, score_through_kills
 

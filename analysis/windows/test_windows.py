@@ -11,11 +11,12 @@ from contextlib import contextmanager
 
 import pytest
 
+from probe_stats.collect.log import Log
+from probe_stats.collect.records import Record
 from probe_stats.core.errors import InputError
 from probe_stats.core.r.install import find_r, install_command, r_path
 from probe_stats.core.tables import read_text, write_file
 from probe_stats.study.bundle.unpack import unpack
-from probe_stats.study.folder.log import Log, Record
 from support import invoke, spawn
 from support.loopback import Loopback
 from support.scoring import planted, ready_study, recorded, rows
@@ -76,7 +77,8 @@ def test_a_file_is_replaced_once_its_reader_lets_go(tmp_path):
 
 def test_processes_that_append_at_once_lose_no_record(tmp_path):
     code = (
-        "import sys, pathlib; from probe_stats.study.folder.log import Log, Record\n"
+        "import sys, pathlib; from probe_stats.collect.log import Log\n"
+        "from probe_stats.collect.records import Record\n"
         "log = Log(pathlib.Path(sys.argv[1]), Record)\n"
         "for n in range(100): log.append(Record(n=f'{sys.argv[2]}{n}'))"
     )

@@ -11,13 +11,14 @@ from probe_stats.app.keys import checked
 from probe_stats.app.shelf import HERE, Desk
 from probe_stats.app.uploads import Sent
 from probe_stats.collect.judges.client import REWRITER
+from probe_stats.collect.records import text_hash
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message, current_language, joined
 from probe_stats.study import fallback
 from probe_stats.study.corpus.clean import clean_corpus
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import CorpusImport, import_corpus
-from probe_stats.study.folder.records import span, text_hash
+from probe_stats.study.folder.records import span
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.forms.revisions import check_one_latest
 from probe_stats.study.plan import size_to_freeze

@@ -11,7 +11,7 @@ from typing import Literal
 
 import keyring
 
-from probe_stats.collect.judges.settings import JudgeSettings
+from probe_stats.collect.judges.judge import Judge
 from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.llm.wire import address, holds_key, key_variables
 from probe_stats.core.errors import InputError
@@ -34,7 +34,7 @@ class Keys:
     def __init__(self) -> None:
         self._held: dict[str, tuple[str, KeyState]] = {}
 
-    def keep(self, judge: JudgeSettings, key: str, remember: bool) -> KeyState:
+    def keep(self, judge: Judge, key: str, remember: bool) -> KeyState:
         self.forget(judge)
         state: KeyState = "memory"
         if remember:
@@ -44,12 +44,12 @@ class Keys:
         self._held[address(judge)] = key, state
         return state
 
-    def forget(self, judge: JudgeSettings) -> None:
+    def forget(self, judge: Judge) -> None:
         self._held[address(judge)] = "", "missing"
         with suppress(_NO_KEYRING):
             keyring.delete_password(_SERVICE, address(judge))
 
-    def state(self, judge: JudgeSettings) -> KeyState:
+    def state(self, judge: Judge) -> KeyState:
         if not (variables := _variables(judge)):
             return "none needed"
         key, state = self._find(address(judge))
@@ -83,5 +83,5 @@ class Keys:
         return self._held[server]
 
 
-def _variables(judge: JudgeSettings) -> tuple[str, ...]:
+def _variables(judge: Judge) -> tuple[str, ...]:
     return key_variables(judge) if judge.provider in PROVIDERS else ()

@@ -7,14 +7,14 @@ from typing import Any
 from probe_stats.app.actions import COLUMNS, imported, read_batch
 from probe_stats.app.shelf import Desk
 from probe_stats.app.uploads import Sent
-from probe_stats.collect.calls import read_receipts
 from probe_stats.collect.judges.client import REWRITER
 from probe_stats.collect.llm.providers import PROVIDERS
+from probe_stats.collect.records import Essay, text_hash
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import code_of
 from probe_stats.core.tables import read_text
 from probe_stats.study.bundle.withholding import public_copy
-from probe_stats.study.folder.records import Essay, text_hash
+from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.registration import changes_since, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.plan import SPOT_CHECK_SIZE, fallbacks_taken, sample_size

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 import click
 
 from probe_stats.cli._options import note, say
-from probe_stats.collect.calls import Spend
-from probe_stats.collect.judges.settings import Budget
 from probe_stats.collect.llm.ledger import CallProgress, Listener
+from probe_stats.collect.llm.prices import Budget
 from probe_stats.core.messages import Message, words
 from probe_stats.core.output.text import headings, terminal_table
+from probe_stats.study.folder.calls import Spend
 from probe_stats.study.scoring.calling import DryRun, Estimate
 
 dry_run_option = click.option("--dry-run", is_flag=True, help=Message("call-help-dry-run"))

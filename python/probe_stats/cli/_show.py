@@ -12,8 +12,8 @@ from probe_stats.core.outcome import Outcome
 from probe_stats.core.output.text import json_text, paragraph, printable, terminal_table
 
 if TYPE_CHECKING:
-    from probe_stats.collect.judges.settings import Budget
     from probe_stats.collect.llm.ledger import CallProgress, Listener
+    from probe_stats.collect.llm.prices import Budget
 
 
 def show(outcome: Outcome, output_format: str = "table") -> None:

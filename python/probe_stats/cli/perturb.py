@@ -6,10 +6,10 @@ import click
 from probe_stats.cli._calls import dry_run_option, reporting, spend_line
 from probe_stats.cli._options import note, say, study_option
 from probe_stats.cli._variants import print_summary
-from probe_stats.collect.calls import spend
 from probe_stats.collect.perturb.rewriting import ATTEMPTS
 from probe_stats.core.errors import InputError
 from probe_stats.core.processes import as_typed
+from probe_stats.study.folder.calls import spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.variants.measure import pending
 from probe_stats.study.variants.perturb import Request, forecast, make_variants

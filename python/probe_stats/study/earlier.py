@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from probe_stats.collect.records import UNKNOWN, Essay, Unknown, Version
 from probe_stats.core.errors import InputError, system_cause
 from probe_stats.core.messages import Message
 from probe_stats.core.settings import Scale
-from probe_stats.study.folder.records import UNKNOWN, Essay, Rating, Unknown, span
+from probe_stats.study.folder.records import Rating, span
 from probe_stats.study.folder.registration import registrations
-from probe_stats.study.folder.study_folder import StudyFolder, Version
+from probe_stats.study.folder.study_folder import StudyFolder
 
 Change = tuple[str, str]  # what changed, and the scale that a score was converted from
 

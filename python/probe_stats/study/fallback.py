@@ -9,7 +9,6 @@ from typing import Any
 
 import tomlkit
 
-from probe_stats.collect.calls import spend
 from probe_stats.core.errors import InputError, Stopped, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import read_text, write_file
@@ -17,8 +16,8 @@ from probe_stats.core.tables.files import patiently
 from probe_stats.study.corpus.files import ASAP_SCALES
 from probe_stats.study.corpus.import_essays import import_corpus
 from probe_stats.study.earlier import set_results_aside
+from probe_stats.study.folder.calls import link_to, spend
 from probe_stats.study.folder.config import parse_config
-from probe_stats.study.folder.config.siblings import link_to
 from probe_stats.study.folder.records import Deviation
 from probe_stats.study.folder.registration import setting_change
 from probe_stats.study.folder.study_folder import StudyFolder

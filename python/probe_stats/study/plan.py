@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any, Literal
 
-from probe_stats.collect.calls import Receipt, Spend, read_receipts, spend
+from probe_stats.collect.calls import Receipt
+from probe_stats.collect.records import now
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message, joined
 from probe_stats.study.corpus.freeze import (
@@ -16,7 +17,7 @@ from probe_stats.study.corpus.freeze import (
     reference_scores,
 )
 from probe_stats.study.earlier import rating_changes
-from probe_stats.study.folder.log import now
+from probe_stats.study.folder.calls import Spend, read_receipts, spend
 from probe_stats.study.folder.rating_key import read_key
 from probe_stats.study.folder.registration import changes_since, registrations
 from probe_stats.study.folder.study_folder import StudyFolder

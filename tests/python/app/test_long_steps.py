@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from filelock import FileLock
 
-from probe_stats.collect.calls import read_receipts, spend
+from probe_stats.study.folder.calls import read_receipts, spend
 from probe_stats.study.folder.rating_key import read_key
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.export import export_ratings

@@ -5,9 +5,9 @@ import keyring.backend
 import pytest
 
 from probe_stats.app.keys import Keys
-from probe_stats.collect.calls import spend
-from probe_stats.collect.judges.settings import JudgeSettings
+from probe_stats.collect.judges.judge import Judge
 from probe_stats.core.errors import InputError
+from probe_stats.study.folder.calls import spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.setup.cost import study_cost
 from probe_stats.study.setup.init import init
@@ -127,7 +127,7 @@ def test_a_keyring_that_raises_the_systems_own_error_leaves_the_key_in_memory(mo
         get_password = set_password = delete_password = fail
 
     monkeypatch.setattr(keyring.core, "_keyring_backend", Broken())
-    keys, judge = Keys(), JudgeSettings(provider="qwen", api_key_env="NO_SUCH_KEY")
+    keys, judge = Keys(), Judge(provider="qwen", api_key_env="NO_SUCH_KEY")
     assert keys.state(judge) == "missing"
     assert keys.keep(judge, KEY, remember=True) == keys.state(judge) == "memory"
 

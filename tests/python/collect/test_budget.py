@@ -2,8 +2,8 @@
 
 import pytest
 
-from probe_stats.collect.calls import spend
 from probe_stats.core.errors import Stopped
+from probe_stats.study.folder.calls import spend
 from probe_stats.study.scoring.score import dry_run, score
 from support import invoke
 from support.loopback import HANG_UP, Completion, Loopback

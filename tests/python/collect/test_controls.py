@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from probe_stats.collect.perturb.task import Task
+from probe_stats.collect.records import Essay
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.collect.text import language_for
 from probe_stats.core.errors import InputError
 from probe_stats.core.resources import DATA
-from probe_stats.study.folder.records import Essay
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.review.export import awaiting_review
 from probe_stats.study.setup.cost import study_cost

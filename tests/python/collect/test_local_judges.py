@@ -4,10 +4,9 @@ from statistics import correlation, fmean, stdev
 import pytest
 
 from probe_stats.collect.judges.kinds.baseline import cross_fitted
+from probe_stats.collect.records import Essay, Version
 from probe_stats.core.errors import InputError
 from probe_stats.core.settings import Scale
-from probe_stats.study.folder.records import Essay
-from probe_stats.study.folder.study_folder import Version
 from probe_stats.study.scoring.score import score
 from support import invoke
 from support.scoring import ready_study, rows

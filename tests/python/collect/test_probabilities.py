@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from probe_stats.collect.calls import read_receipts
 from probe_stats.collect.judges.parse import reading, reparse
 from probe_stats.collect.llm.replies import read_reply
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.messages import code_of
 from probe_stats.core.settings import Scale
+from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.config import parse_config
 from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.scoring.score import score

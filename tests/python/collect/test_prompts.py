@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from probe_stats.collect.judges.prompts import Prompt, study_prompt
+from probe_stats.collect.judges.prompts import Prompt
 from probe_stats.core.errors import InputError
 from probe_stats.core.settings import Scale
 from probe_stats.study.scoring.gate_state import gate_prompt
+from probe_stats.study.scoring.slots import study_prompt
 from probe_stats.study.setup.init import init
 from support.scoring import edit, ready_study
 

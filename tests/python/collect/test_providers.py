@@ -10,15 +10,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from probe_stats.collect.calls import spend
 from probe_stats.collect.judges.client import REWRITER, Client
 from probe_stats.collect.judges.kinds.chat import Chat
-from probe_stats.collect.llm.ledger import Listener, open_ledger
+from probe_stats.collect.llm.ledger import Listener
 from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.llm.replies import ACTIONS, read_reply
 from probe_stats.collect.llm.wire import holds_key
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.messages import code_of
+from probe_stats.study.folder.calls import open_ledger, spend
 from probe_stats.study.scoring.score import score
 from support.loopback import HANG_UP, Completion, Loopback, Raw, error
 from support.scoring import edit, ready_study, recorded, rows

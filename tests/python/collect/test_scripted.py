@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from probe_stats.collect.perturb.kinds import spelling, typos
 from probe_stats.collect.perturb.task import Task
+from probe_stats.collect.records import Essay
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.collect.text import data_lines, language_for
-from probe_stats.study.folder.records import Essay
 from support.essays import EN, ZH
 
 KINDS = PERTURBATIONS.kinds

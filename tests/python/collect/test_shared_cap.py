@@ -2,9 +2,8 @@ import shutil
 
 import pytest
 
-from probe_stats.collect.calls import spend
-from probe_stats.collect.llm.ledger import open_ledger
 from probe_stats.core.errors import InputError, Stopped
+from probe_stats.study.folder.calls import open_ledger, spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.score import score
 from support import invoke

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from joblib import parallel_config
 from scipy.stats import binom
 
-from probe_stats.collect.calls import Call, call_log
+from probe_stats.collect.calls import Call
 from probe_stats.core.errors import InputError
 from probe_stats.core.intervals import tested_p as finding_p
 from probe_stats.effects.engines.inference import mean_effect
@@ -21,6 +21,7 @@ from probe_stats.effects.power import analytic, pilot, repeats
 from probe_stats.effects.power.api import power
 from probe_stats.effects.power.pilot import PilotContrast, simulate_power
 from probe_stats.effects.power.pilot_power import pilot_power
+from probe_stats.study.folder.calls import call_log
 from probe_stats.study.scoring.score import score
 from support import invoke
 from support.designs import simulated_scores

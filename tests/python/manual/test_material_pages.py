@@ -5,11 +5,19 @@ import re
 import pytest
 
 from probe_stats.collect.calls import Call, Reading, Reservation
-from probe_stats.collect.judges import settings as judges
-from probe_stats.collect.perturb import settings as conditions
+from probe_stats.collect.judges.judge import Effects, Judge
+from probe_stats.collect.llm.prices import Budget
+from probe_stats.collect.records import Essay, Variant
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.study.folder import records
-from probe_stats.study.folder.config import Config, analysis, parse_config
+from probe_stats.study.folder.config import (
+    Config,
+    Gate,
+    Hypotheses,
+    Teachers,
+    TextSettings,
+    parse_config,
+)
 from probe_stats.study.folder.rating_key import read_key
 from probe_stats.study.folder.registration import Registration
 from probe_stats.study.review.export import export_review
@@ -25,14 +33,7 @@ def named(text):
 
 
 def test_every_key_of_study_toml_is_described():
-    sections = [Config, conditions.TextSettings, analysis.Hypotheses]
-    sections += [
-        analysis.Teachers,
-        judges.JudgeSettings,
-        judges.Budget,
-        judges.Effects,
-        judges.Gate,
-    ]
+    sections = [Config, TextSettings, Hypotheses, Teachers, Judge, Budget, Effects, Gate]
     sections += PERTURBATIONS.kinds.values()
     text = page("formats").partition("## The study folder")[0]
     described = named(text + page("providers")) | set(re.findall(r"### (\w+)", text))
@@ -43,9 +44,9 @@ def test_every_key_of_study_toml_is_described():
 @pytest.mark.parametrize(
     ("name", "record"),
     {
-        "essays.jsonl": records.Essay,
+        "essays.jsonl": Essay,
         "freeze.json": records.Freeze,
-        "variants.jsonl": records.Variant,
+        "variants.jsonl": Variant,
         "reviews.jsonl": records.Review,
         "ratings.jsonl": records.Rating,
         "deviations.jsonl": records.Deviation,

@@ -3,13 +3,13 @@
 import docx
 import pytest
 
-from probe_stats.collect.calls import read_receipts
 from probe_stats.collect.text.asides import asides, without_asides
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.study.bundle.withholding import public_copy
 from probe_stats.study.corpus.clean import clean_corpus
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
+from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.plan import progress
 from probe_stats.study.rating.export import export_ratings
 from probe_stats.study.register.register import check_registration, register

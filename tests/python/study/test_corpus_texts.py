@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from probe_stats.collect.records import Essay
 from probe_stats.collect.text.asides import without_asides
+from probe_stats.collect.text.layout import joined_text
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.messages import code_of
 from probe_stats.core.tables import write_xlsx
-from probe_stats.study.corpus.files import joined_text
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
-from probe_stats.study.folder.records import Essay
 from probe_stats.study.register.register import check_registration
 from probe_stats.study.review.export import export_review
 from probe_stats.study.review.import_decisions import import_review

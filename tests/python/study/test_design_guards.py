@@ -4,13 +4,13 @@ import random
 
 import pytest
 
-from probe_stats.collect.calls import read_receipts
 from probe_stats.collect.llm.ledger import Listener
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.messages import code_of, words
 from probe_stats.study.bundle.codes import Codes
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
+from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.plan import progress
 from probe_stats.study.rating.export import export_ratings
 from probe_stats.study.rating.import_ratings import import_ratings

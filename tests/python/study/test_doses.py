@@ -3,7 +3,7 @@
 import pytest
 
 from probe_stats.core.errors import InputError
-from probe_stats.study.folder.parts import parts
+from probe_stats.study.folder.hypotheses import parts
 from probe_stats.study.register import register as step
 from support.essays import study_with
 from support.studies import edit_file

@@ -5,10 +5,10 @@ from statistics import fmean
 
 import pytest
 
-from probe_stats.collect.calls import spend
 from probe_stats.core.errors import Stopped
 from probe_stats.effects.drift import ALPHA, drift_p_value, is_drift
 from probe_stats.study.bundle.verify import verify
+from probe_stats.study.folder.calls import spend
 from probe_stats.study.scoring.score import dry_run, score
 from support import invoke
 from support.loopback import Loopback, error

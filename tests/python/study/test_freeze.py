@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from probe_stats.collect.calls import Call
+from probe_stats.collect.log import Log
 from probe_stats.collect.sampling import stratified_order
-from probe_stats.study.folder.log import Log
 from probe_stats.study.setup.init import init
 from support import invoke
 from support.messages import said

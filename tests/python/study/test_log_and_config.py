@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from probe_stats.collect.log import Log
 from probe_stats.core.errors import InputError
 from probe_stats.study.folder.config import load_config, parse_config
-from probe_stats.study.folder.log import Log
 from probe_stats.study.folder.records import Deviation
 from support.messages import refused
 

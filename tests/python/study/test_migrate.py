@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from probe_stats.collect.calls import read_receipts
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import code_of, words
 from probe_stats.study.folder import upgrade
+from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.rating_key import read_key
 from probe_stats.study.folder.records import Deviation
 from probe_stats.study.folder.study_folder import StudyFolder

@@ -6,8 +6,9 @@ import zipfile
 import pytest
 
 from probe_stats.collect.judges.client import REWRITER, Client
-from probe_stats.collect.llm.ledger import Listener, open_ledger
+from probe_stats.collect.llm.ledger import Listener
 from probe_stats.study.bundle.verify import verify
+from probe_stats.study.folder.calls import open_ledger
 from probe_stats.study.scoring.reread import reread
 from probe_stats.study.scoring.score import dry_run, score
 from support import invoke

@@ -8,10 +8,10 @@ from collections import Counter
 
 import pytest
 
-from probe_stats.collect.calls import read_receipts, spend
+from probe_stats.collect.records import withhold
 from probe_stats.core.errors import InputError, Stopped
+from probe_stats.study.folder.calls import read_receipts, spend
 from probe_stats.study.folder.config import parse_config
-from probe_stats.study.folder.records import withhold
 from probe_stats.study.register.register import register
 from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.scoring.reread import misread

@@ -2,7 +2,7 @@ import hashlib
 
 import pytest
 
-from probe_stats.study.folder.records import withhold
+from probe_stats.collect.records import withhold
 from probe_stats.study.register.register import register
 from probe_stats.study.scoring.score import score
 from support.scoring import ready_study, rows, rows_from_records

@@ -1,6 +1,7 @@
 """A model-written essay in each language, and a study that holds copies of it."""
 
-from probe_stats.study.folder.records import Essay, Freeze, Review, text_hash
+from probe_stats.collect.records import Essay, text_hash
+from probe_stats.study.folder.records import Freeze, Review
 from probe_stats.study.setup.init import init
 
 ZH = (

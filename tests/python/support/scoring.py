@@ -10,14 +10,15 @@ import sys
 import time
 from collections import Counter
 
-from probe_stats.collect.calls import read_receipts
-from probe_stats.collect.judges.slots import setup_hash
-from probe_stats.study.folder.records import Essay, Freeze, Measures, Review, Variant, text_hash
+from probe_stats.collect.records import Essay, Measures, Variant, text_hash
+from probe_stats.study.folder.calls import read_receipts
+from probe_stats.study.folder.records import Freeze, Review
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.register import register
 from probe_stats.study.scoring.asap import reference_qwk
 from probe_stats.study.scoring.gate_state import Attempt, gate_log, gate_prompt, pipeline_hash
 from probe_stats.study.scoring.scores import plan, score_rows, write_scores
+from probe_stats.study.scoring.slots import setup_hash
 from probe_stats.study.setup.init import init
 from support import COMMAND
 

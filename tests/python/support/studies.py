@@ -5,9 +5,9 @@ import random
 
 import openpyxl
 
+from probe_stats.collect.records import now
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
-from probe_stats.study.folder.log import now
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.review.export import export_review
 from probe_stats.study.review.import_decisions import import_review

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from probe_stats.collect.calls import read_receipts
 from probe_stats.core.resources import DATA
+from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.results.findings import find
 from support import invoke

@@ -10,11 +10,11 @@ import pytest
 from click.testing import CliRunner
 
 from probe_stats.cli import cli
-from probe_stats.collect.calls import read_receipts
+from probe_stats.collect.records import withhold
 from probe_stats.core.resources import DATA
 from probe_stats.study.bundle import unpack
 from probe_stats.study.bundle.withholding import is_withheld, public_copy
-from probe_stats.study.folder.records import withhold
+from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.study_folder import StudyFolder
 from support import invoke
 from support.rehearsal import table

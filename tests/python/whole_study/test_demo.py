@@ -2,7 +2,8 @@ import re
 from functools import partial
 from statistics import fmean
 
-from probe_stats.study.folder.study_folder import StudyFolder, Version
+from probe_stats.collect.records import Version
+from probe_stats.study.folder.study_folder import StudyFolder
 from support import invoke, spawn
 from support.rehearsal import table
 

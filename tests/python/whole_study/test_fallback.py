@@ -1,6 +1,6 @@
 import pytest
 
-from probe_stats.collect.calls import spend
+from probe_stats.study.folder.calls import spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.plan import sample_size
 from probe_stats.study.scoring.gate_state import gate_essays

@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from probe_stats.collect.records import Measures
 from probe_stats.effects.fit.design import SPARSE_BELOW
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
 from probe_stats.study.folder.config import parse_config
-from probe_stats.study.folder.records import Measures
 from probe_stats.study.folder.registration import changes_since, current_design, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.report.findings import QUESTIONS, TABLES

@@ -12,10 +12,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from probe_stats.collect.calls import call_log
+from probe_stats.collect.records import text_hash
 from probe_stats.study.bundle.withholding import AS_THEY_ARE, public_copy
+from probe_stats.study.folder.calls import call_log
 from probe_stats.study.folder.config import FORMAT
-from probe_stats.study.folder.records import text_hash
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.export import export_ratings
 from probe_stats.study.review.export import export_review

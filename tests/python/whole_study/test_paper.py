@@ -16,7 +16,6 @@ from hypothesis import strategies as st
 from PIL import Image
 from sklearn.metrics import cohen_kappa_score
 
-from probe_stats.collect.calls import read_receipts
 from probe_stats.core.output.files import binary_files
 from probe_stats.core.output.parts import Chapter, Grid, Passage, Report, Section
 from probe_stats.core.output.word import word_file
@@ -29,6 +28,7 @@ from probe_stats.effects.agreement.teachers import (
 from probe_stats.effects.fit.paired import fit_paired
 from probe_stats.effects.questions import seen
 from probe_stats.effects.questions.answers import Answer
+from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.report.answer import warnings
 from probe_stats.study.report.documents import describe

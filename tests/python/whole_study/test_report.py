@@ -18,7 +18,7 @@ from probe_stats.core.tables import write_csv
 from probe_stats.effects.engines.paired_statsmodels import fit_contrast
 from probe_stats.effects.fit.tables import digits_for
 from probe_stats.study.folder.config import parse_config
-from probe_stats.study.folder.parts import parts
+from probe_stats.study.folder.hypotheses import parts
 from probe_stats.study.folder.registration import setting_change
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.export import export_ratings

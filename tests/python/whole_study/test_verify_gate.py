@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from probe_stats.collect.calls import READER, Reading, read_receipts, reading_log
+from probe_stats.collect.calls import READER, Reading
 from probe_stats.study.bundle.verify_gate import verify_gate
+from probe_stats.study.folder.calls import read_receipts, reading_log
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.asap import read_asap
 from support import ROOT, invoke

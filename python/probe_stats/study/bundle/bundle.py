@@ -10,13 +10,13 @@ from pathlib import Path
 
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.collect.llm.providers import PROVIDERS
+from probe_stats.collect.records import now
 from probe_stats.core.errors import InputError, Stopped, listed
 from probe_stats.core.messages import Message, words
 from probe_stats.core.tables import write_file
 from probe_stats.study.bundle.citation import citation
 from probe_stats.study.bundle.codebook import codebook, columns
 from probe_stats.study.bundle.withholding import Publication
-from probe_stats.study.folder.log import now
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.results.analyze import analyze

@@ -7,8 +7,8 @@ import secrets
 
 from pydantic import BaseModel, Field
 
+from probe_stats.collect.records import text_hash, withhold
 from probe_stats.core.tables import write_csv
-from probe_stats.study.folder.records import text_hash, withhold
 from probe_stats.study.folder.study_folder import StudyFolder
 
 KEY = "private/publication_key.json"

@@ -9,8 +9,8 @@ from typing import Any, get_args
 
 import tomlkit
 
-from probe_stats.collect.calls import read_receipts
 from probe_stats.collect.llm.providers import PROVIDERS
+from probe_stats.collect.records import text_hash
 from probe_stats.collect.registry import JUDGES, PERTURBATIONS
 from probe_stats.core.errors import quoted
 from probe_stats.core.messages import Message, code_of, joined
@@ -18,8 +18,9 @@ from probe_stats.core.resources import PROMPTS
 from probe_stats.core.settings import Settings
 from probe_stats.core.tables import read_text
 from probe_stats.study.bundle.codes import UNGUESSABLE, Codes
+from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.config import parse_config
-from probe_stats.study.folder.records import Deviation, text_hash
+from probe_stats.study.folder.records import Deviation
 from probe_stats.study.folder.registration import (
     RegisteredDesign,
     Registration,

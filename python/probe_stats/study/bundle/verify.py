@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from probe_stats._version import METHOD
-from probe_stats.collect.calls import JUDGED, read_receipts
+from probe_stats.collect.calls import JUDGED
 from probe_stats.collect.judges.probabilities import mean_score
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.messages import Message
@@ -40,6 +40,7 @@ from probe_stats.study.bundle.verify_gate import GateCheck, verify_gate
 from probe_stats.study.bundle.withholding import is_withheld
 from probe_stats.study.corpus.files import ASAP_SCALES
 from probe_stats.study.corpus.freeze import check_human_sd, human_sd_scores
+from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.registration import changes_since, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.report.findings import TABLES, Findings

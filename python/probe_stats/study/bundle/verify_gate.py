@@ -6,21 +6,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from probe_stats.collect.calls import READER, Receipt, as_read, call_log, deciding, reading_log
+from probe_stats.collect.calls import READER, Receipt, as_read, deciding
 from probe_stats.collect.judges.parse import reparse
-from probe_stats.collect.judges.slots import slots_for
+from probe_stats.collect.records import Essay, Version, text_hash
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message
 from probe_stats.effects.agreement.measures import Agreement, decide_gate, measure_agreement
 from probe_stats.study.bundle.corrections import Corrected, Refit, corrections_since
 from probe_stats.study.bundle.withholding import is_withheld
 from probe_stats.study.corpus.files import ASAP_SCALES
-from probe_stats.study.folder.config.names import NamedLog
-from probe_stats.study.folder.records import Essay, text_hash
+from probe_stats.study.folder.calls import reading_log
 from probe_stats.study.folder.registration import registrations
-from probe_stats.study.folder.study_folder import StudyFolder, Version
+from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.asap import REFERENCES, draw, reference_qwk
 from probe_stats.study.scoring.gate_state import Attempt, attempts, gate_log
+from probe_stats.study.scoring.slots import slots_for
 
 _FILE = "gate.jsonl"
 _FIGURES = ("qwk", "ci_low", "ci_high", "correlation", "smd")
@@ -47,7 +47,7 @@ def verify_gate(
     What needs no human score is compared in any case.
     """
     finished = {a.id: a for a in gate_log(study) if a.split == "held-out" and a.finished}
-    calls = list(NamedLog(call_log(study).path, Receipt, study))
+    calls = list(study.receipt_log)
     receipts = [call for call in calls if call.purpose == "gate"]
     lowered = _unregistered_passes(study, list(finished.values()), calls)
     tries: Counter[str] = Counter()

@@ -13,39 +13,22 @@ from pathlib import Path
 from typing import Any
 
 from probe_stats._version import METHOD, __version__
-from probe_stats.collect.calls import (
-    Call,
-    Reading,
-    Receipt,
-    Reservation,
-    call_log,
-    read_receipts,
-    reading_log,
-    reservation_log,
-)
+from probe_stats.collect.calls import Call, Reading, Receipt, Reservation
 from probe_stats.collect.judges.parse import reparse
-from probe_stats.collect.judges.slots import Slot, setup_hash, slots_for
 from probe_stats.collect.llm.providers import PROVIDERS
+from probe_stats.collect.records import Essay, Record, Variant, Version, now, text_hash, withhold
 from probe_stats.collect.registry import JUDGES
 from probe_stats.core.tables import read_bytes
 from probe_stats.study.bundle.codes import UNGUESSABLE
 from probe_stats.study.bundle.public_design import REQUEST_FIELDS, PublicDesign, without_folders
+from probe_stats.study.folder.calls import call_log, read_receipts, reading_log, reservation_log
 from probe_stats.study.folder.config import FORMAT
-from probe_stats.study.folder.log import Record, now
-from probe_stats.study.folder.records import (
-    Deviation,
-    Essay,
-    Freeze,
-    Rating,
-    Review,
-    Variant,
-    text_hash,
-    withhold,
-)
+from probe_stats.study.folder.records import Deviation, Freeze, Rating, Review
 from probe_stats.study.folder.registration import FILE, Registrations, current_design, registrations
-from probe_stats.study.folder.study_folder import MANIFEST, StudyFolder, Version
+from probe_stats.study.folder.study_folder import MANIFEST, StudyFolder
 from probe_stats.study.scoring.gate_state import Attempt, gate_log, gate_prompt, pipeline_hash
 from probe_stats.study.scoring.scores import plan
+from probe_stats.study.scoring.slots import Slot, setup_hash, slots_for
 
 # The fields that are published as they are. `_Copy` treats some others, and the rest stay home.
 _RESULT = "at id outcome failure score winner probabilities reader"
@@ -170,7 +153,9 @@ class _Copy:
         self._put_lines("ratings.jsonl", sorted(rated, key=lambda record: record["essay"]))
         receipts = {receipt.id: receipt for receipt in read_receipts(study)}
         keys = self._gate(copy, receipts.values()) | self._keys(copy)
-        known = (c for c in call_log(study) if c.id in receipts)  # a run may be adding more
+        known = (
+            c for c in call_log(study).stream() if c.id in receipts
+        )  # a run may be adding more
         calls = [self._call(call, receipts[call.id], keys) for call in known]
         # Requests to judges go out in a random order. Other calls follow the essays' own.
         calls.sort(key=lambda c: c["essay"] * (c["purpose"] == "rewrite" or not c["request"]))

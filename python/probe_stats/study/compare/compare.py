@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from probe_stats.collect.records import ORIGINAL
 from probe_stats.core import checks
 from probe_stats.core.arguments import typed
 from probe_stats.core.errors import InputError, listed
@@ -33,7 +34,6 @@ from probe_stats.study.compare.matching import (
 )
 from probe_stats.study.compare.reading import EVEN, ScoredStudy, read_study
 from probe_stats.study.compare.tables import LABELS, arrow, compare_text
-from probe_stats.study.folder.config import ORIGINAL
 from probe_stats.study.folder.records import span
 
 _COLUMNS = [

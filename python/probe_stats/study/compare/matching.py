@@ -4,11 +4,11 @@ import json
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
+from probe_stats.collect.records import base_condition
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.effects.fit.design import POOLED, TEACHERS
 from probe_stats.study.compare.reading import ScoredStudy
 from probe_stats.study.folder.records import span
-from probe_stats.study.folder.study_folder import base_condition
 
 Match = tuple[str, str]
 _NOT_IN_THE_TEXT = ("label", "aim", "prompt")

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from probe_stats.collect.calls import read_receipts
+from probe_stats.collect.records import ORIGINAL, Version, text_hash
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.messages import Message
 from probe_stats.effects.fit.design import POOLED, TEACHERS
@@ -22,10 +22,10 @@ from probe_stats.study.bundle.unpack import (
 )
 from probe_stats.study.corpus.freeze import check_human_sd
 from probe_stats.study.earlier import rating_changes, sentences
-from probe_stats.study.folder.config import ORIGINAL, Config
-from probe_stats.study.folder.records import text_hash
+from probe_stats.study.folder.calls import read_receipts
+from probe_stats.study.folder.config import Config
 from probe_stats.study.folder.registration import RegisteredDesign, current_design
-from probe_stats.study.folder.study_folder import StudyFolder, Version
+from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.import_ratings import teacher_progress
 from probe_stats.study.register.register import check_registration
 from probe_stats.study.report.drift import drift_warnings

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from probe_stats.collect.records import Essay, now
 from probe_stats.collect.text.asides import Aside, without_asides
 from probe_stats.core.errors import InputError, Stopped, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.study.corpus.texts import flagged
 from probe_stats.study.folder.locking import takes_turns
-from probe_stats.study.folder.log import now
-from probe_stats.study.folder.records import Essay
 from probe_stats.study.folder.registration import registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean, stdev
 
-from probe_stats.collect.calls import read_receipts
+from probe_stats.collect.records import UNKNOWN, Essay
 from probe_stats.collect.sampling import stratified_order
 from probe_stats.core.errors import InputError, Stopped, listed
 from probe_stats.core.messages import Message, code_of, joined
 from probe_stats.core.settings import Scale
 from probe_stats.study.earlier import human_changes, sentences
+from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.locking import takes_turns
-from probe_stats.study.folder.records import UNKNOWN, Essay, Freeze, span
+from probe_stats.study.folder.records import Freeze, span
 from probe_stats.study.folder.registration import registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 

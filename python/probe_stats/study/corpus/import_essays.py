@@ -6,13 +6,15 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from probe_stats.collect.records import Essay, now
+from probe_stats.collect.text.layout import tidy_text
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.settings import Scale
 from probe_stats.core.tables import fold
 from probe_stats.study.corpus.corrections import score_notes
 from probe_stats.study.corpus.duplicates import find_duplicates
-from probe_stats.study.corpus.files import Entry, read_corpus, tidy_text
+from probe_stats.study.corpus.files import Entry, read_corpus
 from probe_stats.study.corpus.freeze import human_sd_holds
 from probe_stats.study.corpus.texts import (
     aside_notes,
@@ -25,8 +27,7 @@ from probe_stats.study.corpus.texts import (
 )
 from probe_stats.study.earlier import corpus_changes, sentences
 from probe_stats.study.folder.locking import takes_turns
-from probe_stats.study.folder.log import now
-from probe_stats.study.folder.records import Essay, span
+from probe_stats.study.folder.records import span
 from probe_stats.study.folder.registration import RegisteredDesign, current_design, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 

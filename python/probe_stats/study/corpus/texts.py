@@ -3,13 +3,13 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from probe_stats.collect.records import Essay
 from probe_stats.collect.text import layout
 from probe_stats.collect.text.asides import without_asides
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.study.corpus.duplicates import find_duplicates
 from probe_stats.study.corpus.files import Entry
-from probe_stats.study.folder.records import Essay
 
 SHORT = {"zh": 100, "en": 50}  # characters, words
 _REPAIRS = {

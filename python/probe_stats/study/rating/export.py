@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
-from probe_stats.collect.judges.prompts import study_prompt
+from probe_stats.collect.records import ORIGINAL, Version, text_hash
 from probe_stats.collect.sampling import shuffled, stratified_order
 from probe_stats.core.errors import InputError, Stopped, listed, quoted
 from probe_stats.core.messages import Message
@@ -15,7 +15,6 @@ from probe_stats.core.tables import fold
 from probe_stats.study.corpus.clean import check_clean
 from probe_stats.study.corpus.freeze import draw_sample
 from probe_stats.study.earlier import rating_changes, sentences
-from probe_stats.study.folder.config import ORIGINAL
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.rating_key import (
     Plan,
@@ -25,12 +24,13 @@ from probe_stats.study.folder.rating_key import (
     read_key,
     write_key,
 )
-from probe_stats.study.folder.records import Purpose, text_hash
-from probe_stats.study.folder.study_folder import StudyFolder, Version
+from probe_stats.study.folder.records import Purpose
+from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.forms.rating import RatingItem, write_rating_form
 from probe_stats.study.register.deviations import record_teachers
 from probe_stats.study.register.register import check_unchanged
 from probe_stats.study.review.export import awaiting_review
+from probe_stats.study.scoring.slots import study_prompt
 
 Versions = dict[tuple[str, str], Version]
 

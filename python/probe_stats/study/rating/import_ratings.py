@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from probe_stats.collect.records import UNKNOWN, text_hash
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message
 from probe_stats.study.earlier import rating_changes, sentences
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.rating_key import FILE, RatingSlot, read_key
-from probe_stats.study.folder.records import UNKNOWN, Purpose, Rating, span, text_hash
+from probe_stats.study.folder.records import Purpose, Rating, span
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.forms.rating import read_scores
 from probe_stats.study.forms.revisions import Answer, Arrivals, history_of

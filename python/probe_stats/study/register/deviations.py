@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from probe_stats.collect.calls import read_receipts
+from probe_stats.collect.records import ORIGINAL, Variant, text_hash
 from probe_stats.core.errors import listed
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import fold
-from probe_stats.study.folder.config import ORIGINAL
+from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.rating_key import Plan
-from probe_stats.study.folder.records import Deviation, Review, Variant, text_hash
+from probe_stats.study.folder.records import Deviation, Review
 from probe_stats.study.folder.registration import registrations, setting_change
 from probe_stats.study.folder.study_folder import StudyFolder
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from probe_stats.core.messages import Message, words
 from probe_stats.core.output.text import markdown_table, markdown_text, number
 from probe_stats.study.folder.config import Config
-from probe_stats.study.folder.parts import dose_series, parts
+from probe_stats.study.folder.hypotheses import dose_series, parts
 from probe_stats.study.folder.records import Deviation
 from probe_stats.study.folder.registration import Registration, before_scoring
 from probe_stats.study.report.words import Words

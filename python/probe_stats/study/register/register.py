@@ -5,16 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from probe_stats._version import METHOD, __version__
-from probe_stats.collect.calls import read_receipts
+from probe_stats.collect.records import ORIGINAL
 from probe_stats.core.errors import InputError, Stopped, listed, quoted
 from probe_stats.core.messages import Message, code_of, joined
 from probe_stats.core.tables import fold, write_file
 from probe_stats.study.bundle.public_design import PublicDesign
 from probe_stats.study.corpus.freeze import check_human_sd
 from probe_stats.study.earlier import set_results_aside
-from probe_stats.study.folder.config import ORIGINAL, Config
+from probe_stats.study.folder.calls import read_receipts
+from probe_stats.study.folder.config import Config
+from probe_stats.study.folder.hypotheses import PROTOCOL_DOSES, nearest, parts, rivals
 from probe_stats.study.folder.locking import takes_turns
-from probe_stats.study.folder.parts import PROTOCOL_DOSES, nearest, parts, rivals
 from probe_stats.study.folder.rating_key import read_key
 from probe_stats.study.folder.records import Deviation
 from probe_stats.study.folder.registration import (

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from probe_stats.collect.records import Version
 from probe_stats.core.checks import DISAGREE
 from probe_stats.effects.fit.design import POOLED, Design
 from probe_stats.effects.fit.replicate import PartialRefit
@@ -13,7 +14,6 @@ from probe_stats.study.bundle.corrections import Correction, corrections_since
 from probe_stats.study.folder.config import Config
 from probe_stats.study.folder.records import Deviation, Freeze
 from probe_stats.study.folder.registration import Registration
-from probe_stats.study.folder.study_folder import Version
 from probe_stats.study.forms.checklist import Checklist
 
 # results/NAME.csv, and the columns that name a row of it.

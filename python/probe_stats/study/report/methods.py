@@ -4,7 +4,7 @@ from probe_stats.core.output.parts import Section
 from probe_stats.core.output.text import number
 from probe_stats.effects.fit.design import SPARSE_BELOW
 from probe_stats.effects.verdicts.rules import CONVENTIONS
-from probe_stats.study.folder.parts import parts
+from probe_stats.study.folder.hypotheses import parts
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.words import Words
 

@@ -8,7 +8,7 @@ from probe_stats.core.output.parts import Plot, Section
 from probe_stats.core.output.text import is_absent, number, p_value
 from probe_stats.effects.fit.tables import digits_for, digits_of
 from probe_stats.effects.questions.figures import dose_plot, flips_plot
-from probe_stats.study.folder.parts import dose_series
+from probe_stats.study.folder.hypotheses import dose_series
 from probe_stats.study.report.answer import judges_apart
 from probe_stats.study.report.findings import EXPLORATORY, QUESTIONS, REGISTERED, Findings
 from probe_stats.study.report.words import (

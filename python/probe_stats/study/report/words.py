@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from probe_stats.collect.records import ORIGINAL, base_condition
 from probe_stats.core.messages import Message, as_message, joined, words
 from probe_stats.core.output.parts import Grid
 from probe_stats.core.output.text import MISSING, interval, is_absent, number
 from probe_stats.effects.verdicts.rules import RULES
-from probe_stats.study.folder.config import ORIGINAL, Config
-from probe_stats.study.folder.study_folder import base_condition
+from probe_stats.study.folder.config import Config
 
 Row = dict[str, Any]
 

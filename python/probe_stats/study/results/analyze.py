@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from probe_stats.collect.calls import read_receipts
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.core.output.files import binary_files, text_files
 from probe_stats.core.output.text import json_text
@@ -15,6 +14,7 @@ from probe_stats.core.tables.files import check_closed
 from probe_stats.effects.fit.replicate import replication_files
 from probe_stats.study.bundle.withholding import Publication, public_copy
 from probe_stats.study.corpus.freeze import check_human_sd
+from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.register import check_contrasts, check_registration

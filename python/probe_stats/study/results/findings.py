@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from probe_stats.collect.calls import Receipt
+from probe_stats.collect.records import ORIGINAL
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.messages import Message, code_of
 from probe_stats.effects.agreement.teachers import (
@@ -28,8 +29,7 @@ from probe_stats.effects.verdicts.decide import VERDICT_COLUMNS
 from probe_stats.effects.verdicts.rules import NOT_TESTED, RULES, Rules, StudyRules
 from probe_stats.study.bundle.withholding import MODEL_LABELLED, MODEL_WRITTEN
 from probe_stats.study.corpus.freeze import human_sd_scores
-from probe_stats.study.folder.config import ORIGINAL
-from probe_stats.study.folder.parts import parts
+from probe_stats.study.folder.hypotheses import parts
 from probe_stats.study.folder.registration import registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.report.findings import TABLES, Answers, Findings

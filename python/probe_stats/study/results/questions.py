@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
+from probe_stats.collect.records import ORIGINAL, Version
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message, code_of
 from probe_stats.effects.fit.design import POOLED, Design
@@ -15,11 +16,10 @@ from probe_stats.effects.fit.scores import Scores
 from probe_stats.effects.questions.answers import Row
 from probe_stats.effects.questions.asked import Questions, answer, asked_of_r
 from probe_stats.effects.questions.expressions import read_contrasts
-from probe_stats.study.folder.config import ORIGINAL, Config
-from probe_stats.study.folder.config.analysis import FurtherQuestions
-from probe_stats.study.folder.parts import dose_series
+from probe_stats.study.folder.config import Config, FurtherQuestions
+from probe_stats.study.folder.hypotheses import dose_series
 from probe_stats.study.folder.registration import amended_tables, before_scoring, registrations
-from probe_stats.study.folder.study_folder import StudyFolder, Version
+from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.report.findings import EXPLORATORY, REGISTERED, Answers
 
 _KEPT_NOTES = ("fit-marked", "question-left-out")  # the report says the rest in its own words

@@ -5,15 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from statistics import fmean
 
-from probe_stats.collect.calls import Receipt, own_spend
-from probe_stats.collect.judges.slots import Slot
+from probe_stats.collect.calls import Receipt
+from probe_stats.collect.records import Variant, Version, base_condition
 from probe_stats.study.earlier import earlier_scores
-from probe_stats.study.folder.records import Variant
-from probe_stats.study.folder.study_folder import StudyFolder, Version, base_condition
+from probe_stats.study.folder.calls import own_spend
+from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.review.rates import failure_rates
 from probe_stats.study.scoring.drift import drift_rows
 from probe_stats.study.scoring.gate_state import attempts
 from probe_stats.study.scoring.scores import Row, models_used, tally
+from probe_stats.study.scoring.slots import Slot
 
 _GATE = (
     *("at", "essay_set", "returned_model", "finished", "n_essays", "qwk", "ci_low", "ci_high"),

@@ -9,12 +9,13 @@ from itertools import zip_longest
 from pathlib import Path
 
 from probe_stats.collect.perturb.slips import Slips, target
+from probe_stats.collect.records import Essay, Variant, base_condition, text_hash
 from probe_stats.collect.sampling import shuffled
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import words
 from probe_stats.core.tables import fold
-from probe_stats.study.folder.records import Essay, Review, Variant, text_hash
-from probe_stats.study.folder.study_folder import StudyFolder, base_condition
+from probe_stats.study.folder.records import Review
+from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.forms.checklist import load_checklist
 from probe_stats.study.forms.review import ReviewItem, write_review_form
 from probe_stats.study.forms.revisions import history_of

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from probe_stats.collect.records import Essay, Variant, now, text_hash
 from probe_stats.collect.text.asides import added_asides
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message, joined
 from probe_stats.study.folder.locking import takes_turns
-from probe_stats.study.folder.log import now
-from probe_stats.study.folder.records import Essay, Review, Variant, text_hash
+from probe_stats.study.folder.records import Review
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.forms.checklist import load_checklist
 from probe_stats.study.forms.review import ReturnedDecision, read_decisions

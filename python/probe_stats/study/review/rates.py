@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import chain
 
-from probe_stats.study.folder.records import Review, text_hash
-from probe_stats.study.folder.study_folder import StudyFolder, base_condition
+from probe_stats.collect.records import base_condition, text_hash
+from probe_stats.study.folder.records import Review
+from probe_stats.study.folder.study_folder import StudyFolder
 
 # By essay and condition: whether it failed, and the reviews that say so.
 Outcomes = dict[tuple[str, str], tuple[bool, list[Review]]]

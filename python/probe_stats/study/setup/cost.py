@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from probe_stats.collect.calls import Usage
-from probe_stats.collect.judges.judge import as_judge
-from probe_stats.collect.judges.prompts import Prompt, study_prompt
+from probe_stats.collect.judges.prompts import Prompt
 from probe_stats.collect.llm import prices
-from probe_stats.collect.perturb.task import as_perturbation
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.plan import sample_size
 from probe_stats.study.scoring.calling import LIKELY_OUTPUT
 from probe_stats.study.scoring.gate_state import gate_prompt
+from probe_stats.study.scoring.slots import study_prompt
 
 _ESSAY_TOKENS = {"zh": 540, "en": 650}  # 900 characters; an essay of ASAP's sets 1 and 2
 _REWRITING_PROMPT_TOKENS = 400
@@ -42,7 +41,7 @@ def study_cost(study: StudyFolder) -> StudyCost:
         prices.cost(
             Usage(
                 input=round(_REWRITING_PROMPT_TOKENS + essay),
-                output=round(essay * as_perturbation(step).length_ratio),
+                output=round(essay * step.length_ratio),
             ),
             config.rewriter.price if config.rewriter else None,
         )
@@ -66,7 +65,7 @@ def _round(study: StudyFolder, prompt: Prompt, text_tokens: float) -> float:
         [{"role": "user", "content": prompt.template + prompt.rubric}]
     )
     usage = Usage(input=round(instructions + text_tokens), output=LIKELY_OUTPUT)
-    return sum(as_judge(judge).cost(usage) for judge in study.config.judges.values())
+    return sum(judge.cost(usage) for judge in study.config.judges.values())
 
 
 def _essay_tokens(study: StudyFolder) -> float:

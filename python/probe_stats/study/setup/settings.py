@@ -10,17 +10,17 @@ from typing import Any
 import tomlkit
 
 from probe_stats.collect.judges.client import REWRITER
-from probe_stats.collect.judges.prompts import study_prompt
-from probe_stats.collect.judges.settings import JudgeSettings
+from probe_stats.collect.judges.judge import Judge
+from probe_stats.collect.records import text_hash
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.resources import DATA
 from probe_stats.core.tables import fold, read_text, write_file
 from probe_stats.study.folder.config import RESERVED, Config, parse_config
 from probe_stats.study.folder.locking import changing
-from probe_stats.study.folder.records import text_hash
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.scoring.gate_state import gate_prompt
+from probe_stats.study.scoring.slots import study_prompt
 
 SETTINGS = "study.toml"
 
@@ -29,7 +29,7 @@ def presets() -> dict[str, dict[str, Any]]:
     return tomllib.loads(read_text(DATA / "presets.toml"))
 
 
-def models(config: Config) -> dict[str, JudgeSettings]:
+def models(config: Config) -> dict[str, Judge]:
     """The judges, and the rewriter under the name that its calls are recorded with."""
     return config.judges | ({REWRITER: config.rewriter} if config.rewriter else {})
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from probe_stats.collect.records import ORIGINAL, Essay, Variant, base_condition
 from probe_stats.collect.text.asides import added_asides
-from probe_stats.collect.text.layout import is_garbled, language_of_text
+from probe_stats.collect.text.layout import is_garbled, joined_text, language_of_text, tidy_text
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import Column, Table, fold, read_table
-from probe_stats.study.corpus.files import ID_NAMES, joined_text, tidy_text
+from probe_stats.study.corpus.files import ID_NAMES
 from probe_stats.study.corpus.texts import faults_of, mended, repair_notes
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.study_folder import StudyFolder

@@ -10,8 +10,6 @@ from probe_stats.study.corpus.files.entries import (
     MAX_ESSAYS,
     Columns,
     Entry,
-    joined_text,
-    tidy_text,
 )
 from probe_stats.study.corpus.files.rows import ID_NAMES, from_table
 
@@ -21,9 +19,7 @@ __all__ = [
     "MAX_ESSAYS",
     "MAX_ESSAY_CHARACTERS",
     "Entry",
-    "joined_text",
     "read_corpus",
-    "tidy_text",
 ]
 
 

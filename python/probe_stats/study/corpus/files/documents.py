@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from probe_stats.collect.text import paragraphs
+from probe_stats.collect.text.layout import joined_text, tidy_text
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import (
@@ -18,13 +19,7 @@ from probe_stats.core.tables import (
     read_text,
 )
 from probe_stats.core.tables.summaries import names_summary
-from probe_stats.study.corpus.files.entries import (
-    Columns,
-    Entry,
-    check_count,
-    joined_text,
-    tidy_text,
-)
+from probe_stats.study.corpus.files.entries import Columns, Entry, check_count
 from probe_stats.study.corpus.files.rows import (
     ID_NAMES,
     TEXT_NAMES,

@@ -4,19 +4,13 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from probe_stats.collect.text.layout import joined_text, tidy_text
 from probe_stats.core.errors import InputError, listed
 from probe_stats.core.messages import Message
 from probe_stats.core.settings import Scale
 from probe_stats.core.tables import Column, Table, fold, read_table
 from probe_stats.core.tables.summaries import names_summary
-from probe_stats.study.corpus.files.entries import (
-    ASAP_SCALES,
-    Columns,
-    Entry,
-    check_count,
-    joined_text,
-    tidy_text,
-)
+from probe_stats.study.corpus.files.entries import ASAP_SCALES, Columns, Entry, check_count
 
 # The usual names of each column, best first.
 ID_NAMES = (
