@@ -147,13 +147,11 @@ def _fit_pairwise(table: Path, options: dict[str, Any]) -> "PairwiseResult":
 
 def _document_blocks(result: "FitResult | PairwiseResult", render: Any) -> Iterator[str]:
     from probe_stats.effects.fit.api import FitResult
-    from probe_stats.effects.pairwise.tables import pairwise_grid, position_grid
     from probe_stats.effects.questions.tables import question_grid
     from probe_stats.effects.secondary.tables import secondary_grid
 
     if not isinstance(result, FitResult):
-        yield render(*pairwise_grid(result.effects), 2)
-        yield render(*position_grid(result.position), 1)
+        yield from (render(g.header, g.rows, g.left) for g in (v.grid() for v in result._blocks()))
         return
     yield render(*effects.effects_grid(result.effects), 2)
     escaped = text.latex_text if render is text.latex_table else text.markdown_text

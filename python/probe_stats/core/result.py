@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import pandas as pd
 
 from probe_stats.core.arguments import typed
-from probe_stats.core.checks import DISAGREE
+from probe_stats.core.checks import DISAGREE, UNCHECKED, Comparison
 from probe_stats.core.messages import Message, words
 from probe_stats.core.output.table import Table, View
 from probe_stats.core.output.text import json_text, paragraph, plain
+from probe_stats.core.provenance import provenance
 from probe_stats.core.tables import write_file, write_frame
 from probe_stats.core.tables.files import check_closed
 from probe_stats.core.tables.write import frames_xlsx
@@ -122,6 +123,12 @@ class Result:
         )
         printed = f"<pre>{html.escape(repr(self))}</pre>"
         return f'<div class="tex2jax_ignore mathjax_ignore">{printed}{tables}</div>'
+
+
+def checked_by_r(compared: Comparison) -> dict[str, Any]:
+    """The fields of a Result that follow from `second_opinion`. Without R it has no versions."""
+    versions = {} if compared.check == UNCHECKED else provenance(libraries=["scikit-learn"])
+    return {"check": compared.check, "checks": compared.checks, "provenance": versions}
 
 
 def _printed(block: View | str) -> str:

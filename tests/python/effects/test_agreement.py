@@ -15,6 +15,7 @@ from probe_stats.effects.agreement import measures as python_engine
 from probe_stats.effects.agreement.api import agreement
 from probe_stats.effects.agreement.measures import Agreement, decide_gate, measure_agreement
 from support import CASES, invoke, spawn
+from support.messages import refused, said
 
 FLAGS = ["--human", "human", "--machine", "llm", "--scale", 2, 12]
 COLUMNS = {"human": "h", "machine": "m", "scale": (1, 6)}
@@ -35,7 +36,8 @@ def test_unused_levels_of_the_scale_still_count():
 
 def test_a_score_off_the_scale_is_refused_by_row_and_value():
     result = invoke("agreement", CASES / "agreement" / "out-of-range.csv", *FLAGS, status=2)
-    assert 'row 7: the machine score "13"' in result.stderr
+    assert said("agreement-cell-outside", result.stderr, score='"13"')
+    assert said("table-row", result.stderr, row=7)
 
 
 def test_a_constant_judge_passes_no_gate_however_low():
@@ -46,7 +48,7 @@ def test_a_constant_judge_passes_no_gate_however_low():
 @pytest.mark.parametrize(("reference", "status"), [(0.737, 0), (0.738, 4)])
 def test_the_gate_allows_five_hundredths_below_the_reference(reference, status):
     result = invoke("agreement", UNUSED_LEVELS, *FLAGS, "--reference", reference, status=status)
-    assert ("Gate passed" in result.stdout) == (status == 0)
+    assert said("agreement-passed", result.stdout) == (status == 0)
 
 
 @pytest.mark.parametrize(
@@ -133,18 +135,17 @@ def essays(n=30, **columns):
 def test_repeated_essays_are_refused_until_one_row_of_each_is_selected(ids, column, values):
     once = essays(**{ids: range(30)})
     table = pd.concat([once.assign(m=1, **{column: values[0]}), once.assign(**{column: values[1]})])
-    with pytest.raises(
-        InputError, match=f'(?s)"{ids}".*60 rows contain only 30.*--where "{column}='
-    ):
+    with refused("agreement-repeated", column=f'"{ids}"', rows=60, essays=30) as error:
         agreement(table, **COLUMNS)
+    assert f'--where "{column}=' in str(error.value)
     result = agreement(table, **COLUMNS, where={column: values[1]})
     assert (result.n_essays, result.qwk) == (30, agreement(once, **COLUMNS).qwk)
-    assert result.notes[0] == "--where keeps 30 of 60 rows."
+    assert said("agreement-kept", result.notes[0], n=30, of=60)
 
 
 def test_an_id_may_take_two_columns():
     table = essays(班级=["甲"] * 15 + ["乙"] * 15, 编号=[*range(15)] * 2)
-    with pytest.raises(InputError, match="--essay"):
+    with refused("agreement-repeated"):
         agreement(table, **COLUMNS)
     assert agreement(table, **COLUMNS, essay=["班级", "编号"]).n_essays == 30
 
@@ -159,17 +160,23 @@ def test_columns_that_follow_the_human_score_are_not_taken_for_ids():
 
 def test_what_may_be_repeats_draws_a_note_and_a_named_id_settles_it():
     table = essays(text=[*range(15)] * 2, trait=["content"] * 15 + ["language"] * 15)
-    assert '"text" may mean that essays are repeated' in agreement(table, **COLUMNS).notes[0]
-    with pytest.raises(InputError, match='--where "trait=content"'):
+    assert said("agreement-maybe-repeated", agreement(table, **COLUMNS).notes[0], columns='"text"')
+    with refused("agreement-keep-one", where='"trait=content"'):
         agreement(table, **COLUMNS, essay="text")
 
 
 @pytest.mark.parametrize(
-    ("where", "message"), [("set", "COL=VALUE"), ("set=3", 'only "1", "2"'), ("x=1", "--where")]
+    ("where", "code", "named"),
+    [
+        ("set", "agreement-bad-where", ""),
+        ("set=3", "agreement-no-row", '"1", "2"'),
+        ("x=1", "", "--where"),
+    ],
 )
-def test_a_selection_that_cannot_be_made_is_named(tmp_path, where, message):
+def test_a_selection_that_cannot_be_made_is_named(tmp_path, where, code, named):
     (path := tmp_path / "grades.csv").write_text("set,human,llm\n1,4,5\n2,8,7\n", "utf-8")
-    assert message in invoke("agreement", path, *FLAGS, "--where", where, status=2).stderr
+    refusal = invoke("agreement", path, *FLAGS, "--where", where, status=2).stderr
+    assert named in refusal and (not code or said(code, refusal))
 
 
 def test_nine_versions_of_200_essays_are_not_1800_essays(corpora):
@@ -198,7 +205,7 @@ def test_a_wrong_python_figure_is_caught_by_r(monkeypatch):
     monkeypatch.setattr(python_engine, "_qwk", lambda *_: 0.75)
     result = as_json(UNUSED_LEVELS, status=3)
     assert result["check"] == "disagree"
-    assert "qwk is 0.687258" in result["notes"][0]
+    assert re.search(r"qwk.*0\.687258", result["notes"][0])
 
 
 def test_without_r_the_figures_stand_unchecked():
@@ -208,17 +215,21 @@ def test_without_r_the_figures_stand_unchecked():
 
 
 @pytest.mark.parametrize(
-    ("options", "message"),
+    ("options", "code"),
     [
-        ({"scale": (12, 2)}, "lowest score, then its highest"),
-        ({"reference": 56.2}, "at most 1"),
-        ({"machine": "gpt"}, "--machine"),
-        ({"machine": "human"}, "two things at once"),
+        ({"scale": (12, 2)}, "agreement-bad-scale"),
+        ({"reference": 56.2}, "agreement-bad-reference"),
+        ({"machine": "human"}, "table-column-reused"),
     ],
 )
-def test_bad_settings_are_named(options, message):
-    with pytest.raises(InputError, match=message):
+def test_bad_settings_are_named(options, code):
+    with refused(code):
         agreement(UNUSED_LEVELS, **{"human": "human", "machine": "llm", "scale": (2, 12)} | options)
+
+
+def test_a_missing_column_points_to_its_option():
+    with pytest.raises(InputError, match="--machine"):
+        agreement(UNUSED_LEVELS, human="human", machine="gpt", scale=(2, 12))
 
 
 def test_a_row_of_means_is_not_taken_for_an_essay(tmp_path):
@@ -276,7 +287,7 @@ def test_two_machines_are_compared_essay_by_essay_on_those_that_both_scored(grad
     assert (result.n_essays, result.n_dropped, result.check) == (35, 4, "agree")
     assert list(result.machines["n_missing"]) == [3, 2]
     assert list(result.machines["qwk"]) == pytest.approx([kappa(both, "a"), kappa(both, "b")])
-    assert "1 without a human score, and 4 that lack" in result.notes[0]
+    assert said("agreement-dropped", result.notes[0], human=1, machine=4)
     left_out = [kappa(both.drop(i), "a") - kappa(both.drop(i), "b") for i in both.index]
     row = result.differences.iloc[0]
     assert row["estimate"] == pytest.approx(kappa(both, "a") - kappa(both, "b"))
@@ -303,7 +314,7 @@ def test_three_machines_give_every_pair_and_their_files(graded, tmp_path, monkey
     flags = [path, "--human", "h", "--scale", 1, 6, *(f"--machine={m}" for m in "abc")]
     result = invoke("agreement", *flags, "--out", tmp_path)
     assert re.search(rf"b − c +\+{kappa(graded, 'b') - kappa(graded, 'c'):.3f} +\[", result.stdout)
-    assert "not corrected for the 3 comparisons" in result.stderr
+    assert said("agreement-many-pairs", result.stderr, n=3)
     saved = pd.read_csv(tmp_path / "differences.csv")
     assert list(saved["machine"] + saved["other"]) == ["ab", "ac", "bc"]
     monkeypatch.setattr(python_engine, "_jackknife_se", lambda _: 0.1)
@@ -312,50 +323,50 @@ def test_three_machines_give_every_pair_and_their_files(graded, tmp_path, monkey
 
 
 @pytest.mark.parametrize(
-    ("change", "note"),
-    [
-        (lambda t: t.assign(b=t["a"]), "has no interval"),
-        (lambda t: t.assign(a=3, b=4), "has no interval"),
-        (lambda t: t.assign(h=3, b=3), "has no interval"),
-    ],
+    "change",
+    [lambda t: t.assign(b=t["a"]), lambda t: t.assign(a=3, b=4), lambda t: t.assign(h=3, b=3)],
 )
-def test_a_difference_without_an_interval_says_so(graded, change, note):
+def test_a_difference_without_an_interval_says_so(graded, change):
     result = compared(change(graded))
     assert result.check == "agree", result.notes
-    assert [text for text in result.notes if '"a − b"' in text and note in text]
+    assert any('"a − b"' in note and said("agreement-no-difference", note) for note in result.notes)
     assert "a − b" in result.text()
 
 
 @pytest.mark.parametrize(
-    ("change", "options", "message"),
+    ("change", "options", "code", "values"),
     [
-        (lambda t: t, {"machine": ["a", "A"]}, "two things at once"),
-        (lambda t: t, {"machine": ["a", "h"]}, "two things at once"),
-        (lambda t: t, {"machine": []}, "once for each column"),
-        (lambda t: t, {"reference": 0.5}, "gate for one machine"),
-        (lambda t: t.assign(b=7), {}, "outside the scale"),
-        (lambda t: t.assign(b=None), {}, 'scored: "a" 40, "b" 0'),
-        (lambda t: pd.concat([t, t]), {}, "appears again"),
-        (stacked, {}, "names as --judge"),
-        (stacked, {"judge": "judge"}, "only once"),
+        (lambda t: t, {"machine": ["a", "A"]}, "table-column-reused", {}),
+        (lambda t: t, {"machine": ["a", "h"]}, "table-column-reused", {}),
+        (lambda t: t, {"machine": []}, "agreement-which-machines", {}),
+        (lambda t: t, {"reference": 0.5}, "agreement-one-gate", {}),
+        (lambda t: t.assign(b=7), {}, "agreement-cell-outside", {}),
+        (lambda t: t.assign(b=None), {}, "agreement-few-shared", {"each": '"a" 40, "b" 0'}),
+        (lambda t: pd.concat([t, t]), {}, "agreement-repeated", {}),
+        (stacked, {}, "agreement-use-judge", {}),
+        (stacked, {"judge": "judge"}, "agreement-which-machines", {}),
     ],
 )
-def test_machines_that_cannot_be_compared_are_refused(graded, change, options, message):
-    with pytest.raises(InputError, match=message):
+def test_machines_that_cannot_be_compared_are_refused(graded, change, options, code, values):
+    with refused(code, **values):
         compared(change(graded), **options)
 
 
 @pytest.mark.parametrize(
-    ("change", "message"),
+    ("change", "code", "values"),
     [
-        (lambda t: t.drop(columns="essay_id"), "--essay"),
-        (lambda t: t[t["judge"] == "a"], 'Found: "a"'),
-        (lambda t: t.assign(h=t["h"].where(t["judge"] == "a", 1)), "different human score"),
-        (lambda t: pd.concat([t.assign(prompt="A"), t.assign(prompt="B")]), '--where "prompt=A"'),
+        (lambda t: t.drop(columns="essay_id"), "judge-needs-id", {}),
+        (lambda t: t[t["judge"] == "a"], "machine-count", {"found": '"a"'}),
+        (lambda t: t.assign(h=t["h"].where(t["judge"] == "a", 1)), "two-humans", {}),
+        (
+            lambda t: pd.concat([t.assign(prompt="A"), t.assign(prompt="B")]),
+            "keep-one",
+            {"where": '"prompt=A"'},
+        ),
     ],
 )
-def test_rows_that_cannot_be_matched_are_refused(graded, change, message):
-    with pytest.raises(InputError, match=message):
+def test_rows_that_cannot_be_matched_are_refused(graded, change, code, values):
+    with refused(f"agreement-{code}", **values):
         compared(change(stacked(graded)), machine="m", judge="judge")
 
 
@@ -370,5 +381,5 @@ def test_llama_agrees_better_than_chatgpt_on_asaps_second_set(corpora):
 @pytest.mark.parametrize("name", ["essay_id", "Essay ID"])
 def test_one_repeated_essay_is_found_by_the_usual_name_of_its_id(name):
     table = pd.DataFrame({name: [1, 2, 3, 4, 4], "a": [1, 2, 3, 4, 3], "b": [1, 3, 3, 4, 2]})
-    with pytest.raises(InputError, match=name):
+    with refused("agreement-repeated", column=f'"{name}"'):
         agreement(table, human="a", machine="b", scale=(1, 4))

@@ -14,6 +14,7 @@ from probe_stats.effects.agreement.measures import _left_out, _moment_qwk
 from probe_stats.effects.agreement.teachers import against_humans, between_teachers
 from probe_stats.effects.fit.scores import read_scores
 from support import CASES, invoke
+from support.messages import said
 
 TWO_TASKS = CASES / "defaults" / "agreement-two-tasks.csv"
 COLUMNS = {"human": "human", "machine": "llm", "scale": (1, 6)}
@@ -22,7 +23,8 @@ FIGURES = ("qwk", "ci_low", "ci_high", "correlation", "smd", "prmse", "human_qwk
 
 def test_a_machine_that_only_tells_the_tasks_apart_passes_no_gate():
     flags = [TWO_TASKS, "--human", "human", "--machine", "llm", "--scale", 1, 6, "--reference", 0.7]
-    assert '2 tasks in "essay_set"' in invoke("agreement", *flags, status=4).stdout
+    printed = invoke("agreement", *flags, status=4).stdout
+    assert said("agreement-within", printed, n=2, columns='"essay_set"')
     result = json.loads(invoke("agreement", *flags, "--format=json", status=4).stdout)
     assert (result["n_tasks"], result["check"], result["gate"]["passed"]) == (2, "agree", False)
     assert result["ci_low"] < 0 < result["ci_high"] < 0.2

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from itertools import combinations, product
 
@@ -15,6 +16,7 @@ from probe_stats.effects.engines.shares import share_interval, share_p
 from probe_stats.effects.pairwise import analysis
 from probe_stats.effects.pairwise.api import fit_pairwise
 from probe_stats.effects.pairwise.rates import chance_ahead
+from support.messages import refused, said
 from support.pairwise import simulated_verdicts, verdicts
 
 WINS, LOSES, TIES = ("variant", "variant"), ("original", "original"), ("tie", "tie")
@@ -45,7 +47,7 @@ def test_position_bias_alone_is_no_effect_and_is_reported_apart():
     row, position = only(result.effects), only(result.position)
     assert (row["win_rate"], row["flip_rate"], row["p_permutation"]) == (0.5, 0, 1)
     assert (position["first_rate"], position["p_permutation"]) == (1, pytest.approx(2**-19))
-    assert "changes with the order in 100%" in result.notes[0]
+    assert said("pairwise-reverses", result.notes[0], share="100%")
 
 
 @pytest.mark.parametrize(
@@ -96,7 +98,7 @@ def test_essays_seen_in_one_order_are_left_out_and_reported():
     row = only(result.effects)
     assert (row["n_essays"], row["n_lost"], row["n_failed_calls"], row["win_rate"]) == (3, 2, 2, 0)
     assert '"a, typos"' in result.notes[0]
-    assert "5 of 16 calls failed" in result.notes[1]
+    assert said("pairwise-losses", result.notes[1], failed=5, calls=16)
 
 
 def test_holm_runs_within_a_judge_and_leaves_out_set_b():
@@ -114,7 +116,7 @@ def test_pooling_averages_judges_within_an_essay_and_never_takes_the_baseline():
     row = only(result.effects[result.effects["judge"] == "pooled"])
     assert (row["n_essays"], row["win_rate"], row["flip_rate"]) == (6, 0.75, 0.5)
     assert row["p_permutation"] == pytest.approx(2 / 2**6)
-    assert result.notes[0].startswith("SIMULATED")
+    assert result.notes[0].code == "fit-simulated-judges"
     assert max(map(display_width, repr(result).splitlines()[: -len(result.notes)])) <= 100
 
 
@@ -165,20 +167,21 @@ def test_a_file_as_excel_saves_it_gives_the_same_result(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("table", "message"),
+    ("table", "code", "named"),
     [
-        (verdicts([WINS, ("A", "B")]), 'row 3: the winner is "A"'),
-        (verdicts([WINS] * 2).replace("second", ""), "first or second"),
-        (verdicts([WINS] * 2).replace("second", "first"), "appear twice"),
-        (verdicts([WINS] * 2)[::2], "both orders"),
-        (verdicts([WINS]), "two essays"),
-        (verdicts([(None, None)] * 2), "Every call failed"),
-        (verdicts([WINS] * 2).drop(columns="winner"), "no winner column"),
+        (verdicts([WINS, ("A", "B")]), "pairwise-bad-winner", r'(?s)row 3.*"A"'),
+        (verdicts([WINS] * 2).replace("second", ""), "pairwise-bad-variant_position", "row 2"),
+        (verdicts([WINS] * 2).replace("second", "first"), "pairwise-call-twice", "row 2"),
+        (verdicts([WINS] * 2)[::2], "pairwise-no-pairs", ""),
+        (verdicts([WINS]), "pairwise-no-pairs", ""),
+        (verdicts([(None, None)] * 2), "pairwise-all-failed", ""),
+        (verdicts([WINS] * 2).drop(columns="winner"), "table-no-column", "winner"),
     ],
 )
-def test_a_bad_table_is_refused_with_its_cause(table, message):
-    with pytest.raises(InputError, match=message):
+def test_a_bad_table_is_refused_with_its_cause(table, code, named):
+    with refused(code) as error:
         fit_pairwise(table)
+    assert re.search(named, str(error.value))
 
 
 def test_a_column_that_divides_the_verdicts_is_refused():

@@ -13,6 +13,7 @@ from probe_stats.core.messages import code_of
 from probe_stats.effects.questions import flips, slopes
 from probe_stats.effects.questions.expressions import read_contrasts
 from support.designs import awkward_scores, simulated_scores
+from support.messages import said
 
 CONDITIONS = ["original", "expand", "typos-5", "typos", "加 成语", "expand@B"]
 
@@ -121,7 +122,7 @@ def test_a_judges_own_baseline_score_is_no_moderator():
     )
     alone = table.query("judge == 'judge-1'")
     for column in ("own", "score"):
-        assert "regression to the mean" in refusal(alone, by=column)
+        assert said("question-own-score", refusal(alone, by=column))
     both = ps.fit(table, by="own")
     assert set(both.moderators["judge"]) == {"judge-2"}
     assert "question-by-left-out" in codes(both)
@@ -235,43 +236,49 @@ def test_an_expression_may_be_typed_with_a_chinese_keyboard():
 
 
 @pytest.mark.parametrize(
-    ("text", "named"),
+    ("text", "code", "named"),
     [
-        ("x=expnad-original", "expnad"),
-        ("x=expand+typos-original", "add up to 1"),
-        ("x=expand*typos-original", "expand*typos"),
-        ("x=expand-original+1", "not a weighted sum"),
-        ("x=(expand-original)/0", "not a weighted sum"),
-        ("x=expand-expand", "not a weighted sum"),
-        ("x=", "not a weighted sum"),
-        ("x=__import__('os').getcwd()", "__import__"),
-        ("x=" + "(" * 450 + "expand-original" + ")" * 450, "not a weighted sum"),
-        ("x=" + "expand+" * 200, "too long"),
+        ("x=expnad-original", "", "expnad"),
+        ("x=expand+typos-original", "sum", " 1,"),
+        ("x=expand*typos-original", "form", "expand*typos"),
+        ("x=expand-original+1", "form", ""),
+        ("x=(expand-original)/0", "form", ""),
+        ("x=expand-expand", "form", ""),
+        ("x=", "form", ""),
+        ("x=__import__('os').getcwd()", "", "__import__"),
+        ("x=" + "(" * 450 + "expand-original" + ")" * 450, "form", ""),
+        ("x=" + "expand+" * 200, "long", ""),
     ],
 )
-def test_a_bad_expression_is_named(text, named):
+def test_a_bad_expression_is_named(text, code, named):
     with pytest.raises(ps.InputError) as caught:
         read_contrasts([text], CONDITIONS)
     assert named in str(caught.value)
+    assert not code or caught.value.message.code == f"question-contrast-{code}"
 
 
 @pytest.mark.parametrize(
-    ("options", "named"),
+    ("options", "code", "named"),
     [
-        ({"by": "qualty"}, "qualty"),
-        ({"by": "repeat"}, "two different values"),
-        ({"by": "essay"}, "2 to 50"),
-        ({"by": "slip"}, "4o"),
-        ({"dose": "school"}, "north"),
-        ({"dose": "quality"}, "never differs"),
-        ({"cuts": 600}, "600"),
-        ({"cuts": "36,48"}, "cuts must be"),
-        ({"contrast": ["a=expand-original", "a=compress-original"]}, 'named "a"'),
+        ({"by": "qualty"}, "", "qualty"),
+        ({"by": "repeat"}, "question-two-values", "repeat"),
+        ({"by": "essay"}, "question-by-levels", "50"),
+        ({"by": "slip"}, "", "4o"),
+        ({"dose": "school"}, "", "north"),
+        ({"dose": "quality"}, "question-dose-constant", "quality"),
+        ({"cuts": 600}, "question-cuts-outside", "600"),
+        ({"cuts": "36,48"}, "argument-wrong", "cuts"),
+        (
+            {"contrast": ["a=expand-original", "a=compress-original"]},
+            "question-contrast-twice",
+            '"a"',
+        ),
     ],
 )
-def test_a_bad_column_or_cut_is_named(table, options, named):
+def test_a_bad_column_or_cut_is_named(table, options, code, named):
     slip = table["quality"].astype(object).mask(table["essay"] == "E3", "4o")
-    assert named in refusal(table.assign(slip=slip), **options)
+    message = refusal(table.assign(slip=slip), **options)
+    assert named in message and (not code or said(code, message))
 
 
 def test_numbers_that_differ_by_rounding_are_one_level(table):

@@ -74,6 +74,7 @@ class Column:
     format: Format = ""
     _: KW_ONLY
     value: Callable[[Row], Any] | None = None  # for a value that is computed from the row
+    digits: Callable[[Row], int] | None = None  # for "+.*f", where each row has its own unit
     interval: str = ""  # "ci" for ci_low and ci_high, or a pattern such as "ci_{}_sd"
     marks: Sequence[Footnote] = ()
     label: str | None = None  # a message, its code, or plain words
@@ -199,7 +200,7 @@ class View:
             return value if isinstance(value, str) else str(value)
         if column.is_words:
             return Message(form + str(value)) if form.endswith("-") else Message(form, word=value)
-        return figure(value, form, self.digits)
+        return figure(value, form, column.digits(row) if column.digits else self.digits)
 
     def _intervals(self, column: Column) -> Iterator[str]:
         pattern = column.interval if "{}" in column.interval else column.interval + "_{}"

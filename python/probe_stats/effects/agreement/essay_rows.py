@@ -1,12 +1,17 @@
-"""The rows of a table that stand for one essay each: chosen by the user, and checked."""
+"""Read a table of human and machine scores, and check that each essay counts once."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from probe_stats.core.errors import InputError, listed, quoted
-from probe_stats.core.messages import Message
-from probe_stats.core.tables import Table, fold
+from probe_stats.core.messages import Message, joined
+from probe_stats.core.tables import Column, Table, fold
+from probe_stats.core.tables.cells import cell_text
+from probe_stats.core.tables.missing import outcomes
+from probe_stats.core.tables.sources import Missing, Source, open_table
 from probe_stats.effects.agreement.measures import task_codes
 from probe_stats.effects.fit.columns import TASK_NAMES
 from probe_stats.effects.fit.scores import BASELINES, NAMES
@@ -14,25 +19,115 @@ from probe_stats.effects.fit.scores import BASELINES, NAMES
 HUMAN, MACHINE, SECOND_HUMAN = "human score", "machine score", "second-human score"
 TASK = "task"
 _TEXTS = ("essay", "作文")  # these name the essay's text as often as its id
-ID_NAMES = tuple(sorted(NAMES["essay"], key=_TEXTS.__contains__))
+_ID_NAMES = tuple(sorted(NAMES["essay"], key=_TEXTS.__contains__))
 _VERSIONS = {*NAMES["condition"], *NAMES["judge"], *NAMES["repeat"]}
 _BY_CHANCE = 1e-4
 _MANY_VALUES = 10
 
 
-def select_rows(table: Table, where: Mapping[str, str]) -> Table:
-    """The rows that have each value in its column. The keys are the table's."""
-    for key, value in where.items():
-        cells = table.texts(key)
-        kept = [index for index, cell in enumerate(cells) if fold(cell) == fold(value)]
-        if not kept:
-            column, found = quoted(table.header[table.positions[key]]), listed(dict.fromkeys(cells))
-            raise InputError("agreement-no-row", value=quoted(value), column=column, found=found)
-        table = table.only(kept)
-    return table
+@dataclass(frozen=True)
+class Essays:
+    """The scores and the task of each essay, or NaN. `task_columns` gave the tasks."""
+
+    source: str
+    human: np.ndarray
+    second_human: np.ndarray | None
+    tasks: np.ndarray
+    machines: pd.DataFrame
+    scale: tuple[float, float]
+    task_columns: list[str]
+    notes: list[str]
+
+    def only(self, kept: np.ndarray) -> "Essays":
+        rows = {
+            name: getattr(self, name) for name in ("human", "second_human", "tasks", "machines")
+        }
+        return replace(self, **{name: x[kept] for name, x in rows.items() if x is not None})
 
 
-def scores_by_judge(
+def read_essays(
+    source: Source,
+    names: Mapping[str, str | None],
+    machines: Sequence[str],
+    judge: str | None,
+    ids: Sequence[str],
+    where: Mapping[str, object],
+    scale: tuple[float, float],
+    sheet: str | None,
+    missing: Missing,
+) -> Essays:
+    """`names` has the user's columns for HUMAN, SECOND_HUMAN and TASK."""
+    # Several machines are looked for later, so that the error can point to --judge.
+    names = {**names, MACHINE: machines[0] if len(machines) == 1 else None}
+    columns = {
+        key: Column((), given=names[key], flag=f"--{key.removesuffix(' score')}")
+        for key in (HUMAN, MACHINE, SECOND_HUMAN, TASK)
+        if names[key] is not None
+    }
+    scored = [key for key in columns if key != TASK]
+    id_columns = {f"id {name}": Column((), given=name, flag="--essay") for name in ids}
+    if judge is not None and not ids:
+        id_columns["id"] = Column(_ID_NAMES, required=False)
+    selectors = {f"where {name}": Column((), given=name, flag="--where") for name in where}
+    table = whole = open_table(source, columns | id_columns | selectors, sheet, missing)
+    for key, value in zip(selectors, where.values(), strict=True):
+        table = _selected(table, key, cell_text(value))
+    humans = pd.DataFrame({key: _scores(table, key, scale) for key in scored})
+    notes, essays = list[str](), humans.index.to_series()
+    if judge is not None:
+        humans, found, essays = _scores_by_judge(table, judge, humans, list(id_columns))
+    else:
+        found = {name: humans[MACHINE] for name in machines if MACHINE in humans}
+        for name in () if found else machines:
+            table = _with_machine(table, name)
+            scored.append(f"machine {name}")
+            own = replace(table, positions=table.positions | {MACHINE: table.find(name)})
+            found[table.header[table.find(name)]] = pd.Series(_scores(own, MACHINE, scale))
+        notes = _check_essays(table, humans[HUMAN].dropna(), list(id_columns), scored)
+    notes += table.notes
+    if where:
+        notes.append(Message("agreement-kept", n=f"{len(table.rows):,}", of=f"{len(whole.rows):,}"))
+    by, tasks = _find_tasks(table, essays[essays.map(humans[HUMAN]).notna()])
+    return Essays(
+        source=table.name,
+        human=humans[HUMAN].to_numpy(),
+        second_human=humans[SECOND_HUMAN].to_numpy() if SECOND_HUMAN in humans else None,
+        tasks=tasks.reindex(humans.index).to_numpy(),
+        machines=pd.DataFrame(found).reindex(humans.index),
+        scale=scale,
+        task_columns=by,
+        notes=notes,
+    )
+
+
+def _selected(table: Table, key: str, value: str) -> Table:
+    cells = table.texts(key)
+    if not (kept := [index for index, cell in enumerate(cells) if fold(cell) == fold(value)]):
+        column, found = quoted(table.header[table.positions[key]]), listed(dict.fromkeys(cells))
+        raise InputError("agreement-no-row", value=quoted(value), column=column, found=found)
+    return table.only(kept)
+
+
+def _with_machine(table: Table, name: str) -> Table:
+    try:
+        position = table.find(name)
+    except InputError as error:
+        raise InputError(joined([error.message, Message("agreement-use-judge")], "line")) from None
+    if position in table.positions.values():
+        raise InputError("table-column-reused", name=table.name, column=quoted(name))
+    return replace(table, positions=table.positions | {f"machine {name}": position})
+
+
+def _scores(table: Table, key: str, scale: tuple[float, float]) -> np.ndarray:
+    scores = outcomes(table, key, of_call=key == MACHINE)
+    if (outside := (scores < scale[0]) | (scores > scale[1])).any():
+        row, what = int(outside.argmax()), Message("table-noun", key=key)
+        about = {"place": table.place(row), "what": what, "score": quoted(table.texts(key)[row])}
+        raise InputError("agreement-cell-outside", **about, low=scale[0], high=scale[1])
+    return scores
+
+
+def _scores_by_judge(
     table: Table, judge: str, scores: pd.DataFrame, ids: Sequence[str]
 ) -> tuple[pd.DataFrame, dict[str, pd.Series], pd.Series]:
     """From a row for each essay and judge: each essay's human scores, and each judge's scores.
@@ -60,7 +155,7 @@ def scores_by_judge(
     return humans.first(), machines, essays
 
 
-def find_tasks(table: Table, essays: pd.Series) -> tuple[list[str], pd.Series]:
+def _find_tasks(table: Table, essays: pd.Series) -> tuple[list[str], pd.Series]:
     """The columns that say what task an essay answers, and each essay's task as a number.
 
     `essays` has the essay of each row that counts, by the row's index. Without --task, the columns
@@ -99,21 +194,20 @@ def _cells(table: Table, positions: list[int]) -> pd.DataFrame:
     return cells.mask(cells == "")
 
 
-def check_essays(
-    table: Table, human: Sequence[float | None], ids: Sequence[str], scores: Sequence[str]
+def _check_essays(
+    table: Table, rated: pd.Series, ids: Sequence[str], scores: Sequence[str]
 ) -> list[str]:
     """Refuse an essay that has several rows with a human score. Gives notes on what is in doubt.
 
     `ids` are the keys of the columns that the user named as the id, and `scores` those of scores.
     """
-    rated = pd.Series(human, dtype=float).dropna()
     others = _others(table, scores)
     cells = _cells(table, others).loc[rated.index]
     if ids:
         _refuse_repeats(table, cells, [table.positions[key] for key in ids])
         return []
     names = {fold(table.header[p]): p for p in others}
-    usual = [names[n] for n in map(fold, ID_NAMES) if n in names][:1]
+    usual = [names[n] for n in map(fold, _ID_NAMES) if n in names][:1]
     for position in (*usual, *(p for p in others if _acts_as_id(cells[p], rated))):
         _refuse_repeats(table, cells, [position])
     if usual:

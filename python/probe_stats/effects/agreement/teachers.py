@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from itertools import combinations, product
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from probe_stats.core import checks
+from probe_stats.core.checks import Row
 from probe_stats.effects.agreement.measures import measure_agreement
 from probe_stats.effects.fit.cautions import judges_differ
 from probe_stats.effects.fit.design import TEACHERS, Contrast, Design
@@ -25,9 +25,6 @@ COMPARISON_COLUMNS = [
 AGREEMENT_COLUMNS = [
     *("teacher", "other", "n_essays", "qwk", "ci_low", "ci_high", "correlation", "smd"),
 ]
-
-
-Row = dict[str, Any]
 
 
 def against_teachers(

@@ -6,6 +6,7 @@ from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from probe_stats.core.messages import Message, joined, words
+from probe_stats.core.output.table import Column, Footnote, Table, View
 from probe_stats.core.output.text import (
     MISSING,
     Grid,
@@ -34,6 +35,16 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Row = dict[str, Any]
+
+GROUP = [Column("judge", hide="empty"), Column("trait", hide="empty")]
+SPARSE = Footnote("*", lambda row: row["ci_method"] == "sparse", "fit-key-sparse")
+
+
+def shown(table: Table, frame: "pd.DataFrame", **values: Any) -> View:
+    """A table grouped by GROUP. The one judge of scores that name none is not shown."""
+    if (frame["judge"] == "judge").all():
+        frame = frame.drop(columns="judge")
+    return table.of(frame, names={"judge": lambda name: Message("fit-judge", judge=name)}, **values)
 
 
 def digits_for(effects: "pd.DataFrame") -> int:
@@ -115,7 +126,7 @@ def _marks(row: Row) -> dict[str, bool]:
 def _effect_layout(effects: "pd.DataFrame") -> tuple[list[str], Callable[[Row], list[str]]]:
     digits, rows = digits_for(effects), effects.to_dict("records")
     has_sd, has_limit = effects["estimate_sd"].notna().any(), any(map(is_at_limit, rows))
-    shown = [*[True] * 4, has_sd, has_sd, *[True] * 3, has_limit]
+    kept = [*[True] * 4, has_sd, has_sd, *[True] * 3, has_limit]
     used = {mark for row in rows for mark, applies in _marks(row).items() if applies}
 
     def cells(row: Row) -> list[str]:
@@ -124,9 +135,9 @@ def _effect_layout(effects: "pd.DataFrame") -> tuple[list[str], Callable[[Row], 
         found = [row["condition"], number(row["n_essays"], 0), estimate, ends + star]
         found += [*estimate_cells(row, 2, "_sd"), p_value(row["p_value"]) + dagger]
         found += [number(row["estimate_statsmodels"], digits, sign=True), term(row["check"])]
-        return [*compress([*found, term(limit_of(row)[0]) * is_at_limit(row)], shown)]
+        return [*compress([*found, term(limit_of(row)[0]) * is_at_limit(row)], kept)]
 
-    return [*compress(headings("fit-header"), shown)], cells
+    return [*compress(headings("fit-header"), kept)], cells
 
 
 def effects_key(effects: "pd.DataFrame") -> list[str]:

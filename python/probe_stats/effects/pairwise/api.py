@@ -1,23 +1,24 @@
 """`fit --pairwise`: a table of pairwise verdicts in, win rates and flip rates out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from probe_stats.core.arguments import typed
-from probe_stats.core.checks import worst_check
 from probe_stats.core.messages import Message, words
+from probe_stats.core.output.table import View
 from probe_stats.core.provenance import provenance
 from probe_stats.core.r.bridge import r_session
-from probe_stats.core.result import Result
+from probe_stats.core.result import FOR_A_PAPER, NOTES_AND_VERSIONS, Result
 from probe_stats.core.tables.sources import Missing, Source
-from probe_stats.core.tables.write import frames_xlsx
 from probe_stats.effects.fit.api import SIMULATED, simulated_notes
 from probe_stats.effects.fit.tables import group_label
 from probe_stats.effects.pairwise.analysis import fit_comparisons
 from probe_stats.effects.pairwise.comparisons import Comparisons, read_comparisons
-from probe_stats.effects.pairwise.tables import pairwise_text
+from probe_stats.effects.pairwise.tables import pairwise_views, win_rate_plot
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,25 +29,16 @@ class PairwiseResult(Result):
     position: pd.DataFrame
     simulated: list[str]  # the judges whose verdicts are simulated
 
-    def text(self) -> str:
-        return pairwise_text(self.effects, self.position)
+    _not_in_json = ("check", "checks", "simulated")
+    _saves = (*NOTES_AND_VERSIONS, *FOR_A_PAPER)
 
-    def _document(self) -> dict[str, Any]:
-        names = ("effects", "position", "notes", "provenance")
-        return {name: getattr(self, name) for name in names}
+    def _blocks(self) -> list[View]:
+        return pairwise_views(self.effects, self.position)
 
-    def _files(self) -> dict[str, str | bytes]:
-        from probe_stats.core.output.plot_style import images
-        from probe_stats.study.report.figures import win_rate_plot
-
+    def _figures(self) -> dict[str, Callable[[], Any]]:
         lines = [(group_label(r), r["condition"], r) for r in self.effects.to_dict("records")]
-        axis, title = Message("report-forest-win-rate"), words(SIMULATED) if self.simulated else ""
-        figures = images(win_rate_plot(lines, words(axis), title))
-        return {
-            **super()._files(),
-            **{f"figures/forest.{kind}": image for kind, image in figures.items()},
-            "tables.xlsx": frames_xlsx(self._tables()),
-        }
+        axis, title = Message("report-forest-win-rate"), SIMULATED if self.simulated else ""
+        return {"forest": partial(win_rate_plot, lines, words(axis), words(title))}
 
 
 @typed
@@ -73,13 +65,13 @@ def fit_pairwise(
 
 
 def fit_verdicts(comparisons: Comparisons) -> PairwiseResult:
-    effects, position, checks, notes = fit_comparisons(comparisons)
+    effects, position, compared, notes = fit_comparisons(comparisons)
     return PairwiseResult(
         effects,
         position,
         comparisons.simulated,
-        check=worst_check(effects["check"], position["check"]),
-        checks=checks,
+        check=compared.check,
+        checks=compared.checks,
         notes=[*simulated_notes(comparisons.simulated), *comparisons.notes, *notes],
         provenance=provenance(),
     )

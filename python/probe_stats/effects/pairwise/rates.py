@@ -4,17 +4,15 @@ from collections.abc import Callable
 from functools import cache
 from math import comb
 from operator import itemgetter
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from probe_stats.core.checks import Row
 from probe_stats.core.intervals import holm, tested_p
 from probe_stats.effects.engines.shares import share_interval, share_p
 from probe_stats.effects.engines.sign_flip import sign_flip_test
 from probe_stats.effects.pairwise.comparisons import Comparisons
-
-Row = dict[str, Any]
 
 _FEWEST_UNITS = 2
 _SHARES = ["win", "to_variant", "to_original", "uneven"]
@@ -50,7 +48,7 @@ def pairwise_rates(comparisons: Comparisons) -> tuple[list[Row], list[Row]]:
         effects += rows
         shares = own.groupby("essay")[["first_wins", "reverses", "uneven"]].mean()
         if name in judges and (row := summary(shares, position_figures)):
-            positions.append({"judge": name, **row})
+            positions.append({"judge": name, "condition": "", **row})
     return effects, positions
 
 

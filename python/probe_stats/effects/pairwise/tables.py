@@ -1,54 +1,63 @@
-"""The pairwise tables, for the terminal and for documents."""
+"""The pairwise tables and their figure."""
 
-import pandas as pd
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from probe_stats.core.messages import Message, joined
-from probe_stats.core.output.text import (
-    Grid,
-    headings,
-    interval,
-    number,
-    p_value,
-    paragraph,
-    term,
-    terminal_table,
+from probe_stats.core.output.table import CHECK, N_ESSAYS, P_HOLM, P_VALUE, Column, Table, View
+from probe_stats.effects.fit.tables import GROUP, shown
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+WINS = Table(
+    "effects",
+    [
+        *(Column("condition"), N_ESSAYS, Column("win_rate", ".2f", interval="ci"), P_VALUE, P_HOLM),
+        *(Column("flip_rate", ".2f", interval="flip"), CHECK),
+    ],
+    group=GROUP,
+    area="pairwise",
 )
-from probe_stats.effects.fit.tables import Row, grid, grouped_table
+POSITION = Table(
+    "position",
+    [
+        *(N_ESSAYS, Column("first_rate", ".2f", interval="ci"), P_VALUE),
+        *(Column("reversal_rate", ".2f", interval="reversal"), CHECK),
+    ],
+    group=GROUP,
+    title="pairwise-key-position",
+    area="pairwise",
+)
 
 
-def _rate(row: Row, name: str, ends: str) -> list[str]:
-    return [number(row[name]), interval(row[f"{ends}_low"], row[f"{ends}_high"])]
-
-
-def _wins(row: Row) -> list[str]:
-    wins = *_rate(row, "win_rate", "ci"), p_value(row["p_value"]), p_value(row["p_holm"])
-    flips = _rate(row, "flip_rate", "flip")
-    return [row["condition"], number(row["n_essays"], 0), *wins, *flips, term(row["check"])]
-
-
-def _position(row: Row) -> list[str]:
-    first = number(row["n_essays"], 0), *_rate(row, "first_rate", "ci")
-    reversals = _rate(row, "reversal_rate", "reversal")
-    return [*first, p_value(row["p_value"]), *reversals, term(row["check"])]
-
-
-def pairwise_grid(effects: pd.DataFrame) -> Grid:
-    return grid(effects, headings("pairwise-header-wins"), _wins)
-
-
-def position_grid(position: pd.DataFrame) -> Grid:
-    return grid(position, headings("pairwise-header-position"), _position)
-
-
-def pairwise_text(effects: pd.DataFrame, position: pd.DataFrame) -> str:
+def pairwise_views(effects: "pd.DataFrame", position: "pd.DataFrame") -> list[View]:
     clusters = effects["n_clusters"].max()
     across = Message("pairwise-key-clusters", n=int(clusters)) if clusters > 0 else ""
-    return "\n".join(
-        [
-            paragraph(joined([Message("pairwise-key"), across], "space")),
-            grouped_table(effects, headings("pairwise-header-wins"), _wins),
-            "",
-            paragraph(Message("pairwise-key-position")),
-            terminal_table(*position_grid(position)),
-        ]
-    )
+    title = joined([Message("pairwise-key"), across], "space")
+    return [shown(WINS, effects, title=title), shown(POSITION, position)]
+
+
+def pairwise_text(effects: "pd.DataFrame", position: "pd.DataFrame") -> str:
+    return "\n\n".join(view.text() for view in pairwise_views(effects, position))
+
+
+def win_rate_plot(
+    lines: Sequence[tuple[str, str, Mapping[str, Any]]], axis: str, title: str
+) -> "Figure":
+    """Each of the `lines` is a heading, a label and a row of the effects."""
+    from matplotlib.ticker import PercentFormatter
+
+    from probe_stats.core.output.plot_rows import row_figure
+    from probe_stats.core.output.plot_style import BLUE, GREY
+
+    with row_figure(lines, axis, title) as (figure, axes, placed):
+        y = [height for height, _ in placed]
+        rate, low, high = ([row[n] for _, row in placed] for n in ("win_rate", "ci_low", "ci_high"))
+        axes.axvline(0.5, color=GREY, linewidth=0.8)
+        axes.hlines(y, low, high, BLUE)
+        axes.plot(rate, y, "o", color=BLUE, markersize=4.5)
+        axes.set(xlim=(-0.02, 1.02), xticks=[0, 0.25, 0.5, 0.75, 1])
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    return figure

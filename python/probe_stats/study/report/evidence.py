@@ -11,8 +11,9 @@ from probe_stats.effects.fit import cautions
 from probe_stats.effects.fit.design import TEACHERS
 from probe_stats.effects.fit.forest import forest_plot
 from probe_stats.effects.fit.tables import digits_for
+from probe_stats.effects.pairwise.tables import win_rate_plot
 from probe_stats.study.report.answer import doubts
-from probe_stats.study.report.figures import differences_plot, win_rate_plot
+from probe_stats.study.report.figures import differences_plot
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.questions import questions
 from probe_stats.study.report.words import (

@@ -1,11 +1,9 @@
 """The figures of a study's report. Each takes its lines as (heading, label, value)."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from probe_stats.core.output.plot_rows import row_figure
 from probe_stats.core.output.plot_style import BLUE, GREY, ORANGE
@@ -81,21 +79,6 @@ def distributions_plot(
             axes.stairs(tops, edges, baseline=floor, fill=True, color=BLUE)
             axes.axhline(floor, color=GREY, linewidth=0.5)
         axes.set_xlim(edges[0], edges[-1])
-    return figure
-
-
-def win_rate_plot(
-    lines: Sequence[tuple[str, str, Mapping[str, Any]]], axis: str, title: str
-) -> Figure:
-    with row_figure(lines, axis, title) as (figure, axes, placed):
-        y, (rate, low, high) = _apart(
-            [(y, (row["win_rate"], row["ci_low"], row["ci_high"])) for y, row in placed]
-        )
-        axes.axvline(0.5, color=GREY, linewidth=0.8)
-        axes.hlines(y, low, high, BLUE)
-        axes.plot(rate, y, "o", color=BLUE, markersize=4.5)
-        axes.set(xlim=(-0.02, 1.02), xticks=[0, 0.25, 0.5, 0.75, 1])
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
     return figure
 
 

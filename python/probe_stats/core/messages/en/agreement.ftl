@@ -39,7 +39,7 @@ agreement-repeated = { $place }: { $essay } appears again in the column { $colum
     { $advice }
     If the rows are different essays, name the columns of their id with --essay.
 agreement-header = Agreement on { $n } essays|value|95% CI
-agreement-rows = QWK|Correlation|Machine − human, in human SD|Share of equal scores|PRMSE|QWK of the two humans
+agreement-rows = QWK|Correlation|Machine − human, in human SD|Share of equal scores|PRMSE
 agreement-passed = Gate passed. { $reason }
 agreement-failed = Gate NOT passed. { $reason }
 agreement-which-machines = Give --machine once for each column of machine scores. With --judge, give it only once.
@@ -56,8 +56,6 @@ agreement-dropped-by = Missing scores: { $each }.
 agreement-about = { $of }: { $note }
 agreement-no-difference = The difference has no interval, because the machines give the same scores, or because the scores vary too little.
 agreement-many-pairs = Each interval is for one pair. The intervals are not corrected for the { $n } comparisons.
-agreement-header-machines = Agreement on { $n } essays|QWK|95% CI|correlation|SMD|equal|PRMSE
-agreement-header-differences = Difference in QWK|estimate|95% CI
 agreement-key = SMD: machine − human, in human SD. Equal: the share of equal scores.
 agreement-humans = The QWK of the two humans is { $qwk }.
 agreement-help-task = The column that says which writing task an essay answers.  [default: task, prompt, essay_set, 题目 or a like name]
@@ -68,3 +66,9 @@ agreement-not-tasks = { $column } cannot be the essays' task. Each essay needs o
 agreement-no-ids = The rows may be versions of the same essays, and the table has no ids to tell.
     { $advice }
     If the rows are different essays, name the column of their id with --essay, or add one.
+agreement-label-machine = Agreement on { $n } essays
+agreement-label-smd = SMD
+agreement-label-exact_agreement = equal
+agreement-label-prmse = PRMSE
+agreement-label-pair = Difference in QWK
+agreement-label-estimate = estimate

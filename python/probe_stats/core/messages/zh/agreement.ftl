@@ -39,7 +39,7 @@ agreement-repeated = { $place }：{ $essay } 在 { $column } 列中再次出现�
     { $advice }
     如果这些行是不同的作文，请用 --essay 指定组成编号的各列。
 agreement-header = { $n } 篇作文的一致性|数值|95% 置信区间
-agreement-rows = QWK|相关系数|机器分 − 人工分（以人工分 SD 为单位）|分数相同的比例|PRMSE|两位评分人之间的 QWK
+agreement-rows = QWK|相关系数|机器分 − 人工分（以人工分 SD 为单位）|分数相同的比例|PRMSE
 agreement-passed = 通过评分校验。{ $reason }
 agreement-failed = 未通过评分校验。{ $reason }
 agreement-which-machines = 每一列机器分请用一次 --machine。使用 --judge 时，--machine 只能用一次。
@@ -56,8 +56,6 @@ agreement-dropped-by = 缺失的分数个数：{ $each }。
 agreement-about = { $of }：{ $note }
 agreement-no-difference = 两个模型的分数完全相同，或分数变化太小，无法给出差值的区间。
 agreement-many-pairs = 每个区间只针对一对模型，没有对 { $n } 次比较做校正。
-agreement-header-machines = { $n } 篇作文的一致性|QWK|95% 置信区间|相关系数|SMD|相同|PRMSE
-agreement-header-differences = QWK 之差|估计值|95% 置信区间
 agreement-key = SMD：机器分 − 人工分，以人工分 SD 为单位。相同：分数相同的比例。
 agreement-humans = 两位评分人之间的 QWK 为 { $qwk }。
 agreement-help-task = 标明每篇作文属于哪道作文题的列。  [默认：task、prompt、essay_set、题目等列名]
@@ -68,3 +66,9 @@ agreement-not-tasks = { $column } 不能作为作文题：每篇作文只能属�
 agreement-no-ids = 这些行可能是同一批作文的不同版本，而表中没有编号可供判断。
     { $advice }
     如果各行是不同的作文，请用 --essay 指定编号所在的列，或添加一列编号。
+agreement-label-machine = { $n } 篇作文的一致性
+agreement-label-smd = SMD
+agreement-label-exact_agreement = 相同
+agreement-label-prmse = PRMSE
+agreement-label-pair = QWK 之差
+agreement-label-estimate = 估计值
