@@ -27,23 +27,48 @@ with_conditions <- function(expr) {
   list(value = value, said = unique(said))
 }
 
-# Returns list(value = the lme4 fit, said = R's warnings and messages).
-# With `thorough`, every optimiser runs and the best likelihood is kept.
-fit_lmm <- function(formula, data, reml = TRUE, thorough = FALSE, start = NULL) {
+# lme4's REML `deviance` as a function of theta, and its `checks`; see ?lme4::modular. The outcome is
+# the first column. To set a model up takes longer than to fit it, and most of a table's models
+# differ only in their outcome. So the last one of each formula is kept, and is given the new one.
+reml_model <- local({
+  kept <- list()
+  function(formula, data) {
+    name <- format(formula)
+    if (!identical(kept[[name]]$design, data[-1L])) {
+      parts <- c(lme4::lFormula(formula, data), start = 1)
+      kept[[name]] <<- list(
+        design = data[-1L], deviance = do.call(lme4::mkLmerDevfun, parts),
+        checks = lme4::lmerControl()$checkConv
+      )
+    }
+    environment(kept[[name]]$deviance)$resp$setResp(as.numeric(data[[1L]]))
+    kept[[name]]
+  }
+})
+
+# lmer's optimisation and its checks. Returns list(value = the optimum, said = R's warnings and
+# messages). With `thorough`, every optimiser runs and the best likelihood is kept.
+reml_optimum <- function(model, start, thorough) {
   attempt <- function(optimiser) {
-    control <- lme4::lmerControl(optimizer = optimiser, optCtrl = lmm_optimisers[[optimiser]])
-    with_conditions(lme4::lmer(formula, data, REML = reml, control = control, start = start))
+    with_conditions({
+      found <- lme4::optimizeLmer(
+        model$deviance, optimiser,
+        start = start, control = lmm_optimisers[[optimiser]],
+        calc.derivs = nrow(model$design) < 1e4 # as in lmer: with more rows the gradient misleads
+      )
+      lme4::checkConv(attr(found, "derivs"), found$par, model$checks, lbound = 0)
+      found
+    })
   }
   best <- attempt("nloptwrap")
   for (optimiser in if (thorough) names(lmm_optimisers)[-1L]) {
     other <- tryCatch(attempt(optimiser), error = function(error) best)
-    if (stats::logLik(other$value) > stats::logLik(best$value)) best <- other
+    if (other$value$fval < best$value$fval) best <- other
   }
   best
 }
 
-# The start that lme4 would choose for (1 | essay). It is slow, as it takes the essays' means one
-# by one.
+# The start that lmer would choose for (1 | essay).
 usual_start <- function(y, essay) {
   between <- stats::var((rowsum(y, essay) / tabulate(essay))[essay])
   within <- stats::var(y) - between
@@ -52,54 +77,54 @@ usual_start <- function(y, essay) {
 
 # One coefficient of a model whose only random term is (1 | essay), by REML.
 fit_coefficient <- function(formula, data, position, thorough = FALSE) {
-  start <- usual_start(data[[formula[[2L]]]], as.integer(data$essay))
-  fitted <- fit_lmm(formula, data, thorough = thorough, start = start)
-  model <- fitted$value
-  theta <- lme4::getME(model, "theta")[[1L]]
+  data <- data[all.vars(formula)]
+  essay <- as.integer(data$essay)
+  model <- reml_model(formula, data)
+  fitted <- reml_optimum(model, usual_start(data[[1L]], essay), thorough)
+  theta <- fitted$value$par[[1L]]
   singular <- theta^2 / (1 + theta^2) < zero_variance_share
   if (singular) {
     plain <- stats::lm(stats::update(formula, . ~ . - (1 | essay)), data)
     figures <- c(stats::coef(summary(plain))[position, 1:2], plain$df.residual)
     variances <- c(0, stats::sigma(plain)^2)
   } else {
-    figures <- c(lme4::fixef(model)[[position]], satterthwaite(model, position))
-    variances <- c(theta^2, 1) * stats::sigma(model)^2
+    figures <- satterthwaite(model$deviance, theta^2, position, max(tabulate(essay)))
+    variances <- c(theta^2, 1) * figures[["variance"]]
   }
   c(t_figures(figures[[1L]], figures[[2L]], figures[[3L]]), list(
     var_essay = variances[[1L]], var_residual = variances[[2L]],
-    loglik = as.numeric(stats::logLik(model)), singular = singular,
+    loglik = -fitted$value$fval / 2, singular = singular,
     said = paste(fitted$said, collapse = "\n"), theta = theta
   ))
 }
 
-# A coefficient's SE and Satterthwaite's df, from the derivatives of lme4's deviance. They are
-# lmerTest's, except near a zero variance, where its steps shrink until rounding moves its df.
+# At this ratio of the variances: a coefficient, its SE and Satterthwaite's df, and the residual
+# variance. The df are lmerTest's, except near a zero variance, where its numerical steps shrink
+# until rounding moves its df by over 1e-3.
 #
-# The parameters are the logs of the residual variance and of ratio + 1 / m, for an essay's most
-# rows m. By these the deviance is smooth at any ratio, so one fixed step serves.
-satterthwaite <- function(model, position, step = 0.02) {
-  theta <- lme4::getME(model, "theta")[[1L]]
-  deviance <- lme4::getME(model, "devfun")
-  on.exit(deviance(theta)) # it works on the model's own state
+# The deviance is differentiated by the logs of the residual variance and of ratio + 1 / most_rows,
+# where no essay has more rows than that. By these it is smooth at any ratio, so one step serves.
+satterthwaite <- function(deviance, ratio, position, most_rows, step = 0.02) {
   state <- environment(deviance)
-  origin <- theta^2 + 1 / max(tabulate(lme4::getME(model, "flist")[[1L]]))
-  parts <- t(vapply(theta^2 + origin * expm1(step * 0:5), function(ratio) {
-    deviance(sqrt(ratio))
+  parts <- t(vapply(ratio + (ratio + 1 / most_rows) * expm1(step * 0:5), function(at) {
+    deviance(sqrt(at))
     c(
       volume = state$pp$ldL2() + state$pp$ldRX2(),
       squares = state$resp$wrss() + state$pp$sqrL(1),
-      unscaled = state$pp$unsc()[position, position]
+      unscaled = state$pp$unsc()[position, position],
+      estimate = state$pp$beta(1)[[position]]
     )
-  }, numeric(3L)))
+  }, numeric(4L)))
   # Rows: the value, and its first and second derivatives.
   taylor <- (solve(outer(0:5, 0:5, `^`), parts) * factorial(0:5) / step^(0:5))[1:3, ]
-  residual_df <- stats::nobs(model) - length(lme4::fixef(model))
-  squares <- residual_df * taylor[, "squares"] / taylor[1L, "squares"]
+  residual_df <- nrow(state$pp$X) - ncol(state$pp$X)
+  variance <- parts[[1L, "squares"]] / residual_df
+  squares <- taylor[, "squares"] / variance
   hessian <- matrix(c(taylor[3L, "volume"] + squares[[3L]], -squares[c(2L, 2L)], residual_df), 2L)
   gradient <- c(taylor[2L, "unscaled"] / taylor[1L, "unscaled"], 1)
   c(
-    se = stats::sigma(model) * sqrt(parts[[1L, "unscaled"]]),
-    df = 1 / sum(gradient * solve(hessian, gradient))
+    estimate = parts[[1L, "estimate"]], se = sqrt(variance * parts[[1L, "unscaled"]]),
+    df = 1 / sum(gradient * solve(hessian, gradient)), variance = variance
   )
 }
 

@@ -45,6 +45,7 @@ test_that("the df are lmerTest's near and at a zero variance", {
   theirs <- suppressMessages(lmerTest::lmer(score ~ judge + (1 | essay), rows))
   ours <- fit_coefficient(score ~ judge + (1 | essay), rows, 2L)
   expect_true(ours$singular)
+  expect_match(ours$said, "singular")
   expect_equal(ours$df, stats::coef(summary(theirs))[[2L, "df"]], tolerance = 1e-6)
 })
 
@@ -52,5 +53,20 @@ test_that("complete pairs have the paired t test's df at any variance above zero
   for (ratio in 10^c(-4.5, -3, -1, 1, 4, 7)) {
     found <- fit_coefficient(score ~ judge + (1 | essay), pairs_with_ratio(ratio), 2L)
     expect_equal(found$df, 29, tolerance = 1e-5)
+  }
+})
+
+test_that("a model is lmer's, whichever models of its shape came before it", {
+  formula <- score ~ judge + (1 | essay)
+  control <- lme4::lmerControl(optCtrl = lmm_optimisers$nloptwrap)
+  for (seed in 1:4) {
+    rows <- essay_rows(seed, 12L, 3L, 4 * seed, lost = 3L * (seed > 2L))
+    given <- rows$score + 0
+    ours <- fit_coefficient(formula, rows, 2L, thorough = seed == 2L)
+    theirs <- lme4::lmer(formula, rows, control = control)
+    expect_equal(ours$loglik, as.numeric(stats::logLik(theirs)), tolerance = 1e-10)
+    variances <- as.data.frame(lme4::VarCorr(theirs))$vcov
+    expect_equal(c(ours$var_essay, ours$var_residual), variances, tolerance = 1e-5)
+    expect_identical(rows$score, given)
   }
 })

@@ -3,7 +3,9 @@ test_that("the variance split equals the crossed random-effects model on balance
   calls <- expand.grid(essay = 1:25, judge = 1:3, call = 1:2)
   calls$score <- stats::rnorm(25, 0, 5)[calls$essay] + c(-2, 0, 3)[calls$judge] +
     stats::rnorm(75, 0, 2) + stats::rnorm(150)
-  crossed <- fit_lmm(score ~ (1 | essay) + (1 | judge) + (1 | essay:judge), calls)$value
+  control <- lme4::lmerControl(optCtrl = lmm_optimisers$nloptwrap)
+  formula <- score ~ (1 | essay) + (1 | judge) + (1 | essay:judge)
+  crossed <- lme4::lmer(formula, calls, control = control)
   expected <- with(as.data.frame(lme4::VarCorr(crossed)), stats::setNames(vcov, grp))
   found <- unlist(variance_components(calls$essay, calls$judge, calls$score))
   sources <- c("essay", "judge", "essay:judge", "Residual")
