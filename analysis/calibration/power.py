@@ -29,9 +29,9 @@ from probe_stats.effects.engines.paired_statsmodels import (
 from probe_stats.effects.fit.api import fit
 from probe_stats.effects.fit.design import Design
 from probe_stats.effects.power.analytic import PowerPlan, paired_power
-from probe_stats.effects.power.pilot import pilot_contrasts, simulate_power
+from probe_stats.effects.power.pilot import PilotContrast, pilot_contrasts
 from probe_stats.effects.power.pilot_power import pilot_power
-from probe_stats.effects.power.repeats import RepeatedPilot
+from probe_stats.effects.power.simulation import simulate_power
 
 PILOT_ESSAYS, STUDIES, LEVEL, TARGET = 60, 40, 0.05, 0.8
 
@@ -158,18 +158,17 @@ def _one_pilot(judge: Judge, effect: float, calls: int | None, random: np.random
     )
     if not calls:
         seed = int(random.integers(2**31))
-        return found | {"curve": simulate_power(pilot.contrast, effect, n, LEVEL, 10, seed).power}
+        return found | {"curve": simulate_power(pilot, effect, n, LEVEL, 10, seed).power}
     return found | {
         "reliability_score": pilot.score().reliability(calls),
         "reliability_difference": pilot.difference().reliability(calls),
     }
 
 
-def _promise(table: pd.DataFrame, effect: float, calls: int | None) -> tuple[dict, RepeatedPilot]:
-    design = Design(table, "original")
-    pilot = RepeatedPilot.of(design, pilot_contrasts(design)[0])
-    stepped = pilot.stepped(calls) if calls else pilot.contrast.stepped()
-    n = stepped.n_required(effect, LEVEL, TARGET)
+def _promise(table: pd.DataFrame, effect: float, calls: int | None) -> tuple[dict, PilotContrast]:
+    (pilot,) = pilot_contrasts(Design(table, "original"))
+    stepped = pilot.stepped(calls=calls or 0)
+    n = stepped.n_required(PowerPlan(effect, PILOT_ESSAYS, LEVEL, target_power=TARGET))
     return {"essays": n, "promised": stepped.power(effect, n, LEVEL)}, pilot
 
 

@@ -13,20 +13,20 @@ from joblib import parallel_config
 from scipy.stats import binom
 
 from probe_stats.collect.calls import Call
-from probe_stats.core.errors import InputError
 from probe_stats.core.intervals import tested_p as finding_p
 from probe_stats.effects.engines.inference import mean_effect
 from probe_stats.effects.engines.paired_statsmodels import LeftOut, fit_contrast
-from probe_stats.effects.power import analytic, pilot, repeats
+from probe_stats.effects.power import analytic, pilot, simulation
 from probe_stats.effects.power.api import power
-from probe_stats.effects.power.pilot import PilotContrast, simulate_power
+from probe_stats.effects.power.pilot import PilotContrast
 from probe_stats.effects.power.pilot_power import pilot_power
+from probe_stats.effects.power.simulation import simulate_power
 from probe_stats.study.folder.calls import call_log
 from probe_stats.study.scoring.score import score
 from support import invoke
 from support.designs import simulated_scores
 from support.loopback import Loopback
-from support.messages import said
+from support.messages import refused, said
 from support.scoring import edit, planted, ready_study
 
 QUIET = Path(__file__).parents[2] / "cases" / "inference" / "quiet-pilot.csv"
@@ -38,8 +38,8 @@ def as_json(*flags, status=0):
 
 
 def contrast(differences):
-    before = np.random.default_rng(1).normal(40, 6, len(differences)).round()
-    return PilotContrast("a", "expand", before, np.array(differences, float), 1)
+    before = np.random.default_rng(1).normal(40, 6, (len(differences), 1)).round()
+    return PilotContrast("a", "expand", before, before + np.array(differences)[:, None], 1)
 
 
 def chance_of_enough_gains(n, share):
@@ -66,7 +66,7 @@ def test_the_protocols_hundred_essays_have_half_the_power_it_hopes_for():
     result = as_json("--effect", 0.2, "--sd", 1, "--n", 100)
     assert (round(result["power"], 3), result["n_required"]) == (0.508, 199)
     assert result["check"] == "agree"
-    assert "0.75" in result["notes"][0]
+    assert said("power-which-sd", result["notes"][0], r="0.75")
 
 
 def test_holm_is_allowed_for_at_its_strictest_step():
@@ -108,7 +108,7 @@ def test_a_wrong_python_power_is_caught_by_r(monkeypatch):
 def test_five_essays_show_no_effect_and_six_only_if_all_move_one_way():
     five, six = (as_json("--effect", 1.5, "--sd", 1, "--n", n) for n in (5, 6))
     assert (five["power"], five["detectable_effect"], five["check"]) == (0, None, "agree")
-    assert "fewer than 6 essays" in five["notes"][0]  # 2 / 2**6 is under 0.05
+    assert said("power-too-few-for-test", five["notes"][0], n=6)  # 2 / 2**6 is under 0.05
     assert (round(six["power"], 2), six["check"]) == (0.66, "agree")
     assert power(5, 1, 100).n_required == 6
 
@@ -123,31 +123,35 @@ def test_a_small_study_is_promised_the_power_of_fits_own_test():
 
 
 @pytest.mark.parametrize(
-    ("flags", "message"),
+    ("flags", "code", "values"),
     [
-        (["--sd", 0], "SD must be above 0"),
-        (["--sd", "nan"], "SD must be above 0"),
-        (["--effect", "inf"], "effect must be a number"),
-        (["--n", 1], "from 2 to"),
-        (["--correlation", 1], "below 1"),
-        (["--alpha", 5], "such as 0.05"),
-        (["--target-power", 80], "such as 0.8"),
-        (["--simulations", 5], "needs --pilot"),
-        (["--pilot", "x.csv", "--sd", 1], "cannot be used with"),
-        (["--pilot", "x.csv", "--sizes", "10-20"], "such as 50,100,200"),
-        (["--pilot", "x.csv", "--sizes", "99999"], "5,000"),
-        (["--budget", 5], "needs --pilot"),
-        (["--pilot", "x.csv", "--budget", 0], "budget must be above 0"),
-        (["--pilot", "x.csv", "--repeats", "0,1"], "each from 1 to 100"),
-        (["--pilot", "x.csv", "--repeats", "two"], "such as 1,2,3,5"),
-        (["--pilot", "x.csv", "--extra-cost", -1], "0 or more"),
-        (["--pilot", "x.csv", "--cost-per-call", 1, "--cost-per-essay", 1], "not both"),
-        (["--pilot", QUIET, "--effect", 1, "--budget", 9], "Give --cost-per-call"),
-        (["--pilot", QUIET, "--effect", 1, "--budget", 3, "--cost-per-call", 1], "already cost 4"),
+        (["--sd", 0], "bad-sd", {}),
+        (["--sd", "nan"], "bad-sd", {}),
+        (["--effect", "inf"], "bad-effect", {}),
+        (["--n", 1], "bad-n", {}),
+        (["--correlation", 1], "bad-correlation", {}),
+        (["--alpha", 5], "bad-alpha", {}),
+        (["--target-power", 80], "bad-target", {}),
+        (["--simulations", 5], "needs-pilot", {"option": "simulations"}),
+        (["--pilot", "x.csv", "--sd", 1], "spread-twice", {"option": "sd"}),
+        (["--pilot", "x.csv", "--sizes", "10-20"], "bad-sizes", {"example": "50,100,200"}),
+        (["--pilot", "x.csv", "--sizes", "99999"], "many-sizes", {"limit": "5,000"}),
+        (["--budget", 5], "needs-pilot", {"option": "budget"}),
+        (["--pilot", "x.csv", "--budget", 0], "bad-budget", {}),
+        (["--pilot", "x.csv", "--repeats", "0,1"], "many-repeats", {"limit": 100}),
+        (["--pilot", "x.csv", "--repeats", "two"], "bad-sizes", {"example": "1,2,3,5"}),
+        (["--pilot", "x.csv", "--extra-cost", -1], "bad-cost", {}),
+        (["--pilot", "x.csv", "--cost-per-call", 1, "--cost-per-essay", 1], "cost-twice", {}),
+        (["--pilot", QUIET, "--effect", 1, "--budget", 9], "no-cost", {}),
+        (
+            ["--pilot", QUIET, "--effect", 1, "--budget", 3, "--cost-per-call", 1],
+            "small-budget",
+            {"least": 4},
+        ),
     ],
 )
-def test_bad_settings_are_named(flags, message):
-    assert message in invoke("power", *flags, status=2).stderr
+def test_bad_settings_are_named(flags, code, values):
+    assert said(f"power-{code}", invoke("power", *flags, status=2).stderr, **values)
 
 
 def test_the_noisiest_contrast_of_a_pilot_sets_the_size(table):
@@ -160,14 +164,14 @@ def test_the_noisiest_contrast_of_a_pilot_sets_the_size(table):
 
 
 def test_without_a_human_sd_the_effect_must_be_given_in_points(table):
-    with pytest.raises(InputError, match="--human-sd"):
+    with refused("power-no-human-sd"):
         pilot_power(table)
     result = pilot_power(table, 0.4, sizes=[10], simulations=1, every_contrast=True)
     assert (result.unit, result.comparisons, len(result.curve)) == ("points", 3, 3)
 
 
 def test_a_pilot_of_four_essays_is_refused(table):
-    with pytest.raises(InputError, match="no spread"):
+    with refused("power-no-spread"):
         pilot_power(table[table["essay"] < 4], 1)
 
 
@@ -234,14 +238,14 @@ def test_simulated_power_matches_an_exact_calculation():
 
 
 def test_a_failed_fit_is_neither_detected_nor_missed(monkeypatch):
-    real, turns = pilot.fit_contrast, count()
+    real, turns = simulation.fit_contrast, count()
 
     def fit(*scores):
         if next(turns) % 2:
             raise LeftOut
         return real(*scores)
 
-    monkeypatch.setattr(pilot, "fit_contrast", fit)
+    monkeypatch.setattr(simulation, "fit_contrast", fit)
     found = simulate_power(contrast(range(8)), 50, 12, 0.05, 10)
     assert (found.power, found.n_failed) == (1, 5)
 
@@ -279,7 +283,7 @@ def test_a_study_gives_its_pilot_its_human_sd_and_its_costs(tmp_path, monkeypatc
     monkeypatch.chdir(study.root)
     before = as_json()
     assert (before["n"], before["comparisons"], before["curve"]) == (12, 2, [])
-    assert "no pilot yet" in before["notes"][0]
+    assert said("power-no-pilot", before["notes"][0])
 
     study.results.mkdir(exist_ok=True)
     scores = simulated_scores(1, 8, {"expand": 1}, judges=1).assign(cost=0.5)
@@ -289,8 +293,8 @@ def test_a_study_gives_its_pilot_its_human_sd_and_its_costs(tmp_path, monkeypatc
     result = as_json(*QUICK)
     assert (result["human_sd"], result["currency"]) == (6, "CNY")
     assert [point["cost"] for point in result["curve"]] == [10 * (6 * 0.5 + 8), 20 * 11]
-    assert 'lacks "typos"' in result["notes"][-2]
-    assert "192.00 CNY left" in result["notes"][-1]
+    assert said("power-lacks", result["notes"][-2], names='"typos"')
+    assert said("power-over-budget", result["notes"][-1], left="192.00 CNY")
     assert as_json("--sd", 1)["n_required"] == 199
     weighed = as_json(*QUICK, "--budget", 120, "--repeats", "1,3", "--extra-cost", 1)["repeats"]
     assert [(row["cost_per_essay"], row["n"]) for row in weighed] == [(10, 12), (12, 10)]
@@ -314,22 +318,22 @@ def test_a_study_leaves_out_the_pilot_calls_of_a_judge_that_changed(piloted):
     assert after["contrasts"] == before["contrasts"][:1]
     assert after["curve"][0]["cost"] == pytest.approx(before["curve"][0]["cost"] / 2)
     assert after["curve"][0]["cost"] > 0
-    assert "12 pilot calls were" in " ".join(after["notes"])
-    assert "pilot calls were" not in " ".join(before["notes"])
+    assert said("power-stale-calls", " ".join(after["notes"]), n=12)
+    assert not said("power-stale-calls", " ".join(before["notes"]))
 
 
 def test_a_pilot_that_is_all_out_of_date_gives_way_to_the_formula(piloted):
     edit(piloted, "max = 60", "max = 100")
     result = as_json("--study", piloted.root, *QUICK)
     assert (result["n_required"], result["curve"]) == (199, [])
-    assert "24 pilot calls were" in result["notes"][1]
-    assert "no pilot yet" not in result["notes"][0]
+    assert said("power-stale-calls", result["notes"][1], n=24)
+    assert said("power-old-pilot", result["notes"][0])
 
 
 def test_a_pilot_that_is_left_without_pairs_says_why(piloted):
     changed = [v.model_copy(update={"text": v.text + "啊"}) for v in piloted.variant_log]
     piloted.variant_log.append(*changed[:2])
-    assert "4 pilot calls were" in invoke("power", "--study", piloted.root, status=2).stderr
+    assert said("power-stale-calls", invoke("power", "--study", piloted.root, status=2).stderr, n=4)
 
 
 def test_a_frozen_human_sd_of_an_earlier_scale_is_not_used(piloted):
@@ -386,7 +390,7 @@ def test_the_pilots_own_repeats_give_the_usual_size_and_the_anova_reliability():
     originals = table[table["condition"] == "original"].groupby("essay")["score"]
     icc = 1 - originals.var().mean() / (3 * originals.mean().var())  # Shrout and Fleiss's (1, k)
     assert row["reliability_score"] == pytest.approx(icc)
-    assert (row["cost_per_essay"], "each call as 1" in result.notes[0]) == (6, True)
+    assert (row["cost_per_essay"], result.notes[0].code) == (6, "power-cost-in-calls")
 
 
 def test_repeats_buy_nothing_from_a_judge_that_never_moves():
@@ -438,10 +442,10 @@ def test_a_pilot_with_one_call_for_each_text_promises_nothing_for_repeats():
     result = weighed(once, budget=200, cost_per_call=1)
     assert result.repeats[["repeats", "n", "best"]].to_numpy().tolist() == [[1, 100, False]]
     assert result.repeats["reliability_score"].isna().all()
-    assert "essays again" in result.notes[0]
+    assert result.notes[0].code == "power-one-call"
     mixed = weighed(pd.concat([noisy_pilot(), once.assign(judge="b")]), repeats=[1, 5])
     assert mixed.repeats.groupby("judge")["n_required"].nunique().to_dict() == {"a": 2, "b": 1}
-    assert '"b, expand". Repeats are assumed to gain nothing' in mixed.notes[0]
+    assert said("power-some-one-call", mixed.notes[0], of='"b, expand"')
 
 
 def test_lost_calls_and_repeats_of_the_originals_alone_still_split_the_variance():
@@ -454,11 +458,11 @@ def test_lost_calls_and_repeats_of_the_originals_alone_still_split_the_variance(
 def test_the_budgets_table_is_printed_saved_and_checked_by_r(tmp_path, monkeypatch):
     noisy_pilot().to_csv(path := tmp_path / "pilot.csv", index=False)
     flags = ["--pilot", path, "--effect", 0.5, *QUICK]
-    assert "repeats" not in invoke("power", *flags).stdout
+    assert not said("power-key-repeats", invoke("power", *flags).stdout)
     flags += ["--budget", 12, "--cost-per-essay", 3]
-    assert "12 essays with 1 call for" in invoke("power", *flags, "--out", tmp_path).stdout
+    assert said("power-best", invoke("power", *flags, "--out", tmp_path).stdout, n=12, k=1)
     saved = pd.read_csv(tmp_path / "power_repeats.csv")
     assert (list(saved["n"]), saved["power"].isna().sum()) == ([12, 6, 4, 2, 1], 1)
     assert "calls for each text" in (tmp_path / "power_repeats.svg").read_text(encoding="utf-8")
-    monkeypatch.setattr(repeats, "_noise_left", lambda calls: 0)
+    monkeypatch.setattr(pilot, "_noise_left", lambda calls: 0)
     assert as_json(*flags, status=3)["check"] == "disagree"

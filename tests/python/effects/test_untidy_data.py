@@ -14,7 +14,7 @@ from probe_stats.effects.engines import differences
 from probe_stats.effects.engines.inference import interval_and_p, mean_effect
 from probe_stats.effects.fit.paired import fit_paired
 from probe_stats.effects.fit.scores import read_scores
-from probe_stats.effects.power.achieved import achieved_power
+from probe_stats.effects.power.pilot import achieved_power
 from support import CASES, invoke
 from support.designs import simulated_scores
 from support.messages import refused, said

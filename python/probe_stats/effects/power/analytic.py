@@ -8,16 +8,23 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from probe_stats.core.checks import Tolerances
 from probe_stats.core.errors import InputError
 from probe_stats.effects.engines.inference import interval_and_p
 from probe_stats.effects.fit.design import SPARSE_BELOW
 
 MAX_ESSAYS = 10_000_000
 SMALLEST_INTERVAL_LEVEL = 0.001  # below this, the permutation test decides alone
+# R's noncentral t is good to about 1e-9, which can move a sample size in the millions by one.
+TOLERANCES: Tolerances = {
+    "power": 1e-7,
+    **dict.fromkeys(["n_required", "detectable_effect"], lambda _, python: 1e-5 * python),
+}
 
 
 @dataclass(frozen=True)
@@ -48,20 +55,15 @@ class PowerPlan:
         return self.alpha / self.comparisons
 
 
-@dataclass(frozen=True)
-class PairedPower:
+@dataclass(frozen=True, kw_only=True)
+class PairedPower(PowerPlan):
     """`power` and `detectable_effect` hold at `n` essays; `n_required` reaches `target_power`.
 
     `n_required` is None past MAX_ESSAYS, and `detectable_effect` NaN where `n` essays are too few
     for any effect. Each test is run at `alpha / comparisons`.
     """
 
-    effect: float
     sd_difference: float
-    n: int
-    alpha: float
-    comparisons: int
-    target_power: float
     power: float
     n_required: int | None
     detectable_effect: float
@@ -117,38 +119,31 @@ def normal_power(
         return power
     level = max(level, SMALLEST_INTERVAL_LEVEL)
     wider = sd * (1 + 0.5 / n)  # for samples with a far value; chosen by simulation
-    least, by_spread = (_least_mean(wider, own, n, level) for own in (step, 0))
+    least, by_spread = (wider * _least_mean(own / wider, n, level) for own in (step, 0))
     # The part of that mean which follows the sample's SD varies with it.
     spread = math.sqrt(sd**2 / n + by_spread**2 / (2 * n - 2))
     passes = ndtr((effect - least) / spread) + ndtr((-effect - least) / spread)
     return power - sparse * max(power - float(passes), 0)
 
 
-def _least_mean(sd: float, step: float, n: int, level: float) -> float:
-    """The mean at which a typical sample's sparse interval leaves out zero."""
+@lru_cache(4096)
+def _least_mean(step: float, n: int, level: float) -> float:
+    """The mean at which a typical sample's sparse interval leaves out zero. The unit is its SD."""
     from scipy.optimize import brentq
 
     scores = ndtri((np.arange(n) + 0.3) / (n - 0.4))
-    scores *= sd / scores.std(ddof=1)
+    scores /= scores.std(ddof=1)
 
     def excess(mean: float) -> float:
-        model = {"estimate": mean, "se": sd / math.sqrt(n), "df": n - 1}
-        return interval_and_p(scores + mean, model, step, sparse=True)["p_value"] - level
+        model = {"estimate": mean, "se": 1 / math.sqrt(n), "df": n - 1}
+        return interval_and_p(scores + mean, model, step, sparse=True, levels={})["p_value"] - level
 
-    return brentq(excess, 0, (most := 2 * step + 10 * sd), xtol=1e-10 * most)
+    return brentq(excess, 0, (most := 2 * step + 10), xtol=1e-10 * most)
 
 
 def fewest_moved(level: float) -> int:
     """So many essays must move the same way before the exact test's p can reach `level`."""
     return math.ceil(1 - math.log2(level))
-
-
-def correlation_needed(design: PairedPower) -> float:
-    """The correlation of an essay's two scores at which `n` reaches the target power.
-
-    It takes the design's SD for that of the scores, as a plan that says only "SD = 1" does.
-    """
-    return 1 - (design.effect / design.detectable_effect) ** 2 / 2
 
 
 def essays_needed(power_at: Callable[[int], float], target: float) -> int | None:

@@ -1,31 +1,30 @@
 """`power` by formula, in statsmodels and again in R."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from probe_stats.core.arguments import typed
+from probe_stats.core.checks import second_opinion
 from probe_stats.core.messages import Message, joined
-from probe_stats.core.output.text import paragraph
-from probe_stats.core.r.second_opinion import RCheck
-from probe_stats.core.result import Result
+from probe_stats.core.output.table import View
+from probe_stats.core.output.text import term
+from probe_stats.core.result import Result, checked_by_r
+from probe_stats.effects.power import tables
 from probe_stats.effects.power.analytic import (
     MAX_ESSAYS,
+    TOLERANCES,
     PairedPower,
     PowerPlan,
-    correlation_needed,
     fewest_moved,
     paired_power,
 )
-from probe_stats.effects.power.stepped import Stepped, stepped_power
-from probe_stats.effects.power.tables import (
-    contrasts_text,
-    curve_figure,
-    curve_text,
-    formula_text,
-    repeats_figure,
-    repeats_text,
-)
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -45,34 +44,35 @@ class PowerResult(Result, PairedPower):
     budget: float | None = None
     repeats: pd.DataFrame = field(default_factory=pd.DataFrame)
 
-    def text(self) -> str:
-        formula = formula_text(self, self.check, self.unit)
-        if self.curve.empty:
-            return formula
-        scale = Message("power-human-sd", sd=f"{self.human_sd:.3g}") if self.human_sd else ""
-        lead = paragraph(joined([Message("power-lead"), scale], "space"))
-        tables = [contrasts_text(self.contrasts, self.n), curve_text(self.curve, self.currency)]
+    _saves = ("power.json", "{figure}.svg")
+
+    def _blocks(self) -> Iterator[View | str]:
+        if not self.curve.empty:
+            scale = Message("power-human-sd", sd=f"{self.human_sd:.3g}") if self.human_sd else ""
+            yield joined([Message("power-lead"), scale], "space")
+        yield from tables.formula_blocks(self, self.unit)
+        yield Message("rcheck-line", check=term(self.check))
+        if not self.curve.empty:
+            yield tables.CONTRASTS.of(self.contrasts, n=f"{self.n:,}")
+            yield from tables.curve_blocks(self.curve, self.currency)
         if not self.repeats.empty:
-            tables.append(repeats_text(self.repeats, self.budget, self.target_power, self.currency))
-        return "\n\n".join([lead, formula, *tables])
+            yield from tables.repeats_blocks(self.repeats, *self._asked)
 
     def _tables(self) -> dict[str, pd.DataFrame]:
-        tables = {"power_contrasts": self.contrasts, "power_curve": self.curve}
-        tables["power_repeats"] = self.repeats
-        return {name: table for name, table in tables.items() if not table.empty}
+        own = {f"power_{name}": getattr(self, name) for name in ("contrasts", "curve", "repeats")}
+        return {name: table for name, table in own.items() if not table.empty}
 
-    def _files(self) -> dict[str, str | bytes]:
-        from probe_stats.core.output.plot_style import svg_text
-
-        files: dict[str, str | bytes] = {"power.json": self.to_json() + "\n"}
+    def _figures(self) -> "dict[str, Callable[[], Figure]]":
         title = self.notes[0] if self.simulated else ""
-        if not self.curve.empty:
-            figure = curve_figure(self.curve, self.target_power, self.currency, title)
-            files["power_curve.svg"] = svg_text(figure)
-        if not self.repeats.empty:
-            asked = self.budget, self.target_power, self.currency
-            files["power_repeats.svg"] = svg_text(repeats_figure(self.repeats, *asked, title))
-        return files
+        draw = {
+            "power_curve": partial(tables.curve_figure, self.curve, *self._asked[1:], title),
+            "power_repeats": partial(tables.repeats_figure, self.repeats, *self._asked, title),
+        }
+        return {name: draw[name] for name in draw if name in self._tables()}
+
+    @property
+    def _asked(self) -> tuple[float | None, float, str | None]:
+        return self.budget, self.target_power, self.currency
 
 
 @typed
@@ -92,27 +92,14 @@ def power(
     with `correlation`, that of the scores. `comparisons` is the size of the Holm family.
     """
     plan = PowerPlan(effect, n, alpha, comparisons, target_power)
-    in_r = RCheck("power_figures", **vars(plan), sd=sd, correlation=correlation, most=MAX_ESSAYS)
-    result = _compared(paired_power(plan, sd, correlation), in_r)
+    given = {**vars(plan), "sd": sd, "correlation": correlation, "most": MAX_ESSAYS}
+    by_formula = partial(paired_power, plan, sd, correlation)
+    found, compared = second_opinion(by_formula, TOLERANCES, "power_figures", given)
+    notes = compared.notes
     if n < (fewest := fewest_moved(plan.level)):
-        result.notes.append(Message("power-too-few-for-test", n=fewest))
-    needed = correlation_needed(result) if result.power < target_power else 1
+        notes.append(Message("power-too-few-for-test", n=fewest))
+    # A plan that says only "SD = 1" may mean the scores' SD. This correlation would then save it.
+    needed = 1 - (effect / found.detectable_effect) ** 2 / 2 if found.power < target_power else 1
     if correlation is None and needed < 0.995:
-        result.notes.append(Message("power-which-sd", sd=sd, n=f"{n:,}", r=f"{needed:.2f}"))
-    return result
-
-
-def checked_stepped_power(pilot: Stepped, plan: PowerPlan) -> PowerResult:
-    rule = {"level": plan.level, "target_power": plan.target_power, "most": MAX_ESSAYS}
-    in_r = RCheck("stepped_figures", pilot=vars(pilot), effect=plan.effect, n=plan.n, **rule)
-    return _compared(stepped_power(pilot, plan), in_r)
-
-
-def _compared(found: PairedPower, in_r: RCheck) -> PowerResult:
-    # R's noncentral t is good to about 1e-9, which can move a sample size in the millions by one.
-    tolerances = {
-        "power": 1e-7,
-        "n_required": 1e-5 * (found.n_required or 0),
-        "detectable_effect": 1e-5 * found.detectable_effect,
-    }
-    return PowerResult(**vars(found), **vars(in_r.compare(found, tolerances)))
+        notes.append(Message("power-which-sd", sd=sd, n=f"{n:,}", r=f"{needed:.2f}"))
+    return PowerResult(**vars(found), **checked_by_r(compared), notes=notes)

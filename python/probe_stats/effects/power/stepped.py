@@ -15,6 +15,7 @@ from scipy.special import bdtr, bdtrc
 from probe_stats.effects.engines.inference import mean_effect
 from probe_stats.effects.fit.design import SPARSE_BELOW
 from probe_stats.effects.power.analytic import (
+    MAX_ESSAYS,
     SMALLEST_INTERVAL_LEVEL,
     PairedPower,
     PowerPlan,
@@ -87,8 +88,13 @@ class Stepped:
             power = min(power, _sign_power(n, moving, against, level, steps))
         return float(power)
 
-    def n_required(self, effect: float, level: float, target: float) -> int | None:
-        return essays_needed(lambda n: self.power(effect, n, level), target)
+    def n_required(self, plan: PowerPlan) -> int | None:
+        return essays_needed(lambda n: self.power(plan.effect, n, plan.level), plan.target_power)
+
+    def for_r(self, plan: PowerPlan) -> dict[str, object]:
+        """The arguments of R's `stepped_figures`."""
+        asked = {name: getattr(plan, name) for name in ("effect", "n", "level", "target_power")}
+        return {"pilot": vars(self), "most": MAX_ESSAYS, **asked}
 
 
 def stepped_power(pilot: Stepped, plan: PowerPlan) -> PairedPower:

@@ -1,78 +1,73 @@
 """Power for the terminal, and its curve as a figure."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from probe_stats.core.messages import Message, words
-from probe_stats.core.output.text import (
-    MISSING,
-    headings,
-    interval,
-    number,
-    paragraph,
-    printable,
-    term,
-    terminal_table,
-)
+from probe_stats.core.output.table import Column, Table, View
+from probe_stats.core.output.table import figure as formatted
+from probe_stats.core.output.text import headings, number, printable, terminal_table
 from probe_stats.effects.power.analytic import MAX_ESSAYS, PairedPower
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _BAR = 20
+_ESSAYS, _NEEDED = Column("n", ",.0f"), Column("n_required", ",.0f")
+CONTRASTS = Table(
+    "contrasts",
+    [
+        *(Column("condition"), Column("judge"), Column("n_pairs", ".0f"), Column("n_moved", ".0f")),
+        *(Column("step", ".3g"), Column("sd_difference", ".2f"), Column("power", ".2f")),
+        *(_NEEDED, Column("n_required_cautious", ",.0f")),
+    ],
+    note="power-key",
+    area="power",
+)
+CURVE = Table(
+    "curve",
+    [
+        *(_ESSAYS, Column("power", ".2f", interval="power"), Column("n_failed", ".0f")),
+        *(Column("calls", ",.0f"), Column("cost", ".2f")),
+        Column("power", lambda power, _: ("█" * round(_BAR * power)).ljust(_BAR, "·"), label=""),
+    ],
+    title="power-title-curve",
+    area="power",
+)
+REPEATS = Table(
+    "repeats",
+    [
+        Column("hardest", value=lambda row: f"{row['condition']}, {row['judge']}"),
+        Column("repeats", ".0f"),
+        *(Column("reliability_score", ".2f"), Column("reliability_difference", ".2f")),
+        *(_ESSAYS, Column("power", ".2f"), Column("power_cautious", ".2f")),
+        *(_NEEDED, Column("cost_required", ".2f", label="power-label-cost")),
+    ],
+    note="power-key-repeats",
+    area="power",
+)
 
 
-def formula_text(found: PairedPower, check: str, unit: str | None = None) -> str:
+def formula_blocks(found: PairedPower, unit: str | None) -> Iterator[str]:
     def amount(figure: str) -> str:
         return Message("power-amount", figure=figure, unit=unit) if unit else figure
 
     sizes = {"effect": amount(f"{found.effect:g}"), "sd": amount(f"{found.sd_difference:.3g}")}
     holm = Message("power-holm", n=found.comparisons) if found.comparisons > 1 else ""
+    yield Message("power-settings", **sizes, alpha=found.alpha, holm=holm)
     over = Message("power-over", limit=f"{MAX_ESSAYS:,}")
-    figures = [
-        number(found.power, 3),
-        f"{found.n_required:,}" if found.n_required else over,
-        _shown(found.detectable_effect, ".3g"),
-    ]
+    needed = f"{found.n_required:,}" if found.n_required else over
+    figures = number(found.power, 3), needed, formatted(found.detectable_effect, ".3g")
     labels = headings("power-rows", n=f"{found.n:,}", target=found.target_power)
-    parts = [
-        paragraph(Message("power-settings", **sizes, alpha=found.alpha, holm=holm)),
-        terminal_table(headings("power-header"), list(zip(labels, figures, strict=True))),
-        paragraph(Message("rcheck-line", check=term(check))),
-    ]
-    return "\n\n".join(parts)
+    yield terminal_table(headings("power-header"), list(zip(labels, figures, strict=True)))
 
 
-def contrasts_text(contrasts: pd.DataFrame, n: int) -> str:
-    header = headings("power-header-contrasts", n=f"{n:,}")
-    rows = [
-        [
-            *(row.condition, row.judge, str(row.n_pairs), str(row.n_moved)),
-            *(_shown(row.step, ".3g"), number(row.sd_difference), number(row.power)),
-            *(_shown(row.n_required, ","), _shown(row.n_required_cautious, ",")),
-        ]
-        for row in contrasts.itertuples()
-    ]
-    return terminal_table(header, rows, left=2) + "\n" + paragraph(Message("power-key"))
-
-
-def curve_text(curve: pd.DataFrame, currency: str | None) -> str:
-    header = [*headings("power-header-curve"), _cost(currency), ""]
-    parts = []
+def curve_blocks(curve: pd.DataFrame, currency: str | None) -> Iterator[View]:
     for (judge, condition), points in curve.groupby(["judge", "condition"], sort=False):
-        rows = [
-            [
-                *(f"{p.n:,}", number(p.power), interval(p.power_low, p.power_high)),
-                *(str(p.n_failed), f"{p.calls:,}", number(p.cost)),
-                ("█" * round(_BAR * p.power) if p.power > 0 else "").ljust(_BAR, "·"),
-            ]
-            for p in points.itertuples()
-        ]
         runs = f"{points['n_simulations'].iloc[0]:,}"
-        title = paragraph(Message("power-title-curve", runs=runs, of=[condition, judge]))
-        parts.append(f"{title}\n{terminal_table(header, rows, left=0)}")
-    return "\n\n".join(parts)
+        yield CURVE.of(points, runs=runs, of=[condition, judge], cost=_cost(currency))
 
 
 def curve_figure(
@@ -102,33 +97,19 @@ def curve_figure(
     return figure
 
 
-def repeats_text(
-    repeats: pd.DataFrame, budget: float | None, target_power: float, currency: str | None
-) -> str:
-    shown = repeats[repeats["sets_size"]]
-    rows = [
-        [
-            *(f"{row.condition}, {row.judge}", str(row.repeats)),
-            *(number(row.reliability_score), number(row.reliability_difference)),
-            *(f"{row.n:,}", number(row.power), number(row.power_cautious)),
-            *(_shown(row.n_required, ","), number(row.cost_required)),
-        ]
-        for row in shown.itertuples()
-    ]
-    title = Message("power-title-repeats")
+def repeats_blocks(
+    repeats: pd.DataFrame, budget: float | None, target: float, currency: str | None
+) -> Iterator[View | str]:
+    shown, title = repeats[repeats["sets_size"]], Message("power-title-repeats")
     if budget is not None:
         title = Message("power-title-budget", budget=_amount(budget, currency))
-    best = []
+    yield REPEATS.of(shown, title=title, target=target, cost=_cost(currency))
     for row in shown[shown["best"]].itertuples():
         if budget is None:
             about = {"n": f"{row.n_required:,}", "cost": _amount(row.cost_required, currency)}
-            best.append(Message("power-cheapest", k=row.repeats, target=target_power, **about))
+            yield Message("power-cheapest", k=row.repeats, target=target, **about)
         else:
-            about = {"n": f"{row.n:,}", "power": number(row.power)}
-            best.append(Message("power-best", k=row.repeats, **about))
-    table = terminal_table([*headings("power-header-repeats"), _cost(currency)], rows)
-    key = paragraph(Message("power-key-repeats", target=target_power))
-    return "\n\n".join(["\n".join([paragraph(title), table, key]), *map(paragraph, best)])
+            yield Message("power-best", k=row.repeats, n=f"{row.n:,}", power=number(row.power))
 
 
 def repeats_figure(
@@ -175,7 +156,3 @@ def _amount(cost: float, currency: str | None) -> str:
 
 def _cost(currency: str | None) -> str:
     return words(Message("power-cost-in", currency=currency) if currency else Message("power-cost"))
-
-
-def _shown(value: Any, form: str) -> str:
-    return MISSING if pd.isna(value) else format(value, form)

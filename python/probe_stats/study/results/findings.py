@@ -22,7 +22,7 @@ from probe_stats.effects.fit.paired import fit_paired
 from probe_stats.effects.fit.scores import NAMES, read_scores
 from probe_stats.effects.pairwise.api import fit_verdicts
 from probe_stats.effects.pairwise.comparisons import read_comparisons
-from probe_stats.effects.power.achieved import achieved_power
+from probe_stats.effects.power.pilot import achieved_power
 from probe_stats.effects.questions.answers import Answer
 from probe_stats.effects.questions.seen import seen_before
 from probe_stats.effects.verdicts.decide import VERDICT_COLUMNS
