@@ -3,13 +3,14 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import click
 
 from probe_stats.core.messages import Message, words
-from probe_stats.core.outcome import Outcome
-from probe_stats.core.output.text import json_text, paragraph, printable, terminal_table
+from probe_stats.core.outcome import Outcome, is_sentence
+from probe_stats.core.output.text import json_text, paragraph, printable
 
 if TYPE_CHECKING:
     from probe_stats.collect.llm.ledger import CallProgress, Listener
@@ -21,36 +22,26 @@ def show(outcome: Outcome, output_format: str = "table") -> None:
     if output_format == "json":
         click.echo(json_text(outcome.data or {}))
     else:
-        click.echo(_results(outcome), nl=False)
+        for text in filter(
+            None, ["\n\n".join(_results(outcome)), *map(printable, outcome.written)]
+        ):
+            click.echo(text)
         for note in outcome.notes:
             click.echo(_wrapped(note), err=True)
     if outcome.error:
         click.echo(_wrapped(outcome.error), err=True)
     if outcome.next and output_format != "json":
-        lines = (
-            f"  {printable(line)}" for text in outcome.next for line in words(text).split("\n")
-        )
-        click.echo("\n".join(["", words(Message("cli-next")), *lines]))
+        lines = "\n".join(map(words, [Message("cli-next"), *outcome.next])).split("\n")
+        click.echo("\n" + "\n  ".join(map(printable, lines)))
     if outcome.status:
         click.get_current_context().exit(outcome.status)
 
 
-def _results(outcome: Outcome) -> str:
-    text = ""
-    for part in outcome.said:
-        if isinstance(part, str):
-            text += _wrapped(part) + "\n"
-        else:
-            table = terminal_table(part.header, part.rows, part.left)
-            text = f"{text.rstrip()}\n\n{table}\n\n".lstrip("\n")
-    for path, label in outcome.files.items():
-        line = (
-            Message("cli-file", label=label, path=path)
-            if label
-            else Message("cli-wrote", path=path)
-        )
-        text += printable(line) + "\n"
-    return text.removesuffix("\n").removesuffix("\n") + "\n" if text else ""
+def _results(outcome: Outcome) -> Iterator[str]:
+    """Paragraphs: each table is one, and so is each run of sentences."""
+    for is_sentences, parts in groupby(outcome.said, is_sentence):
+        texts = [part if isinstance(part, str) else part.text() for part in parts]
+        yield "\n".join(map(_wrapped, texts)) if is_sentences else "\n\n".join(texts)
 
 
 def _wrapped(message: str) -> str:

@@ -3,11 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from probe_stats.core.errors import ProbeStatsError, system_cause
 from probe_stats.core.messages import Message, joined
 from probe_stats.core.output.table import View
+
+
+def is_sentence(part: str | View) -> TypeGuard[str]:
+    """Plain text of several lines is laid out already, like a table."""
+    return isinstance(part, Message) or (isinstance(part, str) and "\n" not in part)
 
 
 @dataclass
@@ -29,6 +34,20 @@ class Outcome:
         place = error.filename or Message("cli-the-system")
         failed = Message("cli-system-error", place=place, cause=system_cause(error))
         return cls(error=failed, status=ProbeStatsError.exit_status)
+
+    @property
+    def sentences(self) -> list[str]:
+        return [part for part in self.said if is_sentence(part)]
+
+    @property
+    def written(self) -> list[str]:
+        """The files in words, for a reader who has no links."""
+        return [
+            Message("cli-file", label=label, path=path)
+            if label
+            else Message("cli-wrote", path=path)
+            for path, label in self.files.items()
+        ]
 
     def __add__(self, later: "Outcome") -> "Outcome":
         """Two steps in turn. The later one says what is next, if it does."""

@@ -3,13 +3,14 @@
 The message's own words name no command, flag or button. A face adds the one that it has.
 """
 
-import re
 import sys
 import tomllib
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from string import Template
 
 SETTINGS = "settings"  # the step of changing study.toml; its options are the keys
 KEY = "key"  # the step of giving an API key; its argument is the variable that holds it
@@ -46,9 +47,7 @@ def actions_for(code: str, values: Mapping[str, object]) -> list[Action]:
 
 def _read(line: str, values: Mapping[str, object]) -> Action:
     def filled(words: list[str]) -> tuple[str, ...]:
-        return tuple(
-            re.sub(r"\$(\w+)", lambda name: str(values.get(name[1], "")), w) for w in words
-        )
+        return tuple(Template(word).substitute(defaultdict(str, values)) for word in words)
 
     head, *flags = (part.split() for part in line.split("--"))
     step = [word for word in head if word.isalpha() and word.islower()]

@@ -5,7 +5,7 @@ from pathlib import Path
 from probe_stats.core.errors import EXIT_DISAGREE
 from probe_stats.core.messages import Message, current_language
 from probe_stats.core.outcome import Outcome
-from probe_stats.core.output.table import CHECK, N_ESSAYS, Column, Table
+from probe_stats.core.output.table import CHECK, N_ESSAYS, Column, Table, View
 from probe_stats.effects.fit.cautions import judges_differ
 from probe_stats.effects.fit.design import POOLED
 from probe_stats.effects.fit.tables import effects_text, verdicts_text
@@ -66,10 +66,10 @@ def in_full(found: Findings, report: Path) -> Outcome:
     return outcome + cautions(found)
 
 
-def _gains(found: Findings, judges: list[str]) -> str:
+def _gains(found: Findings, judges: list[str]) -> View:
     rows = (row for row in found.rows("effects") if row["judge"] in judges)
     own = [row for row in rows if base_condition(row["condition"]) == row["condition"]]
-    return _BRIEF.of(own).text()
+    return _BRIEF.of(own)
 
 
 def _pointers(found: Findings) -> list[str]:
