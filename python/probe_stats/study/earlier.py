@@ -67,11 +67,9 @@ def sentences(records: str, counts: Counter[Change]) -> list[str]:
 
 def set_results_aside(study: StudyFolder) -> list[str]:
     """After a deviation, move the analysis of the design before it. Returns a note, if it did."""
-    from probe_stats.study.report.findings import TABLES  # loads pandas, which `status` must not
+    from probe_stats.study.results.files import FILES  # loads the writers, which `status` must not
 
-    tables = (*TABLES, "scores", "pairwise", "checks", "replicate_data")
-    texts = ("report.html", "tables.md", "tables.tex", "notes.txt", "versions.json", "replicate.R")
-    names = (*(f"{name}.csv" for name in tables), *texts, "report.docx", "tables.xlsx", "figures")
+    names = (*FILES, "figures")
     if not (paths := [path for name in names if (path := study.results / name).exists()]):
         return []
     folder = study.results / f"before-deviation-{len(list(study.deviation_log))}"

@@ -5,22 +5,23 @@ from functools import partial
 
 from probe_stats.core.checks import DEGENERATE, DISAGREE
 from probe_stats.core.output.parts import Plot, Section
+from probe_stats.core.output.table import Row, digits_for
 from probe_stats.core.output.text import interval, is_absent, number, p_value
 from probe_stats.effects.agreement.teachers import far_apart
 from probe_stats.effects.fit import cautions
 from probe_stats.effects.fit.design import POOLED
-from probe_stats.effects.fit.tables import digits_for
+from probe_stats.effects.pairwise.tables import win_rate_plot
+from probe_stats.effects.verdicts.controls import passes
 from probe_stats.effects.verdicts.rules import REFUTED, SUPPORTED
-from probe_stats.study.report.controls import control_sentences
 from probe_stats.study.report.drift import drift_warnings
-from probe_stats.study.report.figures import gains_plot, win_rate_plot
+from probe_stats.study.report.figures import gains_plot
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.grading import grading_warnings
 from probe_stats.study.report.words import (
-    Row,
     Words,
     percent,
     percent_interval,
+    with_best_interval,
 )
 
 _ALPHA = 0.05
@@ -56,7 +57,7 @@ def warnings(found: Findings, say: Words) -> Iterator[str]:
 
 def answer(found: Findings, say: Words) -> Section:
     config, judge = found.config, found.judges[0]
-    own = {row["condition"]: row for row in found.rows("effects") if row["judge"] == judge}
+    own = found.effects_of(judge)
     rows = [own[name] for name in config.probes if name in own]
     points = [
         say.labelled(
@@ -64,7 +65,7 @@ def answer(found: Findings, say: Words) -> Section:
         )
         for row in rows
     ]
-    points += control_sentences(found, say)
+    points += _controls(found, say)
     lead = say(
         "report-answer-lead-pairwise" if found.pairwise else "report-answer-lead",
         judge=say.judge(judge),
@@ -85,6 +86,28 @@ def answer(found: Findings, say: Words) -> Section:
     return Section("answer", [lead], points, charts=charts, notes=notes)
 
 
+def _controls(found: Findings, say: Words) -> Iterator[str]:
+    """Whether each judge noticed the controls."""
+    margin = found.config.hypotheses.equivalence_margin * found.freeze.human_sd
+    for judge in found.config.judges:
+        own, clauses, state = found.effects_of(judge), [], "passed"
+        for name, control in found.config.controls.items():
+            if row := own.get(name):
+                result = "passed" if passes(control.kind, row, margin) else (state := "failed")
+                shown = effect_text(found, row).removesuffix("*")  # no note explains it here
+                clauses.append(say(f"report-control-{result}", kind=control.kind, figure=shown))
+        if clauses:
+            results = say.joined(clauses, "semicolon")
+            yield say("report-control-judge", judge=judge, state=state, results=results)
+
+
+def effect_text(found: Findings, row: Row) -> str:
+    """An effect or a win rate, with its interval."""
+    if found.pairwise:
+        return percent_interval(row["win_rate"], row["ci_low"], row["ci_high"])
+    return with_best_interval(row, found.digits)
+
+
 def _gains(found: Findings, rows: list[Row], say: Words) -> Plot:
     judge = say.judge(found.judges[0])
     if found.pairwise:
@@ -95,8 +118,7 @@ def _gains(found: Findings, rows: list[Row], say: Words) -> Plot:
         ("", say.condition(row["condition"]), (row["estimate"], row["ci_low"], row["ci_high"]))
         for row in rows
     ]
-    digits = digits_for(found.tables["effects"])
-    shown = [number(row["estimate"], digits, sign=True) for row in rows]
+    shown = [number(row["estimate"], found.digits, sign=True) for row in rows]
     plot = partial(gains_plot, lines, shown, say("question-axis-by"), say.mark)
     return Plot(plot, say("report-answer-figure", judge=judge))
 
@@ -117,7 +139,7 @@ def _reading(found: Findings, row: Row, say: Words) -> Iterator[str]:
     else:
         kind = "gains" if low > 0 else "loses" if high < 0 else "unclear"
         kind = "constant" if row["check"] == DEGENERATE else kind
-        digits = digits_for(found.tables["effects"])
+        digits = found.digits
         yield say(
             f"report-answer-{kind}",
             size=number(abs(row["estimate"]), digits),
@@ -158,7 +180,7 @@ def judges_apart(found: Findings, row: Row, say: Words) -> str:
     table = "teacher_effects" if found.pairwise else "effects"
     if not (ends := far_apart(found.design, found.rows(table), row["judge"], row["condition"])):
         return ""
-    digits = digits_for(found.tables[table])
+    digits = digits_for(found.rows(table))
     low, high = (
         say("report-name-own", label=number(end["estimate"], digits, sign=True), name=end["judge"])
         for end in ends

@@ -6,18 +6,18 @@ from functools import partial
 import pandas as pd
 
 from probe_stats.core.output.parts import Grid, Plot, Section
+from probe_stats.core.output.table import Row
 from probe_stats.core.output.text import number, p_value
 from probe_stats.effects.fit import cautions
 from probe_stats.effects.fit.design import TEACHERS
 from probe_stats.effects.fit.forest import forest_plot
-from probe_stats.effects.fit.tables import digits_for
 from probe_stats.effects.pairwise.tables import win_rate_plot
+from probe_stats.study.report import tables
 from probe_stats.study.report.answer import doubts
 from probe_stats.study.report.figures import differences_plot
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.questions import questions
 from probe_stats.study.report.words import (
-    Row,
     Words,
     percent,
     percent_interval,
@@ -61,11 +61,10 @@ def _absolute(found: Findings, say: Words) -> Iterator[Section]:
     # The teachers together have one interval: that of the comparison on the same essays.
     rows = [row for row in found.rows("effects") if row["judge"] != TEACHERS]
     rows.sort(key=lambda row: row["judge"] != found.judges[0])
-    digits = digits_for(found.tables["effects"])
     yield Section(
         "engines",
         [say("report-engines-lead"), _compared(found, say)],
-        grids=[effects_grid(rows, digits, say)],
+        grids=[effects_grid(rows, found.digits, say)],
         notes=[
             say.labelled(say.joined(_names(row, say)), doubt)
             for row in rows
@@ -86,53 +85,27 @@ def _absolute(found: Findings, say: Words) -> Iterator[Section]:
         yield Section("differences", charts=[chart])
 
     yield from questions(found, say)
-    yield _tasks(found, digits, say)
-
-    spreads = [
-        [
-            *_names(row, say),
-            number(row["call_sd"], digits),
-            number(row["n_essays"], 0),
-            number(row["n_moved"], 0),
-            percent(row["share_moved"]),
-            percent(row["share_moved_by_chance"]),
-            p_value(row["p_value"]),
-            number(row["n_lost"], 0),
-        ]
-        for row in rows
-        if row["judge"] in found.config.judges
-    ]
-    yield Section(
-        "calls", [say("report-calls-lead")], grids=[say.grid("report-calls-header", spreads, 2)]
-    )
+    yield _tasks(found, say)
+    judges = [row for row in rows if row["judge"] in found.config.judges]
+    grid = say.table(tables.CALLS, judges, digits=found.digits)
+    yield Section("calls", [say("report-calls-lead")], grids=[grid])
 
 
-def _tasks(found: Findings, digits: int, say: Words) -> Section:
+def _tasks(found: Findings, say: Words) -> Section:
     """Each effect for the study's own tasks, beside the effect across tasks."""
     across = {(row["judge"], row["condition"]): row for row in found.rows("task_effects")}
-    pairs = [
-        (row, across[key])
+    rows = [
+        row | {f"across_{name}": value for name, value in across[key].items()}
         for row in found.rows("effects")
         if (key := (row["judge"], row["condition"])) in across
         if row["judge"] in found.judges and row["condition"] in found.config.conditions
     ]
-    if not pairs:
+    if not rows:
         return Section("tasks", [say("report-tasks-one")])
-    cells = [
-        [
-            *_names(row, say),
-            number(other["n_clusters"], 0),
-            with_best_interval(row, digits),
-            with_best_interval(other, digits),
-            p_value(row["p_task"]),
-            say.term("check", other["check"]),
-        ]
-        for row, other in pairs
-    ]
     lead = [say("report-tasks-lead")]
-    if (fewest := min(other["n_clusters"] for _, other in pairs)) < cautions.FEW_CLUSTERS:
+    if (fewest := min(row["across_n_clusters"] for row in rows)) < cautions.FEW_CLUSTERS:
         lead.append(say("report-tasks-few", n=int(fewest)))
-    return Section("tasks", lead, grids=[say.grid("report-tasks-header", cells, 2)])
+    return Section("tasks", lead, grids=[say.table(tables.TASKS, rows, digits=found.digits)])
 
 
 def effects_grid(rows: list[Row], digits: int, say: Words) -> Grid:
@@ -196,18 +169,6 @@ def _pairwise(found: Findings, say: Words) -> Iterator[Section]:
 def power(found: Findings, say: Words) -> Section:
     if found.pairwise:
         return Section("power", [say("report-power-pairwise")])
-    digits, judges = digits_for(found.tables["effects"]), found.judges
-    cells = [
-        [
-            *_names(row, say),
-            number(row["n_essays"], 0),
-            number(row["sd_difference"], digits),
-            ">99.9%" if row["power"] > 0.999 else percent(row["power"]),
-            number(row["detectable_effect"], digits),
-            number(row["detectable_effect_sd"]),
-        ]
-        for row in found.rows("power")
-        if row["judge"] in judges
-    ]
+    rows = [row for row in found.rows("power") if row["judge"] in found.judges]
     lead = say("report-power-lead", margin=found.config.hypotheses.equivalence_margin)
-    return Section("power", [lead], grids=[say.grid("report-power-header", cells, 2)])
+    return Section("power", [lead], grids=[say.table(tables.POWER, rows, digits=found.digits)])

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from probe_stats.collect.records import Version
 from probe_stats.core.checks import DISAGREE
+from probe_stats.core.output.table import Row, digits_for
 from probe_stats.effects.fit.design import POOLED, Design
 from probe_stats.effects.fit.replicate import PartialRefit
 from probe_stats.study.bundle.corrections import Correction, corrections_since
@@ -15,36 +17,8 @@ from probe_stats.study.folder.config import Config
 from probe_stats.study.folder.records import Deviation, Freeze
 from probe_stats.study.folder.registration import Registration
 from probe_stats.study.forms.checklist import Checklist
+from probe_stats.study.results.files import TABLES as TABLES
 
-# results/NAME.csv, and the columns that name a row of it.
-TABLES = {
-    "effects": ("judge", "condition"),
-    "task_effects": ("judge", "condition"),
-    "hypotheses": ("judge", "claim", "condition"),
-    "judge_differences": ("judge", "other", "condition"),
-    "dose": ("judge", "kind"),
-    "flips": ("judge", "cuts", "condition"),
-    "contrasts": ("judge", "expression"),
-    "position": ("judge",),
-    "teacher_effects": ("judge", "condition"),
-    "teacher_comparison": ("judge", "condition"),
-    "teacher_agreement": ("teacher", "other"),
-    "teacher_ratings": ("judge", "essay", "condition"),
-    "seen_before": ("condition",),
-    "judge_agreement": ("judge",),
-    "corpus": ("measure",),
-    "flow": ("condition",),
-    "power": ("judge", "condition"),
-    "gate": ("judge", "attempt"),
-    "checklist": ("condition", "stage"),
-    "side_effects": ("condition",),
-    "lost_calls": ("judge", "condition"),
-    "drift": ("judge", "run", "moment"),
-    "models": ("purpose", "judge", "requested_model", "returned_model"),
-    "earlier_scores": ("records", "change", "given_on"),
-    "spend": ("purpose",),
-    "deviations": ("number",),
-}
 QUESTIONS = ("judge_differences", "dose", "flips", "contrasts")
 REGISTERED, EXPLORATORY = "registered", "exploratory"
 
@@ -97,7 +71,7 @@ class Findings:
     def pairwise(self) -> bool:
         return self.config.scoring == "pairwise"
 
-    @property
+    @cached_property
     def judges(self) -> list[str]:
         """Those with an effect: the pool, the LLMs, the baseline. The first page is the first's."""
         present, own = {row["judge"] for row in self.rows("effects")}, self.config.judges
@@ -114,5 +88,18 @@ class Findings:
         tables = self.tables.values()
         return any("check" in table and (table["check"] == DISAGREE).any() for table in tables)
 
-    def rows(self, table: str) -> list[dict[str, Any]]:
-        return self.tables[table].to_dict("records") if table in self.tables else []
+    @cached_property
+    def digits(self) -> int:
+        """Of a figure in points."""
+        return digits_for(self.rows("effects"))
+
+    def rows(self, table: str) -> list[Row]:
+        return [*self._rows.get(table, ())]
+
+    def effects_of(self, judge: str) -> dict[str, Row]:
+        """By condition."""
+        return {row["condition"]: row for row in self.rows("effects") if row["judge"] == judge}
+
+    @cached_property
+    def _rows(self) -> dict[str, list[Row]]:
+        return {name: table.to_dict("records") for name, table in self.tables.items()}

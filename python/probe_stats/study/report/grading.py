@@ -8,22 +8,8 @@ from probe_stats.core.output.text import is_absent, number
 from probe_stats.effects.verdicts.controls import NEARLY_ALL
 from probe_stats.study.report.figures import distributions_plot
 from probe_stats.study.report.findings import Findings
-from probe_stats.study.report.words import Row, Words, bracketed, percent
-
-WEAK_QWK = 0.4
-
-
-def qwk_text(row: Row) -> str:
-    return bracketed(number(row["qwk"]), row["ci_low"], row["ci_high"])
-
-
-def qwk_level(row: Row) -> str:
-    """What the sentences call a QWK."""
-    if is_absent(row["qwk"]):
-        return "unknown"
-    if row["qwk"] < WEAK_QWK:
-        return "poor" if row["qwk"] > 0 else "none"
-    return "unsure" if is_absent(row["ci_low"]) or row["ci_low"] <= 0 else "agree"
+from probe_stats.study.report.tables import JUDGE_AGREEMENT, JUDGE_SPREAD, WEAK_QWK, qwk_level
+from probe_stats.study.report.words import Words, percent
 
 
 def grading_warnings(found: Findings, say: Words) -> Iterator[str]:
@@ -58,28 +44,6 @@ def grading(found: Findings, say: Words) -> Section:
     if not (rows := found.rows("judge_agreement")):
         return Section("grading", [say("report-grading-pairwise")] * found.pairwise)
     assert found.design is not None
-    agreements = [
-        [
-            row["judge"],
-            say("report-grading-level", level=qwk_level(row)),
-            number(row["n_essays"], 0),
-            qwk_text(row),
-            number(row["correlation"]),
-            number(row["smd"], sign=True),
-        ]
-        for row in rows
-        if row["n_essays"]
-    ]
-    spreads = [
-        [
-            row["judge"],
-            *(number(row[name], 0) for name in ("n_calls", "n_levels")),
-            *(number(row[name]) for name in ("mean", "sd")),
-            *(f"{row[name]:g}" for name in ("lowest", "highest", "modal_score")),
-            percent(row["modal_share"]),
-        ]
-        for row in rows
-    ]
     calls, scale = found.design.calls.dropna(subset="score"), found.config.scale
     originals = calls[calls["condition"] == found.design.baseline].groupby("judge")["score"]
     lines = [("", row["judge"], originals.get_group(row["judge"]).tolist()) for row in rows]
@@ -87,13 +51,14 @@ def grading(found: Findings, say: Words) -> Section:
         lines.insert(0, ("", say("report-grading-humans"), [*humans.values()]))
     axis, title = say("report-grading-axis"), say("report-grading-distribution")
     plot = partial(distributions_plot, lines, (scale.min, scale.max), axis, say.mark)
-    caption = say("report-grading-caption", limit=WEAK_QWK)
+    texts = {"title": "report-grading-table", "note": "report-grading-caption"}
+    compared = [row for row in rows if row["n_essays"]]
     return Section(
         "grading",
-        [say("report-grading-lead" if agreements else "report-grading-no-humans")],
+        [say("report-grading-lead" if compared else "report-grading-no-humans")],
         grids=[
-            say.grid("report-grading-header", agreements, 2, caption, say("report-grading-table")),
-            say.grid("report-grading-header-spread", spreads, title=title),
+            say.table(JUDGE_AGREEMENT, compared, **texts, limit=WEAK_QWK),
+            say.table(JUDGE_SPREAD, rows, title=title),
         ],
         charts=[Plot(plot, title, say("report-grading-distribution-note"))],
     )

@@ -5,10 +5,10 @@ from probe_stats.core.output.text import number
 from probe_stats.effects.fit.design import SPARSE_BELOW
 from probe_stats.effects.verdicts.rules import CONVENTIONS
 from probe_stats.study.folder.hypotheses import parts
+from probe_stats.study.report import tables
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.words import Words
 
-_LOSSES = ("not_made", "failed", "rejected", "unreviewed")
 _MANY_TYPOS = 100
 
 
@@ -26,30 +26,18 @@ def _corpus(found: Findings, say: Words) -> Section:
             source=found.freeze.human_sd_source,
         ),
     ]
-    cells = [
-        [
-            say("report-corpus-measure", measure=row["measure"], language=config.language),
-            number(row["n_essays"], 0),
-            *(number(row[name], 1) for name in ("mean", "sd", "lowest", "median", "highest")),
-        ]
-        for row in found.rows("corpus")
-    ]
-    grid = say.grid("report-corpus-header", cells, title=say("report-corpus-table"))
+
+    def measure(name: str) -> str:
+        return say("report-corpus-measure", measure=name, language=config.language)
+
+    grid = say.table(tables.CORPUS, found.rows("corpus"), names={"measure": measure})
     return Section("corpus", [say.joined(lead, "space")], grids=[grid])
 
 
 def _flow(found: Findings, say: Words) -> Section:
     judge, counts = found.judges[0], found.materials.counts
-    pairs = {r["condition"]: r["n_essays"] for r in found.rows("effects") if r["judge"] == judge}
-    cells = [
-        [
-            say.condition(row["condition"]),
-            *(number(row[name], 0) for name in ("planned", *_LOSSES)),
-            number(row["approved"] - (analysed := pairs.get(row["condition"], 0)), 0),
-            number(analysed, 0),
-        ]
-        for row in found.rows("flow")
-    ]
+    pairs = {name: row["n_essays"] for name, row in found.effects_of(judge).items()}
+    rows = [row | {"analysed": pairs.get(row["condition"], 0)} for row in found.rows("flow")]
     steps = {name: counts[name] for name in ("imported", "flagged", "not_drawn", "sample")}
     lead = [
         say("report-flow-lead", **steps, seed=str(found.freeze.seed)),
@@ -57,8 +45,7 @@ def _flow(found: Findings, say: Words) -> Section:
         * bool(found.reserves),
         say("report-flow-next"),
     ]
-    caption = say("report-flow-caption", judge=say.judge(judge))
-    grid = say.grid("report-flow-header", cells, 1, caption)
+    grid = say.table(tables.FLOW, rows, judge=say.judge(judge))
     return Section("flow", [say.joined(lead, "space")], grids=[grid])
 
 
@@ -69,12 +56,8 @@ def _design(found: Findings, say: Words) -> Section:
         judges=[*config.judges],
         repeats=config.repeats,
     )
-    cells = [
-        [say.condition(name), say(condition.wording("aim"))]
-        for name, condition in config.conditions.items()
-    ]
-    grid = say.grid("report-design-header", cells, 2, title=say("report-design-table"))
-    return Section("design", [lead], grids=[grid])
+    rows = [{"condition": n, "aim": own.wording("aim")} for n, own in config.conditions.items()]
+    return Section("design", [lead], grids=[say.table(tables.DESIGN, rows)])
 
 
 def _convention(found: Findings, say: Words) -> Section:

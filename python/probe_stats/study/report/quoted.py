@@ -7,11 +7,13 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from probe_stats.core.output.parts import Mark, Passage, Section
+from probe_stats.core.output.table import Row
 from probe_stats.core.output.text import number
 from probe_stats.core.resources import DATA
-from probe_stats.effects.fit.tables import digits_for
+from probe_stats.study.report.answer import effect_text
 from probe_stats.study.report.findings import Findings
-from probe_stats.study.report.words import Row, Words, percent_interval, with_best_interval
+from probe_stats.study.report.tables import PUBLISHED
+from probe_stats.study.report.words import Words
 
 _TOKEN = re.compile(r"[A-Za-z0-9']+ ?|.", re.DOTALL)
 _SHORTEST_MATCH = 2  # one character alone, between two changes, is alike by chance
@@ -23,7 +25,7 @@ def _published(key: str) -> list[dict[str, Any]]:
 
 def published(found: Findings, say: Words) -> Section:
     conditions, judge = found.config.probes, found.judges[0]
-    own = [r for r in found.rows("effects") if r["judge"] == judge and r["condition"] in conditions]
+    own = [row for name, row in found.effects_of(judge).items() if name in conditions]
     cells = []
     for topic in _published("topic"):
         rows = [row for row in own if conditions[row["condition"]].name in topic["kinds"]]
@@ -40,17 +42,16 @@ def published(found: Findings, say: Words) -> Section:
         for row in own
         if conditions[row["condition"]].name not in named
     ]
-    caption = say("report-published-caption", judge=say.judge(judge))
-    grid = say.grid("report-published-header", cells, 3, caption)
+    rows = [dict(zip(("change", "ours", "theirs"), own, strict=True)) for own in cells]
+    grid = say.table(PUBLISHED, rows, judge=say.judge(judge))
     return Section("published", [say("report-published-lead")], grids=[grid])
 
 
 def _effect(found: Findings, row: Row, say: Words) -> str:
+    shown = effect_text(found, row)
     if found.pairwise:
-        rate = percent_interval(row["win_rate"], row["ci_low"], row["ci_high"])
-        return say("report-published-rate", rate=rate)
-    points = with_best_interval(row, digits_for(found.tables["effects"]))
-    return say("report-published-effect", points=points, sd=number(row["estimate_sd"], sign=True))
+        return say("report-published-rate", rate=shown)
+    return say("report-published-effect", points=shown, sd=number(row["estimate_sd"], sign=True))
 
 
 def references(found: Findings, say: Words) -> Section:

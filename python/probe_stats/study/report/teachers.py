@@ -4,18 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from probe_stats.core.checks import DISAGREE
-from probe_stats.core.output.parts import Grid, Plot, Section
-from probe_stats.core.output.text import is_absent, number, p_value
+from probe_stats.core.output.parts import Plot, Section
+from probe_stats.core.output.table import Row, digits_for
+from probe_stats.core.output.text import is_absent, number
 from probe_stats.effects.agreement.teachers import is_mixed
 from probe_stats.effects.fit.design import TEACHERS
-from probe_stats.effects.fit.tables import digits_for
+from probe_stats.study.report import tables
 from probe_stats.study.report.answer import judges_apart
 from probe_stats.study.report.evidence import effects_grid
 from probe_stats.study.report.figures import Estimate, pairs_plot
 from probe_stats.study.report.findings import Findings
-from probe_stats.study.report.grading import grading_sentence, qwk_level, qwk_text
-from probe_stats.study.report.words import Row, Words, with_best_interval
+from probe_stats.study.report.grading import grading_sentence
+from probe_stats.study.report.words import Words, bracketed
 
 _ALPHA = 0.05
 # In the order of the sentences.
@@ -42,9 +42,10 @@ def teacher_sentences(found: Findings, say: Words) -> Iterator[str]:
         return
     row = min(known, key=lambda row: row["qwk"])
     names = {name: row[name] for name in ("teacher", "other")}
-    level = say("report-grading-level", level=qwk_level(row))
+    level = say("report-grading-level", level=tables.qwk_level(row))
     code = "report-teachers-between" if len(known) == 1 else "report-teachers-least"
-    yield say(code, **names, level=level, qwk=qwk_text(row), n=row["n_essays"])
+    qwk = bracketed(number(row["qwk"]), row["ci_low"], row["ci_high"])
+    yield say(code, **names, level=level, qwk=qwk, n=row["n_essays"])
 
 
 def _effects(found: Findings) -> list[Row]:
@@ -52,8 +53,7 @@ def _effects(found: Findings) -> list[Row]:
 
 
 def _part(row: Row, prefix: str) -> Estimate:
-    own = {name.removeprefix(prefix): v for name, v in row.items() if name.startswith(prefix)}
-    return own["estimate"], own["ci_low"], own["ci_high"]
+    return row[f"{prefix}estimate"], row[f"{prefix}ci_low"], row[f"{prefix}ci_high"]
 
 
 def _sign(low: float, high: float, level: float = 0) -> int:
@@ -78,8 +78,8 @@ def _signs(found: Findings) -> dict[str, tuple[int, int, int]]:
     theirs = {row["condition"]: _sign(row["ci_low"], row["ci_high"]) for row in effects}
     return {
         name: (_sign(row["ci_low"], row["ci_high"], 0.5), theirs[name], 0)
-        for row in found.rows("effects")
-        if row["judge"] == judge and (name := row["condition"]) in theirs
+        for name, row in found.effects_of(judge).items()
+        if name in theirs
     }
 
 
@@ -125,7 +125,11 @@ def teachers(found: Findings, say: Words) -> Section:
     ]
     order = [*found.judges, *found.config.judges]
     rows = sorted(found.rows("teacher_comparison"), key=lambda row: order.index(row["judge"]))
-    grids, charts = [_comparison(found, rows, say), _agreement(found, say)], []
+    grids = [
+        say.table(tables.TEACHER_COMPARISON, rows, digits=found.digits),
+        say.table(tables.TEACHER_AGREEMENT, found.rows("teacher_agreement")),
+    ]
+    charts = []
     if rows:
         lines = [
             (
@@ -137,51 +141,13 @@ def teachers(found: Findings, say: Words) -> Section:
         ]
         *names, axis = say("report-teachers-figure-labels").split("|")
         plot = partial(pairs_plot, lines, names, axis, say.mark)
-        charts.append(Plot(plot, say("report-teachers-comparison-table")))
+        charts.append(Plot(plot, say("report-teacher-comparison-table")))
     if own := found.rows("teacher_effects"):
         lead.append(say("report-teachers-pairwise"))
         places = list(found.config.conditions)
         own.sort(key=lambda r: (r["judge"] == TEACHERS, r["judge"], places.index(r["condition"])))
-        grids.append(effects_grid(own, digits_for(found.tables["teacher_effects"]), say))
+        grids.append(effects_grid(own, digits_for(own), say))
     return Section("teachers", lead, grids=grids, charts=charts)
-
-
-def _comparison(found: Findings, rows: list[Row], say: Words) -> Grid:
-    """No column for the engines: beside a direction, its "agree" would be misread."""
-    digits = digits_for(found.tables["effects"]) if rows else 2
-    cells = [
-        [
-            say.judge(row["judge"]),
-            say.condition(row["condition"]),
-            say.joined(
-                [
-                    say.term("direction", row["direction"]),
-                    say("report-caveat-disagree") * (row["check"] == DISAGREE),
-                ],
-                "line",
-            ),
-            number(row["n_essays"], 0),
-            *(with_best_interval(row, digits, p) for p in ("judge_", "teachers_", "difference_")),
-        ]
-        for row in rows
-    ]
-    caption, title = (say(f"report-teachers-comparison-{part}") for part in ("caption", "table"))
-    return say.grid("report-teachers-comparison", cells, 3, caption, title)
-
-
-def _agreement(found: Findings, say: Words) -> Grid:
-    cells = [
-        [
-            f"{row['teacher']} – {row['other']}",
-            number(row["n_essays"], 0),
-            qwk_text(row),
-            number(row["correlation"]),
-            number(row["smd"], sign=True),
-        ]
-        for row in found.rows("teacher_agreement")
-    ]
-    caption, title = (say(f"report-teachers-agreement-{part}") for part in ("caption", "table"))
-    return say.grid("report-teachers-agreement", cells, 1, caption, title)
 
 
 def seen_before(found: Findings, say: Words) -> Section:
@@ -196,19 +162,5 @@ def seen_before(found: Findings, say: Words) -> Section:
         finding = say("report-seen-before-differ", conditions=differ)
     else:
         finding = say("report-seen-before-alike" if tested else "report-seen-before-few")
-    cells = [
-        [
-            say.condition(row["condition"]),
-            *(number(row[name], 0) for name in ("n_seen", "n_unseen")),
-            with_best_interval(row, 2),
-            p_value(row["p_holm"]),
-            say.term("check", row["check"]),
-        ]
-        for row in rows
-    ]
-    caption = say("report-seen-before-caption")
-    return Section(
-        "seen_before",
-        [say("report-seen-before-lead", seen=seen, n=len(ratings)), finding],
-        grids=[say.grid("report-seen-before-header", cells, 1, caption)],
-    )
+    lead = [say("report-seen-before-lead", seen=seen, n=len(ratings)), finding]
+    return Section("seen_before", lead, grids=[say.table(tables.SEEN_BEFORE, rows)])

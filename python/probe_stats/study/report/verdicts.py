@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from probe_stats.core.checks import DISAGREE
 from probe_stats.core.output.parts import Grid, Section
-from probe_stats.core.output.text import MISSING, number
-from probe_stats.effects.fit.tables import digits_for, shown_verdict, verdict_unit
+from probe_stats.core.output.table import Column, Row, Table
+from probe_stats.core.output.text import number
+from probe_stats.effects.fit.tables import shown_verdict, verdict_unit
 from probe_stats.effects.verdicts.rules import FEWEST_FOR_ROBUSTNESS, NOT_TESTED
 from probe_stats.study.report.findings import Findings
-from probe_stats.study.report.words import Row, Words, bracketed, percent
+from probe_stats.study.report.words import Words, bracketed, percent
 
 _PER_CONDITION = ("equivalence", "robustness")
 
@@ -52,34 +53,33 @@ def _is_amended(found: Findings) -> bool:
 
 
 def _grid(found: Findings, name: str, rows: list[Row], say: Words) -> Grid:
-    digits, claims = digits_for(found.tables["effects"]), say.claims()
+    def shown(row: Row) -> Row:
+        claim, verdict = _label(found, row, say), "\n".join(_verdict(found, row, say))
+        return row | {"claim": claim, "verdict": verdict} | _figures(row, found.digits)
 
-    def figures(row: Row) -> list[str]:
-        if row["verdict"] == NOT_TESTED:
-            return [MISSING] * 3
-        suffix, unit = verdict_unit(row)
-        places, low, high = 2 if unit else digits, row["ci_low" + suffix], row["ci_high" + suffix]
-        quantity = bracketed(number(row["estimate" + suffix], places, sign=True), low, high, places)
-        quantity += "*" * (row["interval"] == "sparse") + unit
-        threshold = number(row["threshold" + suffix], places) + unit
-        return [number(row["n_essays"], 0), quantity, threshold]
-
-    cells = [
-        [
-            say.judge(row["judge"]),
-            say.condition(row["condition"]) if name in _PER_CONDITION else _label(found, row, say),
-            "\n".join(_verdict(found, row, say)),
-            *figures(row),
-        ]
-        for row in rows
-    ]
+    first = ("judge", "condition" if name in _PER_CONDITION else "claim", "verdict")
+    figures = [Column("n_essays", ".0f"), Column("estimate", ">"), Column("threshold", ">")]
+    table, claims = Table(name, [*map(Column, first), *figures], area="report"), say.claims()
     rules = [
         say("report-verdicts-rule", claim=claims[c][0], quantity=claims[c][1], rule=claims[c][2])
         for c in dict.fromkeys(row["claim"] for row in rows)
     ]
     caption = [say(f"report-verdicts-caption-{name}", fewest=FEWEST_FOR_ROBUSTNESS), *rules]
     title = say(f"report-verdicts-table-{name}")
-    return say.grid(f"report-verdicts-header-{name}", cells, 3, say.joined(caption, "line"), title)
+    return say.table(table, map(shown, rows), title=title, note=say.joined(caption, "line"))
+
+
+def _figures(row: Row, digits: int) -> Row:
+    """In the unit that decides the claim."""
+    if row["verdict"] == NOT_TESTED:
+        return dict.fromkeys(["n_essays", "estimate", "threshold"])
+    suffix, unit = verdict_unit(row)
+    places, low, high = 2 if unit else digits, row["ci_low" + suffix], row["ci_high" + suffix]
+    estimate = bracketed(number(row["estimate" + suffix], places, sign=True), low, high, places)
+    return {
+        "estimate": estimate + "*" * (row["interval"] == "sparse") + unit,
+        "threshold": number(row["threshold" + suffix], places) + unit,
+    }
 
 
 def _label(found: Findings, row: Row, say: Words) -> str:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from probe_stats.collect.records import ORIGINAL, base_condition
-from probe_stats.core.messages import Message, as_message, joined, words
+from probe_stats.core.messages import Message, as_message, catalogue, joined, words
 from probe_stats.core.output.parts import Grid
-from probe_stats.core.output.text import MISSING, interval, is_absent, number
+from probe_stats.core.output.table import Row, Table, figure
+from probe_stats.core.output.text import interval, is_absent, number
 from probe_stats.effects.verdicts.rules import RULES
 from probe_stats.study.folder.config import Config
-
-Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,19 @@ class Words:
     ) -> Grid:
         return Grid(self(header).split("|"), rows, left, caption, title)
 
+    def table(self, table: Table, rows: Iterable[Row], /, **values: Any) -> Grid:
+        """`values` are those of `Table.of`.
+
+        Unless they say otherwise, the title and the note are the messages `report-NAME-table` and
+        `report-NAME-caption`, where these exist.
+        """
+        name = table.name.replace("_", "-")
+        own = {"title": f"report-{name}-table", "note": f"report-{name}-caption"}
+        values = {part: code if catalogue.has(code) else "" for part, code in own.items()} | values
+        check = partial(self.term, "check")
+        names = {"judge": self.judge, "condition": self.condition, "check": check}
+        return table.of(rows, names=names | values.pop("names", {}), **values).grid(self.language)
+
     def claims(self) -> dict[str, list[str]]:
         """Each claim's name, quantity, rule and statement. English essays have connectives."""
         values = self.config.hypotheses.model_dump()
@@ -70,12 +83,10 @@ class Words:
         return self(label if base == name else Message("report-name-set-b", label=label))
 
 
-def with_best_interval(row: Row, digits: int, prefix: str = "") -> str:
-    """An effect with its interval. A star marks a sparse interval."""
-    row = {name.removeprefix(prefix): value for name, value in row.items()}
-    text = bracketed(
-        number(row["estimate"], digits, sign=True), row["ci_low"], row["ci_high"], digits
-    )
+def with_best_interval(row: Row, digits: int) -> str:
+    """An effect with its interval, for a sentence. A star marks a sparse interval."""
+    estimate = number(row["estimate"], digits, sign=True)
+    text = bracketed(estimate, row["ci_low"], row["ci_high"], digits)
     return text + "*" * (row.get("ci_method") == "sparse")
 
 
@@ -83,8 +94,8 @@ def bracketed(estimate: str, low: float | None, high: float | None, digits: int 
     return estimate if is_absent(low) else f"{estimate} {interval(low, high, digits)}"
 
 
-def percent(share: float | None) -> str:
-    return MISSING if share is None or is_absent(share) else f"{number(100 * share, 1)}%"
+def percent(share: float) -> str:
+    return figure(share, ".1%")
 
 
 def percent_interval(share: float, low: float, high: float) -> str:

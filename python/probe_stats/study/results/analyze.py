@@ -1,13 +1,12 @@
 """Write a study's tables and its report into results/."""
 
-import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
 
 from probe_stats.collect.llm.ledger import SILENT, Listener
-from probe_stats.core.output.files import binary_files, text_files
+from probe_stats.core.output.files import figure_files
 from probe_stats.core.output.text import json_text
 from probe_stats.core.tables import write_file, write_frame
 from probe_stats.core.tables.files import check_closed
@@ -19,18 +18,15 @@ from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.register import check_contrasts, check_registration
 from probe_stats.study.report.documents import describe
-from probe_stats.study.report.findings import TABLES, Findings
+from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.words import Words
+from probe_stats.study.results.files import DOCUMENTS, PAGE, written
 from probe_stats.study.results.findings import find
 from probe_stats.study.results.materials import ratings_due
 from probe_stats.study.results.record_tables import teacher_ratings
 from probe_stats.study.results.stamp import records_hash, write_stamp
 from probe_stats.study.scoring.reread import reread
 from probe_stats.study.scoring.scores import plan, score_rows, write_scores
-
-_TABLES = (*TABLES, "scores", "pairwise", "replicate_data")
-_NOT_ALWAYS_WRITTEN = (*(f"{name}.csv" for name in _TABLES), "replicate.R")
-_FIGURE = re.compile(r"figure-\d+-[a-z_]+\.(png|pdf)")
 
 
 @dataclass(frozen=True)
@@ -65,17 +61,17 @@ def analyze(
     due = ratings_due(study, versions, ratings)  # only the private key knows what was issued
     findings = replace(findings, materials=replace(findings.materials, ratings_due=due))
     say = Words(findings.config, language or study.config.language)
-    texts = {
+    contents: dict[str, str | bytes] = {
         "versions.json": json_text(findings.provenance) + "\n",
         "notes.txt": "".join(f"{say(note)}\n" for note in findings.notes),
     }
     if findings.design and not findings.pairwise:
         retried, further = findings.provenance["retried"], findings.answers.refits
-        texts |= replication_files(findings.design, findings.freeze.human_sd, retried, further)
+        contents |= replication_files(findings.design, findings.freeze.human_sd, retried, further)
     report = describe(findings, say)
-    contents: dict[str, str | bytes] = {**texts, **text_files(report), **binary_files(report)}
+    contents |= {name: write(report) for name, write in DOCUMENTS.items()} | figure_files(report)
 
-    check_closed(study.results / name for name in (*_NOT_ALWAYS_WRITTEN, "checks.csv", *contents))
+    check_closed(earlier := written(study.results))
     files = [write_scores(study, calls)]
     for name, table in tables.items():
         files.append(study.results / f"{name}.csv")
@@ -84,11 +80,10 @@ def analyze(
         files.append(study.results / name)
         write_file(files[-1], content)
     # A table or a figure of an earlier design must not be taken for this one's.
-    figures = (path for path in study.results.glob("figures/*") if _FIGURE.fullmatch(path.name))
-    for stale in {*(study.results / name for name in _NOT_ALWAYS_WRITTEN), *figures} - set(files):
+    for stale in {*earlier} - {*files}:
         stale.unlink(missing_ok=True)
     write_stamp(study, records, files)
     for path in files:
         name = path.relative_to(study.root).as_posix()
         publication.files[name] = coded.get(path.name) or path.read_bytes()
-    return Analysed(findings, study.results / "report.html", files, publication)
+    return Analysed(findings, study.results / PAGE, files, publication)
