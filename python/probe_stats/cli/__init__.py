@@ -12,7 +12,7 @@ import click
 
 from probe_stats._version import __version__
 from probe_stats.cli._help import WordedContext, translate_click, worded
-from probe_stats.cli._interrupt import ctrl_c_between_imports
+from probe_stats.cli._interrupt import clean_ctrl_c
 from probe_stats.core.errors import ProbeStatsError, system_cause
 from probe_stats.core.messages import Message, words
 
@@ -85,6 +85,6 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    with ctrl_c_between_imports():
+    with clean_ctrl_c():
         translate_click()
         cli([found for given in sys.argv[1:] for found in _matches(given)], "probe-stats")

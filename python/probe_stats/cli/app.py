@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from probe_stats.cli._interrupt import plain_ctrl_c
 from probe_stats.cli._options import FOLDER, note, say
 from probe_stats.core.errors import InputError
 
@@ -22,6 +23,7 @@ def command(folder: Path | None, port: int | None, no_browser: bool) -> None:
         note("app-keep-open", folder=site.shelf.root)
         if not no_browser:
             webbrowser.open(site.address)
+        plain_ctrl_c()
         site.run()
         if site.shelf.busy:
             note("app-ending")
