@@ -1,13 +1,12 @@
-"""The arguments of a public function, checked against its type hints.
+"""The arguments of a public function, checked against its type hints by pydantic.
 
-pydantic does not fit: its lax mode takes "6" and "no", and its strict mode refuses numpy's numbers.
+Its lax mode would take "6" and "no". Its strict mode is offered each plain form of a value instead.
 """
 
 import inspect
-import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import wraps
-from numbers import Real
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache, wraps
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
@@ -25,13 +24,8 @@ def typed(target: Target) -> Target:
     def checked(*args: Any, **kwargs: Any) -> Any:
         call = inspect.signature(function).bind(*args, **kwargs)
         hints = get_type_hints(target, include_extras=True)
-        for name, value in call.arguments.items():
-            try:
-                call.arguments[name] = _as(hints[name], value) if name in hints else value
-            except TypeError:
-                given = repr(value) if len(repr(value)) <= 40 else type(value).__name__
-                wanted = _described(hints[name])
-                raise InputError("argument-wrong", name=name, wanted=wanted, given=given) from None
+        for name in filter(hints.__contains__, call.arguments):
+            call.arguments[name] = _as(hints[name], name, call.arguments[name])
         return function(*call.args, **call.kwargs)
 
     if isinstance(target, type):
@@ -40,45 +34,51 @@ def typed(target: Target) -> Target:
     return checked  # type: ignore[return-value]
 
 
-def _as(hint: Any, value: Any) -> Any:
-    """The value as the hinted type, or a TypeError. Any collection serves as a list or a tuple."""
-    kind, parts = get_origin(hint) or hint, get_args(hint)
-    if kind in (Union, UnionType):
-        for part in parts:
-            try:
-                return _as(part, value)
-            except TypeError:
-                continue
-    elif kind is Literal:
-        if isinstance(value, str) and value in parts:
-            return value
-    elif kind is Annotated:  # Annotated[int, 2] is a whole number of 2 or more
-        if (count := _as(int, value)) >= parts[1]:
-            return count
-    elif kind in (bool, int, float):
-        number = value.item() if getattr(value, "ndim", None) == 0 else value  # numpy's scalars
-        if kind is bool and isinstance(number, int) and number in (0, 1):
-            return bool(number)
-        if kind is float and type(number) is not bool and isinstance(number, Real):
-            return number
-        if kind is int and type(number) in (int, float) and number % 1 == 0:
-            return int(number)
-    elif kind in (Sequence, tuple):
-        if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
-            items = [_as(parts[0], item) for item in value]
-            if kind is Sequence or len(items) == len(parts):
-                return items if kind is Sequence else tuple(items)
-    elif isinstance(value, kind):
-        return value
-    elif kind.__name__ == "DataFrame":
-        return _as_pandas(value)
-    raise TypeError
+def _as(hint: Any, name: str, value: Any) -> Any:
+    for form in _forms(value):
+        with suppress(ValueError):
+            _validator(hint)(form)
+            return form
+    given = repr(value) if len(repr(value)) <= 40 else type(value).__name__
+    raise InputError("argument-wrong", name=name, wanted=_described(hint), given=given)
+
+
+@cache
+def _validator(hint: Any) -> Callable[[Any], None]:
+    from pydantic import validate_call
+
+    def take(value: hint) -> None: ...
+
+    return validate_call(take, config={"strict": True, "arbitrary_types_allowed": True})
+
+
+def _forms(value: Any) -> Iterator[Any]:
+    """numpy's numbers are Python's, 10.0 is also 10, and any collection is a list or a tuple."""
+    value = _unboxed(value)
+    if hasattr(type(value), "columns"):
+        yield value
+        with suppress(TypeError):
+            yield _as_pandas(value)
+    elif isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
+        yield (items := list(map(_unboxed, value)))
+        yield tuple(items)
+        yield list(map(_whole, items))
+    else:
+        yield from (value, _whole(value))
+        if type(value) is int and value in (0, 1):
+            yield bool(value)
+
+
+def _unboxed(value: Any) -> Any:
+    return value.item() if getattr(value, "ndim", None) == 0 else value
+
+
+def _whole(value: Any) -> Any:
+    return int(value) if type(value) is float and value.is_integer() else value
 
 
 def _as_pandas(value: Any) -> Any:
     """A frame of polars, Arrow or the like. Its own `to_pandas` would need pyarrow."""
-    if value is None or isinstance(value, str | os.PathLike):
-        raise TypeError
     import narwhals as nw
     import pandas as pd
 
@@ -102,8 +102,8 @@ def _described(hint: Any) -> str:
         return joined([_described(part) for part in parts if part is not type(None)], "or")
     if kind is Literal:
         return joined(map(repr, parts), "or")
-    if kind is Annotated:
-        return Message("argument-at-least", least=parts[1])
+    if kind is Annotated:  # such as pydantic's PositiveInt
+        return Message("argument-at-least", least=parts[1].gt + 1)
     code = f"argument-type-{kind.__name__.lower()}"
     if kind is Sequence:
         return Message(f"argument-list-{parts[0].__name__}")

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
+
+from pydantic import PositiveInt
 
 from probe_stats.collect.llm.ledger import SILENT, CallProgress, Listener
 from probe_stats.core.arguments import typed
@@ -30,7 +32,6 @@ from probe_stats.study.variants.perturb import Perturbed, Request, make_variants
 
 File = str | PathLike[str]
 Language = Literal["zh", "en"]
-Count = Annotated[int, 1]
 
 
 class Study:
@@ -103,7 +104,7 @@ class Study:
         return clean_corpus(self._open(), action)
 
     @typed
-    def freeze_corpus(self, *, n: Count | None = None, replace: bool = False) -> Frozen:
+    def freeze_corpus(self, *, n: PositiveInt | None = None, replace: bool = False) -> Frozen:
         """Draw the sample of `n` essays, and freeze the human SD."""
         return freeze_corpus(self._open(), n, replace=replace)
 
@@ -114,7 +115,7 @@ class Study:
         conditions: Sequence[str] | None = None,
         prompt_set: Literal["A", "B"] = "A",
         redo: bool = False,
-        n: Count | None = None,
+        n: PositiveInt | None = None,
     ) -> Perturbed:
         """Make the missing variants; with `redo`, the failed and the rejected ones too."""
         request = Request(conditions, prompt_set, redo, n)
@@ -146,7 +147,7 @@ class Study:
         return register(self._open(), amend)
 
     @typed
-    def score(self, *, pilot: bool = False, n: Count | None = None) -> Scored:
+    def score(self, *, pilot: bool = False, n: PositiveInt | None = None) -> Scored:
         """Send the calls that the record lacks. `n` limits a pilot to that many essays."""
         return score(self._open(), pilot, n, self._listener)
 

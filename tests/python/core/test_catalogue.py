@@ -61,10 +61,6 @@ def test_a_file_parses_and_holds_its_own_codes_once_each(path):
     codes = [message.id.name for message in messages]
     assert [code for code in codes if not code.startswith(f"{path.stem}-")] == []
     assert codes == list(catalogue.entries(path.stem, path.parent.name))
-    for message in messages:  # plain text is read without Fluent, and must come out the same
-        if all(isinstance(part, ftl.TextElement) for part in message.value.elements):
-            expected = "".join(part.value for part in message.value.elements)
-            assert catalogue.text(message.id.name, path.parent.name) == expected
 
 
 @pytest.mark.parametrize("area", AREAS)

@@ -119,12 +119,12 @@ def run(*arguments, flags=()):
     return subprocess.run(command, env=settings, capture_output=True, encoding="utf-8")
 
 
-def test_help_comes_in_chinese_fits_the_terminal_and_does_not_load_fluent():
+def test_help_comes_in_chinese_fits_the_terminal_and_does_not_load_fluents_runtime():
     done = run("--help", flags=["-X", "importtime"])
     assert done.stdout.startswith("用法")
     assert "显示本帮助" in done.stdout and "冻结样本" in done.stdout
     assert max(map(display_width, done.stdout.splitlines())) <= 60
-    assert "click" in done.stderr and "fluent" not in done.stderr
+    assert "click" in done.stderr and "fluent.runtime" not in done.stderr
 
 
 @pytest.mark.parametrize(

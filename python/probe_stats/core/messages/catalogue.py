@@ -7,8 +7,10 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from fluent.syntax import FluentParser, ast
+from fluent.syntax.serializer import serialize_pattern
+
 FOLDER = Path(__file__).parent
-_ENTRY = re.compile(r"^([a-z][\w-]*) *= *(.*)((?:\n+ .*)*)", re.MULTILINE)
 _LONGEST_VALUE = 2000  # Fluent refuses more than 2,500 characters
 _FUNCTIONS: dict[str, Any] = {
     "PLURAL": lambda n, one, other: one if n in (1, "1") else other,
@@ -18,13 +20,14 @@ _compiling = Lock()  # a bundle compiles a message in place, on first use
 
 
 def has(code: str) -> bool:
-    return bool(re.fullmatch(r"[a-z]+-[\w-]+", code)) and code in entries(code.split("-")[0], "en")
+    return bool(re.fullmatch(r"[a-z]+-[\w-]+", code)) and code in _parsed(code.split("-")[0], "en")
 
 
 def text(code: str, language: str, values: dict[str, str | int] | None = None) -> str:
     area = code.split("-")[0]
-    if "{" not in (source := entries(area, language)[code]):
-        return source  # Loading Fluent would double the time that `--help` takes.
+    first, *rest = _parsed(area, language)[code].value.elements
+    if isinstance(first, ast.TextElement) and not rest:
+        return first.value  # Loading Fluent's runtime would add half to the time of `--help`.
     from fluent.runtime.types import fluent_number
 
     given: dict[str, Any] = dict(values or {})
@@ -45,20 +48,22 @@ def text(code: str, language: str, values: dict[str, str | int] | None = None) -
 @cache
 def entries(area: str, language: str) -> dict[str, str]:
     """The source of each message of an area, by its code."""
-    found = _ENTRY.findall(_source(area, language))
-    return {code: (first + textwrap.dedent(rest)).strip() for code, first, rest in found}
+    messages = _parsed(area, language).items()
+    return {code: textwrap.dedent(serialize_pattern(m.value)).strip() for code, m in messages}
 
 
-def _source(area: str, language: str) -> str:
+@cache
+def _parsed(area: str, language: str) -> dict[str, Any]:
     path = FOLDER / language / f"{area}.ftl"
-    return path.read_text(encoding="utf-8") if path.is_file() else ""
+    source = path.read_text(encoding="utf-8") if path.is_file() else ""
+    body = FluentParser(with_spans=False).parse(source).body
+    return {entry.id.name: entry for entry in body if isinstance(entry, ast.Message)}
 
 
 @cache
 def _bundle(area: str, language: str) -> Any:
     from fluent.runtime import FluentBundle
-    from fluent.syntax import FluentParser
 
     bundle = FluentBundle([language], _FUNCTIONS, use_isolating=False)
-    bundle.add_resource(FluentParser(with_spans=False).parse(_source(area, language)))
+    bundle.add_resource(ast.Resource(list(_parsed(area, language).values())))
     return bundle

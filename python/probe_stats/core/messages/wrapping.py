@@ -1,18 +1,15 @@
-"""Lines for a terminal. Chinese takes two columns a character, and has no spaces to break at."""
+"""Lines for a terminal. Chinese takes two columns a character, and has no spaces to break at.
+
+rich measures the text. Its own wrapping would start a Chinese line with a comma or a full stop.
+"""
 
 import re
-import unicodedata
+
+from rich.cells import cell_len as display_width
 
 _WIDE = "\u2e80-\u9fff\uff00-\uffef"
 _OPENING, _CLOSING = "（“‘《【", "，。、；：？！）”’》】"
 _UNBROKEN = re.compile(rf"\s*[{_OPENING}]*(?:[^\s{_WIDE}“]+|\S)[{_CLOSING}]*")
-
-
-def display_width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
-        for c in text
-    )
 
 
 def fill(text: str, width: int = 100, indent: str = "") -> str:
