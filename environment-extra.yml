@@ -6,10 +6,5 @@ channels:
 dependencies:
   - rpy2>=3.6.7
   - r-lme4>=2.0_6
-  # tests, the vignette and lint
-  - r-coin
-  - r-emmeans
-  - r-marginaleffects
-  - r-knitr
-  - r-testthat
-  - r-lintr
+  - r-pbkrtest
+  - r-ordinal

@@ -9,7 +9,5 @@ dependencies:
   - r-base=4.5
   - r-lme4
   - r-lmertest
-  - r-pbkrtest
-  - r-ordinal
   - r-generics
   - r-jsonlite

@@ -1,7 +1,8 @@
 @echo off
 rem run.cmd            sets up, then opens the app
 rem run.cmd ARGS       probe-stats ARGS
-rem run.cmd test ARGS  pytest ARGS
+rem run.cmd add NAME   adds a conda-forge package that only one option needs, such as r-ordinal
+rem run.cmd test ARGS  adds the test tools, then pytest ARGS
 rem run.cmd exec CMD   any command inside the environment
 rem The environment is built on first use and whenever a manifest changes. PROBE_STATS_ENV moves it.
 rem cmd reads this file in the console's code page, so all but the messages at its end is ASCII.
@@ -30,6 +31,9 @@ set "TMPDIR=%ps_home%\tmp"
 set "R_USER=%ps_home%"
 set "R_LIBS_USER=%ps_env%\lib\R\library"
 set "PATH=%ps_env%;%ps_env%\Library\bin;%ps_env%\Scripts;%ps_home%;%PATH%"
+set "CONDA_PKGS_DIRS=%ps_home%\pkgs"
+rem probe-stats names this command when it lacks a package.
+set "PROBE_STATS_INSTALLER=.\run.cmd add"
 set "ps_fault=folder"
 if not exist "%TMPDIR%" mkdir "%TMPDIR%"
 if not exist "%TMPDIR%" goto failed
@@ -46,6 +50,7 @@ if defined ps_fault goto failed
 if "%~1"=="" goto app
 if "%~1"=="exec" goto exec
 if "%~1"=="test" goto test
+if "%~1"=="add" goto add
 "%ps_env%\python.exe" -P -m probe_stats %*
 exit /b %errorlevel%
 
@@ -53,7 +58,24 @@ exit /b %errorlevel%
 "%ps_env%\python.exe" -P -c "import subprocess, sys; sys.exit(subprocess.call(sys.argv[2:]))" %*
 exit /b %errorlevel%
 
+:add
+call :packages %2 %3 %4 %5
+if "%errorlevel%"=="0" exit /b 0
+set "ps_fault=install"
+goto failed
+
+:packages
+set "TMP=%TMPDIR%"
+set "TEMP=%TMPDIR%"
+pushd "%TMPDIR%"
+"%ps_home%\micromamba.exe" install --yes --freeze-installed --root-prefix "%ps_home%" --prefix "%ps_env%" --override-channels --channel conda-forge %* >&2
+set "ps_status=%errorlevel%"
+popd
+exit /b %ps_status%
+
 :test
+if not exist "%R_LIBS_USER%\ordinal" call :packages r-ordinal
+if not exist "%R_LIBS_USER%\pbkrtest" call :packages r-pbkrtest
 pushd "%ps_root%"
 "%ps_env%\python.exe" -m pip install --quiet --editable ".[app,dev]"
 if "%errorlevel%"=="0" "%ps_env%\python.exe" -c "import pytest, sys; sys.exit(pytest.main(sys.argv[2:]))" %*
@@ -113,7 +135,6 @@ if not "%errorlevel%"=="0" exit /b
 set "ps_fault=install"
 if exist "%ps_env%" rmdir /s /q "%ps_env%"
 copy /b /y "%ps_root%environment.yml" "%TMPDIR%\environment.yml" >nul
-set "CONDA_PKGS_DIRS=%ps_home%\pkgs"
 pushd "%TMPDIR%"
 "%ps_home%\micromamba.exe" create --yes --root-prefix "%ps_home%" --prefix "%ps_env%" --file environment.yml >&2
 set "ps_status=%errorlevel%"

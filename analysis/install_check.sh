@@ -55,6 +55,7 @@ for route; do
   python=$(PROBE_STATS_SETUP=$route "$clone/run" exec which python)
   rscript=$("$clone/run" exec which Rscript)
   fits "$route: ./run" rpy2 "$clone/run"
+  "$python" -c 'import importlib.util as i; assert not i.find_spec("pytest"), "a user has no test tools"'
 
   pip=("$work/$route/我的 venv/bin/python" -m pip --quiet)
   "$python" -m venv "$work/$route/我的 venv"
@@ -72,7 +73,7 @@ for route; do
     done
   )
 
-  "$clone/run" exec bash "$clone/tests/check-r-package.sh" "$work/$route" >&2
+  "$clone/run" dev bash "$clone/tests/check-r-package.sh" "$work/$route" >&2
   mkdir -m 777 "$work/$route/library"
   as_user "${rscript%script}" CMD INSTALL --library="$work/$route/library" \
     "$work/$route"/probestats_*.tar.gz >&2

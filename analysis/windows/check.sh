@@ -48,7 +48,7 @@ if [[ ${1:-} == run.cmd ]]; then
 fi
 
 (($#)) || set -- "$here/test_windows.py" tests/python/app/test_{guards,long_steps,settings,wording}.py \
-  tests/python/{test_processes.py,judges,llm,perturb,steps,study,tables,text,whole_study}
+  tests/python/core/test_{field_tables,processes,tables,workbooks}.py tests/python/{collect,study,whole_study}
 python "$here/r_relay.py" serve "$work" &
 trap 'kill $!' EXIT
 printf '@"Z:%s" "Z:%s" connect "Z:%s" %%*\r\n' "$work/python/python.exe" "$here/r_relay.py" "$work" |

@@ -125,6 +125,11 @@ def test_setup_goes_on_where_it_stopped_and_happens_once(site):
     run('exec python -c "raise SystemExit(7)"', 7)
 
 
+def test_add_installs_a_package(site):
+    run("add tqdm")  # in place of r-ordinal, as this environment has no R
+    assert list(home().glob("probe-stats-env/conda-meta/tqdm-*.json"))
+
+
 def test_a_double_click_opens_the_app_and_ctrl_c_ends_it(site):
     window = start(BROWSER="hostname")  # a program that does nothing with the address
     lines = (re.search(r"http://127\S+/", plain(line)) for line in window.stdout)

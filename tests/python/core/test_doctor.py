@@ -1,10 +1,12 @@
 """What `doctor` and the other commands say of an installation that lacks something."""
 
+import sys
 from types import SimpleNamespace
 
 import pytest
 
 from probe_stats.core import doctor
+from probe_stats.core.r.install import install_command
 from support import CASES, ROOT, spawn
 from support.messages import said
 
@@ -63,3 +65,14 @@ def test_an_rpy2_that_cannot_load_r_gives_way_to_rscript(tmp_path):
     report = spawn("doctor", env={"PYTHONPATH": str(tmp_path)}).stdout
     assert said("r-rpy2-fails", report, why="ImportError: undefined symbol: R_getVar")
     assert said("doctor-agree", report)
+
+
+def test_under_run_cmd_a_package_is_added_by_run_cmd(tmp_path, monkeypatch):
+    script = (ROOT / "run.cmd").read_text("utf-8")
+    installer = script.split('set "PROBE_STATS_INSTALLER=')[1].split('"')[0]
+    monkeypatch.setenv("PROBE_STATS_INSTALLER", installer)
+    monkeypatch.setattr(sys, "prefix", str(tmp_path / "own"))
+    for name in ("own", "other"):
+        (tmp_path / name / "conda-meta").mkdir(parents=True)
+    assert install_command(tmp_path / "own/R", ["ordinal"]) == r".\run.cmd add r-ordinal"
+    assert str(tmp_path / "other") in install_command(tmp_path / "other/R", ["ordinal"])

@@ -58,8 +58,11 @@ def install_command(r: Path | None, packages: Sequence[str]) -> str:
     """The command that gives this R the packages, or installs R with them."""
     lower = [package.lower() for package in packages]
     if prefix := _conda_prefix(r or Path(sys.prefix, "R")):
-        tool = next((t for t in ("micromamba", "mamba") if shutil.which(t)), "conda")
         names = " ".join(f"r-{name}" for name in lower)
+        # run.cmd's own micromamba is on no PATH but its own.
+        if (own := os.environ.get("PROBE_STATS_INSTALLER")) and prefix == Path(sys.prefix):
+            return f"{own} {names}"
+        tool = next((t for t in ("micromamba", "mamba") if shutil.which(t)), "conda")
         return f"{tool} install -p {as_typed(prefix)} -c conda-forge {names}"
     if Path("/etc/debian_version").exists() and (r is None or r.resolve().is_relative_to("/usr")):
         return "sudo apt-get install " + " ".join(f"r-cran-{name}" for name in lower)
