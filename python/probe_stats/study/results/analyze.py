@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from probe_stats.collect.llm.ledger import SILENT, Listener
+from probe_stats.core.outcome import Outcome
 from probe_stats.core.output.files import figure_files
 from probe_stats.core.output.text import json_text
 from probe_stats.core.tables import write_file, write_frame
@@ -25,6 +26,7 @@ from probe_stats.study.results.findings import find
 from probe_stats.study.results.materials import ratings_due
 from probe_stats.study.results.record_tables import teacher_ratings
 from probe_stats.study.results.stamp import records_hash, write_stamp
+from probe_stats.study.results.summary import in_full
 from probe_stats.study.scoring.reread import reread
 from probe_stats.study.scoring.scores import plan, score_rows, write_scores
 
@@ -35,6 +37,9 @@ class Analysed:
     report: Path
     files: list[Path]  # everything written
     publication: Publication = field(repr=False)  # what a bundle would hold
+
+    def outcome(self, study: StudyFolder) -> Outcome:
+        return in_full(self.findings, self.report)
 
 
 @takes_turns
