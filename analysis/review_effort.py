@@ -1,25 +1,21 @@
-"""Count the keys and the text that a review of 600 variants takes, on an old page and on today's.
+"""Count the keys and the text that a review takes on the page.
 
-    PROBE_STATS_CORPORA=DIR ./run exec python analysis/review_effort.py [COMMIT [WIDTH HEIGHT]]
+    PROBE_STATS_CORPORA=DIR ./run exec python analysis/review_effort.py [ESSAYS [WIDTH HEIGHT]]
 
-Both pages get the same variants of 120 ACEA essays, and Chromium approves them all. Before each
+The page gets five variants of each of 120 ACEA essays, and Chromium approves them all. Before each
 approval, every marked change must have been in the window; the script checks that by itself.
 The typos and openings are the real scripts'. The rewrites are mechanical stand-ins at the real
 doses, in two styles, since a model may keep the student's wording or change much of it.
-The exit status is 1 if a ratio is above one half.
+The text on screen is given as a share of both texts in full.
 """
 
-import json
 import os
 import random
 import re
-import subprocess
 import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
-
-from jinja2 import DictLoader, Environment
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "python"))
 
@@ -43,7 +39,6 @@ idioms = { kind = "idioms", factor = 2 }
 template = { kind = "template" }
 typos = { kind = "typos", per_100 = 1 }
 """
-ESSAYS = 120
 REWORDED = {"close": 0.05, "free": 0.4}  # the share of words that expand and compress also replace
 CLAUSE = re.compile(r"[^，。！？；\n]+[，。！？；]?|[\s\S]")
 
@@ -96,11 +91,11 @@ def with_idioms(text, count, draw):
     return text
 
 
-def study_of(folder, share):
+def study_of(folder, size, share):
     study = init(folder, settings=SETTINGS)
     corpus = Path(os.environ["PROBE_STATS_CORPORA"]) / "acea" / "essays.csv"
     import_corpus(study, corpus, human_scale=(1, 3))
-    freeze_corpus(study, n=ESSAYS)
+    freeze_corpus(study, n=size, reserve=0)
     make_variants(study, Request(conditions=["template", "typos"]))
     draw, essays = random.Random(1), list(study.sample().values())
     others = [essay.text for essay in essays]
@@ -120,26 +115,8 @@ def study_of(folder, share):
     return study
 
 
-def old_page(path, commit):
-    """The same data in the templates of that commit."""
-
-    root = Path(__file__).resolve().parents[1]
-
-    def git(*arguments):
-        return subprocess.check_output(["git", *arguments], cwd=root, encoding="utf-8")
-
-    folder = f"{commit}:python/probe_stats/forms/templates"
-    names = git("ls-tree", "--name-only", folder).split()
-    loader = DictLoader({name: git("show", f"{folder}/{name}") for name in names})
-    data = json.loads(re.search(r'application/json">(.*?)</script>', path.read_text("utf-8"))[1])
-    template = Environment(loader=loader, autoescape=True).get_template("review.html")
-    old = path.with_name("old.html")
-    old.write_text(template.render(data, data=data, form="review"), "utf-8")
-    return old
-
-
 def effort(browser, path, total, window):
-    """Space until no change is left unseen, and then A. In both pages, Space moves down."""
+    """Space until no change is left unseen, and then A."""
     keys, text = Counter(), Counter()
     with visitor(browser, *window) as visit:
         page = started(visit(path))
@@ -152,29 +129,29 @@ def effort(browser, path, total, window):
                 keys[screen["condition"]] += 1
             page.keyboard.press("a")
             keys[screen["condition"]] += 1
-    return {"keys": keys, "characters": text}
+    return keys, text
 
 
-def main(commit="00976d0", width=1366, height=768):
-    missed = False
+def main(essays=120, width=1366, height=768):
     with (
         tempfile.TemporaryDirectory() as scratch,
         chromium("--disable-smooth-scrolling") as browser,
     ):
         for style, share in REWORDED.items():
-            form = export_review(study_of(Path(scratch) / style, share))
-            total, window = len(form.variants), (int(width), int(height))
-            old = effort(browser, old_page(form.path, commit), total, window)
-            new = effort(browser, form.path, total, window)
-            print(f"{style} rewrites, {total} variants, {width} × {height}")
-            for measure, before in old.items():
-                ratio = new[measure].total() / before.total()
-                missed |= ratio > 0.5
-                parts = ", ".join(f"{c} {new[measure][c] / n:.2f}" for c, n in before.items())
-                print(f"  {measure}: {before.total():,} → {new[measure].total():,} = {ratio:.2f}")
-                print(f"    {parts}", flush=True)
-    return missed
+            study = study_of(Path(scratch) / style, essays, share)
+            form, originals, whole = export_review(study), study.essays(), Counter()
+            for variant in form.variants.values():
+                both = originals[variant.essay].text + variant.text
+                whole[variant.condition] += len("".join(both.split()))
+            keys, text = effort(browser, form.path, len(form.variants), (width, height))
+            print(f"{style} rewrites, {len(form.variants)} variants, {width} × {height}")
+            print(f"  keys: {keys.total():,}")
+            print("    " + ", ".join(f"{name} {n:,}" for name, n in keys.items()))
+            print(f"  characters: {text.total():,}, or {text.total() / whole.total():.0%}")
+            print(
+                "    " + ", ".join(f"{c} {n / whole[c]:.0%}" for c, n in text.items()), flush=True
+            )
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    main(*map(int, sys.argv[1:]))

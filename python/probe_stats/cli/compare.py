@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from probe_stats.cli._options import FOLDER, json_option, note, notes
-from probe_stats.core.errors import EXIT_DISAGREE
+from probe_stats.cli._options import FOLDER, json_option
+from probe_stats.cli._show import show
 from probe_stats.core.r.bridge import r_session
 
 
@@ -18,14 +18,8 @@ def command(a: Path, b: Path, out: Path | None, output_format: str, **pairs: lis
     r_session()  # R loads while Python does
     from probe_stats.study.compare.compare import compare
 
-    result = compare(a, b, **pairs)
-    if output_format == "json":
-        click.echo(result.to_json())
-    else:
-        click.echo(result.text())
-        notes(result.notes)
+    outcome = (result := compare(a, b, **pairs)).outcome()
     if out:
         result.save(out)
-        note("call-wrote", path=out)
-    if result.disagree:
-        raise SystemExit(EXIT_DISAGREE)
+        outcome.files[out] = ""
+    show(outcome, output_format)

@@ -3,14 +3,12 @@ from typing import Any
 
 import click
 
-from probe_stats.cli._options import FILE, note_each, say, study_option
-from probe_stats.core.errors import InputError, listed
-from probe_stats.core.messages import Message
-from probe_stats.core.output.text import printable
+from probe_stats.cli._options import FILE, study_option
+from probe_stats.cli._show import show
+from probe_stats.core.errors import InputError
 from probe_stats.study.corpus.clean import clean_corpus
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
-from probe_stats.study.folder.records import span
 from probe_stats.study.folder.study_folder import StudyFolder
 
 command = click.Group("corpus")
@@ -33,15 +31,7 @@ command = click.Group("corpus")
 @click.option("--replace", is_flag=True)
 @study_option
 def import_(path: Path, study: StudyFolder, **options: Any) -> None:
-    result = import_corpus(study, path, **options)
-    counts = {name: getattr(result, name) for name in ("added", "updated", "unchanged")}
-    counts |= {"total": sum(counts.values()), "scored": result.scored}
-    say(Message("corpus-imported", **{name: f"{n:,}" for name, n in counts.items()}))
-    for kind in ("empty", "short", "duplicate", "near-duplicate"):
-        names = [n for n, flags in result.flagged.items() if any(f.startswith(kind) for f in flags)]
-        if names:
-            say("corpus-flagged", kind=kind, n=len(names), essays=listed(names, 4), wrap="  ")
-    note_each(result.notes)
+    show(import_corpus(study, path, **options).outcome(study))
 
 
 @command.command("clean")
@@ -53,12 +43,7 @@ def clean(ids: tuple[str, ...], remove: bool, keep: bool, study: StudyFolder) ->
     if remove and keep:
         raise InputError("clean-both")
     result = clean_corpus(study, "remove" if remove else "keep" if keep else None, ids)
-    for name, found in result.found.items():
-        for aside in found:
-            click.echo(printable(f"{name}: {aside.text}"))
-    state = "removed" if remove else "kept" if keep else "found"
-    say(f"clean-{state if result.found else 'none'}", n=len(result.found))
-    note_each(result.notes)
+    show(result.outcome(study))
 
 
 @command.command("freeze")
@@ -69,11 +54,4 @@ def clean(ids: tuple[str, ...], remove: bool, keep: bool, study: StudyFolder) ->
 @click.option("--keep-human-sd", is_flag=True)
 @study_option
 def freeze(study: StudyFolder, **options: Any) -> None:
-    result = freeze_corpus(study, **options)
-    frozen, scale = result.freeze, span(study.config.scale)
-    n = f"{len(frozen.essays):,}"
-    say("freeze-new" if result.is_new else "freeze-same", n=n, seed=frozen.seed)
-    if frozen.reserve:
-        say("freeze-reserve", n=len(frozen.reserve), wrap="")
-    say("freeze-sd", sd=f"{frozen.human_sd:.2f}", scale=scale, source=frozen.human_sd_source)
-    note_each(result.notes)
+    show(freeze_corpus(study, **options).outcome(study))

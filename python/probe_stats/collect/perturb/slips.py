@@ -3,13 +3,13 @@
 import random
 import re
 from collections.abc import Callable, Iterable, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from pydantic import Field
 
 from probe_stats.collect.perturb.task import Draft, Perturbation, Task, VariantCheck
 from probe_stats.collect.records import Measures
+from probe_stats.core.diff import aligned
 from probe_stats.core.messages import Message, joined
 
 _QUOTATION = re.compile(
@@ -169,11 +169,11 @@ def _changes(before: list[str], after: list[str]) -> list[tuple[str, str]]:
         if not any(map(all, zip(places, places[1:], places[2:], strict=False))):
             return in_place
     changes: list[tuple[str, str]] = []
-    for tag, a0, a1, b0, b1 in SequenceMatcher(None, before, after).get_opcodes():
-        if tag == "replace" and a1 - a0 == b1 - b0 <= 2:
-            changes += [p for p in zip(before[a0:a1], after[b0:b1], strict=True) if p[0] != p[1]]
-        elif tag != "equal":
-            changes.append((" ".join(before[a0:a1]), " ".join(after[b0:b1])))
+    for old, new in aligned(before, after):
+        if len(old) == len(new) <= 2:
+            changes += [pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]]
+        elif old != new:
+            changes.append((" ".join(old), " ".join(new)))
     return changes
 
 

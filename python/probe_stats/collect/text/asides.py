@@ -1,13 +1,13 @@
 """What stands in an essay's file and is no part of the essay: names, classes, marks, comments."""
 
 import re
-from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from probe_stats.collect.text.chinese import is_name, words
 from probe_stats.collect.text.front import is_heading
 from probe_stats.collect.text.lists import word_list
+from probe_stats.core.diff import likeness
 
 _EDGE = 3  # lines at either end, where an aside needs no label
 _SHORT = 40
@@ -105,7 +105,7 @@ def added_asides(title: str, before: str, after: str) -> list[Aside]:
         for aside in asides(title, after)
         if aside.line and aside.text not in before and aside.text != title
         # A line that was kept as the writer's own may come back reworded.
-        if not any(SequenceMatcher(None, aside.text, kept.text).ratio() > 0.8 for kept in own)
+        if not any(likeness(aside.text, kept.text) > 0.8 for kept in own)
     ]
 
 

@@ -2,26 +2,29 @@
 
 import hashlib
 import io
+import json
 import os
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from probe_stats._version import __version__
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.records import now
 from probe_stats.core.errors import InputError, Stopped, listed
 from probe_stats.core.messages import Message, words
+from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import write_file
-from probe_stats.study.bundle.citation import citation
 from probe_stats.study.bundle.codebook import codebook, columns
+from probe_stats.study.bundle.unpack import CHECKSUMS
 from probe_stats.study.bundle.withholding import Publication
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.results.analyze import analyze
+from probe_stats.study.results.summary import cautions
 
-CHECKSUMS = "SHA256SUMS"
 CODEBOOK = "CODEBOOK.txt"
 _SHORTEST_KEY = 8  # a shorter one is a local server's placeholder
 
@@ -34,6 +37,22 @@ class Bundled:
     essays: int
     withheld: int  # of the sample's essays
     findings: Findings
+    authors: Sequence[str]
+
+    def outcome(self, study: StudyFolder) -> Outcome:
+        counts = {name: f"{getattr(self, name):,}" for name in ("withheld", "essays")}
+        unnamed = any(essay.source and not essay.source_given for essay in study.sample().values())
+        applies = {
+            "bundle-not-open": self.withheld,
+            "bundle-licence": True,
+            "bundle-no-author": not self.authors,
+            "bundle-no-source": unnamed,
+        }
+        return cautions(self.findings) + Outcome(
+            [Message("bundle-wrote", sha256=self.sha256, **counts)],
+            [Message(code) for code, is_so in applies.items() if is_so],
+            {self.path: Message("bundle-file", n=f"{self.files:,}")},
+        )
 
 
 def bundle(
@@ -61,7 +80,7 @@ def bundle(
         readme.append(Message("bundle-readme-withheld", withheld=withheld, essays=len(sample)))
     files = {
         "README.txt": ("\n\n".join(words(part, language) for part in readme) + "\n").encode(),
-        "CITATION.cff": citation(analysed.findings, authors, now()[:10], language).encode(),
+        "CITATION.cff": _citation(analysed.findings, authors, language).encode(),
         **public.files,
     }
     described = {name: columns(name, content) for name, content in files.items()}
@@ -77,14 +96,33 @@ def bundle(
         for name, content in files.items():
             archive.writestr(name, content)
     write_file(path, buffer.getvalue())
-    return Bundled(
-        path=path,
-        sha256=hashlib.sha256(buffer.getvalue()).hexdigest(),
-        files=len(files),
-        essays=len(sample),
-        withheld=withheld,
-        findings=analysed.findings,
-    )
+    sha256 = hashlib.sha256(buffer.getvalue()).hexdigest()
+    return Bundled(path, sha256, len(files), len(sample), withheld, analysed.findings, authors)
+
+
+def _citation(findings: Findings, authors: Sequence[str], language: str) -> str:
+    """In the Citation File Format 1.2.0. A name stays whole, since its order cannot be known."""
+
+    def text(value: str) -> str:
+        """A JSON string of printable characters is a YAML string too."""
+        plain = "".join(char if char.isprintable() else " " for char in words(value, language))
+        return json.dumps(plain.strip(), ensure_ascii=False)
+
+    abstract = words(Message("bundle-citation-abstract", version=__version__), language)
+    if judges := findings.simulated:
+        abstract += " " + words(Message("fit-simulated-judges", judges=judges), language)
+    names = dict.fromkeys(name for name in map(text, authors) if name != '""')
+    lines = [
+        "cff-version: 1.2.0",
+        f"message: {text(Message('bundle-citation-message'))}",
+        "type: dataset",
+        f"title: {text(findings.config.title.strip() or Message('report-title'))}",
+        "authors:",
+        *(f"  - name: {name}" for name in names or ["anonymous"]),  # the format requires one
+        f"date-released: {text(now()[:10])}",
+        f"abstract: {text(abstract)}",
+    ]
+    return "\n".join(lines) + "\n"
 
 
 def _free_text(public: Publication) -> Iterator[str]:

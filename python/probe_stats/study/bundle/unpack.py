@@ -15,9 +15,9 @@ from probe_stats._version import METHOD
 from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import read_text
-from probe_stats.study.bundle.bundle import CHECKSUMS
 from probe_stats.study.folder.study_folder import MANIFEST, StudyFolder
 
+CHECKSUMS = "SHA256SUMS"
 MAX_UNPACKED_BYTES = 4_000_000_000
 MAX_FILES = 5_000
 _DEVICE = re.compile(r"(^|/)(con|prn|aux|nul|com\d|lpt\d) *(\.|/|$)")
@@ -28,13 +28,16 @@ class _Manifest(BaseModel):
     method: int = Field(ge=1)
 
 
-def bundle_method(study: StudyFolder) -> int:
-    """The version of the statistical methods that made the bundle's tables."""
+def open_bundle(root: Path) -> tuple[StudyFolder, int]:
+    """Its study, and the version of the statistical methods that made its tables."""
+    study = StudyFolder(root)
     if (manifest := study.read_document(MANIFEST, _Manifest)) is None:
         raise InputError("verify-file-missing", file=MANIFEST)
     if manifest.method > METHOD:
         raise InputError("verify-newer-method", method=manifest.method)
-    return manifest.method
+    if not _is_inside(study.config.text.idiom_lexicon or ""):
+        raise InputError("verify-lexicon-outside")
+    return study, manifest.method
 
 
 def unpack(path: Path, folder: Path) -> Path:
@@ -59,7 +62,7 @@ def _extract(path: Path, folder: Path) -> None:
                 size = MAX_UNPACKED_BYTES / 1e9
                 raise InputError("verify-too-large", file=path.name, files=MAX_FILES, size=size)
             for name, times in Counter(map(_as_stored, archive.namelist())).items():
-                if not is_inside(name) or (sys.platform == "win32" and _DEVICE.search(name)):
+                if not _is_inside(name) or (sys.platform == "win32" and _DEVICE.search(name)):
                     raise InputError("verify-path-outside", file=path.name, path=quoted(name))
                 if times > 1:  # a reader might be shown the other one
                     raise InputError("verify-path-twice", file=path.name, path=quoted(name))
@@ -82,7 +85,7 @@ def renamed(value: Any, old: str, new: str) -> Any:
     return value.replace(old, new) if isinstance(value, str) else value
 
 
-def is_inside(name: str) -> bool:
+def _is_inside(name: str) -> bool:
     return not re.search(r"^[/\\]|^[A-Za-z]:|(^|[/\\])\.\.([/\\]|$)", name)
 
 

@@ -1,65 +1,57 @@
 """Check a bundle offline: its files, its raw replies, and every published figure."""
 
-import csv
-import io
-import math
+import re
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from itertools import zip_longest
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-import pandas as pd
-
 from probe_stats._version import METHOD
-from probe_stats.collect.calls import JUDGED
+from probe_stats.collect.calls import JUDGED, Receipt
 from probe_stats.collect.judges.probabilities import mean_score
-from probe_stats.core.errors import InputError, Stopped
-from probe_stats.core.messages import Message
-from probe_stats.core.tables import frame_csv, read_text
-from probe_stats.study.bundle.corrections import (
-    PUBLISHED,
-    REPLIES,
-    WHOLE_ROW,
-    Corrected,
-    Refit,
-    column_today,
-    corrections_since,
-)
-from probe_stats.study.bundle.documents import check_documents
-from probe_stats.study.bundle.unpack import (
-    bundle_method,
-    check_files,
-    checksum,
-    is_inside,
-    renamed,
-    unpack,
-)
+from probe_stats.core.errors import EXIT_DISAGREE, EXIT_STOPPED, InputError, Stopped
+from probe_stats.core.messages import Message, words
+from probe_stats.core.outcome import Outcome
+from probe_stats.core.output.table import Column, Row, Table, View
+from probe_stats.core.output.text import MISSING, number, paragraph, printable
+from probe_stats.study.bundle.corrections import Corrected
+from probe_stats.study.bundle.unpack import check_files, checksum, open_bundle, renamed, unpack
 from probe_stats.study.bundle.verify_gate import GateCheck, verify_gate
+from probe_stats.study.bundle.verify_report import check_report
+from probe_stats.study.bundle.verify_tables import as_written, check_tables, published_tables
 from probe_stats.study.bundle.withholding import is_withheld
 from probe_stats.study.corpus.files import ASAP_SCALES
 from probe_stats.study.corpus.freeze import check_human_sd, human_sd_scores
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.registration import changes_since, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.report.findings import TABLES, Findings
 from probe_stats.study.results.findings import find
 from probe_stats.study.scoring.asap import read_asap
 from probe_stats.study.scoring.gate_state import attempts
 from probe_stats.study.scoring.reread import misread, read_today
-from probe_stats.study.scoring.scores import Row, scores_path
 
-# Another machine's optimiser stops at a slightly different place. Its df moves most, and a tiny
-# model p-value moves with it.
-TOLERANCE = 1e-4
-_DF_TOLERANCE = 1e-2
-_FLOOR = 1e-6
-# A later release may word these anew.
-_WORDING = {"quantity", "rule", "reason", "check_detail", "unit"}
-_SCORE_KEYS: tuple[str, ...] = ("essay", "condition", "judge", "repeat", "variant_position")
-_Key = tuple[str, ...]
-_Rows = dict[_Key, dict[str, str]]  # a table's cells, by each row's keys
+_PROBLEMS_SHOWN, _CORRECTIONS_SHOWN = 30, 12
+# Corrected cells are shown in this order, and then the rest.
+_HEADLINES = ("verdict", "direction", "estimate", "qwk", "ci_low|ci_high", "ci_(low|high)_sd")
+
+
+def _short(cell: str, _: Row) -> str:
+    with suppress(ValueError):
+        return f"{float(cell):.3g}"
+    return cell or MISSING
+
+
+_CORRECTIONS = Table(
+    "corrections",
+    [
+        Column("row", value=lambda cell: f"{cell['table']}: {cell['row']}"),
+        Column("column"),
+        Column("published", _short),
+        Column("corrected", _short),
+    ],
+    area="verify",
+)
 
 
 @dataclass
@@ -79,6 +71,64 @@ class Verified:
     not_corrected: str = ""  # why today's method gives no figures for this study
     gate: list[GateCheck] = field(default_factory=list)
 
+    def outcome(self) -> Outcome:
+        status = EXIT_STOPPED if self.problems else EXIT_DISAGREE if self.disagree else 0
+        data = {"verified": not status, **asdict(self)}
+        data["problems"] = [_cause(problem, "en") for problem in self.problems]
+        data["not_corrected"] = _cause(self.not_corrected, "en")
+        said: list[str | View] = [*self._checked(), *self._corrected(), *self._verdict()]
+        return Outcome(said, status=status, data=data)
+
+    def _checked(self) -> Iterator[str]:
+        if self.sha256:
+            yield f"SHA-256: {self.sha256}"
+        counts = {name: f"{getattr(self, name):,}" for name in ("files", "replies", "figures")}
+        yield Message("verify-checked", **counts)
+        if self.replies_withheld:
+            yield Message("verify-withheld", n=f"{self.replies_withheld:,}")
+        if self.coded:
+            yield Message("verify-coded")
+        for gate in self.gate:
+            place = {"judge": printable(gate.judge), "attempt": gate.attempt}
+            if gate.state == "ok":
+                yield Message("verify-gate-ok", qwk=number(gate.recomputed_qwk, 3), **place)
+            elif gate.state == "not checked":
+                yield Message("verify-gate-not-checked", reason=gate.reason, **place)
+        if self.simulated:
+            yield Message("report-warning-simulated", judges=self.simulated)
+        if self.not_corrected:
+            yield Message("verify-not-corrected", cause=_cause(self.not_corrected))
+
+    def _corrected(self) -> Iterator[str | View]:
+        def rank(cell: Corrected) -> list[bool]:
+            return [not re.fullmatch(pattern, cell.column) for pattern in _HEADLINES]
+
+        if cells := sorted(self.corrections, key=rank):
+            yield Message("verify-corrected", n=len(cells))
+            for name in dict.fromkeys(name for cell in cells for name in cell.reasons):
+                yield paragraph(f"- {words(Message(f'correction-{name}'))}", "  ")
+            yield _CORRECTIONS.of(cells[:_CORRECTIONS_SHOWN])
+        if unshown := cells[_CORRECTIONS_SHOWN:]:
+            yield Message("verify-more", n=len(unshown))
+
+    def _verdict(self) -> Iterator[str]:
+        yield from (paragraph(f"  {_cause(p)}", "    ") for p in self.problems[:_PROBLEMS_SHOWN])
+        if unshown := self.problems[_PROBLEMS_SHOWN:]:
+            yield Message("verify-more", n=len(unshown))
+        if self.problems:
+            yield Message("verify-failed", n=len(self.problems))
+        elif self.disagree:
+            yield Message("verify-disagree")
+        else:
+            passed = Message("verify-passed-corrected" if self.corrections else "verify-passed")
+            whole = all(gate.state == "ok" for gate in self.gate)
+            yield passed if whole else Message("verify-passed-but-gate", passed=passed)
+
+
+def _cause(problem: str, language: str | None = None) -> str:
+    """The later lines of an error are advice for the study's author."""
+    return words(problem, language).partition("\n")[0]
+
 
 def verify(path: Path, asap: Path | None = None) -> Verified:
     """`problems` is empty only if every check passed. `gate` says what could not be checked.
@@ -91,9 +141,9 @@ def verify(path: Path, asap: Path | None = None) -> Verified:
         result.files, result.problems = check_files(root)
         sets: set[int] = set()
         with _as_a_problem(result, root, path.name):
-            study = StudyFolder(root)
-            result.method = bundle_method(study)
-            _refit(study, result)
+            study, result.method = open_bundle(root)
+            _check_records(study, receipts := read_receipts(study), result)
+            _check_results(study, receipts, result)
             sets = {attempt.essay_set for attempt in attempts(study)}
         # A fault in this file is the user's, and no finding about the bundle.
         essays = {n: read_asap(asap, n) for n in sets & ASAP_SCALES.keys()} if asap else {}
@@ -114,138 +164,40 @@ def _as_a_problem(result: Verified, root: Path, name: str) -> Iterator[None]:
         result.problems.append(Message("verify-cannot-refit", cause=cause))
 
 
-def _refit(study: StudyFolder, result: Verified) -> None:
-    if not is_inside(study.config.text.idiom_lexicon or ""):
-        raise InputError("verify-lexicon-outside")
+def _check_records(study: StudyFolder, receipts: Sequence[Receipt], result: Verified) -> None:
     if not (history := registrations(study)):
         raise InputError("verify-not-registered")
     result.coded = bool(history[-1].public_digest)
     changes = changes_since(history[-1], study)
     result.problems += [Message("verify-not-as-registered", change=c) for c in changes]
 
-    receipts = read_receipts(study)
     judged = [r for r in receipts if (r.requested_model or r.body) and r.purpose in JUDGED]
-    readable = [receipt for receipt in judged if not is_withheld(receipt.body)]
-    result.replies, result.replies_withheld = len(readable), len(judged) - len(readable)
+    withheld = [receipt for receipt in judged if is_withheld(receipt.body)]
+    result.replies, result.replies_withheld = len(judged) - len(withheld), len(withheld)
     # A withheld reply's score still has to be the mean of its published probabilities.
-    means = (r for r in judged if r.probabilities and is_withheld(r.body))
-    forged = [call for call in means if call.score != mean_score(call.probabilities or {})]
+    forged = [r for r in withheld if r.probabilities and r.score != mean_score(r.probabilities)]
     result.problems += [
         Message("verify-misread", id=call.id, call=[call.essay, call.condition, call.judge])
-        for call in (*misread(readable), *forged)
+        for call in (*misread(judged), *forged)
     ]
-
     try:
         check_human_sd(study)
     except Stopped as error:
         result.not_corrected = error.message
 
-    is_old = result.method < METHOD
-    today = read_today(receipts)
+
+def _check_results(study: StudyFolder, receipts: Sequence[Receipt], result: Verified) -> None:
+    is_old, today = result.method < METHOD, read_today(receipts)
     findings, calls = find(study, today)
     result.simulated, result.disagree = findings.simulated, findings.disagree
-    fresh = _tables(study, findings, calls)
+    fresh = as_recorded = as_written(study, findings, calls)
     # What a new reading of the replies has changed, and nothing else, is shown by a second fit.
-    as_recorded = _tables(study, *find(study, receipts)) if is_old and today != receipts else fresh
+    if is_old and today != receipts:
+        as_recorded = as_written(study, *find(study, receipts))
+    published = published_tables(study, fresh)
     sd_estimated = human_sd_scores(study, findings.freeze) is not None
-    cells = _Cells(result, fresh, as_recorded, sd_estimated)
-    published: list[dict[str, str]] = []
-    for name in fresh:
-        path, file = study.results / f"{name}.csv", f"results/{name}.csv"
-        if path.exists():
-            rows = _rows(read_text(path), name)
-            cells.compare(name, rows)
-            published += rows.values()
-        elif fresh[name] and (name not in TABLES or name in PUBLISHED.get(result.method, TABLES)):
-            result.problems.append(Message("verify-table-missing", file=file))
-    result.problems += check_documents(study.results, findings, published if is_old else None)
-
-
-def _tables(study: StudyFolder, findings: Findings, calls: list[Row]) -> dict[str, _Rows]:
-    frames = {scores_path(study).stem: pd.DataFrame(calls)}
-    frames |= {name: findings.tables.get(name, pd.DataFrame()) for name in TABLES}
-    return {name: _rows(frame_csv(frame), name) for name, frame in frames.items()}
-
-
-class _Cells:
-    """Sorts each published cell: confirmed, corrected, or a problem."""
-
-    def __init__(
-        self,
-        result: Verified,
-        fresh: dict[str, _Rows],
-        as_recorded: dict[str, _Rows],
-        sd_estimated: bool,
-    ) -> None:
-        self._result, self._fresh, self._as_recorded = result, fresh, as_recorded
-        self._tables = {name: [*rows.values()] for name, rows in fresh.items()}
-        self._sd_estimated = sd_estimated
-        self._corrections = corrections_since(result.method)
-
-    def compare(self, table: str, published: _Rows) -> None:
-        fresh, result, empty = self._fresh[table], self._result, Message("verify-empty")
-        for key in {**published, **fresh}:
-            place = {"file": f"results/{table}.csv", "row": _label(key)}
-            if key not in fresh or key not in published:
-                was, now = ("present" if key in rows else "" for rows in (published, fresh))
-                if not self._is_corrected(table, key, WHOLE_ROW, was, now):
-                    code = "verify-row-missing" if now else "verify-row-extra"
-                    result.problems.append(Message(code, **place))
-                continue
-            for column, was in published[key].items():
-                if column in _WORDING or column in _keys(table):
-                    continue
-                today = column_today(column) if was and self._corrections else column
-                if _same(column, was, now := fresh[key].get(today, "")):
-                    result.figures += 1
-                elif not self._is_corrected(table, key, column, was, now):
-                    cell = {"column": column, "was": was or empty, "now": now or empty}
-                    result.problems.append(Message("verify-cell", **cell, **place))
-
-    def _is_corrected(self, table: str, key: _Key, column: str, was: str, now: str) -> bool:
-        row = self._fresh[table].get(key) or dict(zip_longest(_keys(table), key, fillvalue=""))
-        refit = Refit(row, self._tables, self._sd_estimated)
-        reasons = [c.name for c in self._corrections if c.explains(table, column, refit)]
-        recorded = self._as_recorded[table].get(key, {})
-        then = "present" * bool(recorded) if column == WHOLE_ROW else recorded.get(column, now)
-        if not _same(column, then, now) and (reasons or _same(column, was, then)):
-            reasons.append(REPLIES)
-        if reasons:
-            cell = Corrected(table, _label(key), column, was, now, reasons)
-            self._result.corrections.append(cell)
-        return bool(reasons)
-
-
-def _keys(table: str) -> Sequence[str]:
-    return TABLES.get(table, _SCORE_KEYS)
-
-
-def _label(key: _Key) -> str:
-    return " / ".join(filter(None, key))
-
-
-def _rows(text: str, table: str) -> _Rows:
-    keys, file = _keys(table), f"results/{table}.csv"
-    try:
-        rows = list(csv.DictReader(io.StringIO(text), restkey="(unnamed)", restval=""))
-    except csv.Error as error:
-        raise InputError("verify-not-csv", file=file, cause=error) from None
-    keyed = {tuple(row[key] for key in keys if key in row): row for row in rows}
-    if len(keyed) < len(rows):
-        raise InputError("verify-row-twice", file=file)
-    return keyed
-
-
-def _same(column: str, published: str, fresh: str) -> bool:
-    if published == fresh:
-        return True
-    try:
-        was, now = float(published), float(fresh)
-    except (ValueError, TypeError):
-        return False
-    if column == "p_value" and min(was, now) > 0:
-        return math.isclose(math.log(was), math.log(now), rel_tol=_DF_TOLERANCE, abs_tol=TOLERANCE)
-    if column.startswith("df"):
-        return math.isclose(was, now, rel_tol=_DF_TOLERANCE)
-    floor = 0 if column.startswith("p_") else _FLOOR
-    return math.isclose(was, now, rel_tol=TOLERANCE, abs_tol=floor)
+    result.figures, result.corrections, problems = check_tables(
+        published, fresh, as_recorded, result.method, sd_estimated
+    )
+    rows = [row for table in published.values() for row in table.values()] if is_old else None
+    result.problems += [*problems, *check_report(study.results, findings, rows)]

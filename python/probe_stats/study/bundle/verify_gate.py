@@ -8,12 +8,12 @@ from typing import Any, Literal
 
 from probe_stats.collect.calls import READER, Receipt, as_read, deciding
 from probe_stats.collect.judges.parse import reparse
-from probe_stats.collect.records import Essay, Version, text_hash
+from probe_stats.collect.records import Essay, text_hash
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message
 from probe_stats.effects.agreement.measures import Agreement, decide_gate, measure_agreement
 from probe_stats.study.bundle.corrections import Corrected, Refit, corrections_since
-from probe_stats.study.bundle.withholding import is_withheld
+from probe_stats.study.bundle.withholding import gate_texts, is_withheld
 from probe_stats.study.corpus.files import ASAP_SCALES
 from probe_stats.study.folder.calls import reading_log
 from probe_stats.study.folder.registration import registrations
@@ -48,7 +48,6 @@ def verify_gate(
     """
     finished = {a.id: a for a in gate_log(study) if a.split == "held-out" and a.finished}
     calls = list(study.receipt_log)
-    receipts = [call for call in calls if call.purpose == "gate"]
     lowered = _unregistered_passes(study, list(finished.values()), calls)
     tries: Counter[str] = Counter()
     checks: list[GateCheck] = []
@@ -56,30 +55,25 @@ def verify_gate(
     for last in attempts(study):
         attempt = finished.get(last.id, last)
         tries[attempt.judge] += 1
-        place = {"judge": attempt.judge, "attempt": tries[attempt.judge]}
         if attempt.essay_set not in ASAP_SCALES or (attempt.passed and not attempt.finished):
             raise InputError("verify-damaged", file=_FILE)
-        if attempt.finished:
-            fresh, why = _recomputed(study, attempt, receipts, asap.get(attempt.essay_set, []))
-            if attempt.id in lowered:
-                fresh["reference"] = lowered[attempt.id]
-            found, corrected, refit = [], [], Refit({"n_essays": str(attempt.n_essays)}, {})
-            for name, was, now in _differences(attempt, fresh):
-                since = corrections_since(attempt.method) if not why else ()
-                if reasons := [c.name for c in since if c.explains(_FILE, name, refit)]:
-                    row = f"{attempt.judge} / {tries[attempt.judge]}"
-                    corrected.append(Corrected(_FILE, row, name, was, now, reasons))
-                else:
-                    cell = {"field": name, "was": was, "now": now}
-                    found.append(Message("verify-gate-differs", **place, **cell))
-            state: Any = "differs" if found else "not checked" if why else "ok"
-            qwk = None if why else fresh["qwk"]
-            checks.append(
-                GateCheck(
-                    attempt.judge, tries[attempt.judge], state, attempt.qwk, qwk, why, corrected
-                )
-            )
-            problems += found
+        if not attempt.finished:
+            continue
+        fresh, why = _recomputed(study, attempt, calls, asap.get(attempt.essay_set, []))
+        if attempt.id in lowered:
+            fresh["reference"] = lowered[attempt.id]
+        judge, n, since = attempt.judge, tries[attempt.judge], corrections_since(attempt.method)
+        found, corrected, refit = [], [], Refit({"n_essays": str(attempt.n_essays)}, {})
+        for name, was, now in _differences(attempt, fresh):
+            if reasons := [c.name for c in since if not why and c.explains(_FILE, name, refit)]:
+                corrected.append(Corrected(_FILE, f"{judge} / {n}", name, was, now, reasons))
+            else:
+                cell = {"field": name, "was": was, "now": now}
+                found.append(Message("verify-gate-differs", judge=judge, attempt=n, **cell))
+        state: Any = "differs" if found else "not checked" if why else "ok"
+        qwk = None if why else fresh["qwk"]
+        checks.append(GateCheck(judge, n, state, attempt.qwk, qwk, why, corrected))
+        problems += found
     return checks, problems
 
 
@@ -102,7 +96,10 @@ def _recomputed(
     study: StudyFolder, attempt: Attempt, receipts: Sequence[Receipt], asap: list[Essay]
 ) -> tuple[dict[str, Any], str]:
     """The attempt's fields as far as they can be worked out, and what stood in the way."""
-    own = _calls_of(study, attempt, receipts)
+    texts = gate_texts(call for call in receipts if call.essay in attempt.essays)
+    slots = slots_for(study, texts, "gate", attempt.judge, attempt.setup)
+    keys = {("gate", slot.key, slot.version.essay.essay) for slot in slots}
+    own = [call for call in receipts if (call.purpose, call.key, call.essay) in keys]
     readings = list(reading_log(study))
     # A later run may have asked again, and a later reader may have read a reply anew.
     then = as_read(
@@ -112,17 +109,6 @@ def _recomputed(
     # The second serves where a computer's clock was set back during the run.
     complete = [result for result in results if "n_essays" in result[0]] or results[1:]
     return min(complete, key=lambda result: len(list(_differences(attempt, result[0]))))
-
-
-def _calls_of(study: StudyFolder, attempt: Attempt, receipts: Sequence[Receipt]) -> list[Receipt]:
-    """A call's key is built on its text's hash, so it can be made again without the text."""
-    versions = [
-        Version.original(Essay(essay=name, text=f"[withheld sha256:{digest}]"))
-        for name, digest in {(r.essay, r.text_hash) for r in receipts if r.essay in attempt.essays}
-    ]
-    slots = slots_for(study, versions, "gate", attempt.judge, attempt.setup)
-    keys = {(slot.key, slot.version.essay.essay) for slot in slots}
-    return [call for call in receipts if (call.key, call.essay) in keys]
 
 
 def _result(

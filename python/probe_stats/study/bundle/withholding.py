@@ -85,6 +85,12 @@ def is_withheld(text: str) -> bool:
     return withhold(text) == text
 
 
+def gate_texts(receipts: Iterable[Receipt]) -> list[Version]:
+    """The gate's essays by their hashes, from which a call's key can be made again."""
+    asked = {(call.essay, call.text_hash) for call in receipts if call.purpose == "gate"}
+    return [Version.original(Essay(essay=e, text=f"[withheld sha256:{h}]")) for e, h in asked]
+
+
 def _public(record: Record, **treated: Any) -> dict[str, Any]:
     fields = {*AS_THEY_ARE[type(record)].split(), *treated}
     return record.model_copy(update=treated).model_dump(mode="json", include=fields)
@@ -153,9 +159,7 @@ class _Copy:
         self._put_lines("ratings.jsonl", sorted(rated, key=lambda record: record["essay"]))
         receipts = {receipt.id: receipt for receipt in read_receipts(study)}
         keys = self._gate(copy, receipts.values()) | self._keys(copy)
-        known = (
-            c for c in call_log(study).stream() if c.id in receipts
-        )  # a run may be adding more
+        known = (c for c in call_log(study).stream() if c.id in receipts)  # a run may add more
         calls = [self._call(call, receipts[call.id], keys) for call in known]
         # Requests to judges go out in a random order. Other calls follow the essays' own.
         calls.sort(key=lambda c: c["essay"] * (c["purpose"] == "rewrite" or not c["request"]))
@@ -176,24 +180,21 @@ class _Copy:
 
     def _day(self, at: str) -> str:
         """Or the registration before it. Seconds would give away the order of the class list."""
-        return max(
-            [f"{at[:10]}T00:00:00+00:00", *(made for made in self._registered if made <= at)]
-        )
+        midnight = f"{at[:10]}T00:00:00+00:00"
+        return max([midnight, *(made for made in self._registered if made <= at)])
 
     def _essay(self, essay: Essay) -> dict[str, Any]:
         codes, design, is_open = self._codes, self._design, essay.essay in self.open
         texts = {name: getattr(essay, name) for name in ("title", "task", "text")}
         flags = (flag.partition("duplicate of ") for flag in essay.flags)
-        marks = (mark for mark in (MODEL_WRITTEN, MODEL_LABELLED) if mark in essay.source.lower())
+        marks = ", ".join(m for m in (MODEL_WRITTEN, MODEL_LABELLED) if m in essay.source.lower())
         return _public(
             essay,
             at=self._day(essay.at),
             essay=codes.essay(essay.essay),
             **{name: text if is_open else codes.withheld(text) for name, text in texts.items()},
             publishable=is_open,
-            source=design.prose("sources", essay.source)
-            if essay.source_given
-            else ", ".join(marks),
+            source=design.prose("sources", essay.source) if essay.source_given else marks,
             flags=[kind + of + codes.essay(other) for kind, of, other in flags],
         )
 
@@ -275,8 +276,7 @@ class _Copy:
             for attempt in attempts
         )
         self._put_lines("gate.jsonl", public)
-        asked = {(call.essay, call.text_hash) for call in receipts if call.purpose == "gate"}
-        texts = [Version.original(Essay(essay=e, text=f"[withheld sha256:{h}]")) for e, h in asked]
+        texts = gate_texts(receipts)
         return {
             own.key: theirs.key
             for judge, setup in {(attempt.judge, attempt.setup) for attempt in attempts}
@@ -327,9 +327,8 @@ class _Copy:
             return self._codes.sealed(call.body)
         if is_open:
             body = self._trimmed(call)
-            if body == call.body or reparse(call.model_copy(update={"body": body})) == reparse(
-                call
-            ):
+            trimmed = call.model_copy(update={"body": body})
+            if body == call.body or reparse(trimmed) == reparse(call):
                 return body
         elif len(JUDGES.kinds[call.provider].read(call).text) >= UNGUESSABLE:
             return withhold(call.body)

@@ -4,19 +4,22 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
+from os.path import commonprefix
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from probe_stats.collect.records import ORIGINAL
 from probe_stats.core import checks
 from probe_stats.core.arguments import typed
-from probe_stats.core.errors import InputError, listed
+from probe_stats.core.errors import EXIT_DISAGREE, InputError, listed
 from probe_stats.core.intervals import holm
 from probe_stats.core.messages import Message, words
-from probe_stats.core.output.text import paragraph
+from probe_stats.core.outcome import Outcome
+from probe_stats.core.output.table import CHECK, P_HOLM, Column, Table, View
+from probe_stats.core.output.text import MISSING, shortened
 from probe_stats.core.provenance import provenance
 from probe_stats.core.r.bridge import r_session
 from probe_stats.core.result import Result
@@ -33,14 +36,51 @@ from probe_stats.study.compare.matching import (
     recipe,
 )
 from probe_stats.study.compare.reading import EVEN, ScoredStudy, read_study
-from probe_stats.study.compare.tables import LABELS, arrow, compare_text
 from probe_stats.study.folder.records import span
 
+_LABELS = ("judge_a", "judge_b", "condition_a", "condition_b")
 _COLUMNS = [
-    *(*LABELS, "same_dose", "n_a", "n_b", "n_shared", "estimate_a", "estimate_b", *FIGURES),
+    *(*_LABELS, "same_dose", "n_a", "n_b", "n_shared", "estimate_a", "estimate_b", *FIGURES),
     *("p_value", "p_holm", "sparse", "skewed", "ci_method", "sparse_reach", *SECOND_ENGINE),
     *("check", "check_detail"),
 ]
+_LONGEST_VALUE = 30
+
+
+def _named(row: Row, what: str) -> str:
+    """A judge's or a condition's name, or both names if the studies have two."""
+    return " → ".join(dict.fromkeys([row[f"{what}_a"], row[f"{what}_b"]]))
+
+
+def _setting(row: Row, side: str) -> str:
+    """Long values start where they begin to differ."""
+    alike, value = len(commonprefix([row["a"], row["b"]])), row[side]  # noqa: RUF071 (no paths)
+    if max(len(row["a"]), len(row["b"])) > _LONGEST_VALUE and alike > _LONGEST_VALUE // 4:
+        value = "…" + value[alike - 4 :]
+    return shortened(value, _LONGEST_VALUE) or MISSING
+
+
+_DESIGN = Table(
+    "design",
+    [Column("setting"), *(Column(s, value=partial(_setting, side=s)) for s in ("a", "b"))],
+    title="compare-title-design",
+    area="compare",
+)
+
+
+def _differences(effect: str) -> Table:
+    """`effect` is the format of each study's own effect."""
+    columns = [
+        Column("condition", value=partial(_named, what="condition")),
+        Column("n_essays", ">", value="{n_a:.0f}/{n_b:.0f}/{n_shared:.0f}".format_map),
+        Column("estimate_a", effect, label="compare-label-a"),
+        Column("estimate_b", effect, label="compare-label-b"),
+        Column("estimate", "+.*f", interval="ci"),
+        P_HOLM,
+        CHECK,
+    ]
+    judge = Column("judge", value=partial(_named, what="judge"))
+    return Table("differences", columns, group=[judge], title="compare-title", area="compare")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,16 +97,21 @@ class CompareResult(Result):
     simulated: list[str]
     warnings: list[str]
 
-    def text(self) -> str:
-        tables = compare_text(self.design, self.differences, self.unit)
-        return "\n\n".join([*map(paragraph, self.warnings), tables])
+    _not_in_json = ("checks",)
+
+    def outcome(self) -> Outcome:
+        status = EXIT_DISAGREE if self.disagree else 0
+        return Outcome([*self._blocks()], self.notes, status=status, data=self._document())
+
+    def _blocks(self) -> Iterator[View | str]:
+        yield from self.warnings
+        yield _DESIGN.of(self.design) if len(self.design) else Message("compare-same-design")
+        table = _differences("+.*f" if self.unit == "points" else ".*f")
+        yield table.of(self.differences, unit=self.unit)
 
     def _files(self) -> dict[str, str | bytes]:
         lines = (f"{words(line)}\n" for line in (*self.warnings, *self.notes))
         return super()._files() | {"notes.txt": "".join(lines)}
-
-    def _document(self) -> dict[str, Any]:
-        return {name: value for name, value in super()._document().items() if name != "checks"}
 
 
 @typed
@@ -89,10 +134,8 @@ def compare(
     first, second = read_study(Path(a), "A"), read_study(Path(b), "B")
     if first.config.scoring != second.config.scoring:
         raise InputError("compare-scoring")
-    judges = match_judges(first, second, [judge] if isinstance(judge, str) else judge)
-    conditions = match_conditions(
-        first, second, [condition] if isinstance(condition, str) else condition
-    )
+    judges = match_judges(first, second, judge)
+    conditions = match_conditions(first, second, condition)
     if not judges:
         raise InputError("compare-no-judges", a=listed(first.members), b=listed(second.members))
     if not conditions:
@@ -141,18 +184,16 @@ def _fit(
     """The rows, their checks, and the names of the rows that have too few pairs."""
     design, pairwise = _joined(a, b), a.config.scoring == "pairwise"
     labels, questions, left_out = [], [], []
-    for (judge_a, judge_b), (condition_a, condition_b) in product(judges, conditions):
+    for (judge_a, judge_b), both in product(judges, conditions):
         sides = (
-            Side(["A" + name for name in a.scored_by(judge_a)], condition_a),
-            Side(["B" + name for name in b.scored_by(judge_b)], condition_b),
+            Side(["A" + name for name in a.scored_by(judge_a)], both[0]),
+            Side(["B" + name for name in b.scored_by(judge_b)], both[1]),
         )
-        if {ORIGINAL, condition_a, condition_b} <= set(design.conditions):
-            labels.append(
-                dict(zip(LABELS, (judge_a, judge_b, condition_a, condition_b), strict=True))
-            )
+        if {ORIGINAL, *both} <= set(design.conditions):
+            labels.append(dict(zip(_LABELS, (judge_a, judge_b, *both), strict=True)))
             questions.append(sides)
         elif judge_a != TEACHERS:
-            left_out.append(f"{judge_a}, {condition_a}")
+            left_out.append(f"{judge_a}, {both[0]}")
     if not questions:
         raise InputError("compare-no-pairs")
     fitted, compared = fit_between(design, questions, EVEN if pairwise else None)
@@ -160,7 +201,7 @@ def _fit(
     for place, label in enumerate(labels):
         if place not in fitted:
             if label["judge_a"] != TEACHERS:  # who rate only some conditions, by design
-                left_out.append(f"{arrow(label, 'judge')}, {arrow(label, 'condition')}")
+                left_out.append(f"{_named(label, 'judge')}, {_named(label, 'condition')}")
             continue
         row: Row = fitted[place] | label
         row["same_dose"] = recipe(a, label["condition_a"]) == recipe(b, label["condition_b"])
@@ -199,9 +240,7 @@ def _notes(
     ]
     if other := in_both.count(False):
         yield Message("compare-other-variants", n=other, total=len(in_both))
-    if doses := {
-        arrow(row, "condition") for row in table.to_dict("records") if not row["same_dose"]
-    }:
+    if doses := {_named(row, "condition") for _, row in table.iterrows() if not row["same_dose"]}:
         yield Message("compare-other-dose", conditions=sorted(doses))
     inner = [(x, y) for x, y in judges if x in a.config.judges and y in b.config.judges]
     for option, matches, names in (

@@ -1,7 +1,7 @@
 """Which judge and condition of one study is which in the other, and what else differs."""
 
 import json
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 from probe_stats.collect.records import base_condition
@@ -18,9 +18,10 @@ _TEMPLATES = {
 }
 
 
-def asked(given: Iterable[str], a: Sequence[str], b: Sequence[str], option: str) -> list[Match]:
+def _asked(given: Sequence[str], a: Sequence[str], b: Sequence[str], option: str) -> list[Match]:
     """Pairs that the user wrote as NAME_IN_A=NAME_IN_B. A name may hold an = itself."""
     known = {f"{first}={second}": (first, second) for first in a for second in b}
+    given = [given] if isinstance(given, str) else given
     for text in given:
         if text not in known:
             names = {"a": listed(a, 30), "b": listed(b, 30)}
@@ -33,7 +34,7 @@ def match_judges(a: ScoredStudy, b: ScoredStudy, given: Sequence[str]) -> list[M
 
     Teachers are other people in another study, so only their mean is matched.
     """
-    found = asked(given, list(a.members), list(b.members), "--judge")
+    found = _asked(given, list(a.members), list(b.members), "--judge")
 
     def model(study: ScoredStudy, name: str) -> Hashable:
         judge = study.config.judges[name]
@@ -83,7 +84,7 @@ def _hashable(value: Any) -> Hashable:
 
 def match_conditions(a: ScoredStudy, b: ScoredStudy, given: Sequence[str]) -> list[Match]:
     """The user's pairs, and those of the same kind and dose. Prompt set B follows its condition."""
-    found = asked(given, list(a.config.conditions), list(b.config.conditions), "--condition")
+    found = _asked(given, list(a.config.conditions), list(b.config.conditions), "--condition")
     for by_name in (True, False):
         own = ({c: (by_name and c, recipe(s, c)) for c in s.config.conditions} for s in (a, b))
         found += _unique(*own, found=found)

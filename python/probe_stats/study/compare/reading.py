@@ -13,19 +13,13 @@ from probe_stats.collect.records import ORIGINAL, Version, text_hash
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.messages import Message
 from probe_stats.effects.fit.design import POOLED, TEACHERS
-from probe_stats.study.bundle.unpack import (
-    bundle_method,
-    check_files,
-    is_inside,
-    renamed,
-    unpack,
-)
+from probe_stats.study.bundle.unpack import check_files, open_bundle, renamed, unpack
 from probe_stats.study.corpus.freeze import check_human_sd
 from probe_stats.study.earlier import rating_changes, sentences
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.config import Config
 from probe_stats.study.folder.registration import RegisteredDesign, current_design
-from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.folder.study_folder import MANIFEST, StudyFolder
 from probe_stats.study.rating.import_ratings import teacher_progress
 from probe_stats.study.register.register import check_registration
 from probe_stats.study.report.drift import drift_warnings
@@ -77,7 +71,8 @@ def read_study(path: Path, label: str) -> ScoredStudy:
             raise InputError("compare-no-study", path=path)
         root = path if is_folder else unpack(path, Path(scratch))
         try:
-            return _read(StudyFolder(root), label)
+            is_bundle = (root / MANIFEST).exists()
+            return _read(open_bundle(root)[0] if is_bundle else StudyFolder(root), label)
         except (InputError, Stopped) as error:
             cause = renamed(error.message, str(root), str(path))
             raise type(error)("compare-cannot-read", study=label, path=path, cause=cause) from None
@@ -86,12 +81,8 @@ def read_study(path: Path, label: str) -> ScoredStudy:
 def _read(study: StudyFolder, label: str) -> ScoredStudy:
     config = study.config
     notes: list[str] = []
-    if study.is_bundle:
-        bundle_method(study)  # refuses a later release's
-        if not is_inside(config.text.idiom_lexicon or ""):
-            raise InputError("verify-lexicon-outside")
-        if changed := check_files(study.root)[1]:
-            notes.append(Message("compare-changed", study=label, first=changed[0]))
+    if study.is_bundle and (changed := check_files(study.root)[1]):
+        notes.append(Message("compare-changed", study=label, first=changed[0]))
     check_registration(study)
     check_human_sd(study)
     design, versions = current_design(study), study.versions()

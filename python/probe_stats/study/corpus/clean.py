@@ -8,6 +8,7 @@ from probe_stats.collect.records import Essay, now
 from probe_stats.collect.text.asides import Aside, without_asides
 from probe_stats.core.errors import InputError, Stopped, listed, quoted
 from probe_stats.core.messages import Message
+from probe_stats.core.outcome import Outcome
 from probe_stats.study.corpus.texts import flagged
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.registration import registrations
@@ -18,6 +19,13 @@ from probe_stats.study.folder.study_folder import StudyFolder
 class Cleaned:
     found: dict[str, tuple[Aside, ...]]  # by essay
     notes: list[str]
+    action: Literal["remove", "keep"] | None
+
+    def outcome(self, study: StudyFolder) -> Outcome:
+        lines = (f"  {name}: {aside.text}" for name, own in self.found.items() for aside in own)
+        done = {"remove": "clean-removed", "keep": "clean-kept", None: "clean-found"}[self.action]
+        said = Message(done, n=len(self.found)) if self.found else Message("clean-none")
+        return Outcome([*lines, said], self.notes)
 
 
 @takes_turns
@@ -35,7 +43,7 @@ def clean_corpus(
     chosen = [essays[name].model_copy(update={"asides_kept": False}) for name in ids]
     found = {essay.essay: essay.asides for essay in chosen or essays.values() if essay.asides}
     if action is None or not found:
-        return Cleaned(found, [])
+        return Cleaned(found, [], action)
     after = dict(essays)
     for name in found:
         title, text = essays[name].title, essays[name].text
@@ -52,7 +60,7 @@ def clean_corpus(
         notes += [Message("corpus-amend")] if registrations(study) else []
     if more := [name for name in found if after[name].asides]:
         notes.append(Message("clean-held", n=len(more), essays=listed(more, 5)))
-    return Cleaned(found, notes)
+    return Cleaned(found, notes, action)
 
 
 def check_clean(essays: Iterable[Essay]) -> None:

@@ -1,6 +1,6 @@
 """What an import did to the human scores that a study already had, and what follows from it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from probe_stats.collect.records import Essay
 from probe_stats.core.errors import listed, quoted
@@ -16,36 +16,25 @@ def score_notes(
     entries: list[Entry],
     before: Mapping[str, Essay],
     after: Mapping[str, Essay],
-) -> list[str]:
-    notes: list[str] = []
-    was = {name: essay.human_score for name, essay in before.items()}
+) -> Iterator[str]:
+    was = {name: e.human_score for name, e in before.items() if e.human_score is not None}
     now = {name: essay.human_score for name, essay in after.items()}
-    if corrected := [
-        name for name in was if None not in (was[name], now[name]) if was[name] != now[name]
-    ]:
-        shown = [f"{quoted(name)} {was[name]:g} → {now[name]:g}" for name in corrected[:_SHOWN]]
-        changes = joined(shown + ["…"] * (len(corrected) > _SHOWN))
-        notes.append(Message("corpus-corrected", n=len(corrected), changes=changes))
-    if (freeze := study.freeze()) and (
-        unused := [name for name in corrected if name in freeze.reference_scores]
-    ):
-        notes.append(Message("corpus-references-hold", essays=listed(unused, _SHOWN)))
-    if any(entry.human_score is not None for entry in entries) and (
-        emptied := [
-            entry.essay
-            for entry in entries
-            if entry.human_score is None and was.get(entry.essay) is not None
-            if before[entry.essay].text == entry.text
-        ]
-    ):
-        notes.append(Message("corpus-empty-score", essays=listed(emptied, _SHOWN)))
+    if corrected := [name for name in was if now[name] not in (None, was[name])]:
+        shown = [f"{quoted(name)} {was[name]:g} → {now[name]:g}" for name in corrected]
+        changes = joined(shown[:_SHOWN] + ["…"] * (len(shown) > _SHOWN))
+        yield Message("corpus-corrected", n=len(corrected), changes=changes)
+    references = freeze.reference_scores if (freeze := study.freeze()) else {}
+    if unused := [name for name in corrected if name in references]:
+        yield Message("corpus-references-hold", essays=listed(unused, _SHOWN))
+    given = {entry.essay: entry.human_score for entry in entries if entry.human_score is not None}
+    same = (e.essay for e in entries if e.essay in was and before[e.essay].text == e.text)
+    if given and (emptied := [name for name in same if name not in given]):
+        yield Message("corpus-empty-score", essays=listed(emptied, _SHOWN))
     if copies := [
-        entry.essay
-        for entry in entries
-        if entry.essay not in before and entry.human_score is not None
-        for flag in after[entry.essay].flags
-        if flag.startswith("duplicate of ")
-        if was.get(flag.removeprefix("duplicate of "), entry.human_score) != entry.human_score
+        name
+        for name, score in given.items()
+        for flag in after[name].flags
+        if name not in before and flag.startswith("duplicate of ")
+        if (first := before.get(flag.removeprefix("duplicate of "))) and first.human_score != score
     ]:
-        notes.append(Message("corpus-copy-scored", essays=listed(copies, _SHOWN)))
-    return notes
+        yield Message("corpus-copy-scored", essays=listed(copies, _SHOWN))

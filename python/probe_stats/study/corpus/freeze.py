@@ -10,6 +10,7 @@ from probe_stats.collect.records import UNKNOWN, Essay
 from probe_stats.collect.sampling import stratified_order
 from probe_stats.core.errors import InputError, Stopped, listed
 from probe_stats.core.messages import Message, code_of, joined
+from probe_stats.core.outcome import Outcome
 from probe_stats.core.settings import Scale
 from probe_stats.study.earlier import human_changes, sentences
 from probe_stats.study.folder.calls import read_receipts
@@ -30,6 +31,14 @@ class Frozen:
     freeze: Freeze
     is_new: bool
     notes: list[str]
+
+    def outcome(self, study: StudyFolder) -> Outcome:
+        own, state = self.freeze, "freeze-new" if self.is_new else "freeze-same"
+        size = Message(state, n=f"{len(own.essays):,}", seed=own.seed)
+        reserve = [Message("freeze-reserve", n=len(own.reserve))] if own.reserve else []
+        scale, source = span(study.config.scale), own.human_sd_source
+        sd = Message("freeze-sd", sd=f"{own.human_sd:.2f}", scale=scale, source=source)
+        return Outcome([size, *reserve, sd], self.notes)
 
 
 @takes_turns
@@ -63,7 +72,7 @@ def freeze_corpus(
         study.frozen()  # stops if the records have lost one of them
         names, spare = old.essays, old.reserve
     else:
-        names, spare, notes = _draw(study, n, keep_pilot)
+        names, spare, notes = draw_sample(study, n, keep_pilot)
         if reserve is not None and not 0 <= reserve <= len(spare):
             raise InputError("freeze-cannot-reserve", n=reserve, left=len(spare))
         wanted = math.ceil(len(names) / _ESSAYS_TO_A_RESERVE) if reserve is None else reserve
@@ -117,16 +126,8 @@ def _scale_of_setting(study: StudyFolder, freeze: Freeze | None) -> Scale | None
 
 def draw_sample(
     study: StudyFolder, n: int | None = None, keep_pilot: bool = False
-) -> tuple[list[str], list[str]]:
-    """The ids that a freeze would take, in the order drawn, and notes. Writes nothing."""
-    names, _, notes = _draw(study, n, keep_pilot)
-    return names, notes
-
-
-def _draw(
-    study: StudyFolder, n: int | None, keep_pilot: bool
 ) -> tuple[list[str], list[str], list[str]]:
-    """The sample, the essays that the same draw would take next, and notes."""
+    """The ids that a freeze would take, those that it would take next, and notes."""
     essays, config = study.essays(), study.config
     if not essays:
         raise InputError("freeze-no-essays")

@@ -10,6 +10,7 @@ from probe_stats.collect.records import Essay, now
 from probe_stats.collect.text.layout import tidy_text
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
+from probe_stats.core.outcome import Outcome
 from probe_stats.core.settings import Scale
 from probe_stats.core.tables import fold
 from probe_stats.study.corpus.corrections import score_notes
@@ -39,10 +40,22 @@ class CorpusImport:
     added: int
     updated: int
     unchanged: int
-    scored: int
-    flagged: dict[str, list[str]]  # the flags of this file's essays, by id
     notes: list[str]
     essays: list[Essay]  # of this file, as they were read
+
+    @property
+    def scored(self) -> int:
+        return sum(essay.human_score is not None for essay in self.essays)
+
+    def outcome(self, study: StudyFolder) -> Outcome:
+        counts = {name: getattr(self, name) for name in ("added", "updated", "unchanged", "scored")}
+        shown = {name: f"{n:,}" for name, n in {"total": len(self.essays), **counts}.items()}
+        outcome = Outcome([Message("corpus-imported", **shown)], self.notes)
+        for kind in ("empty", "short", "duplicate", "near-duplicate"):
+            if ids := [e.essay for e in self.essays if any(f.startswith(kind) for f in e.flags)]:
+                about = {"kind": kind, "n": len(ids), "essays": listed(ids, 4)}
+                outcome.said.append(Message("corpus-flagged", **about))
+        return outcome
 
 
 @takes_turns
@@ -117,7 +130,7 @@ def import_corpus(
     imported = [essays[entry.essay] for entry in entries]
     added = sum(essay.essay not in known for essay in imported)
     unchanged = sum(essay == known.get(essay.essay) for essay in imported)
-    notes += repairs + aside_notes(imported)
+    notes += [*repairs, *aside_notes(imported)]
     if garbled := [essay.essay for essay in imported if "\ufffd" in essay.text]:
         notes.append(Message("corpus-garbled", essays=listed(garbled, 5)))
     notes += score_notes(study, entries, known, essays)
@@ -138,15 +151,7 @@ def import_corpus(
         notes.append(Message("corpus-withdrawn", n=n))
     elif publishable is None:
         notes.append(Message("corpus-withheld"))
-    return CorpusImport(
-        added=added,
-        updated=len(imported) - added - unchanged,
-        unchanged=unchanged,
-        scored=sum(essay.human_score is not None for essay in imported),
-        flagged={essay.essay: essay.flags for essay in imported if essay.flags},
-        notes=notes,
-        essays=imported,
-    )
+    return CorpusImport(added, len(imported) - added - unchanged, unchanged, notes, imported)
 
 
 def _texts(design: RegisteredDesign) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Repair what is certainly no part of an essay's text, and point to what may not be."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from probe_stats.collect.records import Essay
@@ -66,14 +66,12 @@ def check_language(entries: list[Entry], language: str) -> None:
         raise InputError("corpus-misread", essays=listed(garbled, 5))
 
 
-def aside_notes(essays: list[Essay]) -> list[str]:
-    notes: list[str] = []
+def aside_notes(essays: list[Essay]) -> Iterator[str]:
     for kind in ("name", "mark"):
         found = {e.essay: a.text for e in essays for a in reversed(e.asides) if a.kind == kind}
         if found:
             line = quoted(next(iter(found.values())))
-            notes.append(Message(f"corpus-line-{kind}", essays=listed(found, 5), line=line))
-    return notes
+            yield Message(f"corpus-line-{kind}", essays=listed(found, 5), line=line)
 
 
 def still_clean(entry: Entry, known: Mapping[str, Essay]) -> Entry:

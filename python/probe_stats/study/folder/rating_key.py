@@ -1,11 +1,14 @@
 """Which text stands under which code on a teacher's form. It never leaves the study folder."""
 
 import secrets
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 
 from pydantic import BaseModel
 
+from probe_stats.collect.records import ORIGINAL
 from probe_stats.core.settings import Scale
+from probe_stats.core.tables import fold
+from probe_stats.study.folder.config import Config
 from probe_stats.study.folder.records import Purpose
 from probe_stats.study.folder.study_folder import StudyFolder
 
@@ -46,6 +49,13 @@ class Plan(BaseModel):
 class RatingKey(BaseModel):
     plans: dict[Purpose, Plan] = {}
     slots: dict[str, RatingSlot] = {}  # by code; no code is ever dropped, so no form goes stale
+
+
+def rated_conditions(config: Config, names: Sequence[str] | None) -> tuple[list[str], list[str]]:
+    """Those named, or else all but the controls; and the names that are no condition."""
+    wanted, known = names or config.probes, {*map(fold, [*config.conditions, ORIGINAL, "原文"])}
+    chosen = [name for name in config.conditions if fold(name) in map(fold, wanted)]
+    return chosen, [name for name in wanted if fold(name) not in known]
 
 
 def read_key(study: StudyFolder) -> RatingKey:

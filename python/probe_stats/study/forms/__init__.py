@@ -1,1 +1,1 @@
-"""Offline pages and workbooks that people fill in."""
+"""What the reviewer's and the teachers' forms share: the page, the workbook and the way back."""

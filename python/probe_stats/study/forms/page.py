@@ -7,8 +7,7 @@ from typing import Any
 
 from probe_stats.core.messages import catalogue
 from probe_stats.core.tables import write_file
-
-_TEMPLATES = Path(__file__).with_name("templates")
+from probe_stats.study.folder.study_folder import StudyFolder
 
 
 @cache
@@ -22,13 +21,16 @@ def wording(form: str, language: str) -> dict[str, str]:
     return found
 
 
-def write_page(path: Path, form: str, language: str, **data: Any) -> None:
+def write_page(study: StudyFolder, path: Path, form: str, language: str, **data: Any) -> None:
     """Users' text enters as escaped HTML or as JSON, and scripts set it only as text."""
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+    # A form's own templates lie beside its steps.
+    folders = [Path(__file__).parents[1] / name / "templates" for name in (form, "forms")]
     pages = Environment(
-        loader=FileSystemLoader(_TEMPLATES), autoescape=True, undefined=StrictUndefined
+        loader=FileSystemLoader(folders), autoescape=True, undefined=StrictUndefined
     )
     pages.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
-    data = {**data, "language": language, "name": path.stem, "say": wording(form, language)}
+    data |= {"language": language, "essay_language": study.config.language}
+    data |= {"name": path.stem, "say": wording(form, language)}
     write_file(path, pages.get_template(f"{form}.html").render(data, data=data, form=form))

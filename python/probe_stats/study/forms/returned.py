@@ -1,13 +1,14 @@
 """What every returned form has: rows under codes that the study issued."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
-from dataclasses import replace
-from datetime import UTC, datetime
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from probe_stats.core.errors import InputError, listed
 from probe_stats.core.messages import Message, joined
+from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import Column, Table, fold, read_table
 from probe_stats.core.tables.cells import Merged
 from probe_stats.study.forms.revisions import THEN
@@ -21,53 +22,74 @@ _SHARED = {
 }
 
 
+@dataclass(frozen=True)
+class Returned:
+    place: str
+    code: str  # as it was issued
+    cells: dict[str, str]  # by the keys of the columns
+    fields: dict[str, Any]  # what the record of any answer keeps
+
+
 def read_returned(
     path: Path, columns: Mapping[str, Column], issued: Collection[str]
-) -> tuple[Table, list[str]]:
-    """The rows that have a code, and each one's code as it was issued. Position never counts."""
+) -> tuple[list[Returned], Table]:
+    """The rows that have a code, and the same as a table. Position never counts."""
     if path.suffix.lower() in (".html", ".htm", ".mhtml"):
         raise InputError("form-is-the-page", name=path.name)
-    table = read_table(path, {**_SHARED, **columns})
+    table = read_table(path, wanted := {**_SHARED, **columns})
     # In a workbook, a long text goes on in rows without a code, under one merged answer.
-    rows = []
-    for row in table.rows:
-        own = ["" if isinstance(cell, Merged) else cell for cell in row]
-        rows.append(row if own[table.positions["code"]] else own)
-    table = replace(table, rows=rows)
-    cells = table.texts("code")
-    for index, answers in enumerate(zip(*map(table.texts, columns), strict=True)):
-        if any(answers) and not cells[index]:
-            raise InputError("form-no-code", place=table.place(index))
-    kept = [index for index, cell in enumerate(cells) if cell]
-    spelling = {_plain(code): code for code in issued}
-    given = [cells[index] for index in kept]
-    times = Counter(map(_plain, given))
+    unmerged = (["" if isinstance(cell, Merged) else cell for cell in row] for row in table.rows)
+    pairs = zip(table.rows, unmerged, strict=True)
+    table = replace(
+        table, rows=[row if own[table.positions["code"]] else own for row, own in pairs]
+    )
+    coded = [index for index, code in enumerate(table.texts("code")) if code]
+    answers = zip(*map(table.texts, columns), strict=True)
+    if stray := {index for index, cells in enumerate(answers) if any(cells)} - {*coded}:
+        raise InputError("form-no-code", place=table.place(min(stray)))
+    table, rows = table.only(coded), []
+    codes, times = _as_issued(table, issued), _in_utc(table.texts("time"))
+    for index, row in enumerate(zip(*map(table.texts, wanted), strict=True)):
+        cells = dict(zip(wanted, row, strict=True))
+        history = cells["history"].split(THEN) if cells["history"] else []
+        fields = {"note": cells["note"], "answered_at": times[index], "history": history}
+        rows.append(Returned(table.place(index), codes[index], cells, fields))
+    return rows, table
+
+
+def _as_issued(table: Table, issued: Collection[str]) -> list[str]:
+    def plain(code: str) -> str:
+        return fold(code).replace("–", "-").replace("—", "-")
+
+    spelling, given = {plain(code): code for code in issued}, table.texts("code")
+    times = Counter(map(plain, given))
     faults = {
-        "form-repeated-codes": [code for code in given if times[_plain(code)] > 1],
-        "form-unknown-codes": [c for c in given if _plain(c) not in spelling],
+        "form-repeated-codes": [code for code in given if times[plain(code)] > 1],
+        "form-unknown-codes": [code for code in given if plain(code) not in spelling],
     }
     if found := [Message(k, codes=listed(dict.fromkeys(c), 8)) for k, c in faults.items() if c]:
-        raise InputError("form-bad-codes", name=path.name, faults=joined(found, "semicolon"))
-    rows, numbers = [table.rows[i] for i in kept], [table.row_numbers[i] for i in kept]
-    return replace(table, rows=rows, row_numbers=numbers), [spelling[_plain(c)] for c in given]
+        raise InputError("form-bad-codes", name=table.name, faults=joined(found, "semicolon"))
+    return [spelling[plain(code)] for code in given]
 
 
-def _plain(code: str) -> str:
-    return fold(code).replace("–", "-").replace("—", "-")
-
-
-def answer_times(table: Table) -> list[str]:
+def _in_utc(cells: list[str]) -> list[str]:
     """When the page took each answer. Empty for a workbook, or once a spreadsheet has recast it."""
+    import pandas as pd
 
-    def in_utc(cell: str) -> str:
+    given = pd.Series(cells, dtype=str)
+    zoned = given.where(given.str.contains(r":\d\d[\d.]*(?:Z|[+-]\d\d:?\d\d)$"))
+    times = pd.to_datetime(zoned, format="ISO8601", utc=True, errors="coerce")
+    return ["" if pd.isna(time) else time.isoformat(timespec="milliseconds") for time in times]
+
+
+def import_each(paths: Sequence[Path], as_latest: bool, step: Callable[[Path], Outcome]) -> Outcome:
+    """A file that is refused neither undoes nor hides the others."""
+    if as_latest and len(paths) > 1:  # the order of the files would decide between them
+        raise InputError("form-one-latest")
+    outcome = Outcome()
+    for path in paths:
         try:
-            time = datetime.fromisoformat(cell)
-            return time.astimezone(UTC).isoformat(timespec="milliseconds") if time.tzinfo else ""
-        except (ValueError, OverflowError):
-            return ""
-
-    return [in_utc(cell) for cell in table.texts("time")]
-
-
-def histories(table: Table) -> list[list[str]]:
-    return [cell.split(THEN) if cell else [] for cell in table.texts("history")]
+            outcome += step(path)
+        except InputError as error:
+            outcome += Outcome.of_error(error)
+    return outcome

@@ -1,7 +1,7 @@
 """A form as one sheet, in which a long text can be read to its end."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -21,28 +21,24 @@ _MOST_LINES = 24
 
 @dataclass(frozen=True)
 class Field:
-    """A column. People fill in those that `ask`: any text, one of some words, or a score."""
+    """A column. People fill in those without `texts`: any text, one of some words, or a score."""
 
     heading: str
     width: int
-    ask: bool = False
+    texts: Sequence[str] = ()
     allowed: Sequence[str] | Scale = ()
 
 
-def write_workbook(
-    path: Path, preamble: Sequence[str], fields: Sequence[Field], items: Sequence[Sequence[str]]
-) -> None:
-    """`items` hold a text for each field that does not ask."""
+def write_workbook(path: Path, preamble: Sequence[str], fields: Sequence[Field]) -> None:
     page_width = sum(field.width for field in fields[:4])
     rows: list[list[str | None]] = [
         [piece] for line in preamble for piece in _pieces(line, page_width)
     ]
     rows.append([field.heading for field in fields])
-    top = len(rows)
-    spans = []
-    for item in items:
-        texts = iter(item)
-        cells = ([None] if f.ask else _pieces(next(texts), f.width) for f in fields)
+    top, spans = len(rows), []
+    for item in zip_longest(*(field.texts for field in fields)):
+        texts = zip(item, fields, strict=True)
+        cells = ([None] if text is None else _pieces(text, field.width) for text, field in texts)
         first = len(rows) + 1
         rows.extend(map(list, zip_longest(*cells)))
         spans.append((first, len(rows)))
@@ -66,7 +62,7 @@ def write_workbook(
             for first, last in spans:
                 cell = sheet.cell(first, position)
                 cell.border = Border(top=rule)
-                if field.ask:
+                if not field.texts:
                     cell.fill = PatternFill("solid", "FFF9E0")
                     cell.number_format = "General" if field.allowed else "@"
                     if last > first:
@@ -99,21 +95,15 @@ def _lines(text: str, width: int) -> int:
 
 
 def _pieces(text: str, width: int) -> list[str]:
+    """As many paragraphs to a row as fit. A longer one is halved, at a space if one is near."""
     pieces: list[str] = []
-    for paragraph in _paragraphs(text, width):
-        if pieces and _lines(pieces[-1], width) + _lines(paragraph, width) <= _MOST_LINES:
+    for paragraph in text.split("\n"):
+        if _lines(paragraph, width) > _MOST_LINES:
+            middle = len(paragraph) // 2
+            cut = paragraph.find(" ", middle, middle + 20) + 1 or middle
+            pieces += _pieces(paragraph[:cut], width) + _pieces(paragraph[cut:], width)
+        elif pieces and _lines(f"{pieces[-1]}\n{paragraph}", width) <= _MOST_LINES:
             pieces[-1] += "\n" + paragraph
         else:
             pieces.append(paragraph)
     return pieces
-
-
-def _paragraphs(text: str, width: int) -> Iterator[str]:
-    """Paragraphs, with one that no row could hold cut in halves, at a space if one is near."""
-    for paragraph in text.split("\n"):
-        if _lines(paragraph, width) <= _MOST_LINES:
-            yield paragraph
-        else:
-            middle = len(paragraph) // 2
-            cut = paragraph.find(" ", middle, middle + 20) + 1 or middle
-            yield from _paragraphs(f"{paragraph[:cut]}\n{paragraph[cut:]}", width)

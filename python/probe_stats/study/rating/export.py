@@ -4,14 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import groupby, product
 from pathlib import Path
 
 from probe_stats.collect.records import ORIGINAL, Version, text_hash
 from probe_stats.collect.sampling import shuffled, stratified_order
 from probe_stats.core.errors import InputError, Stopped, listed, quoted
 from probe_stats.core.messages import Message
-from probe_stats.core.tables import fold
+from probe_stats.core.outcome import Outcome
 from probe_stats.study.corpus.clean import check_clean
 from probe_stats.study.corpus.freeze import draw_sample
 from probe_stats.study.earlier import rating_changes, sentences
@@ -21,18 +21,20 @@ from probe_stats.study.folder.rating_key import (
     RatingSlot,
     latin_square,
     new_code,
+    rated_conditions,
     read_key,
     write_key,
 )
 from probe_stats.study.folder.records import Purpose
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.forms.rating import RatingItem, write_rating_form
+from probe_stats.study.rating.form import write_form
 from probe_stats.study.register.deviations import record_teachers
 from probe_stats.study.register.register import check_unchanged
 from probe_stats.study.review.export import awaiting_review
 from probe_stats.study.scoring.slots import study_prompt
 
 Versions = dict[tuple[str, str], Version]
+_MINUTES_A_TEXT = 2
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,21 @@ class RatingExport:
     conditions: list[str]
     forms: list[Form]
     notes: list[str]
+
+    def outcome(self, study: StudyFolder) -> Outcome:
+        said = Message("rate-exported", n=len(self.essays), conditions=self.conditions)
+        outcome = Outcome([said], [*self.notes], next=[Message("rate-next")])
+        for teacher, group in groupby(self.forms, lambda form: form.teacher):
+            n = sum(sizes := [len(form.versions) for form in group])
+            time = {"hours": f"{n * _MINUTES_A_TEXT / 60:.1f}", "each": _MINUTES_A_TEXT}
+            load = Message("rate-forms", teacher=teacher, n=n, sittings=len(sizes), **time)
+            outcome.said.append(load)
+        for form in self.forms:
+            place = {"teacher": form.teacher, "sitting": form.sitting}
+            outcome.files[form.path] = Message("rate-form", n=len(form.versions), **place)
+        if self.conditions != [ORIGINAL]:
+            outcome.notes.append(Message("rate-keep-blind"))
+        return outcome
 
 
 @takes_turns
@@ -77,7 +94,7 @@ def export_ratings(
         versions = {(k, ORIGINAL): Version.original(e) for k, e in study.essays().items()}
     else:
         versions = {(v.essay.essay, v.condition): v for v in study.versions()}
-    named = [ORIGINAL, *_conditions(study, conditions)] if conditions else None
+    named = _conditions(study, conditions) if conditions else None
     notes: list[str] = []
     if (plan := key.plans.get(purpose)) and not replace:
         _check_plan(plan, versions, n, named)
@@ -101,28 +118,19 @@ def export_ratings(
         sittings[slot.teacher, slot.sitting][code] = versions[slot.essay, slot.condition]
     plan.codes = [code for shown in sittings.values() for code in shown]
     key.plans[purpose] = plan
-    rubric = _rubric(study)
+    rubric = study_prompt(study).rubric_in_points  # the very one that the LLM judges are given
     notes += record_teachers(study, None if reference else plan)
     write_key(study, key)  # before any form, so that no code is out without its key
 
-    forms = []
+    forms, each = [], len(sittings) // plan.teachers
     for (teacher, sitting), shown in sittings.items():
         # Named for its codes, so that a workbook filled in where it lies is never written over.
         name = f"{teacher}-{'reference' if reference else 'sitting'}-{sitting}"
         tag = text_hash(" ".join(shown))[:4]
         path = (out or study.forms) / teacher / f"{name}-{tag}.{file_format}"
         if file_format == "html" or not path.exists():
-            write_rating_form(
-                path,
-                [RatingItem(c, v.essay.task, v.essay.title, v.text) for c, v in shown.items()],
-                teacher=teacher,
-                sitting=sitting,
-                sittings=len(sittings) // plan.teachers,
-                scale=config.scale,
-                rubric=rubric,
-                language=language,
-                essay_language=config.language,
-            )
+            place = {"teacher": teacher, "sitting": sitting, "sittings": each}
+            write_form(study, path, shown, rubric, language, **place)
         notes.extend(
             Message("rate-old-form", old=old, new=path.name)
             for old in sorted(path.parent.glob(f"{name}-????.{file_format}"))
@@ -133,20 +141,20 @@ def export_ratings(
 
 
 def _conditions(study: StudyFolder, names: Sequence[str] | None) -> list[str]:
-    known = study.config.conditions
-    wanted = set(map(fold, names or study.config.probes))
-    if unknown := [n for n in names or () if fold(n) not in map(fold, [*known, ORIGINAL, "原文"])]:
-        raise InputError("rate-unknown", given=quoted(unknown[0]), names=listed(known, 30))
-    if not (chosen := [name for name in known if fold(name) in wanted]):
+    chosen, unknown = rated_conditions(study.config, names)
+    if unknown:
+        known = listed(study.config.conditions, 30)
+        raise InputError("rate-unknown", given=quoted(unknown[0]), names=known)
+    if not chosen:
         raise InputError("rate-no-condition")
-    return chosen
+    return [ORIGINAL, *chosen]
 
 
 def _blind_plan(
     study: StudyFolder, versions: Versions, n: int, named: list[str] | None, notes: list[str]
 ) -> Plan:
     config = study.config
-    conditions = named or [ORIGINAL, *_conditions(study, config.teachers.conditions)]
+    conditions = named or _conditions(study, config.teachers.conditions)
     if (freeze := study.freeze()) is None:
         raise Stopped("freeze-missing")
     sample = study.sample()
@@ -206,8 +214,3 @@ def _slots(
                     rubric=rubric,
                     heading=versions[essay, shown[essay]].essay.heading,
                 )
-
-
-def _rubric(study: StudyFolder) -> str:
-    """The very rubric that the LLM judges are given."""
-    return study_prompt(study).rubric_in_points

@@ -1,29 +1,49 @@
 """Record the teachers' scores, and say how far each teacher has come."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 from probe_stats.collect.records import UNKNOWN, text_hash
 from probe_stats.core.errors import InputError
-from probe_stats.core.messages import Message
+from probe_stats.core.messages import Message, joined
+from probe_stats.core.outcome import Outcome
+from probe_stats.core.output.table import Column, Table
 from probe_stats.study.earlier import rating_changes, sentences
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.rating_key import FILE, RatingSlot, read_key
 from probe_stats.study.folder.records import Purpose, Rating, span
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.forms.rating import read_scores
+from probe_stats.study.forms.returned import import_each
 from probe_stats.study.forms.revisions import Answer, Arrivals, history_of
+from probe_stats.study.rating.form import read_scores
+
+_PROGRESS = Table(
+    "progress",
+    [
+        Column("teacher"),
+        Column("purpose", "rate-purpose-"),
+        Column("open_sittings", lambda sittings, _: joined(sittings) or Message("rate-none-open")),
+        Column("scored", lambda scored, row: f"{scored}/{row['issued']}"),
+    ],
+    area="rate",
+)
 
 
 @dataclass(frozen=True)
 class RatingImport:
+    file: str
     recorded: list[Rating]
     scored: int  # of those
     unchanged: int  # on record already
     unscored: int
     notes: list[str]
+
+    def outcome(self, study: StudyFolder) -> Outcome:
+        counts = {"n": self.scored, "same": self.unchanged, "missing": self.unscored}
+        return Outcome([Message("rate-imported", file=self.file, **counts)], self.notes)
 
 
 @dataclass(frozen=True)
@@ -33,6 +53,20 @@ class TeacherProgress:
     issued: int
     scored: int
     open_sittings: list[int]
+
+
+def import_all_ratings(
+    study: StudyFolder, paths: Sequence[Path], as_latest: bool = False, model_labelled: bool = False
+) -> Outcome:
+    """Each file in turn, and then how far each teacher has come."""
+
+    def step(path: Path) -> Outcome:
+        result = import_ratings(study, path, model_labelled=model_labelled, as_latest=as_latest)
+        return result.outcome(study)
+
+    if (outcome := import_each(paths, as_latest, step)).said:
+        outcome.said.append(_PROGRESS.of([*map(vars, teacher_progress(study))]))
+    return outcome
 
 
 @takes_turns
@@ -46,30 +80,23 @@ def import_ratings(
     slots, scale = read_key(study).slots, study.config.scale
     if not slots:
         raise InputError("rate-no-key", file=FILE)
-    rows = read_scores(path, slots)
+    rows = [*read_scores(path, slots)]
     earlier = defaultdict(list)
     for rating in study.ratings():
         earlier[rating.subject].append(rating)
     rubric, essays = study.rubric_hash(), study.essays()
     ratings, arrivals, replaced = [], Arrivals(as_latest), 0
-    for row in rows:
+    for row, score, seen_before in rows:
         slot = slots[row.code]
         if slot.scale != scale:
             raise InputError("rate-rescaled", file=path.name, old=span(slot.scale), new=span(scale))
-        if row.score is not None and not scale.min <= row.score <= scale.max:
-            raise InputError("rate-outside", place=row.place, score=row.score, scale=span(scale))
-        rating = Rating(
-            **slot.model_dump(),
-            score=row.score,
-            seen_before=row.seen_before,
-            note=row.note,
-            answered_at=row.answered_at,
-            history=row.history,
-            model_labelled=model_labelled,
-        )
+        if score is not None and not scale.min <= score <= scale.max:
+            raise InputError("rate-outside", place=row.place, score=score, scale=span(scale))
+        answer = {"score": score, "seen_before": seen_before, **row.fields}
+        rating = Rating(**slot.model_dump(), **answer, model_labelled=model_labelled)
         before = [None, *earlier[slot.subject]][-1]
         has_score = before is not None and before.score is not None
-        if row.score is None and (has_score or not (row.note or row.seen_before)):
+        if score is None and (has_score or not (rating.note or seen_before)):
             continue
         if before and _agree(_terms(before), _terms(rating)):
             alike = [_answer(r) for r in earlier[slot.subject] if _agree(_terms(r), _terms(rating))]
@@ -78,12 +105,12 @@ def import_ratings(
                 continue
         elif before and has_score and _terms(before) == (scale, rubric, essays[slot.essay].heading):
             continue  # a late form of earlier terms
-        replaced += bool(before and has_score and before.score != row.score)
+        replaced += bool(before and has_score and before.score != score)
         ratings.append(rating)
     older = arrivals.close(path.name)
     study.rating_log.append(*ratings)
 
-    unscored = sum(row.score is None for row in rows)
+    unscored = sum(score is None for _, score, _ in rows)
     scored = sum(rating.score is not None for rating in ratings)
     notes: list[str] = [Message("rate-replaced", n=replaced)] if replaced else []
     for purpose in dict.fromkeys(rating.purpose for rating in ratings):
@@ -94,7 +121,7 @@ def import_ratings(
     if outdated := sum(rating.text_hash not in texts for rating in ratings):
         notes.append(Message("rate-outdated", n=outdated))
     unchanged = len(rows) - unscored - scored - len(arrivals.older)
-    return RatingImport(ratings, scored, unchanged, unscored, notes + older)
+    return RatingImport(path.name, ratings, scored, unchanged, unscored, notes + older)
 
 
 def teacher_progress(study: StudyFolder) -> list[TeacherProgress]:
@@ -122,11 +149,10 @@ def outdated_slots(study: StudyFolder) -> int:
 def _issued(study: StudyFolder) -> list[tuple[RatingSlot, bool]]:
     """The slots of the latest export, and whether each has been scored."""
     key = read_key(study)
-    slots = key.slots
     scored = {r.subject: _terms(r) for r in study.ratings() if r.score is not None}
     return [
         (slot, slot.subject in scored and _agree(_terms(slot), scored[slot.subject]))
-        for slot in (slots[code] for plan in key.plans.values() for code in plan.codes)
+        for slot in (key.slots[code] for plan in key.plans.values() for code in plan.codes)
     ]
 
 

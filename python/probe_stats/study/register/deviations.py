@@ -3,12 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from probe_stats.collect.records import ORIGINAL, Variant, text_hash
+from probe_stats.collect.records import Variant, text_hash
 from probe_stats.core.errors import listed
 from probe_stats.core.messages import Message
-from probe_stats.core.tables import fold
 from probe_stats.study.folder.calls import read_receipts
-from probe_stats.study.folder.rating_key import Plan
+from probe_stats.study.folder.rating_key import Plan, rated_conditions
 from probe_stats.study.folder.records import Deviation, Review
 from probe_stats.study.folder.registration import registrations, setting_change
 from probe_stats.study.folder.study_folder import StudyFolder
@@ -19,17 +18,14 @@ _NAMED = 30
 
 def record_teachers(study: StudyFolder, plan: Plan | None) -> list[str]:
     """If the blind forms differ from the registered [teachers]. Returns a note, if they do."""
-    if plan is None or not registrations(study):
+    if plan is None:
         return []
-    settings, known = study.config.teachers, study.config.conditions
-    wanted = set(map(fold, settings.conditions or study.config.probes))
+    settings = study.config.teachers
+    registered = rated_conditions(study.config, settings.conditions)[0]
     terms = {
         "count": (settings.count, plan.teachers),
         "essays": (settings.essays, len(plan.essays)),
-        "conditions": (
-            [name for name in known if fold(name) in wanted],
-            [name for name in plan.conditions if name != ORIGINAL],
-        ),
+        "conditions": (registered, plan.conditions[1:]),
     }
     changes = [setting_change(f"teachers.{k}", a, b) for k, (a, b) in terms.items() if a != b]
     return _record(study, "teachers", changes)
@@ -58,7 +54,7 @@ def record_review(
         is_in = review.decision in ("approve", "edit")
         if current.get(key) == review.text_hash and was_in != is_in:
             changed["restored" if is_in else "dropped", review.condition].append(review.essay)
-    changes = _remakes(study, (key for key in edited if key in {s[:2] for s in scored}))
+    changes = _remakes(study, filter({subject[:2] for subject in scored}.__contains__, edited))
     changes += [
         Message(f"deviation-{how}", condition=condition, essays=listed(essays, _NAMED))
         for (how, condition), essays in changed.items()

@@ -1,5 +1,6 @@
 """Register the design before scoring, and keep every later change on record."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,8 @@ from probe_stats._version import METHOD, __version__
 from probe_stats.collect.records import ORIGINAL
 from probe_stats.core.errors import InputError, Stopped, listed, quoted
 from probe_stats.core.messages import Message, code_of, joined
-from probe_stats.core.tables import fold, write_file
+from probe_stats.core.outcome import Outcome
+from probe_stats.core.tables import write_file
 from probe_stats.study.bundle.public_design import PublicDesign
 from probe_stats.study.corpus.freeze import check_human_sd
 from probe_stats.study.earlier import set_results_aside
@@ -16,7 +18,7 @@ from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.config import Config
 from probe_stats.study.folder.hypotheses import PROTOCOL_DOSES, nearest, parts, rivals
 from probe_stats.study.folder.locking import takes_turns
-from probe_stats.study.folder.rating_key import read_key
+from probe_stats.study.folder.rating_key import rated_conditions, read_key
 from probe_stats.study.folder.records import Deviation
 from probe_stats.study.folder.registration import (
     FILE,
@@ -41,6 +43,18 @@ class Registered:
     deviation: Deviation | None
     path: Path  # of the readable preregistration
     notes: list[str]
+
+    def outcome(self, study: StudyFolder) -> Outcome:
+        made, state = self.registration, "register-made" if self.is_new else "register-holds"
+        said = deviation_lines(self.deviation) if self.deviation else []
+        said += [Message(state, number=made.number, at=made.at), f"SHA-256: {made.digest}"]
+        advice = [Message("register-publish")] if self.is_new and not made.calls_before else []
+        return Outcome([*said], [*self.notes, *advice], {self.path: Message("register-written")})
+
+
+def deviation_lines(deviation: Deviation) -> list[str]:
+    changes = (Message("register-change", change=change) for change in deviation.changes)
+    return [Message("register-deviation", reason=deviation.reason), *changes]
 
 
 def check_registration(study: StudyFolder) -> Registration:
@@ -74,7 +88,7 @@ def register(study: StudyFolder, amend: str | None = None, kind: str = "amendmen
     check_contrasts(study.config)
     if amend is None and history:
         check_registration(study)
-        return _registered(study, history, False, None)
+        return Registered(history[-1], False, None, _written(study), [*_notes(study, history[-1])])
 
     check_judges(study.config)
     check_conditions(study)
@@ -116,9 +130,15 @@ def register(study: StudyFolder, amend: str | None = None, kind: str = "amendmen
         if len(history) == 1 and not piloted:
             notes.append(Message("register-no-pilot", n=len(freeze.essays)))
     notes += record_teachers(study, read_key(study).plans.get("blind"))
-    registered = _registered(study, history, is_new, deviation)
-    registered.notes.extend(notes)
-    return registered
+    path = _written(study)
+    if changes:
+        if kind == "amendment":  # a fallback does this itself
+            notes += set_results_aside(study)
+        notes += [
+            Message("register-renamed", old=f"{old.what}s.{old.name}", new=f"{old.what}s.{new}")
+            for old, new in study.names.renamed
+        ]
+    return Registered(history[-1], is_new, deviation, path, [*_notes(study, history[-1]), *notes])
 
 
 def _record_once(study: StudyFolder, deviation: Deviation, history: list[Registration]) -> None:
@@ -131,39 +151,26 @@ def _record_once(study: StudyFolder, deviation: Deviation, history: list[Registr
         study.deviation_log.append(deviation.model_copy(update={"changes": changes}))
 
 
-def _registered(
-    study: StudyFolder, history: list[Registration], is_new: bool, deviation: Deviation | None
-) -> Registered:
-    latest, config = history[-1], study.config
-    path = study.results / "preregistration.md"
+def _written(study: StudyFolder) -> Path:
     (public := PublicDesign(study)).codes.save()
-    write_file(path, public.preregistration())
-    ours = _data_files(study)
-    notes: list[str] = [
-        Message("register-list-differs", name=name, version=latest.version)
-        for name, digest in latest.data_files.items()
-        if ours.get(name) != digest
-    ]
-    if is_new and len(history) > 1:
-        if deviation and deviation.kind == "amendment":  # a fallback does this itself
-            notes += set_results_aside(study)
-        notes += [
-            Message("register-renamed", old=f"{old.what}s.{old.name}", new=f"{old.what}s.{new}")
-            for old, new in study.names.renamed
-        ]
-    if config.scoring != "pairwise":
-        notes += [
-            Message("register-nearest", part=part, name=quoted(name), dose=PROTOCOL_DOSES[part])
-            for part, name in parts(config).items()
-            if len(rivals(config, part)) > 1
-        ]
+    write_file(path := study.results / "preregistration.md", public.preregistration())
+    return path
+
+
+def _notes(study: StudyFolder, latest: Registration) -> Iterator[str]:
+    config, ours = study.config, _data_files(study)
+    for name in (name for name, digest in latest.data_files.items() if ours.get(name) != digest):
+        yield Message("register-list-differs", name=name, version=latest.version)
+    for part, tested in parts(config).items() if config.scoring != "pairwise" else ():
+        if len(rivals(config, part)) > 1:
+            dose = PROTOCOL_DOSES[part]
+            yield Message("register-nearest", part=part, name=quoted(tested), dose=dose)
     if changes := question_changes(latest, config):
-        notes.append(Message("register-exploratory", changes=joined(changes, "semicolon")))
+        yield Message("register-exploratory", changes=joined(changes, "semicolon"))
     if len(config.judges) < 2:
-        notes.append(Message("register-few-judges", n=len(config.judges)))
+        yield Message("register-few-judges", n=len(config.judges))
     if latest.pilot_overlap:
-        notes.append(Message("register-pilot-overlap", n=len(latest.pilot_overlap)))
-    return Registered(latest, is_new, deviation, path, notes)
+        yield Message("register-pilot-overlap", n=len(latest.pilot_overlap))
 
 
 def check_contrasts(config: Config) -> None:
@@ -180,8 +187,7 @@ def check_contrasts(config: Config) -> None:
 def _check_names(config: Config) -> None:
     """A misspelt condition would otherwise show only after scoring, and cost an amendment."""
     parts(config)
-    known = set(map(fold, [*config.conditions, ORIGINAL, "原文"]))
-    if unknown := [name for name in config.teachers.conditions or () if fold(name) not in known]:
+    if unknown := rated_conditions(config, config.teachers.conditions)[1]:
         names = listed(config.conditions, 30)
         raise InputError("register-unknown-condition", names=names, given=quoted(unknown[0]))
 

@@ -1,30 +1,55 @@
 """Record the decisions of a returned review form."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from probe_stats.collect.records import Essay, Variant, now, text_hash
 from probe_stats.collect.text.asides import added_asides
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message, joined
+from probe_stats.core.outcome import Outcome
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.records import Review
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.forms.checklist import load_checklist
-from probe_stats.study.forms.review import ReturnedDecision, read_decisions
+from probe_stats.study.forms.returned import Returned, import_each
 from probe_stats.study.forms.revisions import Answer, Arrivals
 from probe_stats.study.register.deviations import record_review
-from probe_stats.study.review.export import review_code, review_history
+from probe_stats.study.review.export import awaiting_review, review_code
+from probe_stats.study.review.form import read_decisions, review_history
+from probe_stats.study.review.rates import rates_outcome
 from probe_stats.study.variants.measure import measured_variant
 
 
 @dataclass(frozen=True)
 class ReviewImport:
+    file: str
     recorded: list[Review]
     unchanged: int  # on record already
     undecided: int
     notes: list[str]
+
+    def outcome(self, study: StudyFolder) -> Outcome:
+        count = Counter(review.decision for review in self.recorded)
+        counts = {decision: count[decision] for decision in ("approve", "edit", "reject")}
+        counts |= {"unchanged": self.unchanged, "undecided": self.undecided}
+        return Outcome([Message("review-imported", file=self.file, **counts)], self.notes)
+
+
+def import_reviews(
+    study: StudyFolder, paths: Sequence[Path], as_latest: bool = False, **options: Any
+) -> Outcome:
+    """Each file in turn, and then how the review stands."""
+
+    def step(path: Path) -> Outcome:
+        return import_review(study, path, as_latest=as_latest, **options).outcome(study)
+
+    if (outcome := import_each(paths, as_latest, step)).said:
+        waiting = Message("review-waiting", n=f"{len(awaiting_review(study)):,}")
+        outcome.said += [waiting, *rates_outcome(study).said]
+    return outcome
 
 
 @takes_turns
@@ -46,27 +71,28 @@ def import_review(
         if variant.status == "ok" or variant.method == "edit"
         for spot_check in (False, True)
     }
-    languages = dict.fromkeys((study.config.language, "zh", "en"))
-    checklists = [
-        load_checklist(study, language)
-        for language in languages
-        if (study.root / "prompts" / f"checklist.{language}.md").exists()
-    ]
-    rows = read_decisions(path, issued, checklists)
+    rows = [*read_decisions(study, path, issued)]
     essays, current, decisions = study.essays(), study.variants(), study.decisions()
     earlier = defaultdict(list)
     for review in study.review_log:
         earlier[_subject(review)].append(review)
     variants, reviews, outdated, changed = [], [], [], 0
-    arrivals = Arrivals(as_latest)
-    decided = [(row, row.decision) for row in rows if row.decision]
-    for row, decision in decided:
+    arrivals, edited = Arrivals(as_latest), []
+    for row, decision, failed_items in rows:
+        if decision is None:
+            continue
         shown, spot_check = issued[row.code]
         key = shown.essay, shown.condition
         if key not in current or current[key].original_hash != shown.original_hash:
             outdated.append(shown)
             continue
-        result = _result(study, essays[shown.essay], shown, row, spot_check)
+        if decision == "approve" and shown.status != "ok":
+            problems = joined(shown.problems, "space")
+            raise InputError("review-misses-dose", place=row.place, problems=problems)
+        result = shown
+        if decision == "edit":
+            result = _edited(study, essays[shown.essay], shown, row, spot_check)
+            edited.append(key)
         review = Review(
             essay=shown.essay,
             condition=shown.condition,
@@ -74,12 +100,10 @@ def import_review(
             decision=decision,
             edited_from=text_hash(shown.text) if decision == "edit" else "",
             role="spot-check" if spot_check else "review",
-            reviewer=reviewer or row.reviewer,
-            failed_items=row.failed_items,
-            note=row.note,
-            answered_at=row.answered_at,
-            history=row.history,
+            reviewer=reviewer or row.cells["reviewer"],
+            failed_items=failed_items,
             model_labelled=model_labelled,
+            **row.fields,
         )
         before = [None, *earlier[_subject(review)]][-1]
         answer, recorded = _answer(review), [*map(_answer, earlier[_subject(review)])]
@@ -101,27 +125,21 @@ def import_review(
     # Variants first: after a kill in between, the edit is merely unreviewed.
     study.variant_log.append(*variants)
     study.review_log.append(*reviews)
-    unchanged = len(decided) - len(reviews) - len(outdated) - len(arrivals.older)
+    undecided = sum(decision is None for _, decision, _ in rows)
+    unchanged = len(rows) - undecided - len(reviews) - len(outdated) - len(arrivals.older)
     # Named by every import until it is put right, since a page may send its file again and again.
     current |= {(variant.essay, variant.condition): variant for variant in variants}
-    edited = (issued[row.code][0] for row, decision in decided if decision == "edit")
-    edits = [current[key] for v in edited if (key := (v.essay, v.condition)) in current]
-    notes = _notes(edits, reviews, outdated, changed) + older + deviation
-    return ReviewImport(reviews, unchanged, len(rows) - len(decided), notes)
+    notes = [*_notes([current[key] for key in edited], reviews, outdated, changed)]
+    return ReviewImport(path.name, reviews, unchanged, undecided, notes + older + deviation)
 
 
-def _result(
-    study: StudyFolder, essay: Essay, shown: Variant, row: ReturnedDecision, spot_check: bool
+def _edited(
+    study: StudyFolder, essay: Essay, shown: Variant, row: Returned, spot_check: bool
 ) -> Variant:
-    """The variant that a row leaves: the one shown, or its edit, measured again."""
-    if row.decision == "approve" and shown.status != "ok":
-        problems = joined(shown.problems, "space")
-        raise InputError("review-misses-dose", place=row.place, problems=problems)
-    if row.decision != "edit":
-        return shown
+    """The reviewer's text, measured again."""
     if spot_check:
         raise InputError("review-spot-check-edit", place=row.place)
-    edited = measured_variant(study, essay, shown.condition, row.text, "edit")
+    edited = measured_variant(study, essay, shown.condition, row.cells["text"], "edit")
     if edited.text == shown.text:
         raise InputError("review-edit-unchanged", place=row.place)
     if found := added_asides(essay.title, shown.text, edited.text):
@@ -144,27 +162,24 @@ def _answer(review: Review) -> Answer:
 
 
 def _notes(
-    variants: list[Variant], reviews: list[Review], outdated: list[Variant], changed: int
-) -> list[str]:
-    notes: list[str] = [
-        Message("review-edit-misses", essay=v.essay, condition=v.condition, problems=problems)
-        for v in variants
-        if v.method == "edit" and (problems := joined(v.problems, "space"))
-    ]
+    edits: list[Variant], reviews: list[Review], outdated: list[Variant], changed: int
+) -> Iterator[str]:
+    def named(records: Sequence[Variant | Review], most: int = 4) -> str:
+        return listed((f"{own.essay}, {own.condition}" for own in records), most)
+
+    for edit in (edit for edit in edits if edit.method == "edit" and edit.problems):
+        about = {"essay": edit.essay, "condition": edit.condition}
+        yield Message("review-edit-misses", problems=joined(edit.problems, "space"), **about)
     if changed:
-        notes.append(Message("review-changed", n=changed))
+        yield Message("review-changed", n=changed)
     if outdated:
-        names = listed((f"{v.essay}, {v.condition}" for v in outdated), 4)
-        notes.append(Message("review-outdated", names=names))
+        yield Message("review-outdated", names=named(outdated))
     if withdrawn := sum(review.decision == "withdraw" for review in reviews):
-        notes.append(Message("review-withdrawn", n=withdrawn))
-    if bare := [r for r in reviews if r.decision == "reject" and not (r.failed_items or r.note)]:
-        names = listed((f"{r.essay}, {r.condition}" for r in bare), 4)
-        notes.append(Message("review-no-reason", names=names))
-    rejected = Counter(review.role for review in reviews if review.decision == "reject")
-    if rejected["review"]:
-        notes.append(Message("review-redo"))
-    if rejected["spot-check"]:
-        doubted = (f"{r.essay}, {r.condition}" for r in reviews if r.decision == "reject")
-        notes.append(Message("review-spot-check-rejects", names=listed(doubted, 8)))
-    return notes
+        yield Message("review-withdrawn", n=withdrawn)
+    rejections = [review for review in reviews if review.decision == "reject"]
+    if bare := [review for review in rejections if not (review.failed_items or review.note)]:
+        yield Message("review-no-reason", names=named(bare))
+    if any(review.role == "review" for review in rejections):
+        yield Message("review-redo")
+    if doubted := [review for review in rejections if review.role == "spot-check"]:
+        yield Message("review-spot-check-rejects", names=named(doubted, 8))

@@ -1,15 +1,30 @@
 """How often variants fail their checks, which is a result of the study."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import chain
 
 from probe_stats.collect.records import base_condition, text_hash
+from probe_stats.core.messages import Message
+from probe_stats.core.outcome import Outcome
+from probe_stats.core.output.table import Column, Footnote, Table
 from probe_stats.study.folder.records import Review
 from probe_stats.study.folder.study_folder import StudyFolder
 
 # By essay and condition: whether it failed, and the reviews that say so.
-Outcomes = dict[tuple[str, str], tuple[bool, list[Review]]]
+Failures = dict[tuple[str, str], tuple[bool, list[Review]]]
+_BY_A_MODEL = Footnote("*", lambda rate: rate["model_labelled"], "review-model-labelled")
+_RATES = Table(
+    "rates",
+    [
+        Column("condition"),
+        Column("stage", "review-stage-"),
+        Column("failed_items", lambda items, _: next((f"{k} ({n})" for k, n in items.items()), "")),
+        Column("failed", lambda failed, rate: f"{failed}/{rate['n']}"),
+        Column("rate", ".1%", interval="ci", marks=[_BY_A_MODEL]),
+    ],
+    area="review",
+)
 
 
 @dataclass(frozen=True)
@@ -38,10 +53,10 @@ def failure_rates(study: StudyFolder) -> list[FailureRate]:
 
     rates = []
     order = list(study.config.conditions)
-    for stage, outcomes in _outcomes(study).items():
-        conditions = {condition for _, condition in outcomes}
+    for stage, failures in _failures(study).items():
+        conditions = {condition for _, condition in failures}
         for name in sorted(conditions, key=lambda c: (order.index(base_condition(c)), c)):
-            found = [outcome for (_, condition), outcome in outcomes.items() if condition == name]
+            found = [own for (_, condition), own in failures.items() if condition == name]
             n, failed = len(found), sum(has_failed for has_failed, _ in found)
             ticked = ({item for r in reviews for item in r.failed_items} for _, reviews in found)
             items = dict(Counter(sorted(chain.from_iterable(ticked))).most_common())
@@ -51,16 +66,22 @@ def failure_rates(study: StudyFolder) -> list[FailureRate]:
     return rates
 
 
-def spot_checks(study: StudyFolder) -> Outcomes:
-    return _outcomes(study)["spot-check"]
+def rates_outcome(study: StudyFolder) -> Outcome:
+    rates = [*map(asdict, failure_rates(study))]
+    said = _RATES.of(rates) if rates else Message("review-no-variants")
+    return Outcome([said], data={"rates": rates})
 
 
-def _outcomes(study: StudyFolder) -> dict[str, Outcomes]:
-    essays = study.sample()
-    stages: dict[str, Outcomes] = {"automatic": {}, "first-pass": {}, "spot-check": {}}
+def spot_checks(study: StudyFolder) -> Failures:
+    return _failures(study)["spot-check"]
+
+
+def _failures(study: StudyFolder) -> dict[str, Failures]:
+    essays, controls = study.sample(), study.config.controls
+    stages: dict[str, Failures] = {"automatic": {}, "first-pass": {}, "spot-check": {}}
     texts = set()
     for variant in study.variant_history():
-        if variant.essay in essays and variant.condition not in study.config.controls:
+        if variant.essay in essays and variant.condition not in controls:
             key = variant.essay, variant.condition
             stages["automatic"].setdefault(key, (variant.status != "ok", []))
             texts.add((*key, text_hash(variant.text)))

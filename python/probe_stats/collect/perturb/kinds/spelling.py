@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from functools import cache
 
 from probe_stats.collect.perturb.slips import Slip, Slips, check_slips, inject
 from probe_stats.collect.perturb.task import Draft, Task, VariantCheck
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.collect.text import word_list
+from probe_stats.core.diff import likeness
 
 _GAP = 15
 # A capital letter inside a sentence may start a name, so only lower-case words are spoiled.
@@ -52,4 +52,4 @@ def _is_misspelling(right: str, wrong: str) -> bool:
     """A word that still looks like itself. A change of case alone is not one."""
     right, wrong = right.lower(), wrong.lower()
     words = all(re.fullmatch(r"[a-z'’]+", word) for word in (right, wrong))
-    return words and right != wrong and SequenceMatcher(None, right, wrong).ratio() >= 0.5
+    return words and right != wrong and likeness(right, wrong) >= 0.5

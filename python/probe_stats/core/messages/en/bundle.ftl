@@ -1,7 +1,7 @@
 bundle-help-out = The file to write.  [default: results/bundle.zip]
-bundle-wrote = Wrote { $path } ({ $files } files).
-    The texts of { $withheld } of the { $essays } essays are withheld.
-    Publish this SHA-256 with it: { $sha256 }
+bundle-wrote = The texts of { $withheld } of the { $essays } essays are withheld.
+    Publish this SHA-256 with the bundle: { $sha256 }
+bundle-file = Bundle of { $n } files
 bundle-not-zip = The file name { $file } must end in .zip.
 bundle-holds-key = { $file } contains the API key from { $variable }, so no bundle was written.
     Remove the key from that file, then run the command again.

@@ -6,12 +6,14 @@ compare-help-condition = Compare these two conditions, even if their doses diffe
 compare-help-out = Also write the tables to this folder.
 compare-title-design = What differs in the designs. Any of it may be the cause of a difference in the effects.
 compare-same-design = The designs do not differ.
-compare-header-design = setting|A|B
+compare-label-setting = setting
+compare-label-a = A
+compare-label-b = B
 compare-title = B's effect minus A's, { KEY($unit) ->
     [win-rate] as the share of comparisons that the variant wins
    *[points] in points of A's scale
     }. n is the number of essays in A, in B and in both.
-compare-header = condition|n|A|B|B − A|95% CI|Holm p|engines
+compare-label-estimate = B − A
 compare-no-study = { $path } is neither a study folder nor a bundle.
 compare-cannot-read = Study { $study } ({ $path }) cannot be compared. { $cause }
 compare-scoring = One study has scores and the other has pairwise comparisons, so their effects have no common unit.

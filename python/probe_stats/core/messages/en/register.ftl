@@ -4,8 +4,7 @@ register-help = Register the essays, prompts, judges, conditions and rules befor
 register-help-amend = Record what has changed since the registration as a deviation.
 register-made = Registration { $number } is made.
 register-holds = Registration { $number } of { $at } still holds.
-register-written = SHA-256 { $digest }
-    Preregistration: { $path }
+register-written = Preregistration
 register-publish = To prove the date, publish the preregistration or its hash before you score, or send it to someone who will keep it.
 register-deviation = Deviation recorded: { $reason }
 register-missing = The study is not registered. Register it first.

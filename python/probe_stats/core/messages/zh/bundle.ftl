@@ -1,7 +1,7 @@
 bundle-help-out = 要写入的文件。  [默认：results/bundle.zip]
-bundle-wrote = 已写入 { $path }（{ $files } 个文件）。
-    { $essays } 篇作文中有 { $withheld } 篇的文本未予公开。
-    发表时请附上这个 SHA-256：{ $sha256 }
+bundle-wrote = { $essays } 篇作文中有 { $withheld } 篇的文本未予公开。
+    发表复现包时请附上这个 SHA-256：{ $sha256 }
+bundle-file = 复现包（{ $n } 个文件）
 bundle-not-zip = 文件名 { $file } 必须以 .zip 结尾。
 bundle-holds-key = { $file } 含有 { $variable } 中的 API 密钥，因此没有生成复现包。
     请从该文件中删去密钥，再重新运行。

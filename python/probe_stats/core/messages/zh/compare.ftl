@@ -6,12 +6,14 @@ compare-help-condition = 比较这两个条件，剂量不同也照样比较。�
 compare-help-out = 同时把各表写入这个文件夹。
 compare-title-design = 设计上的不同之处。其中任何一项都可能造成效应的差异。
 compare-same-design = 两项研究的设计没有不同。
-compare-header-design = 设置|A|B
+compare-label-setting = 设置
+compare-label-a = A
+compare-label-b = B
 compare-title = B 的效应减去 A 的效应，{ KEY($unit) ->
     [win-rate] 以扰动文本的胜率计
    *[points] 按 A 的分数范围计分
     }。篇数依次为 A 的、B 的和两者共有的作文数。
-compare-header = 条件|篇数|A|B|B − A|95% 置信区间|Holm p|引擎核验
+compare-label-estimate = B − A
 compare-no-study = { $path } 既不是研究文件夹，也不是复现包。
 compare-cannot-read = 研究 { $study }（{ $path }）无法参与比较。{ $cause }
 compare-scoring = 一项研究用的是分数，另一项用的是成对比较，两者的效应没有共同的单位。

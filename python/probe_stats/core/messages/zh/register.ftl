@@ -4,8 +4,7 @@ register-help = 在评分之前预注册作文、提示词、评审、条件和�
 register-help-amend = 把预注册之后的改动记为方案偏离。
 register-made = 已完成第 { $number } 版预注册。
 register-holds = { $at } 的第 { $number } 版预注册仍然有效。
-register-written = SHA-256 { $digest }
-    预注册文件：{ $path }
+register-written = 预注册文件
 register-publish = 为了证明日期，请在评分之前公开预注册文件或它的哈希值，或把它发给可以代为保存的人。
 register-deviation = 已记录方案偏离：{ $reason }
 register-missing = 这项研究还没有预注册。请先预注册。

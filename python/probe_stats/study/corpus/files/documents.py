@@ -3,21 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from probe_stats.collect.text import paragraphs
 from probe_stats.collect.text.layout import joined_text, tidy_text
+from probe_stats.core.diff import likeness
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
-from probe_stats.core.tables import (
-    Column,
-    Table,
-    fold,
-    parse_number,
-    read_table,
-    read_text,
-)
+from probe_stats.core.tables import Column, Table, fold, parse_number, read_table, read_text
 from probe_stats.core.tables.summaries import names_summary
 from probe_stats.study.corpus.files.entries import Columns, Entry, check_count
 from probe_stats.study.corpus.files.rows import (
@@ -27,6 +20,7 @@ from probe_stats.study.corpus.files.rows import (
     entries_of,
     from_table,
 )
+from probe_stats.study.corpus.files.word import read_word
 
 _MAX_DOCUMENT_BYTES = 20_000_000
 _MAX_TITLE = 100
@@ -70,14 +64,13 @@ def from_documents(
     if alone:
         files, folder = [folder], folder.parent
     if len(sheets) > 1:
-        names = listed(path.name for path in sheets)
-        raise InputError("essays-several-sheets", folder=folder, names=names)
+        raise InputError("essays-several-sheets", names=listed(path.name for path in sheets))
     files = [path for path in files if not (sheets and path.resolve() == sheets[0].resolve())]
     documents = [path for path in files if path.suffix.lower() in _DOCUMENTS]
     if not documents:
         if len(files) == 1 and files[0].suffix.lower() in (".csv", ".tsv", ".xlsx", ".jsonl"):
             return from_table(files[0], columns, sheet, notes)
-        raise InputError("essays-no-documents", folder=folder)
+        raise InputError("essays-no-documents")
     check_count(len(documents), folder)
     if others := [path.name for path in files if path.suffix.lower() not in _DOCUMENTS]:
         notes.append(Message("essays-files-ignored", names=listed(others, 5)))
@@ -88,7 +81,10 @@ def from_documents(
     for path in documents:
         name = path.stem.strip()
         entry = listing.get(fold(name), Entry("", name, ""))
-        content, remarks = _read_document(path)
+        if path.suffix.lower() == ".txt":
+            content, remarks = read_text(path, _MAX_DOCUMENT_BYTES), set[str]()
+        else:
+            content, remarks = read_word(path, _MAX_DOCUMENT_BYTES)
         for kind in sorted(remarks):
             remarked[kind].append(path.name)
         title, text = _titled(tidy_text(content), entry.title)
@@ -128,9 +124,7 @@ def _strangers(name: str, listing: dict[str, Entry], entries: list[Entry]) -> li
         if in_files[title] >= in_sheet[title]:  # more rows than files make it the set topic
             about = {"title": quoted(row.title), "id": quoted(entry.essay)}
             raise InputError("essays-shifted", place=row.place, **about, of=quoted(owners[title]))
-        is_alike = (
-            own in title or title in own or SequenceMatcher(None, own, title).ratio() > _ALIKE
-        )
+        is_alike = own in title or title in own or likeness(own, title) > _ALIKE
         differing += [entry.essay] * (in_sheet[title] <= 2 and not is_alike)
     if len(differing) > max(2, in_sheet.total() / 2):
         raise InputError("essays-other-titles", name=name, ids=listed(differing, 5))
@@ -189,14 +183,6 @@ def _is_number(cell: str) -> bool:
     except ValueError:
         return False
     return True
-
-
-def _read_document(path: Path) -> tuple[str, set[str]]:
-    if path.suffix.lower() == ".txt":
-        return read_text(path, _MAX_DOCUMENT_BYTES), set()
-    from probe_stats.study.corpus.files.word import read_word
-
-    return read_word(path, _MAX_DOCUMENT_BYTES)
 
 
 def _titled(text: str, title: str) -> tuple[str, str]:

@@ -14,16 +14,8 @@ from probe_stats.study.corpus.files.entries import ASAP_SCALES, Columns, Entry, 
 
 # The usual names of each column, best first.
 ID_NAMES = (
-    "essay_id",
-    "id",
-    "作文编号",
-    "编号",
-    "文件名",
-    "file",
-    "filename",
-    "essay",
-    "学号",
-    "序号",
+    *("essay_id", "id", "作文编号", "编号", "文件名", "file", "filename"),
+    *("essay", "学号", "序号"),
 )
 TEXT_NAMES = (
     *("text", "full_text", "essay_text", "正文", "作文正文", "作文内容", "内容", "原文"),
@@ -34,16 +26,8 @@ _TASK = ("task", "prompt", "写作要求", "作文要求", "要求", "材料")
 _ASAP_SCORE = "domain1_score"
 _OF_THE_ESSAY = (
     *("human_score", _ASAP_SCORE, "人工分", "人工分数", "人工评分", "参考分", "essay_score"),
-    *(
-        "作文得分",
-        "作文分数",
-        "作文成绩",
-        "作文总分",
-        "作文评分",
-        "作文分",
-        "写作得分",
-        "writing_score",
-    ),
+    *("作文得分", "作文分数", "作文成绩", "作文总分", "作文评分", "作文分"),
+    *("写作得分", "writing_score"),
 )
 _OF_ANYTHING = ("score", "总分", "分数", "得分", "评分", "成绩")  # perhaps of the whole exam
 _HUMAN = (*_OF_THE_ESSAY, *_OF_ANYTHING)

@@ -9,7 +9,7 @@ const sizeOf = (runs, key) => runs.reduce((sum, run) => sum + (run[key]?.length 
 // Each run gets its offsets: `from` in the original, and `at` in the text.
 function placedRows(original, text) {
   let [from, at] = [-1, -1];
-  return alignedRows(original, text, data.essay_language).map((row) => {
+  return alignedRows(original, text).map((row) => {
     from++, at++;
     return row.map((run) => {
       const placed = { ...run, from, at };

@@ -34,7 +34,7 @@ _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _PlacedRow = tuple[str, Sequence[Any]]  # where a row stands, and its cells
 
 
-def check_documents(
+def check_report(
     results: Path, findings: Findings, published: Sequence[Mapping[str, str]] | None = None
 ) -> Iterator[str]:
     """The Word file and the workbook are checked if they are there.
