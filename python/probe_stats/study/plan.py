@@ -18,10 +18,10 @@ from probe_stats.study.corpus.freeze import (
 )
 from probe_stats.study.earlier import rating_changes
 from probe_stats.study.folder.calls import Spend, read_receipts, spend
-from probe_stats.study.folder.rating_key import read_key
 from probe_stats.study.folder.registration import changes_since, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.import_ratings import outdated_slots, teacher_progress
+from probe_stats.study.rating.key import read_key
 from probe_stats.study.results.stamp import results_hold
 from probe_stats.study.review.export import approved, awaiting_review
 from probe_stats.study.review.rates import spot_checks

@@ -10,9 +10,9 @@ import pytest
 from filelock import FileLock
 
 from probe_stats.study.folder.calls import read_receipts, spend
-from probe_stats.study.folder.rating_key import read_key
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.export import export_ratings
+from probe_stats.study.rating.key import read_key
 from support import invoke
 from support.loopback import Loopback
 from support.messages import said

@@ -18,8 +18,8 @@ from probe_stats.study.folder.config import (
     TextSettings,
     parse_config,
 )
-from probe_stats.study.folder.rating_key import read_key
 from probe_stats.study.folder.registration import Registration
+from probe_stats.study.rating.key import read_key
 from probe_stats.study.review.export import export_review
 from probe_stats.study.scoring.gate_state import Attempt
 from probe_stats.study.setup.init import init

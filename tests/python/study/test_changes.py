@@ -9,11 +9,11 @@ import pytest
 from probe_stats.study.bundle.withholding import public_copy
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.earlier import earlier_scores
-from probe_stats.study.folder.rating_key import FILE
 from probe_stats.study.folder.registration import registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.plan import progress
 from probe_stats.study.rating.export import export_ratings
+from probe_stats.study.rating.key import FILE
 from probe_stats.study.register.register import check_registration, register
 from probe_stats.study.results.record_tables import teacher_ratings
 from probe_stats.study.scoring.pilot_rows import current_pilot

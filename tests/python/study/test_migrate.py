@@ -10,9 +10,9 @@ from probe_stats.core.errors import InputError
 from probe_stats.core.messages import code_of, words
 from probe_stats.study.folder import upgrade
 from probe_stats.study.folder.calls import read_receipts
-from probe_stats.study.folder.rating_key import read_key
 from probe_stats.study.folder.records import Deviation
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.rating.key import read_key
 from probe_stats.study.register.register import check_registration
 from support import ROOT
 

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from probe_stats.study.corpus.import_essays import import_corpus
-from probe_stats.study.folder.rating_key import FILE, RatingKey, latin_square, read_key
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.forms.revisions import Answer, Arrivals
 from probe_stats.study.rating.export import export_ratings
+from probe_stats.study.rating.key import FILE, RatingKey, latin_square, read_key
 from probe_stats.study.setup.init import init
 from support import CASES, invoke
 from support.studies import (

@@ -14,8 +14,8 @@ from probe_stats.core.tables import write_csv
 from probe_stats.study.bundle.corrections import CORRECTIONS
 from probe_stats.study.bundle.unpack import checksum
 from probe_stats.study.bundle.verify import verify
-from probe_stats.study.folder.rating_key import read_key
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.rating.key import read_key
 from support import CASES, ROOT, invoke
 
 RELEASED = sorted(path.parent for path in (ROOT / "tests" / "formats").glob("*/bundle.zip"))

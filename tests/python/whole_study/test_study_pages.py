@@ -6,8 +6,8 @@ import pandas as pd
 
 from probe_stats.core.resources import DATA
 from probe_stats.core.tables import write_csv
-from probe_stats.study.folder.rating_key import read_key
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.rating.key import read_key
 from probe_stats.study.review.export import export_review
 from support import invoke
 from support.manual import commands

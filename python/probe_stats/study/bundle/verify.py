@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -105,14 +105,15 @@ class Verified:
 
         if cells := sorted(self.corrections, key=rank):
             yield Message("verify-corrected", n=len(cells))
-            for name in dict.fromkeys(name for cell in cells for name in cell.reasons):
-                yield paragraph(f"- {words(Message(f'correction-{name}'))}", "  ")
+            names = dict.fromkeys(name for cell in cells for name in cell.reasons)
+            yield _listed(words(Message(f"correction-{name}")) for name in names)
             yield _CORRECTIONS.of(cells[:_CORRECTIONS_SHOWN])
         if unshown := cells[_CORRECTIONS_SHOWN:]:
             yield Message("verify-more", n=len(unshown))
 
     def _verdict(self) -> Iterator[str]:
-        yield from (paragraph(f"  {_cause(p)}", "    ") for p in self.problems[:_PROBLEMS_SHOWN])
+        if self.problems:
+            yield _listed(map(_cause, self.problems[:_PROBLEMS_SHOWN]))
         if unshown := self.problems[_PROBLEMS_SHOWN:]:
             yield Message("verify-more", n=len(unshown))
         if self.problems:
@@ -123,6 +124,10 @@ class Verified:
             passed = Message("verify-passed-corrected" if self.corrections else "verify-passed")
             whole = all(gate.state == "ok" for gate in self.gate)
             yield passed if whole else Message("verify-passed-but-gate", passed=passed)
+
+
+def _listed(sentences: Iterable[str]) -> str:
+    return "\n".join(paragraph(f"- {sentence}", "  ") for sentence in sentences)
 
 
 def _cause(problem: str, language: str | None = None) -> str:

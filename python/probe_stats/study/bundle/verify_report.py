@@ -7,17 +7,19 @@ import io
 import math
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+import openpyxl
 import pandas as pd
 
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message
-from probe_stats.core.output.files import WORD_FILE, WORKBOOK, text_files
+from probe_stats.core.output.files import markdown_page
 from probe_stats.core.output.parts import Grid, Report
 from probe_stats.core.output.workbook import table_cells
 from probe_stats.core.tables import check_archive, read_bytes, read_text
@@ -25,6 +27,7 @@ from probe_stats.core.tables.office import BROKEN
 from probe_stats.study.report.documents import describe
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.words import Words
+from probe_stats.study.results.files import DOCUMENTS, WORD_FILE, WORKBOOK
 
 # As a table has it, or as a sentence does: "falls by 2.00 points (95% CI [-2.71, -1.22]".
 _INTERVAL = re.compile(
@@ -43,28 +46,29 @@ def check_report(
     refit. Its tables had another layout, so only their intervals are checked.
     """
     report = describe(findings, Words(findings.config, "en"))
-    fresh = text_files(report)
-    known = [_figures(match) for match in _INTERVAL.finditer(fresh["report.html"]) if not match[2]]
+    known = [_figures(match) for match in _intervals_in(markdown_page(report)) if not match[2]]
     known += (figures for row in published or () for figures in _intervals_of(row))
-    grids = [*report.grids] if published is None else None
-    for name in (*fresh, WORD_FILE, WORKBOOK):
+    for name in DOCUMENTS:
         path, file = results / name, f"results/{name}"
         if not path.exists():
-            yield from [Message("verify-file-missing", file=file)] * (name in fresh)
+            if name not in (WORD_FILE, WORKBOOK):
+                yield Message("verify-file-missing", file=file)
             continue
         try:
-            if name == WORKBOOK:
-                invented = [*_invented_rows(_sheet_rows(_archive(path)), grids, report, known)]
-            elif name == WORD_FILE:
-                invented = [*_invented_in_word(_archive(path), grids, report, known)]
-            else:
-                invented = [*_invented_intervals(read_text(path), known)]
+            rows = [*_rows(path, report)]
         except InputError as error:
             yield error.message
         except (*BROKEN, ElementTree.ParseError):
             yield Message("file-damaged", name=file)
         else:
+            invented = [*_invented_intervals(rows, known)]
+            if published is None and name in (WORD_FILE, WORKBOOK):
+                invented[:0] = _invented_rows(rows, report, name)
             yield from (Message("verify-interval", file=file, shown=shown) for shown in invented)
+
+
+def _intervals_in(text: str) -> Iterator[re.Match[str]]:
+    return _INTERVAL.finditer(re.sub(r"[\\{}]", "", text))  # Markdown's and LaTeX's escapes
 
 
 def _intervals_of(row: Mapping[str, str]) -> Iterator[list[float]]:
@@ -81,8 +85,9 @@ def _figures(match: re.Match[str]) -> list[float]:
     return [*map(float, match.group(1, 3, 4))]
 
 
-def _invented_intervals(text: str, known: Sequence[Sequence[float]]) -> Iterator[str]:
-    for match in _INTERVAL.finditer(re.sub(r"[\\{}]", "", text)):  # Markdown's and LaTeX's
+def _invented_intervals(rows: list[_PlacedRow], known: Sequence[Sequence[float]]) -> Iterator[str]:
+    texts = (cell for _, row in rows for cell in row if isinstance(cell, str))
+    for match in chain.from_iterable(map(_intervals_in, texts)):
         shown, last_digit = _figures(match), 10 ** -len(match[1].split(".")[1])
         if match[2] and shown[2] <= 0:  # the sentence gives the size of a loss
             shown[0] = -abs(shown[0])
@@ -90,67 +95,49 @@ def _invented_intervals(text: str, known: Sequence[Sequence[float]]) -> Iterator
             yield match[0]
 
 
-def _archive(path: Path) -> io.BytesIO:
+def _rows(path: Path, report: Report) -> Iterator[_PlacedRow]:
+    """Any form as rows of numbers and texts. What stands outside a table is one text."""
+    if path.name not in (WORD_FILE, WORKBOOK):
+        yield "", [read_text(path)]
+        return
     check_archive(data := read_bytes(path), path.name)
-    return io.BytesIO(data)
-
-
-def _invented_in_word(
-    data: io.BytesIO, grids: Sequence[Grid] | None, report: Report, known: Sequence[Sequence[float]]
-) -> Iterator[str]:
-    """A label may look like a figure, so here every column is read as one."""
-    with zipfile.ZipFile(data) as archive:
+    if path.name == WORKBOOK:
+        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True):
+            sheet.reset_dimensions()
+            for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+                yield f"{sheet.title}!A{number}", row
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
         body = ElementTree.fromstring(archive.read("word/document.xml"))
     for hyphen in body.iter(_WORD + "noBreakHyphen"):
         hyphen.text = "-"
-    rows = []
     for number, table in enumerate([*body.iter(_WORD + "tbl")], 1):
         for row in table.iter(_WORD + "tr"):
-            cells = ["\n".join(_lines(cell)) for cell in row.iter(_WORD + "tc")]
-            shown = table_cells(Grid(cells, [cells], 0), report)[-1:]
-            rows += [(f"#{number}", [cell.value for cell in own]) for own in shown]
+            cells = [_text(cell) for cell in row.iter(_WORD + "tc")]
+            for own in table_cells(Grid(cells, [cells], 0), report)[-1:]:
+                yield f"#{number}", [cell.value for cell in own]
         table.clear()
-    grids = grids and [replace(grid, left=0) for grid in grids]
-    yield from _invented_rows(rows, grids, report, known)
-    yield from _invented_intervals("\n".join(_lines(body)), known)
+    yield "", [_text(body)]
 
 
-def _lines(part: ElementTree.Element) -> Iterator[str]:
-    """One for each paragraph, however Word has cut it into runs."""
-    return ("".join(paragraph.itertext()).replace("−", "-") for paragraph in part.iter(_WORD + "p"))
+def _text(part: ElementTree.Element) -> str:
+    """A line for each paragraph, however Word has cut it into runs."""
+    return "\n".join("".join(p.itertext()) for p in part.iter(_WORD + "p")).replace("−", "-")
 
 
-def _sheet_rows(data: io.BytesIO) -> Iterator[_PlacedRow]:
-    import openpyxl
-
-    for sheet in openpyxl.load_workbook(data, read_only=True):
-        sheet.reset_dimensions()
-        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-            yield f"{sheet.title}!A{number}", row
-
-
-def _invented_rows(
-    rows: Iterable[_PlacedRow],
-    grids: Sequence[Grid] | None,
-    report: Report,
-    known: Sequence[Sequence[float]],
-) -> Iterator[str]:
+def _invented_rows(rows: list[_PlacedRow], report: Report, name: str) -> Iterator[str]:
     """The numbers of each row must all stand, in their order, in one row of the refit's tables."""
+    # In Word a label may look like a figure, so there every column is read as one.
+    grids = (replace(grid, left=0) if name == WORD_FILE else grid for grid in report.grids)
     fresh = [
-        [
-            (cell.value, _slack(cell.value, cell.number_format))
-            for cell in row
-            if type(cell.value) is float
-        ]
-        for grid in grids or ()
+        [(value, _slack(value, form)) for value, form in row if type(value) is float]
+        for grid in grids
         for row in table_cells(grid, report)
     ]
     for place, row in rows:
         shown = [value for value in row if type(value) in (int, float)]
-        if grids and shown and not any(_is_within(shown, figures) for figures in fresh):
+        if shown and not any(_is_within(shown, figures) for figures in fresh):
             yield f"{', '.join(f'{value:g}' for value in shown)} ({place})"
-        for text in (value for value in row if isinstance(value, str)):
-            yield from _invented_intervals(text, known)
 
 
 def _slack(value: float, number_format: str) -> float:

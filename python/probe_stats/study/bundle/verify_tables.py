@@ -3,7 +3,7 @@
 import csv
 import io
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import zip_longest
 
 import pandas as pd
@@ -21,7 +21,8 @@ from probe_stats.study.bundle.corrections import (
     corrections_since,
 )
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.report.findings import TABLES, Findings
+from probe_stats.study.report.findings import Findings
+from probe_stats.study.results.files import CALL_TABLES, TABLES, WORDING
 from probe_stats.study.scoring.scores import Row, scores_path
 
 # Another machine's optimiser stops at a slightly different place. Its df moves most, and a tiny
@@ -29,9 +30,7 @@ from probe_stats.study.scoring.scores import Row, scores_path
 TOLERANCE = 1e-4
 _DF_TOLERANCE = 1e-2
 _FLOOR = 1e-6
-# A later release may word these anew.
-_WORDING = {"quantity", "rule", "reason", "check_detail", "unit"}
-_SCORE_KEYS: tuple[str, ...] = ("essay", "condition", "judge", "repeat", "variant_position")
+_KEYS: dict[str, tuple[str, ...]] = {**TABLES, **CALL_TABLES}
 _Key = tuple[str, ...]
 _Rows = dict[_Key, dict[str, str]]  # a table's cells, by each row's keys
 Tables = dict[str, _Rows]
@@ -68,7 +67,7 @@ def check_tables(
             if _same(column, was, now):
                 confirmed += 1
                 continue
-            row = rows.get(key) or dict(zip_longest(_keys(table), key, fillvalue=""))
+            row = rows.get(key) or dict(zip_longest(_KEYS[table], key, fillvalue=""))
             refit, label = Refit(row, tables, sd_estimated), " / ".join(filter(None, key))
             reasons = [own.name for own in since if own.explains(table, column, refit)]
             recorded = as_recorded[table].get(key, {})
@@ -96,17 +95,13 @@ def _cells(
             yield key, WHOLE_ROW, "present" * (key in published), "present" * (key in fresh)
             continue
         for column, was in published[key].items():
-            if column not in _WORDING and column not in _keys(table):
+            if column not in WORDING and column not in _KEYS[table]:
                 today = column_today(column) if was and is_old else column
                 yield key, column, was, fresh[key].get(today, "")
 
 
-def _keys(table: str) -> Sequence[str]:
-    return TABLES.get(table, _SCORE_KEYS)
-
-
 def _rows(text: str, table: str) -> _Rows:
-    keys, file = _keys(table), f"results/{table}.csv"
+    keys, file = _KEYS[table], f"results/{table}.csv"
     try:
         rows = list(csv.DictReader(io.StringIO(text), restkey="(unnamed)", restval=""))
     except csv.Error as error:

@@ -16,7 +16,10 @@ from probe_stats.study.corpus.clean import check_clean
 from probe_stats.study.corpus.freeze import draw_sample
 from probe_stats.study.earlier import rating_changes, sentences
 from probe_stats.study.folder.locking import takes_turns
-from probe_stats.study.folder.rating_key import (
+from probe_stats.study.folder.records import Purpose
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.rating.form import write_form
+from probe_stats.study.rating.key import (
     Plan,
     RatingSlot,
     latin_square,
@@ -25,9 +28,6 @@ from probe_stats.study.folder.rating_key import (
     read_key,
     write_key,
 )
-from probe_stats.study.folder.records import Purpose
-from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.rating.form import write_form
 from probe_stats.study.register.deviations import record_teachers
 from probe_stats.study.register.register import check_unchanged
 from probe_stats.study.review.export import awaiting_review

@@ -13,12 +13,12 @@ from probe_stats.core.outcome import Outcome
 from probe_stats.core.output.table import Column, Table
 from probe_stats.study.earlier import rating_changes, sentences
 from probe_stats.study.folder.locking import takes_turns
-from probe_stats.study.folder.rating_key import FILE, RatingSlot, read_key
 from probe_stats.study.folder.records import Purpose, Rating, span
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.forms.returned import import_each
 from probe_stats.study.forms.revisions import Answer, Arrivals, history_of
 from probe_stats.study.rating.form import read_scores
+from probe_stats.study.rating.key import FILE, RatingSlot, read_key
 
 _PROGRESS = Table(
     "progress",

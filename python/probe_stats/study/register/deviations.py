@@ -7,10 +7,10 @@ from probe_stats.collect.records import Variant, text_hash
 from probe_stats.core.errors import listed
 from probe_stats.core.messages import Message
 from probe_stats.study.folder.calls import read_receipts
-from probe_stats.study.folder.rating_key import Plan, rated_conditions
 from probe_stats.study.folder.records import Deviation, Review
 from probe_stats.study.folder.registration import registrations, setting_change
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.rating.key import Plan, rated_conditions
 
 Key = tuple[str, str]  # essay and condition
 _NAMED = 30

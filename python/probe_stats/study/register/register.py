@@ -18,7 +18,6 @@ from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.config import Config
 from probe_stats.study.folder.hypotheses import PROTOCOL_DOSES, nearest, parts, rivals
 from probe_stats.study.folder.locking import takes_turns
-from probe_stats.study.folder.rating_key import rated_conditions, read_key
 from probe_stats.study.folder.records import Deviation
 from probe_stats.study.folder.registration import (
     FILE,
@@ -31,6 +30,7 @@ from probe_stats.study.folder.registration import (
     registrations,
 )
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.rating.key import rated_conditions, read_key
 from probe_stats.study.register.deviations import record_teachers
 from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.variants.measure import check_conditions, lexicon_files

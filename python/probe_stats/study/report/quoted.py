@@ -1,11 +1,10 @@
 """What a report quotes: published results, references, and the study's own materials."""
 
-import re
 import tomllib
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from typing import Any
 
+from probe_stats.core.diff import runs
 from probe_stats.core.output.parts import Mark, Passage, Section
 from probe_stats.core.output.table import Row
 from probe_stats.core.output.text import number
@@ -14,9 +13,6 @@ from probe_stats.study.report.answer import effect_text
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.tables import PUBLISHED
 from probe_stats.study.report.words import Words
-
-_TOKEN = re.compile(r"[A-Za-z0-9']+ ?|.", re.DOTALL)
-_SHORTEST_MATCH = 2  # one character alone, between two changes, is alike by chance
 
 
 def _published(key: str) -> list[dict[str, Any]]:
@@ -89,17 +85,9 @@ def _examples(found: Findings, say: Words) -> Section:
 
 def marked_changes(original: str, variant: str) -> Iterator[tuple[Mark, str]]:
     """Without the added pieces it reads as the original, and without the removed as the variant."""
-    before, after = _TOKEN.findall(original), _TOKEN.findall(variant)
-    *alike, end = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
-    i = j = 0
-    for a, b, size in (*(block for block in alike if block.size >= _SHORTEST_MATCH), end):
-        pieces: dict[Mark, list[str]] = {
-            "removed": before[i:a],
-            "added": after[j:b],
-            "": before[a : a + size],
-        }
-        yield from ((mark, "".join(tokens)) for mark, tokens in pieces.items() if tokens)
-        i, j = a + size, b + size
+    for old, new in runs(original, variant):
+        pieces: dict[Mark, str] = {"": old} if old == new else {"removed": old, "added": new}
+        yield from ((mark, text) for mark, text in pieces.items() if text)
 
 
 MATERIALS = (_prompts, _criteria, _examples)

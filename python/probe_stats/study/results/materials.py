@@ -10,10 +10,10 @@ import pandas as pd
 from probe_stats.collect.records import Version, base_condition, text_hash
 from probe_stats.core.errors import InputError
 from probe_stats.study.bundle.withholding import is_withheld
-from probe_stats.study.folder.rating_key import read_key
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.forms.checklist import load_checklist
+from probe_stats.study.rating.key import read_key
 from probe_stats.study.report.findings import Materials
+from probe_stats.study.review.checklist import load_checklist
 from probe_stats.study.scoring.gate_state import attempts
 from probe_stats.study.scoring.scores import Row
 from probe_stats.study.variants.measure import planned as planned_variants

@@ -8,9 +8,9 @@ from pydantic import BaseModel, ValidationError
 
 from probe_stats._version import METHOD
 from probe_stats.core.tables import write_file
-from probe_stats.study.folder import rating_key
 from probe_stats.study.folder.registration import FILE, current_design
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.rating import key as rating_key
 
 _FILE = ".made-from.json"
 _EDITED_BY_USERS = (".docx", ".xlsx")  # advice to analyse again would cost them their edits

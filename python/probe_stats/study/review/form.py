@@ -14,11 +14,11 @@ from probe_stats.core.messages import words
 from probe_stats.core.tables import Column, fold
 from probe_stats.study.folder.records import Review
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.forms.checklist import load_checklist
 from probe_stats.study.forms.page import wording, write_page
 from probe_stats.study.forms.returned import Returned, read_returned
 from probe_stats.study.forms.revisions import THEN, history_of
 from probe_stats.study.forms.workbook import Field, write_workbook
+from probe_stats.study.review.checklist import load_checklist
 from probe_stats.study.variants.measure import automatic_checks, task_for
 
 Decision = Literal["approve", "edit", "reject", "withdraw"]

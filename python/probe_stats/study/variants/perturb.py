@@ -18,9 +18,9 @@ from probe_stats.study.corpus.clean import check_clean
 from probe_stats.study.folder.calls import open_ledger
 from probe_stats.study.folder.records import Review
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.forms.checklist import load_checklist
 from probe_stats.study.register.deviations import record_remakes
 from probe_stats.study.register.register import check_unchanged
+from probe_stats.study.review.checklist import load_checklist
 from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.scoring.reread import reread
 from probe_stats.study.variants.measure import (
