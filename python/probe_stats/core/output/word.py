@@ -3,10 +3,10 @@
 import io
 import re
 from collections.abc import Sequence
+from copy import deepcopy
 from datetime import UTC, datetime
 
 from docx.shared import Cm, Emu, Inches, Pt
-from docx.table import _Cell
 from docx.text.paragraph import Paragraph
 
 from probe_stats.core.output.parts import Grid, Passage, Plot, Report, Section
@@ -92,19 +92,22 @@ class _WordWriter:
         table._tbl.tblStyle_val, table.autofit = "ThreeLines", False
         for column, width in zip(table.columns, _widths(grid), strict=True):
             column.width = Emu(int(width))
+        blank = table.add_row()  # copied for each line, which is much quicker than building it
+        blank._tr.get_or_add_trPr().append(element("cantSplit"))
+        for place, cell in enumerate(blank.cells):
+            _filled(
+                cell.paragraphs[0], "Table Text" if place < grid.left else "Table Figure"
+            ).add_run()
         lines = [grid.header, *grid.rows]
         for number, line in enumerate(lines):
-            row = table.add_row()._tr
-            row.get_or_add_trPr().extend(map(element, ["cantSplit", *["tblHeader"] * (not number)]))
-            is_last = number == len(grid.rows)
-            kept = (
-                bool(grid.caption) if is_last else number < 2 or len(lines) <= _ROWS_KEPT_TOGETHER
-            )
-            for place, (cell, text) in enumerate(zip(row.tc_lst, line, strict=True)):
-                style = "Table Text" if place < grid.left else "Table Figure"
-                paragraph = _filled(_Cell(cell, table).paragraphs[0], style, text)
-                if kept and not place:
-                    paragraph.paragraph_format.keep_with_next = True
+            blank._tr.addprevious(row := deepcopy(blank._tr))
+            row.trPr.extend([] if number else [element("tblHeader")])
+            for run, text in zip(row.xpath(".//w:r"), line, strict=True):
+                run.text = _typeset(text)
+            is_kept = number < 2 or len(lines) <= _ROWS_KEPT_TOGETHER
+            if grid.caption if number == len(grid.rows) else is_kept:
+                row.tc_lst[0].p_lst[0].pPr.keepNext_val = True
+        table._tbl.remove(blank._tr)
         self.paragraph("Note", grid.caption)
 
     def passage(self, passage: Passage) -> None:
@@ -118,11 +121,16 @@ class _WordWriter:
                     paragraph.add_run(xml_text(line))._r.style = mark.title() or None
 
 
-def _filled(paragraph: Paragraph, style: str, text: str) -> Paragraph:
+def _filled(paragraph: Paragraph, style: str, text: str = "") -> Paragraph:
     paragraph._p.style = style.replace(" ", "")  # by its id: a look-up by name is slow
-    if text:  # after a hyphen, a line may break between a number and its sign
-        paragraph.add_run(_MINUS.sub("−", xml_text(text)))
+    if text:
+        paragraph.add_run(_typeset(text))
     return paragraph
+
+
+def _typeset(text: str) -> str:
+    """After a hyphen, a line may break between a number and its sign."""
+    return _MINUS.sub("−", xml_text(text))
 
 
 def _field(paragraph: Paragraph, instruction: str, shown: str) -> None:
