@@ -11,9 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from probe_stats.core.output.word import word_file
+from probe_stats.core.output.workbook import table_cells, workbook
 from probe_stats.core.messages import Message
 from probe_stats.core.output.files import WRITERS
-from probe_stats.core.output.parts import Section, compose
+from probe_stats.core.output.parts import Chapter, Grid, Passage, Report, Section, compose
 from probe_stats.core.output.table import CHECK, N_ESSAYS, Column, Footnote, Table, meaning
 from probe_stats.core.output.text import display_width, terminal_table
 
@@ -144,3 +146,29 @@ def test_a_document_is_written_in_every_form_without_a_study():
     assert word.tables[0].cell(1, 3).text == "+1.50 [0.50, 2.50]*"
     sheet = openpyxl.load_workbook(io.BytesIO(written[".xlsx"])).active
     assert [cell.value for cell in sheet[3]][3:7] == [1.5, 0.5, 2.5, "*"]
+
+
+def test_figures_in_a_workbook_are_numbers_and_names_stay_text():
+    rows = [["007", "-2.50 [-3.00, -1.25]*", "12.5% [1.0, 30.0]", "1,200", "4.9e-04", "3 → 4"]]
+    rows.append(["=1+1", "–", "–", "–", ">99.9%", "–"])
+    report = Report("t", "en", [], "", [])
+    _, first, second = table_cells(Grid([*"abcdef"], rows), report)
+    expected = ["007", -2.5, -3, -1.25, "*", 0.125, 0.01, 0.3, 1200, 0.00049, 3, 4]
+    assert [cell.value for cell in first] == expected
+    assert [cell.value for cell in second if cell.value] == ["=1+1", ">99.9%"]
+
+
+def test_a_minus_sign_in_the_word_file_is_text_and_a_name_keeps_its_hyphen():
+    own = Section("s", ["glm-4 千问-3: -0.71 [-1.00, 4.9e-04]"])
+    file = word_file(Report("t", "en", [], "", [Chapter("", [own])]))
+    texts = docx.Document(io.BytesIO(file)).element.xpath("//w:t/text()")
+    assert texts[-1] == "glm-4 千问-3: −0.71 [−1.00, 4.9e-04]"
+
+
+def test_characters_that_xml_forbids_do_not_stop_the_writers():
+    text = "a\x00b\x0b\uffff"
+    grid = Grid([text], [[text]], 1, text, f"[{text}]:'", "Table 1")
+    own = Section("s", [text], [text], [grid], passages=[Passage(text, [("added", text)])])
+    report = Report(text, "en", [text], "", [Chapter(text, [own])])
+    assert docx.Document(io.BytesIO(word_file(report))).tables[0].cell(1, 0).text == "ab"
+    assert openpyxl.load_workbook(io.BytesIO(workbook(report))).active["A3"].value == "ab"

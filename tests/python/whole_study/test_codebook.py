@@ -12,7 +12,8 @@ from probe_stats.collect.calls import Reading
 from probe_stats.effects.questions import seen
 from probe_stats.study.bundle.codebook import codebook
 from probe_stats.study.folder.records import Deviation
-from probe_stats.study.report.findings import TABLES
+from probe_stats.study.results.files import CALL_TABLES, FILES, TABLES
+from support.messages import said
 from support import invoke
 from support.simulated import TYPOS, scored_study, simulated_judge
 
@@ -32,10 +33,10 @@ def study(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def packed(study):
-    said = invoke(
+    result = invoke(
         "bundle", "--study", study.root, "--language", "en", "--out", study.root / "a.zip"
     )
-    return zipfile.ZipFile(study.root / "a.zip"), " ".join(said.stderr.split())
+    return zipfile.ZipFile(study.root / "a.zip"), result.output
 
 
 def assert_complete(archive):
@@ -51,6 +52,15 @@ def assert_complete(archive):
     return text
 
 
+def assert_listed(archive):
+    names = {name.removeprefix("results/") for name in archive.namelist() if "results/" in name}
+    assert {name for name in names if "figures/" not in name} - {*FILES} == {"preregistration.md"}
+
+
+def test_the_list_of_result_files_has_all_that_an_analysis_writes(packed):
+    assert_listed(packed[0])
+
+
 def test_the_codebook_has_every_file_and_column_in_the_reports_language(finished, packed):
     assert "自由度" in assert_complete(zipfile.ZipFile(finished.root / "results" / "bundle.zip"))
     text = assert_complete(packed[0])
@@ -62,11 +72,14 @@ def test_the_codebook_has_every_file_and_column_in_the_reports_language(finished
 def test_a_pairwise_studys_codebook_is_complete_too(tmp_path):
     study = scored_study(tmp_path / "study", JUDGES, more='scoring = "pairwise"')
     invoke("bundle", "--study", study.root)
-    assert "results/position.csv" in assert_complete(zipfile.ZipFile(study.results / "bundle.zip"))
+    archive = zipfile.ZipFile(study.results / "bundle.zip")
+    assert "results/position.csv" in assert_complete(archive)
+    assert_listed(archive)
 
 
 def test_the_files_that_few_studies_have_are_described_and_an_unknown_one_would_show():
-    files = {f"results/{name}.csv": list(keys) for name, keys in TABLES.items()}
+    files = {f"results/{name}": [] for name in FILES}
+    files |= {f"results/{name}.csv": [*keys] for name, keys in (TABLES | CALL_TABLES).items()}
     files["results/seen_before.csv"] = [*seen._COLUMNS]
     files["results/earlier_scores.csv"].append("n")
     files["results/deviations.csv"] += ["at", "kind", "reason", "changes", "calls_before"]
@@ -89,15 +102,15 @@ def test_the_citation_is_valid_and_invents_nobody(packed):
 
 
 def test_the_default_is_said_to_miss_the_protocol_and_the_advice_opens_the_texts(study, packed):
-    assert "does not meet the protocol" in packed[1]
+    assert said("bundle-not-open", packed[1])
     assert "--publishable" in packed[1]
-    assert "licence" in packed[1]
-    assert "8 of the 8 essays are withheld" in packed[0].read("README.txt").decode()
+    readme = packed[0].read("README.txt").decode()
+    assert said("bundle-readme-withheld", readme, withheld=8, essays=8)
 
     invoke("corpus", "import", study.root / "essays.csv", "--publishable", "--study", study.root)
-    said = invoke("bundle", "--study", study.root, *("--author", "某: 甲") * 2, "--author", "null")
-    assert "protocol" not in said.stderr
-    assert "anonymous" not in said.stderr
+    again = invoke("bundle", "--study", study.root, *("--author", "某: 甲") * 2, "--author", "null")
+    assert not said("bundle-not-open", again.output)
+    assert not said("bundle-no-author", again.output)
     with zipfile.ZipFile(study.results / "bundle.zip") as archive:
         assert b"[withheld" not in archive.read("essays.jsonl") + archive.read("variants.jsonl")
         citation = Citation(archive.read("CITATION.cff").decode())

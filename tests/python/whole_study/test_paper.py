@@ -16,6 +16,8 @@ from hypothesis import strategies as st
 from PIL import Image
 from sklearn.metrics import cohen_kappa_score
 
+from support.messages import said
+from probe_stats.core.messages import Message
 from probe_stats.core.output.files import binary_files
 from probe_stats.core.output.parts import Chapter, Grid, Passage, Report, Section
 from probe_stats.core.output.word import word_file
@@ -47,6 +49,10 @@ def section(found, name):
     return next(own for own in describe(*english(found)).sections if own.name == name)
 
 
+def level(name):
+    return Message("report-grading-level", level=name)
+
+
 def with_scores(found, change):
     calls = found.design.calls
     return replace(found.design, calls=calls.assign(score=change(calls)))
@@ -76,32 +82,6 @@ def test_the_page_the_word_file_and_the_workbook_have_the_same_tables(finished):
     assert [cell.value for cell in book.worksheets[0][3][2:6]] == pytest.approx([*own], abs=0.0051)
 
 
-def test_figures_in_a_workbook_are_numbers_and_names_stay_text():
-    rows = [["007", "-2.50 [-3.00, -1.25]*", "12.5% [1.0, 30.0]", "1,200", "4.9e-04", "3 → 4"]]
-    rows.append(["=1+1", "–", "–", "–", ">99.9%", "–"])
-    report = Report("t", "en", [], "", [])
-    _, first, second = table_cells(Grid([*"abcdef"], rows), report)
-    expected = ["007", -2.5, -3, -1.25, "*", 0.125, 0.01, 0.3, 1200, 0.00049, 3, 4]
-    assert [cell.value for cell in first] == expected
-    assert [cell.value for cell in second if cell.value] == ["=1+1", ">99.9%"]
-
-
-def test_a_minus_sign_in_the_word_file_is_text_and_a_name_keeps_its_hyphen():
-    own = Section("s", ["glm-4 千问-3: -0.71 [-1.00, 4.9e-04]"])
-    file = word_file(Report("t", "en", [], "", [Chapter("", [own])]))
-    texts = docx.Document(io.BytesIO(file)).element.xpath("//w:t/text()")
-    assert texts[-1] == "glm-4 千问-3: −0.71 [−1.00, 4.9e-04]"
-
-
-def test_characters_that_xml_forbids_do_not_stop_the_writers():
-    text = "a\x00b\x0b\uffff"
-    grid = Grid([text], [[text]], 1, text, f"[{text}]:'", "Table 1")
-    own = Section("s", [text], [text], [grid], passages=[Passage(text, [("added", text)])])
-    files = binary_files(Report(text, "en", [text], "", [Chapter(text, [own])]))
-    assert docx.Document(io.BytesIO(files["report.docx"])).tables[0].cell(1, 0).text == "ab"
-    assert openpyxl.load_workbook(io.BytesIO(files["tables.xlsx"])).active["A3"].value == "ab"
-
-
 def test_figures_are_at_300_dpi_and_draw_chinese_with_their_own_font(finished):
     pngs = sorted((finished.root / "results" / "figures").glob("*.png"))
     assert pngs
@@ -115,10 +95,11 @@ def test_an_effect_has_one_interval(found):
     for own in describe(*english(found)).sections:
         for grid in own.grids if own.name in ("engines", "teachers") else ():
             for row in (dict(zip(grid.header, cells, strict=True)) for cells in grid.rows):
-                for column in {"Effect (lme4)", "Judge's effect", "Teachers' effect"} & row.keys():
+                for column in {"Effect (R)", "Judge's effect", "Teachers' effect"} & row.keys():
                     who = "Teachers pooled" if column == "Teachers' effect" else row["Judge"]
                     shown[who, row["Condition"], row["n"]].add(row[column])
     assert ("Teachers pooled", "30% longer", "8") in shown
+    assert ("Judges pooled", "30% longer", "12") in shown
     assert max(map(len, shown.values())) == 1
 
 
@@ -137,9 +118,10 @@ def test_teachers_who_differ_are_named_and_have_one_effect_and_no_direction(foun
     unrated = design.calls.query("judge == 'T2'")["essay"].unique()[:2]
     calls = design.calls[(design.calls["judge"] != "T2") | ~design.calls["essay"].isin(unrated)]
     tables = compared(replace(design, calls=calls))
-    said = " ".join(people(*english(found, **tables)).points)
-    assert re.search(r"teachers clearly differ, from -2.70* \(T2\) to \+16.60* \(T1\)", said)
-    assert "same direction" not in said
+    text = " ".join(people(*english(found, **tables)).points)
+    assert said("report-answer-teachers-differ", text)
+    assert re.search(r"-2.70* \(T2\) to \+16.60* \(T1\)", text)
+    assert not said("report-teachers-way-same", text)
     rows = tables["teacher_comparison"].query("condition == 'expand'")
     assert set(rows["direction"]) == {"mixed"}
     assert list(rows["teachers_estimate"]) == pytest.approx([(16.6 - 2.7) / 2] * len(rows))
@@ -159,18 +141,20 @@ def test_the_first_page_says_when_teachers_go_against_the_judges_and_each_other(
     design = with_scores(found, contrary)
     tables = compared(design) | {"teacher_agreement": between_teachers(design, (0, 60))}
     judges, each_other, _ = people(*english(found, **tables)).points
-    assert "opposite directions for “30% longer”, “Typos, 1 per 100”" in judges
-    assert "they do not agree (QWK -0." in each_other
+    both = "“30% longer”, “Typos, 1 per 100”"
+    assert said("report-teachers-way-opposite", judges, conditions=both)
+    assert said("report-teachers-between", each_other, level=level("none"))
+    assert "(QWK -0." in each_other
     judges, each_other, _ = people(*english(found)).points
-    assert "opposite" not in judges
-    assert "they agree (QWK 0." in each_other
+    assert not said("report-teachers-way-opposite", judges)
+    assert said("report-teachers-between", each_other, level=level("agree"))
 
 
 def test_unfinished_rating_is_a_warning(finished, found):
     study, ratings = StudyFolder(finished.root), found.rows("teacher_ratings")
-    assert "RATING" not in "".join(warnings(*english(found)))
+    assert not said("report-warning-unrated", "".join(warnings(*english(found))))
     short = replace(found, materials=materials(study, study.versions(), ratings[:-5]))
-    assert "still have 5 scores to give" in "".join(warnings(*english(short)))
+    assert said("report-warning-unrated", "".join(warnings(*english(short))), n=5)
 
 
 def test_a_judge_who_cannot_grade_these_essays_is_a_warning(found):
@@ -179,20 +163,25 @@ def test_a_judge_who_cannot_grade_these_essays_is_a_warning(found):
     def warned(scores):
         design = with_scores(found, lambda calls: scores(calls["essay"].map(human)))
         table = against_humans(design, human, (0, 60))
-        return table, "".join(warnings(*english(found, judge_agreement=table)))
+        return table, "".join(warnings(*english(replace(found, design=design), judge_agreement=table)))
 
-    assert not re.search("POOR|SAME SCORE", warned(lambda own: own - 1)[1])
-    assert "gave 42 in 100.0% of its calls" in warned(lambda own: 42.0)[1]
-    table, said = warned(lambda own: 84 - own)
+    fine = warned(lambda own: own - 1)[1]
+    assert not said("report-warning-weak", fine)
+    assert not said("report-warning-flat", fine)
+    assert said("report-warning-flat", warned(lambda own: 42.0)[1], score=42, share="100.0%")
+    # As for the verdicts, scores that hardly spread count too, though they all differ.
+    assert said("report-warning-flat", warned(lambda own: 42 + own / 100)[1], judge="stand-in-a")
+    table, text = warned(lambda own: 84 - own)
     scores = np.array([*human.values()], int)
     qwk = cohen_kappa_score(scores, 84 - scores, labels=range(61), weights="quadratic")
     assert table["qwk"].tolist() == pytest.approx([qwk] * 2)
-    assert f"below 0.4 for stand-in-a ({qwk:.2f})" in said
+    weak = f"stand-in-a ({qwk:.2f}), stand-in-b ({qwk:.2f})"
+    assert said("report-warning-weak", text, limit=0.4, judges=weak)
 
 
 def test_verdicts_are_worded_for_what_they_show(found):
     _, equivalence, robustness = section(found, "verdicts").grids
-    assert "a bias above 0.2 SD is shown" in {row[2] for row in equivalence.rows}
+    assert Message("report-verdicts-bias", verdict="refuted", margin=0.2) in {row[2] for row in equivalence.rows}
     assert {(row[2].split("\n")[0], row[3]) for row in robustness.rows} == {("too few essays", "4")}
     enough, _ = english(found, hypotheses=found.tables["hypotheses"].assign(n_essays=20))
     assert all("met" in row[2] for row in section(enough, "verdicts").grids[2].rows)
@@ -203,7 +192,8 @@ def test_the_cap_on_typos_is_counted(found):
     counts = np.where(calls["essay"] <= "E03", 6, 5)
     design = replace(found.design, calls=calls.assign(typo_count=counts))
     (text,) = section(replace(found, design=design), "convention").lead
-    assert all(part in text for part in ("gaokao", "5 points", "about 500 char", "3 of 12"))
+    assert said("report-convention-rule-gaokao", text)
+    assert said("report-convention-cap", text, cap=5, length=500, over=3, n=12)
 
 
 def test_the_flow_accounts_for_every_variant(copy):
@@ -221,8 +211,9 @@ def test_the_flow_accounts_for_every_variant(copy):
 def test_the_flow_says_how_many_reserves_joined(found):
     freeze = found.freeze.model_copy(update={"essays": found.freeze.essays[:10]})
     (lead,) = section(replace(found, freeze=freeze, reserves=2), "flow").lead
-    assert re.search("sample of 12 .* the 10 frozen essays and 2 reserves", lead)
-    assert "joined" not in section(found, "flow").lead[0]
+    assert said("report-flow-lead", lead, sample=12)
+    assert said("report-flow-reserves", lead, frozen=10, n=2)
+    assert not said("report-flow-reserves", section(found, "flow").lead[0])
 
 
 def test_conditions_keep_their_order_when_the_first_essay_loses_a_variant(copy):
@@ -278,5 +269,5 @@ def test_seen_before_is_the_regression_within_teachers_in_both_engines(found):
             np.linalg.lstsq(x.astype(float), y, rcond=None)[0][-1]
         )
         assert row["ci_low"] < truth < row["ci_high"]
-    said = seen_before(*english(found, teacher_ratings=ratings, **answer.tables)).lead[1]
-    assert said.endswith("for: Typos, 1 per 100.")
+    text = seen_before(*english(found, teacher_ratings=ratings, **answer.tables)).lead[1]
+    assert said("report-seen-before-differ", text, conditions="Typos, 1 per 100")

@@ -10,6 +10,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from probe_stats.study.folder.calls import read_receipts
+from probe_stats.study.report.documents import describe
+from probe_stats.study.results.files import DOCUMENTS
+from probe_stats.study.results.findings import find
 from probe_stats.collect.llm.replies import ACTIONS
 from probe_stats.core.messages import Message
 from probe_stats.core.output.text import interval
@@ -94,38 +98,45 @@ def test_fit_on_the_score_table_gives_the_studys_effects(finished):
             )
 
 
+GAIN = {"estimate": 2.0, "ci_low": 1.0, "ci_high": 3.0, "p_holm": 0.01}
+NONE = {"estimate": 0.0, "ci_low": -0.5, "ci_high": 0.5}
+
+
 @pytest.mark.parametrize(
-    ("figures", "expected"),
+    ("figures", "code", "values"),
     [
+        (GAIN, "gains", {"size": "2.00", "interval": "[1.00, 3.00]"}),
+        ({"estimate": -2.0, "ci_low": -3.0, "ci_high": -1.0}, "loses", {"size": "2.00"}),
+        (GAIN | {"ci_low": -0.1}, "unclear", {"signed": "+2.00"}),
+        (GAIN | {"p_holm": 0.2}, "not-after-holm", {"p": "0.200"}),
         (
-            {"estimate": 2.0, "ci_low": 1.0, "ci_high": 3.0, "p_holm": 0.01},
-            r"rises by 2.00 points[^I]*CI \[1.00, 3.00\]",
+            NONE | {"check": "degenerate"},
+            "constant",
+            {"signed": "+0.00", "interval": "[-0.50, 0.50]"},
         ),
-        ({"estimate": -2.0, "ci_low": -3.0, "ci_high": -1.0}, "falls by 2.00 points"),
-        ({"estimate": 2.0, "ci_low": -0.1, "ci_high": 4.1}, "no clear change"),
-        (
-            {"estimate": 2.0, "ci_low": 0.1, "ci_high": 3.9, "p_holm": 0.2},
-            "not significant after the Holm",
-        ),
-        (
-            {"estimate": 0.0, "ci_low": -0.5, "ci_high": 0.5, "check": "degenerate"},
-            r"score changed by exactly \+0.00.*CI \[-0.50, 0.50\]",
-        ),
-        ({"sparse": True, "n_moved": 2, "share_moved_by_chance": 0.25}, "would change about 3"),
-        ({"share_at_ceiling": 0.4}, "40.0% of the scores are at the top"),
-        ({"p_loss": 0.01}, "allows for that difference"),
-        ({"p_task": 0.001}, "varies between tasks"),
-        ({"sparse": True, "n_moved": 2}, "only 2 of 12"),
-        ({"check": "disagree"}, "engines disagree"),
+        ({"sparse": True, "n_moved": 2, "share_moved_by_chance": 0.25}, "by-chance", {"n": 3}),
+        ({"share_at_ceiling": 0.4}, "ceiling", {"share": "40.0%"}),
+        ({"p_loss": 0.01}, "lost", {}),
+        ({"p_task": 0.001}, "by-task", {}),
+        ({"sparse": True, "n_moved": 2}, "sparse", {"moved": 2, "n": 12}),
+        ({"check": "disagree"}, "disagree", {}),
     ],
 )
-def test_each_sentence_of_the_answer_follows_from_its_figures(found, figures, expected):
+def test_each_sentence_of_the_answer_follows_from_its_figures(found, figures, code, values):
     changed = replace(
         found, tables=found.tables | {"effects": found.tables["effects"].assign(**figures)}
     )
     say = words.Words(found.config, "en")
-    assert re.search(expected, answer(changed, say).points[0])
-    assert any("DISAGREE" in w for w in warnings(changed, say)) == (expected == "engines disagree")
+    assert said(f"report-answer-{code}", answer(changed, say).points[0], **values)
+    assert said("report-warning-disagree", "".join(warnings(changed, say))) == (code == "disagree")
+
+
+def test_the_permutation_tests_column_has_its_p_value_and_not_the_models(found):
+    effects = found.tables["effects"].assign(p_value=0.111, p_permutation=0.222)
+    changed = replace(found, tables=found.tables | {"effects": effects})
+    sections = describe(changed, words.Words(found.config, "en")).sections
+    (grid,) = next(own.grids for own in sections if own.name == "calls")
+    assert {row[grid.header.index("Permutation p")] for row in grid.rows} == {"0.222"}
 
 
 def test_a_gate_failed_later_and_missing_calls_head_every_document(copy):
@@ -134,12 +145,15 @@ def test_a_gate_failed_later_and_missing_calls_head_every_document(copy):
     lines = (copy / "calls.jsonl").read_bytes().splitlines(keepends=True)
     lost = [line for line in lines if b'"purpose":"score"' in line][-7:]
     (copy / "calls.jsonl").write_bytes(b"".join(line for line in lines if line not in lost))
-    texts = [invoke("analyze", "--language", "en", "--study", copy).stdout]
+    chinese = {"PROBE_STATS_LANGUAGE": "zh"}  # the terminal's language, and not the report's
+    printed = invoke("analyze", "--language", "en", "--study", copy, env=chinese).stdout
+    texts = [(printed, "zh")]
     for name in ("report.html", "tables.md", "tables.tex"):
-        texts.append((copy / "results" / name).read_text("utf-8").partition("Main results")[0])
-    for text in texts:
-        assert "GATE NOT PASSED: stand-in-a" in text
-        assert "7 calls have not been made yet" in text
+        head = re.split("<main>|Table 1", (copy / "results" / name).read_text("utf-8"))[0]
+        texts.append((head, "en"))
+    for text, language in texts:
+        assert said("report-warning-gate", text, language, judges="stand-in-a")
+        assert said("report-warning-not-sent", text, language, n=7)
 
 
 def test_the_page_is_whole_offline_and_fits_a_sheet_of_paper(finished, visit):
@@ -226,13 +240,13 @@ def test_rules_amended_after_scoring_are_not_called_preregistered(found):
     assert said(
         "report-verdicts-amended", lead(Message("record-change-human-sd", old="6", new="4"), 5)
     )
-    assert "before scoring" in lead(rule, 0)
-    assert "before scoring" in lead(setting_change("repeats", 3, 2), 5)
+    assert said("report-verdicts-registered", lead(rule, 0))
+    assert said("report-verdicts-registered", lead(setting_change("repeats", 3, 2), 5))
 
 
 def test_the_answer_says_when_a_teacher_has_scored_less(found):
     say, ratings = words.Words(found.config, "en"), found.tables["teacher_ratings"]
-    assert "same texts" not in "".join(people(found, say).notes)
+    assert people(found, say).notes == []
     uneven = replace(found, tables=found.tables | {"teacher_ratings": ratings[:-3]})
     half = len(ratings) // 2
     assert f"T1 {half}, T2 {half - 3}" in people(uneven, say).notes[0]
@@ -266,15 +280,22 @@ def english_in(text, study):
     return found - {*NAMES.split(), *re.findall("[a-z]+", typed)}
 
 
+def findings_of(root):
+    study = StudyFolder(root)
+    return find(study, read_receipts(study))[0]
+
+
 def test_the_chinese_documents_hold_no_english(copy, visit):
     at, results = ("--study", copy), copy / "results"
     edit(StudyFolder(copy), "robustness_essays = 4", "robustness_essays = 4\ntypo_ratio = 3")
     (copy / "prompts" / "备注.txt").write_text("备注", "utf-8")
     invoke("register", "--amend", "改了判定规则", *at)
     invoke("fallback", "budget", "--keep", "stand-in-b", *at)
-    invoke("analyze", *at, env={"PROBE_STATS_LANGUAGE": "en"})
-    texts = {name: (results / name).read_text("utf-8") for name in ("tables.md", "tables.tex")}
-    page = visit(results / "report.html")
+    found = findings_of(copy)
+    report = describe(found, words.Words(found.config, "zh"))
+    texts = {name: DOCUMENTS[name](report) for name in ("tables.md", "tables.tex")}
+    (copy / "page.html").write_text(DOCUMENTS["report.html"](report), "utf-8")
+    page = visit(copy / "page.html")
     page.evaluate("document.querySelectorAll('#references, #prompts').forEach(e => e.remove())")
     texts["page"] = page.inner_text("body")
     texts["preregistration"] = (
@@ -283,8 +304,8 @@ def test_the_chinese_documents_hold_no_english(copy, visit):
     for name, text in texts.items():
         assert all(part in text for part in ("改了判定规则", "预算备用方案", "是新增的", "教师"))
         assert english_in(text, StudyFolder(copy)) == set(), name
-    invoke("analyze", "--language", "en", *at, env={"PROBE_STATS_LANGUAGE": "zh"})
-    assert "budget fallback" in (results / "tables.md").read_text("utf-8")
+    english = DOCUMENTS["tables.md"](describe(found, words.Words(found.config, "en")))
+    assert said("record-reason-budget", english)
 
 
 def test_the_report_says_which_human_scores_predate_a_change(tmp_path):
@@ -301,17 +322,14 @@ def test_the_report_says_which_human_scores_predate_a_change(tmp_path):
         file.write("书写也计分。\n")
     for step in (["corpus", "freeze"], ["register", "--amend", "why"], ["score"]):
         invoke(*step, *at)
-    for language, sentences in {
-        "en": (
-            "human scores: 3 were given on the scale 0–60, and converted",
-            f"blind scores: {len(scores)} were given on the scale 0–60, and converted",
-            f"blind scores: {len(scores)} were given under an earlier rubric",
-        ),
-        "zh": (
-            "语料的人工分中有 3 个原按 0–60 分给出",
-            f"{len(scores)} 个依据的是修改前的评分标准",
-        ),
-    }.items():
-        invoke("analyze", "--language", language, *at)
-        page = (study.results / "report.html").read_text("utf-8").partition("<nav>")[0]
-        assert [sentence for sentence in sentences if sentence not in page] == []
+    found = findings_of(study.root)
+    for language in ("en", "zh"):
+        notes = answer(found, words.Words(found.config, language)).notes
+        for change, records, values in (
+            ("converted", "corpus", {"n": 3, "given_on": "0–60"}),
+            ("converted", "blind", {"n": len(scores), "given_on": "0–60"}),
+            ("rubric", "blind", {"n": len(scores)}),
+        ):
+            what = Message(f"report-earlier-{records}")
+            code = f"report-earlier-{change}"
+            assert any(said(code, note, language, what=what, **values) for note in notes)
