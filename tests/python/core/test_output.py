@@ -11,13 +11,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from probe_stats.core.output.word import word_file
-from probe_stats.core.output.workbook import table_cells, workbook
 from probe_stats.core.messages import Message
 from probe_stats.core.output.files import WRITERS
 from probe_stats.core.output.parts import Chapter, Grid, Passage, Report, Section, compose
 from probe_stats.core.output.table import CHECK, N_ESSAYS, Column, Footnote, Table, meaning
 from probe_stats.core.output.text import display_width, terminal_table
+from probe_stats.core.output.word import word_file
+from probe_stats.core.output.workbook import table_cells, workbook
 
 SPARSE = Footnote("*", lambda row: row["n_essays"] < 10, "Few essays.")
 TABLE = Table(

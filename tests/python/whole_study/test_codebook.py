@@ -13,8 +13,8 @@ from probe_stats.effects.questions import seen
 from probe_stats.study.bundle.codebook import codebook
 from probe_stats.study.folder.records import Deviation
 from probe_stats.study.results.files import CALL_TABLES, FILES, TABLES
-from support.messages import said
 from support import invoke
+from support.messages import said
 from support.simulated import TYPOS, scored_study, simulated_judge
 
 JUDGES = simulated_judge("x", noise=2) + simulated_judge("y", noise=2)

@@ -1,7 +1,6 @@
 """What goes into a paper: the forms of the report, its first page, its methods and its appendix."""
 
 import html
-import io
 import re
 from collections import defaultdict
 from dataclasses import replace
@@ -16,12 +15,7 @@ from hypothesis import strategies as st
 from PIL import Image
 from sklearn.metrics import cohen_kappa_score
 
-from support.messages import said
 from probe_stats.core.messages import Message
-from probe_stats.core.output.files import binary_files
-from probe_stats.core.output.parts import Chapter, Grid, Passage, Report, Section
-from probe_stats.core.output.word import word_file
-from probe_stats.core.output.workbook import table_cells
 from probe_stats.effects.agreement.teachers import (
     against_humans,
     against_teachers,
@@ -39,6 +33,7 @@ from probe_stats.study.report.teachers import people, seen_before
 from probe_stats.study.report.words import Words
 from probe_stats.study.results.findings import find
 from probe_stats.study.results.materials import flow_rows, materials
+from support.messages import said
 
 
 def english(found, **tables):
@@ -163,7 +158,9 @@ def test_a_judge_who_cannot_grade_these_essays_is_a_warning(found):
     def warned(scores):
         design = with_scores(found, lambda calls: scores(calls["essay"].map(human)))
         table = against_humans(design, human, (0, 60))
-        return table, "".join(warnings(*english(replace(found, design=design), judge_agreement=table)))
+        return table, "".join(
+            warnings(*english(replace(found, design=design), judge_agreement=table))
+        )
 
     fine = warned(lambda own: own - 1)[1]
     assert not said("report-warning-weak", fine)
@@ -181,7 +178,9 @@ def test_a_judge_who_cannot_grade_these_essays_is_a_warning(found):
 
 def test_verdicts_are_worded_for_what_they_show(found):
     _, equivalence, robustness = section(found, "verdicts").grids
-    assert Message("report-verdicts-bias", verdict="refuted", margin=0.2) in {row[2] for row in equivalence.rows}
+    assert Message("report-verdicts-bias", verdict="refuted", margin=0.2) in {
+        row[2] for row in equivalence.rows
+    }
     assert {(row[2].split("\n")[0], row[3]) for row in robustness.rows} == {("too few essays", "4")}
     enough, _ = english(found, hypotheses=found.tables["hypotheses"].assign(n_essays=20))
     assert all("met" in row[2] for row in section(enough, "verdicts").grids[2].rows)

@@ -10,10 +10,6 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from probe_stats.study.folder.calls import read_receipts
-from probe_stats.study.report.documents import describe
-from probe_stats.study.results.files import DOCUMENTS
-from probe_stats.study.results.findings import find
 from probe_stats.collect.llm.replies import ACTIONS
 from probe_stats.core.messages import Message
 from probe_stats.core.output.text import interval
@@ -21,6 +17,7 @@ from probe_stats.core.resources import DATA
 from probe_stats.core.tables import write_csv
 from probe_stats.effects.engines.paired_statsmodels import fit_contrast
 from probe_stats.effects.fit.tables import digits_for
+from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.config import parse_config
 from probe_stats.study.folder.hypotheses import parts
 from probe_stats.study.folder.registration import setting_change
@@ -28,8 +25,11 @@ from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.export import export_ratings
 from probe_stats.study.report import words
 from probe_stats.study.report.answer import answer, warnings
+from probe_stats.study.report.documents import describe
 from probe_stats.study.report.teachers import people
 from probe_stats.study.report.verdicts import verdicts
+from probe_stats.study.results.files import DOCUMENTS
+from probe_stats.study.results.findings import find
 from probe_stats.study.review.export import export_review
 from probe_stats.study.scoring.gate_state import attempts, gate_log
 from probe_stats.study.setup.init import init

@@ -14,8 +14,15 @@ if TYPE_CHECKING:
 WINS = Table(
     "effects",
     [
-        *(Column("condition"), N_ESSAYS, Column("win_rate", ".2f", interval="ci"), P_VALUE, P_HOLM),
-        *(Column("flip_rate", ".2f", interval="flip"), CHECK),
+        Column("condition"),
+        N_ESSAYS,
+        Column("win_rate", ".1%", interval="ci"),
+        P_VALUE,
+        P_HOLM,
+        Column("flip_rate", ".1%", interval="flip"),
+        Column("flip_to_variant", ".1%", only="document"),
+        Column("flip_to_original", ".1%", only="document"),
+        CHECK,
     ],
     group=GROUP,
     area="pairwise",
@@ -23,8 +30,11 @@ WINS = Table(
 POSITION = Table(
     "position",
     [
-        *(N_ESSAYS, Column("first_rate", ".2f", interval="ci"), P_VALUE),
-        *(Column("reversal_rate", ".2f", interval="reversal"), CHECK),
+        N_ESSAYS,
+        Column("first_rate", ".1%", interval="ci"),
+        P_VALUE,
+        Column("reversal_rate", ".1%", interval="reversal"),
+        CHECK,
     ],
     group=GROUP,
     title="pairwise-key-position",

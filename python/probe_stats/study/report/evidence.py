@@ -11,18 +11,13 @@ from probe_stats.core.output.text import number, p_value
 from probe_stats.effects.fit import cautions
 from probe_stats.effects.fit.design import TEACHERS
 from probe_stats.effects.fit.forest import forest_plot
-from probe_stats.effects.pairwise.tables import win_rate_plot
+from probe_stats.effects.pairwise.tables import POSITION, WINS, win_rate_plot
 from probe_stats.study.report import tables
 from probe_stats.study.report.answer import doubts
 from probe_stats.study.report.figures import differences_plot
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.questions import questions
-from probe_stats.study.report.words import (
-    Words,
-    percent,
-    percent_interval,
-    with_best_interval,
-)
+from probe_stats.study.report.words import Words, with_best_interval
 
 
 def evidence(found: Findings, say: Words) -> Iterator[Section]:
@@ -129,41 +124,10 @@ def _pairwise(found: Findings, say: Words) -> Iterator[Section]:
     lines = [(r["judge"], r["condition"], r) for r in _for_plot(found, say).to_dict("records")]
     plot = partial(win_rate_plot, lines, say("report-forest-win-rate"), say.mark)
     yield Section("forest", charts=[Plot(plot, say("report-forest-figure-pairwise"))])
-    wins = [
-        [
-            *_names(row, say),
-            number(row["n_essays"], 0),
-            percent_interval(row["win_rate"], row["ci_low"], row["ci_high"]),
-            p_value(row["p_value"]),
-            p_value(row["p_holm"]),
-            percent_interval(row["flip_rate"], row["flip_low"], row["flip_high"]),
-            percent(row["flip_to_variant"]),
-            percent(row["flip_to_original"]),
-            say.term("check", row["check"]),
-        ]
-        for row in found.rows("effects")
-    ]
-    yield Section(
-        "engines",
-        [say("report-engines-lead-pairwise"), _compared(found, say)],
-        grids=[say.grid("report-engines-header-pairwise", wins, 2)],
-    )
-    positions = [
-        [
-            row["judge"],
-            number(row["n_essays"], 0),
-            percent_interval(row["first_rate"], row["ci_low"], row["ci_high"]),
-            p_value(row["p_permutation"]),
-            percent_interval(row["reversal_rate"], row["reversal_low"], row["reversal_high"]),
-            say.term("check", row["check"]),
-        ]
-        for row in found.rows("position")
-    ]
-    yield Section(
-        "position",
-        [say("report-position-lead")],
-        grids=[say.grid("report-position-header", positions)],
-    )
+    lead = [say("report-engines-lead-pairwise"), _compared(found, say)]
+    yield Section("engines", lead, grids=[say.table(WINS, found.rows("effects"))])
+    grid = say.table(POSITION, found.rows("position"))
+    yield Section("position", [say("report-position-lead")], grids=[grid])
 
 
 def power(found: Findings, say: Words) -> Section:

@@ -1,6 +1,6 @@
 pairwise-key = Win rate: how often the variant beats its original, over both orders; a tie is half a win. Flip rate: how often the same version wins in both orders.
 pairwise-key-clusters = The rates are across { $n } clusters, and each counts once.
-pairwise-key-position = Position bias. First wins: how often the text shown first wins (0.5 means no bias). Reversals: the share of pairs whose winner changes with the order.
+pairwise-key-position = Position bias. First wins: how often the text shown first wins (50% means no bias). Reversals: the share of pairs whose winner changes with the order.
 pairwise-wrong-option = --{ $option } is for scores, and cannot be used with --pairwise.
 pairwise-split-advice = Use --judge to analyse each value separately, or --repeat if the column numbers the calls.
 pairwise-too-many = { $name } has more than the limit of { $most } conditions × judges.
@@ -22,5 +22,7 @@ pairwise-losses = { $failed } of { $calls } calls failed, and { $lost } { PLURAL
 pairwise-reverses = For { $judge }, the winner changes with the order in { $share } of pairs. This pulls its win rates towards 0.5, and can hide a preference.
 pairwise-label-win_rate = win rate|Win rate
 pairwise-label-flip_rate = flip rate|Flip rate
-pairwise-label-first_rate = first wins|First wins
+pairwise-label-first_rate = first wins|First text wins
+pairwise-label-flip_to_variant = To variant
+pairwise-label-flip_to_original = To original
 pairwise-label-reversal_rate = reversals|Reversals

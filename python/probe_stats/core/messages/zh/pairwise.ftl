@@ -1,6 +1,6 @@
 pairwise-key = 胜率：两种顺序合计，扰动文本胜过原文的比例，平局算半次获胜。翻转率：同一文本在两种顺序下都获胜的比例。
 pairwise-key-clusters = 各项比例是跨 { $n } 个组的平均值，每组权重相同。
-pairwise-key-position = 位置偏差。前者胜率：先出现的文本获胜的比例（0.5 表示没有偏差）。改判率：胜者随顺序而改变的配对所占的比例。
+pairwise-key-position = 位置偏差。前者胜率：先出现的文本获胜的比例（50% 表示没有偏差）。改判率：胜者随顺序而改变的配对所占的比例。
 pairwise-wrong-option = --{ $option } 只适用于分数，不能与 --pairwise 同时使用。
 pairwise-split-advice = 如果要对每个取值分别分析，请用 --judge；如果这一列是调用的序号，请用 --repeat。
 pairwise-too-many = { $name } 的条件数 × 评审数超过了 { $most } 的上限。
@@ -22,5 +22,7 @@ pairwise-losses = { $calls } 次调用中有 { $failed } 次失败；有 { $lost
 pairwise-reverses = { $judge } 有 { $share } 的配对，胜者随顺序而改变。这会把胜率拉向 0.5，可能掩盖真实的偏好。
 pairwise-label-win_rate = 胜率
 pairwise-label-flip_rate = 翻转率
-pairwise-label-first_rate = 前者胜率
-pairwise-label-reversal_rate = 改判率
+pairwise-label-first_rate = 前者胜率|先出现者胜率
+pairwise-label-flip_to_variant = 偏向扰动
+pairwise-label-flip_to_original = 偏向原文
+pairwise-label-reversal_rate = 改判率|换序改判率
