@@ -49,7 +49,7 @@ def _validator(hint: Any) -> Callable[[Any], None]:
 
     def take(value: hint) -> None: ...
 
-    return validate_call(take, config={"strict": True, "arbitrary_types_allowed": True})
+    return validate_call(config={"strict": True, "arbitrary_types_allowed": True})(take)
 
 
 def _forms(value: Any) -> Iterator[Any]:

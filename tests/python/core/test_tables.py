@@ -71,21 +71,21 @@ def test_a_file_as_people_save_it_gives_the_clean_result(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    ("text", "code", "values"),
     [
-        ("id,score\na,4,5\n", "row 2 has more cells"),
-        ("id;score\na;1,234\n", "decimal comma or a thousands"),
-        ("id,score\na,inf\n", "not a number"),
-        ("id,score\na,1_0\n", "not a number"),
-        ("id,score\n5.21E+06,4\n", "spreadsheet rounded"),
-        ("id,score\nE1,4\ne1,5\n", "differ only in case"),
-        ("id,score\n,4\n", "row 2: the id is empty"),
-        ("id,score,Score\na,4,5\n", "two columns"),
-        ('id,score\n"a,4\nb,5\n', "row 2: a quotation mark"),
+        ("id,score\na,4,5\n", "table-extra-cells", {"row": "2"}),
+        ("id;score\na;1,234\n", "table-unclear-comma", {}),
+        ("id,score\na,inf\n", "table-not-a-number", {}),
+        ("id,score\na,1_0\n", "table-not-a-number", {}),
+        ("id,score\n5.21E+06,4\n", "table-rounded-id", {}),
+        ("id,score\nE1,4\ne1,5\n", "table-twin-ids", {}),
+        ("id,score\n,4\n", "table-empty-cell", {"place": "t.csv, row 2", "what": "id"}),
+        ("id,score,Score\na,4,5\n", "table-column-twice", {}),
+        ('id,score\n"a,4\nb,5\n', "table-open-quote", {"row": "2"}),
     ],
 )
-def test_an_ambiguous_file_gets_a_message_that_names_the_cause(tmp_path, text, message):
-    with pytest.raises(InputError, match=message):
+def test_an_ambiguous_file_gets_a_message_that_names_the_cause(tmp_path, text, code, values):
+    with refused(code, **values):
         read(tmp_path, text)
 
 
@@ -96,7 +96,7 @@ def test_a_table_on_two_sheets_must_be_chosen(tmp_path):
         sheet.append(["id", "score"])
         sheet.append([7.0, score])
     book.save(tmp_path / "t.xlsx")
-    with pytest.raises(InputError, match="several sheets"):
+    with refused("table-several-sheets"):
         read_table(tmp_path / "t.xlsx", COLUMNS)
     assert read_table(tmp_path / "t.xlsx", COLUMNS, sheet="二班").rows == [["7", "2"]]
 
@@ -104,7 +104,7 @@ def test_a_table_on_two_sheets_must_be_chosen(tmp_path):
 def test_files_past_a_limit_are_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet", "0" * 2_000_000)
-    with pytest.raises(InputError, match="limit of 1 MB"):
+    with refused("file-unpacks-too-large", limit="1"):
         check_archive(read_bytes(tmp_path / "t.xlsx"), "t.xlsx", limit=1_000_000)
     with refused("file-too-large"):
         read_bytes(tmp_path / "t.xlsx", limit=100)

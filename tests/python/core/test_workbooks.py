@@ -5,8 +5,8 @@ import zipfile
 import openpyxl
 import pytest
 
-from probe_stats.core.errors import InputError
 from probe_stats.core.tables import Column, read_table
+from support.messages import refused
 
 COLUMNS = {"id": Column(("id", "编号")), "score": Column(("score", "分数"))}
 HEADER = ["id", "score", "note"]
@@ -89,7 +89,7 @@ def test_a_header_of_two_rows_is_one_header(read, merged):
 
 
 def test_the_name_of_a_group_of_columns_is_not_taken_for_its_first_column(read):
-    with pytest.raises(InputError, match='columns are "编号", "内容", "表达"'):
+    with refused("table-no-column", columns='"编号", "内容", "表达"'):
         read([["编号", "分数"], [None, "内容", "表达"], ["a", 20, 21]], ["A1:A2", "B1:C1"])
 
 
@@ -104,7 +104,7 @@ FORMULA = '<c r="B2"><f>26+27</f><v></v></c>'
 @pytest.mark.parametrize("stored", ["<v></v>", "", "<v>0</v>"])
 def test_a_formula_that_was_never_computed_is_named(read, stored):
     table = read([HEADER, ["a", "=26+27"]], edits={FORMULA: FORMULA.replace("<v></v>", stored)})
-    with pytest.raises(InputError, match=r'row 2: .* formula "=26\+27", but not its value'):
+    with refused("table-formula", place="t.xlsx, row 2", cell='"=26+27"'):
         table.numbers("score")
 
 
@@ -117,18 +117,18 @@ def test_a_computed_formula_is_its_value_and_an_unused_one_does_no_harm(read, ce
 
 
 def test_an_error_is_not_an_empty_cell(read):
-    with pytest.raises(InputError, match='"#DIV/0!" is not a number'):
+    with refused("table-bad-cell", cell='"#DIV/0!"'):
         scores(read([HEADER, ["a", "#DIV/0!"]]))
 
 
 @pytest.mark.parametrize(
-    ("edits", "message"),
+    ("edits", "code"),
     [
-        ({'r="C2"': 'r="CA1000000"'}, "limit of 20,000,000 cells"),
-        ({"<worksheet": '<!DOCTYPE w [<!ENTITY a "b">]><worksheet'}, "not an .xlsx workbook"),
-        ({"</sheetData>": ""}, "not an .xlsx workbook"),
+        ({'r="C2"': 'r="CA1000000"'}, "file-huge-sheet"),
+        ({"<worksheet": '<!DOCTYPE w [<!ENTITY a "b">]><worksheet'}, "file-bad-workbook"),
+        ({"</sheetData>": ""}, "file-bad-workbook"),
     ],
 )
-def test_a_huge_or_broken_sheet_is_refused(read, edits, message):
-    with pytest.raises(InputError, match=message):
+def test_a_huge_or_broken_sheet_is_refused(read, edits, code):
+    with refused(code):
         read([HEADER, ["a", 1, 2]], edits=edits)

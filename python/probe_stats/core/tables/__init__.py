@@ -2,7 +2,8 @@
 
 from probe_stats.core.tables.cells import fold, parse_number
 from probe_stats.core.tables.files import check_archive, read_bytes, read_text, write_file
-from probe_stats.core.tables.read import Column, Table, read_table, table_from_rows
+from probe_stats.core.tables.headers import Column
+from probe_stats.core.tables.read import Table, read_table, table_from_rows
 from probe_stats.core.tables.write import frame_csv, write_csv, write_frame, write_xlsx
 
 __all__ = [

@@ -85,3 +85,11 @@ def parse_number(cell: str, decimal_comma: bool = False) -> float | None:
     if abs(float(text)) > _MAX_MAGNITUDE:
         raise ValueError(Message("table-too-large"))
     return float(text)
+
+
+def number_in(cell: str) -> float | None:
+    """The number that a cell may hold; None for a word as well as for a missing value."""
+    try:
+        return parse_number(cell, decimal_comma=True)
+    except ValueError:
+        return None

@@ -2,18 +2,19 @@
 
 import csv
 import io
+import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from probe_stats.core.errors import InputError
-from probe_stats.core.tables.cells import FORMULA_START, Grid
-from probe_stats.core.tables.datasets import dataset_rows, json_rows
+from probe_stats.core.tables.cells import FORMULA_START, Grid, cell_text
 from probe_stats.core.tables.files import MAX_FILE_BYTES, OLD_OFFICE, decode, read_bytes
 
 _SEPARATORS = "\t,;|，"
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _R_HEADER = re.compile(r'"[^"\r\n]*"([ \t,;])"[^"\r\n]*"(?:\1"[^"\r\n]*")*[\r\n]+(?=["\d])')
-MAX_COLUMNS = 1_000
+_MAX_FIELDS = 200
 
 
 def grids(path: Path, prose: bool = False) -> list[tuple[str | None, Grid]]:
@@ -26,12 +27,12 @@ def grids(path: Path, prose: bool = False) -> list[tuple[str | None, Grid]]:
     if data.startswith(OLD_OFFICE):
         raise InputError("file-old-excel", name=path.name)
     if suffix in (".dta", ".sav", ".zsav"):
-        return [(None, dataset_rows(data, path.name))]
+        return [(None, _dataset_rows(data, path.name))]
     text = decode(data, path.name, prose)
     if not text.strip():
         raise InputError("file-empty", name=path.name)
     if suffix in (".json", ".jsonl", ".ndjson") or text.startswith('{"'):
-        return [(None, json_rows(text, path.name))]
+        return [(None, _json_rows(text, path.name))]
     if header := _R_HEADER.match(text):
         return [(None, _with_row_names(_delimited(text, header[1], path.name)))]
     separators = [separator for separator in _SEPARATORS if separator in text] or [","]
@@ -80,3 +81,44 @@ def _one_row_a_line(text: str) -> list[str] | None:
     tabs = [line.count("\t") for line in lines if line.strip()]
     first = next((index for index, count in enumerate(tabs) if count), 0)
     return lines if len(set(tabs[first:])) == 1 else None
+
+
+def _json_rows(text: str, name: str) -> Grid:
+    """One object on each line, or one list of objects. A list in a field is its paragraphs."""
+    is_list = text.lstrip().startswith("[")
+    records: list[dict[str, object]] = []
+    for number, line in enumerate([text] if is_list else re.split(r"\r\n?|\n", text), 1):
+        try:
+            value = json.loads(line.strip() or "{}")
+        except (ValueError, RecursionError):
+            value = None
+        found = value if is_list and isinstance(value, list) else [value]
+        if not all(isinstance(record, dict) for record in found):
+            raise InputError("file-not-json", name=name, line=number)
+        records += found
+    keys = list(dict.fromkeys(key for record in records for key in record))[:_MAX_FIELDS]
+    rows = (
+        ["\n".join(map(str, v)) if isinstance(v, list) else v for v in map(record.get, keys)]
+        for record in records
+    )
+    return typed_rows([keys, *rows])
+
+
+def _dataset_rows(data: bytes, name: str) -> Grid:
+    """A Stata or SPSS file. A column whose values all have labels is read as those labels."""
+    import pyreadstat
+
+    read = pyreadstat.read_dta if name.lower().endswith(".dta") else pyreadstat.read_sav
+    try:
+        columns, about = read(io.BytesIO(data), output_format="dict")
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError):
+        raise InputError("file-damaged", name=name) from None
+    for column, labels in about.variable_value_labels.items():
+        if set(columns[column]) <= {None, *labels}:
+            columns[column] = [labels.get(value) for value in columns[column]]
+    return typed_rows([list(columns), *zip(*columns.values(), strict=True)])
+
+
+def typed_rows(rows: Iterable[Iterable[object]]) -> Grid:
+    """The header is row 0, so that the first record is row 1."""
+    return ((number, [cell_text(value) for value in row]) for number, row in enumerate(rows))

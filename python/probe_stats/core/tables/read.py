@@ -1,4 +1,4 @@
-"""Find the header of a user's table, and read its columns as text, labels, ids or numbers."""
+"""A user's table, whose columns are read as text, labels, ids or numbers."""
 
 import re
 from collections import Counter
@@ -18,37 +18,21 @@ from probe_stats.core.tables.cells import (
     shows_decimal_comma,
     trim,
 )
-from probe_stats.core.tables.datasets import typed_rows
-from probe_stats.core.tables.grids import MAX_COLUMNS, grids
-from probe_stats.core.tables.headers import count_names, r_name, stacked
+from probe_stats.core.tables.grids import grids, typed_rows
+from probe_stats.core.tables.headers import (
+    MAX_COLUMNS,
+    Column,
+    absent,
+    find_header,
+    no_header,
+    positions_in,
+    stacked,
+)
 
 MAX_ROWS = 2_000_000
 NO_CODES = "none"  # given as a missing value, it says that every other number is real
-_HEADER_WITHIN = 30
 _CODE = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
 _EXCEL_ROUNDED = re.compile(r"\d([.,]\d+)?[Ee]\+\d\d")
-
-
-@dataclass(frozen=True)
-class Column:
-    """A column to look for, under any of `names` (best first), whatever its case or spacing.
-
-    `given` is the user's own name for it, which replaces `names` and makes it required.
-    `flag` is the option that the message for a missing column points to.
-    """
-
-    names: tuple[str, ...]
-    required: bool = True
-    given: str | None = None
-    flag: str | None = None
-
-    @property
-    def sought(self) -> tuple[str, ...]:
-        return self.names if self.given is None else (self.given,)
-
-    @property
-    def needed(self) -> bool:
-        return self.required or self.given is not None
 
 
 @dataclass(frozen=True)
@@ -60,9 +44,7 @@ class Table:
     rows: list[list[str]]
     row_numbers: list[int]
     positions: dict[str, int]
-    missing: frozenset[str] | None = (
-        None  # the user's own marks, folded, if there is such an option
-    )
+    missing: frozenset[str] | None = None  # the user's own marks, folded, where they can be given
     notes: list[str] = field(default_factory=list)  # on what was not read as it stands
 
     def only(self, kept: Sequence[int]) -> "Table":
@@ -75,9 +57,9 @@ class Table:
     def find(self, name: str) -> int:
         """The position of a column that the user named, even if it is also used for a key."""
         column = {"": Column((), given=name)}
-        if _absent(self.header, column):
-            raise _no_header(self.name, [self.header], column)
-        return _positions(self.name, self.header, column)[""]
+        if absent(self.header, column):
+            raise no_header(self.name, [self.header], column)
+        return positions_in(self.name, self.header, column)[""]
 
     def place(self, index: int) -> str:
         """Where row `index` stands in the user's file, to start a message with."""
@@ -187,96 +169,39 @@ def table_from_rows(
     name: str, rows: Iterable[Iterable[object]], columns: Mapping[str, Column]
 ) -> Table:
     """A table from typed rows, the header first, such as a DataFrame's."""
-    return _best_reading(name, [(None, typed_rows(rows))], columns, None)
+    return _best_reading(name, [(None, typed_rows(rows))], columns)
 
 
 def _best_reading(
     name: str,
     readings: list[tuple[str | None, Grid]],
     columns: Mapping[str, Column],
-    header: Sequence[str] | None,
+    given: Sequence[str] | None = None,
 ) -> Table:
+    """The one sheet that has the columns, or the separator that gives the most."""
     found: list[tuple[str | None, list[str], Grid]] = []
-    nearest: list[list[str]] = []
+    passed: list[list[str]] = []
     faults: list[InputError] = []
-    needed = [sought for column in columns.values() if column.needed for sought in column.sought]
     for title, grid in readings:
-        filled = stacked((row for row in grid if any(map(trim, row[1]))), needed, _HEADER_WITHIN)
+        rows = stacked(grid, columns)
         try:
-            for number, cells in islice(filled, _HEADER_WITHIN):
-                if header is not None:
-                    if len(cells) >= len(header):
-                        found.append((title, list(header), chain([(number, cells)], filled)))
-                        break
-                elif not _absent(cells, columns):
-                    found.append((title, [trim(cell) for cell in cells], filled))
-                    break
-                else:
-                    nearest.append(cells)
+            if given is None:
+                header = find_header(rows, columns, passed)
+            else:
+                first = list(islice((row for row in rows if len(row[1]) >= len(given)), 1))
+                header, rows = list(given) if first else [], chain(first, rows)
         except InputError as fault:
             if title is not None:  # the sheet that cannot be read may be the one that is meant
                 raise
             faults.append(fault)
+        else:
+            found += [(title, header, rows)] if header else []
     if not found:
-        if faults and len(faults) == len(readings):
-            raise faults[0]
-        raise _no_header(name, nearest, columns)
+        raise faults[0] if len(faults) == len(readings) > 0 else no_header(name, passed, columns)
     if len(found) > 1 and found[0][0] is not None:
         raise InputError("table-several-sheets", name=name, sheets=listed(f[0] for f in found))
-    _, names, body = max(found, key=lambda reading: len(reading[1]))
-    return _table(name, names, body, columns)
-
-
-def _absent(cells: list[str], columns: Mapping[str, Column]) -> list[str]:
-    cells = [cell for cell in cells[:MAX_COLUMNS] if len(cell) < 200]
-    present = {*map(fold, cells), *map(fold, map(r_name, cells))}
-    return [
-        key
-        for key, column in columns.items()
-        if column.needed and present.isdisjoint(map(fold, column.sought))
-    ]
-
-
-def _no_header(name: str, rows: list[list[str]], columns: Mapping[str, Column]) -> InputError:
-    if not rows:
-        return InputError("table-none", name=name)
-    cells = min(rows, key=lambda row: (len(_absent(row, columns)), -count_names(row)))
-    key = _absent(cells, columns)[0]
-    column = columns[key]
-    about = {"name": name, "columns": listed(filter(None, cells))}
-    if column.given is None:
-        fault = Message("table-no-column", **about, what=Message("table-noun", key=key))
-    else:
-        fault = Message("table-no-named-column", **about, column=quoted(column.given))
-    advice = ""
-    if isinstance(column.flag, Message):
-        advice = Message("table-name-column-with", flag=column.flag)
-    elif column.flag:
-        advice = Message("table-name-column", option=column.flag.removeprefix("--"))
-    return InputError(joined([fault, advice], "line"))
-
-
-def _positions(name: str, header: list[str], columns: Mapping[str, Column]) -> dict[str, int]:
-    folded = [fold(cell) for cell in header]
-    positions: dict[str, int] = {}
-    # Columns that the user named are placed first, so that a usual name cannot claim them.
-    for key, column in sorted(columns.items(), key=lambda item: item[1].given is None):
-        for sought in column.sought:
-            matches = [i for i, cell in enumerate(folded) if cell == fold(sought)]
-            matches = matches or [
-                i for i, c in enumerate(header) if fold(r_name(c)) == fold(sought)
-            ]
-            if column.given is not None and sought in header:
-                matches = [i for i in matches if header[i] == sought]
-            matches = [i for i in matches if i not in positions.values()]
-            if len(matches) > 1:
-                raise InputError("table-column-twice", name=name, column=quoted(sought))
-            if matches:
-                positions[key] = matches[0]
-                break
-        if column.needed and key not in positions:
-            raise InputError("table-column-reused", name=name, column=quoted(column.sought[0]))
-    return positions
+    _, header, body = max(found, key=lambda reading: len(reading[1]))
+    return _table(name, header, body, columns)
 
 
 def _table(name: str, header: list[str], body: Grid, columns: Mapping[str, Column]) -> Table:
@@ -297,4 +222,4 @@ def _table(name: str, header: list[str], body: Grid, columns: Mapping[str, Colum
             raise InputError("table-too-long", name=name, limit=f"{MAX_ROWS:,}")
     if not rows:
         raise InputError("table-no-rows", name=name)
-    return Table(name, header, rows, row_numbers, _positions(name, header, columns))
+    return Table(name, header, rows, row_numbers, positions_in(name, header, columns))

@@ -10,7 +10,8 @@ import pandas as pd
 
 from probe_stats.core.messages import Message
 from probe_stats.core.tables.cells import cell_text, fold
-from probe_stats.core.tables.read import NO_CODES, Column, Table, read_table, table_from_rows
+from probe_stats.core.tables.headers import Column
+from probe_stats.core.tables.read import NO_CODES, Table, read_table, table_from_rows
 from probe_stats.core.tables.summaries import data_rows
 
 Source: TypeAlias = pd.DataFrame | str | os.PathLike[str]

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
-from probe_stats.core.tables.cells import fold, is_missing, parse_number
+from probe_stats.core.tables.cells import fold, is_missing, number_in
 from probe_stats.core.tables.read import Table
 
 _ENDING = r"(scores?|marks?|points|分|值|数|分数|得分|成绩)?(\(.*\))?[:.]?"
@@ -82,13 +82,13 @@ def _label_rows(table: Table) -> dict[int, str]:
     """A survey's question texts under the header: no number, and words that no other row has."""
 
     def is_wordy(row: list[str]) -> bool:
-        return all(_number(cell) is None for cell in row) and not all(map(is_missing, row))
+        return all(number_in(cell) is None for cell in row) and not all(map(is_missing, row))
 
     top = list(takewhile(is_wordy, table.rows[:_LABEL_ROWS]))
     if not top or not table.rows[len(top) :]:
         return {}
     columns = [Counter(column) for column in zip(*table.rows[len(top) :], strict=True)]
-    numeric = [any(_number(cell) is not None for cell in column) for column in columns]
+    numeric = [any(number_in(cell) is not None for cell in column) for column in columns]
     # Without a column of repeated words, such a row could be an essay that has no scores.
     if not any(numeric) or not any(
         not is_numeric and any(column) and min(column.values()) > 1
@@ -104,27 +104,20 @@ def _label_rows(table: Table) -> dict[int, str]:
 
 def _ends_in_means(table: Table) -> bool:
     """Whether the last row's numbers are their columns' means, one finer than any above it."""
-    last = {p: cell for p, cell in enumerate(table.rows[-1]) if _number(cell) is not None}
+    last = {p: cell for p, cell in enumerate(table.rows[-1]) if number_in(cell) is not None}
     if len(last) < 2 or max(map(_decimals, last.values())) < 2:
         return False
     finer = False
     for position, cell in last.items():
         above = Counter(table.texts(position)[:-1])
-        values = [(v, n) for text, n in above.items() if (v := _number(text)) is not None]
+        values = [(v, n) for text, n in above.items() if (v := number_in(text)) is not None]
         if not values:
             return False
         mean = sum(v * n for v, n in values) / sum(n for _, n in values)
-        if abs((_number(cell) or 0) - mean) > 0.5 * 10.0 ** -_decimals(cell) + 1e-12 * abs(mean):
+        if abs((number_in(cell) or 0) - mean) > 0.5 * 10.0 ** -_decimals(cell) + 1e-12 * abs(mean):
             return False
         finer |= _decimals(cell) > max(1, *map(_decimals, above))
     return finer
-
-
-def _number(cell: str) -> float | None:
-    try:
-        return parse_number(cell, decimal_comma=True)
-    except ValueError:
-        return None
 
 
 def _decimals(cell: str) -> int:

@@ -8,6 +8,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import zip_longest
 
@@ -27,16 +28,12 @@ def sheets(data: bytes, name: str) -> list[tuple[str | None, Grid]]:
     file = OfficeFile(data, name)
 
     def rows(title: str, part: str) -> Grid:
-        try:
+        with _readable(name):
             scan = _SheetScan(name, title, padding, stale)
             file.scan(part, scan.start, scan.end, scan.text)
             yield from _rows(values, title, scan)
-        except InputError:
-            raise
-        except (*BROKEN, CalamineError):
-            raise InputError("file-bad-workbook", name=name) from None
 
-    try:
+    with _readable(name):
         main = file.links()["officeDocument"]
         book, links = file.tree(main), file.links(main)
         styles = file.tree(links.get("styles"))
@@ -54,6 +51,12 @@ def sheets(data: bytes, name: str) -> list[tuple[str | None, Grid]]:
             if sheet.get("state", "visible") == "visible"
             and "chartsheets/" not in (part := links.get(sheet.get("id", ""), ""))
         ]
+
+
+@contextmanager
+def _readable(name: str) -> Iterator[None]:
+    try:
+        yield
     except InputError:
         raise
     except (*BROKEN, CalamineError):
@@ -104,7 +107,9 @@ class _SheetScan:
         if self._row >= self.height or self._column >= self.width:
             self.height = max(self.height, self._row + 1)
             self.width = max(self.width, self._column + 1)
-            self.check_size(self.height * self.width)
+            if self.height * self.width > MAX_SHEET_CELLS:
+                limit = f"{MAX_SHEET_CELLS:,}"
+                raise InputError("file-huge-sheet", name=self.name, sheet=self.title, limit=limit)
         kind, value = self._cell.get("t", "n"), self._parts.get("v", "").strip()
         is_empty_text = kind in ("str", "inlineStr") and len(self._parts) > 1
         # A program that cannot compute stores nothing, or stores 0 and asks for a recalculation.
@@ -117,14 +122,9 @@ class _SheetScan:
             shown = padded[0] + digits.zfill(padded[1]) if digits.isdigit() else digits
             self.shown[self._row][self._column] = shown
 
-    def check_size(self, cells: int) -> None:
-        if cells > MAX_SHEET_CELLS:
-            limit = f"{MAX_SHEET_CELLS:,}"
-            raise InputError("file-huge-sheet", name=self.name, sheet=self.title, limit=limit)
-
 
 def _rows(book: CalamineWorkbook, title: str, scan: _SheetScan) -> Grid:
-    sheet = book.get_sheet_by_name(title)
+    sheet = book.get_sheet_by_name(title, load_merged_cells=True)
     merged = defaultdict(list)
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
         if top < bottom and column < scan.width:
