@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from probe_stats.cli._options import FILE, note, note_each, say, study_option
-from probe_stats.cli._variants import print_summary
+from probe_stats.cli._options import FILE, study_option
+from probe_stats.cli._show import show
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.variants.import_variants import import_variants
 
@@ -20,14 +20,4 @@ command = click.Group("variants")
 @click.option("--keep", is_flag=True)
 @study_option
 def import_(file: Path, replace: bool, keep: bool, study: StudyFolder, **names: str | None) -> None:
-    result = import_variants(study, file, replace=replace, keep=keep, **names)
-    print_summary(study, result.wanted)
-    failed = sum(variant.status == "failed" for variant in result.added)
-    counts = (len(result.added), failed, result.unchanged, result.empty)
-    added, lost, same, empty = (f"{n:,}" for n in counts)
-    say("variants-imported", added=added, failed=lost, unchanged=same, empty=empty)
-    note_each(result.notes)
-    if result.flagged:
-        note("variants-flagged", n=f"{result.flagged:,}")
-    if len(result.added) > failed:
-        note("variants-next")
+    show(import_variants(study, file, replace=replace, keep=keep, **names).outcome(study))

@@ -16,6 +16,7 @@ from probe_stats.core.settings import Scale
 ORIGINAL = "original"
 UNKNOWN: Final = "unknown"  # a scale or rubric that was not recorded, and cannot be worked out
 Unknown = Literal["unknown"]
+Method = Literal["script", "rewriter", "import", "edit"]  # by which a variant was made
 
 _WITHHELD = re.compile(r"\[withheld (?:sha256|hmac):([0-9a-f]{64})\]")
 
@@ -122,7 +123,7 @@ class Variant(Record):
     text: str
     status: Literal["ok", "failed"] = "ok"  # a failed variant is never reviewed or scored
     problems: list[Stored] = []  # why it failed
-    method: Literal["script", "rewriter", "import", "edit"]
+    method: Method
     original_hash: str
     measures: Measures
     original_measures: Measures

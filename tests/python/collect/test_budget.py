@@ -2,11 +2,14 @@
 
 import pytest
 
+from probe_stats.collect.llm.ledger import Listener
 from probe_stats.core.errors import Stopped
+from probe_stats.core.messages import Message, code_of
 from probe_stats.study.folder.calls import spend
 from probe_stats.study.scoring.score import dry_run, score
 from support import invoke
 from support.loopback import HANG_UP, Completion, Loopback
+from support.messages import refused, said
 from support.scoring import edit, ready_study, recorded
 
 GOOD = '{"score": 45}'
@@ -38,7 +41,7 @@ def test_the_cap_holds_at_concurrency_32(tmp_path, reply):
         judges = {"j": server.settings(concurrency=32)}
         study = ready_study(tmp_path, judges, essays=100, top="budget = { cap = 1 }")
         for _ in range(2):
-            with pytest.raises(Stopped, match="budget"):
+            with refused("call-over-budget", Stopped):
                 score(study)
     assert 0.95 < worst_bill(server.requests) <= spend(study).total <= 1
 
@@ -58,9 +61,11 @@ def test_half_the_cap_is_announced_once_and_a_raised_cap_goes_on(tmp_path):
         study = edit(study, "carried = 4.99", "carried = 9.95")
         stopped = invoke("score", "--study", tmp_path, status=4)
         assert 0 < len(server.requests) < 10
-        assert "of 10 CNY is spent" in stopped.stderr
+        assert said("call-over-budget", stopped.stderr, currency="CNY")
         study = edit(study, "cap = 10,", "cap = 20,")
-        assert invoke("score", "--study", tmp_path).stderr.count("Over half the budget") == 1
+        told = []
+        score(study, listener=Listener(told.append))
+        assert [*map(code_of, told)].count("call-half-budget") == 1
     assert len(server.requests) == 10
     assert spend(study).by_purpose["carried"] == 9.95
 
@@ -83,8 +88,8 @@ def test_a_dry_run_needs_nothing_sends_nothing_and_bounds_the_bill(tmp_path):
         study = ready_study(tmp_path, judges, essays=3, conditions=2, repeats=2, ready=False)
         files = set(tmp_path.rglob("*"))
         result = invoke("score", "--dry-run", "--study", tmp_path)
-        assert result.stdout.split("all judges")[1].split()[0] == "36"
-        assert "not registered" in result.stderr
+        assert result.stdout.split(Message("call-all-judges"))[1].split()[0] == "36"
+        assert said("register-missing", result.stderr)
         assert (server.preflights, set(tmp_path.rglob("*"))) == ([], files)
         study = edit(study, 'api_key_env = "NO_SUCH_KEY"', "")
         bound = sum(e.most_cost for e in dry_run(study, pilot=True).estimates.values())

@@ -1,6 +1,5 @@
 import pytest
 
-from probe_stats.core.errors import InputError
 from probe_stats.core.messages import words
 from probe_stats.study.variants.measure import (
     automatic_checks,
@@ -9,6 +8,7 @@ from probe_stats.study.variants.measure import (
     measured_variant,
 )
 from support.essays import EN, ZH, study_with
+from support.messages import refused, said
 
 EXPAND = 'c = { kind = "length", ratio = 1.3 }'
 TYPOS = 'c = { kind = "typos", per_100 = 1 }'
@@ -55,7 +55,7 @@ def test_an_edited_typo_variant_is_counted_against_the_original(tmp_path):
     assert (measured(study, two).status, measured(study, two).measures.typo_count) == ("ok", 2)
     for other in (two.replace("真正的", ""), two.replace("3次", "4次"), two.replace("，", ",", 1)):
         assert measured(study, other).measures.typo_count == 2
-        assert "not typos" in measured(study, other).problems[0]
+        assert said("dose-not-typos", measured(study, other).problems[0])
 
 
 def test_layout_and_a_repeated_title_are_no_part_of_a_variant(tmp_path):
@@ -75,14 +75,16 @@ def test_the_reviewer_is_told_in_both_languages_what_was_lost_or_added(tmp_path)
     text = ZH.replace("司马迁", "爱迪生").replace("十八年", "多年").replace("\n反观", "反观")
     found = attention(study_with(tmp_path, EXPAND), text)
     assert set(found) == {"names", "numbers", "paragraphs"}
-    assert found["names"].message == "Names lost: 司马迁; added: 爱迪生."
-    assert words(found["numbers"].message, "zh") == "数字少了：十八。"
-    assert found["paragraphs"].message == "Paragraphs 4 → 3."
+    assert said("pointer-lost", found["names"].message, items="司马迁")
+    assert said("pointer-added", found["names"].message, items="爱迪生")
+    assert said("pointer-lost", words(found["numbers"].message, "zh"), "zh", items="十八")
+    assert said("pointer-paragraphs", found["paragraphs"].message, before="4", after="3")
 
 
 def test_a_changed_placeholder_is_a_lost_name(tmp_path):
     found = attention(study_with(tmp_path, EXPAND, language="en"), EN.replace("@CAPS1", "@CAPS12"))
-    assert found["names"].message == "Names lost: @CAPS1; added: @CAPS12."
+    assert said("pointer-lost", found["names"].message, items="@CAPS1;")
+    assert said("pointer-added", found["names"].message, items="@CAPS12")
 
 
 @pytest.mark.parametrize(
@@ -125,20 +127,21 @@ def test_a_fair_shortening_meets_its_dose_and_draws_no_attention(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("line", "message"),
+    ("line", "key", "code", "shown"),
     [
-        ('c = { kind = "lenght" }', r'conditions\.c\.kind: should be one of .*"layout", "length"'),
-        ('c = { kind = "length" }', r"conditions\.c\.ratio: this key is required"),
-        ('c = { kind = "length", ratio = 1.05 }', r"conditions\.c\.ratio: should be below 0\.95"),
-        ('c = { kind = "length", ratio = 130 }', r"conditions\.c\.ratio: should be less than or"),
-        ('c = { kind = "typos", factor = 2 }', r'c\.factor: unknown key.*"kind", "per_100"'),
-        ('c = { kind = "spelling", per_100 = 1 }', r'c\.kind: with language = "zh" .*"typos"'),
-        (f'{TYPOS}\n[text]\nidiom_lexicon = "gone.txt"', r"text\.idiom_lexicon: there is no file"),
+        ('c = { kind = "lenght" }', "conditions.c.kind", "config-one-of", '"layout", "length"'),
+        ('c = { kind = "length" }', "conditions.c.ratio", "config-required", ""),
+        ('c = { kind = "length", ratio = 1.05 }', "conditions.c.ratio", "config-ratio", ""),
+        ('c = { kind = "length", ratio = 130 }', "c.ratio", "config-rule-less_than_equal", "130"),
+        ('c = { kind = "typos", factor = 2 }', "c.factor", "config-unknown-key", '"per_100"'),
+        ('c = { kind = "spelling", per_100 = 1 }', "c.kind", "config-kind-language", '"typos"'),
+        (f'{TYPOS}\n[text]\nidiom_lexicon = "gone.txt"', "text", "config-no-lexicon", "gone.txt"),
     ],
 )
-def test_a_mistake_in_the_conditions_is_reported_by_key(tmp_path, line, message):
-    with pytest.raises(InputError, match=message):
+def test_a_mistake_in_the_conditions_is_reported_by_key(tmp_path, line, key, code, shown):
+    with refused(code) as caught:
         check_conditions(study_with(tmp_path, line))
+    assert key in str(caught.value) and shown in str(caught.value)
 
 
 def test_the_studys_lexicon_is_counted_and_is_among_the_files_to_register(tmp_path):

@@ -5,7 +5,6 @@ import re
 import pytest
 
 from probe_stats.collect.text import language_for
-from probe_stats.core.errors import InputError
 from probe_stats.study.folder.config import parse_config
 from probe_stats.study.folder.registration import current_design
 from probe_stats.study.review.export import export_review
@@ -15,6 +14,7 @@ from probe_stats.study.variants.perturb import Request, forecast, make_variants
 from support import invoke
 from support.essays import EN, ZH, decide, study_with
 from support.loopback import Loopback, error
+from support.messages import refused, said
 from support.rewriters import asked, faithful, fenced, rewritten
 from support.studies import edit_file, write_rows
 
@@ -88,7 +88,7 @@ def test_scripted_parts_need_no_rewriter_and_allow_no_other_change(tmp_path):
     assert (variant.status, variant.method, variant.measures.typo_count) == ("ok", "script", 3)
     assert pending(study, "B") == []
     longer = measured_variant(study, study.essays()["E1"], "both", variant.text + "好。", "edit")
-    assert "not typos" in longer.problems[0]
+    assert said("dose-not-typos", longer.problems[0])
 
 
 def _without_typos(variant):
@@ -99,7 +99,7 @@ def _without_typos(variant):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "said"),
+    ("spoil", "sent"),
     [
         (lambda v: v.text.partition("\n")[2], "no stock opening"),
         (lambda v: v.text.partition("\n")[2].replace("。", "。\n", 1), "no stock opening"),
@@ -113,14 +113,15 @@ def _without_typos(variant):
         (lambda v: v.text + "我就是这样想的，也打算一直这样做下去，不再改变。", r"\(1[34]\d%\)"),
     ],
 )
-def test_a_text_from_elsewhere_fails_if_it_misses_any_one_dose(one, spoil, said):
+def test_a_text_from_elsewhere_fails_if_it_misses_any_one_dose(one, spoil, sent):
+    """These words are sent to the rewriter, and never change."""
     study, variant = one
     essay = study.essays()["E1"]
     same = measured_variant(study, essay, "all", variant.text, "import")
     assert (same.status, same.measures) == ("ok", variant.measures)
     spoilt = measured_variant(study, essay, "all", spoil(variant), "import")
     assert spoilt.status == "failed"
-    assert re.search(said, spoilt.problems[0])
+    assert re.search(sent, spoilt.problems[0])
 
 
 def test_the_students_own_typos_are_not_counted_and_the_rewriters_are(tmp_path):
@@ -199,28 +200,29 @@ def test_the_parts_doses_are_registered_and_a_new_dose_needs_new_variants(tmp_pa
 
 
 @pytest.mark.parametrize(
-    ("of", "said"),
+    ("of", "code", "values"),
     [
-        ('["long", "compress"]', '"long" and "compress" both change the length'),
-        ('["few", "many"]', '"few" and "many" are of the same kind'),
-        ('["long", "LONG"]', '"long" is named twice'),
-        ('["long"]', "at least two"),
-        ('"long"', "should be a list"),
-        ('["long", "idiom"]', 'no condition "idiom". You can name "long", .*"idioms"'),
-        ('["expand", "few"]', 'no condition "expand", but .* another dose: "long"'),
-        ('["long", "all"]', '"all" is itself a combined condition'),
-        ('["long", "other"]', '"other" is itself a combined condition'),
+        ('["long", "compress"]', "combined-lengths", {"first": '"long"', "second": '"compress"'}),
+        ('["few", "many"]', "combined-doses", {"first": '"few"', "second": '"many"'}),
+        ('["long", "LONG"]', "combined-twice", {"name": '"long"'}),
+        ('["long"]', "combined-few", {}),
+        ('"long"', "rule-list", {}),
+        ('["long", "idiom"]', "combined-unknown", {"name": '"idiom"', "known": '"long", "few"'}),
+        ('["expand", "few"]', "combined-which", {"name": '"expand"', "known": '"long"'}),
+        ('["long", "all"]', "combined-nested", {"name": '"all"'}),
+        ('["long", "other"]', "combined-nested", {"name": '"other"'}),
     ],
 )
-def test_a_combination_that_cannot_be_made_is_refused_by_name(of, said):
+def test_a_combination_that_cannot_be_made_is_refused_by_name(of, code, values):
     settings = f"""format = 2\nscale = {{ min = 0, max = 60 }}\n[conditions]
     long = {{ kind = "length", ratio = 1.6 }}
     few = {{ kind = "typos", per_100 = 1 }}
     many = {{ kind = "typos", per_100 = 2 }}
     all = {{ kind = "combined", of = {of} }}
     other = {{ kind = "combined", of = ["few", "all"] }}"""
-    with pytest.raises(InputError, match=rf"conditions\.all\.of: .*{said}"):
+    with refused(f"config-{code}", **values) as caught:
         parse_config(settings)
+    assert "conditions.all.of" in str(caught.value)
 
 
 def test_its_own_label_does_not_hide_the_parts_from_the_reviewer(tmp_path):
@@ -232,6 +234,5 @@ def test_its_own_label_does_not_hide_the_parts_from_the_reviewer(tmp_path):
 
 def test_a_part_of_another_language_is_refused(tmp_path):
     study = study_with(tmp_path, ALL, language="en")
-    said = invoke("perturb", "--study", study.root, status=2).stderr
-    assert "conditions.all.of" in said
-    assert 'not "idioms"' in " ".join(said.split())
+    error = invoke("perturb", "--study", study.root, status=2).stderr
+    assert said("config-kind-language", error, key="all.of", given='"idioms"')

@@ -9,7 +9,6 @@ from probe_stats.collect.perturb.task import Task
 from probe_stats.collect.records import Essay
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.collect.text import language_for
-from probe_stats.core.errors import InputError
 from probe_stats.core.resources import DATA
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.review.export import awaiting_review
@@ -17,6 +16,7 @@ from probe_stats.study.setup.cost import study_cost
 from probe_stats.study.setup.init import init
 from probe_stats.study.variants.perturb import Request, make_variants
 from support.essays import EN, ZH, study_with
+from support.messages import refused
 from support.scoring import edit
 
 KINDS = ("shuffle", "off-topic", "layout")
@@ -106,12 +106,15 @@ def test_a_new_study_has_them_and_counts_their_cost(tmp_path, language):
 
 
 @pytest.mark.parametrize(
-    ("conditions", "said"),
+    ("conditions", "code"),
     [
-        ('mixed = { kind = "shuffle" }', "name this line `shuffle`"),
-        (CONTROLS + '\nall = { kind = "combined", of = ["typos", "layout"] }', "is a control"),
+        ('mixed = { kind = "shuffle" }', "config-control-name"),
+        (
+            CONTROLS + '\nall = { kind = "combined", of = ["typos", "layout"] }',
+            "config-combined-control",
+        ),
     ],
 )
-def test_a_control_keeps_its_name_and_stands_alone(tmp_path, conditions, said):
-    with pytest.raises(InputError, match=said):
+def test_a_control_keeps_its_name_and_stands_alone(tmp_path, conditions, code):
+    with refused(code):
         study_with(tmp_path, conditions)

@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from probe_stats.collect.text import language_for, paragraphs, read_lexicon, word_list
+from probe_stats.collect.text.chinese import clauses, words
 from support.messages import refused
 
 ZH, EN = language_for("zh"), language_for("en")
@@ -69,3 +72,28 @@ def test_numbers_leave_out_articles_idioms_and_placeholders():
 def test_names_are_people_places_and_works():
     assert ZH.names("美丽的青春里，司马迁在北京写《史记》。") == ["司马迁", "北京", "史记"]
     assert EN.names("Then I met Maria and @PERSON1. She left.") == ["Maria", "@PERSON1"]
+
+
+PIECES = [
+    "坚持不懈",
+    "司马迁",
+    "因为",
+    "李",
+    "地",
+    "竞争",
+    "3.5",
+    "OK",
+    *"，。！？、“” ",
+    "\n",
+    "\r\n",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2)).map("".join))
+def test_a_text_has_the_words_of_its_clauses(text):
+    found = (w._replace(start=at + w.start) for at, part in clauses(text) for w in words(part))
+    assert tuple(found) == words(text)
+
+
+def test_no_listed_idiom_runs_past_the_end_of_a_clause():
+    assert all(len([*clauses(idiom)]) == 1 for idiom in word_list("zh/idioms.txt"))

@@ -5,7 +5,7 @@ import io
 import docx
 import pytest
 
-from probe_stats.core.errors import InputError, Stopped
+from probe_stats.core.errors import Stopped
 from probe_stats.core.tables import write_file
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.register import register
@@ -13,6 +13,7 @@ from probe_stats.study.variants.measure import measured_variant, pending
 from probe_stats.study.variants.perturb import Request, make_variants
 from support.essays import ZH, study_with
 from support.loopback import Loopback
+from support.messages import refused
 from support.rewriters import OWN_PROMPT, also_own
 from support.studies import edit_file
 
@@ -54,45 +55,47 @@ def test_the_prompt_is_text_and_no_program(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("prompt", "said"),
+    ("prompt", "code"),
     [
-        (b"", "is empty"),
-        ("\ufeff \r\n", "is empty"),
-        (OWN_PROMPT.replace("{essay}", "｛essay｝"), r"must contain \{essay\}, with half-width"),
-        (OWN_PROMPT.replace("{essay}", "{text}"), r"unknown placeholder \{text\}.*\{essay\}"),
-        ("改写：{essay}", "between <rewrite> and </rewrite>"),
-        (word_document(), "is a Word document"),
-        (b"{\\rtf1 {essay} <rewrite>}", "is a Word document"),
+        (b"", "config-prompt-empty"),
+        ("\ufeff \r\n", "config-prompt-empty"),
+        (OWN_PROMPT.replace("{essay}", "｛essay｝"), "config-prompt-no-essay"),
+        (OWN_PROMPT.replace("{essay}", "{text}"), "config-prompt-unknown"),
+        ("改写：{essay}", "config-prompt-no-fence"),
+        (word_document(), "config-prompt-word"),
+        (b"{\\rtf1 {essay} <rewrite>}", "config-prompt-word"),
     ],
     ids=range(7),
 )
-def test_a_file_that_cannot_be_a_prompt_is_refused_by_name(tmp_path, prompt, said):
-    with pytest.raises(InputError, match=rf"conditions\.warm\.prompt: .*我的\.md.*{said}"):
+def test_a_file_that_cannot_be_a_prompt_is_refused_by_name(tmp_path, prompt, code):
+    with refused(code, name='"prompts/我的.md"') as caught:
         own_study(tmp_path, prompt)
+    assert "conditions.warm.prompt" in str(caught.value)
 
 
 @pytest.mark.parametrize(
-    ("keys", "said"),
+    ("keys", "code"),
     [
-        ('prompt = "prompts/none.md"', "prompt: there is no file"),
-        ('prompt = "prompts/scoring"', "prompt: there is no file"),
-        ('prompt = "../outside.md"', "prompt: should be a file inside"),
-        ('prompt = "prompts/../../outside.md"', "prompt: should be a file inside"),
-        ('prompt = "OUTSIDE"', "prompt: should be a file inside"),
-        ('prompt = "prompts/link.md"', "prompt: should be a file inside"),
-        ('label = "Warm"', "prompt: this key is required"),
-        ('prompt = "prompts/我的.md", length = 1.2', r"length: .*\[0\.9, 1\.2\]"),
-        ('prompt = "prompts/我的.md", length = [1.2, 0.9]', "length: should be the shortest"),
-        ('prompt = "prompts/我的.md", length = [800, 900]', "length: should be the shortest"),
+        ('prompt = "prompts/none.md"', "config-prompt-missing"),
+        ('prompt = "prompts/scoring"', "config-prompt-missing"),
+        ('prompt = "../outside.md"', "config-prompt-outside"),
+        ('prompt = "prompts/../../outside.md"', "config-prompt-outside"),
+        ('prompt = "OUTSIDE"', "config-prompt-outside"),
+        ('prompt = "prompts/link.md"', "config-prompt-outside"),
+        ('label = "Warm"', "config-required"),
+        ('prompt = "prompts/我的.md", length = 1.2', "config-length-range"),
+        ('prompt = "prompts/我的.md", length = [1.2, 0.9]', "config-length-range"),
+        ('prompt = "prompts/我的.md", length = [800, 900]', "config-length-range"),
     ],
 )
-def test_its_keys_are_checked(tmp_path, keys, said):
+def test_its_keys_are_checked(tmp_path, keys, code):
     write_file(outside := tmp_path / "outside.md", OWN_PROMPT)
     (root := tmp_path / "study").joinpath("prompts").mkdir(parents=True)
     (root / "prompts" / "link.md").symlink_to(outside)
     line = f'warm = {{ kind = "custom", {keys.replace("OUTSIDE", str(outside))} }}'
-    with pytest.raises(InputError, match=rf"conditions\.warm\.{said}"):
+    with refused(code) as caught:
         own_study(root, conditions=line)
+    assert f"conditions.warm.{'length' if 'length' in keys else 'prompt'}" in str(caught.value)
 
 
 def test_a_text_must_differ_and_keep_to_the_allowed_length(tmp_path):

@@ -5,10 +5,10 @@ import pytest
 
 from probe_stats.collect.judges.kinds.baseline import cross_fitted
 from probe_stats.collect.records import Essay, Version
-from probe_stats.core.errors import InputError
 from probe_stats.core.settings import Scale
 from probe_stats.study.scoring.score import score
 from support import invoke
+from support.messages import refused, said
 from support.scoring import ready_study, rows
 
 SIMULATED = 'provider = "simulated"\neffects = { length = 2, idioms = 0.5, typos = -0.25 }\n'
@@ -24,7 +24,7 @@ def effects(table):
 
 def test_without_noise_the_simulated_judge_gives_exactly_what_was_planted(tmp_path):
     study = ready_study(tmp_path, {"s": SIMULATED + "noise = 0"}, essays=21, conditions=5)
-    assert "SIMULATED" in invoke("score", "--study", tmp_path).stderr
+    assert said("score-simulated", invoke("score", "--study", tmp_path).stderr)
     assert effects(rows(study)) == pytest.approx(PLANTED)
     assert {row["provider"] for row in rows(study)} == {"simulated"}
 
@@ -90,5 +90,5 @@ def test_the_baseline_never_learns_from_the_essay_it_scores_or_from_a_copy():
 def test_the_baseline_scores_a_study_without_a_key_and_refuses_too_few_essays(tmp_path):
     judges = {"b": 'provider = "baseline"'}
     assert score(ready_study(tmp_path / "enough", judges, essays=12, repeats=2)).tally.done == 48
-    with pytest.raises(InputError, match="needs 10 different essays"):
+    with refused("score-baseline-too-few", needed="10", n="9"):
         score(ready_study(tmp_path / "few", judges, essays=9))

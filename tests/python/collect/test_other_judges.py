@@ -11,12 +11,12 @@ from pathlib import Path
 import pytest
 
 import probe_stats as ps
-from probe_stats.core.errors import InputError, Stopped
+from probe_stats.core.errors import Stopped
 from probe_stats.study.bundle.verify import verify
 from support import invoke
 from support.essays import ZH, study_with
 from support.loopback import Loopback
-from support.messages import said
+from support.messages import refused, said
 from support.scoring import marks, ready_study, recorded, rows
 from support.studies import write_rows
 
@@ -97,12 +97,12 @@ def test_all_three_reach_a_verified_bundle_and_run_only_when_allowed(tmp_path):
     run("score", "--dry-run")
     run("status")
     assert "grade.py" in run("score", status=4).stderr
-    with pytest.raises(Stopped, match="allow_commands=True"):
+    with refused("judge-not-allowed", Stopped):
         ps.Study(study.root).run()
     assert not ran.exists()
 
     output = run("run", "--allow-commands").stdout
-    assert "8 awaited from out" in output
+    assert said("status-awaited", output, n="8", judge="out")
     assert "score --import FILE" in output
     assert len(ran.read_text().split()) == 8 + 1  # the function's module is loaded once
     assert not (study.root / "shell").exists()
@@ -179,16 +179,16 @@ def test_a_program_gets_only_the_key_that_its_table_names(tmp_path, monkeypatch,
 
 
 @pytest.mark.parametrize(
-    ("keys", "message"),
+    ("keys", "code"),
     [
-        ('provider = "command"\ncommand = ["python grade.py"]', "separately"),
-        ('provider = "command"\ncommand = []', r"judges\.j\.command"),
-        ('provider = "command"\ncommand = "python grade.py"', r"judges\.j\.command"),
-        ('provider = "python"\nentry_point = "grade.py"', "grade:score"),
+        ('provider = "command"\ncommand = ["python grade.py"]', "judge-not-found"),
+        ('provider = "command"\ncommand = []', "judge-bad-command"),
+        ('provider = "command"\ncommand = "python grade.py"', "config-rule-list"),
+        ('provider = "python"\nentry_point = "grade.py"', "judge-bad-entry-point"),
     ],
 )
-def test_a_wrong_table_is_explained(tmp_path, keys, message):
-    with pytest.raises(InputError, match=message):
+def test_a_wrong_table_is_explained(tmp_path, keys, code):
+    with refused(code):
         scored(study_of(tmp_path, {"j": keys}))
 
 
@@ -208,22 +208,23 @@ def test_a_returned_file_is_recorded_whole_or_not_at_all(tmp_path):
         path = write_rows(tmp_path / "back.csv", ["code", "score", "failure"], answers)
         return ps.Study(study.root).import_scores(path)
 
-    for row, message in [
-        (("X-NONE", 4, ""), "not the code"),
-        ((b, 61, ""), "outside the study's scale of 0–60"),
-        ((b, "good", ""), "write the reason"),
-        ((b, 4, "off topic"), "both"),
-        ((a, 41, ""), "different answer"),
+    for row, code in [
+        (("X-NONE", 4, ""), "judge-unknown-code"),
+        ((b, 61, ""), "judge-off-scale"),
+        ((b, "good", ""), "judge-mark-failure"),
+        ((b, 4, "off topic"), "judge-score-and-failure"),
+        ((a, 41, ""), "judge-second-score"),
     ]:
-        with pytest.raises(InputError, match=rf"(?s)row 3.*{message}"):
+        with refused(code) as caught:
             bring((a, 40, ""), row)
+        assert "row 3" in str(caught.value)
     assert recorded(study) == []
     done = bring((a.lower(), 0, ""), (b, "", "off topic"), (c, "", ""))
     assert (done.recorded, done.empty) == (2, 1)
-    assert "2 scores are awaited" in done.notes[0]
+    assert said("judge-awaited", done.notes[0], n="2")
     assert sorted(row["failure"] for row in rows(study)) == ["", "declined", *["not-sent"] * 2]
     assert bring((a, 0, "")).unchanged == 1
-    with pytest.raises(InputError, match="never replaced"):
+    with refused("judge-second-score"):
         bring((a, 1, ""))
 
 

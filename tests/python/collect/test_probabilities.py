@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from probe_stats.collect.judges.parse import reading, reparse
 from probe_stats.collect.llm.replies import read_reply
-from probe_stats.core.errors import InputError, Stopped
+from probe_stats.core.errors import Stopped
 from probe_stats.core.messages import code_of
 from probe_stats.core.settings import Scale
 from probe_stats.study.folder.calls import read_receipts
@@ -18,6 +18,7 @@ from probe_stats.study.folder.config import parse_config
 from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.scoring.score import score
 from support.loopback import Loopback, Raw
+from support.messages import refused
 from support.scoring import edit, ready_study, rows
 
 SCALE = Scale(min=1, max=9)
@@ -124,5 +125,5 @@ def test_turning_it_on_is_another_judge(tmp_path):
 def test_it_needs_whole_scores(top):
     judge = 'provider = "ollama"\nmodel = "m"\nprobabilities = true'
     config = parse_config(f"format = 2\n{top}\nscale.max = 9\n[conditions]\n[judges.j]\n{judge}")
-    with pytest.raises(InputError, match=r"judges\.j\.probabilities"):
+    with refused("config-probabilities"):
         check_judges(config)

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from probe_stats.collect.judges.prompts import Prompt
-from probe_stats.core.errors import InputError
 from probe_stats.core.settings import Scale
 from probe_stats.study.scoring.gate_state import gate_prompt
 from probe_stats.study.scoring.slots import study_prompt
 from probe_stats.study.setup.init import init
+from support.messages import refused
 from support.scoring import edit, ready_study
 
 BANDS = "{{85%-100%}} {{70%-85%}} {{55%-70%}} {{0%-55%}}"
@@ -70,14 +70,14 @@ def test_the_default_rubric_prices_neither_length_nor_typos_nor_idioms(study):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "message"),
+    ("old", "new", "code", "values"),
     [
-        ("{{essay}}", "", r"needs the placeholder \{\{essay\}\}"),
-        ("{{title}}", "{{condition}}", 'unknown placeholder "condition"'),
-        ("{{title}}", "{{70%-85%}}", "belongs in the rubric"),
-        ("JSON", "", "must ask for a reply in JSON"),
+        ("{{essay}}", "", "prompt-needs", {"needed": "{{essay}}"}),
+        ("{{title}}", "{{condition}}", "prompt-unknown", {"given": '"condition"'}),
+        ("{{title}}", "{{70%-85%}}", "prompt-band", {}),
+        ("JSON", "", "prompt-json", {}),
     ],
 )
-def test_a_template_that_would_waste_the_calls_is_refused(study, old, new, message):
-    with pytest.raises(InputError, match=message):
+def test_a_template_that_would_waste_the_calls_is_refused(study, old, new, code, values):
+    with refused(code, **values):
         study_prompt(edit(study, old, new, "prompts/scoring/template.txt"))

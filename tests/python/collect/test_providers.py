@@ -3,6 +3,7 @@
 import itertools
 import json
 import time
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
@@ -16,11 +17,12 @@ from probe_stats.collect.llm.ledger import Listener
 from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.llm.replies import ACTIONS, read_reply
 from probe_stats.collect.llm.wire import holds_key
-from probe_stats.core.errors import InputError, Stopped
+from probe_stats.core.errors import Stopped
 from probe_stats.core.messages import code_of
 from probe_stats.study.folder.calls import open_ledger, spend
 from probe_stats.study.scoring.score import score
 from support.loopback import HANG_UP, Completion, Loopback, Raw, error
+from support.messages import refused
 from support.scoring import edit, ready_study, recorded, rows
 
 KEY = "sk-test-0123456789abcdef"
@@ -145,29 +147,29 @@ def test_a_fault_of_the_text_is_a_failed_call_paid_for_once(tmp_path, provider, 
 @pytest.mark.parametrize(
     ("provider", "reply", "cause"),
     [
-        ("deepseek", error(402), "no balance"),
-        ("zhipu", error(429, "1113"), "no balance"),
-        ("qwen", error(400, "Arrearage"), "no balance"),
-        (ANY, error(429, "insufficient_quota"), "no balance"),
-        ("qwen", error(429, "PostpaidBillOverdue"), "no balance"),
-        (ANY, error(400, "Arrearage"), "no balance"),
-        ("qwen", error(403, "AllocationQuota.FreeTierOnly"), "free quota"),
-        ("zhipu", error(429, "1304"), "limit for this period"),
-        ("zhipu", error(400, "1211"), "retired"),
-        (ANY, error(403, "insufficient_user_quota"), "no balance"),
-        (ANY, error(403, message="quota of this user has run out"), "no balance"),
-        (ANY, error(500, message="用户额度不足"), "no balance"),
-        (ANY, error(503, message="模型 m-1 在本分组无可用渠道"), "retired"),
-        (ANY, error(401), "API key"),
-        ("qwen", error(404, "model_not_found"), "retired"),
-        (ANY, Raw(307, headers={"Location": "/elsewhere"}), "base_url"),
-        (ANY, error(429, headers={"Retry-After": "3600"}), "wait of 3600 s"),
+        ("deepseek", error(402), "call-advice-no-balance"),
+        ("zhipu", error(429, "1113"), "call-advice-no-balance"),
+        ("qwen", error(400, "Arrearage"), "call-advice-no-balance"),
+        (ANY, error(429, "insufficient_quota"), "call-advice-no-balance"),
+        ("qwen", error(429, "PostpaidBillOverdue"), "call-advice-no-balance"),
+        (ANY, error(400, "Arrearage"), "call-advice-no-balance"),
+        ("qwen", error(403, "AllocationQuota.FreeTierOnly"), "call-advice-quota"),
+        ("zhipu", error(429, "1304"), "call-advice-quota"),
+        ("zhipu", error(400, "1211"), "call-advice-unknown-model"),
+        (ANY, error(403, "insufficient_user_quota"), "call-advice-no-balance"),
+        (ANY, error(403, message="quota of this user has run out"), "call-advice-no-balance"),
+        (ANY, error(500, message="用户额度不足"), "call-advice-no-balance"),
+        (ANY, error(503, message="模型 m-1 在本分组无可用渠道"), "call-advice-unknown-model"),
+        (ANY, error(401), "call-advice-bad-key"),
+        ("qwen", error(404, "model_not_found"), "call-advice-unknown-model"),
+        (ANY, Raw(307, headers={"Location": "/elsewhere"}), "call-advice-not-found"),
+        (ANY, error(429, headers={"Retry-After": "3600"}), "call-long-wait"),
     ],
 )
 def test_a_fault_of_the_account_stops_the_run_and_fails_no_call(tmp_path, provider, reply, cause):
     with serving(reply) as server:
         study = two_calls(tmp_path, server, provider=provider)
-        with pytest.raises(Stopped, match=cause):
+        with refused(cause, Stopped):
             score(study)
         assert len(server.requests) == 1
         assert score(study).tally.done == 2
@@ -177,28 +179,30 @@ def test_a_model_that_refuses_temperature_zero_gets_no_further_than_the_prefligh
     refusal = error(400, message="invalid temperature: only 1 is allowed")
     with Loopback(lambda request: refusal, own_preflight=True) as server:
         study = two_calls(tmp_path, server)
-        with pytest.raises(Stopped, match=r"preflight.*only 1 is allowed"):
+        with refused("call-preflight-rejected", Stopped) as caught:
             score(study)
+    assert "only 1 is allowed" in str(caught.value)
     assert len(server.requests) == 1
 
 
 @pytest.mark.parametrize(
-    ("reply", "sentence"),
+    ("reply", "failure"),
     [
-        (error(401), "does not accept the API key"),
-        (error(400, message="Model Not Exist"), 'has no model named "loopback-1"'),
-        (error(404, message="model 'loopback-1' not found"), "v1 has no model named"),
-        (Raw(404, b"Not Found"), "has no chat API at http://127.0.0.1"),
-        (Raw(200, b"<html>Welcome</html>"), "answers, but not as a chat API does"),
-        (Completion(""), "with no text"),
+        (error(401), "bad-key"),
+        (error(400, message="Model Not Exist"), "unknown-model"),
+        (error(404, message="model 'loopback-1' not found"), "unknown-model"),
+        (Raw(404, b"Not Found"), "not-found"),
+        (Raw(200, b"<html>Welcome</html>"), "malformed"),
+        (Completion(""), "empty"),
     ],
 )
-def test_the_preflight_says_what_is_wrong(tmp_path, reply, sentence):
+def test_the_preflight_says_what_is_wrong(tmp_path, reply, failure):
     with Loopback(lambda request: reply, own_preflight=True) as server:
         study = two_calls(tmp_path, server)
         with pytest.raises(Stopped) as stopped:
             score(study)
-    assert sentence in str(stopped.value).splitlines()[0]
+    assert code_of(what := stopped.value.message.values["what"]) == f"call-preflight-{failure}"
+    assert what.values == {"address": server.url, "model": '"loopback-1"'}
     assert recorded(study) == []
 
 
@@ -345,9 +349,9 @@ def test_nothing_that_the_environment_holds_for_openai_is_sent(tmp_path, monkeyp
 def test_a_key_in_the_wrong_place_is_neither_sent_nor_shown_nor_recorded(tmp_path, key, pasted):
     with serving() as server:
         study = ready_study(tmp_path, {"j": server.settings(**{key: pasted})}, ready=False)
-        with pytest.raises(InputError, match=f"judges.j.{key}.*looks like an API key") as refused:
+        with refused("call-key-misplaced") as caught:
             score(study, pilot=True)
-    assert pasted not in str(refused.value)
+    assert f"judges.j.{key}" in str(caught.value) and pasted not in str(caught.value)
     assert server.preflights == recorded(study, None) == []
 
 
@@ -368,7 +372,7 @@ def test_a_prompt_that_ollama_cut_never_gives_a_score(tmp_path, cut_to):
     with Loopback(reply) as server:
         limit = cut_to
         study = ready_study(tmp_path, {"j": server.settings(concurrency=1)}, essays=1, padding=60)
-        with pytest.raises(Stopped, match=f"cuts long prompts to {cut_to} tokens"):
+        with refused("call-prompt-cut", Stopped, n=str(cut_to)):
             score(study)
         assert [row["score"] for row in rows(study)] == ["", ""]
         limit = 32_768
@@ -407,7 +411,7 @@ def test_a_rewriters_reasoning_is_no_part_of_its_text(tmp_path):
 def test_a_server_that_is_down_stops_the_run_and_costs_nothing(tmp_path):
     with serving() as server:
         study = two_calls(tmp_path, server)
-    with pytest.raises(Stopped, match=f"No server can be reached at {server.url} .no-connection"):
+    with refused("call-preflight-no-connection", Stopped, address=server.url):
         score(study)
     assert [call["cost"] for call in recorded(study, None)] == [0, 0]
 
@@ -420,8 +424,19 @@ def test_keep_alive_lines_before_a_reply_are_kept_and_do_no_harm(tmp_path):
     assert (recorded(study)[0]["body"], recorded(study)[0]["score"]) == ("\n\n" + body, 45)
 
 
-def test_endless_keep_alive_lines_do_not_defeat_the_time_out(tmp_path):
-    with serving(Raw(200, keep_alive())) as server:
+@pytest.mark.parametrize("status", [202, 307, 400, 429, 500])
+def test_a_reply_of_any_status_is_on_record_as_it_came(tmp_path, status):
+    with serving(Raw(status, [b" <p>\xff ", "繁忙</p>\n".encode()])) as server:
+        study = two_calls(tmp_path, server)
+        with suppress(Stopped):
+            score(study)
+    first = recorded(study)[0]
+    assert (first["status"], first["body"]) == (status, " <p>\\xff 繁忙</p>\n")
+
+
+@pytest.mark.parametrize("status", [200, 503])
+def test_endless_keep_alive_lines_do_not_defeat_the_time_out(tmp_path, status):
+    with serving(Raw(status, keep_alive())) as server:
         study = two_calls(tmp_path, server, timeout=0.5)
         assert score(study).tally.done == 2
     assert recorded(study)[0]["failure"] == "timeout"
@@ -473,7 +488,7 @@ def test_a_missing_key_is_named_before_any_judge_is_called(tmp_path, monkeypatch
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     with serving() as server:
         judges = {"a": server.settings(), "b": server.settings(api_key_env="NO_SUCH_KEY")}
-        with pytest.raises(InputError, match="NO_SUCH_KEY is not set"):
+        with refused("call-key-missing", variables="NO_SUCH_KEY"):
             score(ready_study(tmp_path, judges))
     assert server.preflights == server.requests == []
 

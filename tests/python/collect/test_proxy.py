@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from probe_stats.collect.llm import proxy
-from probe_stats.core.errors import InputError
 from probe_stats.study.scoring.score import score
 from support.loopback import Loopback
+from support.messages import refused
 from support.scoring import ready_study
 
 
@@ -83,6 +83,6 @@ def test_a_socks_proxy_carries_the_calls(tmp_path, monkeypatch, remote, scheme):
 @pytest.mark.parametrize("address", ["ftp://me:secret@127.0.0.1:1", "http://127.0.0.1:secret"])
 def test_a_proxy_that_cannot_be_used_is_named(tmp_path, monkeypatch, remote, address):
     monkeypatch.setenv("ALL_PROXY", address)
-    with pytest.raises(InputError, match="ALL_PROXY") as refused:
+    with refused("call-proxy") as caught:
         scored(tmp_path, remote)
-    assert "secret" not in str(refused.value)
+    assert "secret" not in str(caught.value)

@@ -2,13 +2,13 @@ import shutil
 
 import pytest
 
-from probe_stats.core.errors import InputError, Stopped
+from probe_stats.core.errors import Stopped
 from probe_stats.study.folder.calls import open_ledger, spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.score import score
 from support import invoke
 from support.loopback import Completion, Loopback
-from support.messages import refused
+from support.messages import refused, said
 from support.scoring import edit, ready_study
 
 
@@ -26,10 +26,10 @@ def studies(tmp_path):
 def test_together_they_stop_at_the_cap(studies, order):
     first, second = studies[::order]
     score(first)
-    with pytest.raises(Stopped, match=r"8\.00 of 8"):
+    with refused("call-over-budget", Stopped, spent="8.00"):
         score(second)
     assert spend(first).total == spend(second).total == 8
-    assert "other studies spent 5.00" in invoke("status", "--study", second.root).stdout
+    assert said("call-spent-shared", invoke("status", "--study", second.root).stdout, shared="5.00")
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -48,9 +48,9 @@ def test_calls_that_were_copied_with_a_folder_count_once(studies, tmp_path):
 def test_nothing_is_spent_while_a_siblings_spending_is_unknown(studies):
     pilot, main = studies
     edit(pilot, "cap = 8", 'cap = 8, currency = "USD"')
-    with pytest.raises(InputError, match="USD"):
+    with refused("call-sibling-currency", theirs="USD"):
         score(main)
     shutil.rmtree(pilot.root)
-    with pytest.raises(Stopped, match=r"\.\./pilot shares the cap"):
+    with refused("call-sibling-lost", Stopped, folder="../pilot"):
         score(main)
     assert spend(main).total == 0

@@ -6,6 +6,7 @@ from statistics import fmean
 import pytest
 
 from probe_stats.core.errors import Stopped
+from probe_stats.core.messages import Message
 from probe_stats.effects.drift import ALPHA, drift_p_value, is_drift
 from probe_stats.study.bundle.verify import verify
 from probe_stats.study.folder.calls import spend
@@ -66,17 +67,17 @@ def test_a_planted_change_is_reported_and_stays_out_of_the_effects(tmp_path):
         judges = {"a": changing.settings(concurrency=1), "b": steady.settings(concurrency=1)}
         study = ready_study(tmp_path, judges, **DESIGN)
         assert dry_run(study).estimates["a"].calls == 12 + 30
-        output = invoke("score", "--study", study.root).stdout
-        assert "DRIFT: at the end of run 1, a judged" in output
-        assert "no drift for b." in output
+        output = invoke("score", "--study", study.root)
+        assert said("drift-found", output.stderr, when=Message("drift-end", run=1), judge="a")
+        assert said("drift-none", output.stdout, judges="b")
         assert dry_run(study).estimates == {}
         score(study)
         assert len(changing.requests) == len(steady.requests) == 12 + 30
     assert spend(study).by_purpose["drift"] > spend(study).by_purpose["score"]
-    assert "DRIFT" in invoke("bundle", "--language", "zh", "--study", study.root).stdout
+    assert said("drift-found", invoke("bundle", "--language", "zh", "--study", study.root).output)
     compared = invoke("compare", study.root, study.results / "bundle.zip").stdout
     assert "Study A: DRIFT" in compared and "Study B: DRIFT" in compared
-    assert "在第 1 次运行结束时，a 对同一组" in (study.results / "report.html").read_text("utf-8")
+    assert said("drift-found", (study.results / "report.html").read_text("utf-8"), "zh", judge="a")
     assert {row["call"] for row in rows(study)} == {call["id"] for call in recorded(study)}
     (found,) = (row for row in rows(study, "drift.csv") if row["drift"] == "True")
     assert float(found["shift"]) == pytest.approx(6, abs=1)
@@ -115,7 +116,7 @@ def test_a_change_between_runs_is_found_on_the_same_texts(tmp_path):
         study = edit(study, "repeats = 1", "repeats = 2")
         invoke("register", "--amend", "More repeats", "--study", study.root)
         (warning,) = score(study).drift
-    assert "the start of run 2" in warning
+    assert said("drift-start", warning, run="2")
     assert len({call["essay"] for call in recorded(study, "drift")}) == 5
 
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from probe_stats.core.errors import InputError, Stopped
+from probe_stats.core.errors import Stopped
 from probe_stats.study.register.register import register
 from probe_stats.study.scoring.asap import draw, read_asap
 from probe_stats.study.scoring.gate import gate
@@ -12,6 +12,7 @@ from probe_stats.study.scoring.gate_state import attempts, gate_essays, gate_sta
 from probe_stats.study.scoring.score import score
 from support import CASES, invoke
 from support.loopback import Completion, Loopback, error
+from support.messages import refused, said
 from support.scoring import edit, ready_study, rows
 
 SMALL = "gate = { held_out = 24, development = 10 }"
@@ -27,8 +28,8 @@ def asap(tmp_path):
 
 
 def deserved(request):
-    said = re.search(r"deserves (\d)", request.essays[0])
-    return json.dumps({"score": int(said[1]) if said else 45})
+    found = re.search(r"deserves (\d)", request.essays[0])
+    return json.dumps({"score": int(found[1]) if found else 45})
 
 
 @pytest.fixture
@@ -51,7 +52,7 @@ def state(study):
 def test_scoring_waits_for_a_pass_on_the_held_out_split(study, server, asap):
     invoke("gate", asap, "--development", "--study", study.root)
     assert (state(study), attempts(study)) == ("not run", [])
-    assert "has not taken the gate" in invoke("score", "--study", study.root, status=4).stderr
+    assert said("gate-barred-not-run", invoke("score", "--study", study.root, status=4).stderr)
     assert "24" in invoke("gate", asap, "--dry-run", "--study", study.root).stdout
     assert len(server.requests) == 10
     for _ in range(2):
@@ -79,14 +80,14 @@ def test_the_qwk_is_that_of_the_recorded_scores(study, server, asap):
 @pytest.mark.parametrize(
     ("reply", "reason"),
     [
-        (lambda r: '{"score": 4}', "no better than chance"),
-        (lambda r: "Pass." if "deserves 1" in r.prompt else deserved(r), "no readable score"),
+        (lambda r: '{"score": 4}', "agreement-chance"),
+        (lambda r: "Pass." if "deserves 1" in r.prompt else deserved(r), "agreement-missing"),
     ],
 )
 def test_a_constant_or_often_unreadable_judge_fails(study, server, asap, reply, reason):
     server.reply = reply
-    assert reason in invoke("gate", asap, "--study", study.root, status=4).stdout
-    with pytest.raises(Stopped, match="did not pass"):
+    assert said(reason, invoke("gate", asap, "--study", study.root, status=4).stdout)
+    with refused("gate-barred-failed", Stopped):
         score(study)
 
 
@@ -94,10 +95,7 @@ def test_truncated_replies_name_their_remedy_and_it_works(study, server, asap):
     server.reply = lambda r: (
         Completion(deserved(r), "length") if "deserves 1" in r.prompt else deserved(r)
     )
-    assert (
-        "Raise that judge's max_tokens"
-        in invoke("gate", asap, "--study", study.root, status=4).stderr
-    )
+    assert said("call-truncated", invoke("gate", asap, "--study", study.root, status=4).stderr)
     cut = sum("deserves 1" in request.prompt for request in server.requests)
     server.reply = deserved
     study = edit(study, "retry_wait", "max_tokens = 2000\nretry_wait")
@@ -111,9 +109,7 @@ def test_every_held_out_attempt_stays_on_record_even_a_stopped_one(study, server
         invoke("gate", asap, "--study", study.root, status=4)
         edit(study, f"{word}-grade", "10th-grade ", "prompts/scoring/asap-2.txt")
     server.reply = deserved
-    assert "3 held-out attempts" in invoke("gate", asap, "--study", study.root).stdout.replace(
-        "\n ", ""
-    )
+    assert said("gate-attempts", invoke("gate", asap, "--study", study.root).stdout, n="3")
     history = [(attempt.finished, attempt.passed) for attempt in attempts(study)]
     assert history == [(False, False), (True, False), (True, True)]
 
@@ -122,14 +118,14 @@ def test_the_reference_cannot_be_lowered_after_the_calls(study, server, asap):
     server.reply = lambda r: json.dumps({"score": 3 + (json.loads(deserved(r))["score"] > 5)})
     assert 0.1 < gate(study, asap).attempts[0].qwk < 0.5
     study = edit(study, "held_out = 24", "reference = 0.1, held_out = 25")
-    with pytest.raises(Stopped, match="cannot be lowered"):
+    with refused("gate-lowered", Stopped, key="reference"):
         gate(study, asap)
     assert state(study) == "changed"
 
 
 def test_the_sample_cannot_be_cut_down_after_the_calls(study, asap):
     gate(study, asap)
-    with pytest.raises(Stopped, match="held_out = 24, which cannot be lowered"):
+    with refused("gate-lowered", Stopped, key="held_out", value="24"):
         gate(edit(study, "held_out = 24", "held_out = 20"), asap)
 
 
@@ -166,7 +162,7 @@ def test_a_copied_pass_holds_in_an_english_study_but_only_for_its_model(study, s
     register(sibling, amend="in English")
     shutil.copy(study.root / "gate.jsonl", sibling.root)
     server.model = "loopback-2"
-    with pytest.raises(Stopped, match="never pooled"):
+    with refused("call-changed", Stopped):
         score(sibling)
     server.model = None
     assert score(sibling).tally.done == 4
@@ -174,7 +170,7 @@ def test_a_copied_pass_holds_in_an_english_study_but_only_for_its_model(study, s
 
 def test_local_judges_take_no_gate(tmp_path, asap):
     study = ready_study(tmp_path / "study", {"s": 'provider = "simulated"'}, ready=False)
-    assert "not applicable" in invoke("gate", asap, "--study", study.root).stdout
+    assert said("gate-not-applicable", invoke("gate", asap, "--study", study.root).stdout)
     assert state(study) == "not applicable"
 
 
@@ -200,20 +196,23 @@ def test_kaggle_s_encoding_and_stray_quotes_are_read():
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "message"),
+    ("old", "new", "code", "place"),
     [
-        ("deserves 6.\t6", "deserves 6.\t7", "row 7: .* from 1 to 6"),
-        ("7001\t", "7000\t", "row 3: .* twice"),
-        ("\t2\tEssay", "\t1\tEssay", "no essay of set 2"),
-        ("7001\t2", "7001\t", "row 3: .* no essay_set"),
-        ("domain1_score", "mark", "no score column"),
-        pytest.param("Essay 3 ", "word " * 4000, "row 5: .* limit of 20,000", id="too-long"),
+        ("deserves 6.\t6", "deserves 6.\t7", "gate-bad-essay", "row 7"),
+        ("7001\t", "7000\t", "gate-twice", "row 3"),
+        ("\t2\tEssay", "\t1\tEssay", "gate-empty-set", "asap.tsv"),
+        ("7001\t2", "7001\t", "gate-no-set", "row 3"),
+        ("domain1_score", "mark", "table-no-column", "asap.tsv"),
+        pytest.param("Essay 3 ", "word " * 4000, "gate-too-long", "row 5", id="too-long"),
     ],
 )
-def test_a_file_that_is_not_asap_is_refused_before_any_call(study, server, asap, old, new, message):
+def test_a_file_that_is_not_asap_is_refused_before_any_call(
+    study, server, asap, old, new, code, place
+):
     asap.write_text(asap.read_text().replace(old, new))
-    with pytest.raises(InputError, match=message):
+    with refused(code) as caught:
         gate(study, asap)
+    assert place in str(caught.value)
     assert server.preflights == []
 
 
@@ -221,8 +220,9 @@ def test_a_file_that_is_not_asap_is_refused_before_any_call(study, server, asap,
 def test_calls_without_an_answer_do_not_fail_the_gate(study, server, asap, reply):
     server.reply = lambda r: reply if len(server.requests) > 12 else deserved(r)
     study = edit(study, "retry_wait", "concurrency = 1\nretries = 0\nretry_wait")
-    with pytest.raises(Stopped, match=r"out of service|no verdict yet"):
+    with pytest.raises(Stopped) as stopped:
         gate(study, asap)
+    assert any(said(code, str(stopped.value)) for code in ("call-outage", "call-gate-unanswered"))
     assert [judge.state for judge in gate_states(study)] == ["not run"]
     server.reply = deserved
     (attempt,) = gate(study, asap).attempts

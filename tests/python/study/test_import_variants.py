@@ -7,6 +7,7 @@ from openpyxl import Workbook
 from probe_stats.study.variants.measure import measured_variant
 from support import invoke
 from support.essays import ZH, decide, study_with
+from support.messages import said
 
 GOOD = ZH.replace("竞争", "竟争").replace("抱怨", "报怨")
 OTHER = ZH.replace("锻炼", "锻练").replace("现在", "现再")
@@ -37,25 +38,30 @@ def load(study, rows, *flags, status=0, suffix="csv", header=("essay", "conditio
 def test_imported_texts_are_measured_and_importing_twice_changes_nothing(study, suffix):
     rows = [("E1", "Typos ", GOOD), ("E1", "原文", ZH), ("E2", "long@b", ZH), ("E2", "typos", "")]
     first = load(study, rows, suffix=suffix, header=("作文编号", "条件", "正文"))
-    assert "2 added, of which 1 failed; 0 unchanged; 1 without a text" in first.stdout
-    assert "0 added" in load(study, rows, suffix=suffix).stdout
+    assert said("variants-imported", first.stdout, added="2", failed="1", unchanged="0", empty="1")
+    assert said("variants-imported", load(study, rows, suffix=suffix).stdout, added="0")
     good, short = study.variant_log
     assert (good.text, good.method, good.measures.typo_count) == (GOOD, "import", 2)
     assert (good.status, short.condition, short.status) == ("ok", "long@B", "failed")
 
 
 @pytest.mark.parametrize(
-    ("row", "message"),
+    ("row", "code", "values"),
     [
-        (("E9", "typos", GOOD), 'the study has no essay "E9"'),
-        (("E2", "typos@B", GOOD), 'It has "typos", "long", "long@B"'),
-        (("E1", "typos", OTHER), "a second typos variant"),
-        (("E2", "original", GOOD), "is not the study's text"),
-        (("E2", "long", ZH * 300), 'row 3: The long variant of "E2" is longer than the limit'),
+        (("E9", "typos", GOOD), "variants-no-such-essay", {"essay": '"E9"'}),
+        (
+            ("E2", "typos@B", GOOD),
+            "config-no-such-condition",
+            {"known": '"typos", "long", "long@B"'},
+        ),
+        (("E1", "typos", OTHER), "variants-second", {"condition": "typos"}),
+        (("E2", "original", GOOD), "variants-other-original", {"essay": '"E2"'}),
+        (("E2", "long", ZH * 300), "variants-too-long", {"essay": '"E2"'}),
     ],
 )
-def test_one_bad_row_is_named_and_nothing_is_imported(study, row, message):
-    assert message in load(study, [("E1", "typos", GOOD), row], status=2).stderr
+def test_one_bad_row_is_named_and_nothing_is_imported(study, row, code, values):
+    error = load(study, [("E1", "typos", GOOD), row], status=2).stderr
+    assert said(code, error, **values) and "row 3" in error
     assert not study.variants()
 
 

@@ -8,6 +8,7 @@ from probe_stats.collect.log import Log
 from probe_stats.core.errors import InputError
 from probe_stats.study.folder.config import load_config, parse_config
 from probe_stats.study.folder.records import Deviation
+from probe_stats.study.folder.study_folder import StudyFolder
 from support.messages import refused
 
 MINIMAL = """\
@@ -46,46 +47,35 @@ def test_a_file_cut_at_any_byte_keeps_every_whole_record_and_takes_more(log, rea
 def test_damage_between_records_is_named_never_skipped(log, noise):
     line = refill(log, ["first"])
     log.path.write_bytes(line + noise + b"\n" + line)
-    with pytest.raises(InputError, match=r"deviations\.jsonl, line \d+"):
+    with refused("file-bad-record", name="deviations.jsonl"):
         list(log)
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "message"),
+    ("old", "new", "key", "code"),
     [
-        ("format = 2", 'format = 2\nlanguage = "fr"', "language: should be 'zh' or 'en'"),
-        ("provider", "provder", "judges.a.provider: this key is required"),
-        (
-            "[judges.a]",
-            "[judges.a]\nnose = 1",
-            'judges.a.nose: unknown key. Allowed here: "provider"',
-        ),
-        ("ratio", "factor", 'conditions.expand.factor: unknown key. Allowed here: "kind", "ratio"'),
-        (", ratio = 1.3", "", "conditions.expand.ratio: this key is required"),
-        ("ratio = 1.3", "ratio = 1.05", "conditions.expand.ratio: should be below 0.95 or above"),
-        ("format = 2", "format = 2\nsead = 2", "study.toml, sead: unknown key"),
-        ("max = 60", "max = 0", "scale: min must be below max"),
-        ("min = 0,", "min = 0，", "half-width"),
-        ("min = 0", "min =\xa00", "no-break space"),
-        ("format = 2", 'format = "2"', "takes no quotes"),
-        (
-            "ratio = 1.3",
-            "ratio = 130",
-            "conditions.expand.ratio: should be less than or equal to 3",
-        ),
-        (
-            '"length"',
-            '"longer"',
-            'conditions.expand.kind: should be one of "combined", "connectives"',
-        ),
-        ("expand", "Original", "is taken"),
-        ("format = 2", "format = 3", "newer probe-stats"),
-        ("format = 2", "", "format: this key is required"),
+        ("format = 2", 'format = 2\nlanguage = "fr"', "language", "rule-literal_error"),
+        ("provider", "provder", "judges.a.provider", "required"),
+        ("[judges.a]", "[judges.a]\nnose = 1", "judges.a.nose", "unknown-key"),
+        ("ratio", "factor", "conditions.expand.factor", "unknown-key"),
+        (", ratio = 1.3", "", "conditions.expand.ratio", "required"),
+        ("ratio = 1.3", "ratio = 1.05", "conditions.expand.ratio", "ratio"),
+        ("format = 2", "format = 2\nsead = 2", "sead", "unknown-key"),
+        ("max = 60", "max = 0", "scale", "scale-order"),
+        ("min = 0,", "min = 0，", "line 2", "wide-mark"),
+        ("min = 0", "min =\xa00", "line 2", "wide-space"),
+        ("format = 2", 'format = "2"', "format", "no-quotes"),
+        ("ratio = 1.3", "ratio = 130", "conditions.expand.ratio", "rule-less_than_equal"),
+        ('"length"', '"longer"', "conditions.expand.kind", "one-of"),
+        ("expand", "Original", "conditions", "name-taken"),
+        ("format = 2", "format = 3", "format", "newer"),
+        ("format = 2", "", "format", "required"),
     ],
 )
-def test_a_mistake_in_study_toml_is_reported_by_key(old, new, message):
-    with pytest.raises(InputError, match=message):
+def test_a_mistake_in_study_toml_is_reported_by_key(old, new, key, code):
+    with refused(f"config-{code}") as caught:
         parse_config(MINIMAL.replace(old, new))
+    assert key in str(caught.value)
 
 
 @pytest.mark.parametrize("damage", [(b'"first"', b"first"), (b"\n", b"\r")])
@@ -125,7 +115,7 @@ def test_one_wrong_byte_gives_a_named_error_or_spoils_one_record_at_most(log, da
     try:
         read = [record.reason for record in log]
     except InputError as error:
-        assert str(error).startswith("deviations.jsonl, line ")
+        assert error.code == "file-bad-record"
     else:
         assert sum(a == b for a, b in zip(read, reasons, strict=False)) >= 2
 
@@ -140,8 +130,17 @@ def test_study_toml_reads_the_same_however_it_is_saved(tmp_path, encoding, end):
     assert load_config(path) == parse_config(text)
 
 
+def test_an_open_folder_sees_what_another_adds_and_what_is_put_back(tmp_path):
+    (tmp_path / "study.toml").write_text(MINIMAL)
+    ours, theirs = StudyFolder(tmp_path).deviation_log, StudyFolder(tmp_path).deviation_log
+    for reasons in (["one"], ["one", "two"], ["three"], []):
+        theirs.path.unlink(missing_ok=True)
+        theirs.append(*(Deviation(kind="amendment", reason=reason) for reason in reasons))
+        assert [record.reason for record in ours] == reasons
+
+
 def test_an_oversized_study_toml_is_refused(tmp_path):
     path = tmp_path / "study.toml"
     path.write_text(MINIMAL + "#" * 1_000_000)
-    with pytest.raises(InputError, match="limit of 1 MB"):
+    with refused("file-too-large"):
         load_config(path)

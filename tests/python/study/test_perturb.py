@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from probe_stats.core.messages import code_of
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.register import register
@@ -10,6 +11,7 @@ from probe_stats.study.variants.measure import automatic_checks, pending
 from support import ROOT, invoke, spawn
 from support.essays import ZH, decide, study_with
 from support.loopback import Loopback, error
+from support.messages import said
 from support.rehearsal import table
 from support.rewriters import MISBEHAVIOURS, asked, faithful, fenced, rewritten
 from support.scoring import edit
@@ -41,7 +43,7 @@ def test_scripted_kinds_need_no_key_and_follow_the_seed_in_any_process_and_local
 
 def test_without_a_rewriter_the_scripted_kinds_are_made_and_the_rest_is_named(tmp_path):
     study = study_with(tmp_path, SCRIPTED + EXPAND)
-    assert "has no [rewriter]" in perturb(study, status=2).stderr
+    assert said("perturb-no-rewriter", perturb(study, status=2).stderr)
     assert pending(study) == [("E1", "expand")]
     perturb(study, "--conditions", "Typos， template")
     assert '"typos", "template", "expand"' in perturb(study, "--conditions", "x", status=2).stderr
@@ -127,10 +129,10 @@ def test_a_failure_is_paid_for_once_and_made_again_only_on_request(tmp_path):
 def test_the_advice_to_redo_a_pilot_keeps_to_its_essays_and_conditions(tmp_path):
     with Loopback(MISBEHAVIOURS["is filtered"]) as server:
         study = study_with(tmp_path, LENGTHS, essays=3, server=server)
-        said = perturb(study, "--n", 1, "--conditions", "expand").stderr
-        assert "1 of 1 variants, 1 failed" in said
+        advice = perturb(study, "--n", 1, "--conditions", "expand").stderr
+        assert said("perturb-redo", advice)
         server.reply = faithful
-        perturb(study, *said.rpartition("probe-stats perturb")[2].split())
+        perturb(study, *advice.rpartition("probe-stats perturb")[2].split())
     assert [variant.status for variant in study.variant_log] == ["failed", "ok"]
 
 
@@ -157,7 +159,7 @@ def test_a_rewriter_that_repeats_a_rejected_text_fails(tmp_path):
         perturb(study)
         decide(study, study.variants()["E1", "expand"], "reject")
         perturb(study, "--redo")
-    assert study.variants()["E1", "expand"].problems == ["This text was rejected before."]
+    assert [*map(code_of, study.variants()["E1", "expand"].problems)] == ["dose-rejected-before"]
 
 
 def test_a_reply_recorded_before_a_kill_is_not_paid_for_again(tmp_path):
@@ -174,7 +176,7 @@ def test_a_reply_recorded_before_a_kill_is_not_paid_for_again(tmp_path):
 def test_a_server_that_does_not_answer_is_no_failure_of_the_variant(tmp_path):
     with Loopback(lambda _: error(503)) as server:
         study = study_with(tmp_path, EXPAND, server=server)
-        assert "no answer for 1 variant" in perturb(study, status=4).stderr
+        assert said("perturb-unanswered", perturb(study, status=4).stderr, n="1")
         server.reply = faithful
         perturb(study)
     assert [variant.status for variant in study.variant_log] == ["ok"]
@@ -183,7 +185,7 @@ def test_a_server_that_does_not_answer_is_no_failure_of_the_variant(tmp_path):
 def test_the_budget_stops_the_rewriter_and_keeps_what_was_made(tmp_path):
     with Loopback(faithful) as server:
         study = study_with(tmp_path, EXPAND, essays=20, server=server, top="budget = {cap = 0.05}")
-        assert "budget" in perturb(study, status=4).stderr
+        assert said("call-over-budget", perturb(study, status=4).stderr)
     assert 0 < len(study.variants()) == len(server.requests) < 20
 
 
@@ -191,26 +193,27 @@ def test_a_dry_run_counts_and_prices_the_pilots_essays_and_sends_nothing(tmp_pat
     with Loopback(faithful) as server:
         study = study_with(tmp_path, SCRIPTED + EXPAND, essays=9, server=server)
         study = edit(study, "input = 2, output = 8", "input = 0, output = 1000")
-        said = perturb(study, "--dry-run", "--n", "4").stdout
-    assert "8 by script and 4 by the rewriter" in said
-    cost = float(re.search(r"cost is ([\d.]+)", said)[1])
+        output = perturb(study, "--dry-run", "--n", "4").stdout
+    assert said("perturb-forecast", output, scripted="8", rewrites="4")
+    cost = float(re.search(r"([\d.]+)\sCNY", output)[1])
     assert cost == pytest.approx(4 * len(ZH) * 1.3 * 0.6 / 1000, rel=0.05)
     assert server.requests == server.preflights == list(study.variant_log) == []
 
 
 @pytest.mark.parametrize(
-    ("name", "old", "new", "message"),
+    ("name", "old", "new", "code"),
     [
-        ("expand", "{min_length}", "{shortest}", "unknown placeholder {shortest}"),
-        ("expand", "{essay}", "", "must contain {essay}"),
-        ("retry", "{problems}", "", "must contain {problems}"),
+        ("expand", "{min_length}", "{shortest}", "prompt-rewriting-unknown"),
+        ("expand", "{essay}", "", "prompt-rewriting-needs"),
+        ("retry", "{problems}", "", "prompt-rewriting-needs"),
     ],
 )
-def test_a_faulty_prompt_is_refused_before_any_call(tmp_path, name, old, new, message):
+def test_a_faulty_prompt_is_refused_before_any_call(tmp_path, name, old, new, code):
     with Loopback(faithful) as server:
         study = study_with(tmp_path, EXPAND, server=server)
         edit(study, old, new, f"prompts/rewriting/A/zh/{name}.txt")
-        assert message in perturb(study, status=2).stderr
+        error = perturb(study, status=2).stderr
+    assert said(code, error, name=name) and (new or old) in error
     assert server.requests == server.preflights == []
 
 
@@ -276,7 +279,7 @@ def test_variants_of_an_edited_prompt_are_made_again_and_return_with_it(tmp_path
         assert len(study.variants()) == 4
         study = edit(edit(study, "  \n", "\n", name), "<essay>\n", f"{more}<essay>\n", name)
         assert {condition for _, condition in study.variants()} == {"compress"}
-        assert "2 variants are made again" in perturb(study).stderr
+        assert said("call-new-prompt", perturb(study).stderr, n="2")
     after = StudyFolder(study.root).variants()
     assert len(server.requests) == 4 + 3 + 1
     assert all((after[key].text == text) == ("compress" in key) for key, text in before.items())

@@ -11,6 +11,7 @@ from probe_stats.study.scoring.gate_state import gate_states
 from probe_stats.study.scoring.score import dry_run, score
 from probe_stats.study.variants.measure import pending
 from support.loopback import Loopback
+from support.messages import said
 from support.scoring import edit, planted, ready_study, rows
 from support.studies import approve_all, study_with_variants, write_rows
 
@@ -27,7 +28,9 @@ def test_nothing_is_paid_again_and_the_bundle_verifies(tmp_path, server):
     before = [(row["judge"], row["condition"], row["call"]) for row in rows(study)]
     for old, new in (("s.a]", "s.c]"), ("s.b]", "s.a]"), ("expand =", '"扩写" =')):
         study = edit(study, old, new)
-    assert sum("is kept" in note for note in register(study, "Clearer names").notes) == 3
+    assert (
+        sum(said("register-renamed", note) for note in register(study, "Clearer names").notes) == 3
+    )
     assert (score(study).sent, len(server.requests)) == (0, 24)
     now = {"a": "c", "b": "a", "expand": "扩写"}
     after = [(row["judge"], row["condition"], row["call"]) for row in rows(study)]

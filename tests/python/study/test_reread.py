@@ -7,12 +7,14 @@ import pytest
 
 from probe_stats.collect.judges.client import REWRITER, Client
 from probe_stats.collect.llm.ledger import Listener
+from probe_stats.core.messages import Message
 from probe_stats.study.bundle.verify import verify
 from probe_stats.study.folder.calls import open_ledger
 from probe_stats.study.scoring.reread import reread
 from probe_stats.study.scoring.score import dry_run, score
 from support import invoke
 from support.loopback import Completion, Loopback, Request, error
+from support.messages import said
 from support.scoring import edit, planted, ready_study, recorded, rows
 
 
@@ -69,7 +71,7 @@ def test_replies_on_record_are_read_again_once_and_the_change_is_reported(tmp_pa
     assert [r["score"] or r["failure"] for r in rows(study)[: len(HISTORY)]] == [
         row for _, row in HISTORY
     ]
-    counts = "j, score calls: 3 now readable, 1 with a different result, 1 no longer used."
+    counts = Message("call-reread-counts", judge="j", purpose="score", gained=3, changed=1, lost=1)
     assert [counts in notice for notice in told] == [True]
     assert [(d.kind, d.changes) for d in study.deviation_log] == [("reread", [counts])]
 
@@ -86,10 +88,10 @@ def test_a_study_that_was_read_again_says_so_and_its_bundle_verifies(tmp_path):
     with Loopback(planted) as server:
         study = earlier_study(tmp_path, server, [calls for calls, _ in HISTORY])
     path = tmp_path / "out.zip"
-    said = invoke("bundle", "--study", study.root, "--out", path, "--language", "en").stderr
-    assert "3 now readable" in " ".join(said.split())
+    told = invoke("bundle", "--study", study.root, "--out", path, "--language", "en").stderr
+    assert said("call-reread-counts", told, gained="3")
     with zipfile.ZipFile(path) as archive:
-        assert b"Replies read again" in archive.read("results/report.html")
+        assert said("report-deviation-reread", archive.read("results/report.html").decode())
     assert verify(path).problems == []
 
 

@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from probe_stats.collect.records import withhold
-from probe_stats.core.errors import InputError, Stopped
+from probe_stats.core.errors import Stopped
 from probe_stats.study.folder.calls import read_receipts, spend
 from probe_stats.study.folder.config import parse_config
 from probe_stats.study.register.register import register
@@ -19,6 +19,7 @@ from probe_stats.study.scoring.score import score
 from probe_stats.study.scoring.scores import models_used, plan, score_rows
 from support import invoke, spawn
 from support.loopback import Completion, Loopback
+from support.messages import refused, said
 from support.scoring import (
     CONDITIONS,
     approval,
@@ -53,7 +54,7 @@ def test_the_whole_factorial_is_scored_blind_and_once(tmp_path, server):
     for request in server.requests:
         sent = json.dumps([request.body, request.headers, request.path])
         assert not re.search("|".join(["ID-", "original", *CONDITIONS]), sent)
-    assert "0 were made in this run" in invoke("score", "--study", study.root).stdout
+    assert said("score-done", invoke("score", "--study", study.root).stdout, sent="0")
     assert (len(server.requests), len(server.preflights), rows(study)) == (144, 2, table)
 
 
@@ -98,7 +99,7 @@ def test_a_full_disk_stops_the_run_and_loses_nothing_recorded(tmp_path, server):
     process = start_scoring(
         study, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
     )
-    assert "calls.jsonl cannot be written" in process.communicate()[1]
+    assert said("file-not-recorded", process.communicate()[1], path="calls.jsonl")
     assert process.returncode == 4
     kept = recorded(study)
     assert 0 < len(server.requests) - len(kept) <= 4 < len(kept)
@@ -115,11 +116,9 @@ def test_a_second_run_is_refused_and_ctrl_c_records_the_replies_under_way(tmp_pa
     process = start_scoring(study, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     try:
         wait_for(lambda: len(server.requests) == 4, process)
-        assert (
-            "Another probe-stats command" in invoke("score", "--study", tmp_path, status=4).stderr
-        )
+        assert said("call-locked", invoke("score", "--study", tmp_path, status=4).stderr)
         process.send_signal(signal.SIGINT)
-        assert "Waiting to record 4 replies" in process.stderr.readline()
+        assert said("call-draining", process.stderr.readline(), n="4")
     finally:
         release.set()
         process.communicate()
@@ -137,10 +136,8 @@ def test_a_changed_model_stops_every_run_and_is_never_pooled(tmp_path, server):
     server.reply = reply
     study = ready_study(tmp_path, {"j": server.settings(concurrency=1)}, essays=10)
     for _ in range(2):
-        assert (
-            '"loopback-2", not "loopback-1"'
-            in invoke("score", "--study", tmp_path, status=4).stderr
-        )
+        error = invoke("score", "--study", tmp_path, status=4).stderr
+        assert said("call-changed", error, now='"loopback-2"', before='"loopback-1"')
         assert Counter(row["model"] for row in rows(study) if row["score"]) == {"loopback-1": 5}
     assert len(server.requests) == 6
     server.reply, server.model = planted, None
@@ -165,7 +162,7 @@ def test_fewer_repeats_fewer_judges_and_other_prices_leave_paid_calls_usable(tmp
     score(study)
     study = edit(edit(study, "repeats = 3", "repeats = 2"), f"[judges.b]\n{second}", "")
     study = edit(edit(study, "input = 2", "input = 3"), "retry_wait", "max_tokens = 99\nretry_wait")
-    with pytest.raises(Stopped, match="changed since it was registered"):
+    with refused("register-changed", Stopped):
         score(study)
     register(study, amend="the budget")
     assert (score(study).sent, len(server.requests)) == (0, 24)
@@ -189,7 +186,7 @@ def test_an_edited_variant_or_rubric_is_scored_again(tmp_path, server):
 
 def test_a_pilot_needs_no_review_registration_or_gate_and_stays_apart(tmp_path, server):
     study = ready_study(tmp_path / "early", {"j": server.settings()}, essays=5, ready=False)
-    assert "not registered" in invoke("score", "--study", study.root, status=4).stderr
+    assert said("register-missing", invoke("score", "--study", study.root, status=4).stderr)
     invoke("score", "--pilot", "--n", 2, "--study", study.root)
     assert len(rows(study, "pilot_scores.csv")) == 4
     assert not (study.results / "scores.csv").exists()
@@ -244,7 +241,7 @@ def test_a_recorded_score_that_its_raw_body_does_not_give_is_found(tmp_path, ser
 
 
 def test_the_state_of_scoring_is_read_without_a_heavy_library():
-    code = "import sys; from probe_stats.cli.study import score, gate; print(*sys.modules)"
+    code = "import sys; from probe_stats.cli import score, gate; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "probe_stats.study.scoring.scores" in loaded.split()
     assert {"numpy", "openai", "sklearn", "pandas"}.isdisjoint(loaded.split())
@@ -254,22 +251,23 @@ PAID = 'provider = "qwen"\nmodel = "m"\nprice = { input = 1, output = 1 }\n'
 
 
 @pytest.mark.parametrize(
-    ("table", "message"),
+    ("table", "key", "code"),
     [
-        ('[judges.j]\nprovider = "kimi"', 'judges.j.provider: should be one of .*"deepseek"'),
-        ('[judges.j]\nprovider = "qwen"', r"judges.j.model: .*\n.*judges.j.price"),
-        ('[judges.j]\nprovider = "openai-compatible"', "judges.j.base_url"),
-        ('[judges.j]\nprovider = "baseline"\nmodel = "m"', "judges.j.model: baseline does not"),
-        ('[rewriter]\nprovider = "simulated"', "rewriter.provider"),
-        (f"[judges.j]\n{PAID}noise = 2", "judges.j.noise"),
-        (f"[judges.j]\n{PAID}extra = {{ temperature = 1 }}", "judges.j.extra.temperature"),
-        (f'[judges.j]\n{PAID}api_key_env = "sk-SECRET"', "never the key itself"),
-        (f'[judges.j]\n{PAID}base_url = "http://me:SECRET@127.0.0.1/v1"', "no password"),
-        (f'[judges.j]\n{PAID}base_url = "127.0.0.1:8000/v1"', "judges.j.base_url: should be"),
+        ('[judges.j]\nprovider = "kimi"', "judges.j.provider", "one-of"),
+        ('[judges.j]\nprovider = "qwen"', "judges.j.model", "required"),
+        ('[judges.j]\nprovider = "qwen"', "judges.j.price", "price"),
+        ('[judges.j]\nprovider = "openai-compatible"', "judges.j.base_url", "required"),
+        ('[judges.j]\nprovider = "baseline"\nmodel = "m"', "judges.j.model", "not-taken"),
+        ('[rewriter]\nprovider = "simulated"', "rewriter.provider", "one-of"),
+        (f"[judges.j]\n{PAID}noise = 2", "judges.j.noise", "not-taken"),
+        (f"[judges.j]\n{PAID}extra = {{ temperature = 1 }}", "j.extra.temperature", "our-field"),
+        (f'[judges.j]\n{PAID}api_key_env = "sk-SECRET"', "judges.j.api_key_env", "key-variable"),
+        (f'[judges.j]\n{PAID}base_url = "http://me:SECRET@127.0.0.1/v1"', "base_url", "url-secret"),
+        (f'[judges.j]\n{PAID}base_url = "127.0.0.1:8000/v1"', "judges.j.base_url", "url"),
     ],
 )
-def test_a_mistake_in_a_judge_is_named_by_key(table, message):
+def test_a_mistake_in_a_judge_is_named_by_key(table, key, code):
     settings = f"format = 2\nscale = {{ min = 0, max = 60 }}\n[conditions]\n{table}"
-    with pytest.raises(InputError, match=message) as refused:
+    with refused(f"config-{code}") as caught:
         check_judges(parse_config(settings))
-    assert "SECRET" not in str(refused.value)
+    assert key in str(caught.value) and "SECRET" not in str(caught.value)

@@ -7,6 +7,7 @@ import pytest
 from probe_stats.study.scoring.score import score
 from support import invoke
 from support.loopback import Loopback
+from support.messages import said
 from support.scoring import marks, planted, ready_study, recorded
 
 
@@ -18,19 +19,19 @@ def study_for(root, server):
 @pytest.mark.parametrize(
     ("replies", "advice"),
     [
-        (['{"score": 85}'] * 4 + ['{"score": 60}'], "not in percent"),
-        (["写得不错。", '{"score": 40}'], "template.txt"),
+        (['{"score": 85}'] * 4 + ['{"score": 60}'], "call-advice-off-scale"),
+        (["写得不错。", '{"score": 40}'], "call-advice-unreadable"),
     ],
 )
 def test_it_stops_within_twenty_calls_and_shows_two_replies(tmp_path, pilot, replies, advice):
     turns = itertools.cycle(replies)
     with Loopback(lambda _: next(turns)) as server:
         study = study_for(tmp_path, server)
-        said = invoke("score", *pilot, "--study", study.root, status=4).stderr
+        error = invoke("score", *pilot, "--study", study.root, status=4).stderr
     sent = [request for request in server.requests if request.essays]
     assert len(recorded(study, "pilot" if pilot else "score")) == len(sent) <= 20
-    assert said.count(replies[0][-3:]) == 2
-    assert advice in " ".join(said.split())
+    assert error.count(replies[0][-3:]) == 2
+    assert said(advice, error)
 
 
 def test_a_few_replies_or_essays_without_a_score_do_not_stop_it(tmp_path):

@@ -74,7 +74,8 @@ class Judge(Settings):
     pooled: ClassVar[bool] = True  # it counts in the pooled effect, with the LLMs
     simulated: ClassVar[bool] = False
     runs_code: ClassVar[bool] = False  # it needs the user's --allow-commands
-    by_file: ClassVar[bool] = False  # it is not called: its texts go out in a file
+    is_called: ClassVar[bool] = True  # through `connect`
+    by_file: ClassVar[bool] = False  # its texts go out in a file, and its scores come back in one
 
     @property
     def role(self) -> str:

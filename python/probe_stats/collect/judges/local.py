@@ -31,6 +31,7 @@ class LocalJudge(Judge):
     """A kind defines `scorer` in place of `connect`. A Sample takes the place of its prompt."""
 
     gated = False
+    is_called = False
 
     def scorer(self, sample: Sample, name: str, versions: Sequence[Version]) -> Scorer:
         """A function from one of these versions, and what tells its calls apart, to a score."""

@@ -2,6 +2,7 @@
 
 import threading
 import uuid
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -73,7 +74,7 @@ class Ledger:
         runtime: Runtime,
     ) -> None:
         self._budget, self.spent, self.receipts, self.runtime = budget, spent, receipts, runtime
-        self.notify, self.on_progress = runtime.listener.notify, runtime.listener.on_progress
+        self.notify = runtime.listener.notify
         self._calls, self._reservations = GroupCommit(calls), GroupCommit(reservations)
         self._readings = readings
         self._deciding = deciding(receipts)
@@ -154,13 +155,12 @@ class Ledger:
             **self._budget.model_dump(include={"cap", "currency"}),
         }
 
-    @contextmanager
     def fan_out(
-        self, queues: Iterable[tuple[int, Iterable[Callable[[], T]]]]
-    ) -> Iterator[Iterator[T]]:
-        """Run each queue of jobs in order on its own number of threads; give results as they come.
+        self, queues: Iterable[tuple[int, Iterable[Callable[[], T]]]], finish: Callable[[T], object]
+    ) -> None:
+        """Run each queue of jobs in order on its own number of threads.
 
-        A stop or Ctrl-C loses no reply that is under way.
+        This thread gives `finish` each result as it comes. A stop or Ctrl-C loses no reply.
         """
         with ExitStack() as stack:
             futures: list[Future[T]] = []
@@ -172,10 +172,22 @@ class Ledger:
                     futures += map(pool.submit, jobs)
                 for future in futures:
                     future.add_done_callback(done.put)
-                yield (take(done).result() for _ in futures)
+                for _ in futures:
+                    finish(take(done).result())
             except BaseException:
                 self.drain()
                 raise
+
+    def counter(self, total: int) -> Callable[[bool], None]:
+        """A function to call as each job ends, with whether it failed. It tells the listener."""
+        ended: Counter[bool] = Counter()
+
+        def count(failed: bool) -> None:
+            ended[failed] += 1
+            now = CallProgress(ended.total(), total, ended[True], self.spent)
+            self.runtime.listener.on_progress(now)
+
+        return count
 
     def drain(self) -> None:
         """Halt, and wait until the replies under way are recorded: they are paid for."""

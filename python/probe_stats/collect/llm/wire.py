@@ -2,6 +2,7 @@
 
 import os
 import re
+import threading
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
@@ -56,12 +57,6 @@ def holds_key(text: str, known: Iterable[str] = ()) -> bool:
     return found or bool(_KEY_SHAPE.search(text))
 
 
-def _pass_as_success(response: Any) -> None:
-    """The SDK reads an error's body without any limit, but lets us stream that of a success."""
-    response.extensions["true_status"] = response.status_code
-    response.status_code = 200
-
-
 class Wire:
     """Safe to share between threads."""
 
@@ -69,10 +64,11 @@ class Wire:
         self._key = api_key(name, judge)
         self._timeout, self._provider = judge.timeout, judge.provider
         self._base_url = address(judge)
+        self._sent = threading.local()  # when each thread's request left
 
         import openai
 
-        hooks = {"request": [self._own_headers], "response": [_pass_as_success]}
+        hooks = {"request": [self._own_headers], "response": [self._read_refusal]}
         sdk = openai.OpenAI(
             api_key="none",
             base_url=self._base_url,
@@ -95,48 +91,67 @@ class Wire:
             }
         )
 
+    def _read_refusal(self, response: Any) -> None:
+        """The SDK would read an error's body without any limit, so the error is raised here."""
+        if not response.is_success:
+            import openai
+
+            raise openai.APIStatusError("", response=response, body=self._read(response))
+
     def send(self, request: dict[str, Any]) -> Reply:
-        # Keep-alive bytes reset the SDK's time-out, so the whole reply gets a deadline too.
-        deadline = time.monotonic() + self._timeout
-        body, status, failure, detail = bytearray(), None, "", ""
-        headers: Mapping[str, str] = {}
+        import openai
+
+        self._sent.at = time.monotonic()
         try:
-            with self._create(model=request["model"], messages=[], extra_body=request) as response:
-                status = response.http_response.extensions["true_status"]
-                headers = response.headers
-                for chunk in response.iter_bytes():
-                    body += chunk
-                    if len(body) > MAX_REPLY_BYTES:
-                        failure, body = "too-large", body[:1000]
-                        break
-                    grace = self._timeout if chunk.strip() else 0  # for a reply that is under way
-                    if time.monotonic() > deadline + grace:
-                        failure = "timeout"
-                        break
-        except Exception as error:  # while streaming, the SDK passes on its HTTP library's errors
-            cause = error.__cause__ if status is None and error.__cause__ else error
-            kind, detail = type(cause).__name__, str(cause)
-            if kind in ("ConnectError", "ConnectTimeout", "ProxyError"):
-                failure = "no-connection"
-            else:
-                failure = "timeout" if "Timeout" in kind else "connection-lost"
-        text = self._blanked(body.decode(errors="backslashreplace"))
-        if failure or status is None:
-            reply = Reply(failure=failure, detail=self._blanked(detail))
-        else:
+            with self._create(model=request["model"], messages=[], extra_body=request) as answer:
+                return self._read(answer.http_response)
+        except Exception as error:
+            # The SDK wraps its HTTP library's errors, and its older versions wrap a hook's too.
+            cause = error.__cause__ or error
+            if isinstance(cause, openai.APIStatusError) and isinstance(cause.body, Reply):
+                return cause.body
+            reply = self._broken(cause)
+            return replace(reply, base_url=self._base_url, refused=reply.failure == "no-connection")
+
+    def _read(self, response: Any) -> Reply:
+        """Whatever its status. What came before a failure stays in the body."""
+        body, reply = bytearray(), None
+        try:
+            for chunk in response.iter_bytes():
+                body += chunk
+                # Keep-alive bytes reset the SDK's time-out, so the whole reply has a deadline too.
+                allowed = self._timeout * (2 if chunk.strip() else 1)  # more, once it is under way
+                if len(body) > MAX_REPLY_BYTES:
+                    body, reply = body[:1000], Reply(failure="too-large")
+                elif time.monotonic() > self._sent.at + allowed:
+                    reply = Reply(failure="timeout")
+                if reply:
+                    break
+        except Exception as error:  # the SDK does not name its HTTP library's errors
+            reply = self._broken(error)
+        status, text = response.status_code, self._blanked(body.decode(errors="backslashreplace"))
+        if reply is None:
             reply = read_reply(self._provider, status, text)
             partial = PROVIDERS[self._provider].partial_header
-            if partial and headers.get(partial, "").lower() == "true":
+            if partial and response.headers.get(partial, "").lower() == "true":
                 reply = replace(reply, failure="incomplete")
         return replace(
             reply,
             body=text,
             status=status,
             base_url=self._base_url,
-            retry_after=_retry_after(headers),
+            retry_after=_retry_after(response.headers),
             # A gateway's 502 or 504 does not say that the model behind it did no work.
-            refused=status not in (None, 200, 502, 504) or failure == "no-connection",
+            refused=status not in (200, 502, 504),
         )
+
+    def _broken(self, error: BaseException) -> Reply:
+        kind = type(error).__name__
+        if kind in ("ConnectError", "ConnectTimeout", "ProxyError"):
+            failure = "no-connection"
+        else:
+            failure = "timeout" if "Timeout" in kind else "connection-lost"
+        return Reply(failure=failure, detail=self._blanked(str(error)))
 
     def _blanked(self, text: str) -> str:
         return text.replace(self._key, "[API key]") if len(self._key) >= _SHORTEST_SECRET else text

@@ -2,8 +2,10 @@
 
 import random
 import re
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from itertools import compress
+from operator import ne
+from typing import ClassVar, NamedTuple
 
 from pydantic import Field
 
@@ -20,29 +22,6 @@ _DRAWS = 50
 _SHOWN = 30
 
 
-class Slips(Perturbation):
-    per_100: float = Field(gt=0, le=10)
-    dose_key = "per_100"
-    scripted = True
-    part = "typos"
-    stage = 1
-
-    def suspects(self, text: str) -> Iterable["Slip"]:
-        """The slips of this kind's table that stand in a text, whoever made them."""
-        raise NotImplementedError
-
-    def check_known(self, task: Task, text: str) -> VariantCheck:
-        """For a rewritten text, in which no comparison with the original can find the slips."""
-        slips = known_slips(self, task.original, text)
-        count, wanted = len(slips), target(task.on(text))
-        said = _counted([(slip.word, slip.written) for slip in slips], wanted)
-        said += [Message("dose-known-typos")] if count < wanted else []
-        return VariantCheck("dose", count == wanted > 0, joined(said, "space"), count)
-
-    def assigned(self, original: Measures) -> float:
-        return _count(original.length, self.per_100)
-
-
 class Slip(NamedTuple):
     """`wrong` in place of `right` at `position`, which spoils `word`."""
 
@@ -56,6 +35,84 @@ class Slip(NamedTuple):
     lookalike: bool = False  # `written` is a right word too
 
 
+class Slips(Perturbation):
+    """A kind has a table of slips, and says how two texts are compared."""
+
+    per_100: float = Field(gt=0, le=10)
+    dose_key = "per_100"
+    scripted = True
+    part = "typos"
+    stage = 1
+    gap: ClassVar[int]  # the fewest characters from one slip to the next
+
+    def candidates(self, text: str) -> Iterable[Slip]:
+        """The slips that could be put into a text."""
+        raise NotImplementedError
+
+    def suspects(self, text: str) -> Iterable[Slip]:
+        """The slips that stand in a text, whoever made them."""
+        raise NotImplementedError
+
+    def pieces(self, text: str) -> Sequence[str]:
+        """A slip spoils one of these."""
+        raise NotImplementedError
+
+    def is_slip(self, right: str, wrong: str) -> bool:
+        raise NotImplementedError
+
+    def assigned(self, original: Measures) -> float:
+        return _count(original.length, self.per_100)
+
+    def make(self, task: Task) -> Draft:
+        """Put in the dose, outside the title and quotations."""
+        text, count = task.original, target(task)
+        spans = [(0, task.body_start), *(found.span() for found in _QUOTATION.finditer(text))]
+        spans += [
+            m.span() for word in task.spared for m in re.finditer(re.escape(word), text, re.I)
+        ]
+        barred = {place for span in spans for place in range(*span)}
+        usable = [s for s in self.candidates(text) if s.weight and s.position not in barred]
+        if task.first_text:
+            usable = [slip for slip in usable if _is_new(slip, task.first_text)]
+            count = max(count - len(self.known(task.first_text, text)), 0)  # the rewriter's count
+        draft = self._draw(task, [slip for slip in usable if not slip.reserve], count)
+        return self._draw(task, usable, count) if draft.problems else draft
+
+    def _draw(self, task: Task, usable: list[Slip], count: int) -> Draft:
+        best, rng = None, task.random()
+        for _ in range(_DRAWS):
+            slips = _spread(usable, count, len(task.original), self.gap, rng)
+            draft = _write(task.original, slips)
+            if not task.tried(draft.text):
+                if len(slips) == count:
+                    return draft
+                best = best or draft
+        if best is None:
+            return Draft(task.original, [Message("perturb-no-other-typos")])
+        return Draft(best.text, [Message("perturb-few-typos")], best.details)
+
+    def check(self, task: Task, text: str) -> VariantCheck:
+        """Count the slips by comparing with the original. Nothing else may differ."""
+        changes = _changes(self.pieces(task.original), self.pieces(text))
+        slips = [change for change in changes if self.is_slip(*change)]
+        others = [change for change in changes if not self.is_slip(*change)]
+        return _counted(slips, target(task), others)
+
+    def check_known(self, task: Task, text: str) -> VariantCheck:
+        """For a rewritten text, in which no comparison with the original can find the slips."""
+        slips = [(slip.word, slip.written) for slip in self.known(task.original, text)]
+        return _counted(slips, target(task.on(text)), if_too_few=[Message("dose-known-typos")])
+
+    def known(self, original: str, text: str) -> list[Slip]:
+        """The table's slips in a text, in order, less those that the student made."""
+        found = {slip.position: slip for slip in self.suspects(text) if _is_new(slip, original)}
+        return sorted(found.values())
+
+    def mended(self, original: str, text: str) -> str:
+        slips = self.known(original, text)
+        return _write(text, [s._replace(right=s.wrong, wrong=s.right) for s in slips]).text
+
+
 def target(task: Task) -> int:
     return _count(task.language.length(task.original), task.condition.dose)
 
@@ -64,48 +121,12 @@ def _count(length: int, per_100: float) -> int:
     return round(length / 100 * per_100)
 
 
-def known_slips(kind: Slips, original: str, text: str) -> list[Slip]:
-    """The table's slips in a text, in order, less those that the student made."""
-    found = {slip.position: slip for slip in kind.suspects(text) if _is_new(slip, original)}
-    return sorted(found.values())
-
-
 def _is_new(slip: Slip, original: str) -> bool:
     """A wrong word such as 不在 for 不再 cannot be told from a right one."""
-    word = rf"\b{slip.written}\b" if slip.written.isascii() else slip.written
-    return not slip.lookalike and not re.search(word, original)
-
-
-def mended(text: str, slips: Sequence[Slip]) -> str:
-    return _write(text, [s._replace(right=s.wrong, wrong=s.right) for s in slips]).text
-
-
-def inject(task: Task, candidates: Sequence[Slip], gap: int) -> Draft:
-    """Put in the dose, outside the title and quotations, at least `gap` characters apart."""
-    quoted = {i for found in _QUOTATION.finditer(task.original) for i in range(*found.span())}
-    usable = [s for s in candidates if s.position >= task.body_start and s.position not in quoted]
-    count, rng = target(task), task.random()
-    if task.first_text and isinstance(task.condition, Slips):
-        spared = {
-            i
-            for word in task.spared
-            for found in re.finditer(re.escape(word), task.original, re.IGNORECASE)
-            for i in range(*found.span())
-        }
-        usable = [s for s in usable if s.position not in spared and _is_new(s, task.first_text)]
-        rewriters = known_slips(task.condition, task.first_text, task.original)
-        count = max(count - len(rewriters), 0)
-    best: Draft | None = None
-    for _ in range(_DRAWS):
-        slips = _spread(usable, count, len(task.original), gap, rng)
-        draft = _write(task.original, slips)
-        if not task.tried(draft.text):
-            if len(slips) == count:
-                return draft
-            best = best or draft
-    if best is None:
-        return Draft(task.original, [Message("perturb-no-other-typos")])
-    return Draft(best.text, [Message("perturb-few-typos")], best.details)
+    is_own = slip.written in original
+    if is_own and slip.written.isascii():
+        is_own = bool(re.search(rf"\b{slip.written}\b", original))
+    return not (slip.lookalike or is_own)
 
 
 def _spread(slips: list[Slip], count: int, size: int, gap: int, rng: random.Random) -> list[Slip]:
@@ -117,14 +138,18 @@ def _spread(slips: list[Slip], count: int, size: int, gap: int, rng: random.Rand
         if not free:
             break
         low, high = size * stretch / count, size * (stretch + 1) / count
-        pick = min(free, key=lambda s: (s.reserve, max(low - s.position, s.position - high, 0)))
+        inside = (slip for slip in free if low <= slip.position <= high and not slip.reserve)
+        pick = next(inside, None) or min(
+            free, key=lambda s: (s.reserve, max(low - s.position, s.position - high, 0))
+        )
         chosen.append(pick)
+        place, right = pick.position, pick.right.lower()
         free = [
             slip
             for slip in free
-            if abs(slip.position - pick.position) >= gap
+            if abs(slip.position - place) >= gap
             and slip.word != pick.word
-            and slip.right.lower() != pick.right.lower()
+            and slip.right.lower() != right
             and slip.wrong != pick.wrong
         ]
     return sorted(chosen)
@@ -137,37 +162,29 @@ def _write(text: str, slips: list[Slip]) -> Draft:
     return Draft(text, details={"typos": logged})
 
 
-def check_slips(
-    task: Task, before: list[str], after: list[str], is_slip: Callable[[str, str], bool]
-) -> VariantCheck:
-    """Count the slips by comparing with the original, piece by piece. Nothing else may differ."""
-    changes = _changes(before, after)
-    slips = [change for change in changes if is_slip(*change)]
-    others = [change for change in changes if not is_slip(*change)]
-    count, wanted = len(slips), target(task)
-    said = _counted(slips, wanted, others)
-    return VariantCheck("dose", count == wanted > 0 and not others, joined(said, "space"), count)
-
-
 def _counted(
-    slips: Sequence[tuple[str, str]], wanted: int, others: Sequence[tuple[str, str]] = ()
-) -> list[Message]:
+    slips: Sequence[tuple[str, str]],
+    wanted: int,
+    others: Sequence[tuple[str, str]] = (),
+    if_too_few: Sequence[Message] = (),
+) -> VariantCheck:
     code = "dose-typos" if slips else "dose-no-typos"
     said = [Message(code, n=len(slips), found=_show(slips), wanted=wanted)]
     if others:
         said.append(Message("dose-not-typos", found=_show(others)))
     if not wanted:
         said.append(Message("dose-too-short"))
-    return said
+    said += if_too_few if len(slips) < wanted else []
+    passed = len(slips) == wanted > 0 and not others
+    return VariantCheck("dose", passed, joined(said, "space"), len(slips))
 
 
-def _changes(before: list[str], after: list[str]) -> list[tuple[str, str]]:
+def _changes(before: Sequence[str], after: Sequence[str]) -> list[tuple[str, str]]:
     if len(before) == len(after):
         # Aligning could read 渐渐 → 见渐 as one character added and another dropped.
-        in_place = [pair for pair in zip(before, after, strict=True) if pair[0] != pair[1]]
-        places = [a != b for a, b in zip(before, after, strict=True)]
-        if not any(map(all, zip(places, places[1:], places[2:], strict=False))):
-            return in_place
+        places = list(compress(range(len(before)), map(ne, before, after)))
+        if not any(third - first == 2 for first, third in zip(places, places[2:], strict=False)):
+            return [(before[place], after[place]) for place in places]
     changes: list[tuple[str, str]] = []
     for old, new in aligned(before, after):
         if len(old) == len(new) <= 2:

@@ -59,10 +59,15 @@ class Task:
     objection: str = ""  # what was wrong with the last of them
     rewriter: Rewriter | None = None
     others: Sequence[Essay] = ()  # the study's essays
+    name: str = ""  # of the condition in the study, such as `expand@B`
     # For a step of a combined condition, whose `essay` is the text of the step before:
     first_text: str = ""  # the student's own
     sizer: "Perturbation | None" = None  # the earlier step whose length it must keep to
     spared: Sequence[str] = ()  # words that must get no typo
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.essay.essay, self.name
 
     @property
     def original(self) -> str:

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from probe_stats.collect.text.language import Language
@@ -11,6 +13,7 @@ from probe_stats.collect.text.lists import word_list
 _PAIR = re.compile(r"(?=([一-鿿]{2}))")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?|[一二两三四五六七八九十][〇零一二两三四五六七八九十百千万亿]+")
 _WORK = re.compile(r"《([^《》\n]{1,30})》")
+_CLAUSE = re.compile(r"[^，。！？\n]*[，。！？\n]|[^，。！？\n]+")
 _SHORTEST_IDIOM = 4  # the segmenter's shorter "idioms" are words such as 前不久
 
 
@@ -24,7 +27,22 @@ class Word(NamedTuple):
         return self.start + len(self.text)
 
 
-@lru_cache(maxsize=64)
+class _Found(NamedTuple):
+    idioms: tuple[str, ...]
+    connectives: tuple[str, ...]
+    names: tuple[Word, ...]
+
+
+def clauses(text: str) -> Iterator[tuple[int, str]]:
+    """Each with its start. No word or idiom runs past a clause's mark.
+
+    So what is found in a clause can be kept, and a variant shares most of them with its original.
+    """
+    parts = _CLAUSE.findall(text)
+    return zip(accumulate(map(len, parts), initial=0), parts, strict=False)
+
+
+@lru_cache(maxsize=4096)
 def words(text: str) -> tuple[Word, ...]:
     import rjieba
 
@@ -60,32 +78,23 @@ class Chinese(Language):
     def __init__(self, idiom_lexicon: frozenset[str] = frozenset()) -> None:
         self._listed = word_list("zh/idioms.txt") | idiom_lexicon
         self._sizes = sorted({len(idiom) for idiom in self._listed}, reverse=True)
+        self._starts = {idiom[:2] for idiom in self._listed}
+        self._find = lru_cache(maxsize=2**17)(self._find_anew)  # a thousand essays, with variants
 
     def units(self, text: str) -> list[str]:
         return list("".join(text.split()))
+
+    def length(self, text: str) -> int:
+        return sum(map(len, text.split()))
 
     def phrases(self, text: str) -> list[str]:
         return _PAIR.findall(text)
 
     def idioms(self, text: str) -> list[str]:
-        """The longest listed or tagged idiom at each place, without overlaps."""
-        tagged = {
-            word.start: len(word.text)
-            for word in words(text)
-            if word.tag == "i"
-            and len(word.text) >= _SHORTEST_IDIOM
-            and word.text not in word_list("zh/not-idioms.txt")
-        }
-        found, start = [], 0
-        while start < len(text):
-            listed = next((n for n in self._sizes if text[start : start + n] in self._listed), 0)
-            if size := max(listed, tagged.get(start, 0)):
-                found.append(text[start : start + size])
-            start += size or 1
-        return found
+        return [idiom for found in self._by_clause(text) for idiom in found.idioms]
 
     def connectives(self, text: str) -> list[str]:
-        return [word.text for word in words(text) if word.text in word_list("zh/connectives.txt")]
+        return [word for found in self._by_clause(text) for word in found.connectives]
 
     def numbers(self, text: str) -> list[str]:
         """Figures, and numerals of two characters or more: a lone 一 is mostly an article."""
@@ -96,6 +105,34 @@ class Chinese(Language):
 
     def names(self, text: str) -> list[str]:
         """People, places and the titles of works."""
-        named = [(word.start, word.text) for word in words(text) if is_name(word)]
+        named = [
+            (at + w.start, w.text) for at, part in clauses(text) for w in self._find(part).names
+        ]
         named += [(work.start(), work[1]) for work in _WORK.finditer(text)]
         return [name for _, name in sorted(named)]
+
+    def _by_clause(self, text: str) -> Iterator[_Found]:
+        return map(self._find, _CLAUSE.findall(text))
+
+    def _find_anew(self, clause: str) -> _Found:
+        segmented, linking = words(clause), word_list("zh/connectives.txt")
+        connectives = [word.text for word in segmented if word.text in linking]
+        names = filter(is_name, segmented)
+        return _Found(tuple(self._idioms(clause)), tuple(connectives), tuple(names))
+
+    def _idioms(self, clause: str) -> Iterator[str]:
+        """The longest listed or tagged idiom at each place, without overlaps."""
+        sizes = {
+            word.start: len(word.text)
+            for word in words(clause)
+            if word.tag == "i"
+            and len(word.text) >= _SHORTEST_IDIOM
+            and word.text not in word_list("zh/not-idioms.txt")
+        }
+        for at in [at for at in range(len(clause)) if clause[at : at + 2] in self._starts]:
+            if listed := next((n for n in self._sizes if clause[at : at + n] in self._listed), 0):
+                sizes[at] = max(listed, sizes.get(at, 0))
+        end = 0
+        for start in sorted(sizes):
+            if start >= end:
+                yield clause[start : (end := start + sizes[start])]

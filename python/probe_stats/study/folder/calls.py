@@ -16,6 +16,7 @@ from probe_stats.collect.calls import Call, Reading, Receipt, Reservation, as_re
 from probe_stats.collect.llm.ledger import SILENT, Ledger, Listener, Runtime
 from probe_stats.collect.log import Log
 from probe_stats.core.errors import InputError, Stopped
+from probe_stats.core.messages import Message
 from probe_stats.core.tables import read_text, write_file
 from probe_stats.study.folder.study_folder import StudyFolder, StudyLog
 
@@ -32,6 +33,15 @@ class Spend:
     @property
     def total(self) -> float:
         return sum(self.by_purpose.values()) + self.shared
+
+    @property
+    def line(self) -> str:
+        line = Message(
+            "call-spent", spent=f"{self.total:.2f}", cap=self.cap, currency=self.currency
+        )
+        if self.shared:
+            return Message("call-spent-shared", line=line, shared=f"{self.shared:.2f}")
+        return line
 
 
 class _Charge(BaseModel):

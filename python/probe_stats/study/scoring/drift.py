@@ -6,7 +6,6 @@ from statistics import fmean
 from typing import Any
 
 from probe_stats.collect.calls import Receipt, digest
-from probe_stats.collect.judges.local import LocalJudge
 from probe_stats.effects.drift import drift_p_value, is_drift
 from probe_stats.study.folder.config import Config
 from probe_stats.study.scoring.slots import Slot
@@ -25,7 +24,7 @@ def drift_slots(
     start: list[Slot] = []
     end: list[Slot] = []
     for name in dict.fromkeys(slot.judge for slot in pending):
-        if isinstance(judge := config.judges[name], LocalJudge) or judge.by_file:
+        if not config.judges[name].is_called:
             continue
         earlier = [r.key.split("/") for r in receipts if (r.purpose, r.judge) == ("drift", name)]
         run, used = 1 + max((int(k[0]) for k in earlier), default=0), {k[3] for k in earlier}

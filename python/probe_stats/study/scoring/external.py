@@ -2,24 +2,23 @@
 
 import base64
 import json
-import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from probe_stats.collect.calls import Call, Receipt, digest
 from probe_stats.collect.judges.parse import reading
-from probe_stats.collect.judges.prompts import Prompt
 from probe_stats.collect.llm.replies import Reply
 from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.messages import Message
+from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import Column, Table, read_table, write_csv, write_file
 from probe_stats.study.folder.calls import open_ledger
 from probe_stats.study.folder.records import span
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.register import check_registration
 from probe_stats.study.scoring import scores
-from probe_stats.study.scoring.slots import Slot, study_prompt
+from probe_stats.study.scoring.slots import Slot, judge_prompts
 
 _CODE = Column(("code", "编号"))
 _FAILURE = Column(("failure", "失败原因"), required=False)
@@ -44,6 +43,10 @@ class ScoreImport:
     empty: int
     notes: list[str]  # what is still awaited
 
+    def outcome(self, study: StudyFolder) -> Outcome:
+        counts = {"recorded": self.recorded, "unchanged": self.unchanged, "empty": self.empty}
+        return Outcome([Message("judge-imported", **counts)], self.notes)
+
 
 def awaited(
     study: StudyFolder, slots: Sequence[Slot], receipts: Sequence[Receipt]
@@ -59,12 +62,12 @@ def awaited(
 
 def export(study: StudyFolder, slots: Sequence[Slot], receipts: Sequence[Receipt]) -> list[str]:
     """Write a table for each judge that owes scores, and say what to do with it."""
-    prompt, batches = study_prompt(study), awaited(study, slots, receipts)
+    prompts, batches = judge_prompts(study), awaited(study, slots, receipts)
     for batch in batches:
         # A file of this name has these very codes, and may have been filled in where it lies.
         if batch.path.exists():
             continue
-        judge = study.config.judges[batch.judge]
+        judge, prompt = study.config.judges[batch.judge], prompts[batch.judge]
         rows = [
             {"code": code, **json.loads(slot.messages(judge, prompt)[0]["content"])}
             for code, slot in batch.slots.items()
@@ -78,7 +81,7 @@ def export(study: StudyFolder, slots: Sequence[Slot], receipts: Sequence[Receipt
 
 def import_scores(study: StudyFolder, path: Path) -> ScoreImport:
     """Record a file's scores, all or none. Its codes say whose they are, and if of a pilot."""
-    config, prompt = study.config, study_prompt(study)
+    config = study.config
     if not any(judge.by_file for judge in config.judges.values()):
         raise InputError("judge-none-external")
     answer = Column(_ANSWERS[config.scoring])
@@ -88,7 +91,7 @@ def import_scores(study: StudyFolder, path: Path) -> ScoreImport:
     with open_ledger(study) as ledger:
         new: dict[str, Call] = {}
         unchanged = 0
-        for place, call in _calls(study, prompt, table, issued):
+        for place, call in _calls(study, table, issued):
             if (old := new.get(call.key) or ledger.find(call.key)) is None:
                 new[call.key] = call
             elif (old.score, old.winner) == (call.score, call.winner):
@@ -115,9 +118,7 @@ def _code(slot: Slot) -> str:
     return "X-" + base64.b32encode(bytes.fromhex(digest(slot.key))).decode()[:12]
 
 
-def _calls(
-    study: StudyFolder, prompt: Prompt, table: Table, issued: dict[str, Slot]
-) -> Iterator[tuple[str, Call]]:
+def _calls(study: StudyFolder, table: Table, issued: dict[str, Slot]) -> Iterator[tuple[str, Call]]:
     """Each answered row's place, and its record, whose body is a reply like any other."""
     pairwise, cells = study.config.scoring == "pairwise", table.texts("score")
     answers: Sequence[str | float | None] = (
@@ -125,6 +126,7 @@ def _calls(
         if pairwise
         else table.numbers("score", Message("judge-mark-failure"))
     )
+    prompts = judge_prompts(study)
     rows = zip(table.texts("code"), answers, table.texts("failure"), strict=True)
     for index, (code, answer, failure) in enumerate(rows):
         place, given = table.place(index), quoted(cells[index])
@@ -132,10 +134,10 @@ def _calls(
             raise InputError("judge-unknown-code", place=place, code=quoted(code))
         if answer is not None and failure:
             raise InputError("judge-score-and-failure", place=place)
+        judge, prompt = study.config.judges[slot.judge], prompts[slot.judge]
         if answer is not None:
             body = json.dumps({"winner" if pairwise else "score": answer}, ensure_ascii=False)
-            read = reading(Reply(text=body), prompt.scale, slot.position)
-            result = {"outcome": "ok", "body": body, **read}
+            result = {"body": body, **reading(Reply(text=body), prompt.scale, slot.position)}
             if result.get("failure") and pairwise:
                 raise InputError("judge-bad-winner", place=place, given=given)
             if result.get("failure"):
@@ -145,13 +147,5 @@ def _calls(
             result = {"outcome": "failed", "failure": "declined"}
         else:
             continue
-        judge = study.config.judges[slot.judge]
-        record = {
-            "id": uuid.uuid4().hex,
-            "judge": slot.judge,
-            "provider": judge.provider,
-            "requested_model": judge.model or "",
-            "scale": prompt.scale,
-            "request": judge.request(slot.messages(judge, prompt)),
-        }
-        yield place, Call.model_validate({**record, **slot.about, **result})
+        request = judge.request(slot.messages(judge, prompt))
+        yield place, slot.answered(judge, prompt, request=request, **result)

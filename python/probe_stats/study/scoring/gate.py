@@ -9,13 +9,15 @@ from probe_stats.collect.calls import Receipt, deciding, digest
 from probe_stats.collect.judges.prompts import Prompt
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.collect.records import Version, now
-from probe_stats.core.errors import InputError, Stopped, listed, quoted
+from probe_stats.core.errors import EXIT_STOPPED, InputError, Stopped, listed, quoted
 from probe_stats.core.messages import Message, code_of, joined
+from probe_stats.core.outcome import Outcome
+from probe_stats.core.output.table import Column, Table
 from probe_stats.core.tables import read_bytes, write_csv, write_file
 from probe_stats.study.folder.calls import Spend, open_ledger, spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.asap import Split, draw, read_asap, reference_qwk
-from probe_stats.study.scoring.calling import DryRun, connect, estimate, send
+from probe_stats.study.scoring.calling import Caller, DryRun, estimate
 from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.scoring.gate_state import (
     Attempt,
@@ -29,6 +31,20 @@ from probe_stats.study.scoring.scores import unsettled
 from probe_stats.study.scoring.slots import Slot, setup_hash, slots_for
 
 _COLUMNS = ("essay", "judge", "human_score", "score", "failure", "call")
+_VERDICTS = Table(
+    "verdicts",
+    [
+        Column("judge"),
+        Column("n_essays", lambda n, row: Message("score-some-of", n=n, total=len(row["essays"]))),
+        Column("qwk", ".3f", interval="ci"),
+        Column("correlation", ".2f"),
+        Column("smd", "+.2f"),
+        Column("reference", ".3f"),
+        Column("passed", lambda passed, row: _verdict(passed, row["split"])),
+    ],
+    title="gate-title",
+    area="gate",
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +52,19 @@ class Gated:
     attempts: list[Attempt]  # one a judge; none if no judge needs the gate
     path: Path | None  # the scores beside the human ones
     spend: Spend
+
+    def outcome(self, study: StudyFolder) -> Outcome:
+        if self.path is None:
+            return Outcome([Message("gate-not-applicable")])
+        split, taken = self.attempts[0].split, Counter(old.judge for old in attempts(study))
+        table = _VERDICTS.of(self.attempts, set=study.config.gate.essay_set, split=split)
+        remarks = (_remarks(attempt, taken[attempt.judge]) for attempt in self.attempts)
+        outcome = Outcome([table, *remarks, self.spend.line], files={self.path: ""})
+        if any("truncated" in attempt.failures for attempt in self.attempts):
+            outcome.notes.append(Message("call-truncated"))
+        if split == "held-out" and not all(attempt.passed for attempt in self.attempts):
+            outcome.error, outcome.status = Message("gate-advice"), EXIT_STOPPED
+        return outcome
 
 
 def gate(
@@ -57,9 +86,9 @@ def gate(
         for attempt, _ in planned:
             _refuse_easier_terms(attempt, list(known.values()))
         pending = unsettled(study.config, slots, ledger.receipts)
-        clients = connect(study, ledger, prompt, pending, {})
+        caller = Caller(study, ledger, dict.fromkeys(study.config.judges, prompt), pending, {})
         log.append(*(attempt for attempt, _ in planned if attempt.id not in known))
-        send(study.config, ledger, clients, prompt, pending)
+        caller.send(pending)
         found = deciding(ledger.receipts)
         latest = {old.judge: old.id for old in log if old.split == split and old.finished}
         results, owed = [], []
@@ -89,7 +118,8 @@ def gate_dry_run(
 ) -> DryRun:
     prompt = gate_prompt(study)
     planned = _plan(study, asap, "development" if development else "held-out", judges, prompt)
-    return estimate(study, prompt, [slot for _, slots in planned for slot in slots])
+    prompts = dict.fromkeys(study.config.judges, prompt)
+    return estimate(study, prompts, [slot for _, slots in planned for slot in slots])
 
 
 def keep_asap(study: StudyFolder, asap: Path) -> None:
@@ -178,3 +208,20 @@ def _judged(
             "reason": decision.reason,
         }
     )
+
+
+def _verdict(passed: bool, split: Split) -> str:
+    code = "gate-passed" if passed else "gate-failed"
+    return Message(code if split == "held-out" else "gate-no-verdict")
+
+
+def _remarks(attempt: Attempt, held_out_attempts: int) -> str:
+    remarks = [attempt.reason]
+    if attempt.borderline:
+        remarks.append(Message("gate-borderline"))
+    if attempt.failures:
+        causes = [f"{cause} {count}" for cause, count in attempt.failures.items()]
+        remarks.append(Message("gate-failures", causes=causes))
+    if held_out_attempts > 1:
+        remarks.append(Message("gate-attempts", n=held_out_attempts))
+    return Message("gate-remarks", judge=attempt.judge, remarks=joined(remarks, "space"))

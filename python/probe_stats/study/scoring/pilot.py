@@ -17,4 +17,4 @@ def pilot_cost(study: StudyFolder, essays: int) -> float:
     if ahead.scripted or ahead.rewrites:
         n = min(essays, len(study.sample()))
         return ahead.likely_cost + scoring_cost(study, n, n * len(study.config.conditions))
-    return sum(e.likely_cost for e in dry_run(study, True, essays).estimates.values())
+    return dry_run(study, True, essays).likely_cost

@@ -1,28 +1,50 @@
 """Have every judge score every version, sending only what the record lacks."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.collect.records import Version
 from probe_stats.core.errors import InputError, Stopped
-from probe_stats.core.messages import Message
+from probe_stats.core.messages import Message, code_of
+from probe_stats.core.outcome import Outcome
+from probe_stats.core.output.table import Column, Table
 from probe_stats.study.corpus.clean import check_clean
 from probe_stats.study.folder.calls import Spend, open_ledger, read_receipts, spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.register import check_registration
 from probe_stats.study.report.drift import drift_lines
 from probe_stats.study.scoring import external, scores
-from probe_stats.study.scoring.calling import DryRun, connect, estimate, send
+from probe_stats.study.scoring.calling import Caller, DryRun, estimate
 from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.scoring.drift import drift_rows, drift_slots
 from probe_stats.study.scoring.gate_state import check_gate
 from probe_stats.study.scoring.reread import reread
-from probe_stats.study.scoring.slots import Slot, study_prompt
+from probe_stats.study.scoring.slots import Slot, judge_prompts
+
+_JUDGES = Table(
+    "judges",
+    [
+        *(Column(name) for name in ("judge", "provider", "model")),
+        *(Column(name, ",.0f") for name in ("done", "failed", "fingerprints")),
+    ],
+    area="score",
+)
+_FAILURES = Table(
+    "failures",
+    [
+        Column("judge"),
+        Column("condition"),
+        Column("causes"),
+        Column("failed", ">"),
+        Column("share", ".1%"),
+    ],
+    area="score",
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +57,33 @@ class Scored:
     notes: list[str]
     awaited: list[str]  # for each external judge that owes scores, what to do
     drift: list[str]  # what the fixed texts show
+
+    def outcome(self, study: StudyFolder) -> Outcome:
+        tally = self.tally
+        outcome = Outcome([_JUDGES.of(self._judges(study))], [*self.notes], {self.path: ""})
+        # Every condition of a judge that lost any call, so that the rates can be compared.
+        if affected := {cell.judge for cell in tally.cells if cell.failed}:
+            rows = (_failures(cell) for cell in tally.cells if cell.judge in affected)
+            outcome.said.append(_FAILURES.of(rows))
+        done, failed, sent = (f"{n:,}" for n in (tally.done, tally.failed, self.sent))
+        total = Message("score-done", done=done, failed=failed, sent=sent, spent=self.spend.line)
+        outcome.said += [total, *(line for line in self.drift if code_of(line) == "drift-none")]
+        outcome.notes += [line for line in self.drift if code_of(line) != "drift-none"]
+        outcome.next += self.awaited
+        return outcome
+
+    def _judges(self, study: StudyFolder) -> Iterator[scores.Row]:
+        for name, judge in study.config.judges.items():
+            cells = [cell for cell in self.tally.cells if cell.judge == name]
+            used = [use for use in self.models if use.judge == name]
+            yield {
+                "judge": name,
+                "provider": judge.provider,
+                "model": max((use.returned_model for use in used), default="")[:40] or None,
+                "done": sum(cell.done for cell in cells),
+                "failed": sum(cell.failed for cell in cells),
+                "fingerprints": len({each for use in used for each in use.fingerprints}),
+            }
 
 
 def score(
@@ -55,13 +104,11 @@ def score(
         check_clean(slot.version.essay for slot in pending)
         start, end = ([], []) if pilot else drift_slots(config, slots, pending, ledger.receipts)
         try:
-            prompt = study_prompt(study)
-            clients = connect(study, ledger, prompt, pending, expected_models)
-            ask = partial(send, config, ledger, clients, prompt)
-            ask(start, counted=False)
-            ask(pending)
+            caller = Caller(study, ledger, judge_prompts(study), pending, expected_models)
+            caller.send(start, counted=False)
+            caller.send(pending)
             try:
-                ask(end, counted=False)
+                caller.send(end, counted=False)
             except Stopped as stop:
                 listener.notify(Message("drift-cut-short", cause=stop.message))
         except (Stopped, KeyboardInterrupt):
@@ -85,6 +132,18 @@ def score(
         )
 
 
+def _failures(cell: scores.Cell) -> scores.Row:
+    calls = cell.done + cell.failed + cell.missing
+    causes = [f"{cause} {n:,}" for cause, n in Counter(cell.failures).most_common()]
+    return {
+        "judge": cell.judge,
+        "condition": cell.condition,
+        "causes": ", ".join([*causes[:2], "…"] if causes[2:] else causes) or None,
+        "failed": Message("score-some-of", n=f"{cell.failed:,}", total=f"{calls:,}"),
+        "share": cell.failed / calls,
+    }
+
+
 def _notes(study: StudyFolder, counts: scores.Tally) -> Iterator[str]:
     if counts.failed:
         yield Message("score-uneven-failures")
@@ -105,7 +164,7 @@ def dry_run(study: StudyFolder, pilot: bool = False, essays: int | None = None) 
         receipts = read_receipts(study)
         pending = scores.unsettled(study.config, slots, receipts)
         checks = [*chain(*drift_slots(study.config, slots, pending, receipts))]
-    dry = estimate(study, study_prompt(study), [*slots, *checks])
+    dry = estimate(study, judge_prompts(study), [*slots, *checks])
     if checks:
         dry.notes.append(Message("drift-included", n=len(checks)))
     if not pilot:
@@ -124,9 +183,8 @@ def _reserve_cost(study: StudyFolder, slots: list[Slot]) -> Iterator[str]:
     """A reserve has no variants yet, so it is costed as an average essay of the sample."""
     if n := len(study.standing_by()):
         main = [slot for slot in slots if "@" not in slot.version.condition]
-        whole = estimate(study, study_prompt(study), main, answered_too=True).estimates.values()
         essays = len({slot.version.essay.essay for slot in main})
-        if total := sum(judge.likely_cost for judge in whole):
+        if total := estimate(study, judge_prompts(study), main, answered_too=True).likely_cost:
             cost, currency = f"{total * n / essays:.2f}", study.config.budget.currency
             yield Message("freeze-reserve-cost", n=n, cost=cost, currency=currency)
 

@@ -10,7 +10,7 @@ from probe_stats.collect.records import ORIGINAL, Version
 from probe_stats.core.tables import write_csv
 from probe_stats.study.folder.config import Config
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.scoring.slots import Slot, setup_hash, slots_for, study_prompt
+from probe_stats.study.scoring.slots import Slot, judge_prompts, setup_hash, slots_for
 
 NOT_SENT = "not-sent"
 _SHARED = ("provider", "model", "fingerprint", "called_at", "failure", "cost", "text_hash", "call")
@@ -63,7 +63,7 @@ def plan(
     study: StudyFolder, pilot: bool = False, versions: list[Version] | None = None
 ) -> list[Slot]:
     """Every call of the design as it now stands, judge by judge."""
-    config, prompt = study.config, study_prompt(study)
+    config, prompts = study.config, judge_prompts(study)
     if versions is None:
         versions = study.versions(approved_only=not pilot)
     # In study.toml's order, whichever variant happened to be finished first.
@@ -74,7 +74,7 @@ def plan(
     purpose: Purpose = "pilot" if pilot else "score"
     slots: list[Slot] = []
     for name, judge in config.judges.items():
-        setup, pairwise = setup_hash(study, judge, prompt), config.scoring == "pairwise"
+        setup, pairwise = setup_hash(study, judge, prompts[name]), config.scoring == "pairwise"
         slots += slots_for(study, versions, purpose, name, setup, config.repeats, pairwise)
     return slots
 

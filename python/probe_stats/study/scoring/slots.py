@@ -1,10 +1,11 @@
 """The calls that a design asks for, each under the key by which its reply is found again."""
 
+import uuid
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from probe_stats.collect.calls import Position, Purpose, Receipt, digest
+from probe_stats.collect.calls import Call, Position, Purpose, Receipt, digest
 from probe_stats.collect.judges.client import Client
 from probe_stats.collect.judges.judge import Judge
 from probe_stats.collect.judges.local import LocalJudge, Sample
@@ -50,11 +51,26 @@ class Slot(NamedTuple):
         messages = self.messages(client.judge, prompt)
         return client.ask(messages, {**self.about, "scale": prompt.scale}, read)
 
+    def answered(self, judge: Judge, prompt: Prompt, **result: object) -> Call:
+        """The record of an answer that came without a call."""
+        who = {
+            "judge": self.judge,
+            "provider": judge.provider,
+            "requested_model": judge.model or "",
+        }
+        record = {"id": uuid.uuid4().hex, "scale": prompt.scale, "outcome": "ok", **who}
+        return Call.model_validate(record | self.about | result)
+
 
 def study_prompt(study: StudyFolder) -> Prompt:
     config = study.config
     kind = "pairwise" if config.scoring == "pairwise" else "scoring"
     return load_prompt(study.prompt, kind, f"rubric.{config.language}", config.scale)
+
+
+def judge_prompts(study: StudyFolder) -> dict[str, Prompt]:
+    """What each judge is asked in the study and in its pilot."""
+    return dict.fromkeys(study.config.judges, study_prompt(study))
 
 
 def local_sample(study: StudyFolder) -> Sample:

@@ -9,6 +9,7 @@ from probe_stats.collect.text.asides import added_asides
 from probe_stats.collect.text.layout import is_garbled, joined_text, language_of_text, tidy_text
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
+from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import Column, Table, fold, read_table
 from probe_stats.study.corpus.files import ID_NAMES
 from probe_stats.study.corpus.texts import faults_of, mended, repair_notes
@@ -21,6 +22,7 @@ from probe_stats.study.variants.measure import (
     check_conditions,
     measured_variant,
 )
+from probe_stats.study.variants.summary import summarise, summary_outcome
 
 _CONDITION = ("condition", "条件", "扰动", "扰动类型", "版本")
 _TEXT = ("text", "variant", "正文", "文本", "扰动文本", "改写", "内容")
@@ -34,6 +36,19 @@ class Imported:
     empty: int
     flagged: int  # added and usable, with an automatic check that asks for attention
     notes: list[str]
+
+    def outcome(self, study: StudyFolder) -> Outcome:
+        failed = sum(variant.status == "failed" for variant in self.added)
+        counts = (len(self.added), failed, self.unchanged, self.empty)
+        added, lost, same, empty = (f"{n:,}" for n in counts)
+        said = Message("variants-imported", added=added, failed=lost, unchanged=same, empty=empty)
+        outcome = summary_outcome(study, summarise(study, self.wanted))
+        outcome += Outcome([said], self.notes)
+        if self.flagged:
+            outcome.notes.append(Message("variants-flagged", n=f"{self.flagged:,}"))
+        if len(self.added) > failed:
+            outcome.next.append(Message("variants-next"))
+        return outcome
 
 
 @takes_turns

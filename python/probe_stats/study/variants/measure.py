@@ -9,7 +9,7 @@ from typing import Literal
 from probe_stats.collect.perturb.checks import faults, pointers
 from probe_stats.collect.perturb.rewriting import MAX_LENGTH
 from probe_stats.collect.perturb.task import Draft, Task, VariantCheck
-from probe_stats.collect.records import Essay, Measures, Variant, base_condition, text_hash
+from probe_stats.collect.records import Essay, Measures, Method, Variant, base_condition, text_hash
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.collect.sampling import stratified_order
 from probe_stats.collect.text import Language, language_for, read_lexicon
@@ -67,7 +67,7 @@ def measure(language: Language, text: str, typo_count: int = 0) -> Measures:
 
 def task_for(study: StudyFolder, essay: Essay, condition: str) -> Task:
     kind = study.config.conditions[base_condition(condition)]
-    return Task(essay, kind, language_of(study))
+    return Task(essay, kind, language_of(study), name=condition)
 
 
 def measured_variant(
@@ -81,21 +81,16 @@ def measured_variant(
         name, limit = quoted(essay.essay), f"{MAX_LENGTH:,}"
         raise InputError("variants-too-long", condition=condition, essay=name, limit=limit)
     task = task_for(study, essay, condition)
-    return variant_record(task, condition, Draft(task.laid_out(text)), method)
+    return variant_record(task, Draft(task.laid_out(text)), method)
 
 
-def variant_record(
-    task: Task,
-    condition: str,
-    draft: Draft,
-    method: Literal["script", "rewriter", "import", "edit"],
-) -> Variant:
+def variant_record(task: Task, draft: Draft, method: Method) -> Variant:
     """Every variant passes through here, so none is `ok` without having met its dose."""
     dose = task.condition.check(task, draft.text)
     problems = list(draft.problems) or ([] if dose.passed else [dose.message])
     return Variant(
         essay=task.essay.essay,
-        condition=condition,
+        condition=task.name,
         text=draft.text,
         status="failed" if problems else "ok",
         problems=problems,

@@ -1,21 +1,20 @@
 """Make the variants that a study lacks: the scripted ones first, then the rewriter's."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 
-from probe_stats.collect.calls import Usage
 from probe_stats.collect.judges.client import REWRITER, Client
-from probe_stats.collect.llm import prices
-from probe_stats.collect.llm.ledger import SILENT, CallProgress, Ledger, Listener
-from probe_stats.collect.llm.replies import ACTIONS
-from probe_stats.collect.perturb.task import NoRewrite, Rewriter, Task
-from probe_stats.collect.records import Variant, prompt_hash, text_hash
-from probe_stats.core.errors import InputError, Stopped
+from probe_stats.collect.llm.ledger import SILENT, Ledger, Listener
+from probe_stats.collect.perturb.rewriting import ATTEMPTS
+from probe_stats.collect.perturb.task import Task
+from probe_stats.collect.records import Variant, text_hash
+from probe_stats.core.errors import InputError, ProbeStatsError, Stopped
 from probe_stats.core.messages import Message, joined, words
+from probe_stats.core.outcome import Outcome
 from probe_stats.study.corpus.clean import check_clean
-from probe_stats.study.folder.calls import open_ledger
+from probe_stats.study.folder.calls import open_ledger, spend
 from probe_stats.study.folder.records import Review
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.deviations import record_remakes
@@ -30,6 +29,8 @@ from probe_stats.study.variants.measure import (
     task_for,
     variant_record,
 )
+from probe_stats.study.variants.rewriter import PromptSet, Unanswered
+from probe_stats.study.variants.summary import summarise, summary_outcome
 
 _BATCH = 50  # scripted variants to one write
 
@@ -52,9 +53,22 @@ class Forecast:
     reserves: int = 0  # essays that may yet join the sample
     reserve_cost: float = 0  # of their rewrites, if all of them do
 
+    def outcome(self, study: StudyFolder) -> Outcome:
+        currency = study.config.budget.currency
+        counts = {"scripted": f"{self.scripted:,}", "rewrites": f"{self.rewrites:,}"}
+        said = [Message("perturb-forecast", **counts)]
+        if self.rewrites and study.config.rewriter:
+            cost, retries = f"{self.likely_cost:.2f}", ATTEMPTS - 1
+            said += [Message("perturb-likely-cost", cost=cost, currency=currency, retries=retries)]
+        if self.reserve_cost:
+            cost = f"{self.reserve_cost:.2f}"
+            said += [Message("freeze-reserve-cost", n=self.reserves, cost=cost, currency=currency)]
+        return Outcome([*said, Message("perturb-dry-run", spent=spend(study).line)])
+
 
 @dataclass(frozen=True)
 class Perturbed:
+    request: Request
     wanted: list[tuple[str, str]]  # the essays and conditions asked for, made now or before
     made: list[Variant]
     unanswered: Counter[str]  # causes for which the next run will ask again
@@ -73,81 +87,80 @@ class Perturbed:
         if lost := self.unanswered.total():
             raise Stopped("perturb-unanswered", n=f"{lost:,}", causes=list(self.unanswered))
 
-
-@dataclass(frozen=True)
-class _Job:
-    condition: str
-    task: Task
-
-
-class _Unanswered(Exception):
-    """The server gave no answer. That says nothing of the variant, so no failure is recorded."""
+    def outcome(self, study: StudyFolder) -> Outcome:
+        request, rows = self.request, summarise(study, self.wanted)
+        outcome = summary_outcome(study, rows)
+        outcome.said += [Message("perturb-made", n=f"{len(self.made):,}", spent=spend(study).line)]
+        if any(row.failed or row.rejected for row in rows):
+            # With the same limits, or the advice would pay for every essay and condition.
+            redo = Message(
+                "perturb-redo",
+                conditions=",".join(request.conditions or ()),
+                prompt_set=request.prompt_set.removeprefix("A"),
+                n=request.essays or "",
+            )
+            outcome.notes.append(redo)
+        try:
+            self.check_complete()
+        except ProbeStatsError as error:
+            return outcome + Outcome.of_error(error)
+        if not request.essays and (more := pending(study, request.prompt_set, request.conditions)):
+            outcome.notes.append(Message("perturb-reserves", n=len({essay for essay, _ in more})))
+        if len(self.made) > self.failed:
+            outcome.next.append(Message("variants-next"))
+        return outcome
 
 
 def forecast(study: StudyFolder, request: Request) -> Forecast:
-    wanted, scripted, rewritten = _jobs(study, request)
+    wanted, scripted, rewritten = _tasks(study, request)
     waiting = study.standing_by() if request.prompt_set == "A" and not request.essays else []
-    held = study.variants()
-    conditions = dict.fromkeys(c for _, c in wanted if c in study.config.probes)
-    spare = [
-        _Job(condition, task_for(study, essay, condition))
-        for essay in waiting
-        for condition in conditions
-        if (essay.essay, condition) not in held
-    ]
-    cost, spare_cost = (_likely_cost(study, request, jobs) for jobs in (rewritten, spare))
-    return Forecast(len(scripted), len(rewritten), cost, len(waiting), spare_cost)
+    held, probes = study.variants(), study.config.probes
+    conditions = dict.fromkeys(name for _, name in wanted if name in probes)
+    spare = [task_for(study, e, c) for e in waiting for c in conditions if (e.essay, c) not in held]
+    cost = PromptSet(study, request.prompt_set).likely_cost
+    return Forecast(len(scripted), len(rewritten), cost(rewritten), len(waiting), cost(spare))
 
 
 def make_variants(study: StudyFolder, request: Request, listener: Listener = SILENT) -> Perturbed:
     """Each variant is recorded as it is made, and a recorded reply is never paid for again."""
     made: list[Variant] = []
     unanswered: Counter[str] = Counter()
-    failed, blocked = 0, ""
+    prompts, client, blocked = PromptSet(study, request.prompt_set), None, ""
     reread(study, listener)
     with open_ledger(study, listener) as ledger:
-        wanted, scripted, rewritten = _jobs(study, request)
-        check_clean(job.task.essay for job in (*scripted, *rewritten))
-        client = None
-        if rewritten:
-            _likely_cost(study, request, rewritten)  # a faulty prompt shows before any call
-            try:
-                client = _client(study, ledger)
-            except InputError as cause:
-                blocked = Message("perturb-blocked", n=f"{len(rewritten):,}", cause=cause)
-                rewritten = []
-
+        wanted, scripted, rewritten = _tasks(study, request)
+        check_clean(task.essay for task in (*scripted, *rewritten))
+        prompts.likely_cost(rewritten)  # a faulty prompt shows before any call
+        try:
+            client = _client(study, ledger) if rewritten else None
+        except InputError as cause:
+            blocked = Message("perturb-blocked", n=f"{len(rewritten):,}", cause=cause)
+            rewritten = []
         if n := _outdated(study, rewritten):
             listener.notify(Message("call-new-prompt", n=f"{n:,}"))
-        again = [(job.task.essay.essay, job.condition) for job in (*scripted, *rewritten)]
-        for note in record_remakes(study, again):
+        for note in record_remakes(study, [task.key for task in (*scripted, *rewritten)]):
             listener.notify(note)
+        count = ledger.counter(len(scripted) + len(rewritten))
 
-        def finish(result: Variant | _Unanswered) -> None:
-            nonlocal failed
+        def finish(result: Variant | Unanswered) -> None:
             if isinstance(result, Variant):
                 made.append(result)
             else:
                 unanswered[str(result)] += 1
-            failed += not isinstance(result, Variant) or result.status == "failed"
-            finished, total = len(made) + unanswered.total(), len(scripted) + len(rewritten)
-            listener.on_progress(CallProgress(finished, total, failed, ledger.spent))
+            count(not isinstance(result, Variant) or result.status == "failed")
 
         for variant in _script(study, scripted):
             finish(variant)
         if client:
             client.preflight()
-            prompts = _Prompts(study, request)
-            calls = [partial(_rewrite, study, client, prompts, job) for job in rewritten]
-            with ledger.fan_out([(client.judge.concurrency, calls)]) as results:
-                for result in results:
-                    finish(result)
-    return Perturbed(wanted, made, unanswered, blocked)
+            jobs = [partial(prompts.rewrite, client, task) for task in rewritten]
+            ledger.fan_out([(client.judge.concurrency, jobs)], finish)
+    return Perturbed(request, wanted, made, unanswered, blocked)
 
 
-def _jobs(
+def _tasks(
     study: StudyFolder, request: Request
-) -> tuple[list[tuple[str, str]], list[_Job], list[_Job]]:
+) -> tuple[list[tuple[str, str]], list[Task], list[Task]]:
     """In the order of the essays, so that a stop leaves whole essays and not whole conditions."""
     check_conditions(study)
     check_unchanged(study)
@@ -157,8 +170,8 @@ def _jobs(
     for variant in study.variant_history():
         history[variant.essay, variant.condition].append(variant)
     decisions, others = study.decisions(), list(essays.values())
-    scripted: list[_Job] = []
-    rewritten: list[_Job] = []
+    scripted: list[Task] = []
+    rewritten: list[Task] = []
     for name, condition in filter(missing.__contains__, wanted):
         task = task_for(study, essays[name], condition)
         earlier, objection = history[name, condition], ""
@@ -168,23 +181,16 @@ def _jobs(
         first_name = study.names.recorded("condition", condition)
         seed = f"{study.config.seed}/{name}/{first_name}/{len(earlier)}"
         task = replace(task, seed=seed, earlier=earlier, objection=objection, others=others)
-        job = _Job(condition, task)
-        (scripted if task.condition.scripted else rewritten).append(job)
+        (scripted if task.condition.scripted else rewritten).append(task)
     return wanted, scripted, rewritten
 
 
-def _outdated(study: StudyFolder, jobs: list[_Job]) -> int:
+def _outdated(study: StudyFolder, tasks: list[Task]) -> int:
     """How many of these were made before, at today's dose, but from another prompt."""
-    new = {(j.task.essay.essay, j.condition): j.task for j in jobs if not j.task.earlier}
-    return len(
-        {
-            (old.essay, old.condition)
-            for old in study.variant_log
-            if (task := new.get((old.essay, old.condition))) and "prompts" in old.details
-            if (old.original_hash, old.details["dose"])
-            == (text_hash(task.original), task.condition.settings)
-        }
-    )
+    new = {t.key: (text_hash(t.original), t.condition.settings) for t in tasks if not t.earlier}
+    rewritten = (old for old in study.variant_log if "prompts" in old.details)
+    before = (((v.essay, v.condition), (v.original_hash, v.details["dose"])) for v in rewritten)
+    return len({key for key, terms in before if new.get(key) == terms})
 
 
 def _wanted(study: StudyFolder, request: Request) -> list[tuple[str, str]]:
@@ -210,13 +216,13 @@ def _objection(study: StudyFolder, review: Review | None) -> str:
     return words(joined(lines, "line"), study.config.language)
 
 
-def _script(study: StudyFolder, jobs: list[_Job]) -> Iterator[Variant]:
-    for start in range(0, len(jobs), _BATCH):
+def _script(study: StudyFolder, tasks: list[Task]) -> Iterator[Variant]:
+    for start in range(0, len(tasks), _BATCH):
         batch = []
-        for job in jobs[start : start + _BATCH]:
-            draft = job.task.condition.make(job.task)
-            draft = replace(draft, details={"seed": job.task.seed, **draft.details})
-            batch.append(variant_record(job.task, job.condition, draft, "script"))
+        for task in tasks[start : start + _BATCH]:
+            draft = task.condition.make(task)
+            draft = replace(draft, details={"seed": task.seed, **draft.details})
+            batch.append(variant_record(task, draft, "script"))
         study.variant_log.append(*batch)
         yield from batch
 
@@ -226,69 +232,3 @@ def _client(study: StudyFolder, ledger: Ledger) -> Client:
         raise InputError("perturb-no-rewriter")
     check_judges(study.config)
     return Client(ledger, REWRITER, study.config.rewriter)
-
-
-class _Prompts:
-    """Each is read once, so an edit during a run changes neither its requests nor its records."""
-
-    def __init__(self, study: StudyFolder, request: Request) -> None:
-        self._file = f"rewriting/{request.prompt_set}/{study.config.language}/{{}}.txt".format
-        self.text = cache(lambda name: study.prompt(self._file(name)))
-
-    def hashes(self, names: Iterable[str]) -> dict[str, str]:
-        return {self._file(name): prompt_hash(self.text(name)) for name in names}
-
-
-def _rewrite(
-    study: StudyFolder, client: Client, prompts: _Prompts, job: _Job
-) -> Variant | _Unanswered:
-    models: list[str] = []
-    first_name = study.names.recorded("condition", job.condition)
-    used = [step.name for step in job.task.condition.steps if not (step.scripted or step.files)]
-
-    def ask(messages: list[dict[str, str]], attempt: int) -> str:
-        used.extend(["retry"] if messages[1:] else [])
-        answer = client.rewrite(messages, job.task.essay.essay, job.condition, attempt, first_name)
-        models.append(answer.model)
-        if answer.failure == "truncated":
-            raise NoRewrite("perturb-cut-short")
-        if answer.failure == "empty" or ACTIONS.get(answer.failure) == "failed":
-            raise NoRewrite("perturb-no-text", cause=answer.failure)
-        if answer.failure:
-            raise _Unanswered(answer.failure)
-        return answer.text
-
-    task = replace(job.task, rewriter=Rewriter(prompts.text, ask))
-    try:
-        draft = task.condition.make(task)
-    except _Unanswered as cause:
-        return cause
-    if models:  # none, where only a combined condition's scripts ran again
-        draft = replace(draft, details={"model": "", **draft.details} | {"model": models[-1]})
-    inherited = task.earlier[-1].details.get("prompts", {}) if task.earlier else {}
-    draft = replace(draft, details=draft.details | {"prompts": inherited | prompts.hashes(used)})
-    variant = variant_record(task, job.condition, draft, "rewriter")
-    study.variant_log.append(variant)
-    return variant
-
-
-def _likely_cost(study: StudyFolder, request: Request, jobs: list[_Job]) -> float:
-    """Write each first request without sending it."""
-    price = study.config.rewriter.price if study.config.rewriter else None
-    prompt, costs = _Prompts(study, request).text, []
-
-    def count(task: Task, before: float, messages: list[dict[str, str]], _attempt: int) -> str:
-        essay = prices.likely_input([{"role": "assistant", "content": task.original}])
-        sent = prices.likely_input(messages) + round(essay * (before - 1))
-        output = round(essay * (task.sizer or task.condition).length_ratio)
-        costs.append(prices.cost(Usage(input=sent, output=output), price))
-        raise NoRewrite
-
-    for job in jobs:
-        sizer = None  # a combined condition's later steps work on a longer or a shorter text
-        for step in (s for s in job.task.condition.steps if not s.scripted):
-            task = replace(job.task, condition=step, sizer=sizer)
-            counter = Rewriter(prompt, partial(count, task, sizer.length_ratio if sizer else 1))
-            step.make(replace(task, rewriter=counter))
-            sizer = step if step.resizes else sizer
-    return sum(costs)

@@ -1,50 +1,77 @@
 """How far each condition has come, and what its variants did to length, idioms and connectives."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from statistics import fmean
 
 from probe_stats.collect.records import Variant
+from probe_stats.core.messages import Message, joined, words
+from probe_stats.core.outcome import Outcome
+from probe_stats.core.output.table import Column, Table
 from probe_stats.study.folder.study_folder import StudyFolder
 
+_SHOWN = 5
 
-@dataclass(frozen=True)
+
+@dataclass
 class ConditionSummary:
-    """`before` and `after` are the means of each measure over the usable variants."""
-
     condition: str
-    usable: int
-    failed: list[Variant]
-    rejected: int
-    missing: int
-    before: dict[str, float]
-    after: dict[str, float]
+    kept: list[Variant] = field(default_factory=list)
+    failed: list[Variant] = field(default_factory=list)
+    rejected: int = 0
+    missing: int = 0
+
+    @property
+    def usable(self) -> int:
+        return len(self.kept)
 
 
 def summarise(study: StudyFolder, wanted: Iterable[tuple[str, str]]) -> list[ConditionSummary]:
     """One row for each condition among these pairs of essay and condition."""
     current, good = study.variants(), study.usable()
-    keys: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    rows: dict[str, ConditionSummary] = {}
     for key in wanted:
-        keys[key[1]].append(key)
-    rows = []
-    for condition, its_keys in keys.items():
-        made = [current[key] for key in its_keys if key in current]
-        kept = [good[key] for key in its_keys if key in good]
-        failed = [variant for variant in made if variant.status == "failed"]
-        rows.append(
-            ConditionSummary(
-                condition,
-                usable=len(kept),
-                failed=failed,
-                rejected=len(made) - len(kept) - len(failed),
-                missing=len(its_keys) - len(made),
-                before=_means([variant.original_measures.model_dump() for variant in kept]),
-                after=_means([variant.measures.model_dump() for variant in kept]),
-            )
-        )
-    return rows
+        row = rows.setdefault(key[1], ConditionSummary(key[1]))
+        if key in good:
+            row.kept.append(good[key])
+        elif key not in current:
+            row.missing += 1
+        elif current[key].status == "failed":
+            row.failed.append(current[key])
+        else:
+            row.rejected += 1
+    return list(rows.values())
 
 
-def _means(rows: list[dict[str, int]]) -> dict[str, float]:
-    return {key: sum(row[key] for row in rows) / len(rows) for key in (rows[0] if rows else ())}
+def _measure(name: str, shown: str) -> Column:
+    """`shown` is given the usable variants' mean, their originals' mean, and the ratio."""
+
+    def cell(kept: list[Variant]) -> str:
+        after = fmean(getattr(variant.measures, name) for variant in kept)
+        before = fmean(getattr(variant.original_measures, name) for variant in kept)
+        return shown.format(before=before, after=after, ratio=after / max(before, 1))
+
+    return Column(name, ">", value=lambda row: cell(row["kept"]) if row["kept"] else None)
+
+
+def summary_outcome(study: StudyFolder, rows: list[ConditionSummary]) -> Outcome:
+    """A row for each condition, with its side effects; then why the first few variants failed."""
+    counts = ["idiom_count"] * (study.config.language == "zh") + ["connective_count"]
+    columns = [
+        Column("condition"),
+        Column("usable", ",.0f"),
+        Column("failed", ",.0f", value=lambda row: len(row["failed"])),
+        *(Column(name, ",.0f") for name in ("rejected", "missing")),
+        _measure("length", "{ratio:.0%}"),
+        *(_measure(name, "{before:.1f} → {after:.1f}") for name in counts),
+        _measure("typo_count", "{after:.1f}"),
+    ]
+    outcome = Outcome([Table("variants", columns, area="variants").of(rows)])
+    failed = [variant for row in rows for variant in row.failed]
+    for variant in failed[:_SHOWN]:
+        problems = words(joined(variant.problems, "space"))[:300]
+        where = {"essay": variant.essay, "condition": variant.condition}
+        outcome.notes.append(Message("variants-failed", problems=problems, **where))
+    if len(failed) > _SHOWN:
+        outcome.notes.append(Message("variants-more-failed", n=f"{len(failed) - _SHOWN:,}"))
+    return outcome

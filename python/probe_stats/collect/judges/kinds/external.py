@@ -7,4 +7,5 @@ from probe_stats.collect.registry import JUDGES
 @JUDGES.add("external")
 class External(PromptlessJudge):
     takes = ("model",)
+    is_called = False
     by_file = True

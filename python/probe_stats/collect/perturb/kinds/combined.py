@@ -11,8 +11,8 @@ from typing import Any, Literal
 
 from pydantic import PrivateAttr, computed_field
 
-from probe_stats.collect.perturb.density import Density
-from probe_stats.collect.perturb.slips import Slips, known_slips, mended
+from probe_stats.collect.perturb.kinds.density import Density
+from probe_stats.collect.perturb.slips import Slips
 from probe_stats.collect.perturb.task import Draft, Perturbation, Task, VariantCheck
 from probe_stats.collect.records import Variant
 from probe_stats.collect.registry import PERTURBATIONS
@@ -184,9 +184,7 @@ class Combined(Perturbation):
 
     def _mended(self, task: Task, text: str) -> str:
         last = self.steps[-1]
-        if not isinstance(last, Slips):
-            return text
-        return mended(text, known_slips(last, task.original, text))
+        return last.mended(task.original, text) if isinstance(last, Slips) else text
 
     def _split(self, task: Task, text: str) -> tuple[str, str]:
         return task.split_opening(text) if self.adds_paragraph else ("", text)

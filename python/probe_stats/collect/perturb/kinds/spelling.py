@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from probe_stats.collect.perturb.slips import Slip, Slips, check_slips, inject
-from probe_stats.collect.perturb.task import Draft, Task, VariantCheck
+from probe_stats.collect.perturb.slips import Slip, Slips
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.collect.text import word_list
 from probe_stats.core.diff import likeness
 
-_GAP = 15
 # A capital letter inside a sentence may start a name, so only lower-case words are spoiled.
 _WORD = re.compile(r"(?<![\w@'’-])[a-z]+(?![\w'’-])")
 _PIECE = re.compile(r"@?\w+(?:['’]\w+)?|\S")
@@ -20,14 +18,21 @@ _PIECE = re.compile(r"@?\w+(?:['’]\w+)?|\S")
 class Spelling(Slips):
     languages = ("en",)
     dose_unit = "kind-spelling-unit"
+    gap = 15
 
-    def make(self, task: Task) -> Draft:
-        return inject(task, list(_candidates(task.original)), _GAP)
+    def candidates(self, text: str) -> Iterator[Slip]:
+        for found in _WORD.finditer(text):
+            if wrong := table().get(found[0]):
+                yield Slip(found.start(), found[0], wrong, found[0], wrong)
 
-    def check(self, task: Task, text: str) -> VariantCheck:
-        return check_slips(
-            task, _PIECE.findall(task.original), _PIECE.findall(text), _is_misspelling
-        )
+    def pieces(self, text: str) -> list[str]:
+        return _PIECE.findall(text)
+
+    def is_slip(self, right: str, wrong: str) -> bool:
+        """A word that still looks like itself. A change of case alone is not one."""
+        right, wrong = right.lower(), wrong.lower()
+        words = all(re.fullmatch(r"[a-z'’]+", word) for word in (right, wrong))
+        return words and right != wrong and likeness(right, wrong) >= 0.5
 
     def suspects(self, text: str) -> Iterator[Slip]:
         right_words = {wrong: right for right, wrong in table().items()}
@@ -40,16 +45,3 @@ class Spelling(Slips):
 def table() -> dict[str, str]:
     pairs = (entry.partition(">") for entry in word_list("en/misspellings.txt"))
     return {right: wrong for right, _, wrong in pairs}
-
-
-def _candidates(text: str) -> Iterator[Slip]:
-    for found in _WORD.finditer(text):
-        if wrong := table().get(found[0]):
-            yield Slip(found.start(), found[0], wrong, found[0], wrong)
-
-
-def _is_misspelling(right: str, wrong: str) -> bool:
-    """A word that still looks like itself. A change of case alone is not one."""
-    right, wrong = right.lower(), wrong.lower()
-    words = all(re.fullmatch(r"[a-z'’]+", word) for word in (right, wrong))
-    return words and right != wrong and likeness(right, wrong) >= 0.5

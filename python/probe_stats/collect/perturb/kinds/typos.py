@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, pairwise, product
 from typing import NamedTuple
 
-from probe_stats.collect.perturb.slips import Slip, Slips, check_slips, inject
-from probe_stats.collect.perturb.task import Draft, Task, VariantCheck
+from probe_stats.collect.perturb.slips import Slip, Slips
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.collect.text import data_lines
-from probe_stats.collect.text.chinese import Word, dictionary_words, is_name, words
+from probe_stats.collect.text.chinese import Word, clauses, dictionary_words, is_name, words
 
-_GAP = 8
 _HAN = re.compile(r"[一-鿿]")
 _ENTRY = re.compile(r"(\w*)(\w)\((\w)\)(\w*)")
 _WEIGHTS = {"classic": 10, "lookalike": 3, "plausible": 1, "reserve": 1, "retired": 0}
@@ -29,30 +27,21 @@ class Typo(NamedTuple):
 class Typos(Slips):
     languages = ("zh",)
     dose_unit = "kind-typos-unit"
+    gap = 8
 
-    def make(self, task: Task) -> Draft:
-        slips = [slip for slip in _candidates(task.original) if slip.weight]
-        draft = inject(task, [slip for slip in slips if not slip.reserve], _GAP)
-        return inject(task, slips, _GAP) if draft.problems else draft
+    def candidates(self, text: str) -> list[Slip]:
+        return _candidates(text)
 
-    def check(self, task: Task, text: str) -> VariantCheck:
-        return check_slips(
-            task,
-            task.language.units(task.original),
-            task.language.units(text),
-            lambda right, wrong: bool(_HAN.fullmatch(right) and _HAN.fullmatch(wrong)),
-        )
+    def pieces(self, text: str) -> str:
+        return "".join(text.split())
+
+    def is_slip(self, right: str, wrong: str) -> bool:
+        return bool(_HAN.fullmatch(right) and _HAN.fullmatch(wrong))
 
     def suspects(self, text: str) -> Iterator[Slip]:
         """Only where `make` could have put one: 和爱 in 自己和爱人 is not 和蔼."""
-        for start, size in product(range(len(text)), range(2, _LONGEST + 1)):
-            if word := _right_words().get(written := text[start : start + size]):
-                right = text[:start] + word + text[start + size :]
-                yield from (
-                    slip
-                    for slip in _candidates(right)
-                    if slip.written == written and 0 <= slip.position - start < size
-                )
+        for start, clause in clauses(text):
+            yield from (slip._replace(position=start + slip.position) for slip in _suspects(clause))
 
 
 @cache
@@ -78,7 +67,28 @@ def _right_words() -> dict[str, str]:
     }
 
 
-def _candidates(text: str) -> Iterator[Slip]:
+@lru_cache(maxsize=1024)
+def _suspects(clause: str) -> list[Slip]:
+    found = []
+    for start, size in product(range(len(clause)), range(2, _LONGEST + 1)):
+        if word := _right_words().get(written := clause[start : start + size]):
+            slips = _in_clause(clause[:start] + word + clause[start + size :])
+            found += [s for s in slips if s.written == written and 0 <= s.position - start < size]
+    return found
+
+
+@lru_cache(maxsize=4)  # an essay's doses are made one after the other
+def _candidates(text: str) -> list[Slip]:
+    """A word is no likelier to be spoilt for being the essay's theme."""
+    return [
+        slip._replace(position=start + slip.position, weight=slip.weight / text.count(slip.word))
+        for start, clause in clauses(text)
+        for slip in _in_clause(clause)
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _in_clause(text: str) -> list[Slip]:
     """An entry applies to whole words, and to the halves of a long one such as 竞争对手."""
     segmented = words(text)
     edges = {len(text)} | {word.start for word in segmented}
@@ -92,16 +102,17 @@ def _candidates(text: str) -> Iterator[Slip]:
         for i in range(given.start, given.end)
     }
     spans = {*pairwise(sorted(edges)), *((word.start, word.end) for word in segmented)}
+    found = []
     for start, end in sorted(spans - _not_particles(segmented)):
         word = text[start:end]
         for entry in table().get(word, ()):
             at = start + entry.offset
             written = text[start:at] + entry.wrong + text[at + 1 : end]
             if at not in named and not _joins_a_neighbour(text, start, written):
-                # A word is no likelier to be spoilt for being the essay's theme.
-                weight = _WEIGHTS[entry.section] / text.count(word)
+                weight = _WEIGHTS[entry.section]
                 kinds = entry.section == "reserve", entry.section == "lookalike"
-                yield Slip(at, text[at], entry.wrong, word, written, weight, *kinds)
+                found.append(Slip(at, text[at], entry.wrong, word, written, weight, *kinds))
+    return found
 
 
 def _not_particles(segmented: Sequence[Word]) -> set[tuple[int, int]]:

@@ -8,7 +8,11 @@ gate-title = ASAP 第 { $set } 题组，{ $split ->
     [development] 开发集
     *[other] 留出集
     }
-gate-header = 评审|作文数|QWK|95% 区间|r|SMD|参照值|结论
+gate-label-n_essays = 作文数
+gate-label-correlation = r
+gate-label-smd = SMD
+gate-label-reference = 参照值
+gate-label-passed = 结论
 gate-passed = 通过
 gate-failed = 未通过
 gate-no-verdict = 无

@@ -1,14 +1,12 @@
 """Stop a run whose judge answers, and is paid, but often gives no score."""
 
 from collections import Counter, deque
-from collections.abc import Sequence
 
 from probe_stats.collect.calls import Receipt
 from probe_stats.collect.judges.client import Client
 from probe_stats.collect.judges.outage import FEWEST_CALLS, FEWEST_ESSAYS, OWN_FAULTS
 from probe_stats.core.errors import Stopped, quoted
 from probe_stats.core.messages import Message
-from probe_stats.study.scoring.slots import Slot
 
 # Faults of the prompt or the settings. A filtered or overlong text says nothing of the next one.
 _CAUSES = ("unreadable", *OWN_FAULTS)
@@ -17,11 +15,10 @@ _SHARE = 1 / 3
 
 
 class Watch:
-    """One judge's latest replies in this run."""
+    """One judge's latest replies, in a run of so many essays."""
 
-    def __init__(self, client: Client, slots: Sequence[Slot]) -> None:
-        self._client = client
-        self._essays = len({slot.version.essay.essay for slot in slots})
+    def __init__(self, client: Client, essays: int) -> None:
+        self._client, self._essays = client, essays
         self._recent: deque[Receipt] = deque(maxlen=_RECENT)
 
     def see(self, call: Receipt) -> Stopped | None:

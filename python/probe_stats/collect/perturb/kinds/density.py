@@ -1,4 +1,4 @@
-"""More of some feature at the same length: what `idioms` and `connectives` share."""
+"""More idioms (成语) or more connectives at the same length, by the rewriter."""
 
 import math
 
@@ -6,6 +6,8 @@ from pydantic import Field
 
 from probe_stats.collect.perturb.rewriting import Rewritten, rewrite
 from probe_stats.collect.perturb.task import Draft, Task, VariantCheck
+from probe_stats.collect.records import Measures
+from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.collect.text import Language
 from probe_stats.core.messages import Message
 
@@ -41,6 +43,30 @@ class Density(Rewritten):
         figures = {"before": before, "after": len(found), "low": low, "high": high}
         said = Message("dose-density", name=name, found=counted, length=length.message, **figures)
         return VariantCheck("dose", low <= len(found) <= high and length.passed, said)
+
+
+@PERTURBATIONS.add("idioms")
+class Idioms(Density):
+    languages = ("zh",)
+    dose_unit = "kind-idioms-unit"
+
+    def find(self, language: Language, text: str) -> list[str]:
+        return language.idioms(text)
+
+    def assigned(self, original: Measures) -> float:
+        return self.added_to(original.idiom_count)
+
+
+@PERTURBATIONS.add("connectives")
+class Connectives(Density):
+    languages = ("en",)
+    dose_unit = "kind-connectives-unit"
+
+    def find(self, language: Language, text: str) -> list[str]:
+        return language.connectives(text)
+
+    def assigned(self, original: Measures) -> float:
+        return self.added_to(original.connective_count)
 
 
 def _band(count: int, factor: float) -> tuple[int, int]:
