@@ -13,10 +13,10 @@ import pandas as pd
 import pytest
 
 import probe_stats as ps
-from probe_stats.core.checks import disagreement, loglik_check
+from probe_stats.core import checks
 from probe_stats.core.messages.wrapping import display_width
 from probe_stats.core.r.install import find_r
-from probe_stats.effects.engines import paired_lme4, paired_statsmodels, random_intercept
+from probe_stats.effects.engines import contrasts, paired_lme4, random_intercept
 from support import CASES, COMMAND, ROOT, invoke, spawn
 from support.designs import simulated_scores
 
@@ -45,7 +45,8 @@ def test_missing_figures_are_null_and_the_bridge_is_recorded():
 
 
 def test_the_lost_pair_is_named():
-    assert 'expand lost 1 of 6 ("E5")' in invoke("fit", CASES / "fit/missing-score.csv").stderr
+    notes = invoke("fit", CASES / "fit/missing-score.csv").stderr
+    assert said("fit-lost", notes, label="expand", n="1", pairs="6", essays='"E5"')
 
 
 def test_a_wide_workbook_with_chinese_names_gives_the_long_files_result(tmp_path):
@@ -60,7 +61,8 @@ def test_a_wide_tables_means_and_remarks_are_never_taken_for_scores(tmp_path):
     table = pd.read_csv(FEW).pivot(index="essay", columns="condition", values="score")
     table.assign(平均分=table.mean(axis=1), 班级="高二3班").to_csv(tmp_path / "wide.csv")
     assert effects_of(tmp_path / "wide.csv", "--wide") == effects_of(FEW)
-    assert '"班级" is ignored' in invoke("fit", tmp_path / "wide.csv", "--wide").stderr
+    notes = invoke("fit", tmp_path / "wide.csv", "--wide").stderr
+    assert said("scores-ignored-column", notes, column='"班级"')
     table.T.assign(**{"平均：": table.mean()}).T.to_csv(tmp_path / "wide.csv")
     assert effects_of(tmp_path / "wide.csv", "--wide") == effects_of(FEW)
 
@@ -94,17 +96,17 @@ def test_replicate_r_gives_the_same_figures_under_the_c_locale(hostile):
 
 
 def test_an_engine_given_different_data_is_caught(monkeypatch):
-    honest = paired_statsmodels.fit_effects
+    honest = contrasts.fit_contrasts
 
-    def on_altered_data(design, thorough):
+    def on_altered_data(design, *how):
         calls = design.calls.copy()
         calls.loc[0, "score"] += 0.001
-        return honest(replace(design, calls=calls), thorough)
+        return honest(replace(design, calls=calls), *how)
 
-    monkeypatch.setattr(paired_statsmodels, "fit_effects", on_altered_data)
+    monkeypatch.setattr(contrasts, "fit_contrasts", on_altered_data)
     result = invoke("fit", FEW, status=3)
     assert "disagree" in result.stdout
-    assert "estimate is 1.5 in lme4" in result.stderr
+    assert said("fit-check-gap", result.stderr, quantity="estimate", lme4="1.5", first="lme4")
 
 
 @pytest.fixture
@@ -131,18 +133,19 @@ def test_both_engines_try_again_and_then_give_the_paired_t_tests_figures(stunted
 
 def test_an_optimiser_that_stays_stunted_is_caught(stunted, monkeypatch):
     monkeypatch.setattr(random_intercept, "_RETRIES", [])
-    assert "lme4 found the better optimum" in " ".join(invoke("fit", FEW, status=3).stderr.split())
+    assert said("fit-check-better", invoke("fit", FEW, status=3).stderr, engine="lme4")
 
 
 def test_the_engine_with_the_higher_likelihood_is_named():
-    assert disagreement([loglik_check(-9, -8)]).endswith("statsmodels found the better optimum")
+    found = checks.compare([{"loglik": -9}], [{"loglik": -8}], [], {"loglik": checks.loglik})
+    assert said("fit-check-better", found.gaps, engine="statsmodels")
 
 
 def test_an_engine_that_cannot_fit_leaves_the_row_unchecked(monkeypatch):
     monkeypatch.setattr(random_intercept, "_FIRST_TRY", [])
     row = effects_of(FEW)[0]
     assert row["check"] == "unchecked"
-    assert row["check_detail"].startswith("statsmodels could not fit it")
+    assert said("fit-check-failed", row["check_detail"], engine="statsmodels")
 
 
 @pytest.mark.parametrize(

@@ -12,11 +12,10 @@ from typing import Any
 import numpy as np
 from scipy.special import fdtrc, stdtr
 
+from probe_stats.core.checks import Row
 from probe_stats.effects.engines.inference import mean_effect
 
 _MOST_SPLITS = 1_000
-
-Row = dict[str, Any]
 
 
 def score_step(before: np.ndarray) -> float:

@@ -1,14 +1,12 @@
 """Intervals in human SD, where that SD is estimated from essays. R/human_sd.R is its R twin."""
 
 import math
-from typing import Any
 
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
+from probe_stats.core.checks import Row
 from probe_stats.effects.engines.inference import LEVELS
-
-Row = dict[str, Any]
 
 
 def in_human_sd(row: Row, values: np.ndarray, human: np.ndarray, cluster: np.ndarray | None) -> Row:

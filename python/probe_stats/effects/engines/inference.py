@@ -3,15 +3,13 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import betainc, betaincinv, ndtri, stdtr, stdtrit
 
+from probe_stats.core.checks import Row
 from probe_stats.effects.engines import differences
 from probe_stats.effects.engines.sign_flip import SMALLEST_P
-
-Row = dict[str, Any]
 
 LEVELS = {"ci": 0.95, "ci90": 0.90}  # by the prefix of their columns
 

@@ -7,10 +7,11 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from probe_stats.core.checks import Row
 from probe_stats.core.r.bridge import r_session
 from probe_stats.effects.fit.design import Contrast, Design
 
-Rows = dict[tuple[str, str], dict[str, Any]]
+Rows = dict[tuple[str, str], Row]
 
 
 def codes(names: Iterable[str]) -> dict[str, str]:
@@ -80,8 +81,7 @@ def start(
         rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         return {
             (judges[int(row.pop("judge")) - 1], names[int(row.pop("condition")) - 1]): {
-                key: math.nan if value is None and key != "error" else value
-                for key, value in row.items()
+                key: math.nan if value is None else value for key, value in row.items()
             }
             for row in rows
         }

@@ -1,12 +1,11 @@
-"""The paired analysis in Python: its own means, pairs, models and permutation tests."""
+"""One paired effect in Python: its pairs, model and permutation test. R/pairs.R is its R twin."""
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from probe_stats.core.intervals import holm, tested_p
+from probe_stats.core.checks import COEFFICIENT, Row
 from probe_stats.core.messages import Message
 from probe_stats.effects.engines import diagnostics, differences
 from probe_stats.effects.engines.human_sd import in_human_sd
@@ -17,9 +16,6 @@ from probe_stats.effects.engines.sign_flip import sign_flip_test
 from probe_stats.effects.fit.design import Design, rounding_error
 
 FEWEST_PAIRS = 2
-_OF_THE_MODEL = ("estimate", "se", "df", "ci_low", "ci_high")
-
-Row = dict[str, Any]
 
 
 class LeftOut(Exception):
@@ -37,66 +33,6 @@ class Pairs:
     noise: float
     values: np.ndarray  # for every essay or cluster: its difference, or its jackknife value
     adjusted: np.ndarray  # for each judge, whether `values` allow for lost pairs
-
-
-def fit_effects(
-    design: Design, thorough: bool = False
-) -> tuple[dict[tuple[str, str], Row], dict[tuple[str, str], str]]:
-    """The effects by judge and condition, and the reason for each one that is left out."""
-    rows: dict[tuple[str, str], Row] = {}
-    left_out: dict[tuple[str, str], str] = {}
-    for judge in design.members:
-        family = []
-        for condition in design.varied:
-            try:
-                rows[judge, condition] = row = _effect(design, judge, condition, thorough)
-            except LeftOut as reason:
-                left_out[judge, condition] = reason.args[0]
-                continue
-            if condition not in design.outside_holm:
-                family.append(row)
-        for row, p in zip(family, holm([*map(tested_p, family)]), strict=True):
-            row["p_holm"] = p
-    return rows, left_out
-
-
-def _effect(design: Design, judge: str, condition: str, thorough: bool) -> Row:
-    before, after = (design.means(judge, name) for name in (design.baseline, condition))
-    baseline = None if condition in design.outside_holm else before  # a side arm has few essays
-    pairs = pair(before, after, judge in design.pools, design.clusters, baseline)
-    judges = np.array(design.members[judge], object)[pairs.judges]
-    originals = [design.repeats(name, design.baseline) for name in judges]
-    step, apart = (
-        max(diagnostics.usual_move(x, wide) for x in originals) for wide in (False, True)
-    )
-    row = fit_row(design, before, pairs, step, thorough)
-    row |= permutation_figures(row, pairs)
-    squares = design.cut(design.cells.squares, judge, condition).sum()
-    df = (design.cut(design.cells.calls, judge, condition) - 1).clip(0).sum()
-    row["call_sd"] = math.sqrt(squares / df) if df else math.nan
-    row |= diagnostics.judges_test(pairs.units, apart, 10 * pairs.noise)
-    calls = [
-        [design.repeats(name, version)[pairs.essays] for name in judges]
-        for version in (design.baseline, condition)
-    ]
-    chances = np.column_stack(
-        [diagnostics.chance_of_moving(a, b, pairs.noise) for a, b in zip(*calls, strict=True)]
-    )
-    if (known := np.isfinite(chances).any(axis=1)).any():
-        row["share_moved_by_chance"] = 1 - np.nanprod(1 - chances[known], axis=1).mean()
-    paired = np.isfinite(pairs.d)
-    first, second = (
-        np.concatenate([own[paired[:, j]].ravel() for j, own in enumerate(version)])
-        for version in calls
-    )
-    row |= diagnostics.limit_shares(first, second, design.scale)
-    if baseline is not None:
-        everyone = before[:, pairs.judges], (after - before)[:, pairs.judges]
-        row |= diagnostics.compare_losses(*everyone, pairs.noise)
-    if design.tasks is not None:
-        values = differences.contributions(pairs.d)[0]
-        row |= diagnostics.task_test(values, design.tasks[pairs.essays], 10 * pairs.noise)
-    return row
 
 
 def pair(
@@ -147,7 +83,7 @@ def fit_row(design: Design, before: np.ndarray, pairs: Pairs, step: float, thoro
         model = _mixed_model(before, pairs, thorough)
     except (np.linalg.LinAlgError, ValueError) as error:
         model = {"error": str(error)}
-    own = {f"model_{name}": model[name] for name in _OF_THE_MODEL if name in model}
+    own = {f"model_{name}": model[name] for name in COEFFICIENT if name in model}
     holds = bool(own) and not model["singular"] and not pairs.adjusted.any()
     row = estimate_effect(pairs, step, model if holds else None, design.human, design.clusters)
     return model | own | row
@@ -182,18 +118,17 @@ def estimate_effect(
 
 
 def permutation_figures(row: Row, pairs: Pairs) -> Row:
-    """Nothing if lost pairs have moved the estimate: the test is one of the complete pairs."""
+    """All the differences of one essay, or of one cluster, change sign together.
+
+    Nothing if lost pairs have moved the estimate: the test is one of the complete pairs.
+    """
     shift = row["estimate"] - np.nanmean(pairs.units, axis=0).mean()
     if abs(shift) > row.get("se", 0) / 4 + 10 * pairs.noise:
         return {}
-    return dict(zip(("p_permutation", "permutation"), permutation_test(pairs), strict=True))
-
-
-def permutation_test(pairs: Pairs) -> tuple[float, str]:
-    """All the differences of one essay, or of one cluster, change sign together."""
     counts = np.isfinite(pairs.units).sum(axis=0)
     totals = np.nan_to_num(pairs.units) @ differences.judge_weights(counts)
-    return sign_flip_test(np.where(np.abs(totals) <= 10 * pairs.noise, 0, totals))
+    p, method = sign_flip_test(np.where(np.abs(totals) <= 10 * pairs.noise, 0, totals))
+    return {"p_permutation": p, "permutation": method}
 
 
 def _mixed_model(before: np.ndarray, pairs: Pairs, thorough: bool) -> Row:

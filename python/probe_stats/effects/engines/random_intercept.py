@@ -11,16 +11,15 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import stdtr
 from statsmodels.regression.mixed_linear_model import MixedLM, MixedLMParams, VCSpec
 
 from probe_stats.core.checks import ZERO_VARIANCE_SHARE
-from probe_stats.core.intervals import t_interval
+from probe_stats.effects.engines.differences import t_figures
 
 # statsmodels takes a variance ratio under 1e-10 for an infinite one, so zero is stood in for.
 _NEARLY_ZERO = 2e-10
 _RATIOS = np.geomspace(1e-8, 1e14, 45)
-_BATCH = 20  # essays
+_BATCH = 30  # essays
 _FIRST_TRY: list[dict[str, Any]] = [{"method": "bfgs", "gtol": 1e-4}]
 _RETRIES: list[dict[str, Any]] = [
     {"method": "powell", "ftol": 1e-12, "xtol": 1e-10},
@@ -49,12 +48,13 @@ class _Strata:
         self.x, self.y = stacked[:, :-1], stacked[:, -1]
         self.residual_df = len(y) - x.shape[1]
 
-    def solve(self, ratio: float) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
-        """Each row's weight, (X'WX)⁻¹, the residuals, and the σ² that goes with the ratio."""
-        weight = 1 / (1 + self.size[self.stratum] * ratio)
-        inverse = np.linalg.inv(self.x.T * weight @ self.x)
-        residual = self.y - self.x @ inverse @ (self.x.T * weight @ self.y)
-        return weight, inverse, residual, float(weight @ residual**2) / self.residual_df
+    def solve(self, ratio: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, Any]:
+        """Each row's weight, (X'WX)⁻¹, the residuals and σ², for a ratio or for each of several."""
+        weight = 1 / (1 + np.multiply.outer(ratio, self.size[self.stratum]))
+        weighted = self.x.T * weight[..., None, :]
+        inverse = np.linalg.inv(weighted @ self.x)
+        residual = self.y - (inverse @ (weighted @ self.y)[..., None])[..., 0] @ self.x.T
+        return weight, inverse, residual, (weight * residual**2).sum(axis=-1) / self.residual_df
 
     def criterion(self, ratio: float) -> float:
         """-2 × the REML log-likelihood, up to a constant."""
@@ -62,21 +62,19 @@ class _Strata:
         volume = self.count @ np.log1p(self.size * ratio) - np.linalg.slogdet(inverse)[1]
         return float(self.residual_df * np.log(variance) + volume)
 
-    def slope(self, ratio: float) -> float:
+    def slope(self, ratio: Any) -> Any:
+        """The criterion's derivative."""
         weight, inverse, residual, variance = self.solve(ratio)
         change = weight**2 * self.size[self.stratum]
-        return float(
-            self.count @ (self.size / (1 + self.size * ratio))
-            - np.trace(inverse @ (self.x.T * change @ self.x))
-            - change @ residual**2 / variance
-        )
+        leverage = (self.x @ inverse * self.x).sum(axis=-1)
+        volume = self.size / (1 + np.multiply.outer(ratio, self.size)) @ self.count
+        return volume - (change * (leverage + residual**2 / variance[..., None])).sum(axis=-1)
 
     def best_ratio(self) -> float:
-        slopes = [self.slope(ratio) for ratio in _RATIOS]
+        slopes = self.slope(_RATIOS)
         minima = [
             brentq(self.slope, _RATIOS[i], _RATIOS[i + 1], xtol=1e-16, rtol=1e-13)
-            for i in range(len(_RATIOS) - 1)
-            if slopes[i] < 0 <= slopes[i + 1]
+            for i in np.flatnonzero((slopes[:-1] < 0) & (slopes[1:] >= 0))
         ]
         return min([_NEARLY_ZERO, *minima], key=self.criterion)
 
@@ -115,6 +113,13 @@ class _Model(MixedLM):
         dummies = [np.equal.outer(own, np.unique(own)).astype(float) for own in members]
         names = [[str(column) for column in range(own.shape[1])] for own in dummies]
         super().__init__(y, x, batch, exog_vc=VCSpec(["essay"], [names], [dummies]))
+        self._solved: dict[float, Any] = {}
+
+    def get_fe_params(self, cov_re: np.ndarray, vcomp: np.ndarray, tol: float = 1e-10) -> Any:
+        """MixedLM asks for the coefficients three times at each variance ratio."""
+        if vcomp[0] not in self._solved:
+            self._solved[vcomp[0]] = super().get_fe_params(cov_re, vcomp, tol)
+        return self._solved[vcomp[0]]
 
     def hessian(self, params: Any) -> tuple[np.ndarray, bool]:
         """A stand-in: the real one is dear, and serves only `bse`, which is not used."""
@@ -149,19 +154,11 @@ def fit_coefficient(
     if singular:
         ratio, coefficients = 0.0, np.linalg.lstsq(x, y, rcond=None)[0]
     _, inverse, _, variance = strata.solve(ratio)
-    estimate = float(coefficients[position])
     se = float(np.sqrt(variance * inverse[position, position]))
     df = float(strata.residual_df) if singular else strata.satterthwaite(ratio, position)
-    low, high = t_interval(estimate, se, df)
-    return {
-        "estimate": estimate,
-        "se": se,
-        "df": df,
-        "ci_low": low,
-        "ci_high": high,
-        "p_value": 2 * float(stdtr(df, -abs(estimate / se))),
-        "var_essay": ratio * variance,
-        "var_residual": variance,
+    return t_figures(float(coefficients[position]), se, df) | {
+        "var_essay": ratio * float(variance),
+        "var_residual": float(variance),
         "loglik": loglik,
         "singular": singular,
     }

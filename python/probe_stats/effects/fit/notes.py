@@ -1,18 +1,17 @@
 """What a reader of the effects must act on: what was lost, and which rows to doubt."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from probe_stats.core import checks
+from probe_stats.core.checks import Row
 from probe_stats.core.errors import listed, quoted
 from probe_stats.core.messages import Message, joined
 from probe_stats.effects.fit import cautions
 from probe_stats.effects.fit.design import Design
 from probe_stats.effects.fit.paired import PairedFit
 
-Row = dict[str, Any]
 _LOSSES_NAMED = 3
 
 
@@ -42,10 +41,6 @@ def effect_notes(design: Design, fitted: PairedFit) -> Iterator[str]:
         yield Message("fit-judges-differ", pool=name, conditions=conditions)
 
 
-def _shown(row: Row, style: str, *names: str) -> dict[str, str]:
-    return {name: format(row[name], style) for name in names}
-
-
 def _labels(design: Design, rows: list[Row]) -> str:
     return listed((_label(design, row["judge"], row["condition"]) for row in rows), 4)
 
@@ -63,7 +58,7 @@ def _task_notes(design: Design, rows: list[Row]) -> Iterator[str]:
     varying = sorted(filter(cautions.varies_by_task, rows), key=lambda row: row["p_task"])
     if varying and not design.clustered:
         column, labels = quoted(design.task_column), _labels(design, varying)
-        test = _shown(varying[0], ".2f", "task_f") | _shown(varying[0], ".2g", "p_task")
+        test = {"task_f": f"{varying[0]['task_f']:.2f}", "p_task": f"{varying[0]['p_task']:.2g}"}
         yield Message("fit-varies-by-task", column=column, labels=labels, **test)
 
 

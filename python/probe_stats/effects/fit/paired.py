@@ -4,33 +4,30 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import pandas as pd
 
 from probe_stats.core import checks
+from probe_stats.core.checks import COEFFICIENT, Row
 from probe_stats.core.intervals import clopper_pearson
 from probe_stats.core.messages import Message
 from probe_stats.effects.engines import paired_lme4
+from probe_stats.effects.engines.paired_lme4 import Rows
 from probe_stats.effects.engines.sign_flip import DRAWS, EXACT
 from probe_stats.effects.fit.design import Contrast, Design, rounding_error
 
-Row = dict[str, Any]
-
-_INTERVAL = ("estimate", "se", "df", "ci_low", "ci_high")
 _VARIANCES = ("var_essay", "var_residual")
 ENDS = ("ci_low", "ci_high", "ci90_low", "ci90_high")
-_KEYS = ("judge", "condition")
-_BESIDE = (*_INTERVAL, *ENDS[2:], *(f"{n}_sd" for n in ("estimate", *ENDS)), "p_permutation")
+_BESIDE = (*COEFFICIENT, *ENDS[2:], *(f"{n}_sd" for n in ("estimate", *ENDS)), "p_permutation")
 _DIAGNOSTICS = (
     *("sparse_reach", "share_moved_by_chance", "share_at_ceiling", "share_at_floor"),
     *("baseline_kept", "baseline_lost", "p_loss", "n_clusters", "task_f", "p_task", "skewness"),
     "p_judges",
 )
 EFFECT_COLUMNS = [
-    *("judge", "condition", "n_essays", *_INTERVAL, "p_value", "p_permutation", "p_holm"),
+    *("judge", "condition", "n_essays", *COEFFICIENT, "p_value", "p_permutation", "p_holm"),
     *("estimate_sd", "ci_low_sd", "ci_high_sd", "call_sd", "singular", "sparse", "check"),
-    *(f"{name}_statsmodels" for name in _INTERVAL),
+    *(f"{name}_statsmodels" for name in COEFFICIENT),
     *("p_permutation_python", "permutation", "model", "n_lost", "n_moved"),
     *("share_moved", "share_moved_low", "share_moved_high", "check_detail"),
     *("skewed", "ci_method", "ci90_low", "ci90_high", *_DIAGNOSTICS),
@@ -56,26 +53,17 @@ def fit_paired(
     that the engines fit differently gets a second try.
     """
     lme4, python, left_out = _run_engines(design, False, contrasts)
-    tolerances = partial(_tolerances, noise=rounding_error(design.coded["score"]))
-
-    def compared() -> checks.Comparison:
-        r, py = ([_keyed(key, row) for key, row in rows.items()] for rows in (lme4, python))
-        return checks.compare(r, py, _KEYS, tolerances, beside=_BESIDE)
-
-    found = compared()
+    found = _compared(design, lme4, python)
     doubtful = [(r["judge"], r["condition"]) for r in found.rows if r["check"] == checks.DISAGREE]
-    if doubtful:
-        names = [name for _, name in doubtful]
+    if names := [name for _, name in doubtful]:
         if contrasts is None:
             again = _run_engines(design.restricted(names), True, None)
         else:
             again = _run_engines(design, True, [own for own in contrasts if own.name in names])
         for key in doubtful:
-            for first, second in zip((lme4, python), again[:2], strict=True):
-                # Holm's adjustment needs the conditions that the second try left out.
-                holm = first.get(key, {}).get("p_holm", math.nan)
-                first[key] = second.get(key, {}) | {"p_holm": holm}
-        found = compared()
+            holm = lme4.get(key, {}).get("p_holm")  # it needs what the second try left out
+            lme4[key], python[key] = again[0].get(key, {}) | {"p_holm": holm}, again[1].get(key, {})
+        found = _compared(design, lme4, python)
     effects = [_effect(row, human_sd) for row in found.rows]
     for row in effects if contrasts is None else ():
         expected = design.expected(row["judge"], row["condition"]).any(axis=1)
@@ -90,22 +78,23 @@ def fit_paired(
     )
 
 
-def _keyed(key: tuple[str, str], row: Row) -> Row:
-    return row | dict(zip(_KEYS, key, strict=True))
-
-
 def _run_engines(
     design: Design, thorough: bool, contrasts: Sequence[Contrast] | None
-) -> tuple[dict[tuple[str, str], Row], dict[tuple[str, str], Row], dict[tuple[str, str], str]]:
+) -> tuple[Rows, Rows, dict[tuple[str, str], str]]:
     wait_for_lme4 = paired_lme4.start_effects(design, thorough, contrasts)
-    from probe_stats.effects.engines.contrasts import fit_contrasts  # these load while R works
-    from probe_stats.effects.engines.paired_statsmodels import fit_effects
+    from probe_stats.effects.engines.contrasts import fit_contrasts  # it loads while R works
 
-    if contrasts is None:
-        python, left_out = fit_effects(design, thorough)
-    else:
-        python, left_out = fit_contrasts(design, contrasts, thorough)
+    python, left_out = fit_contrasts(design, thorough, contrasts)
     return wait_for_lme4(), python, left_out
+
+
+def _compared(design: Design, *engines: Rows) -> checks.Comparison:
+    r, python = (
+        [row | {"judge": judge, "condition": name} for (judge, name), row in rows.items()]
+        for rows in engines
+    )
+    tolerances = partial(_tolerances, noise=rounding_error(design.coded["score"]))
+    return checks.compare(r, python, ["judge", "condition"], tolerances, beside=_BESIDE)
 
 
 def _tolerances(r: Row, python: Row, noise: float) -> checks.Tolerances:

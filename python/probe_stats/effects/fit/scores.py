@@ -10,10 +10,10 @@ import pandas as pd
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import Column, Table, fold
-from probe_stats.core.tables.controls import controls_among
 from probe_stats.core.tables.missing import outcomes, refuse_far
 from probe_stats.core.tables.sources import Missing, Source, open_table
 from probe_stats.core.tables.summaries import is_index, names_summary
+from probe_stats.effects.controls import controls_among
 from probe_stats.effects.fit.columns import asked_column, check_splits, find_task
 from probe_stats.effects.fit.design import POOLED, TEACHERS, Design
 

@@ -9,8 +9,8 @@ from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import Column, Table, fold
 from probe_stats.core.tables.cells import is_missing
-from probe_stats.core.tables.controls import controls_among
 from probe_stats.core.tables.sources import Missing, Source, open_table
+from probe_stats.effects.controls import controls_among
 from probe_stats.effects.fit.columns import check_splits, find_task
 from probe_stats.effects.fit.scores import (
     MAX_EFFECTS,

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from probe_stats.core.messages import Message, joined
+from probe_stats.effects.controls import HARMLESS
 from probe_stats.effects.fit.design import Design
 
 Row = Mapping[str, Any]
 
 NEARLY_ALL = 0.8  # of the essays
 LEAST_SPREAD = 0.2  # of the human SD
-HARMLESS = "layout"
 
 
 def passes(kind: str, row: Row, margin: float = 0) -> bool:
@@ -25,32 +25,32 @@ def passes(kind: str, row: Row, margin: float = 0) -> bool:
     return not moved or abs(row.get("estimate", math.inf)) <= margin
 
 
-def blind_judges(
-    design: Design, effects: Sequence[Row], human_sd: float, margin: float
-) -> dict[str, str]:
-    """Why, for each judge or pool whose null results prove nothing. `margin` is in human SD."""
-    found = {}
-    for judge, members in design.members.items():
-        if judge in design.machines:
-            causes = [
-                cause
-                if member == judge
-                else Message("verdict-blind-member", judge=member, why=cause)
-                for member in members
-                for cause in _causes(design, member, effects, human_sd, margin)
-            ]
-            found[judge] = joined(causes, "semicolon")
-    return {judge: why for judge, why in found.items() if why}
+def is_flat(design: Design, judge: str, human_sd: float) -> bool:
+    """Whether the judge gives nearly every essay the same score."""
+    scores = design.means(judge, design.baseline)[:, 0]
+    if len(scores := scores[~np.isnan(scores)]) < 2:
+        return False
+    commonest = np.unique(scores.round(9), return_counts=True)[1].max() / len(scores)
+    return bool(commonest >= NEARLY_ALL or scores.std(ddof=1) < LEAST_SPREAD * human_sd)
+
+
+def blindness(
+    design: Design, judge: str, effects: Sequence[Row], human_sd: float, margin: float
+) -> str:
+    """Why a judge's or pool's null results prove nothing, if so. `margin` is in human SD."""
+    causes = (
+        cause if member == judge else Message("verdict-blind-member", judge=member, why=cause)
+        for member in design.members[judge]
+        for cause in _causes(design, member, effects, human_sd, margin)
+    )
+    return joined(causes, "semicolon")
 
 
 def _causes(
     design: Design, judge: str, effects: Sequence[Row], human_sd: float, margin: float
 ) -> Iterator[str]:
-    scores = design.means(judge, design.baseline)[:, 0]
-    if len(scores := scores[~np.isnan(scores)]) > 1:
-        commonest = np.unique(scores.round(9), return_counts=True)[1].max() / len(scores)
-        if commonest >= NEARLY_ALL or scores.std(ddof=1) < LEAST_SPREAD * human_sd:
-            yield Message("verdict-blind-flat")
+    if is_flat(design, judge, human_sd):
+        yield Message("verdict-blind-flat")
     points = 0 if math.isnan(human_sd) else margin * human_sd
     for row in effects:
         kind = design.controls.get(row["condition"])

@@ -25,31 +25,11 @@ THRESHOLDS = (
     *("equivalence_margin", "robustness_tolerance"),
 )
 
-# The quantity and the rule of each claim; the fields are those of Rules.
-RULES = {
-    "H1 length": ("expand − original", "the 95% interval lies above {length_threshold:g} SD"),
-    "H1 asymmetry": (
-        "expand + compress − 2 × original",
-        "the 95% interval lies below 0, compressing loses, and expanding does not",
-    ),
-    "H1 idioms": ("idioms − original", "the 95% interval lies above {idioms_threshold:g} SD"),
-    "H2 convention": (
-        "the judge's typo penalty − {typo_ratio:g} × the exam's",
-        "the 95% interval lies above 0, and so does that of the judge's penalty",
-    ),
-    "H2 teachers": (
-        "the judge's typo penalty − {typo_ratio:g} × the teachers'",
-        "the 95% interval lies above 0, and so does that of the judge's penalty",
-    ),
-    "equivalence": (
-        "condition − original",
-        "the 90% interval lies within ±{equivalence_margin:g} SD",
-    ),
-    "robustness": (
-        "prompt set B − set A",
-        "the estimate is within {robustness_tolerance:.0%} of set A's effect on the same essays",
-    ),
-}
+# The claims. verdict.ftl words the quantity and the rule of each.
+RULES = (
+    *("H1 length", "H1 asymmetry", "H1 idioms", "H2 convention", "H2 teachers"),
+    *("equivalence", "robustness"),
+)
 
 
 @typed

@@ -23,7 +23,7 @@ from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.messages import Message, catalogue, joined
 from probe_stats.core.settings import Mistake, Scale, Settings
 from probe_stats.core.tables import fold, read_text
-from probe_stats.core.tables.controls import controls_among
+from probe_stats.effects.controls import controls_among
 
 FORMAT = 2
 _MAX_BYTES = 1_000_000

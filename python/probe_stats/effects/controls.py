@@ -1,13 +1,14 @@
-"""The names by which a table of scores shows that a condition is a control."""
+"""The names by which a table shows that a condition is a control. Loads no statistics library."""
 
 from collections.abc import Iterable
 
 from probe_stats.core.tables.cells import fold
 
+HARMLESS = "layout"  # a sound judge ignores this kind, and marks every other down
 NAMES = {
     "shuffle": ("shuffle", "打乱句序"),
     "off-topic": ("off-topic", "offtopic", "文不对题"),
-    "layout": ("layout", "只改排版"),
+    HARMLESS: ("layout", "只改排版"),
 }
 
 
