@@ -15,6 +15,7 @@ import pytest
 import probe_stats as ps
 from probe_stats.core import checks
 from probe_stats.core.messages.wrapping import display_width
+from probe_stats.core.r.bridge import RSession
 from probe_stats.core.r.install import find_r
 from probe_stats.effects.engines import contrasts, paired_lme4, random_intercept
 from support import CASES, COMMAND, ROOT, invoke, spawn
@@ -116,6 +117,14 @@ def stunted(monkeypatch):
     monkeypatch.setattr(random_intercept, "_FIRST_TRY", [{"method": "bfgs", "maxiter": 1}])
 
 
+def test_a_fit_loads_neither_lmertest_nor_its_plotting_library(monkeypatch):
+    with contextlib.closing(RSession()) as session:
+        monkeypatch.setattr(paired_lme4, "r_session", lambda: session)
+        assert ps.fit(FEW).check == "agree"
+        loaded = set(session.call("loadedNamespaces"))
+    assert loaded & {"lme4", "lmerTest", "ggplot2"} == {"lme4"}
+
+
 def test_a_fit_that_needs_no_second_try_gets_none():
     assert ps.fit(FEW).provenance["retried"] is False
 
@@ -149,25 +158,29 @@ def test_an_engine_that_cannot_fit_leaves_the_row_unchecked(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"),
+    ("content", "code"),
     [
-        ("essay,condition,score\n1,a,1\n1,b,2\n2,a,1\n2,b,3\n", "--baseline"),
-        ("essay,condition,mark\n1,original,1\n", "no score column"),
-        ("essay,condition,score\n1,original,1\n1,b,缺考\n", 'row 3: the score "缺考" is not a'),
-        ("essay,condition,repeat,score\n1,original,1,4\n1,original,1,5\n", "appears twice"),
-        ("essay,condition,score\n1,original,1\n1,b,2\n", "only one essay"),
-        ("essay,condition,score\n1,original,1\n2,original,2\n", "nothing to compare"),
-        ("essay,condition,score\n1,original,1\n2,b,2\n", "same essay id"),
-        ("essay,condition,score\n1,original,\n2,b,\n", "no score"),
-        ("essay,condition,score,human_score\n1,original,1,3\n1,b,2,4\n2,b,2,4\n", "two different"),
-        ("essay,condition,score\n", "no rows"),
-        ("", "is empty"),
+        ("essay,condition,score\n1,a,1\n1,b,2\n2,a,1\n2,b,3\n", "scores-no-baseline"),
+        ("essay,condition,mark\n1,original,1\n", "table-no-column"),
+        ("essay,condition,score\n1,original,1\n1,b,缺考\n", "table-not-a-number"),
+        ("essay,condition,repeat,score\n1,original,1,4\n1,original,1,5\n", "scores-call-twice"),
+        ("essay,condition,score\n1,original,1\n1,b,2\n", "scores-one-essay"),
+        ("essay,condition,score\n1,original,1\n2,original,2\n", "scores-only-baseline"),
+        ("essay,condition,score\n1,original,1\n2,b,2\n", "fit-no-pairs"),
+        ("essay,condition,score\n1,original,\n2,b,\n", "scores-none"),
+        (
+            "essay,condition,score,human_score\n1,original,1,3\n1,b,2,4\n2,b,2,4\n",
+            "scores-two-human",
+        ),
+        ("essay,condition,score\n", "table-no-rows"),
+        ("", "file-empty"),
     ],
 )
-def test_bad_input_gets_one_clear_message(tmp_path, content, message):
+def test_bad_input_gets_one_clear_message(tmp_path, content, code):
     (tmp_path / "scores.csv").write_text(content, encoding="utf-8")
     result = invoke("fit", tmp_path / "scores.csv", status=2)
-    assert message in result.stderr
+    assert said(code, result.stderr)
+    assert ("缺考" in content) == all(own in result.stderr for own in ("row 3", "缺考"))
     assert (result.stdout, result.stderr.count("Error:")) == ("", 1)
 
 

@@ -53,8 +53,8 @@ def test_secondary_analyses_are_added_and_saved_and_change_no_effect(scores, tmp
 def test_files_of_an_earlier_run_are_pointed_out(scores, tmp_path):
     first = invoke("fit", scores, "--verdicts", "--variance", "--out", tmp_path / "out")
     second = invoke("fit", scores, "--variance", "--out", tmp_path / "out")
-    assert "earlier run" not in first.stderr
-    assert "earlier run: verdicts.csv." in second.stderr
+    assert not said("fit-stale", first.stderr)
+    assert said("fit-stale", second.stderr, files="verdicts.csv")
 
 
 def test_the_flags_set_the_thresholds_of_verdicts_and_of_the_bootstrap(scores):
@@ -141,6 +141,5 @@ def test_a_pairwise_disagreement_exits_with_3(pairs, monkeypatch):
 
 @pytest.mark.parametrize("flags", [["--bayes"], ["--human-sd", "2"], ["--human-penalty", "0"]])
 def test_options_for_scores_do_not_go_with_pairwise(pairs, flags):
-    assert (
-        f"{flags[0]} is for scores" in invoke("fit", pairs, "--pairwise", *flags, status=2).stderr
-    )
+    error = invoke("fit", pairs, "--pairwise", *flags, status=2).stderr
+    assert said("pairwise-wrong-option", error, option=flags[0].removeprefix("--"))

@@ -7,7 +7,12 @@ import pandas as pd
 import pytest
 
 import probe_stats as ps
+from probe_stats.collect.registry import PERTURBATIONS
+from probe_stats.core.messages import Message
+from probe_stats.core.r.bridge import r_session
+from probe_stats.effects.controls import NAMES
 from support import CASES, invoke
+from support.messages import said
 
 SOUND = {"shuffle": -8, "off-topic": -15, "layout": 0}
 
@@ -50,10 +55,10 @@ def test_controls_stand_outside_the_holm_family_and_lose_no_pairs():
 @pytest.mark.parametrize(
     ("table", "why"),
     [
-        (scores("b", SOUND | {"shuffle": 0}), "shuffled sentences"),
-        (scores("b", SOUND | {"off-topic": 1}), "another topic"),
-        (scores("b", SOUND | {"layout": 3}), "layout alone"),
-        (scores("b", {}, spread=0), "the same score"),
+        (scores("b", SOUND | {"shuffle": 0}), Message("verdict-blind-control", kind="shuffle")),
+        (scores("b", SOUND | {"off-topic": 1}), Message("verdict-blind-control", kind="off-topic")),
+        (scores("b", SOUND | {"layout": 3}), Message("verdict-blind-control", kind="layout")),
+        (scores("b", {}, spread=0), Message("verdict-blind-flat")),
     ],
 )
 def test_a_blind_judge_and_its_pool_get_no_null_verdict(table, why):
@@ -75,4 +80,11 @@ def test_one_score_for_every_text_is_not_certified():
     options = ("fit", path, "--verdicts", "--human-sd", 6, "--scale", 0, 60)
     found = json.loads(invoke(*options, "--format", "json").stdout)["verdicts"]
     assert not {row["verdict"] for row in found} & {"refuted", "supported"}
-    assert "nearly every essay the same score" in " ".join(invoke(*options).stdout.split())
+    assert said("verdict-blind-flat", invoke(*options).stdout)
+
+
+def test_r_and_the_perturbations_know_the_same_controls():
+    kinds = {name for name in PERTURBATIONS.names() if PERTURBATIONS.get(name).is_control}
+    assert kinds == set(NAMES)
+    names = [name for own in NAMES.values() for name in own]
+    assert r_session().call("side_arms", conditions=["typos", *names]) == names

@@ -12,6 +12,7 @@ import probe_stats as ps
 from probe_stats.effects.engines.sign_flip import sign_flip_test
 from support import CASES
 from support.designs import awkward_scores, simulated_scores
+from support.messages import said
 
 
 def wide(**columns):
@@ -104,7 +105,7 @@ def test_judges_that_share_no_essays_are_not_pooled():
     scores = simulated_scores(2, essays=10, effects={"expand": 1})
     result = ps.fit(scores.assign(essay=scores["essay"] + scores["judge"]))
     assert list(result.effects["judge"]) == ["judge-1", "judge-2"]
-    assert any("share no essays" in note for note in result.notes)
+    assert any(said("fit-few-shared", note) for note in result.notes)
 
 
 def test_a_condition_or_judge_with_too_few_pairs_is_reported_and_the_rest_run():
@@ -114,7 +115,8 @@ def test_a_condition_or_judge_with_too_few_pairs_is_reported_and_the_rest_run():
     result = ps.fit(scores)
     assert list(result.effects["condition"]) == ["expand"] * 3
     assert set(result.effects["check"]) == {"agree"}
-    assert any("typos (judge-2) is left out: it has 1 of" in note for note in result.notes)
+    [note] = [note for note in result.notes if said("fit-left-out", note, label="typos (judge-2)")]
+    assert said("fit-few-pairs", note, n="1")
 
 
 def test_teachers_pool_apart_the_baseline_scorer_never_and_set_b_is_outside_holm():
@@ -130,7 +132,7 @@ def test_teachers_pool_apart_the_baseline_scorer_never_and_set_b_is_outside_holm
     assert math.isnan(family.loc["a@B", "p_holm"])
     tested = family.loc[["a", "b"], ["p_value", "p_permutation"]].max(axis=1)
     assert family["p_holm"].min() == pytest.approx(2 * tested.min())
-    assert "SIMULATED" in result.notes[0]
+    assert result.notes[0].code == "fit-simulated-judges"
 
 
 def enumerated(whole):

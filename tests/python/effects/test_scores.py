@@ -5,7 +5,7 @@ import pytest
 
 import probe_stats as ps
 from probe_stats.effects.fit.scores import read_scores
-from support.messages import said
+from support.messages import refused, said
 
 WIDE = pd.DataFrame(
     {"essay": [*"abcdef"], "original": [40, 45, 50, 38, 52, 47], "typos": [37, 45, 46, 37, 51, 41]}
@@ -29,8 +29,9 @@ def test_a_summary_row_is_ignored_under_a_longer_name(label):
 
 @pytest.mark.parametrize("means", [(45.33, 42.83), (272 / 6, 257 / 6), ("45,33", "42,83")])
 def test_a_row_of_means_is_refused_whatever_its_name(means):
-    with pytest.raises(ps.InputError, match="row 7 holds the means"):
+    with pytest.raises(ps.InputError, match="row 7") as caught:
         read_scores(with_row("everyone", *means), wide=True)
+    assert said("table-means-row", str(caught.value))
 
 
 @pytest.mark.parametrize("row", [("g", 45, 43), ("g", 45.3, 42.8), ("Maxine", 45.33, 44)])
@@ -38,16 +39,19 @@ def test_an_essay_near_the_means_is_kept(row):
     assert len(read_scores(with_row(*row), wide=True).design.essays) == 7
 
 
-@pytest.mark.parametrize("row", [("SD", 5.5, 5.5), (None, 45.33, 42.83)])
-def test_agreement_refuses_the_same_rows(row):
-    with pytest.raises(ps.InputError, match="rows above"):
+@pytest.mark.parametrize(
+    ("row", "code"),
+    [(("SD", 5.5, 5.5), "table-summary-row"), ((None, 45.33, 42.83), "table-means-row")],
+)
+def test_agreement_refuses_the_same_rows(row, code):
+    with refused(code):
         ps.agreement(with_row(*row), human="original", machine="typos", scale=(0, 60))
 
 
 @pytest.mark.parametrize("code", [-1, -999, 999])
 def test_a_frequent_code_for_failed_calls_is_refused(code):
     table = WIDE.assign(typos=[code, code, 46, 37, 51, 41])
-    with pytest.raises(ps.InputError, match=f"row 1: the typos value {code} does not fit"):
+    with refused("table-far", place="The table, row 1", what="typos value", value=str(code)):
         notes(table)
 
 
@@ -56,7 +60,7 @@ def test_scores_centred_on_zero_draw_no_note():
 
 
 def test_a_wild_human_score_is_refused():
-    with pytest.raises(ps.InputError, match="row 2: the human_score 440"):
+    with refused("table-far", place="The table, row 2", what="human_score", value="440"):
         notes(WIDE.assign(human_score=[41, 440, 50, 40, 50, 45]))
 
 
@@ -67,13 +71,13 @@ def test_pooled_judges_on_different_scales_are_pointed_at():
 
 
 def test_h2_is_not_decided_on_a_scale_that_the_scores_contradict():
-    with pytest.raises(ps.InputError, match="row 1: the score 40 is outside the scale 1 to 6"):
+    with refused("scores-off-scale", place="The table, row 1", value="40", low="1", high="6"):
         ps.fit(WIDE.assign(typo_count=3), wide=True, verdicts=ps.Rules(scale=(1, 6)))
 
 
 @pytest.mark.parametrize("count", [-1, 0.02])
 def test_a_typo_count_must_be_a_count(count):
-    with pytest.raises(ps.InputError, match="not a whole number"):
+    with refused("scores-typo-count"):
         read_scores(WIDE.assign(typo_count=count), wide=True)
 
 
@@ -82,8 +86,8 @@ def test_what_cannot_be_tested_is_said_and_printed():
     table = WIDE.assign(typo_count=0, human_score=4)
     result = ps.fit(table, wide=True, verdicts=rules)
     assert set(result.verdicts["verdict"]) == {"not tested"}
-    for words in ("no typo counts", "both parts", "does not vary"):
-        assert words in repr(result)
+    for code in ("verdict-untested-no-counts", "verdict-untested-one-condition", "fit-no-sd"):
+        assert said(code, repr(result))
 
 
 def test_a_baseline_may_be_a_code_and_a_table_must_be_a_table():
@@ -97,4 +101,4 @@ def test_a_condition_that_a_teacher_was_never_given_needs_no_note():
     llm = WIDE.assign(expand=WIDE["typos"] + 4).melt("essay", var_name="condition")
     teacher = llm[llm["condition"] != "expand"].assign(judge="Wang")
     result = ps.fit(pd.concat([llm.assign(judge="llm"), teacher]), score="value", teachers="Wang")
-    assert not any("left out" in note for note in result.notes)
+    assert not any(said("fit-left-out", note) for note in result.notes)

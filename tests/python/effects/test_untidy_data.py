@@ -70,8 +70,7 @@ def test_opposite_effects_on_unequal_essays_do_not_add_up_to_one():
 def test_an_effect_that_varies_by_task_draws_a_note_and_can_be_taken_across_tasks(tmp_path):
     row, notes = last_effect(INFERENCE / "tasks.csv")
     assert [row["ci_low"], row["ci_high"]] == pytest.approx([0.13, 0.97], abs=0.005)
-    assert "F = 6.62 and p = 2.7e-06" in notes
-    assert "--cluster" in notes
+    assert said("fit-varies-by-task", notes, task_f="6.62", p_task="2.7e-06")
     invoke("fit", INFERENCE / "tasks.csv", "--cluster", "Task", "--out", tmp_path)
     run_r((tmp_path / "replicate.R").read_text(), tmp_path)
     for name in ("effects.csv", "replicate_effects.csv"):
@@ -92,7 +91,7 @@ def test_verdicts_follow_the_clusters():
         assert list(claims.loc[claim, ["ci_low", "ci_high"]]) == pytest.approx(list(oracle))
     with refused("scores-one-cluster"):
         ps.fit(table.assign(task="one"), cluster="task")
-    with pytest.raises(ps.InputError, match='essay "E0-00" has two values'):
+    with refused("scores-two-clusters", essay='"E0-00"'):
         ps.fit(table.assign(task=range(len(table))), cluster="task")
 
 
@@ -100,7 +99,7 @@ def test_one_effect_in_every_task_draws_no_note():
     scores = simulated_scores(1, essays=40, effects={"expand": 2}, judges=1)
     row, notes = last_effect(scores.assign(题目=scores["essay"].str[-1]))
     assert row["p_task"] > 0.01
-    assert "varies by task" not in notes
+    assert not said("fit-varies-by-task", notes)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +117,7 @@ def test_scores_at_a_limit_leave_a_small_effect_undecided(limit, scale):
     # A loss that the floor makes look smaller still refutes a gain.
     expected = "inconclusive" if limit == "ceiling" else "refuted"
     assert list(claims.loc["H1 length", ["verdict", "caveat"]]) == [expected, limit]
-    assert f"88% of one version's scores are at the {limit}" in " ".join(repr(result).split())
+    assert said("fit-at-limit", repr(result), share="88%", limit=limit)
 
 
 def test_a_few_top_scores_change_no_verdict():
@@ -134,18 +133,19 @@ def test_a_column_that_splits_a_cell_is_refused(name, wide):
     table = pd.read_csv(INFERENCE / "traits.csv").rename(columns={"trait": name})
     if wide:
         table = table.pivot_table("score", ["essay", name], "condition").reset_index()
-    with pytest.raises(ps.InputError, match=f'(?s)column "{name}".*--trait'):
+    with refused("scores-split", column=f'"{name}"'):
         read_scores(table, wide=wide)
 
 
 def test_a_model_column_is_not_averaged_over_but_other_columns_of_repeats_are():
     scores = simulated_scores(1, essays=30, effects={"expand": 1})
-    with pytest.raises(ps.InputError, match=r'(?s)column "model".*--judge'):
+    with refused("scores-split", column='"model"') as caught:
         read_scores(scores.rename(columns={"judge": "model"}))
+    assert said("scores-split-advice", str(caught.value))
     repeats = scores.rename(columns={"repeat": "run"}).assign(
         call=range(len(scores)), reply="score: " + scores["score"].astype(str)
     )
-    assert 'differ in "run"' in read_scores(repeats).notes[0]
+    assert said("scores-despite", read_scores(repeats).notes[0], columns='"run"')
 
 
 def test_each_trait_is_analysed_apart(tmp_path):
@@ -156,7 +156,7 @@ def test_each_trait_is_analysed_apart(tmp_path):
         assert list(effects["trait"]) == ["content", "language"]
         figures = effects[["estimate", "se"]].to_numpy().ravel()
         assert figures == pytest.approx([1.867, 0.157, -2.1, 0.188], abs=0.001)
-    assert "Trait: language" in repr(result)
+    assert "language" in repr(result)
 
 
 def test_as_many_essays_move_by_chance_as_move_when_there_is_no_effect():

@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 import probe_stats as ps
+from support.messages import refused
 
 N = 60
 LEVEL = np.linspace(30, 55, N)
@@ -58,11 +59,12 @@ def test_equivalence_uses_the_90_percent_interval():
 
 def test_parts_and_thresholds_can_be_named():
     table = planted(longer=2.0)
-    assert verdict(table, "H1 length")["reason"] == "no such condition"
+    assert verdict(table, "H1 length")["reason"].code == "verdict-untested-no-condition"
     assert verdict(table, "H1 length", expand="Longer")["verdict"] == "supported"
     assert verdict(table, "H1 length", expand="longer", length_threshold=1)["verdict"] == "refuted"
-    assert verdict(table, "H1 length", expand="longer", human_sd=None)["reason"] == "no human SD"
-    with pytest.raises(ps.InputError, match="no condition"):
+    without_sd = verdict(table, "H1 length", expand="longer", human_sd=None)
+    assert without_sd["reason"].code == "verdict-untested-no-sd"
+    with refused("scores-no-such-condition"):
         verdict(table, "H1 length", expand="shorter")
 
 
@@ -115,14 +117,14 @@ def test_typo_penalty_against_teachers(llm, teacher, expected):
 @pytest.mark.parametrize(
     ("b", "noise", "expected", "reason"),
     [
-        (2.5, 3, "met", "no difference shown"),
-        (2.7, 4, "not met", "no difference shown"),
-        (0.5, 1, "not met", "the sets differ"),
+        (2.5, 3, "met", "verdict-sets-alike"),
+        (2.7, 4, "not met", "verdict-sets-alike"),
+        (0.5, 1, "not met", "verdict-sets-differ"),
     ],
 )
 def test_robustness(b, noise, expected, reason):
     row = verdict(planted(noise=noise, expand=2, expand_B=b), "robustness")
-    assert (row["verdict"], row["reason"]) == (expected, reason)
+    assert (row["verdict"], row["reason"].code) == (expected, reason)
     assert row["threshold"] == pytest.approx(0.6)
 
 
@@ -131,6 +133,14 @@ def test_robustness_measures_set_a_on_set_bs_essays():
     table.loc[20:, ["expand", "expand@B"]] += [10, np.nan]
     row = verdict(table, "robustness")
     assert (row["n_essays"], row["threshold"]) == (20, pytest.approx(0.6, abs=0.01))
+
+
+def test_a_verdict_names_the_interval_that_it_used():
+    table = planted(expand=2, compress=-3)
+    assert verdict(table, "H1 length")["interval"] == "model"
+    table.loc[:5, "expand"] = np.nan
+    for claim in ("H1 length", "H1 asymmetry"):
+        assert verdict(table, claim)["interval"] == "jackknife"
 
 
 def test_a_judge_that_hardly_moves_says_so():

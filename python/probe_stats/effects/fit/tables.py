@@ -2,23 +2,18 @@
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import compress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from probe_stats.core.messages import Message, joined, words
-from probe_stats.core.output.table import Column, Footnote, Table, View
+from probe_stats.core.output.table import CHECK, N_ESSAYS, Column, Footnote, Table, View
 from probe_stats.core.output.text import (
     MISSING,
     Grid,
     fits,
-    headings,
     interval,
-    is_absent,
     number,
-    p_value,
-    paragraph,
     printable,
-    term,
     terminal_table,
 )
 from probe_stats.effects.fit.cautions import is_at_limit, limit_of
@@ -38,6 +33,23 @@ Row = dict[str, Any]
 
 GROUP = [Column("judge", hide="empty"), Column("trait", hide="empty")]
 SPARSE = Footnote("*", lambda row: row["ci_method"] == "sparse", "fit-key-sparse")
+_HOLM = Footnote("†", lambda row: row["p_value"] < 0.05 <= row["p_holm"], "fit-key-holm")
+EFFECTS = Table(
+    "effects",
+    [
+        Column("condition"),
+        N_ESSAYS,
+        Column("estimate", "+.*f", interval="ci", marks=[SPARSE]),
+        Column("estimate_sd", "+.2f", interval="ci_{}_sd", hide="empty"),
+        Column("p_value", "p", marks=[_HOLM]),
+        Column("p_holm", "p", only="document"),
+        Column("estimate_statsmodels", "+.*f"),
+        CHECK,
+        Column("limit", "fit-word", value=lambda r: limit_of(r)[0] * is_at_limit(r), hide="empty"),
+    ],
+    group=GROUP,
+    area="fit",
+)
 
 
 def shown(table: Table, frame: "pd.DataFrame", **values: Any) -> View:
@@ -119,67 +131,38 @@ def without_empty_columns(header: list[str], rows: list[list[str]]) -> Grid:
     return [header[i] for i in kept], [[row[i] for i in kept] for row in rows]
 
 
-def _marks(row: Row) -> dict[str, bool]:
-    return {"*": row["ci_method"] == "sparse", "†": row["p_value"] < 0.05 <= row["p_holm"]}
-
-
-def _effect_layout(effects: "pd.DataFrame") -> tuple[list[str], Callable[[Row], list[str]]]:
-    digits, rows = digits_for(effects), effects.to_dict("records")
-    has_sd, has_limit = effects["estimate_sd"].notna().any(), any(map(is_at_limit, rows))
-    kept = [*[True] * 4, has_sd, has_sd, *[True] * 3, has_limit]
-    used = {mark for row in rows for mark, applies in _marks(row).items() if applies}
-
-    def cells(row: Row) -> list[str]:
-        star, dagger = (m if applies else " " * (m in used) for m, applies in _marks(row).items())
-        estimate, ends = estimate_cells(row, digits)
-        found = [row["condition"], number(row["n_essays"], 0), estimate, ends + star]
-        found += [*estimate_cells(row, 2, "_sd"), p_value(row["p_value"]) + dagger]
-        found += [number(row["estimate_statsmodels"], digits, sign=True), term(row["check"])]
-        return [*compress([*found, term(limit_of(row)[0]) * is_at_limit(row)], kept)]
-
-    return [*compress(headings("fit-header"), kept)], cells
-
-
-def effects_key(effects: "pd.DataFrame") -> list[str]:
-    """What the marks in the table mean."""
-    marks = [*map(_marks, effects.to_dict("records"))]
-    codes = {"*": "fit-key-sparse", "†": "fit-key-holm"}
-    return [words(Message(codes[m])) for m in codes if any(own[m] for own in marks)]
-
-
-def effects_text(effects: "pd.DataFrame", baseline: str, human_sd: float | None) -> str:
+def effects_view(effects: "pd.DataFrame", baseline: str, human_sd: float | None) -> View:
     clusters = effects["n_clusters"].max()
     code = "fit-title-clusters" if clusters > 0 else "fit-title"
     unit = Message("fit-title-sd", sd=f"{human_sd:.3g}") if human_sd else ""
-    title = paragraph(joined([Message(code, baseline=baseline, n=clusters), unit], "semicolon"))
-    table = grouped_table(effects, *_effect_layout(effects))
-    return "\n".join([title, table, *map(paragraph, effects_key(effects))])
+    title = joined([Message(code, baseline=baseline, n=clusters), unit], "semicolon")
+    return shown(EFFECTS, effects, title=title)
 
 
-def effects_grid(effects: "pd.DataFrame") -> Grid:
-    return grid(effects, *_effect_layout(effects))
-
-
-def _claim(row: Row) -> str:
-    claim, condition = term(row["claim"]), row["condition"]
-    return Message("verdict-claim", claim=claim, condition=condition) if condition else claim
-
-
-def _reason(row: Row) -> str:
-    share = Message("verdict-at-limit", share=f"{row['share_at_limit']:.0%}", limit=row["caveat"])
-    at_limit = row["caveat"] in ("ceiling", "floor")
-    return joined([row["reason"], share if at_limit else ""], "semicolon")
+def verdicts_view(verdicts: "pd.DataFrame") -> View:
+    """The claims that were tested; then each reason once, with the rows that it is given for."""
+    rows = verdicts.to_dict("records")
+    reasons: dict[str, dict[str, list[str]]] = {}
+    for row in rows:
+        if why := _reason(row):
+            reasons.setdefault(why, {}).setdefault(_claim(row), []).append(group_label(row))
+    judges, notes = {*map(group_label, rows)}, []
+    for why, claims in reasons.items():
+        named = [
+            claim if {*own} == judges else Message("fit-label", condition=claim, judge=own)
+            for claim, own in claims.items()
+        ]
+        notes.append(Message("verdict-why", claim=named, why=why))
+    tested = verdicts[verdicts["verdict"] != NOT_TESTED]
+    return shown(_VERDICTS, tested, note=joined(notes, "line"))
 
 
 def shown_verdict(row: Row) -> str:
     """The verdict's words for a reader. The tables keep the registered rule's own result."""
     if row["verdict"] in (MET, NOT_MET) and row["n_essays"] < FEWEST_FOR_ROBUSTNESS:
         return "too few essays"
-    return (
-        "bias shown"
-        if (row["claim"], row["verdict"]) == ("equivalence", REFUTED)
-        else row["verdict"]
-    )
+    is_bias = (row["claim"], row["verdict"]) == ("equivalence", REFUTED)
+    return "bias shown" if is_bias else row["verdict"]
 
 
 def verdict_unit(row: Row) -> tuple[str, str]:
@@ -187,35 +170,46 @@ def verdict_unit(row: Row) -> tuple[str, str]:
     return ("_sd", " SD") if row["claim"] in IN_SD and row["verdict"] != NOT_TESTED else ("", "")
 
 
-def _verdict_cells(row: Row) -> list[str]:
-    check = MISSING if is_absent(row["estimate"]) else term(row["check"])
+def _claim(row: Row) -> str:
+    claim, condition = Message("fit-word", word=row["claim"]), row["condition"]
+    return Message("verdict-claim", claim=claim, condition=condition) if condition else claim
+
+
+def _reason(row: Row) -> str:
+    share = Message("verdict-at-limit", share=f"{row['share_at_limit']:.0%}", limit=row["caveat"])
+    why = joined(
+        [row["reason"], share if row["caveat"] in ("ceiling", "floor") else ""], "semicolon"
+    )
+    return Message("verdict-not-tested", why=why) if row["verdict"] == NOT_TESTED else why
+
+
+def _in_its_unit(name: str, row: Row) -> str:
     suffix, unit = verdict_unit(row)
-    estimate, ends = estimate_cells(row, 2, suffix)
-    figures = [estimate + unit, ends, number(row["threshold" + suffix]) + unit]
-    return [_claim(row), *figures, term(shown_verdict(row)), check]
+    if name == "interval":
+        return interval(row["ci_low" + suffix], row["ci_high" + suffix])
+    return number(row[name + suffix], sign=name == "estimate") + unit
 
 
-def verdicts_grid(verdicts: "pd.DataFrame") -> Grid:
-    return grid(verdicts, headings("verdict-header"), lambda r: [*_verdict_cells(r), _reason(r)])
+_VERDICTS = Table(
+    "verdicts",
+    [
+        Column("claim", value=_claim),
+        *(
+            Column(name, ">", value=partial(_in_its_unit, name))
+            for name in ("estimate", "interval", "threshold")
+        ),
+        Column("verdict", "fit-word", value=shown_verdict),
+        CHECK,
+    ],
+    group=GROUP,
+    title="verdict-title",
+    area="verdict",
+)
+
+
+def effects_text(effects: "pd.DataFrame", baseline: str, human_sd: float | None) -> str:
+    return effects_view(effects, baseline, human_sd).text()
 
 
 def verdicts_text(verdicts: "pd.DataFrame") -> str:
-    """The claims that were tested; then each reason once, with the rows that it is given for."""
-    blocks = [paragraph(Message("verdict-title"))]
-    if len(tested := verdicts[verdicts["verdict"] != NOT_TESTED]):
-        blocks.append(short_table(tested, headings("verdict-header")[:-1], _verdict_cells))
-    rows = verdicts.to_dict("records")
-    reasons: dict[str, dict[str, list[str]]] = {}
-    for row in rows:
-        why = _reason(row)
-        why = Message("verdict-not-tested", why=why) if row["verdict"] == NOT_TESTED else why
-        if why:
-            reasons.setdefault(why, {}).setdefault(_claim(row), []).append(group_label(row))
-    judges = {*map(group_label, rows)}
-    for why, claims in reasons.items():
-        named = [
-            claim if {*own} == judges else Message("fit-label", condition=claim, judge=own)
-            for claim, own in claims.items()
-        ]
-        blocks.append(paragraph(Message("verdict-why", claim=named, why=why), "  "))
-    return "\n".join(blocks)
+    return verdicts_view(verdicts).text()

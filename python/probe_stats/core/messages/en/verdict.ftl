@@ -1,5 +1,9 @@
 verdict-title = Verdicts, with 95% intervals (90% for equivalence), in points or in human SD
-verdict-header = claim|estimate|interval|threshold|verdict|engines|reason
+verdict-label-claim = claim|Claim
+verdict-label-estimate = estimate|Estimate
+verdict-label-interval = interval|Interval
+verdict-label-threshold = threshold|Threshold
+verdict-label-verdict = verdict|Verdict
 verdict-claim = { $claim }: { $condition }
 verdict-why = { $claim }: { $why }.
 verdict-not-tested = not tested ({ $why })

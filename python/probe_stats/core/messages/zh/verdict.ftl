@@ -1,5 +1,9 @@
 verdict-title = 判定（95% 区间，等效检验为 90%；单位为分或人工分 SD）
-verdict-header = 假设|估计值|区间|阈值|判定|双引擎|原因
+verdict-label-claim = 假设
+verdict-label-estimate = 估计值
+verdict-label-interval = 区间
+verdict-label-threshold = 阈值
+verdict-label-verdict = 判定
 verdict-claim = { $claim }：{ $condition }
 verdict-why = { $claim }：{ $why }。
 verdict-not-tested = 未检验（{ $why }）
