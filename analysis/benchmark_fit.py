@@ -1,10 +1,11 @@
 """`fit`, both engines, beside plain scripts that fit the same 15 contrasts in one engine. Linux.
 
 ./run exec python analysis/benchmark_fit.py [--rounds 5] [--sizes 100 1000 10000]
-                                            [--without statsmodels ordinal]
+                                            [--without statsmodels ordinal] [--tiny]
 
 Whole processes are timed, taking turns, on essays × 6 conditions × 2 judges × 3 calls. Memory is
 the sum of the peaks of a command's processes. "second ps.fit" is the time of that call alone.
+`--tiny` only shows that the script works: one round on 12 essays, and no time is judged.
 """
 
 import argparse
@@ -32,8 +33,8 @@ SECOND, ORDINAL, ONE_CORE = "second ps.fit", "fit --ordinal", "fit --ordinal, on
 SLOW = {"statsmodels": [PLAIN_PYTHON], "ordinal": [ORDINAL, ONE_CORE]}
 PROBE_STATS = [sys.executable, "-m", "probe_stats"]
 STATISTICS = {"numpy", "pandas", "scipy", "statsmodels", "sklearn", "arviz", "rpy2", "matplotlib"}
-# Of the plain R script's time; never above 1.
-AIMS = {100: {FIT: 0.6, SECOND: 0.2}, 1000: {FIT: 0.45}}
+TINY = 12
+AIMS = {TINY: {}, 100: {FIT: 0.5, SECOND: 0.2}, 1000: {FIT: 0.35}}  # of the plain R script's time
 MOST_GROWTH, MOST_MEGABYTES = 12, 1500  # from 1,000 essays to 10,000
 FIT_TWICE = """
 import pathlib, sys, time
@@ -52,7 +53,7 @@ def contenders(table: Path, essays: int) -> dict[str, list]:
     ours = {FIT: [*PROBE_STATS, "fit", table, "--format", "csv"]}
     if essays not in AIMS:
         return ours
-    if SECOND in AIMS[essays]:
+    if essays <= 100:
         ours[SECOND] = [sys.executable, "-c", FIT_TWICE, table]
         ours[ORDINAL] = [*ours[FIT], "--ordinal"]
         ours[ONE_CORE] = ["taskset", "-c", str(min(os.sched_getaffinity(0))), *ours[ORDINAL]]
@@ -138,7 +139,7 @@ def main(rounds: int, sizes: list[int], without: list[str]) -> int:
     limits = {"statistics libraries that --help and status load": (len(loaded), 0)}
     for n, table in tables.items():
         for name, aim in AIMS.get(n, {}).items():
-            limits[f"{name} over plain R at {n:,} (aim {aim})"] = table["ratio"][name], 1
+            limits[f"{name} over plain R at {n:,}"] = table["ratio"][name], aim
         if ORDINAL in table.index:
             share = table["seconds"][ORDINAL] / table["seconds"][ONE_CORE]
             limits[f"{ORDINAL} over the same on one core"] = share, 1
@@ -158,4 +159,6 @@ if __name__ == "__main__":
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--sizes", type=int, nargs="+", default=[100, 1000, 10_000])
     parser.add_argument("--without", nargs="+", choices=list(SLOW), default=[])
-    sys.exit(main(**vars(parser.parse_args())))
+    parser.add_argument("--tiny", action="store_true")
+    given = vars(parser.parse_args())
+    sys.exit(main(1, [TINY], ["ordinal"]) if given.pop("tiny") else main(**given))

@@ -9,7 +9,7 @@ found.checks    # judge, quantity, lme4, statsmodels, gap, tolerance, ok
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import pandas as pd
 from scipy.special import stdtrit
@@ -32,7 +32,7 @@ _MONTE_CARLO_SDS = 5
 
 T = TypeVar("T")
 Row = dict[str, Any]
-Rows = pd.DataFrame | Iterable[Mapping[str, Any]]
+Rows: TypeAlias = pd.DataFrame | Iterable[Mapping[str, Any]]
 Rule = Callable[[float, float], float]  # the widest gap that R's figure and Python's may have
 Tolerances = Mapping[str, float | Rule]
 

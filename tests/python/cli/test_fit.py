@@ -20,6 +20,7 @@ from probe_stats.core.r.install import find_r
 from probe_stats.effects.engines import contrasts, paired_lme4, random_intercept
 from support import CASES, COMMAND, ROOT, invoke, spawn
 from support.designs import simulated_scores
+from support.messages import said
 
 FEW = CASES / "fit" / "few-essays.csv"
 HOSTILE = ["=1+1", "<script>x</script>", r"\input{x}", '"); stop("run', "$x^$", "压缩"]

@@ -84,7 +84,7 @@ def test_one_score_for_every_text_is_not_certified():
 
 
 def test_r_and_the_perturbations_know_the_same_controls():
-    kinds = {name for name in PERTURBATIONS.names() if PERTURBATIONS.get(name).is_control}
+    kinds = {name for name, kind in PERTURBATIONS.kinds.items() if kind.is_control}
     assert kinds == set(NAMES)
     names = [name for own in NAMES.values() for name in own]
     assert r_session().call("side_arms", conditions=["typos", *names]) == names

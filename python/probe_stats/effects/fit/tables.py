@@ -213,3 +213,17 @@ def effects_text(effects: "pd.DataFrame", baseline: str, human_sd: float | None)
 
 def verdicts_text(verdicts: "pd.DataFrame") -> str:
     return verdicts_view(verdicts).text()
+
+
+def effects_grid(effects: "pd.DataFrame") -> Grid:
+    found = shown(EFFECTS, effects).grid()
+    return found.header, found.rows
+
+
+def effects_key(effects: "pd.DataFrame") -> list[str]:
+    return shown(EFFECTS, effects).grid().caption.splitlines()
+
+
+def verdicts_grid(verdicts: "pd.DataFrame") -> Grid:
+    found = verdicts_view(verdicts).grid()
+    return found.header, found.rows
