@@ -148,8 +148,9 @@ class View:
         keys = [*zip(*(self._cells(column) for column in group), strict=True)]
         labels = [self._label(column, "terminal") for column in group]
         table = _grouped(labels, keys, lines, _words_first(columns)) if self.rows else ""
-        title, *notes = map(paragraph, [self._say(self.table.title), *self._notes(columns)])
-        return "\n".join(filter(None, [title, table, *notes]))
+        notes = words(joined(self._notes(columns), "line")).split("\n")
+        title = paragraph(self._say(self.table.title))
+        return "\n".join(filter(None, [title, table, *map(paragraph, notes)]))
 
     def grid(self, language: str | None = None) -> Grid:
         """For a document. An interval shares the cell of its estimate."""
