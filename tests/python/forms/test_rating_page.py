@@ -4,6 +4,8 @@ from probe_stats.core.errors import InputError
 from probe_stats.study.rating.export import export_ratings
 from probe_stats.study.rating.import_ratings import import_ratings
 from support.browser import SLOW_CLOCK, as_gbk, load, saved, started, visitor
+from support.messages import said
+from support.pages import position, progress, says
 from support.studies import HOSTILE, approve_all, study_with_variants
 
 
@@ -27,20 +29,20 @@ def test_a_sitting_by_keyboard_survives_closing_the_page_and_comes_back(study, v
     page = start(visit, form)
     assert "\n".join(page.locator("#text p").all_text_contents()) == one.text
     assert page.text_content("#title") == HOSTILE
-    assert page.title() == "作文评分 · T1 · 第 1 轮（共 3 轮）"
+    assert page.title() == says("rating-heading", teacher="T1", sitting=1, sittings=3)
     enter(page, "４２。５")
     page.keyboard.type("s0")
     page.fill("#note", HOSTILE)
     page.close()
     page = visit(form.path)
-    assert (page.inner_text("#position"), page.input_value("#score")) == ("第 2 / 3 篇", "0")
+    assert (page.inner_text("#position"), page.input_value("#score")) == (position(2, 3), "0")
     result = import_ratings(study, saved(page, study.root))
     assert [(r.text_hash, r.score, r.seen_before, r.note) for r in result.recorded] == [
         (one.text_hash, 42.5, False, ""),
         (two.text_hash, 0, True, HOSTILE),
     ]
     assert result.unscored == 1
-    assert visit(next_sitting.path).inner_text("#progress") == "已完成 0 / 3"
+    assert visit(next_sitting.path).inner_text("#progress") == progress(0, 3)
 
 
 def test_what_is_no_score_on_the_scale_is_refused_and_never_sent(study, visit):
@@ -48,8 +50,8 @@ def test_what_is_no_score_on_the_scale_is_refused_and_never_sent(study, visit):
     for typed in ("", "61", "-1", "4 5", "1e1", "良", "450"):
         page.fill("#score", typed)
         page.keyboard.press("Enter")
-        assert page.inner_text("#problem") == "请输入 0 到 60 之间的数字。", typed
-        assert page.inner_text("#position") == "第 1 / 3 篇"
+        assert page.inner_text("#problem") == says("rating-need_score", min=0, max=60), typed
+        assert page.inner_text("#position") == position(1, 3)
     assert import_ratings(study, saved(page, study.root)).recorded == []
 
 
@@ -71,7 +73,7 @@ def test_a_phone_shows_the_guide_from_its_top_and_keeps_the_keyboard_away(study,
         assert page.evaluate("[guide.scrollTop, guide.scrollHeight > guide.clientHeight]") == [0, 1]
         started(page).fill("#score", "45")
         page.keyboard.press("Enter")
-        assert page.inner_text("#position") == "第 2 / 3 篇"
+        assert page.inner_text("#position") == position(2, 3)
         assert page.evaluate("document.activeElement.id") != "score"
         assert min(b.bounding_box()["height"] for b in page.locator("button:visible").all()) >= 44
 
@@ -80,7 +82,7 @@ def test_a_half_typed_score_waits_to_be_confirmed(study, visit):
     page = start(visit, export_ratings(study).forms[0])
     page.keyboard.type("4")
     page.reload()
-    assert (page.input_value("#score"), page.inner_text("#progress")) == ("4", "已完成 0 / 3")
+    assert (page.input_value("#score"), page.inner_text("#progress")) == ("4", progress(0, 3))
     assert import_ratings(study, saved(page, study.root)).recorded == []
     page.keyboard.press("Enter")
     page.keyboard.type("45")
@@ -92,10 +94,10 @@ def test_a_refused_download_is_not_called_saved_and_the_scores_come_back_as_text
         page = start(visit, export_ratings(study).forms[0])
         enter(page, "45")
         page.click("#save")
-        assert page.inner_text("#kept") == "已自动保存在本浏览器"
-        assert "如果找不到" in page.inner_text("#offered")
+        assert page.inner_text("#kept") == says("shared-kept")
+        assert said("page-shared-saved", page.inner_text("#offered"), "zh")
         page.click("#offered summary")
-        page.get_by_role("button", name="复制文字").click()
+        page.get_by_role("button", name=says("shared-copy_text")).click()
         page.press("#note", "Control+v")
         (pasted := study.root / "message.txt").write_text(page.input_value("#note"), "utf-8")
     assert [rating.score for rating in import_ratings(study, pasted).recorded] == [45]
@@ -113,7 +115,7 @@ def test_a_gbk_file_opens_at_the_next_essay_and_is_corrected_under_a_slow_clock(
     with visitor(browser) as elsewhere:
         page = start(elsewhere, form, SLOW_CLOCK)
         load(page, as_gbk(first))
-        assert page.inner_text("#position") == "第 2 / 3 篇"
+        assert page.inner_text("#position") == position(2, 3)
         page.keyboard.press("Shift+Enter")
         enter(page, "47")
         (rating,) = import_ratings(study, saved(page, study.root / "second")).recorded

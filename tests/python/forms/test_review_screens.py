@@ -4,9 +4,11 @@ import random
 
 import pytest
 
+from probe_stats.core.diff import runs
 from probe_stats.study.review.export import export_review
 from probe_stats.study.review.import_decisions import import_review
 from support.browser import saved, started, visitor
+from support.pages import position, progress, says
 from support.studies import add_variant, edit_file, study_with_variants
 
 SCRIPTED = """[conditions]
@@ -49,8 +51,8 @@ def test_one_key_approves_the_rest_of_a_screen_and_one_takes_that_back(scripted,
         page.locator(".title").first.click()
         page.keyboard.type("a")
         assert (page.inner_text("#progress"), page.inner_text("#position")) == (
-            "已完成 0 / 8",
-            "第 2 / 8 篇",
+            progress(0, 8),
+            position(2, 8),
         )
         page.keyboard.type("ra")
         expected = dict.fromkeys(names[:shown], "approve") | {names[1]: "reject"}
@@ -62,8 +64,8 @@ def test_one_key_approves_the_rest_of_a_screen_and_one_takes_that_back(scripted,
 
 def test_a_double_click_edits_there_and_an_edit_that_breaks_the_dose_is_refused(scripted, visit):
     for condition, change, words in (
-        ("typos", "丙丁", "恰好有 2 处"),
-        ("template", "丙", "原文必须"),
+        ("typos", "丙丁", says("review-need_slips", n=2)),
+        ("template", "丙", says("review-need_original")),
     ):
         form = export_review(scripted, conditions=[condition])
         page = started(visit(form.path))
@@ -71,7 +73,7 @@ def test_a_double_click_edits_there_and_an_edit_that_breaks_the_dose_is_refused(
         page.keyboard.insert_text(change)
         page.keyboard.press("Control+Enter")
         assert words in page.inner_text("#toast")
-        assert page.inner_text("#progress") == "已完成 0 / 8"
+        assert page.inner_text("#progress") == progress(0, 8)
     page.once("dialog", lambda dialog: dialog.accept())
     page.click("#restore")
     page.keyboard.type("e")
@@ -99,16 +101,16 @@ def test_nothing_is_approved_until_every_change_has_been_on_the_screen(tmp_path,
         page = started(visit(export_review(study).path))
         page.keyboard.type("ex")
         page.keyboard.press("Control+Enter")
-        assert "还有改动" in page.inner_text("#toast")
+        assert says("review-need_look") in page.inner_text("#toast")
         page.evaluate("localStorage.clear()")
         page.reload()
         started(page)
         screens = [page.evaluate(in_view)]
         page.evaluate("reading.scrollTo(0, 1e6)")
-        while page.inner_text("#progress") == "已完成 0 / 4" and len(screens) < 9:
+        while page.inner_text("#progress") == progress(0, 4) and len(screens) < 9:
             screens.append(page.evaluate(in_view))
             page.keyboard.press("a")
-        assert page.inner_text("#progress") == "已完成 1 / 4"
+        assert page.inner_text("#progress") == progress(1, 4)
         assert all(map(any, zip(*screens, strict=True)))
         assert not all(map(any, zip(*screens[:2], strict=True)))
         for part in ("#criteria", "#approve"):
@@ -134,3 +136,16 @@ def test_folding_hides_no_change_and_every_piece_knows_its_place(scripted, visit
         removed, added, is_placed = folded
         assert (folded, is_placed) == (whole, True)
         assert sorted(item["original"] + added) == sorted(text + removed)
+
+
+def test_the_page_marks_the_changes_that_the_workbook_and_the_report_do(scripted, visit):
+    draw, pieces = random.Random(2), [*"甲乙丙丁𠀀，。\n", "it ", "isn’t", " "]
+    long = "".join(f"第{n}句话。" for n in range(800))
+    cases = [(long + "再", "在" + long)]
+    for _ in range(300):
+        original = draw.choices(pieces, k=draw.randrange(60))
+        text = (draw.choices([p, "", "子", p + "\n"], [30, 2, 2, 0.5])[0] for p in original)
+        cases.append(("".join(original), "".join(text)))
+    page = visit(export_review(scripted).path)
+    marked = page.evaluate("(cases) => cases.map((both) => [...runsOf(...both)])", cases)
+    assert marked == [[*map(list, runs(*both))] for both in cases]

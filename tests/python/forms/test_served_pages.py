@@ -10,6 +10,7 @@ from probe_stats.study.rating.import_ratings import import_ratings
 from probe_stats.study.review.export import awaiting_review, export_review
 from probe_stats.study.review.import_decisions import import_review
 from support.browser import started
+from support.pages import says
 from support.served import served
 from support.studies import HOSTILE, approve_all, study_with_variants
 
@@ -32,7 +33,7 @@ def posts_by_itself(page, *keys):
     for key in keys:
         page.keyboard.press(key)
     page.clock.fast_forward(4_000)
-    expect(page.locator("#kept")).to_have_text("已存入研究")
+    expect(page.locator("#kept")).to_have_text(says("shared-posted"))
 
 
 def test_second_thoughts_after_each_automatic_import_end_up_on_record(tmp_path, serve):
@@ -68,12 +69,12 @@ def test_a_failed_post_is_never_called_saved_and_is_sent_again(tmp_path, serve):
     for status, body, shown in (
         (200, '{"ok": false, "message": "busy"}', "busy"),
         (500, '{"ok": true, "message": "odd"}', "odd"),
-        (200, "<html>", "程序没有响应"),
+        (200, "<html>", says("shared-no_reply")),
     ):
         server.refusal = status, body
         page.click("#save")
         expect(page.locator("#reply.warning")).to_contain_text(shown)
-        assert page.inner_text("#kept") == "尚未存入研究"
+        assert page.inner_text("#kept") == says("shared-unposted")
     with page.expect_download() as download:
         page.click("#download")
     assert download.value.path().read_bytes() == server.form.with_name("posted.csv").read_bytes()

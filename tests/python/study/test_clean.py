@@ -4,7 +4,7 @@ import docx
 import pytest
 
 from probe_stats.collect.text.asides import asides, without_asides
-from probe_stats.core.errors import InputError, Stopped
+from probe_stats.core.errors import Stopped
 from probe_stats.study.bundle.withholding import public_copy
 from probe_stats.study.corpus.clean import clean_corpus
 from probe_stats.study.corpus.freeze import freeze_corpus
@@ -18,6 +18,7 @@ from probe_stats.study.setup.init import init
 from probe_stats.study.variants.perturb import Request, make_variants
 from support import invoke
 from support.essays import EN, ZH
+from support.messages import refused
 from support.studies import approve_all, essay_text, write_rows
 
 SETTINGS = """\
@@ -133,7 +134,7 @@ def test_a_word_file_with_a_name_and_a_mark_is_held_back_until_they_are_removed(
     score(study, pilot=True)
     assert {call.essay for call in read_receipts(study)} == {"E1", "E2"}
     assert any("corpus clean" in advice for advice in progress(study).next)
-    with pytest.raises(InputError, match="held back"):
+    with refused("clean-held"):
         freeze_corpus(study, keep_pilot=True)
     assert "E0: 得分：52" in invoke("corpus", "clean", "--study", study.root).stdout
     invoke("corpus", "clean", "--remove", "--study", study.root)
@@ -154,7 +155,7 @@ def test_what_is_kept_is_asked_about_again_only_with_a_new_text(tmp_path):
     rows = [("E0", essay_text(0) + "\n评语：好。")]
     import_corpus(study, write_rows(tmp_path / "e.csv", ["id", "text"], rows), replace=True)
     assert "E0" not in study.sample()
-    with pytest.raises(InputError, match="no essay"):
+    with refused("clean-unknown"):
         clean_corpus(study, "keep", ["E9"])
 
 

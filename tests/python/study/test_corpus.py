@@ -63,7 +63,9 @@ def test_init_writes_a_study_that_loads_and_is_never_written_over(tmp_path, lang
 def test_a_row_of_means_is_no_essay_but_an_essay_of_that_name_is(study, tmp_path):
     essays = [*ESSAYS, ("Max", "诚信", essay_text(4), 50)]
     write_rows(tmp_path / "essays.csv", HEADER, [*essays, ("平均分", "", "", 45.83)])
-    assert 'are totals or means: "平均分"' in load(study, tmp_path / "essays.csv").output
+    assert said(
+        "essays-summaries-ignored", load(study, tmp_path / "essays.csv").output, ids='"平均分"'
+    )
     assert held(study) == essays
 
 
@@ -78,7 +80,7 @@ def test_every_kind_of_table_gives_the_same_essays(study, tmp_path, kind):
     else:
         how = {"csv": ("utf-8", ","), "gbk": ("gbk", ";"), "utf-16 tsv": ("utf-16", "\t")}
         write_rows(path, HEADER, ESSAYS, *how[kind])
-    assert "3 added" in load(study, path).stdout
+    assert said("corpus-imported", load(study, path).stdout, added=3)
     assert held(study) == ESSAYS
 
 
@@ -94,23 +96,23 @@ def test_a_folder_is_matched_to_its_score_sheet_by_name(study, tmp_path, encodin
 def test_a_sheet_whose_title_is_not_the_files_gives_no_score(study, tmp_path):
     folder = folder_of(tmp_path)
     write_rows(folder / "scores.csv", None, [("007", "论坚持", 45), ("A-3", "花木兰", 30)])
-    assert 'not the file\'s: "A-3"' in " ".join(load(study, folder).stderr.split())
+    assert said("essays-titles-differ", load(study, folder).stderr, ids='"A-3"')
     assert held(study)[2] == ("A-3", "读书", essay_text(3), None)
 
 
 @pytest.mark.parametrize(
-    ("rows", "message"),
+    ("rows", "code", "named"),
     [
-        ([("07", 45)], 'have no file: "07"'),
-        ([("7", 45), ("7.txt", 46)], "several rows"),
-        ([("7", 45), ("007", 75)], "scores.csv, row 3: the human score 75 is outside"),
-        ([("7", "缺考")], 'row 2: the human score "缺考" is not a number'),
+        ([("07", 45)], "essays-no-file", {"ids": '"07"'}),
+        ([("7", 45), ("7.txt", 46)], "essays-several-rows", {}),
+        ([("7", 45), ("007", 75)], "corpus-outside", {"place": "scores.csv, row 3", "score": 75}),
+        ([("7", "缺考")], "table-bad-cell", {"place": "row 2", "cell": '"缺考"'}),
     ],
 )
-def test_a_faulty_score_sheet_imports_nothing(study, tmp_path, rows, message):
+def test_a_faulty_score_sheet_imports_nothing(study, tmp_path, rows, code, named):
     folder = folder_of(tmp_path)
     write_rows(folder / "scores.csv", ["id", "score"], rows)
-    assert message in load(study, folder, status=2).stderr
+    assert said(code, load(study, folder, status=2).stderr, **named)
     assert held(study) == []
 
 
@@ -118,7 +120,7 @@ def test_a_scored_essay_in_an_old_word_file_is_not_called_missing(study, tmp_pat
     folder = folder_of(tmp_path)
     (folder / "8.doc").write_bytes(b"old")
     write_rows(folder / "scores.csv", ["id", "score"], [("7", 45), ("8", 40)])
-    assert '"8.doc" is in a format that cannot be read' in load(study, folder, status=2).stderr
+    assert said("essays-other-format", load(study, folder, status=2).stderr, name='"8.doc"')
 
 
 def test_asap_as_kaggle_gives_it_keeps_its_marks_and_every_row(tmp_path, monkeypatch):
@@ -136,7 +138,7 @@ def test_an_english_essay_that_was_decoded_wrongly_is_refused(tmp_path, saved, r
     misread = "I don’t know.".encode(saved).decode(read)
     rows = [("a", f"{EN} We say 孝 for it."), ("b", EN + misread)]
     path = write_rows(tmp_path / "e.csv", ["id", "text"], rows)
-    assert 'punctuation of "b" is garbled' in load(study, path, status=2).stderr
+    assert said("corpus-misread", load(study, path, status=2).stderr, essays='"b"')
 
 
 def test_columns_are_named_by_flags_and_the_source_is_recorded(study, tmp_path):
@@ -153,7 +155,13 @@ def test_importing_twice_changes_nothing(study, tmp_path):
     path = write_rows(tmp_path / "e.csv", HEADER, ESSAYS)
     load(study, path, "--human-scale", 0, 50, "--publishable")
     before = study.essay_log.path.read_bytes()
-    assert "0 added, 0 updated, 3 unchanged" in load(study, path, "--publishable").stdout
+    assert said(
+        "corpus-imported",
+        load(study, path, "--publishable").stdout,
+        added=0,
+        updated=0,
+        unchanged=3,
+    )
     assert study.essay_log.path.read_bytes() == before
 
 
@@ -177,17 +185,21 @@ def test_copies_and_stubs_are_flagged(study, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("rows", "message"),
+    ("rows", "code", "named"),
     [
-        ([("a", "甲"), ("a", "乙")], 'row 3: the id "a" is used twice'),
-        ([("2.02601E+16", "甲")], "a spreadsheet rounded"),
-        ([("a", "甲" * 20_001)], "limit of 20,000 characters"),
-        ([(n, "甲") for n in range(corpus_files.MAX_ESSAYS + 1)], "limit of 50,000 essays"),
+        ([("a", "甲"), ("a", "乙")], "essays-id-twice", {"place": "row 3", "id": '"a"'}),
+        ([("2.02601E+16", "甲")], "table-rounded-id", {}),
+        ([("a", "甲" * 20_001)], "essays-too-long", {"limit": "20,000"}),
+        (
+            [(n, "甲") for n in range(corpus_files.MAX_ESSAYS + 1)],
+            "essays-too-many",
+            {"limit": "50,000"},
+        ),
     ],
 )
-def test_a_faulty_table_is_refused_by_name(study, tmp_path, rows, message):
+def test_a_faulty_table_is_refused_by_name(study, tmp_path, rows, code, named):
     path = write_rows(tmp_path / "e.csv", ["id", "text"], rows)
-    assert message in load(study, path, status=2).stderr
+    assert said(code, load(study, path, status=2).stderr, **named)
 
 
 def test_documents_that_cannot_be_trusted_are_refused(study, tmp_path):
@@ -197,12 +209,12 @@ def test_documents_that_cannot_be_trusted_are_refused(study, tmp_path):
     paragraph = document.paragraphs[1]._p
     paragraph.append(paragraph.makeelement(docx.oxml.ns.qn("w:ins"), {}))
     document.save(path)
-    assert "A-3.docx has tracked changes" in load(study, folder, status=2).stderr
+    assert said("essays-tracked-changes", load(study, folder, status=2).stderr, name="A-3.docx")
     path.write_bytes(path.read_bytes()[:500])
-    assert "A-3.docx is damaged" in load(study, folder, status=2).stderr
+    assert said("file-damaged", load(study, folder, status=2).stderr, name="A-3.docx")
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("word/document.xml", bytes(100_000_001))
-    assert "limit of 100 MB" in load(study, folder, status=2).stderr
+    assert said("file-unpacks-too-large", load(study, folder, status=2).stderr, limit=100)
 
 
 def test_acea_imports_as_it_is_and_its_three_grades_give_no_sd(study, corpora):
@@ -210,7 +222,7 @@ def test_acea_imports_as_it_is_and_its_three_grades_give_no_sd(study, corpora):
     essays = study.essays().values()
     assert (len(essays), sum(bool(essay.flags) for essay in essays)) == (1220, 18)
     refusal = invoke("corpus", "freeze", "--study", study.root, status=2).stderr
-    assert "only 3 levels" in refusal
+    assert said("freeze-few-levels", refusal, levels=3)
 
 
 def test_aes_dataset_imports_as_it_is(study, corpora):

@@ -22,6 +22,7 @@ from probe_stats.study.setup.init import init
 from probe_stats.study.variants.import_variants import import_variants
 from support import invoke
 from support.essays import EN, ZH
+from support.messages import refused
 from support.studies import SETTINGS, essay_text, study_with_essays, study_with_variants, write_rows
 
 
@@ -70,7 +71,7 @@ def test_one_file_is_one_essay(study, tmp_path, suffix):
 @pytest.mark.parametrize("delimiter", ["\t", ","])
 def test_a_table_in_a_txt_file_is_never_one_essay(study, tmp_path, delimiter):
     path, rows = tmp_path / "e.txt", [("a", ZH), ("b", essay_text(1))]
-    with pytest.raises(InputError, match="no text column"):
+    with refused("table-no-column", what="text"):
         import_corpus(study, write_rows(path, ["id", "body"], rows, delimiter=delimiter))
     import_corpus(study, write_rows(path, ["id", "text"], rows, delimiter=delimiter))
     assert list(study.essays()) == ["a", "b"]
@@ -78,7 +79,7 @@ def test_a_table_in_a_txt_file_is_never_one_essay(study, tmp_path, delimiter):
 
 def test_another_kind_of_document_is_told_what_to_be_saved_as(study, tmp_path):
     (tmp_path / "a.doc").write_bytes(b"\xd0\xcf\x11\xe0")
-    with pytest.raises(InputError, match=r"Save it as \.docx"):
+    with refused("essays-other-format"):
         import_corpus(study, tmp_path / "a.doc")
 
 
@@ -113,21 +114,21 @@ def test_without_indents_a_short_line_ends_a_paragraph_and_the_first_is_no_title
     assert (study.essays()["a"].title, study.essays()["a"].text) == ("", ZH)
 
 
-def refused(read, *args, **options):
+def code_raised(read, *args, **options):
     with pytest.raises(InputError) as error:
         read(*args, **options)
     return error.value.code
 
 
 def test_one_essay_in_another_language_stops_the_import(study, tmp_path):
-    assert refused(load, study, ("a", ZH, 40), ("b", EN, 41)) == "corpus-is-not-chinese"
-    assert refused(load, init(tmp_path / "en", "en"), ("a", ZH, None)) == "corpus-is-chinese"
+    assert code_raised(load, study, ("a", ZH, 40), ("b", EN, 41)) == "corpus-is-not-chinese"
+    assert code_raised(load, init(tmp_path / "en", "en"), ("a", ZH, None)) == "corpus-is-chinese"
     assert study.essays() == {}
 
 
 def test_scores_that_never_reach_the_upper_scale_need_their_own(study):
     rows = [(f"e{n}", essay_text(n), 18 + n) for n in range(7)]
-    assert refused(load, study, *rows) == "corpus-low-scores"
+    assert code_raised(load, study, *rows) == "corpus-low-scores"
     load(study, *rows, ("满分", "", 25))
     assert study.essays()["e2"].human_score_on(study.config.scale) == pytest.approx(48)
 
@@ -139,7 +140,7 @@ def test_scores_that_never_reach_the_upper_scale_need_their_own(study):
 def test_an_exams_total_is_not_taken_for_the_essays_score(study, tmp_path, header, score):
     path = write_rows(tmp_path / "e.csv", ["编号", "正文", *header], [("a", ZH, 58, 42)])
     if score is None:
-        assert refused(import_corpus, study, path) == "essays-several-scores"
+        assert code_raised(import_corpus, study, path) == "essays-several-scores"
         import_corpus(study, path, human=header[1])
     else:
         import_corpus(study, path)
@@ -155,14 +156,14 @@ def test_an_exams_total_is_not_taken_for_the_essays_score(study, tmp_path, heade
         ("甲乙丙丁", None),
     ],
 )
-def test_a_sheet_whose_titles_belong_to_other_files_is_refused(study, tmp_path, titles, code):
+def test_a_sheet_whose_titles_belong_to_other_files_is_code_raised(study, tmp_path, titles, code):
     (folder := tmp_path / "class").mkdir()
     for n, title in enumerate("甲乙丙丁"):
         (folder / f"{n}.txt").write_text(f"论{title}\n{essay_text(n)}", "utf-8")
     rows = [(n, f"论{title}", 40 + n) for n, title in enumerate(titles)]
     write_rows(folder / "scores.csv", ["id", "title", "score"], rows)
     if code:
-        assert refused(import_corpus, study, folder) == code
+        assert code_raised(import_corpus, study, folder) == code
     else:
         assert import_corpus(study, folder).scored == 4
 
@@ -216,12 +217,12 @@ def test_a_variant_is_repaired_like_an_essay(variant, kind):
 
 @pytest.mark.parametrize("line", ["姓名：王小刚", "得分：52分", "【教师评语】结尾自然。"])
 def test_a_variant_brings_no_name_or_mark_unless_it_is_meant_to(variant, line):
-    assert refused(variant, f"{ZH}\n{line}") == "variants-aside"
+    assert code_raised(variant, f"{ZH}\n{line}") == "variants-aside"
     assert variant(f"{ZH}\n{line}", keep=True).endswith(line)
 
 
-def test_a_variant_in_another_language_is_refused(variant):
-    with pytest.raises(InputError, match="not in the language"):
+def test_a_variant_in_another_language_is_code_raised(variant):
+    with refused("variants-other-language"):
         variant(EN)
 
 
@@ -230,7 +231,7 @@ def test_a_reviewers_edit_brings_no_mark(tmp_path):
     code, shown = next(iter(export_review(study).variants.items()))
     row = code, "edit", shown.text + "\n得分：52分"
     path = write_rows(tmp_path / "back.csv", ["code", "decision", "edited_text"], [row])
-    assert refused(import_review, study, path) == "review-edit-aside"
+    assert code_raised(import_review, study, path) == "review-edit-aside"
 
 
 DOUBTED = {

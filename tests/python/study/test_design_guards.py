@@ -5,8 +5,8 @@ import random
 import pytest
 
 from probe_stats.collect.llm.ledger import Listener
-from probe_stats.core.errors import InputError, Stopped
-from probe_stats.core.messages import code_of, words
+from probe_stats.core.errors import Stopped
+from probe_stats.core.messages import code_of
 from probe_stats.study.bundle.codes import Codes
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
@@ -24,6 +24,7 @@ from probe_stats.study.variants.import_variants import import_variants
 from probe_stats.study.variants.perturb import Request, forecast, make_variants
 from support import invoke
 from support.essays import ZH, decide
+from support.messages import refused
 from support.studies import approve_all, edit_file, essay_text, study_with_essays, write_rows
 
 SETTINGS = """\
@@ -94,7 +95,7 @@ def test_the_reserve_continues_the_draw_and_leaves_the_sample_and_its_sd_alone(t
     assert not freeze_corpus(study).is_new
     with pytest.raises(Stopped, match="--replace"):
         freeze_corpus(study, reserve=2)
-    with pytest.raises(InputError, match="leaves 10"):
+    with refused("freeze-cannot-reserve", left=10):
         freeze_corpus(study, 20, replace=True, reserve=11)
 
 
@@ -188,7 +189,7 @@ def test_a_pilot_silences_the_note_and_remakes_before_scoring_are_no_deviation(t
 def test_every_way_to_change_a_scored_variant_is_a_deviation(tmp_path):
     study = scored(tmp_path)
     first, second, third = study.freeze().essays[:3]
-    assert "deviation" in answer(study, (first, "typos"), "reject").notes[-1]
+    assert code_of(answer(study, (first, "typos"), "reject").notes[-1]) == "deviation-recorded"
     answer(study, (first, "typos"), "approve")
     answer(study, (first, "typos"), "reject")
     make_variants(study, Request(redo=True))
@@ -203,7 +204,7 @@ def test_every_way_to_change_a_scored_variant_is_a_deviation(tmp_path):
     approve_all(study)
     ways = ("dropped", "restored", "dropped", "replaced", "replaced", "replaced")
     assert changes(study) == [("variants", f"deviation-{way}") for way in ways]
-    assert "第 2 稿" in words(list(study.deviation_log)[-1].changes[0], "zh")
+    assert list(study.deviation_log)[-1].changes[0].values["number"] == 2
     assert "改动扰动文本" in register(study).path.read_text("utf-8")
 
 

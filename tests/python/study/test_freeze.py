@@ -23,7 +23,7 @@ def load(study, rows, *flags):
 
 def test_the_sample_takes_each_tenth_of_the_scores_alike(tmp_path):
     study = study_with_essays(tmp_path, scores=[n / 4 for n in range(200)])
-    assert "fewer than" not in freeze(study, "--n", 100).stderr
+    assert not said("freeze-few", freeze(study, "--n", 100).stderr)
     scores = [essay.human_score for essay in study.sample().values()]
     assert Counter(score // 5 for score in scores) == dict.fromkeys(range(10), 10)
     assert study.freeze().human_sd == pytest.approx(np.std(scores, ddof=1))
@@ -39,8 +39,8 @@ def test_the_sd_is_rescaled_by_the_declared_range(tmp_path):
     study = init(tmp_path / "s", settings=SETTINGS)
     load(study, [(s, essay_text(s), s) for s in (60, 70, 80)], "--human-scale", 0, 100)
     result = freeze(study)
-    assert "Human SD: 6.00 points of 0–60" in result.stdout
-    assert "fewer than the protocol's 100" in result.stderr
+    assert said("freeze-sd", result.stdout, sd="6.00", scale="0–60")
+    assert said("freeze-few", result.stderr, protocol=100)
 
 
 def test_duplicates_empty_essays_and_the_pilots_are_left_out(tmp_path):
@@ -50,7 +50,7 @@ def test_duplicates_empty_essays_and_the_pilots_are_left_out(tmp_path):
         id="1", key="k", purpose="pilot", judge="j", provider="p", outcome="ok", essay="essay-001"
     )
     Log(study.root / "calls.jsonl", Call).append(call)
-    assert "3 can be used" in freeze(study, "--n", 4, status=2).stderr
+    assert said("freeze-cannot-draw", freeze(study, "--n", 4, status=2).stderr, usable=3)
     freeze(study)
     assert sorted(study.sample()) == ["essay-000", "essay-002", "essay-003"]
     freeze(study, "--replace", "--keep-pilot")
@@ -62,7 +62,7 @@ def test_a_frozen_sample_stays_until_it_is_replaced(tmp_path):
     freeze(study, "--n", 5)
     first = study.freeze()
     assert said("corpus-not-in-sample", load(study, [("late", essay_text("late"), 3)]).stderr)
-    assert "as before" in freeze(study).stdout
+    assert said("freeze-same", freeze(study).stdout)
     assert "--replace" in freeze(study, "--n", 8, status=4).stderr
     assert study.freeze() == first
     freeze(study, "--n", 8, "--replace")
@@ -71,7 +71,7 @@ def test_a_frozen_sample_stays_until_it_is_replaced(tmp_path):
 
 def test_a_few_grades_need_a_declared_sd(tmp_path):
     study = study_with_essays(tmp_path, scores=[10, 30, 50] * 4)
-    assert "only 3 levels" in freeze(study, status=2).stderr
+    assert said("freeze-few-levels", freeze(study, status=2).stderr, levels=3)
     study = edit_file(study, "study.toml", "format = 2", "format = 2\nhuman_sd = 6.5")
     freeze(study)
     assert study.freeze().human_sd == 6.5

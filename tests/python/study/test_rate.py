@@ -14,6 +14,7 @@ from probe_stats.study.rating.export import export_ratings
 from probe_stats.study.rating.key import FILE, RatingKey, latin_square, read_key
 from probe_stats.study.setup.init import init
 from support import CASES, invoke
+from support.messages import said
 from support.studies import (
     HOSTILE,
     SETTINGS,
@@ -64,7 +65,8 @@ def test_each_version_stands_in_each_sitting_and_after_each_other_equally_often(
 
 
 def test_a_teacher_meets_every_version_once_and_no_essay_twice_in_a_sitting(study):
-    assert "T3: 18 texts in 3 sittings" in rate(study, "export", "--teachers", 3).stdout
+    shown = rate(study, "export", "--teachers", 3).stdout
+    assert said("rate-forms", shown, teacher="T3", n=18, sittings=3)
     forms = export_ratings(study).forms
     met = Counter()
     for form in forms:
@@ -103,17 +105,17 @@ def test_codes_stay_within_a_study_and_do_not_follow_from_the_seed(study, tmp_pa
 
 def test_conditions_are_chosen_once_and_a_departure_is_pointed_out(study):
     invoke("register", "--study", study.root)
-    assert "cannot rate" in rate(study, "export", "--conditions", "typos", status=2).stderr
+    assert said("rate-unknown", rate(study, "export", "--conditions", "typos", status=2).stderr)
     result = rate(study, "export", "--conditions", "Compress", "--n", 4)
-    assert "4 essays, as: original, compress" in result.stdout
-    assert "deviation" in result.stderr
+    assert said("rate-exported", result.stdout, n=4, conditions="original, compress")
+    assert said("deviation-recorded", result.stderr)
     assert "teachers.conditions" in next(iter(study.deviation_log)).changes[1]
     assert "--replace" in rate(study, "export", "--n", 5, status=4).stderr
 
 
 def test_no_form_goes_out_before_the_review(tmp_path):
     study = study_with_variants(tmp_path)
-    assert "Finish the review" in rate(study, "export", status=4).stderr
+    assert said("rate-too-few", rate(study, "export", status=4).stderr)
 
 
 @pytest.mark.parametrize(
@@ -125,10 +127,7 @@ def test_a_half_filled_workbook_comes_back(study, language, score, seen, yes):
     (a, one), (b, two), *_ = form.versions.items()
     fill_workbook(form.path, {a: {score: 42.5, seen: yes}, b: {score: 0}})
     rate(study, "export", "--format", "xlsx", "--language", language)
-    assert (
-        "2 scores recorded, 0 on record already, 4 missing"
-        in rate(study, "import", form.path).stdout
-    )
+    assert said("rate-imported", rate(study, "import", form.path).stdout, n=2, same=0, missing=4)
     assert [
         (r.teacher, r.sitting, r.essay, r.condition, r.score, r.seen_before)
         for r in study.rating_log
@@ -136,7 +135,7 @@ def test_a_half_filled_workbook_comes_back(study, language, score, seen, yes):
         ("T2", 2, one.essay.essay, one.condition, 42.5, True),
         ("T2", 2, two.essay.essay, two.condition, 0, False),
     ]
-    assert "0 scores recorded, 2 on record already" in rate(study, "import", form.path).stdout
+    assert said("rate-imported", rate(study, "import", form.path).stdout, n=0, same=2)
     fill_workbook(form.path, {b: {score: 40}})
     assert "--as-latest" in rate(study, "import", form.path, status=2).stderr
 
@@ -151,7 +150,7 @@ def test_a_long_essay_can_be_read_to_its_end_in_a_workbook(tmp_path):
     assert all(text.replace("\n", "") in shown for text in texts)
     assert max(cell.parent.row_dimensions[cell.row].height for cell in cells) <= 409
     fill_workbook(form.path, {code: {"分数": 40} for code in form.versions})
-    assert "2 scores recorded" in rate(study, "import", form.path).stdout
+    assert said("rate-imported", rate(study, "import", form.path).stdout, n=2)
 
 
 @pytest.mark.parametrize("name", ["ratings-bom.csv", "ratings-gbk.csv", "ratings-utf16.txt"])
@@ -167,23 +166,24 @@ def test_ids_that_excel_has_mangled_are_never_matched_by_position(study):
     rows = (CASES / "files" / "ids-issued.csv").read_text().split()[1:]
     issue(study, [row.rstrip(",") for row in rows])
     refusal = rate(study, "import", CASES / "files" / "ids-after-excel.csv", status=2).stderr
-    assert 'more than once: "71"' in refusal
-    assert 'did not issue: "5.21E+06", "3月12日", "2.02601E+16"' in refusal
+    assert said("form-repeated-codes", refusal, codes='"71"')
+    assert said("form-unknown-codes", refusal, codes='"5.21E+06", "3月12日", "2.02601E+16"')
     assert list(study.rating_log) == []
 
 
 @pytest.mark.parametrize(
-    ("row", "message"),
+    ("row", "code", "named"),
     [
-        (("T-B", 61), "row 3: the score 61 is outside the scale 0–60"),
-        (("T-B", "良"), 'row 3: the score "良" is not a number'),
-        (("T-B", 40, "也许"), 'row 3: "seen before" should be'),
-        (("", 40), "row 3 has an answer and no code"),
+        (("T-B", 61), "rate-outside", {"score": 61, "scale": "0–60"}),
+        (("T-B", "良"), "table-bad-cell", {"cell": '"良"'}),
+        (("T-B", 40, "也许"), "form-bad-seen", {}),
+        (("", 40), "form-no-code", {}),
     ],
 )
-def test_one_faulty_row_imports_nothing(study, row, message):
+def test_one_faulty_row_imports_nothing(study, row, code, named):
     issue(study, ["T-A", "T-B"])
-    assert message in send(study, ("T-A", 45, "0.0"), row, status=2).stderr
+    refusal = send(study, ("T-A", 45, "0.0"), row, status=2).stderr
+    assert said(code, refusal, place="row 3", **named)
     assert list(study.rating_log) == []
 
 
@@ -195,21 +195,38 @@ def test_a_correction_counts_whatever_its_clock_said_and_an_old_copy_does_not(st
     issue(study, ["T-A"])
     send(study, ("T-A", 45, 0, "2026-03-02T10:00:00Z", "45"))
     corrected = send(study, ("ｔ－ａ", 47, 0, "2020-01-01T00:00:00Z", "45>46>47"))
-    assert "replace a different one" in corrected.stderr
+    assert said("rate-replaced", corrected.stderr)
     for old_copy in ((45, 0, "2026/3/2 18:00", "45"), (46, 0, "", "45>46"), (45,)):
-        assert 'replaced since: "T-A"' in send(study, ("T-A", *old_copy)).stderr
+        assert said("form-older", send(study, ("T-A", *old_copy)).stderr, codes='"T-A"')
     send(study, ("T-A", "", 1, "", "45>46>47"))
     send(study, ("T-A", 48, 0, "", "45>46>47"))  # typed over the page's score, in a spreadsheet
     assert scores(study) == [45, 47, 48]
+
+
+@pytest.mark.parametrize(
+    ("cell", "recorded"),
+    [
+        ("2026-03-02T10:00:00.250Z", "2026-03-02T10:00:00.250+00:00"),
+        ("2026-03-02T18:00:00+08:00", "2026-03-02T10:00:00.000+00:00"),
+        *((recast, "") for recast in ("2026-03-02 18:00:00", "2026/3/2 18:00", "46083.75", "")),
+        *((wrong, "") for wrong in ("2026-13-02T10:00:00Z", "0001-01-01T00:00:00+08:00")),
+    ],
+)
+def test_an_answers_time_is_recorded_only_if_its_zone_is_known(study, cell, recorded):
+    issue(study, ["T-A"])
+    send(study, ("T-A", 45, 0, cell))
+    assert [rating.answered_at for rating in study.rating_log] == [recorded]
 
 
 def test_a_conflict_stops_the_import_until_the_user_decides(study):
     issue(study, ["T-A", "T-B"])
     send(study, ("T-A", 45, 0, "2026-03-01T10:00:00Z"))
     refusal = send(study, ("T-B", 30), ("T-A", 48, 0, "2026-03-04T10:00:00Z"), status=2).stderr
-    assert "T-A has 45 on record, and 48 here" in " ".join(refusal.split())
+    assert said("form-conflict-row", refusal, name="T-A", old=45, new=48)
     file = study.root / "back.csv"
-    assert "one at a time" in rate(study, "import", file, file, "--as-latest", status=2).stderr
+    assert said(
+        "form-one-latest", rate(study, "import", file, file, "--as-latest", status=2).stderr
+    )
     assert scores(study) == [45]
     rate(study, "import", file, "--as-latest")
     send(study, ("T-A", 45))
@@ -230,10 +247,10 @@ def test_a_score_belongs_to_the_text_and_the_scale_that_were_shown(study):
     shown = export_ratings(study).forms[0].versions
     code, version = next((c, v) for c, v in shown.items() if v.condition == "expand")
     add_variant(study, version.essay.essay, "expand", version.text + "啊")
-    assert "changed since" in send(study, (code, 40)).stderr
+    assert said("rate-outdated", send(study, (code, 40)).stderr)
     assert [rating.text_hash for rating in study.rating_log] == [version.text_hash]
     edit_file(study, "study.toml", "max = 60", "max = 100")
-    assert "issued for the scale 0–60" in send(study, (code, 40), status=2).stderr
+    assert said("rate-rescaled", send(study, (code, 40), status=2).stderr, old="0–60")
 
 
 def test_reference_scores_give_an_unscored_corpus_its_sd(tmp_path):
@@ -246,5 +263,5 @@ def test_reference_scores_give_an_unscored_corpus_its_sd(tmp_path):
     means = dict(zip(result.essays, (30, 40, 50), strict=True))
     for form, lean in zip(result.forms, (-2, 2), strict=True):
         send(study, *((code, means[v.essay.essay] + lean) for code, v in form.versions.items()))
-    assert "Human SD: 10.00 points" in invoke(*freeze).stdout
+    assert said("freeze-sd", invoke(*freeze).stdout, sd="10.00")
     assert {name: essay.human_score for name, essay in study.sample().items()} == means

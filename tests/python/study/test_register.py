@@ -3,12 +3,14 @@ import json
 import pytest
 
 from probe_stats.core.errors import Stopped
+from probe_stats.core.messages import Message
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
 from probe_stats.study.folder.registration import amended_tables, registrations
 from probe_stats.study.register.register import check_registration
 from probe_stats.study.setup.init import init
 from support import invoke
+from support.messages import refused, said
 from support.scoring import ready_study
 from support.studies import edit_file, essay_text, study_with_essays, write_rows
 
@@ -32,14 +34,14 @@ def study(tmp_path):
 def test_a_sample_must_be_frozen_first(tmp_path):
     study = study_with_essays(tmp_path)
     assert "corpus freeze" in register(study, status=4).stderr
-    assert "no registration" in register(study, "--amend", "why", status=2).stderr
-    with pytest.raises(Stopped, match="not registered"):
+    assert said("register-nothing-to-amend", register(study, "--amend", "why", status=2).stderr)
+    with refused("register-missing", Stopped):
         check_registration(study)
 
 
 def test_registering_twice_changes_nothing(study):
     before = (study.root / "registration.json").read_bytes()
-    assert "still holds" in register(study).stdout
+    assert said("register-holds", register(study).stdout)
     assert (study.root / "registration.json").read_bytes() == before
 
 
@@ -53,12 +55,12 @@ def test_registering_twice_changes_nothing(study):
         ("study.toml", "[judges", 'more = { kind = "template" }\n[judges', "conditions.more"),
         ("prompts/scoring/rubric.zh.txt", "三个", "两个", "rubric.zh.txt: changed"),
         ("essays.jsonl", "论坚持", "论放弃", 'essays changed: "essay-000"'),
-        ("registration.json", '"seed": 1', '"seed": 2', "no longer has its recorded hash"),
+        ("registration.json", '"seed": 1', '"seed": 2', Message("record-change-edited")),
     ],
 )
 def test_a_change_stops_the_study_until_it_is_a_deviation(study, name, old, new, change):
     study = edit_file(study, name, old, new)
-    assert change in register(study, status=4).stderr
+    assert change in " ".join(register(study, status=4).stderr.split())
     register(study, "--amend", "试评后调整")
     (deviation,) = study.deviation_log
     assert deviation.reason == "试评后调整"
@@ -101,7 +103,7 @@ def test_what_cannot_move_a_score_is_no_change(study):
 
 
 def test_an_amendment_without_a_change_is_a_deviation_alone(study):
-    assert "needs a reason" in register(study, "--amend", " ", status=2).stderr
+    assert said("register-no-reason", register(study, "--amend", " ", status=2).stderr)
     register(study, "--amend", "<script>a | b</script>")
     assert (len(registrations(study)), len(list(study.deviation_log))) == (1, 1)
     assert "&lt;script&gt;a \\| b" in document(study)
@@ -127,15 +129,15 @@ def test_the_preregistration_gives_rules_power_and_hashes(tmp_path, language, so
 
 
 @pytest.mark.parametrize(
-    ("table", "key"),
+    ("table", "code"),
     [
-        ('[hypotheses]\nexpand = "longer"', "hypotheses.expand"),
-        ('[teachers]\nconditions = ["longer"]', "teachers.conditions"),
+        ('[hypotheses]\nexpand = "longer"', "file-unknown-part"),
+        ('[teachers]\nconditions = ["longer"]', "register-unknown-condition"),
     ],
 )
-def test_a_misspelt_condition_is_not_registered(study, table, key):
+def test_a_misspelt_condition_is_not_registered(study, table, code):
     edit_file(study, "study.toml", "[conditions]", f"{table}\n[conditions]")
-    assert f"study.toml, {key}: should be" in register(study, "--amend", "why", status=2).stderr
+    assert said(code, register(study, "--amend", "why", status=2).stderr, given='"longer"')
     assert list(study.deviation_log) == []
 
 
@@ -143,16 +145,16 @@ def test_the_preregistration_says_which_dose_of_a_series_is_tested(study):
     series = 'few = { kind = "typos", per_100 = 0.5 }\nsome = { kind = "typos", per_100 = 1 }'
     edit_file(study, "study.toml", "[judges", f"{series}\n[judges")
     register(study, "--amend", "a dose series")
-    assert "错别字为 some。" in document(study)
+    assert said("prereg-parts", document(study), "zh", typos="some")
 
 
 def test_a_simulated_judges_keys_are_not_shown_for_a_real_one(study):
     assert "judges.local.model" in document(study)
     assert "noise" not in document(study)
     study = edit_file(study, "study.toml", "[judges.local]", "[judges.other]")
-    said = register(study, status=4).stderr
-    assert "judges.local: removed" in said and "judges.other.model" in said
-    assert "effects" not in said
+    refusal = register(study, status=4).stderr
+    assert "judges.local: removed" in refusal and "judges.other.model" in refusal
+    assert "effects" not in refusal
 
 
 def test_a_new_name_is_said_to_cost_its_calls_again(study):
@@ -160,7 +162,7 @@ def test_a_new_name_is_said_to_cost_its_calls_again(study):
     study = edit_file(study, "study.toml", "expand =", "longer =")
     study = edit_file(study, "study.toml", "compress = { kind", "shorter = { kind")
     study = edit_file(study, "study.toml", "0.7", "0.6")
-    said = register(study, "--amend", "Clearer names").stderr
-    assert "judges.local is now judges.other" in said
-    assert "conditions.expand is now conditions.longer" in said
-    assert "shorter" not in said
+    notes = register(study, "--amend", "Clearer names").stderr
+    assert said("register-renamed", notes, old="judges.local", new="judges.other")
+    assert said("register-renamed", notes, old="conditions.expand", new="conditions.longer")
+    assert "shorter" not in notes

@@ -9,6 +9,7 @@ from support.studies import (
     HOSTILE,
     add_variant,
     approve_all,
+    edit_file,
     essay_text,
     fill_workbook,
     study_with_variants,
@@ -60,12 +61,13 @@ def test_a_workbook_goes_out_and_comes_back(study, language, columns, words):
     }
     fill_workbook(form.path, answers)
     result = review(study, "import", form.path)
-    assert "1 approved, 1 edited, 1 rejected; 0 on record already, 3 undecided" in result.stdout
+    counts = {"approve": 1, "edit": 1, "reject": 1, "unchanged": 0, "undecided": 3}
+    assert said("review-imported", result.stdout, **counts)
     assert approved(study) == [kept.text, edit]
     assert [r.failed_items for r in study.review_log] == [[], ["examples", "thesis"], []]
     measures = study.variants()[shown.essay, shown.condition].measures
     assert (measures.length, measures.idiom_count - shown.measures.idiom_count) == (264, 1)
-    assert "3 on record already" in review(study, "import", form.path).stdout
+    assert said("review-imported", review(study, "import", form.path).stdout, unchanged=3)
     assert len(list(study.review_log)) == 3
 
 
@@ -73,7 +75,7 @@ def test_a_workbook_filled_in_where_it_lies_is_not_written_over(study):
     form = export_review(study, file_format="xlsx")
     filled = fill_workbook(form.path, {c: {"结论": "通过"} for c in form.variants}).read_bytes()
     review(study, "export", "--format", "xlsx")
-    assert "reviewer's work" in review(study, "export", "--out", form.path, status=2).stderr
+    assert said("review-exists", review(study, "export", "--out", form.path, status=2).stderr)
     assert form.path.read_bytes() == filled
 
 
@@ -86,7 +88,7 @@ def test_a_workbook_holds_no_formula(tmp_path):
 
 def test_an_edit_that_misses_the_dose_goes_back_and_cannot_be_approved(study):
     code, shown = first(study)
-    assert "misses its dose" in send(study, (code, "edit", "", shown.text[:-40])).stderr
+    assert said("review-edit-misses", send(study, (code, "edit", "", shown.text[:-40])).stderr)
     assert approved(study) == []
     again, short = first(study)
     assert short.text == shown.text[:-40]
@@ -98,7 +100,7 @@ def test_an_edit_that_misses_the_dose_goes_back_and_cannot_be_approved(study):
 def test_an_approval_belongs_to_the_text_that_was_shown(study):
     code, shown = first(study)
     remade = add_variant(study, shown.essay, shown.condition, essay_text("other", 260))
-    assert "replaced since" in send(study, (code, "approve")).stderr
+    assert said("review-outdated", send(study, (code, "approve")).stderr)
     assert approved(study) == []
     assert remade in awaiting_review(study)
 
@@ -114,9 +116,9 @@ def test_a_second_opinion_stops_the_import_and_an_early_copy_undoes_nothing(stud
     code, shown = first(study)
     send(study, (code, "edit", "", shown.text + "啊"))
     for other in (("approve",), ("edit", "", shown.text + "吧")):
-        assert "conflicts with the record" in send(study, (code, *other), status=2).stderr
+        assert said("form-conflict", send(study, (code, *other), status=2).stderr)
     send(study, (code, "approve"), flags=["--as-latest"])
-    assert "replaced since" in send(study, (code, "edit", "", shown.text + "啊")).stderr
+    assert said("review-outdated", send(study, (code, "edit", "", shown.text + "啊")).stderr)
     assert approved(study) == [shown.text]
 
 
@@ -134,24 +136,51 @@ def test_a_rejection_without_a_reason_is_pointed_out(study):
 
 
 @pytest.mark.parametrize(
-    ("row", "message"),
+    ("row", "code", "named"),
     [
-        (("maybe",), 'row 3: the decision "maybe" is not one of'),
-        (("reject", "9"), 'row 3: "9" is not an item of the checklist'),
-        (("approve", "1"), "row 3: the variant is approved, but it has failed items"),
-        (("edit",), "row 3: the decision is to edit, but the edited text is empty"),
-        (("edit", "", "长" * 100_000), "longer than the limit"),
+        (("maybe",), "form-bad-decision", {"place": "row 3", "cell": '"maybe"'}),
+        (("reject", "9"), "form-bad-item", {"place": "row 3", "item": '"9"'}),
+        (("approve", "1"), "form-approved-fail", {"place": "row 3"}),
+        (("edit",), "form-empty-edit", {"place": "row 3"}),
+        (("edit", "", "长" * 100_000), "variants-too-long", {}),
     ],
     ids=range(5),
 )
-def test_one_faulty_row_imports_nothing(study, row, message):
+def test_one_faulty_row_imports_nothing(study, row, code, named):
     good, bad, *_ = export_review(study).variants
-    assert message in send(study, (good, "approve"), (bad, *row), status=2).stderr
+    assert said(code, send(study, (good, "approve"), (bad, *row), status=2).stderr, **named)
     assert list(study.review_log) == []
 
 
+def test_a_refused_file_neither_undoes_nor_hides_the_others(study):
+    a, b, *_ = export_review(study).variants
+    answers = {"a.csv": (a, "approve"), "bad.csv": (b, "maybe"), "b.csv": (b, "approve")}
+    files = [write_rows(study.root / name, HEADER, [row]) for name, row in answers.items()]
+    result = review(study, "import", *files, status=2)
+    assert said("form-bad-decision", result.stderr)
+    assert said("review-imported", result.stdout, file="b.csv", approve=1)
+    assert len(approved(study)) == 2
+
+
+def test_a_workbook_lists_the_few_characters_that_differ(study):
+    study = edit_file(
+        study, "study.toml", "compress =", 'typos = { kind = "typos", per_100 = 1 }\ncompress ='
+    )
+    name, essay = next(iter(study.sample().items()))
+    old = essay.text
+    add_variant(study, name, "typos", f"{old[:23]}甲{old[24:123]}乙{old[124:]}")
+    cells = workbook_cells(export_review(study, file_format="xlsx", conditions=["typos"]).path)
+    about = next(cell.value for cell in cells if cell.value.startswith(name))
+    assert about.split("\n")[-2:] == [
+        f"{old[at - 2 : at]}[{old[at]}→{new}]{old[at + 1 : at + 3]}"
+        for at, new in ((23, "甲"), (123, "乙"))
+    ]
+
+
 def test_the_page_itself_is_not_the_answers(study):
-    assert "save button" in review(study, "import", export_review(study).path, status=2).stderr
+    assert said(
+        "form-is-the-page", review(study, "import", export_review(study).path, status=2).stderr
+    )
 
 
 def test_a_spot_check_is_reported_and_withdraws_nothing(study):
@@ -180,7 +209,7 @@ def test_failure_rates_count_the_first_attempt_with_an_exact_interval(tmp_path):
     assert (rate["failed"], rate["n"], rate["failed_items"]) == (2, 10, {"thesis": 1})
     # R: binom.test(2, 10)
     assert (rate["ci_low"], rate["ci_high"]) == pytest.approx((0.02521073, 0.55609546))
-    assert "* model-labelled" in review(study, "rates").stdout
+    assert said("review-model-labelled", review(study, "rates").stdout)
 
 
 def test_a_review_works_in_the_c_locale(study):

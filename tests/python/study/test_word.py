@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
-from probe_stats.core.errors import InputError
 from probe_stats.core.messages import code_of
 from probe_stats.core.tables import office
 from probe_stats.study.corpus.files import read_corpus
+from support.messages import refused
 
 USUAL = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 STRICT = "http://purl.oclc.org/ooxml/wordprocessingml/main"
@@ -175,17 +175,17 @@ def test_an_embedded_web_page_is_read(read, parts):
 
 
 @pytest.mark.parametrize(
-    ("body", "message"),
+    ("body", "code"),
     [
-        (p(tag("moveTo", r("甲"))), "tracked changes"),
-        (EMBEDDED, "embedded document"),
-        (p('<w:r><w:fldChar w:fldCharType="begin"/></w:r>', "甲"), "not a .docx"),
-        ("<w:sdt>" * 2_000 + "</w:sdt>" * 2_000, "not a .docx"),
-        ("<w:p/>" * 5_000, "limit of 4,000 XML elements"),
+        (p(tag("moveTo", r("甲"))), "essays-tracked-changes"),
+        (EMBEDDED, "essays-embedded"),
+        (p('<w:r><w:fldChar w:fldCharType="begin"/></w:r>', "甲"), "essays-bad-docx"),
+        ("<w:sdt>" * 2_000 + "</w:sdt>" * 2_000, "essays-bad-docx"),
+        ("<w:p/>" * 5_000, "file-too-complex"),
     ],
     ids=["move", "rtf", "open field", "deep", "large"],
 )
-def test_what_cannot_be_trusted_is_refused(read, monkeypatch, body, message):
+def test_what_cannot_be_trusted_is_refused(read, monkeypatch, body, code):
     monkeypatch.setattr(office, "MAX_ELEMENTS", 4_000)
-    with pytest.raises(InputError, match=message):
+    with refused(code):
         read(body, {"page.rtf": r"{\rtf1 x}"})

@@ -2,7 +2,6 @@ import hashlib
 import io
 import json
 import re
-import shutil
 import subprocess
 import zipfile
 
@@ -11,19 +10,15 @@ from click.testing import CliRunner
 
 from probe_stats.cli import cli
 from probe_stats.collect.records import withhold
+from probe_stats.core.messages import Message
 from probe_stats.core.resources import DATA
 from probe_stats.study.bundle import unpack
 from probe_stats.study.bundle.withholding import is_withheld, public_copy
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.study_folder import StudyFolder
 from support import invoke
+from support.messages import said
 from support.rehearsal import table
-
-
-@pytest.fixture
-def unpacked(finished, tmp_path):
-    shutil.unpack_archive(finished.root / "results" / "bundle.zip", tmp_path / "unpacked")
-    return tmp_path / "unpacked"
 
 
 def contents(path):
@@ -53,6 +48,10 @@ def forge(root, name, change):
 
 def problems(path):
     return json.loads(invoke("verify", path, "--format", "json", status=4).stdout)["problems"]
+
+
+def invented(problem, file, figures):
+    return said("verify-interval", problem, file=file) and re.search(f" {figures}", problem)
 
 
 def test_a_bundle_verifies_and_counts_the_replies_that_it_withholds(finished):
@@ -90,7 +89,7 @@ def test_publishable_texts_and_their_replies_go_in_whole_until_they_are_withdraw
         assert {v.text for v in public.versions()} == {v.text for v in study.versions()}
         for call in read_receipts(public):
             assert (call.body == bodies[call.id]) == (call.purpose in ("score", "drift"))
-    assert "no longer publishable" in invoke("corpus", "import", essays, "--study", copy).stderr
+    assert said("corpus-withdrawn", invoke("corpus", "import", essays, "--study", copy).stderr)
     with public_copy(study) as (public, _):
         assert all(is_withheld(version.text) for version in public.versions())
         assert all(is_withheld(call.body) for call in read_receipts(public))
@@ -131,9 +130,9 @@ def test_changed_missing_and_added_files_are_named_and_no_code_is_run(unpacked, 
     (unpacked / ".Rprofile").write_text(f'file.create("{tmp_path}/ran")')
     (unpacked / "README.txt").unlink()
     assert problems(unpacked) == [
-        "README.txt is missing.",
-        "results/replicate.R has changed.",
-        ".Rprofile was added.",
+        Message("verify-file-missing", file="README.txt"),
+        Message("verify-file-changed", file="results/replicate.R"),
+        Message("verify-file-added", file=".Rprofile"),
     ]
     assert not (tmp_path / "ran").exists()
 
@@ -146,9 +145,16 @@ def test_forged_figures_are_named_though_the_checksums_match(unpacked):
         unpacked, "results/report.html", lambda t: re.sub(r'(figure">)\+\d', r"\g<1>+9", t, count=1)
     )
     effect, verdict, page = problems(unpacked)
-    assert "effects.csv, stand-in-a / expand: ci_low is published as 9.5" in effect
-    assert "verdict is published as supported, but recomputed as refuted" in verdict
-    assert "report.html shows 9." in page
+    assert said(
+        "verify-cell",
+        effect,
+        file="effects.csv",
+        row="stand-in-a / expand",
+        column="ci_low",
+        was=9.5,
+    )
+    assert said("verify-cell", verdict, column="verdict", was="supported", now="refuted")
+    assert invented(page, "report.html", r"9\.")
 
 
 def repack(root, name, part, change):
@@ -177,8 +183,8 @@ def test_forged_figures_in_the_word_file_and_the_workbook_are_named(unpacked):
         lambda text: re.sub(r'(r="C3"[^>]*><v>)\d+', r"\g<1>120", text),
     )
     word, workbook = problems(unpacked)
-    assert re.search(r"report.docx shows 12, 9\..*#1", word)
-    assert re.search("tables.xlsx shows 120, .*!A3", workbook)
+    assert invented(word, "report.docx", r"12, 9\..*#1")
+    assert invented(workbook, "tables.xlsx", "120, .*!A3")
 
 
 def test_a_forged_headline_and_a_forged_p_value_in_word_are_named(unpacked):
@@ -190,8 +196,8 @@ def test_a_forged_headline_and_a_forged_p_value_in_word_are_named(unpacked):
         lambda text: re.sub(r">0\.\d{3}<", ">0.777<", text, count=1),
     )
     page, word = problems(unpacked)
-    assert "report.html shows 9." in page
-    assert re.search("report.docx shows .*0.777", word)
+    assert invented(page, "report.html", r"9\.")
+    assert invented(word, "report.docx", ".*0.777")
 
 
 def test_a_forged_score_is_caught_by_its_probabilities_and_a_rule_by_the_registration(unpacked):
@@ -202,37 +208,40 @@ def test_a_forged_score_is_caught_by_its_probabilities_and_a_rule_by_the_registr
         unpacked, "study.toml", lambda t: t.replace("[hypotheses]", "[hypotheses]\ntypo_ratio = 1")
     )
     found = "\n".join(problems(unpacked))
-    for sign in ("the raw reply of call", "hypotheses.typo_ratio", "scores.csv", "effects.csv"):
+    assert said("verify-misread", found)
+    for sign in ("hypotheses.typo_ratio", "scores.csv", "effects.csv"):
         assert sign in found
 
 
 def test_the_problems_are_shown_in_chinese_but_json_stays_english(unpacked):
     (unpacked / "README.txt").unlink()
     chinese = {"env": {"PROBE_STATS_LANGUAGE": "zh"}, "status": 4}
-    assert "缺少 README.txt。\n验证未通过" in invoke("verify", unpacked, **chinese).stdout
-    said = invoke("verify", unpacked, "--format", "json", **chinese).stdout
-    assert json.loads(said)["problems"] == ["README.txt is missing."]
+    shown = invoke("verify", unpacked, **chinese).stdout
+    assert said("verify-file-missing", shown, "zh", file="README.txt")
+    assert said("verify-failed", shown, "zh", n=1)
+    shown = invoke("verify", unpacked, "--format", "json", **chinese).stdout
+    assert json.loads(shown)["problems"] == [Message("verify-file-missing", file="README.txt")]
 
 
 def test_a_damaged_record_is_a_finding_and_no_crash(unpacked):
     forge(unpacked, "variants.jsonl", lambda text: "{}\n" + text)
-    assert "variants.jsonl, line 1" in problems(unpacked)[0]
+    assert said("file-bad-record", problems(unpacked)[0], name="variants.jsonl", line=1)
 
 
 @pytest.mark.parametrize("name", ["../escaped", "/tmp/escaped", "a/../../escaped", "C:\\escaped"])
 def test_a_path_cannot_leave_the_bundle(tmp_path, name):
     with zipfile.ZipFile(tmp_path / "b.zip", "w") as archive:
         archive.writestr(name, "x")
-    said = invoke("verify", tmp_path / "b.zip", status=2).stderr
-    assert "points outside" in said
-    assert "not a complete zip" not in said
+    shown = invoke("verify", tmp_path / "b.zip", status=2).stderr
+    assert said("verify-path-outside", shown)
+    assert not said("verify-bad-zip", shown)
 
 
 def test_what_is_no_bundle_or_too_large_is_refused(finished, tmp_path, monkeypatch):
     whole = finished.root / "results" / "bundle.zip"
     (tmp_path / "cut.zip").write_bytes(whole.read_bytes()[:5000])
-    assert "not a complete zip" in invoke("verify", tmp_path / "cut.zip", status=2).stderr
-    assert "not a probe-stats bundle" in invoke("verify", tmp_path, status=2).stderr
-    assert "no file" in invoke("verify", tmp_path / "none.zip", status=2).stderr
+    assert said("verify-bad-zip", invoke("verify", tmp_path / "cut.zip", status=2).stderr)
+    assert said("verify-no-bundle", invoke("verify", tmp_path, status=2).stderr)
+    assert said("verify-no-file", invoke("verify", tmp_path / "none.zip", status=2).stderr)
     monkeypatch.setattr(unpack, "MAX_UNPACKED_BYTES", 1000)
-    assert "over the limit" in invoke("verify", whole, status=2).stderr
+    assert said("verify-too-large", invoke("verify", whole, status=2).stderr)

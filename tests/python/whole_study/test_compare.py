@@ -1,6 +1,7 @@
 """`compare` on whole studies. Expected figures come from each study's own table of scores."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.report.words import with_best_interval
 from probe_stats.study.setup.init import init
 from support import ROOT, invoke
+from support.messages import said
 from support.simulated import scored_study as scored
 from support.simulated import simulated_judge as judge
 from support.studies import edit_file, write_rows
@@ -157,23 +159,26 @@ def test_pairwise_studies_are_compared_by_their_win_rates(first, tmp_path):
         rates = ps.fit_pairwise(study.results / "pairwise.csv").effects["win_rate"]
         assert list(result.differences[f"estimate_{side}"]) == pytest.approx(list(rates))
     assert (result.unit, result.disagree) == ("win rate", False)
-    assert "no common unit" in invoke("compare", first.root, a.root, status=2).stderr
+    assert said("compare-scoring", invoke("compare", first.root, a.root, status=2).stderr)
 
 
 def test_the_command_lists_the_designs_first_and_the_result_has_the_one_shape(
     first, second, tmp_path
 ):
-    said = invoke("compare", first.root, second.root, "--out", tmp_path)
-    assert said.stdout.index("0–120") < said.stdout.index("typos → slips  8/8/4")
-    assert "SIMULATED" in said.stderr
+    shown = invoke("compare", first.root, second.root, "--out", tmp_path)
+    assert shown.stdout.index("0–120") < re.search("typos → slips +8/8/4", shown.stdout).start()
+    assert said("fit-simulated", shown.stderr)
     files = ["checks.csv", "design.csv", "differences.csv", "notes.txt", "versions.json"]
     assert sorted(path.name for path in tmp_path.iterdir()) == files
     result = ps.compare(first.root, second.root)
     assert isinstance(result, ps.CompareResult)
-    assert repr(result).startswith(said.stdout.strip())
+    assert shown.stdout.startswith(result.text())
+    assert repr(result).startswith(result.text())
     assert result.checks["ok"].all()
     chinese = {"env": {"PROBE_STATS_LANGUAGE": "zh"}}
-    assert "设计上的不同" in invoke("compare", first.root, second.root, **chinese).stdout
+    assert said(
+        "compare-title-design", invoke("compare", first.root, second.root, **chinese).stdout, "zh"
+    )
     document = invoke("compare", first.root, second.root, "--format", "json", **chinese).stdout
     assert json.loads(document) == json.loads(result.to_json())
 
@@ -197,9 +202,10 @@ def test_an_unfinished_study_and_an_earlier_rubric_are_named_before_the_figures(
     result = ps.compare(first.root, other.path)
     states = [code_of(warning.values["state"]) for warning in result.warnings]
     assert states == ["report-warning-not-sent", "report-warning-unrated", "earlier-why-rubric"]
-    assert result.text().startswith("Study B: UNFINISHED")
+    assert result.text().split()[:3] == result.warnings[0].split()[:3]
+    assert result.warnings[0].values["study"] == "B"
     result.save(tmp_path / "out")
-    assert "earlier rubric: 8" in (tmp_path / "out" / "notes.txt").read_text("utf-8")
+    assert said("earlier-why-rubric", (tmp_path / "out" / "notes.txt").read_text("utf-8"), n=8)
 
 
 def test_engines_that_disagree_give_status_3(first, second, monkeypatch):
@@ -209,21 +215,21 @@ def test_engines_that_disagree_give_status_3(first, second, monkeypatch):
         "effect_difference",
         lambda a, *rest: right(replace(a, values=a.values * 1.001), *rest),
     )
-    said = invoke("compare", first.root, second.root, status=3)
-    assert "disagree" in said.stdout
-    assert "Do not report" in said.stderr
+    shown = invoke("compare", first.root, second.root, status=3)
+    assert "disagree" in shown.stdout
+    assert said("fit-disagree", shown.stderr)
 
 
 def test_what_cannot_be_compared_is_refused_with_the_cause(first, finished, tmp_path):
-    def refused(other, *options, status=2):
+    def refusal(other, *options, status=2):
         return invoke("compare", first.root, other, *options, status=status).stderr
 
-    assert "neither a study folder nor a bundle" in refused(tmp_path)
-    assert "no file" in refused(tmp_path / "none.zip")
-    assert "No judge of A matches" in refused(finished.root)
-    assert "does not name a pair" in refused(first.root, "--judge", "strict=nobody")
+    assert said("compare-no-study", refusal(tmp_path))
+    assert said("verify-no-file", refusal(tmp_path / "none.zip"))
+    assert said("compare-no-judges", refusal(finished.root))
+    assert said("compare-no-match", refusal(first.root, "--judge", "strict=nobody"))
     changed = init(tmp_path / "new")
-    assert "Study B" in refused(changed.root, status=4)
+    assert said("compare-cannot-read", refusal(changed.root, status=4), study="B")
     shutil.copytree(first.root, changed.root, dirs_exist_ok=True)
     edit_file(changed, "study.toml", "repeats = 2", "repeats = 1")
-    assert "repeats" in refused(changed.root, status=4)
+    assert "repeats" in refusal(changed.root, status=4)

@@ -17,6 +17,7 @@ from probe_stats.study.bundle.verify import verify
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.key import read_key
 from support import CASES, ROOT, invoke
+from support.messages import said
 
 RELEASED = sorted(path.parent for path in (ROOT / "tests" / "formats").glob("*/bundle.zip"))
 
@@ -128,6 +129,6 @@ def test_verify_shows_a_corrected_figure_beside_the_published_one():
 
 
 def test_verify_warns_of_a_bundle_whose_scores_were_on_two_scales():
-    said = " ".join(invoke("verify", CASES / "rescaled" / "bundle.zip", status=4).stdout.split())
-    assert "Do not rely on this bundle's figures" in said
-    assert "NOT VERIFIED" in said
+    shown = invoke("verify", CASES / "rescaled" / "bundle.zip", status=4).stdout
+    assert said("verify-not-corrected", shown)
+    assert said("verify-failed", shown)
