@@ -33,5 +33,5 @@ def test_a_change_is_marked_in_one_piece(original, text, expected):
 
 
 def test_a_very_long_paragraph_is_compared_by_its_sentences():
-    half = "".join(f"第{n}句话。" for n in range(400))
+    half = "".join(f"第{n}句话。" for n in range(500))
     assert changes(f"{half}他再说。{half}", f"{half}他在说。{half}") == [("他再说", "他在说")]

@@ -140,7 +140,7 @@ def test_folding_hides_no_change_and_every_piece_knows_its_place(scripted, visit
 
 def test_the_page_marks_the_changes_that_the_workbook_and_the_report_do(scripted, visit):
     draw, pieces = random.Random(2), [*"甲乙丙丁𠀀，。\n", "it ", "isn’t", " "]
-    long = "".join(f"第{n}句话。" for n in range(800))
+    long = "".join(f"第{n}句话。" for n in range(1000))
     cases = [(long + "再", "在" + long)]
     for _ in range(300):
         original = draw.choices(pieces, k=draw.randrange(60))

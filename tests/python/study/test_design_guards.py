@@ -6,7 +6,7 @@ import pytest
 
 from probe_stats.collect.llm.ledger import Listener
 from probe_stats.core.errors import Stopped
-from probe_stats.core.messages import code_of
+from probe_stats.core.messages import Message, code_of
 from probe_stats.study.bundle.codes import Codes
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
@@ -177,7 +177,7 @@ def test_a_pilot_silences_the_note_and_remakes_before_scoring_are_no_deviation(t
     study = imported(tmp_path)
     make_variants(study, Request(essays=2))
     score(study, pilot=True)
-    assert step(study, "essays").advice == "Freeze the sample: probe-stats corpus freeze --n 8"
+    assert step(study, "essays").advice == Message("status-do-freeze", n=8)
     essay = freeze_corpus(study, 8).freeze.essays[0]
     make_variants(study, Request())
     assert "register-no-pilot" not in map(code_of, register(study).notes)

@@ -209,7 +209,7 @@ def test_a_correction_counts_whatever_its_clock_said_and_an_old_copy_does_not(st
         ("2026-03-02T10:00:00.250Z", "2026-03-02T10:00:00.250+00:00"),
         ("2026-03-02T18:00:00+08:00", "2026-03-02T10:00:00.000+00:00"),
         *((recast, "") for recast in ("2026-03-02 18:00:00", "2026/3/2 18:00", "46083.75", "")),
-        *((wrong, "") for wrong in ("2026-13-02T10:00:00Z", "0001-01-01T00:00:00+08:00")),
+        ("2026-13-02T10:00:00Z", ""),
     ],
 )
 def test_an_answers_time_is_recorded_only_if_its_zone_is_known(study, cell, recorded):

@@ -118,7 +118,7 @@ def test_a_second_opinion_stops_the_import_and_an_early_copy_undoes_nothing(stud
     for other in (("approve",), ("edit", "", shown.text + "吧")):
         assert said("form-conflict", send(study, (code, *other), status=2).stderr)
     send(study, (code, "approve"), flags=["--as-latest"])
-    assert said("review-outdated", send(study, (code, "edit", "", shown.text + "啊")).stderr)
+    assert said("form-older", send(study, (code, "edit", "", shown.text + "啊")).stderr)
     assert approved(study) == [shown.text]
 
 

@@ -47,6 +47,8 @@ def check_report(
     """
     report = describe(findings, Words(findings.config, "en"))
     known = [_figures(match) for match in _intervals_in(markdown_page(report)) if not match[2]]
+    # The figure of a dose curve may show a digit more than its table.
+    known += ([row["slope"], row["ci_low"], row["ci_high"]] for row in findings.rows("dose"))
     known += (figures for row in published or () for figures in _intervals_of(row))
     for name in DOCUMENTS:
         path, file = results / name, f"results/{name}"
