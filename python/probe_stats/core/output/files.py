@@ -11,8 +11,6 @@ from probe_stats.core.output.text import latex_table, latex_text, markdown_table
 from probe_stats.core.output.word import word_file
 from probe_stats.core.output.workbook import workbook
 
-WORD_FILE, WORKBOOK = "report.docx", "tables.xlsx"
-
 
 def html_page(report: Report) -> str:
     """One file that needs no other."""
@@ -86,18 +84,6 @@ WRITERS: dict[str, Callable[[Report], str | bytes]] = {
     ".tex": latex_tables,
     ".xlsx": workbook,
 }
-
-
-def text_files(report: Report) -> dict[str, str]:
-    return {
-        "tables.md": markdown_tables(report),
-        "tables.tex": latex_tables(report),
-        "report.html": html_page(report),
-    }
-
-
-def binary_files(report: Report) -> dict[str, bytes]:
-    return {**figure_files(report), WORKBOOK: workbook(report), WORD_FILE: word_file(report)}
 
 
 def _one_line(grid: Grid, language: str) -> list[list[str]]:

@@ -5,28 +5,23 @@ from functools import partial
 
 import pandas as pd
 
-from probe_stats.core.output.parts import Grid, Plot, Section
-from probe_stats.core.output.table import Row
-from probe_stats.core.output.text import number, p_value
+from probe_stats.core.output.parts import Plot, Section
 from probe_stats.effects.fit import cautions
 from probe_stats.effects.fit.design import TEACHERS
 from probe_stats.effects.fit.forest import forest_plot
+from probe_stats.effects.fit.tables import EFFECTS
 from probe_stats.effects.pairwise.tables import POSITION, WINS, win_rate_plot
 from probe_stats.study.report import tables
 from probe_stats.study.report.answer import doubts
 from probe_stats.study.report.figures import differences_plot
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.questions import questions
-from probe_stats.study.report.words import Words, with_best_interval
+from probe_stats.study.report.words import Words
 
 
 def evidence(found: Findings, say: Words) -> Iterator[Section]:
     """The forest, the table of effects, and then the further analyses."""
     return _pairwise(found, say) if found.pairwise else _absolute(found, say)
-
-
-def _names(row: Row, say: Words) -> list[str]:
-    return [say.judge(row["judge"]), say.condition(row["condition"])]
 
 
 def _for_plot(found: Findings, say: Words) -> pd.DataFrame:
@@ -59,9 +54,11 @@ def _absolute(found: Findings, say: Words) -> Iterator[Section]:
     yield Section(
         "engines",
         [say("report-engines-lead"), _compared(found, say)],
-        grids=[effects_grid(rows, found.digits, say)],
+        grids=[say.table(EFFECTS, rows, digits=found.digits, note="report-engines-caption")],
         notes=[
-            say.labelled(say.joined(_names(row, say)), doubt)
+            say.labelled(
+                say.joined([say.judge(row["judge"]), say.condition(row["condition"])]), doubt
+            )
             for row in rows
             for doubt in doubts(row, say)
         ],
@@ -101,23 +98,6 @@ def _tasks(found: Findings, say: Words) -> Section:
     if (fewest := min(row["across_n_clusters"] for row in rows)) < cautions.FEW_CLUSTERS:
         lead.append(say("report-tasks-few", n=int(fewest)))
     return Section("tasks", lead, grids=[say.table(tables.TASKS, rows, digits=found.digits)])
-
-
-def effects_grid(rows: list[Row], digits: int, say: Words) -> Grid:
-    cells = [
-        [
-            *_names(row, say),
-            number(row["n_essays"], 0),
-            with_best_interval(row, digits),
-            number(row["estimate_statsmodels"], digits, sign=True),
-            number(row["estimate_sd"], sign=True),
-            p_value(row["p_value"]),
-            p_value(row["p_holm"]),
-            say.term("check", row["check"]),
-        ]
-        for row in rows
-    ]
-    return say.grid("report-engines-header", cells, 2, say("report-engines-caption"))
 
 
 def _pairwise(found: Findings, say: Words) -> Iterator[Section]:

@@ -5,7 +5,7 @@ from functools import partial
 
 from probe_stats.core.output.parts import Plot, Section
 from probe_stats.core.output.text import is_absent, number
-from probe_stats.effects.verdicts.controls import NEARLY_ALL
+from probe_stats.effects.verdicts.controls import is_flat
 from probe_stats.study.report.figures import distributions_plot
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.tables import JUDGE_AGREEMENT, JUDGE_SPREAD, WEAK_QWK, qwk_level
@@ -23,9 +23,9 @@ def grading_warnings(found: Findings, say: Words) -> Iterator[str]:
     if weak:
         yield say("report-warning-weak", judges=weak, limit=WEAK_QWK)
     for row in rows:
-        if row["modal_share"] >= NEARLY_ALL:
-            share, score = percent(row["modal_share"]), f"{row['modal_score']:g}"
-            yield say("report-warning-flat", judge=row["judge"], share=share, score=score)
+        if found.design and is_flat(found.design, row["judge"], found.freeze.human_sd):
+            mode = {"share": percent(row["modal_share"]), "score": f"{row['modal_score']:g}"}
+            yield say("report-warning-flat", judge=row["judge"], **mode, sd=number(row["sd"]))
 
 
 def grading_sentence(found: Findings, say: Words) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from probe_stats.core.output.parts import Plot, Section
-from probe_stats.core.output.table import Row, digits_for
+from probe_stats.core.output.table import Row
 from probe_stats.core.output.text import is_absent, number
 from probe_stats.effects.agreement.teachers import is_mixed
 from probe_stats.effects.fit.design import TEACHERS
+from probe_stats.effects.fit.tables import EFFECTS
 from probe_stats.study.report import tables
 from probe_stats.study.report.answer import judges_apart
-from probe_stats.study.report.evidence import effects_grid
 from probe_stats.study.report.figures import Estimate, pairs_plot
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.grading import grading_sentence
@@ -146,7 +146,7 @@ def teachers(found: Findings, say: Words) -> Section:
         lead.append(say("report-teachers-pairwise"))
         places = list(found.config.conditions)
         own.sort(key=lambda r: (r["judge"] == TEACHERS, r["judge"], places.index(r["condition"])))
-        grids.append(effects_grid(own, digits_for(own), say))
+        grids.append(say.table(EFFECTS, own, note="report-engines-caption"))
     return Section("teachers", lead, grids=grids, charts=charts)
 
 

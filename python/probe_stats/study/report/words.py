@@ -1,7 +1,7 @@
 """The report's words in one language, and the parts that a report is made of."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -57,7 +57,10 @@ class Words:
         values = {part: code if catalogue.has(code) else "" for part, code in own.items()} | values
         check = partial(self.term, "check")
         names = {"judge": self.judge, "condition": self.condition, "check": check}
-        return table.of(rows, names=names | values.pop("names", {}), **values).grid(self.language)
+        grid = table.of(rows, names=names | values.pop("names", {}), **values).grid(self.language)
+        brief = self("fit-key-sparse")  # the report explains the star at more length
+        notes = (line for line in grid.caption.split("\n") if line != brief)
+        return replace(grid, caption="\n".join(notes))
 
     def claims(self) -> dict[str, list[str]]:
         """Each claim's name, quantity, rule and statement. English essays have connectives."""
