@@ -100,15 +100,24 @@ audit_lines <- function(path) {
   sub("^\ufeff", "", readLines(path, encoding = "UTF-8", warn = FALSE))
 }
 
+# The JSON's fields without its empty tables, and the residuals, which the JSON lacks.
 audit_read_output <- function(folder) {
-  files <- list.files(folder, "[.]csv$")
-  tables <- lapply(file.path(folder, files), function(path) {
-    table <- utils::read.csv(text = audit_lines(path), colClasses = "character", na.strings = "")
-    labels <- names(table) %in% c("term", "with_term", "group", "cluster", "quantity")
-    table[!labels] <- lapply(table[!labels], utils::type.convert, as.is = TRUE)
+  result <- jsonlite::read_json(file.path(folder, "audit.json"), simplifyVector = TRUE)
+  result$notes <- as.character(result$notes)
+  result <- Filter(function(field) !identical(field, list()), result)
+  # JSON has no infinity, so a z test is one that has a figure and no df.
+  infinite <- function(table, df, figure) {
+    for (suffix in c("", "_lme4", "_statsmodels")) {
+      is_z <- is.na(table[[paste0(df, suffix)]]) & !is.na(table[[paste0(figure, suffix)]])
+      table[[paste0(df, suffix)]][is_z] <- Inf
+    }
     table
-  })
-  names(tables) <- sub("[.]csv$", "", files)
-  verdict <- grep('^  "check": ', audit_lines(file.path(folder, "audit.json")), value = TRUE)
-  c(list(check = sub('.*: "(.*)".*', "\\1", verdict)), tables, list(folder = folder))
+  }
+  if (result$family != "gaussian") {
+    result$fixed <- infinite(result$fixed, "df", "se")
+    if (!is.null(result$anova)) result$anova <- infinite(result$anova, "den_df", "f")
+  }
+  residuals <- file.path(folder, "residuals.csv")
+  if (file.exists(residuals)) result$residuals <- utils::read.csv(text = audit_lines(residuals))
+  c(result, list(folder = folder))
 }

@@ -32,7 +32,7 @@ audit_read_saved <- function(path) {
     others = I(vapply(others, text, "")), # what a dot stands for
     columns = lapply(seq_along(variables), function(index) {
       name <- names(frame)[[index]]
-      audit_saved_column(frame[[index]], used[[name]], is.null(fit@call$contrasts))
+      audit_variable(frame[[index]], used[[name]], is.null(fit@call$contrasts))
     }),
     weights = frame[["(weights)"]],
     offset = frame[["(offset)"]],
@@ -54,42 +54,6 @@ audit_saved_family <- function(fit) {
     size = if (negative) as.numeric(lme4::getME(fit, "glmer.nb.theta")),
     nodes = as.integer(fit@devcomp$dims[["nAGQ"]])
   )
-}
-
-# `used` is the contrast of the fixed part. Random slopes have it too, unless lmer's `contrasts`
-# argument set it.
-audit_saved_column <- function(value, used, shared) {
-  if (is.logical(value) && NCOL(value) == 1L) value <- factor(value, c(FALSE, TRUE))
-  if (is.character(value)) value <- factor(value)
-  if (!is.factor(value)) {
-    suffixes <- if (NCOL(value) == 1L) "" else audit_column_names(value)
-    return(list(values = as.numeric(value), suffixes = I(suffixes)))
-  }
-  own <- attr(value, "contrasts")
-  if (shared && is.null(own)) own <- used
-  list(
-    codes = as.integer(value) - 1L,
-    levels = I(replace(levels(value), is.na(levels(value)), "NA")),
-    ordered = is.ordered(value),
-    contrasts = audit_saved_contrasts(used, levels(value)),
-    slope_contrasts = audit_saved_contrasts(own, levels(value))
-  )
-}
-
-audit_saved_contrasts <- function(contrasts, levels) {
-  if (is.character(contrasts)) {
-    if (!contrasts %in% paste0("contr.", c("treatment", "sum", "helmert", "poly", "SAS"))) {
-      stop("its contrasts are the function ", contrasts, "; give them to lmer as a matrix")
-    }
-    contrasts <- getExportedValue("stats", contrasts)(levels)
-  }
-  if (!is.null(contrasts)) {
-    list(values = I(as.numeric(contrasts)), suffixes = I(audit_column_names(contrasts)))
-  }
-}
-
-audit_column_names <- function(columns) {
-  if (is.null(colnames(columns))) as.character(seq_len(ncol(columns))) else colnames(columns)
 }
 
 # What summary() of the fit prints. After `autoscale`, a restricted likelihood is that of the scaled

@@ -12,11 +12,10 @@ from probe_stats.auditing.design import build_design
 from probe_stats.auditing.diagnostics import Residuals, relative_factors
 from probe_stats.auditing.engines.laplace import Laplace
 from probe_stats.auditing.engines.linear import Likelihood
-from probe_stats.auditing.engines.search import Chart, optimum, starts
+from probe_stats.auditing.engines.search import QUICK, starts
 from probe_stats.auditing.model.data import read_model
 from probe_stats.auditing.model.formula import read_formula
 from probe_stats.auditing.model.variables import Family
-from probe_stats.auditing.standard import standardise
 
 _INFINITE = 1e9  # df
 
@@ -105,18 +104,13 @@ def python_engine(
     def rows() -> Iterator[dict]:
         for y in responses:
             design, predictor = replace(outline, y=1.0 * y), None
-            standard = standardise(design)
-            begin = starts(standard, 0)
+            engine = Laplace(design) if family else Likelihood(design)
+            solution = engine.maximise(starts(design.standard, QUICK))
+            fit = solution.as_fit(engine.name, design)
             if family:
-                laplace = Laplace(design, standard)
-                found = optimum(laplace, [[*begin[0], laplace.start()]], len(y))
-                fit = laplace.solution(Chart(laplace, found)).as_fit("", design, standard, found)
-                predictor = laplace.mode([*relative_factors(standard, fit), found[-1]]).predictor
-            else:
-                found = optimum(likelihood := Likelihood(standard), begin, len(y))
-                fit = likelihood.solution(found).as_fit("", design, standard, found)
-            residuals = Residuals(design, standard, fit, predictor)
-            *_, last = clustered_tests(design, standard, fit, residuals)[1].values()
+                factors = relative_factors(design.standard, fit)
+                predictor = engine.mode([*factors, solution.beta]).predictor
+            *_, last = clustered_tests(design, fit, Residuals(design, fit, predictor))[1].values()
             yield {"p": last.test.p_value, "p_lme4": last.model.p_value}
 
     return pd.DataFrame(rows())

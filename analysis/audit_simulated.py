@@ -27,10 +27,10 @@ import pandas as pd
 from audit_models import verdict
 from probe_stats.auditing.api import audit
 from probe_stats.auditing.design import build_design
-from probe_stats.auditing.engines.second import QUICK, SecondEngine
+from probe_stats.auditing.engines.linear import Likelihood
+from probe_stats.auditing.engines.search import QUICK, starts
 from probe_stats.auditing.model.data import read_model
 from probe_stats.auditing.model.formula import read_formula
-from probe_stats.auditing.standard import standardise
 from probe_stats.core.errors import InputError
 from support.mixed_models import (
     awkward_design,
@@ -62,8 +62,8 @@ def coverage(runs: int) -> None:
             frame = repeated_measures(seed, structured_covariance(kind, sds, rho), 30, repeats)
             design = build_design(read_model(frame, formula, (), True))
             with np.errstate(all="ignore"):
-                fit = SecondEngine(design, standardise(design)).fit(QUICK)
-            ends, (term,) = fit.fixed.columns(), fit.random.values()
+                fit = Likelihood(design).maximise(starts(design.standard, QUICK)).as_fit("", design)
+            ends, (term,) = pd.DataFrame(fit.fixed.rows()), fit.random.values()
             held = (ends["ci_low"] < [0, 0.5, 0.3]) & (ends["ci_high"] > [0, 0.5, 0.3])
             found = np.sqrt(term.matrix.diagonal())
             rows.append([*held[1:], found[-1], term.matrix[-1, -2] / found[-1] / found[-2]])

@@ -17,7 +17,7 @@ from audit_paths import python_engine, reported, scored
 from calibration import settled
 from probe_stats.auditing.against import variance_p
 from probe_stats.auditing.api import audit
-from probe_stats.auditing.generalised import OVERDISPERSED, POOR_SHIFT
+from probe_stats.auditing.diagnostics import OVERDISPERSED, POOR_SHIFT
 from probe_stats.auditing.model.variables import Family
 from probe_stats.core.messages import code_of
 

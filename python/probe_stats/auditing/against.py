@@ -9,37 +9,29 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from scipy.linalg import orth
 from scipy.optimize import least_squares
 from scipy.special import chdtrc
 
-from probe_stats.auditing.clustered import Clustered, clustered_tests
-from probe_stats.auditing.comparison import quantity_of
-from probe_stats.auditing.design import Matrices, RandomBlock, build_design
+from probe_stats.auditing.comparison import Fits, fit_both, quantity_of
+from probe_stats.auditing.design import build_design
 from probe_stats.auditing.diagnostics import (
-    Residuals,
     covariance_parts,
     exact_fit,
+    separated_terms,
     times_covariance,
 )
-from probe_stats.auditing.engines.both import ADDED, Fits, fit_both
 from probe_stats.auditing.engines.elimination import TooLargeError
-from probe_stats.auditing.engines.lme4 import Lme4, Lme4Fit
-from probe_stats.auditing.engines.second import QUICK, SecondEngine
-from probe_stats.auditing.generalised import separated_terms
+from probe_stats.auditing.engines.laplace import Laplace
+from probe_stats.auditing.engines.linear import Likelihood
+from probe_stats.auditing.engines.lme4 import Lme4
+from probe_stats.auditing.matrices import ADDED, Matrices, RandomBlock
 from probe_stats.auditing.model.formula import Formula, with_random_terms
 from probe_stats.auditing.model.variables import Model
-from probe_stats.auditing.standard import standardise
-from probe_stats.core.checks import AGREE, DISAGREE, UNCHECKED, Check, loglik_check
+from probe_stats.core.checks import Comparison, compare, loglik
 from probe_stats.core.errors import InputError, quoted
-
-COLUMNS = [
-    *("smaller", "larger", "method", "loglik_smaller", "loglik_larger", "chisq", "df", "p_value"),
-    *("chisq_statsmodels", "boundary", "check", "test", "p_value_lme4"),
-]
 
 
 @dataclass(frozen=True)
@@ -139,18 +131,20 @@ def _rank(columns: np.ndarray) -> int:
     return int(np.linalg.matrix_rank(columns / np.linalg.norm(columns, axis=0).clip(1e-300), 1e-9))
 
 
-def ratio_test(
-    nesting: Nesting, model: Model, fits: Fits, added: Clustered | None
-) -> tuple[dict[str, Any], list[Check]]:
-    """The row and its checks. `fits` are those of `model`, which is one of the two.
+def ratio_test(nesting: Nesting, given: Fits, shown: Fits) -> Comparison:
+    """One row. `given` are the fits of one of the two models, and `shown` those in the tables.
 
-    `added` is the test of the added effects, if `fits` have it.
+    They differ if quadrature replaced the Laplace approximation.
     """
-    known = {(model.formula, model.reml, model.family): fits}
+    model = given.model
+    known = {(model.formula, model.reml): given}
 
     def fitted(own: Model) -> Fits:
-        key = own.formula, own.reml, own.family
-        known[key] = known.get(key) or _fitted(own, nesting.tested(own, build_design(own)))
+        if (key := (own.formula, own.reml)) not in known:
+            design = nesting.tested(own, build_design(own))
+            if exact_fit(design) is not None:
+                raise InputError("audit-against-exact", formula=quoted(own.formula.text, 100))
+            known[key] = fit_both(own, design)
         return known[key]
 
     def logliks(own: Model) -> tuple[float, float]:
@@ -160,41 +154,42 @@ def ratio_test(
         return found.first.loglik, found.second.loglik if found.second else math.nan
 
     smaller, larger = nesting.smaller, nesting.larger
-    figures = {"smaller": logliks(smaller), "larger": logliks(larger)}
-    chisq, second = (2 * np.subtract(figures["larger"], figures["smaller"])).clip(0)
+    figures = {"loglik_smaller": logliks(smaller), "loglik_larger": logliks(larger)}
+    chisq, second = (2 * np.diff([*figures.values()], axis=0)[0]).clip(0)
     tests = {}
     if nesting.added is not None:
-        own = replace(larger, reml=model.reml)
-        added = added or _added_test(nesting.tested(own, build_design(own)), fitted(own).first)
-        tests["F"] = math.nan if fitted(own).separated else added.test.p_value
+        fits = (
+            shown if ADDED in shown.design.hypotheses else fitted(replace(larger, reml=model.reml))
+        )
+        tests["F"] = math.nan if fits.separated else fits.tests[1][ADDED].test.p_value
     if nesting.random_df:
         if nesting.added is not None:
             formula = with_random_terms(larger.formula, smaller.formula)
-            figures["middle"] = logliks(replace(larger, formula=formula))
-        gain = 2 * (figures["larger"][0] - figures.get("middle", figures["smaller"])[0])
+            figures["loglik_middle"] = logliks(replace(larger, formula=formula))
+        without = figures.get("loglik_middle", figures["loglik_smaller"])
+        gain = 2 * (figures["loglik_larger"][0] - without[0])
         name = "mixture" if nesting.tests_variances else "Bartlett"
         tests[name] = variance_p(gain * nesting.bartlett, nesting.random_df, name == "mixture")
-    checks = [
-        replace(loglik_check(*two), quantity=quantity_of("loglik", f"the {name} model"))
-        for name, two in figures.items()
-        if not np.isnan(list(figures.values())).any()
-    ]
-    verdict = AGREE if all(check.ok for check in checks) else DISAGREE
-    return {
+    in_r, in_python = ({name: two[engine] for name, two in figures.items()} for engine in (0, 1))
+    row = {
         "smaller": smaller.formula.text,
         "larger": larger.formula.text,
         "method": "REML" if larger.reml else "ML",
-        "loglik_smaller": figures["smaller"][0],
-        "loglik_larger": figures["larger"][0],
         "chisq": chisq,
         "df": nesting.df,
         "p_value": np.minimum(len(tests) * np.min(list(tests.values())), 1),
         "chisq_statsmodels": second,
         "boundary": nesting.tests_variances,
-        "check": verdict if checks else UNCHECKED,
         "test": "Bonferroni" if len(tests) > 1 else next(iter(tests)),
         "p_value_lme4": chdtrc(nesting.df, chisq),
-    }, checks
+    }
+    return compare(
+        [row | in_r],
+        [in_python],
+        [],
+        {} if np.isnan([*figures.values()]).any() else dict.fromkeys(figures, loglik),
+        name=lambda name, _: quantity_of("loglik", name.replace("loglik_", "the ") + " model"),
+    )
 
 
 def variance_p(chisq: float, df: int, boundary: bool) -> float:
@@ -205,24 +200,12 @@ def variance_p(chisq: float, df: int, boundary: bool) -> float:
     return (fewer + chdtrc(df, chisq)) / 2 if boundary else chdtrc(df, chisq)
 
 
-def _added_test(design: Matrices, fit: Lme4Fit) -> Clustered:
-    standard = standardise(design)
-    residuals = Residuals(design, standard, fit, fit.predictor)
-    return clustered_tests(design, standard, fit, residuals)[1][ADDED]
-
-
-def _fitted(model: Model, design: Matrices) -> Fits:
-    standard = standardise(design)
-    if not design.family and exact_fit(standard) is not None:
-        raise InputError("audit-against-exact", formula=quoted(model.formula.text, 100))
-    return fit_both(model, design, standard)
-
-
 def _without_random_terms(model: Model, larger: Model) -> tuple[float, float]:
-    """R fits a plain regression. Python holds the larger model's random terms at zero."""
-    design = replace(build_design(model), blocks=build_design(larger).blocks[:1])
-    second = math.nan
-    if not (design.family and separated_terms(design)):
+    """R fits a plain regression. Python holds a random term at zero, which needs no quadrature."""
+    block, family = build_design(larger).blocks[0], model.family and replace(model.family, nodes=1)
+    design, second = replace(build_design(model), blocks=(block,), family=family), math.nan
+    if not separated_terms(design):
         with suppress(TooLargeError, np.linalg.LinAlgError), np.errstate(all="ignore"):
-            second = SecondEngine(design, standardise(design)).fit(QUICK, zero=True).loglik
+            engine = Laplace(design) if family else Likelihood(design)
+            second = engine.maximise([[np.zeros((block.width, 0))]]).as_fit("", design).loglik
     return Lme4(model).plain_loglik(), second

@@ -2,72 +2,22 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from probe_stats.auditing.examination import examine
 from probe_stats.auditing.model.data import read_model
 from probe_stats.auditing.model.formula import read_formula
 from probe_stats.auditing.model.saved import read_saved
 from probe_stats.auditing.model.variables import LINKS, Family
-from probe_stats.auditing.result import Examination, examine
-from probe_stats.auditing.tables import audit_text
+from probe_stats.auditing.result import AuditResult as AuditResult
 from probe_stats.core.arguments import typed
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.r.bridge import r_session
 from probe_stats.core.r.install import CORE_PACKAGES
-from probe_stats.core.result import Result
-from probe_stats.core.tables import read_bytes, write_file, write_frame
-from probe_stats.core.tables.files import check_closed
+from probe_stats.core.tables import read_bytes
 from probe_stats.core.tables.sources import Missing
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class AuditResult(Result, Examination):
-    """`check` is the verdict; `fixed`, `variances` and `checks` are tidy DataFrames."""
-
-    def text(self) -> str:
-        return audit_text(self)
-
-    def _document(self) -> dict[str, Any]:
-        per_row = ("residuals", "random_effects")
-        return {name: value for name, value in super()._document().items() if name not in per_row}
-
-    def plot(self) -> "Figure":
-        """Residuals against fitted values, and normal QQ plots."""
-        from probe_stats.auditing.figures import diagnostics_figure
-
-        if self.residuals.empty:
-            raise InputError("audit-no-residuals")
-        return diagnostics_figure(self)
-
-    @typed
-    def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write the tables, the JSON and the plots."""
-        from probe_stats.core.output.plot_style import svg_text
-
-        folder = Path(folder)
-        check_closed(folder / f"{name}.csv" for name in self._tables())
-        write_file(folder / "audit.json", self.to_json() + "\n")
-        for name in (
-            "fixed",
-            "anova",
-            "against",
-            "variances",
-            "checks",
-            "stored_checks",
-            "residuals",
-        ):
-            table, path = getattr(self, name), folder / f"{name}.csv"
-            if len(table) or path.exists():  # an earlier audit's rows must not stay
-                write_frame(path, table)
-        if len(self.residuals):
-            write_file(folder / "diagnostics.svg", svg_text(self.plot()))
 
 
 @typed
@@ -95,41 +45,27 @@ def audit(
     should come from someone trusted.
     """
     data = data_or_rds if isinstance(data_or_rds, pd.DataFrame) else Path(data_or_rds)
-    if sheet is not None and (isinstance(data, pd.DataFrame) or data.suffix.lower() == ".rds"):
+    suffix = data.suffix.lower() if isinstance(data, Path) else None
+    if sheet is not None and suffix in (None, ".rds"):
         raise InputError("audit-sheet")
-    notes: list[str] = []
     packages = [*CORE_PACKAGES, *["pbkrtest"] * kenward_roger]
-    if isinstance(data, Path) and data.suffix.lower() == ".rds":
-        if (
-            formula is not None
-            or ml
-            or factors
-            or family
-            or link
-            or weights
-            or missing not in ((), [])
-        ):
+    if isinstance(data, Path) and suffix == ".rds":
+        if any([formula is not None, ml, factors, family, link, weights, missing not in ((), [])]):
             raise InputError("audit-saved-options", name=data.name)
         content = read_bytes(data)
         r_session().require(packages)
         model, saved = read_saved(content, data.name, against)
-        other = saved.also
-    elif isinstance(data, Path) and data.suffix.lower() in (".rdata", ".rda"):
+        return examine(model, saved.also, saved, kenward_roger, progress)
+    if suffix in (".rdata", ".rda"):
         raise InputError("audit-workspace", name=data.name)
-    elif formula is None:
+    if formula is None:
         raise InputError("audit-no-formula")
-    else:
-        named = [factors] if isinstance(factors, str) else factors
-        other = None if against is None else read_formula(against, mixed=False)
-        kind, parsed = _family(family, link), read_formula(formula)
-        model = read_model(
-            data, parsed, named, not (ml or kind), sheet, weights, other, kind, missing, notes
-        )
-        saved = None
-        r_session().require(packages)
-    result = AuditResult(**vars(examine(model, saved, kenward_roger, progress, other)))
-    result.notes[:0] = notes
-    return result
+    named = [factors] if isinstance(factors, str) else factors
+    other = None if against is None else read_formula(against, mixed=False)
+    kind, parsed = _family(family, link), read_formula(formula)
+    model = read_model(data, parsed, named, not (ml or kind), sheet, weights, other, kind, missing)
+    r_session().require(packages)
+    return examine(model, other, None, kenward_roger, progress)
 
 
 def _family(name: str | None, link: str | None) -> Family | None:

@@ -12,12 +12,13 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import chdtr, chdtri, fdtri
 
-from probe_stats.auditing.design import Matrices, RandomBlock
 from probe_stats.auditing.diagnostics import Residuals
-from probe_stats.auditing.fit import Fit, Omnibus
+from probe_stats.auditing.fit import Fit, Omnibus, t_test
+from probe_stats.auditing.matrices import Matrices, RandomBlock
 from probe_stats.auditing.sandwich import cr2
-from probe_stats.auditing.standard import Standard
+from probe_stats.core.checks import Row
 
+LME4, CLUSTERED = "lme4", "clustered"
 ENOUGH_CLUSTERS = 10
 PARTING_RATIO = 1.2
 _SAME_WIDTH = 1 + 1e-3
@@ -62,6 +63,10 @@ class Clustered:
         return self.widest if self.widest and self.widest.width > own.width * _SAME_WIDTH else own
 
     @property
+    def method(self) -> str:
+        return CLUSTERED if self.reported.groups else LME4
+
+    @property
     def test(self) -> Omnibus:
         spread = self.reported
         return Omnibus(spread.num_df, spread.num_df * spread.df, self.model.f / spread.ratio)
@@ -72,21 +77,36 @@ class Clustered:
         found = [s for s in self.spreads if s.ratio > PARTING_RATIO**2 and s.chance < level]
         return max(found, key=lambda spread: spread.ratio, default=None)
 
+    def effect_row(self, estimate: float, se: float) -> Row:
+        """The test that comes first, and the widest clustered one, from lme4's estimate and SE."""
+        first, widest = self.reported, self.widest or Spread((), np.nan, 1, np.nan)
+        return {
+            **t_test(estimate, se * first.ratio**0.5, first.df),
+            **t_test(estimate, se * widest.ratio**0.5, widest.df, "_clustered"),
+            "method": self.method,
+            "cluster": " + ".join(widest.groups) or None,
+        }
+
+    def term_row(self) -> Row:
+        cluster = " + ".join(self.reported.groups) or None
+        return (
+            self.test.row() | self.model.row("_lme4") | {"method": self.method, "cluster": cluster}
+        )
+
 
 def clustered_tests(
-    design: Matrices, model: Standard, fit: Fit, residuals: Residuals
+    design: Matrices, fit: Fit, residuals: Residuals
 ) -> tuple[list[Clustered], dict[str, Clustered]]:
     """Those of the fixed effects, and those of the design's hypotheses."""
     fixed, terms = fit.fixed, dict(zip(design.hypotheses, fit.anova, strict=False))
     squares = (fixed.estimate / fixed.se) ** 2
     tests = [Omnibus(1, df, f) for df, f in zip(fixed.df, squares, strict=True)]
     tests += terms.values()
-    rows = [*model.x_map[:, None], *(design.hypotheses[term] @ model.x_map for term in terms)]
-    contrasts = [_whitened(own, residuals.bread) for own in rows]
-    factors = _factors(model)
-    columns = [
-        list(_spreads(block, fit, residuals, np.vstack(contrasts), tests)) for block in factors
-    ]
+    x_map = design.standard.x_map
+    rows = [*x_map[:, None], *(design.hypotheses[term] @ x_map for term in terms)]
+    contrasts = np.vstack([_whitened(own, residuals.bread) for own in rows])
+    factors = _factors(design)
+    columns = [list(_spreads(block, fit, residuals, contrasts, tests)) for block in factors]
     outermost = [not any(_inside(a, b) for b in factors) for a in factors]
     found = []
     for test, spreads in zip(tests, zip(*columns, strict=True), strict=True):
@@ -101,9 +121,9 @@ def _whitened(rows: np.ndarray, bread: np.ndarray) -> np.ndarray:
     return np.linalg.solve(np.linalg.cholesky(basis @ bread @ basis.T), basis) @ bread
 
 
-def _factors(model: Standard) -> list[RandomBlock]:
+def _factors(design: Matrices) -> list[RandomBlock]:
     """Every grouping factor, but for those inside one that has enough levels."""
-    factors = {frozenset(block.group): block for block in model.blocks}.values()
+    factors = {frozenset(block.group): block for block in design.blocks}.values()
     large = [block for block in factors if block.n_levels >= ENOUGH_CLUSTERS]
     return [a for a in factors if not any(_inside(a, b) for b in large)]
 

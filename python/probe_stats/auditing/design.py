@@ -1,119 +1,41 @@
 """The matrices of a mixed model, built by R's rules but without R, and named as lme4 names them."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
+from scipy.linalg import solve_triangular
 
-from probe_stats.auditing.hypotheses import type_three
+from probe_stats.auditing.matrices import Matrices, RandomBlock
 from probe_stats.auditing.model.formula import RandomTerm, Terms
-from probe_stats.auditing.model.structures import Structure, Structured
+from probe_stats.auditing.model.structures import Structure
 from probe_stats.auditing.model.syntax import Node, source
 from probe_stats.auditing.model.variables import (
-    MAX_DEGREE,
     Factor,
     Family,
     Model,
     Numeric,
     Variable,
     as_factor,
-    polynomials,
 )
 from probe_stats.core.errors import InputError, listed, quoted
-from probe_stats.core.messages import Message, joined
 
 MAX_FIXED_COLUMNS = 300
 MAX_CELLS = 20_000_000  # rows times fixed columns
 MAX_VARIANCE_PARAMETERS = 60
 MAX_STRUCTURED_EFFECTS = 60
+MAX_ORDERED_LEVELS = 16
 _ALIASED = 1e-7  # lme4's tolerance for a column that the earlier ones already span
 
-
-@dataclass(frozen=True)
-class RandomBlock:
-    """One random term: `values` has a row an observation, and `codes` gives that row's level."""
-
-    group: tuple[str, ...]
-    names: tuple[str, ...]
-    values: np.ndarray
-    codes: np.ndarray
-    structured: Structured | None = None  # None if its covariance may be any
-
-    @property
-    def key(self) -> tuple[frozenset[str], tuple[str, ...]]:
-        return frozenset(self.group), self.names
-
-    @property
-    def label(self) -> str:
-        return ":".join(self.group)
-
-    @property
-    def width(self) -> int:
-        return self.values.shape[1]
-
-    @property
-    def n_parameters(self) -> int:
-        return len(self.structured.place) if self.structured else math.comb(self.width + 1, 2)
-
-    @cached_property
-    def n_levels(self) -> int:
-        return int(self.codes.max()) + 1
-
-    def matrix(self) -> sparse.csr_array:
-        """This term's part of Z, level after level."""
-        columns = self.codes[:, None] * self.width + np.arange(self.width)
-        starts = np.arange(len(self.codes) + 1) * self.width
-        return sparse.csr_array((self.values.ravel(), columns.ravel(), starts))
-
-
-@dataclass(frozen=True)
-class Matrices:
-    """y = X b + Z u + e, with e of constant variance; or a GLMM with that linear predictor.
-
-    In a linear model, the offset is taken from y, and each row is multiplied by the root of its
-    weight. In a GLMM, y is a count or a share of `trials`, and a row counts `counts` times.
-    """
-
-    y: np.ndarray
-    x: np.ndarray
-    terms: tuple[str, ...]
-    dropped: tuple[str, ...]
-    blocks: tuple[RandomBlock, ...]
-    root_weights: np.ndarray
-    offset: np.ndarray
-    reml: bool
-    hypotheses: dict[str, np.ndarray]  # each term's contrasts
-    family: Family | None
-    counts: np.ndarray
-    trials: np.ndarray
-
-    @property
-    def is_binary(self) -> bool:
-        return bool(self.family and self.family.name == "binomial" and self.trials.max() <= 1)
-
-    @property
-    def has_an_effect_for_each_row(self) -> bool:
-        return any(b.structured and b.n_levels * b.width >= len(self.y) for b in self.blocks)
-
-    @property
-    def has_one_scalar_term(self) -> bool:
-        return [block.width for block in self.blocks] == [1]
+Variables = Mapping[Node, Variable]
 
 
 def build_design(model: Model) -> Matrices:
-    formula = model.formula
-    n = int(model.complete.sum())
-    if n < 3:
-        empty = [source(node) for node, column in model.columns.items() if column.missing.all()]
-        cause = Message("audit-empty-columns", columns=listed(empty)) if empty else ""
-        fault = Message("audit-few-rows", name=model.origin, n=n)
-        raise InputError(joined([fault, cause], "space"))
-    variables = {node: model.variable(node) for node in formula.predictors}
-    weights = np.ones(n) if model.weights is None else model.weights[model.complete]
-    offset = np.zeros(n) if model.offset is None else model.offset[model.complete]
+    formula, n = model.formula, len(model.row_numbers)
+    variables = {node: model.columns[node] for node in formula.predictors}
+    weights = np.ones(n) if model.weights is None else model.weights
+    offset = np.zeros(n) if model.offset is None else model.offset
     offset = offset + sum(_vector(model, node) for node in formula.offsets)
     if model.family:
         root, (y, weights, trials) = np.ones(n), _outcomes(model, model.family, weights)
@@ -123,7 +45,7 @@ def build_design(model: Model) -> Matrices:
     kept = _independent_columns(x)
     if not 0 < len(kept) < n:
         raise InputError("audit-fixed-count", effects=len(kept), rows=n)
-    blocks = tuple(b for term in formula.random for b in _blocks(term, model, variables, root))
+    blocks = tuple(b for term in formula.random for b in _blocks(term, model, root))
     if len({block.key for block in blocks}) < len(blocks):
         raise InputError("formula-term-twice")
     if sum(block.n_parameters for block in blocks) > MAX_VARIANCE_PARAMETERS:
@@ -137,7 +59,7 @@ def build_design(model: Model) -> Matrices:
         root_weights=root,
         offset=offset,
         reml=model.reml,
-        hypotheses=_hypotheses(formula.fixed, variables, x[:, kept]),
+        hypotheses=_type_three(formula.fixed, variables, x[:, kept]),
         family=model.family,
         counts=weights,
         trials=trials,
@@ -146,9 +68,10 @@ def build_design(model: Model) -> Matrices:
 
 def _outcomes(model: Model, family: Family, weights: np.ndarray) -> tuple[np.ndarray, ...]:
     """A GLMM's y, counts and trials. As in R, a factor's first level is a failure."""
-    response, part = model.variable(model.formula.response), quoted(source(model.formula.response))
+    node = model.formula.response
+    response, part = model.columns[node], quoted(source(node))
     if family.name != "binomial":
-        y = _vector(model, model.formula.response)
+        y = _vector(model, node)
         whole, trials, code = y[:, None], weights, "audit-not-counts"
     elif isinstance(response, Numeric) and response.values.shape[1:] == (2,):
         whole, trials, code = response.values, response.values.sum(axis=1), "audit-not-counts"
@@ -156,15 +79,11 @@ def _outcomes(model: Model, family: Family, weights: np.ndarray) -> tuple[np.nda
     else:
         if isinstance(response, Factor) and len(response.levels) != 2:
             raise InputError("audit-not-binary", part=part, levels=listed(response.levels, 4))
-        y = (
-            response.codes * 1.0
-            if isinstance(response, Factor)
-            else _vector(model, model.formula.response)
-        )
+        y = response.codes * 1.0 if isinstance(response, Factor) else _vector(model, node)
         whole, trials = np.column_stack([y, 1 - y]) * weights[:, None], weights
         code = "audit-not-shares" if _is_whole(weights).all() else "audit-not-trials"
     if (bad := ~_is_whole(whole).all(axis=1)).any():
-        row = model.row_numbers[model.complete][bad][0]
+        row = model.row_numbers[bad][0]
         raise InputError(code, name=model.origin, row=row, part=part)
     if np.ptp(y[weights > 0]) == 0 if weights.any() else True:
         raise InputError("audit-constant", part=part)
@@ -175,25 +94,38 @@ def _is_whole(counts: np.ndarray) -> np.ndarray:
     return (counts >= 0) & (np.abs(counts - counts.round()) <= 1e-7 * (1 + counts))
 
 
-def _hypotheses(
-    side: Terms, variables: Mapping[Node, Variable], x: np.ndarray
-) -> dict[str, np.ndarray]:
-    factors = {node for node, value in variables.items() if isinstance(value, Factor)}
-    plain = {
-        n: Factor(v.codes, v.levels) if isinstance(v, Factor) else v for n, v in variables.items()
-    }
+def _type_three(side: Terms, variables: Variables, x: np.ndarray) -> dict[str, np.ndarray]:
+    """Each term's hypothesis, as contrasts of the columns of `x`, as SAS and lmerTest define it.
+
+    Start from a column for every level and cell. A term's hypothesis is made of the estimable
+    functions that involve only the term and those that contain it, and is orthogonal to the
+    hypotheses of those. So it does not depend on how the factors are coded.
+    """
+    factors = {n: Factor(v.codes, v.levels) for n, v in variables.items() if isinstance(v, Factor)}
+    plain = {**variables, **factors}
     _, treatment, owners = _model_matrix(side, plain, len(x))
     kept = _independent_columns(treatment)
     if len(kept) != x.shape[1]:
         return {}  # contrasts that leave out some of a factor's df
+    owners = owners[kept]
+    present = {place: set(term) for place, term in enumerate(side.terms) if place in owners}
+    names = {place: ":".join(map(source, side.terms[place])) for place in present}
+    if len(side.terms) == 1:  # lmerTest then takes the sequential contrasts, which changes the df
+        triangle = np.linalg.qr(x, "r")
+        return dict.fromkeys(names.values(), (triangle / triangle.diagonal()[:, None])[owners == 0])
     full = _model_matrix(side, plain, len(x), every_level=True)[1]
-    terms = [(frozenset(term) - factors, frozenset(term) & factors) for term in side.terms]
-    found = type_three(x, treatment[:, kept], owners[kept], full, terms)
-    return {":".join(map(source, side.terms[place])): rows for place, rows in found.items()}
+    basis, triangle = np.linalg.qr(treatment[:, kept])
+    functions, cells = solve_triangular(triangle, basis.T @ np.hstack([full, x])), full.shape[1]
+    for place, term in sorted(present.items(), key=lambda item: -len(item[1])):
+        outer = [i for i, other in present.items() if term < other <= term.union(factors)]
+        if len(others := functions[np.isin(owners, outer)]):
+            shares = np.linalg.lstsq(others[:, :cells].T, functions[owners == place, :cells].T)[0]
+            functions[owners == place] -= shares.T @ others
+    return {name: functions[owners == place, cells:] for place, name in names.items()}
 
 
 def _vector(model: Model, node: Node) -> np.ndarray:
-    value, part = model.variable(node), quoted(source(node))
+    value, part = model.columns[node], quoted(source(node))
     if isinstance(value, Factor):
         raise InputError("audit-not-numbers", part=part, levels=listed(value.levels, 4))
     if value.values.size > len(value.values):
@@ -201,15 +133,13 @@ def _vector(model: Model, node: Node) -> np.ndarray:
     return value.values.ravel()
 
 
-def _blocks(
-    term: RandomTerm, model: Model, variables: Mapping[Node, Variable], root: np.ndarray
-) -> list[RandomBlock]:
+def _blocks(term: RandomTerm, model: Model, root: np.ndarray) -> list[RandomBlock]:
     """One block, but for diag() with a variance for each effect, which is a block for each."""
     n = len(root)
-    names, values, _ = _model_matrix(term.slopes, variables, n, slopes=term)
+    names, values, _ = _model_matrix(term.slopes, model.columns, n, slopes=term)
     codes = np.zeros(n, dtype=np.int64)
     for name in term.group:
-        factor = as_factor(model.variable(name))
+        factor = as_factor(model.columns[name])
         codes = np.unique(codes * len(factor.levels) + factor.codes, return_inverse=True)[1]
     block = RandomBlock(tuple(map(source, term.group)), tuple(names), values * root[:, None], codes)
     blocks = [block]
@@ -232,7 +162,7 @@ def _blocks(
 
 def _model_matrix(
     side: Terms,
-    variables: Mapping[Node, Variable],
+    variables: Variables,
     n: int,
     slopes: RandomTerm | None = None,
     every_level: bool = False,
@@ -291,11 +221,12 @@ def _coding(factor: Factor, node: Node, contrasted: bool, slopes: bool) -> Numer
         return given
     if not factor.ordered:
         return Numeric(np.eye(count)[:, 1:], factor.levels[1:])
-    if count > MAX_DEGREE + 1:
-        raise InputError("audit-many-ordered-levels", part=part, limit=MAX_DEGREE + 1)
-    suffixes: Sequence[str] = [".L", ".Q", ".C", *(f"^{power}" for power in range(4, count))]
-    trends = polynomials(np.arange(float(count)), count - 1)
-    return Numeric(trends.values, tuple(suffixes[: count - 1]))
+    if count > MAX_ORDERED_LEVELS:
+        raise InputError("audit-many-levels", part=part, limit=MAX_ORDERED_LEVELS)
+    # Orthonormal polynomials, each with a positive leading coefficient.
+    basis, triangle = np.linalg.qr(np.linspace(-1, 1, count)[:, None] ** np.arange(count))
+    suffixes = (".L", ".Q", ".C", *(f"^{power}" for power in range(4, count)))
+    return Numeric((basis * np.sign(triangle.diagonal()))[:, 1:], suffixes[: count - 1])
 
 
 def _independent_columns(matrix: np.ndarray) -> list[int]:

@@ -4,34 +4,34 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
+from scipy.special import chdtrc, fdtrc, stdtr
 
-from probe_stats.auditing.design import Matrices
-from probe_stats.auditing.model.structures import Structured
-from probe_stats.auditing.standard import Standard
+from probe_stats.auditing.matrices import Matrices, TermKey
+from probe_stats.auditing.model.structures import Part, Structured, as_arrays
+from probe_stats.core.checks import Row
+from probe_stats.core.intervals import t_interval
 
-TermKey = tuple[frozenset[str], tuple[str, ...]]  # the grouping columns, and the effects' names
+
+def t_test(estimate: float, se: float, df: float, suffix: str = "") -> Row:
+    """A GLMM's `df` are infinite, which makes this a z test."""
+    low, high = t_interval(estimate, se, df)
+    p = 2 * stdtr(df, -abs(np.divide(estimate, se)))
+    test = {"se": se, "df": df, "ci_low": low, "ci_high": high, "p_value": p}
+    return {name + suffix: figure for name, figure in test.items()}
 
 
 @dataclass(frozen=True)
 class Coefficients:
-    """A GLMM's `df` are infinite, which makes its tests z tests."""
-
     terms: tuple[str, ...]
     estimate: np.ndarray
     se: np.ndarray
     df: np.ndarray
 
-    def columns(self) -> dict[str, np.ndarray]:
-        half = stdtrit(self.df, 0.975) * self.se
-        return {
-            "estimate": self.estimate,
-            "se": self.se,
-            "df": self.df,
-            "ci_low": self.estimate - half,
-            "ci_high": self.estimate + half,
-            "p_value": 2 * stdtr(self.df, -np.abs(self.estimate / self.se)),
-        }
+    def rows(self, suffix: str = "") -> list[Row]:
+        return [
+            {"term": term, "estimate": estimate, **t_test(estimate, se, df, suffix)}
+            for term, estimate, se, df in zip(*vars(self).values(), strict=True)
+        ]
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,9 @@ class Omnibus:
         if np.isinf(self.den_df):
             return float(chdtrc(self.num_df, self.num_df * self.f))
         return float(fdtrc(self.num_df, self.den_df, self.f))
+
+    def row(self, suffix: str = "") -> Row:
+        return {name + suffix: x for name, x in (vars(self) | {"p_value": self.p_value}).items()}
 
 
 @dataclass(frozen=True)
@@ -79,31 +82,27 @@ class Fit:
 class Solution:
     """A Python engine's optimum, in standard units. `df` gives those of each row of contrasts."""
 
-    factors: Sequence[np.ndarray]
+    parts: Sequence[Part]  # one for each random term
     beta: np.ndarray
     covariance: np.ndarray
     df: Callable[[np.ndarray], np.ndarray]
     variance: float
     loglik: float
 
-    def as_fit(
-        self,
-        engine: str,
-        design: Matrices,
-        model: Standard,
-        parts: Sequence[np.ndarray | Structured],
-    ) -> Fit:
+    def as_fit(self, engine: str, design: Matrices) -> Fit:
+        model = design.standard
         to_user, variance = model.y_unit * model.x_map, self.variance * model.y_unit**2
         estimate = model.ols + to_user @ self.beta
         se = np.sqrt(np.sum(to_user @ self.covariance * to_user, axis=1))
         tests = [self._test(h @ to_user, h @ estimate) for h in design.hypotheses.values()]
         random = {}
-        for block, z, f, part in zip(model.blocks, model.z_maps, self.factors, parts, strict=False):
+        for block, z_map, part in zip(model.blocks, model.z_maps, self.parts, strict=True):
+            factor = z_map @ as_arrays([part])[0]
             matrix, own = (
-                variance * (z @ f) @ (z @ f).T,
+                variance * factor @ factor.T,
                 part if isinstance(part, Structured) else None,
             )
-            random[block.key] = Covariance(block.label, matrix, f.shape[1], own)
+            random[block.key] = Covariance(block.label, matrix, factor.shape[1], own)
         jacobian = np.log(design.root_weights).sum() - model.dof * np.log(model.y_unit)
         loglik = self.loglik + jacobian + model.reml * np.linalg.slogdet(model.x_map)[1]
         fixed = Coefficients(design.terms, estimate, se, self.df(to_user))

@@ -1,55 +1,29 @@
 """What an audit found, as notes."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-
-import numpy as np
 
 from probe_stats.auditing.clustered import Clustered
 from probe_stats.auditing.comparison import SHORT_OF_OPTIMUM
-from probe_stats.auditing.design import Matrices
 from probe_stats.auditing.engines.lme4 import Lme4Fit
 from probe_stats.auditing.fit import Fit
-from probe_stats.auditing.model.syntax import source
+from probe_stats.auditing.matrices import Matrices
 from probe_stats.auditing.model.variables import Factor, Model, Numeric
 from probe_stats.core.errors import listed, quoted
 from probe_stats.core.messages import Message
-from probe_stats.core.tables import fold
 
 _FEW_LEVELS = 5
 _CONVERGENCE_WORDS = ("converge", "unidentifiable", "Hessian", "gradient", "positive definite")
 
 
 def about_data(model: Model, design: Matrices) -> Iterator[str]:
-    if lost := len(model.row_numbers) - len(design.y):
-        columns = [source(node) for node, column in model.columns.items() if column.missing.any()]
-        total = f"{len(model.row_numbers):,}"
-        yield Message("audit-rows-lost", lost=f"{lost:,}", total=total, columns=listed(columns))
+    yield from model.notes
     if design.dropped:
         yield Message("audit-dropped", terms=listed(design.dropped))
-    for node, column in model.columns.items():
-        if isinstance(column, Factor):
-            spellings = defaultdict(list)
-            for level in column.levels:
-                spellings[_plain(level)].append(level)
-            if twins := next((same for same in spellings.values() if len(same) > 1), None):
-                name = quoted(source(node))
-                yield Message("audit-twin-levels", column=name, levels=listed(twins))
-    response = model.variable(model.formula.response)
+    response = model.columns[model.formula.response]
     if design.family and isinstance(response, Factor):
         yield Message("audit-success", level=quoted(response.levels[1]))
-    elif (
-        not design.family and isinstance(response, Numeric) and len(np.unique(response.values)) == 2
-    ):
+    elif not design.family and isinstance(response, Numeric) and len({*response.values}) == 2:
         yield Message("audit-binary")
-
-
-def _plain(level: str) -> str | float:
-    """1, 01 and 1.0 are one level to R's read.csv(), and three here."""
-    if re.fullmatch(r"\d{1,9}(\.\d{1,6})?", level):
-        return float(level)
-    return "".join(filter(str.isprintable, fold(level))).rstrip(".。")
 
 
 def about_fit(design: Matrices, fit: Lme4Fit) -> Iterator[str]:
@@ -62,12 +36,8 @@ def about_fit(design: Matrices, fit: Lme4Fit) -> Iterator[str]:
     few = {fit.random[b.key].group: b.n_levels for b in design.blocks if b.n_levels < _FEW_LEVELS}
     for group, count in few.items():
         yield Message("audit-few-levels", group=quoted(group), n=count)
-    yield from about_convergence(
-        Message("audit-default-lmer", lmer="glmer" if design.family else "lmer"),
-        fit.said,
-        fit.default_loglik,
-        fit,
-    )
+    default = Message("audit-default-lmer", lmer="glmer" if design.family else "lmer")
+    yield from about_convergence(default, fit.said, fit.default_loglik, fit)
 
 
 def about_convergence(

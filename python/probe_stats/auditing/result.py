@@ -1,233 +1,221 @@
-"""Both engines at work on one model, and everything that the audit reports."""
+"""The result of an audit: its tables, and how they are shown."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from probe_stats.auditing import against, notes
-from probe_stats.auditing.clustered import clustered_tests
-from probe_stats.auditing.comparison import VARIANCE_COLUMNS, compare
-from probe_stats.auditing.design import Matrices, build_design
-from probe_stats.auditing.diagnostics import Confounding, Residuals, exact_fit, random_effects
-from probe_stats.auditing.engines.both import ADDED, Fits, fit_both
-from probe_stats.auditing.engines.lme4 import Lme4, Lme4Fit
-from probe_stats.auditing.fit import Fit
-from probe_stats.auditing.generalised import NODES, Suitability
-from probe_stats.auditing.model.formula import Formula
-from probe_stats.auditing.model.saved import Saved
-from probe_stats.auditing.model.variables import Model
-from probe_stats.auditing.reported import (
-    ANOVA_COLUMNS,
-    FIXED_COLUMNS,
-    anova_table,
-    clustered_checks,
-    fixed_table,
+from probe_stats.auditing.clustered import LME4
+from probe_stats.core import checks
+from probe_stats.core.checks import Row
+from probe_stats.core.errors import InputError
+from probe_stats.core.messages import Message
+from probe_stats.core.output.table import CHECK, Column, Footnote, Table, View
+from probe_stats.core.output.text import MISSING, is_absent, number, p_value, paragraph, term
+from probe_stats.core.result import Result
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_TEST = ("se", "df", "ci_low", "ci_high", "p_value")
+KENWARD_ROGER_COLUMNS = [f"{name}_kr" for name in _TEST]
+COLUMNS = {
+    "fixed": [
+        *("term", "estimate", *_TEST, *(f"{name}_statsmodels" for name in checks.COEFFICIENT)),
+        *("se_clustered", "cluster", "se_parts", "singular", "check"),
+        *("df_clustered", "ci_low_clustered", "ci_high_clustered"),
+        *("method", *(f"{name}_lme4" for name in _TEST)),
+    ],
+    "anova": [
+        *("term", "num_df", "den_df", "f", "p_value", "f_statsmodels", "den_df_statsmodels"),
+        *("check", "method", "cluster", "num_df_lme4", "den_df_lme4", "f_lme4", "p_value_lme4"),
+    ],
+    "against": [
+        *("smaller", "larger", "method", "loglik_smaller", "loglik_larger", "chisq", "df"),
+        *("p_value", "chisq_statsmodels", "boundary", "check", "test", "p_value_lme4"),
+    ],
+    "variances": [
+        *("group", "term", "with_term", "variance", "sd", "correlation"),
+        *("variance_statsmodels", "correlation_statsmodels", "check"),
+    ],
+    "checks": checks.COLUMNS,
+    "stored_checks": ["quantity", "stored", "recomputed", "gap", "tolerance", "ok"],
+    "residuals": ["row", "fitted", "residual"],
+}
+
+
+def frames(**rows: Iterable[Row]) -> dict[str, Any]:
+    """Every table of an audit, by its name. Those that are given no rows are empty."""
+    return {
+        name: pd.DataFrame(list(map(dict, rows.get(name, ()))), columns=columns)
+        for name, columns in COLUMNS.items()
+    }
+
+
+def _digits(unit: str) -> Callable[[float, Row], str]:
+    """To the place of the fourth significant digit of the column `unit`, or else of the value."""
+
+    def shown(value: float, row: Row) -> str:
+        size = abs(value if is_absent(row[unit]) else row[unit])
+        if size and not 1e-4 <= size < 1e7:
+            return f"{value:.3e}"
+        return number(value, max(0, 3 - math.floor(math.log10(size))) if size else 0)
+
+    return shown
+
+
+def _df(df: float, _: Row) -> str:
+    return MISSING if math.isinf(df) else number(df, 1)
+
+
+def _tests(title: str, suffix: str, *more: Column, marks: tuple[Footnote, ...] = ()) -> Table:
+    """The tests of the fixed effects whose columns end in `suffix`."""
+    figure = _digits("se" + suffix)
+    columns = [
+        Column("term"),
+        Column("estimate", figure, interval="ci_{}" + suffix),
+        Column("se" + suffix, figure, marks=marks, label="codebook-label-se", hide="empty"),
+        Column("df" + suffix, _df, label="codebook-label-df", hide="empty"),
+        Column("p_value" + suffix, "p", label="codebook-label-p_value", hide="empty"),
+    ]
+    return Table("fixed", [*columns, *more], title=title, area="audit")
+
+
+def _source(method: str, row: Row) -> str:
+    return LME4 if method == LME4 else Message("audit-by", group=row["cluster"])
+
+
+def _variance_name(row: Row) -> str:
+    if is_absent(row["term"]):
+        return Message("audit-residual")
+    name, other = f"{row['group']}: {row['term']}", row["with_term"]
+    return name if is_absent(other) else Message("audit-correlation", term=name, other=other)
+
+
+def _variance(name: str, suffix: str, label: str | None = None) -> Column:
+    """A variance, or in its place a correlation."""
+
+    def value(row: Row) -> float:
+        return row[("variance" if is_absent(row["with_term"]) else "correlation") + suffix]
+
+    def shown(figure: float, row: Row) -> str:
+        return _digits(name)(figure, row) if is_absent(row["with_term"]) else number(figure, 3)
+
+    return Column(name, shown, value=value, label=label, hide="empty")
+
+
+_SOURCE = Column("method", _source, hide="empty")
+REPORTED = _tests("audit-title-reported", "", _SOURCE)
+FIXED = _tests(
+    "audit-title-fixed",
+    "_lme4",
+    Column("estimate_statsmodels", _digits("se_lme4"), label="audit-label-second", hide="empty"),
+    CHECK,
+    marks=(Footnote("!", lambda row: row["se_parts"]),),
 )
-from probe_stats.auditing.standard import standardise
-from probe_stats.auditing.stored import stored_checks, stored_fault
-from probe_stats.core.checks import (
-    AGREE,
-    COLUMNS,
-    DEGENERATE,
-    DISAGREE,
-    UNCHECKED,
-    Check,
-    disagreement,
+KENWARD_ROGER = _tests("audit-title-kr", "_kr")
+ANOVA = Table(
+    "anova",
+    [
+        *(Column("term"), Column("f", ".2f"), Column("num_df", ".3g")),
+        *(Column("den_df", _df, hide="empty"), Column("p_value", "p"), _SOURCE),
+        *(Column("p_value_lme4", "p"), CHECK),
+    ],
+    title="audit-title-anova",
+    area="audit",
 )
-from probe_stats.core.errors import InputError, listed
-from probe_stats.core.messages import Message, joined
-from probe_stats.core.provenance import provenance
+VARIANCES = Table(
+    "variances",
+    [
+        Column("term", value=_variance_name),
+        Column("sd", _digits("sd")),
+        _variance("variance", ""),
+        _variance("variance_statsmodels", "_statsmodels", "audit-label-second"),
+        CHECK,
+    ],
+    title="audit-title-random",
+    area="audit",
+)
 
-MAX_KENWARD_ROGER_ROWS = 3_000
-STORED_COLUMNS = ["quantity", "stored", "recomputed", "gap", "tolerance", "ok"]
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class AuditResult(Result):
+    """`check` is the verdict, and `reason` explains any other than "agree".
 
-def _empty(columns: list[str]) -> Callable[[], pd.DataFrame]:
-    return lambda: pd.DataFrame(columns=columns)
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Examination:
-    """`reason` explains any `check` other than "agree".
-
-    An unsuffixed test is lme4's or a clustered one, as its `method` says. Figures that end in
-    `_lme4` are always lme4's, and those in `_statsmodels` are from `second_engine`.
+    In `fixed` and `anova`, an unsuffixed test is lme4's or a clustered one, as its `method` says.
+    Figures that end in `_lme4` are always lme4's, and those in `_statsmodels` are from
+    `second_engine`.
     """
 
     formula: str
     method: str
+    family: str = "gaussian"
+    link: str = "identity"
     n_rows: int
     n_groups: dict[str, int]
-    check: str
     reason: str
+    second_engine: str | None = None
     singular: bool = False
     loglik: float | None = None
     loglik_statsmodels: float | None = None
     fixed: pd.DataFrame
-    variances: pd.DataFrame = field(default_factory=_empty(VARIANCE_COLUMNS))
-    checks: pd.DataFrame = field(default_factory=_empty(COLUMNS))
-    stored_checks: pd.DataFrame = field(default_factory=_empty(STORED_COLUMNS))
-    notes: list[str]
+    anova: pd.DataFrame
+    against: pd.DataFrame
+    variances: pd.DataFrame
+    stored_checks: pd.DataFrame
+    residuals: pd.DataFrame
+    random_effects: dict[str, np.ndarray] = field(default_factory=dict)
     r_warnings: tuple[str, ...] = ()
-    provenance: dict[str, Any]
-    residuals: pd.DataFrame = field(default_factory=_empty(["row", "fitted", "residual"]))
-    random_effects: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
-    second_engine: str | None = None
-    family: str = "gaussian"
-    link: str = "identity"
-    anova: pd.DataFrame = field(default_factory=_empty(ANOVA_COLUMNS))
-    against: pd.DataFrame = field(default_factory=_empty(against.COLUMNS))
 
+    _not_in_json = ("residuals", "random_effects")
+    _saves = ("audit.json", "{figure}.svg")
+    _saves_empty_tables = False
 
-def examine(
-    model: Model,
-    saved: Saved | None,
-    kenward_roger: bool,
-    progress: Callable[[str], None],
-    other: Formula | None = None,
-) -> Examination:
-    """`other` is the formula to test the model against."""
-    design = build_design(model)
-    if kenward_roger:
-        _check_kenward_roger(design)
-    nesting = other and against.nest(model, design, other)
-    standard = standardise(design)
-    if not design.family and (estimates := exact_fit(standard)) is not None:
-        return _degenerate(model, design, estimates)
-    design = nesting.tested(model, design) if nesting else design
-    given = fits = fit_both(model, design, standard, kenward_roger, progress)
-    used, said = model, list[str]()
-    if model.family and fits.second:
-        suitability = Suitability(design, standard, fits.first, fits.second)
-        said += suitability.overdispersion()
-        if (poor := suitability.poor_laplace()) and design.has_one_scalar_term:
-            used = replace(model, family=replace(model.family, nodes=NODES))
-            design = replace(design, family=used.family)
-            fits = fit_both(used, design, standard)
-            said.append(Message("audit-laplace-replaced", poor=poor, nodes=NODES))
-        elif poor:
-            said.append(Message("audit-laplace-poor", poor=poor))
-    first, second, confounding = fits.first, fits.second, fits.confounding
-    comparison = compare(design, first, second, confounding)
-    residuals = Residuals(design, standard, first, first.predictor)
-    effects, terms = clustered_tests(design, standard, first, residuals)
-    compared = pd.DataFrame(comparison.fixed).assign(singular=first.singular)
-    fixed = fixed_table(compared, first.fixed, effects, fits.separated)
-    tests, checks = [], comparison.checks
-    for term, own in clustered_checks(first, effects) if second and not confounding.terms else ():
-        checks.append(own)
-        fixed.loc[(fixed["term"] == term) & (not own.ok), "check"] = DISAGREE
-    if nesting:
-        row, further = against.ratio_test(nesting, model, given, terms.get(ADDED))
-        tests, checks = [row], checks + further
-    check, why = _verdict(fits, checks, tests)
-    rows = {"row": model.row_numbers[model.complete], "fitted": residuals.fitted}
-    said = [*notes.about_clustering(first, effects), *said, *notes.about_data(model, design)]
-    shown = set() if fits.separated else set(terms) - {ADDED}
-    findings = Examination(
-        **_outline(used, design),
-        n_groups={first.random[b.key].group: b.n_levels for b in design.blocks},
-        check=check,
-        reason=why,
-        singular=first.singular,
-        loglik=first.loglik,
-        loglik_statsmodels=second.loglik if second else None,
-        second_engine=second.engine if second else None,
-        fixed=fixed,
-        anova=anova_table([row for row in comparison.anova if row["term"] in shown], terms),
-        against=pd.DataFrame(tests, columns=against.COLUMNS),
-        variances=pd.DataFrame(comparison.variances, columns=VARIANCE_COLUMNS),
-        checks=pd.DataFrame([check.row() for check in checks], columns=COLUMNS),
-        notes=[*said, *notes.about_fit(design, first)],
-        r_warnings=first.said,
-        provenance=provenance(["pbkrtest"] * kenward_roger),
-        residuals=pd.DataFrame(rows | {"residual": residuals.residuals}),
-        random_effects=random_effects(standard, first, residuals.spherical),
-    )
-    if confounding.terms and (fits.why or check == DISAGREE):
-        findings.notes.append(Message("audit-warning", reason=_confounded(first, confounding)))
-    if first.kenward_roger:
-        adjusted = {
-            f"{k}_kr": v for k, v in first.kenward_roger.columns().items() if k != "estimate"
-        }
-        findings = replace(findings, fixed=findings.fixed.assign(**adjusted, check_kr=UNCHECKED))
-    elif kenward_roger:
-        findings.notes.append(Message("audit-kr-failed"))
-    return _with_stored(findings, saved, model, given.first) if saved else findings
+    def plot(self) -> "Figure":
+        """Residuals against fitted values, and normal QQ plots."""
+        from probe_stats.auditing.figures import diagnostics_figure
 
+        if self.residuals.empty:
+            raise InputError("audit-no-residuals")
+        return diagnostics_figure(self.residuals, self.random_effects)
 
-def _verdict(fits: Fits, checks: list[Check], tests: list[dict[str, Any]]) -> tuple[str, str]:
-    if gaps := disagreement(checks, fits.second.engine if fits.second else ""):
-        return DISAGREE, gaps
-    if fits.why or fits.confounding.terms:
-        return UNCHECKED, fits.why or _confounded(fits.first, fits.confounding)
-    if any(row["check"] == UNCHECKED for row in tests):
-        return UNCHECKED, Message("audit-against-unchecked")
-    return AGREE, ""
+    def _figures(self) -> "dict[str, Callable[[], Figure]]":
+        return {"diagnostics": self.plot} if len(self.residuals) else {}
 
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        return {name: getattr(self, name) for name in COLUMNS}
 
-def _confounded(fit: Fit, confounding: Confounding) -> str:
-    groups = dict.fromkeys(t.group for key, t in fit.random.items() if key in confounding.terms)
-    if confounding.standard_errors:
-        return Message("audit-confounded-fixed", groups=listed(groups))
-    code = "audit-confounded-residual" if confounding.residual else "audit-confounded-own"
-    return Message(code, groups=listed(groups))
+    def _blocks(self) -> Iterator[View | str]:
+        groups = [f"{count:,} {name}" for name, count in self.n_groups.items()]
+        is_glmm, engine = self.family != "gaussian", self.second_engine or "Python"
+        method = f"{self.family} ({self.link}); " * is_glmm + self.method
+        yield paragraph(self.formula, "  ")
+        yield Message("audit-outline", method=method, rows=f"{self.n_rows:,}", groups=groups)
+        if (self.fixed["method"] != LME4).any():
+            yield REPORTED.of(self.fixed, title="audit-title-reported-glmm" if is_glmm else None)
+        if self.loglik is not None:
+            yield FIXED.of(self.fixed, title="audit-title-glmm" if is_glmm else None, engine=engine)
+            if "se_kr" in self.fixed:
+                yield KENWARD_ROGER.of(self.fixed)
+            if (self.anova["num_df_lme4"] > 1).any():  # else it only repeats the tests above
+                yield ANOVA.of(self.anova)
+            yield VARIANCES.of(self.variances, engine=engine)
+            logliks = {"lme4": number(self.loglik, 6), "other": number(self.loglik_statsmodels, 6)}
+            yield Message("audit-loglik", **logliks, engine=engine)
+        for row in self.against.to_dict("records"):
+            models = {name: row[name] for name in ("smaller", "larger", "test")}
+            yield Message("audit-against", **models, p=p_value(row["p_value"]))
+            own = {"chisq": number(row["chisq"], 3), "df": row["df"], "check": term(row["check"])}
+            yield Message(
+                "audit-against-lme4", **own, method=row["method"], p=p_value(row["p_value_lme4"])
+            )
+        yield self._verdict()
 
-
-def _check_kenward_roger(design: Matrices) -> None:
-    if not design.reml:
-        raise InputError("audit-kr-needs-reml")
-    if any(block.structured for block in design.blocks):  # pbkrtest would ignore the structure
-        raise InputError("audit-kr-structure")
-    if len(design.y) > MAX_KENWARD_ROGER_ROWS:
-        limit = f"{MAX_KENWARD_ROGER_ROWS:,}"
-        raise InputError("audit-kr-too-large", limit=limit, rows=f"{len(design.y):,}")
-
-
-def _outline(model: Model, design: Matrices) -> dict[str, Any]:
-    method = "REML" if model.reml else "ML"
-    outline = {"formula": model.formula.text, "method": method, "n_rows": len(design.y)}
-    if family := model.family:
-        method = f"ML, nAGQ = {family.nodes}" if family.nodes > 1 else "ML, Laplace"
-        outline |= {"method": method, "family": family.name, "link": family.link}
-    return outline
-
-
-def _degenerate(model: Model, design: Matrices, estimates: np.ndarray) -> Examination:
-    known = {"term": design.terms, "estimate": estimates, "se_parts": False, "singular": False}
-    return Examination(
-        **_outline(model, design),
-        n_groups={block.label: block.n_levels for block in design.blocks},
-        check=DEGENERATE,
-        reason=Message("audit-exact-fit"),
-        fixed=pd.DataFrame(known | {"check": DEGENERATE}).reindex(columns=FIXED_COLUMNS),
-        notes=list(notes.about_data(model, design)),
-        provenance=provenance(),
-    )
-
-
-def _with_stored(findings: Examination, saved: Saved, model: Model, best: Lme4Fit) -> Examination:
-    stored = saved.figures
-    said = [*findings.notes, Message("audit-trust")]
-    if model.family and not model.family.nodes:
-        said.insert(0, Message("audit-saved-nagq-zero"))
-    if model.family and not findings.second_engine:  # there is no optimum to hold it against
-        return replace(findings, notes=said)
-    again = Lme4(model).figures_at(saved.theta, stored.estimate)
-    shape = [(len(f.terms), len(f.estimate), f.effects) for f in (stored, again)]
-    alike = shape[0] == shape[1] and len(stored.se) == len(stored.terms)
-    if not alike and findings.check != DISAGREE:
-        return replace(findings, check=UNCHECKED, reason=Message("audit-saved-columns"), notes=said)
-    checks = stored_checks(stored, again, best, model.family) if alike else []
-    table = pd.DataFrame([check.row().values() for check in checks], columns=STORED_COLUMNS)
-    findings = replace(findings, stored_checks=table, notes=said)
-    if fault := stored_fault(checks, model.family):
-        return replace(
-            findings, check=DISAGREE, reason=joined([fault, findings.reason], "semicolon")
-        )
-    loglik = best.loglik if model.family else stored.loglik  # a GLMM's stored one is rough
-    warned = notes.about_convergence(Message("audit-saved-fit"), saved.said, loglik, best)
-    return replace(findings, notes=[*warned, *said])
+    def _verdict(self) -> str:
+        if self.check != checks.AGREE:
+            return Message("audit-check", check=term(self.check), reason=self.reason)
+        agreed = Message("audit-agree", n=len(self.checks), stored=len(self.stored_checks))
+        return Message("audit-agree-but", agreed=agreed) if self.fixed["se_parts"].any() else agreed

@@ -60,9 +60,7 @@ def cr2(
         # A cluster of high leverage goes by itself: its own square would drown the others'.
         high, low = links[lengths > shares[:, term]], links[lengths <= shares[:, term]]
         squares[term] += np.sum((low.T @ low) ** 2) - np.sum(np.sum(low**2, axis=1) ** 2)
-        squares[term] += 2 * np.sum((high @ low.T) ** 2) + 2 * np.sum(
-            np.tril(high @ high.T, -1) ** 2
-        )
+        squares[term] += 2 * (np.sum((high @ low.T) ** 2) + np.sum(np.tril(high @ high.T, -1) ** 2))
     expected = shares.sum(axis=0)
     df = expected**2 / np.where(squares > 0, squares, np.nan)
     return Sandwich(scores, expected, df, np.sum(loadings[~free] ** 2, axis=0))

@@ -1,16 +1,19 @@
 """A saved fit's own figures, against its data and against the optimum."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
-from probe_stats.auditing.comparison import SHORT_OF_OPTIMUM, quantity_of
-from probe_stats.auditing.fit import Fit
-from probe_stats.auditing.model.saved import Figures
-from probe_stats.auditing.model.variables import Family
-from probe_stats.core.checks import TOLERANCE, Check, loglik_check
-from probe_stats.core.messages import Message
+from probe_stats.auditing.comparison import SHORT_OF_OPTIMUM, Fits, quantity_of
+from probe_stats.auditing.engines.lme4 import Lme4
+from probe_stats.auditing.model.saved import Figures, Saved
+from probe_stats.auditing.notes import about_convergence
+from probe_stats.auditing.result import COLUMNS, AuditResult
+from probe_stats.core.checks import DISAGREE, TOLERANCE, UNCHECKED, Check, loglik
+from probe_stats.core.messages import Message, code_of, joined
 
 # glmer's defaults find the random effects' mode only roughly, which moved a log-likelihood by 0.006
 # at most (toenail). Its SEs come from a numerical Hessian: in sound fits they were off by up to 5%,
@@ -19,45 +22,58 @@ GLMM_LOGLIK_TOLERANCE = 0.02
 GLMM_SE_TOLERANCE = 0.1
 
 
-def stored_checks(stored: Figures, again: Figures, best: Fit, family: Family | None) -> list[Check]:
+def with_stored(result: AuditResult, saved: Saved, fits: Fits) -> AuditResult:
+    """`fits` are by the saved fit's own method."""
+    stored, family = saved.figures, fits.model.family
+    rough = [Message("audit-saved-nagq-zero")] if family and not family.nodes else []
+    result = replace(result, notes=[*rough, *result.notes, Message("audit-trust")])
+    if family and not result.second_engine:  # there is no optimum to hold it against
+        return result
+    again = Lme4(fits.model).figures_at(saved.theta, stored.estimate)
+    counts = {len(own) for own in (stored.terms, stored.estimate, stored.se, again.terms)}
+    if len(counts) > 1 or stored.effects != again.effects:
+        unchecked = replace(result, check=UNCHECKED, reason=Message("audit-saved-columns"))
+        return result if result.disagree else unchecked
+    checks = [*(_of_glmm if family else _of_linear)(stored, again, fits)]
+    table = pd.DataFrame([own.row().values() for own in checks], columns=COLUMNS["stored_checks"])
+    if failed := [check for check in checks if not check.ok]:
+        reason = joined([_fault(failed[0], bool(family)), result.reason], "semicolon")
+        return replace(result, stored_checks=table, check=DISAGREE, reason=reason)
+    reached = fits.first.loglik if family else stored.loglik  # a GLMM's stored one is rough
+    warned = about_convergence(Message("audit-saved-fit"), saved.said, reached, fits.first)
+    return replace(result, stored_checks=table, notes=[*warned, *result.notes])
+
+
+def _of_linear(stored: Figures, again: Figures, fits: Fits) -> Iterator[Check]:
     """`again` follows from the fit's data and parameters. The stored figure stands first.
 
     Two steps let the first be strict, though a saved fit is seldom at the very optimum.
     """
-    loglik = replace(
-        loglik_check(stored.loglik, again.loglik), quantity=Message("audit-quantity-loglik")
-    )
-    optimum = Check(Message("audit-quantity-best"), stored.loglik, best.loglik, SHORT_OF_OPTIMUM)
-    if family:
+    logliks = stored.loglik, again.loglik
+    yield Check(Message("audit-quantity-loglik"), *logliks, loglik(*logliks))
+    yield Check(Message("audit-quantity-sigma"), stored.sigma, again.sigma, TOLERANCE * again.sigma)
+    for name in ("estimate", "se"):
+        columns = stored.terms, getattr(stored, name), getattr(again, name), again.se
+        for term, kept, found, se in zip(*columns, strict=True):
+            yield Check(quantity_of(name, term), kept, found, TOLERANCE * se)
+    yield Check(Message("audit-quantity-best"), stored.loglik, fits.first.loglik, SHORT_OF_OPTIMUM)
+
+
+def _of_glmm(stored: Figures, again: Figures, fits: Fits) -> Iterator[Check]:
+    as_stored, best = again.loglik - again.left_out, fits.first
+    yield Check(Message("audit-quantity-loglik"), stored.loglik, as_stored, GLMM_LOGLIK_TOLERANCE)
+    if fits.model.family and fits.model.family.nodes:
+        yield Check(Message("audit-quantity-best"), again.loglik, best.loglik, SHORT_OF_OPTIMUM)
         nearer = min(best.fixed.se, again.se, key=lambda se: np.abs(stored.se / se - 1).max())
-        ses = zip(stored.terms, stored.se, nearer, strict=True)
-        checks = [Check(quantity_of("se", term), a, b, GLMM_SE_TOLERANCE * b) for term, a, b in ses]
-        loglik = replace(
-            loglik, statsmodels=again.loglik - again.left_out, tolerance=GLMM_LOGLIK_TOLERANCE
-        )
-        return [loglik, replace(optimum, lme4=again.loglik), *checks] if family.nodes else [loglik]
-    sigma = Check(
-        Message("audit-quantity-sigma"), stored.sigma, again.sigma, TOLERANCE * again.sigma
-    )
-    checks = [
-        Check(quantity_of(name, term), a, b, TOLERANCE * se)
-        for name in ("estimate", "se")
-        for term, a, b, se in zip(
-            stored.terms, getattr(stored, name), getattr(again, name), again.se, strict=True
-        )
-    ]
-    return [loglik, sigma, *checks, optimum]
+        for term, kept, found in zip(stored.terms, stored.se, nearer, strict=True):
+            yield Check(quantity_of("se", term), kept, found, GLMM_SE_TOLERANCE * found)
 
 
-def stored_fault(checks: list[Check], family: Family | None) -> str:
-    """Empty if every check passes."""
-    first = next((check for check in checks if not check.ok), None)
-    if first is None:
-        return ""
-    if first.quantity == Message("audit-quantity-best") and not math.isnan(first.gap):
-        return Message("audit-saved-short", gap=f"{first.gap:.3g}")
-    if family and first is not checks[0]:
-        pair = {"stored": f"{first.lme4:.3g}", "found": f"{first.statsmodels:.3g}"}
-        return Message("audit-saved-se", what=first.quantity, **pair)
-    pair = {"stored": f"{first.lme4:.8g}", "found": f"{first.statsmodels:.8g}"}
-    return Message("audit-saved-wrong", what=first.quantity, **pair, gap=f"{first.gap:.2g}")
+def _fault(check: Check, is_glmm: bool) -> str:
+    if code_of(check.quantity) == "audit-quantity-best" and not math.isnan(check.gap):
+        return Message("audit-saved-short", gap=f"{check.gap:.3g}")
+    if is_glmm and code_of(check.quantity) != "audit-quantity-loglik":
+        pair = {"stored": f"{check.lme4:.3g}", "found": f"{check.statsmodels:.3g}"}
+        return Message("audit-saved-se", what=check.quantity, **pair)
+    pair = {"stored": f"{check.lme4:.8g}", "found": f"{check.statsmodels:.8g}"}
+    return Message("audit-saved-wrong", what=check.quantity, **pair, gap=f"{check.gap:.2g}")

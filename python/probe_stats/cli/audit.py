@@ -27,7 +27,8 @@ def command(data: Path, out: Path | None, output_format: str, **options: Any) ->
     from probe_stats.core.r.bridge import r_session
 
     with contextlib.suppress(EngineError):  # raised again when R is needed, after bad input
-        r_session()  # R loads while Python imports
+        # R loads while Python imports. Only a linear model needs lmerTest.
+        r_session().submit("bridge_load", packages=["lme4" if options["family"] else "lmerTest"])
     from probe_stats.auditing.api import audit
 
     result = audit(data, **options, progress=lambda message: note(message, wrap=""))

@@ -9,11 +9,12 @@ from click.testing import CliRunner
 from scipy.linalg import fractional_matrix_power
 from scipy.stats import ttest_rel
 
+from probe_stats.auditing import comparison
 from probe_stats.auditing.api import audit
-from probe_stats.auditing.engines import elimination, mixedlm, second
+from probe_stats.auditing.engines import elimination, linear
 from probe_stats.cli import cli
-from probe_stats.core.errors import InputError
-from support.messages import refused
+from probe_stats.core.messages import code_of
+from support.messages import refused, said
 from support.mixed_models import awkward_design, single_calls
 from support.plain_r import run_r
 
@@ -89,6 +90,10 @@ def assert_as_in_r(result, folder, name, suffixes=("_lme4", "_statsmodels")):
     assert result.loglik_statsmodels == pytest.approx(variances["loglik"][0], abs=1e-4)
 
 
+def notes(result, code):
+    return [note.values for note in result.notes if code_of(note) == code]
+
+
 def run(*arguments):
     return CliRunner().invoke(cli, ["audit", *map(str, arguments)])
 
@@ -99,7 +104,7 @@ def test_both_engines_give_what_lmertest_prints(r, number):
     result = audit(r / f"{data}.csv", formula)
     assert_as_in_r(result, r, number)
     assert result.singular == (data == "Dyestuff2")
-    assert result.singular == any("Singular fit" in note for note in result.notes)
+    assert result.singular == bool(notes(result, "audit-zero-variance"))
 
 
 def test_ml_on_unbalanced_data(r):
@@ -186,7 +191,7 @@ def test_a_categorical_keeps_its_order_and_aliased_columns_are_dropped(r):
     table["recipe"] = pd.Categorical(table["recipe"], ["C", "unused", "A", "B"])
     result = audit(table, "angle ~ recipe + temp + temperature + (1 | replicate)")
     assert list(result.fixed["term"]) == ["(Intercept)", "recipeA", "recipeB", "temp"]
-    assert any("Dropped" in note and "temperature" in note for note in result.notes)
+    assert notes(result, "audit-dropped") == [{"terms": '"temperature"'}]
 
 
 def test_codes_held_as_text_in_a_dataframe_are_categories(r):
@@ -198,15 +203,15 @@ def test_codes_held_as_text_in_a_dataframe_are_categories(r):
 def test_levels_that_differ_only_in_typing_draw_a_warning(r):
     table = pd.read_csv(r / "cake.csv", dtype={"replicate": str})
     table.loc[0, ["recipe", "replicate"]] = ["a", "01"]
-    notes = " ".join(audit(table, "angle ~ recipe + (1 | replicate)").notes)
-    assert '"a", "A" differ only' in notes
-    assert '"01", "1" differ only' in notes
+    twins = notes(audit(table, "angle ~ recipe + (1 | replicate)"), "audit-twin-levels")
+    assert [note["levels"] for note in twins] == ['"a", "A"', '"01", "1"']
 
 
 def test_a_level_with_a_stray_full_stop_draws_a_warning(r):
     table = pd.read_csv(r / "cake.csv")
     table.loc[0, "recipe"] = "A."
-    assert '"A", "A." differ only' in audit(table, "angle ~ recipe + (1 | replicate)").notes[0]
+    twins = notes(audit(table, "angle ~ recipe + (1 | replicate)"), "audit-twin-levels")
+    assert twins == [{"column": '"recipe"', "levels": '"A", "A."'}]
 
 
 def test_a_row_of_totals_is_not_taken_for_a_group_but_a_group_may_be_named_total():
@@ -219,7 +224,7 @@ def test_a_row_of_totals_is_not_taken_for_a_group_but_a_group_may_be_named_total
 
 def test_an_empty_column_is_named():
     table = pd.DataFrame({"g": [*"aabb"], "x": np.nan, "y": [1, 2, 4, 3]})
-    with pytest.raises(InputError, match='no value in "x"'):
+    with refused("audit-empty-columns", columns='"x"'):
         audit(table, "y ~ x + (1 | g)")
 
 
@@ -227,14 +232,14 @@ def test_a_residual_lost_in_rounding_is_unchecked_not_a_disagreement():
     table = single_calls(seed=1, essays=20, interaction_sd=0)
     table["score"] += 1e5 * np.sin(table["essay"])
     result = audit(table, "score ~ condition + (1 | essay)")
-    assert (result.check, "rounding" in result.reason) == ("unchecked", True)
+    assert (result.check, code_of(result.reason)) == ("unchecked", "audit-rounding")
 
 
 def test_single_calls_draw_the_clustered_warning_and_the_right_model_does_not():
     table = single_calls(seed=1, essays=40, interaction_sd=1)
     wrong = audit(table, "score ~ condition + (1 | essay)")
     assert wrong.check == "agree"
-    assert "too narrow" in wrong.notes[0]
+    assert code_of(wrong.notes[0]) == "audit-too-narrow"
     # In a balanced design the clustered SE is that of the essays' paired differences.
     means = table.pivot_table("score", "essay", "condition")
     assert wrong.fixed["se_clustered"][1] == pytest.approx((means["c1"] - means["c0"]).sem())
@@ -254,7 +259,7 @@ def test_eight_tasks_are_enough_to_cluster_by():
     )
     assert (round(row["ci_low"], 2), round(row["ci_high"], 2)) == (-1.63, 0.53)
     assert row["se"] / row["se_lme4"] == pytest.approx(2.16, abs=0.005)
-    assert "! " in result.text()
+    assert f"{row['se_lme4']:.4f}!" in result.text()
 
 
 def test_three_tasks_give_an_interval_on_two_df():
@@ -296,7 +301,7 @@ def test_an_effect_that_single_groups_decide_gets_no_clustered_se():
 def test_variances_that_the_data_cannot_separate_are_unchecked(r):
     result = audit(r / "cake.csv", "angle ~ temp + (recipe || replicate)")
     assert result.check == "unchecked"
-    assert "cannot separate the variances" in result.reason
+    assert code_of(result.reason) == "audit-confounded-own"
     assert result.fixed["se"].notna().all()
 
 
@@ -308,42 +313,40 @@ def test_a_model_past_the_size_limit_is_left_to_lme4(r, monkeypatch):
         None,
         None,
     )
-    assert "6 random effects" in result.reason
+    assert said("audit-many-links", result.reason, n="6")
     assert result.fixed["se_lme4"][0] == pytest.approx(0.8086, abs=1e-4)
     assert "agree" not in result.text() + result.to_json()
 
 
 def test_different_data_in_one_engine_exits_with_3(r, monkeypatch):
-    honest = second.SecondEngine.__init__
+    def one_score_off(design):
+        return linear.Statsmodels(replace(design, y=design.y + (np.arange(len(design.y)) == 0) / 2))
 
-    def one_score_off(self, design, model):
-        honest(self, design, replace(model, y=model.y + 0.01 * (np.arange(len(model.y)) == 0)))
-
-    monkeypatch.setattr(second.SecondEngine, "__init__", one_score_off)
+    monkeypatch.setattr(comparison, "second_engine", one_score_off)
     done = run(r / "sleepstudy.csv", "--formula", SLEEP, "--format", "json")
     assert done.exit_code == 3
     assert {row["check"] for row in json.loads(done.stdout)["fixed"]} == {"disagree"}
 
 
 def test_mixedlm_reaches_the_optimum_from_a_poor_start(r, monkeypatch):
-    monkeypatch.setattr(second, "optimum", lambda deviance, starts, rows: starts[0])
+    monkeypatch.setattr(linear, "optimum", lambda deviance, starts, rows: starts[0])
     assert audit(r / "unbalanced.csv", SLEEP).check == "agree"
 
 
 def test_a_stunted_optimiser_disagrees_and_the_better_engine_is_named(r, monkeypatch):
-    climb = mixedlm.climb
-    monkeypatch.setattr(second, "optimum", lambda deviance, starts, rows: starts[0])
-    monkeypatch.setattr(mixedlm, "climb", lambda *a, iterations: climb(*a, 1))
+    climb = linear.Statsmodels.climb
+    monkeypatch.setattr(linear, "optimum", lambda deviance, starts, rows: starts[0])
+    monkeypatch.setattr(linear.Statsmodels, "climb", lambda *a, iterations: climb(*a, 1))
     result = audit(r / "sleepstudy.csv", SLEEP)
     assert result.check == "disagree"
-    assert "lme4 found the better optimum" in result.reason
+    assert said("fit-check-better", result.reason, engine="lme4")
 
 
 def test_a_saved_fit_keeps_its_weights_offsets_contrasts_and_names(r):
     result = audit(r / "rich.rds")
     assert_as_in_r(result, r, "rich")
     assert len(result.stored_checks) == 15
-    assert any("trust" in note for note in result.notes)
+    assert notes(result, "audit-trust")
 
 
 @pytest.mark.parametrize("name", ["plain", "ml", "1", "4", "6", "7"])
@@ -352,50 +355,49 @@ def test_an_honest_saved_fit_agrees(r, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "reason"),
+    ("name", "code", "values"),
     [
-        ("beta", "estimate of Days"),
-        ("theta", "log-likelihood"),
-        ("sigma", "residual SD"),
-        ("data", "log-likelihood"),
-        ("stunted", "short of the best"),
+        ("beta", "audit-saved-wrong", {"what": "estimate of Days"}),
+        ("theta", "audit-saved-wrong", {"what": "log-likelihood"}),
+        ("sigma", "audit-saved-wrong", {"what": "residual SD"}),
+        ("data", "audit-saved-wrong", {"what": "log-likelihood"}),
+        ("stunted", "audit-saved-short", {}),
     ],
 )
-def test_a_tampered_or_unconverged_saved_fit_exits_with_3(r, name, reason):
+def test_a_tampered_or_unconverged_saved_fit_exits_with_3(r, name, code, values):
     done = run(r / f"{name}.rds", "--format", "json")
     assert done.exit_code == 3
-    assert reason in json.loads(done.stdout)["reason"]
+    assert said(code, json.loads(done.stdout)["reason"], **values)
 
 
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [("call", '"file.create", which is not allowed'), ("frame", "data.frame")],
-)
-def test_other_saved_objects_are_refused(r, name, message):
-    with pytest.raises(InputError, match=message):
-        audit(r / f"{name}.rds")
+def test_other_saved_objects_are_refused(r):
+    with refused("formula-function", name='"file.create"'):
+        audit(r / "call.rds")
     assert not Path("ran").exists()
+    with refused("audit-saved-other", kind='"data.frame"'):
+        audit(r / "frame.rds")
 
 
 @pytest.mark.parametrize(
-    ("formula", "message"),
+    ("formula", "code", "named"),
     [
-        ("y ~ hours + (1 | g)", 'no column "hours"'),
-        ("y ~ typed + (1 | g)", 'row 4: the typed value "缺考" is not a number'),
-        ("y ~ log(x) + (1 | g)", r'row 2: "log\(x\)" is undefined'),
-        ("g ~ x + (1 | one)", "--family binomial"),
-        ("y ~ x + (1 | one)", "only one level"),
-        ("y ~ one + (1 | g)", "only the level"),
-        ("y ~ 1 + (1 | x)", "cannot be separated from the residual"),
-        ("y ~ sqrt(g) + (1 | g)", "labels, not numbers"),
-        ("y ~ x + (1 | g) + (1 | g)", "twice"),
+        ("y ~ hours + (1 | g)", "table-no-named-column", '"hours"'),
+        ("y ~ typed + (1 | g)", "table-not-a-number", 'row 4: the typed value "缺考"'),
+        ("y ~ log(x) + (1 | g)", "formula-undefined", 'row 2: "log(x)"'),
+        ("g ~ x + (1 | one)", "audit-not-numbers", '"g"'),
+        ("y ~ x + (1 | one)", "audit-one-group", '"one"'),
+        ("y ~ one + (1 | g)", "audit-one-level", '"k"'),
+        ("y ~ 1 + (1 | x)", "audit-small-groups", '"x"'),
+        ("y ~ sqrt(g) + (1 | g)", "formula-labels", '"a", "b"'),
+        ("y ~ x + (1 | g) + (1 | g)", "formula-term-twice", ""),
     ],
 )
-def test_bad_data_gets_one_message(tmp_path, formula, message):
+def test_bad_data_gets_one_message(tmp_path, formula, code, named):
     path = tmp_path / "d.csv"
     path.write_text("y,x,typed,g,one\n3,0,1,a,k\n1,1,2,a,k\n4,2,缺考,b,k\n2,3,4,b,k\n", "utf-8")
-    with pytest.raises(InputError, match=message):
+    with refused(code) as caught:
         audit(path, formula)
+    assert named in str(caught.value)
 
 
 def test_the_command_prints_tables_and_writes_plots(r, tmp_path):

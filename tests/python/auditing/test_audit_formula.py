@@ -12,6 +12,7 @@ from probe_stats.auditing.model.formula import read_formula
 from probe_stats.auditing.model.functions import FUNCTIONS
 from probe_stats.auditing.model.syntax import Name, Operation, number_text, parse, source, walk
 from probe_stats.core.errors import InputError
+from support.messages import refused
 from support.plain_r import run_r
 
 OPERATORS = {"~", "(", "+", "-", "*", "/", ":", "^", "%in%", "|", "||"}
@@ -92,49 +93,54 @@ def test_an_allowed_formula_gives_a_finite_full_rank_design_or_a_named_error(sha
 
 
 @pytest.mark.parametrize(
-    ("formula", "message"),
+    ("formula", "code"),
     [
-        ('y ~ system("ls") + (1 | g)', '"system", which is not allowed'),
-        ("y ~ I(log(get(x))) + (1 | g)", '"get", which is not allowed'),
-        ("y ~ x + (1 | g) - quit()", '"quit", which is not allowed'),
-        ("y ~ x + (1 | eval(g))", '"eval", which is not allowed'),
-        ("y ~ `system`(x) + (1 | g)", "cannot be read"),
-        ("y ~ base::log(x) + (1 | g)", "function with ::"),
-        ("y ~ x + ar1(0 + x || g)", "covariance structure"),
-        ("y ~ x + diag(x | g, TRUE)", "covariance structure"),
-        ("y ~ x + cs(x | g, hom = x)", "covariance structure"),
-        ("y ~ x + cs(get(x) | g)", '"get", which is not allowed'),
-        ("y ~ x:cs(x | g)", "in that position"),
-        ("y ~ ns(x, knots = quantile(x)) + (1 | g)", '"quantile", which is not allowed'),
-        ("y ~ ns(x, knots = c(1, z)) + (1 | g)", "constants for df"),
-        ("y ~ poly(x, 2, TRUE) + (1 | g)", "constants for degree"),
-        ("y ~ I(x + c(1, 2)) + (1 | g)", "in that position"),
-        ("y ~ log(ns(x, 2)) + (1 | g)", "in that position"),
-        ("y ~ C(f, quit) + (1 | g)", "The contrasts are sum"),
-        ("y ~ splines::spline(x) + (1 | g)", "function with ::"),
-        ("y ~ as.Date(x) + (1 | g)", "days since 1970"),
-        ("y ~ x + (1 | log(g))", "cannot group by"),
-        ("y ~ d$x + (1 | g)", "cannot be read"),
-        ("y ~ x + (1 | g); q()", "cannot be read"),
-        ("y ~ poly(x, n) + (1 | g)", "constants for degree"),
-        ("cbind(hits, misses, ties) ~ x + (1 | g)", "with two parts"),
-        ("y ~ cbind(a, b) + (1 | g)", "whole response"),
-        ("Surv(time, dead) ~ x + (1 | g)", "survival"),
-        ("y ~ x", "no random term"),
-        ("y ~ x + (1 | g", "ends too soon"),
-        ("y ~ x * (1 | g)", "in that position"),
-        ("y ~ . + (1 | g)", "Name them"),
-        ("y ~ (1 | g) - 1 + x", "loses the minus sign"),
-        ("y ~ y + (1 | g)", "both sides"),
-        ("y ~ " + "x + " * 600 + "(1 | g)", "2,000 characters"),
-        ("y ~ " + "(" * 900 + "x" + ")" * 900, "limit of 100"),
-        ("y ~ " + "x+" * 900 + "(1 | g)", "limit of 100"),
-        ("y ~ " + "*".join(f"x{i}" for i in range(40)) + " + (1 | g)", "200 terms"),
+        ('y ~ system("ls") + (1 | g)', "formula-function"),
+        ("y ~ I(log(get(x))) + (1 | g)", "formula-function"),
+        ("y ~ x + (1 | g) - quit()", "formula-function"),
+        ("y ~ x + (1 | eval(g))", "formula-function"),
+        ("y ~ `system`(x) + (1 | g)", "formula-unreadable"),
+        ("y ~ base::log(x) + (1 | g)", "formula-package"),
+        ("y ~ x + ar1(0 + x || g)", "formula-structure"),
+        ("y ~ x + diag(x | g, TRUE)", "formula-structure"),
+        ("y ~ x + cs(x | g, hom = x)", "formula-structure"),
+        ("y ~ x + cs(get(x) | g)", "formula-function"),
+        ("y ~ x:cs(x | g)", "formula-misplaced"),
+        ("y ~ ns(x, knots = quantile(x)) + (1 | g)", "formula-function"),
+        ("y ~ ns(x, knots = c(1, z)) + (1 | g)", "formula-arguments"),
+        ("y ~ poly(x, 2, TRUE) + (1 | g)", "formula-arguments"),
+        ("y ~ I(x + c(1, 2)) + (1 | g)", "formula-misplaced"),
+        ("y ~ log(ns(x, 2)) + (1 | g)", "formula-misplaced"),
+        ("y ~ C(f, quit) + (1 | g)", "formula-contrasts"),
+        ("y ~ splines::spline(x) + (1 | g)", "formula-package"),
+        ("y ~ as.Date(x) + (1 | g)", "formula-date-meanings"),
+        ("y ~ x + (1 | log(g))", "formula-bad-group"),
+        ("y ~ d$x + (1 | g)", "formula-unreadable"),
+        ("y ~ x + (1 | g); q()", "formula-unreadable"),
+        ("y ~ poly(x, n) + (1 | g)", "formula-arguments"),
+        ("cbind(hits, misses, ties) ~ x + (1 | g)", "formula-cbind"),
+        ("y ~ cbind(a, b) + (1 | g)", "formula-cbind"),
+        ("Surv(time, dead) ~ x + (1 | g)", "formula-survival"),
+        ("y ~ bs(x, 2.5) + (1 | g)", "formula-whole"),
+        ("y ~ bs(x, degree = 0) + (1 | g)", "formula-whole"),
+        ("y ~ cut(x, c(1e9)) + (1 | g)", "formula-whole"),
+        ("y ~ relevel(factor(x), 10) + (1 | g)", "formula-relevel"),
+        ('y ~ I(x < "5") + (1 | g)', "formula-text"),
+        ("y ~ x", "formula-no-random-term"),
+        ("y ~ x + (1 | g", "formula-unfinished"),
+        ("y ~ x * (1 | g)", "formula-misplaced"),
+        ("y ~ . + (1 | g)", "formula-dot"),
+        ("y ~ (1 | g) - 1 + x", "formula-minus"),
+        ("y ~ y + (1 | g)", "formula-both-sides"),
+        ("y ~ " + "x + " * 600 + "(1 | g)", "formula-too-long"),
+        ("y ~ " + "(" * 900 + "x" + ")" * 900, "formula-too-deep"),
+        ("y ~ " + "x+" * 900 + "(1 | g)", "formula-too-deep"),
+        ("y ~ " + "*".join(f"x{i}" for i in range(40)) + " + (1 | g)", "formula-too-many-terms"),
     ],
     ids=lambda text: text[:30],
 )
-def test_a_bad_formula_is_refused_with_its_cause(formula, message):
-    with pytest.raises(InputError, match=message):
+def test_a_bad_formula_is_refused_with_its_cause(formula, code):
+    with refused(code):
         read_formula(formula)
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from probe_stats.core.resources import R_SOURCE
+from support.messages import said
 from support.plain_r import run_r
 
 START = f"""
@@ -28,13 +29,16 @@ def test_a_model_in_the_session_is_audited_and_its_tables_come_back(tmp_path):
       identical(result$check, "agree"),
       identical(result$fixed$term, names(lme4::fixef(model))),
       identical(result$variances$group[1], "T"),
-      isTRUE(all(result$checks$ok)),
+      is.logical(result$checks$ok), all(result$checks$ok),
+      is.character(result$notes), is.null(result$against),
       all.equal(result$residuals$residual, unname(residuals(model)), tolerance = 1e-5)
     )
     write.csv(result$fixed, "fixed.csv")
     tested <- audit(model, against = . ~ . - `天 数`)$against
     expected <- anova(model, update(model, . ~ . - `天 数`))$Chisq[2]
     stopifnot(tested$check == "agree", all.equal(tested$chisq, expected, tolerance = 1e-6))
+    z <- audit(lme4::glmer(incidence ~ period + (1 | herd), lme4::cbpp, poisson))
+    stopifnot(z$fixed$df_lme4 == Inf, z$anova$den_df_lme4 == Inf, is.finite(z$fixed$df_clustered))
     model@beta[2] <- 11
     stopifnot(identical(audit(model)$check, "disagree"))
     fault(audit(update(model, REML = FALSE), kenward_roger = TRUE))
@@ -43,7 +47,7 @@ def test_a_model_in_the_session_is_audited_and_its_tables_come_back(tmp_path):
     assert "`天 数`" in (tmp_path / "printed.txt").read_text("utf-8")
     # The design is balanced, so the slope has 180 - 18 - 1 df.
     assert pd.read_csv(tmp_path / "fixed.csv")["df_kr"][1] == pytest.approx(161)
-    assert "fitted by REML" in (tmp_path / "fault.txt").read_text("utf-8")
+    assert said("audit-kr-needs-reml", (tmp_path / "fault.txt").read_text("utf-8"))
 
 
 def test_a_formula_reaches_the_command_as_one_argument_unchanged(tmp_path):

@@ -12,7 +12,8 @@ from probe_stats.auditing.design import build_design
 from probe_stats.auditing.model.data import read_model
 from probe_stats.auditing.model.formula import read_formula
 from probe_stats.auditing.model.saved import read_saved
-from probe_stats.core.errors import InputError
+from probe_stats.core.r.bridge import RSession
+from support.messages import refused
 from support.plain_r import run_r
 
 TERMS = [
@@ -36,6 +37,7 @@ TERMS = [
         for p in ("", "contr.")
     ),
     *("C(k, sum) * flag", "0 + C(a, sum)", "C(ordered(a), treatment)"),
+    *('I(a == "q")', 'I(k * (k != "5"))', 'I(interaction(a, flag) == "p.TRUE")', "I(flag * x)"),
 ]
 
 
@@ -84,6 +86,7 @@ def test_a_function_gives_the_columns_that_r_gives(table, term):
         ('cut(x, 2, c("低", "高")) + interaction(a, flag) + us(1 | g)', {"g": 12}),
         ('relevel(cut(k, c(-1, 3, 9)), "(3,9]") + as.numeric(a) + diag(x | g)', {"g": 12}),
         ("x + (C(flag, sum) | g)", {"g": 12}),
+        ("x * k + offset(x * k) + (1 | g)", {"g": 12}),
         ("1 | g", {"g": 12}),
     ],
 )
@@ -93,22 +96,56 @@ def test_both_engines_read_the_functions_alike(table, right, groups):
 
 
 @pytest.mark.parametrize(
-    ("term", "message"),
+    ("term", "code"),
     [
-        ("ns(x, knots = 99)", r'"ns\(x, knots = 99\)" cannot be computed. The knots must lie'),
-        ("ns(tied > 1, 3)", "give the knots yourself"),
-        ("bs(x, 2.5)", "df must be a whole number"),
-        ("bs(x, degree = 0)", "degree must be"),
-        ("ns(x, Boundary.knots = 1)", "two different boundary knots"),
-        ("cut(x, c(1, 1))", "different breaks"),
-        ('cut(x, 3, c("a", "b"))', "each of its 3 intervals"),
-        ("cut(k, c(0, 5, 9))", "row [0-9]+: .* is undefined"),
-        ("C(cut(k, c(-1, 4, 9, 20)), sum)", r'no complete row for "\(9,20\]"'),
+        ("ns(x, knots = 99)", "formula-knots"),
+        ("bs(tied > 1, 5)", "formula-knots"),
+        ("ns(tied > 1, 3)", "formula-knots"),
+        ("ns(x, Boundary.knots = 1)", "formula-knots"),
+        ("cut(x, c(1, 1))", "formula-cannot-compute"),
+        ('cut(x, 3, c("a", "b"))', "formula-cannot-compute"),
+        ("poly(k, 12)", "formula-cannot-compute"),
+        ("cut(k, c(0, 5, 9))", "formula-undefined"),
+        ("factor(log(k))", "formula-undefined"),
+        ("C(cut(k, c(-1, 4, 9, 20)), sum)", "formula-contrasts-lost"),
+        ('I(x * (a == "P"))', "formula-no-level"),
+        ('relevel(a, "z")', "formula-no-level"),
+        ("I(a + 1)", "formula-labels"),
+        ("I(a == 1)", "formula-labels"),
+        ("factor(pi)", "formula-no-column"),
     ],
 )
-def test_a_function_that_cannot_be_computed_is_refused_with_its_cause(table, term, message):
-    with pytest.raises(InputError, match=message):
+def test_a_function_that_cannot_be_computed_is_refused_with_its_cause(table, term, code):
+    with refused(code):
         design_of(table, term)
+
+
+def test_r_is_sent_no_name_and_no_label(table, monkeypatch):
+    sent, honest = [], RSession.submit
+
+    def recorded(self, function, /, **arguments):
+        sent.append(repr(arguments))
+        return honest(self, function, **arguments)
+
+    monkeypatch.setattr(RSession, "submit", recorded)
+    frame = pd.read_csv(table).replace({"a": {"p": "密p", "q": "密q"}}).add_prefix("密")
+    result = audit(
+        frame,
+        'cbind(密 = 密k, 9 - 密k) ~ relevel(密a, "密q")'
+        ' + cut(密x, 2, c("密低", "密高")) + (1 | 密g)',
+        family="binomial",
+    )
+    assert result.fixed["term"][1] == 'relevel(密a, "密q")r'
+    assert "cut(" in "".join(sent) and "密" not in "".join(sent)
+
+
+def test_an_interaction_of_many_levels_has_only_the_combinations_that_occur():
+    g = np.arange(800) // 2
+    frame = pd.DataFrame({"y": np.sin(range(800)), "g": g, "h": 400 - g})
+    model = read_model(frame, read_formula("y ~ (1 | interaction(g, h))"), (), True)
+    *_, cells = model.columns.values()
+    assert len(cells.levels) == 400
+    assert [cells.levels[code] for code in cells.codes] == [f"{n}.{400 - n}" for n in g]
 
 
 def with_column(values):
@@ -122,13 +159,13 @@ def test_as_numeric_reads_the_numbers_in_a_dataframes_text():
 
 @pytest.mark.parametrize("term", ["poly(day, 2)", "ns(day, 2)", "as.numeric(day)"])
 def test_an_empty_column_is_named_whatever_its_function(term):
-    with pytest.raises(InputError, match="0 complete rows"):
+    with refused("audit-few-rows", n="0"):
         design_of(with_column([np.nan] * 4), term)
 
 
 def test_combinations_that_r_would_merge_are_refused():
     frame = with_column(["a.b", "a", "c", "c"]).assign(h=["c", "b.c", "c", "d"] * 3)
-    with pytest.raises(InputError, match="same name"):
+    with refused("formula-interaction-twins"):
         design_of(frame, "interaction(day, h)")
 
 
@@ -136,6 +173,7 @@ DAYS = [datetime(2024, 1, 2), datetime(2024, 3, 1), None, datetime(2023, 12, 25)
 
 
 STYLES = ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y %H:%M", "%d-%b-%y", "%B %d, %Y"]
+STYLES += ["%Y年%m月%d日", "%d%b%Y", "%b. %dth, %Y", "%Y-%m-%dT08:00+08:00"]
 
 
 @pytest.mark.parametrize("style", [*STYLES, "frame", "xlsx"])
@@ -144,7 +182,7 @@ def test_a_date_is_a_number_or_a_factor_only_when_the_formula_says_which(style, 
     if style == "xlsx":
         data.to_excel(data := tmp_path / "d.xlsx", index=False)
     for term in ("day", "scale(day)", "factor(day) + day"):
-        with pytest.raises(InputError, match=r"as.numeric\(day\) for the days .* factor\(day\)"):
+        with refused("formula-date-meanings", column="day"):
             design_of(data, term)
     # R's as.numeric(as.Date(c("2024-01-02", "2024-03-01", "2023-12-25")))
     assert list(design_of(data, "as.numeric(day)").x[:3, 1]) == [19724, 19783, 19716]
@@ -154,17 +192,27 @@ def test_a_date_is_a_number_or_a_factor_only_when_the_formula_says_which(style, 
 
 
 @pytest.mark.parametrize(
-    ("cells", "message"),
+    ("cells", "code", "cell"),
     [
-        (["01/02/2024", "03/04/2024", "05/05/2024", ""], '"01/02/2024" could have the day or'),
-        (["2024-01-02", "2024-02-30", "2024-01-04", ""], 'row 1: "2024-02-30" is not a date'),
-        (["2024-01-02", "2024-01-03", "soon", "2024-01-04"], '"soon" is not a date'),
-        (["13/01/2024", "01/13/2024", "14/01/2024", ""], '"01/13/2024" is not a date'),
+        (["01/02/2024", "03/04/2024", "05/05/2024", ""], "formula-date-order", "01/02/2024"),
+        (["2024-01-02", "2024-02-30", "2024-01-04", ""], "formula-date-bad", "2024-02-30"),
+        (["2024-01-02", "2024-01-03", "soon", "2024-01-04"], "formula-date-bad", "soon"),
+        (["13/01/2024", "01/13/2024", "14/01/2024", ""], "formula-date-bad", "01/13/2024"),
     ],
 )
-def test_a_date_is_never_guessed(cells, message):
-    with pytest.raises(InputError, match=message):
+def test_a_date_is_never_guessed(cells, code, cell):
+    with refused(code, cell=f'"{cell}"'):
         design_of(with_column(cells), "as.numeric(day)")
+
+
+def test_a_year_of_two_digits_is_read_as_r_reads_it_and_a_time_is_part_of_a_day():
+    cells = ["1/13/70", "1/1/69 6:00 PM", "1/1/68", "1/2/70 12:00"]
+    assert list(design_of(with_column(cells), "as.numeric(day)").x[:4, 1]) == [
+        12,
+        -364.25,
+        35794,
+        1.5,
+    ]
 
 
 SAVED = [
@@ -175,6 +223,7 @@ SAVED = [
     'Reaction ~ splines::ns(Days, quantile(1:3, 0.5)) + (dummy(late, "TRUE") | Subject)',
     "Reaction ~ C(f, sum) + sapply(Days, function(v) v^2) + (1 | Subject) + (1 | date)",
     'Reaction ~ exp(as.numeric(Days > 4)) + relevel(cut(Days, c(-1, 2, 9)), "(2,9]") + (1 | pair)',
+    "Reaction ~ (Days > 4) + (1 | Subject)",
     "Reaction ~ date + (1 | Subject)",
     "Reaction ~ . - Subject - m - date - pair + (1 | Subject)",
     "Reaction ~ 1 | Subject",
@@ -227,5 +276,5 @@ def test_a_second_formula_may_name_any_variable_of_the_saved_fit(fits):
     design = build_design(replace(model, formula=saved.also))
     assert design.terms == ("(Intercept)", "d$m[, 2]", "I(d$Days^2)")
     assert list(design.x[:4, 2]) == [0, 1, 4, 9]
-    with pytest.raises(InputError, match='"twice", which is not allowed'):
+    with refused("formula-function", name='"twice"'):
         read_saved(content, "m.rds", "d$Reaction ~ twice(d$Days)")

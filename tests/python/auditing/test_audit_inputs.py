@@ -11,7 +11,7 @@ from probe_stats.auditing.model.data import read_model
 from probe_stats.auditing.model.formula import read_formula
 from probe_stats.auditing.model.saved import read_saved
 from probe_stats.auditing.model.variables import Family
-from probe_stats.core.errors import InputError
+from support.messages import refused, said
 from support.plain_r import run_r
 
 SCRIPT = """
@@ -49,7 +49,7 @@ def saved(folder, name, also=None):
 
 
 def response(model):
-    return model.variable(model.formula.response)
+    return model.columns[model.formula.response]
 
 
 @pytest.mark.parametrize(
@@ -85,10 +85,15 @@ def test_a_saved_glmm_has_its_response_weights_and_offset_as_given(r):
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("gamma", '"Gamma"'), ("root", 'link "sqrt"'), ("curve", "nlmer")]
+    ("name", "code", "values"),
+    [
+        ("gamma", "formula-saved-family", {"family": '"Gamma"'}),
+        ("root", "formula-saved-family", {"link": '"sqrt"'}),
+        ("curve", "formula-saved-nonlinear", {}),
+    ],
 )
-def test_other_families_links_and_nonlinear_fits_are_refused(r, name, message):
-    with pytest.raises(InputError, match=message):
+def test_other_families_links_and_nonlinear_fits_are_refused(r, name, code, values):
+    with refused(code, **values):
         saved(r, name)
 
 
@@ -96,7 +101,7 @@ def test_a_second_formula_may_compute_with_what_the_saved_fit_holds(r):
     model, _ = saved(r, "rates", also := "incidence ~ x + I(x^2)")
     design = build_design(replace(model, formula=read_formula(also, mixed=False)))
     np.testing.assert_allclose(design.x[:, 2], (np.arange(1, 57) / 56) ** 2)
-    with pytest.raises(InputError, match='values of "period"'):
+    with refused("audit-saved-lacks", part='"period"'):
         saved(r, "rates", "incidence ~ x + factor(period) + (1 | herd)")
 
 
@@ -115,20 +120,26 @@ def test_a_missing_weight_or_a_gap_in_the_second_formula_makes_a_row_incomplete(
     first = read_formula("cbind(hits, n - hits) ~ 1 + (1 | g)")
     also = read_formula("cbind(hits, n - hits) ~ x", mixed=False)
     model = read_model(TABLE, first, (), False, weights="W", also=also)
-    np.testing.assert_equal(model.weights, TABLE["w"].to_numpy())
+    assert list(model.weights) == [1, 2, 4, 5]
     assert response(model).values.tolist() == [[1, 3], [0, 6], [1, 7], [2, 7]]
-    assert list(replace(model, formula=also).variable(also.predictors[0]).values) == [1, 3, 5, 7]
+    assert list(model.columns[also.predictors[0]].values) == [1, 3, 5, 7]
 
 
 def test_weights_keep_to_their_rows_when_poly_drops_some():
     model = read_model(TABLE, read_formula("hits ~ poly(x, 2) + (1 | g)"), (), True, weights="n")
-    assert list(model.weights[model.complete]) == [4, 5, 6, 8, 9]
+    assert list(model.weights) == [4, 5, 6, 8, 9]
+    assert said("audit-rows-lost", model.notes[0], lost="1", total="6", columns='"x"')
 
 
 @pytest.mark.parametrize(
-    ("column", "message"),
-    [("hits", "row 2: the weight 0 is not above"), ("g", "not a number"), ("v", 'no column "v"')],
+    ("column", "code", "named"),
+    [
+        ("hits", "formula-weight", "row 2"),
+        ("g", "table-not-a-number", '"a"'),
+        ("v", "table-no-named-column", '"v"'),
+    ],
 )
-def test_bad_weights_are_refused(column, message):
-    with pytest.raises(InputError, match=message):
+def test_bad_weights_are_refused(column, code, named):
+    with refused(code) as caught:
         read_model(TABLE, read_formula("n ~ 1 + (1 | g)"), (), True, weights=column)
+    assert named in str(caught.value)

@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 import probe_stats as ps
-from probe_stats.auditing.design import RandomBlock
-from probe_stats.auditing.engines import elimination, second
+from probe_stats.auditing import comparison
+from probe_stats.auditing.engines import elimination, laplace, linear
 from probe_stats.auditing.engines.elimination import Factorised, Pattern
-from probe_stats.auditing.standard import standardise
+from probe_stats.auditing.matrices import RandomBlock
 from probe_stats.core.messages import code_of
 from support import invoke
+from support.messages import refused, said
 from support.mixed_models import awkward_glmm
 from support.plain_r import run_r
 
@@ -217,10 +218,10 @@ def test_a_rescaled_glmm_agrees(r):
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("recentred", "without an intercept"), ("half", "number of trials")]
+    ("name", "code"), [("recentred", "audit-saved-rescaled"), ("half", "audit-not-trials")]
 )
-def test_a_fit_that_is_not_the_model_of_its_formula_is_refused(r, name, message):
-    with pytest.raises(ps.InputError, match=message):
+def test_a_fit_that_is_not_the_model_of_its_formula_is_refused(r, name, code):
+    with refused(code):
         ps.audit(r / f"{name}.rds")
 
 
@@ -230,24 +231,24 @@ def test_a_fit_with_nagq_0_is_told_that_the_figures_are_laplaces(r):
 
 
 @pytest.mark.parametrize(
-    ("name", "reason"),
-    [("stopped", "short of the best"), ("changed", "stores"), ("bent", "derivatives")],
+    ("name", "code"),
+    [
+        ("stopped", "audit-saved-short"),
+        ("changed", "audit-saved-wrong"),
+        ("bent", "audit-saved-se"),
+    ],
 )
-def test_a_stopped_or_changed_glmm_disagrees(r, name, reason):
-    assert (
-        reason
-        in json.loads(invoke("audit", r / f"{name}.rds", "--format", "json", status=3).stdout)[
-            "reason"
-        ]
-    )
+def test_a_stopped_or_changed_glmm_disagrees(r, name, code):
+    printed = invoke("audit", r / f"{name}.rds", "--format", "json", status=3).stdout
+    assert said(code, json.loads(printed)["reason"])
 
 
 @pytest.mark.parametrize("fault", ["row", "optimiser", "contrast"])
 @pytest.mark.parametrize("family", [None, "binomial"])
 def test_a_fault_planted_in_the_second_engine_is_caught(monkeypatch, fault, family):
-    table, honest = simulated(3, 12, 6, 2), second.SecondEngine.__init__
+    table, honest = simulated(3, 12, 6, 2), comparison.second_engine
 
-    def with_fault(self, design, model):
+    def with_fault(design):
         if fault == "row":
             y = design.y.copy()
             y[0] = 1 - y[0]
@@ -256,11 +257,13 @@ def test_a_fault_planted_in_the_second_engine_is_caught(monkeypatch, fault, fami
             x = design.x.copy()
             x[:, 1:] -= (x[:, 1:].sum(axis=1) == 0)[:, None]
             design = replace(design, x=x)
-        honest(self, design, standardise(design))
+        return honest(design)
 
-    monkeypatch.setattr(second.SecondEngine, "__init__", with_fault)
+    monkeypatch.setattr(comparison, "second_engine", with_fault)
     if fault == "optimiser":
-        monkeypatch.setattr(second, "optimum", lambda deviance, starts, rows: starts[0])
+        monkeypatch.setattr(
+            laplace if family else linear, "optimum", lambda deviance, starts, rows: starts[0]
+        )
     formula = "yes ~ f + (1 | g)" if family else "y ~ f + (x | g) + (1 | h)"
     assert ps.audit(table, formula, family=family).disagree
 
@@ -286,6 +289,13 @@ def test_the_likelihood_ratio_test_is_that_of_anova(r, name, formula, other, met
     assert row["boundary"] == (name != "fixed")
 
 
+def test_a_fit_by_quadrature_is_tested_against_a_model_without_random_terms(r):
+    result = ps.audit(r / "quadrature.rds", against=CBPP.removesuffix(" + (1 | herd)"))
+    assert result.check == "agree", result.reason
+    # logLik() of R's glm() for this model.
+    assert result.against["loglik_smaller"][0] == pytest.approx(-99.0292, abs=1e-4)
+
+
 def test_both_models_of_a_test_lose_the_same_rows():
     table = simulated(4)
     gaps = table.assign(x=table["x"].mask(table["h"] == 0))
@@ -297,20 +307,20 @@ def test_both_models_of_a_test_lose_the_same_rows():
 
 
 @pytest.mark.parametrize(
-    ("options", "message"),
+    ("options", "code"),
     [
-        ({"against": "y ~ f + side + (1 | g)"}, "special case"),
-        ({"against": "y ~ x + f + (1 | h)"}, "special case"),
-        ({"against": "y ~ I(2 * x) + (1 | g)"}, "same model"),
-        ({"against": "I(y + 1) ~ 1 + (1 | g)"}, "same response"),
-        ({"family": "binomial"}, "must be 0 or 1"),
-        ({"family": "poisson"}, "must be counts"),
-        ({"family": "gamma"}, "family must be one of"),
-        ({"family": "poisson", "link": "probit"}, "link must be one of"),
+        ({"against": "y ~ f + side + (1 | g)"}, "audit-against-not-nested"),
+        ({"against": "y ~ x + f + (1 | h)"}, "audit-against-not-nested"),
+        ({"against": "y ~ I(2 * x) + (1 | g)"}, "audit-against-same"),
+        ({"against": "I(y + 1) ~ 1 + (1 | g)"}, "audit-against-response"),
+        ({"family": "binomial"}, "audit-not-shares"),
+        ({"family": "poisson"}, "audit-not-counts"),
+        ({"family": "gamma"}, "argument-not-one-of"),
+        ({"family": "poisson", "link": "probit"}, "argument-not-one-of"),
     ],
 )
-def test_a_bad_second_model_or_family_is_named(options, message):
-    with pytest.raises(ps.InputError, match=message):
+def test_a_bad_second_model_or_family_is_named(options, code):
+    with refused(code):
         ps.audit(simulated(4), "y ~ x + (1 | g)", **options)
 
 
@@ -320,7 +330,7 @@ def test_separation_is_named_and_never_called_agreement(against):
     table.loc[table["f"] == "c", "yes"] = False
     result = ps.audit(table, "yes ~ f + x + (1 | g)", family="binomial", against=against)
     assert (result.check, code_of(result.reason)) == ("unchecked", "audit-separated")
-    assert '"fc" predict' in result.reason
+    assert result.reason.values["terms"] == '"fc"'
     assert result.fixed.set_index("term")["p_value"].isna().to_dict() == {
         "(Intercept)": False, "fb": False, "fc": True, "x": False,
     }  # fmt: skip
@@ -371,7 +381,7 @@ def test_the_command_saves_a_glmms_tables_and_speaks_chinese(r, tmp_path, monkey
     monkeypatch.setenv("PROBE_STATS_LANGUAGE", "zh")
     against = CBPP.replace("factor(period)", "1")
     options = "--formula", CBPP, "--family", "binomial", "--against", against, "--out", tmp_path
-    assert "似然比检验" in invoke("audit", r / "cbpp.csv", *options).stdout
+    assert said("audit-against-lme4", invoke("audit", r / "cbpp.csv", *options).stdout, "zh")
     saved = json.loads((tmp_path / "audit.json").read_text("utf-8"))
     assert (saved["family"], saved["fixed"][0]["df_lme4"], saved["anova"][0]["num_df_lme4"]) == (
         "binomial",

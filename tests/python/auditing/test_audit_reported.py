@@ -66,7 +66,7 @@ def test_a_fixed_effect_and_a_variance_are_tested_separately():
 )
 def test_the_middle_model_has_the_larger_fixed_and_the_smaller_random_part(larger, smaller, middle):
     found = read_formula(with_random_terms(read_formula(larger), read_formula(smaller)).text)
-    assert {**vars(found), "tree": None} == {**vars(read_formula(middle)), "tree": None}
+    assert {**vars(found), "right": None} == {**vars(read_formula(middle)), "right": None}
 
 
 def test_a_term_that_varies_by_group_gets_greenhouse_and_geissers_test():
@@ -111,5 +111,5 @@ def test_columns_are_found_by_the_names_that_r_gives_them():
     path = CASES / "spaces-in-names.csv"
     estimate = ps.audit(path, "Response.Score ~ 1 + (1 | g)").fixed["estimate"][0]
     assert estimate == pytest.approx(pd.read_csv(path)["Response Score"].mean())
-    with pytest.raises(ps.InputError, match='columns are "Response Score", "g", "x"'):
+    with pytest.raises(ps.InputError, match='"Response Score", "g", "x"'):
         ps.audit(path, "y ~ 1 + (1 | group)")

@@ -9,16 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import probe_stats as ps
-from probe_stats.auditing import against
+from probe_stats.auditing import against, comparison
 from probe_stats.auditing.design import build_design
-from probe_stats.auditing.engines import second
+from probe_stats.auditing.engines import linear
 from probe_stats.auditing.model.data import read_model
 from probe_stats.auditing.model.formula import read_formula
 from probe_stats.auditing.model.structures import Structure
-from probe_stats.auditing.standard import standardise
 from probe_stats.core.messages import code_of
 from probe_stats.core.r.bridge import RSession, r_session
 from probe_stats.core.r.install import is_before
+from support.messages import refused, said
 from support.mixed_models import awkward_structure, repeated_measures, structured_covariance
 from support.plain_r import run_r
 
@@ -131,17 +131,19 @@ def test_what_the_data_cannot_show_is_never_called_agreement(new_lme4):
     assert "agree" not in result.text() + result.to_json()
 
 
-@pytest.mark.parametrize(("name", "reason"), [("stopped", "short of"), ("changed", "stores")])
-def test_a_stopped_or_changed_fit_disagrees(r, name, reason):
+@pytest.mark.parametrize(
+    ("name", "code"), [("stopped", "audit-saved-short"), ("changed", "audit-saved-wrong")]
+)
+def test_a_stopped_or_changed_fit_disagrees(r, name, code):
     result = ps.audit(r / f"{name}.rds")
-    assert result.disagree and reason in result.reason
+    assert result.disagree and said(code, result.reason)
 
 
 @pytest.mark.parametrize("fault", ["row", "optimiser", "structure", "order"])
 def test_a_fault_planted_in_the_second_engine_is_caught(new_lme4, monkeypatch, fault):
-    honest = second.SecondEngine.__init__
+    honest = comparison.second_engine
 
-    def with_fault(self, design, model):
+    def with_fault(design):
         (block,) = design.blocks
         if fault == "row":
             design = replace(design, y=np.append(design.y[:-1], 0))
@@ -149,12 +151,11 @@ def test_a_fault_planted_in_the_second_engine_is_caught(new_lme4, monkeypatch, f
             block = replace(block, structured=Structure("cs", hom=True).of(block.values))
         elif fault == "order":
             block = replace(block, values=block.values[:, [1, 0, 2, 3]])
-        design = replace(design, blocks=(block,))
-        honest(self, design, standardise(design))
+        return honest(replace(design, blocks=(block,)))
 
-    monkeypatch.setattr(second.SecondEngine, "__init__", with_fault)
+    monkeypatch.setattr(comparison, "second_engine", with_fault)
     if fault == "optimiser":
-        monkeypatch.setattr(second, "optimum", lambda deviance, starts, rows: starts[0])
+        monkeypatch.setattr(linear, "optimum", lambda deviance, starts, rows: starts[0])
     assert ps.audit(TABLE, AR1).disagree
 
 
@@ -191,12 +192,12 @@ def test_a_likelihood_ratio_test_counts_a_structures_parameters(larger, smaller,
     ],
 )
 def test_different_structures_are_not_nested(first, other):
-    with pytest.raises(ps.InputError, match="special case"):
+    with refused("audit-against-not-nested"):
         nesting(first, other)
 
 
 def test_kenward_roger_is_refused():
-    with pytest.raises(ps.InputError, match="Satterthwaite"):
+    with refused("audit-kr-structure"):
         ps.audit(TABLE, AR1, kenward_roger=True)
 
 
@@ -205,6 +206,6 @@ def test_an_old_lme4_is_named_unless_double_bars_say_the_same(monkeypatch, old):
     honest = RSession.versions
     monkeypatch.setattr(RSession, "versions", lambda *given: honest(*given) | {"lme4": old})
     for formula in (AR1, "y ~ diag(t | g)", "y ~ diag(x | g, hom = TRUE)"):
-        with pytest.raises(ps.InputError, match=f"2.0-6 or later, and R has lme4 {old}"):
+        with refused("audit-old-lme4", version=old):
             ps.audit(TABLE, formula)
     assert ps.audit(TABLE, "y ~ diag(x | g)").check == "agree"

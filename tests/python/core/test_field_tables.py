@@ -85,7 +85,7 @@ def test_a_row_of_full_marks_passes_no_gate():
     ],
 )
 def test_a_model_has_the_rows_of_its_clean_data(name, formula, rows):
-    assert model(FIELD / name, formula).complete.sum() == rows
+    assert len(model(FIELD / name, formula).row_numbers) == rows
 
 
 @pytest.mark.parametrize("separator", " ,;")
@@ -100,7 +100,7 @@ def test_an_unknown_word_among_numbers_is_refused_until_it_is_declared():
     table = pd.read_csv(FIELD / "03-mostly-skipped-number.csv").replace("(跳过)", "未答")
     formula = "score ~ minutes + (1 | essay)"
     assert '--missing="未答"' in str(refusal(model, table, formula))
-    assert model(table, formula, missing="未答").complete.sum() == 52
+    assert len(model(table, formula, missing="未答").row_numbers) == 52
 
 
 def test_a_code_is_refused_until_it_is_declared_missing_or_real():
@@ -108,7 +108,7 @@ def test_a_code_is_refused_until_it_is_declared_missing_or_real():
     error = refusal(model, path)
     assert (error.code, error.message.values["value"]) == ("table-far", "-99")
     assert "row 4" in str(error)
-    assert model(path, missing="none").complete.sum() == 120
+    assert len(model(path, missing="none").row_numbers) == 120
     printed = invoke("audit", path, "--formula", FORMULA, "--missing", "-99", "--format", "json")
     assert round(json.loads(printed.stdout)["fixed"][1]["estimate"], 3) == -1.901
 

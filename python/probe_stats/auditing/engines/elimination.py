@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.linalg import lapack
 from scipy.sparse.csgraph import connected_components
 
-from probe_stats.auditing.design import RandomBlock
+from probe_stats.auditing.matrices import RandomBlock
 from probe_stats.core.messages import Message
 
 MAX_LINKED = 5_000
@@ -74,9 +74,8 @@ class Pattern:
         self.pair_cells = np.repeat(row[self.met], self.lengths) + place[self.met][self.partner]
 
     def values(self, factors: Sequence[np.ndarray]) -> np.ndarray:
-        """M. A factor of short rank is filled up with zeros, so that the pattern stays."""
-        parts = zip(self.blocks, factors, strict=True)
-        return np.hstack([b.values @ (f @ np.eye(f.shape[1], b.width)) for b, f in parts])
+        """M."""
+        return np.hstack([b.times(f) for b, f in zip(self.blocks, factors, strict=True)])
 
     def matrix(self, values: np.ndarray) -> sparse.csr_array:
         starts = np.arange(len(values) + 1) * values.shape[1]

@@ -1,22 +1,99 @@
-"""A GLMM's deviance by the Laplace approximation, or by adaptive quadrature, as glmer defines them.
+"""The second engine for a GLMM: glmer's Laplace approximation, or its adaptive quadrature.
 
 In both, the curvature at the random effects' mode is the expected one, not the observed one. The
 two differ for the probit and cloglog links, and for the negative binomial.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from scipy.special import logsumexp, roots_hermitenorm
+from scipy import special
 
-from probe_stats.auditing.design import Matrices
 from probe_stats.auditing.engines.elimination import Factorised, Pattern
-from probe_stats.auditing.engines.families import Response, Rows
-from probe_stats.auditing.engines.search import Chart, Parameters, Point, as_arrays
+from probe_stats.auditing.engines.search import Chart, Parameters, Point, inside, optimum
 from probe_stats.auditing.fit import Solution
-from probe_stats.auditing.standard import Standard
+from probe_stats.auditing.matrices import Matrices
+from probe_stats.auditing.model.structures import Part, as_arrays
 
 _STEP = 1e-4
+
+
+@dataclass(frozen=True)
+class Rows:
+    """`score` is the log-likelihood's slope; `observed` and `expected` are its curvatures."""
+
+    mean: np.ndarray
+    deviance: np.ndarray
+    score: np.ndarray
+    observed: np.ndarray
+    expected: np.ndarray
+    expected_slope: np.ndarray
+
+
+class Response:
+    """What the family says of each row, as a function of its linear predictor.
+
+    `constant` is what the rows' deviances lack of -2 × the log-likelihood.
+    """
+
+    def __init__(self, design: Matrices) -> None:
+        assert design.family
+        self.family, self._y, self._weights = design.family, design.y, design.counts
+        y, size = design.y, design.family.size or 0
+        # The variance is mean + bend × mean².
+        self._bend = -1 if design.family.name == "binomial" else size and 1 / size
+        if self._bend < 0:
+            n = design.trials
+            ways = -np.log1p(n) - special.betaln(n * y + 1, n * (1 - y) + 1)
+            ways = ways / np.where(n > 0, n, 1)
+        elif size:
+            ways = -np.log(y + size) - special.betaln(y + 1, size) - y * np.log(size)
+        else:
+            ways = -special.gammaln(y + 1)
+        self.constant = -2 * float(self._weights @ ways)
+
+    def rough_predictor(self) -> np.ndarray:
+        if self._bend >= 0:
+            return np.log(self._y + 0.5)
+        return special.logit((self._weights * self._y + 0.5) / (self._weights + 1)) / 2
+
+    def deviance(self, predictor: np.ndarray) -> np.ndarray:
+        (mean, rest, *_), y = self._linked(predictor), self._y
+        other = (y + 1 / self._bend) * np.log(rest) if self._bend else mean
+        return -2 * self._weights * (y * np.log(mean) - other)
+
+    def rows(self, predictor: np.ndarray) -> Rows:
+        mean, rest, slope, curve = self._linked(predictor)
+        weights, gap, ratio = self._weights, self._y - mean, slope / (mean * rest)
+        ratio_slope = curve / (mean * rest) - ratio**2 * (1 + 2 * self._bend * mean)
+        expected = weights * slope * ratio
+        return Rows(
+            mean=mean,
+            deviance=self.deviance(predictor),
+            score=weights * gap * ratio,
+            observed=(expected - weights * gap * ratio_slope).clip(0),
+            expected=expected,
+            expected_slope=weights * (curve * ratio + slope * ratio_slope),
+        )
+
+    def _linked(self, x: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The mean, 1 + bend × mean, and the mean's first two derivatives."""
+        match self.family.link:
+            case "logit":
+                mean, rest = special.expit(x.clip(-300, 300)), special.expit(-x.clip(-300, 300))
+                return mean, rest, mean * rest, mean * rest * (rest - mean)
+            case "probit":
+                x = x.clip(-25, 25)
+                slope = np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi)
+                return special.ndtr(x), special.ndtr(-x), slope, -x * slope
+            case "cloglog":
+                rate = np.exp(x.clip(-300, 5.5))
+                slope = rate * np.exp(-rate)
+                return -np.expm1(-rate), np.exp(-rate), slope, slope * (1 - rate)
+        mean = np.exp(x.clip(-300, 100))
+        return mean, 1 + self._bend * mean, mean, mean
 
 
 @dataclass(frozen=True)
@@ -33,15 +110,24 @@ class Mode:
 class Laplace:
     """Its parameters are the factors, and then the fixed effects."""
 
-    def __init__(self, design: Matrices, model: Standard) -> None:
-        self.design, self.model, self.response = design, model, Response(design)
-        self.pattern = Pattern(model.blocks)
+    def __init__(self, design: Matrices) -> None:
+        self.design, self.model, self.response = design, design.standard, Response(design)
+        self.pattern, self._nodes = Pattern(self.model.blocks), self.response.family.nodes
+        self.name = "scipy-quadrature" if self._nodes > 1 else "scipy-laplace"
         self._last = np.zeros(self.pattern.size)
 
-    def start(self) -> np.ndarray:
-        """Rough fixed effects."""
-        x = self.model.x
-        return x.T @ (self.response.rough_predictor() - self.design.offset) / len(x)
+    def maximise(self, starts: Sequence[Sequence[Part]]) -> Solution:
+        """As in glmer, the SEs come from the curvature in all parameters."""
+        x, deviance = self.model.x, self.__call__
+        rough = x.T @ (self.response.rough_predictor() - self.design.offset) / len(x)
+        found = optimum(deviance, [[*start, rough] for start in starts], len(x))
+        if self._nodes > 1:
+            deviance = partial(self.by_quadrature, self._nodes)
+            found = optimum(deviance, [inside(as_arrays(found))], len(x))
+        chart, beta = Chart(deviance, found), as_arrays(found)[-1]
+        covariance = 2 * chart.inverse_hessian[-len(beta) :, -len(beta) :]
+        loglik = -chart.slope(chart.origin)[0] / 2
+        return Solution(found[:-1], beta, covariance, lambda h: np.full(len(h), np.inf), 1, loglik)
 
     def __call__(self, parameters: Parameters) -> Point:
         *factors, _ = parameters
@@ -71,17 +157,15 @@ class Laplace:
             rows, allowed = self.response.rows(fixed + z @ effects), penalised(effects)
             step = Factorised(self.pattern, values, rows.observed).solve(z.T @ rows.score - effects)
             trials = (effects + step / 2**n for n in range(30))
-            better = next(
-                (t for t in trials if penalised(t) <= allowed + 1e-12 * abs(allowed)), None
-            )
+            allowed += 1e-12 * abs(allowed)
+            better = next((trial for trial in trials if penalised(trial) <= allowed), None)
             effects = effects if better is None else better
             if better is None or np.abs(step).max() < 1e-7:
                 break
         self._last, predictor = effects, fixed + z @ effects
         rows = self.response.rows(predictor)
-        return Mode(
-            values, effects, predictor, rows, Factorised(self.pattern, values, rows.expected)
-        )
+        system = Factorised(self.pattern, values, rows.expected)
+        return Mode(values, effects, predictor, rows, system)
 
     def by_quadrature(self, nodes: int, parameters: Parameters) -> Point:
         """Exact in the limit for one scalar term. Else each effect is integrated by itself."""
@@ -100,7 +184,7 @@ class Laplace:
 
     def _correction(self, nodes: int, parameters: Parameters) -> float:
         mode, size = self.mode(parameters), self.pattern.size
-        places, weights = roots_hermitenorm(nodes)
+        places, weights = special.roots_hermitenorm(nodes)
         changes = np.zeros((nodes, size))
         for own, values in zip(self.pattern.columns.T, mode.values.T, strict=True):
             spread = 1 / np.sqrt(1 + np.bincount(own, mode.rows.expected * values**2, size))
@@ -110,13 +194,5 @@ class Laplace:
                 rise = self.response.deviance(mode.predictor + values * shift[own])
                 change += np.bincount(own, rise - mode.rows.deviance, size)
                 change += shift * (2 * mode.effects + shift) - place**2 * is_own
-        return float(-2 * logsumexp(-changes / 2, 0, weights[:, None] / weights.sum()).sum())
-
-    def solution(self, chart: Chart) -> Solution:
-        """At the chart's origin. As in glmer, the SEs come from the curvature in all parameters."""
-        *factors, beta = as_arrays(chart.parameters(chart.origin))
-        covariance = 2 * chart.inverse_hessian[-len(beta) :, -len(beta) :]
-        loglik = -chart.slope(chart.origin)[0] / 2
-        return Solution(
-            factors, beta, covariance, lambda rows: np.full(len(rows), np.inf), 1, loglik
-        )
+        shares = weights[:, None] / weights.sum()
+        return float(-2 * special.logsumexp(-changes / 2, 0, shares).sum())

@@ -1,23 +1,22 @@
-"""Any mixed model in lme4. R is given ASCII codes, never users' text."""
+"""The first engine: any mixed model in lme4."""
 
-import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from probe_stats.auditing.fit import Coefficients, Covariance, Fit, Omnibus
+from probe_stats.auditing.matrices import ADDED, Matrices
+from probe_stats.auditing.model.codes import CODE, Codes
 from probe_stats.auditing.model.formula import with_double_bars
 from probe_stats.auditing.model.saved import Figures, read_figures
 from probe_stats.auditing.model.structures import Structure
-from probe_stats.auditing.model.syntax import Constant, Node, rewritten, source
-from probe_stats.auditing.model.variables import Factor, Model, Numeric, Variable
-from probe_stats.core.errors import InputError
+from probe_stats.auditing.model.syntax import Node, Operation, calls, rewritten, source
+from probe_stats.auditing.model.variables import Factor, Model
+from probe_stats.core.errors import InputError, listed
 from probe_stats.core.r.bridge import Pending, RError, r_session
 from probe_stats.core.r.install import STRUCTURES_LME4, is_before
-
-_CODE = re.compile(r"[VL]\d+_")
-_NUMERAL = re.compile(r"[0-9.e+-]+|TRUE|FALSE")
 
 
 @dataclass(frozen=True)
@@ -30,11 +29,11 @@ class Lme4Fit(Fit):
 
 
 def _readable(model: Model) -> Node:
-    """The formula as the installed lme4 can fit it rightly."""
-    tree, terms = model.formula.tree, [term for term in model.formula.random if term.structure]
+    """The formula's right side as the installed lme4 can fit it rightly."""
+    tree, terms = model.formula.right, [term for term in model.formula.random if term.structure]
     if not terms or not is_before(version := r_session().require()["lme4"] or "", STRUCTURES_LME4):
         return tree
-    slopes = [model.variable(node) for term in terms for own in term.slopes.terms for node in own]
+    slopes = [model.columns[node] for term in terms for own in term.slopes.terms for node in own]
     if any(term.structure != Structure("diag", hom=False) for term in terms) or any(
         isinstance(slope, Factor) or len(slope.suffixes) > 1 for slope in slopes
     ):
@@ -44,19 +43,25 @@ def _readable(model: Model) -> Node:
 
 class Lme4:
     def __init__(self, model: Model) -> None:
-        self._codes = {node: f"V{number}_" for number, node in enumerate(model.columns)}
-        self._texts = {code: source(node) for node, code in self._codes.items()}
-        self._level_codes: dict[str, str] = {}
-        fixed = {variable for term in model.formula.fixed.terms for variable in term}
+        codes, formula = Codes(), model.formula
+        columns = {node: model.columns[node] for node in formula.variables}
+        fixed = {node: columns[node] for term in formula.fixed.terms for node in term}
+
+        def coded(node: Node) -> str | None:
+            """A response such as a/b is one variable, but on the right side that means nesting."""
+            if node not in columns or (isinstance(node, Operation) and not node.keywords):
+                return None
+            return f"offset({codes(node)})" if calls(node, "offset") else codes(node)
+
+        self._decoded = codes.decoded
         self._model = {
-            "formula": source(_readable(model), self._coded),
-            "columns": {self._codes[n]: self._column(v) for n, v in model.columns.items()},
+            "formula": f"{codes(formula.response)} ~ {source(_readable(model), coded)}",
+            "columns": {codes(node): codes.column(value) for node, value in columns.items()},
             "contrasts": {
-                self._codes[node]: self._column(value.contrasts)
-                for node, value in model.columns.items()
-                if isinstance(value, Factor) and value.contrasts and node in fixed
+                codes(node): codes.column(value.contrasts)
+                for node, value in fixed.items()
+                if isinstance(value, Factor) and value.contrasts
             },
-            "complete": model.complete,
             "reml": model.reml,
             "weights": model.weights,
             "offset": model.offset,
@@ -64,21 +69,22 @@ class Lme4:
         }
 
     def start(
-        self, effort: int, kenward_roger: bool, added: np.ndarray | None, refine: bool = True
-    ) -> Pending:
-        """`added` are contrasts to test before the terms.
+        self, design: Matrices, effort: int, kenward_roger: bool, refine: bool = True
+    ) -> Callable[[], Lme4Fit]:
+        """Set R to work; the function waits for its fit. Of `design`, R gets the ADDED contrasts.
 
         Without `refine`, a GLMM is reported as glmer's defaults leave it.
         """
+        added = design.hypotheses.get(ADDED)
         model = self._model | {"added": None if added is None else added.ravel(order="F")}
         options = {"effort": effort, "kenward_roger": kenward_roger, "refine": refine}
-        return r_session().submit("audit_fit", model=model, **options)
+        pending = r_session().submit("audit_fit", model=model, **options)
+        return lambda: _with_columns_of(design, self._fit(self._wait(pending)))
 
-    def finish(self, pending: Pending) -> Lme4Fit:
-        reply = self._wait(pending)
+    def _fit(self, reply: dict[str, Any]) -> Lme4Fit:
         random = {}
         for term in reply["random"]:
-            group = frozenset(self._texts[code] for code in _CODE.findall(term["group"]))
+            group = frozenset(map(self._decoded, CODE.findall(term["group"])))
             names = tuple(map(self._decoded, term["names"]))
             matrix = np.array(term["covariance"], dtype=float).reshape(len(names), -1)
             random[group, names] = Covariance(self._decoded(term["group"]), matrix, term["rank"])
@@ -116,34 +122,17 @@ class Lme4:
         except RError as error:
             raise InputError("audit-lme4-fails", error=self._decoded(str(error))) from None
 
-    def _coded(self, node: Node) -> str | None:
-        if isinstance(node, Constant) and isinstance(node.value, str):
-            return f'"{self._level(node.value)}"'
-        return self._codes.get(node)
-
-    def _level(self, text: str) -> str:
-        """Numerals stay, so that relevel(factor(dose), ref = "10") finds the level that R makes."""
-        if not text or _NUMERAL.fullmatch(text):
-            return text
-        code = self._level_codes.setdefault(text, f"L{len(self._level_codes)}_")
-        self._texts[code] = text
-        return code
-
-    def _decoded(self, text: str) -> str:
-        return _CODE.sub(lambda code: self._texts.get(code[0], code[0]), text)
-
-    def _column(self, value: Variable) -> dict[str, Any]:
-        if isinstance(value, Numeric):
-            suffixes = [self._level(suffix) for suffix in value.suffixes]
-            return {"values": value.values.ravel(order="F"), "suffixes": suffixes}
-        return {
-            "codes": value.codes,
-            "levels": [self._level(level) for level in value.levels],
-            "ordered": value.ordered,
-            "slope_contrasts": value.slope_contrasts and self._column(value.slope_contrasts),
-        }
-
     def _coefficients(self, table: dict[str, list[Any]]) -> Coefficients:
         table = {"df": [np.inf] * len(table["term"]), **table}
         figures = (np.array(table[name], dtype=float) for name in ("estimate", "se", "df"))
         return Coefficients(tuple(map(self._decoded, table["term"])), *figures)
+
+
+def _with_columns_of(design: Matrices, fit: Lme4Fit) -> Lme4Fit:
+    """Figures are matched by name, so first the two sets of matrices must have the same columns."""
+    ours = [*design.terms, *sorted(n for block in design.blocks for n in block.names)]
+    theirs = [*fit.fixed.terms, *sorted(n for _, names in fit.random for n in names)]
+    if ours != theirs or set(fit.random) != {block.key for block in design.blocks}:
+        different = sorted(set(ours) ^ set(theirs)) or theirs
+        raise InputError("audit-different-columns", names=listed(different))
+    return fit

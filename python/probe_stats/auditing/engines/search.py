@@ -13,14 +13,13 @@ from functools import cached_property
 import numpy as np
 from scipy.optimize import minimize
 
-from probe_stats.auditing.design import RandomBlock
-from probe_stats.auditing.model.structures import Structured
-from probe_stats.auditing.standard import Standard
+from probe_stats.auditing.matrices import RandomBlock, Standard, covariance_factor
+from probe_stats.auditing.model.structures import Part, Structured
 from probe_stats.core.checks import ZERO_VARIANCE_SHARE
 
 Parameters = list[np.ndarray]
-Part = np.ndarray | Structured
 
+QUICK, REFINED, THOROUGH = range(3)  # how far an engine searches
 _STEP = 1e-4
 _RESTARTS = 8
 
@@ -36,7 +35,7 @@ Deviance = Callable[[Parameters], Point]
 
 
 def starts(model: Standard, effort: int) -> list[list[Part]]:
-    """One start at effort 0, two at 1, and at 2 also seeded random ones, for several peaks.
+    """One start if QUICK, two if REFINED, and else also seeded random ones, for several peaks.
 
     A structured term starts at three correlations. With zero variances, it could not leave one.
     """
@@ -57,12 +56,15 @@ def starts(model: Standard, effort: int) -> list[list[Part]]:
             return term.start(np.sqrt(size) * random.normal(size=len(term.place)), random.uniform())
         return size * random.normal(size=(block.width, block.width))
 
-    return level + [list(map(scattered, blocks)) for _ in range(_RESTARTS * (effort > 1))]
+    return level + [list(map(scattered, blocks)) for _ in range(_RESTARTS * (effort == THOROUGH))]
 
 
-def as_arrays(parts: Sequence[Part]) -> Parameters:
-    """Each structured term as its factor."""
-    return [part.reduced() if isinstance(part, Structured) else part for part in parts]
+def inside(parameters: Parameters) -> Parameters:
+    """Just off the boundary."""
+    return [
+        covariance_factor(part @ part.T + 1e-3 * np.eye(len(part))) if part.ndim == 2 else part
+        for part in parameters
+    ]
 
 
 def optimum(deviance: Deviance, begin: Sequence[Sequence[Part]], rows: int) -> list[Part]:

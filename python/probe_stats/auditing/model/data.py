@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from probe_stats.auditing.model.dates import date_parts, days
+from probe_stats.auditing.model.dates import DATE, days
+from probe_stats.auditing.model.evaluation import evaluated
 from probe_stats.auditing.model.formula import Formula
-from probe_stats.auditing.model.functions import AS_FACTOR, operands
-from probe_stats.auditing.model.syntax import Name, Node, Operation, source, walk
+from probe_stats.auditing.model.functions import AS_FACTOR, PI, operands
+from probe_stats.auditing.model.syntax import Name, Node, Operation, Verbatim, source
 from probe_stats.auditing.model.variables import (
-    PI,
     Factor,
     Family,
     Model,
@@ -43,12 +43,8 @@ def read_model(
     also: Formula | None = None,
     family: Family | None = None,
     missing: Missing = (),
-    notes: list[str] | None = None,
 ) -> Model:
-    """`weights` names a column. The columns of `also` are read too, so both share their rows.
-
-    `notes` gains those on how the table was read.
-    """
+    """`weights` names a column. The columns of `also` are read too, so both share their rows."""
     formulas = [formula, also] if also else [formula]
     names = {name.text: name for each in formulas for name in each.names}
     categorical = {_named(factor, names) for factor in factors}
@@ -67,7 +63,8 @@ def read_model(
         raise InputError("table-too-long", name=table.name, limit=f"{MAX_ROWS:,}")
     table = data_rows(with_missing(table, missing))
     uses: dict[Node, set[str]] = {}  # the functions that each column is given to
-    for name, function in (use for f in formulas for node in f.computed for use in _uses(node)):
+    computed = (node for f in formulas for node in (f.response, *f.predictors, *f.offsets))
+    for name, function in (use for node in computed for use in _uses(node)):
         uses.setdefault(name, set()).add(function)
     columns: dict[Node, Variable] = {}
     for text, name in names.items():
@@ -95,14 +92,13 @@ def read_model(
             columns[name] = as_factor(column) if spelt or name in categorical else column
             if spelt and "as.numeric" in uses[name] and isinstance(column, Numeric):
                 columns[_as_numeric(name)] = column  # and as.numeric() reads that text
-    model = Model(formula, columns, table.name, np.array(table.row_numbers), reml, family=family)
+    values = None
     if weights is not None:
         values = _weights(table, weights, zeros=family is not None)
-        columns.setdefault(Name(weights), Numeric(values))  # so that a note can name the column
-        model = replace(model, weights=values)
-    if notes is not None:
-        notes += table.notes
-    return _for_poly(model, formulas).prepared(formulas)
+        columns[Verbatim(source(Name(weights)))] = Numeric(values)  # a row needs its weight too
+    rows, notes = np.array(table.row_numbers), tuple(table.notes)
+    model = Model(formula, columns, table.name, rows, reml, values, family=family, notes=notes)
+    return evaluated(model, formulas)
 
 
 def _uses(node: Node, function: str = "") -> Iterator[tuple[Name, str]]:
@@ -119,7 +115,7 @@ def _as_numeric(name: Name) -> Operation:
 
 def _holds_dates(cells: list[str]) -> bool:
     counts = Counter(cell for cell in cells if cell)
-    return 2 * sum(count for cell, count in counts.items() if date_parts(cell)) > counts.total()
+    return 2 * sum(count for cell, count in counts.items() if DATE.match(cell)) > counts.total()
 
 
 def _dates(table: Table, name: Name, functions: set[str]) -> dict[Node, Variable]:
@@ -131,11 +127,12 @@ def _dates(table: Table, name: Name, functions: set[str]) -> dict[Node, Variable
         raise InputError(joined([fault, advice], "line"))
     columns: dict[Node, Variable] = {name: _labels([c.removesuffix(" 00:00:00") for c in cells])}
     if "as.numeric" in functions:
-        day = days([cell for cell in dict.fromkeys(cells) if cell], name.text)
-        if bad := next((cell for cell in day if day[cell] is None), None):
-            place = table.place(cells.index(bad))
-            raise InputError("formula-date-bad", place=place, cell=quoted(bad))
-        columns[_as_numeric(name)] = Numeric(np.array([day.get(cell) for cell in cells], float))
+        filled = pd.Series([cell for cell in dict.fromkeys(cells) if cell])
+        day = days(filled, name.text).set_axis(filled)
+        if len(bad := day.index[day.isna()]):
+            place = table.place(cells.index(bad[0]))
+            raise InputError("formula-date-bad", place=place, cell=quoted(bad[0]))
+        columns[_as_numeric(name)] = Numeric(day.reindex(cells).to_numpy(float))
     return columns
 
 
@@ -201,24 +198,7 @@ def _is_number(cell: str) -> bool:
 
 def _labels(cells: list[str]) -> Factor:
     """In the order of R's sort() in an English locale. TRUE and FALSE are R's, however spelt."""
-    if {cell.upper() for cell in set(cells) - {""}} <= {"TRUE", "FALSE"}:
+    if logical := {cell.upper() for cell in set(cells) - {""}} <= {"TRUE", "FALSE"}:
         cells = [cell.upper() for cell in cells]
     levels = sorted(set(cells) - {""}, key=lambda level: (level.casefold(), level.swapcase()))
-    return factor_of(cells, levels)
-
-
-def _for_poly(model: Model, formulas: list[Formula]) -> Model:
-    """R's poly() refuses missing values, so where it would meet one, incomplete rows go first."""
-    calls = (node for formula in formulas for node in walk(formula.tree))
-    inside = (
-        n for c in calls if isinstance(c, Operation) and c.function == "poly" for n in walk(c)
-    )
-    if not any(node in model.columns and model.columns[node].missing.any() for node in inside):
-        return model
-    keep = model.complete
-    return replace(
-        model,
-        columns={node: column.rows(keep) for node, column in model.columns.items()},
-        row_numbers=model.row_numbers[keep],
-        weights=None if model.weights is None else model.weights[keep],
-    )
+    return replace(factor_of(cells, levels), logical=logical)

@@ -1,51 +1,36 @@
 """Dates in a table's cells, which a formula must use as numbers or as categories by name."""
 
 import re
-from collections.abc import Collection
-from datetime import date
 
 import pandas as pd
 
 from probe_stats.core.errors import InputError, quoted
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_NAMED, _DAY = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-_YEAR = r"(?P<year>\d{4}|\d\d)"
-_FORMS = [
-    re.compile(form + r"(?:[ T]+(?P<time>\d\d?:\d\d.*))?", re.IGNORECASE)
-    for form in (
-        r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?",
-        rf"(?P<month>\d\d?)(?P<either>[-/.]){_DAY}[-/.](?P<year>\d{{4}}|(?<=/)\d\d)",
-        rf"{_DAY}[- /]?{_NAMED},?[- /]?{_YEAR}",
-        rf"{_NAMED}[- ]{_DAY},?[- ]{_YEAR}",
-    )
-]
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+DATE = re.compile(
+    r"(?i)^(?P<date>\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?(?:[-/.]\d{4}|/\d\d)"
+    rf"|(?:{_DAY}[- /]?{_MONTH},?[- /]?|{_MONTH}[- ]{_DAY},?[- ])(?:\d{{4}}|\d\d))"
+    r"(?:[ T]+(?P<time>\d\d?:\d\d.*))?$"
+)
 
 
-def date_parts(cell: str) -> dict[str, str] | None:
-    """None if the cell does not look like a date."""
-    return next((found.groupdict("") for form in _FORMS if (found := form.fullmatch(cell))), None)
-
-
-def days(cells: Collection[str], column: str) -> dict[str, float | None]:
-    """Days since 1970 for each cell, or None. The cells must show whether the day comes first."""
-    readings = [{cell: _day(cell, day_first) for cell in cells} for day_first in (True, False)]
-    best, other = sorted(readings, key=lambda reading: list(reading.values()).count(None))
-    if None not in other.values() and best != other:
-        cell = next(cell for cell in cells if best[cell] != other[cell])
-        raise InputError("formula-date-order", column=quoted(column), cell=quoted(cell))
+def days(cells: pd.Series, column: str) -> pd.Series:
+    """Days since 1970 for each cell, or NaN. The cells must show whether the day comes first."""
+    readings = [_days(cells, order) for order in ("%d %m", "%m %d")]
+    best, other = sorted(readings, key=lambda reading: reading.isna().sum())
+    if other.notna().all() and len(unclear := cells[best != other]):
+        raise InputError("formula-date-order", column=quoted(column), cell=quoted(unclear.iloc[0]))
     return best
 
 
-def _day(cell: str, day_first: bool) -> float | None:
-    if (parts := date_parts(cell)) is None:
-        return None
-    year, day, name = int(parts["year"]), int(parts["day"]), parts["month"].lower()
-    year += 0 if year > 99 else 1900 if year > 68 else 2000  # as R reads %y
-    try:
-        month = int(name) if name.isdigit() else _MONTHS.index(name) + 1
-        if day_first and "either" in parts:
-            day, month = month, day
-        return pd.Timestamp(f"{date(year, month, day)} {parts['time']}").timestamp() / 86_400
-    except ValueError:
-        return None
+def _days(cells: pd.Series, order: str) -> pd.Series:
+    """By named formats: left to itself, pandas swaps a day and a month that do not fit."""
+    parts = cells.str.extract(DATE).fillna("")
+    words = parts["date"].str.findall(r"\d+|(?<![a-zA-Z])[a-zA-Z]{3}").str.join(" ")
+    dates = pd.to_datetime(words, format="%Y %m %d", errors="coerce")
+    for form in (f"{day} {year}" for day in (order, "%d %b", "%b %d") for year in ("%Y", "%y")):
+        dates = dates.fillna(pd.to_datetime(words, format=form, errors="coerce"))
+    times = pd.to_datetime("1970-01-01 " + parts["time"], format="mixed", errors="coerce", utc=True)
+    since = (dates - pd.Timestamp(0, unit="s")) + (times - pd.Timestamp(0, unit="s", tz="UTC"))
+    return since / pd.Timedelta(days=1)

@@ -1,18 +1,17 @@
 """An lme4 formula: checked against the allow-list, and expanded into terms by R's rules."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import TypeGuard
 
-from probe_stats.auditing.model.functions import FUNCTIONS, SPLINES, operands, options
+from probe_stats.auditing.model.functions import FUNCTIONS, check_variable, misplaced
 from probe_stats.auditing.model.structures import HOM_BY_DEFAULT, Structure
 from probe_stats.auditing.model.syntax import (
-    COMPARISONS,
     Constant,
     Name,
     Node,
     Operation,
+    calls,
     parse,
     rewritten,
     source,
@@ -24,8 +23,6 @@ from probe_stats.core.messages import Message
 MAX_TERMS = 200
 MAX_RANDOM_TERMS = 20
 
-_ARITHMETIC = ("(", "+", "-", "*", "/", "^", *COMPARISONS)
-_OUTERMOST = ("poly", "C", *SPLINES)  # another function would lose their columns or contrasts
 _GROUPING = ("factor", "as.factor", "ordered", "interaction")
 
 Term = tuple[Node, ...]  # the variables that are multiplied together
@@ -47,11 +44,15 @@ class RandomTerm:
 
 @dataclass(frozen=True)
 class Formula:
-    tree: Node
+    right: Node
     response: Node
     fixed: Terms
     random: tuple[RandomTerm, ...]
     offsets: tuple[Node, ...]
+
+    @property
+    def tree(self) -> Node:
+        return Operation("~", (self.response, self.right))
 
     @property
     def text(self) -> str:
@@ -62,13 +63,9 @@ class Formula:
         return list(dict.fromkeys(node for node in walk(self.tree) if isinstance(node, Name)))
 
     @property
-    def groups(self) -> list[Node]:
-        return list(dict.fromkeys(node for term in self.random for node in term.group))
-
-    @property
-    def computed(self) -> list[Node]:
-        """Every variable but the grouping factors."""
-        return [self.response, *self.predictors, *self.offsets]
+    def variables(self) -> list[Node]:
+        """The columns of lme4's model frame, such as x, log(x) and offset(x)."""
+        return list(dict.fromkeys([self.response, *_variables(self.right)]))
 
     @property
     def predictors(self) -> list[Node]:
@@ -80,20 +77,20 @@ def read_formula(text: str, mixed: bool = True, known: Mapping[str, Node] | None
     """With `mixed` false, the formula needs no random term. `known` are a saved fit's variables."""
     tree = rewritten(parse(text, known), _without_us)
     _check_functions(tree)
-    if not (isinstance(tree, Operation) and tree.function == "~"):
+    if not calls(tree, "~"):
         raise InputError("formula-no-tilde")
     response, right = tree.arguments
-    if _is_bar(right) and (known is not None or right.arguments[0] == Constant(1.0)):
-        right = Operation("(", (right,))  # y ~ 1 | g
+    # y ~ 1 | g
+    is_bare = calls(right, "|") and (known is not None or right.arguments[0] == Constant(1.0))
     expansion = _Expansion(outermost=True)
-    fixed = expansion.terms(right)
-    _check_response(response)
+    fixed = expansion.terms(Operation("(", (right,)) if is_bare else right)
+    check_variable(response, "cbind")
     random = [term for bar, structure in expansion.bars for term in _random_terms(bar, structure)]
     if mixed and not random:
         raise InputError("formula-no-random-term")
     if len(random) > MAX_RANDOM_TERMS:
         raise InputError("formula-too-many-random-terms", limit=MAX_RANDOM_TERMS)
-    formula = Formula(tree, response, fixed, tuple(random), tuple(expansion.offsets))
+    formula = Formula(right, response, fixed, tuple(random), tuple(expansion.offsets))
     if response in formula.predictors:
         raise InputError("formula-both-sides", part=quoted(source(response)))
     return formula
@@ -103,25 +100,22 @@ def with_random_terms(formula: Formula, other: Formula) -> Formula:
     """The fixed effects of `formula`, and the random terms of `other`."""
 
     def is_random(node: Node) -> bool:
-        match node:
-            case Operation("(", (Operation("|" | "||"),)):
-                return True
-        return bool(_structure(node))
+        return (calls(node, "(") and calls(node.arguments[0], "|", "||")) or bool(_structure(node))
 
+    rights = formula.right, other.right
+    ours, theirs = (Operation("(", (right,)) if calls(right, "|") else right for right in rights)
     intercept = Constant(float(formula.fixed.intercept))
-    right = rewritten(_right(formula), lambda node: intercept if is_random(node) else node)
-    right = chain("+", [right, *filter(is_random, walk(_right(other)))])
-    return replace(formula, tree=Operation("~", (formula.response, right)), random=other.random)
+    fixed = rewritten(ours, lambda node: intercept if is_random(node) else node)
+    right = chain("+", [fixed, *filter(is_random, walk(theirs))])
+    return replace(formula, right=right, random=other.random)
 
 
-def _right(formula: Formula) -> Node:
-    assert isinstance(formula.tree, Operation)
-    right = formula.tree.arguments[1]
-    return Operation("(", (right,)) if _is_bar(right) else right
-
-
-def _is_bar(node: Node) -> TypeGuard[Operation]:
-    return isinstance(node, Operation) and node.function == "|"
+def _variables(node: Node) -> Iterator[Node]:
+    if isinstance(node, Name) or calls(node, *FUNCTIONS):
+        yield node
+    elif isinstance(node, Operation):
+        for argument in node.arguments:
+            yield from _variables(argument)
 
 
 def _without_us(node: Node) -> Node:
@@ -136,9 +130,8 @@ def with_double_bars(node: Node) -> Node:
     """diag(x | g) as (x || g), which is the same if each slope is one column of numbers."""
     match node:
         case Operation("diag", (Operation("|", (slopes, _) as sides), *_)):
-            return Operation(
-                "(", (Operation("||" if _Expansion().terms(slopes).terms else "|", sides),)
-            )
+            bar = "||" if _Expansion().terms(slopes).terms else "|"
+            return Operation("(", (Operation(bar, sides),))
     return node
 
 
@@ -177,39 +170,6 @@ def _instead_of(function: str) -> str:
     return Message("formula-allowed", names=sorted(name for name in FUNCTIONS if ":" not in name))
 
 
-def _check_response(node: Node) -> None:
-    if not (isinstance(node, Operation) and node.function == "cbind"):
-        _check_variable(node)
-    elif len(node.arguments) != 2 or not any(isinstance(part, Name) for part in walk(node)):
-        raise InputError("formula-cbind")
-    else:
-        _check_variable(Operation("+", node.arguments))
-
-
-def _check_variable(node: Node) -> None:
-    _check_calls(node, outermost=True)
-    if not any(isinstance(part, Name) for part in walk(node)):
-        raise _misplaced(node)
-
-
-def _check_calls(node: Node, outermost: bool = False) -> None:
-    if not isinstance(node, Operation):
-        return
-    if node.function == "cbind":
-        raise InputError("formula-cbind")
-    if node.function not in _ARITHMETIC:
-        inside = node.function in _OUTERMOST and not outermost
-        if inside or node.function == "offset" or node.function not in FUNCTIONS:
-            raise _misplaced(node)
-        options(node)
-    for operand in operands(node):
-        _check_calls(operand)
-
-
-def _misplaced(node: Node) -> InputError:
-    return InputError("formula-misplaced", part=quoted(source(node)))
-
-
 def _unique(products: Iterable[_Product]) -> list[_Product]:
     found: dict[_Product, None] = {}
     for product in products:
@@ -245,10 +205,9 @@ class _Expansion:
                 self.bars.append((bar, None))
             case Operation(_, (Operation() as bar, *_)) if added and _structure(node):
                 self.bars.append((bar, _structure(node)))
-            case Operation("offset", (offset, *_)) if added and offset not in self.offsets:
-                options(node)
-                _check_variable(offset)
-                self.offsets.append(offset)
+            case Operation("offset") if added and node not in self.offsets:
+                check_variable(node, "offset")
+                self.offsets.append(node)
             case Operation("(" | "+", parts):
                 return _unique(product for part in parts for product in self._sum(part, sign))
             case Operation("-", (*minuend, subtrahend)):
@@ -265,9 +224,9 @@ class _Expansion:
             case Operation(":" | "*" | "/" | "%in%" as operator, (left, right)):
                 return _unique(_multiply(operator, self._factors(left), self._factors(right)))
             case Operation(function) if function not in FUNCTIONS:
-                raise _misplaced(node)
+                raise misplaced(node)
             case _:
-                _check_variable(node)
+                check_variable(node)
                 self.variables.append(node)
                 return [frozenset([node])]
         return []
@@ -275,13 +234,13 @@ class _Expansion:
     def _factors(self, node: Node) -> list[_Product]:
         if products := self._sum(node, 0):
             return products
-        raise _misplaced(node)
+        raise misplaced(node)
 
 
 def _is_all_random(node: Node) -> bool:
-    if isinstance(node, Operation) and node.function in ("(", "+"):
+    if calls(node, "(", "+"):
         return all(map(_is_all_random, node.arguments))
-    return isinstance(node, Operation) and node.function in ("|", "||", *HOM_BY_DEFAULT)
+    return calls(node, "|", "||", *HOM_BY_DEFAULT)
 
 
 def _multiply(operator: str, left: list[_Product], right: list[_Product]) -> list[_Product]:
@@ -310,6 +269,6 @@ def _random_terms(bar: Operation, structure: Structure | None) -> list[RandomTer
 
 
 def _is_group(node: Node) -> bool:
-    if isinstance(node, Operation) and node.function in ("(", ":", "/"):
+    if calls(node, "(", ":", "/"):
         return all(map(_is_group, node.arguments))
-    return isinstance(node, Name) or (isinstance(node, Operation) and node.function in _GROUPING)
+    return isinstance(node, Name) or calls(node, *_GROUPING)

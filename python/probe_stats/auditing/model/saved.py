@@ -2,7 +2,6 @@
 
 import re
 import tempfile
-from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,17 +9,19 @@ from typing import Any
 
 import numpy as np
 
+from probe_stats.auditing.model.codes import Codes
+from probe_stats.auditing.model.evaluation import evaluated
 from probe_stats.auditing.model.formula import Formula, chain, read_formula
-from probe_stats.auditing.model.syntax import Name, Node, Operation, Verbatim, source
-from probe_stats.auditing.model.variables import (
-    LINKS,
-    PI,
-    Factor,
-    Family,
-    Model,
-    Numeric,
-    Variable,
+from probe_stats.auditing.model.syntax import (
+    COMPARISONS,
+    Node,
+    Operation,
+    Verbatim,
+    calls,
+    source,
+    walk,
 )
+from probe_stats.auditing.model.variables import LINKS, Factor, Family, Model, Variable
 from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.r.bridge import RError, r_session
 
@@ -71,7 +72,7 @@ def read_saved(content: bytes, name: str, also: str | None = None) -> tuple[Mode
     for text, column in zip(reply["variables"], reply["columns"], strict=True):
         inner = re.fullmatch(r"offset\((.*)\)", text)
         node = _node(inner[1] if inner else text)
-        columns[node] = _variable(column)
+        columns[node] = Codes().variable(column)
         if isinstance(node, Verbatim):
             known[text] = Operation("offset", (node,), ("",)) if inner else node
     others = [_node(text) for text in reply["others"]]
@@ -79,12 +80,9 @@ def read_saved(content: bytes, name: str, also: str | None = None) -> tuple[Mode
     formula = read_formula(reply["formula"], known=known | dot)
     other = None if also is None else read_formula(also, mixed=False, known=known)
     formulas = [formula, other] if other else [formula]
-    used = [node for each in formulas for node in _sources(each.tree, columns)]
-    for node in used:
-        if node not in columns:
-            raise InputError("audit-saved-lacks", name=name, part=quoted(source(node)))
-    columns = {node: column for node, column in columns.items() if node in used}
     rows = np.arange(len(columns[formula.response].missing)) + 1
+    used = {node for each in formulas for node in walk(each.tree)}
+    columns = {node: column for node, column in columns.items() if node in used}
     weights, offset = (reply[key] and np.array(reply[key], float) for key in ("weights", "offset"))
     if weights is not None and not (weights >= 0 if family else weights > 0).all():
         raise InputError("audit-saved-weights", name=name)
@@ -92,7 +90,7 @@ def read_saved(content: bytes, name: str, also: str | None = None) -> tuple[Mode
         columns[formula.response] = _first_against_rest(outcome)
     model = Model(formula, columns, name, rows, reply["reml"], weights, offset, family)
     saved = Saved(reply["theta"], read_figures(reply["stored"]), tuple(reply["said"]), other)
-    return model.prepared(formulas), saved
+    return evaluated(model, formulas), saved
 
 
 def _first_against_rest(outcome: Factor) -> Factor:
@@ -105,7 +103,7 @@ def _node(text: str) -> Node:
     """A variable as any formula would hold it, or else just its name."""
     with suppress(InputError):
         node = read_formula(f"{text} ~ 1", mixed=False).response
-        if source(node) == text:
+        if source(node) == text and not calls(node, *COMPARISONS):
             return node
     return Verbatim(text)
 
@@ -116,28 +114,6 @@ def _family(family: Family, name: str) -> Family:
         about = {"family": quoted(family.name), "link": quoted(family.link)}
         raise InputError("formula-saved-family", name=name, **about, known=names)
     return family
-
-
-def _sources(node: Node, frame: Mapping[Node, Variable]) -> Iterator[Node]:
-    """What a variable is computed from, if the frame does not hold it whole."""
-    if node in frame or (isinstance(node, Name) and node != PI):
-        yield node
-    elif isinstance(node, Operation):
-        for argument in node.arguments:
-            yield from _sources(argument, frame)
-
-
-def _variable(column: dict[str, Any]) -> Variable:
-    if "levels" not in column:
-        return _numeric(column)
-    fixed, slopes = (column[k] and _numeric(column[k]) for k in ("contrasts", "slope_contrasts"))
-    codes = np.array([-1 if code is None else code for code in column["codes"]])
-    return Factor(codes, tuple(column["levels"]), column["ordered"], fixed, slopes)
-
-
-def _numeric(column: dict[str, Any]) -> Numeric:
-    values, suffixes = np.array(column["values"], dtype=float), tuple(column["suffixes"])
-    return Numeric(values if suffixes == ("",) else values.reshape(len(suffixes), -1).T, suffixes)
 
 
 def read_figures(reply: dict[str, Any]) -> Figures:

@@ -5,6 +5,7 @@ where an SD or the correlation reaches its limit, the covariance turns back smoo
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -112,3 +113,11 @@ class Structured:
         lags = np.subtract.outer(np.arange(k), np.arange(k)).clip(0)
         innovations = np.append(1, [np.sin(2 * angle)] * (k - 1))
         return sds[:, None] * np.tril(np.cos(2 * angle) ** lags) * innovations
+
+
+Part = np.ndarray | Structured  # a random term's parameters: any factor, or a structure's own
+
+
+def as_arrays(parts: Sequence[Part]) -> list[np.ndarray]:
+    """Each structured term as its factor."""
+    return [part.reduced() if isinstance(part, Structured) else part for part in parts]

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import TypeGuard
 
 from probe_stats.core.errors import InputError, quoted
 
@@ -164,6 +165,10 @@ class _Parser:
             arguments.append(argument)
             keywords.append(keyword)
         return Operation(function, tuple(arguments), tuple(keywords))
+
+
+def calls(node: Node, *functions: str) -> TypeGuard[Operation]:
+    return isinstance(node, Operation) and node.function in functions
 
 
 def walk(node: Node) -> Iterator[Node]:

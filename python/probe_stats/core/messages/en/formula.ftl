@@ -36,7 +36,6 @@ formula-text = The formula cannot compute with the text { $text }.
 formula-labels = The formula computes with { $part }, which contains labels, not numbers: { $levels }.
 formula-no-level = { $part } has no level { $level }. Its levels are { $levels }.
 formula-relevel = { $part } needs an unordered factor and a level in quotes, such as relevel(factor(dose), ref = "10").
-formula-degree = For these data, the degree of poly() must be a whole number from 1 to { $most }.
 formula-term-twice = The formula has the same random term twice. Remove one of them.
 formula-survival = It belongs to a survival model, which cannot be audited.
 formula-cbind = cbind() must be the whole response, with two parts: cbind(successes, failures).
@@ -44,18 +43,20 @@ formula-weight = { $place }: the weight { $value } is not above zero. Empty the 
 formula-saved-nonlinear = { $name } contains a nonlinear model from nlmer(). Only fits from lmer(), glmer() and glmer.nb() can be audited.
 formula-saved-family = { $name } has the family { $family } with the link { $link }, which cannot be audited.
     These families and links can be audited: { $known }.
-formula-cannot-compute = { $part } cannot be computed.
-formula-spline-degree = The degree must be a whole number from 1 to 9.
-formula-spline-df = df must be a whole number from 1 to { $most }.
-formula-spline-boundary = A spline needs two different boundary knots, with values between them. By default they are the smallest and the largest value.
-formula-spline-knots = The knots must lie between the boundary knots, { $low } and { $high }. If many values are tied, give the knots yourself, as in knots = c(2, 5).
-formula-cut-breaks = It needs values that vary, and either a number of intervals, as in cut(x, 3), or different breaks, as in cut(x, c(0, 5, 10)).
-formula-cut-labels = It needs a different label for each of its { $n } intervals.
-formula-interaction-twins = Two combinations get the same name, so R would merge them. Join the columns with : instead.
+formula-cannot-compute = { $part } cannot be computed ({ $error }).
+    { KEY($function) ->
+    [ns] { formula-knots }
+    [bs] { formula-knots }
+    [cut] cut() needs a number of intervals, as in cut(x, 3), or different breaks, as in cut(x, c(0, 5, 10)). If you give labels, give one for each interval.
+    [poly] poly() needs finite numbers, and more different values than its degree.
+    *[other] Compute it as a column of the table instead.
+    }
+formula-interaction-twins = In { $part }, two combinations get the same name, so R would merge them. Join the columns with : instead.
 formula-contrasts = The formula cannot contain { $part }. Write C(f, sum) or C(f, contr.sum), without quotes. The contrasts are { $names }.
 formula-contrasts-lost = { $part } has no complete row for { $levels }, so R would ignore its contrasts. Remove these levels from the data.
-    Make a column for each of its effects, and use those columns as the slopes.
 formula-date = In { $name }, the column { $column } contains dates, which could mean numbers or categories.
 formula-date-meanings = Write as.numeric({ $column }) for the days since 1970-01-01, or factor({ $column }) for an effect of each date.
 formula-date-order = In the column { $column }, { $cell } could have the day or the month first. Write the dates as year-month-day, such as 2024-03-01.
 formula-date-bad = { $place }: { $cell } is not a date like the others. Write the dates as year-month-day, such as 2024-03-01, or empty the cell.
+formula-whole = In { $part }, { $option } must be a whole number from 1 to { $most }.
+formula-knots = The knots must lie between two different boundary knots, which by default are the smallest and the largest value. If many values are tied, give the knots yourself, as in knots = c(2, 5).

@@ -36,7 +36,6 @@ formula-text = 公式不能对文本 { $text } 做计算。
 formula-labels = 公式对 { $part } 做了计算，但它的内容是标签而不是数字：{ $levels }。
 formula-no-level = { $part } 没有 { $level } 这个水平。它的水平有 { $levels }。
 formula-relevel = { $part } 需要一个无序因子和一个带引号的水平，例如 relevel(factor(dose), ref = "10")。
-formula-degree = 对这份数据，poly() 的次数必须是 1 到 { $most } 的整数。
 formula-term-twice = 公式中同一个随机项出现了两次。请删去一个。
 formula-survival = 它用于生存模型，而生存模型无法复核。
 formula-cbind = cbind() 必须是整个因变量，并且包含两部分：cbind(成功次数, 失败次数)。
@@ -44,18 +43,20 @@ formula-weight = { $place }：权重 { $value } 不大于零。如需略去这�
 formula-saved-nonlinear = { $name } 中是 nlmer() 拟合的非线性模型。只有 lmer()、glmer() 和 glmer.nb() 的拟合结果可以复核。
 formula-saved-family = { $name } 的分布族为 { $family }，连接函数为 { $link }，无法复核。
     可以复核的分布族和连接函数有：{ $known }。
-formula-cannot-compute = 无法计算 { $part }。
-formula-spline-degree = 次数（degree）必须是 1 到 9 的整数。
-formula-spline-df = df 必须是 1 到 { $most } 的整数。
-formula-spline-boundary = 样条需要两个不同的边界节点，且两者之间要有数据。边界节点默认为最小值和最大值。
-formula-spline-knots = 节点必须位于边界节点 { $low } 和 { $high } 之间。如果相同的取值很多，请自行指定节点，例如 knots = c(2, 5)。
-formula-cut-breaks = 它要求取值不全相同，并且给出区间个数，例如 cut(x, 3)，或互不相同的分点，例如 cut(x, c(0, 5, 10))。
-formula-cut-labels = 它的 { $n } 个区间各需要一个不同的标签。
-formula-interaction-twins = 有两种组合的名称相同，R 会把它们合并。请改用 : 连接这几列。
+formula-cannot-compute = 无法计算 { $part }（{ $error }）。
+    { KEY($function) ->
+    [ns] { formula-knots }
+    [bs] { formula-knots }
+    [cut] cut() 需要区间的个数，例如 cut(x, 3)，或者互不相同的分界点，例如 cut(x, c(0, 5, 10))。如果给出标签，每个区间要有一个。
+    [poly] poly() 需要有限的数值，而且不同取值的个数要多于它的次数。
+    *[other] 请先把它算成表中的一列。
+    }
+formula-interaction-twins = { $part } 中有两个组合的名称相同，R 会把它们合并。请改用 : 连接这些列。
 formula-contrasts = 公式中不能有 { $part }。请写成 C(f, sum) 或 C(f, contr.sum)，不要加引号。可用的对比编码有 { $names }。
 formula-contrasts-lost = { $part } 的水平 { $levels } 没有完整的行，R 会因此忽略它的对比编码。请从数据中去掉这些水平。
-    请为它的每个效应各建一列，再用这些列作斜率。
 formula-date = { $name } 的 { $column } 列是日期，既可以当作数字，也可以当作类别。
 formula-date-meanings = 写成 as.numeric({ $column }) 表示自 1970-01-01 起的天数；写成 factor({ $column }) 则每个日期各有一个效应。
 formula-date-order = { $column } 列中的 { $cell } 无法确定是日在前还是月在前。请把日期写成“年-月-日”，例如 2024-03-01。
 formula-date-bad = { $place }：{ $cell } 不是与其他各行同样格式的日期。请把日期写成“年-月-日”，例如 2024-03-01，或清空该单元格。
+formula-whole = { $part } 中的 { $option } 必须是 1 到 { $most } 之间的整数。
+formula-knots = 节点必须位于两个不同的边界节点之间，边界节点默认是最小值和最大值。如果相同的值很多，请自己指定节点，例如 knots = c(2, 5)。
