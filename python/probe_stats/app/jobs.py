@@ -10,48 +10,37 @@ import signal
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from probe_stats.collect.llm.ledger import CallProgress, Listener
-from probe_stats.core.errors import ProbeStatsError, system_cause
+from probe_stats.core.errors import ProbeStatsError
 from probe_stats.core.messages import SPOKEN, Message, code_of, current_language
-
-Work = Callable[[Path, Listener], "Outcome"]
-
-
-@dataclass
-class Outcome:
-    """What an action has to say, on the page where it was taken."""
-
-    said: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    error: str = ""
-    files: list[tuple[str, Path]] = field(default_factory=list)  # each with its label
-    details: str = ""  # a table as the terminal shows it
-    page: str = ""
-    query: dict[str, str] = field(default_factory=dict)  # of the address to go on to
+from probe_stats.core.outcome import Outcome
+from probe_stats.study.folder.study_folder import StudyFolder
 
 
-def cause(error: ProbeStatsError | OSError) -> str:
-    if isinstance(error, ProbeStatsError):
-        return error.message
-    place = error.filename or Message("cli-the-system")
-    return Message("cli-system-error", place=place, cause=system_cause(error))
+@dataclass(frozen=True)
+class Task:
+    """`step` takes the study and `listener`, and gives an Outcome or a result that has one."""
+
+    title: str  # a message's code
+    step: Callable[..., Any]
+    pays: bool = True
+    opens: bool = True  # if not, the step makes the study, and is given its path
 
 
 class Job:
-    def __init__(
-        self, task: str, page: str, root: Path, work: Work, keys: Mapping[str, str], pays: bool
-    ) -> None:
-        self.task, self.running, self.stopping = task, True, False
+    def __init__(self, task: Task, root: Path, keys: Mapping[str, str]) -> None:
+        self.task, self.stopping = task, False
         self.progress: CallProgress | None = None
-        self.outcome = Outcome(page=page)
+        self.notices: list[str] = []
+        self.outcome: Outcome | None = None  # once it has ended
         spawn = multiprocessing.get_context("spawn")
         self._events, tell = spawn.Pipe(duplex=False)
         leash, self._leash = spawn.Pipe(duplex=False)
-        given = (root, work, dict(keys), current_language(), pays, tell, leash)
+        given = (task, root, dict(keys), current_language(), tell, leash)
         self._process = spawn.Process(target=_work, args=given)
         with tell, leash:
             self._process.start()
@@ -68,25 +57,24 @@ class Job:
         self._follower.join()
 
     def _follow(self) -> None:
-        end, outcome = None, self.outcome
+        end = None
         with self._events, suppress(EOFError, OSError):
             while not isinstance(event := self._events.recv(), Outcome):
                 if isinstance(event, CallProgress):
                     self.progress = event
-                elif event not in outcome.notes and code_of(event) != "call-draining":
-                    outcome.notes.append(event)
+                elif event not in self.notices and code_of(event) != "call-draining":
+                    self.notices.append(event)
             end = event
         self._process.join()
         if end is None or code_of(end.error) == "call-interrupted":
             ended = Message("app-stopped" if self.stopping else "app-died")
             end = Outcome([ended]) if self.stopping else Outcome(error=ended)
-        vars(outcome).update(vars(end), notes=outcome.notes + end.notes, page=outcome.page)
-        self.running = False
+        self.outcome = Outcome(notes=self.notices) + end
         self.stop()
 
 
 def _work(
-    root: Path, work: Work, keys: dict[str, str], language: str, pays: bool, pipe: Any, leash: Any
+    task: Task, root: Path, keys: dict[str, str], language: str, pipe: Any, leash: Any
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the server, which stops us
     os.environ.update(keys)
@@ -105,7 +93,7 @@ def _work(
     def watch() -> None:
         with suppress(EOFError, OSError):
             leash.recv()
-        if not pays:
+        if not task.pays:
             os._exit(130)
         stopped.set()
         for halt in halts:
@@ -113,6 +101,9 @@ def _work(
 
     threading.Thread(target=watch, daemon=True).start()
     try:
-        tell(work(root, Listener(tell, tell, on_start)))
+        study = StudyFolder(root) if task.opens else root
+        result = task.step(study, listener=Listener(tell, tell, on_start))
+        outcome = result if isinstance(result, Outcome) else result.outcome(study)
+        tell(replace(outcome, data=None))  # no page shows it
     except (ProbeStatsError, OSError) as error:
-        tell(Outcome(error=cause(error)))
+        tell(Outcome.of_error(error))

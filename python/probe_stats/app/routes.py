@@ -1,4 +1,4 @@
-"""Addresses. A form is posted to its own page, and its `do` names the step."""
+"""Addresses. A form is posted to its own page, and its `do` names the handler."""
 
 import re
 import secrets
@@ -24,35 +24,36 @@ from flask.typing import ResponseReturnValue as Answer
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
-from probe_stats.app import tasks, views
-from probe_stats.app.actions import ACTIONS, record_review
-from probe_stats.app.jobs import Job, Outcome, cause
-from probe_stats.app.keys import Keys
-from probe_stats.app.shelf import DEMO, Desk, Shelf
-from probe_stats.app.stages import stages
-from probe_stats.app.uploads import MAX_BYTES, MAX_FILES, Sent
-from probe_stats.app.wording import say, shown
+from probe_stats.app import navigation, views
+from probe_stats.app.form import MAX_BYTES, MAX_FILES, Form
+from probe_stats.app.handlers import HANDLERS, Quote
+from probe_stats.app.jobs import Job, Task
+from probe_stats.app.workspace import Session, Workspace
 from probe_stats.core.errors import ProbeStatsError, Stopped
-from probe_stats.core.messages import SPOKEN, Message, joined
+from probe_stats.core.messages import SPOKEN, Message, actions_of, current_language, joined, words
+from probe_stats.core.outcome import Outcome
 from probe_stats.core.output.text import interval, number
 from probe_stats.core.tables import read_text, write_file
+from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.plan import progress
 from probe_stats.study.report.words import Words
 from probe_stats.study.review.export import export_review
-from probe_stats.study.setup.init import init
+from probe_stats.study.review.import_decisions import import_review
+from probe_stats.study.setup.init import DEMO, init
 from probe_stats.study.setup.settings import set_values
 
 pages = Blueprint("pages", __name__)
 _LANGUAGE = "probe-stats-language"
 _TOO_LARGE = Message("app-too-large", size=MAX_BYTES // 10**6, files=MAX_FILES)
 _KNOWN = (ProbeStatsError, OSError)
+_GIVEN_OUT = ("results", "forms")
 # A report may have come with someone else's study, so it runs nothing and reaches nothing.
 _INERT = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
 _FORM_PAGE = "frame-ancestors 'none'"  # the page carries the rest of its policy itself
 
 
 @pages.url_value_preprocessor
-def _find_desk(_endpoint: str | None, values: dict[str, Any] | None) -> None:
+def _note_study(_endpoint: str | None, values: dict[str, Any] | None) -> None:
     g.study_name = (values or {}).pop("study", None)
 
 
@@ -68,48 +69,68 @@ def _choose_language() -> None:
     SPOKEN.set(chosen if chosen in ("zh", "en") else current_app.config["LANGUAGE"])
 
 
+@pages.app_template_global()
+def shown(text: object) -> str:
+    return words(text, commands=False) if isinstance(text, str) else str(text)
+
+
+@pages.app_template_global()
+def say(code: str, /, **values: object) -> str:
+    return shown(Message(code, **values))
+
+
+@pages.app_template_global()
+def link_to(path: Path, **query: Any) -> str | None:
+    """None for a file that the site does not give out."""
+    for folder in _GIVEN_OUT:
+        if path.is_relative_to(inside := _session().root / folder):
+            return url_for(
+                ".file", folder=folder, name=path.relative_to(inside).as_posix(), **query
+            )
+    return None
+
+
 @pages.app_context_processor
-def _helpers() -> dict[str, Any]:
-    return {
-        **{"say": say, "shown": shown, "number": number, "interval": interval},
-        "language": SPOKEN.get(),
-        "limits": (MAX_BYTES, MAX_FILES),
-        "too_large": shown(_TOO_LARGE),
-    }
+def _for_templates() -> dict[str, Any]:
+    functions = (number, interval, actions_of, navigation.page_for, navigation.title)
+    limits = {"bytes": MAX_BYTES, "files": MAX_FILES, "passed": _TOO_LARGE}
+    return {own.__name__: own for own in functions} | {"language": SPOKEN.get(), "limits": limits}
 
 
-def _shelf() -> Shelf:
-    return current_app.config["SHELF"]
+def _workspace() -> Workspace:
+    return current_app.config["WORKSPACE"]
 
 
-def _desk() -> Desk:
-    return _shelf().desk(g.study_name)
+def _session() -> Session:
+    return _workspace().find(g.study_name)
 
 
 @pages.get("/")
 def home() -> Answer:
     studies = []
-    for desk in map(_shelf().desk, _shelf().names()):
+    for session in map(_workspace().find, _workspace().names()):
         try:
-            studies.append((desk, desk.open().config.title))
+            studies.append((session, StudyFolder(session.root).config.title))
         except _KNOWN:
-            studies.append((desk, ""))
-    return render_template("home.html", studies=studies, folder=_shelf().root)
+            studies.append((session, ""))
+    return render_template("home.html", studies=studies, folder=_workspace().root)
 
 
 @pages.post("/")
 def begin() -> Answer:
     if request.form.get("do") == "demo":
-        desk = _shelf().new_desk(DEMO)
-        work = partial(tasks.run_demo, SPOKEN.get() or "zh")
-        desk.job = Job("demo", "report", desk.root, work, {}, pays=False)
-        desk.outcome = desk.job.outcome
-        return redirect(url_for(".page", study=desk.name, page="report"), 303)
-    Keys().refuse_in(request.form.get("title", ""))
-    desk = _shelf().new_desk()
-    study = init(desk.root, "en" if request.form.get("essays") == "en" else "zh")
-    set_values(study, {("title",): request.form.get("title", "").strip() or None})
-    return redirect(url_for(".page", study=desk.name, page="setup"), 303)
+        from probe_stats.study.demo import demo  # loads the statistics
+
+        step = partial(demo, language=current_language())
+        task, session = Task("app-task-demo", step, False, False), _workspace().start(DEMO)
+        session.page, session.last = "report", Job(task, session.root, {})
+    else:
+        _workspace().keys.refuse_in(title := request.form.get("title", "").strip())
+        session = _workspace().start()
+        study = init(session.root, "en" if request.form.get("essays") == "en" else "zh")
+        set_values(study, {("title",): title or None})
+        session.page = "setup"
+    return redirect(url_for(".page", study=session.name, page=session.page), 303)
 
 
 @pages.post("/language")
@@ -123,93 +144,79 @@ def language() -> Answer:
 @pages.get("/s/<study>/", defaults={"page": "overview"})
 @pages.get("/s/<study>/<page>")
 def page(page: str) -> Answer:
-    if page not in views.VIEWS:
+    if page not in navigation.PAGES:
         abort(404)
-    outcome = (desk := _desk()).outcome
-    return _page(desk, page, outcome if outcome and outcome.page == page else None)
+    session = _session()
+    return _page(session, page, session.outcome if session.page == page else None)
 
 
-def _page(desk: Desk, page: str, outcome: Outcome | None, **more: Any) -> str:
-    sent = Sent(request.values, request.files, desk.scratch)
-    shared: dict[str, Any] = {"desk": desk, "page": page, "outcome": outcome, "busy": desk.busy}
-    if shared["busy"] and desk.job and desk.job.task == "demo":
+def _page(session: Session, page: str, outcome: Outcome | None, quote: Quote | None = None) -> str:
+    form, job = Form(request.values, request.files, session), session.job
+    shared: dict[str, Any] = {"opened": session, "page": page, "outcome": outcome, "job": job}
+    if job and not job.task.opens:
         return render_template("study.html", **shared)
     try:
-        study = desk.open()
-        now = progress(study)
-        shared |= views.VIEWS[page](study, desk, sent)
+        now, config = progress(study := form.study), study.config
+        shared |= views.VIEWS[page](study, form) if page in views.VIEWS else {}
     except _KNOWN as error:
-        shared["outcome"] = outcome if outcome and outcome.error else Outcome(error=cause(error))
-        return render_template("edit.html", **shared, **views.text_file(desk, sent))
-    shared |= {"study": study, "config": study.config, "now": now}
-    shared["stages"] = stages(study, now, desk.keys)
-    shared["condition"] = Words(study.config, SPOKEN.get() or "zh").condition
-    return render_template("confirm.html" if more else f"{page}.html", **shared, **more)
+        shared["outcome"] = outcome if outcome and outcome.error else Outcome.of_error(error)
+        return render_template("edit.html", **shared, **views.text_file(form))
+    shared |= {"study": study, "config": config, "now": now, "quote": quote}
+    shared["stages"] = navigation.stages(now, config, session.keys)
+    shared["condition"] = Words(config, current_language()).condition
+    return render_template("confirm.html" if quote else f"{page}.html", **shared)
 
 
 @pages.post("/s/<study>/<page>")
 def act(page: str) -> Answer:
-    desk, do = _desk(), request.form.get("do", "")
-    if page not in views.VIEWS or do not in {*ACTIONS, *tasks.LONG_STEPS}:
+    form = Form(request.form, request.files, session := _session())
+    if page not in navigation.PAGES or form.text("do") not in HANDLERS:
         abort(404)
-    sent = Sent(request.form, request.files, desk.scratch)
     try:
-        with desk.turn:
-            if desk.busy:
+        with session.turn:
+            if session.job:
                 raise Stopped("app-busy")
             for field in request.form.keys() - {"key"}:
-                desk.keys.refuse_in(sent.text(field), sent.text("key"))
-            if do in ACTIONS:
-                desk.outcome = ACTIONS[do](desk, sent)
-            elif asking := _start(desk, page, do, sent):
-                return asking
-            assert desk.outcome
-            desk.outcome.page = page
-            query: dict[str, Any] = desk.outcome.query
+                session.keys.refuse_in(form.text(field), form.text("key"))
+            result = HANDLERS[form.text("do")](form)
+            if isinstance(result, Outcome):
+                if result.error:
+                    return _page(session, page, result), 400
+                session.page, session.last = page, result
+            else:
+                keys = session.keys.environment(form.study.config)
+                if isinstance(result, Quote) and not result.is_agreed(form):
+                    return _page(session, page, None, result)
+                task = result.task if isinstance(result, Quote) else result
+                session.page, session.last = page, Job(task, session.root, keys)
     except _KNOWN as error:  # without a redirect, so that what was typed is still there
-        return _page(desk, page, Outcome(error=cause(error))), 400
-    return redirect(url_for(".page", page=page, **query), 303)
-
-
-def _start(desk: Desk, page: str, name: str, sent: Sent) -> str | None:
-    """Start a long step, or give the page that asks first. A price that has risen asks again."""
-    step, study = tasks.LONG_STEPS[name], desk.open()
-    options, keys = step.options(sent), desk.keys.environment(study.config)
-    if step.quote:
-        price = round((quote := step.quote(study, **options)).likely_cost, 2)
-        if (agreed := sent.optional("agreed")) is None or agreed < price:
-            return _page(desk, page, None, quote=quote, price=price, task=name)
-    desk.job = Job(name, page, desk.root, partial(tasks.run, name, options), keys, step.pays)
-    desk.outcome = desk.job.outcome
-    return None
+        return _page(session, page, Outcome.of_error(error)), 400
+    return redirect(url_for(".page", page=page, **form.query), 303)
 
 
 @pages.get("/s/<study>/job/state")
 def job_state() -> Answer:
-    if (job := _desk().job) is None or not job.running:
+    if (job := _session().job) is None:
         return jsonify(running=False)
     counts = asdict(job.progress) if job.progress else {}
-    line = say("app-stopping") if job.stopping else say("app-working")
-    if counts and not job.stopping:
-        line = say(
-            "app-progress", **{name: counts[name] for name in ("finished", "total", "failed")}
-        )
-    notes = list(map(shown, job.outcome.notes))
-    return jsonify(running=True, line=line, notes=notes, **counts)
+    line = say("app-stopping" if job.stopping else "app-working")
+    if (now := job.progress) and not job.stopping:
+        line = say("app-progress", finished=now.finished, total=now.total, failed=now.failed)
+    return jsonify(running=True, line=line, notes=[*map(shown, job.notices)], **counts)
 
 
 @pages.post("/s/<study>/job/stop")
 def job_stop() -> Answer:
-    if (job := _desk().job) and job.running:
+    if job := _session().job:
         job.stop()
-    return redirect(url_for(".page", page=job.outcome.page if job else "overview"), 303)
+    return redirect(url_for(".page", page=_session().page), 303)
 
 
 @pages.get("/s/<study>/review/page")
 def review_page() -> Answer:
     """The offline page itself, told where to post its results."""
-    again, back = "all" in request.args, url_for(".page", page="review")
-    form = export_review(_desk().open(), decided_too=again, language=SPOKEN.get()).path
+    study, back = StudyFolder(_session().root), url_for(".page", page="review")
+    form = export_review(study, decided_too="all" in request.args, language=SPOKEN.get()).path
     if form is None:
         return redirect(back)
     metas = Markup(
@@ -222,20 +229,20 @@ def review_page() -> Answer:
 
 @pages.post("/s/<study>/review/results")
 def review_post() -> Answer:
-    path = (desk := _desk()).scratch / secrets.token_hex(8) / "review.csv"
+    path = (session := _session()).scratch / secrets.token_hex(8) / "review.csv"
     try:
         write_file(path, request.get_data())
-        outcome = record_review(desk.open(), path)
+        notes = import_review(StudyFolder(session.root), path).notes
     except _KNOWN as error:
-        return jsonify(ok=False, message=shown(cause(error))), 400
+        return jsonify(ok=False, message=shown(Outcome.of_error(error).error)), 400
     finally:
         path.unlink(missing_ok=True)
-    return jsonify(ok=True, message=shown(joined(outcome.notes, "space")))
+    return jsonify(ok=True, message=shown(joined(notes, "space")))
 
 
-@pages.get("/s/<study>/file/<any(results, forms):folder>/<path:name>")
+@pages.get(f"/s/<study>/file/<any{_GIVEN_OUT}:folder>/<path:name>")
 def file(folder: str, name: str) -> Response:
-    root = _desk().root.resolve()
+    root = _session().root.resolve()
     if "\0" in name or not (root / folder / name).resolve().is_relative_to(root / folder):
         abort(404)
     saved_as = re.sub(r"\.md$", ".txt", Path(name).name)  # Windows has no program for .md
@@ -246,21 +253,14 @@ def file(folder: str, name: str) -> Response:
     return answer
 
 
-@pages.app_template_global()
-def link_to(path: Path, **query: Any) -> str:
-    folder, _, name = path.relative_to(_desk().root).as_posix().partition("/")
-    return url_for(".file", folder=folder, name=name, **query)
-
-
 @pages.app_errorhandler(ProbeStatsError)
 @pages.app_errorhandler(OSError)
 def _refused(error: ProbeStatsError | OSError) -> Answer:
-    return render_template("error.html", outcome=Outcome(error=cause(error))), 400
+    return render_template("error.html", outcome=Outcome.of_error(error)), 400
 
 
 @pages.app_errorhandler(HTTPException)
 def _failed(error: HTTPException) -> Answer:
-    why = Message("app-failed" if error.code == 500 else "app-no-page")
-    if error.code == 413:
-        why = _TOO_LARGE
-    return render_template("error.html", outcome=Outcome(error=why)), error.code or 500
+    known = {413: _TOO_LARGE, 500: Message("app-failed")}
+    why = known.get(status := error.code or 500, Message("app-no-page"))
+    return render_template("error.html", outcome=Outcome(error=why)), status

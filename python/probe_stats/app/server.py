@@ -17,8 +17,8 @@ from flask import Flask, Response
 from werkzeug.wrappers import Request
 
 from probe_stats.app import routes
-from probe_stats.app.shelf import Shelf
-from probe_stats.app.uploads import MAX_BYTES, MAX_FILES, MAX_TYPED_BYTES
+from probe_stats.app.form import MAX_BYTES, MAX_FILES, MAX_TYPED_BYTES
+from probe_stats.app.workspace import Workspace
 from probe_stats.core.errors import InputError, system_cause
 from probe_stats.core.messages import Message, words
 
@@ -41,7 +41,7 @@ Wsgi = Callable[[dict[str, Any], Any], Iterable[bytes]]
 @dataclass(frozen=True)
 class Site:
     address: str
-    shelf: Shelf
+    workspace: Workspace
     run: Callable[[], None]  # until Ctrl-C
 
 
@@ -52,16 +52,16 @@ def serving(folder: Path | None, port: int | None) -> Iterator[Site]:
     with (
         _listening(port) as listener,
         tempfile.TemporaryDirectory(prefix="probe-stats-") as scratch,
-        closing(Shelf(folder, Path(scratch))) as shelf,
+        closing(Workspace(folder, Path(scratch))) as workspace,
     ):
         port, token = listener.getsockname()[1], secrets.token_urlsafe(18)
         server = waitress.create_server(
-            site(shelf, token, port),
+            site(workspace, token, port),
             sockets=[listener],
             threads=8,
             max_request_body_size=2 * MAX_BYTES,  # under this, our own page explains the limit
         )
-        yield Site(f"http://{_HOST}:{port}/{token}/", shelf, server.run)
+        yield Site(f"http://{_HOST}:{port}/{token}/", workspace, server.run)
 
 
 def _listening(port: int | None) -> socket.socket:
@@ -74,7 +74,7 @@ def _listening(port: int | None) -> socket.socket:
         raise InputError("app-port", port=port, cause=system_cause(error)) from None
 
 
-def site(shelf: Shelf, token: str, port: int) -> Wsgi:
+def site(workspace: Workspace, token: str, port: int) -> Wsgi:
     for suffix, kind in _TYPES.items():
         mimetypes.add_type(kind, suffix)
     app = Flask(__package__)
@@ -83,7 +83,7 @@ def site(shelf: Shelf, token: str, port: int) -> Wsgi:
         MAX_FORM_PARTS=MAX_FILES + 100,
         MAX_FORM_MEMORY_SIZE=MAX_TYPED_BYTES,
         LANGUAGE="en" if os.environ.get("PROBE_STATS_LANGUAGE", "").startswith("en") else "zh",
-        SHELF=shelf,
+        WORKSPACE=workspace,
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.register_blueprint(routes.pages)

@@ -1,12 +1,11 @@
-"""What each page shows beside the plan, read from the study. Writes nothing."""
+"""What each page shows beside the plan, if anything, read from the study. Writes nothing."""
 
 import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from probe_stats.app.actions import COLUMNS, imported, read_batch
-from probe_stats.app.shelf import Desk
-from probe_stats.app.uploads import Sent
+from probe_stats.app.form import Form
+from probe_stats.app.handlers import COLUMNS, read_batch
 from probe_stats.collect.judges.client import REWRITER
 from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.records import Essay, text_hash
@@ -17,7 +16,6 @@ from probe_stats.study.bundle.withholding import public_copy
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.registration import changes_since, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.plan import SPOT_CHECK_SIZE, fallbacks_taken, sample_size
 from probe_stats.study.rating.import_ratings import teacher_progress
 from probe_stats.study.review.export import awaiting_review
 from probe_stats.study.review.rates import failure_rates
@@ -26,11 +24,12 @@ from probe_stats.study.scoring.gate_state import attempts
 from probe_stats.study.scoring.scores import plan, tally
 from probe_stats.study.setup.cost import study_cost
 from probe_stats.study.setup.settings import SETTINGS, editable, models, presets
+from probe_stats.study.steps import SPOT_CHECK_SIZE, fallbacks_taken, sample_size
 from probe_stats.study.variants.measure import language_of, planned
 from probe_stats.study.variants.summary import summarise
 
 Shown = dict[str, Any]
-View = Callable[[StudyFolder, Desk, Sent], Shown]
+View = Callable[[StudyFolder, Form], Shown]
 VIEWS: dict[str, View] = {}
 
 
@@ -40,16 +39,16 @@ def view(function: View) -> View:
 
 
 @view
-def overview(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+def overview(study: StudyFolder, form: Form) -> Shown:
     return {"deviations": list(study.deviation_log)}
 
 
 @view
-def setup(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+def setup(study: StudyFolder, form: Form) -> Shown:
     known = models(study.config)
     return {
         "models": known,
-        "key_states": {name: desk.keys.state(judge) for name, judge in known.items()},
+        "key_states": {name: form.session.keys.state(judge) for name, judge in known.items()},
         "presets": presets(),
         "providers": PROVIDERS,
         "rewriter": REWRITER,
@@ -58,32 +57,36 @@ def setup(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
     }
 
 
-def text_file(desk: Desk, sent: Sent) -> Shown:
+def text_file(form: Form) -> Shown:
     """Without opening the study, so that a study.toml that does not load can be corrected."""
-    files = editable(desk.root)
-    if (name := sent.text("file") or SETTINGS) not in files:
+    files = editable(form.session.root)
+    if (name := form.text("file") or SETTINGS) not in files:
         raise InputError("setup-not-editable", name=name)
-    content = read_text(desk.root / name)
+    content = read_text(form.session.root / name)
     return {"files": files, "file": name, "content": content, "was": text_hash(content)}
 
 
 @view
-def edit(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
-    return text_file(desk, sent)
+def edit(study: StudyFolder, form: Form) -> Shown:
+    return text_file(form)
 
 
 @view
-def essays(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
-    shown: Shown = {"length": language_of(study).length, "batch": sent.text("batch")}
+def essays(study: StudyFolder, form: Form) -> Shown:
+    shown: Shown = {"length": language_of(study).length, "batch": form.text("batch")}
     if not shown["batch"]:
         return shown | {"essays": _by_number(study.essays().values())}
     shown |= {"columns": COLUMNS, "essays": [], "refusal": ""}
     try:
-        read = read_batch(study, sent, record=False)
+        read = read_batch(form, record=False)
     except InputError as error:
         return shown | {"refusal": error.message}
     doubts = [note for note in read.notes if code_of(note) != "corpus-withheld"]  # a box asks that
-    return shown | {"essays": _by_number(read.essays), "summary": imported(read), "doubts": doubts}
+    return shown | {
+        "essays": _by_number(read.essays),
+        "summary": read.outcome(study).said[0],
+        "doubts": doubts,
+    }
 
 
 def _by_number(found: Iterable[Essay]) -> list[Essay]:
@@ -92,18 +95,13 @@ def _by_number(found: Iterable[Essay]) -> list[Essay]:
 
 
 @view
-def gate(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+def gate(study: StudyFolder, form: Form) -> Shown:
     tried = [*attempts(study, "development"), *attempts(study)]
     return {"asap": kept_asap(study), "attempts": sorted(tried, key=lambda attempt: attempt.at)}
 
 
 @view
-def pilot(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
-    return {}
-
-
-@view
-def freeze(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+def freeze(study: StudyFolder, form: Form) -> Shown:
     return {
         "frozen": study.freeze(),
         "size": sample_size(study),
@@ -112,47 +110,47 @@ def freeze(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
 
 
 @view
-def variants(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+def variants(study: StudyFolder, form: Form) -> Shown:
     frozen = study.freeze()
     wanted = [*planned(study), *planned(study, "B")] if frozen else []
     return {"rows": summarise(study, wanted), "called": study.called_up(frozen) if frozen else []}
 
 
 @view
-def review(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+def review(study: StudyFolder, form: Form) -> Shown:
     rates = [rate for rate in failure_rates(study) if rate.stage == "first-pass"]
     return {"waiting": len(awaiting_review(study)), "rates": rates}
 
 
 @view
-def spot_check(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+def spot_check(study: StudyFolder, form: Form) -> Shown:
     return {"size": SPOT_CHECK_SIZE}
 
 
 @view
-def register(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+def register(study: StudyFolder, form: Form) -> Shown:
     latest = next(reversed(registrations(study)), None)
     changes = changes_since(latest, study) if latest else []
     return {"latest": latest, "changes": changes, "frozen": study.freeze()}
 
 
 @view
-def score(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+def score(study: StudyFolder, form: Form) -> Shown:
     return {"cells": tally(study.config, plan(study), read_receipts(study)).cells}
 
 
 @view
-def teachers(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+def teachers(study: StudyFolder, form: Form) -> Shown:
     return {"teachers": [row for row in teacher_progress(study) if row.purpose == "blind"]}
 
 
 @view
-def report(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+def report(study: StudyFolder, form: Form) -> Shown:
     return {"figures": sorted(study.results.glob("figures/*.png"))}
 
 
 @view
-def bundle(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+def bundle(study: StudyFolder, form: Form) -> Shown:
     with public_copy(study, keep_key=False) as (_, public):
         sample = study.sample()
     withheld = len(sample.keys() - public.texts.keys())
@@ -160,5 +158,5 @@ def bundle(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
 
 
 @view
-def fallback(study: StudyFolder, desk: Desk, sent: Sent) -> Shown:
+def fallback(study: StudyFolder, form: Form) -> Shown:
     return {"taken": fallbacks_taken(study)}

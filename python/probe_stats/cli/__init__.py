@@ -13,8 +13,9 @@ import click
 from probe_stats._version import __version__
 from probe_stats.cli._help import WordedContext, translate_click, worded
 from probe_stats.cli._interrupt import clean_ctrl_c
-from probe_stats.core.errors import ProbeStatsError, system_cause
+from probe_stats.core.errors import ProbeStatsError
 from probe_stats.core.messages import Message, words
+from probe_stats.core.outcome import Outcome
 
 # Each name is a module that defines `command`.
 _SECTIONS = {
@@ -45,16 +46,12 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except ProbeStatsError as error:
-            click.echo(words(Message("cli-error", error=error)), err=True)
-            ctx.exit(error.exit_status)
         except BrokenPipeError:
             raise
-        except OSError as error:
-            place = error.filename or Message("cli-the-system")
-            failed = Message("cli-system-error", place=place, cause=system_cause(error))
-            click.echo(words(failed), err=True)
-            ctx.exit(ProbeStatsError.exit_status)
+        except (ProbeStatsError, OSError) as error:
+            failed = Outcome.of_error(error)
+            click.echo(words(Message("cli-error", error=failed.error)), err=True)
+            ctx.exit(failed.status)
         except KeyboardInterrupt:
             click.echo("\n" + words(Message("cli-interrupted")), err=True)
             ctx.exit(130)

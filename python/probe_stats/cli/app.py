@@ -5,8 +5,11 @@ from pathlib import Path
 import click
 
 from probe_stats.cli._interrupt import plain_ctrl_c
-from probe_stats.cli._options import FOLDER, note, say
+from probe_stats.cli._options import FOLDER
+from probe_stats.cli._show import show
 from probe_stats.core.errors import InputError
+from probe_stats.core.messages import Message
+from probe_stats.core.outcome import Outcome
 
 
 @click.command("app")
@@ -19,11 +22,11 @@ def command(folder: Path | None, port: int | None, no_browser: bool) -> None:
     from probe_stats.app.server import serving
 
     with serving(folder, port) as site:
-        say("app-address", address=site.address)
-        note("app-keep-open", folder=site.shelf.root)
+        saved_in = Message("app-keep-open", folder=site.workspace.root)
+        show(Outcome([Message("app-address", address=site.address)], [saved_in]))
         if not no_browser:
             webbrowser.open(site.address)
         plain_ctrl_c()
         site.run()
-        if site.shelf.busy:
-            note("app-ending")
+        if site.workspace.jobs:
+            show(Outcome(notes=[Message("app-ending")]))

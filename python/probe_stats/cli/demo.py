@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from probe_stats.cli._findings import exit_if_engines_disagree, language_option, print_summary
-from probe_stats.cli._options import FOLDER, note
+from probe_stats.cli._options import FOLDER, language_option
+from probe_stats.cli._show import reporting, show
 from probe_stats.core.r.bridge import r_session
 
 
@@ -12,10 +12,8 @@ from probe_stats.core.r.bridge import r_session
 @language_option
 def command(folder: Path | None, language: str | None) -> None:
     r_session()  # R loads while Python does
-    from probe_stats.collect.llm.ledger import Listener
     from probe_stats.study.demo import demo
 
-    analysed = demo(folder, language, Listener(note))
-    note("")
-    print_summary(analysed)
-    exit_if_engines_disagree(analysed.findings)
+    with reporting() as listener:
+        outcome = demo(folder, language, listener)
+    show(outcome)

@@ -1,17 +1,13 @@
-from pathlib import Path
+from typing import Any
 
 import click
 
-from probe_stats.cli._options import FILE, FOLDER, say, study_option
-from probe_stats.cli._progress import print_deviation, print_next
+from probe_stats.cli._options import FILE, FOLDER, study_option
+from probe_stats.cli._show import show
 from probe_stats.core.messages import Message
-from probe_stats.study.fallback import FellBack, to_budget, to_english, to_pairwise
-from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.plan import progress
+from probe_stats.study.fallback import to_budget, to_english, to_pairwise
 
 _reason_option = click.option("--reason", help=Message("fallback-help-reason"))
-
-
 command = click.Group("fallback")
 
 
@@ -21,31 +17,20 @@ command = click.Group("fallback")
 @click.option("--to", "root", type=FOLDER)
 @_reason_option
 @study_option
-def english(
-    asap: Path, essay_set: int | None, root: Path | None, reason: str | None, study: StudyFolder
-) -> None:
-    result = to_english(study, asap, essay_set, root, reason)
-    say("fallback-started", folder=result.study.root)
-    _print(result)
+def english(**options: Any) -> None:
+    show(to_english(**options).outcome())
 
 
 @command.command("pairwise")
 @_reason_option
 @study_option
-def pairwise(reason: str | None, study: StudyFolder) -> None:
-    _print(to_pairwise(study, reason))
+def pairwise(**options: Any) -> None:
+    show(to_pairwise(**options).outcome())
 
 
 @command.command("budget")
 @click.option("--keep", metavar="JUDGE")
 @_reason_option
 @study_option
-def budget(keep: str | None, reason: str | None, study: StudyFolder) -> None:
-    _print(to_budget(study, keep, reason))
-
-
-def _print(result: FellBack) -> None:
-    print_deviation(result.deviation)
-    for message in result.notes:
-        say(message, wrap="")
-    print_next(progress(result.study))
+def budget(**options: Any) -> None:
+    show(to_budget(**options).outcome())

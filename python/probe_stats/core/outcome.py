@@ -40,6 +40,10 @@ class Outcome:
         return [part for part in self.said if is_sentence(part)]
 
     @property
+    def tables(self) -> list[str | View]:
+        return [part for part in self.said if not is_sentence(part)]
+
+    @property
     def written(self) -> list[str]:
         """The files in words, for a reader who has no links."""
         return [

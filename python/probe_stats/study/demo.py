@@ -1,35 +1,37 @@
 """The sample study, through the same steps as a real one. data/sample stands in for the people."""
 
-import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message
+from probe_stats.core.outcome import Outcome
 from probe_stats.core.resources import DATA
 from probe_stats.core.tables import Column, read_table, read_text, write_csv
 from probe_stats.study.corpus.import_essays import import_corpus
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.export import export_ratings
 from probe_stats.study.rating.import_ratings import import_ratings
-from probe_stats.study.results.analyze import Analysed, analyze
+from probe_stats.study.results.analyze import analyze
+from probe_stats.study.results.summary import in_brief
 from probe_stats.study.review.export import export_review
 from probe_stats.study.review.import_decisions import import_review
 from probe_stats.study.run import advance
-from probe_stats.study.setup.init import init
+from probe_stats.study.setup.init import DEMO, init, numbered
 from probe_stats.study.variants.import_variants import import_variants
 
 SAMPLE = DATA / "sample"
-_FOLDER = "probe-stats-demo"
 
 
 def demo(
     root: Path | None = None, language: str | None = None, listener: Listener = SILENT
-) -> Analysed:
+) -> Outcome:
     if root and any(root.glob("*")):
         raise InputError("demo-not-empty", folder=root)
-    study = init(root or _vacant(), "zh", read_text(SAMPLE / "study.toml"))
+    # Nothing is ever written over: a second demo goes beside the first.
+    root = root or next(path for path in map(Path, numbered(DEMO)) if not path.exists())
+    study = init(root, "zh", read_text(SAMPLE / "study.toml"))
     source = str(Message("record-source-demo"))
     import_corpus(study, SAMPLE / "essays.csv", source=source, publishable=True)
     import_variants(study, SAMPLE / "rewrites.csv")
@@ -51,13 +53,8 @@ def demo(
     write_csv(returned, ["code", "score"], _ratings(study))
     count = len(import_ratings(study, returned, model_labelled=True).recorded)
     listener.notify(Message("demo-rated", n=count))
-    return analyze(study, language)
-
-
-def _vacant() -> Path:
-    """Nothing is ever written over: a second demo goes beside the first."""
-    names = (_FOLDER if n == 1 else f"{_FOLDER}-{n}" for n in itertools.count(1))
-    return next(Path(name) for name in names if not Path(name).exists())
+    analysed = analyze(study, language)
+    return in_brief(analysed.findings, analysed.report)
 
 
 def _sample(

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,34 +11,26 @@ import tomlkit
 
 from probe_stats.core.errors import InputError, Stopped, listed, quoted
 from probe_stats.core.messages import Message
+from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import read_text, write_file
 from probe_stats.core.tables.files import patiently
 from probe_stats.study.corpus.files import ASAP_SCALES
 from probe_stats.study.corpus.import_essays import import_corpus
 from probe_stats.study.earlier import set_results_aside
 from probe_stats.study.folder.calls import link_to, spend
-from probe_stats.study.folder.config import parse_config
 from probe_stats.study.folder.records import Deviation
 from probe_stats.study.folder.registration import setting_change
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.plan import FALLBACK_SIZE, fallbacks_taken
-from probe_stats.study.register.register import check_unchanged, register
+from probe_stats.study.plan import progress
+from probe_stats.study.register.register import check_unchanged, deviation_lines, register
 from probe_stats.study.scoring.asap import Split, draw, read_asap
 from probe_stats.study.scoring.gate_state import attempts, gate_essays, gate_log, gate_states
 from probe_stats.study.setup.init import init, starter_settings
+from probe_stats.study.setup.settings import SETTINGS, set_values
+from probe_stats.study.steps import FALLBACK_SIZE, fallbacks_taken
 
 _BUDGET_REPEATS = 2
-_CARRIED = (
-    "seed",
-    "repeats",
-    "scoring",
-    "drift_texts",
-    "judges",
-    "rewriter",
-    "gate",
-    "hypotheses",
-    "teachers",
-)
+_CARRIED = "seed repeats scoring drift_texts judges rewriter gate hypotheses teachers"
 _OF_CHINESE_CONDITIONS = ("expand", "compress", "idioms", "typos", "conditions")
 
 
@@ -48,6 +40,10 @@ class FellBack:
     study: StudyFolder  # the one to go on with
     notes: list[str]
 
+    def outcome(self) -> Outcome:
+        said = [*deviation_lines(self.deviation), *self.notes]
+        return Outcome([*said], next=progress(self.study).advice)
+
 
 def to_pairwise(study: StudyFolder, reason: str | None = None) -> FellBack:
     """Fallback B: judges compare each variant with its original, and need no gate."""
@@ -56,7 +52,7 @@ def to_pairwise(study: StudyFolder, reason: str | None = None) -> FellBack:
     states = [gate.summary for gate in gate_states(study)] or Message("record-gate-none")
     reason = reason or Message("record-reason-pairwise", states=states)
     changes = [setting_change("scoring", "absolute", "pairwise")]
-    return _amend(study, "pairwise", reason, changes, lambda toml: toml.update(scoring="pairwise"))
+    return _amend(study, "pairwise", reason, changes, {("scoring",): "pairwise"})
 
 
 def to_budget(study: StudyFolder, keep: str | None = None, reason: str | None = None) -> FellBack:
@@ -70,12 +66,7 @@ def to_budget(study: StudyFolder, keep: str | None = None, reason: str | None = 
     failed = {gate.judge for gate in gate_states(study) if gate.state == "failed"}
     keep = keep or min(paid, key=failed.__contains__, default=None)
     dropped, repeats = [name for name in paid if name != keep], min(config.repeats, _BUDGET_REPEATS)
-
-    def cut(toml: tomlkit.TOMLDocument) -> None:
-        toml["repeats"] = repeats
-        for name in dropped:
-            del toml["judges"][name]
-
+    cut = dict.fromkeys(("judges", name) for name in dropped) | {("repeats",): repeats}
     money = {"spent": f"{spent.total:.2f}", "cap": f"{spent.cap:g}", "currency": spent.currency}
     reason = reason or Message("record-reason-budget", **money)
     removed = [Message("record-change-item", name=f"judges.{j}", how="removed") for j in dropped]
@@ -92,17 +83,13 @@ def _amend(
     name: str,
     reason: str,
     changes: list[str],
-    edit: Callable[[tomlkit.TOMLDocument], None],
+    values: Mapping[Any, object],
 ) -> FellBack:
     """Edit study.toml, comments kept. If the change cannot be recorded, it is undone."""
-    path, is_registered = study.root / "study.toml", check_unchanged(study) is not None
+    path, is_registered = study.root / SETTINGS, check_unchanged(study) is not None
     before = read_text(path)
-    toml = tomlkit.parse(before)
-    edit(toml)
-    parse_config(after := tomlkit.dumps(toml))
-    write_file(path, after)
+    study = set_values(study, values)
     try:
-        study = StudyFolder(study.root)
         deviation = _record(study, name, reason, changes, is_registered)
     except BaseException:
         write_file(path, before)
@@ -171,6 +158,7 @@ def to_english(
         patiently(lambda: draft.replace(root))
     deviation = _record(study, "english", reason, changes, is_registered)
     notes: list[str] = [
+        Message("fallback-started", folder=root),
         Message("fallback-essays", n=f"{imported.added:,}", set=number),
         Message("fallback-side-study", n=FALLBACK_SIZE),
     ]
@@ -179,7 +167,7 @@ def to_english(
 
 def _english_settings(study: StudyFolder, essay_set: int, root: Path) -> str:
     config, scale = study.config, ASAP_SCALES[essay_set]
-    own: dict[str, Any] = config.model_dump(include=set(_CARRIED), exclude_unset=True)
+    own: dict[str, Any] = config.model_dump(include={*_CARRIED.split()}, exclude_unset=True)
     for section in ("hypotheses", "teachers"):
         kept = own.get(section, {}).items()
         own[section] = {key: value for key, value in kept if key not in _OF_CHINESE_CONDITIONS}

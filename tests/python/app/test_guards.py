@@ -7,9 +7,10 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from probe_stats.app.uploads import MAX_BYTES, MAX_FILES
-from probe_stats.app.views import VIEWS
+from probe_stats.app.form import MAX_BYTES, MAX_FILES
+from probe_stats.app.navigation import PAGES
 from support import invoke
+from support.messages import said
 from support.studies import HOSTILE
 
 
@@ -27,7 +28,7 @@ def test_only_the_printed_address_opens_it(app):
     ):
         refusal = app.fetch(site + path)
         assert refusal.status == 403, path
-        assert "完整地址" in refusal.html and token not in refusal.html
+        assert said("app-forbidden", refusal.html, "zh") and token not in refusal.html
     assert app.fetch(f"{site}/{token}").status == 200
 
 
@@ -58,13 +59,13 @@ def test_its_own_origin_is_accepted(app):
 def test_a_port_in_use_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        said = invoke("app", tmp_path, "--port", port, "--no-browser", status=2).output
-    assert f"Port {port} cannot be used" in said
+        output = invoke("app", tmp_path, "--port", port, "--no-browser", status=2).output
+    assert said("app-port", output, port=str(port))
 
 
 @pytest.mark.parametrize("language", ["zh", "en"])
 def test_every_page_of_an_empty_study_opens_and_loads_nothing_from_elsewhere(app, language):
-    for name in VIEWS:
+    for name in PAGES:
         page = app.get(name, headers={"Cookie": f"probe-stats-language={language}"})
         assert ("已花费" in page.text) == (language == "zh")
         assert "default-src 'self'" in page.headers["Content-Security-Policy"]
@@ -79,17 +80,17 @@ def test_only_results_and_forms_are_given_out_and_they_run_nothing(app):
     assert page.headers["Content-Security-Policy"].startswith("sandbox;")
     for path in ("private/report.html", "results/%2E%2E/private/report.html", "results/a%00"):
         assert "secret" not in app.get(f"file/{path}", 404).html
-    assert "not one of the study's" in app.get("edit?file=private/report.html", 400).text
+    assert said("setup-not-editable", app.get("edit?file=private/report.html", 400).text)
     app.post("edit", "save_text", 400, file="../outside.txt", content="x", was="")
     assert not (app.folder.parent / "outside.txt").exists()
-    assert "no such study" in app.get("/s/%2E%2E/setup", 400).text
+    assert said("app-no-study", app.get("/s/%2E%2E/setup", 400).text)
 
 
 def test_an_upload_past_a_limit_is_refused(app):
     many = [(f"{n}.txt", b"x") for n in range(MAX_FILES + 101)]
-    assert "too much at once" in app.post("essays", "upload_essays", 413, many).text
+    assert said("app-too-large", app.post("essays", "upload_essays", 413, many).text)
     large = [("large.csv", b"x" * (MAX_BYTES + 1))]
-    assert "too much at once" in app.post("essays", "upload_essays", 413, large).text
+    assert said("app-too-large", app.post("essays", "upload_essays", 413, large).text)
 
 
 def test_a_file_name_cannot_leave_the_folder_of_its_upload(app):
@@ -97,8 +98,8 @@ def test_a_file_name_cannot_leave_the_folder_of_its_upload(app):
     page = app.post("essays", "upload_essays", files=[("../../E1.txt", text)])
     assert "E1 题目" in page.text
     twins = [("a/E1.txt", text), ("b/E1.txt", text)]
-    assert "Two files are named" in app.post("essays", "upload_essays", 400, twins).text
-    assert "out of date" in app.get("essays?batch=..").text
+    assert said("app-file-twice", app.post("essays", "upload_essays", 400, twins).text)
+    assert said("app-stale-form", app.get("essays?batch=..").text)
 
 
 def test_users_text_stays_text(app):

@@ -1,5 +1,6 @@
 from probe_stats.study.corpus.import_essays import import_corpus
 from probe_stats.study.folder.study_folder import StudyFolder
+from support.messages import said
 from support.studies import essay_text, write_rows
 
 
@@ -18,7 +19,8 @@ def test_an_upload_with_low_scores_waits_for_their_scale(app, tmp_path):
     rows = [(f"e{n}", essay_text(n), 18 + n) for n in range(6)]
     path = write_rows(tmp_path / "e.csv", ["id", "text", "score"], rows)
     read = app.post("essays", "upload_essays", files=[path])
-    assert "Fill in the top of the human scale" in read.text
+    assert said("corpus-low-scores", read.text)
+    assert 'data-field="human_scale"' in read.html and 'name="human_scale"' in read.html
     app.post("essays", "import_essays", 400, batch=read.value("batch"))
-    app.post("essays", "import_essays", batch=read.value("batch"), human_top=25)
+    app.post("essays", "import_essays", batch=read.value("batch"), human_scale=25)
     assert StudyFolder(app.folder).essays()["e0"].human_scale.max == 25

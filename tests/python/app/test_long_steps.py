@@ -41,7 +41,7 @@ class Scoring:
 
     def finish(self, app):
         app.pay("score", "score")
-        assert f"{CALLS} calls" in app.ended("score").text
+        assert said("score-done", app.ended("score").text, done=str(CALLS))
         assert set(Counter(request.prompt for request in self.server.requests).values()) == {1}
         assert "unanswered" not in spend(self.study).by_purpose
 
@@ -56,7 +56,7 @@ def scoring(tmp_path):
 def test_it_asks_first_shows_progress_and_stops_without_losing_a_reply(scoring):
     with App(scoring.study.root) as app:
         asking = app.post("score", "score")
-        assert f"a: {CALLS} calls" in asking.text and float(asking.value("agreed")) > 0
+        assert f" a {CALLS} " in asking.text and float(asking.value("agreed")) > 0
         assert said("app-pay", app.post("score", "score", agreed=0).text)  # an old, lower price
         assert (app.job(), scoring.server.preflights) == ({"running": False}, [])
 
@@ -65,12 +65,12 @@ def test_it_asks_first_shows_progress_and_stops_without_losing_a_reply(scoring):
         assert said("app-busy", app.post("score", "score", 400, agreed=99).text)
         assert said("app-busy", app.post("setup", "save_study", 400, cap=1, top=60).text)
         beside = invoke("score", "--study", scoring.study.root, status=4).output
-        assert "Another probe-stats command" in beside
+        assert said("call-locked", beside)
 
         app.post("job/stop")
-        assert "Stopping" in app.job()["line"]
+        assert said("app-stopping", app.job()["line"])
         scoring.release.set()
-        assert "Stopped." in app.ended("score").text
+        assert said("app-stopped", app.ended("score").text)
         assert scoring.scored() == len(scoring.server.requests) < CALLS
         scoring.finish(app)
 
@@ -84,7 +84,7 @@ def test_when_the_app_ends_the_replies_under_way_are_recorded(scoring, end):
             app.process.wait()
         else:
             app.process.send_signal(signal.SIGINT)
-            until(lambda: "Waiting for" in app.printed)
+            until(lambda: said("app-ending", app.printed))
         scoring.release.set()
         with FileLock(scoring.study.root / ".spending.lock", timeout=300):
             assert scoring.scored() == len(scoring.server.requests) < CALLS
@@ -104,9 +104,9 @@ def test_steps_that_run_side_by_side_take_turns(tmp_path):
 
 def test_the_demo_runs_beside_the_folders_own_study(tmp_path):
     with App(tmp_path / "new", "zh") as app:
-        assert "运行演示" in app.post("/", "demo").text
+        assert said("app-task-demo", app.post("/", "demo").text, "zh")
         until(lambda: b"false" in app.get("/s/probe-stats-demo/job/state").body)
-        assert "分数是模拟的" in app.get("/s/probe-stats-demo/report").text
+        assert said("report-warning-simulated", app.get("/s/probe-stats-demo/report").text, "zh")
         assert "模拟" in app.get("/s/probe-stats-demo/file/results/report.html").text
         app.post("/", "new", title="甲")
         assert app.post("/", "new", title="乙").url.endswith("/s/study/setup")

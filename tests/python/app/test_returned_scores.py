@@ -1,4 +1,5 @@
 from probe_stats.study.rating.export import export_ratings
+from support.messages import said
 from support.site import App
 from support.studies import approve_all, study_with_variants
 
@@ -14,8 +15,9 @@ def test_pasted_scores_that_conflict_are_taken_only_once_the_box_is_ticked(tmp_p
 
         paste(45, "45")
         assert 'name="as_latest"' not in paste(47, "45>47").html
-        refused = paste(50, "50")
-        assert "47 on record, and 50 here" in refused.text
+        refused = paste(50, "50", status=400)
+        assert said("form-conflict", refused.text) and "47" in refused.text
+        assert code in refused.html.partition("<textarea")[2]  # what she pasted is still there
         assert 'name="as_latest"' in refused.html and "--as-latest" not in refused.text
         assert study.ratings()[-1].score == 47
         paste(50, "50", as_latest=1, files=[("b.csv", b"code,score")], status=400)

@@ -6,7 +6,6 @@ import pytest
 
 from probe_stats.app.keys import Keys
 from probe_stats.collect.judges.judge import Judge
-from probe_stats.core.errors import InputError
 from probe_stats.study.folder.calls import spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.setup.cost import study_cost
@@ -14,7 +13,7 @@ from probe_stats.study.setup.init import init
 from probe_stats.study.setup.settings import presets, set_model
 from support import invoke
 from support.loopback import Loopback, error
-from support.messages import said
+from support.messages import refused, said
 from support.scoring import ready_study
 
 KEY = "sk-0123456789abcdef"
@@ -29,7 +28,7 @@ def test_each_preset_makes_a_valid_judge_and_keeps_the_files_comments(app):
     judges = StudyFolder(app.folder).config.judges
     assert [judge.provider for judge in judges.values()] == ["qwen", "zhipu", "deepseek"]
     assert "# [judges.local]" in (app.folder / "study.toml").read_text("utf-8")
-    assert "Paste the API key of qwen, glm, deepseek" in app.get("").text
+    assert said("app-do-key", app.get("").text, names="qwen, glm, deepseek")
     for name in judges:
         app.post("setup", "remove_model", name=name)
     assert StudyFolder(app.folder).config.judges == {}
@@ -47,12 +46,12 @@ def test_a_wrong_key_is_named_and_never_shown_and_a_right_one_connects(app):
         )
         assert said("app-no-keyring", saved.text)
         app.post("setup", "test", name="m-1")
-        refused = app.ended("setup")
-        assert said("call-preflight-bad-key", refused.text)
-        assert "sk-wrong-key" not in saved.html + refused.html
+        failed = app.ended("setup")
+        assert said("call-preflight-bad-key", failed.text)
+        assert "sk-wrong-key" not in saved.html + failed.html
         app.post("setup", "save_model", name="m-1", key=f" {KEY}\n", **model)
         app.post("setup", "test", name="m-1")
-        assert said("app-connected", app.ended("setup").text)
+        assert said("setup-connected", app.ended("setup").text)
         assert "No key yet" in app.post("setup", "forget_key", name="m-1").text
     app.post("setup", "remove_model", name="m-1")
 
@@ -60,15 +59,15 @@ def test_a_wrong_key_is_named_and_never_shown_and_a_right_one_connects(app):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ({"input": "两元"}, "must be a number"),
+        ({"input": "两元"}, "app-not-a-number"),
         ({"input": "-1"}, "price.input"),
         ({"base_url": "localhost"}, "base_url"),
         ({"model": ""}, "model"),
-        ({"key": "sk-你的密钥"}, "not an API key"),
-        ({"key": KEY, "model": KEY}, "contains an API key"),
-        ({"model": KEY}, "contains an API key"),
-        ({"model": f"{'0f' * 16}.{'Ab1x' * 4}"}, "contains an API key"),
-        ({"base_url": f"http://127.0.0.1:1/{KEY}/v1"}, "contains an API key"),
+        ({"key": "sk-你的密钥"}, "app-key-garbled"),
+        ({"key": KEY, "model": KEY}, "app-key-misplaced"),
+        ({"model": KEY}, "app-key-misplaced"),
+        ({"model": f"{'0f' * 16}.{'Ab1x' * 4}"}, "app-key-misplaced"),
+        ({"base_url": f"http://127.0.0.1:1/{KEY}/v1"}, "app-key-misplaced"),
     ],
     ids=str,
 )
@@ -76,8 +75,9 @@ def test_a_mistake_in_the_form_saves_nothing_and_keeps_what_was_typed(app, typed
     before = (app.folder / "study.toml").read_bytes()
     form = {"base_url": "http://127.0.0.1:1/v1", "model": "m", "input": 1, "output": 12345}
     page = app.post("setup", "save_model", 400, name="", preset="other", **form | typed)
-    assert cause in page.text and KEY not in page.html
-    assert 'value="12345"' in page.html or cause == "contains an API key"
+    assert said(cause, page.text) if cause.startswith("app-") else cause in page.text
+    assert KEY not in page.html
+    assert 'value="12345"' in page.html or cause == "app-key-misplaced"
     assert (app.folder / "study.toml").read_bytes() == before
 
 
@@ -90,7 +90,7 @@ def test_an_edit_neither_breaks_the_study_nor_overwrites_a_later_one(app):
     assert path.read_text("utf-8") == text
     app.post("edit", "save_text", file=name, was=was, content=f"First.\r\n{text}")
     late = app.post("edit", "save_text", 400, file=name, was=was, content=f"Second.\n{text}")
-    assert "changed elsewhere" in late.text
+    assert said("setup-changed-meanwhile", late.text)
     assert path.read_text("utf-8") == f"First.\n{text}"
 
 
@@ -143,7 +143,7 @@ def test_a_key_is_remembered_only_if_asked_and_goes_only_to_its_own_server(tmp_p
     assert Keys().environment(study.config) == {"DASHSCOPE_API_KEY": KEY}
 
     study = set_model(study, "theirs", qwen | {"base_url": "http://127.0.0.1:1/v1"})
-    with pytest.raises(InputError, match="different servers"):
+    with refused("app-key-shared"):
         Keys().environment(study.config)
     assert Keys().environment(set_model(study, "qwen", None).config) == {}
     Keys().forget(judge)
@@ -161,10 +161,10 @@ def test_the_early_estimate_is_near_what_scoring_then_costs(tmp_path):
 
 
 def test_the_teachers_workload_is_set_without_editing_the_settings(app):
-    assert "scores 6 versions of 30 essays" in app.get("register").text
+    assert said("app-design-teachers", app.get("register").text, versions="6", n="30")
     app.post("register", "save_teachers", status=400, teachers=1, n=20)
     page = app.post("register", "save_teachers", teachers=1, n=20, rates_expand=1, rates_typos=1)
-    assert "scores 3 versions of 20 essays" in page.text
+    assert said("app-design-teachers", page.text, versions="3", n="20")
     assert page.html.count("checked") == 2
     teachers = StudyFolder(app.folder).config.teachers
     assert (teachers.count, teachers.essays, teachers.conditions) == (1, 20, ["expand", "typos"])

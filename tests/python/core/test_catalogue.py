@@ -14,6 +14,7 @@ from fluent.syntax import parse, visitor
 import probe_stats
 from probe_stats.cli import cli
 from probe_stats.core.messages import Message, catalogue, words
+from probe_stats.core.messages.actions import declared
 
 FILES = sorted(catalogue.FOLDER.glob("*/*.ftl"))
 AREAS = sorted({path.stem for path in FILES})
@@ -51,6 +52,8 @@ def uses(area, language):
 
 
 ENGLISH = {code: found for area in AREAS for code, found in uses(area, "en").items()}
+for code, action in declared().items():
+    ENGLISH[code].variables |= set(re.findall(r"\$(\w+)", action))
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")

@@ -11,6 +11,7 @@ import docx
 from probe_stats.core.resources import DATA
 from probe_stats.core.tables import write_xlsx
 from support.browser import saved, started, visitor
+from support.messages import said
 from support.rehearsal import JUDGES
 
 KEY = "sk-journey-0123456789abcdef"
@@ -87,11 +88,11 @@ class Journey:
         link.click()
         self.page.locator("h1", has_text=name).wait_for()
 
-    def expect(self, words):
+    def expect(self, code, **values):
         """Wait for the step to end, and hold it to its words."""
         self.page.locator("main:not(:has(#job)) > :is(.good, .bad)").first.wait_for()
         self.texts.append(self.page.inner_text("body"))
-        assert words in self.page.inner_text("main"), self.page.inner_text("main")
+        assert said(code, shown := self.page.inner_text("main"), "zh", **values), shown
 
     def choose(self, files, selector=".drop input"):
         with self.page.expect_navigation():
@@ -118,14 +119,14 @@ class Journey:
             for field, value in (typed | {"input": "２", "output": "8"}).items():
                 form.locator(f"[name={field}]").fill(value)
             self.press("保存", form)
-            self.expect("已保存")
+            self.expect("app-model-saved", name=name)
         self.press("测试连接")
-        self.expect("连接正常")
+        self.expect("setup-connected")
         self.look("models")
         page.get_by_role("link", name="全部设置").click()
         page.fill("textarea", page.input_value("textarea") + _SMALL)
         self.press("保存")
-        self.expect("已保存")
+        self.expect("app-saved")
 
     def prepare(self):
         page = self.page
@@ -141,31 +142,33 @@ class Journey:
         page.get_by_label("允许公开").check()
         self.look("essays")
         self.press("导入")
-        self.expect("新增 12 篇")
+        self.expect("corpus-imported", added="12")
 
         self.follow("评分校验")
         self.choose(self.models.asap)
         self.press("正式校验")
         self.look("quote")
         self.press("确认并开始")
-        self.expect("通过")
+        self.expect("call-spent")
+        assert page.locator(".bad").count() == 0
         self.look("gate")
 
         self.open("预实验")
         page.get_by_label("篇数").fill("4")
         self.press("查看费用")
         self.press("确认并开始")
-        self.expect("失败 0 次")
+        self.expect("score-done", failed="0")
         self.look("pilot")
 
         self.follow("冻结样本")
         self.look("freeze")
         self.press("冻结样本")
-        self.expect("已冻结 8 篇")
+        self.expect("freeze-new", n="8")
         self.follow("扰动文本")
         self.press("生成扰动文本")
         self.press("确认并开始")
-        self.expect("已用提示词 B")
+        self.expect("perturb-made")
+        assert "@B" in page.text_content("main")
         self.look("variants")
 
     def review(self):
@@ -183,13 +186,13 @@ class Journey:
         self.follow("预注册")
         self.look("register")
         self.press("确认并预注册")
-        self.expect("第 1 版预注册")
+        self.expect("register-made", number="1")
         self.follow("模型评分")
         self.press("查看费用并评分")
         self.press("确认并开始")
         self.page.locator("#job progress[value], .good").first.wait_for()
         self.look("scoring")
-        self.expect("失败 0 次")
+        self.expect("score-done", failed="0")
 
     def rate(self):
         page = self.page
@@ -198,10 +201,10 @@ class Journey:
         self.look("teachers")
         first, second = map(self.download, page.locator(".files a").all())
         self.choose(self.filled(first, "4{}"))
-        self.expect("记录了 4 个分数")
+        self.expect("rate-imported", n="4")
         page.get_by_label("粘贴").fill(self.filled(second, "3{}").read_text("utf-8-sig"))
         self.press("导入粘贴的文字")
-        self.expect("记录了 4 个分数")
+        self.expect("rate-imported", n="4")
 
         self.follow("教师抽检")
         page.get_by_label("篇数").fill("3")
@@ -209,7 +212,7 @@ class Journey:
         with visitor(self.browser) as visit:
             approve_everything(form := started(visit(self.download(page.locator(".files a")))))
             self.choose(saved(form, self.scratch))
-        self.expect("通过 3 篇")
+        self.expect("review-imported", approve="3")
 
     def filled(self, form, score):
         with visitor(self.browser) as visit:
@@ -223,7 +226,7 @@ class Journey:
         page = self.page
         self.open("复现包")
         self.press("生成复现包")
-        self.expect("SHA-256")
+        self.expect("bundle-wrote")
         self.bundle = self.download(page.get_by_role("link", name="下载复现包"))
         self.open("报告")
         self.look("report")

@@ -5,6 +5,7 @@ from statistics import fmean
 from probe_stats.collect.records import Version
 from probe_stats.study.folder.study_folder import StudyFolder
 from support import invoke, spawn
+from support.messages import said
 from support.rehearsal import table
 
 
@@ -42,7 +43,7 @@ def test_the_demo_is_a_whole_study_that_says_what_it_is(tmp_path):
         assert (
             abs(float(row["estimate"]) - truth) < 3.5 * 1.5 * (2 / 3 / int(row["n_essays"])) ** 0.5
         )
-    assert "not empty" in invoke("demo", root, status=2).stderr
+    assert said("demo-not-empty", invoke("demo", root, status=2).stderr)
 
 
 def test_in_chinese_the_only_english_words_are_names(tmp_path, monkeypatch):

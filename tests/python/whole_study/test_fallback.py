@@ -2,8 +2,8 @@ import pytest
 
 from probe_stats.study.folder.calls import spend
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.plan import sample_size
 from probe_stats.study.scoring.gate_state import gate_essays
+from probe_stats.study.steps import sample_size
 from support import invoke
 from support.messages import said
 from support.rehearsal import table
@@ -15,14 +15,14 @@ def report(root):
 
 def verified(root):
     invoke("bundle", "--study", root)
-    return "Verified" in invoke("verify", root / "results" / "bundle.zip").stdout
+    return said("verify-passed", invoke("verify", root / "results" / "bundle.zip").stdout)
 
 
 def test_a_failed_gate_leads_through_pairs_to_a_report_that_says_so(fresh):
     fresh.blind = True
     assert "--development" in fresh("run", "--asap", fresh.asap, status=4).stdout
     fresh("fallback", "pairwise")
-    assert "already" in fresh("fallback", "pairwise", status=4).stderr
+    assert said("fallback-pairwise-already", fresh("fallback", "pairwise", status=4).stderr)
     assert "# Each condition is one variant" in (fresh.root / "study.toml").read_text("utf-8")
     fresh.approve_all()
     assert "GATE FAILED" in fresh("run").stdout
@@ -40,7 +40,8 @@ def test_the_english_study_takes_the_gate_and_the_spend_but_not_the_gates_essays
     fresh("gate", fresh.asap)
     fresh("fallback", "english", fresh.asap)
     chinese = StudyFolder(fresh.root)
-    assert "already" in fresh("fallback", "english", fresh.asap, status=4).stderr
+    again = fresh("fallback", "english", fresh.asap, status=4)
+    assert said("fallback-english-already", again.stderr)
     fresh.root = fresh.root.with_name("研究 一-english")
     english = StudyFolder(fresh.root)
     assert (sample_size(chinese), sample_size(english)) == (60, 100)

@@ -26,8 +26,8 @@ def states(root):
 def test_run_stops_for_the_reviewer_and_then_for_the_teachers(finished):
     first, second = finished.said
     assert "review import" in first
-    assert "Report:" not in first
-    assert "Report:" in second
+    assert "report.html" not in first
+    assert "report.html" in second
     assert "rate import" in second
 
 
@@ -63,7 +63,7 @@ def test_nothing_is_registered_or_scored_before_the_gate(fresh):
     assert "probe-stats gate ASAP_FILE" in fresh("run").stdout
     assert not (fresh.root / "registration.json").exists()
     assert fresh.servers["stand-in-a"].requests == []
-    assert "not registered" in fresh("analyze", status=4).stderr
+    assert said("register-missing", fresh("analyze", status=4).stderr)
 
 
 def test_an_empty_study_says_what_it_lacks(tmp_path):

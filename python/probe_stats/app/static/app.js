@@ -12,6 +12,21 @@ addEventListener("submit", (event) => {
   else waiting.add("waiting");
 });
 
+// A message may ask for one of this page's fields. Its button takes the field's label.
+for (const button of document.querySelectorAll("[data-field]")) {
+  const named = `label [name="${button.dataset.field}"]`;
+  const field = document.querySelector(`.sent ${named}`) ?? document.querySelector(named);
+  if (!field) continue;
+  const label = field.closest("label");
+  button.textContent = `${(label.querySelector("span") ?? label).textContent.trim()} ↓`;
+  button.hidden = false;
+  button.onclick = () => {
+    field.closest("details")?.setAttribute("open", "");
+    field.scrollIntoView({ block: "center" });
+    field.focus();
+  };
+}
+
 async function filesIn(entry) {
   if (entry.isFile) return [await new Promise((done, fail) => entry.file(done, fail))];
   const reader = entry.createReader();

@@ -68,12 +68,6 @@ class Arrivals:
         return [Message("form-older", codes=listed(self.older, _NAMED))] if self.older else []
 
 
-def check_one_latest(files: Sequence[object], as_latest: bool) -> None:
-    """Or else the order of the files would decide between them."""
-    if as_latest and len(files) > 1:
-        raise InputError("form-one-latest")
-
-
 def _leads_to(earlier: Answer, later: Answer) -> bool:
     """Whether one history holds all of the other, in order."""
     marks = iter(later.history)

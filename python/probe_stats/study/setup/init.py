@@ -1,5 +1,7 @@
 """Start a study folder."""
 
+import itertools
+from collections.abc import Iterator
 from pathlib import Path
 
 from probe_stats.core.errors import InputError
@@ -9,6 +11,13 @@ from probe_stats.core.resources import PROMPTS
 from probe_stats.core.tables import write_file
 from probe_stats.study.folder.config import parse_config
 from probe_stats.study.folder.study_folder import StudyFolder
+
+DEMO = "probe-stats-demo"  # the usual name of its folder
+
+
+def numbered(stem: str) -> Iterator[str]:
+    """Names for something new, until one is vacant: stem, stem-2, stem-3."""
+    return (stem if n == 1 else f"{stem}-{n}" for n in itertools.count(1))
 
 
 def init(root: Path, language: str = "zh", settings: str | None = None) -> StudyFolder:

@@ -1,9 +1,8 @@
 """Change study.toml and the prompts. Comments are kept, and a change that does not load is not."""
 
-import itertools
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,7 @@ from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.scoring.gate_state import gate_prompt
 from probe_stats.study.scoring.slots import study_prompt
+from probe_stats.study.setup.init import numbered
 
 SETTINGS = "study.toml"
 
@@ -34,29 +34,26 @@ def models(config: Config) -> dict[str, Judge]:
     return config.judges | ({REWRITER: config.rewriter} if config.rewriter else {})
 
 
-def vacant_name(config: Config, stem: str) -> str:
-    taken = {*map(fold, config.judges), *RESERVED["judges"]}
-    stem = re.sub(r"[^\w.]+", "-", stem.rpartition("/")[2]).strip("-")[:40] or "judge"
-    names = (stem if n == 1 else f"{stem}-{n}" for n in itertools.count(1))
-    return next(name for name in names if fold(name) not in taken)
-
-
 def set_values(study: StudyFolder, values: Mapping[tuple[str, ...], object]) -> StudyFolder:
     """Each key is a path, such as ("budget", "cap"). None removes it."""
-
-    def edit(toml: tomlkit.TOMLDocument) -> None:
+    with changing(study.root):
+        toml = tomlkit.parse(before := read_text(study.root / SETTINGS))
         for (*tables, key), value in values.items():
             table: Any = toml
             for name in tables:
-                if name not in table:
-                    table[name] = tomlkit.table()
-                table = table[name]
+                table = table.setdefault(name, tomlkit.table())
             if value is None:
                 table.pop(key, None)
             else:
                 table[key] = _inline(value)
+        return replace_text(study.root, SETTINGS, tomlkit.dumps(toml), text_hash(before))
 
-    return _edit(study, edit)
+
+def _inline(value: object) -> object:
+    if not isinstance(value, dict):
+        return value
+    (table := tomlkit.inline_table()).update(value)
+    return table
 
 
 def set_model(study: StudyFolder, name: str, keys: Mapping[str, object] | None) -> StudyFolder:
@@ -67,18 +64,36 @@ def set_model(study: StudyFolder, name: str, keys: Mapping[str, object] | None) 
     return set_values(study, {(*table, key): value for key, value in keys.items()})
 
 
-def _inline(value: object) -> object:
-    if not isinstance(value, dict):
-        return value
-    (table := tomlkit.inline_table()).update(value)
-    return table
+def save_model(
+    study: StudyFolder, name: str, preset: str, keys: dict[str, Any], has_key: bool
+) -> tuple[str, Judge]:
+    """Change the model `name`, or add one from a preset. `keys` are model, base_url and price."""
+    if old := models(study.config).get(name):
+        kept = old.price.model_dump(exclude_none=True) if old.price else {}
+        keys = keys | {"price": kept | keys["price"]}
+    elif about := presets().get(preset):
+        keys = {"provider": about["provider"], **keys}
+        if name != REWRITER:
+            name = _vacant_name(study.config, preset if "model" in about else keys["model"] or "")
+    else:
+        raise InputError("app-stale-form")
+    if has_key and keys["base_url"] and not (old and old.api_key_env):
+        keys["api_key_env"] = f"PROBE_STATS_KEY_{text_hash(keys['base_url'])[:8].upper()}"
+    return name, models(set_model(study, name, keys).config)[name]
 
 
-def _edit(study: StudyFolder, edit: Callable[[tomlkit.TOMLDocument], None]) -> StudyFolder:
-    with changing(study.root):
-        before = read_text(study.root / SETTINGS)
-        edit(toml := tomlkit.parse(before))
-        return replace_text(study.root, SETTINGS, tomlkit.dumps(toml), text_hash(before))
+def _vacant_name(config: Config, stem: str) -> str:
+    taken = {*map(fold, config.judges), *RESERVED["judges"]}
+    stem = re.sub(r"[^\w.]+", "-", stem.rpartition("/")[2]).strip("-")[:40] or "judge"
+    return next(name for name in numbered(stem) if fold(name) not in taken)
+
+
+def set_workload(study: StudyFolder, teachers: int, essays: int, conditions: list[str]) -> None:
+    if not conditions:
+        raise InputError("rate-no-condition")
+    some = None if conditions == list(study.config.probes) else conditions
+    values = {"count": teachers, "essays": essays, "conditions": some}
+    set_values(study, {("teachers", key): value for key, value in values.items()})
 
 
 def editable(root: Path) -> list[str]:

@@ -32,41 +32,18 @@ app-key-shared = In study.toml, models on different servers read the same variab
 
 # Every page
 
-app-title = { $page ->
-    [overview] Overview
-    [setup] Models and budget
-    [essays] Essays
-    [gate] Gate
-    [pilot] Pilot
-    [freeze] Freeze the sample
-    [variants] Variants
-    [review] Review
-    [register] Registration
-    [score] Scoring
-    [teachers] Teachers
-    [spot_check] Spot check
-    [report] Report
-    [bundle] Bundle
-    [fallback] Fallbacks
-    *[edit] Edit a file
-    }
-app-state = { KEY($state) ->
-    [done] done
-    [failed] needs attention
-    [optional] optional
-    *[to-do] to do
-    }
-app-task = { $task ->
-    [demo] Run the demo
-    [test] Test the connection
-    [gate] Take the gate
-    [pilot] Run the pilot
-    [power] Work out the sample size
-    [variants] Make the variants
-    [score] Score the texts
-    [analyze] Write the report
-    *[bundle] Make the bundle
-    }
+app-title-overview = Overview
+app-title-fallback = Fallbacks
+app-title-edit = Edit a file
+app-task-demo = Run the demo
+app-task-test = Test the connection
+app-task-gate = Take the gate
+app-task-pilot = Run the pilot
+app-task-power = Work out the sample size
+app-task-variants = Make the variants
+app-task-score = Score the texts
+app-task-analyze = Write the report
+app-task-bundle = Make the bundle
 app-next = Next
 app-spent = Spent
 app-labelled = { $label }: { $text }
@@ -88,11 +65,7 @@ app-died = The step ended before it was finished. Everything recorded so far is 
 app-lost = probe-stats does not answer. If its window was closed, start it again and continue this step. What was recorded is saved.
 app-ended = The step has ended. See the result.
 app-quote = { $task }: about { $price } { $currency }
-app-quote-judge = { $judge }: { $calls } calls, about { $likely } { $currency }; at most { $most } without retries.
-app-quote-none = No call is needed: the same questions were asked before, and the recorded replies are used.
-app-quote-pilot = The variants of { $n } essays are made, and every judge scores them.
 app-quote-safe = You can stop at any time. A reply that is on record is not paid for again.
-app-retries = A rewrite that misses its dose is asked for again, so the cost can be two or three times this.
 app-pay = Agree and start
 
 # Fields
@@ -108,7 +81,7 @@ app-field-input = Input price (per 1M tokens)
 app-field-output = Output price (per 1M tokens)
 app-field-task_text = The writing task, for essays that have none (judges and teachers see it)
 app-field-human_low = Lowest possible human score
-app-field-human_top = Full marks of human scores
+app-field-human_scale = Full marks of human scores
 app-field-column_essay = Column of ids
 app-field-column_text = Column of texts
 app-field-column_title = Column of titles
@@ -122,7 +95,7 @@ app-field-pasted = Or paste the text that was sent back
 app-field-reason = Reason
 app-field-keep = The judge to keep
 app-field-language = Language of the report
-app-field-authors = Authors for the citation file, one a line (empty: anonymous)
+app-field-author = Authors for the citation file, one a line (empty: anonymous)
 app-field-agreed = Cost
 
 # Home
@@ -139,7 +112,6 @@ app-home-needs-list = About 130 argumentative essays, in Word or Excel, with hum
     API keys for two models, and a few dozen CNY in their accounts.
     The ASAP file of scored English essays, which tests that a model can grade.
     Some hours to review the variants, and two teachers for blind scoring.
-app-demo-done = The demo is finished. Its scores are simulated, and say nothing about a real model. Open the report, or look at each step.
 
 # Overview
 
@@ -183,7 +155,6 @@ app-key-forget = Forget the key
 app-key-forgotten = The key is forgotten.
 app-no-keyring = This computer has no keyring that can be used. The key is held only until the app is closed.
 app-test = Test the connection (one tiny paid call)
-app-connected = { $name } answered. The connection works.
 app-cost = What the study will cost
 app-cost-total = With { $n } essays, the whole study will cost about { $total } { $currency }.
 app-cost-parts = Gate { $gate }, rewriting { $rewriting }, scoring { $scoring }. This is a rough guess, without a pilot or reserve essays. Each step gives a closer one and asks before it pays. The work stops at the budget cap.
@@ -235,7 +206,6 @@ app-asap-kept = The ASAP file was read and saved.
 app-gate-try = Try it first ({ $n } essays)
 app-gate-take = Take the gate ({ $n } essays)
 app-gate-advice = Every real attempt goes into the report. A trial does not, so use it to improve the prompt.
-app-trial-done = The trial is finished; its figures are below. It does not count as a pass or a failure.
 app-gate-header = Judge|Attempt|Scored|QWK|95% CI|Reference|Result
 app-gate-split = { $split ->
     [development] trial
@@ -249,8 +219,6 @@ app-pilot-lead = Try the whole process on a few essays, to find faults early and
 app-pilot-run = See the cost
 app-pilot-apart = Do it before you freeze the sample, and before teachers give reference scores. Essays that were in the pilot are left out of the draw.
 app-power-about = The pilot has scores. They show how many essays are needed to detect an effect of 0.2 human SD.
-app-power-none = The pilot has no scores under the current design. Run the pilot again.
-app-power = For the hardest comparison, { $n } essays detect an effect of 0.2 human SD with a chance of { $power }. For a chance of 80%, you need { $needed }.
 
 # Freeze
 
@@ -282,7 +250,6 @@ app-review-download = Get the page
 app-review-elsewhere = Have someone else review, offline
 app-spot-check-about = A teacher reviews some approved variants again. The page shows how the texts were changed, so send it only after that teacher has finished the blind scoring.
 app-spot-check-get = Make the spot check's page
-app-send-form = Download this page of { $n } variants, and send it. Import the results below.
 app-rates-header = Condition|Edited or rejected at first review
 app-results-back = Import what was sent back
 app-drop-results = Drop the returned files here
@@ -315,18 +282,15 @@ app-score-header = Judge|Condition|Answered|Failed|Not sent
 app-teachers-lead = Teachers score a part of the same texts blind, so that the judges can be compared with people. Do not tell them that the texts were changed.
 app-forms-out = Send the forms
 app-forms-get = Get the forms
-app-forms-ready = The forms for { $n } essays are ready. Download them below.
 app-as-latest = Where this file differs from the record, take the file's answers
 app-forms-how = Each form is one file, which you can send in WeChat. Send one sitting at a time, some days apart. A teacher sends back a file, or text if the phone cannot download. Getting the forms again gives the same ones.
 app-forms-replace = Choose the essays again, in place of the forms that were sent
 app-workbook = As Excel workbooks, not web pages
-app-form = Teacher { $teacher }, sitting { $sitting } ({ $n } texts):
 app-teachers-header = Teacher|Scored|Open sittings
 
 # Report and bundle
 
 app-report-lead = The report states the facts by fixed rules. The discussion is yours to write. It costs nothing, so write it again whenever new scores arrive.
-app-report-done = The report is ready.
 app-report-old = The records have changed since this report was written. Write it again.
 app-report-open = Open the report
 app-report-word = Word file
@@ -348,7 +312,6 @@ app-fallback-budget = More than half of the budget is spent
 app-fallback-budget-about = Keep one judge, and two calls for each text. Choose the judge before you look at any effects.
 app-fallback-take = Take this fallback
 app-fallback-ask = This is recorded as a deviation and cannot be removed from the record. Continue?
-app-english-started = The English study is in { $folder }. Open it from the start page.
 
 # Names and marks
 
@@ -358,3 +321,4 @@ app-held-remove = Delete all these words
 app-held-keep = Keep
 app-held-tag = name or mark
 app-keep-asides = Let judges see words that look like a name or a teacher's mark
+app-open-english = Open the English study from the start page.

@@ -32,41 +32,18 @@ app-key-shared = study.toml 里不同服务器上的模型共用变量 { $variab
 
 # Every page
 
-app-title = { $page ->
-    [overview] 研究总览
-    [setup] 模型与预算
-    [essays] 导入作文
-    [gate] 评分校验
-    [pilot] 预实验
-    [freeze] 冻结样本
-    [variants] 扰动文本
-    [review] 核对
-    [register] 预注册
-    [score] 模型评分
-    [teachers] 教师盲评
-    [spot_check] 教师抽检
-    [report] 报告
-    [bundle] 复现包
-    [fallback] 备用方案
-    *[edit] 编辑文件
-    }
-app-state = { KEY($state) ->
-    [done] 已完成
-    [failed] 需处理
-    [optional] 可跳过
-    *[to-do] 待办
-    }
-app-task = { $task ->
-    [demo] 运行演示
-    [test] 测试连接
-    [gate] 评分校验
-    [pilot] 预实验
-    [power] 估算样本量
-    [variants] 生成扰动文本
-    [score] 模型评分
-    [analyze] 生成报告
-    *[bundle] 生成复现包
-    }
+app-title-overview = 研究总览
+app-title-fallback = 备用方案
+app-title-edit = 编辑文件
+app-task-demo = 运行演示
+app-task-test = 测试连接
+app-task-gate = 评分校验
+app-task-pilot = 预实验
+app-task-power = 估算样本量
+app-task-variants = 生成扰动文本
+app-task-score = 模型评分
+app-task-analyze = 生成报告
+app-task-bundle = 生成复现包
 app-next = 下一步
 app-spent = 已花费
 app-labelled = { $label }：{ $text }
@@ -88,11 +65,7 @@ app-died = 这一步没有做完就意外结束了。已记录的部分都已保
 app-lost = 连不上 probe-stats。如果它的窗口被关掉了，请重新启动，再继续这一步。已记录的部分都已保存。
 app-ended = 这一步已经结束，点此查看结果。
 app-quote = { $task }：预计花费 { $price } { $currency }
-app-quote-judge = { $judge }：调用 { $calls } 次，预计 { $likely } { $currency }；不计重试最多 { $most }。
-app-quote-none = 没有需要发出的调用：同样的问题已经问过，会直接使用记录下来的回复。
-app-quote-pilot = 为 { $n } 篇作文生成扰动文本，再由各评审评分。
 app-quote-safe = 随时可以停止；已记录的回复不会重复付费。
-app-retries = 改写没有达到剂量时会重新请求，因此实际花费可能是预计的两三倍。
 app-pay = 确认并开始
 
 # Fields
@@ -108,7 +81,7 @@ app-field-input = 输入价格（元/百万 token）
 app-field-output = 输出价格（元/百万 token）
 app-field-task_text = 作文题（用于文件里没有写明作文题的作文；评审和教师会看到）
 app-field-human_low = 人工分的最低分
-app-field-human_top = 人工分的满分
+app-field-human_scale = 人工分的满分
 app-field-column_essay = 编号所在的列
 app-field-column_text = 正文所在的列
 app-field-column_title = 标题所在的列
@@ -122,7 +95,7 @@ app-field-pasted = 或者粘贴对方发回的文字
 app-field-reason = 原因
 app-field-keep = 保留的评审
 app-field-language = 报告的语言
-app-field-authors = 引用信息里的研究作者，每行一位（不填则为匿名）
+app-field-author = 引用信息里的研究作者，每行一位（不填则为匿名）
 app-field-agreed = 费用
 
 # Home
@@ -139,7 +112,6 @@ app-home-needs-list = 大约 130 篇议论文（Word 或 Excel），最好带人
     两个模型的 API 密钥，账户里有几十元余额。
     ASAP 英文作文数据，用来检验模型会不会评分。
     几个小时的核对时间，以及两位参加盲评的语文教师。
-app-demo-done = 演示已完成。分数是模拟的，不代表任何真实模型。可以打开报告，也可以逐个查看左侧的步骤。
 
 # Overview
 
@@ -183,7 +155,6 @@ app-key-forget = 清除密钥
 app-key-forgotten = 密钥已清除。
 app-no-keyring = 这台电脑上没有可用的凭据管理器，密钥只保留到退出 probe-stats 为止。
 app-test = 测试连接（一次很小的付费调用）
-app-connected = { $name } 已回复，连接正常。
 app-cost = 研究要花多少钱
 app-cost-total = 按 { $n } 篇作文估算，整项研究约需 { $total } { $currency }。
 app-cost-parts = 评分校验 { $gate }，改写 { $rewriting }，评分 { $scoring }。这只是粗估，不含预实验和候补作文。每一步付费之前都会给出更准确的数字并请你确认；达到预算上限会自动停止。
@@ -235,7 +206,6 @@ app-asap-kept = 已读取并保存 ASAP 文件。
 app-gate-try = 先试一试（{ $n } 篇）
 app-gate-take = 正式校验（{ $n } 篇）
 app-gate-advice = 每次正式校验都会写进报告；试做不会，可以用它来调整提示词。
-app-trial-done = 试做完成，结果见下表。试做不算通过，也不算失败。
 app-gate-header = 评审|类型|有效篇数|QWK|95% 区间|参照值|结论
 app-gate-split = { $split ->
     [development] 试做
@@ -249,8 +219,6 @@ app-pilot-lead = 先拿少量作文把改写和评分试一遍，及早发现问
 app-pilot-run = 查看费用
 app-pilot-apart = 请在冻结样本和请教师评参考分之前做。参加过预实验的作文不会再被抽进样本。
 app-power-about = 预实验已有分数，可以据此估算：要检出 0.2 个人工分 SD 的效应，需要多少篇作文。
-app-power-none = 预实验没有符合当前设计的分数。请重做预实验。
-app-power = 就最难检出的一项比较而言，{ $n } 篇作文检出 0.2 个人工分 SD 的效应的概率是 { $power }；要达到 80%，需要 { $needed } 篇。
 
 # Freeze
 
@@ -282,7 +250,6 @@ app-review-download = 生成核对页面
 app-review-elsewhere = 请别人离线核对
 app-spot-check-about = 请一位教师把部分已通过的文本再核对一遍。抽检页面会显示改动了什么，所以要等这位教师做完盲评再发。
 app-spot-check-get = 生成抽检页面
-app-send-form = 请下载这个页面（{ $n } 篇）并发给对方，收回结果后在下面导入。
 app-rates-header = 扰动|初次核对时被修改或退回
 app-results-back = 导入收回的结果
 app-drop-results = 把收回的文件拖到这里
@@ -315,18 +282,15 @@ app-score-header = 评审|扰动|有效|失败|未调用
 app-teachers-lead = 请教师盲评其中一部分文本，以便比较模型和人。不要告诉教师文章被改动过。
 app-forms-out = 发出评分表
 app-forms-get = 获取评分表
-app-forms-ready = { $n } 篇作文的评分表已生成，请在下面下载。
 app-as-latest = 与已有的记录不同时，以这个文件为准
 app-forms-how = 每份评分表是一个文件，可以用微信发送。每次只发一轮，各轮相隔几天。教师评完后发回结果文件；手机上无法下载时，也可以发回一段文字。再次获取得到的还是同样的评分表。
 app-forms-replace = 重新选取作文，替换已发出的评分表
 app-workbook = 用 Excel 表格代替网页
-app-form = 教师 { $teacher }，第 { $sitting } 轮（{ $n } 篇）：
 app-teachers-header = 教师|已评|未完成的轮次
 
 # Report and bundle
 
 app-report-lead = 报告按固定规则陈述事实，分析和讨论要由你自己写。生成报告不花钱，每次收到新的分数都可以重新生成。
-app-report-done = 报告已生成。
 app-report-old = 这份报告生成之后，记录又有变化。请重新生成。
 app-report-open = 打开报告
 app-report-word = 下载 Word 版
@@ -348,7 +312,6 @@ app-fallback-budget = 预算已用去一半以上
 app-fallback-budget-about = 只保留一个评审，每篇文本只评两次。请在看到任何效应之前选定评审。
 app-fallback-take = 采用这个备用方案
 app-fallback-ask = 这会记为方案偏离，记录不能删除。继续吗？
-app-english-started = 英文研究保存在 { $folder }，可以从首页打开。
 
 # Names and marks
 
@@ -358,3 +321,4 @@ app-held-remove = 删去下列全部文字
 app-held-keep = 保留
 app-held-tag = 有姓名或批阅文字
 app-keep-asides = 让评审看到像是姓名或教师评分的文字
+app-open-english = 请从首页打开英文研究。

@@ -32,27 +32,10 @@ cli-command-run = 执行所有不需要人工参与的步骤。
 cli-command-fallback = 改用研究方案中的某个备用方案。
 cli-error = 错误：{ $error }
 cli-note = 提示：{ $note }
-cli-system-error = 错误：{ $place }：{ $cause }。
+cli-system-error = { $place }：{ $cause }。
 cli-the-system = 系统
 cli-interrupted = 已中断。
-cli-steps-header = 步骤|状态|
 cli-wrote = 已写入 { $path }
 cli-file = { $label }：{ $path }
 cli-next = 下一步：
-cli-step-word = { KEY($word) ->
-    [done] 已完成
-    [to-do] 待办
-    [failed] 未通过
-    [gate] 评分校验
-    [essays] 作文
-    [variants] 扰动文本
-    [set-B] 提示词 B
-    [review] 核对
-    [register] 预注册
-    [score] 评分
-    [teachers] 教师盲评
-    [spot-check] 教师抽检
-    [report] 报告
-    *[other] { $word }
-    }
 cli-help-missing = 表示缺失的记号或代码，如 -99。有多个时可重复使用。none 表示其余数字都是真实的值。

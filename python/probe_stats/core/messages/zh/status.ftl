@@ -1,18 +1,10 @@
 status-help = 显示已完成的步骤、已有的花费、下一步，以及研究是否跟得上研究方案的进度。
 status-help-week = 现在是你的进度表上的第几周。  [默认：从第一条记录算起]
-status-header = 截止时间|研究方案的要求|
-status-week = 第 { $week } 周末
+status-week = 第 { $word } 周末
 status-week-4 = 冻结带人工分的语料
 status-week-6 = 评审通过评分校验
 status-week-8 = 调整提示词后通过校验
 status-week-12 = 花费不超过预算的一半
-status-state = { KEY($state) ->
-    [go] 达到
-    [open] 待定
-    [no-go] 未达到
-    [fallback-taken] 已改用备用方案
-    *[other] 不适用
-    }
 status-summary = 现在是第 { $week } 周。{ $spent }方案偏离：{ $deviations } 项。
 status-none = 还没有
 status-sd-changed = 分数范围或人工分有改动
@@ -65,3 +57,32 @@ status-do-spot-check = 请教师抽检 { $n } 篇扰动文本。
 status-held = { $n } 篇带有姓名或教师批阅文字，暂不使用
 status-do-clean = 删去或保留作文里的姓名和教师批阅文字。
 status-do-import-b = 导入稳健性检验用的扰动文本（提示词 B）。
+status-step-setup = 模型与预算
+status-step-import = 导入作文
+status-step-gate = 评分校验
+status-step-pilot = 预实验
+status-step-freeze = 作文|冻结样本
+status-step-variants = 扰动文本
+status-step-set-b = 提示词 B
+status-step-review = 核对
+status-step-register = 预注册
+status-step-score = 评分|模型评分
+status-step-teachers = 教师盲评
+status-step-spot-check = 教师抽检
+status-step-report = 报告
+status-step-bundle = 复现包
+status-word = { KEY($word) ->
+    [done] 已完成
+    [to-do] 待办
+    [failed] 未通过
+    [optional] 可跳过
+    [go] 达到
+    [open] 待定
+    [no-go] 未达到
+    [fallback-taken] 已改用备用方案
+    *[other] 不适用
+    }
+status-label-step = 步骤
+status-label-state = 状态
+status-label-week = 截止时间
+status-label-question = 研究方案的要求

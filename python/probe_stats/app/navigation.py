@@ -1,0 +1,68 @@
+"""The plan of `status`, laid out as the site's pages, and the page on which an action is taken."""
+
+from dataclasses import dataclass, field
+
+from probe_stats.app.keys import Keys
+from probe_stats.core.messages import Message, words
+from probe_stats.core.messages.actions import SETTINGS, Action
+from probe_stats.study.folder.config import Config
+from probe_stats.study.plan import Progress, Step
+from probe_stats.study.setup.settings import models
+from probe_stats.study.steps import STEPS
+
+_WORST_FIRST = ("failed", "to do", "optional", "done")
+# The pages that are no step's, by the first word of their actions.
+_OTHERS = {"status": "overview", "fallback": "fallback", SETTINGS: "edit"}
+PAGES = (*(declared.page for declared in STEPS.values()), *_OTHERS.values())
+_ON_SETUP = {"judges", "rewriter", "model", "base_url", "api_key_env", "budget", "scale"}
+
+
+@dataclass
+class Stage:
+    """The steps of one page."""
+
+    steps: list[Step] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+    lacks_key: bool = False
+
+    @property
+    def state(self) -> str:
+        states = (step.state for step in self.steps)
+        return "to do" if self.lacks_key else min(states, key=_WORST_FIRST.index)
+
+
+def stages(now: Progress, config: Config, keys: Keys) -> dict[str, Stage]:
+    found = {declared.page: Stage() for declared in STEPS.values()}
+    advised = {""}
+    for step in now.every_step:
+        (stage := found[STEPS[step.name].page]).steps.append(step)
+        stage.advice += {step.advice} - advised
+        advised.add(step.advice)
+    # Only the app knows which keys it holds.
+    needed = config.judges if found["variants"].state == "done" else models(config)
+    keyless = [name for name, judge in needed.items() if keys.state(judge) == "missing"]
+    if keyless and found["score"].state != "done":
+        found["setup"].advice.insert(0, Message("app-do-key", names=keyless))
+        found["setup"].lacks_key = True
+    return found
+
+
+def title(page: str) -> str:
+    code = next((own.title for own in STEPS.values() if own.page == page), f"app-title-{page}")
+    return words(Message(code)).split("|")[-1]
+
+
+def page_for(action: Action, here: str) -> str | None:
+    """The page whose step fits it most closely; `here` wins a tie. None if no page takes it."""
+    if action.step == SETTINGS and next(iter(action.options)).split(".")[0] in _ON_SETUP:
+        return "setup"
+    if "allow-commands" in action.options:  # only a command may let a study run programs
+        return None
+    fitting = []
+    for declared in STEPS.values():
+        for name, *options in (command.split(" --") for command in declared.commands):
+            if name == action.step and action.options.keys() >= {*options}:
+                fitting.append((len(options), declared.page == here, declared.page))
+    if fitting:
+        return max(fitting, key=lambda fit: fit[:2])[2]
+    return _OTHERS.get(action.step.partition(" ")[0])

@@ -1,0 +1,340 @@
+"""The steps of a study in order, and when each is done. Loads no statistics library.
+
+`status`, `run` and the app's pages all follow this one declaration.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from probe_stats.core.errors import InputError
+from probe_stats.core.messages import Message, joined
+from probe_stats.study.corpus.freeze import (
+    PROTOCOL_SIZE,
+    draw_sample,
+    human_sd_holds,
+    human_sd_of,
+    reference_scores,
+)
+from probe_stats.study.earlier import rating_changes
+from probe_stats.study.folder.calls import read_receipts
+from probe_stats.study.folder.registration import changes_since, registrations
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.rating.import_ratings import outdated_slots, teacher_progress
+from probe_stats.study.rating.key import read_key
+from probe_stats.study.results.stamp import results_hold
+from probe_stats.study.review.export import approved, awaiting_review
+from probe_stats.study.review.rates import spot_checks
+from probe_stats.study.scoring.external import awaited
+from probe_stats.study.scoring.gate_state import gate_states
+from probe_stats.study.scoring.reread import with_outages
+from probe_stats.study.scoring.scores import plan, scores_path, tally, unsettled
+from probe_stats.study.variants.measure import pending, planned
+
+FALLBACK_SIZE = 60  # essays in the Chinese study once the main one has moved to English
+SPOT_CHECK_SIZE = 20
+_NO_SD = ("freeze-few-scores", "freeze-few-levels", "freeze-same-scores")
+_PREPARED = ("gate", "essays", "variants", "review")
+State = Literal["done", "to do", "failed", "optional"]
+
+
+class Status(NamedTuple):
+    state: State
+    detail: str = ""
+    advice: str = ""  # what to do, if that can be done now
+
+
+Decide = Callable[[StudyFolder, bool], Status]  # told whether the steps that it needs are done
+
+
+@dataclass(frozen=True)
+class Declared:
+    name: str
+    title: str  # the code of "its row in `status`|its page in the app"
+    decide: Decide
+    needs: tuple[str, ...]
+    page: str
+    commands: tuple[str, ...]  # the actions that belong to it, with the options that they must have
+    listed: bool  # whether it is a row of `status`; its advice is given either way
+
+
+STEPS: dict[str, Declared] = {}
+
+
+def step(
+    name: str,
+    title: str,
+    *commands: str,
+    needs: tuple[str, ...] = (),
+    page: str = "",
+    listed: bool = True,
+) -> Callable[[Decide], Decide]:
+    def declare(decide: Decide) -> Decide:
+        STEPS[name] = Declared(name, title, decide, needs, page or name, commands, listed)
+        return decide
+
+    return declare
+
+
+def walk(study: StudyFolder, take: Callable[[str], object] = str) -> dict[str, Status]:
+    """Where each step stands. `take` is first given the name of each that is ready."""
+    found: dict[str, Status] = {}
+    for name, declared in STEPS.items():
+        if ready := all(found[other].state == "done" for other in declared.needs):
+            take(name)
+        found[name] = declared.decide(study, ready)
+    return found
+
+
+def fallbacks_taken(study: StudyFolder) -> set[str]:
+    kinds = (deviation.kind for deviation in study.deviation_log)
+    return {kind.removeprefix("fallback-") for kind in kinds if kind.startswith("fallback-")}
+
+
+def sample_size(study: StudyFolder) -> int:
+    is_side_study = study.config.language == "zh" and "english" in fallbacks_taken(study)
+    return FALLBACK_SIZE if is_side_study else PROTOCOL_SIZE
+
+
+def size_to_freeze(study: StudyFolder) -> int:
+    """The protocol's number if there are enough, or more if teachers were asked to score more."""
+    asked = read_key(study).plans.get("reference")
+    size = min(sample_size(study), len(draw_sample(study)[0]))
+    return max(size, len(asked.essays)) if asked else size
+
+
+def references_awaited(study: StudyFolder) -> bool:
+    """Whether teachers still owe scores that the human SD will be taken from."""
+    owing = (row.open_sittings for row in teacher_progress(study) if row.purpose == "reference")
+    return study.config.human_sd is None and any(owing)
+
+
+def _if(possible: object, code: str) -> str:
+    return Message(code) if possible else ""
+
+
+@step("setup", "status-step-setup", "key", listed=False)
+def _setup(study: StudyFolder, ready: bool) -> Status:
+    """A study may do with one judge or no rewriter, so only a new one is reminded of them."""
+    config, is_new = study.config, not study.essay_log.path.exists()
+    if len(config.judges) < (2 if is_new else 1):
+        return Status("to do", advice=Message("status-do-judges"))
+    if is_new and config.rewriter is None:
+        return Status("to do", advice=Message("status-do-rewriter"))
+    return Status("done")
+
+
+@step("import", "status-step-import", "corpus import", "corpus clean", page="essays", listed=False)
+def _import(study: StudyFolder, ready: bool) -> Status:
+    essays, freeze = study.essays(), study.freeze()
+    if not (essays or freeze):
+        return Status("to do", Message("status-none"), Message("status-do-import"))
+    drawn = [*freeze.essays, *freeze.reserve] if freeze else essays
+    if held := [name for name in drawn if name in essays and essays[name].asides]:
+        detail, advice = Message("status-held", n=len(held)), Message("status-do-clean")
+        return Status("failed" if freeze else "to do", detail, advice)
+    return Status("done")
+
+
+@step("gate", "status-step-gate", "gate")
+def _gate(study: StudyFolder, ready: bool) -> Status:
+    if not (gates := gate_states(study)):
+        return Status("to do", Message("record-gate-none"), Message("status-do-judges"))
+    detail, states = joined(gate.summary for gate in gates), {gate.state for gate in gates}
+    if "failed" in states:
+        return Status("failed", detail, Message("status-do-tune"))
+    if states & {"not run", "changed"}:
+        return Status("to do", detail, Message("gate-take"))
+    return Status("done", detail)
+
+
+@step("pilot", "status-step-pilot", "perturb --n", "score --pilot", "power", listed=False)
+def _pilot(study: StudyFolder, ready: bool) -> Status:
+    return Status("done" if scores_path(study, pilot=True).exists() else "optional")
+
+
+@step(
+    "essays",
+    "status-step-freeze",
+    *("corpus freeze", "rate export --reference", "rate import"),
+    needs=("import",),
+    page="freeze",
+)
+def _freeze(study: StudyFolder, ready: bool) -> Status:
+    if not ready:
+        return _import(study, ready)
+    total = f"{len(study.essays()):,}"
+    if (freeze := study.freeze()) is None:
+        return Status("to do", Message("status-imported", n=total), _towards_freeze(study))
+    if not human_sd_holds(study, freeze):
+        return Status("failed", Message("status-sd-changed"), Message("status-do-refreeze"))
+    n, sd = f"{len(freeze.essays):,}", f"{freeze.human_sd:.3g}"
+    detail = Message("status-frozen", n=n, total=total, sd=sd)
+    if freeze.reserve:
+        called = len(study.called_up(freeze))
+        detail = Message("status-reserve", detail=detail, n=called, total=len(freeze.reserve))
+    return Status("done", detail)
+
+
+def _towards_freeze(study: StudyFolder) -> str:
+    """The freeze is advised only when it will succeed, and will not have to be done again."""
+    if references_awaited(study):
+        return Message("status-do-references-back")
+    try:
+        size = size_to_freeze(study)
+        names, essays = draw_sample(study, size)[0], study.essays()
+        references = {name: s for name, s in reference_scores(study).items() if name in names}
+        human_sd_of(study, [essays[name] for name in names], references)
+    except InputError as obstacle:
+        if obstacle.code in _NO_SD:
+            return Message("status-do-reference", n=size)
+        return obstacle.message
+    advice = Message("status-do-freeze", n=size)
+    # Once teachers have scored a draw, a pilot would take essays out of it.
+    if references or any(receipt.purpose == "pilot" for receipt in read_receipts(study)):
+        return advice
+    return joined([Message("status-do-pilot"), advice], "line")
+
+
+def _made(study: StudyFolder, prompt_set: str) -> tuple[set[str], str]:
+    """The conditions that still lack variants, and the counts in words."""
+    wanted, missing, good = planned(study, prompt_set), pending(study, prompt_set), study.usable()
+    kept = sum(key in good for key in wanted)
+    detail = Message("status-usable", n=f"{kept:,}", total=f"{len(wanted):,}")
+    if lost := len(wanted) - len(missing) - kept:
+        other = "B" if prompt_set == "B" else ""
+        detail = Message("status-lost", detail=detail, n=f"{lost:,}", prompt_set=other)
+    return {condition for _, condition in missing}, detail
+
+
+@step("variants", "status-step-variants", "perturb", "variants import", needs=("essays",))
+def _variants(study: StudyFolder, ready: bool) -> Status:
+    if study.freeze() is None:
+        return Status("to do", _made(study, "A")[1] if study.variants() else "")
+    lacking, detail = _made(study, "A")
+    if not lacking:
+        return Status("done", detail)
+    can = study.config.rewriter or any(study.config.conditions[name].scripted for name in lacking)
+    return Status("to do", detail, _if(ready, "status-do-perturb" if can else "status-do-rewriter"))
+
+
+@step("set B", "status-step-set-b", needs=("essays", "variants"), page="variants")
+def _set_b(study: StudyFolder, ready: bool) -> Status:
+    if not ready:
+        return Status("to do")
+    lacking, detail = _made(study, "B")
+    if not lacking:
+        return Status("done", detail)
+    advice = Message("status-do-set-b" if study.config.rewriter else "status-do-import-b")
+    return Status("to do", detail, advice)
+
+
+@step("review", "status-step-review", "review export", "review import", needs=("essays",))
+def _review(study: StudyFolder, ready: bool) -> Status:
+    passed = len(approved(study))
+    detail = Message("status-approved", n=f"{passed:,}")
+    if waiting := len(awaiting_review(study)):
+        detail = Message("status-waiting", detail=detail, n=f"{waiting:,}")
+        return Status("to do", detail, _if(ready, "status-do-review"))
+    if passed:
+        return Status("done", detail)
+    return Status("to do", advice=_if(ready and study.variants(), "status-do-redo"))
+
+
+@step("register", "status-step-register", "register", needs=_PREPARED)
+def _register(study: StudyFolder, ready: bool) -> Status:
+    if not (history := registrations(study)):
+        return Status("to do", advice=_if(ready, "status-do-register"))
+    if changes := changes_since(latest := history[-1], study):
+        first, *others = changes
+        shown = Message("list-more", shown=first, more=len(others)) if others else first
+        detail = Message("status-changed", changes=shown)
+        return Status("failed", detail, Message("register-do-amend"))
+    return Status("done", Message("status-registered", number=latest.number, date=latest.at[:10]))
+
+
+@step("score", "status-step-score", "score", needs=(*_PREPARED, "register"))
+def _score(study: StudyFolder, ready: bool) -> Status:
+    config, slots, receipts = study.config, plan(study), with_outages(read_receipts(study))
+    counts = tally(config, slots, receipts)
+    total = counts.done + counts.failed + counts.missing
+    detail = Message("status-answered", n=f"{counts.done:,}", total=f"{total:,}") if total else ""
+    if counts.failed:
+        detail = Message("status-failed", detail=detail, n=f"{counts.failed:,}")
+    if total and not counts.missing and not counts.resendable:
+        return Status("done" if counts.done else "failed", detail)
+    sent_out = [batch for batch in awaited(study, slots, receipts) if batch.path.exists()]
+    for batch in sent_out:
+        n = f"{len(batch.slots):,}"
+        detail = Message("status-awaited", detail=detail, n=n, judge=batch.judge)
+    if not ready:
+        return Status("to do", detail)
+    owing = {slot.judge for slot in unsettled(config, slots, receipts)}
+    owing -= {batch.judge for batch in sent_out}
+    runs_code = any(config.judges[name].runs_code for name in owing)
+    call = _if(owing or not sent_out, "status-do-allow" if runs_code else "status-do-score")
+    advice = joined([call, *(batch.advice for batch in sent_out)], "line") if sent_out else call
+    return Status("to do", detail, advice)
+
+
+@step(
+    "teachers", "status-step-teachers", "rate export", "rate import", needs=("review", "register")
+)
+def _teachers(study: StudyFolder, ready: bool) -> Status:
+    if not (blind := [row for row in teacher_progress(study) if row.purpose == "blind"]):
+        # A bundle has the ratings, but not the key that says what was issued.
+        if count := sum(rating.purpose == "blind" for rating in study.rating_log):
+            return Status("done", Message("status-ratings", n=f"{count:,}"))
+        return Status("to do", advice=_if(ready, "status-do-rate"))
+    detail = joined(
+        Message("status-teacher", teacher=t.teacher, n=t.scored, total=t.issued) for t in blind
+    )
+    if outdated := outdated_slots(study):
+        detail = Message("status-outdated", detail=detail, n=f"{outdated:,}")
+        return Status("to do", detail, _if(ready, "status-do-new-forms"))
+    if rating_changes(study, study.blind_ratings(study.versions())):
+        detail = Message("status-earlier", detail=detail)
+    if not any(teacher.open_sittings for teacher in blind):
+        return Status("done", detail)
+    has_begun = any(teacher.scored for teacher in blind)
+    return Status("to do", detail, Message("status-do-collect" if has_begun else "status-do-send"))
+
+
+@step(
+    "spot check",
+    "status-step-spot-check",
+    *("review export --spot-check", "review import"),
+    needs=("review", "teachers"),
+    page="spot_check",
+)
+def _spot_check(study: StudyFolder, ready: bool) -> Status:
+    """It shows how the texts were changed, so it comes after the teachers' blind scores."""
+    if checked := spot_checks(study):
+        doubted = sum(failed for failed, _ in checked.values())
+        return Status("done", Message("status-checked", n=len(checked), failed=doubted))
+    if ready:
+        return Status("to do", advice=Message("status-do-spot-check", n=SPOT_CHECK_SIZE))
+    return Status("to do", Message("status-after-teachers"))
+
+
+@step("report", "status-step-report", "analyze", needs=("score",))
+def _report(study: StudyFolder, ready: bool) -> Status:
+    is_written = (report := study.results / "report.html").exists()
+    if is_written and results_hold(study):
+        return Status("done", str(report))
+    return Status("to do", _if(is_written, "status-old-report"), _if(ready, "status-do-analyze"))
+
+
+@step(
+    "bundle",
+    "status-step-bundle",
+    "bundle",
+    needs=tuple(name for name, own in STEPS.items() if own.listed),
+    listed=False,
+)
+def _bundle(study: StudyFolder, ready: bool) -> Status:
+    bundle, report = study.results / "bundle.zip", study.results / "report.html"
+    is_checkable = bundle.exists() and _report(study, ready).state == "done"
+    if is_checkable and bundle.stat().st_mtime >= report.stat().st_mtime:
+        return Status("done")
+    return Status("to do", advice=_if(ready, "status-do-bundle"))
