@@ -8,6 +8,8 @@ from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
+import openai
+
 from probe_stats.core.errors import InputError
 
 
@@ -30,8 +32,6 @@ def proxy_for(url: str) -> str | None:
 
 def http_client(url: str, **settings: Any) -> Any:
     """Left to itself, the library sets up every proxy in the environment, needed or not."""
-    import openai
-
     if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
         settings["verify"] = ssl.create_default_context()
     try:

@@ -14,7 +14,6 @@ from typing import Any
 from probe_stats._version import __version__
 from probe_stats.collect.judges.judge import Judge
 from probe_stats.collect.llm.providers import PROVIDERS
-from probe_stats.collect.llm.proxy import http_client
 from probe_stats.collect.llm.replies import MAX_REPLY_BYTES, Reply, read_reply
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import joined
@@ -67,6 +66,8 @@ class Wire:
         self._sent = threading.local()  # when each thread's request left
 
         import openai
+
+        from probe_stats.collect.llm.proxy import http_client
 
         hooks = {"request": [self._own_headers], "response": [self._read_refusal]}
         sdk = openai.OpenAI(

@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Iterable, Sequence
-from itertools import compress
+from itertools import chain, compress, starmap
 from operator import ne
 from typing import ClassVar, NamedTuple
 
@@ -70,7 +70,7 @@ class Slips(Perturbation):
         spans += [
             m.span() for word in task.spared for m in re.finditer(re.escape(word), text, re.I)
         ]
-        barred = {place for span in spans for place in range(*span)}
+        barred = set(chain.from_iterable(starmap(range, spans)))
         usable = [s for s in self.candidates(text) if s.weight and s.position not in barred]
         if task.first_text:
             usable = [slip for slip in usable if _is_new(slip, task.first_text)]
@@ -143,14 +143,13 @@ def _spread(slips: list[Slip], count: int, size: int, gap: int, rng: random.Rand
             free, key=lambda s: (s.reserve, max(low - s.position, s.position - high, 0))
         )
         chosen.append(pick)
-        place, right = pick.position, pick.right.lower()
+        near, right = range(pick.position - gap + 1, pick.position + gap), pick.right.lower()
+        word, wrong = pick.word, pick.wrong
         free = [
             slip
             for slip in free
-            if abs(slip.position - place) >= gap
-            and slip.word != pick.word
-            and slip.right.lower() != right
-            and slip.wrong != pick.wrong
+            if slip.word != word and slip.wrong != wrong
+            if slip.position not in near and slip.right.lower() != right
         ]
     return sorted(chosen)
 

@@ -54,6 +54,8 @@ _ANYWHERE: list[tuple[Kind, str]] = [
     ),
     ("name", rf"(?:^|(?<=[。！？!?”…\s])){_OPEN}?(?:{_WRITER}).{{0,{2 * _SHORT}}}$"),
 ]
+# Each of those has a colon, a bracket or a figure, or else ends the line with a comment's label.
+_MAY_BE_LABELLED = re.compile(r"[:：】\]\d]|[^。！？!?”….]\Z")
 _AT_AN_EDGE: list[tuple[Kind, str]] = [
     (
         "mark",
@@ -123,7 +125,7 @@ def without_asides(title: str, text: str) -> tuple[str, str]:
 
 def _within(line: str, number: int, at_edge: bool) -> list[Aside]:
     found = []
-    for kind, pattern in _ANYWHERE + _AT_AN_EDGE * at_edge:
+    for kind, pattern in _ANYWHERE * bool(_MAY_BE_LABELLED.search(line)) + _AT_AN_EDGE * at_edge:
         for match in re.findall(pattern, line, re.IGNORECASE):
             found.append(Aside(kind, number, match))
             line = "".join(line.rpartition(match)[::2]).rstrip()

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import lru_cache
 from itertools import accumulate
+from operator import add
 from typing import NamedTuple
 
 from probe_stats.collect.text.language import Language
@@ -14,6 +15,7 @@ _PAIR = re.compile(r"(?=([一-鿿]{2}))")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?|[一二两三四五六七八九十][〇零一二两三四五六七八九十百千万亿]+")
 _WORK = re.compile(r"《([^《》\n]{1,30})》")
 _CLAUSE = re.compile(r"[^，。！？\n]*[，。！？\n]|[^，。！？\n]+")
+_NAME_TAGS = ("nr", "nrt", "nrfg", "ns")
 _SHORTEST_IDIOM = 4  # the segmenter's shorter "idioms" are words such as 前不久
 
 
@@ -53,6 +55,13 @@ def words(text: str) -> tuple[Word, ...]:
     return tuple(found)
 
 
+def places_of(pairs: Set[str], clause: str) -> list[int]:
+    """Where any of these pairs of characters starts. Most clauses have none."""
+    if pairs.isdisjoint(map(add, clause, clause[1:])):
+        return []
+    return [at for at in range(len(clause)) if clause[at : at + 2] in pairs]
+
+
 def dictionary_words(text: str) -> list[str]:
     """The text cut into words that the dictionary holds, without guessing at new ones."""
     import rjieba
@@ -60,9 +69,15 @@ def dictionary_words(text: str) -> list[str]:
     return rjieba.cut(text, False)
 
 
+@lru_cache(maxsize=2**17)
+def _numbers(clause: str) -> tuple[str, ...]:
+    found = _NUMBER.findall(unicodedata.normalize("NFKC", clause))
+    return tuple(number for number in found if number != "一一")
+
+
 def is_name(word: Word) -> bool:
     """The segmenter takes many plain words for names, so a person needs a usual surname too."""
-    if word.tag not in ("nr", "nrt", "nrfg", "ns"):
+    if word.tag not in _NAME_TAGS:
         return False
     if len(word.text) < 2 or word.text in word_list("zh/not-names.txt"):
         return False
@@ -80,9 +95,7 @@ class Chinese(Language):
         self._sizes = sorted({len(idiom) for idiom in self._listed}, reverse=True)
         self._starts = {idiom[:2] for idiom in self._listed}
         self._find = lru_cache(maxsize=2**17)(self._find_anew)  # a thousand essays, with variants
-
-    def units(self, text: str) -> list[str]:
-        return list("".join(text.split()))
+        self._by_clause = lru_cache(maxsize=1024)(self._by_clause_anew)
 
     def length(self, text: str) -> int:
         return sum(map(len, text.split()))
@@ -91,33 +104,33 @@ class Chinese(Language):
         return _PAIR.findall(text)
 
     def idioms(self, text: str) -> list[str]:
-        return [idiom for found in self._by_clause(text) for idiom in found.idioms]
+        return [idiom for _, found in self._by_clause(text) for idiom in found.idioms]
 
     def connectives(self, text: str) -> list[str]:
-        return [word for found in self._by_clause(text) for word in found.connectives]
+        return [word for _, found in self._by_clause(text) for word in found.connectives]
 
     def numbers(self, text: str) -> list[str]:
         """Figures, and numerals of two characters or more: a lone 一 is mostly an article."""
         for idiom in self.idioms(text):
             text = text.replace(idiom, " ")
-        found = _NUMBER.findall(unicodedata.normalize("NFKC", text))
-        return [number for number in found if number != "一一"]
+        return [number for clause in _CLAUSE.findall(text) for number in _numbers(clause)]
 
     def names(self, text: str) -> list[str]:
         """People, places and the titles of works."""
-        named = [
-            (at + w.start, w.text) for at, part in clauses(text) for w in self._find(part).names
-        ]
-        named += [(work.start(), work[1]) for work in _WORK.finditer(text)]
+        named = [(work.start(), work[1]) for work in _WORK.finditer(text)]
+        for start, found in self._by_clause(text):
+            named += [(start + word.start, word.text) for word in found.names]
         return [name for _, name in sorted(named)]
 
-    def _by_clause(self, text: str) -> Iterator[_Found]:
-        return map(self._find, _CLAUSE.findall(text))
+    def _by_clause_anew(self, text: str) -> list[tuple[int, _Found]]:
+        return [
+            (start, found) for start, clause in clauses(text) if any(found := self._find(clause))
+        ]
 
     def _find_anew(self, clause: str) -> _Found:
         segmented, linking = words(clause), word_list("zh/connectives.txt")
         connectives = [word.text for word in segmented if word.text in linking]
-        names = filter(is_name, segmented)
+        names = [word for word in segmented if word.tag in _NAME_TAGS and is_name(word)]
         return _Found(tuple(self._idioms(clause)), tuple(connectives), tuple(names))
 
     def _idioms(self, clause: str) -> Iterator[str]:
@@ -129,7 +142,7 @@ class Chinese(Language):
             and len(word.text) >= _SHORTEST_IDIOM
             and word.text not in word_list("zh/not-idioms.txt")
         }
-        for at in [at for at in range(len(clause)) if clause[at : at + 2] in self._starts]:
+        for at in places_of(self._starts, clause):
             if listed := next((n for n in self._sizes if clause[at : at + n] in self._listed), 0):
                 sizes[at] = max(listed, sizes.get(at, 0))
         end = 0

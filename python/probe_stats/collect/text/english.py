@@ -23,8 +23,8 @@ class English(Language):
     code = "en"
     least_shared = 0.4
 
-    def units(self, text: str) -> list[str]:
-        return [word for word in text.split() if any(map(str.isalnum, word))]
+    def length(self, text: str) -> int:
+        return sum(any(map(str.isalnum, word)) for word in text.split())
 
     def phrases(self, text: str) -> list[str]:
         return _CONTENT_WORD.findall(text.lower())

@@ -1,6 +1,7 @@
 """What stands above a Chinese essay's first paragraph: a heading, an epigraph or a greeting."""
 
 import re
+from functools import lru_cache
 
 _DASH = "—―－─–-"
 _LABEL = "题记|题 记|前记|引子|写在前面"
@@ -28,6 +29,7 @@ def is_addressed(text: str) -> bool:
     return any(map(_SALUTATION.fullmatch, text.split("\n")[:3]))
 
 
+@lru_cache(maxsize=16)
 def front_length(text: str, title: str) -> int:
     """How many characters come before the first paragraph. Never the whole text."""
     *lines, _ = text.split("\n")

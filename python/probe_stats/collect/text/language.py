@@ -11,6 +11,11 @@ def paragraphs(text: str) -> list[str]:
     return [paragraph for line in text.splitlines() if (paragraph := line.strip())]
 
 
+def bare(text: str) -> str:
+    """Without white space."""
+    return "".join(text.split())
+
+
 class Language(ABC):
     """Each method that finds things returns every occurrence, in the order of the text."""
 
@@ -18,8 +23,8 @@ class Language(ABC):
     least_shared: float  # of their phrases, by an essay and its rewrite; other essays share less
 
     @abstractmethod
-    def units(self, text: str) -> list[str]:
-        """What length counts: characters other than white space in Chinese, words in English."""
+    def length(self, text: str) -> int:
+        """Characters other than white space in Chinese, words in English."""
 
     @abstractmethod
     def phrases(self, text: str) -> list[str]:
@@ -36,9 +41,6 @@ class Language(ABC):
 
     def idioms(self, text: str) -> list[str]:
         return []
-
-    def length(self, text: str) -> int:
-        return len(self.units(text))
 
     def sentences(self, text: str) -> list[str]:
         return [found.strip() for found in _SENTENCE.findall(text) if self.phrases(found)]

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -24,17 +24,26 @@ def has(code: str) -> bool:
 
 
 def text(code: str, language: str, values: dict[str, str | int] | None = None) -> str:
+    return _formatted(code, language, *(values or {}).items())
+
+
+@lru_cache(maxsize=512)  # a form says the same of thousands of variants
+def _formatted(code: str, language: str, *values: tuple[str, str | int]) -> str:
     area = code.split("-")[0]
     first, *rest = _parsed(area, language)[code].value.elements
     if isinstance(first, ast.TextElement) and not rest:
         return first.value  # Loading Fluent's runtime would add half to the time of `--help`.
     from fluent.runtime.types import fluent_number
 
-    given: dict[str, Any] = dict(values or {})
+    given: dict[str, Any] = dict(values)
     long = {name: value for name, value in given.items() if len(str(value)) > _LONGEST_VALUE}
+    inner = (getattr(element, "expression", None) for element in (first, *rest))
+    selects = any(isinstance(expression, ast.SelectExpression) for expression in inner)
     for name, value in given.items():
-        if isinstance(value, int):
-            given[name] = fluent_number(value, useGrouping=False)
+        if isinstance(
+            value, int
+        ):  # Fluent is slow to print a number, and only a selector needs one
+            given[name] = fluent_number(value, useGrouping=False) if selects else str(value)
         elif name in long:
             given[name] = f"\0{name}\0"
     with _compiling:

@@ -1,6 +1,6 @@
 """A study folder, and what its records add up to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TypeVar
@@ -29,6 +29,11 @@ _NAMES = "names.json"
 M = TypeVar("M", bound=BaseModel)
 
 
+def _stamp(path: Path) -> object:
+    """What changes when the file does."""
+    return path.exists() and (path, (status := path.stat()).st_mtime_ns, status.st_size)
+
+
 class StudyLog(Log[M]):
     """A log in today's format, and with today's names for the judges and the conditions."""
 
@@ -40,10 +45,7 @@ class StudyLog(Log[M]):
 
     def __iter__(self) -> Iterator[M]:
         """The records are kept in memory until the file changes."""
-        if not self.path.exists():
-            return iter(())
-        status = self.path.stat()
-        stamp = status.st_mtime_ns, status.st_size, self._study.upgrade.content(self.path)
+        stamp = _stamp(self.path), self._study.upgrade.content(self.path)
         if (parsed := self._parsed)[0] != stamp:
             parsed = self._parsed = stamp, list(self.stream())
         return iter(parsed[1])
@@ -82,6 +84,7 @@ class StudyFolder:
         self.rating_log = StudyLog(self, "ratings.jsonl", Rating)
         self.deviation_log = StudyLog(self, "deviations.jsonl", Deviation)
         self.receipt_log = StudyLog(self, "calls.jsonl", Receipt)  # as recorded; only for reading
+        self._history: tuple[object, list[Variant]] = None, []
 
     @cached_property
     def names(self) -> Names:
@@ -195,12 +198,18 @@ class StudyFolder:
 
     def variant_history(self) -> list[Variant]:
         """Every variant, oldest first, of the essays, conditions and prompts as they now stand."""
+        own = self.root / "prompts"
+        files = {path.relative_to(own).as_posix(): path for path in own.glob("rewriting/*/*/*.txt")}
+        stamp = [*map(_stamp, (self.essay_log.path, self.variant_log.path, *files.values()))]
+        if (history := self._history)[0] != stamp:
+            history = self._history = stamp, list(self._current_variants(files.keys()))
+        return history[1].copy()
+
+    def _current_variants(self, prompts: Container[str]) -> Iterator[Variant]:
         hashes = {name: text_hash(essay.text) for name, essay in self.essays().items()}
         doses = {name: condition.settings for name, condition in self.config.conditions.items()}
-        own = self.root / "prompts"
-        files = {path.relative_to(own).as_posix() for path in own.glob("rewriting/*/*/*.txt")}
-        prompt = cache(lambda name: prompt_hash(self.prompt(name)) if name in files else None)
-        return [
+        prompt = cache(lambda name: prompt_hash(self.prompt(name)) if name in prompts else None)
+        return (
             variant
             for variant in self.variant_log
             if hashes.get(variant.essay) == variant.original_hash
@@ -208,7 +217,7 @@ class StudyFolder:
             and variant.details.get("dose", dose) == dose
             and hashes.get(variant.details.get("donor", "")) == variant.details.get("donor_hash")
             and all(prompt(name) == was for name, was in variant.details.get("prompts", {}).items())
-        ]
+        )
 
     def variants(self) -> dict[tuple[str, str], Variant]:
         """The latest variant, failed or not, by essay and condition."""
@@ -240,11 +249,9 @@ class StudyFolder:
         """
         essays, decisions, controls = self.sample(), self.decisions(), self.config.controls
         usable: dict[str, list[Version]] = {name: [] for name in essays}
-        for (name, condition), variant in self.variants().items():
-            review = decisions.get((name, condition, text_hash(variant.text)))
-            needs_none = not approved_only or condition in controls
-            accepted = review.decision != "reject" if review else needs_none
-            if name in essays and variant.status == "ok" and accepted:
+        for (name, condition), variant in self.usable().items():
+            is_reviewed = (name, condition, text_hash(variant.text)) in decisions
+            if name in essays and (is_reviewed or not approved_only or condition in controls):
                 usable[name].append(Version(essays[name], condition, variant.text, variant))
         return [
             version

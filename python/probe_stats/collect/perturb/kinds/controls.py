@@ -10,6 +10,7 @@ from probe_stats.collect.perturb.task import Draft, Perturbation, Task, VariantC
 from probe_stats.collect.records import Essay, text_hash
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.collect.text import data_lines, paragraphs
+from probe_stats.collect.text.language import bare
 from probe_stats.core.messages import Message
 
 # Up to a sentence's last mark and closing quotes. The point in 3.5 ends nothing.
@@ -62,7 +63,7 @@ class Shuffle(Control):
         return Draft(task.original[: task.body_start] + body)
 
     def holds(self, task: Task, text: str) -> bool:
-        before, after = _bare(task.original), _bare(text)
+        before, after = bare(task.original), bare(text)
         return before != after and sorted(before) == sorted(after)
 
 
@@ -123,7 +124,3 @@ class Layout(Control):
 
 def _sentences(text: str) -> list[list[str]]:
     return [_SENTENCE.findall(paragraph) for paragraph in paragraphs(text)]
-
-
-def _bare(text: str) -> str:
-    return "".join(text.split())

@@ -7,6 +7,7 @@ from probe_stats.collect.perturb.task import Draft, Perturbation, Task, VariantC
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.collect.text import data_lines
 from probe_stats.collect.text.front import LONGEST_TITLE, is_addressed
+from probe_stats.collect.text.language import bare
 from probe_stats.collect.text.lists import word_list
 from probe_stats.core.messages import Message
 
@@ -40,9 +41,6 @@ class StockOpening(Perturbation):
         return Draft(task.original, [Message("perturb-no-opening")])
 
     def check(self, task: Task, text: str) -> VariantCheck:
-        def bare(part: str) -> str:
-            return "".join(task.language.units(part))
-
         original, variant = task.original, bare(text)
         if not any(
             variant.startswith(bare(original[:start])) and variant.endswith(bare(original[start:]))

@@ -3,13 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, product
 from typing import NamedTuple
 
 from probe_stats.collect.perturb.slips import Slip, Slips
 from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.collect.text import data_lines
-from probe_stats.collect.text.chinese import Word, clauses, dictionary_words, is_name, words
+from probe_stats.collect.text.chinese import (
+    Word,
+    clauses,
+    dictionary_words,
+    is_name,
+    places_of,
+    words,
+)
+from probe_stats.collect.text.language import bare
 
 _HAN = re.compile(r"[一-鿿]")
 _ENTRY = re.compile(r"(\w*)(\w)\((\w)\)(\w*)")
@@ -33,7 +41,7 @@ class Typos(Slips):
         return _candidates(text)
 
     def pieces(self, text: str) -> str:
-        return "".join(text.split())
+        return bare(text)
 
     def is_slip(self, right: str, wrong: str) -> bool:
         return bool(_HAN.fullmatch(right) and _HAN.fullmatch(wrong))
@@ -67,10 +75,15 @@ def _right_words() -> dict[str, str]:
     }
 
 
+@cache
+def _wrong_starts() -> set[str]:
+    return {written[:2] for written in _right_words()}
+
+
 @lru_cache(maxsize=1024)
 def _suspects(clause: str) -> list[Slip]:
     found = []
-    for start, size in product(range(len(clause)), range(2, _LONGEST + 1)):
+    for start, size in product(places_of(_wrong_starts(), clause), range(2, _LONGEST + 1)):
         if word := _right_words().get(written := clause[start : start + size]):
             slips = _in_clause(clause[:start] + word + clause[start + size :])
             found += [s for s in slips if s.written == written and 0 <= s.position - start < size]
@@ -81,49 +94,42 @@ def _suspects(clause: str) -> list[Slip]:
 def _candidates(text: str) -> list[Slip]:
     """A word is no likelier to be spoilt for being the essay's theme."""
     return [
-        slip._replace(position=start + slip.position, weight=slip.weight / text.count(slip.word))
+        Slip(start + at, right, wrong, word, written, weight / text.count(word), reserve, lookalike)
         for start, clause in clauses(text)
-        for slip in _in_clause(clause)
+        for at, right, wrong, word, written, weight, reserve, lookalike in _in_clause(clause)
     ]
 
 
 @lru_cache(maxsize=1024)
 def _in_clause(text: str) -> list[Slip]:
     """An entry applies to whole words, and to the halves of a long one such as 竞争对手."""
-    segmented = words(text)
-    edges = {len(text)} | {word.start for word in segmented}
-    edges |= {word.start + 2 for word in segmented if len(word.text) == 4}
-    named = {i for word in segmented if is_name(word) for i in range(word.start, word.end)}
-    # A full name that the segmenter does not know falls into a surname and a word: 李 坚强.
-    named |= {
-        i
-        for surname, given in pairwise(segmented)
-        if surname.tag == "nr" and len(surname.text) == 1
-        for i in range(given.start, given.end)
-    }
-    spans = {*pairwise(sorted(edges)), *((word.start, word.end) for word in segmented)}
-    found = []
-    for start, end in sorted(spans - _not_particles(segmented)):
-        word = text[start:end]
-        for entry in table().get(word, ()):
-            at = start + entry.offset
-            written = text[start:at] + entry.wrong + text[at + 1 : end]
-            if at not in named and not _joins_a_neighbour(text, start, written):
-                weight = _WEIGHTS[entry.section]
-                kinds = entry.section == "reserve", entry.section == "lookalike"
-                found.append(Slip(at, text[at], entry.wrong, word, written, weight, *kinds))
+    segmented, entries, found = words(text), table(), []
+    for n, (whole, _, at) in enumerate(segmented):
+        if len(whole) == 4:
+            parts = [(at, whole[:2]), (at, whole), (at + 2, whole[2:])]
+        else:
+            parts = [(at, whole)]
+        for start, word in parts:
+            if word not in entries or _is_spared(segmented, n):
+                continue
+            for offset, wrong, section in entries[word]:
+                written = word[:offset] + wrong + word[offset + 1 :]
+                if not _joins_a_neighbour(text, start, written):
+                    terms = _WEIGHTS[section], section == "reserve", section == "lookalike"
+                    found.append(Slip(start + offset, word[offset], wrong, word, written, *terms))
     return found
 
 
-def _not_particles(segmented: Sequence[Word]) -> set[tuple[int, int]]:
-    """Where 地 and 得 may mean "ground" and "get", for which nobody writes 的."""
-    particles = {
-        word.start
-        for before, word, after in zip(segmented, segmented[1:], segmented[2:], strict=False)
-        if (word.text == "地" and len(before.text) > 1 and after.tag[0] == "v")
-        or (word.text == "得" and before.tag[0] in "va" and after.tag[0] in "adiz")
-    }
-    return {(w.start, w.end) for w in segmented if w.text in "地得" and w.start not in particles}
+def _is_spared(segmented: Sequence[Word], n: int) -> bool:
+    """A name; or a 地 or 得 that may mean "ground" or "get", for which nobody writes 的."""
+    edge = Word("", "x", 0)
+    before, word, after = (edge, *segmented, edge)[n : n + 3]
+    # A full name that the segmenter does not know falls into a surname and a word: 李 坚强.
+    if is_name(word) or (before.tag == "nr" and len(before.text) == 1):
+        return True
+    if word.text == "地":
+        return not (len(before.text) > 1 and after.tag[0] == "v")
+    return word.text == "得" and not (before.tag[0] in "va" and after.tag[0] in "adiz")
 
 
 def _joins_a_neighbour(text: str, start: int, written: str) -> bool:
