@@ -33,6 +33,12 @@ def reply(line: bytes) -> dict[str, Any]:
 
 
 def _packed(value: Any) -> Any:
+    if (
+        getattr(value, "ndim", None) == 1
+        and value.dtype.kind in "iuf"
+        and hasattr(value, "tobytes")
+    ):
+        return {_MANY: b64encode(value.astype(float).tobytes()).decode()}  # a NumPy array, at once
     value = _plain(value)
     if isinstance(value, Mapping) or hasattr(value, "columns"):
         return {key: _packed(item) for key, item in value.items()}
