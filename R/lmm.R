@@ -27,8 +27,8 @@ with_conditions <- function(expr) {
   list(value = value, said = unique(said))
 }
 
-# lme4's REML `deviance` as a function of theta, and its `checks`; see ?lme4::modular. The outcome is
-# the first column. To set a model up takes longer than to fit it, and most of a table's models
+# lme4's REML `deviance` as a function of theta, and its `checks`; see ?lme4::modular. The first
+# column is the outcome. To set a model up takes longer than to fit it, and most of a table's models
 # differ only in their outcome. So the last one of each formula is kept, and is given the new one.
 reml_model <- local({
   kept <- list()
