@@ -12,7 +12,7 @@ import pandas as pd
 import probe_stats as ps
 from probe_stats.collect.judges.kinds.baseline import predict, train
 from probe_stats.effects.agreement.measures import measure_agreement
-from probe_stats.study.corpus.files import ASAP_SCALES
+from probe_stats.study.corpus.entries import ASAP_SCALES
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
 from probe_stats.study.scoring.asap import REFERENCES, draw, read_asap

@@ -16,7 +16,7 @@ from probe_stats.app.workspace import Session
 from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.messages import Message, words
 from probe_stats.core.tables.files import MAX_FILE_BYTES
-from probe_stats.study.corpus.files import MAX_ESSAYS
+from probe_stats.study.corpus.entries import MAX_ESSAYS
 from probe_stats.study.folder.study_folder import StudyFolder
 
 MAX_BYTES = MAX_FILE_BYTES

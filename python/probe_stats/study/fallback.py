@@ -14,7 +14,7 @@ from probe_stats.core.messages import Message
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import read_text, write_file
 from probe_stats.core.tables.files import patiently
-from probe_stats.study.corpus.files import ASAP_SCALES
+from probe_stats.study.corpus.entries import ASAP_SCALES
 from probe_stats.study.corpus.import_essays import import_corpus
 from probe_stats.study.earlier import set_results_aside
 from probe_stats.study.folder.calls import link_to, spend

@@ -5,7 +5,7 @@ import docx
 import pytest
 
 from probe_stats.core.tables import write_xlsx
-from probe_stats.study.corpus import files as corpus_files
+from probe_stats.study.corpus.entries import MAX_ESSAYS
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.setup.init import init
 from support import CASES, invoke
@@ -191,7 +191,7 @@ def test_copies_and_stubs_are_flagged(study, tmp_path):
         ([("2.02601E+16", "甲")], "table-rounded-id", {}),
         ([("a", "甲" * 20_001)], "essays-too-long", {"limit": "20,000"}),
         (
-            [(n, "甲") for n in range(corpus_files.MAX_ESSAYS + 1)],
+            [(n, "甲") for n in range(MAX_ESSAYS + 1)],
             "essays-too-many",
             {"limit": "50,000"},
         ),

@@ -6,7 +6,7 @@ import pytest
 
 from probe_stats.core.messages import code_of
 from probe_stats.core.tables import office
-from probe_stats.study.corpus.files import read_corpus
+from probe_stats.study.corpus.documents import read_corpus
 from support.messages import refused
 
 USUAL = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"

@@ -196,7 +196,12 @@ CORRECTIONS = (
         "singular", 3, [Cells(_FITTED, f"{_INTERVAL}|{_VERDICT}|{_POWER}", _any("singular"))]
     ),
     Correction(
-        "lost-pairs", 3, [Cells(_FITTED, f"{_FIT}|{_SHAPE}|{_VERDICT}|{_POWER}", _any("n_lost"))]
+        "lost-pairs",
+        3,
+        [
+            Cells(_FITTED, f"{_FIT}|{_SHAPE}|{_VERDICT}|{_POWER}", _any("n_lost")),
+            Cells("hypotheses", "interval", lambda r: r.row.get("interval") == "jackknife"),
+        ],
     ),
     Correction(
         "human-sd",

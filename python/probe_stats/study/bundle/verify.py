@@ -21,7 +21,7 @@ from probe_stats.study.bundle.verify_gate import GateCheck, verify_gate
 from probe_stats.study.bundle.verify_report import check_report
 from probe_stats.study.bundle.verify_tables import as_written, check_tables, published_tables
 from probe_stats.study.bundle.withholding import is_withheld
-from probe_stats.study.corpus.files import ASAP_SCALES
+from probe_stats.study.corpus.entries import ASAP_SCALES
 from probe_stats.study.corpus.freeze import check_human_sd, human_sd_scores
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.registration import changes_since, registrations

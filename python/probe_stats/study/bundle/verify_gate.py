@@ -14,7 +14,7 @@ from probe_stats.core.messages import Message
 from probe_stats.effects.agreement.measures import Agreement, decide_gate, measure_agreement
 from probe_stats.study.bundle.corrections import Corrected, Refit, corrections_since
 from probe_stats.study.bundle.withholding import gate_texts, is_withheld
-from probe_stats.study.corpus.files import ASAP_SCALES
+from probe_stats.study.corpus.entries import ASAP_SCALES
 from probe_stats.study.folder.calls import reading_log
 from probe_stats.study.folder.registration import registrations
 from probe_stats.study.folder.study_folder import StudyFolder

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from probe_stats.collect.records import Essay
 from probe_stats.core.errors import listed, quoted
 from probe_stats.core.messages import Message, joined
-from probe_stats.study.corpus.files import Entry
+from probe_stats.study.corpus.entries import Entry
 from probe_stats.study.folder.study_folder import StudyFolder
 
 _SHOWN = 5

@@ -14,8 +14,9 @@ from probe_stats.core.outcome import Outcome
 from probe_stats.core.settings import Scale
 from probe_stats.core.tables import fold
 from probe_stats.study.corpus.corrections import score_notes
+from probe_stats.study.corpus.documents import read_corpus
 from probe_stats.study.corpus.duplicates import find_duplicates
-from probe_stats.study.corpus.files import Entry, read_corpus
+from probe_stats.study.corpus.entries import Entry
 from probe_stats.study.corpus.freeze import human_sd_holds
 from probe_stats.study.corpus.texts import (
     aside_notes,

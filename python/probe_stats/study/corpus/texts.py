@@ -9,7 +9,7 @@ from probe_stats.collect.text.asides import without_asides
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.study.corpus.duplicates import find_duplicates
-from probe_stats.study.corpus.files import Entry
+from probe_stats.study.corpus.entries import Entry
 
 SHORT = {"zh": 100, "en": 50}  # characters, words
 _REPAIRS = {

@@ -8,7 +8,7 @@ from probe_stats.collect.records import Essay
 from probe_stats.collect.sampling import stratified_order
 from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.tables import Column, read_table
-from probe_stats.study.corpus.files import ASAP_SCALES, MAX_ESSAY_CHARACTERS
+from probe_stats.study.corpus.entries import ASAP_SCALES, MAX_ESSAY_CHARACTERS
 from probe_stats.study.folder.config import Gate
 
 Split = Literal["held-out", "development"]

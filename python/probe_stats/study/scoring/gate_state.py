@@ -11,7 +11,7 @@ from probe_stats.collect.log import Log
 from probe_stats.collect.records import Record
 from probe_stats.core.errors import Stopped
 from probe_stats.core.messages import Message, Stored, joined
-from probe_stats.study.corpus.files import ASAP_SCALES
+from probe_stats.study.corpus.entries import ASAP_SCALES
 from probe_stats.study.folder.study_folder import StudyFolder, StudyLog
 from probe_stats.study.scoring.asap import Split, reference_qwk
 from probe_stats.study.scoring.slots import setup_hash

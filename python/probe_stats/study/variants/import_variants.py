@@ -11,7 +11,7 @@ from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import Column, Table, fold, read_table
-from probe_stats.study.corpus.files import ID_NAMES
+from probe_stats.study.corpus.entries import ID_NAMES
 from probe_stats.study.corpus.texts import faults_of, mended, repair_notes
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.study_folder import StudyFolder

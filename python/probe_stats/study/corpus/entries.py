@@ -1,7 +1,8 @@
-"""Essays in the rows of a table."""
+"""An essay as its file gives it, the limits on an import, and essays in the rows of a table."""
 
 import re
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from probe_stats.collect.text.layout import joined_text, tidy_text
@@ -10,7 +11,14 @@ from probe_stats.core.messages import Message
 from probe_stats.core.settings import Scale
 from probe_stats.core.tables import Column, Table, fold, read_table
 from probe_stats.core.tables.summaries import names_summary
-from probe_stats.study.corpus.files.entries import ASAP_SCALES, Columns, Entry, check_count
+
+MAX_ESSAYS = 50_000
+MAX_ESSAY_CHARACTERS = 20_000
+
+_ASAP_RANGES = [(2, 12), (1, 6), (0, 3), (0, 3), (0, 4), (0, 4), (0, 30), (0, 60)]
+ASAP_SCALES = {n: Scale(min=low, max=high) for n, (low, high) in enumerate(_ASAP_RANGES, 1)}
+
+Columns = Mapping[str, str | None]  # the user's own name for a column, by its flag, such as "human"
 
 # The usual names of each column, best first.
 ID_NAMES = (
@@ -34,6 +42,27 @@ _HUMAN = (*_OF_THE_ESSAY, *_OF_ANYTHING)
 _BRACKETS = re.compile(r"\(.*\)$")
 _FULL_MARKS = re.compile(r"满分|pointspossible|outof|fullmarks?")
 _OUT_OF = re.compile(r"(?:满分:?|outof|/|\(0[-–~])([1-9]\d{0,2})分?\)?$|\(([1-9]\d{0,2})分\)$")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An essay as its file gives it. `place` says where, for a message."""
+
+    place: str
+    essay: str
+    text: str
+    title: str = ""
+    task: str = ""
+    human_score: float | None = None
+    essay_set: str = ""
+    scale: Scale | None = None  # of the score, if the file says it
+    score_place: str = ""  # its row, if the score comes from a sheet
+    unwrapped: tuple[str, str] | None = None  # its title and text, if line breaks cut its sentences
+
+
+def check_count(count: int, path: Path) -> None:
+    if count > MAX_ESSAYS:
+        raise InputError("essays-too-many", name=path.name, limit=f"{MAX_ESSAYS:,}")
 
 
 def about_essay(columns: Columns) -> dict[str, Column]:

@@ -1,4 +1,4 @@
-"""Essays in files of their own, with a sheet of scores."""
+"""Essays as people keep them: in one table, or in files of their own with a sheet of scores."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,15 +12,18 @@ from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import Column, Table, fold, parse_number, read_table, read_text
 from probe_stats.core.tables.summaries import names_summary
-from probe_stats.study.corpus.files.entries import Columns, Entry, check_count
-from probe_stats.study.corpus.files.rows import (
+from probe_stats.study.corpus.entries import (
     ID_NAMES,
+    MAX_ESSAY_CHARACTERS,
     TEXT_NAMES,
+    Columns,
+    Entry,
     about_essay,
+    check_count,
     entries_of,
     from_table,
 )
-from probe_stats.study.corpus.files.word import read_word
+from probe_stats.study.corpus.word import read_word
 
 _MAX_DOCUMENT_BYTES = 20_000_000
 _MAX_TITLE = 100
@@ -30,7 +33,27 @@ _OTHER_DOCUMENTS = (".doc", ".wps", ".rtf", ".odt", ".pdf", ".pages")
 _SHEET = re.compile(r"scores?|分数|评分|成绩|(分数|评分|成绩)[表单]", re.IGNORECASE)
 
 
-def is_document(path: Path, columns: Columns) -> bool:
+def read_corpus(
+    path: Path, columns: Columns, sheet: str | None = None, scores: Path | None = None
+) -> tuple[list[Entry], list[str]]:
+    """The essays at a path, and notes on what was ignored."""
+    notes: list[str] = []
+    if path.is_dir() or _is_document(path, columns):
+        entries = _from_documents(path, columns, sheet, scores, notes)
+    elif scores is not None:
+        raise InputError("essays-scores-without-folder")
+    else:
+        entries = from_table(path, columns, sheet, notes)
+    places: dict[str, str] = {}
+    for entry in entries:
+        if (first := places.setdefault(entry.essay, place := entry.place)) != place:
+            raise InputError("essays-id-twice", place=place, id=quoted(entry.essay), first=first)
+        if max(map(len, (entry.text, entry.title, entry.task))) > MAX_ESSAY_CHARACTERS:
+            raise InputError("essays-too-long", place=place, limit=f"{MAX_ESSAY_CHARACTERS:,}")
+    return entries, notes
+
+
+def _is_document(path: Path, columns: Columns) -> bool:
     """Whether a file is one essay. A .txt file is a table if it has tabs or a header."""
     suffix = path.suffix.lower()
     if suffix in _OTHER_DOCUMENTS:
@@ -48,7 +71,7 @@ def is_document(path: Path, columns: Columns) -> bool:
     return not (has_header or columns.get("text") or tabs > max(1, len(lines) / 2))
 
 
-def from_documents(
+def _from_documents(
     folder: Path, columns: Columns, sheet: str | None, scores: Path | None, notes: list[str]
 ) -> list[Entry]:
     """The essays of a folder, or the one of a file."""

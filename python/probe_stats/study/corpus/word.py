@@ -12,8 +12,8 @@ from xml.etree.ElementTree import Element
 from probe_stats.core.errors import InputError
 from probe_stats.core.tables.files import OLD_OFFICE, decode, read_bytes
 from probe_stats.core.tables.office import BROKEN, OfficeFile
-from probe_stats.study.corpus.files.entries import MAX_ESSAY_CHARACTERS
-from probe_stats.study.corpus.files.word_styles import WordStyles, is_on, setting
+from probe_stats.study.corpus.entries import MAX_ESSAY_CHARACTERS
+from probe_stats.study.corpus.word_styles import WordStyles, is_on, setting
 
 _MAX_PAGE_BYTES = 5_000_000
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
