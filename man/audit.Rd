@@ -32,6 +32,7 @@ Invisibly, a list of:
   audit that has rows. In \code{fixed}, \code{anova} and \code{against}, \code{p_value} and the
   interval also hold with few groups or a missing random slope. \pkg{lme4}'s own figures are in the
   columns that end in \code{_lme4}.}
+\item{reason, notes, formula, method, \dots}{The other fields of \file{audit.json}.}
 \item{folder}{A temporary folder with these tables, \file{audit.json} and \file{diagnostics.svg}.}
 }
 \examples{

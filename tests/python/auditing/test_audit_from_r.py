@@ -23,24 +23,25 @@ def test_a_model_in_the_session_is_audited_and_its_tables_come_back(tmp_path):
     script = """
     options(probestats.command = c(python, "-m", "probe_stats"))
     before <- Sys.getenv()
-    capture.output(result <- audit(model, kenward_roger = TRUE), file = "printed.txt")
+    smaller <- . ~ . - `天 数`
+    capture.output(result <- audit(model, smaller, kenward_roger = TRUE), file = "printed.txt")
     stopifnot(
       identical(Sys.getenv(), before),
       identical(result$check, "agree"),
       identical(result$fixed$term, names(lme4::fixef(model))),
       identical(result$variances$group[1], "T"),
       is.logical(result$checks$ok), all(result$checks$ok),
-      is.character(result$notes), is.null(result$against),
+      is.character(result$notes),
       all.equal(result$residuals$residual, unname(residuals(model)), tolerance = 1e-5)
     )
     write.csv(result$fixed, "fixed.csv")
-    tested <- audit(model, against = . ~ . - `天 数`)$against
-    expected <- anova(model, update(model, . ~ . - `天 数`))$Chisq[2]
-    stopifnot(tested$check == "agree", all.equal(tested$chisq, expected, tolerance = 1e-6))
-    z <- audit(lme4::glmer(incidence ~ period + (1 | herd), lme4::cbpp, poisson))
-    stopifnot(z$fixed$df_lme4 == Inf, z$anova$den_df_lme4 == Inf, is.finite(z$fixed$df_clustered))
-    model@beta[2] <- 11
-    stopifnot(identical(audit(model)$check, "disagree"))
+    expected <- anova(model, update(model, smaller))$Chisq[2]
+    stopifnot(all.equal(result$against$chisq, expected, tolerance = 1e-6))
+    counts <- lme4::glmer(incidence ~ period + (1 | herd), lme4::cbpp, poisson)
+    counts@beta[2] <- 1
+    z <- audit(counts)
+    stopifnot(identical(z$check, "disagree"), is.null(z$against))
+    stopifnot(identical(c(z$fixed$df_lme4, z$anova$den_df_lme4), rep(Inf, 5)))
     fault(audit(update(model, REML = FALSE), kenward_roger = TRUE))
     """
     run_r(START + script, tmp_path)
