@@ -6,7 +6,8 @@ contrast_columns <- c(
   "ci_low_sd", "ci_high_sd", "n_clusters"
 )
 
-further_tables <- function(design, scores, compare_judges, contrast, by, dose, cuts) {
+further_tables <- function(design, scores, compare_judges = FALSE, contrast = NULL, by = NULL,
+                           dose = NULL, cuts = NULL) {
   if (!isTRUE(compare_judges) && !isFALSE(compare_judges)) {
     stop("`compare_judges` must be TRUE or FALSE.", call. = FALSE)
   }

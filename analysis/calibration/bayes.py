@@ -15,8 +15,8 @@ import pandas as pd
 
 from calibration import settled
 from probe_stats.effects.fit.design import POOLED, Design
-from probe_stats.effects.secondary import secondary_analyses
-from probe_stats.effects.secondary.bayes import draw_posterior
+from probe_stats.effects.questions.answers import Answer
+from probe_stats.effects.questions.bayes import bayesian_bootstrap, draw_posterior
 
 ESSAYS = (15, 30, 100)
 IN_TASK = 8
@@ -142,6 +142,7 @@ def check_fast_path() -> None:
         differences, clustered = draw(random, (45, 3)), draw is across_tasks
         for run, expected in enumerate(fast(design_of(differences, clustered), 0, 7).T):
             design = design_of(differences[..., [run]], clustered)
-            row = secondary_analyses(design, ["bayes"], 1, seed=7).tables["bayes"].iloc[-1]
+            bayesian_bootstrap(answer := Answer(design, 1, seed=7))
+            row = answer.tables["bayes"].iloc[-1]
             found = [row["hdi_low"], row["hdi_high"], row["p_positive"]]
             np.testing.assert_allclose(found, expected, atol=1e-9)

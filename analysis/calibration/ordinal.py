@@ -15,7 +15,8 @@ from scipy.stats import rankdata
 
 from calibration import settled
 from probe_stats.effects.fit.design import Design
-from probe_stats.effects.secondary.ordinal import matched_medians, ordinal_effects
+from probe_stats.effects.questions.answers import Answer
+from probe_stats.effects.questions.ordinal import matched_medians, ordinal_effects
 
 MOST_LEVELS, WIDEST_SD = 20, 100
 
@@ -162,6 +163,7 @@ def check_fast_path() -> None:
             names=["essay", "condition", "repeat"],
         )
         calls = index.to_frame(index=False).assign(judge="judge", score=scores.ravel())
-        row = ordinal_effects(Design(calls, "original"))[0].iloc[0]
+        ordinal_effects(answer := Answer(Design(calls, "original")))
+        row = answer.tables["ordinal"].iloc[0]
         found = row["log_odds"], row["ci_high"] - row["log_odds"]
         np.testing.assert_allclose(found, fast(scores), 0.005, 0.002)

@@ -4,10 +4,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from probe_stats.core.errors import EXIT_DISAGREE
 from probe_stats.core.messages import Message, words
 from probe_stats.core.outcome import Outcome, is_sentence
 from probe_stats.core.output.text import json_text, paragraph, printable
@@ -15,6 +17,7 @@ from probe_stats.core.output.text import json_text, paragraph, printable
 if TYPE_CHECKING:
     from probe_stats.collect.llm.ledger import CallProgress, Listener
     from probe_stats.collect.llm.prices import Budget
+    from probe_stats.core.result import Result
 
 
 def show(outcome: Outcome, output_format: str = "table") -> None:
@@ -35,6 +38,18 @@ def show(outcome: Outcome, output_format: str = "table") -> None:
         click.echo("\n" + "\n  ".join(map(printable, lines)))
     if outcome.status:
         click.get_current_context().exit(outcome.status)
+
+
+def show_result(result: "Result", out: Path | None, output_format: str) -> None:
+    """An analysis of a table. It is printed first, so that a failure to save it loses nothing."""
+    banner = result.notes[:1] if getattr(result, "simulated", None) else []
+    notes = [Message("cli-note", note=note) for note in result.notes[len(banner) :]]
+    show(Outcome([*banner, result.text()], [*notes], data=result.to_dict()), output_format)
+    if out:
+        result.save(out)
+        click.echo(printable(Message("call-wrote", path=out)), err=True)
+    if result.disagree:
+        click.get_current_context().exit(EXIT_DISAGREE)
 
 
 def _results(outcome: Outcome) -> Iterator[str]:

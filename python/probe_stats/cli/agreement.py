@@ -3,8 +3,9 @@ from typing import Any
 
 import click
 
-from probe_stats.cli._options import FILE, FOLDER, json_option, missing_option, note, notes
-from probe_stats.core.errors import EXIT_DISAGREE, EXIT_STOPPED
+from probe_stats.cli._options import FILE, FOLDER, json_option, missing_option
+from probe_stats.cli._show import show_result
+from probe_stats.core.errors import EXIT_STOPPED
 from probe_stats.core.messages import Message, words
 
 
@@ -36,15 +37,6 @@ def command(table: Path, out: Path | None, output_format: str, **options: Any) -
     from probe_stats.effects.agreement.api import AgreementResult, agreement
 
     result = agreement(table, **options)
-    if output_format == "json":
-        click.echo(result.to_json())
-    else:
-        click.echo(result.text())
-        notes(result.notes)
-    if out:
-        result.save(out)
-        note("call-wrote", path=out)
-    if result.disagree:
-        raise SystemExit(EXIT_DISAGREE)
+    show_result(result, out, output_format)
     if isinstance(result, AgreementResult) and result.gate and not result.gate.passed:
         raise SystemExit(EXIT_STOPPED)

@@ -1,6 +1,5 @@
 """`probe-stats fit`."""
 
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,12 +8,12 @@ import click
 from click.core import ParameterSource
 
 from probe_stats.cli._options import FILE, FOLDER, missing_option, note, notes
-from probe_stats.core.errors import EXIT_DISAGREE, InputError, quoted
+from probe_stats.core.errors import EXIT_DISAGREE, InputError
 from probe_stats.core.messages import Message, words
 from probe_stats.core.output import text
 from probe_stats.core.r.bridge import r_session
 from probe_stats.core.tables import frame_csv
-from probe_stats.effects.fit import tables as effects
+from probe_stats.effects.questions.question import Question, questions
 from probe_stats.effects.verdicts.rules import CONVENTIONS, THRESHOLDS, Rules
 
 if TYPE_CHECKING:
@@ -25,15 +24,23 @@ _COLUMNS = ("essay", "condition", "judge", "repeat")
 _PAIRWISE_OPTIONS = ("essay", "condition", "judge", "repeat", "cluster", "sheet", "missing")
 _DOCUMENT_TABLES = {"markdown": text.markdown_table, "latex": text.latex_table}
 _PARTS = ("expand", "compress", "idioms", "typos")
-_SECONDARY = ("ordinal", "bayes", "variance", "bands")
-_QUESTIONS = ("compare_judges", "contrast", "by", "dose", "cuts")
-_ANSWERS = ("judge_differences", "contrasts", "by", "moderators", "dose", "flips")
-_OUTPUTS = (  # those that only some runs write
-    *(f"{name}.{kind}" for name in _ANSWERS for kind in ("csv", "svg")),
-    *(f"figures/{name}.{kind}" for name in _ANSWERS for kind in ("png", "pdf")),
-    *(f"{name}.csv" for name in ("verdicts", *_SECONDARY, "position")),
-    *("posterior.nc", "forest.svg", "replicate.R"),
-)
+_TABLE_FILES = ("{}.csv", "{}.svg", "figures/{}.png", "figures/{}.pdf")
+
+
+def _outputs() -> Iterator[str]:
+    """The files that only some runs write."""
+    yield from ("verdicts.csv", "position.csv", "forest.svg", "replicate.R")
+    for question in questions().values():
+        yield from filter(None, [question.extra_file])
+        for table in question.tables:
+            yield from (own.format(table.name) for own in _TABLE_FILES)
+
+
+def _question_option(question: Question) -> Any:
+    said, repeated = Message(f"question-help-{question.name}"), question.default == ()
+    if question.metavar:
+        return click.option(question.flag, metavar=question.metavar, multiple=repeated, help=said)
+    return click.option(question.flag, is_flag=True, help=said)
 
 
 def _rule(name: str, kind: Any) -> Any:
@@ -56,18 +63,14 @@ _OPTIONS = [
         default="table",
     ),
     click.option("--out", type=FOLDER),
-    click.option("--compare-judges", is_flag=True),
-    click.option("--contrast", metavar="NAME=SUM", multiple=True),
-    click.option("--by", metavar="COL", multiple=True),
-    click.option("--dose", metavar="COL"),
-    click.option("--cuts", metavar="A,B", multiple=True),
+    *(_question_option(own) for own in questions().values() if not own.secondary),
     click.option("--verdicts", is_flag=True),
     *(click.option(f"--{part}", metavar="NAME") for part in _PARTS),
     *(_rule(name, float) for name in THRESHOLDS),
     _rule("typo_convention", click.Choice([*CONVENTIONS, "none"], case_sensitive=False)),
     click.option("--scale", type=float, nargs=2, metavar="MIN MAX"),
     click.option("--human-penalty", type=float),
-    *(click.option(f"--{name}", is_flag=True) for name in _SECONDARY),
+    *(_question_option(own) for own in questions().values() if own.secondary),
 ]
 
 
@@ -90,7 +93,7 @@ def command(
         click.echo(result.to_json())
     elif output_format == "csv":
         click.echo(frame_csv(result.effects).rstrip("\n"))
-        further = {"verdicts", *_QUESTIONS, *_SECONDARY, *vars(Rules())}
+        further = {"verdicts", *questions(), *vars(Rules())}
         if not out and (pairwise or given.keys() & further):
             notes([Message("fit-csv-only")])
     else:
@@ -108,7 +111,9 @@ def command(
 
 
 def _save(result: "FitResult | PairwiseResult", out: Path) -> None:
-    before = {path: path.stat().st_mtime_ns for name in _OUTPUTS if (path := out / name).is_file()}
+    before = {
+        path: path.stat().st_mtime_ns for name in _outputs() if (path := out / name).is_file()
+    }
     result.save(out)
     note("fit-wrote", folder=out)
     if stale := [path.name for path, time in before.items() if path.stat().st_mtime_ns == time]:
@@ -118,22 +123,15 @@ def _save(result: "FitResult | PairwiseResult", out: Path) -> None:
 def _fit(table: Path, options: dict[str, Any]) -> "FitResult":
     settings = {name: options.pop(name) for name in vars(Rules()) if name in options}
     rules = Rules(**settings) if options.pop("verdicts", False) or settings else False
-    secondary = [name for name in _SECONDARY if options.pop(name, False)]
+    secondary = [n for n, own in questions().items() if own.secondary and options.pop(n, False)]
     teachers = options.pop("teachers", "").replace("，", ",").split(",")
-    options["cuts"] = [cut for typed in options.get("cuts", ()) for cut in _cuts(typed)]
+    options |= {n: own.parsed(options[n]) for n, own in questions().items() if n in options}
     r_session()  # R loads while Python does
     from probe_stats.effects.fit.api import fit
 
     Message("fit-judge", judge="")  # and so does Fluent, which the notes will need
     names = [name for name in teachers if name.strip()]
     return fit(table, teachers=names, verdicts=rules, secondary=secondary, **options)
-
-
-def _cuts(typed: str) -> list[float]:
-    try:
-        return [float(cut) for cut in re.split(r"[,，、;；\s]+", typed.strip(" ,，"))]
-    except ValueError:
-        raise InputError("question-cuts-form", given=quoted(typed)) from None
 
 
 def _fit_pairwise(table: Path, options: dict[str, Any]) -> "PairwiseResult":
@@ -146,23 +144,9 @@ def _fit_pairwise(table: Path, options: dict[str, Any]) -> "PairwiseResult":
 
 
 def _document_blocks(result: "FitResult | PairwiseResult", render: Any) -> Iterator[str]:
-    from probe_stats.effects.fit.api import FitResult
-    from probe_stats.effects.questions.tables import question_grid
-    from probe_stats.effects.secondary.tables import secondary_grid
-
-    if not isinstance(result, FitResult):
-        yield from (render(g.header, g.rows, g.left) for g in (v.grid() for v in result._blocks()))
-        return
-    yield render(*effects.effects_grid(result.effects), 2)
     escaped = text.latex_text if render is text.latex_table else text.markdown_text
-    yield from map(escaped, effects.effects_key(result.effects))
-    if result.verdicts is not None:
-        yield render(*effects.verdicts_grid(result.verdicts), 2)
-    for name in _ANSWERS:
-        if (table := getattr(result, name)) is not None and len(table):
-            yield words(Message(f"question-title-{name}"))
-            yield render(*question_grid(name, table), 2)
-    for name, table in result.secondary.items():
-        if len(table):
-            yield words(Message(f"secondary-title-{name}"))
-            yield render(*secondary_grid(name, table), 2)
+    for grid in (view.grid() for view in result._blocks()):
+        table = render(grid.header, grid.rows, grid.left) if grid.rows else ""
+        yield from filter(
+            None, [escaped(grid.title), table, *map(escaped, grid.caption.splitlines())]
+        )

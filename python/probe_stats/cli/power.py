@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from probe_stats.cli._options import FILE, FOLDER, json_option, missing_option, note, notes
-from probe_stats.core.errors import EXIT_DISAGREE, InputError, quoted
+from probe_stats.cli._options import FILE, FOLDER, json_option, missing_option, note
+from probe_stats.cli._show import show_result
+from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.messages import Message, words
-from probe_stats.core.output.text import paragraph
 
 if TYPE_CHECKING:
     from probe_stats.effects.power.api import PowerResult
@@ -66,18 +66,9 @@ def _names(text: str) -> list[str]:
 def command(folder: Path | None, out: Path | None, output_format: str, **options: Any) -> None:
     given = {k: v for k, v in options.items() if v is not None and v is not False and v != ()}
     in_study = Path("study.toml").is_file() and given.keys().isdisjoint({"pilot", *_SPREAD})
-    result = _compute(Path() if in_study and folder is None else folder, given)
-    if output_format == "json":
-        click.echo(result.to_json())
-    else:
-        banner = result.notes[:1] if result.simulated else []
-        click.echo("\n\n".join([*map(paragraph, banner), result.text()]))
-        notes(result.notes[len(banner) :])
-    if out:
-        result.save(out)
-        note("call-wrote", path=out)
-    if result.disagree:
-        raise SystemExit(EXIT_DISAGREE)
+    show_result(
+        _compute(Path() if in_study and folder is None else folder, given), out, output_format
+    )
 
 
 def _compute(folder: Path | None, given: dict[str, Any]) -> "PowerResult":

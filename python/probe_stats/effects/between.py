@@ -7,18 +7,19 @@ one id.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from probe_stats.core.checks import Check
+from probe_stats.core.checks import Row
 from probe_stats.effects.engines import differences
 from probe_stats.effects.engines.diagnostics import usual_move
 from probe_stats.effects.engines.inference import interval_and_p
 from probe_stats.effects.engines.paired_lme4 import codes, start
 from probe_stats.effects.engines.paired_statsmodels import LeftOut, Pairs, estimate_effect, pair
 from probe_stats.effects.fit.design import Design
-from probe_stats.effects.questions.answers import Answer, Row, checked, closed_form_checks
+from probe_stats.effects.questions.answers import Answer, closed_form
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,8 @@ def fit_between(
             python[design.judges[0], name] = _row(design, sides, step)
         except LeftOut:
             continue
-    found = Answer()
-    rows = checked(wait(), python, _compare, found)
+    found, counts = Answer(design), ("n_a", "n_b", "n_shared", "estimate_a", "estimate_b")
+    rows = found.checked(wait(), python, partial(closed_form, counts))
     compared = found.checks[0].drop(columns="judge")
     compared["place"] = compared.pop("condition").astype(int)
     return {int(name): row for (_, name), row in rows.items()}, compared
@@ -104,7 +105,3 @@ def effect_difference(a: Pairs, b: Pairs, step: float) -> Row:
         row["ci_method"] = "jackknife"
     counts = {"n_a": len(a.d), "n_b": len(b.d), "n_shared": int(shared.sum())}
     return row | counts | {"estimate_a": own[0]["estimate"], "estimate_b": own[1]["estimate"]}
-
-
-def _compare(r: Row, python: Row) -> list[Check]:
-    return closed_form_checks(r, python, ("n_a", "n_b", "n_shared", "estimate_a", "estimate_b"))

@@ -9,7 +9,7 @@ import pytest
 
 from probe_stats.core.messages.wrapping import display_width
 from probe_stats.effects.pairwise import analysis
-from probe_stats.effects.secondary import variance
+from probe_stats.effects.questions import variance
 from support import invoke
 from support.designs import simulated_scores
 from support.messages import said

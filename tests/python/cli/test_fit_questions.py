@@ -13,10 +13,12 @@ import probe_stats as ps
 from probe_stats.core.messages.wrapping import display_width
 from probe_stats.core.output.text import interval
 from probe_stats.core.r.install import find_r
-from probe_stats.effects.questions.tables import question_text
+from probe_stats.effects.fit.tables import shown
+from probe_stats.effects.questions.question import questions
 from support import invoke
 from support.designs import simulated_scores
 from support.manual import blocks, page
+from support.messages import said
 
 TABLES = ("judge_differences", "contrasts", "by", "moderators", "dose", "flips")
 OPTIONS = shlex.split(
@@ -61,30 +63,22 @@ def test_each_option_adds_a_table_a_file_and_a_figure_and_changes_no_effect(scor
     assert "dose.svg" in plain.stderr  # left from the earlier run
 
 
-def test_a_shortened_table_keeps_every_figure_beside_its_judge_and_level():
+def test_a_printed_table_keeps_every_figure_beside_its_judge_and_level():
     table = simulated_scores(1, 12, {"a": -2}, repeats=1)
     by = ps.fit(table.assign(half=table["essay"].str[1:].astype(int) % 2), by="half").by
-    rows = by.to_dict("records")
-    shown = [interval(row["ci_low"], row["ci_high"]) for row in rows]
-
-    by.loc[1, "check"] = "disagree"
-    _, header, _, *lines = question_text("by", by).splitlines()
-    assert re.findall(r"half: (\d)", header) == [row["level"] for row in rows[:2]]
-    assert re.findall(r"\[.*?]", "".join(lines)) == shown
-    assert re.findall(r"judge-\d|pooled|\w*agree", " ".join(lines))[:4] == [
-        *("judge-1", "disagree", "judge-2", "agree")
-    ]
-    for awkward in (by[:-1], by.assign(column="x" * 30), by.assign(judge=by["judge"] * 9)):
-        text = question_text("by", awkward)
-        assert re.findall(r"\[.*?]", text) == shown[: len(awkward)]
+    for own in (by, by[:-1], by.assign(column="x" * 30), by.assign(judge=by["judge"] * 9)):
+        text = shown(questions()["by"].tables[0], own).text()
+        expected = [(row.level, interval(row.ci_low, row.ci_high)) for row in own.itertuples()]
+        assert re.findall(r": (\d) .*?(\[.*?])", text) == expected
+        assert re.findall(r"(?:judge-\d|pooled)+", text) == list(own["judge"].unique())
         assert max(map(display_width, text.splitlines())) <= 100
 
 
-@pytest.mark.parametrize(("language", "title"), [("en", "Dose response"), ("zh", "剂量反应")])
-def test_the_tables_are_printed_in_the_users_language(scores, monkeypatch, language, title):
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_tables_are_printed_in_the_users_language(scores, monkeypatch, language):
     monkeypatch.setenv("PROBE_STATS_LANGUAGE", language)
     printed = invoke("fit", scores, *OPTIONS).stdout
-    assert title in printed
+    assert said("question-title-dose", printed, language)
     assert max(map(display_width, printed.splitlines())) <= 100
     assert (
         invoke("fit", scores, *OPTIONS, "--format", "markdown").stdout.count("| :-- | :-- |") == 7
@@ -92,13 +86,14 @@ def test_the_tables_are_printed_in_the_users_language(scores, monkeypatch, langu
 
 
 def test_cuts_that_are_no_numbers_are_named(scores):
-    assert "36-48" in invoke("fit", scores, "--cuts", "36-48", status=2).stderr
+    refusal = invoke("fit", scores, "--cuts", "36-48", status=2).stderr
+    assert said("question-cuts-form", refusal, given='"36-48"')
 
 
 def test_the_worked_example_prints_what_the_manual_shows(corpora, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "scores.csv").write_bytes((corpora / "gpt4-ellipse/scores.csv").read_bytes())
-    printed, shown = "", 0
+    printed, checked = "", 0
     for language, code in blocks(page("example")):
         if language == "python":
             exec(code, {})
@@ -106,5 +101,5 @@ def test_the_worked_example_prints_what_the_manual_shows(corpora, tmp_path, monk
             printed = invoke(*shlex.split(code)[1:]).stdout
         else:
             assert code in printed
-            shown += 1
-    assert shown >= 4
+            checked += 1
+    assert checked >= 4

@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from joblib import parallel_config
-from scipy.stats import binom
+from scipy.stats import binom, norm, sem
 
 from probe_stats.collect.calls import Call
 from probe_stats.core.intervals import tested_p as finding_p
-from probe_stats.effects.engines.inference import mean_effect
+from probe_stats.effects.engines.inference import interval_and_p, mean_effect
 from probe_stats.effects.engines.paired_statsmodels import LeftOut, fit_contrast
 from probe_stats.effects.power import analytic, pilot, simulation
 from probe_stats.effects.power.api import power
@@ -103,6 +103,15 @@ def test_a_wrong_python_power_is_caught_by_r(monkeypatch):
     right = analytic.t_power
     monkeypatch.setattr(analytic, "t_power", lambda size, n, level: right(size, n, 2 * level))
     assert as_json(status=3)["check"] == "disagree"
+
+
+@given(st.sampled_from([0, 0.3, 5]), st.integers(6, 60), st.sampled_from([0.001, 0.01, 0.05]))
+def test_at_the_least_mean_a_typical_samples_sparse_p_is_the_level(step, n, level):
+    sample = norm.ppf((np.arange(n) + 0.3) / (n - 0.4))
+    mean = analytic._least_mean(sample.std(ddof=1), step, n, level)
+    model = {"estimate": mean, "se": sem(sample), "df": n - 1}
+    found = interval_and_p(sample + mean, model, step, sparse=True)
+    assert found["p_value"] == pytest.approx(level)
 
 
 def test_five_essays_show_no_effect_and_six_only_if_all_move_one_way():

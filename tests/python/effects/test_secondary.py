@@ -11,18 +11,26 @@ from scipy.special import expit
 from scipy.stats import binomtest, chi2, norm, sem, t
 from statsmodels.tools.numdiff import approx_hess
 
-from probe_stats.core.errors import InputError
 from probe_stats.core.output.text import display_width
 from probe_stats.core.r import pool as r_pool
 from probe_stats.effects.fit.scores import read_scores
-from probe_stats.effects.secondary import ANALYSES, secondary_analyses, variance
-from probe_stats.effects.secondary.bands import score_bands
-from probe_stats.effects.secondary.bayes import draw_posterior, posterior_netcdf
-from probe_stats.effects.secondary.ordinal import matched_medians
-from probe_stats.effects.secondary.tables import secondary_grid, secondary_text
+from probe_stats.effects.fit.tables import shown
+from probe_stats.effects.questions import variance
+from probe_stats.effects.questions.answers import Answer
+from probe_stats.effects.questions.asked import answer, asked_by
+from probe_stats.effects.questions.bands import score_bands
+from probe_stats.effects.questions.bayes import draw_posterior, posterior_netcdf
+from probe_stats.effects.questions.ordinal import matched_medians
+from probe_stats.effects.questions.question import questions
+from probe_stats.effects.verdicts.rules import Rules
 from support import CASES
 from support.designs import awkward_scores, simulated_scores
-from support.messages import said
+from support.messages import refused, said
+
+
+def secondary_analyses(design, names, human_sd=None, threshold=0.2):
+    rules = Rules(length_threshold=threshold)
+    return answer(Answer(design, human_sd, rules=rules), asked_by({}, names))
 
 
 def analyse(table, name, human_sd=None, **options):
@@ -68,11 +76,11 @@ def test_the_ordinal_fit_is_the_likelihoods_where_essays_differ_widely(essay_sd,
     assert (row.log_odds, row.se) == pytest.approx((best[0], se), rel=0.005)
 
 
-@pytest.mark.parametrize(("case", "why"), [("no-change", "no essay"), ("plus-one", "no finite")])
+@pytest.mark.parametrize(("case", "why"), [("no-change", "unmoved"), ("plus-one", "one-way")])
 def test_the_ordinal_fit_gives_no_figure_where_there_is_none(case, why):
     table, result = analyse(CASES / "fit" / f"{case}.csv", "ordinal")
     assert table["log_odds"].isna().all()
-    assert why in result.notes[0]
+    assert said(f"secondary-ordinal-why-{why}", result.notes[0])
 
 
 def test_two_r_processes_give_the_ordinal_rows_of_one(monkeypatch):
@@ -126,7 +134,7 @@ def test_equal_numbers_of_calls_are_all_used():
 
 def test_the_posterior_of_a_small_symmetric_sample_is_students_t():
     moves = 1 + 2 * norm.ppf((np.arange(10) + 0.5) / 10)
-    table, _ = analyse(pairs(np.zeros(10), moves), "bayes", 2, thresholds={"扩写": 1.1})
+    table, _ = analyse(pairs(np.zeros(10), moves), "bayes", 2, threshold=1.1)
     (row,), exact = table.itertuples(), t(9, 1, sem(moves))
     assert (row.estimate, row.threshold) == pytest.approx((1, 2.2))
     found = row.p_positive, row.p_gain, row.p_loss
@@ -139,7 +147,7 @@ def test_a_threshold_in_an_estimated_sd_allows_for_that_estimate():
     design = read_scores(pairs(human, human + 10 + np.tile([0.1, -0.1], 10))).design
     estimated = replace(design, sd_from=dict(zip(design.essays, human, strict=True)))
     stated, unsure = (
-        secondary_analyses(own, ["bayes"], 5, thresholds={"扩写": 1.7}).tables["bayes"]["p_gain"][0]
+        secondary_analyses(own, ["bayes"], 5, threshold=1.7).tables["bayes"]["p_gain"][0]
         for own in (design, estimated)
     )
     # With normal scores, the SD's posterior is a scaled inverse χ².
@@ -171,7 +179,7 @@ def test_a_copied_judge_adds_no_information_to_the_pooled_posterior():
 
 def test_arviz_reads_the_saved_draws(tmp_path):
     table, result = analyse(simulated_scores(1, 30, {"扩写": 1}), "bayes")
-    (tmp_path / "后验.nc").write_bytes(posterior_netcdf(result.posterior))
+    (tmp_path / "后验.nc").write_bytes(posterior_netcdf(result.extras["bayes"]))
     with warnings.catch_warnings(action="ignore"):
         import arviz
     saved = arviz.from_netcdf(str(tmp_path / "后验.nc"))
@@ -222,7 +230,7 @@ def test_bands_show_an_effect_that_only_weak_essays_have():
     assert list(table["band"]) == ["low", "middle", "high"]
     assert list(table["estimate_sd"]) == pytest.approx([2, 0, 0], abs=1e-9)
     assert set(table["check"]) == {"agree"}
-    assert "6 essays have no human score" in result.notes[0]
+    assert said("secondary-no-human", result.notes[0], n=6)
 
 
 @given(st.lists(st.integers(1, 8), max_size=60))
@@ -242,16 +250,19 @@ def test_hard_designs_give_tables_that_fit_the_terminal_and_no_disagreement(seed
     scores["human_score"] = scores["essay"].str[1:].astype(int) % 4
     result = secondary_analyses(read_scores(scores).design, ["bayes", "variance", "bands"], 6)
     for name, table in result.tables.items():
-        assert max(map(display_width, secondary_text(name, table).splitlines())) <= 100
+        view = shown(questions()[name].tables[0], table)
+        assert max(map(display_width, view.text().splitlines())) <= 100
         assert "disagree" not in set(table["check"])
-        header, rows = secondary_grid(name, table)
-        assert all(len(row) == len(header) for row in rows)
+        assert len(view.grid().rows) == len(table)
 
 
 def test_what_the_data_cannot_support_is_a_note_and_an_unknown_analysis_an_error():
     design = read_scores(CASES / "fit" / "no-change.csv").design
-    result = secondary_analyses(design, ANALYSES)
+    result = secondary_analyses(design, ["ordinal", "bayes", "variance", "bands"])
     assert result.tables["variance"].empty and result.tables["bands"].empty
-    assert said("secondary-scored-once", result.notes[-2]) and "human_score" in result.notes[-1]
-    with pytest.raises(InputError, match='"ordinal", "bayes"'):
+    assert [note.code for note in result.notes[-2:]] == [
+        "secondary-scored-once",
+        "secondary-no-bands",
+    ]
+    with refused("secondary-unknown", known='"ordinal", "bayes", "variance", "bands"'):
         secondary_analyses(design, ["bayesian"])

@@ -3,6 +3,8 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
 import zipfile
 
 import numpy as np
@@ -11,19 +13,22 @@ import pytest
 from scipy import stats
 
 from probe_stats.collect.records import Measures
+from probe_stats.core.messages import catalogue
 from probe_stats.effects.fit.design import SPARSE_BELOW
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
 from probe_stats.study.folder.config import parse_config
 from probe_stats.study.folder.registration import changes_since, current_design, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.report.findings import QUESTIONS, TABLES
+from probe_stats.study.results.files import TABLES
 from probe_stats.study.setup.init import init
 from probe_stats.study.variants.measure import measured_variant
 from support import ROOT, invoke
+from support.messages import said
 from support.plain_r import run_r
 from support.studies import approve_all, edit_file, essay_text, write_rows
 
+QUESTIONS = ("judge_differences", "dose", "flips", "contrasts")
 DESIGN = """\
 format = 2
 repeats = 2
@@ -109,9 +114,9 @@ def test_judges_that_differ_are_named_and_those_that_do_not_are_not(planted):
             assert [row["ci_low"], row["ci_high"]] == pytest.approx([low, high], abs=1e-3)
         assert row["estimate"] == pytest.approx(truth, abs=3 * row["se"])
     points = re.findall("<li>(.*)</li>", section(planted, "answer"))
-    assert ["judges clearly differ" in point for point in points] == [True, True, False, False]
+    assert [said("report-answer-judges-differ", p) for p in points] == [True, True, False, False]
     assert re.search(r"from \+1\.\d\d \(b\) to \+[56]\.\d\d \(a\)", points[0])
-    assert "clearly differ for long, short, so" in planted.printed
+    assert said("analyze-judges-differ", planted.printed, conditions="long, short")
 
 
 def test_with_enough_essays_the_detectable_effect_is_that_of_the_t_test(planted):
@@ -133,7 +138,8 @@ def test_each_kind_has_its_own_slope_in_its_own_unit(planted):
             assert row["slope"] == pytest.approx(truth, abs=3 * row["se"])
             assert row["p_curvature"] > 0.01
     assert set(rows["unit"]) == {"10% of length", "typo"}
-    assert re.search(r"Each added typo changes the score by -0\.[45]", section(planted, "dose"))
+    assert said("question-report-dose-slope", section(planted, "dose"), unit="typo")
+    assert re.search(r"<li>.* typo .* -0\.[45]", section(planted, "dose"))
     assert section(planted, "dose").count("<svg") == 2
 
 
@@ -161,7 +167,7 @@ def test_flips_and_contrasts_are_those_of_the_score_table(planted):
 def test_what_was_planned_is_registered_and_in_the_preregistration(planted):
     for name in QUESTIONS:
         assert set(result(planted, name)["status"]) == {"registered"}
-        assert "Registered:" in section(planted, name)
+        assert said("report-questions-registered", section(planted, name))
     document = (planted.results / "preregistration.md").read_text("utf-8")
     listed = document.partition("## 进一步的分析")[2].partition("## ")[0]
     assert all(part in listed for part in ("评审间差异", "一个错别字", "27、33", "差距 = long"))
@@ -184,7 +190,7 @@ def test_a_later_question_is_exploratory_and_hides_no_registered_one(planted, ag
     edit_file(again, "study.toml", "[33, 27]", "[59]")
     edit_file(again, "study.toml", "compare_judges = true", "compare_judges = false")
     edit_file(again, "study.toml", '"差距 = long - short"', '"差距 = long - typos-3"')
-    assert "exploratory" in step(again, "register").stderr
+    assert said("register-exploratory", step(again, "register").stderr)
     assert registrations(again) == registrations(planted)
     step(again, "register", "--amend", "too late")
     step(again, "score")
@@ -196,8 +202,8 @@ def test_a_later_question_is_exploratory_and_hides_no_registered_one(planted, ag
         "27; 33": "registered",
         "59": "exploratory",
     }
-    assert "No essay changes grade" in section(again, "flips")
-    assert "Partly registered" in section(again, "contrasts")
+    assert said("question-report-flips-nobody", section(again, "flips"))
+    assert said("report-questions-mixed", section(again, "contrasts"))
     pd.testing.assert_frame_equal(contrasts[:3], result(planted, "contrasts"), check_dtype=False)
     assert list(contrasts["status"][3:]) == ["exploratory"] * 3
     assert set(result(again, "judge_differences")["status"]) == {"registered"}
@@ -231,7 +237,7 @@ def test_the_engines_disagreeing_on_a_slope_sets_the_exit_status(again, monkeypa
 
     right = slopes.within_essays
     monkeypatch.setattr(slopes, "within_essays", lambda y, *rest: right(2 * y, *rest))
-    assert "ENGINES DISAGREE" in step(again, "analyze", status=3).stdout
+    assert said("analyze-disagree", step(again, "analyze", status=3).stderr)
     checks = result(again, "checks")
     assert checks[~checks["ok"]]["condition"].str.contains("dose").all()
 
@@ -243,10 +249,10 @@ def test_one_judge_and_two_essays_still_give_a_report(tmp_path):
     step(study, "register", "--amend", "in time")
     step(study, "score")
     step(study, "analyze", "--language", "en")
-    assert "not compared" in section(study, "judge_differences")
-    assert "Exploratory:" in section(study, "dose")
-    assert "Registered:" in section(study, "flips")
-    assert "contrasts = [...]" in section(study, "contrasts")
+    assert said("question-report-judge_differences-none", section(study, "judge_differences"))
+    assert said("report-questions-exploratory", section(study, "dose"))
+    assert said("report-questions-registered", section(study, "flips"))
+    assert said("question-report-contrasts-none", section(study, "contrasts"))
     assert not re.search(r"\bnan\b", "".join(section(study, name) for name in QUESTIONS))
 
 
@@ -263,22 +269,23 @@ def test_conditions_and_judges_without_scores_leave_their_questions_out(again):
         "dose",
         "flips",
     ]
-    assert "does not have the scores" in section(again, "judge_differences")
-    assert re.search("no result.*差距 = long - short", section(again, "contrasts"))
-    assert re.search("no result.*10% of length", section(again, "dose"))
+    assert said("report-questions-few", section(again, "judge_differences"))
+    for name, asked in (("contrasts", "差距 = long - short"), ("dose", "10% of length")):
+        assert said("report-questions-left-out", section(again, name), names=asked)
 
 
 @pytest.mark.parametrize(
-    ("line", "said"),
+    ("line", "code", "named"),
     [
-        ("cuts = [30, 61]", "questions.cuts: should be above 0 and at most 60, not 61"),
-        ('contrasts = ["x = long - shrot"]', "questions.contrasts: there is no condition"),
-        ('contrasts = ["x = long + short"]', "must add up to 0"),
+        ("cuts = [30, 61]", "config-cuts", "questions.cuts.*0.*60.*61"),
+        ('contrasts = ["x = long - shrot"]', "register-bad-contrast", "questions.contrasts.*shrot"),
+        ('contrasts = ["x = long + short"]', "question-contrast-sum", '"x".* 2'),
     ],
 )
-def test_a_bad_question_is_refused_before_registration(tmp_path, line, said):
+def test_a_bad_question_is_refused_before_registration(tmp_path, line, code, named):
     (tmp_path / "study.toml").write_text(f"{DESIGN}[questions]\n{line}")
-    assert said in invoke("register", "--study", tmp_path, status=2).stderr
+    refusal = invoke("register", "--study", tmp_path, status=2).stderr
+    assert said(code, refusal) and re.search(named, refusal, re.DOTALL)
 
 
 def test_a_released_study_keeps_its_hash():
@@ -287,3 +294,89 @@ def test_a_released_study_keeps_its_hash():
     design.settings["format"] = 1  # that release also registered the number of its format
     assert design.digest == registered.digest
     assert changes_since(registered, study) == []
+
+
+NEW_QUESTION = """
+from probe_stats.core.output.table import N_ESSAYS, Column
+from probe_stats.effects.questions.question import ESTIMATE, StudyQuestion, question_table, register
+
+
+@register
+class EachPair(StudyQuestion):
+    name = key = "each_pair"
+    tables = (question_table("pairs", Column("contrast"), N_ESSAYS, ESTIMATE),)
+    row_keys = "judge", "contrast"
+
+    def answer(self, value, found):
+        from itertools import combinations
+
+        from probe_stats.effects.fit.design import Contrast
+        from probe_stats.effects.questions.answers import CONTRAST_COLUMNS
+
+        asked = [
+            ({"contrast": f"{a}/{b}"}, Contrast(f"{a}/{b}", found.design.judges, {a: 1, b: -1}))
+            for a, b in combinations(found.design.varied, 2)
+        ]
+        found.add("pairs", found.contrast_rows("pairs", asked), (*self.row_keys, *CONTRAST_COLUMNS))
+
+    def for_r(self, value, coder):
+        return None
+"""
+NEW_WORDS = [
+    *("question-help-each_pair", "question-title-pairs", "question-axis-pairs"),
+    *(f"question-report-pairs-{part}" for part in ("title", "none", "lead", "caption")),
+    *("question-prereg-pairs", "codebook-file-pairs_csv"),
+]
+# As if the module lay in kinds/ when the program started.
+WITH_THE_NEW_QUESTION = """
+import sys
+from pathlib import Path
+
+from probe_stats.core.messages import catalogue
+from probe_stats.effects.questions import kinds
+
+catalogue.FOLDER = Path("messages")
+kinds.__path__.append("kinds")
+import probe_stats as ps
+from probe_stats.cli import cli
+
+
+def run(line):
+    assert not cli(line.split(), standalone_mode=False)
+
+
+run("fit --help")
+run("status --study study")
+assert not {"numpy", "pandas", "scipy", "matplotlib"} & set(sys.modules)
+for step in ("register", "score", "bundle"):
+    run(f"{step} --study study")
+run("fit study/results/scores.csv --each-pair --out out")
+ps.fit("study/results/scores.csv", each_pair=True).pairs.to_csv("keyword.csv")
+"""
+
+
+def test_a_new_question_is_one_module_and_its_words(tmp_path):
+    study = prepared(tmp_path, DESIGN, 4)
+    with (study.root / "study.toml").open("a") as file:
+        file.write("[questions]\ndose_curves = false\neach_pair = true\n")
+    (tmp_path / "kinds").mkdir()
+    (tmp_path / "kinds" / "each_pair.py").write_text(NEW_QUESTION)
+    for folder in shutil.copytree(catalogue.FOLDER, tmp_path / "messages").glob("??"):
+        for code in NEW_WORDS:
+            with (folder / f"{code.split('-')[0]}.ftl").open("a") as file:
+                file.write(f"{code} = {code.upper().replace('-', '.')}\n")
+    printed = subprocess.check_output([sys.executable, "-c", WITH_THE_NEW_QUESTION], cwd=tmp_path)
+
+    assert b"QUESTION.HELP.EACH_PAIR" in printed and b"QUESTION.TITLE.PAIRS" in printed
+    means = result(study, "scores").groupby("condition")["score"].mean()
+    for path in ("study/results/pairs.csv", "out/pairs.csv", "keyword.csv"):
+        rows = pd.read_csv(tmp_path / path)
+        expected = [means[a] - means[b] for a, b in rows["contrast"].str.split("/")]
+        assert len(rows) == 6 and list(rows["estimate"]) == pytest.approx(expected)
+    assert set(result(study, "pairs")["status"]) == {"registered"}
+    assert "QUESTION.AXIS.PAIRS" in (tmp_path / "out" / "pairs.svg").read_text("utf-8")
+    assert "long/short" in section(study, "pairs")
+    assert "QUESTION.PREREG.PAIRS" in (study.results / "preregistration.md").read_text("utf-8")
+    with zipfile.ZipFile(study.results / "bundle.zip") as bundle:
+        assert "results/pairs.csv" in bundle.namelist()
+        assert any(b"CODEBOOK.FILE.PAIRS_CSV" in bundle.read(name) for name in bundle.namelist())

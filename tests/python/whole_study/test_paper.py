@@ -23,7 +23,6 @@ from probe_stats.effects.agreement.teachers import (
 )
 from probe_stats.effects.fit.paired import fit_paired
 from probe_stats.effects.questions import seen
-from probe_stats.effects.questions.answers import Answer
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.report.answer import warnings
@@ -254,7 +253,7 @@ def test_seen_before_is_the_regression_within_teachers_in_both_engines(found):
                 score = 30 + gain + shift * marked + draws.normal()
                 rows.append((teacher, essay, condition, score, marked))
     ratings = pd.DataFrame(rows, columns=["judge", "essay", "condition", "score", "seen_before"])
-    seen.seen_before(ratings, "original", ["expand", "typos", "idioms"], answer := Answer())
+    answer = seen.seen_before(ratings, "original", ["expand", "typos", "idioms"])
     table = answer.tables["seen_before"].set_index("condition")
     assert table["check"].tolist() == ["agree", "agree", "unchecked"]
     wide = ratings.pivot(index=["judge", "essay"], columns="condition")

@@ -12,14 +12,11 @@ from probe_stats.core.resources import R_SOURCE
 from probe_stats.core.tables import frame_csv
 from probe_stats.effects.engines.paired_lme4 import coded_for_r, codes
 from probe_stats.effects.fit.design import Design
+from probe_stats.effects.questions.question import questions
 
 _ENGINE_FILES = (
     *("effects.R", "columns.R", "pairs.R", "differences.R", "diagnostics.R", "lmm.R"),
     *("permutation.R", "notes.R", "questions.R", "inference.R", "losses.R", "human_sd.R"),
-)
-_QUESTION_FILES = (
-    *("contrasts.R", "expressions.R", "slopes.R", "moderators.R"),
-    *("flips.R", "shares.R"),
 )
 _HEAD = f"""\
 # Refits probe-stats {__version__}'s effects from replicate_data.csv. Needs only lme4 and lmerTest:
@@ -74,12 +71,11 @@ write_table <- function(table, file) {
 """
 _PARTIAL = """\
 # As fit_effects, without fitting the effects again.
-further_only <- function(scores, human_sd, compare_judges = FALSE, contrast = NULL, dose = NULL,
-                         cuts = NULL, ...) {
-  design <- paired_design(scores, ...)
-  more <- with_conditions(
-    further_tables(design, scores, compare_judges, contrast, NULL, dose, cuts)
-  )
+further_only <- function(scores, human_sd, ...) {
+  given <- list(...)
+  asked <- names(given) %in% names(formals(further_tables))
+  design <- do.call(paired_design, c(list(scores), given[!asked]))
+  more <- with_conditions(do.call(further_tables, c(list(design, scores), given[asked])))
   with_sd_columns(more$value, design, human_sd)
 }
 
@@ -138,7 +134,8 @@ def script_and_data(
     parts = [pd.DataFrame(coded_for_r(r.design)[0] | r.further.columns | more) for r in refits]
     if len(parts) > 1:
         parts = [part.assign(part=number) for number, part in enumerate(parts, 1)]
-    files = [*_ENGINE_FILES, *(_QUESTION_FILES if refits[0].further.arguments or partial else ())]
+    asked = questions().values() if refits[0].further.arguments or partial else ()
+    files = dict.fromkeys([*_ENGINE_FILES, *(name for own in asked for name in own.r_files)])
     script = [_HEAD, *((R_SOURCE / name).read_text("ascii") for name in files), _TOOLS]
     script.append(_analysis(refits, "replicate_"))
     if across_tasks:

@@ -49,10 +49,6 @@ def pairwise_views(effects: "pd.DataFrame", position: "pd.DataFrame") -> list[Vi
     return [shown(WINS, effects, title=title), shown(POSITION, position)]
 
 
-def pairwise_text(effects: "pd.DataFrame", position: "pd.DataFrame") -> str:
-    return "\n\n".join(view.text() for view in pairwise_views(effects, position))
-
-
 def win_rate_plot(
     lines: Sequence[tuple[str, str, Mapping[str, Any]]], axis: str, title: str
 ) -> "Figure":

@@ -8,14 +8,13 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr, ndtri, stdtrit
 
 from probe_stats.core.checks import Tolerances
 from probe_stats.core.errors import InputError
-from probe_stats.effects.engines.inference import interval_and_p
+from probe_stats.effects.engines.inference import Bound
 from probe_stats.effects.fit.design import SPARSE_BELOW
 
 MAX_ESSAYS = 10_000_000
@@ -119,26 +118,23 @@ def normal_power(
         return power
     level = max(level, SMALLEST_INTERVAL_LEVEL)
     wider = sd * (1 + 0.5 / n)  # for samples with a far value; chosen by simulation
-    least, by_spread = (wider * _least_mean(own / wider, n, level) for own in (step, 0))
+    least, by_spread = (_least_mean(wider, own, n, level) for own in (step, 0))
     # The part of that mean which follows the sample's SD varies with it.
     spread = math.sqrt(sd**2 / n + by_spread**2 / (2 * n - 2))
     passes = ndtr((effect - least) / spread) + ndtr((-effect - least) / spread)
     return power - sparse * max(power - float(passes), 0)
 
 
-@lru_cache(4096)
-def _least_mean(step: float, n: int, level: float) -> float:
-    """The mean at which a typical sample's sparse interval leaves out zero. The unit is its SD."""
-    from scipy.optimize import brentq
+def _least_mean(sd: float, step: float, n: int, level: float) -> float:
+    """The mean at which a typical sample's sparse interval leaves out zero.
 
-    scores = ndtri((np.arange(n) + 0.3) / (n - 0.4))
-    scores /= scores.std(ddof=1)
-
-    def excess(mean: float) -> float:
-        model = {"estimate": mean, "se": 1 / math.sqrt(n), "df": n - 1}
-        return interval_and_p(scores + mean, model, step, sparse=True, levels={})["p_value"] - level
-
-    return brentq(excess, 0, (most := 2 * step + 10), xtol=1e-10 * most)
+    A shift of the sample only shifts the interval, so that is how far it reaches below the mean.
+    """
+    scores, tail = ndtri((np.arange(n) + 0.3) / (n - 0.4)), 1 - level / 2
+    scores *= sd / scores.std(ddof=1)
+    reach = max(scores.max(), 2 * step)
+    bound = Bound.of(np.append(scores, reach)).quantile(tail)
+    return max(bound, sd / math.sqrt(n) * float(stdtrit(n - 1, tail)))
 
 
 def fewest_moved(level: float) -> int:

@@ -1,90 +1,93 @@
-"""Which questions a user asked, and the one function that answers them."""
+"""The questions that a user asked: their values by name, their answers, and the same for R."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
-import pandas as pd
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 from probe_stats.core.checks import DISAGREE, UNCHECKED
-from probe_stats.core.messages import Message
+from probe_stats.core.errors import InputError, listed
+from probe_stats.core.messages import Message, joined
 from probe_stats.effects.engines.paired_lme4 import codes
 from probe_stats.effects.fit.replicate import Further
-from probe_stats.effects.fit.scores import Scores
 from probe_stats.effects.questions.answers import Answer
-from probe_stats.effects.questions.comparisons import judge_differences, planned_contrasts
-from probe_stats.effects.questions.dose import dose_response
-from probe_stats.effects.questions.expressions import read_contrasts
-from probe_stats.effects.questions.flips import grade_flips
-from probe_stats.effects.questions.moderators import moderation
+from probe_stats.effects.questions.question import questions, several
+
+Asked = Mapping[str, Any]
+F = TypeVar("F", bound=Callable[..., Any])
 
 
-@dataclass(frozen=True)
-class Questions:
-    """`by` and `dose` name columns of the table."""
-
-    compare_judges: bool = False
-    contrasts: Sequence[str] = ()
-    by: Sequence[str] = ()
-    dose: str | None = None
-    cuts: Sequence[float] = ()
-
-    @property
-    def columns(self) -> dict[str, str]:
-        """The columns to read, each with its flag."""
-        return dict.fromkeys(self.by, "--by") | ({} if self.dose is None else {self.dose: "--dose"})
+def with_keywords(function: F) -> F:
+    """Show each question's keyword, in place of `**keywords`, to `help` and to `typed`."""
+    signature = inspect.signature(function)
+    *parameters, rest = signature.parameters.values()
+    del function.__annotations__[rest.name]
+    for own in (own for own in questions().values() if not own.secondary):
+        given = {"default": own.default, "annotation": own.takes}
+        parameters.append(inspect.Parameter(own.name, rest.KEYWORD_ONLY, **given))
+        function.__annotations__[own.name] = own.takes
+    function.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    return function
 
 
-def answer(scores: Scores, human_sd: float | None, asked: Questions) -> Answer:
-    design, found = scores.design, Answer()
-    if asked.compare_judges:
-        judge_differences(design, human_sd, found)
-    if asked.contrasts:
-        planned_contrasts(design, human_sd, asked.contrasts, found)
-    for cells in _distinct(scores, asked.by):
-        moderation(design, human_sd, cells, found)
-    if asked.dose is not None:
-        dose_response(design, scores.columns[asked.dose], found)
-    if asked.cuts:
-        grade_flips(design, asked.cuts, found)
-    for name, table in found.tables.items():
-        for row in table[table["check"].isin([DISAGREE, UNCHECKED])].to_dict("records"):
-            state = Message("fit-word", word=row["check"])
-            label = f"{name}, {row['judge']}"
-            found.notes.append(
-                Message("fit-marked", label=label, state=state, why=row["check_detail"])
-            )
+def asked_by(keywords: Mapping[str, Any], secondary: Any = ()) -> Asked:
+    """From the arguments of `fit`, in the order of the results."""
+    known = [name for name, own in questions().items() if own.secondary]
+    if unknown := [name for name in several(secondary) if name not in known]:
+        raise InputError("secondary-unknown", names=listed(unknown), known=listed(known))
+    given = {**keywords, **dict.fromkeys(several(secondary), True)}
+    values = {name: own.tidied(given.get(name, own.default)) for name, own in questions().items()}
+    return {name: value for name, value in values.items() if value or value == ""}
+
+
+def columns_of(asked: Asked) -> dict[str, str]:
+    """The further columns to read, each with the flag that asks for it."""
+    pairs = ((questions()[name], value) for name, value in asked.items())
+    return {column: own.flag for own, value in pairs for column in own.columns(value)}
+
+
+def answer(found: Answer, asked: Asked) -> Answer:
+    own = [questions()[name] for name in asked]
+    if found.design.clustered and (
+        flags := [question.flag for question in own if question.by_essay]
+    ):
+        raise InputError("secondary-unclustered", flags=joined(flags, "and"))
+    for question in own:
+        found.extras[question.name] = question.answer(asked[question.name], found)
+        for name in () if question.secondary else (table.name for table in question.tables):
+            for row in found.tables[name].to_dict("records"):
+                if row["check"] in (DISAGREE, UNCHECKED):
+                    state, label = Message("fit-word", word=row["check"]), f"{name}, {row['judge']}"
+                    why = row["check_detail"]
+                    found.notes.append(Message("fit-marked", label=label, state=state, why=why))
     return found
 
 
-def _distinct(scores: Scores, names: Sequence[str]) -> list[pd.Series]:
-    return list({scores.columns[name].name: scores.columns[name] for name in names}.values())
+class Coder:
+    """Gives R a code in place of each of the user's names, and remembers what the codes mean.
 
+    With `own_columns`, the columns are ours and hold numbers, so they keep their names.
+    """
 
-def asked_of_r(scores: Scores, asked: Questions) -> Further:
-    """The same questions for replicate.R, with a code in place of each name."""
-    design, columns = scores.design, {}
-    labels: dict[str, str] = {}
+    def __init__(self, scores: Answer, own_columns: bool = False) -> None:
+        self.columns, self.conditions = scores.columns, codes(scores.design.conditions)
+        self._scored, self._own_columns = scores.design.calls["score"].notna(), own_columns
+        self._codes: dict[str, str] = {}
+        self._data: dict[str, Any] = {}
 
-    def code(label: str) -> str:
-        return labels.setdefault(label, f"x{len(labels) + 1}")
+    def code(self, label: str) -> str:
+        return self._codes.setdefault(label, f"x{len(self._codes) + 1}")
 
-    def column(cells: pd.Series) -> str:
-        coded = cells if cells.dtype == float else cells.map(code, na_action="ignore")
-        columns[code(str(cells.name))] = coded[design.calls["score"].notna()].to_numpy()
-        return code(str(cells.name))
+    def column(self, name: str) -> str:
+        cells = self.columns[name]
+        coded = cells if cells.dtype == float else cells.map(self.code, na_action="ignore")
+        name = name if self._own_columns else self.code(str(cells.name))
+        self._data[name] = coded[self._scored].to_numpy()
+        return name
 
-    condition = codes(design.conditions)
-    arguments = {
-        "compare_judges": asked.compare_judges,
-        "contrast": [
-            f"{code(name)}=" + " + ".join(f"{w!r} * `{condition[c]}`" for c, w in weights.items())
-            for name, weights in read_contrasts(asked.contrasts, design.conditions).items()
-        ],
-        "by": [*map(column, _distinct(scores, asked.by))],
-        "dose": asked.dose and column(scores.columns[asked.dose]),
-        "cuts": list(asked.cuts),
-    }
-    meanings = {own: label for label, own in labels.items()}
-    named = ("contrast", "column", "level", "term", "reference") if meanings else ()
-    given = {name: value for name, value in arguments.items() if value}
-    return Further(given, columns, dict.fromkeys(named, meanings))
+    def further(self, asked: Asked) -> Further:
+        """The same questions for replicate.R."""
+        own = [questions()[name] for name in asked if not questions()[name].secondary]
+        given = {question.name: question.for_r(asked[question.name], self) for question in own}
+        meanings = {code: label for label, code in self._codes.items()}
+        labels = {column: meanings for question in own for column in question.r_labels if meanings}
+        return Further({name: x for name, x in given.items() if x is not None}, self._data, labels)

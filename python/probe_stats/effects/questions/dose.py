@@ -1,13 +1,14 @@
-"""Points for each unit of a dose, such as a typo, and whether that relation bends."""
+"""The slope and the curvature of the change with a dose, in both engines."""
 
 import numpy as np
 import pandas as pd
 
 from probe_stats.core import checks
+from probe_stats.core.checks import Row
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.effects.fit.design import Design
-from probe_stats.effects.questions.answers import SECOND_ENGINE, Answer, Row
+from probe_stats.effects.questions.answers import SECOND_ENGINE, Answer
 from probe_stats.effects.questions.moderators import essay_values
 from probe_stats.effects.questions.slopes import Slope, fit_slopes, scores_of, unit_values
 
@@ -34,15 +35,16 @@ def doses(design: Design, cells: pd.Series) -> pd.DataFrame:
     return added[[c for c in design.varied if c not in design.outside_holm and added[c].any()]]
 
 
-def dose_response(design: Design, cells: pd.Series, found: Answer) -> None:
-    """`cells` is the column, with a number for each call."""
+def dose_response(cells: pd.Series, found: Answer) -> list[Row]:
+    """`cells` is the column, with a number for each call. Returns the points of the curves."""
+    design = found.design
     column, added = str(cells.name), doses(design, cells)
     if added.empty:
         raise InputError("question-dose-constant", column=quoted(column))
     x, levels = added.to_numpy(float), np.zeros(len(added))
     line = Slope(f"~ {column}", [*added], np.array([x]), levels)
     curve = Slope(f"~ {column}^2", [*added], np.array([x, x**2]), levels)
-    fitted = fit_slopes(design, [line, curve], found)
+    fitted = fit_slopes([line, curve], found)
     rows: list[Row] = []
     for judge in design.members:
         if row := fitted.get((judge, line.name)):
@@ -53,7 +55,6 @@ def dose_response(design: Design, cells: pd.Series, found: Answer) -> None:
             slopes = {"slope": row["estimate"], "slope_statsmodels": row["estimate_statsmodels"]}
             rows.append(row | slopes | {"column": column})
     found.add("dose", rows, _COLUMNS)
-    found.curves = pd.DataFrame([p for row in rows for p in _curve(design, line, row)])
     found.note_missing("dose", [j for j in design.members if (j, line.name) not in fitted])
     found.notes.append(
         Message("question-dose-conditions", column=quoted(column), names=listed(added))
@@ -62,6 +63,7 @@ def dose_response(design: Design, cells: pd.Series, found: Answer) -> None:
         found.notes.append(
             Message("question-dose-bends", column=quoted(column), judges=listed(bent))
         )
+    return [point for row in rows for point in _curve(design, line, row)]
 
 
 def _curve(design: Design, line: Slope, row: Row) -> list[Row]:
@@ -75,4 +77,5 @@ def _curve(design: Design, line: Slope, row: Row) -> list[Row]:
         band = pd.qcut(band[band != 0], _MOST_POINTS, labels=False, duplicates="drop")
     points = cells.groupby(band.reindex(cells.index).fillna(-1).to_numpy()).mean()
     points["line"] = cells["change"].mean() + row["slope"] * (points["dose"] - cells["dose"].mean())
-    return [own | {"judge": row["judge"]} for own in points.sort_values("dose").to_dict("records")]
+    points = points.assign(judge=row["judge"], column=row["column"])
+    return points.sort_values("dose").to_dict("records")

@@ -1,4 +1,4 @@
-"""Essays whose mean score crosses a grade boundary. R/flips.R is its R twin."""
+"""Count the essays that cross a grade boundary. R/flips.R is its R twin."""
 
 import math
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import bdtr
 
-from probe_stats.core.checks import Check, exact_check
+from probe_stats.core.checks import Row, exact
 from probe_stats.core.errors import InputError
 from probe_stats.core.intervals import t_interval
 from probe_stats.core.messages import Message
@@ -14,8 +14,8 @@ from probe_stats.effects.engines.diagnostics import chance_of_moving, score_step
 from probe_stats.effects.engines.differences import cluster_means
 from probe_stats.effects.engines.paired_lme4 import start
 from probe_stats.effects.engines.shares import BOUNDED, share_interval
-from probe_stats.effects.fit.design import Design, rounding_error
-from probe_stats.effects.questions.answers import Answer, Row, checked
+from probe_stats.effects.fit.design import rounding_error
+from probe_stats.effects.questions.answers import Answer
 
 _SHARES = [
     f"share_{way}{end}" for way in ("up", "down", "changed") for end in ("", "_low", "_high")
@@ -24,8 +24,9 @@ _FIGURES = ("n_essays", "n_up", "n_down", *_SHARES, "share_by_chance", "p_value"
 _CLUSTER_REACH = 0.5  # how far an unseen cluster's share may be above the median
 
 
-def grade_flips(design: Design, cuts: Sequence[float], found: Answer) -> None:
+def grade_flips(cuts: Sequence[float], found: Answer) -> None:
     """Judges are not pooled, because an essay gets its grade from one judge."""
+    design = found.design
     low, high = design.scale or (design.calls["score"].min(), design.calls["score"].max())
     outside = [f"{cut:g}" for cut in cuts if not low < cut <= high]
     about = {"cuts": outside, "low": f"{low:g}", "high": f"{high:g}"}
@@ -43,7 +44,7 @@ def grade_flips(design: Design, cuts: Sequence[float], found: Answer) -> None:
             row := count_flips(originals[judge], design.repeats(judge, name), cuts, design.clusters)
         )
     }
-    fitted = checked(wait(), python, _compare, found)
+    fitted = found.checked(wait(), python, dict.fromkeys(_FIGURES, exact(1e-9)))
     found.checks[-1]["condition"] += ": grade flips"
     rows = [row | {"condition": name, "ci_method": BOUNDED} for (_, name), row in fitted.items()]
     columns = ("judge", "condition", *_FIGURES, "ci_method", "check", "check_detail")
@@ -92,7 +93,3 @@ def _share(shares: np.ndarray, clustered: bool) -> tuple[float, float, float]:
     top = np.clip(np.median(shares) + _CLUSTER_REACH, shares.max(), 1)
     ends = [*share_interval(shares, top), *t_interval(mean, shares.std(ddof=1) / n**0.5, n - 1)]
     return mean, max(min(ends), 0), min(max(ends), 1)
-
-
-def _compare(r: Row, python: Row) -> list[Check]:
-    return [exact_check(name, r[name], python[name], 1e-9) for name in _FIGURES]

@@ -1,21 +1,13 @@
-"""Who gains most: the effect at each level of a column, and its change with the column."""
+"""The effects by a column that describes the essays, guarded against regression to the mean."""
 
 import numpy as np
 import pandas as pd
 
+from probe_stats.core.checks import Row
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.effects.fit.design import Contrast, Design
-from probe_stats.effects.questions.answers import (
-    CONTRAST_COLUMNS,
-    FIGURES,
-    SECOND_ENGINE,
-    Answer,
-    Row,
-    by_judge,
-    contrast_rows,
-    with_holm,
-)
+from probe_stats.effects.questions.answers import CONTRAST_COLUMNS, FIGURES, SECOND_ENGINE, Answer
 from probe_stats.effects.questions.slopes import Slope, fit_slopes
 
 MOST_LEVELS = 50
@@ -34,8 +26,9 @@ _MODERATORS = (
 )
 
 
-def moderation(design: Design, human_sd: float | None, cells: pd.Series, found: Answer) -> None:
+def moderation(cells: pd.Series, found: Answer) -> None:
     """`cells` is the column, with a value for each call."""
+    design = found.design
     column, x = str(cells.name), essay_values(design, cells, design.baseline)
     if x.isna().all():
         x = essay_values(design, cells)
@@ -76,8 +69,8 @@ def moderation(design: Design, human_sd: float | None, cells: pd.Series, found: 
         for name in design.varied
         for value in level.categories
     ]
-    levels = contrast_rows(design, human_sd, asked, "by", found)
-    slopes = _moderators(design, x, level, judges, found)
+    levels = found.contrast_rows("by", asked)
+    slopes = _moderators(x, level, judges, found)
     for table, rows, columns in (("by", levels, _BY), ("moderators", slopes, _MODERATORS)):
         marked = [r | {"column": column, "regression_to_mean": risk[r["judge"]] > 0} for r in rows]
         found.add(table, marked, columns)
@@ -117,9 +110,7 @@ def on_essays(name: str, condition: str, x: np.ndarray, levels: np.ndarray) -> S
     return Slope(name, [condition], terms, np.where(known, levels, np.nan), groups)
 
 
-def _moderators(
-    design: Design, x: pd.Series, level: pd.Categorical, judges: list[str], found: Answer
-) -> list[Row]:
+def _moderators(x: pd.Series, level: pd.Categorical, judges: list[str], found: Answer) -> list[Row]:
     """The slope on a number, or each level against the level with the most essays."""
     if x.dtype == float:
         reference, terms = "", {str(x.name): x.to_numpy()}
@@ -129,9 +120,9 @@ def _moderators(
             value: np.select([level == reference, level == value], [0.0, 1.0], np.nan)
             for value in level.categories.drop(reference)
         }
-    asked = {f"{c} ~ {x.name}: {term}": (c, term) for c in design.varied for term in terms}
+    asked = {f"{c} ~ {x.name}: {term}": (c, term) for c in found.design.varied for term in terms}
     slopes = [on_essays(name, c, terms[t], level.codes) for name, (c, t) in asked.items()]
-    fitted = fit_slopes(design, slopes, found)
+    fitted = fit_slopes(slopes, found)
     keys = [(judge, name) for judge in judges for name in asked]
     found.note_missing("moderators", [", ".join(key) for key in keys if key not in fitted])
     rows = [
@@ -140,7 +131,7 @@ def _moderators(
         for key in keys
         if key in fitted
     ]
-    return with_holm(design, by_judge(design, rows), "judge")
+    return found.with_holm(rows, "judge")
 
 
 def _follows_baseline(design: Design, x: pd.Series, judge: str) -> int:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from probe_stats.core.checks import UNCHECKED
+from probe_stats.core.checks import UNCHECKED, Row
 from probe_stats.effects.fit.design import TEACHERS, Design
-from probe_stats.effects.questions.answers import FIGURES, SECOND_ENGINE, Answer, Row, with_holm
+from probe_stats.effects.questions.answers import FIGURES, SECOND_ENGINE, Answer
 from probe_stats.effects.questions.slopes import Slope, fit_slopes
 
 _FEWEST_PAIRS = 3  # of each kind
@@ -39,18 +39,20 @@ def seen_slopes(ratings: pd.DataFrame, baseline: str) -> tuple[Design, dict[str,
     return design, slopes
 
 
-def seen_before(ratings: pd.DataFrame, baseline: str, order: Sequence[str], found: Answer) -> None:
-    """Adds, for each condition, the effect on pairs that were seen less that on the others."""
+def seen_before(ratings: pd.DataFrame, baseline: str, order: Sequence[str]) -> Answer:
+    """For each condition, the effect on pairs that were seen less that on the others."""
     design, slopes = seen_slopes(ratings, baseline)
+    found = Answer(design)
     rows: dict[str, Row] = {}
     for name in filter(slopes.get, order):
         seen = slopes[name].terms[-1, :, 0]
         rows[name] = {"n_seen": int((seen == 1).sum()), "n_unseen": int((seen == 0).sum())}
     asked = [slopes[name] for name, row in rows.items() if min(row.values()) >= _FEWEST_PAIRS]
-    fitted = fit_slopes(design, asked, found) if asked else {}
+    fitted = fit_slopes(asked, found) if asked else {}
     table = [
         {"check": UNCHECKED, **fitted.get((TEACHERS, slopes[name].name), {}), **row}
         | {"condition": name}
         for name, row in rows.items()
     ]
-    found.add("seen_before", with_holm(design, table), _COLUMNS)
+    found.add("seen_before", found.with_holm(table), _COLUMNS)
+    return found

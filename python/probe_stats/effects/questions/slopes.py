@@ -7,17 +7,18 @@ pairs are allowed for.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from probe_stats.core.checks import Check
+from probe_stats.core.checks import Row
 from probe_stats.effects.engines.diagnostics import usual_move
 from probe_stats.effects.engines.differences import cluster_means, is_sparse
 from probe_stats.effects.engines.inference import interval_and_p
 from probe_stats.effects.engines.losses import jackknife_values
 from probe_stats.effects.engines.paired_lme4 import codes, start
 from probe_stats.effects.fit.design import Design, rounding_error
-from probe_stats.effects.questions.answers import Answer, Row, checked, closed_form_checks
+from probe_stats.effects.questions.answers import Answer, Keyed, closed_form
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,9 @@ class _Own:
     adjusted: bool
 
 
-def fit_slopes(
-    design: Design, slopes: Sequence[Slope], found: Answer
-) -> dict[tuple[str, str], Row]:
+def fit_slopes(slopes: Sequence[Slope], found: Answer) -> Keyed:
     """The rows by judge and name, for each judge and pool that has a slope."""
+    design = found.design
     condition = codes(design.conditions)
     coded = [
         {
@@ -72,7 +72,7 @@ def fit_slopes(
             y, step = scores_of(design, judge, slope), max(map(steps.__getitem__, members))
             if row := within_essays(y, slope, step, design.clusters, judge in design.pools, adjust):
                 python[judge, slope.name] = row
-    return checked(wait(), python, _compare, found)
+    return found.checked(wait(), python, partial(closed_form, ("n_essays", "n_clusters")))
 
 
 def scores_of(design: Design, judge: str, slope: Slope) -> np.ndarray:
@@ -188,7 +188,3 @@ def _errors(
     links = np.einsum("uij,uj->ui", axes, loadings * leverage * stretch)
     squares = shares @ shares + ((links.T @ links) ** 2).sum() - ((links**2).sum(axis=1) ** 2).sum()
     return units, parts * math.sqrt(1 - jackknife / len(units)), shares.sum() ** 2 / squares
-
-
-def _compare(r: Row, python: Row) -> list[Check]:
-    return closed_form_checks(r, python, ("n_essays", "n_clusters"))

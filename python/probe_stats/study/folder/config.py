@@ -3,13 +3,15 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     SerializeAsAny,
     ValidationError,
+    create_model,
     field_validator,
     model_validator,
 )
@@ -24,6 +26,7 @@ from probe_stats.core.messages import Message, catalogue, joined
 from probe_stats.core.settings import Mistake, Scale, Settings
 from probe_stats.core.tables import fold, read_text
 from probe_stats.effects.controls import controls_among
+from probe_stats.effects.questions.question import StudyQuestion, study_questions
 
 FORMAT = 2
 _MAX_BYTES = 1_000_000
@@ -64,18 +67,22 @@ class Hypotheses(Settings):
     robustness_essays: int = Field(20, ge=2)
 
 
-class FurtherQuestions(Settings):
-    """A key that is not set is in no registration. The first two are then shown as exploratory."""
+def _key(question: StudyQuestion) -> Any:
+    """A key that is not set is in no registration."""
+    return Annotated[question.setting, AfterValidator(question.tidied)] | None, None
 
-    compare_judges: bool | None = None
-    dose_curves: bool | None = None
-    cuts: list[float] | None = None  # the lowest score of each higher grade
-    contrasts: list[str] | None = None  # as `fit --contrast` takes them
 
-    @field_validator("cuts")
-    @classmethod
-    def _in_order(cls, cuts: list[float] | None) -> list[float] | None:
-        return cuts and sorted(set(cuts))
+if TYPE_CHECKING:
+    FurtherQuestions = Settings
+else:
+    FurtherQuestions = create_model(
+        "FurtherQuestions", __base__=Settings, **{own.key: _key(own) for own in study_questions()}
+    )
+
+
+def asked(settings: Settings) -> list[tuple[StudyQuestion, Any]]:
+    """The questions that [questions] turns on, each with its value."""
+    return [(own, value) for own in study_questions() if (value := getattr(settings, own.key))]
 
 
 class Teachers(Settings):
@@ -114,10 +121,12 @@ class Config(Settings):
         return {name: own for name, own in self.conditions.items() if own.is_control}
 
     @model_validator(mode="after")
-    def _cuts_on_the_scale(self) -> Self:
-        low, high = self.scale.min, self.scale.max
-        if outside := [cut for cut in self.questions.cuts or () if not low < cut <= high]:
-            raise Mistake("questions.cuts", "config-cuts", low=low, high=high, given=outside)
+    def _questions_suit_the_scale(self) -> Self:
+        for question, value in asked(self.questions):
+            try:
+                question.check_scale(value, self.scale.min, self.scale.max)
+            except InputError as error:
+                raise Mistake(f"questions.{question.key}", error.message) from None
         return self
 
     @field_validator("drift_texts")

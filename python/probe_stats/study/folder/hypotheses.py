@@ -1,7 +1,9 @@
 """Which condition plays which part in H1 and H2, and in a dose curve."""
 
 from probe_stats.core.errors import InputError, listed, quoted
+from probe_stats.core.messages import Message
 from probe_stats.core.tables import fold
+from probe_stats.effects.questions.question import Series
 from probe_stats.study.folder.config import Config
 
 PROTOCOL_DOSES = {"expand": 1.3, "compress": 0.7, "idioms": 2, "typos": 1}
@@ -36,10 +38,14 @@ def nearest(config: Config, part: str) -> list[str]:
     return [name for name in order if gaps[name] - gaps[order[0]] < 1e-9]
 
 
-def dose_series(config: Config) -> dict[str, list[str]]:
+def dose_series(config: Config) -> dict[str, Series]:
     """The conditions of each kind that has a unit, and is declared at two doses or more."""
     kinds: dict[str, dict[str, float]] = {}
     for name, condition in config.conditions.items():
         if condition.dose_unit:
             kinds.setdefault(condition.kind, {})[name] = condition.dose
-    return {kind: list(doses) for kind, doses in kinds.items() if len(set(doses.values())) > 1}
+    return {
+        kind: Series(Message(config.conditions[next(iter(doses))].dose_unit), list(doses))
+        for kind, doses in kinds.items()
+        if len(set(doses.values())) > 1
+    }

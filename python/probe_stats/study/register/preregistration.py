@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from probe_stats.core.messages import Message, words
 from probe_stats.core.output.text import markdown_table, markdown_text, number
-from probe_stats.study.folder.config import Config
+from probe_stats.study.folder.config import Config, asked
 from probe_stats.study.folder.hypotheses import dose_series, parts
 from probe_stats.study.folder.records import Deviation
 from probe_stats.study.folder.registration import Registration, before_scoring
@@ -108,16 +108,16 @@ def _hypotheses(say: Words) -> Iterator[str]:
 def _questions(history: Sequence[Registration], say: Words) -> Iterator[str]:
     if not (made := before_scoring(history)):
         return
-    planned, config, lines = made.questions, say.config, []
-    if planned.compare_judges:
-        lines.append(say("prereg-judge-differences"))
-    for names in dose_series(config).values() if planned.dose_curves else ():
-        if all(f"conditions.{name}.kind" in made.design.settings for name in names):
-            unit = say(config.conditions[names[0]].dose_unit)
-            lines.append(say("prereg-dose", unit=unit, conditions=[_text(n, say) for n in names]))
-    if planned.cuts:
-        lines.append(say("prereg-flips", cuts=planned.cuts))
-    lines += [say("prereg-contrast", text=_text(text, say)) for text in planned.contrasts or ()]
+    series = {
+        kind: own
+        for kind, own in dose_series(say.config).items()
+        if all(f"conditions.{name}.kind" in made.design.settings for name in own.conditions)
+    }
+    lines = [
+        say(line)
+        for question, value in asked(made.questions)
+        for line in question.preregistered(value, series, lambda text: _text(text, say))
+    ]
     if lines:
         yield say("prereg-questions", number=made.number)
         yield "\n".join(f"- {line}" for line in lines)

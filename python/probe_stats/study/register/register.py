@@ -15,7 +15,7 @@ from probe_stats.study.bundle.public_design import PublicDesign
 from probe_stats.study.corpus.freeze import check_human_sd
 from probe_stats.study.earlier import set_results_aside
 from probe_stats.study.folder.calls import read_receipts
-from probe_stats.study.folder.config import Config
+from probe_stats.study.folder.config import Config, asked
 from probe_stats.study.folder.hypotheses import PROTOCOL_DOSES, nearest, parts, rivals
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.records import Deviation
@@ -85,7 +85,7 @@ def register(study: StudyFolder, amend: str | None = None, kind: str = "amendmen
         raise InputError("register-no-reason")
     if amend is not None and not history:
         raise InputError("register-nothing-to-amend")
-    check_contrasts(study.config)
+    check_questions(study.config)
     if amend is None and history:
         check_registration(study)
         return Registered(history[-1], False, None, _written(study), [*_notes(study, history[-1])])
@@ -173,15 +173,9 @@ def _notes(study: StudyFolder, latest: Registration) -> Iterator[str]:
         yield Message("register-pilot-overlap", n=len(latest.pilot_overlap))
 
 
-def check_contrasts(config: Config) -> None:
-    if not (texts := config.questions.contrasts):
-        return
-    from probe_stats.effects.questions.expressions import read_contrasts  # `status` loads no pandas
-
-    try:
-        read_contrasts(texts, [ORIGINAL, *config.conditions], "questions.contrasts")
-    except InputError as error:
-        raise InputError("register-bad-contrast", cause=error.message) from None
+def check_questions(config: Config) -> None:
+    for question, value in asked(config.questions):
+        question.check_conditions(value, [ORIGINAL, *config.conditions])
 
 
 def _check_names(config: Config) -> None:

@@ -46,7 +46,7 @@ def describe(found: Findings, say: Words) -> Report:
 
 
 def _titled(section: Section, say: Words) -> Section:
-    title = say(f"report-{section.name.replace('_', '-')}-title")
+    title = section.title or say(f"report-{section.name.replace('_', '-')}-title")
     return replace(section, title=title, grids=[_explained(grid, say) for grid in section.grids])
 
 

@@ -19,18 +19,17 @@ from probe_stats.study.folder.registration import Registration
 from probe_stats.study.results.files import TABLES as TABLES
 from probe_stats.study.review.checklist import Checklist
 
-QUESTIONS = ("judge_differences", "dose", "flips", "contrasts")
 REGISTERED, EXPLORATORY = "registered", "exploratory"
 
 
 @dataclass
 class Answers:
-    """To a study's QUESTIONS. `left_out` names, by table, what was asked and has no row."""
+    """To a study's questions. `left_out` names, by table, what was asked and has no row."""
 
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     checks: list[pd.DataFrame] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    curves: dict[str, pd.DataFrame] = field(default_factory=dict)  # by kind, for drawing
+    extras: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))  # by table
     left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     refits: list[PartialRefit] = field(default_factory=list)
 

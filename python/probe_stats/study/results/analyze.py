@@ -17,7 +17,7 @@ from probe_stats.study.corpus.freeze import check_human_sd
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.register.register import check_contrasts, check_registration
+from probe_stats.study.register.register import check_questions, check_registration
 from probe_stats.study.report.documents import describe
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.words import Words
@@ -49,7 +49,7 @@ def analyze(
     """`language` is the report's; by default that of the essays."""
     check_registration(study)
     check_human_sd(study)
-    check_contrasts(study.config)
+    check_questions(study.config)
     reread(study, listener)
     records = records_hash(study)
     with public_copy(study) as (copy, publication):

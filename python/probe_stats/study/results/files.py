@@ -12,16 +12,14 @@ from probe_stats.core.output.files import html_page, latex_tables, markdown_tabl
 from probe_stats.core.output.parts import Report
 from probe_stats.core.output.word import word_file
 from probe_stats.core.output.workbook import workbook
+from probe_stats.effects.questions.question import study_questions
 
 # The findings, as NAME.csv, and the columns that name a row of it.
 TABLES = {
     "effects": ("judge", "condition"),
     "task_effects": ("judge", "condition"),
     "hypotheses": ("judge", "claim", "condition"),
-    "judge_differences": ("judge", "other", "condition"),
-    "dose": ("judge", "kind"),
-    "flips": ("judge", "cuts", "condition"),
-    "contrasts": ("judge", "expression"),
+    **{question.table.name: tuple(question.row_keys) for question in study_questions()},
     "position": ("judge",),
     "teacher_effects": ("judge", "condition"),
     "teacher_comparison": ("judge", "condition"),

@@ -23,7 +23,6 @@ from probe_stats.effects.fit.scores import NAMES, read_scores
 from probe_stats.effects.pairwise.api import fit_verdicts
 from probe_stats.effects.pairwise.comparisons import read_comparisons
 from probe_stats.effects.power.pilot import achieved_power
-from probe_stats.effects.questions.answers import Answer
 from probe_stats.effects.questions.seen import seen_before
 from probe_stats.effects.verdicts.decide import VERDICT_COLUMNS
 from probe_stats.effects.verdicts.rules import NOT_TESTED, RULES, Rules, StudyRules
@@ -64,10 +63,12 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
     answers = Answers()
     if fitted.design and config.scoring != "pairwise":
         answers = answer_questions(study, fitted.design, freeze.human_sd, versions)
-    made, seen = materials(study, versions, ratings), Answer()
+    made = materials(study, versions, ratings)
     if any(row["seen_before"] for row in ratings):
-        seen_before(pd.DataFrame(ratings), ORIGINAL, [*config.conditions], seen)
-    checks = [table for table in (*fitted.checks, *answers.checks, *seen.checks) if len(table)]
+        seen = seen_before(pd.DataFrame(ratings), ORIGINAL, [*config.conditions])
+        answers.tables |= seen.tables
+        answers.checks += seen.checks
+    checks = [table for table in (*fitted.checks, *answers.checks) if len(table)]
     records = {
         **record_tables(study, versions, slots, receipts),
         "teacher_ratings": ratings,
@@ -75,7 +76,7 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
         "corpus": [*corpus_rows(study, made.human_scores)],
     }
     tables = {name: _in_order(table, [*config.conditions]) for name, table in fitted.tables.items()}
-    tables |= answers.tables | seen.tables
+    tables |= answers.tables
     tables |= {name: pd.DataFrame(rows) for name, rows in records.items()}
     scale = (config.scale.min, config.scale.max)
     if fitted.design and fitted.design.teachers:

@@ -8,12 +8,13 @@ from probe_stats.core.outcome import Outcome
 from probe_stats.core.output.table import CHECK, N_ESSAYS, Column, Table, View
 from probe_stats.effects.fit.cautions import judges_differ
 from probe_stats.effects.fit.design import POOLED
-from probe_stats.effects.fit.tables import effects_text, verdicts_text
-from probe_stats.effects.pairwise.tables import pairwise_text
+from probe_stats.effects.fit.tables import effects_view, verdicts_view
+from probe_stats.effects.pairwise.tables import pairwise_views
+from probe_stats.effects.questions.question import study_questions
 from probe_stats.study.folder.config import ORIGINAL
 from probe_stats.study.folder.study_folder import base_condition
 from probe_stats.study.report.answer import warnings
-from probe_stats.study.report.findings import QUESTIONS, Findings
+from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.questions import status_of
 from probe_stats.study.report.teachers import teacher_sentences
 from probe_stats.study.report.words import Words
@@ -47,14 +48,14 @@ def in_full(found: Findings, report: Path) -> Outcome:
     """The pool or the first judge in full, the others in brief, and where the rest is."""
     outcome, effects, (first, *others) = Outcome(), found.tables["effects"], found.judges
     if found.pairwise:
-        outcome.said.append(pairwise_text(effects, found.tables["position"]))
+        outcome.said += pairwise_views(effects, found.tables["position"])
     else:
         own = effects[effects["judge"] == first]
-        outcome.said.append(effects_text(own, ORIGINAL, found.freeze.human_sd))
+        outcome.said.append(effects_view(own, ORIGINAL, found.freeze.human_sd))
         if others:
             outcome.said.append(_gains(found, others))
         if (verdicts := found.tables.get("hypotheses")) is not None:
-            outcome.said.append(verdicts_text(verdicts[verdicts["judge"] == first]))
+            outcome.said.append(verdicts_view(verdicts[verdicts["judge"] == first]))
         outcome.said += _pointers(found)
     if found.rows("teacher_ratings"):
         outcome.said += teacher_sentences(found, Words(found.config, current_language()))
@@ -82,10 +83,10 @@ def _pointers(found: Findings) -> list[str]:
     sections = [
         Message(
             "report-name-own",
-            label=Message(f"report-{name.replace('_', '-')}-title"),
+            label=question.said("title"),
             name=Message("report-term-status", word=status_of(rows)),
         )
-        for name in QUESTIONS
-        if (rows := found.rows(name))
+        for question in study_questions()
+        if (rows := found.rows(question.table.name))
     ]
     return [*said, Message("analyze-questions", sections=sections)] if sections else said

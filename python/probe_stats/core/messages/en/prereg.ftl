@@ -39,10 +39,6 @@ prereg-parts = The hypotheses are tested on these conditions: { $expand } for ex
 prereg-questions = ## Further analyses
 
     These were in registration { $number }, before scoring began. They leave out teachers and prompt set B. The report marks any other analysis as exploratory, and also one whose judges, conditions or scale are amended after scoring begins.
-prereg-judge-differences = **Differences between judges:** for each two LLM judges and each condition, the difference of their effects on the same essays.
-prereg-dose = **Dose curve** of { $conditions }: the points per { $unit } of the assigned dose, and a test of curvature.
-prereg-flips = **Grade flips:** the share of essays that cross a grade boundary, up or down. The higher grades start at { $cuts }.
-prereg-contrast = **Contrast:** { $text }
 prereg-power = ## Power
 
     The table is for an effect of { $effect } SD in { $n } pairs, with a two-sided test at 5%. "With Holm" uses the strictest step of the Holm correction, 5% ÷ { $family }.

@@ -106,38 +106,6 @@ report-questions-exploratory = Exploratory: this analysis was not registered in 
 report-questions-mixed = Partly registered: the rows marked “exploratory” were added or changed after the registration. Treat them as ideas to test in another study.
 report-questions-few = The study does not have the scores that this analysis needs.
 report-questions-left-out = These were asked for but have no result, because scores are missing or the design has changed: { $names }.
-report-judge-differences-title = Differences between judges
-report-judge-differences-none = The judges are not compared. That needs two LLM judges or more, and compare_judges must not be false in study.toml.
-report-judge-differences-lead = Does the same change gain more with one judge than with another? The judges are said to differ clearly when a paired t test gives p < 0.01, after correcting for the number of pairs of judges.
-report-judge-differences-alike = The judges do not clearly differ under any condition. This does not show that they are the same; the intervals show how large a difference could be.
-report-judge-differences-header = Judges|Condition|n|Difference|p|Holm p|Analysis|Engine check
-report-judge-differences-caption = The first judge's effect minus the second's, in points, with 95% confidence intervals, on the essays that both scored. The Holm correction covers the conditions of each pair of judges.
-report-dose-title = Dose curves
-report-dose-figure = Dose curve: { $conditions }
-report-dose-none = There is no dose curve. That needs two doses or more of one kind, such as two rates of typos, and dose_curves must not be false in study.toml.
-report-dose-lead = How many points is each step of a change worth? The dose is the one that was assigned to each essay, not the one measured afterwards. A rewrite may have somewhat more or less (see “{ report-side-effects-title }”). Each curve uses the originals and one kind of change, without prompt set B. Dots are mean changes, and the line has the fitted slope.
-report-dose-slope = Each added { $unit } changes the score by { $slope } points ({ $judge }).
-report-dose-unclear = There is no clear slope: { $slope } points for each added { $unit } ({ $judge }).
-report-dose-bends = The curve bends (p = { $p }), so the slope is only an average over these doses.
-report-dose-straight = There is no clear bend (p = { $p }).
-report-dose-untested = These scores do not allow a test of whether the curve bends.
-report-dose-axes = Dose added (1 = { $unit })|Mean points gained or lost
-report-dose-header = Unit|Judge|n|Points per unit|Curvature|p (curvature)|Analysis|Engine check
-report-dose-caption = With 95% confidence intervals. Curvature is the coefficient of the squared dose: below 0 the curve bends down, and above 0 it bends up.
-report-flips-title = Grade flips
-report-flips-figure = Essays that change grade, with boundaries at { $cuts }
-report-flips-none = To see how many essays would change grade, give the lowest score of each higher grade as cuts = [...] under [questions] in study.toml. Then run analyze again. Nothing is scored again.
-report-flips-lead = Would a student's grade change? An essay's grade comes from the mean of one judge's calls, so the judges are not pooled. A score on a boundary has the higher grade.
-report-flips-of = { $judge }, with boundaries at { $cuts }
-report-flips-most = “{ $condition }” changes the grade of the largest share of essays. Of { $n } essays, { $up } { PLURAL($up, "goes", "go") } up and { $down } { PLURAL($down, "goes", "go") } down.
-report-flips-nobody = No essay changes grade under any condition.
-report-flips-header = Judge|Condition|n|Grade up|Grade down|By chance|Analysis|Engine check
-report-flips-caption = The share of essays that cross a boundary at { $cuts }, with conservative 95% confidence intervals. “By chance” is the share that would change grade, up or down, from the variation between calls alone.
-report-contrasts-title = Contrasts
-report-contrasts-none = No contrast is declared. To compare conditions with each other, list weighted sums of them as contrasts = [...] under [questions] in study.toml.
-report-contrasts-lead = A contrast is a weighted sum of an essay's scores under several conditions. It uses the essays that have a score in all of them.
-report-contrasts-header = Contrast|Judge|n|Points|p|Holm p|Analysis|Engine check
-report-contrasts-caption = With 95% confidence intervals. The Holm correction covers a judge's contrasts, with those that were added later as a separate group.
 report-tasks-title = Across tasks
 report-tasks-one = The essays were all written for one task, or too few tasks are recorded. The effects therefore apply to essays like these, and the study cannot say how they would change with another task.
 report-tasks-lead = “These tasks” is the effect on essays written for the tasks in this study. The main results and the verdicts use it. “Across tasks” is the average effect over tasks like these, including new ones. It counts each task once, so its interval is usually wider. A small p-value shows that the effect varies between tasks.

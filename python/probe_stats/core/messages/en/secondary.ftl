@@ -1,11 +1,3 @@
-secondary-title-ordinal = Secondary: ordinal model (R only). The log odds of a higher score for the same essay.
-secondary-title-bayes = Secondary: Bayesian bootstrap, in points. t is the threshold.
-secondary-title-variance = Secondary: variance components of the baseline's scores.
-secondary-title-bands = Secondary: effects by band of the human score. The bands are not tested against each other.
-secondary-header-ordinal = condition|essays|levels|log odds|95% CI|p|engines
-secondary-header-bayes = condition|effect|95% HDI|P(> 0)|t|P(≥ t)|P(≤ −t)|engines
-secondary-header-variance = source|essays|variance|SD|%|engines
-secondary-header-bands = condition|band|essays|points|95% CI|in SD|engines
 secondary-unknown = There is no secondary analysis named { $names }. Choose from { $known }.
 secondary-unclustered = { $flags } cannot be used with --cluster, because the model treats the essays as independent.
     Run the command again without { $flags }, or without --cluster.

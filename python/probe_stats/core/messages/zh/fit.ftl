@@ -15,11 +15,6 @@ fit-help-baseline = 基准条件，其他条件都与它比较。  [默认：ori
 fit-help-human-sd = 人工分 SD。  [默认：human_score 列的 SD]
 fit-help-teachers = 哪些评审是教师。
 fit-help-out = 同时把表格、图和 replicate.R 保存到这个文件夹。
-fit-help-compare-judges = 估计每两个评审的效应相差多少。
-fit-help-contrast = 一项计划比较，如 'asymmetry=expand+compress-2*original'。可多次使用。
-fit-help-by = 估计这一列各水平上的效应，以及效应如何随之变化。可多次使用。
-fit-help-dose = 估计这一列（如错别字数）每增加一个单位，分数变化多少。
-fit-help-cuts = 统计越过这些等级分数线的作文，如 36,48。
 fit-help-verdicts = 对研究方案中的各项假设作出判定。
 fit-help-expand = 哪个条件是扩写。
 fit-help-compress = 哪个条件是压缩。
@@ -33,10 +28,6 @@ fit-help-robustness-tolerance = 提示词 B 的效应最多可以偏离 A 多大
 fit-help-typo-convention = H2：考试的错别字扣分惯例，按 typo_count 列计算。
 fit-help-scale = 评审可以给出的最低分和最高分。
 fit-help-human-penalty = H2：直接给出人工扣多少分，代替扣分惯例。
-fit-help-ordinal = 次要分析：有序模型。
-fit-help-bayes = 次要分析：贝叶斯自助法。
-fit-help-variance = 次要分析：方差分解。
-fit-help-bands = 次要分析：按人工分分段的效应。
 fit-word = { KEY($word) ->
     [agree] 一致
     [disagree] 不一致

@@ -38,10 +38,6 @@ prereg-parts = 表中各项对应的扰动：扩写为 { $expand }，压缩为 {
 prereg-questions = ## 进一步的分析
 
     以下分析在评分开始之前已列入第 { $number } 次注册，均不含教师评分和提示词 B。此外的分析，以及评分开始后所用评审、扰动或分数范围有改动的分析，在报告中都标为探索性。
-prereg-judge-differences = **评审间差异**：对每两个大模型评审、每种扰动，估计它们在同一批作文上的效应之差。
-prereg-dose = **剂量曲线**（{ $conditions }）：按设定的剂量，估计每增加{ $unit }的分数变化，并检验曲率。
-prereg-flips = **等级变动**：越过等级分数线而升级或降级的作文比例。分数线为 { $cuts }。
-prereg-contrast = **计划比较**：{ $text }
 prereg-power = ## 统计功效
 
     按 { $n } 对作文、效应 { $effect } SD、双侧 5% 计算。“Holm”指 Holm 校正最严的一步，即 5% ÷ { $family }。

@@ -4,12 +4,10 @@ question-title-by = 各水平上的效应，单位为分。
 question-title-moderators = 效应如何变化：数值每增加一个单位的变化，或两个水平之差。
 question-title-dose = 剂量反应：剂量每增加一个单位的分数变化。曲率是剂量平方项的系数。
 question-title-flips = 等级变动：越过分数线的作文比例。“随机变动”是仅凭调用间的波动就会改变等级的比例。
-question-header-judge_differences = 条件|减去|篇数|差值|95% 置信区间|p|Holm p|双引擎
-question-header-contrasts = 比较|篇数|分数|95% 置信区间|p|Holm p|双引擎
-question-header-by = 条件|水平|篇数|分数变化|95% 置信区间|p|双引擎
-question-header-moderators = 条件|项|篇数|效应变化|95% 置信区间|p|Holm p|双引擎
-question-header-dose = 剂量|篇数|斜率|95% 置信区间|p|曲率|p|双引擎
-question-header-flips = 条件|篇数|升级 %|95% 置信区间|降级 %|95% 置信区间|随机变动 %|双引擎
+question-title-ordinal = 次要分析：有序模型（仅用 R）。效应是同一篇作文得到更高分数的对数优势比。
+question-title-bayes = 次要分析：贝叶斯自助法，单位是分。t 是阈值。
+question-title-variance = 次要分析：基准条件分数的方差分解。
+question-title-bands = 次要分析：按人工分分段的效应。各分数段之间不做检验。
 question-axis-judge_differences = 效应之差（分）及 95% 置信区间
 question-axis-contrasts = 分数及 95% 置信区间
 question-axis-by = 分数变化及 95% 置信区间
@@ -45,3 +43,76 @@ question-dose-conditions = { $column } 的斜率依据的是该值与基准不�
 question-dose-bends = { $judges } 对 { $column } 的反应不是直线。斜率是这些剂量上的平均值，不适用于其他剂量。
 question-cuts-form = --cuts 应给出各较高等级的最低分，如 36,48。{ $given } 不是一组数字。
 question-cuts-outside = 分数都在 { $low } 至 { $high } 之间，没有作文能越过分数线 { $cuts }。
+
+question-label-status = 性质
+question-label-other = 减去
+question-label-judge_differences-estimate = 差值|效应之差
+question-label-contrast = 比较
+question-label-contrasts-estimate = 分数
+question-label-level = 水平
+question-label-term = 项
+question-label-moderators-estimate = 效应变化
+question-label-column = 剂量
+question-label-unit = 单位
+question-label-slope = 斜率|每单位的分数变化
+question-label-curvature = 曲率
+question-label-p_curvature = p|p（曲率）
+question-label-share_up = 升级
+question-label-share_down = 降级
+question-label-share_by_chance = 随机变动
+question-label-n_levels = 等级数
+question-label-log_odds = 对数优势比
+question-label-bayes-estimate = 效应|效应 [95% HDI]
+question-label-bayes-estimate_interval = 95% HDI
+question-label-p_positive = P(> 0)
+question-label-threshold = t
+question-label-p_gain = P(≥ t)
+question-label-p_loss = P(≤ −t)
+question-label-source = 来源
+question-label-variance = 方差
+question-label-share = 占比
+question-label-band = 分数段
+
+question-help-compare_judges = 估计每两个评审的效应相差多少。
+question-help-contrast = 一项计划比较，如 'asymmetry=expand+compress-2*original'。可多次使用。
+question-help-by = 估计这一列各水平上的效应，以及效应如何随之变化。可多次使用。
+question-help-dose = 估计这一列（如错别字数）每增加一个单位，分数变化多少。
+question-help-cuts = 统计越过这些等级分数线的作文，如 36,48。
+question-help-ordinal = 次要分析：有序模型。
+question-help-bayes = 次要分析：贝叶斯自助法。
+question-help-variance = 次要分析：方差分解。
+question-help-bands = 次要分析：按人工分分段的效应。
+
+question-prereg-judge_differences = **评审间差异**：对每两个大模型评审、每种扰动，估计它们在同一批作文上的效应之差。
+question-prereg-dose = **剂量曲线**（{ $conditions }）：按设定的剂量，估计每增加{ $unit }的分数变化，并检验曲率。
+question-prereg-flips = **等级变动**：越过等级分数线而升级或降级的作文比例。分数线为 { $cuts }。
+question-prereg-contrasts = **计划比较**：{ $text }
+
+question-report-judge_differences-title = 评审间差异
+question-report-judge_differences-none = 没有比较各评审。这项分析需要至少两个大模型评审，且未在 study.toml 中关闭。
+question-report-judge_differences-lead = 同样的改动，在不同评审那里得失的分数一样吗？配对 t 检验的 p 值按评审两两比较的次数校正后仍小于 0.01，才称为“明显不同”。
+question-report-judge_differences-alike = 在各种扰动上，都未发现评审之间明显不同。这不等于它们相同；差异可能有多大，可从置信区间看出。
+question-report-judge_differences-caption = 前一个评审的效应减去后一个的效应，只用两者都评过的作文；单位为分，方括号内为 95% 置信区间。Holm 校正在同一对评审的各扰动之间进行。
+question-report-dose-title = 剂量曲线
+question-report-dose-figure = 剂量曲线：{ $conditions }
+question-report-dose-none = 没有剂量曲线。这项分析需要同一种扰动至少有两个剂量（如两种错别字密度），且未在 study.toml 中关闭。
+question-report-dose-lead = 改动每多一点，分数变多少？这里的剂量是给每篇作文设定的剂量，不是事后实测的；改写稿的实际改动可能略有出入（见“{ $section }”）。每条曲线只用原文和同一种扰动，不含对照条件和提示词 B。图中圆点是平均分数变化，直线的斜率是拟合值。
+question-report-dose-slope = 每增加{ $unit }，分数变化 { $slope } 分（{ $judge }）。
+question-report-dose-unclear = 未能证明分数随剂量升降：每增加{ $unit }，分数变化 { $slope } 分（{ $judge }）。
+question-report-dose-bends = 曲线有弯曲（p = { $p }），因此斜率只是这些剂量上的平均值。
+question-report-dose-straight = 未能证明曲线有弯曲（p = { $p }）。
+question-report-dose-untested = 现有分数无法检验曲线是否弯曲。
+question-report-dose-axes = 增加的剂量（1 = { $unit }）|平均分数变化
+question-report-dose-caption = 方括号内为 95% 置信区间。曲率是剂量平方项的系数：小于 0 表示曲线向下弯，大于 0 表示向上弯。
+question-report-flips-title = 等级变动
+question-report-flips-figure = 等级有变的作文（分数线 { $cuts }）
+question-report-flips-none = 想知道有多少作文的等级会变，请在 study.toml 的 [questions] 下用 cuts = [...] 给出各较高等级的最低分，再重新生成报告。无须重新评分。
+question-report-flips-lead = 学生的等级会不会变？等级按同一评审各次调用的平均分划定，因此不合并评审。恰好在分数线上的，算较高的等级。
+question-report-flips-of = { $judge }（分数线 { $cuts }）
+question-report-flips-most = 等级变动比例最高的是“{ $condition }”，{ $n } 篇中 { $up } 篇升级，{ $down } 篇降级。
+question-report-flips-nobody = 在各种扰动下，都没有作文改变等级。
+question-report-flips-caption = 越过分数线（{ $cuts }）的作文比例，方括号内为偏保守的 95% 置信区间。“随机变动”是仅凭调用间的波动就会升级或降级的比例。
+question-report-contrasts-title = 计划比较
+question-report-contrasts-none = 没有设定计划比较。要比较不同的扰动，请在 study.toml 的 [questions] 下用 contrasts = [...] 列出各条件的加权和。
+question-report-contrasts-lead = 计划比较是同一篇作文在几个条件下分数的加权和，只用在这些条件下都有分数的作文。
+question-report-contrasts-caption = 方括号内为 95% 置信区间。Holm 校正在同一评审的各项比较之间进行，事后增加的比较另成一组。

@@ -1,11 +1,3 @@
-secondary-title-ordinal = 次要分析：有序模型（仅用 R）。效应是同一篇作文得到更高分数的对数优势比。
-secondary-title-bayes = 次要分析：贝叶斯自助法，单位是分。t 是阈值。
-secondary-title-variance = 次要分析：基准条件分数的方差分解。
-secondary-title-bands = 次要分析：按人工分分段的效应。各分数段之间不做检验。
-secondary-header-ordinal = 条件|篇数|等级数|对数优势比|95% 置信区间|p|双引擎
-secondary-header-bayes = 条件|效应|95% HDI|P(> 0)|t|P(≥ t)|P(≤ −t)|双引擎
-secondary-header-variance = 来源|篇数|方差|SD|%|双引擎
-secondary-header-bands = 条件|分数段|篇数|分数变化|95% 置信区间|折合 SD|双引擎
 secondary-unknown = 没有名为 { $names } 的次要分析。可选的有 { $known }。
 secondary-unclustered = { $flags } 不能与 --cluster 同时使用，因为其模型把各篇作文视为相互独立。
     请去掉 { $flags } 或 --cluster 后重新运行。

@@ -5,18 +5,19 @@ mixed model can hold that. Each engine then fits the essay's variance by REML.
 """
 
 import math
-from typing import Any
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from probe_stats.core import checks
-from probe_stats.core.checks import Check
+from probe_stats.core.checks import Row
 from probe_stats.core.errors import quoted
 from probe_stats.core.messages import Message
-from probe_stats.core.r.bridge import RError, r_session
+from probe_stats.core.r.bridge import RError
 from probe_stats.effects.engines.random_intercept import fit_coefficient
-from probe_stats.effects.fit.design import Design, rounding_error
+from probe_stats.effects.fit.design import rounding_error
+from probe_stats.effects.questions.answers import Answer
 
 _FEWEST_ESSAYS = 3
 _COLUMNS = [
@@ -25,11 +26,10 @@ _COLUMNS = [
 ]
 
 
-def variance_split(design: Design) -> tuple[pd.DataFrame, list[str]]:
+def variance_split(found: Answer) -> None:
     """Essay and call for each judge; for a pool also judge and essay × judge."""
+    design, notes, rows = found.design, found.notes, []
     calls = design.calls[design.calls["condition"] == design.baseline].dropna(subset="score")
-    rows = []
-    notes: list[str] = []
     for name, members in design.members.items():
         own = calls[calls["judge"].isin(members)]
         own = own[own.groupby("essay")["judge"].transform("nunique") == len(members)]
@@ -45,24 +45,22 @@ def variance_split(design: Design) -> tuple[pd.DataFrame, list[str]]:
             rows += [{"judge": name, "n_essays": n, **row} for row in split]
             if len(own) == n * len(members):
                 notes.append(Message("secondary-one-call", judge=quoted(name)))
-    return pd.DataFrame(rows, columns=_COLUMNS), notes
+    found.add("variance", rows, _COLUMNS)
 
 
-def _compared(essay: np.ndarray, judge: np.ndarray, score: np.ndarray) -> list[dict[str, Any]]:
+def _compared(essay: np.ndarray, judge: np.ndarray, score: np.ndarray) -> list[Row]:
     for thorough in (False, True):
-        pending = r_session().submit(
-            "variance_components", essay=essay, judge=judge, score=score, thorough=thorough
-        )
+        given: Row = {"essay": essay, "judge": judge, "score": score, "thorough": thorough}
         try:
-            python = variance_components(essay, judge, score, thorough)
-            lme4 = pending.wait()
+            lme4, python = checks.run_both(
+                partial(variance_components, **given), "variance_components", **given
+            )
         except (RError, np.linalg.LinAlgError) as error:
             detail = Message("secondary-failed", error=error)
             return [{"source": "essay", "check": checks.UNCHECKED, "check_detail": detail}]
         total = sum(lme4.values())
-        allowed = checks.TOLERANCE * total
-        gaps = checks.disagreement(Check(s, lme4[s], python[s], allowed) for s in lme4)
-        if not gaps:
+        found = checks.compare([lme4], [python], (), dict.fromkeys(lme4, checks.TOLERANCE * total))
+        if not found.gaps:
             break
     return [
         {
@@ -71,8 +69,8 @@ def _compared(essay: np.ndarray, judge: np.ndarray, score: np.ndarray) -> list[d
             "sd": math.sqrt(variance),
             "share": variance / total if total else math.nan,
             "variance_statsmodels": python[source],
-            "check": checks.DISAGREE if gaps else checks.AGREE,
-            "check_detail": gaps,
+            "check": found.check,
+            "check_detail": found.gaps,
         }
         for source, variance in lme4.items()
     ]

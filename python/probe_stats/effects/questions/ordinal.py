@@ -11,29 +11,25 @@ from probe_stats.core.errors import listed
 from probe_stats.core.messages import Message
 from probe_stats.core.r.bridge import r_session
 from probe_stats.core.r.pool import call_each
-from probe_stats.effects.fit.design import Design
+from probe_stats.effects.questions.answers import Answer
 
 MAX_ESSAYS = 2_000
 _FIGURES = ["log_odds", "se", "ci_low", "ci_high", "p_value"]
 _COLUMNS = [
-    "judge",
-    "condition",
-    "n_essays",
-    "n_levels",
-    *_FIGURES,
-    "check",
-    "check_detail",
-    "df",
-    "ci_method",
+    *("judge", "condition", "n_essays", "n_levels", *_FIGURES),
+    *("check", "check_detail", "df", "ci_method"),
 ]
 
 Calls = tuple[float, ...]
 
 
-def ordinal_effects(design: Design) -> tuple[pd.DataFrame, list[str]]:
+def ordinal_effects(found: Answer) -> None:
+    design = found.design
     if len(design.essays) > MAX_ESSAYS:
         sizes = {"most": f"{MAX_ESSAYS:,}", "n": f"{len(design.essays):,}"}
-        return pd.DataFrame(columns=_COLUMNS), [Message("secondary-ordinal-too-many", **sizes)]
+        found.notes.append(Message("secondary-ordinal-too-many", **sizes))
+        found.add("ordinal", [], _COLUMNS)
+        return
     r_session().require(["ordinal"])
     scored = design.calls.dropna(subset="score")
     cells = scored.groupby(["judge", "condition", "essay"])["score"].agg(tuple)
@@ -59,11 +55,11 @@ def ordinal_effects(design: Design) -> tuple[pd.DataFrame, list[str]]:
             reasons[detail].append(name)
         rows.append({"judge": judge, "condition": condition, **row, "check_detail": detail})
     table = pd.DataFrame(rows, columns=_COLUMNS).assign(check=UNCHECKED)
-    notes: list[str] = [
+    found.tables["ordinal"] = table.astype(dict.fromkeys(_FIGURES, float))
+    found.notes += [
         Message("secondary-ordinal-none", names=listed(names, 4), why=why)
         for why, names in reasons.items()
     ]
-    return table.astype(dict.fromkeys(_FIGURES, float)), notes
 
 
 def matched_medians(pairs: list[tuple[Calls, Calls]]) -> np.ndarray:

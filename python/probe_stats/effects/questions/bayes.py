@@ -6,13 +6,12 @@ That alone treats the sample's spread as known, so the draws are then widened as
 import math
 import tempfile
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import xarray as xr
 from scipy.special import chdtri
 
@@ -21,8 +20,10 @@ from probe_stats.core.messages import Message
 from probe_stats.effects.engines.human_sd import errors_of_log_sd
 from probe_stats.effects.engines.paired_statsmodels import LeftOut, pair
 from probe_stats.effects.fit.design import Design, rounding_error
+from probe_stats.effects.questions.answers import Answer
+from probe_stats.effects.verdicts.claims import thresholds_by_condition
+from probe_stats.effects.verdicts.rules import Rules
 
-DEFAULT_THRESHOLD = 0.2
 # The draws are independent. They stand in four chains because arviz's diagnostics expect several.
 _CHAINS, _DRAWS, _DRAWS_AT_ONCE = 4, 1_000, 100
 _COLUMNS = [
@@ -120,14 +121,13 @@ def _widening(df: np.ndarray, generator: np.random.Generator) -> np.ndarray:
     return np.sqrt(distinct / chdtri(distinct, quantiles[:, None]))[:, which.reshape(df.shape)]
 
 
-def summarise_posterior(
-    posterior: xr.Dataset, human_sd: float | None, thresholds: Mapping[str, float]
-) -> tuple[pd.DataFrame, list[str]]:
-    """`p_gain` is P(effect ≥ threshold), and `p_loss` is P(effect ≤ −threshold)."""
+def bayesian_bootstrap(found: Answer) -> xr.Dataset:
+    """Returns the draws. `p_gain` is P(effect ≥ threshold), and `p_loss` P(effect ≤ −threshold)."""
     with warnings.catch_warnings(action="ignore"):  # 0.23 announces its successor on import
         import arviz
 
-    rows = []
+    posterior, human_sd, rows = draw_posterior(found.design, found.seed), found.human_sd, []
+    thresholds = thresholds_by_condition(found.design, found.rules or Rules())
     sd = posterior["human_sd"].values.ravel() if "human_sd" in posterior else human_sd or math.nan
     for judge in posterior["judge"].values.tolist():
         for condition in posterior["condition"].values.tolist():
@@ -135,7 +135,7 @@ def summarise_posterior(
             if not (n := int(effect["n_essays"])):
                 continue
             draws = effect.values.ravel()
-            threshold = thresholds.get(condition, DEFAULT_THRESHOLD)
+            threshold = thresholds[condition]
             row = {"judge": judge, "condition": condition, "n_essays": n, "check": DEGENERATE}
             row |= {"estimate": draws.mean(), "threshold": threshold * (human_sd or math.nan)}
             if np.ptp(draws) > 1e-9 * np.abs(draws).max():
@@ -146,9 +146,10 @@ def summarise_posterior(
                     row["p_gain"] = np.mean(draws >= threshold * sd)
                     row["p_loss"] = np.mean(draws <= -threshold * sd)
             rows.append(row)
-    table = pd.DataFrame(rows, columns=_COLUMNS)
-    notes: list[str] = [] if human_sd else [Message("secondary-bayes-no-sd")]
-    return table, notes
+    found.add("bayes", rows, _COLUMNS)
+    if not human_sd:
+        found.notes.append(Message("secondary-bayes-no-sd"))
+    return posterior
 
 
 def posterior_netcdf(posterior: xr.Dataset) -> bytes:

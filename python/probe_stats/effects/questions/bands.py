@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from probe_stats.core.messages import Message
-from probe_stats.effects.fit.design import Contrast, Design
-from probe_stats.effects.questions.answers import Answer, contrast_rows
+from probe_stats.effects.fit.design import Contrast
+from probe_stats.effects.questions.answers import Answer
 
 _FEWEST_ESSAYS = 5
 _COLUMNS = [
@@ -21,14 +21,12 @@ _COLUMNS = [
 ]
 
 
-def band_effects(design: Design, human_sd: float | None) -> tuple[pd.DataFrame, list[str]]:
-    calls = design.calls
+def band_effects(found: Answer) -> None:
+    design, calls = found.design, found.design.calls
     human = pd.Series(dtype=float)
     if "human_score" in calls:
         human = calls.groupby("essay")["human_score"].first().dropna()
     bands = score_bands(human)
-    if not bands:
-        return pd.DataFrame(columns=_COLUMNS), [Message("secondary-no-bands", n=_FEWEST_ESSAYS)]
     asked = [
         (
             {"condition": name, "band": band, "human_low": own.min(), "human_high": own.max()},
@@ -42,11 +40,11 @@ def band_effects(design: Design, human_sd: float | None) -> tuple[pd.DataFrame, 
         for name in design.varied
         for band, own in bands.items()
     ]
-    found = Answer()
-    rows = contrast_rows(design, human_sd, asked, "bands", found)
-    if unscored := len(design.essays) - len(human):
+    found.add("bands", found.contrast_rows("bands", asked) if bands else [], _COLUMNS)
+    if not bands:
+        found.notes.append(Message("secondary-no-bands", n=_FEWEST_ESSAYS))
+    elif unscored := len(design.essays) - len(human):
         found.notes.append(Message("secondary-no-human", n=unscored))
-    return pd.DataFrame(rows, columns=_COLUMNS), found.notes
 
 
 def score_bands(human: pd.Series) -> dict[str, pd.Series]:

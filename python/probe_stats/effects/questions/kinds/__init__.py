@@ -1,0 +1,1 @@
+"""A module for each question. None loads a statistics library until it is answered."""
