@@ -3,16 +3,15 @@
 import random
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from probe_stats.collect.calls import READER, Call, Receipt, digest
 from probe_stats.collect.judges import outage
-from probe_stats.collect.judges.answer import REASONING_END
+from probe_stats.collect.judges.answer import REASONING_END, Unreadable, find_answer
 from probe_stats.collect.judges.judge import Judge
 from probe_stats.collect.judges.parse import reading
-from probe_stats.collect.judges.preflight import diagnosis, remarks
 from probe_stats.collect.llm.ledger import Ledger
 from probe_stats.collect.llm.providers import PROVIDERS, Turn
 from probe_stats.collect.llm.replies import ACTIONS, Reply, may_be_cut
@@ -77,7 +76,7 @@ class Client:
         for warning in self.judge.warnings(self._name):
             self._ledger.notify(warning)
         if self.judge.preflight:
-            for remark in remarks(self._name, self.judge, self._test()):
+            for remark in _remarks(self._name, self.judge, self._test()):
                 self._ledger.notify(remark)
         if self.judge.probabilities and scale:
             # If the highest score is one token, the lower ones are too.
@@ -300,7 +299,7 @@ class Client:
         if call.failure == outage.OUTAGE:
             return self._ledger.halt(self.out_of_service(call, reply))
         if isinstance(call, Call) and call.purpose == "preflight":
-            what = diagnosis(call)
+            what = _diagnosis(call)
         code = f"call-advice-{call.failure}"
         advice = Message(code if catalogue.has(code) else "call-advice")
         stop = Stopped("call-stopped", judge=self._name, what=what, cause=cause, advice=advice)
@@ -324,3 +323,32 @@ def _verdict(reply: Reply, change: str, read: Read | None, last: bool) -> dict[s
     if outcome == "retry" and last:
         outcome = "failed" if reply.failure == "empty" else "gave-up"
     return {"outcome": outcome, "failure": reply.failure}
+
+
+def _diagnosis(call: Call) -> str:
+    """Of a preflight call that failed."""
+    if not catalogue.has(code := f"call-preflight-{call.failure}") or not call.base_url:
+        return Message("call-preflight-failed")
+    return Message(code, address=call.base_url, model=quoted(call.requested_model, 80))
+
+
+def _remarks(name: str, judge: Judge, reply: Reply) -> Iterator[str]:
+    """On a preflight call that was answered."""
+    names = (judge.model or "", reply.model)
+    shorter, longer = sorted((model.lower().split("/")[-1] for model in names), key=len)
+    if shorter.removesuffix("latest") not in longer:  # llama.cpp answers to any name
+        model, returned = (quoted(model, 80) for model in names)
+        yield Message("call-other-model", judge=name, model=model, returned=returned)
+    if reply.thought or REASONING_END.search(reply.text):
+        yield Message("call-thinks", judge=name)
+    if reply.failure == "truncated":
+        yield Message("call-test-truncated", judge=name)
+    elif not _has_object(reply.text):
+        yield Message("call-test-unreadable", judge=name, said=quoted(reply.text, 60))
+
+
+def _has_object(text: str) -> bool:
+    try:
+        return bool(find_answer(text).objects)
+    except Unreadable:
+        return False

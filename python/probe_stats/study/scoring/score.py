@@ -159,23 +159,22 @@ def dry_run(study: StudyFolder, pilot: bool = False, essays: int | None = None) 
     """Needs no key, registration, review or gate, and writes nothing."""
     _check_settings(study, pilot, essays)
     slots = scores.plan(study, pilot, _versions(study, approved_only=False, essays=essays))
-    checks: list[Slot] = []
-    if not pilot:
-        receipts = read_receipts(study)
-        pending = scores.unsettled(study.config, slots, receipts)
-        checks = [*chain(*drift_slots(study.config, slots, pending, receipts))]
+    if pilot:
+        return estimate(study, judge_prompts(study), slots)
+    receipts = read_receipts(study)
+    pending = scores.unsettled(study.config, slots, receipts)
+    checks = [*chain(*drift_slots(study.config, slots, pending, receipts))]
     dry = estimate(study, judge_prompts(study), [*slots, *checks])
     if checks:
         dry.notes.append(Message("drift-included", n=len(checks)))
-    if not pilot:
-        dry.notes.extend(_reserve_cost(study, slots))
-        if waiting := _unreviewed(study, study.versions()):
-            dry.notes.append(Message("score-included", n=waiting))
-        for check in (check_registration, check_gate):
-            try:
-                check(study)
-            except Stopped as obstacle:
-                dry.notes.append(obstacle.message)
+    dry.notes.extend(_reserve_cost(study, slots))
+    if waiting := _unreviewed(study, study.versions()):
+        dry.notes.append(Message("score-included", n=waiting))
+    for check in (check_registration, check_gate):
+        try:
+            check(study)
+        except Stopped as obstacle:
+            dry.notes.append(obstacle.message)
     return dry
 
 

@@ -1,4 +1,4 @@
-"""A grader of the user's own: a command, or a Python function. Neither runs unless allowed."""
+"""A grader of the user's own: a command or a Python function, if allowed; or an external one."""
 
 import json
 import os
@@ -154,3 +154,12 @@ class PythonJudge(Program):
             return reply
 
         return send
+
+
+@JUDGES.add("external")
+class External(PromptlessJudge):
+    """It cannot be called. `study.scoring.external` sends its texts out in a file."""
+
+    takes = ("model",)
+    is_called = False
+    by_file = True
