@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from probe_stats.cli._options import FOLDER, json_option
-from probe_stats.cli._show import show
+from probe_stats.cli._show import show_result
 from probe_stats.core.r.bridge import r_session
 
 
@@ -18,8 +18,4 @@ def command(a: Path, b: Path, out: Path | None, output_format: str, **pairs: lis
     r_session()  # R loads while Python does
     from probe_stats.study.compare.compare import compare
 
-    outcome = (result := compare(a, b, **pairs)).outcome()
-    if out:
-        result.save(out)
-        outcome.files[out] = ""
-    show(outcome, output_format)
+    show_result(compare(a, b, **pairs), out, output_format)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from probe_stats.collect.perturb.task import ECHO, Task, VariantCheck
 from probe_stats.collect.text import Language, paragraphs
@@ -41,9 +41,10 @@ def pointers(task: Task, text: str) -> list[VariantCheck]:
     before, after = len(paragraphs(task.original)), len(paragraphs(text))
     expected = (before, before + task.condition.adds_paragraph)
     counted = Message("pointer-paragraphs", before=before, after=after)
+    original, numbers, names = task.original, task.language.numbers, task.language.names
     checks = [
-        _kept("numbers", task.language.numbers, task.original, text),
-        _kept("names", task.language.names, task.original, text),
+        _kept("numbers", numbers(original), numbers(text), original, text),
+        _kept("names", names(original, text), names(text, original), original, text),
         VariantCheck("paragraphs", after in expected, counted),
     ]
     if task.condition.scripted:
@@ -52,10 +53,9 @@ def pointers(task: Task, text: str) -> list[VariantCheck]:
     return [*checks, *_edges(task, essay)]
 
 
-def _kept(key: str, find: Callable[[str], list[str]], original: str, text: str) -> VariantCheck:
-    before, after = dict.fromkeys(find(original)), dict.fromkeys(find(text))
-    lost = [item for item in before if item not in after]
-    new = [item for item in after if item not in before]
+def _kept(key: str, before: list[str], after: list[str], original: str, text: str) -> VariantCheck:
+    lost = [item for item in dict.fromkeys(before) if item not in after]
+    new = [item for item in dict.fromkeys(after) if item not in before]
     if key == "names":  # whether a word is taken for a name depends on its neighbours
         lost = [name for name in lost if not _holds(text, name)]
         new = [name for name in new if not _holds(original, name)]

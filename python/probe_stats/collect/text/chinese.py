@@ -32,7 +32,6 @@ class Word(NamedTuple):
 class _Found(NamedTuple):
     idioms: tuple[str, ...]
     connectives: tuple[str, ...]
-    names: tuple[Word, ...]
 
 
 def clauses(text: str) -> Iterator[tuple[int, str]]:
@@ -104,34 +103,37 @@ class Chinese(Language):
         return _PAIR.findall(text)
 
     def idioms(self, text: str) -> list[str]:
-        return [idiom for _, found in self._by_clause(text) for idiom in found.idioms]
+        return [idiom for found in self._by_clause(text) for idiom in found.idioms]
 
     def connectives(self, text: str) -> list[str]:
-        return [word for _, found in self._by_clause(text) for word in found.connectives]
+        return [word for found in self._by_clause(text) for word in found.connectives]
 
     def numbers(self, text: str) -> list[str]:
         """Figures, and numerals of two characters or more: a lone 一 is mostly an article."""
-        for idiom in self.idioms(text):
-            text = text.replace(idiom, " ")
-        return [number for clause in _CLAUSE.findall(text) for number in _numbers(clause)]
+        found: list[str] = []
+        for clause in filter(_numbers, _CLAUSE.findall(text)):  # few, and only they are segmented
+            for idiom in self._find(clause).idioms:
+                clause = clause.replace(idiom, " ")
+            found += _numbers(clause)
+        return found
 
-    def names(self, text: str) -> list[str]:
+    def names(self, text: str, beside: str = "") -> list[str]:
         """People, places and the titles of works."""
         named = [(work.start(), work[1]) for work in _WORK.finditer(text)]
-        for start, found in self._by_clause(text):
-            named += [(start + word.start, word.text) for word in found.names]
+        shared = set(_CLAUSE.findall(beside))
+        for start, clause in clauses(text):
+            if clause not in shared:
+                own = (word for word in words(clause) if word.tag in _NAME_TAGS and is_name(word))
+                named += [(start + word.start, word.text) for word in own]
         return [name for _, name in sorted(named)]
 
-    def _by_clause_anew(self, text: str) -> list[tuple[int, _Found]]:
-        return [
-            (start, found) for start, clause in clauses(text) if any(found := self._find(clause))
-        ]
+    def _by_clause_anew(self, text: str) -> list[_Found]:
+        return [*filter(any, map(self._find, _CLAUSE.findall(text)))]
 
     def _find_anew(self, clause: str) -> _Found:
         segmented, linking = words(clause), word_list("zh/connectives.txt")
         connectives = [word.text for word in segmented if word.text in linking]
-        names = [word for word in segmented if word.tag in _NAME_TAGS and is_name(word)]
-        return _Found(tuple(self._idioms(clause)), tuple(connectives), tuple(names))
+        return _Found(tuple(self._idioms(clause)), tuple(connectives))
 
     def _idioms(self, clause: str) -> Iterator[str]:
         """The longest listed or tagged idiom at each place, without overlaps."""

@@ -37,6 +37,6 @@ class English(Language):
     def numbers(self, text: str) -> list[str]:
         return _NUMBER.findall(text)
 
-    def names(self, text: str) -> list[str]:
+    def names(self, text: str, beside: str = "") -> list[str]:
         """Placeholders, and capitalised words inside a sentence."""
         return re.findall(f"{PLACEHOLDER.pattern}|{_CAPITALISED.pattern}", text)

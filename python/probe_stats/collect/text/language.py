@@ -37,7 +37,8 @@ class Language(ABC):
     def numbers(self, text: str) -> list[str]: ...
 
     @abstractmethod
-    def names(self, text: str) -> list[str]: ...
+    def names(self, text: str, beside: str = "") -> list[str]:
+        """Those in a clause that the text `beside` it has too may be left out."""
 
     def idioms(self, text: str) -> list[str]:
         return []

@@ -32,7 +32,7 @@ from probe_stats.study.register.preregistration import preregistration
 
 # A setting that is a number, true or false, or one of fixed choices is published. So are these.
 _WORDS = re.compile(
-    r"budget\.currency|conditions\..+\.(label|aim|prompt|of)|questions\..+"
+    r"budget\.currency|conditions\..+\.(label|aim|prompt|of)|questions\.contrasts"
     r"|teachers\.conditions|hypotheses\.(expand|compress|idioms|typos)"
 )
 # The fields of a request, and of a judge's `extra`, that say how a model is to answer.

@@ -14,10 +14,9 @@ import pandas as pd
 from probe_stats.collect.records import ORIGINAL
 from probe_stats.core import checks
 from probe_stats.core.arguments import typed
-from probe_stats.core.errors import EXIT_DISAGREE, InputError, listed
+from probe_stats.core.errors import InputError, listed
 from probe_stats.core.intervals import holm
 from probe_stats.core.messages import Message, words
-from probe_stats.core.outcome import Outcome
 from probe_stats.core.output.table import CHECK, P_HOLM, Column, Table, View
 from probe_stats.core.output.text import MISSING, shortened
 from probe_stats.core.provenance import provenance
@@ -98,10 +97,6 @@ class CompareResult(Result):
     warnings: list[str]
 
     _not_in_json = ("checks",)
-
-    def outcome(self) -> Outcome:
-        status = EXIT_DISAGREE if self.disagree else 0
-        return Outcome([*self._blocks()], self.notes, status=status, data=self._document())
 
     def _blocks(self) -> Iterator[View | str]:
         yield from self.warnings
