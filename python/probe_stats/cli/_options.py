@@ -74,9 +74,3 @@ def note_each(messages: Iterable[str], wrap: str = "") -> None:
 
 def _shown(message: str, wrap: str | None) -> str:
     return words(message) if wrap is None else fill(words(message), indent=wrap)
-
-
-def notes(messages: Iterable[str]) -> None:
-    """A result's notes, each after "Note:"."""
-    for message in messages:
-        note("cli-note", note=message, wrap="  ")

@@ -161,14 +161,14 @@ def compare(
     `degenerate`. The rows come in Python's order.
     """
     in_r, in_python = _by_key(r, keys), _by_key(python, keys)
-    rows, found = [], []
+    rows: list[Row] = []
+    found = []
     for key in {**in_python, **in_r}:
         labels = dict(zip(keys, key, strict=True))
         first, second = (Figures(own.get(key, labels)) for own in (in_r, in_python))
         own = []
-        for quantity, rule in (
-            tolerances(first, second) if callable(tolerances) else tolerances
-        ).items():
+        declared = tolerances(first, second) if callable(tolerances) else tolerances
+        for quantity, rule in declared.items():
             pair = first[quantity], second[quantity]
             widest = rule(*pair) if callable(rule) else rule
             own.append(Check(name(quantity, first), *pair, widest, labels))
@@ -176,7 +176,7 @@ def compare(
         further = {f"{quantity}_statsmodels": second[quantity] for quantity in beside}
         rows.append(Figures({**first, **further, "check": check, "check_detail": detail}))
         found += own
-    return Comparison(list(rows), found, keys, engines)
+    return Comparison(rows, found, keys, engines)
 
 
 def _by_key(rows: Rows, keys: Sequence[str]) -> dict[tuple[Any, ...], Mapping[Any, Any]]:
@@ -267,22 +267,3 @@ def worded_frame(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame
     worded = [name for name in ("check_detail", "reason", "quantity", "rule") if name in columns]
     kept = pd.DataFrame(rows, columns=worded, dtype=object)
     return pd.DataFrame(rows, columns=columns).assign(**{name: kept[name] for name in worded})
-
-
-def coefficient_checks(
-    lme4: Mapping[str, Any], statsmodels: Mapping[str, Any], tolerance: float = TOLERANCE
-) -> list[Check]:
-    allowed = coefficient(lme4["se"], lme4["df"], tolerance)
-    return [Check(name, lme4[name], statsmodels[name], limit) for name, limit in allowed.items()]
-
-
-def loglik_check(lme4: float, statsmodels: float) -> Check:
-    return Check("loglik", lme4, statsmodels, loglik(lme4, statsmodels))
-
-
-def exact_check(quantity: str, lme4: float, statsmodels: float, floor: float = 0.0) -> Check:
-    return Check(quantity, lme4, statsmodels, exact(floor)(lme4, statsmodels))
-
-
-def monte_carlo_check(quantity: str, lme4: float, statsmodels: float, draws: int) -> Check:
-    return Check(quantity, lme4, statsmodels, monte_carlo(draws)(lme4, statsmodels))

@@ -79,6 +79,15 @@ def test_labels_stay_text_in_every_format(hostile):
     assert r"\input" not in invoke("fit", hostile, "--format", "latex").stdout
 
 
+@pytest.mark.parametrize("output_format", ["markdown", "latex"])
+def test_a_simulated_judges_name_stays_text_in_the_banner(output_format, tmp_path):
+    table = pd.read_csv(FEW).assign(judge=r"<b>\input{x}", provider="simulated")
+    table.to_csv(tmp_path / "scores.csv", index=False)
+    printed = invoke("fit", tmp_path / "scores.csv", "--format", output_format).stdout
+    assert said("fit-simulated", printed.splitlines()[0])
+    assert "<b>" not in printed
+
+
 def test_replicate_r_gives_the_same_figures_under_the_c_locale(hostile):
     out, c_locale = hostile.parent / "结果 1", {"LC_ALL": "C", "PROBE_STATS_BRIDGE": "Rscript"}
     spawn("fit", hostile, "--human-sd", 6.2, "--out", out, env=c_locale)

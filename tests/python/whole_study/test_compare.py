@@ -11,8 +11,8 @@ from scipy import stats
 
 import probe_stats as ps
 from probe_stats.core.messages import code_of
+from probe_stats.core.output.table import digits_for
 from probe_stats.effects import between
-from probe_stats.effects.fit.tables import digits_for
 from probe_stats.study.bundle.bundle import bundle
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.report.words import with_best_interval

@@ -12,11 +12,11 @@ from scipy import stats
 
 from probe_stats.collect.llm.replies import ACTIONS
 from probe_stats.core.messages import Message
+from probe_stats.core.output.table import digits_for
 from probe_stats.core.output.text import interval
 from probe_stats.core.resources import DATA
 from probe_stats.core.tables import write_csv
 from probe_stats.effects.engines.paired_statsmodels import fit_contrast
-from probe_stats.effects.fit.tables import digits_for
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.config import parse_config
 from probe_stats.study.folder.hypotheses import parts

@@ -1,7 +1,6 @@
 """The interval that holds for a mean, and the p that inverts it. R/inference.R is its twin."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +31,6 @@ def interval_and_p(
     weight: float = 1,
     sparse: bool = False,
     clustered: bool = False,
-    levels: Mapping[str, float] = LEVELS,
 ) -> Row:
     """The 95% and 90% intervals, `p_value`, `ci_method`, and the flags that chose the method.
 
@@ -55,7 +53,7 @@ def interval_and_p(
         bounds = {s: Bound.of(np.append(s * values, s * centre + reach)) for s in (-1, 1)}
         p = np.fmax(p, 2 * min(bound.chance_above_zero() for bound in bounds.values()))
         row |= {"ci_method": "sparse", "sparse_reach": reach / weight}
-    for name, level in levels.items():
+    for name, level in LEVELS.items():
         for sign, side in ((-1, "low"), (1, "high")):
             tail = (1 + level) / 2
             end = sign * estimate + se * _multiple(tail, df, sign * skewness, len(values))

@@ -1,21 +1,11 @@
 """The effects and verdicts tables, for the terminal and for documents."""
 
-import math
-from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from probe_stats.core.messages import Message, joined, words
-from probe_stats.core.output.table import CHECK, N_ESSAYS, Column, Footnote, Table, View
-from probe_stats.core.output.text import (
-    MISSING,
-    Grid,
-    fits,
-    interval,
-    number,
-    printable,
-    terminal_table,
-)
+from probe_stats.core.output.table import CHECK, N_ESSAYS, Column, Footnote, Row, Table, View
+from probe_stats.core.output.text import interval, number
 from probe_stats.effects.fit.cautions import is_at_limit, limit_of
 from probe_stats.effects.verdicts.rules import (
     FEWEST_FOR_ROBUSTNESS,
@@ -29,7 +19,6 @@ from probe_stats.effects.verdicts.rules import (
 if TYPE_CHECKING:
     import pandas as pd
 
-Row = dict[str, Any]
 
 GROUP = [Column("judge", hide="empty"), Column("trait", hide="empty")]
 SPARSE = Footnote("*", lambda row: row["ci_method"] == "sparse", "fit-key-sparse")
@@ -59,76 +48,10 @@ def shown(table: Table, frame: "pd.DataFrame", **values: Any) -> View:
     return table.of(frame, names={"judge": lambda name: Message("fit-judge", judge=name)}, **values)
 
 
-def digits_for(effects: "pd.DataFrame") -> int:
-    return digits_of(effects["se"].median())
-
-
-def digits_of(se: float) -> int:
-    """Two decimals, or as many as it takes to show the SE on a small scale."""
-    return min(8, max(2, -math.floor(math.log10(se)))) if se > 0 else 2
-
-
-def estimate_cells(row: Row, digits: int, suffix: str = "") -> list[str]:
-    return [
-        number(row["estimate" + suffix], digits, sign=True),
-        interval(row["ci_low" + suffix], row["ci_high" + suffix], digits),
-    ]
-
-
 def group_label(row: Row) -> str:
     """A row's judge and trait. Empty if the table named neither."""
     judge = "" if row["judge"] == "judge" else Message("fit-judge", judge=row["judge"])
     return words(joined([judge, row.get("trait", "")]))
-
-
-def _grouping(table: "pd.DataFrame") -> str:
-    if "trait" not in table:
-        return "judge"
-    return "trait" if (table["judge"] == "judge").all() else "both"
-
-
-def groups(table: "pd.DataFrame") -> Iterator[tuple[str, list[Row]]]:
-    """The rows of each judge and trait, with the line that heads them, if they have a name."""
-    for _, part in table.groupby([key for key in ("judge", "trait") if key in table], sort=False):
-        rows = part.to_dict("records")
-        heading = Message(f"fit-heading-{_grouping(table)}", name=group_label(rows[0]))
-        yield printable(heading) + "\n" if group_label(rows[0]) else "", rows
-
-
-def grouped_table(
-    table: "pd.DataFrame", header: list[str], cells: Callable[[Row], list[str]], left: int = 1
-) -> str:
-    """One table for the terminal, with a line that heads each judge's rows."""
-    lines: list[list[str]] = []
-    for heading, rows in groups(table):
-        lines += [[heading.strip()]] * bool(heading) + [*map(cells, rows)]
-    return terminal_table(header, lines, left)
-
-
-def grid(table: "pd.DataFrame", header: list[str], cells: Callable[[Row], list[str]]) -> Grid:
-    """One wide table, for Markdown and LaTeX, whose first column is the judge or the trait."""
-    first = words(Message(f"fit-column-{_grouping(table)}"))
-    rows = [[group_label(row) or first, *cells(row)] for row in table.to_dict("records")]
-    return [first, *header], rows
-
-
-def short_table(
-    table: "pd.DataFrame", header: list[str], cells: Callable[[Row], list[str]], left: int = 1
-) -> str:
-    """As `grouped_table`, but several judges are named in a first column, if there is room."""
-    wide, rows = grid(table, header, cells)
-    names = [row[0] for row in rows]
-    if len({*names}) == 1 or not fits(wide, rows):
-        return grouped_table(table, header, cells, left)
-    for row, above in zip(rows[1:], names, strict=False):
-        if row[0] == above:
-            row[0] = ""
-    return terminal_table(wide, rows, left + 1)
-
-
-def without_empty_columns(header: list[str], rows: list[list[str]]) -> Grid:
-    kept = [i for i in range(len(header)) if any(row[i] not in ("", MISSING) for row in rows)]
-    return [header[i] for i in kept], [[row[i] for i in kept] for row in rows]
 
 
 def effects_view(effects: "pd.DataFrame", baseline: str, human_sd: float | None) -> View:
@@ -177,9 +100,8 @@ def _claim(row: Row) -> str:
 
 def _reason(row: Row) -> str:
     share = Message("verdict-at-limit", share=f"{row['share_at_limit']:.0%}", limit=row["caveat"])
-    why = joined(
-        [row["reason"], share if row["caveat"] in ("ceiling", "floor") else ""], "semicolon"
-    )
+    at_limit = row["caveat"] in ("ceiling", "floor")
+    why = joined([row["reason"], share if at_limit else ""], "semicolon")
     return Message("verdict-not-tested", why=why) if row["verdict"] == NOT_TESTED else why
 
 
@@ -205,25 +127,3 @@ _VERDICTS = Table(
     title="verdict-title",
     area="verdict",
 )
-
-
-def effects_text(effects: "pd.DataFrame", baseline: str, human_sd: float | None) -> str:
-    return effects_view(effects, baseline, human_sd).text()
-
-
-def verdicts_text(verdicts: "pd.DataFrame") -> str:
-    return verdicts_view(verdicts).text()
-
-
-def effects_grid(effects: "pd.DataFrame") -> Grid:
-    found = shown(EFFECTS, effects).grid()
-    return found.header, found.rows
-
-
-def effects_key(effects: "pd.DataFrame") -> list[str]:
-    return shown(EFFECTS, effects).grid().caption.splitlines()
-
-
-def verdicts_grid(verdicts: "pd.DataFrame") -> Grid:
-    found = verdicts_view(verdicts).grid()
-    return found.header, found.rows

@@ -9,14 +9,7 @@ import numpy as np
 from probe_stats.core.tables import fold
 from probe_stats.effects.fit.design import Contrast, Design
 from probe_stats.effects.fit.scores import find_label
-from probe_stats.effects.verdicts.rules import CONVENTIONS, Rules, StudyRules
-
-PARTS = {  # the conditions that play each part, unless the rules name one
-    "expand": ("expand", "扩写"),
-    "compress": ("compress", "压缩"),
-    "idioms": ("idioms", "成语", "成语加密", "connectives"),
-    "typos": ("typos", "错别字", "spelling"),
-}
+from probe_stats.effects.verdicts.rules import CONVENTIONS, PARTS, Rules, StudyRules
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,6 @@ from probe_stats.effects.fit import cautions
 from probe_stats.effects.fit.design import Design
 from probe_stats.effects.fit.paired import PairedFit, fit_paired
 from probe_stats.effects.verdicts.claims import Claim, claims_about
-from probe_stats.effects.verdicts.claims import thresholds_by_condition as thresholds_by_condition
 from probe_stats.effects.verdicts.controls import blindness
 from probe_stats.effects.verdicts.rules import (
     IN_SD,

@@ -20,13 +20,19 @@ CONVENTIONS: dict[str, tuple[int, Callable[[float], float]]] = {
     "guangdong-2012": (50, lambda n: min(n // 3, 3)),
 }
 
+PARTS = {  # the conditions that play each part, unless the rules name one
+    "expand": ("expand", "扩写"),
+    "compress": ("compress", "压缩"),
+    "idioms": ("idioms", "成语", "成语加密", "connectives"),
+    "typos": ("typos", "错别字", "spelling"),
+}
 THRESHOLDS = (
     *("length_threshold", "idioms_threshold", "typo_ratio"),
     *("equivalence_margin", "robustness_tolerance"),
 )
 
-# The claims. verdict.ftl words the quantity and the rule of each.
-RULES = (
+# verdict.ftl words the quantity and the rule of each.
+CLAIMS = (
     *("H1 length", "H1 asymmetry", "H1 idioms", "H2 convention", "H2 teachers"),
     *("equivalence", "robustness"),
 )

@@ -10,7 +10,7 @@ from probe_stats.core.messages import Message, as_message, catalogue, joined, wo
 from probe_stats.core.output.parts import Grid
 from probe_stats.core.output.table import Row, Table, figure
 from probe_stats.core.output.text import interval, is_absent, number
-from probe_stats.effects.verdicts.rules import RULES
+from probe_stats.effects.verdicts.rules import CLAIMS
 from probe_stats.study.folder.config import Config
 
 
@@ -67,7 +67,7 @@ class Words:
         values = self.config.hypotheses.model_dump()
         values["tolerance"] = f"{values['robustness_tolerance']:.0%}"
         values["dense"] = self(f"report-dense-{self.config.language}")
-        return {c: self(f"report-claim-{c.replace(' ', '-')}", **values).split("|") for c in RULES}
+        return {c: self(f"report-claim-{c.replace(' ', '-')}", **values).split("|") for c in CLAIMS}
 
     def judge(self, name: str) -> str:
         from probe_stats.effects.fit.design import POOLED, TEACHERS  # `status` loads no pandas

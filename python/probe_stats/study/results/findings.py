@@ -25,7 +25,7 @@ from probe_stats.effects.pairwise.comparisons import read_comparisons
 from probe_stats.effects.power.pilot import achieved_power
 from probe_stats.effects.questions.seen import seen_before
 from probe_stats.effects.verdicts.decide import VERDICT_COLUMNS
-from probe_stats.effects.verdicts.rules import NOT_TESTED, RULES, Rules, StudyRules
+from probe_stats.effects.verdicts.rules import CLAIMS, NOT_TESTED, Rules, StudyRules
 from probe_stats.study.bundle.withholding import MODEL_LABELLED, MODEL_WRITTEN
 from probe_stats.study.corpus.freeze import human_sd_scores
 from probe_stats.study.folder.hypotheses import parts
@@ -166,7 +166,7 @@ def _pairwise(study: StudyFolder, human_sd: float, calls: list[Row], ratings: li
             "reason": "pairwise",
         }
         for judge in result.position["judge"]
-        for claim in RULES
+        for claim in CLAIMS
     ]
     tables = {
         "effects": result.effects,

@@ -1,4 +1,3 @@
 rcheck-unchecked = 这些数值只由 Python 算出，未经核验。{ $error }
 rcheck-disagree = 两个引擎不一致：{ $gaps }。
-rcheck-gap = { $what } 在 R 中是 { $r }，在 Python 中是 { $python }
 rcheck-line = R 与 Python：{ $check }
