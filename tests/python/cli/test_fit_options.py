@@ -76,17 +76,17 @@ def test_every_format_labels_what_is_secondary_and_keeps_names_as_text(
     assert text.partition("Secondary: effects by")[2].count(label) == 3
     rates = invoke("fit", pairs, "--pairwise", "--format", output_format).stdout
     assert label in rates
-    assert "0.85" in rates
+    assert "85.0" in rates
     if output_format == "table":
         assert max(map(display_width, (text + rates).splitlines())) <= 100
 
 
-def test_tables_split_by_trait_are_headed_by_the_trait(scores):
+def test_tables_split_by_trait_name_the_trait(scores):
     table = pd.read_csv(scores).drop(columns="judge")
     pd.concat(table.assign(维度=name) for name in ("内容", "语言")).to_csv(scores, index=False)
     printed = invoke("fit", scores, "--trait", "维度", "--variance").stdout
     secondary = printed.partition("Secondary:")[2]
-    assert re.findall(r"^\w+: .*", secondary, re.MULTILINE) == ["Trait: 内容", "Trait: 语言"]
+    assert re.findall("^内容|^语言", secondary, re.MULTILINE) == ["内容", "语言"]
 
 
 def test_in_chinese_only_what_programs_read_stays_english(scores, pairs, tmp_path, monkeypatch):
@@ -116,7 +116,7 @@ def test_csv_says_that_it_leaves_out_the_other_tables(scores):
 
 
 def test_a_disagreement_in_a_secondary_analysis_exits_with_3(scores, monkeypatch):
-    monkeypatch.setattr(variance, "variance_components", lambda *_: {"essay": 1.0, "call": 1.0})
+    monkeypatch.setattr(variance, "variance_components", lambda **_: {"essay": 1.0, "call": 1.0})
     assert document(scores, "--variance", status=3)["variance"][0]["check"] == "disagree"
 
 
