@@ -182,7 +182,7 @@ def test_forged_figures_in_the_word_file_and_the_workbook_are_named(unpacked):
         "xl/worksheets/sheet1.xml",
         lambda text: re.sub(r'(r="C3"[^>]*><v>)\d+', r"\g<1>120", text),
     )
-    word, workbook = problems(unpacked)
+    workbook, word = problems(unpacked)
     assert invented(word, "report.docx", r"12, 9\..*#1")
     assert invented(workbook, "tables.xlsx", "120, .*!A3")
 
@@ -225,7 +225,9 @@ def test_the_problems_are_shown_in_chinese_but_json_stays_english(unpacked):
 
 def test_a_damaged_record_is_a_finding_and_no_crash(unpacked):
     forge(unpacked, "variants.jsonl", lambda text: "{}\n" + text)
-    assert said("file-bad-record", problems(unpacked)[0], name="variants.jsonl", line=1)
+    problem = problems(unpacked)[0]
+    assert said("verify-cannot-refit", problem)
+    assert "variants.jsonl, line 1" in problem
 
 
 @pytest.mark.parametrize("name", ["../escaped", "/tmp/escaped", "a/../../escaped", "C:\\escaped"])

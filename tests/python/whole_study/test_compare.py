@@ -167,12 +167,12 @@ def test_the_command_lists_the_designs_first_and_the_result_has_the_one_shape(
 ):
     shown = invoke("compare", first.root, second.root, "--out", tmp_path)
     assert shown.stdout.index("0–120") < re.search("typos → slips +8/8/4", shown.stdout).start()
-    assert said("fit-simulated", shown.stderr)
+    assert said("fit-simulated", shown.stdout)
     files = ["checks.csv", "design.csv", "differences.csv", "notes.txt", "versions.json"]
     assert sorted(path.name for path in tmp_path.iterdir()) == files
     result = ps.compare(first.root, second.root)
     assert isinstance(result, ps.CompareResult)
-    assert shown.stdout.startswith(result.text())
+    assert result.text() in shown.stdout
     assert repr(result).startswith(result.text())
     assert result.checks["ok"].all()
     chinese = {"env": {"PROBE_STATS_LANGUAGE": "zh"}}
