@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from probe_stats.core.arguments import typed
-from probe_stats.core.checks import EXACT_TOLERANCE, Comparison, exact, second_opinion
+from probe_stats.core.checks import EXACT_TOLERANCE, Comparison, second_opinion
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.output.table import Column, Table, View
@@ -35,9 +35,14 @@ from probe_stats.effects.agreement.measures import (
 )
 
 MAX_MACHINES = 10
-_EQUAL = exact(EXACT_TOLERANCE)
-_AGREEMENT = dict.fromkeys(["qwk", "ci_low", "ci_high", "correlation", "smd", "prmse"], _EQUAL)
-_DIFFERENCE = dict.fromkeys(["estimate", "se", "df", "ci_low", "ci_high"], _EQUAL)
+
+
+def _equal(_: float, python: float) -> float:
+    return EXACT_TOLERANCE * max(1, abs(python))
+
+
+_AGREEMENT = dict.fromkeys(["qwk", "ci_low", "ci_high", "correlation", "smd", "prmse"], _equal)
+_DIFFERENCE = dict.fromkeys(["estimate", "se", "df", "ci_low", "ci_high"], _equal)
 _MACHINES = Table(
     "machines",
     [
