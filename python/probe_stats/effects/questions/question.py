@@ -159,7 +159,7 @@ class StudyQuestion(Question):
     """One that a study can register too. Its one table is a file of results/."""
 
     key: str  # under [questions] in study.toml
-    setting: Any = bool  # the key's type; its text is published in a bundle
+    setting: Any = bool  # the key's type; if it is text, list the key in bundle/public_design.py
     row_keys: Sequence[str]  # the columns that name a row
     section_place = 100  # in the report
 
