@@ -15,7 +15,6 @@ from probe_stats.core.messages.wrapping import fill
 
 WIDTH = 100
 MISSING = "–"
-Grid = tuple[list[str], list[list[str]]]  # a header and its rows
 Cells = Sequence[Sequence[str]]
 _NARROWEST = 10  # columns, to which words are wrapped before a table may pass its width
 _HEADING = "\x01"  # no printable text has it

@@ -16,7 +16,6 @@ from probe_stats.study.bundle.corrections import Correction, corrections_since
 from probe_stats.study.folder.config import Config
 from probe_stats.study.folder.records import Deviation, Freeze
 from probe_stats.study.folder.registration import Registration
-from probe_stats.study.results.files import TABLES as TABLES
 from probe_stats.study.review.checklist import Checklist
 
 REGISTERED, EXPLORATORY = "registered", "exploratory"

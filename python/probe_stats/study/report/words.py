@@ -41,11 +41,6 @@ class Words:
         judges = self.config.judges.values()
         return self("report-simulated") if any(judge.simulated for judge in judges) else ""
 
-    def grid(
-        self, header: str, rows: list[list[str]], left: int = 1, caption: str = "", title: str = ""
-    ) -> Grid:
-        return Grid(self(header).split("|"), rows, left, caption, title)
-
     def table(self, table: Table, rows: Iterable[Row], /, **values: Any) -> Grid:
         """`values` are those of `Table.of`.
 

@@ -31,7 +31,8 @@ from probe_stats.study.corpus.freeze import human_sd_scores
 from probe_stats.study.folder.hypotheses import parts
 from probe_stats.study.folder.registration import registrations
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.report.findings import TABLES, Answers, Findings
+from probe_stats.study.report.findings import Answers, Findings
+from probe_stats.study.results.files import TABLES
 from probe_stats.study.results.materials import corpus_rows, flow_rows, materials
 from probe_stats.study.results.questions import answer_questions
 from probe_stats.study.results.record_tables import record_tables, teacher_ratings
