@@ -1,6 +1,6 @@
-"""Options and output that commands share."""
+"""Options that commands share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -54,23 +54,7 @@ def names_in(text: str | None) -> list[str] | None:
     return text.replace("，", ",").split(",") if text else None
 
 
-def say(text: str, /, *, wrap: str | None = None, **values: object) -> None:
-    """Print a result in the user's language: a code with its values, a Message, or plain text.
-
-    With `wrap`, it is filled to 100 columns, and `wrap` is the indent of the later lines.
-    """
-    click.echo(_shown(as_message(text, values), wrap))
-
-
 def note(text: str, /, *, wrap: str | None = None, **values: object) -> None:
-    """As `say`, for progress and notes, which go to stderr."""
-    click.echo(_shown(as_message(text, values), wrap), err=True)
-
-
-def note_each(messages: Iterable[str], wrap: str = "") -> None:
-    for message in messages:
-        note(message, wrap=wrap)
-
-
-def _shown(message: str, wrap: str | None) -> str:
-    return words(message) if wrap is None else fill(words(message), indent=wrap)
+    """A notice on stderr. With `wrap`, it is filled, and `wrap` is the indent of later lines."""
+    shown = words(as_message(text, values))
+    click.echo(shown if wrap is None else fill(shown, indent=wrap), err=True)

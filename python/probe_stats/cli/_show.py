@@ -25,10 +25,10 @@ def show(outcome: Outcome, output_format: str = "table") -> None:
     if output_format == "json":
         click.echo(json_text(outcome.data or {}))
     else:
-        for text in filter(
-            None, ["\n\n".join(_results(outcome)), *map(printable, outcome.written)]
-        ):
-            click.echo(text)
+        if results := "\n\n".join(_results(outcome)):
+            click.echo(results)
+        for line in outcome.written:
+            click.echo(printable(line))
         for note in outcome.notes:
             click.echo(_wrapped(note), err=True)
     if outcome.error:
@@ -54,7 +54,7 @@ def show_result(result: "Result", out: Path | None, output_format: str) -> None:
 
 def _results(outcome: Outcome) -> Iterator[str]:
     """Paragraphs: each table is one, and so is each run of sentences."""
-    for is_sentences, parts in groupby(outcome.said, is_sentence):
+    for is_sentences, parts in groupby([*outcome.said, *outcome.warnings], is_sentence):
         texts = [part if isinstance(part, str) else part.text() for part in parts]
         yield "\n".join(map(_wrapped, texts)) if is_sentences else "\n\n".join(texts)
 

@@ -26,6 +26,7 @@ class Outcome:
     error: str = ""  # why the result cannot be used as it is
     status: int = 0  # of the command's exit
     data: Mapping[str, Any] | None = None  # for `--format json`
+    warnings: list[str] = field(default_factory=list)  # must stay with the figures
 
     @classmethod
     def of_error(cls, error: ProbeStatsError | OSError) -> "Outcome":
@@ -64,4 +65,5 @@ class Outcome:
             joined(errors, "line") if errors[1:] else self.error or later.error,
             later.status or self.status,
             later.data or self.data,
+            self.warnings + later.warnings,
         )

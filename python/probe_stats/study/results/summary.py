@@ -22,7 +22,7 @@ from probe_stats.study.report.words import Words
 _BRIEF = Table(
     "effects",
     [
-        Column("judge", lambda judge, row: Message("fit-judge", judge=judge)),
+        Column("judge", value=lambda row: Message("fit-judge", judge=row["judge"])),
         Column("condition"),
         N_ESSAYS,
         Column("estimate", "+.*f", interval="ci"),
@@ -32,8 +32,7 @@ _BRIEF = Table(
 
 
 def cautions(found: Findings) -> Outcome:
-    """The warnings count as results, so that they stay with the figures."""
-    outcome = Outcome([*warnings(found, Words(found.config, current_language()))])
+    outcome = Outcome(warnings=[*warnings(found, Words(found.config, current_language()))])
     if found.disagree:
         outcome.error, outcome.status = Message("analyze-disagree"), EXIT_DISAGREE
     return outcome

@@ -20,11 +20,11 @@ gate-remarks = { $judge }：{ $remarks }
 gate-borderline = 区间包含这个门槛值，换一批作文结果可能相反。
 gate-failures = 失败的调用：{ $causes }。
 gate-attempts = 该评审在留出集上已有 { $n } 次尝试记录。
-gate-advice = 有评审没有通过评分校验。请通过试跑改进提示词，或换一个模型。
+gate-advice = 有评审没有通过评分校验。请通过试做改进提示词，或换一个模型。
     如果都不行，研究方案的备用方案是改用成对比较。
 gate-unfinished = 调用尚未全部完成，运行就停止了。
 gate-lowered = { $judge } 已按 { $key } = { $value } 做过评分校验，调用之后不能再调低。
-    请把它改回去，然后通过试跑改进提示词、换一个模型，或改用成对比较。
+    请把它改回去，然后通过试做改进提示词、换一个模型，或改用成对比较。
 gate-barred-not-run = { $judge } 还没有做评分校验。
 gate-barred-failed = { $judge } 没有通过评分校验。
 gate-barred-changed = { $judge } 需要重新校验，因为上次校验之后，它的设置、提示词或 [gate] 有改动。
