@@ -133,7 +133,7 @@ def test_study_toml_reads_the_same_however_it_is_saved(tmp_path, encoding, end):
 def test_an_open_folder_sees_what_another_adds_and_what_is_put_back(tmp_path):
     (tmp_path / "study.toml").write_text(MINIMAL)
     ours, theirs = StudyFolder(tmp_path).deviation_log, StudyFolder(tmp_path).deviation_log
-    for reasons in (["one"], ["one", "two"], ["three"], []):
+    for reasons in (["one"], ["two"], ["two", "three"], []):
         theirs.path.unlink(missing_ok=True)
         theirs.append(*(Deviation(kind="amendment", reason=reason) for reason in reasons))
         assert [record.reason for record in ours] == reasons

@@ -1,5 +1,6 @@
 """A study folder, and what its records add up to."""
 
+import time
 from collections.abc import Container, Iterator, Sequence
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -26,12 +27,17 @@ from probe_stats.study.folder.upgrade import Upgrade
 
 MANIFEST = "bundle.json"
 _NAMES = "names.json"
+_TICK = 0.02  # seconds, of the clock that dates files
 M = TypeVar("M", bound=BaseModel)
 
 
 def _stamp(path: Path) -> object:
-    """What changes when the file does."""
-    return path.exists() and (path, (status := path.stat()).st_mtime_ns, status.st_size)
+    """What changes when the file does. One just written may change again in the same clock tick."""
+    if not path.exists():
+        return None
+    status = path.stat()
+    is_fresh = abs(time.time() - status.st_mtime) < _TICK
+    return object() if is_fresh else (path, status.st_mtime_ns, status.st_size)
 
 
 class StudyLog(Log[M]):
