@@ -40,9 +40,10 @@ def _all(form: str, *names: str) -> list[Column]:
     return [Column(name, form) for name in names]
 
 
-def _effect(prefix: str = "", form: str = "+.*f") -> Column:
+def _effect(name: str = "estimate", form: str = "+.*f") -> Column:
+    prefix = name.removesuffix("estimate")
     sparse = Footnote("*", lambda row: row.get(f"{prefix}ci_method") == "sparse")
-    return Column(f"{prefix}estimate", form, interval=f"{prefix}ci", marks=[sparse])
+    return Column(name, form, interval=f"{prefix}ci", marks=[sparse])
 
 
 def _counts(name: str, kind: str) -> Column:
@@ -92,7 +93,7 @@ TASKS = _table(
         CONDITION,
         Column("across_n_clusters", ".0f"),
         _effect(),
-        _effect("across_"),
+        _effect("across_estimate"),
         Column("p_task", "p"),
         Column("check", "fit-word", value=lambda row: row["across_check"]),
     ],
@@ -152,7 +153,7 @@ TEACHER_COMPARISON = _table(
         CONDITION,
         Column("direction", value=_direction),
         N_ESSAYS,
-        *map(_effect, ("judge_", "teachers_", "difference_")),
+        *map(_effect, ("judge_estimate", "teachers_estimate", "difference_estimate")),
     ],
 )
 SEEN_BEFORE = _table(
