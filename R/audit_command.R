@@ -3,11 +3,14 @@
 
 audit <- function(model, against = NULL, kenward_roger = FALSE,
                   command = getOption("probestats.command")) {
-  if (!inherits(model, "merMod")) {
-    stop("`model` must be a fit from lmer(), glmer() or glmer.nb().", call. = FALSE)
+  if (!inherits(model, "merMod") && !is.list(model)) {
+    stop("`model` must be a fit from lmer(), glmer() or glmer.nb(), or a list.", call. = FALSE)
   }
   if (!isTRUE(kenward_roger) && !isFALSE(kenward_roger)) {
     stop("`kenward_roger` must be TRUE or FALSE.", call. = FALSE)
+  }
+  if (is.list(model) && !is.null(against)) {
+    stop("`against` needs one model, not a list.", call. = FALSE)
   }
   flags <- c(
     if (!is.null(against)) paste0("--against=", audit_against_text(against, model)),
@@ -103,7 +106,15 @@ audit_lines <- function(path) {
 # The JSON's fields without its empty tables, and the residuals, which the JSON lacks.
 audit_read_output <- function(folder) {
   result <- jsonlite::read_json(file.path(folder, "audit.json"), simplifyVector = TRUE)
+  result <- audit_from_json(result)
+  residuals <- file.path(folder, "residuals.csv")
+  if (file.exists(residuals)) result$residuals <- utils::read.csv(text = audit_lines(residuals))
+  c(result, list(folder = folder))
+}
+
+audit_from_json <- function(result) {
   result$notes <- as.character(result$notes)
+  if (!is.null(result$audits)) result$audits <- lapply(result$audits, audit_from_json)
   result <- Filter(function(field) !identical(field, list()), result)
   # JSON has no infinity, so a z test is one that has a figure and no df.
   infinite <- function(table, df, figure) {
@@ -113,11 +124,9 @@ audit_read_output <- function(folder) {
     }
     table
   }
-  if (result$family != "gaussian") {
+  if (isTRUE(result$family != "gaussian")) {
     result$fixed <- infinite(result$fixed, "df", "se")
     if (!is.null(result$anova)) result$anova <- infinite(result$anova, "den_df", "f")
   }
-  residuals <- file.path(folder, "residuals.csv")
-  if (file.exists(residuals)) result$residuals <- utils::read.csv(text = audit_lines(residuals))
-  c(result, list(folder = folder))
+  result
 }

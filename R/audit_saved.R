@@ -2,13 +2,20 @@
 # the variables come from the model frame that the fit carries.
 
 audit_read_saved <- function(path) {
-  # deparse() spells out Chinese names only in a UTF-8 locale.
+  audit_in_utf8(audit_saved_fit(readRDS(path)))
+}
+
+# deparse() spells out Chinese names only in a UTF-8 locale.
+audit_in_utf8 <- function(code) {
   locale <- Sys.getlocale("LC_CTYPE")
   on.exit(Sys.setlocale("LC_CTYPE", locale))
   for (utf8 in c("C.UTF-8", "en_US.UTF-8")) {
     if (!l10n_info()$`UTF-8`) suppressWarnings(Sys.setlocale("LC_CTYPE", utf8))
   }
-  fit <- readRDS(path)
+  code
+}
+
+audit_saved_fit <- function(fit) {
   kind <- class(fit)[[1L]]
   if (!isS4(fit) || !kind %in% c("lmerMod", "lmerModLmerTest", "glmerMod")) {
     return(list(kind = kind))
@@ -41,8 +48,14 @@ audit_read_saved <- function(path) {
     reml = lme4::isREML(fit),
     theta = I(unname(if (structured) own else fit@theta)),
     stored = audit_figures(fit),
+    df = if (kind == "lmerModLmerTest") audit_saved_df(fit),
     said = I(as.character(unlist(c(fit@optinfo$conv$lme4$messages, fit@optinfo$warnings))))
   )
+}
+
+audit_saved_df <- function(fit) {
+  test <- function(row) lmerTest::contest1D(fit, row)$df
+  tryCatch(I(apply(diag(length(fit@beta)), 1L, test)), error = function(error) NULL)
 }
 
 audit_saved_family <- function(fit) {

@@ -11,7 +11,7 @@ from probe_stats._version import __version__
 from probe_stats.core.errors import EngineError, InputError, ProbeStatsError, Stopped
 
 if TYPE_CHECKING:
-    from probe_stats.auditing.api import AuditResult, audit
+    from probe_stats.auditing.api import AuditResult, ModelsResult, audit
     from probe_stats.effects.agreement.api import AgreementResult, MachinesResult, agreement
     from probe_stats.effects.fit.api import FitResult, fit
     from probe_stats.effects.pairwise.api import PairwiseResult, fit_pairwise
@@ -29,6 +29,7 @@ __all__ = [
     "FitResult",
     "InputError",
     "MachinesResult",
+    "ModelsResult",
     "PairwiseResult",
     "PowerResult",
     "ProbeStatsError",
@@ -47,7 +48,7 @@ __all__ = [
 _MODULES = {
     "effects.verdicts.rules": ("Rules",),
     "effects.agreement.api": ("agreement", "AgreementResult", "MachinesResult"),
-    "auditing.api": ("audit", "AuditResult"),
+    "auditing.api": ("audit", "AuditResult", "ModelsResult"),
     "effects.fit.api": ("fit", "FitResult"),
     "effects.pairwise.api": ("fit_pairwise", "PairwiseResult"),
     "effects.power.pilot_power": ("pilot_power",),

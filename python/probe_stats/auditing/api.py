@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -9,8 +10,13 @@ import pandas as pd
 from probe_stats.auditing.examination import examine
 from probe_stats.auditing.model.data import read_model
 from probe_stats.auditing.model.formula import read_formula
-from probe_stats.auditing.model.saved import read_saved
-from probe_stats.auditing.model.variables import LINKS, Family
+from probe_stats.auditing.model.saved import Saved, read_saved
+from probe_stats.auditing.model.variables import LINKS, Family, Model
+from probe_stats.auditing.paper.models import audit_models
+from probe_stats.auditing.paper.printed import Printed, read_printed
+from probe_stats.auditing.paper.reported import Audited, hold
+from probe_stats.auditing.paper.result import ModelsResult as ModelsResult
+from probe_stats.auditing.paper.sources import SAVED, SCRIPTS, TIME_LIMIT, SavedFits, Script
 from probe_stats.auditing.result import AuditResult as AuditResult
 from probe_stats.core.arguments import typed
 from probe_stats.core.errors import InputError, listed, quoted
@@ -35,8 +41,15 @@ def audit(
     weights: str | None = None,
     against: str | None = None,
     missing: Missing = (),
-) -> AuditResult:
+    reported: "pd.DataFrame | str | os.PathLike[str] | None" = None,
+    allow_commands: bool = False,
+    time_limit: float = TIME_LIMIT,
+) -> AuditResult | ModelsResult:
     """Audit a model: a table with an lme4 formula, or the path of a saved `lmer` or `glmer` fit.
+
+    An R script (.R, .Rmd, .qmd), an .RData file or a saved list gives a ModelsResult, with a row
+    for each fit. A script is run only with `allow_commands`, for `time_limit` seconds at most.
+    `reported` is a table of a paper's printed numbers, to hold against the new fits.
 
     `factors` names columns whose numbers are category codes. `family` is "binomial" or "poisson"
     for a GLMM, `weights` names a column, and `against` is the formula for a likelihood-ratio test.
@@ -46,18 +59,20 @@ def audit(
     """
     data = data_or_rds if isinstance(data_or_rds, pd.DataFrame) else Path(data_or_rds)
     suffix = data.suffix.lower() if isinstance(data, Path) else None
-    if sheet is not None and suffix in (None, ".rds"):
+    if sheet is not None and suffix in (None, *SAVED, *SCRIPTS):
         raise InputError("audit-sheet")
     packages = [*CORE_PACKAGES, *["pbkrtest"] * kenward_roger]
-    if isinstance(data, Path) and suffix == ".rds":
+    printed = read_printed(reported) if reported is not None else []
+    if isinstance(data, Path) and suffix in (*SAVED, *SCRIPTS):
         if any([formula is not None, ml, factors, family, link, weights, missing not in ((), [])]):
             raise InputError("audit-saved-options", name=data.name)
-        content = read_bytes(data)
-        r_session().require(packages)
-        model, saved = read_saved(content, data.name, against)
-        return examine(model, saved.also, saved, kenward_roger, progress)
-    if suffix in (".rdata", ".rda"):
-        raise InputError("audit-workspace", name=data.name)
+        if suffix == ".rds" and (one := _one_fit(data, against, packages)):
+            model, saved = one
+            return _held(examine(model, saved.also, saved, kenward_roger, progress), printed)
+        if against:
+            raise InputError("paper-against", name=data.name)
+        source = Script(data, allow_commands, time_limit) if suffix in SCRIPTS else SavedFits(data)
+        return audit_models(source, packages, printed, kenward_roger, progress)
     if formula is None:
         raise InputError("audit-no-formula")
     named = [factors] if isinstance(factors, str) else factors
@@ -65,7 +80,23 @@ def audit(
     kind, parsed = _family(family, link), read_formula(formula)
     model = read_model(data, parsed, named, not (ml or kind), sheet, weights, other, kind, missing)
     r_session().require(packages)
-    return examine(model, other, None, kenward_roger, progress)
+    return _held(examine(model, other, None, kenward_roger, progress), printed)
+
+
+def _one_fit(path: Path, against: str | None, packages: list[str]) -> tuple[Model, Saved] | None:
+    """None if the file holds anything else, such as a list."""
+    content = read_bytes(path)
+    r_session().require(packages)
+    try:
+        return read_saved(content, path.name, against)
+    except InputError as error:
+        if error.code != "audit-saved-other":
+            raise
+    return None
+
+
+def _held(result: AuditResult, printed: list[Printed]) -> AuditResult:
+    return replace(result, reported=hold(printed, [Audited("", (), result)]))
 
 
 def _family(name: str | None, link: str | None) -> Family | None:

@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from probe_stats.auditing.clustered import LME4
+from probe_stats.auditing.conclusions import changes, changes_said, model_row
+from probe_stats.auditing.report import Refereed
 from probe_stats.core import checks
 from probe_stats.core.checks import Row
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message
 from probe_stats.core.output.table import CHECK, Column, Footnote, Table, View
 from probe_stats.core.output.text import MISSING, is_absent, number, p_value, paragraph, term
-from probe_stats.core.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -117,6 +118,17 @@ FIXED = _tests(
     marks=(Footnote("!", lambda row: row["se_parts"]),),
 )
 KENWARD_ROGER = _tests("audit-title-kr", "_kr")
+STORED = Table(
+    "stored",
+    [
+        Column("term"),
+        *(Column(f"estimate{own}", _digits("se_lme4")) for own in ("_stored", "")),
+        *(Column(f"se{own}", _digits("se_lme4")) for own in ("_stored", "_lme4")),
+        *(Column(f"p_value{own}", "p") for own in ("_stored", "_lme4")),
+    ],
+    title="paper-title-stored",
+    area="paper",
+)
 ANOVA = Table(
     "anova",
     [
@@ -142,12 +154,13 @@ VARIANCES = Table(
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class AuditResult(Result):
+class AuditResult(Refereed):
     """`check` is the verdict, and `reason` explains any other than "agree".
 
     In `fixed` and `anova`, an unsuffixed test is lme4's or a clustered one, as its `method` says.
     Figures that end in `_lme4` are always lme4's, and those in `_statsmodels` are from
-    `second_engine`.
+    `second_engine`. A saved fit's own end in `_stored`; its optimum, by its own method, has
+    `loglik_best`.
     """
 
     formula: str
@@ -161,6 +174,8 @@ class AuditResult(Result):
     singular: bool = False
     loglik: float | None = None
     loglik_statsmodels: float | None = None
+    loglik_best: float | None = None
+    short_of_optimum: float | None = None
     fixed: pd.DataFrame
     anova: pd.DataFrame
     against: pd.DataFrame
@@ -171,8 +186,11 @@ class AuditResult(Result):
     r_warnings: tuple[str, ...] = ()
 
     _not_in_json = ("residuals", "random_effects")
-    _saves = ("audit.json", "{figure}.svg")
-    _saves_empty_tables = False
+
+    @property
+    def models(self) -> pd.DataFrame:
+        """The row that this model has in the audit of many."""
+        return pd.DataFrame([model_row(self)])
 
     def plot(self) -> "Figure":
         """Residuals against fitted values, and normal QQ plots."""
@@ -186,9 +204,20 @@ class AuditResult(Result):
         return {"diagnostics": self.plot} if len(self.residuals) else {}
 
     def _tables(self) -> dict[str, pd.DataFrame]:
-        return {name: getattr(self, name) for name in COLUMNS}
+        return {name: getattr(self, name) for name in (*COLUMNS, "reported")}
 
-    def _blocks(self) -> Iterator[View | str]:
+    def _document(self) -> dict[str, Any]:
+        return {"models": self.models, **super()._document()}
+
+    def _opening(self) -> Iterator[View | str]:
+        """The verdict, and the figures that it overturns."""
+        yield self._verdict()
+        if changed := changes(self):
+            yield changes_said(changed)
+        if self.check == checks.DISAGREE and "estimate_stored" in self.fixed:
+            yield STORED.of(self.fixed)
+
+    def _details(self) -> Iterator[View | str]:
         groups = [f"{count:,} {name}" for name, count in self.n_groups.items()]
         is_glmm, engine = self.family != "gaussian", self.second_engine or "Python"
         method = f"{self.family} ({self.link}); " * is_glmm + self.method
@@ -212,7 +241,6 @@ class AuditResult(Result):
             yield Message(
                 "audit-against-lme4", **own, method=row["method"], p=p_value(row["p_value_lme4"])
             )
-        yield self._verdict()
 
     def _verdict(self) -> str:
         if self.check != checks.AGREE:

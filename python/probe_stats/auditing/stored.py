@@ -9,6 +9,7 @@ import pandas as pd
 
 from probe_stats.auditing.comparison import SHORT_OF_OPTIMUM, Fits, quantity_of
 from probe_stats.auditing.engines.lme4 import Lme4
+from probe_stats.auditing.fit import t_test
 from probe_stats.auditing.model.saved import Figures, Saved
 from probe_stats.auditing.notes import about_convergence
 from probe_stats.auditing.result import COLUMNS, AuditResult
@@ -36,12 +37,29 @@ def with_stored(result: AuditResult, saved: Saved, fits: Fits) -> AuditResult:
         return result if result.disagree else unchecked
     checks = [*(_of_glmm if family else _of_linear)(stored, again, fits)]
     table = pd.DataFrame([own.row().values() for own in checks], columns=COLUMNS["stored_checks"])
+    reached = again.loglik if family else stored.loglik  # a GLMM's stored one is rough
+    result = replace(
+        result,
+        fixed=_beside_stored(result.fixed, saved),
+        stored_checks=table,
+        short_of_optimum=max(fits.first.loglik - reached, 0),
+        loglik_best=fits.first.loglik - again.left_out,
+    )
     if failed := [check for check in checks if not check.ok]:
         reason = joined([_fault(failed[0], bool(family)), result.reason], "semicolon")
-        return replace(result, stored_checks=table, check=DISAGREE, reason=reason)
-    reached = fits.first.loglik if family else stored.loglik  # a GLMM's stored one is rough
+        return replace(result, check=DISAGREE, reason=reason)
+    reached = fits.first.loglik if family else reached  # with nAGQ = 0, it is meant to be short
     warned = about_convergence(Message("audit-saved-fit"), saved.said, reached, fits.first)
-    return replace(result, stored_checks=table, notes=[*warned, *result.notes])
+    return replace(result, notes=[*warned, *result.notes])
+
+
+def _beside_stored(fixed: pd.DataFrame, saved: Saved) -> pd.DataFrame:
+    """The tests that the saved fit gives. Where it has no df, they are those of the new fit."""
+    stored = saved.figures
+    df = np.array(saved.df or fixed["df_lme4"], float)
+    rows = zip(stored.estimate, stored.se, df, strict=True)
+    tests = pd.DataFrame(t_test(*row, "_stored") for row in rows)
+    return fixed.assign(estimate_stored=stored.estimate).join(tests)
 
 
 def _of_linear(stored: Figures, again: Figures, fits: Fits) -> Iterator[Check]:

@@ -6,6 +6,7 @@ import click
 
 from probe_stats.cli._options import FILE, FOLDER, json_option, missing_option, note
 from probe_stats.core.errors import EXIT_DISAGREE, EngineError
+from probe_stats.core.messages import Message
 from probe_stats.core.output.text import paragraph
 
 
@@ -21,6 +22,11 @@ from probe_stats.core.output.text import paragraph
 @click.option("--link", metavar="NAME")
 @click.option("--weights", metavar="COL")
 @click.option("--against", metavar="FORMULA")
+@click.option("--reported", type=FILE, help=Message("paper-help-reported"))
+@click.option("--allow-commands", is_flag=True, help=Message("paper-help-allow-commands"))
+@click.option(
+    "--time-limit", metavar="SECONDS", default=3600.0, help=Message("paper-help-time-limit")
+)
 @click.option("--out", type=FOLDER)
 @json_option
 def command(data: Path, out: Path | None, output_format: str, **options: Any) -> None:

@@ -45,6 +45,7 @@ class Saved:
     figures: Figures
     said: tuple[str, ...]
     also: Formula | None = None
+    df: list[float] | None = None  # lmerTest's
 
 
 def read_saved(content: bytes, name: str, also: str | None = None) -> tuple[Model, Saved]:
@@ -53,13 +54,22 @@ def read_saved(content: bytes, name: str, also: str | None = None) -> tuple[Mode
     The model also has the variables of the formula `also`. That formula may use any
     variable of the fit, whatever its function; `Saved.also` is then what was read.
     """
+    return saved_model(opened_in_r("audit_read_saved", content, name), name, also)
+
+
+def opened_in_r(function: str, content: bytes, name: str, **more: Any) -> Any:
+    """The value of an R function that takes the `path` of a saved file."""
     with tempfile.TemporaryDirectory(prefix="probe-stats-") as folder:
-        path = Path(folder) / "model.rds"  # R cannot open every name in every locale
+        path = Path(folder) / "saved"  # R cannot open every name in every locale
         path.write_bytes(content)
         try:
-            reply = r_session().call("audit_read_saved", path=path)
+            return r_session().call(function, path=path, **more)
         except RError as error:
             raise InputError("audit-saved-unreadable", name=name, error=error) from None
+
+
+def saved_model(reply: dict[str, Any], name: str, also: str | None = None) -> tuple[Model, Saved]:
+    """From a fit as R's `audit_saved_fit` takes it apart."""
     if reply["kind"] == "nlmerMod":
         raise InputError("formula-saved-nonlinear", name=name)
     if reply["kind"] not in ("lmerMod", "glmerMod"):
@@ -89,7 +99,8 @@ def read_saved(content: bytes, name: str, also: str | None = None) -> tuple[Mode
     if family and isinstance(outcome := columns[formula.response], Factor):
         columns[formula.response] = _first_against_rest(outcome)
     model = Model(formula, columns, name, rows, reply["reml"], weights, offset, family)
-    saved = Saved(reply["theta"], read_figures(reply["stored"]), tuple(reply["said"]), other)
+    stored = read_figures(reply["stored"])
+    saved = Saved(reply["theta"], stored, tuple(reply["said"]), other, reply["df"])
     return evaluated(model, formulas), saved
 
 

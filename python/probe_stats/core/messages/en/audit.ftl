@@ -1,17 +1,15 @@
-audit-help = Refit a mixed model in lme4 and, independently, in Python, and compare the two fits.
+audit-help = Refit mixed models in lme4 and, independently, in Python, and compare the fits.
 
-    DATA is a CSV, TSV or xlsx table, which needs --formula, or an lmer or glmer fit saved as an .rds file, whose stored figures are checked too. Reading an .rds file can run code, so audit only files from someone you trust. The exit status is 3 if the figures disagree.
+    DATA is a CSV, TSV or xlsx table, which needs --formula; an .rds or .RData file with one lmer or glmer fit or many; or an analysis script (.R, .Rmd, .qmd), which needs --allow-commands. Reading R's files can run code, so audit only files from someone you trust. The exit status is 3 if any figures disagree.
 audit-help-formula = The model, written as in lme4: 'y ~ x + (1 | group)'.
 audit-help-ml = Fit by maximum likelihood instead of REML.
 audit-help-factor = A column whose numbers are category codes. You can repeat this option.
 audit-help-kenward-roger = Add Kenward–Roger tests. Only lme4 computes them.
-audit-help-out = Write the tables, and the residual and QQ plots, to this folder.
-audit-no-residuals = The model fits every row exactly, so it has no residuals to plot.
+audit-help-out = Write a report (Word, HTML and Markdown), the tables and the plots to this folder.
+audit-no-residuals = There are no residuals to plot: the model fits every row exactly, or was audited with many others.
 audit-sheet = A sheet can be named only for a workbook.
 audit-saved-options = { $name } contains its own formula, factors, family, weights and method, so do not give any of them.
     To audit another model, save the data with write.csv() and give that file.
-audit-workspace = { $name } is an R workspace, which cannot be audited.
-    Save a fit with saveRDS(fit, "model.rds"), or its data with write.csv().
 audit-no-formula = A table needs a formula, such as --formula 'y ~ x + (1 | group)'.
     Only a fit saved in an .rds file contains its own formula.
 audit-no-column = { $name } has no column { $column }.
@@ -51,7 +49,7 @@ audit-quantity-residual = residual variance
 audit-quantity-loglik = log-likelihood
 audit-quantity-sigma = residual SD
 audit-quantity-best = best log-likelihood
-audit-trust = Reading an .rds file can run code. Audit only files from someone you trust.
+audit-trust = Reading an .rds or .RData file can run code. Audit only files from someone you trust.
 audit-rows-lost = { $lost } of { $total } rows were left out of both engines, because a value is missing in { $columns }.
 audit-dropped = Dropped, as in lme4, because they are combinations of earlier columns: { $terms }. The remaining effects include their share.
 audit-twin-levels = Warning: in { $column }, { $levels } differ only in how they are typed, but count as different levels. If they are the same level, spell them the same way.

@@ -1,17 +1,15 @@
 audit-help = 用 lme4 和 Python 分别独立地重新拟合混合模型，并比较两次拟合。
 
-    DATA 是 CSV、TSV 或 xlsx 表格（须同时给出 --formula），或保存为 .rds 文件的 lmer、glmer 拟合结果（其中保存的数值也会核验）。读取 .rds 文件可能运行代码，请只复核可信来源的文件。数值不一致时，退出状态为 3。
+    DATA 可以是 CSV、TSV 或 xlsx 表格（须同时给出 --formula），含有一个或多个 lmer、glmer 拟合结果的 .rds 或 .RData 文件，或者分析脚本（.R、.Rmd、.qmd，须加 --allow-commands）。读取 R 的文件可能运行代码，请只复核可信来源的文件。数值不一致时，退出状态为 3。
 audit-help-formula = 模型，按 lme4 的写法：'y ~ x + (1 | group)'。
 audit-help-ml = 用最大似然法拟合，而不用 REML。
 audit-help-factor = 这一列中的数字是类别代码。可以多次使用本选项。
 audit-help-kenward-roger = 加做 Kenward–Roger 检验。它只由 lme4 计算。
-audit-help-out = 把表格、残差图和 QQ 图写入这个文件夹。
-audit-no-residuals = 模型与每一行都完全吻合，没有残差可画。
+audit-help-out = 把报告（Word、HTML 和 Markdown）、表格和图写入这个文件夹。
+audit-no-residuals = 没有残差可画：模型与每一行都完全吻合，或者是与许多模型一起复核的。
 audit-sheet = 只有工作簿才能指定工作表。
 audit-saved-options = { $name } 自带公式、因子、分布族、权重和拟合方法，请不要另行指定。
     如果要复核别的模型，请用 write.csv() 保存数据，再给出该文件。
-audit-workspace = { $name } 是 R 的工作空间，无法复核。
-    请用 saveRDS(fit, "model.rds") 保存拟合结果，或用 write.csv() 保存数据。
 audit-no-formula = 复核表格需要给出公式，例如 --formula 'y ~ x + (1 | group)'。
     只有保存在 .rds 文件中的拟合结果才自带公式。
 audit-no-column = { $name } 中没有 { $column } 这一列。
@@ -50,7 +48,7 @@ audit-quantity-residual = 残差方差
 audit-quantity-loglik = 对数似然
 audit-quantity-sigma = 残差 SD
 audit-quantity-best = 最大对数似然
-audit-trust = 读取 .rds 文件可能会执行代码。请只复核来源可信的文件。
+audit-trust = 读取 .rds 或 .RData 文件可能运行代码。请只复核可信来源的文件。
 audit-rows-lost = { $total } 行中有 { $lost } 行因 { $columns } 有缺失值，两个引擎都未采用。
 audit-dropped = 以下各列是前面各列的线性组合，已像 lme4 那样删去：{ $terms }。它们的作用已包含在其余效应中。
 audit-twin-levels = 警告：{ $column } 中的 { $levels } 只是写法不同，却被算作不同的水平。如果它们是同一个水平，请统一写法。

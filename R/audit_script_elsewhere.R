@@ -1,0 +1,86 @@
+# What it takes to run a script away from its author's computer, and with no one at the screen.
+# Whatever could change the analysis is logged.
+
+# Of these folders, the first in which most of the script's quoted paths exist.
+audit_root <- function(lines, folders) {
+  quoted <- unlist(regmatches(lines, gregexpr("[\"'][^\"']{1,200}[.][[:alnum:]]+[\"']", lines)))
+  paths <- unique(substr(quoted, 2L, nchar(quoted) - 1L))
+  found <- vapply(folders, function(folder) sum(file.exists(file.path(folder, paths))), 0L)
+  folders[[which.max(found)]]
+}
+
+audit_no_device <- function(...) {
+  grDevices::pdf(NULL)
+}
+
+# The functions whose first argument is the path of something to read.
+audit_readers <- list(
+  base = c("setwd", "source", "load", "readRDS"),
+  utils = "read.table",
+  readr = c("read_csv", "read_csv2", "read_tsv", "read_delim"),
+  readxl = c("read_excel", "read_xlsx"),
+  data.table = "fread"
+)
+
+audit_stand_in <- function(log, path) {
+  for (package in names(audit_readers)) {
+    local({
+      own <- package
+      audit_when_loaded(own, function() lapply(audit_readers[[own]], audit_redirect, own, log))
+    })
+  }
+  # Traced, because pacman and its like call it too.
+  skip <- function() audit_event(log, "install", place = audit_place(log))
+  audit_trace("utils", "install.packages", bquote({
+    .(skip)()
+    pkgs <- character()
+    repos <- contriburl <- NULL
+  }))
+  screens <- c("windows", "quartz", "x11", "X11")
+  own <- list(
+    library = function(...) {
+      call <- sys.call()
+      call[[1L]] <- quote(base::library)
+      lacks <- function(error) audit_event(log, "lacks", package = error$package)
+      invisible(tryCatch(eval(call, parent.frame()), packageNotFoundError = lacks))
+    },
+    View = function(...) invisible(),
+    commandArgs = function(...) if (isTRUE(c(...))) character() else c("R", paste0("--file=", path))
+  )
+  own[screens] <- list(audit_no_device)
+  do.call("attach", list(own, name = "probe-stats", warn.conflicts = FALSE))
+}
+
+audit_redirect <- function(name, package, log) {
+  argument <- as.name(names(formals(asNamespace(package)[[name]]))[[1L]])
+  here <- if (name == "setwd") audit_folder_here else audit_path_here
+  tracer <- bquote(if (!missing(.(argument))) .(argument) <- .(here)(.(argument), .(log)))
+  audit_trace(package, name, tracer)
+}
+
+# For a path of another computer, the longest end of it that exists beside the script.
+audit_path_here <- function(path, log, otherwise = path) {
+  is_absolute <- is.character(path) && identical(grepl("^([/\\\\~]|[A-Za-z]:)", path), TRUE)
+  if (!is_absolute || file.exists(path)) {
+    return(path)
+  }
+  parts <- Filter(nzchar, strsplit(path, "[/\\\\]")[[1L]])
+  ends <- vapply(rev(seq_along(parts)), function(n) paste(utils::tail(parts, n), collapse = "/"), "")
+  places <- outer(c(getwd(), log$root, log$home, dirname(log$home)), ends, file.path)
+  found <- c(places[file.exists(places)], otherwise)[[1L]]
+  if (found != path) {
+    # A report should not show the folders above the script's.
+    shown <- sub(log$home, ".", found, fixed = TRUE)
+    shown <- sub(dirname(log$home), "..", shown, fixed = TRUE)
+    audit_event(log, "moved", place = audit_place(log), asked = path, found = shown)
+  }
+  found
+}
+
+# A script that asks RStudio for its own folder gets it.
+audit_folder_here <- function(folder, log) {
+  asked <- tryCatch(folder, error = function(error) {
+    if (grepl("rstudio", conditionMessage(error), ignore.case = TRUE)) log$home else stop(error)
+  })
+  audit_path_here(asked, log, log$root)
+}

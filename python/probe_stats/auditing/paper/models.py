@@ -1,0 +1,85 @@
+"""The audit of every fit that a script makes or a file holds, and of each anova() between them."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import closing
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from probe_stats.auditing.conclusions import model_row
+from probe_stats.auditing.examination import examine
+from probe_stats.auditing.model.saved import Saved, saved_model
+from probe_stats.auditing.model.variables import Model
+from probe_stats.auditing.paper.catch import Catch, Caught
+from probe_stats.auditing.paper.comparisons import compare_models
+from probe_stats.auditing.paper.printed import Printed
+from probe_stats.auditing.paper.reported import Audited, hold
+from probe_stats.auditing.paper.result import ModelsResult, models_result
+from probe_stats.auditing.paper.sources import SavedFits, Script
+from probe_stats.auditing.paper.workers import Workers
+from probe_stats.auditing.result import AuditResult
+from probe_stats.core.checks import UNCHECKED, Row
+from probe_stats.core.errors import InputError
+from probe_stats.core.messages import Message, joined
+from probe_stats.core.r import protocol
+from probe_stats.core.r.bridge import r_session
+
+
+def audit_models(
+    source: Script | SavedFits,
+    packages: Sequence[str],
+    printed: list[Printed],
+    kenward_roger: bool,
+    progress: Callable[[str], None],
+) -> ModelsResult:
+    """A fit's data wait on disk until its turn, so memory does not grow with the number of fits."""
+    r_session().require(packages)
+    catch = Catch(source.name)
+    with tempfile.TemporaryDirectory(prefix="probe-stats-") as folder, Workers() as workers:
+
+        def read(key: str) -> tuple[Model, Saved]:
+            return _read(Path(folder), catch.fits[key])
+
+        @cache
+        def audit(key: str) -> Future[AuditResult | str]:
+            return workers.submit(lambda: _audit(*read(key), kenward_roger))
+
+        with closing(source.events(Path(folder))) as events:
+            for key in filter(None, map(catch.add, events)):
+                audit(key)
+        if not (kept := catch.kept()):
+            none = Message("paper-no-fits", name=source.name)
+            raise InputError(joined([none, catch.stop, *catch.notes()], "line"))
+        progress(Message("paper-progress", n=len(kept)))
+        labels, waiting = catch.labels(), [*map(audit, kept)]
+        audits = dict(zip(kept, map(workers.wait, waiting), strict=True))
+        comparisons = compare_models(catch.anovas, read, audits, labels, workers)
+    rows = [_row(labels[key], fit, audits[key]) for key, fit in kept.items()]
+    audited = [
+        Audited(labels[key], (*fit.names, fit.assigned_to, *fit.places), audits[key])
+        for key, fit in kept.items()
+    ]
+    done = {own.label: own.audit for own in audited if isinstance(own.audit, AuditResult)}
+    return models_result(catch, rows, comparisons, done, hold(printed, audited))
+
+
+def _read(folder: Path, fit: Caught) -> tuple[Model, Saved]:
+    reply = protocol.reply((folder / str(fit.file)).read_bytes())
+    if "error" in reply:
+        raise InputError("paper-unreadable", error=reply["error"])
+    return saved_model(reply, fit.places[0])
+
+
+def _audit(model: Model, saved: Saved, kenward_roger: bool) -> AuditResult:
+    """Without what grows with the rows."""
+    result = examine(model, None, saved, kenward_roger and model.reml)
+    return replace(result, residuals=result.residuals[:0].copy(), random_effects={})
+
+
+def _row(label: str, fit: Caught, audit: AuditResult | str) -> Row:
+    row = {"model": label, "place": ", ".join(fit.places), "formula": fit.formula}
+    if isinstance(audit, str):
+        return row | {"check": UNCHECKED, "reason": audit, "changes": []}
+    return row | model_row(audit)

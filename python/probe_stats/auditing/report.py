@@ -1,0 +1,98 @@
+"""What the audits of one model and of many share: a paper's numbers, and a referee's report."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+
+import pandas as pd
+
+from probe_stats.core.checks import AGREE, DISAGREE, Row
+from probe_stats.core.messages import Message, code_of, current_language, joined
+from probe_stats.core.output.parts import Section, compose
+from probe_stats.core.output.table import Column, Table, View
+from probe_stats.core.result import Result
+
+# A printed number may also be that of a fit that went wrong, or come from another method.
+STORED, OTHER_METHOD = "stored", "other-method"
+Blocks = Iterable[View | str]
+_FORMS = (".docx", ".html", ".md")
+
+
+def _refit(value: float, row: Row) -> str:
+    """With one digit more than the paper has."""
+    is_small = row["quantity"] == "p_value" and value < 1e-3
+    return f"{value:.1e}" if is_small else f"{value:.{max(row['places'] + 1, 0)}f}"
+
+
+PRINTED = Table(
+    "reported",
+    [
+        *(Column("model", hide="empty"), Column("term"), Column("quantity", "paper-quantity")),
+        *(Column("check", "paper-holds"), Column("printed", ">"), Column("refit", _refit)),
+    ],
+    title="paper-title-reported",
+    area="paper",
+)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Refereed(Result):
+    """`reported` has a row for each number of the paper. One that fails makes `disagree` true."""
+
+    reported: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    _saves = ("audit.json", "{figure}.svg")
+    _saves_empty_tables = False
+
+    @property
+    def disagree(self) -> bool:
+        return not {DISAGREE, STORED}.isdisjoint([self.check, *self.reported.get("check", ())])
+
+    def _opening(self) -> Blocks:
+        raise NotImplementedError
+
+    def _details(self) -> Blocks:
+        return ()
+
+    def _chapters(self) -> dict[str, list[Section]]:
+        """Those of the report, after its first page."""
+        fits = section("model", Message("paper-report-fits"), self._details())
+        return {Message("paper-report-model"): [fits]}
+
+    def _blocks(self) -> Blocks:
+        return chain(self._opening(), self._reported(), self._details())
+
+    def _reported(self) -> Iterator[View | str]:
+        """How many of the paper's numbers hold, and each that does not."""
+        if rows := self.reported.to_dict("records"):
+            others = [row for row in rows if row["check"] != AGREE]
+            yield Message("paper-reported", held=len(rows) - len(others), n=len(rows))
+            yield from [PRINTED.of(others)] if others else []
+            yield from dict.fromkeys(row["reason"] for row in others if row["reason"])
+
+    def _files(self) -> dict[str, str | bytes]:
+        from probe_stats.core.output.files import WRITERS
+
+        used = ("probe_stats", "R", "lme4", "lmerTest", "statsmodels")
+        versions = [f"{name.replace('_', '-')} {self.provenance[name]}" for name in used]
+        method = [Message("paper-report-how"), Message("paper-report-limits")]
+        first = [
+            section("verdict", Message("paper-report-verdict"), self._opening(), self.notes),
+            section("reported", Message("paper-report-reported"), self._reported()),
+            section("method", Message("paper-report-method"), method, [joined(versions)]),
+        ]
+        chapters = {"": first, **self._chapters()}
+        report = compose(Message("paper-report-title"), chapters, current_language())
+        return super()._files() | {f"report{form}": WRITERS[form](report) for form in _FORMS}
+
+
+def section(name: str, title: str, blocks: Blocks, notes: Iterable[str] = ()) -> Section:
+    """The blocks of a terminal, as part of a document. Advice on trusting files is not for it."""
+    blocks = list(blocks)
+    return Section(
+        name,
+        title=title,
+        lead=[block for block in blocks if isinstance(block, str)],
+        grids=[block.grid() for block in blocks if isinstance(block, View)],
+        notes=[note for note in notes if code_of(note) != "audit-trust"],
+    )
