@@ -1,5 +1,6 @@
 """The commands of the pages on a whole study run as they are written."""
 
+import re
 import shutil
 
 import pandas as pd
@@ -13,12 +14,14 @@ from support import invoke
 from support.manual import commands
 
 
-def test_the_short_way(fresh, asap, monkeypatch):
+def test_the_short_way_to_a_bundle_that_a_replicator_checks(fresh, asap, monkeypatch):
+    # Two conditions are enough, and each one costs time in every analysis.
     settings = (fresh.root / "study.toml").read_text("utf-8")
-    fresh.root = here = fresh.root.with_name("short way")
+    settings = re.sub(r"(?m)^(compress|idioms|template|shuffle|off-topic|layout) = .*", "", settings)
+    fresh.root = here = fresh.root.with_name("my-study")
     here.mkdir()
     monkeypatch.chdir(here)
-    first, *rest = commands("study")
+    first, *rest = commands("how-to/study")
     invoke(*first)
     (here / "study.toml").write_text(settings, "utf-8")
     shutil.copy(asap, "asap.tsv")
@@ -34,20 +37,33 @@ def test_the_short_way(fresh, asap, monkeypatch):
             write_csv(here / "scores-T1.csv", ["code", "score"], rows)
         invoke(*command)
     assert "T1" in set(pd.read_csv("results/effects.csv")["judge"])
+    assert commands("how-to/publish") == rest[-1:]
+
+    monkeypatch.chdir(here.parent)
+    shutil.copy(here / "study.zip", "study.zip")
+    shutil.copy(asap, "asap.tsv")
+    for command in commands("tutorials/replicator"):
+        invoke(*command)
+    assert pd.read_csv("comparison/differences.csv")["estimate"].abs().max() < 1e-9
+
+    monkeypatch.chdir(here)
+    for command in commands("how-to/report"):
+        invoke(*command)
+    assert 'lang="en"' in (here / "results" / "report.html").read_text("utf-8")
 
 
 def test_step_by_step(fresh, asap, monkeypatch):
     monkeypatch.chdir(fresh.root)
     shutil.copy(asap, "training_set_rel3.tsv")
     fresh("corpus", "freeze")
-    for command in commands("gate") + commands("perturbations"):
+    for command in commands("how-to/gate", "how-to/variants"):
         if command[0] == "variants":
             rows = [[v.essay, v.condition, v.text] for v in StudyFolder(fresh.root).variant_log]
             write_csv(fresh.root / "variants.csv", ["essay", "condition", "text"], rows[:3])
         invoke(*command)
     fresh.approve_all()
     fresh("register")
-    for command in commands("scoring") + commands("report") + commands("bundle"):
+    for command in commands("how-to/score"):
         invoke(*command)
     assert len(pd.read_csv("results/pilot_scores.csv")["essay"].unique()) == 10
-    assert (fresh.root / "study.zip").exists()
+    assert pd.read_csv("results/scores.csv")["score"].notna().all()
