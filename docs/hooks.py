@@ -7,6 +7,7 @@ import dataclasses
 import inspect
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
@@ -99,7 +100,9 @@ def comment(model: type, name: str) -> str:
     """The comment at the end of the line that declares a field."""
     for owner in model.__mro__:
         if owner.__module__.startswith("probe_stats") and name in inspect.get_annotations(owner):
-            found = re.search(rf"(?m)^    {name}: .*  # (.*)", inspect.getsource(owner))
+            module = inspect.getsource(sys.modules[owner.__module__])
+            body = module.partition(f"\nclass {owner.__name__}(")[2].partition("\n\n\n")[0]
+            found = re.search(rf"(?m)^    {name}: .*  # (.*)", body)
             return found[1] if found else ""
     return ""
 
