@@ -3,7 +3,7 @@
     python analysis/real_model.py CORPORA FOLDER [--rewrites FILE] [--reviews FILE]
     python analysis/real_model.py CORPORA FOLDER --try-rewriter
 
-CORPORA holds acea/essays.csv and asap/asap_sets_1_2.tsv (docs/benchmarks.md). The study is made in
+CORPORA holds acea/essays.csv and asap/asap_sets_1_2.tsv (docs/validation.md). The study is made in
 FOLDER, and a second run goes on where the first stopped. --rewrites is a table for
 `variants import`; without it, only the scripted conditions are scored. --reviews has the columns
 essay, condition, decision and failed_items, and is recorded as model-labelled.

@@ -185,7 +185,7 @@ def settings() -> Iterator[str]:
     for model in dict.fromkeys(JUDGES.kinds.values()):
         yield "### " + ", ".join(name for name, own in JUDGES.kinds.items() if own is model)
         own_keys = [key for key in model.model_fields if key not in Judge.model_fields]
-        yield keys(model, [*own_keys, *model.takes, "restart"])
+        yield keys(model, [*own_keys, *sorted(model.takes), "restart"])
     yield from ("### price", keys(Price), "### effects", keys(Effects), "### Default addresses")
     addresses = [(f"`{name}`", f"`{p.base_url}`") for name, p in PROVIDERS.items() if p.base_url]
     yield table(["`provider`", "`base_url`"], addresses)

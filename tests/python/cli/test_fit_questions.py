@@ -17,7 +17,7 @@ from probe_stats.effects.fit.tables import shown
 from probe_stats.effects.questions.question import questions
 from support import invoke
 from support.designs import simulated_scores
-from support.manual import blocks, page
+from support.manual import CORPUS_PAGE, blocks, is_described, page
 from support.messages import said
 
 TABLES = ("judge_differences", "contrasts", "by", "moderators", "dose", "flips")
@@ -39,7 +39,7 @@ def scores(tmp_path):
 
 
 def test_each_option_adds_a_table_a_file_and_a_figure_and_changes_no_effect(scores, tmp_path):
-    out, manual = tmp_path / "out", page("questions") + page("fit")
+    out = tmp_path / "out"
     full = json.loads(invoke("fit", scores, *OPTIONS, "--format", "json", "--out", out).stdout)
     assert list(full) == ["effects", *TABLES, "notes", "provenance"]
     for name in TABLES:
@@ -47,8 +47,7 @@ def test_each_option_adds_a_table_a_file_and_a_figure_and_changes_no_effect(scor
         assert len(saved) == len(full[name]) > 0
         assert set(saved["check"]) == {"agree"}
         assert "judge-1" in "".join(ElementTree.parse(out / f"{name}.svg").getroot().itertext())
-        for column in saved.columns.str.removesuffix("_statsmodels"):
-            assert f"`{column}`" in manual or f"`{re.sub('_(low|high)$', '', column)}`" in manual
+        assert [column for column in saved.columns if not is_described(name, column)] == []
     assert "'=高二" in (out / "by.csv").read_text("utf-8")
     assert "<b>$高三$" in "".join(ElementTree.parse(out / "by.svg").getroot().itertext())
     subprocess.run([find_r().with_name("Rscript"), out / "replicate.R"], check=True)
@@ -94,7 +93,7 @@ def test_the_worked_example_prints_what_the_manual_shows(corpora, tmp_path, monk
     monkeypatch.chdir(tmp_path)
     (tmp_path / "scores.csv").write_bytes((corpora / "gpt4-ellipse/scores.csv").read_bytes())
     printed, checked = "", 0
-    for language, code in blocks(page("example")):
+    for language, code in blocks(page(CORPUS_PAGE)):
         if language == "python":
             exec(code, {})
         elif language == "sh":

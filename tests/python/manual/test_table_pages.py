@@ -72,7 +72,9 @@ def figures_of(name):
             rf"expand +10 +{wins:.2f} ",
         ],
         "how-to/audit": [r"factor\(period\)2 +-0\.99", r"Days +10\.467"],  # as lme4 prints them
-        "how-to/power": [rf"expand +judge-1 +20 +{gain.ne(0).sum()} .* {gain.std() / 35**0.5:.2f} "],
+        "how-to/power": [
+            rf"expand +judge-1 +20 +{gain.ne(0).sum()} .* {gain.std() / 35**0.5:.2f} "
+        ],
         "how-to/agreement": [rf"\nQWK +{qwk:.3f} +\["],
         "reference/python": ["H1 length"],
         "reference/r": [rf"expand +20 +{gain.mean():.3f}"],

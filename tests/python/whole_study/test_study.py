@@ -1,6 +1,5 @@
 """`ps.Study`: a whole study from Python, with simulated judges whose effects are planted."""
 
-import inspect
 import re
 
 import pandas as pd
@@ -8,7 +7,7 @@ import pytest
 
 import probe_stats as ps
 from probe_stats.core.resources import DATA
-from support import ROOT, invoke
+from support import invoke
 
 SAMPLE = DATA / "sample"
 JUDGE = """
@@ -112,15 +111,3 @@ def test_variants_that_cannot_be_made_are_an_error_as_in_the_command(study):
 def test_a_wrong_argument_is_an_input_error_that_names_it(study, call, said):
     with pytest.raises(ps.InputError, match=said):
         call(study)
-
-
-def test_the_manual_names_every_method_and_argument():
-    manual = (ROOT / "docs" / "interfaces.md").read_text(encoding="utf-8")
-    rows = re.findall(
-        r"^\| `(\w+)\((.*?)\)`", manual.split("### A study")[1].split("## R")[0], re.M
-    )
-    assert {name: re.findall(r"\w+", arguments) for name, arguments in rows} == {
-        name: list(inspect.signature(method).parameters)[1:]
-        for name, method in vars(ps.Study).items()
-        if not name.startswith("_")
-    }

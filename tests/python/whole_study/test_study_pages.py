@@ -17,7 +17,9 @@ from support.manual import commands
 def test_the_short_way_to_a_bundle_that_a_replicator_checks(fresh, asap, monkeypatch):
     # Two conditions are enough, and each one costs time in every analysis.
     settings = (fresh.root / "study.toml").read_text("utf-8")
-    settings = re.sub(r"(?m)^(compress|idioms|template|shuffle|off-topic|layout) = .*", "", settings)
+    settings = re.sub(
+        r"(?m)^(compress|idioms|template|shuffle|off-topic|layout) = .*", "", settings
+    )
     fresh.root = here = fresh.root.with_name("my-study")
     here.mkdir()
     monkeypatch.chdir(here)

@@ -40,7 +40,7 @@ class Review(Record):
     role: Literal["review", "spot-check"] = "review"
     reviewer: str = ""
     failed_items: list[str] = []  # keys of the checklist
-    note: str = ""
+    note: str = ""  # in their own words; never published
     answered_at: str = ""  # by the clock of the page that took the answer
     history: list[str] = []  # the answers that this one corrects, then itself, as the form had them
     model_labelled: bool = False
@@ -64,7 +64,7 @@ class Rating(Record):
     purpose: Purpose = "blind"
     sitting: int = 1
     seen_before: bool = False
-    note: str = ""
+    note: str = ""  # in their own words; never published
     answered_at: str = ""  # by the clock of the page that took the answer
     history: list[str] = []  # the answers that this one corrects, then itself, as the form had them
     model_labelled: bool = False
