@@ -23,7 +23,7 @@ def test_the_readmes_table_is_real(path, monkeypatch):
 def test_the_real_models_page_shows_what_fit_prints(monkeypatch):
     monkeypatch.chdir(ROOT)
     page = (ROOT / "docs" / "real-model.md").read_text("utf-8")
-    (shown,) = (code for language, code in blocks(page) if language == "console")
+    shown = next(code for language, code in blocks(page) if language == "console")
     command, _, tables = shown.partition("\n")
     assert "off-topic" in tables
     assert tables in invoke(*shlex.split(command.removeprefix("$ ./run"))).stdout

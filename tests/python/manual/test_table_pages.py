@@ -69,7 +69,7 @@ def figures_of(name):
         "how-to/questions": [
             rf"H1 length: expand +\+{gain.mean() / 6.2:.2f} SD ",
             rf"(?s)Bayesian.*\nexpand +\+{gain.mean():.2f} ",
-            rf"expand +10 +{wins:.2f} ",
+            rf"expand +10 +{wins:.1%} ",
         ],
         "how-to/audit": [r"factor\(period\)2 +-0\.99", r"Days +10\.467"],  # as lme4 prints them
         "how-to/power": [
