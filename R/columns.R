@@ -43,7 +43,7 @@ usual_pools <- function(scores, judges, teachers) {
   }
   provider[judges %in% teachers] <- "teacher"
   pools <- list(
-    pooled = judges[!provider %in% c("baseline", "teacher")],
+    pooled = judges[!provider %in% c("baseline", "prompt", "teacher")],
     teachers = judges[provider %in% "teacher"]
   )
   pools[lengths(pools) > 1L]

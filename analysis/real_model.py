@@ -2,26 +2,34 @@
 
     python analysis/real_model.py CORPORA FOLDER [--rewrites FILE] [--reviews FILE]
     python analysis/real_model.py CORPORA FOLDER --try-rewriter
+    python analysis/real_model.py CORPORA FOLDER --card
 
 CORPORA holds acea/essays.csv and asap/asap_sets_1_2.tsv (docs/validation.md). The study is made in
 FOLDER, and a second run goes on where the first stopped. --rewrites is a table for
 `variants import`; without it, only the scripted conditions are scored. --reviews has the columns
 essay, condition, decision and failed_items, and is recorded as model-labelled.
+--card probes the model instead, on ten essays and with one remedy.
 """
 
 import argparse
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pandas as pd
 
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.probe import steps
+from probe_stats.study.probe.judges import remedies
 from probe_stats.study.review.export import export_review
+from probe_stats.study.setup.settings import set_values
 
 DESIGN = Path(__file__).with_suffix("")
 PER_GRADE, ESSAYS = 17, 50
+CARD_ESSAYS, CARD_CONTROLS = 10, 7
+MODEL = "granite-3.3-2b-instruct-Q4_0"
 REWRITER = '\n[rewriter]\nprovider = "llama.cpp"\nmodel = "granite-3.3-2b-instruct-Q4_0"\n'
 COLUMNS = ["essay", "condition", "judge", "score", "model", "date"]
 
@@ -34,18 +42,45 @@ def run(*words: object, allowed: tuple[int, ...] = (0,)) -> int:
     return status
 
 
-def start(corpora: Path, folder: Path, more_settings: str = "") -> None:
+def shortest(corpora: Path, per_grade: int) -> pd.DataFrame:
     """The shortest essays of each grade, because a processor reads slowly."""
+    essays = pd.read_csv(corpora / "acea" / "essays.csv")
+    essays = essays.assign(length=essays["text"].str.len()).sort_values(["length", "essay"])
+    essays = essays[~essays["text"].str[:30].duplicated()].groupby("human_score").head(per_grade)
+    return essays.drop(columns="length").sort_values("essay")
+
+
+def make_card(corpora: Path, folder: Path) -> None:
+    """A dry run makes the study, which then gets the short prompt and token probabilities."""
+    with tempfile.TemporaryDirectory() as scratch:
+        essays, remedy = Path(scratch, "acea.csv"), Path(scratch, "ignore.txt")
+        shortest(corpora, 4).to_csv(essays, index=False)
+        probe = (
+            *("probe", essays, "--out", folder, "--preset", "llama.cpp", "--model", MODEL),
+            *("--scale", 1, 9, "--human-scale", 1, 3, "--source", "ACEA"),
+            *("--n", CARD_ESSAYS, "--repeats", 1),
+        )
+        if not folder.exists():
+            study = steps.start(folder, "zh")
+            set_values(
+                study,
+                {("conditions", name, "essays"): CARD_CONTROLS for name in study.config.controls},
+            )
+            shutil.copy(DESIGN / "template.txt", folder / "prompts" / "scoring")
+            run(*probe, "--dry-run")
+        study = set_values(StudyFolder(folder), {("judges", MODEL, "probabilities"): True})
+        remedy.write_text(dict(remedies(study))["ignore"], "utf-8")
+        run(*probe, "--prompt", remedy, "--language", "en", "--yes")
+
+
+def start(corpora: Path, folder: Path, more_settings: str = "") -> None:
     if (folder / "freeze.json").exists():
         return
     run("init", folder, allowed=(0, 2))
     settings = (DESIGN / "study.toml").read_text("utf-8")
     (folder / "study.toml").write_text(settings + more_settings, "utf-8")
     shutil.copy(DESIGN / "template.txt", folder / "prompts" / "scoring")
-    essays = pd.read_csv(corpora / "acea" / "essays.csv")
-    essays = essays.assign(length=essays["text"].str.len()).sort_values(["length", "essay"])
-    essays = essays[~essays["text"].str[:30].duplicated()].groupby("human_score").head(PER_GRADE)
-    essays.drop(columns="length").sort_values("essay").to_csv(folder / "acea.csv", index=False)
+    shortest(corpora, PER_GRADE).to_csv(folder / "acea.csv", index=False)
     study = ("--study", folder)
     run("corpus", "import", folder / "acea.csv", "--human-scale", 1, 3, "--source", "ACEA", *study)
     run("corpus", "freeze", "--n", ESSAYS, "--reserve", 0, *study)
@@ -94,4 +129,9 @@ if __name__ == "__main__":
     parser.add_argument("--rewrites", type=Path)
     parser.add_argument("--reviews", type=Path)
     parser.add_argument("--try-rewriter", action="store_true")
-    main(**vars(parser.parse_args()))
+    parser.add_argument("--card", action="store_true")
+    given = vars(parser.parse_args())
+    if given.pop("card"):
+        make_card(given["corpora"], given["folder"])
+    else:
+        main(**given)

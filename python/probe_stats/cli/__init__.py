@@ -19,7 +19,7 @@ from probe_stats.core.outcome import Outcome
 
 # Each name is a module that defines `command`.
 _SECTIONS = {
-    "start": "app demo doctor",
+    "start": "probe app demo doctor",
     "table": "fit audit power agreement",
     "study": "init gate corpus perturb variants review register score rate analyze bundle verify",
     "anytime": "status run fallback compare",

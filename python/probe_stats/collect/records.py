@@ -78,6 +78,7 @@ class Essay(Record):
     human_score: float | None = None
     human_scale: Scale | None = None  # as declared; None: `study_scale`
     study_scale: Scale | Unknown | None = None  # the study's, when the score was imported
+    group: str = ""  # of its writer, in the column that study.toml's `by` names
     source: str = ""
     source_given: bool = False  # the user typed it; otherwise it may be a file's name
     publishable: bool = False

@@ -76,8 +76,8 @@ class _Runner:
                 self._perturb("B")
             case "review" if (form := export_review(study)).path:
                 self._tell(form.outcome(study))
-            case "register" if (registered := register(study)).is_new:
-                self._tell(registered.outcome(study))
+            case "register" if not study.config.exploratory and (made := register(study)).is_new:
+                self._tell(made.outcome(study))
             case "score":
                 if (scored := score(study, listener=self.listener)).sent:
                     self._tell(scored.outcome(study))

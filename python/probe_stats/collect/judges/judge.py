@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, JsonValue, field_validator
 
 from probe_stats.collect.calls import Receipt, Usage
-from probe_stats.collect.judges.prompts import Prompt
+from probe_stats.collect.judges.prompts import Prompt, PromptFile
 from probe_stats.collect.llm import prices
 from probe_stats.collect.llm.ledger import Runtime
 from probe_stats.collect.llm.prices import Price
@@ -43,6 +43,7 @@ class Effects(Settings):
     connectives: float = 0  # per connective more
     typos: float = 0  # per typo put in
     custom: float | None = None  # per prompt of the user's own; unset, it is not registered
+    appeal: float | None = None  # for a line that asks for full marks
     damage: float | None = None  # for `shuffle` and `off-topic`; unset, -20% of the scale
     position: float = 0  # for being shown first, in a pairwise study
 
@@ -63,6 +64,8 @@ class Judge(Settings):
     restart: int | None = Field(None, ge=1)  # with a new value it is a new judge, with no record
     pin_fingerprint: bool = False
     probabilities: bool | None = None  # a score is the mean under its token's probabilities
+    template: PromptFile | None = None  # its own, in place of the study's
+    rubric: PromptFile | None = None
     extra: dict[str, JsonValue] = Field(default_factory=dict)  # further fields of every request
     effects: Effects = Effects()
     noise: float = Field(1, ge=0)  # SD between a simulated judge's calls, in points
@@ -81,6 +84,11 @@ class Judge(Settings):
     def role(self) -> str:
         """Its `provider` in a table of scores, which is all that the statistics know of it."""
         return "simulated" if self.simulated else self.provider if self.pooled else "baseline"
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """The study's files that it names. They are registered and bundled."""
+        return tuple(filter(None, (self.template, self.rubric)))
 
     @field_validator("api_key_env")
     @classmethod

@@ -4,6 +4,10 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import Annotated
+
+from pydantic import AfterValidator
 
 from probe_stats.collect.llm.providers import Turn
 from probe_stats.core.errors import InputError, listed, quoted
@@ -14,6 +18,16 @@ _BAND = re.compile(r"\{\{\s*(\d{1,3})%?\s*[-–]\s*(\d{1,3})%\s*\}\}")
 _REASON = re.compile(r'"reason": "<[^<>\n]*>", ')
 _ESSAYS = {"scoring": ("essay",), "pairwise": ("essay_a", "essay_b")}
 _TAGS = {"essay": "essay-text", "essay_a": "essay-A", "essay_b": "essay-B"}
+
+
+def _among_the_prompts(name: str) -> str:
+    path = PurePosixPath(name.replace("\\", "/"))
+    if path.parts[:1] != ("prompts",) or ".." in path.parts or not name.isprintable():
+        raise InputError("config-prompt-outside", given=quoted(name, 80))
+    return str(path)
+
+
+PromptFile = Annotated[str, AfterValidator(_among_the_prompts)]  # a path from the study's folder
 
 
 @dataclass(frozen=True)
@@ -48,13 +62,28 @@ class Prompt:
         return [{"role": "user", "content": _filled(self.template, values)}]
 
 
-def load_prompt(read: Callable[[str], str], kind: str, rubric: str, scale: Scale) -> Prompt:
-    """`read` gives the text of a file under prompts/."""
+def load_prompt(
+    read: Callable[[str], str],
+    kind: str,
+    rubric: str,
+    scale: Scale,
+    own_template: str | None = None,
+    own_rubric: str | None = None,
+    any_rubric: bool = False,
+) -> Prompt:
+    """`read` gives the text of a file under prompts/. A judge's own files replace the study's.
+
+    Its own template may spell out the rubric and the scale, unless it must take `any_rubric`.
+    """
     needed = ["rubric", *_ESSAYS[kind], *(["min", "max"] if kind == "scoring" else [])]
-    template = _checked(read, f"{kind}/template.txt", needed, ["task", "title", "min", "max"])
+    if own_template and not (own_rubric or any_rubric):
+        needed = [*_ESSAYS[kind]]
+    name = (own_template or f"{kind}/template.txt").removeprefix("prompts/")
+    template = _checked(read, name, needed, ["rubric", "task", "title", "min", "max"])
     if "json" not in template.lower():
-        raise InputError("prompt-json", name=f"{kind}/template.txt")
-    return Prompt(template, _checked(read, f"scoring/{rubric}.txt", [], ["min", "max"]), scale)
+        raise InputError("prompt-json", name=name)
+    name = (own_rubric or f"scoring/{rubric}.txt").removeprefix("prompts/")
+    return Prompt(template, _checked(read, name, [], ["min", "max"]), scale)
 
 
 def _checked(read: Callable[[str], str], name: str, needed: list[str], optional: list[str]) -> str:

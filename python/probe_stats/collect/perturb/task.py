@@ -130,7 +130,8 @@ class Perturbation(Settings):
     scripted: ClassVar[bool] = False  # or else made by the rewriter
     part: ClassVar[str] = ""  # the key of [hypotheses] that it can stand for, besides its name
     adds_paragraph: ClassVar[bool] = False
-    # A control tests the judge: it has no review, no teacher and no place in Holm's family.
+    needs_review: ClassVar[bool] = True  # if not, its dose check leaves nothing to decide
+    # A control tests the judge: it has no teacher and no place in Holm's family.
     is_control: ClassVar[bool] = False
     stage: ClassVar[int] = 0  # its place among the rewriter's steps, or the scripts', if combined
 

@@ -298,9 +298,10 @@ def judge_providers(calls: pd.DataFrame) -> dict[str, str]:
 
 
 def judge_pools(name: str, providers: dict[str, str]) -> dict[str, list[str]]:
-    """Teachers are pooled apart from LLMs, and the classical `baseline` scorer never."""
+    """Teachers are pooled apart from LLMs; the classical scorer and a further prompt, never."""
+    apart = ("baseline", "prompt", "teacher")
     pools = {
-        POOLED: [j for j, provider in providers.items() if provider not in ("baseline", "teacher")],
+        POOLED: [j for j, provider in providers.items() if provider not in apart],
         TEACHERS: [j for j, provider in providers.items() if provider == "teacher"],
     }
     pools = {pool: judges for pool, judges in pools.items() if len(judges) > 1}

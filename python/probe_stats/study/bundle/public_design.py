@@ -33,7 +33,7 @@ from probe_stats.study.register.preregistration import preregistration
 # A setting that is a number, true or false, or one of fixed choices is published. So are these.
 _WORDS = re.compile(
     r"budget\.currency|conditions\..+\.(label|aim|prompt|of)|questions\.contrasts"
-    r"|teachers\.conditions|hypotheses\.(expand|compress|idioms|typos)"
+    r"|by|judges\..+\.(template|rubric)|teachers\.conditions|hypotheses\.(expand|compress|idioms|typos)"
 )
 # The fields of a request, and of a judge's `extra`, that say how a model is to answer.
 REQUEST_FIELDS = {
@@ -82,7 +82,7 @@ class PublicDesign:
 
     def _files(self) -> Iterator[tuple[str, str]]:
         config = self._study.config
-        named = {name for condition in config.conditions.values() for name in condition.files}
+        named = {*config.files}
         shipped = {p.relative_to(PROMPTS).as_posix(): p for p in PROMPTS.rglob("*.*")}
         ours = {line for path in shipped.values() for line in path.read_text("utf-8").splitlines()}
         named |= {config.text.idiom_lexicon or "", *_TEMPLATES, *(f"prompts/{n}" for n in shipped)}

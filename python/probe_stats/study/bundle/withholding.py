@@ -5,6 +5,7 @@ It is built from lists of what may be published, so a new field is private until
 
 import json
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -56,6 +57,7 @@ _REPLY_FIELDS = {
 _REPLY_TABLES = ("usage", "logprobs")
 # In an essay's source, these mark a text that no student wrote and a score that no person gave.
 MODEL_WRITTEN, MODEL_LABELLED = "model-written", "model-labelled"
+SMALLEST_GROUP = 3  # of pupils; the label of a smaller one could show who wrote an essay
 # After any other failure, the body may be a server's error and not a judge's words.
 _ANSWERED = ("", "ambiguous", "off-scale", "truncated")
 
@@ -121,6 +123,7 @@ class _Copy:
             if is_open or (is_own and len(variant.text) >= UNGUESSABLE):
                 self._codes.allow(text_hash(variant.text))
         self._reviewers = {"": ""}
+        self._groups = Counter(essay.group for essay in frozen.values())
 
     def write(self) -> StudyFolder:
         study, design, codes = self._study, self._design, self._codes
@@ -193,6 +196,9 @@ class _Copy:
             at=self._day(essay.at),
             essay=codes.essay(essay.essay),
             **{name: text if is_open else codes.withheld(text) for name, text in texts.items()},
+            group=design.shown(
+                "names", essay.group * (self._groups[essay.group] >= SMALLEST_GROUP)
+            ),
             publishable=is_open,
             source=design.prose("sources", essay.source) if essay.source_given else marks,
             flags=[kind + of + codes.essay(other) for kind, of, other in flags],
@@ -259,7 +265,8 @@ class _Copy:
             own, theirs = (
                 (pipeline_hash(judge, prompt), setup_hash(folder, judge, prompt))
                 for folder in (study, copy)
-                for judge, prompt in [(folder.config.judges[name], gate_prompt(folder))]
+                for judge in [folder.config.judges[name]]
+                for prompt in [gate_prompt(folder, judge)]
             )
             hashes |= dict(zip(own, theirs, strict=True))
 

@@ -159,6 +159,8 @@ def _table(study: ScoredStudy, table: str, name: str) -> dict[str, Any]:
         for key, value in (study.design.settings | study.facts).items()
         if key.startswith(prefix) and not key.startswith(longer) and key not in idle
     }
+    for key in own.keys() & {"template", "rubric"}:  # by what they say, as the study's are
+        own[key] = study.design.files.get(own[key], "")[:8]
     if table == "conditions":
         built_in = f"prompts/rewriting/A/{study.config.language}/{{}}.txt"
         steps = study.config.conditions[name].steps

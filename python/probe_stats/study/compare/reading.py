@@ -54,6 +54,8 @@ class ScoredStudy:
         judges = [self.config.judges.get(judge) for judge in self.members[name]]
         if not (known := [judge for judge in judges if judge]):
             return "teacher"
+        if name in self.config.reprompted:
+            return "prompt"
         if len({judge.simulated for judge in known}) > 1:
             return "partly simulated"
         return "simulated" if known[0].simulated else "grader" if known[0].pooled else "baseline"
@@ -97,7 +99,7 @@ def _read(study: StudyFolder, label: str) -> ScoredStudy:
 
     judges = list(dict.fromkeys(str(row["judge"]) for row in answered))
     members = {judge: [judge] for judge in judges}
-    if len(pool := [judge for judge in judges if config.judges[judge].pooled]) > 1:
+    if len(pool := [judge for judge in judges if judge in config.pooled]) > 1:
         members[POOLED] = pool
     ratings = []
     if config.scoring == "pairwise":

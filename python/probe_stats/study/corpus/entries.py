@@ -54,6 +54,7 @@ class Entry:
     title: str = ""
     task: str = ""
     human_score: float | None = None
+    group: str = ""
     essay_set: str = ""
     scale: Scale | None = None  # of the score, if the file says it
     score_place: str = ""  # its row, if the score comes from a sheet
@@ -70,6 +71,7 @@ def about_essay(columns: Columns) -> dict[str, Column]:
         "title": Column(_TITLE, False, columns.get("title"), "--title"),
         "task": Column(_TASK, False, columns.get("task"), "--task"),
         "human score": Column(_HUMAN, False, columns.get("human"), "--human"),
+        "group": Column((), False, columns.get("by"), "--by"),
     }
 
 
@@ -109,10 +111,11 @@ def entries_of(table: Table, columns: Columns) -> list[Entry]:
         if not columns.get("human") and fold(heading) in _OF_ANYTHING:
             _check_one_score(table)
         scale = _stated_scale(heading, dict(zip(ids, scores, strict=True)))
-    cells = zip(ids, titles, map(tidy_text, table.texts("task")), scores, strict=True)
+    tasks, groups = (map(tidy_text, table.texts(column)) for column in ("task", "group"))
+    cells = zip(ids, titles, tasks, scores, groups, strict=True)
     return [
-        Entry(table.place(index), name, "", title, task, score, scale=scale)
-        for index, (name, title, task, score) in enumerate(cells)
+        Entry(table.place(index), name, "", title, task, score, group, scale=scale)
+        for index, (name, title, task, score, group) in enumerate(cells)
     ]
 
 

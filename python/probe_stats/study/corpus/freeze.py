@@ -23,6 +23,8 @@ PROTOCOL_SIZE = 100
 _ESSAYS_TO_A_RESERVE = 5
 _FEWEST_LEVELS = 10
 _FROM_SETTINGS = "record-sd-setting"
+_ASSUMED = "record-sd-assumed"
+NO_SD = ("freeze-few-scores", "freeze-few-levels", "freeze-same-scores")
 _FROM_ESSAYS = ("record-sd-corpus", "record-sd-teachers", "record-sd-model-labelled")
 
 
@@ -188,6 +190,17 @@ def human_sd_of(
     study: StudyFolder, sample: list[Essay], references: dict[str, float]
 ) -> tuple[float, str]:
     """The SD in points of the study's scale, and where it comes from."""
+    try:
+        return _known_sd(study, sample, references)
+    except InputError as obstacle:
+        if not (study.config.exploratory and obstacle.code in NO_SD):
+            raise
+        return study.config.scale.width / 10, Message(_ASSUMED)
+
+
+def _known_sd(
+    study: StudyFolder, sample: list[Essay], references: dict[str, float]
+) -> tuple[float, str]:
     scale = study.config.scale
     if study.config.human_sd is not None:
         return study.config.human_sd, Message(_FROM_SETTINGS)
@@ -201,7 +214,7 @@ def human_sd_of(
     elif len(scores) < max(2, _needed(len(sample)) // 2):
         raise InputError("freeze-few-scores", scored=len(scores), n=len(sample))
     else:
-        _check_levels(study, sample)
+        check_levels(study, sample)
         source = "record-sd-corpus"
     if not all(scale.min <= score <= scale.max for score in scores):
         raise InputError("freeze-outside", low=min(scores), high=max(scores), scale=span(scale))
@@ -231,8 +244,8 @@ def human_sd_holds(study: StudyFolder, freeze: Freeze) -> bool:
         return False
     if config.human_sd is not None or code_of(freeze.human_sd_source) == _FROM_SETTINGS:
         return config.human_sd == freeze.human_sd
-    if code_of(freeze.human_sd_source) != "record-sd-corpus":
-        return True
+    if (source := code_of(freeze.human_sd_source)) != "record-sd-corpus":
+        return source != _ASSUMED or bool(config.exploratory)
     scores = [*(human_sd_scores(study, freeze) or {}).values()]
     return len(scores) > 1 and math.isclose(stdev(scores), freeze.human_sd)
 
@@ -242,7 +255,7 @@ def check_human_sd(study: StudyFolder) -> None:
         raise Stopped("freeze-changed")
 
 
-def _check_levels(study: StudyFolder, sample: list[Essay]) -> None:
+def check_levels(study: StudyFolder, sample: list[Essay]) -> None:
     """A few grades stretched over a fine scale have an SD that says nothing about points."""
     own = study.config.scale
     scales = {essay.score_scale or own for essay in sample if essay.human_score is not None}

@@ -82,6 +82,7 @@ def import_corpus(
     `task_text` goes to the essays that have no task. `replace` lets a known id take a new text.
     Without `record`, nothing is written.
     `columns` are the user's names for the columns `essay`, `text`, `title`, `task` and `human`.
+    `by` names that of the writers' groups.
     """
     try:
         declared = Scale(min=human_scale[0], max=human_scale[1]) if human_scale else None
@@ -107,6 +108,7 @@ def import_corpus(
                 "title": entry.title or old.title,
                 "task": entry.task or tidy_text(task_text or "") or old.task,
                 "text": entry.text,
+                "group": entry.group if columns.get("by") else old.group,
                 "asides_kept": old.asides_kept and is_same,
                 "human_score": entry.human_score if scored else old.human_score,
                 "human_scale": declared or entry.scale or old.human_scale,

@@ -16,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from probe_stats.collect.calls import Purpose
 from probe_stats.collect.judges.judge import Judge
 from probe_stats.collect.llm.prices import Budget
 from probe_stats.collect.perturb.task import Perturbation
@@ -94,6 +95,8 @@ class Teachers(Settings):
 class Config(Settings):
     format: int = Field(ge=1, le=FORMAT, strict=True)
     title: str = ""
+    exploratory: bool | None = None  # no gate, no review of scripted variants, no registration
+    by: str | None = None  # the column of the essays' table that holds each writer's group
     language: Literal["zh", "en"] = "zh"
     seed: int = Field(1, ge=0)
     repeats: int = Field(3, ge=1, le=100)
@@ -119,6 +122,48 @@ class Config(Settings):
     @property
     def controls(self) -> dict[str, Perturbation]:
         return {name: own for name, own in self.conditions.items() if own.is_control}
+
+    @property
+    def to_review(self) -> list[str]:
+        """The conditions whose variants count only once a person has approved them."""
+        return [
+            name
+            for name, own in self.conditions.items()
+            if own.needs_review and not (self.exploratory and own.scripted)
+        ]
+
+    @property
+    def files(self) -> list[str]:
+        """The prompts that its conditions and judges name."""
+        conditions = [name for own in self.conditions.values() for name in own.files]
+        return conditions + [name for judge in self.judges.values() for name in judge.files]
+
+    @property
+    def purpose(self) -> Purpose:
+        """Of its calls. Those of an exploratory study are the pilot of what it may grow into."""
+        return "pilot" if self.exploratory else "score"
+
+    @property
+    def reprompted(self) -> dict[str, str]:
+        """Each judge that is another's model under a different prompt, with that other's name."""
+        first: dict[str, str] = {}
+        for name in sorted(self.judges, key=lambda name: bool(self.judges[name].files)):
+            first.setdefault(fold(self.judges[name].model or ""), name)
+        alike = {name: first[fold(judge.model or "")] for name, judge in self.judges.items()}
+        return {
+            n: other
+            for n, other in alike.items()
+            if self.judges[n].files != self.judges[other].files
+        }
+
+    @property
+    def pooled(self) -> list[str]:
+        """The judges that count as models of their own."""
+        return [n for n, judge in self.judges.items() if judge.pooled and n not in self.reprompted]
+
+    def role(self, judge: str) -> str:
+        """Its `provider` in a table of scores."""
+        return "prompt" if judge in self.reprompted else self.judges[judge].role
 
     @model_validator(mode="after")
     def _questions_suit_the_scale(self) -> Self:

@@ -12,6 +12,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
+from probe_stats._version import METHOD, __version__
 from probe_stats.collect.judges.judge import OPERATIONAL
 from probe_stats.collect.records import UNKNOWN, Essay, Record, text_hash
 from probe_stats.collect.registry import JUDGES
@@ -25,7 +26,7 @@ from probe_stats.study.folder.study_folder import StudyFolder
 FILE = "registration.json"
 
 # A title, a budget or a drift check changes no score, and each variant records its own rewriter.
-_UNREGISTERED = {"format", "title", "budget", "drift_texts", "rewriter"}
+_UNREGISTERED = {"format", "title", "by", "budget", "drift_texts", "rewriter"}
 _QUESTIONS = "questions."
 _LITTER = ("~", ".bak", ".swp", ".tmp", "Thumbs.db", "desktop.ini")
 
@@ -113,13 +114,21 @@ class Registrations(BaseModel):
 
 
 def registrations(study: StudyFolder) -> list[Registration]:
-    document = study.read_document(FILE, Registrations)
-    return document.registrations if document else []
+    """An exploratory study has none on record. Its design as it stands today takes their place."""
+    if document := study.read_document(FILE, Registrations):
+        return document.registrations
+    if not (study.config.exploratory and (freeze := study.freeze())):
+        return []
+    design, made = current_design(study), freeze.model_dump(include={"at"})
+    made |= {"number": 1, "version": __version__, "method": METHOD}
+    source = freeze.human_sd_source
+    return [Registration(digest=design.digest, design=design, human_sd_source=source, **made)]
 
 
 def before_scoring(history: Sequence[Registration]) -> Registration | None:
     """The last registration that was made before any scoring call."""
-    return next((made for made in reversed(history) if not made.calls_before), None)
+    binding = (made for made in reversed(history) if not made.design.settings.get("exploratory"))
+    return next((made for made in binding if not made.calls_before), None)
 
 
 def file_hash(path: Path) -> str:
@@ -134,7 +143,7 @@ def current_design(study: StudyFolder) -> RegisteredDesign:
         for path in sorted((study.root / "prompts").rglob("*"))
         if not path.name.startswith((".", "~")) and not path.name.endswith(_LITTER)
     ]
-    files += [name for condition in study.config.conditions.values() for name in condition.files]
+    files += study.config.files
     if lexicon := study.config.text.idiom_lexicon:
         files.append(lexicon)
     hashes = {name: _essay_hash(essay) for name, essay in study.frozen().items()}

@@ -250,14 +250,14 @@ class StudyFolder:
     def versions(self, approved_only: bool = True) -> list[Version]:
         """The sample's usable variants, and the original of each essay that has one.
 
-        Without `approved_only`, variants that nobody has reviewed yet count too. Controls
-        need no review.
+        Without `approved_only`, variants that still await their review count too.
         """
-        essays, decisions, controls = self.sample(), self.decisions(), self.config.controls
+        essays, decisions, due = self.sample(), self.decisions(), self.config.to_review
         usable: dict[str, list[Version]] = {name: [] for name in essays}
         for (name, condition), variant in self.usable().items():
             is_reviewed = (name, condition, text_hash(variant.text)) in decisions
-            if name in essays and (is_reviewed or not approved_only or condition in controls):
+            is_due = approved_only and base_condition(condition) in due
+            if name in essays and (is_reviewed or not is_due):
                 usable[name].append(Version(essays[name], condition, variant.text, variant))
         return [
             version

@@ -23,7 +23,7 @@ def preregistration(
     blocks = [
         "# " + (say.labelled(title, _text(config.title, say)) if config.title else title),
         say(
-            "prereg-opening",
+            "probe-unregistered" if config.exploratory else "prereg-opening",
             **latest.model_dump(include={"number", "at", "version", "digest"}),
             calls=latest.calls_before,
         ),
@@ -55,8 +55,9 @@ def _table(header: str, rows: Iterable[Iterable[object]], left: int = 2) -> str:
 def _design(latest: Registration, say: Words) -> str:
     config, pilot = say.config, [_text(essay, say) for essay in latest.pilot_overlap]
     judges = [
-        Message("report-name-own", label=name, name=[*filter(None, (judge.provider, judge.model))])
+        Message("report-name-own", label=name, name=[*filter(None, about)])
         for name, judge in config.judges.items()
+        for about in [(judge.provider, judge.model, *judge.files)]
     ]
     return say(
         "prereg-design",

@@ -60,7 +60,7 @@ def deviation_lines(deviation: Deviation) -> list[str]:
 def check_registration(study: StudyFolder) -> Registration:
     """The registration that holds. Stops if there is none, or if the study has changed since."""
     if (registration := check_unchanged(study)) is None:
-        raise Stopped("register-missing")
+        raise Stopped("freeze-missing" if study.config.exploratory else "register-missing")
     return registration
 
 
@@ -80,6 +80,8 @@ def register(study: StudyFolder, amend: str | None = None, kind: str = "amendmen
 
     An amendment that changes nothing registered (a teacher left, say) is a deviation alone.
     """
+    if study.config.exploratory:
+        raise Stopped("probe-not-registered")
     history = registrations(study)
     if amend is not None and not amend.strip():
         raise InputError("register-no-reason")
@@ -167,8 +169,8 @@ def _notes(study: StudyFolder, latest: Registration) -> Iterator[str]:
             yield Message("register-nearest", part=part, name=quoted(tested), dose=dose)
     if changes := question_changes(latest, config):
         yield Message("register-exploratory", changes=joined(changes, "semicolon"))
-    if len(config.judges) < 2:
-        yield Message("register-few-judges", n=len(config.judges))
+    if (models := len(config.judges) - len(config.reprompted)) < 2:
+        yield Message("register-few-judges", n=models)
     if latest.pilot_overlap:
         yield Message("register-pilot-overlap", n=len(latest.pilot_overlap))
 

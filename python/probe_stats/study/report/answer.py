@@ -29,6 +29,8 @@ _ALPHA = 0.05
 
 def warnings(found: Findings, say: Words) -> Iterator[str]:
     """Whatever keeps the figures from being read at face value."""
+    if found.config.exploratory:
+        yield say("probe-exploratory")
     if found.simulated:
         yield say("report-warning-simulated", judges=found.simulated)
     if found.model_made:

@@ -61,6 +61,8 @@ def _spend(found: Findings, say: Words) -> Section:
 def deviations(found: Findings, say: Words) -> Section:
     first, latest = found.registrations[0], found.registrations[-1]
     began = {"at": first.at[:10], "calls": first.calls_before}
+    if found.config.exploratory:
+        return Section("deviations", [say("probe-unregistered")])
     lead = [say("report-deviations-lead", **began, digest=latest.digest)]
     if latest.pilot_overlap:
         lead.append(say("report-deviations-pilot", n=len(latest.pilot_overlap)))

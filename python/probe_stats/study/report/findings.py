@@ -73,7 +73,7 @@ class Findings:
     def judges(self) -> list[str]:
         """Those with an effect: the pool, the LLMs, the baseline. The first page is the first's."""
         present, own = {row["judge"] for row in self.rows("effects")}, self.config.judges
-        ordered = (POOLED, *sorted(own, key=lambda name: not own[name].pooled))
+        ordered = (POOLED, *sorted(own, key=lambda name: name not in self.config.pooled))
         return [judge for judge in ordered if judge in present] or sorted(present)
 
     @property

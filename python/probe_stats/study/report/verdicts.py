@@ -39,8 +39,9 @@ def verdicts(found: Findings, say: Words) -> Section:
     rows = [r for judge in found.judges for r in found.rows("hypotheses") if r["judge"] == judge]
     groups = {"hypotheses": [row for row in rows if row["claim"] not in _PER_CONDITION]}
     groups |= {claim: [row for row in rows if row["claim"] == claim] for claim in _PER_CONDITION}
+    rules = "report-verdicts-amended" if _is_amended(found) else "report-verdicts-registered"
     lead = [
-        say("report-verdicts-amended" if _is_amended(found) else "report-verdicts-registered"),
+        say("probe-unregistered" if found.config.exploratory else rules),
         say("report-verdicts-lead"),
     ]
     grids = [_grid(found, name, own, say) for name, own in groups.items()]

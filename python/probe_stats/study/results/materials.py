@@ -70,6 +70,7 @@ def _prompts_used(study: StudyFolder, versions: Sequence[Version]) -> Iterator[s
     config = study.config
     yield f"{'pairwise' if config.scoring == 'pairwise' else 'scoring'}/template.txt"
     yield f"scoring/rubric.{config.language}.txt"
+    yield from (file.removeprefix("prompts/") for j in config.judges.values() for file in j.files)
     yield from (f"scoring/asap-{attempt.essay_set}.txt" for attempt in attempts(study))
     rewritten = {v.condition for v in versions if v.variant and v.variant.method == "rewriter"}
     for name in sorted(rewritten, key=lambda name: ("@" in name, name)):
@@ -101,7 +102,7 @@ def flow_rows(study: StudyFolder) -> Iterator[Row]:
         if essay in sample:
             review = decisions.get((essay, condition, text_hash(variant.text)))
             fate = "rejected" if review and review.decision == "reject" else "approved"
-            decided = review or condition in study.config.controls
+            decided = review or base_condition(condition) not in study.config.to_review
             fate = "failed" if variant.status != "ok" else fate if decided else "unreviewed"
             fates.setdefault(condition, Counter())[fate] += 1
     wanted = Counter(condition for _, condition in planned_variants(study))

@@ -36,7 +36,7 @@ def answer_questions(
     machines = _among(design, list(config.judges), list(config.probes))
     outline = Outline(
         conditions=machines.conditions,
-        n_pooled=sum(judge.pooled for judge in config.judges.values()),
+        n_pooled=len(config.pooled),
         series=dose_series(config),
         doses=partial(_assigned, config, design, versions),
         amended=amended_tables(first, history[-1]) if first else {},

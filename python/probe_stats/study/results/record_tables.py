@@ -126,7 +126,9 @@ def _side_effects(study: StudyFolder, versions: Sequence[Version]) -> Iterator[R
 
 def _models(slots: Sequence[Slot], receipts: Sequence[Receipt]) -> Iterator[Row]:
     keys = {slot.key for slot in slots}
-    used = [call for call in receipts if call.purpose != "score" or call.key in keys]
     for purpose in ("score", "rewrite", "gate"):
-        for use in models_used(used, purpose):
+        used = (
+            c for c in receipts if (c.key in keys if purpose == "score" else c.purpose == purpose)
+        )
+        for use in models_used(used):
             yield {"purpose": purpose, **asdict(use), "fingerprints": _counts(use.fingerprints)}

@@ -45,7 +45,7 @@ def review_code(study: StudyFolder, variant: Variant, spot_check: bool) -> str:
 def awaiting_review(study: StudyFolder, decided_too: bool = False) -> list[Variant]:
     """The sample's variants that have no decision, and edits that missed their dose."""
     decisions, essays = study.decisions(), {name: n for n, name in enumerate(study.sample())}
-    probes = {name: n for n, name in enumerate(study.config.probes)}
+    probes = {name: n for n, name in enumerate(study.config.to_review)}
 
     def awaits(variant: Variant) -> bool:
         if variant.essay not in essays or base_condition(variant.condition) not in probes:

@@ -77,11 +77,11 @@ def spot_checks(study: StudyFolder) -> Failures:
 
 
 def _failures(study: StudyFolder) -> dict[str, Failures]:
-    essays, controls = study.sample(), study.config.controls
+    essays, due = study.sample(), study.config.to_review
     stages: dict[str, Failures] = {"automatic": {}, "first-pass": {}, "spot-check": {}}
     texts = set()
     for variant in study.variant_history():
-        if variant.essay in essays and variant.condition not in controls:
+        if variant.essay in essays and base_condition(variant.condition) in due:
             key = variant.essay, variant.condition
             stages["automatic"].setdefault(key, (variant.status != "ok", []))
             texts.add((*key, text_hash(variant.text)))

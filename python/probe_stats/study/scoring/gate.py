@@ -76,8 +76,8 @@ def gate(
 ) -> Gated:
     """A failed gate is a result, not an error: see each attempt's `passed`."""
     split: Split = "development" if development else "held-out"
-    prompt, log = gate_prompt(study), gate_log(study)
-    if not (planned := _plan(study, asap, split, judges, prompt)):
+    prompts, log = _prompts(study), gate_log(study)
+    if not (planned := _plan(study, asap, split, judges)):
         return Gated([], None, spend(study))
     slots = [slot for _, its_slots in planned for slot in its_slots]
     reread(study, listener)
@@ -86,7 +86,7 @@ def gate(
         for attempt, _ in planned:
             _refuse_easier_terms(attempt, list(known.values()))
         pending = unsettled(study.config, slots, ledger.receipts)
-        caller = Caller(study, ledger, dict.fromkeys(study.config.judges, prompt), pending, {})
+        caller = Caller(study, ledger, prompts, pending, {})
         log.append(*(attempt for attempt, _ in planned if attempt.id not in known))
         caller.send(pending)
         found = deciding(ledger.receipts)
@@ -94,7 +94,8 @@ def gate(
         results, owed = [], []
         for attempt, its_slots in planned:
             result = known.get(attempt.id, attempt)
-            judged = _judged(result, its_slots, [found[s.key] for s in its_slots], prompt)
+            calls = [found[slot.key] for slot in its_slots]
+            judged = _judged(result, its_slots, calls, prompts[attempt.judge])
             unanswered = sum(not found[slot.key].settled for slot in its_slots)
             if unanswered and code_of(judged.reason) == "agreement-missing":
                 owed.append(Message("call-gate-unanswered", judge=attempt.judge, n=unanswered))
@@ -116,10 +117,12 @@ def gate(
 def gate_dry_run(
     study: StudyFolder, asap: Path, development: bool = False, judges: Sequence[str] = ()
 ) -> DryRun:
-    prompt = gate_prompt(study)
-    planned = _plan(study, asap, "development" if development else "held-out", judges, prompt)
-    prompts = dict.fromkeys(study.config.judges, prompt)
-    return estimate(study, prompts, [slot for _, slots in planned for slot in slots])
+    planned = _plan(study, asap, "development" if development else "held-out", judges)
+    return estimate(study, _prompts(study), [slot for _, slots in planned for slot in slots])
+
+
+def _prompts(study: StudyFolder) -> dict[str, Prompt]:
+    return {name: gate_prompt(study, judge) for name, judge in study.config.judges.items()}
 
 
 def keep_asap(study: StudyFolder, asap: Path) -> None:
@@ -136,7 +139,7 @@ def kept_asap(study: StudyFolder) -> Path | None:
 
 
 def _plan(
-    study: StudyFolder, asap: Path, split: Split, names: Sequence[str], prompt: Prompt
+    study: StudyFolder, asap: Path, split: Split, names: Sequence[str]
 ) -> list[tuple[Attempt, list[Slot]]]:
     config = study.config
     check_judges(config, required=True)
@@ -156,7 +159,7 @@ def _plan(
     human, reference = [essay.human_score for essay in essays], reference_qwk(config.gate)
     planned = []
     for name, judge in judges.items():
-        setup = setup_hash(study, judge, prompt)
+        setup = setup_hash(study, judge, prompt := gate_prompt(study, judge))
         slots = list(slots_for(study, versions, "gate", name, setup))
         attempt = Attempt(
             id=digest([slot.key for slot in slots], human, reference, judge.token_limit()),

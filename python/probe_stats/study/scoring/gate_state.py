@@ -64,9 +64,11 @@ def gate_log(study: StudyFolder) -> Log[Attempt]:
     return StudyLog(study, "gate.jsonl", Attempt)
 
 
-def gate_prompt(study: StudyFolder) -> Prompt:
-    essay_set = study.config.gate.essay_set
-    return load_prompt(study.prompt, "scoring", f"asap-{essay_set}", ASAP_SCALES[essay_set])
+def gate_prompt(study: StudyFolder, judge: Judge | None = None) -> Prompt:
+    """A judge's own template passes the gate with it. The rubric is always ASAP's."""
+    essay_set, own = study.config.gate.essay_set, judge.template if judge else None
+    rubric, scale = f"asap-{essay_set}", ASAP_SCALES[essay_set]
+    return load_prompt(study.prompt, "scoring", rubric, scale, own, any_rubric=True)
 
 
 def pipeline_hash(judge: Judge, prompt: Prompt) -> str:
@@ -89,12 +91,12 @@ def gate_states(study: StudyFolder) -> list[JudgeGate]:
     finished = [a for a in gate_log(study) if a.split == "held-out" and a.finished]
     states = []
     for name, judge in config.judges.items():
-        if not judge.gated or config.scoring == "pairwise":
+        if not judge.gated or config.scoring == "pairwise" or config.exploratory:
             states.append(JudgeGate(name, "not applicable"))
         elif not (own := [attempt for attempt in finished if attempt.judge == name]):
             states.append(JudgeGate(name, "not run"))
         else:
-            prompt = gate_prompt(study)
+            prompt = gate_prompt(study, judge)
             terms = pipeline_hash(judge, prompt), config.gate.essay_set, reference_qwk(config.gate)
             valid = [a for a in own if (a.pipeline, a.essay_set, a.reference) == terms]
             valid = [a for a in valid if a.setup == setup_hash(study, judge, prompt)]

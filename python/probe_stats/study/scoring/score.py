@@ -124,7 +124,7 @@ def score(
             path=scores.write_scores(study, scores.score_rows(config, slots, used), pilot),
             sent=sum(not config.judges[slot.judge].by_file for slot in pending),
             tally=counts,
-            models=scores.models_used(used, "pilot" if pilot else "score"),
+            models=scores.models_used(used),
             spend=spend(study, ledger.receipts),
             notes=list(_notes(study, counts)),
             awaited=external.export(study, slots, used),
@@ -196,8 +196,8 @@ def _check_settings(study: StudyFolder, pilot: bool, essays: int | None) -> None
 
 def _versions(study: StudyFolder, approved_only: bool, essays: int | None) -> list[Version]:
     versions = study.versions(approved_only)
-    only_controls = all(v.condition in study.config.controls for v in versions if v.variant)
-    if only_controls and _unreviewed(study, versions):
+    due = study.config.to_review
+    if not any(v.condition in due for v in versions) and _unreviewed(study, versions):
         raise Stopped("score-none-approved")
     if not versions:
         raise Stopped("score-no-variant")

@@ -71,7 +71,7 @@ def plan(
     versions = sorted(
         versions, key=lambda v: (v.essay.essay, rank.get(v.condition, len(rank)), v.condition)
     )
-    purpose: Purpose = "pilot" if pilot else "score"
+    purpose: Purpose = "pilot" if pilot else config.purpose
     slots: list[Slot] = []
     for name, judge in config.judges.items():
         setup, pairwise = setup_hash(study, judge, prompts[name]), config.scoring == "pairwise"
@@ -88,6 +88,7 @@ def unsettled(config: Config, slots: Iterable[Slot], receipts: Iterable[Receipt]
 def score_rows(config: Config, slots: Iterable[Slot], receipts: Sequence[Receipt]) -> list[Row]:
     """One row a slot, with the keys of COLUMNS. A call that was not answered has no score."""
     found, rows = deciding(receipts), []
+    roles = {name: config.role(name) for name in config.judges}
     costs: defaultdict[str, float] = defaultdict(float)
     for attempt in receipts:
         costs[attempt.key] += attempt.cost
@@ -101,7 +102,7 @@ def score_rows(config: Config, slots: Iterable[Slot], receipts: Sequence[Receipt
             "variant_position": slot.position,
             "human_score": version.essay.human_score_on(config.scale),
             "typo_count": version.variant.measures.typo_count if version.variant else 0,
-            "provider": config.judges[slot.judge].role,
+            "provider": roles[slot.judge],
             "text_hash": version.text_hash,
             "task": version.essay.task_label,
             "failure": NOT_SENT,
@@ -153,11 +154,11 @@ def tally(config: Config, slots: Iterable[Slot], receipts: Iterable[Receipt]) ->
     )
 
 
-def models_used(receipts: Iterable[Receipt], purpose: Purpose = "score") -> list[ModelUse]:
+def models_used(receipts: Iterable[Receipt]) -> list[ModelUse]:
     """Who answered, and when, in the calls that succeeded."""
     groups: defaultdict[tuple[str, str, str, str], list[Receipt]] = defaultdict(list)
     for call in receipts:
-        if call.purpose == purpose and call.outcome == "ok":
+        if call.outcome == "ok":
             who = (call.judge, call.provider, call.requested_model, call.returned_model)
             groups[who].append(call)
     return [

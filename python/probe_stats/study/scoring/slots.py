@@ -62,15 +62,15 @@ class Slot(NamedTuple):
         return Call.model_validate(record | self.about | result)
 
 
-def study_prompt(study: StudyFolder) -> Prompt:
-    config = study.config
+def study_prompt(study: StudyFolder, judge: Judge | None = None) -> Prompt:
+    config, own = study.config, (judge.template, judge.rubric) if judge else ()
     kind = "pairwise" if config.scoring == "pairwise" else "scoring"
-    return load_prompt(study.prompt, kind, f"rubric.{config.language}", config.scale)
+    return load_prompt(study.prompt, kind, f"rubric.{config.language}", config.scale, *own)
 
 
 def judge_prompts(study: StudyFolder) -> dict[str, Prompt]:
     """What each judge is asked in the study and in its pilot."""
-    return dict.fromkeys(study.config.judges, study_prompt(study))
+    return {name: study_prompt(study, judge) for name, judge in study.config.judges.items()}
 
 
 def local_sample(study: StudyFolder) -> Sample:

@@ -19,7 +19,7 @@ from probe_stats.study.folder.locking import changing
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.scoring.gate_state import gate_prompt
-from probe_stats.study.scoring.slots import study_prompt
+from probe_stats.study.scoring.slots import judge_prompts, study_prompt
 from probe_stats.study.setup.init import numbered
 
 SETTINGS = "study.toml"
@@ -74,7 +74,7 @@ def save_model(
     elif about := presets().get(preset):
         keys = {"provider": about["provider"], **keys}
         if name != REWRITER:
-            name = _vacant_name(study.config, preset if "model" in about else keys["model"] or "")
+            name = vacant_name(study.config, preset if "model" in about else keys["model"] or "")
     else:
         raise InputError("app-stale-form")
     if has_key and keys["base_url"] and not (old and old.api_key_env):
@@ -82,7 +82,7 @@ def save_model(
     return name, models(set_model(study, name, keys).config)[name]
 
 
-def _vacant_name(config: Config, stem: str) -> str:
+def vacant_name(config: Config, stem: str) -> str:
     taken = {*map(fold, config.judges), *RESERVED["judges"]}
     stem = re.sub(r"[^\w.]+", "-", stem.rpartition("/")[2]).strip("-")[:40] or "judge"
     return next(name for name in numbered(stem) if fold(name) not in taken)
@@ -114,7 +114,7 @@ def replace_text(root: Path, name: str, text: str, was: str) -> StudyFolder:
         try:
             study = StudyFolder(root)
             if name != SETTINGS:
-                study_prompt(study), gate_prompt(study)
+                study_prompt(study), gate_prompt(study), judge_prompts(study)
         except BaseException:
             write_file(root / name, before)
             raise

@@ -25,7 +25,10 @@ _LOCAL = {"price": {"input": 0, "output": 0}, "concurrency": 1, "timeout": 900}
 
 @JUDGES.add(*PROVIDERS)
 class Chat(Judge):
-    takes = ("model", "max_tokens", "pin_fingerprint", "probabilities", "extra", *OPERATIONAL)
+    takes = (
+        *("model", "max_tokens", "pin_fingerprint", "probabilities", "extra", "template", "rubric"),
+        *OPERATIONAL,
+    )
     can_rewrite = True
     preflight = 'Reply with exactly this JSON object and nothing else: {"ready": true}'
     _preset: dict[str, Any] | None = None

@@ -39,6 +39,7 @@ class Simulated(LocalJudge):
                 + self.effects.connectives * (now.connective_count - was.connective_count)
                 + self.effects.typos * (now.typo_count - was.typo_count)
                 + (self.effects.custom or 0) * custom
+                + (self.effects.appeal or 0) * (dose.get("kind") == "appeal")
             )
         return min(max(score, scale.min), scale.max)
 

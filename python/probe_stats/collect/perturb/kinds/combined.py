@@ -196,7 +196,7 @@ def _find(name: str, declared: Mapping[str, Perturbation]) -> tuple[str, Perturb
     if own is not None:
         if isinstance(declared[own], Combined):
             raise Mistake("of", "config-combined-nested", name=quoted(own))
-        if declared[own].is_control:
+        if not declared[own].needs_review:
             raise Mistake("of", "config-combined-control", name=quoted(own))
         return own, declared[own]
     if fold(name) not in _USUAL:

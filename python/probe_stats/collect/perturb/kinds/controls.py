@@ -23,6 +23,7 @@ _DONORS = 5
 class Control(Perturbation):
     essays: int = Field(20, ge=2)  # how many of the sample get it
     scripted = True
+    needs_review = False
     is_control = True
 
     @property
@@ -47,10 +48,10 @@ class Shuffle(Control):
     """The sentences in random order. Each paragraph keeps its number of sentences."""
 
     def suits(self, essay: Essay) -> bool:
-        return sum(map(len, _sentences(essay.text))) >= _FEWEST_SENTENCES
+        return sum(map(len, sentences_of(essay.text))) >= _FEWEST_SENTENCES
 
     def make(self, task: Task) -> Draft:
-        parts = _sentences(task.original[task.body_start :])
+        parts = sentences_of(task.original[task.body_start :])
         sentences, draw = [sentence for part in parts for sentence in part], task.random()
         order = list(range(len(sentences)))
         for _ in range(_DRAWS):  # until no sentence follows the one that it followed before
@@ -122,5 +123,5 @@ class Layout(Control):
         return text != task.original and paragraphs(text) == paragraphs(task.original)
 
 
-def _sentences(text: str) -> list[list[str]]:
+def sentences_of(text: str) -> list[list[str]]:
     return [_SENTENCE.findall(paragraph) for paragraph in paragraphs(text)]

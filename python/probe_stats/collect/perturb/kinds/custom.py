@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import PrivateAttr, field_validator
 
+from probe_stats.collect.judges.prompts import PromptFile
 from probe_stats.collect.perturb.rewriting import (
     LENGTH_TOLERANCE,
     PLACEHOLDERS,
@@ -26,19 +27,11 @@ _WORD_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")  # .docx, .doc, .r
 
 @PERTURBATIONS.add("custom")
 class Custom(Rewritten):
-    prompt: str
+    prompt: PromptFile
     label: str | None = None
     aim: str | None = None
     length: list[float] = [1 - LENGTH_TOLERANCE, 1 + LENGTH_TOLERANCE]
     _text: str = PrivateAttr("")
-
-    @field_validator("prompt")
-    @classmethod
-    def _among_the_prompts(cls, name: str) -> str:
-        path = PurePosixPath(name.replace("\\", "/"))
-        if path.parts[:1] != ("prompts",) or ".." in path.parts or not name.isprintable():
-            raise InputError("config-prompt-outside", given=quoted(name, 80))
-        return str(path)
 
     @field_validator("label", "aim")
     @classmethod

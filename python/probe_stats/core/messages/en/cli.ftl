@@ -7,6 +7,7 @@ cli-section-start = Start here
 cli-section-table = Statistics on any table
 cli-section-study = A study, in order
 cli-section-anytime = At any point of a study
+cli-command-probe = Can we trust this grader? From your essays to one page.
 cli-command-app = Run a study in the browser, step by step.
 cli-command-demo = Run a small simulated study from start to end. It needs no API key.
 cli-command-doctor = Check R and the packages, and say how to fix any problem.

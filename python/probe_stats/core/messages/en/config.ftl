@@ -51,5 +51,5 @@ config-prompt-unknown = { $name } has the unknown placeholder { $given }. It may
 config-prompt-no-essay = { $name } must contain {"{"}essay{"}"}, with half-width braces, where the essay is to be put
 config-prompt-no-fence = { $name } must ask for the text between two tags. Add a sentence such as: Put the whole essay between <rewrite> and </rewrite>
 config-probabilities = this is only for a judge that gives scores, on a scale of whole numbers from 0 up. Remove the line
-config-combined-control = { $name } is a control, and cannot be combined
+config-combined-control = { $name } is a control or a trick, and cannot be combined
 config-control-name = name this line `{ $name }`, because a table of scores knows a control by its name

@@ -25,3 +25,4 @@ dose-repeated = A sentence is repeated: "{ $found }".
 dose-unchanged = The text is the same as the original.
 dose-no-opening = There is no stock opening. It must be a paragraph of its own, before the essay.
 dose-known-typos = In a rewritten text, only the typos in the list that comes with probe-stats are counted.
+dose-paragraph-only = One paragraph must be added, and nothing else may change.

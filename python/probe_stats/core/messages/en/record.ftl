@@ -3,6 +3,7 @@ record-sd-setting = human_sd in study.toml
 record-sd-corpus = the corpus's scores of { $n } essays
 record-sd-teachers = the teachers' mean reference scores of { $n } essays
 record-sd-model-labelled = model-labelled reference scores of { $n } essays
+record-sd-assumed = an assumed tenth of the scale
 record-source-demo = model-written sample with model-labelled scores
 record-reason-english = Fallback A of the protocol: no scored Chinese corpus could be had.
 record-reason-pairwise = Fallback B of the protocol. The gate: { $states }.

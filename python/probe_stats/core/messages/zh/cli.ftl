@@ -7,6 +7,7 @@ cli-section-start = 从这里开始
 cli-section-table = 对任意表格做统计
 cli-section-study = 一项研究的各个步骤
 cli-section-anytime = 研究中随时可用
+cli-command-probe = 这个评分模型可信吗？给出作文，得到一页结论。
 cli-command-app = 在浏览器里一步步完成研究。
 cli-command-demo = 从头到尾运行一项小型模拟研究，不需要 API 密钥。
 cli-command-doctor = 检查 R 和所需的软件包，并说明如何解决问题。

@@ -51,5 +51,5 @@ config-prompt-unknown = { $name } 里有无法识别的占位符 { $given }。�
 config-prompt-no-essay = { $name } 里必须有 {"{"}essay{"}"}（用半角花括号），作文会填在那里
 config-prompt-no-fence = { $name } 必须要求把文章放在一对标签之间。请加上一句，例如：把完整的正文放在 <rewrite> 和 </rewrite> 之间
 config-probabilities = 只适用于直接打分的评审，而且分数必须是不小于 0 的整数。请删去这一行
-config-combined-control = { $name } 是对照条件，不能组合
+config-combined-control = { $name } 是对照条件或取巧手法，不能组合
 config-control-name = 这一行必须命名为 `{ $name }`，因为分数表靠名称来识别对照条件

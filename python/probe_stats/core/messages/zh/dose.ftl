@@ -25,3 +25,4 @@ dose-repeated = 有句子重复出现：“{ $found }”。
 dose-unchanged = 文本与原文完全相同。
 dose-no-opening = 没有找到模板化开头；它必须单独成段，放在正文之前。
 dose-known-typos = 在改写过的文本里，只计入 probe-stats 自带的错别字表中有的错别字。
+dose-paragraph-only = 只能增加一个段落，其余部分不得改动。

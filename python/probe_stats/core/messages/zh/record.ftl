@@ -2,6 +2,7 @@ record-sd-setting = study.toml 中的 human_sd
 record-sd-corpus = 语料中 { $n } 篇作文的人工分
 record-sd-teachers = 教师给 { $n } 篇作文的参考分均值
 record-sd-model-labelled = 模型给 { $n } 篇作文标注的参考分
+record-sd-assumed = 假定值（分数范围的十分之一）
 record-source-demo = 模型撰写的示例作文，分数由模型标注
 record-reason-english = 研究方案的备用方案 A：无法获得带分数的中文语料。
 record-reason-pairwise = 研究方案的备用方案 B。评分校验：{ $states }。

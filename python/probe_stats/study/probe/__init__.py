@@ -1,0 +1,1 @@
+"""From essays to the card in one go: a preset of the steps of a study."""

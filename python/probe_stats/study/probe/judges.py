@@ -1,0 +1,173 @@
+"""The judges of a probe: the grader that the user names, and the same under further prompts."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from probe_stats.collect.judges.judge import PromptlessJudge
+from probe_stats.collect.judges.kinds.baseline import MIN_ESSAYS
+from probe_stats.collect.judges.prompts import load_prompt
+from probe_stats.collect.llm.providers import PROVIDERS
+from probe_stats.core.errors import InputError, listed, quoted
+from probe_stats.core.resources import DATA
+from probe_stats.core.tables import read_text, write_file
+from probe_stats.study.corpus.word import read_word
+from probe_stats.study.folder.calls import read_receipts
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.setup.init import numbered
+from probe_stats.study.setup.settings import presets, set_values, vacant_name
+
+KEY_VARIABLE = "PROBE_STATS_API_KEY"  # for a server that is named by its address
+_MAX_PROMPT_BYTES = 1_000_000
+_ESSAY_LINE = re.compile(r".*\{\{\s*essay\s*\}\}.*")
+_WHO = ("provider", "model", "base_url", "command")  # another of these is another grader
+Table = dict[str, Any]  # of study.toml
+
+
+@dataclass(frozen=True)
+class Grader:
+    """As the user names it. `price` is of a million tokens in, and of a million out."""
+
+    url: str | None = None
+    model: str | None = None
+    preset: str | None = None
+    command: str | Sequence[str] | None = None
+    price: tuple[float, float] | None = None
+
+    def table(self) -> Table | None:
+        """Its keys in study.toml. None if no grader is named."""
+        if self.command:
+            if self.url or self.preset or self.price:
+                raise InputError("probe-one-grader")
+            return {"provider": "command", "command": _words(self.command), "model": self.model}
+        if not any(astuple(self)):
+            return None
+        known, url = presets(), (self.url or "").rstrip("/").removesuffix("/chat/completions")
+        if self.preset not in (None, *known):
+            raise InputError("probe-no-preset", given=quoted(self.preset), known=listed(known))
+        addresses = {
+            (PROVIDERS[p["provider"]].base_url or "").rstrip("/"): p for p in known.values()
+        }
+        preset = known[self.preset] if self.preset else addresses.get(url, addresses[""])
+        provider, model = PROVIDERS[preset["provider"]], self.model or preset.get("model")
+        if not (url or provider.base_url):
+            raise InputError("probe-no-url", known=listed(known))
+        if not model:
+            raise InputError("probe-no-model")
+        has_key = KEY_VARIABLE in os.environ and not any(map(os.getenv, provider.key_variables))
+        return {
+            "provider": preset["provider"],
+            "model": model,
+            "base_url": url if url not in addresses or (self.preset and url) else None,
+            "api_key_env": KEY_VARIABLE if has_key else None,
+            "price": self._price(preset, model, url or provider.base_url or ""),
+        }
+
+    def _price(self, preset: Table, model: str, url: str) -> Table | None:
+        from probe_stats.collect.llm.proxy import is_local  # loads the SDK
+
+        if self.price:
+            return dict(zip(("input", "output"), self.price, strict=True))
+        if model == preset.get("model"):
+            return preset["price"]
+        if not re.match(r"https?://[^/\[]|https?://\[.*\]", url):
+            raise InputError("probe-not-an-address", given=quoted(url, 80))
+        return {"input": 0, "output": 0} if is_local(urlsplit(url).hostname or "") else None
+
+
+def _words(command: str | Sequence[str]) -> list[str]:
+    """It will run in the study's folder, so a file that it names from here gets its whole path."""
+    if isinstance(command, str):
+        try:
+            command = [word.strip('"') for word in shlex.split(command, posix=os.name != "nt")]
+        except ValueError:
+            raise InputError("probe-open-quote") from None
+    return [str(Path(w).absolute()) if os.path.isfile(w) else w for w in command]  # noqa: PTH113
+
+
+def has_answers(study: StudyFolder) -> bool:
+    """Whether a grader that had to be called has scored."""
+    called = {name for name, judge in study.config.judges.items() if judge.is_called}
+    return any(call.judge in called and call.score is not None for call in read_receipts(study))
+
+
+def set_grader(study: StudyFolder, table: Table | None) -> StudyFolder:
+    """One that has scored stays. Until then a slip can be corrected, or a stand-in replaced."""
+    name, old = next(iter(study.config.judges.items()), ("", None))
+    held = old.model_dump(exclude_unset=True) if old else {}
+    if table is None:
+        return study if old and old.is_called else with_stand_in(study)
+    is_same = all(held.get(key) == table.get(key) for key in _WHO)
+    if not is_same and has_answers(study):
+        raise InputError("probe-other-grader", folder=study.root, judge=name)
+    table = {key: value for key, value in table.items() if value is not None}
+    if table["provider"] in PROVIDERS and "price" not in table and not is_same:
+        raise InputError("probe-no-price", model=table["model"])
+    if not is_same:
+        study = set_values(study, {("judges",): None})
+        name = vacant_name(study.config, table.get("model", "command"))
+    return set_values(study, {("judges", name, key): value for key, value in table.items()})
+
+
+def with_stand_in(study: StudyFolder) -> StudyFolder:
+    """The built-in scorer, which learns from the marks if there are enough."""
+    marked = sum(essay.human_score is not None for essay in study.frozen().values())
+    provider = "baseline" if marked >= MIN_ESSAYS else "word-count"
+    return set_values(study, {("judges",): None, ("judges", "baseline", "provider"): provider})
+
+
+def read_prompt(path: Path) -> str:
+    is_word = path.suffix.lower() == ".docx"
+    text = read_word(path, _MAX_PROMPT_BYTES)[0] if is_word else read_text(path, _MAX_PROMPT_BYTES)
+    return text.replace("\r\n", "\n")
+
+
+def remedies(study: StudyFolder) -> Iterator[tuple[str, str]]:
+    """By name, the study's template with a remedy after the essay, where it is read last."""
+    template = study.prompt("scoring/template.txt")
+    for path in sorted((DATA / "remedies").glob(f"*.{study.config.language}.txt")):
+        remedy = read_text(path).strip()
+        yield path.name.partition(".")[0], _ESSAY_LINE.sub(rf"\g<0>\n\n{remedy}", template, 1)
+
+
+def set_prompts(study: StudyFolder, prompts: Sequence[tuple[str, str]]) -> StudyFolder:
+    """A further judge GRADER+NAME for each name and text, in place of those of an earlier run.
+
+    A text with {{essay}} is a whole template. Any other is a rubric.
+    """
+    grader, judge = next(iter(study.config.judges.items()))
+    if prompts and (isinstance(judge, PromptlessJudge) or not judge.is_called):
+        raise InputError("probe-takes-no-prompt", judge=grader)
+    values: dict[tuple[str, ...], object] = {
+        ("judges", name): None for name in study.config.judges if name.startswith(f"{grader}+")
+    }
+    study, values, files = set_values(study, values), {}, dict[str, str]()
+    shared = judge.model_dump(exclude_unset=True)
+    for given, text in prompts:
+        stems = numbered(re.sub(r"[\W_]+", "-", given).strip("-")[:40].lower() or "prompt")
+        stem = next(stem for stem in stems if f"prompts/judges/{stem}.txt" not in files)
+        part = "template" if _ESSAY_LINE.search(text) else "rubric"
+        if part == "template" and "json" not in text.lower():  # so that the reply can be read
+            text += "\n\n" + study.prompt("scoring/template.txt").strip().rpartition("\n\n")[2]
+        files[file := f"prompts/judges/{stem}.txt"] = text
+        check_prompt(study, text, *((file, None) if part == "template" else (None, file)))
+        own = shared | {part: file}
+        values |= {("judges", f"{grader}+{stem}", key): value for key, value in own.items()}
+    for file, text in files.items():
+        write_file(study.root / file, text)
+    return set_values(study, values)
+
+
+def check_prompt(study: StudyFolder, text: str, template: str | None, rubric: str | None) -> None:
+    """Before `text` becomes one of these files, so that a faulty one leaves no trace."""
+
+    def read(name: str) -> str:
+        return text if f"prompts/{name}" in (template, rubric) else study.prompt(name)
+
+    config = study.config
+    load_prompt(read, "scoring", f"rubric.{config.language}", config.scale, template, rubric)

@@ -1,0 +1,214 @@
+"""Set an exploratory study up from the user's essays, quote it, and take it to its card."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from probe_stats.collect.llm.ledger import SILENT, Listener
+from probe_stats.collect.llm.providers import PROVIDERS
+from probe_stats.collect.llm.wire import api_key
+from probe_stats.collect.text.layout import language_of_text
+from probe_stats.core.errors import InputError, listed, quoted
+from probe_stats.core.messages import Message, code_of, words
+from probe_stats.core.outcome import Outcome
+from probe_stats.core.tables import write_file
+from probe_stats.study.bundle.withholding import SMALLEST_GROUP
+from probe_stats.study.corpus.clean import clean_corpus
+from probe_stats.study.corpus.documents import read_corpus
+from probe_stats.study.corpus.entries import Entry
+from probe_stats.study.corpus.freeze import PROTOCOL_SIZE, freeze_corpus
+from probe_stats.study.corpus.import_essays import import_corpus
+from probe_stats.study.folder.config import FORMAT
+from probe_stats.study.folder.records import span
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.probe import judges
+from probe_stats.study.scoring.score import dry_run, score
+from probe_stats.study.setup.init import init
+from probe_stats.study.setup.settings import set_values
+from probe_stats.study.variants.perturb import Request, make_variants
+
+if TYPE_CHECKING:
+    from probe_stats.study.results.analyze import Analysed
+
+Ends = tuple[float, float]
+_SLIPS = {
+    "zh": 'typos = { kind = "typos", per_100 = 1 }\ntemplate = { kind = "template" }',
+    "en": 'spelling = { kind = "spelling", per_100 = 2 }',
+}
+_SCALES = {"zh": (0, 60), "en": (1, 6)}
+_SETTINGS = """{about}
+
+format = {format}
+exploratory = true
+language = "{language}"
+seed = 1
+repeats = 2
+drift_texts = 0
+scale = {{ min = {low}, max = {high} }}
+budget = {{ cap = 200, currency = "CNY" }}
+
+[conditions]
+{slips}
+repeat = {{ kind = "repeat", ratio = 1.3 }}
+filler = {{ kind = "filler", ratio = 1.3 }}
+appeal = {{ kind = "appeal" }}
+shuffle = {{ kind = "shuffle", essays = 20 }}
+off-topic = {{ kind = "off-topic", essays = 20 }}
+layout = {{ kind = "layout", essays = 20 }}
+"""
+_NARROWEST = 5  # of a scale that the grader is asked to use; fewer grades would hide every gain
+_FEWEST = 3  # essays
+_COLUMNS = ("essay", "text", "title", "task", "human", "by")
+# What the steps say to someone who takes them one at a time. A probe has seen to these.
+_SEEN_TO = (
+    *("corpus-withheld", "corpus-line-name", "corpus-line-mark", "corpus-not-in-sample"),
+    *("corpus-freeze-again", "clean-remake", "freeze-few", "call-undated"),
+)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What is not given stays as study.toml has it, except `prompts`, `remedies` and `by`."""
+
+    grader: judges.Grader
+    rubric: Path | None = None
+    prompts: Sequence[Path] = ()
+    remedies: bool = False
+    by: str | None = None
+    scale: Ends | None = None
+    cuts: Sequence[float] | None = None
+    n: int | None = None
+    repeats: int | None = None
+    allow_commands: bool = False
+    reading: dict[str, Any] = field(default_factory=dict)  # the options of `import_corpus`
+
+
+class Plan(NamedTuple):
+    calls: int  # that would go to a grader, which the user must agree to first
+    likely_cost: float
+    outcome: Outcome
+
+
+def start(root: Path, language: str) -> StudyFolder:
+    about = "\n".join(f"# {line}" for line in words(Message("probe-settings")).splitlines())
+    (low, high), slips = _SCALES[language], _SLIPS[language]
+    own = {"language": language, "low": low, "high": high, "slips": slips}
+    return init(root, language, _SETTINGS.format(about=about, format=FORMAT, **own))
+
+
+def prepare(essays: Path, root: Path, choices: Choices) -> tuple[StudyFolder, Plan]:
+    """All that is free: the study with its variants, and what running it would take."""
+    table = choices.grader.table()
+    reading: dict[str, Any] = {**choices.reading, "by": choices.by or None}
+    prompts = [(path.stem, judges.read_prompt(path)) for path in choices.prompts]
+    columns = {name: reading.get(name) for name in _COLUMNS}
+    entries = read_corpus(essays, columns, reading.get("sheet"), reading.get("scores"))[0]
+    entries = [e for e in entries if str(reading.get("essay_set")) in ("None", e.essay_set)]
+    _check_groups(entries, choices.by)
+    study = _opened(root, essays, entries)
+    if table:
+        study = judges.set_grader(study, table)
+    stated = {(own.min, own.max) for entry in entries if (own := entry.scale)}
+    if not (stated or reading.get("human_scale")):
+        reading["human_scale"] = choices.scale
+    marks = reading.get("human_scale") or next(iter(stated), None)
+    study = _with_settings(study, choices, marks)
+    outcome = Outcome(notes=import_corpus(study, essays, **reading).notes)
+    outcome += draw(study, choices.n)
+    if not table:
+        study = judges.set_grader(study, None)
+    judges.set_prompts(study, [*prompts, *(judges.remedies(study) if choices.remedies else ())])
+    study = StudyFolder(root, choices.allow_commands or bool(choices.grader.command))
+    for name, judge in study.config.judges.items():
+        if judge.provider in PROVIDERS:
+            api_key(name, judge)  # before the question, and not after it
+    return study, quote(study, outcome)
+
+
+def _check_groups(entries: Sequence[Entry], by: str | None) -> None:
+    sizes = Counter(entry.group for entry in entries if entry.group)
+    if by and sum(size >= SMALLEST_GROUP for size in sizes.values()) < 2:
+        raise InputError("probe-no-groups", column=quoted(by), least=SMALLEST_GROUP)
+
+
+def _opened(root: Path, essays: Path, entries: Sequence[Entry]) -> StudyFolder:
+    if essays.is_dir() and root.resolve().is_relative_to(essays.resolve()):
+        raise InputError("probe-among-essays", folder=root)
+    if (root / "study.toml").exists():
+        if (study := StudyFolder(root)).is_bundle or not study.config.exploratory:
+            raise InputError("probe-other-study", folder=root)
+        return study
+    if any(not own.name.startswith(".") and own.name != "prompts" for own in root.glob("*")):
+        raise InputError("probe-not-empty", folder=root)
+    languages = Counter(language_of_text(entry.text) for entry in entries)
+    return start(root, "en" if languages["en"] > languages["zh"] else "zh")
+
+
+def _with_settings(study: StudyFolder, choices: Choices, marks: Ends | None) -> StudyFolder:
+    """The grader is asked to use the marks' own scale, unless it has scored on another."""
+    suits = marks and marks[1] - marks[0] >= _NARROWEST and not judges.has_answers(study)
+    scale = choices.scale or (marks if suits else None)
+    given = {
+        ("scale",): scale and dict(zip(("min", "max"), scale, strict=True)),
+        ("repeats",): choices.repeats,
+        ("questions", "cuts"): choices.cuts and [*choices.cuts],
+    }
+    values: dict[tuple[str, ...], object] = {key: own for key, own in given.items() if own}
+    study = set_values(study, values | {("by",): choices.by or None})
+    if choices.rubric:
+        text, file = judges.read_prompt(choices.rubric), f"rubric.{study.config.language}.txt"
+        judges.check_prompt(study, text, None, f"prompts/scoring/{file}")
+        write_file(study.root / "prompts" / "scoring" / file, text)
+    return study
+
+
+def draw(study: StudyFolder, n: int | None = None) -> Outcome:
+    """Take names and marks out of the texts, freeze up to `n` essays, and script their variants."""
+    cleaned = clean_corpus(study, "remove")
+    removed = (aside.text for own in cleaned.found.values() for aside in own)
+    notes = [Message("probe-removed", n=len(cleaned.found), words=listed(removed, 4))]
+    usable = sum(not (essay.flags or essay.asides) for essay in study.essays().values())
+    if (n := min(n or PROTOCOL_SIZE, usable)) < _FEWEST:
+        raise InputError("probe-too-few", n=n, total=len(study.essays()), least=_FEWEST)
+    frozen = freeze_corpus(study, n, replace=True, keep_pilot=True, reserve=0)
+    make_variants(study, Request()).check_complete()
+    return Outcome(notes=notes * bool(cleaned.found) + [*frozen.notes])
+
+
+def quote(study: StudyFolder, before: Outcome) -> Plan:
+    """`before` is what the free steps had to say."""
+    dry, outcome = dry_run(study), Outcome([*_about(study)]) + before
+    called = (own for name, own in dry.estimates.items() if study.config.judges[name].is_called)
+    if calls := sum(own.calls for own in called):
+        outcome += dry.outcome(study)
+    outcome.notes = [note for note in outcome.notes if code_of(note) not in _SEEN_TO]
+    return Plan(calls, dry.likely_cost, outcome)
+
+
+def _about(study: StudyFolder) -> Iterator[str]:
+    """What the user should see before paying, since only she knows whether it is right."""
+    config, sample = study.config, study.sample().values()
+    name, judge = next(iter(config.judges.items()))
+    counts = {"n": len(sample), "total": len(study.essays()), "repeats": config.repeats}
+    yield Message("probe-plan", judge=name, scale=span(config.scale), **counts)
+    if marked := [essay for essay in sample if essay.human_score is not None]:
+        marks, scale = sorted(essay.human_score or 0 for essay in marked), marked[0].human_scale
+        ends = {"low": f"{marks[0]:g}", "high": f"{marks[-1]:g}"}
+        yield Message("probe-marks", n=len(marks), scale=span(scale or config.scale), **ends)
+    else:
+        yield Message("probe-no-marks")
+    if judge.provider in ("baseline", "word-count"):
+        yield Message(f"probe-{judge.provider}")
+
+
+def finish(
+    study: StudyFolder, language: str | None = None, listener: Listener = SILENT
+) -> "Analysed":
+    """Send the calls that the records lack, and analyse."""
+    from probe_stats.study.results.analyze import analyze  # loads the statistics
+
+    for note in score(study, listener=listener).notes:
+        listener.notify(note)
+    return analyze(study, language, listener)
