@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from probe_stats.effects.verdicts.rules import Rules
     from probe_stats.study.api import Study
     from probe_stats.study.compare.compare import CompareResult, compare
+    from probe_stats.study.probe.api import probe
 
 __all__ = [
     "AgreementResult",
@@ -44,6 +45,7 @@ __all__ = [
     "fit_pairwise",
     "pilot_power",
     "power",
+    "probe",
 ]
 _MODULES = {
     "effects.verdicts.rules": ("Rules",),
@@ -54,6 +56,7 @@ _MODULES = {
     "effects.power.pilot_power": ("pilot_power",),
     "effects.power.api": ("power", "PowerResult"),
     "study.compare.compare": ("compare", "CompareResult"),
+    "study.probe.api": ("probe",),
     "study.api": ("Study",),
 }
 
