@@ -107,7 +107,8 @@ audit_place <- function(log) {
 audit_watch <- function(log) {
   # lmerTest's lmer() and glmer.nb() fit other models on their way, and allFit() tries optimisers.
   caught <- function(fit) {
-    fitting <- vapply(unique(sys.frames()), exists, NA, x = ".audit_fitting", inherits = FALSE)
+    frames <- unique(as.list(sys.frames()))
+    fitting <- vapply(frames, exists, NA, x = ".audit_fitting", inherits = FALSE)
     if (sum(fitting) == 1L && inherits(fit, "merMod")) audit_keep(log, fit, audit_place(log), TRUE)
   }
   fits <- function(package, functions) {
