@@ -9,6 +9,7 @@ FOLDER, and a second run goes on where the first stopped. --rewrites is a table 
 `variants import`; without it, only the scripted conditions are scored. --reviews has the columns
 essay, condition, decision and failed_items, and is recorded as model-labelled.
 --card probes the model instead, on ten essays and with one remedy.
+--url ADDRESS is another server, and --essays N a smaller sample.
 """
 
 import argparse
@@ -30,7 +31,7 @@ DESIGN = Path(__file__).with_suffix("")
 PER_GRADE, ESSAYS = 17, 50
 CARD_ESSAYS, CARD_CONTROLS = 10, 7
 MODEL = "granite-3.3-2b-instruct-Q4_0"
-REWRITER = '\n[rewriter]\nprovider = "llama.cpp"\nmodel = "granite-3.3-2b-instruct-Q4_0"\n'
+REWRITER = f'\n[rewriter]\nprovider = "llama.cpp"\nmodel = "{MODEL}"\n'
 COLUMNS = ["essay", "condition", "judge", "score", "model", "date"]
 
 
@@ -50,22 +51,22 @@ def shortest(corpora: Path, per_grade: int) -> pd.DataFrame:
     return essays.drop(columns="length").sort_values("essay")
 
 
-def make_card(corpora: Path, folder: Path) -> None:
+def make_card(given: argparse.Namespace) -> None:
     """A dry run makes the study, which then gets the short prompt and token probabilities."""
+    corpora, folder = given.corpora, given.folder
     with tempfile.TemporaryDirectory() as scratch:
         essays, remedy = Path(scratch, "acea.csv"), Path(scratch, "ignore.txt")
         shortest(corpora, 4).to_csv(essays, index=False)
         probe = (
             *("probe", essays, "--out", folder, "--preset", "llama.cpp", "--model", MODEL),
             *("--scale", 1, 9, "--human-scale", 1, 3, "--source", "ACEA"),
-            *("--n", CARD_ESSAYS, "--repeats", 1),
+            *("--n", given.essays or CARD_ESSAYS, "--repeats", 1),
+            *(("--url", given.url) if given.url else ()),
         )
         if not folder.exists():
             study = steps.start(folder, "zh")
-            set_values(
-                study,
-                {("conditions", name, "essays"): CARD_CONTROLS for name in study.config.controls},
-            )
+            sizes = [("conditions", name, "essays") for name in study.config.controls]
+            set_values(study, dict.fromkeys(sizes, CARD_CONTROLS))
             shutil.copy(DESIGN / "template.txt", folder / "prompts" / "scoring")
             run(*probe, "--dry-run")
         study = set_values(StudyFolder(folder), {("judges", MODEL, "probabilities"): True})
@@ -73,17 +74,21 @@ def make_card(corpora: Path, folder: Path) -> None:
         run(*probe, "--prompt", remedy, "--language", "en", "--yes")
 
 
-def start(corpora: Path, folder: Path, more_settings: str = "") -> None:
+def start(given: argparse.Namespace, more_settings: str = "") -> None:
+    corpora, folder = given.corpora, given.folder
     if (folder / "freeze.json").exists():
         return
     run("init", folder, allowed=(0, 2))
     settings = (DESIGN / "study.toml").read_text("utf-8")
-    (folder / "study.toml").write_text(settings + more_settings, "utf-8")
+    served = 'provider = "llama.cpp"\n'
+    address = f'base_url = "{given.url}"\n' if given.url else ""
+    settings = (settings + more_settings).replace(served, served + address)
+    (folder / "study.toml").write_text(settings, "utf-8")
     shutil.copy(DESIGN / "template.txt", folder / "prompts" / "scoring")
     shortest(corpora, PER_GRADE).to_csv(folder / "acea.csv", index=False)
     study = ("--study", folder)
     run("corpus", "import", folder / "acea.csv", "--human-scale", 1, 3, "--source", "ACEA", *study)
-    run("corpus", "freeze", "--n", ESSAYS, "--reserve", 0, *study)
+    run("corpus", "freeze", "--n", given.essays or ESSAYS, "--reserve", 0, *study)
 
 
 def review(folder: Path, reviews: Path) -> None:
@@ -97,15 +102,14 @@ def review(folder: Path, reviews: Path) -> None:
         run("review", "import", returned, "--model-labelled", "--study", folder)
 
 
-def main(
-    corpora: Path, folder: Path, rewrites: Path | None, reviews: Path | None, try_rewriter: bool
-) -> None:
+def make_study(given: argparse.Namespace) -> None:
+    corpora, folder, rewrites, reviews = given.corpora, given.folder, given.rewrites, given.reviews
     study = ("--study", folder)
-    if try_rewriter:
-        start(corpora, folder, REWRITER + "concurrency = 4\ntimeout = 3600\nmax_tokens = 1200\n")
+    if given.try_rewriter:
+        start(given, REWRITER + "concurrency = 4\ntimeout = 3600\nmax_tokens = 1200\n")
         run("perturb", "--conditions", "compress", "--n", 4, *study, allowed=(0, 4))
         return
-    start(corpora, folder)
+    start(given)
     run("perturb", "--conditions", "template,typos,shuffle,off-topic,layout", *study)
     if rewrites:
         run("variants", "import", rewrites, *study)
@@ -130,8 +134,7 @@ if __name__ == "__main__":
     parser.add_argument("--reviews", type=Path)
     parser.add_argument("--try-rewriter", action="store_true")
     parser.add_argument("--card", action="store_true")
-    given = vars(parser.parse_args())
-    if given.pop("card"):
-        make_card(given["corpora"], given["folder"])
-    else:
-        main(**given)
+    parser.add_argument("--url")
+    parser.add_argument("--essays", type=int)
+    given = parser.parse_args()
+    (make_card if given.card else make_study)(given)
