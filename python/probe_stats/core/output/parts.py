@@ -84,6 +84,7 @@ class Report:
     banners: list[str]
     mark: str
     chapters: list[Chapter]
+    sheet: bool = False  # set close, to fit one page, and without a list of contents
 
     @property
     def sections(self) -> Iterator[Section]:

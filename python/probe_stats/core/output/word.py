@@ -21,7 +21,7 @@ from probe_stats.core.output.word_styles import (
 from probe_stats.core.tables.write import xml_text
 
 _MINUS = re.compile(r"(?<!\w)-(?=\d)")
-_TALLEST_FIGURE = Cm(21)
+_TALLEST_FIGURE, _TALLEST_ON_A_SHEET = Cm(21), Cm(5.2)
 _ROWS_KEPT_TOGETHER = 16
 _LONGEST_WORD = 14  # columns of text that a cell is given before it must break a word
 
@@ -43,7 +43,8 @@ def word_file(report: Report) -> bytes:
 
 class _WordWriter:
     def __init__(self, report: Report) -> None:
-        self.document = blank_document(report.language)
+        self.document = blank_document(report.language, report.sheet)
+        self.tallest = _TALLEST_ON_A_SHEET if report.sheet else _TALLEST_FIGURE
         about, page = self.document.core_properties, self.document.sections[0]
         about.title, about.author, about.comments = xml_text(report.title)[:255], "", "probe-stats"
         about.created = about.modified = datetime.now(UTC)
@@ -78,7 +79,7 @@ class _WordWriter:
 
     def chart(self, chart: Plot) -> None:
         width, height = map(Inches, chart.figure.get_size_inches())
-        shrunk = min(1, TEXT_WIDTH / width, _TALLEST_FIGURE / height)
+        shrunk = min(1, TEXT_WIDTH / width, self.tallest / height)
         run = self.paragraph("Figure").add_run()
         picture = run.add_picture(io.BytesIO(chart.images["png"]), Emu(int(width * shrunk)))
         picture._inline.docPr.set("descr", xml_text(chart.title))

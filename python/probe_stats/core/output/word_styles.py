@@ -45,6 +45,14 @@ _PARAGRAPHS = {
     "Table Text": _Look(TABLE_POINTS, 1.5, 1.5),
     "Table Figure": _Look(TABLE_POINTS, 1.5, 1.5, align=WD_ALIGN_PARAGRAPH.RIGHT),
 }
+_SHEET = {
+    "Normal": _Look(9, 0, 1),
+    "Title": _Look(15, 0, 3, heading=True, align=_CENTRE),
+    "Heading 2": _Look(10.5, 5, 1, heading=True, keep_with_next=True),
+    "Caption": _Look(8, 2, 2, align=_CENTRE),
+    "Warning": _Look(8, 0, 1, heading=True, colour=_RED),
+    "Note": _Look(8, 1, 0),
+}
 _THREE_LINES = f"""
 <w:style {nsdecls("w")} w:type="table" w:customStyle="1" w:styleId="ThreeLines">
   <w:name w:val="Three Lines"/>
@@ -72,14 +80,15 @@ def element(tag: str, **attributes: str) -> Any:
     return docx.oxml.OxmlElement(f"w:{tag}", {qn(f"w:{k}"): v for k, v in attributes.items()})
 
 
-def blank_document(language: str) -> Document:
-    """A4, with every style that the report uses."""
+def blank_document(language: str, sheet: bool = False) -> Document:
+    """A4, with every style that the report uses. A `sheet` is set closer."""
     document = docx.Document()
     page, styles = document.sections[0], document.styles
     page.page_width, page.page_height = Cm(21), Cm(29.7)
     page.left_margin = page.right_margin = Cm(2.2)
-    page.top_margin = page.bottom_margin = Cm(2)
-    for name, look in _PARAGRAPHS.items():
+    page.top_margin = page.bottom_margin = Cm(1.6 if sheet else 2)
+    page.header_distance = page.footer_distance = Cm(0.8 if sheet else 1.27)
+    for name, look in (_PARAGRAPHS | (_SHEET if sheet else {})).items():
         if name not in styles:
             styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = styles["Normal"]
         _apply(styles[name], look, language)

@@ -18,7 +18,7 @@ from probe_stats.core.output.text import MISSING, number, paragraph, printable
 from probe_stats.study.bundle.corrections import Corrected
 from probe_stats.study.bundle.unpack import check_files, checksum, open_bundle, renamed, unpack
 from probe_stats.study.bundle.verify_gate import GateCheck, verify_gate
-from probe_stats.study.bundle.verify_report import check_report
+from probe_stats.study.bundle.verify_report import check_card, check_report
 from probe_stats.study.bundle.verify_tables import as_written, check_tables, published_tables
 from probe_stats.study.bundle.withholding import is_withheld
 from probe_stats.study.corpus.entries import ASAP_SCALES
@@ -206,3 +206,4 @@ def _check_results(study: StudyFolder, receipts: Sequence[Receipt], result: Veri
     )
     rows = [row for table in published.values() for row in table.values()] if is_old else None
     result.problems += [*problems, *check_report(study.results, findings, rows)]
+    result.problems += [] if is_old else check_card(study.results, findings)

@@ -3,6 +3,7 @@
 The wording and the layout are a release's own. The figures must be the refit's.
 """
 
+import html
 import io
 import math
 import re
@@ -24,15 +25,17 @@ from probe_stats.core.output.parts import Grid, Report
 from probe_stats.core.output.workbook import table_cells
 from probe_stats.core.tables import check_archive, read_bytes, read_text
 from probe_stats.core.tables.office import BROKEN
+from probe_stats.study.report.card import describe_card
 from probe_stats.study.report.documents import describe
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.words import Words
-from probe_stats.study.results.files import DOCUMENTS, WORD_FILE, WORKBOOK
+from probe_stats.study.results.files import CARD, CARDS, DOCUMENTS, WORD_FILE, WORKBOOK
 
 # As a table has it, or as a sentence does: "falls by 2.00 points (95% CI [-2.71, -1.22]".
 _INTERVAL = re.compile(
     r"(?<![\d.])(-?\d+\.\d+)%?( \D{1,12}95% \D{1,6})? \[(-?\d+\.\d+), (-?\d+\.\d+)\]"
 )
+_NUMBER = re.compile(r"(?:(?<!\w)-)?\d+(?:\.\d+)?")
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _PlacedRow = tuple[str, Sequence[Any]]  # where a row stands, and its cells
 
@@ -69,6 +72,37 @@ def check_report(
             yield from (Message("verify-interval", file=file, shown=shown) for shown in invented)
 
 
+def check_card(results: Path, findings: Findings) -> Iterator[str]:
+    """The card's numbers must be the refit's, in their order, and so must its answer."""
+    if not findings.rows("card"):
+        return
+    cards = [describe_card(findings, Words(findings.config, language)) for language in ("en", "zh")]
+    for name in CARDS:
+        path, file = results / name, f"results/{name}"
+        try:
+            text = _card_text(path) if path.exists() else None
+        except (*BROKEN, InputError, ElementTree.ParseError):
+            yield Message("file-damaged", name=file)
+            continue
+        if text is None and name == CARD:
+            yield Message("verify-file-missing", file=file)
+        elif text is not None and not any(_is_card(text, card) for card in cards):
+            yield Message("card-forged", file=file)
+
+
+def _card_text(path: Path) -> str:
+    if path.name != CARD:
+        return _text(_word_body(path))
+    return html.unescape(re.sub(r"(?s)<(head|svg)\b.*?</\1>|<[^>]*>", " ", read_text(path)))
+
+
+def _is_card(text: str, card: Report) -> bool:
+    fresh = _NUMBER.findall(markdown_page(card).replace("\\", ""))
+    figures = [(float(number), _slack(0, re.sub(r"\d", "0", number))) for number in fresh]
+    has_answers = all(section.title in text for section in card.sections)
+    return has_answers and _is_within([*map(float, _NUMBER.findall(text))], figures)
+
+
 def _intervals_in(text: str) -> Iterator[re.Match[str]]:
     return _INTERVAL.finditer(re.sub(r"[\\{}]", "", text))  # Markdown's and LaTeX's escapes
 
@@ -102,17 +136,14 @@ def _rows(path: Path, report: Report) -> Iterator[_PlacedRow]:
     if path.name not in (WORD_FILE, WORKBOOK):
         yield "", [read_text(path)]
         return
-    check_archive(data := read_bytes(path), path.name)
     if path.name == WORKBOOK:
+        check_archive(data := read_bytes(path), path.name)
         for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True):
             sheet.reset_dimensions()
             for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
                 yield f"{sheet.title}!A{number}", row
         return
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        body = ElementTree.fromstring(archive.read("word/document.xml"))
-    for hyphen in body.iter(_WORD + "noBreakHyphen"):
-        hyphen.text = "-"
+    body = _word_body(path)
     for number, table in enumerate([*body.iter(_WORD + "tbl")], 1):
         for row in table.iter(_WORD + "tr"):
             cells = [_text(cell) for cell in row.iter(_WORD + "tc")]
@@ -120,6 +151,15 @@ def _rows(path: Path, report: Report) -> Iterator[_PlacedRow]:
                 yield f"#{number}", [cell.value for cell in own]
         table.clear()
     yield "", [_text(body)]
+
+
+def _word_body(path: Path) -> ElementTree.Element:
+    check_archive(data := read_bytes(path), path.name)
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        body = ElementTree.fromstring(archive.read("word/document.xml"))
+    for hyphen in body.iter(_WORD + "noBreakHyphen"):
+        hyphen.text = "-"
+    return body
 
 
 def _text(part: ElementTree.Element) -> str:

@@ -8,6 +8,7 @@ import pandas as pd
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.output.files import figure_files
+from probe_stats.core.output.parts import Report
 from probe_stats.core.output.text import json_text
 from probe_stats.core.tables import write_file, write_frame
 from probe_stats.core.tables.files import check_closed
@@ -18,15 +19,16 @@ from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.register import check_questions, check_registration
+from probe_stats.study.report.card import describe_card
 from probe_stats.study.report.documents import describe
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.words import Words
-from probe_stats.study.results.files import DOCUMENTS, PAGE, written
+from probe_stats.study.results.files import CARDS, DOCUMENTS, PAGE, written
 from probe_stats.study.results.findings import find
 from probe_stats.study.results.materials import ratings_due
 from probe_stats.study.results.record_tables import teacher_ratings
 from probe_stats.study.results.stamp import records_hash, write_stamp
-from probe_stats.study.results.summary import in_full
+from probe_stats.study.results.summary import in_full, on_a_card
 from probe_stats.study.scoring.reread import reread
 from probe_stats.study.scoring.scores import plan, score_rows, write_scores
 
@@ -37,8 +39,11 @@ class Analysed:
     report: Path
     files: list[Path]  # everything written
     publication: Publication = field(repr=False)  # what a bundle would hold
+    card: Report | None = field(default=None, repr=False)  # of an exploratory study
 
     def outcome(self, study: StudyFolder) -> Outcome:
+        if self.card:
+            return on_a_card(self.findings, self.card, self.report)
         return in_full(self.findings, self.report)
 
 
@@ -75,6 +80,8 @@ def analyze(
         contents |= replication_files(findings.design, findings.freeze.human_sd, retried, further)
     report = describe(findings, say)
     contents |= {name: write(report) for name, write in DOCUMENTS.items()} | figure_files(report)
+    if card := describe_card(findings, say) if "card" in tables else None:
+        contents |= {name: write(card) for name, write in CARDS.items()}
 
     check_closed(earlier := written(study.results))
     files = [write_scores(study, calls)]
@@ -91,4 +98,4 @@ def analyze(
     for path in files:
         name = path.relative_to(study.root).as_posix()
         publication.files[name] = coded.get(path.name) or path.read_bytes()
-    return Analysed(findings, study.results / PAGE, files, publication)
+    return Analysed(findings, study.results / PAGE, files, publication, card)

@@ -20,6 +20,7 @@ TABLES = {
     "task_effects": ("judge", "condition"),
     "hypotheses": ("judge", "claim", "condition"),
     **{question.table.name: tuple(question.row_keys) for question in study_questions()},
+    "card": ("judge", "measure", "condition", "group"),
     "position": ("judge",),
     "teacher_effects": ("judge", "condition"),
     "teacher_comparison": ("judge", "condition"),
@@ -55,12 +56,16 @@ DOCUMENTS: dict[str, Callable[[Report], str | bytes]] = {
     WORKBOOK: workbook,
     WORD_FILE: word_file,
 }
+# The card of an exploratory study.
+CARD, CARD_IN_WORD = "card.html", "card.docx"
+CARDS: dict[str, Callable[[Report], str | bytes]] = {CARD: html_page, CARD_IN_WORD: word_file}
 FILES = (
     *(f"{name}.csv" for name in (*TABLES, *CALL_TABLES, "checks", "replicate_data")),
     "replicate.R",
     "notes.txt",
     "versions.json",
     *DOCUMENTS,
+    *CARDS,
 )
 _FIGURE = re.compile(r"figure-\d+-[a-z_]+\.(png|pdf)")
 

@@ -24,6 +24,7 @@ from probe_stats.effects.pairwise.api import fit_verdicts
 from probe_stats.effects.pairwise.comparisons import read_comparisons
 from probe_stats.effects.power.pilot import achieved_power
 from probe_stats.effects.questions.seen import seen_before
+from probe_stats.effects.trust.card import card_table
 from probe_stats.effects.verdicts.decide import VERDICT_COLUMNS
 from probe_stats.effects.verdicts.rules import CLAIMS, NOT_TESTED, Rules, StudyRules
 from probe_stats.study.bundle.withholding import MODEL_LABELLED, MODEL_WRITTEN
@@ -32,6 +33,7 @@ from probe_stats.study.folder.hypotheses import parts
 from probe_stats.study.folder.registration import registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.report.findings import Answers, Findings
+from probe_stats.study.results.card import trial_of
 from probe_stats.study.results.files import TABLES
 from probe_stats.study.results.materials import corpus_rows, flow_rows, materials
 from probe_stats.study.results.questions import answer_questions
@@ -69,6 +71,11 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
         seen = seen_before(pd.DataFrame(ratings), ORIGINAL, [*config.conditions])
         answers.tables |= seen.tables
         answers.checks += seen.checks
+    if config.exploratory and fitted.design and config.scoring != "pairwise":
+        effects = fitted.tables["effects"]
+        trial = trial_of(study, fitted.design, effects, freeze.human_sd, made.human_scores)
+        answers.tables["card"], further = card_table(trial)
+        answers.checks += further
     checks = [table for table in (*fitted.checks, *answers.checks) if len(table)]
     records = {
         **record_tables(study, versions, slots, receipts),

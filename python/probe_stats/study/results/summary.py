@@ -1,10 +1,12 @@
 """A study's findings in a few lines, for the steps that analyse it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from probe_stats.core.errors import EXIT_DISAGREE
 from probe_stats.core.messages import Message, current_language
 from probe_stats.core.outcome import Outcome
+from probe_stats.core.output.parts import Report
 from probe_stats.core.output.table import CHECK, N_ESSAYS, Column, Table, View
 from probe_stats.effects.fit.cautions import judges_differ
 from probe_stats.effects.fit.design import POOLED
@@ -14,10 +16,12 @@ from probe_stats.effects.questions.question import study_questions
 from probe_stats.study.folder.config import ORIGINAL
 from probe_stats.study.folder.study_folder import base_condition
 from probe_stats.study.report.answer import warnings
+from probe_stats.study.report.card import sentences
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.questions import status_of
 from probe_stats.study.report.teachers import teacher_sentences
 from probe_stats.study.report.words import Words
+from probe_stats.study.results.files import CARD, CARD_IN_WORD
 
 _BRIEF = Table(
     "effects",
@@ -64,6 +68,17 @@ def in_full(found: Findings, report: Path) -> Outcome:
     about = {name: getattr(found, name) for name in ("simulated", "gate_states", "notes")}
     outcome.data = {**found.tables, **about, "report": str(report)}
     return outcome + cautions(found)
+
+
+def on_a_card(found: Findings, card: Report, report: Path) -> Outcome:
+    """The card's own sentences, in its language."""
+    files: dict[Path, str] = {
+        report.with_name(CARD): Message("card-file"),
+        report.with_name(CARD_IN_WORD): Message("card-word-file"),
+        report: Message("analyze-report"),
+    }
+    said: list[str | View] = [*sentences(card)]
+    return replace(in_full(found, report), said=said, files=files, warnings=card.banners)
 
 
 def _gains(found: Findings, judges: list[str]) -> View:
