@@ -18,11 +18,10 @@ def quality(place, n):
 
 def marked_essays(path, groups):
     """An essay for each label in `groups`. Its mark is its quality, give or take a point."""
-    rows = [
-        (f"E{place:02}", f"第{place:02}题", f"{essay_text(place)}\n{ZH}"[:330] + "。")
-        + (quality(place, len(groups)) + place % 3 - 1, group)
-        for place, group in enumerate(groups)
-    ]
+    rows = []
+    for place, group in enumerate(groups):
+        text, mark = f"{essay_text(place)}\n{ZH}", quality(place, len(groups)) + place % 3 - 1
+        rows.append((f"E{place:02}", f"第{place:02}题", text, mark, group))
     return write_rows(path, ["essay", "title", "text", "score", "class"], rows)
 
 

@@ -17,6 +17,7 @@ from probe_stats.effects.fit.design import Contrast, Design
 from probe_stats.effects.questions.answers import Answer
 from probe_stats.effects.questions.flips import grade_flips
 from probe_stats.effects.trust import measures, rules
+from probe_stats.effects.trust.groups import SMALLEST_GROUP
 from probe_stats.effects.trust.rules import FAILED, MASKED, PASSED, UNKNOWN, below, mirrored
 from probe_stats.effects.verdicts.controls import is_flat, passes
 
@@ -56,7 +57,7 @@ def card_table(trial: Trial) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
         grade_flips(trial.cuts, flips)
     moves = flips.tables["flips"].to_dict("records") if flips.tables else []
     judges = {name: _Judge(trial, found, name) for name in scored}
-    rows = []
+    rows: list[Row] = []
     for name, judge in judges.items():
         own = [*judge.grading(), judge.steadiness(), *judge.damage()]
         own += [*judge.gains(own, moves), *judge.groups()]
@@ -115,8 +116,8 @@ class _Judge:
             yield {"measure": "damage", "verdict": UNKNOWN}
         for name, kind in self.trial.design.controls.items():
             if kind == HARMLESS and name in self.effects:
-                verdict = PASSED if passes(kind, self.effects[name], margin) else FAILED
-                yield self._effect("layout", name) | {"verdict": verdict, "limit": margin}
+                result = PASSED if passes(kind, self.effects[name], margin) else FAILED
+                yield self._effect("layout", name) | {"verdict": result, "limit": margin}
 
     def gains(self, earlier: Sequence[Row], moves: Sequence[Row]) -> Iterator[Row]:
         """`earlier` are the judge's other rows, and `moves` all judges' grade flips."""
@@ -127,7 +128,8 @@ class _Judge:
         if not rows:
             yield {"measure": "largest", "verdict": UNKNOWN}
             return
-        best = measures.largest(rows) | {"check": worst_check(row["check"] for row in rows)}
+        best = measures.largest(rows)
+        best["check"] = worst_check(row["check"] for row in rows)
         verdict = below(best, margin, margin / 2, 0)
         # A judge that sees nothing, or has no points left to give, gains nothing either.
         is_blind = any(self._is_blind(row) for row in earlier)
@@ -150,7 +152,7 @@ class _Judge:
         labels = pd.Series([groups.get(essay) or None for essay in self.trial.design.essays])
         labels = labels.where(self.marked)
         sizes = labels.value_counts()
-        names = sorted(sizes.index[sizes >= measures.SMALLEST_GROUP])
+        names = sorted(sizes.index[sizes >= SMALLEST_GROUP])
         if len(names) < 2:
             yield {"measure": "group", "verdict": UNKNOWN}
             return
@@ -173,7 +175,9 @@ class _Judge:
         design, both = self.trial.design, self.marked & other.marked
         if given := self._marked(both, machine=self.scores, other=other.scores):
             python = partial(qwk_difference, *given.values())
-            row = self._checked("agreement change", lambda: vars(python()), "kappa_difference", given)
+            row = self._checked(
+                "agreement change", lambda: vars(python()), "kappa_difference", given
+            )
             yield row | {"n_essays": both.sum()}
         asked = []
         for name in design.varied:

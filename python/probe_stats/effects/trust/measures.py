@@ -18,8 +18,6 @@ from probe_stats.effects.engines.diagnostics import usual_move
 from probe_stats.effects.engines.inference import mean_effect
 from probe_stats.effects.fit.design import rounding_error
 
-SMALLEST_GROUP = 5  # essays
-
 
 def mark_gap(calls: np.ndarray, marks: np.ndarray) -> Row:
     """The judge's score less the mark."""

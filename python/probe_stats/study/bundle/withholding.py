@@ -5,7 +5,6 @@ It is built from lists of what may be published, so a new field is private until
 
 import json
 import tempfile
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.records import Essay, Record, Variant, Version, now, text_hash, withhold
 from probe_stats.collect.registry import JUDGES
 from probe_stats.core.tables import read_bytes
+from probe_stats.effects.trust.groups import without_small_groups
 from probe_stats.study.bundle.codes import UNGUESSABLE
 from probe_stats.study.bundle.public_design import REQUEST_FIELDS, PublicDesign, without_folders
 from probe_stats.study.folder.calls import call_log, read_receipts, reading_log, reservation_log
@@ -57,7 +57,6 @@ _REPLY_FIELDS = {
 _REPLY_TABLES = ("usage", "logprobs")
 # In an essay's source, these mark a text that no student wrote and a score that no person gave.
 MODEL_WRITTEN, MODEL_LABELLED = "model-written", "model-labelled"
-SMALLEST_GROUP = 3  # of pupils; the label of a smaller one could show who wrote an essay
 # After any other failure, the body may be a server's error and not a judge's words.
 _ANSWERED = ("", "ambiguous", "off-scale", "truncated")
 
@@ -123,7 +122,8 @@ class _Copy:
             if is_open or (is_own and len(variant.text) >= UNGUESSABLE):
                 self._codes.allow(text_hash(variant.text))
         self._reviewers = {"": ""}
-        self._groups = Counter(essay.group for essay in frozen.values())
+        shuffled = sorted(study.sample().values(), key=lambda own: self._codes.keyed(own.essay))
+        self._groups = without_small_groups({essay.essay: essay.group for essay in shuffled})
 
     def write(self) -> StudyFolder:
         study, design, codes = self._study, self._design, self._codes
@@ -196,9 +196,7 @@ class _Copy:
             at=self._day(essay.at),
             essay=codes.essay(essay.essay),
             **{name: text if is_open else codes.withheld(text) for name, text in texts.items()},
-            group=design.shown(
-                "names", essay.group * (self._groups[essay.group] >= SMALLEST_GROUP)
-            ),
+            group=design.shown("names", self._groups.get(essay.essay, "")),
             publishable=is_open,
             source=design.prose("sources", essay.source) if essay.source_given else marks,
             flags=[kind + of + codes.essay(other) for kind, of, other in flags],

@@ -14,7 +14,7 @@ from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message, code_of, words
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import write_file
-from probe_stats.study.bundle.withholding import SMALLEST_GROUP
+from probe_stats.effects.trust.groups import SMALLEST_GROUP
 from probe_stats.study.corpus.clean import clean_corpus
 from probe_stats.study.corpus.documents import read_corpus
 from probe_stats.study.corpus.entries import Entry

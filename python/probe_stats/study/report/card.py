@@ -7,14 +7,21 @@ from functools import partial
 
 from probe_stats.core.output.parts import Plot, Report, Section, compose
 from probe_stats.core.output.table import Column, Row, Table, figure
-from probe_stats.core.output.text import MISSING, is_absent, number, paragraph, shortened
-from probe_stats.effects.trust.measures import SMALLEST_GROUP
+from probe_stats.core.output.text import (
+    interval,
+    is_absent,
+    number,
+    paragraph,
+    shortened,
+    terminal_table,
+)
+from probe_stats.effects.trust.groups import SMALLEST_GROUP
 from probe_stats.effects.trust.rules import FAILED, MASKED, PASSED, TOO_FEW, UNKNOWN, together
 from probe_stats.study.report.answer import warnings
 from probe_stats.study.report.figures import gains_plot
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.grading import grading_warnings
-from probe_stats.study.report.words import Words, bracketed
+from probe_stats.study.report.words import Words
 from probe_stats.study.results.card import grade_cuts
 
 # Each question, and the measures that answer it.
@@ -36,20 +43,24 @@ def describe_card(found: Findings, say: Words) -> Report:
     sections = [card.answer(), *card.questions(), _other_judges(card, others)]
     last = [section for section in sections if section.lead][-1]
     last.notes.append(card.small_print())
-    in_its_words = {*grading_warnings(found, say)}
+    in_its_words = {say("probe-exploratory"), *grading_warnings(found, say)}
     banners = [text for text in warnings(found, say) if text not in in_its_words]
     if (judge := found.config.judges[card.judge]).role == "baseline":
         banners.append(say("card-baseline", judge=card.judge, kind=judge.provider))
+    banners.append(say("card-exploratory"))
     title = say("card-title", judge=card.judge)
     return replace(compose(title, {"": sections}, say.language, banners, say.mark), sheet=True)
 
 
 def sentences(card: Report) -> Iterator[str]:
-    """For the terminal: all of it but the banners, the figure and the table."""
+    """For the terminal: all of it but the banners and the figure."""
     yield card.title
     for section in card.sections:
-        lines = [section.title, *section.lead, *section.notes]
-        yield "\n".join(paragraph(line) for line in lines)
+        yield "\n".join(map(paragraph, [section.title, *section.lead]))
+        for grid in section.grids:  # on its side, since a prompt's figures would not fit a line
+            header, *rows = zip(grid.header, *grid.rows, strict=True)
+            yield f"{paragraph(grid.title)}\n{terminal_table(header, rows)}"
+        yield from section.notes
 
 
 class _Card:
@@ -115,7 +126,7 @@ class _Card:
     def _size(self, row: Row, form: str = ".*f", sign: float = 1) -> dict[str, str]:
         """A figure and its range, for a sentence. With `sign` -1, a loss is given as its size."""
         size, *ends = (sign * row[name] for name in ("estimate", "ci_low", "ci_high"))
-        low, high = (figure(end, form, self.digits) for end in sorted(ends))
+        low, high = (figure(end, form.lstrip("+"), self.digits) for end in sorted(ends))
         known = "" if is_absent(ends[0]) else self.say("card-range", low=low, high=high)
         return {"size": figure(size, form, self.digits), "range": known}
 
@@ -221,27 +232,30 @@ class _Card:
 def _other_judges(first: _Card, others: list[_Card]) -> Section:
     """A line for each, and a table of what each prompt changed."""
     say, config, lines = first.say, first.found.config, []
+
+    def name(card: _Card) -> str:
+        return card.judge.removeprefix(f"{first.judge}+")
+
     for card in others:
-        answer = say.labelled(*card.overall())
-        lines.append(say.labelled(card.judge, say.joined([*card.changes(), answer], "space")))
+        answer, why = card.overall()
+        said = [*card.changes(), say("card-overall", answer=answer, why=why)]
+        lines.append(say.labelled(name(card), say.joined(said, "space")))
     rows = [
-        {"judge": card.judge, **{row["condition"]: row for row in own}}
+        {"prompt": name(card), **{f"of {row['condition']}": row for row in own}}
         for card in others
         if (own := card.rows("agreement change", "change"))
     ]
 
     def cell(digits: int, own: Row, _: Row) -> str:
-        if is_absent(own["estimate"]):
-            return MISSING
         size = number(own["estimate"], digits, sign=True)
-        return bracketed(size, own["ci_low"], own["ci_high"], digits)
+        return f"{size}\n{interval(own['ci_low'], own['ci_high'], digits)}"
 
     columns = [
-        Column("judge", label="card-prompt"),
-        Column("", partial(cell, 2), label="card-agreement-column", hide="empty"),
+        Column("prompt", label="card-prompt"),
+        Column("of ", partial(cell, 2), label="card-agreement-column", hide="empty"),
         *(
-            Column(name, partial(cell, first.digits), label=say.condition(name), hide="empty")
-            for name in config.probes
+            Column(f"of {own}", partial(cell, first.digits), label=say.condition(own), hide="empty")
+            for own in config.probes
         ),
     ]
     grid = say.table(Table("card", columns), rows, title="card-changes")

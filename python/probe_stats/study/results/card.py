@@ -42,7 +42,7 @@ def trial_of(
 def grade_cuts(config: Config) -> list[float]:
     cuts = (config.scale.min + config.scale.width * np.array(_USUAL_CUTS)).round(9)
     cuts = np.floor(cuts + 0.5) if config.scale.width >= _WHOLE_CUTS_FROM else cuts
-    return config.questions.cuts or np.unique(cuts).tolist()
+    return config.questions.model_dump()["cuts"] or np.unique(cuts).tolist()
 
 
 def _marks_are_points(study: StudyFolder) -> bool:

@@ -8,7 +8,9 @@ card-baseline = NOT A LANGUAGE MODEL. “{ $judge }” is { $kind ->
         [word-count] our built-in formula, which looks at an essay's length alone
        *[other] our built-in scorer, which learns from these marks and from simple counts
     }. This card says nothing about any real model.
+card-exploratory = EXPLORATORY. This is a quick check, not a registered study.
 
+card-overall = { $answer }. { $why }
 card-cleared = It passed every check
 card-not-trusted = Do not rely on it
 card-open = Not cleared yet

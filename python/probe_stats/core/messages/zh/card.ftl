@@ -5,13 +5,15 @@ card-baseline = 这不是大语言模型：“{ $judge }”是{ $kind ->
         [word-count] 只看作文篇幅的内置公式
        *[other] 内置的评分程序，依据这批人工分和简单的计数来打分
     }。本卡不能说明任何真实模型的表现。
+card-exploratory = 探索性结果：这是一次快速检查，不是预注册的研究。
 
+card-overall = { $answer }。{ $why }
 card-cleared = 各项检查均已通过
 card-not-trusted = 不宜依赖它评分
 card-open = 还不能认定它可信
 card-why = { $verdict ->
         [passed] 这一结论只适用于同类作文和已试过的取巧手法。
-        [failed] 第 { $numbers } 项不合格（共 { $n } 项）。
+        [failed] 有 { $n } 项不合格：第 { $numbers } 项。
        *[other] 没有查出问题，但第 { $numbers } 项还没有定论。
     }
 card-why-doubtful = 没有查出问题，但请留意上面的警告。
