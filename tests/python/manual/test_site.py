@@ -20,7 +20,7 @@ from support import ROOT
 from support.manual import CORPUS_PAGE, PAGES, STUDY_PAGES, TABLE_PAGES, blocks, page
 
 POINTING = ("python", "R", "man", "vignettes", "analysis", "prompts", "run", "run.cmd")
-ROOT_PAGES = ("README.md", "README.zh.md", "CONTRIBUTING.md")
+ROOT_PAGES = ("README.md", "README.zh.md", "CONTRIBUTING.md", "CHANGELOG.md")
 
 
 def build(root, site):
