@@ -57,6 +57,8 @@ class Grader:
         provider, model = PROVIDERS[preset["provider"]], self.model or preset.get("model")
         if not (url or provider.base_url):
             raise InputError("probe-no-url", known=listed(known))
+        if url and not re.match(r"https?://([^/\[\]]+|\[[\w:]+\](:\d+)?)(/|$)", url):
+            raise InputError("probe-not-an-address", given=quoted(url, 80))
         if not model:
             raise InputError("probe-no-model")
         has_key = KEY_VARIABLE in os.environ and not any(map(os.getenv, provider.key_variables))
@@ -65,19 +67,21 @@ class Grader:
             "model": model,
             "base_url": url if url not in addresses or (self.preset and url) else None,
             "api_key_env": KEY_VARIABLE if has_key else None,
-            "price": self._price(preset, model, url or provider.base_url or ""),
+            "price": self.price and dict(zip(("input", "output"), self.price, strict=True)),
         }
 
-    def _price(self, preset: Table, model: str, url: str) -> Table | None:
-        from probe_stats.collect.llm.proxy import is_local  # loads the SDK
 
-        if self.price:
-            return dict(zip(("input", "output"), self.price, strict=True))
-        if model == preset.get("model"):
+def _usual_price(table: Table) -> Table:
+    """That of a preset's model, or nothing on this computer."""
+    from probe_stats.collect.llm.proxy import is_local  # loads the SDK
+
+    for preset in presets().values():
+        if (preset["provider"], preset.get("model")) == (table["provider"], table["model"]):
             return preset["price"]
-        if not re.match(r"https?://[^/\[]|https?://\[.*\]", url):
-            raise InputError("probe-not-an-address", given=quoted(url, 80))
-        return {"input": 0, "output": 0} if is_local(urlsplit(url).hostname or "") else None
+    url = table.get("base_url") or PROVIDERS[table["provider"]].base_url or ""
+    if not is_local(urlsplit(url).hostname or ""):
+        raise InputError("probe-no-price", model=table["model"])
+    return {"input": 0, "output": 0}
 
 
 def _words(command: str | Sequence[str]) -> list[str]:
@@ -107,7 +111,7 @@ def set_grader(study: StudyFolder, table: Table | None) -> StudyFolder:
         raise InputError("probe-other-grader", folder=study.root, judge=name)
     table = {key: value for key, value in table.items() if value is not None}
     if table["provider"] in PROVIDERS and "price" not in table and not is_same:
-        raise InputError("probe-no-price", model=table["model"])
+        table["price"] = _usual_price(table)
     if not is_same:
         study = set_values(study, {("judges",): None})
         name = vacant_name(study.config, table.get("model", "command"))
