@@ -67,8 +67,10 @@ audit_fits_in <- function(object, name, depth = 6L) {
   labels <- sprintf("[[%d]]", seq_along(parts))
   named <- which(nzchar(names(parts)))
   labels[named] <- paste0(if (nzchar(name)) "$", names(parts)[named])
+  if (inherits(object, "mixed") && nzchar(name)) labels[labels == "$full_model"] <- "" # afex's
   inner <- !vapply(parts, is.atomic, NA)
-  found <- Map(audit_fits_in, parts[inner], paste0(name, labels)[inner], depth - 1L)
+  paths <- sub("$restricted_models$", " - ", paste0(name, labels), fixed = TRUE)
+  found <- Map(audit_fits_in, parts[inner], paths[inner], depth - 1L)
   as.list(do.call(c, unname(found)))
 }
 

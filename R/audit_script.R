@@ -54,7 +54,7 @@ audit_statement <- function(log, statement) {
   log$source <- attr(statement, "srcref")[[1L]]
   audit_event(log, "line", place = audit_place(log))
   before <- ls(globalenv(), sorted = FALSE)
-  failure <- warned <- NULL
+  failure <- warned <- log$last <- NULL
   keep <- function(error) {
     # R says which file it cannot open in a warning.
     said <- c(conditionMessage(error), grep("cannot open", warned, value = TRUE))
@@ -88,6 +88,14 @@ audit_name_fits <- function(log, variables) {
   }
 }
 
+# Within one statement, such as knit(), the next fit may take the name of the last.
+audit_name_last <- function(log) {
+  for (name in if (!is.null(log$last)) ls(globalenv())) {
+    is_last <- identical(get(name, globalenv()), log$last$fit)
+    if (is_last) audit_event(log, "assigned", key = log$last$key, name = name)
+  }
+}
+
 # The script's statement that is running, then the innermost one of the user's own that it has
 # called, and the name to which that one assigns.
 audit_place <- function(log) {
@@ -109,7 +117,10 @@ audit_watch <- function(log) {
   caught <- function(fit) {
     frames <- unique(as.list(sys.frames()))
     fitting <- vapply(frames, exists, NA, x = ".audit_fitting", inherits = FALSE)
-    if (sum(fitting) == 1L && inherits(fit, "merMod")) audit_keep(log, fit, audit_place(log), TRUE)
+    if (sum(fitting) == 1L && inherits(fit, "merMod")) {
+      audit_name_last(log)
+      log$last <- list(fit = fit, key = audit_keep(log, fit, audit_place(log), TRUE))
+    }
   }
   fits <- function(package, functions) {
     for (name in functions) {

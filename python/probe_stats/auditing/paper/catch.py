@@ -46,6 +46,8 @@ class Catch:
                 self.fits[key].places.append(place)
             case "name":
                 self.fits[key].names.append(event["name"])
+            case "assigned":
+                self.fits[key].assigned_to = event["name"]
             case "anova":
                 self.anovas.append(event | {"place": place})
             case "failed":

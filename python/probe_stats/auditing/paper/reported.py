@@ -12,7 +12,7 @@ from probe_stats.auditing.paper.printed import Printed
 from probe_stats.auditing.report import OTHER_METHOD, STORED
 from probe_stats.auditing.result import AuditResult
 from probe_stats.core.checks import AGREE, DISAGREE, UNCHECKED, Row, worded_frame
-from probe_stats.core.errors import InputError, listed, quoted
+from probe_stats.core.errors import InputError, listed
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import fold
 
@@ -52,7 +52,7 @@ def _audit_of(name: str, models: Sequence[Audited]) -> AuditResult:
     )
     if len(found) != 1:
         known = listed((own.label for own in found or models), 30)
-        raise InputError("paper-which-model", model=quoted(name), known=known)
+        raise InputError("paper-which-model", known=known)
     if isinstance(audit := found[0].audit, str):
         raise InputError("paper-not-audited", model=found[0].label)
     return audit
@@ -62,7 +62,7 @@ def _effect(term: str, audit: AuditResult) -> Row:
     rows = {row["term"]: row for row in audit.fixed.to_dict("records")}
     same = [name for name in rows if _factors(name) == _factors(term)]
     if term not in rows and len(same) != 1:
-        raise InputError("paper-which-term", term=quoted(term), known=listed(rows, 30))
+        raise InputError("paper-which-term", known=listed(rows, 30))
     return {str(name): figure for name, figure in rows[term if term in rows else same[0]].items()}
 
 

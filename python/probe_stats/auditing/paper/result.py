@@ -54,7 +54,8 @@ _CROSSES = Footnote("!", lambda row: row["changes"], "paper-key-crosses")
 COMPARISONS = Table(
     "comparisons",
     [
-        *(Column("smaller"), Column("larger"), Column("place"), _CHECK, Column("df", ".0f")),
+        *(Column("smaller"), Column("larger"), Column("place", only="document"), _CHECK),
+        Column("df", ".0f"),
         *(Column("chisq_stored", ".2f"), Column("chisq", ".2f")),
         *(Column("p_value_stored", "p"), Column("p_value", "p", marks=[_CROSSES])),
     ],

@@ -70,8 +70,8 @@ paper-label-refit = new fit|New fit
 paper-no-numbers = { $name } has no numbers to check. Beside "term", it needs one of the columns estimate, SE, df, t, p and interval.
 paper-bad-number = { $place }: { $cell } in the column { $column } cannot be read.
     Write a number such as -0.25, a bound such as < .001, or an interval such as [0.1, 0.4].
-paper-which-model = The model { $model } of the printed numbers must be one of { $known }.
-paper-which-term = The term { $term } of the printed numbers must be one of { $known }.
+paper-which-model = A model was not found, or its name is not unique. Write one of { $known }.
+paper-which-term = A term was not found in its model. Write one of { $known }.
 paper-not-audited = { $model } was not audited, so its printed numbers were not checked.
 paper-is-stored = "As stored": the paper prints what its own fit gave, but the new fit gives another figure.
 paper-other-method = "Another method": the figure is not that of Satterthwaite's t test, but a z test, or a profile or bootstrap interval, could give it.

@@ -70,8 +70,8 @@ paper-label-refit = 重新拟合
 paper-no-numbers = { $name } 中没有可核对的数字。除了 term，还需要 estimate、SE、df、t、p、interval 中的至少一列。
 paper-bad-number = { $place }：无法读取 { $column } 列中的 { $cell }。
     请写成数字（如 -0.25）、界限（如 < .001）或区间（如 [0.1, 0.4]）。
-paper-which-model = 论文数字表中的模型 { $model } 必须是 { $known } 之一。
-paper-which-term = 论文数字表中的项 { $term } 必须是 { $known } 之一。
+paper-which-model = 有的模型找不到，或名称不唯一。请写成 { $known } 之一。
+paper-which-term = 有的项在其模型中找不到。请写成 { $known } 之一。
 paper-not-audited = { $model } 未能复核，因此没有核对它的数字。
 paper-is-stored = “同原拟合”：论文印出的正是原拟合给出的数值，但重新拟合的结果不同。
 paper-other-method = “其他方法”：这个数值不是 Satterthwaite t 检验的结果，但可能来自 z 检验、轮廓似然区间或自助法区间。
