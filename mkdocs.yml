@@ -38,6 +38,7 @@ nav:
   - Start: index.md
   - install.md
   - Tutorials:
+      - tutorials/school.md
       - tutorials/student.md
       - 中文指南: README.zh.md
       - tutorials/statistician.md
