@@ -1,17 +1,18 @@
 """What each form does: it gives its fields to one step. A long step is returned as a Task."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 from probe_stats.app.form import Form
 from probe_stats.app.jobs import Task
 from probe_stats.app.keys import checked
 from probe_stats.app.workspace import HERE
+from probe_stats.collect.judges.client import REWRITER
 from probe_stats.core.errors import InputError
-from probe_stats.core.messages import Message, current_language
+from probe_stats.core.messages import Message
 from probe_stats.core.outcome import Outcome
 from probe_stats.study import fallback
 from probe_stats.study.corpus.clean import clean_corpus
@@ -20,6 +21,7 @@ from probe_stats.study.corpus.import_essays import CorpusImport, import_corpus
 from probe_stats.study.rating.export import export_ratings
 from probe_stats.study.rating.import_ratings import import_all_ratings
 from probe_stats.study.register import register as registering
+from probe_stats.study.results.stamp import report_language
 from probe_stats.study.review.export import export_review
 from probe_stats.study.review.import_decisions import import_reviews
 from probe_stats.study.scoring import gate as gating
@@ -39,6 +41,7 @@ class Quote:
     task: Task
     likely_cost: float
     outcome: Outcome
+    models: Collection[str] = ()  # that it will call
 
     def is_agreed(self, form: Form) -> bool:
         """A price that has risen asks again."""
@@ -48,10 +51,13 @@ class Quote:
 
 Handler = Callable[[Form], Outcome | Task | Quote]
 HANDLERS: dict[str, Handler] = {}
+QUOTED: set[str] = set()  # these only read, so the page of a price can be opened again
 
 
 def handler(function: Handler) -> Handler:
     HANDLERS[function.__name__] = function
+    if get_type_hints(function)["return"] is Quote:
+        QUOTED.add(function.__name__)
     return function
 
 
@@ -73,8 +79,19 @@ def save_study(form: Form) -> Outcome:
 @handler
 def save_teachers(form: Form) -> Outcome:
     chosen = [name for name in form.study.config.probes if form.ticked(f"rates_{name}")]
+    if (frozen := form.study.freeze()) and form.count("n") > len(frozen.essays):
+        raise InputError("app-over-sample", n=len(frozen.essays))
     settings.set_workload(form.study, form.count("teachers"), form.count("n"), chosen)
     return _saved()
+
+
+@handler
+def mend(form: Form) -> Outcome:
+    """Save the value that a message suggests. A judge's name may hold dots."""
+    first, *middle = form.text("setting").split(".")
+    path = [first, ".".join(middle[:-1]), *middle[-1:]]
+    settings.set_values(form.study, {tuple(filter(None, path)): form.number("value")})
+    return Outcome([Message("app-mended")])
 
 
 @handler
@@ -168,13 +185,15 @@ def gate(form: Form) -> Quote:
     options = {"asap": _asap(form), **form.ticks("development")}
     dry = gating.gate_dry_run(form.study, **options)
     task = Task("app-task-gate", partial(gating.gate, **options))
-    return Quote(task, dry.likely_cost, dry.outcome(form.study))
+    return Quote(task, dry.likely_cost, dry.outcome(form.study), dry.estimates)
 
 
 @handler
 def pilot(form: Form) -> Quote:
     task = Task("app-task-pilot", partial(guided.pilot, essays=form.count("n")))
-    return Quote(task, *guided.pilot_cost(form.study, form.count("n")))
+    return Quote(
+        task, *guided.pilot_cost(form.study, form.count("n")), settings.models(form.study.config)
+    )
 
 
 @handler
@@ -187,13 +206,15 @@ def freeze(form: Form) -> Outcome:
     study, n = form.study, form.count("n") if form.text("n") else None
     if not (n or form.ticked("keep_pilot") or (study.freeze() and not form.ticked("replace"))):
         n = size_to_freeze(study)
-    return freeze_corpus(study, n, **form.ticks("replace", "keep_pilot")).outcome(study)
+    options = form.ticks("replace", "keep_pilot", "keep_human_sd")
+    return freeze_corpus(study, n, **options).outcome(study)
 
 
 @handler
 def variants(form: Form) -> Quote:
     task = Task("app-task-variants", partial(guided.make_both_sets, **form.ticks("redo")))
-    return Quote(task, *guided.both_sets_cost(form.study, form.ticked("redo")))
+    cost, outcome = guided.both_sets_cost(form.study, form.ticked("redo"))
+    return Quote(task, cost, outcome, [REWRITER] if cost else [])
 
 
 @handler
@@ -221,8 +242,8 @@ def register(form: Form) -> Outcome:
 
 @handler
 def score(form: Form) -> Quote:
-    dry = scoring.dry_run(form.study)
-    return Quote(Task("app-task-score", scoring.score), dry.likely_cost, dry.outcome(form.study))
+    task, dry = Task("app-task-score", scoring.score), scoring.quote(form.study)
+    return Quote(task, dry.likely_cost, dry.outcome(form.study), dry.estimates)
 
 
 @handler
@@ -230,7 +251,7 @@ def rating_forms(form: Form) -> Outcome:
     study, options = form.study, form.ticks("reference", "replace") | _format(form)
     usual = size_to_freeze(study) if options["reference"] and not study.freeze() else None
     n = form.count("n") if form.text("n") else usual
-    return export_ratings(study, n=n, language=current_language(), **options).outcome(study)
+    return export_ratings(study, n=n, language=study.config.language, **options).outcome(study)
 
 
 @handler
@@ -271,4 +292,6 @@ def _format(form: Form) -> dict[str, Any]:
 
 
 def _language(form: Form) -> dict[str, Any]:
-    return {"language": "en" if form.text("language") == "en" else "zh"}
+    """The app's own language never decides that of a file which is handed on."""
+    chosen = form.text("language")
+    return {"language": chosen if chosen in ("zh", "en") else report_language(form.study)}

@@ -1,10 +1,11 @@
 """The plan of `status`, laid out as the site's pages, and the page on which an action is taken."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from probe_stats.app.keys import Keys
-from probe_stats.core.messages import Message, words
-from probe_stats.core.messages.actions import SETTINGS, Action
+from probe_stats.core.messages import Message, catalogue, joined, words
+from probe_stats.core.messages.actions import EDIT, SETTINGS, Action
 from probe_stats.study.folder.config import Config
 from probe_stats.study.plan import Progress, Step
 from probe_stats.study.setup.settings import models
@@ -12,9 +13,14 @@ from probe_stats.study.steps import STEPS
 
 _WORST_FIRST = ("failed", "to do", "optional", "done")
 # The pages that are no step's, by the first word of their actions.
-_OTHERS = {"status": "overview", "fallback": "fallback", SETTINGS: "edit"}
+_OTHERS = {"status": "overview", "fallback": "fallback", EDIT: "edit"}
 PAGES = (*(declared.page for declared in STEPS.values()), *_OTHERS.values())
-_ON_SETUP = {"judges", "rewriter", "model", "base_url", "api_key_env", "budget", "scale"}
+# The settings that a form has. Any other is changed in the file's text.
+_MODELS = ("judges", "judges.NAME", "rewriter", "model", "base_url", "api_key_env")
+_FORMS = dict.fromkeys((*_MODELS, "budget.cap", "scale"), "setup")
+_FORMS |= dict.fromkeys(("teachers", "teachers.conditions"), "register")
+# The field that sets a key of study.toml, by the key's last part, where their names differ.
+_FIELDS = {"max": "top", "scale": "top", "count": "teachers", "essays": "n"}
 
 
 @dataclass
@@ -54,8 +60,8 @@ def title(page: str) -> str:
 
 def page_for(action: Action, here: str) -> str | None:
     """The page whose step fits it most closely; `here` wins a tie. None if no page takes it."""
-    if action.step == SETTINGS and next(iter(action.options)).split(".")[0] in _ON_SETUP:
-        return "setup"
+    if action.step == SETTINGS:
+        return _FORMS.get(next(iter(action.options)), "edit")
     if "allow-commands" in action.options:  # only a command may let a study run programs
         return None
     fitting = []
@@ -66,3 +72,15 @@ def page_for(action: Action, here: str) -> str | None:
     if fitting:
         return max(fitting, key=lambda fit: fit[:2])[2]
     return _OTHERS.get(action.step.partition(" ")[0])
+
+
+def by_field(error: str, fields: Container[str]) -> str:
+    """A mistake in a setting is named by the field that it was typed in, if there is one."""
+    if not isinstance(error, Message):
+        return error
+    if error.code == "join-line":
+        return joined((by_field(part, fields) for part in error.values["parts"]), "line")
+    key = error.values["key"].rpartition(".")[2] if error.code == "config-mistake" else ""
+    if (name := _FIELDS.get(key, key)) in fields and catalogue.has(label := f"app-field-{name}"):
+        return Message("app-labelled", label=Message(label), text=error.values["what"])
+    return error

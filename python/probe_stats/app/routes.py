@@ -2,10 +2,11 @@
 
 import re
 import secrets
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from flask import (
     Blueprint,
@@ -26,10 +27,10 @@ from werkzeug.exceptions import HTTPException
 
 from probe_stats.app import navigation, views
 from probe_stats.app.form import MAX_BYTES, MAX_FILES, Form
-from probe_stats.app.handlers import HANDLERS, Quote
+from probe_stats.app.handlers import HANDLERS, QUOTED, Quote
 from probe_stats.app.jobs import Job, Task
 from probe_stats.app.workspace import Session, Workspace
-from probe_stats.core.errors import ProbeStatsError, Stopped
+from probe_stats.core.errors import InputError, ProbeStatsError, Stopped
 from probe_stats.core.messages import SPOKEN, Message, actions_of, current_language, joined, words
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.output.text import interval, number
@@ -40,7 +41,7 @@ from probe_stats.study.report.words import Words
 from probe_stats.study.review.export import export_review
 from probe_stats.study.review.import_decisions import import_review
 from probe_stats.study.setup.init import DEMO, init
-from probe_stats.study.setup.settings import set_values
+from probe_stats.study.setup.settings import models, set_values
 
 pages = Blueprint("pages", __name__)
 _LANGUAGE = "probe-stats-language"
@@ -94,7 +95,8 @@ def link_to(path: Path, **query: Any) -> str | None:
 def _for_templates() -> dict[str, Any]:
     functions = (number, interval, actions_of, navigation.page_for, navigation.title)
     limits = {"bytes": MAX_BYTES, "files": MAX_FILES, "passed": _TOO_LARGE}
-    return {own.__name__: own for own in functions} | {"language": SPOKEN.get(), "limits": limits}
+    shared = {"language": SPOKEN.get(), "limits": limits, "message": Message}
+    return {own.__name__: own for own in functions} | shared
 
 
 def _workspace() -> Workspace:
@@ -146,8 +148,30 @@ def language() -> Answer:
 def page(page: str) -> Answer:
     if page not in navigation.PAGES:
         abort(404)
-    session = _session()
+    form = Form(request.args, request.files, session := _session())
+    if form.text("do") in QUOTED and not session.job:
+        try:
+            return _page(session, page, None, _result(form))
+        except _KNOWN as error:
+            return _refusal(form, page, error)
     return _page(session, page, session.outcome if session.page == page else None)
+
+
+def _result(form: Form) -> Any:
+    """What the form's handler gives. No price is given for a step that lacks a key."""
+    if isinstance(result := HANDLERS[form.text("do")](form), Quote):
+        keys, known = form.session.keys, models(form.study.config)
+        if names := [name for name in result.models if keys.state(known[name]) == "missing"]:
+            raise InputError("app-do-key", names=names)
+    return result
+
+
+def _refusal(form: Form, page: str, error: ProbeStatsError | OSError) -> Answer:
+    """Without a redirect, so that what was typed is still there."""
+    failed = Outcome.of_error(error)
+    return _page(
+        form.session, page, replace(failed, error=navigation.by_field(failed.error, form.fields))
+    ), 400
 
 
 def _page(session: Session, page: str, outcome: Outcome | None, quote: Quote | None = None) -> str:
@@ -172,25 +196,27 @@ def act(page: str) -> Answer:
     form = Form(request.form, request.files, session := _session())
     if page not in navigation.PAGES or form.text("do") not in HANDLERS:
         abort(404)
+    asked = {name: text for name, text in request.form.items() if name != "agreed"}
     try:
         with session.turn:
             if session.job:
                 raise Stopped("app-busy")
             for field in request.form.keys() - {"key"}:
                 session.keys.refuse_in(form.text(field), form.text("key"))
-            result = HANDLERS[form.text("do")](form)
+            is_unasked = form.text("do") in QUOTED and not form.text("agreed")
+            result = None if is_unasked else _result(form)
+            if result is None or (isinstance(result, Quote) and not result.is_agreed(form)):
+                return redirect(f"{url_for('.page', page=page)}?{urlencode(asked)}", 303)
             if isinstance(result, Outcome):
                 if result.error:
                     return _page(session, page, result), 400
                 session.page, session.last = page, result
             else:
                 keys = session.keys.environment(form.study.config)
-                if isinstance(result, Quote) and not result.is_agreed(form):
-                    return _page(session, page, None, result)
                 task = result.task if isinstance(result, Quote) else result
                 session.page, session.last = page, Job(task, session.root, keys)
-    except _KNOWN as error:  # without a redirect, so that what was typed is still there
-        return _page(session, page, Outcome.of_error(error)), 400
+    except _KNOWN as error:
+        return _refusal(form, page, error)
     return redirect(url_for(".page", page=page, **form.query), 303)
 
 

@@ -16,15 +16,18 @@ from probe_stats.study.bundle.withholding import public_copy
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.registration import changes_since, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.rating.export import issued_forms
 from probe_stats.study.rating.import_ratings import teacher_progress
+from probe_stats.study.results.stamp import report_language
 from probe_stats.study.review.export import awaiting_review
 from probe_stats.study.review.rates import failure_rates
 from probe_stats.study.scoring.gate import kept_asap
 from probe_stats.study.scoring.gate_state import attempts
 from probe_stats.study.scoring.scores import plan, tally
 from probe_stats.study.setup.cost import study_cost
+from probe_stats.study.setup.guided import known_size
 from probe_stats.study.setup.settings import SETTINGS, editable, models, presets
-from probe_stats.study.steps import SPOT_CHECK_SIZE, fallbacks_taken, sample_size
+from probe_stats.study.steps import SPOT_CHECK_SIZE, expected_size, fallbacks_taken
 from probe_stats.study.variants.measure import language_of, planned
 from probe_stats.study.variants.summary import summarise
 
@@ -101,10 +104,17 @@ def gate(study: StudyFolder, form: Form) -> Shown:
 
 
 @view
+def pilot(study: StudyFolder, form: Form) -> Shown:
+    return {"power": known_size(study)}
+
+
+@view
 def freeze(study: StudyFolder, form: Form) -> Shown:
     return {
         "frozen": study.freeze(),
-        "size": sample_size(study),
+        "size": expected_size(study),
+        "power": known_size(study),
+        "forms": issued_forms(study, "reference"),
         "teachers": [row for row in teacher_progress(study) if row.purpose == "reference"],
     }
 
@@ -124,7 +134,8 @@ def review(study: StudyFolder, form: Form) -> Shown:
 
 @view
 def spot_check(study: StudyFolder, form: Form) -> Shown:
-    return {"size": SPOT_CHECK_SIZE}
+    made = sorted(study.forms.glob("spot-check-*"), key=lambda path: path.stat().st_mtime)
+    return {"size": SPOT_CHECK_SIZE, "forms": dict.fromkeys(made[-1:], "")}
 
 
 @view
@@ -141,20 +152,25 @@ def score(study: StudyFolder, form: Form) -> Shown:
 
 @view
 def teachers(study: StudyFolder, form: Form) -> Shown:
-    return {"teachers": [row for row in teacher_progress(study) if row.purpose == "blind"]}
+    rows = [row for row in teacher_progress(study) if row.purpose == "blind"]
+    return {"teachers": rows, "forms": issued_forms(study, "blind")}
 
 
 @view
 def report(study: StudyFolder, form: Form) -> Shown:
-    return {"figures": sorted(study.results.glob("figures/*.png"))}
+    figures = sorted(study.results.glob("figures/*.png"))
+    return {"figures": figures, "written_in": report_language(study)}
 
 
 @view
 def bundle(study: StudyFolder, form: Form) -> Shown:
+    from probe_stats.study.bundle.bundle import made_bundle  # loads the statistics
+
     with public_copy(study, keep_key=False) as (_, public):
         sample = study.sample()
     withheld = len(sample.keys() - public.texts.keys())
-    return {"public": public, "withheld": withheld, "total": len(sample)}
+    made = dict(zip(("sha256", "authors"), made_bundle(study), strict=True))
+    return {"public": public, "withheld": withheld, "total": len(sample), **made}
 
 
 @view

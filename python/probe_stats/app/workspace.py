@@ -4,10 +4,11 @@ import threading
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from probe_stats.app.jobs import Job
+from probe_stats.app.jobs import Elsewhere, Job
 from probe_stats.app.keys import Keys
 from probe_stats.core.errors import InputError
 from probe_stats.core.outcome import Outcome
+from probe_stats.study.folder.calls import is_calling
 from probe_stats.study.setup.init import DEMO, numbered
 
 HERE = "~"  # in an address, the study that is the workspace's own folder
@@ -27,9 +28,11 @@ class Session:
     turn: threading.Lock = field(default_factory=threading.Lock)
 
     @property
-    def job(self) -> Job | None:
+    def job(self) -> Job | Elsewhere | None:
         """The step that is running."""
-        return self.last if isinstance(self.last, Job) and self.last.outcome is None else None
+        if isinstance(self.last, Job) and self.last.outcome is None:
+            return self.last
+        return Elsewhere(self.root) if is_calling(self.root) else None
 
     @property
     def outcome(self) -> Outcome | None:
@@ -67,7 +70,7 @@ class Workspace:
 
     @property
     def jobs(self) -> list[Job]:
-        return [job for session in self._sessions.values() if (job := session.job)]
+        return [job for own in self._sessions.values() if isinstance(job := own.job, Job)]
 
     def close(self) -> None:
         for job in (jobs := self.jobs):

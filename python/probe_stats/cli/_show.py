@@ -82,7 +82,8 @@ def reporting(budget: "Budget | None" = None, unit: str = "calls") -> Iterator["
 
     def on_progress(now: "CallProgress") -> None:
         counts = {name: f"{getattr(now, name):,}" for name in ("finished", "total", "failed")}
-        money = {"spent": f"{now.spent:.2f}", "cap": budget.cap, "currency": budget.currency}
+        spent = f"{now.spent - now.unconfirmed:z.2f}"
+        money = {"spent": spent, "cap": budget.cap, "currency": budget.currency}
         line = Message("call-progress", unit=Message(f"call-unit-{unit}"), **counts, **money)
         bar.update(task, description=words(line), completed=now.finished, total=now.total)
         bar.start()

@@ -7,7 +7,8 @@ from pathlib import Path
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.core.errors import EXIT_STOPPED, InputError, Stopped
 from probe_stats.core.outcome import Outcome
-from probe_stats.study.corpus.freeze import freeze_corpus
+from probe_stats.study.corpus.clean import check_clean
+from probe_stats.study.corpus.freeze import check_human_sd, freeze_corpus
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.plan import progress
 from probe_stats.study.rating.export import export_ratings
@@ -46,6 +47,9 @@ def reached(study: StudyFolder, analysed: Analysed | None) -> Outcome:
 def advance(study: StudyFolder, asap: Path | None = None, listener: Listener = SILENT) -> bool:
     """Every step before the analysis. Returns whether the judges have scored."""
     check_unchanged(study)
+    if study.freeze():  # these are faults, and no step that waits for a person
+        check_clean(study.frozen().values())
+        check_human_sd(study)
     walk(study, (runner := _Runner(study, asap, listener)).take)
     return runner.has_scored
 

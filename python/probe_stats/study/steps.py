@@ -3,10 +3,11 @@
 `status`, `run` and the app's pages all follow this one declaration.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from probe_stats.collect.judges.client import REWRITER
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message, joined
 from probe_stats.study.corpus.freeze import (
@@ -27,8 +28,9 @@ from probe_stats.study.review.export import approved, awaiting_review
 from probe_stats.study.review.rates import spot_checks
 from probe_stats.study.scoring.external import awaited
 from probe_stats.study.scoring.gate_state import gate_states
+from probe_stats.study.scoring.pilot_rows import current_pilot, pilot_gaps
 from probe_stats.study.scoring.reread import with_outages
-from probe_stats.study.scoring.scores import plan, scores_path, tally, unsettled
+from probe_stats.study.scoring.scores import NOT_SENT, plan, tally, unsettled
 from probe_stats.study.variants.measure import pending, planned
 
 FALLBACK_SIZE = 60  # essays in the Chinese study once the main one has moved to English
@@ -103,6 +105,14 @@ def size_to_freeze(study: StudyFolder) -> int:
     return max(size, len(asked.essays)) if asked else size
 
 
+def expected_size(study: StudyFolder) -> int:
+    """The sample that these essays give, or the protocol's while they give none."""
+    try:
+        return len(freeze.essays) if (freeze := study.freeze()) else size_to_freeze(study)
+    except InputError:
+        return sample_size(study)
+
+
 def references_awaited(study: StudyFolder) -> bool:
     """Whether teachers still owe scores that the human SD will be taken from."""
     owing = (row.open_sittings for row in teacher_progress(study) if row.purpose == "reference")
@@ -113,10 +123,26 @@ def _if(possible: object, code: str) -> str:
     return Message(code) if possible else ""
 
 
+def _refusals(study: StudyFolder) -> Iterator[str]:
+    """The models whose latest call was a test that failed, or was refused for good."""
+    config, models = study.config, dict(study.config.judges)
+    if config.rewriter and not registrations(study):
+        models[REWRITER] = config.rewriter
+    latest = {(c.judge, c.provider, c.requested_model): c for c in read_receipts(study)}
+    for name, model in models.items():
+        if call := latest.get((name, model.provider, model.model or "")):
+            is_failed_test = call.purpose == "preflight" and call.failure not in ("", "truncated")
+            if is_failed_test or call.outcome == "stop":
+                cause = Message("report-term-failure", word=call.failure)
+                yield Message("status-refused", judge=name, cause=cause)
+
+
 @step("setup", "status-step-setup", "key", listed=False)
 def _setup(study: StudyFolder, ready: bool) -> Status:
     """A study may do with one judge or no rewriter, so only a new one is reminded of them."""
     config, is_new = study.config, not study.essay_log.path.exists()
+    if refusals := [*_refusals(study)]:
+        return Status("failed", joined(refusals, "space"), Message("status-do-mend"))
     if len(config.judges) < (2 if is_new else 1):
         return Status("to do", advice=Message("status-do-judges"))
     if is_new and config.rewriter is None:
@@ -148,9 +174,25 @@ def _gate(study: StudyFolder, ready: bool) -> Status:
     return Status("done", detail)
 
 
-@step("pilot", "status-step-pilot", "perturb --n", "score --pilot", "power", listed=False)
+@step(
+    "pilot",
+    "status-step-pilot",
+    *("perturb --n", "score --pilot", "power"),
+    needs=("setup", "import"),
+    listed=False,
+)
 def _pilot(study: StudyFolder, ready: bool) -> Status:
-    return Status("done" if scores_path(study, pilot=True).exists() else "optional")
+    """Once the sample is drawn, for the freeze or for teachers, it is too late for a pilot."""
+    is_due = ready and not (study.freeze() or "reference" in read_key(study).plans)
+    if not (rows := current_pilot(study)[0]):
+        return Status("optional", advice=_if(is_due, "status-do-pilot"))
+    answered = sum(not row["failure"] for row in rows)
+    detail = Message("status-answered", n=f"{answered:,}", total=f"{len(rows):,}")
+    if any(row["failure"] == NOT_SENT for row in rows):
+        return Status("optional", detail, _if(is_due, "status-do-pilot"))
+    if gaps := pilot_gaps(study, rows):
+        return Status("failed" if is_due else "optional", gaps, _if(is_due, "status-do-repilot"))
+    return Status("done", detail)
 
 
 @step(
@@ -189,56 +231,52 @@ def _towards_freeze(study: StudyFolder) -> str:
         if obstacle.code in _NO_SD:
             return Message("status-do-reference", n=size)
         return obstacle.message
-    advice = Message("status-do-freeze", n=size)
-    # Once teachers have scored a draw, a pilot would take essays out of it.
-    if references or any(receipt.purpose == "pilot" for receipt in read_receipts(study)):
-        return advice
-    return joined([Message("status-do-pilot"), advice], "line")
+    return Message("status-do-freeze", n=size)
 
 
-def _made(study: StudyFolder, prompt_set: str) -> tuple[set[str], str]:
-    """The conditions that still lack variants, and the counts in words."""
+def _made(study: StudyFolder, prompt_set: str, to_make: Callable[[set[str]], str]) -> Status:
+    """`to_make` advises on the conditions that still lack variants."""
     wanted, missing, good = planned(study, prompt_set), pending(study, prompt_set), study.usable()
-    kept = sum(key in good for key in wanted)
-    detail = Message("status-usable", n=f"{kept:,}", total=f"{len(wanted):,}")
-    if lost := len(wanted) - len(missing) - kept:
-        other = "B" if prompt_set == "B" else ""
+    kept, other = [key[1] for key in wanted if key in good], prompt_set.removeprefix("A")
+    detail = Message("status-usable", n=f"{len(kept):,}", total=f"{len(wanted):,}")
+    if lost := len(wanted) - len(missing) - len(kept):
         detail = Message("status-lost", detail=detail, n=f"{lost:,}", prompt_set=other)
-    return {condition for _, condition in missing}, detail
+    if missing:
+        return Status("to do", detail, to_make({condition for _, condition in missing}))
+    # A study that was registered with an empty condition goes on without it.
+    empty = sorted({name for _, name in wanted} - {*kept, *study.config.controls})
+    if empty and not (study.versions(approved_only=False) and registrations(study)):
+        return Status("failed", detail, Message("status-do-redo", names=empty, prompt_set=other))
+    return Status("done", detail)
 
 
 @step("variants", "status-step-variants", "perturb", "variants import", needs=("essays",))
 def _variants(study: StudyFolder, ready: bool) -> Status:
+    def to_make(lacking: set[str]) -> str:
+        can = study.config.rewriter or any(study.config.conditions[c].scripted for c in lacking)
+        return _if(ready, "status-do-perturb" if can else "status-do-rewriter")
+
     if study.freeze() is None:
-        return Status("to do", _made(study, "A")[1] if study.variants() else "")
-    lacking, detail = _made(study, "A")
-    if not lacking:
-        return Status("done", detail)
-    can = study.config.rewriter or any(study.config.conditions[name].scripted for name in lacking)
-    return Status("to do", detail, _if(ready, "status-do-perturb" if can else "status-do-rewriter"))
+        return Status("to do", _made(study, "A", to_make).detail if study.variants() else "")
+    return _made(study, "A", to_make)
 
 
 @step("set B", "status-step-set-b", needs=("essays", "variants"), page="variants")
 def _set_b(study: StudyFolder, ready: bool) -> Status:
-    if not ready:
-        return Status("to do")
-    lacking, detail = _made(study, "B")
-    if not lacking:
-        return Status("done", detail)
     advice = Message("status-do-set-b" if study.config.rewriter else "status-do-import-b")
-    return Status("to do", detail, advice)
+    return _made(study, "B", lambda lacking: advice) if ready else Status("to do")
 
 
 @step("review", "status-step-review", "review export", "review import", needs=("essays",))
 def _review(study: StudyFolder, ready: bool) -> Status:
+    if study.freeze() is None:  # which leaves out a pilot's essays
+        return Status("to do", _if(study.variants(), "status-after-freeze"))
     passed = len(approved(study))
     detail = Message("status-approved", n=f"{passed:,}")
     if waiting := len(awaiting_review(study)):
         detail = Message("status-waiting", detail=detail, n=f"{waiting:,}")
         return Status("to do", detail, _if(ready, "status-do-review"))
-    if passed:
-        return Status("done", detail)
-    return Status("to do", advice=_if(ready and study.variants(), "status-do-redo"))
+    return Status("done" if passed and not pending(study) else "to do", detail if passed else "")
 
 
 @step("register", "status-step-register", "register", needs=_PREPARED)
@@ -262,7 +300,9 @@ def _score(study: StudyFolder, ready: bool) -> Status:
     if counts.failed:
         detail = Message("status-failed", detail=detail, n=f"{counts.failed:,}")
     if total and not counts.missing and not counts.resendable:
-        return Status("done" if counts.done else "failed", detail)
+        if mute := sorted({*config.judges} - {cell.judge for cell in counts.cells if cell.done}):
+            return Status("failed", detail, Message("status-do-replace", names=mute))
+        return Status("done", detail)
     sent_out = [batch for batch in awaited(study, slots, receipts) if batch.path.exists()]
     for batch in sent_out:
         n = f"{len(batch.slots):,}"

@@ -60,9 +60,9 @@ def test_a_wrong_key_is_named_and_never_shown_and_a_right_one_connects(app):
     ("typed", "cause"),
     [
         ({"input": "两元"}, "app-not-a-number"),
-        ({"input": "-1"}, "price.input"),
-        ({"base_url": "localhost"}, "base_url"),
-        ({"model": ""}, "model"),
+        ({"input": "-1"}, "Input price (per 1M tokens): "),
+        ({"base_url": "localhost"}, "Server address: "),
+        ({"model": ""}, "Model: "),
         ({"key": "sk-你的密钥"}, "app-key-garbled"),
         ({"key": KEY, "model": KEY}, "app-key-misplaced"),
         ({"model": KEY}, "app-key-misplaced"),

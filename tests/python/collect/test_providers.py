@@ -225,7 +225,7 @@ def choice(**message):
         ('[THINK]Easy.[/THINK]{"ready": true}', ["call-thinks"]),
         ('<ponder>Easy.</ponder>{"ready": true}', ["call-test-unreadable"]),
         ("Hello!", ["call-test-unreadable"]),
-        (Completion("Well", "length"), ["call-test-truncated"]),
+        (Completion("Well", "length"), ["call-advice-truncated"]),
     ],
 )
 def test_the_preflight_warns_of_a_doubtful_reply(tmp_path, reply, expected):

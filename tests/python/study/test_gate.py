@@ -95,7 +95,8 @@ def test_truncated_replies_name_their_remedy_and_it_works(study, server, asap):
     server.reply = lambda r: (
         Completion(deserved(r), "length") if "deserves 1" in r.prompt else deserved(r)
     )
-    assert said("call-truncated", invoke("gate", asap, "--study", study.root, status=4).stderr)
+    stopped = invoke("gate", asap, "--study", study.root, status=4)
+    assert said("call-advice-truncated", stopped.stderr)
     cut = sum("deserves 1" in request.prompt for request in server.requests)
     server.reply = deserved
     study = edit(study, "retry_wait", "max_tokens = 2000\nretry_wait")

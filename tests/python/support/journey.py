@@ -83,7 +83,7 @@ class Journey:
 
     def follow(self, name):
         """Go where the page says that the next step is."""
-        link = self.page.locator("#next a")
+        link = self.page.locator("#next a").last
         assert name in link.inner_text(), self.page.inner_text("main")
         link.click()
         self.page.locator("h1", has_text=name).wait_for()
@@ -153,7 +153,7 @@ class Journey:
         assert page.locator(".bad").count() == 0
         self.look("gate")
 
-        self.open("预实验")
+        self.follow("预实验")
         page.get_by_label("篇数").fill("4")
         self.press("查看费用")
         self.press("确认并开始")

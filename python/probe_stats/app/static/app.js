@@ -9,8 +9,44 @@ addEventListener("pageshow", () => waiting.remove("waiting"));
 addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.ask;
   if (waiting.contains("waiting") || (question && !confirm(question))) event.preventDefault();
-  else waiting.add("waiting");
+  else {
+    waiting.add("waiting");
+    if (event.target.id === "language") sessionStorage.typed = JSON.stringify(typedFields().map(stateOf));
+    if (event.target.querySelector("[type=password]")) sendInPlace(event);
+  }
 });
+
+// A key is never sent back to the browser, so a form that holds one stays as it is if refused.
+async function sendInPlace(event) {
+  event.preventDefault();
+  const form = event.target;
+  const reply = await fetch(form.action, { method: "POST", body: new FormData(form) }).catch(() => null);
+  if (reply?.ok) return location.assign(reply.url);
+  const refusal = reply && new DOMParser().parseFromString(await reply.text(), "text/html").querySelector("main > .bad");
+  if (!refusal) return form.submit();
+  for (const earlier of document.querySelectorAll(".good, form > .bad")) earlier.remove();
+  form.prepend(refusal);
+  refusal.scrollIntoView({ block: "center" });
+  waiting.remove("waiting");
+}
+
+// Reload and Back open a refused form's page anew, and do not send the form again.
+history.replaceState(null, "", location.href);
+
+// What was typed comes along when the language is switched.
+const typedFields = () => [...document.querySelectorAll("main :is(textarea, select, input:not([type=hidden], [type=file], [type=password]))")];
+const nameOf = (field) => `${field.form?.elements.do?.value} ${field.name}`;
+const stateOf = (field) => [nameOf(field), field.value, field.checked, field.closest("details")?.open];
+const carried = JSON.parse(sessionStorage.typed ?? "[]");
+delete sessionStorage.typed;
+for (const field of typedFields()) {
+  const at = carried.findIndex(([name]) => name === nameOf(field));
+  if (at < 0) continue;
+  const [[, value, checked, open]] = carried.splice(at, 1);
+  Object.assign(field, { value, checked });
+  if (open) field.closest("details").open = true;
+}
+document.querySelector(".sent")?.closest("details")?.setAttribute("open", "");
 
 // A message may ask for one of this page's fields. Its button takes the field's label.
 for (const button of document.querySelectorAll("[data-field]")) {
@@ -66,6 +102,13 @@ for (const zone of document.querySelectorAll(".drop")) {
   };
 }
 
+function showSpend({ spent, unconfirmed }) {
+  $("spent").textContent = Math.max(spent - unconfirmed, 0).toFixed(2);
+  $("spent-bar").value = spent;
+  $("unconfirmed").hidden = unconfirmed < 0.005;
+  $("unconfirmed").lastElementChild.textContent = unconfirmed.toFixed(2);
+}
+
 async function follow(job) {
   let state;
   try {
@@ -83,7 +126,7 @@ async function follow(job) {
   $("job-notes").replaceChildren(...state.notes.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
   if (state.total) {
     Object.assign(job.querySelector("progress"), { max: state.total, value: state.finished });
-    if ($("spent")) [$("spent").textContent, $("spent-bar").value] = [state.spent.toFixed(2), state.spent];
+    if ($("spent")) showSpend(state);
   }
   setTimeout(follow, 500, job);
 }

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from probe_stats.collect.calls import READER, Call, Receipt, digest
@@ -15,6 +16,7 @@ from probe_stats.collect.judges.parse import reading
 from probe_stats.collect.llm.ledger import Ledger
 from probe_stats.collect.llm.providers import PROVIDERS, Turn
 from probe_stats.collect.llm.replies import ACTIONS, Reply, may_be_cut
+from probe_stats.collect.llm.waiting import PATIENCE, Silence
 from probe_stats.collect.perturb.rewriting import OPEN
 from probe_stats.core.errors import Stopped, quoted
 from probe_stats.core.messages import Message, catalogue, joined
@@ -53,7 +55,7 @@ class Client:
         self._whole_counts: set[int] = set()
         self._rewriting = name == REWRITER
         self._send = judge.connect(name, ledger.runtime)
-        self._lock = threading.Lock()
+        self._silence, self._lock = Silence(name, ledger.notify), threading.Lock()
         self._not_before = 0.0
         self._failing: list[str] = []  # the essays of the calls since the last that succeeded
         self._testing = threading.Lock()
@@ -201,7 +203,9 @@ class Client:
             sent = {self._limit_name if k == "max_tokens" else k: v for k, v in request.items()}
             self._ledger.pause(self._not_before - time.monotonic())
             with self._ledger.reserve(max(most, self._costliest)) as reservation:
-                reply = self._send(sent)
+                reply = self._ledger.reply_to(partial(self._send, sent), self._silence)
+                if ACTIONS.get(reply.failure) != "retry":
+                    self._silence.ends()
                 unmetered = 0 if reply.refused else most
                 change = self._change(reply.model, reply.fingerprint)
                 hopeless = is_test and retries and reply.failure in _WRONG_ADDRESS
@@ -255,6 +259,8 @@ class Client:
     def _back_off(self, retries: int, call: Call, reply: Reply) -> None:
         if (asked := reply.retry_after) > _MAX_RETRY_AFTER:
             raise self._stop(Message("call-long-wait", seconds=f"{asked:.0f}"), call, reply)
+        if asked > PATIENCE and self._not_before < time.monotonic():
+            self._ledger.notify(Message("call-waiting", judge=self._name, seconds=f"{asked:.0f}"))
         # The provider's request holds for every thread; our own backoff only for this one.
         self._not_before = max(self._not_before, time.monotonic() + asked)
         backoff = min(self.judge.retry_wait * 2**retries, _MAX_BACKOFF)
@@ -291,7 +297,8 @@ class Client:
         for what, value in seen.items():
             if value and (pinned := self._pinned.setdefault(what, value)) != value:
                 now, before = quoted(value, 80), quoted(pinned, 80)
-                return Message("call-changed", judge=self._name, what=what, now=now, before=before)
+                anew = {"judge": self._name, "restart": (self.judge.restart or 0) + 1}
+                return Message("call-changed", what=what, now=now, before=before, **anew)
         return ""
 
     def _stop(self, what: str, call: Receipt, reply: Reply) -> Exception:
@@ -300,16 +307,33 @@ class Client:
             return self._ledger.halt(self.out_of_service(call, reply))
         if isinstance(call, Call) and call.purpose == "preflight":
             what = _diagnosis(call)
-        code = f"call-advice-{call.failure}"
-        advice = Message(code if catalogue.has(code) else "call-advice")
+        advice = advice_on(call.failure, self._name, self.judge, call)
         stop = Stopped("call-stopped", judge=self._name, what=what, cause=cause, advice=advice)
         return self._ledger.halt(stop)
+
+
+def advice_on(failure: str, name: str, judge: Judge, call: Receipt | None = None) -> str:
+    """What to do about a kind of failure, with a new value for the setting that would mend it."""
+    scale = call.scale if call else None
+    code = own if catalogue.has(own := f"call-advice-{failure}") else "call-advice"
+    return Message(
+        code,
+        judge=name,
+        table=name if name == REWRITER else f"judges.{name}",
+        timeout=min(2 * judge.timeout, 3600),
+        concurrency=max(judge.concurrency // 2, 1),
+        max_tokens=min(2 * judge.token_limit(name == REWRITER), 100_000),
+        prompts="pairwise" if call and call.variant_position else "scoring",
+        **({"low": f"{scale.min:g}", "high": f"{scale.max:g}"} if scale else {}),
+    )
 
 
 def _cause(call: Receipt, reply: Reply) -> str:
     status = f"HTTP {call.status}" if call.status not in (None, 200) else ""
     said = reply.detail or reply.text
-    return joined([call.failure, status, said and quoted(said, 200)])
+    return joined(
+        [Message("report-term-failure", word=call.failure), status, said and quoted(said, 200)]
+    )
 
 
 def _verdict(reply: Reply, change: str, read: Read | None, last: bool) -> dict[str, Any]:
@@ -342,7 +366,7 @@ def _remarks(name: str, judge: Judge, reply: Reply) -> Iterator[str]:
     if reply.thought or REASONING_END.search(reply.text):
         yield Message("call-thinks", judge=name)
     if reply.failure == "truncated":
-        yield Message("call-test-truncated", judge=name)
+        yield advice_on("truncated", name, judge)
     elif not _has_object(reply.text):
         yield Message("call-test-unreadable", judge=name, said=quoted(reply.text, 60))
 

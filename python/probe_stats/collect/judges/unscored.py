@@ -3,7 +3,7 @@
 from collections import Counter, deque
 
 from probe_stats.collect.calls import Receipt
-from probe_stats.collect.judges.client import Client
+from probe_stats.collect.judges.client import Client, advice_on
 from probe_stats.collect.judges.outage import FEWEST_CALLS, FEWEST_ESSAYS, OWN_FAULTS
 from probe_stats.core.errors import Stopped, quoted
 from probe_stats.core.messages import Message
@@ -37,19 +37,16 @@ class Watch:
         ((cause, _),) = Counter(old.failure for old in failed).most_common(1)
         read = self._client.judge.read
         first, *_, last = (read(old).text for old in failed if old.failure == cause)
+        mended = "unreadable" if cause == "ambiguous" else cause
         return Stopped(
             "call-unscored",
             judge=call.judge,
             n=len(failed),
             total=len(recent),
-            cause=cause,
+            cause=Message("report-term-failure", word=cause),
             first=_shown(first),
             second=_shown(last),
-            advice=Message(
-                f"call-advice-{'unreadable' if cause == 'ambiguous' else cause}",
-                low=f"{call.scale.min:g}",
-                high=f"{call.scale.max:g}",
-            ),
+            advice=advice_on(mended, call.judge, self._client.judge, call),
         )
 
 

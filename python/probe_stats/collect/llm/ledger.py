@@ -1,6 +1,9 @@
 """The one way to spend: within the cap, and on the record."""
 
+import math
+import sys
 import threading
+import time
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,22 +16,31 @@ from typing import TypeVar
 
 from probe_stats.collect.calls import Call, Reading, Receipt, Reservation, as_read, deciding
 from probe_stats.collect.llm.prices import Budget
+from probe_stats.collect.llm.waiting import Silence, result_of
 from probe_stats.collect.log import GroupCommit, Log
 from probe_stats.core.errors import ProbeStatsError, Stopped
 from probe_stats.core.messages import Message
 from probe_stats.core.processes import take
 
 T = TypeVar("T")
+GRACE = 5  # seconds for the replies under way to come, once the user has asked to stop
+
+
+def spending(spent: float, unconfirmed: float, cap: float, currency: str) -> dict[str, object]:
+    """The values of a message about money. It shows the `unconfirmed` part of `spent` apart."""
+    more = Message("call-unconfirmed", n=f"{unconfirmed:.2f}") if unconfirmed >= 0.005 else ""
+    return {"spent": f"{spent - unconfirmed:z.2f}", "more": more, "cap": cap, "currency": currency}
 
 
 @dataclass(frozen=True)
 class CallProgress:
-    """Counts of this run's calls; `spent` is the whole study's."""
+    """Counts of this run's calls. `spent` is the whole study's, with its `unconfirmed` part."""
 
     finished: int
     total: int
     failed: int
     spent: float
+    unconfirmed: float = 0
 
 
 @dataclass(frozen=True)
@@ -68,13 +80,14 @@ class Ledger:
         spent: float,
         receipts: list[Receipt],
         *,
+        unconfirmed: float,
         calls: Log[Call],
         reservations: Log[Reservation],
         readings: Log[Reading],
         runtime: Runtime,
     ) -> None:
         self._budget, self.spent, self.receipts, self.runtime = budget, spent, receipts, runtime
-        self.notify = runtime.listener.notify
+        self.notify, self._unconfirmed = runtime.listener.notify, unconfirmed
         self._calls, self._reservations = GroupCommit(calls), GroupCommit(reservations)
         self._readings = readings
         self._deciding = deciding(receipts)
@@ -82,7 +95,7 @@ class Ledger:
         self._changed = threading.Condition()
         self._halted = threading.Event()
         self._cause: ProbeStatsError | None = None
-        self._told_half = False
+        self._told_half, self._give_up_at = False, math.inf
 
     def find(self, key: str) -> Receipt | None:
         return self._deciding.get(key)
@@ -94,6 +107,20 @@ class Ledger:
             self._halted.set()
             self._changed.notify_all()
             return self._cause
+
+    def stop(self) -> None:
+        """Halt, and soon give up the replies under way. What was set aside for them stays spent."""
+        self._give_up_at = min(self._give_up_at, time.monotonic() + GRACE)
+        self.halt()
+
+    def reply_to(self, send: Callable[[], T], silence: Silence) -> T:
+        def meanwhile() -> None:
+            if time.monotonic() > self._give_up_at:
+                raise self.halt()
+            silence.goes_on()
+
+        silence.goes_on()
+        return result_of(send, meanwhile)
 
     def pause(self, seconds: float) -> None:
         if self._halted.wait(max(seconds, 0)):
@@ -113,7 +140,8 @@ class Ledger:
             yield reservation.id
         finally:
             with self._changed:
-                self.spent += self._in_flight.pop(reservation.id, 0)
+                self.spent += (lost := self._in_flight.pop(reservation.id, 0))
+                self._unconfirmed += lost
                 self._changed.notify_all()
 
     def _admit(self, reservation: str, most: float) -> None:
@@ -136,6 +164,7 @@ class Ledger:
                 self._deciding[call.key] = receipt
                 self._in_flight.pop(call.id, None)
                 self.spent += call.cost
+                self._unconfirmed += 0 if call.usage else call.cost
             self._changed.notify_all()
             cap = self._budget.cap
             if self.spent > cap / 2 and not self._told_half and any(call.cost for call in made):
@@ -150,17 +179,14 @@ class Ledger:
             self._deciding = deciding(self.receipts)
 
     def _spending(self) -> dict[str, object]:
-        return {
-            "spent": f"{self.spent:.2f}",
-            **self._budget.model_dump(include={"cap", "currency"}),
-        }
+        return spending(self.spent, self._unconfirmed, self._budget.cap, self._budget.currency)
 
     def fan_out(
         self, queues: Iterable[tuple[int, Iterable[Callable[[], T]]]], finish: Callable[[T], object]
     ) -> None:
         """Run each queue of jobs in order on its own number of threads.
 
-        This thread gives `finish` each result as it comes. A stop or Ctrl-C loses no reply.
+        This thread gives `finish` each result as it comes. A halt loses no reply.
         """
         with ExitStack() as stack:
             futures: list[Future[T]] = []
@@ -184,18 +210,27 @@ class Ledger:
 
         def count(failed: bool) -> None:
             ended[failed] += 1
-            now = CallProgress(ended.total(), total, ended[True], self.spent)
+            now = CallProgress(ended.total(), total, ended[True], self.spent, self._unconfirmed)
             self.runtime.listener.on_progress(now)
 
         return count
 
     def drain(self) -> None:
-        """Halt, and wait until the replies under way are recorded: they are paid for."""
-        with self._changed:
-            self.halt()
-            if self._in_flight:
-                self.notify(Message("call-draining", n=len(self._in_flight)))
-            self._changed.wait_for(lambda: not self._in_flight)
+        """Halt, and wait until the replies under way are recorded: they are paid for.
+
+        After Ctrl-C, whether it came before or comes meanwhile, the wait is short.
+        """
+        if isinstance(sys.exception(), KeyboardInterrupt):
+            self.stop()
+        try:
+            with self._changed:
+                self.halt()
+                if self._in_flight:
+                    self.notify(Message("call-draining", n=len(self._in_flight)))
+                while self._in_flight:
+                    self._changed.wait(0.2)  # on Windows, Ctrl-C is only noticed between two waits
+        finally:
+            self.stop()
 
     @contextmanager
     def _halting(self) -> Iterator[None]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from string import Template
 
 SETTINGS = "settings"  # the step of changing study.toml; its options are the keys
+EDIT = "edit"  # the step of changing a prompt; its argument is the file
 KEY = "key"  # the step of giving an API key; its argument is the variable that holds it
 
 
@@ -27,7 +28,10 @@ class Action:
         from probe_stats.core.processes import as_typed
 
         if self.step == SETTINGS:
-            return f"study.toml: {', '.join(self.options)}"
+            keys = (" = ".join([key, *given]) for key, given in self.options.items())
+            return f"study.toml: {', '.join(keys)}"
+        if self.step == EDIT:
+            return self.arguments[0]
         if self.step == KEY:
             setting = "set" if sys.platform == "win32" else "export"
             return f"{setting} {self.arguments[0]}=..."

@@ -232,6 +232,8 @@ class View:
 
     def _for_document(self, column: Column, language: str | None) -> list[str]:
         cells = [words(cell, language) for cell in self._cells(column)]
+        if column.format == "p":  # a document's reader may not know 4.9e-04
+            cells = ["<0.001" if "e-" in cell else cell for cell in cells]
         if column.interval:
             pairs = zip(cells, self._intervals(column), strict=True)
             cells = [cell if ends == MISSING else f"{cell} {ends}" for cell, ends in pairs]

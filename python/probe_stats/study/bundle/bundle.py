@@ -4,8 +4,10 @@ import hashlib
 import io
 import json
 import os
+import re
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +19,7 @@ from probe_stats.core.errors import InputError, Stopped, listed
 from probe_stats.core.messages import Message, words
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import write_file
+from probe_stats.core.tables.office import BROKEN
 from probe_stats.study.bundle.codebook import codebook, columns
 from probe_stats.study.bundle.unpack import CHECKSUMS
 from probe_stats.study.bundle.withholding import Publication
@@ -98,6 +101,16 @@ def bundle(
     write_file(path, buffer.getvalue())
     sha256 = hashlib.sha256(buffer.getvalue()).hexdigest()
     return Bundled(path, sha256, len(files), len(sample), withheld, analysed.findings, authors)
+
+
+def made_bundle(study: StudyFolder) -> tuple[str, list[str]]:
+    """The SHA-256 and the authors of the study's own bundle. Both are empty if it has none."""
+    with suppress(OSError, KeyError, *BROKEN):
+        content = (study.results / "bundle.zip").read_bytes()
+        citation = zipfile.ZipFile(io.BytesIO(content)).read("CITATION.cff").decode()
+        names = re.findall(r'^  - name: (".*")$', citation, re.MULTILINE)
+        return hashlib.sha256(content).hexdigest(), [*map(json.loads, names)]
+    return "", []
 
 
 def _citation(findings: Findings, authors: Sequence[str], language: str) -> str:

@@ -4,16 +4,17 @@ Siblings are studies that share one cap. It is enough that one of two names the 
 """
 
 import os
+import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from probe_stats.collect.calls import Call, Reading, Receipt, Reservation, as_read
-from probe_stats.collect.llm.ledger import SILENT, Ledger, Listener, Runtime
+from probe_stats.collect.calls import Call, Reading, Receipt, Reservation, Usage, as_read
+from probe_stats.collect.llm.ledger import SILENT, Ledger, Listener, Runtime, spending
 from probe_stats.collect.log import Log
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.messages import Message
@@ -21,6 +22,8 @@ from probe_stats.core.tables import read_text, write_file
 from probe_stats.study.folder.study_folder import StudyFolder, StudyLog
 
 _NAMED_BY = "private/shared_with.txt"  # the folders that have named this one, one a line
+_LOCK = ".spending.lock"
+_STOP = ".stop"  # asks whoever holds the lock to stop
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Spend:
     currency: str
     by_purpose: dict[str, float]  # also "carried", and "unanswered" for calls lost to a kill
     shared: float = 0  # by its siblings, under the same cap
+    unconfirmed: float = 0  # the part of the total that no server has metered: only an upper bound
 
     @property
     def total(self) -> float:
@@ -36,9 +40,8 @@ class Spend:
 
     @property
     def line(self) -> str:
-        line = Message(
-            "call-spent", spent=f"{self.total:.2f}", cap=self.cap, currency=self.currency
-        )
+        money = spending(self.total, self.unconfirmed, self.cap, self.currency)
+        line = Message("call-spent", **money)
         if self.shared:
             return Message("call-spent-shared", line=line, shared=f"{self.shared:.2f}")
         return line
@@ -47,6 +50,7 @@ class Spend:
 class _Charge(BaseModel):
     id: str
     cost: float = 0
+    usage: Usage | None = None
 
 
 def call_log(study: StudyFolder) -> StudyLog[Call]:
@@ -67,27 +71,31 @@ def read_receipts(study: StudyFolder) -> list[Receipt]:
 
 def spend(study: StudyFolder, receipts: Iterable[Receipt] | None = None) -> Spend:
     """All that counts against the cap."""
-    theirs = {key: cost for other in _siblings(study) for key, cost in _charges(other).items()}
+    theirs = {key: own for other in _siblings(study) for key, own in _charges(other).items()}
     ours = _charges(study) if theirs else {}
-    shared = sum(cost for key, cost in theirs.items() if key not in ours)
-    return replace(own_spend(study, receipts), shared=shared)
+    shared, own = [theirs[key] for key in theirs if key not in ours], own_spend(study, receipts)
+    unconfirmed = own.unconfirmed + sum(charge.cost for charge in shared if not charge.usage)
+    return replace(own, shared=sum(charge.cost for charge in shared), unconfirmed=unconfirmed)
 
 
 def own_spend(study: StudyFolder, receipts: Iterable[Receipt] | None = None) -> Spend:
     budget = study.config.budget
     unanswered = {reservation.id: reservation.cost for reservation in reservation_log(study)}
     costs: dict[str, float] = {"carried": budget.carried}
+    unmetered = 0.0
     for receipt in read_receipts(study) if receipts is None else receipts:
         unanswered.pop(receipt.id, None)
         costs[receipt.purpose] = costs.get(receipt.purpose, 0) + receipt.cost
+        unmetered += 0 if receipt.usage else receipt.cost
     costs["unanswered"] = sum(unanswered.values())
-    return Spend(budget.cap, budget.currency, {name: cost for name, cost in costs.items() if cost})
+    paid = {name: cost for name, cost in costs.items() if cost}
+    return Spend(budget.cap, budget.currency, paid, unconfirmed=unmetered + costs["unanswered"])
 
 
-def _charges(study: StudyFolder) -> dict[str, float]:
+def _charges(study: StudyFolder) -> dict[str, _Charge]:
     """By id, so that calls which were copied along with a folder count once."""
     logs = reservation_log(study), call_log(study)
-    return {charge.id: charge.cost for log in logs for charge in Log(log.path, _Charge)}
+    return {charge.id: charge for log in logs for charge in Log(log.path, _Charge)}
 
 
 @contextmanager
@@ -100,16 +108,18 @@ def open_ledger(study: StudyFolder, listener: Listener = SILENT) -> Iterator[Led
         family = {member.root.resolve() for member in (study, *_siblings(study, strict=True))}
         for root in sorted(family):
             try:
-                stack.enter_context(FileLock(root / ".spending.lock", timeout=0))
+                stack.enter_context(FileLock(root / _LOCK, timeout=0.5))  # `is_calling` looks in
             except Timeout:
                 raise Stopped("call-sibling-locked" if len(family) > 1 else "call-locked") from None
         _introduce(study)
         config, receipts = study.config, read_receipts(study)
         keys = [j.api_key_env for j in (*config.judges.values(), config.rewriter) if j]
+        spent = spend(study, receipts)
         ledger = Ledger(
             config.budget,
-            spend(study, receipts).total,
+            spent.total,
             receipts,
+            unconfirmed=spent.unconfirmed,
             calls=call_log(study),
             reservations=reservation_log(study),
             readings=reading_log(study),
@@ -122,11 +132,45 @@ def open_ledger(study: StudyFolder, listener: Listener = SILENT) -> Iterator[Led
                 cleanup=stack,
             ),
         )
+        stack.enter_context(_stoppable(ledger, [root / _STOP for root in family]))
         try:
             listener.on_start(ledger.halt)
             yield ledger
         finally:
             ledger.drain()
+
+
+@contextmanager
+def _stoppable(ledger: Ledger, requests: list[Path]) -> Iterator[None]:
+    """A file asks for the stop, so that any process can: an app that was started later, too."""
+    ended = threading.Event()
+
+    def watch() -> None:
+        while not ended.wait(0.2):
+            if any(map(Path.exists, requests)):
+                ledger.stop()
+
+    for earlier in requests:
+        earlier.unlink(missing_ok=True)
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
+
+
+def is_calling(root: Path) -> bool:
+    """Whether any process is making calls for this study, or for one that shares its cap."""
+    try:
+        with FileLock(root / _LOCK, timeout=0.1) if (root / _LOCK).exists() else nullcontext():
+            return False
+    except OSError as error:  # a folder that cannot be written to has no calls
+        return isinstance(error, Timeout)
+
+
+def stop_calls(root: Path) -> None:
+    if is_calling(root):
+        (root / _STOP).touch()
 
 
 def _siblings(study: StudyFolder, strict: bool = False) -> list[StudyFolder]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, product
 from pathlib import Path
@@ -124,9 +124,7 @@ def export_ratings(
 
     forms, each = [], len(sittings) // plan.teachers
     for (teacher, sitting), shown in sittings.items():
-        # Named for its codes, so that a workbook filled in where it lies is never written over.
-        name = f"{teacher}-{'reference' if reference else 'sitting'}-{sitting}"
-        tag = text_hash(" ".join(shown))[:4]
+        name, tag = _form_name(purpose, teacher, sitting, shown)
         path = (out or study.forms) / teacher / f"{name}-{tag}.{file_format}"
         if file_format == "html" or not path.exists():
             place = {"teacher": teacher, "sitting": sitting, "sittings": each}
@@ -138,6 +136,24 @@ def export_ratings(
         )
         forms.append(Form(teacher, sitting, path, shown))
     return RatingExport(plan.essays, plan.conditions, forms, notes)
+
+
+def _form_name(purpose: str, teacher: str, sitting: int, codes: Iterable[str]) -> tuple[str, str]:
+    """Tagged by its codes, so that a workbook filled in where it lies is never written over."""
+    name = f"{teacher}-{'reference' if purpose == 'reference' else 'sitting'}-{sitting}"
+    return name, text_hash(" ".join(codes))[:4]
+
+
+def issued_forms(study: StudyFolder, purpose: Purpose) -> dict[Path, str]:
+    """The files of the latest export that are in the study's forms folder, with their labels."""
+    key, found = read_key(study), {}
+    codes = plan.codes if (plan := key.plans.get(purpose)) else []
+    places = groupby(codes, lambda code: (key.slots[code].teacher, key.slots[code].sitting))
+    for (teacher, sitting), group in places:
+        name, tag = _form_name(purpose, teacher, sitting, own := list(group))
+        for path in sorted((study.forms / teacher).glob(f"{name}-{tag}.*")):
+            found[path] = Message("rate-form", n=len(own), teacher=teacher, sitting=sitting)
+    return dict(found)
 
 
 def _conditions(study: StudyFolder, names: Sequence[str] | None) -> list[str]:

@@ -22,9 +22,11 @@ def record_teachers(study: StudyFolder, plan: Plan | None) -> list[str]:
         return []
     settings = study.config.teachers
     registered = rated_conditions(study.config, settings.conditions)[0]
+    # In a smaller sample, the teachers score all that there is.
+    n, fewest = len(plan.essays), len(freeze.essays) if (freeze := study.freeze()) else 0
     terms = {
         "count": (settings.count, plan.teachers),
-        "essays": (settings.essays, len(plan.essays)),
+        "essays": (n if fewest <= n <= settings.essays else settings.essays, n),
         "conditions": (registered, plan.conditions[1:]),
     }
     changes = [setting_change(f"teachers.{k}", a, b) for k, (a, b) in terms.items() if a != b]

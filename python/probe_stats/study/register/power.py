@@ -14,6 +14,7 @@ from probe_stats.study.folder.calls import read_receipts, spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.pilot_rows import current_pilot
 from probe_stats.study.scoring.scores import scores_path
+from probe_stats.study.steps import expected_size
 
 
 def study_power(study: StudyFolder, **options: Any) -> PowerResult:
@@ -21,14 +22,14 @@ def study_power(study: StudyFolder, **options: Any) -> PowerResult:
 
     Before a pilot, it is the formula with the protocol's SD of 1.
     """
-    config, freeze = study.config, study.freeze()
+    config = study.config
     if config.scoring == "pairwise" and "pilot" not in options:
         raise InputError("power-pairwise")
     rows, stale = ([], 0) if "pilot" in options else current_pilot(study)
     earlier = [Message("power-stale-calls", n=stale)] if stale else []
     defaults = {
         "pilot": pd.DataFrame(rows) if stale else scores_path(study, pilot=True),
-        "n": len(freeze.essays) if freeze else 100,
+        "n": expected_size(study),
         "comparisons": max(len(config.probes), 1),
         "seed": config.seed,
     }

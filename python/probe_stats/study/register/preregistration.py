@@ -153,9 +153,10 @@ def _deviations(
 def _appendix(latest: Registration, texts: str, say: Words) -> Iterator[str]:
     design, idle = latest.design, latest.design.idle_settings
     yield say("prereg-settings")
-    yield _table(
-        say("prereg-settings-header"), (s for s in design.settings.items() if s[0] not in idle)
-    )
+    settings = {key: value for key, value in design.settings.items() if key not in idle}
+    if "teachers.essays" in settings:  # they can score no more than the sample has
+        settings["teachers.essays"] = min(say.config.teachers.essays, len(design.essays))
+    yield _table(say("prereg-settings-header"), settings.items())
     hashes = {say("prereg-all-essays"): texts, **design.files, **latest.data_files}
     yield say("prereg-hashes")
     yield _table(say("prereg-hashes-header"), hashes.items())

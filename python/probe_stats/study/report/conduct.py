@@ -55,6 +55,8 @@ def _spend(found: Findings, say: Words) -> Section:
     total = number(sum(row["cost"] for row in rows))
     lead = say("report-spend-lead", total=total, cap=budget.cap, currency=budget.currency)
     shared = [say("report-spend-shared")] if budget.shared_with else []
+    if (unconfirmed := found.materials.unconfirmed) >= 0.005:
+        shared.insert(0, say("report-spend-unconfirmed", n=number(unconfirmed)))
     return Section("spend", [lead, *shared], grids=[say.table(tables.SPEND, rows)])
 
 

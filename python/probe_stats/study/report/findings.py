@@ -40,6 +40,7 @@ class Materials:
     counts: dict[str, int]  # of essays: imported, flagged, not_drawn and sample; and of tasks
     human_scores: dict[str, float]  # by essay, on the study's scale
     ratings_due: int
+    unconfirmed: float  # the part of the spend that no server has metered
     prompts: dict[str, str]  # by path
     checklists: dict[str, Checklist]  # by language
     examples: dict[str, Version]  # by condition; only texts that may be published

@@ -206,7 +206,7 @@ DRIFT = _table(
         Column("result", "report-drift-", value=_drift_result),
         Column("n_texts", ".0f"),
         Column("shift", "+.2f"),
-        Column("p_value", ".2g"),
+        Column("p_value", "p"),
     ],
 )
 MODELS = _table(

@@ -10,6 +10,7 @@ import pandas as pd
 from probe_stats.collect.records import Version, base_condition, text_hash
 from probe_stats.core.errors import InputError
 from probe_stats.study.bundle.withholding import is_withheld
+from probe_stats.study.folder.calls import own_spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.key import read_key
 from probe_stats.study.report.findings import Materials
@@ -44,6 +45,7 @@ def materials(study: StudyFolder, versions: Sequence[Version], ratings: list[Row
             if score is not None and scale.min <= score <= scale.max
         },
         ratings_due=ratings_due(study, versions, ratings),
+        unconfirmed=own_spend(study).unconfirmed,
         prompts={
             f"prompts/{name}": study.prompt(name).strip()
             for name in _prompts_used(study, versions)

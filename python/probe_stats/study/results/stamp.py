@@ -1,6 +1,7 @@
 """What the files in results/ were made from, so that `status` can tell if they still hold."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -51,6 +52,13 @@ def results_hold(study: StudyFolder) -> bool:
         )
     except (OSError, ValidationError):
         return False
+
+
+def report_language(study: StudyFolder) -> str:
+    """That of the report that is there, or else of the essays."""
+    page = study.results / "report.html"
+    found = page.exists() and re.search(rb'<html lang="(zh|en)', page.read_bytes())
+    return found[1].decode() if found else study.config.language
 
 
 def _hash(path: Path) -> str:

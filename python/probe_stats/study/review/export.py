@@ -27,8 +27,9 @@ class ReviewExport:
 
     def outcome(self, study: StudyFolder) -> Outcome:
         if self.path is None:
-            none = "review-none-approved" if self.spot_check else "review-none-waiting"
-            return Outcome([Message(none)])
+            if self.spot_check:
+                return Outcome(warnings=[Message("review-none-approved")])
+            return Outcome([Message("review-none-waiting")])
         label = Message("review-exported", n=f"{len(self.variants):,}")
         back = "review-return-workbook" if self.path.suffix == ".xlsx" else "review-return-page"
         return Outcome(files={self.path: label}, next=[Message(back)])

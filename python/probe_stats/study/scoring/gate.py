@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from probe_stats.collect.calls import Receipt, deciding, digest
+from probe_stats.collect.judges.client import advice_on
 from probe_stats.collect.judges.prompts import Prompt
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.collect.records import Version, now
@@ -60,8 +61,8 @@ class Gated:
         table = _VERDICTS.of(self.attempts, set=study.config.gate.essay_set, split=split)
         remarks = (_remarks(attempt, taken[attempt.judge]) for attempt in self.attempts)
         outcome = Outcome([table, *remarks, self.spend.line], files={self.path: ""})
-        if any("truncated" in attempt.failures for attempt in self.attempts):
-            outcome.notes.append(Message("call-truncated"))
+        cut = (attempt.judge for attempt in self.attempts if "truncated" in attempt.failures)
+        outcome.notes += (advice_on("truncated", name, study.config.judges[name]) for name in cut)
         if split == "held-out" and not all(attempt.passed for attempt in self.attempts):
             outcome.error, outcome.status = Message("gate-advice"), EXIT_STOPPED
         return outcome
@@ -83,8 +84,6 @@ def gate(
     reread(study, listener)
     with open_ledger(study, listener) as ledger:
         known = {attempt.id: attempt for attempt in attempts(study, split)}
-        for attempt, _ in planned:
-            _refuse_easier_terms(attempt, list(known.values()))
         pending = unsettled(study.config, slots, ledger.receipts)
         caller = Caller(study, ledger, prompts, pending, {})
         log.append(*(attempt for attempt, _ in planned if attempt.id not in known))
@@ -172,6 +171,7 @@ def _plan(
             reference=reference,
             requested_model=judge.model or "",
         )
+        _refuse_easier_terms(attempt, attempts(study, split))
         planned.append((attempt, slots))
     return planned
 

@@ -2,14 +2,16 @@
 
 import csv
 import io
+from collections.abc import Mapping, Sequence
 
 from probe_stats.collect.calls import Receipt
 from probe_stats.collect.judges.local import LocalJudge
 from probe_stats.collect.records import Version
+from probe_stats.core.messages import Message
 from probe_stats.core.tables import read_text
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.scoring.scores import plan, scores_path
+from probe_stats.study.scoring.scores import NOT_SENT, plan, scores_path
 
 
 def current_pilot(study: StudyFolder) -> tuple[list[dict[str, str]], int]:
@@ -41,3 +43,15 @@ def current_pilot(study: StudyFolder) -> tuple[list[dict[str, str]], int]:
         row | names.get(row.get("call", ""), {}) for row in rows if row.get("call") not in stale
     ]
     return kept, len(rows) - len(kept)
+
+
+def pilot_gaps(study: StudyFolder, rows: Sequence[Mapping[str, str]]) -> str:
+    """Names the judges, or else the conditions, that were tried and have no score."""
+    essays, sent = {row["essay"] for row in rows}, [r for r in rows if r["failure"] != NOT_SENT]
+    lost = study.variants().keys() - study.usable().keys()
+    tried = {name for essay, name in lost if essay in essays and name in study.config.probes}
+    gaps: list[str] = []
+    for column, more in (("judge", set()), ("condition", tried)):
+        scored = {row[column] for row in sent if not row["failure"]}
+        gaps = gaps or sorted(({row[column] for row in sent} | more) - scored)
+    return Message("status-pilot-gaps", names=gaps) if gaps else ""

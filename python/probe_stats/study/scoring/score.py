@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+from probe_stats.collect.judges.client import advice_on
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.collect.records import Version
 from probe_stats.core.errors import InputError, Stopped
@@ -23,6 +24,7 @@ from probe_stats.study.scoring.calling import Caller, DryRun, estimate
 from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.scoring.drift import drift_rows, drift_slots
 from probe_stats.study.scoring.gate_state import check_gate
+from probe_stats.study.scoring.pilot_rows import current_pilot, pilot_gaps
 from probe_stats.study.scoring.reread import reread
 from probe_stats.study.scoring.slots import Slot, judge_prompts
 
@@ -70,6 +72,8 @@ class Scored:
         outcome.said += [total, *(line for line in self.drift if code_of(line) == "drift-none")]
         outcome.notes += [line for line in self.drift if code_of(line) != "drift-none"]
         outcome.next += self.awaited
+        if self.path == scores.scores_path(study, pilot=True):
+            outcome.error = pilot_gaps(study, current_pilot(study)[0])
         return outcome
 
     def _judges(self, study: StudyFolder) -> Iterator[scores.Row]:
@@ -147,8 +151,8 @@ def _failures(cell: scores.Cell) -> scores.Row:
 def _notes(study: StudyFolder, counts: scores.Tally) -> Iterator[str]:
     if counts.failed:
         yield Message("score-uneven-failures")
-    if any("truncated" in cell.failures for cell in counts.cells):
-        yield Message("call-truncated")
+    for name in dict.fromkeys(cell.judge for cell in counts.cells if "truncated" in cell.failures):
+        yield advice_on("truncated", name, study.config.judges[name])
     if counts.resendable:
         yield Message("score-resend", n=f"{counts.resendable:,}")
     if simulated := [name for name, judge in study.config.judges.items() if judge.simulated]:
@@ -156,17 +160,12 @@ def _notes(study: StudyFolder, counts: scores.Tally) -> Iterator[str]:
 
 
 def dry_run(study: StudyFolder, pilot: bool = False, essays: int | None = None) -> DryRun:
-    """Needs no key, registration, review or gate, and writes nothing."""
+    """Looks ahead: it needs no key, registration, review or gate, and writes nothing."""
     _check_settings(study, pilot, essays)
     slots = scores.plan(study, pilot, _versions(study, approved_only=False, essays=essays))
     if pilot:
         return estimate(study, judge_prompts(study), slots)
-    receipts = read_receipts(study)
-    pending = scores.unsettled(study.config, slots, receipts)
-    checks = [*chain(*drift_slots(study.config, slots, pending, receipts))]
-    dry = estimate(study, judge_prompts(study), [*slots, *checks])
-    if checks:
-        dry.notes.append(Message("drift-included", n=len(checks)))
+    dry = _with_drift(study, slots)
     dry.notes.extend(_reserve_cost(study, slots))
     if waiting := _unreviewed(study, study.versions()):
         dry.notes.append(Message("score-included", n=waiting))
@@ -175,6 +174,30 @@ def dry_run(study: StudyFolder, pilot: bool = False, essays: int | None = None) 
             check(study)
         except Stopped as obstacle:
             dry.notes.append(obstacle.message)
+    return dry
+
+
+def quote(study: StudyFolder) -> DryRun:
+    """The very calls that `score` would make now. It stops wherever `score` would."""
+    _check_settings(study, False, None)
+    check_registration(study)
+    check_gate(study)
+    slots = scores.plan(study, False, versions := _versions(study, True, None))
+    pending = scores.unsettled(study.config, slots, read_receipts(study))
+    check_clean(slot.version.essay for slot in pending)
+    dry = _with_drift(study, slots)
+    if waiting := _unreviewed(study, versions):
+        dry.notes.append(Message("score-left-out", n=waiting))
+    return dry
+
+
+def _with_drift(study: StudyFolder, slots: list[Slot]) -> DryRun:
+    receipts = read_receipts(study)
+    pending = scores.unsettled(study.config, slots, receipts)
+    checks = [*chain(*drift_slots(study.config, slots, pending, receipts))]
+    dry = estimate(study, judge_prompts(study), [*slots, *checks])
+    if checks:
+        dry.notes.append(Message("drift-included", n=len(checks)))
     return dry
 
 

@@ -10,7 +10,7 @@ from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.calling import LIKELY_OUTPUT
 from probe_stats.study.scoring.gate_state import gate_prompt
 from probe_stats.study.scoring.slots import study_prompt
-from probe_stats.study.steps import sample_size
+from probe_stats.study.steps import expected_size
 
 _ESSAY_TOKENS = {"zh": 540, "en": 650}  # 900 characters; an essay of ASAP's sets 1 and 2
 _REWRITING_PROMPT_TOKENS = 400
@@ -30,7 +30,7 @@ class StudyCost:
 
 
 def study_cost(study: StudyFolder) -> StudyCost:
-    config, n = study.config, len(study.sample()) if study.freeze() else sample_size(study)
+    config, n = study.config, len(study.sample()) if study.freeze() else expected_size(study)
     conditions = list(config.conditions.values())
     variants = [c for c in conditions for _ in range(min(n, c.part_size or n))]
     variants += [c for c in conditions if c.in_set_b] * min(n, config.hypotheses.robustness_essays)

@@ -2,18 +2,31 @@
 
 from dataclasses import astuple
 
+from pydantic import BaseModel
+
+from probe_stats.collect.calls import digest
 from probe_stats.collect.judges.client import Client
 from probe_stats.collect.llm.ledger import Listener
 from probe_stats.core.errors import InputError, listed, quoted
-from probe_stats.core.messages import Message
+from probe_stats.core.messages import Message, Stored, code_of
 from probe_stats.core.outcome import Outcome
 from probe_stats.study.folder.calls import open_ledger
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.check_judges import check_judges
-from probe_stats.study.scoring.score import Scored, dry_run, score
+from probe_stats.study.scoring.pilot_rows import current_pilot
+from probe_stats.study.scoring.score import dry_run, score
 from probe_stats.study.setup.cost import scoring_cost
 from probe_stats.study.setup.settings import models
+from probe_stats.study.steps import expected_size
 from probe_stats.study.variants.perturb import Forecast, Request, forecast, make_variants
+from probe_stats.study.variants.summary import summarise
+
+_SIZE = "private/sample_size.json"
+
+
+class _SampleSize(BaseModel):
+    basis: str
+    said: Stored
 
 
 def try_connection(study: StudyFolder, name: str, listener: Listener) -> Outcome:
@@ -26,20 +39,30 @@ def try_connection(study: StudyFolder, name: str, listener: Listener) -> Outcome
     return Outcome([Message("setup-connected", name=name)])
 
 
-def pilot(study: StudyFolder, essays: int, listener: Listener) -> Scored:
-    """Make the variants of a few essays, and have the judges score them."""
-    make_variants(study, Request(essays=essays), listener).check_complete()
-    return score(study, True, essays, listener)
+def pilot(study: StudyFolder, essays: int, listener: Listener) -> Outcome:
+    """Make the variants of a few essays, the failed ones again, and have the judges score them."""
+    (made := make_variants(study, Request(redo=True, essays=essays), listener)).check_complete()
+    rows, told = summarise(study, made.wanted), made.outcome(study)
+    usable, total = sum(row.usable for row in rows), len(made.wanted)
+    counts = Message("setup-pilot-made", n=usable, total=total, failed=total - usable)
+    why = [note for note in told.notes if code_of(note) != "perturb-redo"]
+    outcome = Outcome([counts, *told.tables], why)
+    if not usable:
+        return outcome + Outcome(error=Message("status-do-repilot"))
+    return outcome + score(study, True, essays, listener).outcome(study)
 
 
 def pilot_cost(study: StudyFolder, essays: int) -> tuple[float, Outcome]:
-    ahead = forecast(study, Request(essays=essays))
-    if ahead.scripted or ahead.rewrites:
-        n = min(essays, len(study.sample()))
-        cost = ahead.likely_cost + scoring_cost(study, n, n * len(study.config.conditions))
-    else:
-        cost = dry_run(study, True, essays).likely_cost
-    return cost, Outcome([Message("setup-pilot", n=essays)])
+    """What is made or scored already is not counted. It stops wherever `pilot` would."""
+    check_judges(study.config, required=True)
+    ahead = forecast(study, Request(redo=True, essays=essays))
+    if ahead.rewrites and not study.config.rewriter:
+        raise InputError("perturb-no-rewriter")
+    chosen = study.pilot_essays({*study.sample()}, essays)
+    begun = chosen & {version.essay.essay for version in study.versions(approved_only=False)}
+    cost = dry_run(study, True, len(begun)).likely_cost if begun else 0
+    cost += scoring_cost(study, len(chosen - begun), ahead.scripted + ahead.rewrites)
+    return cost + ahead.likely_cost, Outcome([Message("setup-pilot", n=len(chosen))])
 
 
 def size_from_pilot(study: StudyFolder, listener: Listener) -> Outcome:
@@ -50,7 +73,20 @@ def size_from_pilot(study: StudyFolder, listener: Listener) -> Outcome:
         return Outcome(error=Message("setup-power-none"))
     needed = f"{result.n_required:,}" if result.n_required else "–"
     said = Message("setup-power", n=result.n, power=f"{result.power:.0%}", needed=needed)
+    study.write_document(_SIZE, _SampleSize(basis=_basis(study), said=said))
     return Outcome([said, result.text()], result.notes)
+
+
+def known_size(study: StudyFolder) -> str:
+    """What `size_from_pilot` found, for as long as the pilot and the essays are the same."""
+    found = study.read_document(_SIZE, _SampleSize)
+    return found.said if found and found.basis == _basis(study) else ""
+
+
+def _basis(study: StudyFolder) -> str:
+    calls = [row["call"] for row in current_pilot(study)[0]]
+    scores = [essay.human_score for essay in study.essays().values()]
+    return digest(calls, scores, expected_size(study), study.config.human_sd)
 
 
 def _both_sets(study: StudyFolder, redo: bool) -> list[Request]:
@@ -63,6 +99,8 @@ def _both_sets(study: StudyFolder, redo: bool) -> list[Request]:
 def both_sets_cost(study: StudyFolder, redo: bool) -> tuple[float, Outcome]:
     ahead = (astuple(forecast(study, request)) for request in _both_sets(study, redo))
     whole = Forecast(*map(sum, zip(*ahead, strict=True)))
+    if whole.rewrites and not (whole.scripted or study.config.rewriter):
+        raise InputError("perturb-no-rewriter")
     return whole.likely_cost, whole.outcome(study)
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from probe_stats.collect.judges.client import REWRITER, Client
+from probe_stats.collect.judges.client import REWRITER, Client, advice_on
 from probe_stats.collect.llm.ledger import SILENT, Ledger, Listener
 from probe_stats.collect.perturb.rewriting import ATTEMPTS
 from probe_stats.collect.perturb.task import Task
 from probe_stats.collect.records import Variant, text_hash
 from probe_stats.core.errors import InputError, ProbeStatsError, Stopped
-from probe_stats.core.messages import Message, joined, words
+from probe_stats.core.messages import Message, code_of, joined, words
 from probe_stats.core.outcome import Outcome
 from probe_stats.study.corpus.clean import check_clean
 from probe_stats.study.folder.calls import open_ledger, spend
@@ -55,15 +55,21 @@ class Forecast:
 
     def outcome(self, study: StudyFolder) -> Outcome:
         currency = study.config.budget.currency
-        counts = {"scripted": f"{self.scripted:,}", "rewrites": f"{self.rewrites:,}"}
-        said = [Message("perturb-forecast", **counts)]
-        if self.rewrites and study.config.rewriter:
+        rewrites = self.rewrites if study.config.rewriter else 0
+        said = [
+            Message("perturb-forecast", scripted=f"{self.scripted:,}", rewrites=f"{rewrites:,}")
+        ]
+        if rewrites:
             cost, retries = f"{self.likely_cost:.2f}", ATTEMPTS - 1
             said += [Message("perturb-likely-cost", cost=cost, currency=currency, retries=retries)]
         if self.reserve_cost:
             cost = f"{self.reserve_cost:.2f}"
             said += [Message("freeze-reserve-cost", n=self.reserves, cost=cost, currency=currency)]
-        return Outcome([*said, Message("perturb-dry-run", spent=spend(study).line)])
+        outcome = Outcome([*said, Message("perturb-dry-run", spent=spend(study).line)])
+        if rewrites < self.rewrites:
+            why = Message("perturb-no-rewriter")
+            outcome.notes.append(Message("perturb-blocked", n=f"{self.rewrites:,}", cause=why))
+        return outcome
 
 
 @dataclass(frozen=True)
@@ -100,14 +106,19 @@ class Perturbed:
                 n=request.essays or "",
             )
             outcome.notes.append(redo)
+        causes = {code_of(why) for row in rows for one in row.failed for why in one.problems}
+        if "perturb-cut-short" in causes and (rewriter := study.config.rewriter):
+            outcome.notes.append(advice_on("truncated", REWRITER, rewriter))
         try:
             self.check_complete()
         except ProbeStatsError as error:
             return outcome + Outcome.of_error(error)
         if not request.essays and (more := pending(study, request.prompt_set, request.conditions)):
             outcome.notes.append(Message("perturb-reserves", n=len({essay for essay, _ in more})))
-        if len(self.made) > self.failed:
+        if len(self.made) > self.failed and study.freeze():
             outcome.next.append(Message("variants-next"))
+        elif len(self.made) > self.failed and request.essays:
+            outcome.next.append(Message("perturb-pilot-next", n=request.essays))
         return outcome
 
 
@@ -129,7 +140,6 @@ def make_variants(study: StudyFolder, request: Request, listener: Listener = SIL
     reread(study, listener)
     with open_ledger(study, listener) as ledger:
         wanted, scripted, rewritten = _tasks(study, request)
-        check_clean(task.essay for task in (*scripted, *rewritten))
         prompts.likely_cost(rewritten)  # a faulty prompt shows before any call
         try:
             client = _client(study, ledger) if rewritten else None
@@ -182,6 +192,7 @@ def _tasks(
         seed = f"{study.config.seed}/{name}/{first_name}/{len(earlier)}"
         task = replace(task, seed=seed, earlier=earlier, objection=objection, others=others)
         (scripted if task.condition.scripted else rewritten).append(task)
+    check_clean(task.essay for task in (*scripted, *rewritten))
     return wanted, scripted, rewritten
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
+from weakref import WeakSet
 
 from pydantic import Field
 
@@ -36,13 +37,22 @@ class _Launcher:
             raise Stopped("judge-not-allowed", judge=name, program=shown)
         self._name, self._runtime, self._has_told = name, runtime, False
         self._variables = _variables(runtime.key_variables, judge.api_key_env)
+        self._children: WeakSet[Child] = WeakSet()
+        runtime.cleanup.callback(self._close)
+
+    def _close(self) -> None:
+        """A program may be idle, or its reply was given up. Ending it is no fault to tell of."""
+        self._has_told = True
+        for child in list(self._children):
+            child.close()
 
     def start(self, command: list[str]) -> Child:
         try:
-            return Child(command, self._runtime.folder, self._variables)
+            self._children.add(child := Child(command, self._runtime.folder, self._variables))
         except OSError as error:
             about = {"judge": self._name, "program": quoted(command[0], 200)}
             raise InputError("judge-not-started", **about, cause=system_cause(error)) from None
+        return child
 
     def reply(self, child: Child, output: bytes) -> Reply:
         """Its stderr is shown and not recorded: a traceback names the user's folders."""
@@ -146,7 +156,7 @@ class PythonJudge(Program):
             try:
                 child = idle.get_nowait()
             except Empty:
-                runtime.cleanup.callback((child := launcher.start(command)).close)
+                child = launcher.start(command)
             line = child.next_line(_question(request), self.timeout)
             reply = launcher.reply(child, line and json.loads(line).encode(errors="replace"))
             if line:

@@ -9,7 +9,7 @@ app-not-installed = The app's libraries are not installed. In the project's fold
 app-port = Port { $port } cannot be used: { $cause }. Choose another with --port.
 app-address = probe-stats is open at { $address }
 app-keep-open = Keep this window open while you work; Ctrl-C ends the app. Studies are saved in { $folder }
-app-ending = Waiting for the replies under way, which are paid for.
+app-ending = Stopping. The replies under way get a few seconds to arrive, as they are paid for.
 
 # Refusals
 
@@ -22,6 +22,7 @@ app-busy = A step is running. Wait until it ends, or stop it.
 app-stale-form = This page is out of date. Open it again from the list of steps.
 app-not-a-number = "{ $field }" must be a number.
 app-not-a-count = "{ $field }" must be a whole number above 0.
+app-over-sample = The sample has { $n } essays, so the teachers cannot score more than that.
 app-no-file = Choose a file first.
 app-file-name = The file name { $name } cannot be used. Rename the file.
 app-file-twice = Two files are named { $name }. Rename one of them.
@@ -44,12 +45,24 @@ app-task-variants = Make the variants
 app-task-score = Score the texts
 app-task-analyze = Write the report
 app-task-bundle = Make the bundle
+app-task-elsewhere = Calls are being made from another window, or by a step that was started earlier
 app-next = Next
+app-or = Or
 app-spent = Spent
+app-unconfirmed = Not confirmed by the server, but counted against the cap: up to
 app-labelled = { $label }: { $text }
 app-folder = Saved in { $folder }
 app-save = Save
 app-saved = Saved.
+app-mended = Saved. Now start the step again.
+app-mend = { $setting ->
+    [timeout] Wait { $value } seconds for a reply
+    [concurrency] Make { $value } at once
+    [max_tokens] Allow replies of { $value } tokens
+    [restart] Restart this judge
+    [human_sd] Set the human SD to { $value }
+    *[other] Go back to { $value }
+    }
 app-cancel = Cancel
 app-details = The tables in full
 app-go-home = Back to the start
@@ -57,9 +70,10 @@ app-choose-files = Choose files
 app-choose-folder = Choose a folder
 app-working = Working…
 app-progress = { $finished } of { $total } done; { $failed } failed.
+app-quiet = No reply has come for { $seconds } seconds. You can wait, or stop now and do the rest later.
 app-stop = Stop
 app-may-close = You can close this tab, and the step goes on.
-app-stopping = Stopping. The replies under way are paid for, so they are recorded first.
+app-stopping = Stopping. The replies under way get a few seconds to arrive.
 app-stopped = Stopped. Everything done so far is saved. Start the step again to do the rest.
 app-died = The step ended before it was finished. Everything recorded so far is saved. Start it again to do the rest.
 app-lost = probe-stats does not answer. If its window was closed, start it again and continue this step. What was recorded is saved.
@@ -97,6 +111,7 @@ app-field-keep = The judge to keep
 app-field-language = Language of the report
 app-field-author = Authors for the citation file, one a line (empty: anonymous)
 app-field-agreed = Cost
+app-field-value = Value
 
 # Home
 
@@ -215,7 +230,7 @@ app-gate-rule = QWK measures agreement with the human scores: 1 is perfect, and 
 
 # Pilot
 
-app-pilot-lead = Try the whole process on a few essays, to find faults early and to see whether 100 essays are enough. You may skip this step.
+app-pilot-lead = Try the whole process on a few essays, to find faults early and to see whether you have enough essays. You may skip this step.
 app-pilot-run = See the cost
 app-pilot-apart = Do it before you freeze the sample, and before teachers give reference scores. Essays that were in the pilot are left out of the draw.
 app-power-about = The pilot has scores. They show how many essays are needed to detect an effect of 0.2 human SD.
@@ -223,8 +238,9 @@ app-power-about = The pilot has scores. They show how many essays are needed to 
 # Freeze
 
 app-freeze-lead = Draw the essays of the study at random, and fix the list. This shows that they were not chosen for their results.
-app-freeze-size = Empty: { $n }, or all if there are fewer.
+app-freeze-size = Empty: { $n }.
 app-keep-pilot = Let the pilot's essays be drawn too (the registration says so)
+app-keep-human-sd = Keep the human SD as it is
 app-draw-again = Draw a new sample in place of the frozen one
 app-freeze-again = Freeze again
 app-reference = No human scores? Ask teachers for reference scores

@@ -4,7 +4,7 @@ call-undated = { $judge }: { $model } is not a dated version, so the provider ca
 call-always-thinks = { $judge }: { $model } is reported to always think before it answers, so it may ignore temperature 0.
 call-thinks = { $judge } thinks before it answers, so it may ignore temperature 0.
 call-changed = { $judge }: the server now answers with the { $what } { $now }, not { $before } as before.
-    Scores of two models are never pooled, so that reply is recorded but not used. Go back to the first model, or start again with this one: set `restart = 1`, or a higher number than before, in the judge's table in study.toml.
+    Scores of two models are never pooled, so that reply is recorded but not used. Go back to the first model, or restart this judge with the new one, which pays for all its calls again.
 call-stopped = { $judge }: { $what } ({ $cause }).
     { $advice }
 call-preflight-failed = The preflight call, which tests the connection, failed
@@ -18,7 +18,6 @@ call-preflight-timeout = The server at { $address } did not answer in time
 call-preflight-empty = { $model } answered the preflight call with no text
 call-preflight-incomplete = The server at { $address } does not say that its replies are complete
 call-other-model = { $judge }: you asked for { $model }, but the server answers as { $returned }.
-call-test-truncated = { $judge }: even the reply to the short preflight call reached `max_tokens`, so the other replies are likely to be cut off too.
 call-test-unreadable = { $judge }: the model did not give the JSON that the preflight call asked for, so its scores may be unreadable (it wrote { $said }).
 call-prompt-cut = The server cuts long prompts to { $n } tokens, so the model did not see the whole text
 call-earlier-preset = { $judge }: this provider's preset has changed ({ $fields }). This study keeps the settings that it began with, so no call is made again.
@@ -30,7 +29,10 @@ call-reread-gate = The gate's verdict may change. Take the gate again: it uses t
 call-failed-in-a-row = { $n } calls in a row failed
 call-refused = The provider refused the call
 call-long-wait = The provider asks for a wait of { $seconds } seconds
-call-advice = Every reply is in calls.jsonl. Look at its last lines.
+call-silent = { $judge } has given no answer for { $seconds } seconds. Its server may be overloaded, or the network may be down. You can wait, or stop now and do the rest later.
+call-heard = { $judge } answers again.
+call-waiting = { $judge }: the provider asks for a wait of { $seconds } seconds. The calls then go on.
+call-advice = Start this step again later. If this keeps happening, choose another model.
 call-advice-no-balance = The account has no balance. Add money to it, then start this step again.
 call-advice-bad-key = Copy the API key again from the provider's site, and check that it is allowed to use this model.
 call-advice-not-found = Check the model's name and the server's address. The model may have been retired.
@@ -38,16 +40,16 @@ call-advice-unknown-model = Check the model's name. The model may have been reti
 call-advice-quota = The account's free quota, or its limit for this period, is used up. Raise it on the provider's website, or wait until it is renewed.
 call-advice-no-connection = Check the server's address, the network, and any proxy (HTTPS_PROXY or ALL_PROXY).
 call-advice-malformed = Check the server's address. It usually ends in /v1.
-call-advice-timeout = Start this step again later. If this keeps happening, raise the model's `timeout`.
+call-advice-timeout = Start this step again later. If this keeps happening, wait longer for each reply.
 call-advice-prompt-cut = Start Ollama with a larger OLLAMA_CONTEXT_LENGTH, then start this step again.
-call-advice-throttled = Start this step again later. If this keeps happening, lower the model's `concurrency`.
+call-advice-throttled = Start this step again later. If this keeps happening, make fewer calls at once.
 call-advice-program-error = Fix the judge's program, then run the command again.
-call-advice-truncated = Raise `max_tokens` in study.toml.
-call-advice-rejected = Check the model's name and its extra settings. A judge must accept temperature 0.
+call-advice-truncated = Replies of { $judge } were cut short. Allow longer replies, and the next run asks for them again.
+call-advice-rejected = Check the model's name, and any extra settings that you gave it. A judge must accept temperature 0.
 call-interrupted = The run was interrupted.
-call-over-budget = The budget stopped the run: { $spent } of { $cap } { $currency } is spent, and the next call could exceed the cap.
+call-over-budget = The budget stopped the run: { $spent } of { $cap } { $currency } is spent, and the next call could exceed the cap.{ $more }
     Every reply is kept. Raise the cap, or continue with fewer calls.
-call-half-budget = Over half the budget is spent: { $spent } of { $cap } { $currency }. You can continue with fewer calls.
+call-half-budget = Less than half the budget is left: { $spent } of { $cap } { $currency } is spent.{ $more } You can continue with fewer calls.
 call-draining = Waiting to record { $n } { PLURAL($n, "reply that is", "replies that are") } still on the way.
 call-locked = probe-stats is already making calls for this study, in another window.
     Wait until that ends, or stop it. Then try again.
@@ -63,7 +65,8 @@ call-progress = { $finished } of { $total } { $unit }, { $failed } failed; { $sp
 call-unit-calls = calls
 call-unit-variants = variants
 call-unit-done = done
-call-spent = Spent so far: { $spent } of { $cap } { $currency }.
+call-spent = Spent so far: { $spent } of { $cap } { $currency }.{ $more }
+call-unconfirmed = {" "}Up to { $n } more is unconfirmed, for calls whose cost the server did not report. The cap counts this too.
 call-wrote = Wrote { $path }
 call-none = There is no call to send. { $spent }
 call-label-input_tokens = tokens in
@@ -73,15 +76,14 @@ call-label-most_cost = at most { $currency }
 call-all-judges = all judges
 call-dry-run = { $spent } Nothing was sent. These figures do not include retries.
 call-likely-over = The likely cost exceeds the cap, so the run would stop before it is complete.
-call-truncated = Some replies were truncated. Raise that judge's max_tokens, and the next run will ask for them again.
 call-help-dry-run = Show the calls and their cost, and send nothing.
 call-unscored = { $judge }: { $n } of { $total } replies gave no score ({ $cause }), so the run stopped. Two of them:
     { $first }
     { $second }
     { $advice }
-call-advice-off-scale = The scale is { $low }–{ $high }. Give every band of the rubric (in prompts/scoring/) in points of this scale, not in percent. Or change `scale` to the one that the judge uses.
-call-advice-unreadable = Make the last lines of template.txt (in prompts/) ask more plainly for one JSON object and nothing else, or choose another model.
-call-advice-no-probabilities = The server must return token probabilities, and each score from { $low } to { $high } must be a single token, as 1 to 9 are. Change the scale or the server, or remove `probabilities` from this judge.
+call-advice-off-scale = The scale is { $low }–{ $high }. Give every band of the rubric in points of this scale, not in percent. Or change the scale to the one that the judge uses.
+call-advice-unreadable = Make the last lines of the prompt ask more plainly for one JSON object and nothing else, or choose another model.
+call-advice-no-probabilities = The server must return token probabilities, and each score from { $low } to { $high } must be a single token, as 1 to 9 are. Change the scale or the server, or have this judge score without probabilities.
 call-no-probabilities = { $judge }: the preflight call gave no usable probabilities for a score.
     { $advice }
 call-outage = { $judge } is out of service ({ $cause }), so the run stopped.

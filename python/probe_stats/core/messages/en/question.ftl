@@ -89,30 +89,30 @@ question-prereg-flips = **Grade flips:** the share of essays that cross a grade 
 question-prereg-contrasts = **Contrast:** { $text }
 
 question-report-judge_differences-title = Differences between judges
-question-report-judge_differences-none = The judges are not compared. That needs two LLM judges or more, and compare_judges must not be false in study.toml.
+question-report-judge_differences-none = The judges were not compared with each other. That analysis needs two LLM judges or more.
 question-report-judge_differences-lead = Does the same change gain more with one judge than with another? The judges are said to differ clearly when a paired t test gives p < 0.01, after correcting for the number of pairs of judges.
 question-report-judge_differences-alike = The judges do not clearly differ under any condition. This does not show that they are the same; the intervals show how large a difference could be.
 question-report-judge_differences-caption = The first judge's effect minus the second's, in points, with 95% confidence intervals, on the essays that both scored. The Holm correction covers the conditions of each pair of judges.
 question-report-dose-title = Dose curves
 question-report-dose-figure = Dose curve: { $conditions }
-question-report-dose-none = There is no dose curve. That needs two doses or more of one kind, such as two rates of typos, and dose_curves must not be false in study.toml.
+question-report-dose-none = No dose curve was fitted. That analysis needs two doses or more of one kind, such as two rates of typos.
 question-report-dose-lead = How many points is each step of a change worth? The dose is the one that was assigned to each essay, not the one measured afterwards. A rewrite may have somewhat more or less (see “{ $section }”). Each curve uses the originals and one kind of change, without prompt set B. Dots are mean changes, and the line has the fitted slope.
 question-report-dose-slope = Each added { $unit } changes the score by { $slope } points ({ $judge }).
 question-report-dose-unclear = There is no clear slope: { $slope } points for each added { $unit } ({ $judge }).
-question-report-dose-bends = The curve bends (p = { $p }), so the slope is only an average over these doses.
-question-report-dose-straight = There is no clear bend (p = { $p }).
+question-report-dose-bends = The curve bends (p { $p }), so the slope is only an average over these doses.
+question-report-dose-straight = There is no clear bend (p { $p }).
 question-report-dose-untested = These scores do not allow a test of whether the curve bends.
 question-report-dose-axes = Dose added (1 = { $unit })|Mean points gained or lost
 question-report-dose-caption = With 95% confidence intervals. Curvature is the coefficient of the squared dose: below 0 the curve bends down, and above 0 it bends up.
 question-report-flips-title = Grade flips
 question-report-flips-figure = Essays that change grade, with boundaries at { $cuts }
-question-report-flips-none = To see how many essays would change grade, give the lowest score of each higher grade as cuts = [...] under [questions] in study.toml. Then run analyze again. Nothing is scored again.
+question-report-flips-none = The study set no grade boundaries, so changes of grade were not counted.
 question-report-flips-lead = Would a student's grade change? An essay's grade comes from the mean of one judge's calls, so the judges are not pooled. A score on a boundary has the higher grade.
 question-report-flips-of = { $judge }, with boundaries at { $cuts }
 question-report-flips-most = “{ $condition }” changes the grade of the largest share of essays. Of { $n } essays, { $up } { PLURAL($up, "goes", "go") } up and { $down } { PLURAL($down, "goes", "go") } down.
 question-report-flips-nobody = No essay changes grade under any condition.
 question-report-flips-caption = The share of essays that cross a boundary at { $cuts }, with conservative 95% confidence intervals. “By chance” is the share that would change grade, up or down, from the variation between calls alone.
 question-report-contrasts-title = Contrasts
-question-report-contrasts-none = No contrast is declared. To compare conditions with each other, list weighted sums of them as contrasts = [...] under [questions] in study.toml.
+question-report-contrasts-none = The study planned no contrast between conditions.
 question-report-contrasts-lead = A contrast is a weighted sum of an essay's scores under several conditions. It uses the essays that have a score in all of them.
 question-report-contrasts-caption = With 95% confidence intervals. The Holm correction covers a judge's contrasts, with those that were added later as a separate group.

@@ -20,9 +20,10 @@ register-list-differs = { $name } differs from the list in probe-stats { $versio
 register-renamed = { $old } is now { $new }. Everything that was made under the old name is kept.
 register-few-judges = The protocol asks for two judges; this study has { $n }.
 register-pilot-overlap = { $n } of the frozen essays were in the pilot. The preregistration says so.
-register-tie = The conditions { $names } are equally close to the protocol's dose of { $dose }. Choose the one that the hypothesis is tested on. In study.toml, under [hypotheses], add a line such as: { $part } = { $name }
+register-tie = The conditions { $names } are equally close to the protocol's dose of { $dose }. Choose the one that the hypothesis is tested on. In the settings, under [hypotheses], add a line such as: { $part } = { $name }
 register-nearest = Of several doses, the hypothesis is tested on { $name }, which is closest to the protocol's dose of { $dose }. The key hypotheses.{ $part } in study.toml can name another.
 register-bad-contrast = study.toml has a contrast that cannot be used.
     { $cause }
 register-exploratory = The further analyses ([questions]) differ from the registration: { $changes }. The report marks what is new as exploratory. If scoring has not begun, you can register it as an amendment.
 register-no-pilot = The study is registered without a pilot, so nothing has shown that { $n } essays are enough for these judges. The preregistration gives their power under assumed spreads.
+register-whole-sample = The sample has { $n } essays, so the teachers are registered for { $n }, not { $asked }.

@@ -9,7 +9,7 @@ app-not-installed = 还没有安装网页界面所需的库。请在项目文件
 app-port = 无法使用端口 { $port }：{ $cause }。请用 --port 另选一个。
 app-address = probe-stats 已启动，地址是 { $address }
 app-keep-open = 使用期间请不要关闭这个窗口；按 Ctrl-C 退出。研究保存在 { $folder }
-app-ending = 正在等待已发出的调用返回，它们已经计费。
+app-ending = 正在退出。已发出的调用已经计费，再等几秒钟接收它们的回复。
 
 # Refusals
 
@@ -22,6 +22,7 @@ app-busy = 有一个步骤正在运行。请等它结束，或先停止它。
 app-stale-form = 这个页面已经过时，请从左侧的步骤列表重新打开。
 app-not-a-number = “{ $field }”应当填数字。
 app-not-a-count = “{ $field }”应当填正整数。
+app-over-sample = 样本只有 { $n } 篇作文，教师评的不能多于这个数。
 app-no-file = 请先选择文件。
 app-file-name = 文件名 { $name } 无法使用，请给文件改名。
 app-file-twice = 有两个文件都叫 { $name }，请给其中一个改名。
@@ -44,12 +45,24 @@ app-task-variants = 生成扰动文本
 app-task-score = 模型评分
 app-task-analyze = 生成报告
 app-task-bundle = 生成复现包
+app-task-elsewhere = 另一个窗口或之前启动的步骤正在调用模型
 app-next = 下一步
+app-or = 或者
 app-spent = 已花费
+app-unconfirmed = 另有未经服务器确认的花费，也计入上限：最多
 app-labelled = { $label }：{ $text }
 app-folder = 保存位置：{ $folder }
 app-save = 保存
 app-saved = 已保存。
+app-mended = 已保存。现在请重新开始这一步。
+app-mend = { $setting ->
+    [timeout] 改为每次等待 { $value } 秒
+    [concurrency] 改为同时调用 { $value } 次
+    [max_tokens] 放宽到 { $value } 个 token
+    [restart] 让这个评审从头开始
+    [human_sd] 把人工分 SD 改为 { $value }
+    *[other] 改回 { $value }
+    }
 app-cancel = 取消
 app-details = 查看详细表格
 app-go-home = 回到首页
@@ -57,9 +70,10 @@ app-choose-files = 选择文件
 app-choose-folder = 选择文件夹
 app-working = 正在进行……
 app-progress = 已完成 { $finished }/{ $total }，失败 { $failed }。
+app-quiet = 已有 { $seconds } 秒没有收到回复。可以继续等，也可以先停止，稍后再做剩下的部分。
 app-stop = 停止
 app-may-close = 关掉这个网页不影响运行。
-app-stopping = 正在停止。已发出的调用已经计费，会先把它们的回复记录下来。
+app-stopping = 正在停止，再等几秒钟，接收已发出的调用的回复。
 app-stopped = 已停止。已完成的部分都已保存，再次开始时只做剩下的部分。
 app-died = 这一步没有做完就意外结束了。已记录的部分都已保存，再次开始时只做剩下的部分。
 app-lost = 连不上 probe-stats。如果它的窗口被关掉了，请重新启动，再继续这一步。已记录的部分都已保存。
@@ -97,6 +111,7 @@ app-field-keep = 保留的评审
 app-field-language = 报告的语言
 app-field-author = 引用信息里的研究作者，每行一位（不填则为匿名）
 app-field-agreed = 费用
+app-field-value = 数值
 
 # Home
 
@@ -215,7 +230,7 @@ app-gate-rule = QWK 衡量与人工分的一致程度：1 是完全一致，0 �
 
 # Pilot
 
-app-pilot-lead = 先拿少量作文把改写和评分试一遍，及早发现问题，也看看 100 篇够不够。这一步可以跳过。
+app-pilot-lead = 先拿少量作文把改写和评分试一遍，及早发现问题，也看看手头的作文够不够。这一步可以跳过。
 app-pilot-run = 查看费用
 app-pilot-apart = 请在冻结样本和请教师评参考分之前做。参加过预实验的作文不会再被抽进样本。
 app-power-about = 预实验已有分数，可以据此估算：要检出 0.2 个人工分 SD 的效应，需要多少篇作文。
@@ -223,8 +238,9 @@ app-power-about = 预实验已有分数，可以据此估算：要检出 0.2 个
 # Freeze
 
 app-freeze-lead = 随机抽出参加研究的作文，并把名单固定下来，以表明作文不是看了结果才挑的。
-app-freeze-size = 不填则为 { $n } 篇，不够时全部选入。
+app-freeze-size = 不填则为 { $n } 篇。
 app-keep-pilot = 参加过预实验的作文也参加抽样（预注册里会写明）
+app-keep-human-sd = 人工分 SD 保持不变
 app-draw-again = 重新抽样，替换已冻结的样本
 app-freeze-again = 再次冻结
 app-reference = 没有人工分？请教师评参考分

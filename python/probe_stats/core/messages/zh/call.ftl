@@ -4,7 +4,7 @@ call-undated = { $judge }：{ $model } 不是带日期的版本，服务商可�
 call-always-thinks = { $judge }：据了解 { $model } 总是先思考再回答，因此温度设为 0 可能不起作用。
 call-thinks = { $judge } 会先思考再回答，因此温度设为 0 可能不起作用。
 call-changed = { $judge }：服务器返回的 { $what } 变成了 { $now }，而此前是 { $before }。
-    两个模型的分数不能混在一起，所以这条回复只记录、不使用。请换回原来的模型；或者在 study.toml 里给这个评审设置 `restart = 1`（已设置过就换一个更大的数），用新模型重新开始。
+    两个模型的分数不能混在一起，所以这条回复只记录、不使用。请换回原来的模型；或者让这个评审用新模型从头开始，它的所有调用都要重新付费。
 call-stopped = { $judge }：{ $what }（{ $cause }）。
     { $advice }
 call-preflight-failed = 连通测试失败
@@ -18,7 +18,6 @@ call-preflight-timeout = { $address } 没有在限定时间内回复
 call-preflight-empty = { $model } 对连通测试的回复是空的
 call-preflight-incomplete = { $address } 没有表明回复是否完整
 call-other-model = { $judge }：请求的模型是 { $model }，但服务器返回的模型名是 { $returned }。
-call-test-truncated = { $judge }：连通测试的问题很短，回复却已达到 `max_tokens`，其他回复很可能也会被截断。
 call-test-unreadable = { $judge }：模型没有按连通测试的要求给出 JSON，它的评分可能无法解读（它的回复是 { $said }）。
 call-prompt-cut = 服务器把过长的提示词截短到 { $n } 个 token，模型没有看到全文
 call-earlier-preset = { $judge }：这家服务商的预设已有改动（{ $fields }）。本研究沿用开始时的设置，不会重复任何调用。
@@ -35,7 +34,10 @@ call-reread-gate = 评分校验的结论可能改变。请重新做评分校验�
 call-failed-in-a-row = 连续 { $n } 次调用失败
 call-refused = 服务商拒绝了这次调用
 call-long-wait = 服务商要求等待 { $seconds } 秒
-call-advice = 所有回复都保存在 calls.jsonl 里，请查看最后几行。
+call-silent = { $judge } 已有 { $seconds } 秒没有回答，可能是服务器繁忙或网络不通。可以继续等，也可以先停止，稍后再做剩下的部分。
+call-heard = { $judge } 又开始回答了。
+call-waiting = { $judge }：服务商要求等待 { $seconds } 秒，之后会继续调用。
+call-advice = 请稍后重新开始这一步。如果反复出现，请换一个模型。
 call-advice-no-balance = 账户余额不足。请充值后重新开始这一步。
 call-advice-bad-key = 请从服务商的网站重新复制 API 密钥，并检查它是否有权使用这个模型。
 call-advice-not-found = 请检查模型名称和服务器地址。这个模型可能已经下线。
@@ -43,16 +45,16 @@ call-advice-unknown-model = 请检查模型名称。这个模型可能已经下�
 call-advice-quota = 账户的免费额度或本期限额已经用完。请到服务商网站上提高额度，或等额度恢复后再运行。
 call-advice-no-connection = 请检查服务器地址、网络和代理（HTTPS_PROXY 或 ALL_PROXY）。
 call-advice-malformed = 请检查服务器地址，它通常以 /v1 结尾。
-call-advice-timeout = 请稍后重新开始这一步。如果反复出现，请调高这个模型的 `timeout`。
+call-advice-timeout = 请稍后重新开始这一步。如果反复出现，请延长每次等待回复的时间。
 call-advice-prompt-cut = 请调大 OLLAMA_CONTEXT_LENGTH 并重启 Ollama，然后重新开始这一步。
-call-advice-throttled = 请稍后重新开始这一步。如果反复出现，请调低这个模型的 `concurrency`。
+call-advice-throttled = 请稍后重新开始这一步。如果反复出现，请减少同时发出的调用。
 call-advice-program-error = 请修正评审的程序，然后重新运行命令。
-call-advice-truncated = 请调高 study.toml 里的 `max_tokens`。
-call-advice-rejected = 请检查模型名称和它的附加设置。评审必须接受温度为 0。
+call-advice-truncated = { $judge } 的回复被截断了。放宽回复的长度上限后，下次运行会重新请求。
+call-advice-rejected = 请检查模型名称，以及你为它添加的设置。评审必须接受温度为 0。
 call-interrupted = 运行已中断。
-call-over-budget = 预算不足，运行已停止：上限 { $cap } { $currency }，已花费 { $spent }，下一次调用可能超出上限。
+call-over-budget = 预算不足，运行已停止：上限 { $cap } { $currency }，已花费 { $spent }，下一次调用可能超出上限。{ $more }
     已收到的回复都已保存。请调高预算上限，或减少调用次数再继续。
-call-half-budget = 预算已用去一半以上：上限 { $cap } { $currency }，已花费 { $spent }。可以减少调用次数再继续。
+call-half-budget = 预算只剩不到一半：上限 { $cap } { $currency }，已花费 { $spent }。{ $more }可以减少调用次数再继续。
 call-draining = 还有 { $n } 条回复尚未返回，正在等待记录。
 call-locked = 另一个窗口里的 probe-stats 正在为这项研究调用模型。
     请等它结束或将它停止，然后再试。
@@ -68,7 +70,8 @@ call-progress = 进度 { $finished }/{ $total } { $unit }，失败 { $failed }�
 call-unit-calls = 次调用
 call-unit-variants = 篇扰动文本
 call-unit-done = 项
-call-spent = 目前已花费 { $spent } { $currency }，上限为 { $cap }。
+call-spent = 目前已花费 { $spent } { $currency }，上限为 { $cap }。{ $more }
+call-unconfirmed = 另有最多 { $n } 未经确认，来自服务器没有报告用量的调用，也计入上限。
 call-wrote = 已写入 { $path }
 call-none = 没有需要发出的调用。{ $spent }
 call-label-input_tokens = 输入 token
@@ -78,15 +81,14 @@ call-label-most_cost = 最多 { $currency }
 call-all-judges = 全部评审
 call-dry-run = { $spent }这次没有发出任何调用。以上数字不含重试。
 call-likely-over = 预计费用超过预算上限，运行会在完成之前停止。
-call-truncated = 有些回复被截断了。调高该评审的 max_tokens 后，下次运行会重新请求。
 call-help-dry-run = 只显示调用次数和费用，不发出任何调用。
 call-unscored = { $judge }：{ $total } 条回复里有 { $n } 条没有给出可用的分数（{ $cause }），因此停止运行。其中两条是：
     { $first }
     { $second }
     { $advice }
-call-advice-off-scale = 分数范围是 { $low }–{ $high }。请把评分标准（在 prompts/scoring/ 里）的各个等级写成这个范围内的分数，不要写百分比；或者把 `scale` 改成评审实际使用的范围。
-call-advice-unreadable = 请修改 template.txt（在 prompts/ 里）的最后几行，更明确地要求只回复一个 JSON 对象；或者换一个模型。
-call-advice-no-probabilities = 服务器必须返回 token 概率，而且 { $low } 到 { $high } 的每个分数都必须是单个 token（例如 1 到 9）。请更换分数范围或服务器，或者删去这个评审的 `probabilities`。
+call-advice-off-scale = 分数范围是 { $low }–{ $high }。请把评分标准的各个等级写成这个范围内的分数，不要写百分比；或者把满分改成评审实际使用的。
+call-advice-unreadable = 请修改提示词的最后几行，更明确地要求只回复一个 JSON 对象；或者换一个模型。
+call-advice-no-probabilities = 服务器必须返回 token 概率，而且 { $low } 到 { $high } 的每个分数都必须是单个 token（例如 1 到 9）。请更换分数范围或服务器，或者让这个评审不用概率评分。
 call-no-probabilities = { $judge }：连通测试没有得到可用的分数概率。
     { $advice }
 call-outage = { $judge } 的服务暂时不可用（{ $cause }），因此停止运行。
@@ -96,4 +98,4 @@ call-gate-unanswered = { $judge }：有 { $n } 次调用没有得到服务器的
 call-misread = calls.jsonl 被改动过：有 { $n } 次调用记录的结果与回复不符。第一处的 id 是 { $id }（{ $call }）。
     请用备份恢复这个文件，或删除这些行，让这些调用重新进行。
 call-key-misplaced = 这看起来是 API 密钥，请把它从文件里删掉。密钥只能放在环境变量里，或填在应用的“API 密钥”一栏
-call-new-prompt = 改写提示词已经改动，因此有 { $n } 个变体要重新生成。如果撤销改动，原来的变体及其审核结果会重新生效。
+call-new-prompt = 改写提示词已经改动，因此有 { $n } 篇扰动文本要重新生成。如果撤销改动，原来的文本及其核对结果会重新生效。

@@ -89,30 +89,30 @@ question-prereg-flips = **等级变动**：越过等级分数线而升级或降�
 question-prereg-contrasts = **计划比较**：{ $text }
 
 question-report-judge_differences-title = 评审间差异
-question-report-judge_differences-none = 没有比较各评审。这项分析需要至少两个大模型评审，且未在 study.toml 中关闭。
+question-report-judge_differences-none = 本研究没有比较各评审。这项分析需要至少两个大模型评审。
 question-report-judge_differences-lead = 同样的改动，在不同评审那里得失的分数一样吗？配对 t 检验的 p 值按评审两两比较的次数校正后仍小于 0.01，才称为“明显不同”。
 question-report-judge_differences-alike = 在各种扰动上，都未发现评审之间明显不同。这不等于它们相同；差异可能有多大，可从置信区间看出。
 question-report-judge_differences-caption = 前一个评审的效应减去后一个的效应，只用两者都评过的作文；单位为分，方括号内为 95% 置信区间。Holm 校正在同一对评审的各扰动之间进行。
 question-report-dose-title = 剂量曲线
 question-report-dose-figure = 剂量曲线：{ $conditions }
-question-report-dose-none = 没有剂量曲线。这项分析需要同一种扰动至少有两个剂量（如两种错别字密度），且未在 study.toml 中关闭。
+question-report-dose-none = 本研究没有拟合剂量曲线。这项分析需要同一种扰动至少有两个剂量（如两种错别字密度）。
 question-report-dose-lead = 改动每多一点，分数变多少？这里的剂量是给每篇作文设定的剂量，不是事后实测的；改写稿的实际改动可能略有出入（见“{ $section }”）。每条曲线只用原文和同一种扰动，不含对照条件和提示词 B。图中圆点是平均分数变化，直线的斜率是拟合值。
 question-report-dose-slope = 每增加{ $unit }，分数变化 { $slope } 分（{ $judge }）。
 question-report-dose-unclear = 未能证明分数随剂量升降：每增加{ $unit }，分数变化 { $slope } 分（{ $judge }）。
-question-report-dose-bends = 曲线有弯曲（p = { $p }），因此斜率只是这些剂量上的平均值。
-question-report-dose-straight = 未能证明曲线有弯曲（p = { $p }）。
+question-report-dose-bends = 曲线有弯曲（p { $p }），因此斜率只是这些剂量上的平均值。
+question-report-dose-straight = 未能证明曲线有弯曲（p { $p }）。
 question-report-dose-untested = 现有分数无法检验曲线是否弯曲。
 question-report-dose-axes = 增加的剂量（1 = { $unit }）|平均分数变化
 question-report-dose-caption = 方括号内为 95% 置信区间。曲率是剂量平方项的系数：小于 0 表示曲线向下弯，大于 0 表示向上弯。
 question-report-flips-title = 等级变动
 question-report-flips-figure = 等级有变的作文（分数线 { $cuts }）
-question-report-flips-none = 想知道有多少作文的等级会变，请在 study.toml 的 [questions] 下用 cuts = [...] 给出各较高等级的最低分，再重新生成报告。无须重新评分。
+question-report-flips-none = 本研究没有设定等级分数线，因此没有统计等级的变动。
 question-report-flips-lead = 学生的等级会不会变？等级按同一评审各次调用的平均分划定，因此不合并评审。恰好在分数线上的，算较高的等级。
 question-report-flips-of = { $judge }（分数线 { $cuts }）
 question-report-flips-most = 等级变动比例最高的是“{ $condition }”，{ $n } 篇中 { $up } 篇升级，{ $down } 篇降级。
 question-report-flips-nobody = 在各种扰动下，都没有作文改变等级。
 question-report-flips-caption = 越过分数线（{ $cuts }）的作文比例，方括号内为偏保守的 95% 置信区间。“随机变动”是仅凭调用间的波动就会升级或降级的比例。
 question-report-contrasts-title = 计划比较
-question-report-contrasts-none = 没有设定计划比较。要比较不同的扰动，请在 study.toml 的 [questions] 下用 contrasts = [...] 列出各条件的加权和。
+question-report-contrasts-none = 本研究没有设定扰动之间的计划比较。
 question-report-contrasts-lead = 计划比较是同一篇作文在几个条件下分数的加权和，只用在这些条件下都有分数的作文。
 question-report-contrasts-caption = 方括号内为 95% 置信区间。Holm 校正在同一评审的各项比较之间进行，事后增加的比较另成一组。

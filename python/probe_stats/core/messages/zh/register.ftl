@@ -20,9 +20,10 @@ register-list-differs = { $name } 与预注册时 probe-stats { $version } 自�
 register-renamed = { $old } 已改名为 { $new }。旧名称下已有的内容全部保留。
 register-few-judges = 研究方案要求两个评审，而这项研究只有 { $n } 个。
 register-pilot-overlap = 冻结的作文中有 { $n } 篇参加过预实验，预注册文件已写明这一点。
-register-tie = 条件 { $names } 与研究方案的剂量 { $dose } 同样接近，请指定用哪一个检验假设：在 study.toml 的 [hypotheses] 下加一行，例如 { $part } = { $name }
+register-tie = 扰动 { $names } 与研究方案的剂量 { $dose } 同样接近。请选定用哪一个检验假设：在设置的 [hypotheses] 下添加一行，例如 { $part } = { $name }
 register-nearest = 几种剂量中，{ $name } 最接近研究方案的剂量 { $dose }，假设将用它来检验。要换用别的剂量，请在 study.toml 里设置 hypotheses.{ $part }。
 register-bad-contrast = study.toml 中有一项计划比较无法使用。
     { $cause }
 register-exploratory = 进一步的分析（[questions]）与预注册不同：{ $changes }。新增的分析在报告中会标为探索性。如果评分尚未开始，可作为修订补入预注册。
 register-no-pilot = 这项研究没有做预实验就完成了预注册，因此还没有数据表明 { $n } 篇作文对这些评审是否够用。预注册文件里的功效是按假定的标准差算出的。
+register-whole-sample = 样本只有 { $n } 篇作文，因此登记的教师盲评篇数是 { $n }，而不是 { $asked }。

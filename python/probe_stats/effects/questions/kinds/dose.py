@@ -136,7 +136,7 @@ def _sentences(row: Row, judge: str, unit: str) -> Iterator[str]:
         yield Message("question-report-dose-untested")
     else:
         code = "question-report-dose-bends" if p < 0.05 else "question-report-dose-straight"
-        yield Message(code, p=p_value(p))
+        yield Message(code, p="< 0.001" if p < 0.001 else f"= {p_value(p)}")
 
 
 def _plot(
