@@ -19,6 +19,7 @@ from probe_stats.core.messages import Message
 
 MAX_LINKED = 5_000
 MAX_PAIRS = 40_000_000
+_DENSE_GAIN = 30  # times as many products as BLAS takes in the time of one that is looked up
 
 
 class TooLargeError(Exception):
@@ -67,11 +68,22 @@ class Pattern:
             place[stack] = np.arange(stack.shape[1])
         self.flat, self.diagonal = int(width.sum()), (row + place)[rest]
         self.row_cells = row[others][:, :, None] + place[others][:, None, :]
+        # Where most subjects meet most items, a product of dense matrices gives all the pairs.
+        self.place, is_one_set = place[self.met], self.flat == len(rest) ** 2
+        self.is_dense = is_one_set and levels * self.flat < _DENSE_GAIN * self.lengths.sum()
+        if self.is_dense:
+            return
         self.ends = np.append(0, np.cumsum(self.lengths))  # each entry's pairs, within its level
         self.partner = np.arange(self.ends[-1]) - np.repeat(
             self.ends[:-1] - first_met, self.lengths
         )
-        self.pair_cells = np.repeat(row[self.met], self.lengths) + place[self.met][self.partner]
+        self.pair_cells = np.repeat(row[self.met], self.lengths) + self.place[self.partner]
+
+    def dense(self, entries: np.ndarray) -> np.ndarray:
+        """With a row for each effect of the one linked set, and a column for each leading one."""
+        matrix = np.zeros((self.sets[0].size, *self.first.shape))
+        matrix[self.place, self.owner] = entries
+        return matrix.reshape(len(matrix), -1)
 
     def values(self, factors: Sequence[np.ndarray]) -> np.ndarray:
         """M."""
@@ -101,11 +113,14 @@ class Factorised:
         edge = _sums(p.entry, other[:, :, None] * left[:, None], len(p.met))
         self._corner = np.linalg.inv(corner)
         self._gain = np.einsum("eab,eb->ea", self._corner[p.owner], edge)
-        taken = sum(
-            np.repeat(edge[:, a], p.lengths) * self._gain[:, a][p.partner] for a in range(k)
-        )
         self._flat = _sums(p.row_cells, heavy[:, ~p.leading, None] * other[:, None], p.flat)
-        self._flat -= _sums(p.pair_cells, np.asarray(taken), p.flat)
+        if p.is_dense:
+            self._flat -= (p.dense(edge) @ p.dense(self._gain).T).ravel()
+        else:
+            taken = (
+                np.repeat(edge[:, a], p.lengths) * self._gain[:, a][p.partner] for a in range(k)
+            )
+            self._flat -= _sums(p.pair_cells, np.asarray(sum(taken)), p.flat)
         self._flat[p.diagonal] += 1
         parts = np.split(self._flat, np.cumsum([s.size * s.shape[1] for s in p.sets]))
         self._stacks = [x.reshape(*s.shape, -1) for x, s in zip(parts, p.sets, strict=False)]
@@ -124,8 +139,12 @@ class Factorised:
     def hat(self) -> np.ndarray:
         """M A⁻¹, at the places of M's values."""
         p, (lead, other) = self._pattern, self._values
-        pairs = sparse.csr_array((self._flat[p.pair_cells], p.partner, p.ends), (len(p.met),) * 2)
-        edge = -(pairs @ self._gain)
+        if p.is_dense:
+            whole = self._stacks[0][0] @ p.dense(self._gain)
+            edge = -whole.reshape(-1, *p.first.shape)[p.place, p.owner]
+        else:
+            pairs = self._flat[p.pair_cells], p.partner, p.ends
+            edge = -(sparse.csr_array(pairs, (len(p.met),) * 2) @ self._gain)
         corner = self._corner - _sums(p.owner, self._gain[:, :, None] * edge[:, None], len(p.first))
         met, hat = edge[p.entry], np.empty(p.columns.shape)
         hat[:, p.leading] = np.einsum("na,nab->nb", lead, corner[p.level])

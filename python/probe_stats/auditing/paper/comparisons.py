@@ -1,7 +1,6 @@
 """A script's anova() between two fits, against the same test at the optimum of each."""
 
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future
 from dataclasses import replace
 from functools import cache, partial
 
@@ -14,7 +13,7 @@ from probe_stats.auditing.conclusions import LEVEL
 from probe_stats.auditing.design import build_design
 from probe_stats.auditing.model.saved import Saved
 from probe_stats.auditing.model.variables import Model
-from probe_stats.auditing.paper.workers import Workers
+from probe_stats.auditing.paper.workers import Task, Workers
 from probe_stats.auditing.result import AuditResult
 from probe_stats.auditing.stored import GLMM_LOGLIK_TOLERANCE
 from probe_stats.core.checks import AGREE, DISAGREE, UNCHECKED, Row
@@ -34,8 +33,8 @@ def compare_models(
     """A row for each pair of fits. A plain regression has no key, and no optimum to miss."""
 
     @cache
-    def best(key: str, by_ml: bool) -> Future[float | str]:
-        return workers.submit(partial(_best, read, key, audits[key], by_ml))
+    def best(key: str, by_ml: bool) -> Task[float]:
+        return workers.start(partial(_best, read, key, audits[key], by_ml))
 
     def start(anova: Row) -> Callable[[], Row]:
         """Sets the workers to work; the function waits for the row."""
@@ -43,15 +42,15 @@ def compare_models(
         done = [own for own in map(audits.get, keys) if isinstance(own, AuditResult)]
         # A restricted likelihood compares only models with the same fixed effects.
         is_same = len(done) == 2 and {*done[0].fixed["term"]} == {*done[1].fixed["term"]}
-        futures = {key: best(key, anova["test"]["refit"] or not is_same) for key in keys if key}
-        fault = workers.submit(partial(_fault_of_nesting, read, *keys))
+        tasks = {key: best(key, anova["test"]["refit"] or not is_same) for key in keys if key}
+        fault = workers.start(partial(_fault_of_nesting, read, *keys))
         smaller, larger = (labels.get(model["key"], model["formula"]) for model in models)
         is_glmm = any(own.family != "gaussian" for own in done)
 
         def row() -> Row:
-            found = {key: workers.wait(future) for key, future in futures.items()}
+            found = {key: finish() for key, finish in tasks.items()}
             logliks = [found.get(model["key"], model["loglik"]) for model in models]
-            test = _test(anova["test"], logliks, workers.wait(fault), is_glmm)
+            test = _test(anova["test"], logliks, fault(), is_glmm)
             return {"smaller": smaller, "larger": larger, "place": anova["place"], **test}
 
         return row

@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
@@ -18,7 +17,7 @@ from probe_stats.auditing.paper.printed import Printed
 from probe_stats.auditing.paper.reported import Audited, hold
 from probe_stats.auditing.paper.result import ModelsResult, models_result
 from probe_stats.auditing.paper.sources import SavedFits, Script
-from probe_stats.auditing.paper.workers import Workers
+from probe_stats.auditing.paper.workers import Task, two_workers
 from probe_stats.auditing.result import AuditResult
 from probe_stats.core.checks import UNCHECKED, Row
 from probe_stats.core.errors import InputError
@@ -37,14 +36,14 @@ def audit_models(
     """A fit's data wait on disk until its turn, so memory does not grow with the number of fits."""
     r_session().require(packages)
     catch = Catch(source.name)
-    with tempfile.TemporaryDirectory(prefix="probe-stats-") as folder, Workers() as workers:
+    with tempfile.TemporaryDirectory(prefix="probe-stats-") as folder, two_workers() as workers:
 
         def read(key: str) -> tuple[Model, Saved]:
             return _read(Path(folder), catch.fits[key])
 
         @cache
-        def audit(key: str) -> Future[AuditResult | str]:
-            return workers.submit(lambda: _audit(*read(key), kenward_roger))
+        def audit(key: str) -> Task[AuditResult]:
+            return workers.start(lambda: _audit(*read(key), kenward_roger))
 
         with closing(source.events(Path(folder))) as events:
             for key in filter(None, map(catch.add, events)):
@@ -53,8 +52,8 @@ def audit_models(
             none = Message("paper-no-fits", name=source.name)
             raise InputError(joined([none, catch.stop, *catch.notes()], "line"))
         progress(Message("paper-progress", n=len(kept)))
-        labels, waiting = catch.labels(), [*map(audit, kept)]
-        audits = dict(zip(kept, map(workers.wait, waiting), strict=True))
+        labels, tasks = catch.labels(), {key: audit(key) for key in kept}
+        audits = {key: finish() for key, finish in tasks.items()}
         comparisons = compare_models(catch.anovas, read, audits, labels, workers)
     rows = [_row(labels[key], fit, audits[key]) for key, fit in kept.items()]
     audited = [

@@ -1,42 +1,44 @@
 """Work on several models at once. Whatever goes wrong with one, the others go on."""
 
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from multiprocessing.pool import ThreadPool
 from typing import TypeVar
 
 from probe_stats.core.errors import ProbeStatsError
 from probe_stats.core.messages import Message
 
 T = TypeVar("T")
+Task = Callable[[], T | str]  # waits, and gives the work's value or why it has none
 
 
 class Workers:
-    """Two threads share one R, so each engine has a model to work on while the other finishes."""
+    def __init__(self, pool: ThreadPool) -> None:
+        self._pool = pool
 
-    def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(2)
+    def start(self, work: Callable[[], T]) -> Task[T]:
+        pending = self._pool.apply_async(work)
 
-    def __enter__(self) -> "Workers":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-
-    def submit(self, work: Callable[[], T]) -> Future[T | str]:
-        """Its value, or why there is none."""
-
-        def attempt() -> T | str:
+        def finish() -> T | str:
+            while not pending.ready():  # Windows notices Ctrl-C only between two waits
+                pending.wait(0.2)
             try:
-                return work()
+                return pending.get()
             except ProbeStatsError as error:
                 return error.message
             except Exception as error:
                 return Message("paper-unexpected", error=f"{type(error).__name__}: {error}")
 
-        return self._threads.submit(attempt)
+        return finish
 
-    @staticmethod
-    def wait(future: Future[T]) -> T:
-        while not wait([future], 0.2).done:  # Windows notices Ctrl-C only between two waits
-            pass
-        return future.result()
+
+@contextmanager
+def two_workers() -> Iterator[Workers]:
+    """They share one R, so each engine has a model to work on while the other finishes.
+
+    A ThreadPool's threads do not hold up Ctrl-C. The filters of warnings belong to all threads, so
+    an engine that silences statsmodels in one would otherwise undo that in the other.
+    """
+    with warnings.catch_warnings(action="ignore"), ThreadPool(2) as pool:
+        yield Workers(pool)
