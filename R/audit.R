@@ -6,10 +6,11 @@
 
 # `model` comes from Python: a formula rebuilt from the allow-list, and columns with ASCII names.
 # `effort` is 0 to polish lmer's default optimum, 1 to search from it, 2 to search from more starts.
-audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE) {
+# `saved` has the parameters of a saved GLMM.
+audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE, saved = NULL) {
   arguments <- audit_arguments(model)
   if (!is.null(model$family)) {
-    return(audit_glmm(arguments, model$family, model$added, effort, refine))
+    return(audit_glmm(arguments, model, effort, refine, saved))
   }
   parsed <- do.call(lme4::lFormula, arguments)
   standard <- audit_standardise(parsed, model$reml)
@@ -27,22 +28,24 @@ audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE) {
   }
 
   to_user <- chart$y_unit * chart$x_map
-  coefficients <- function(ddf) {
-    lengths <- sqrt(rowSums(to_user^2))
+  combinations <- audit_combinations(parsed, arguments$data, model$grids)
+  coefficients <- function(ddf, rows) {
+    contrasts <- rows %*% to_user
+    lengths <- sqrt(rowSums(contrasts^2))
     tests <- do.call(rbind, lapply(seq_along(lengths), function(row) {
-      lmerTest::contest1D(fit, to_user[row, ] / lengths[row], ddf = ddf)
+      lmerTest::contest1D(fit, contrasts[row, ] / lengths[row], ddf = ddf)
     }))
     data.frame(
-      term = colnames(parsed$X),
-      estimate = chart$ols + lengths * tests$Estimate,
+      estimate = c(rows %*% chart$ols) + lengths * tests$Estimate,
       se = lengths * tests$`Std. Error`,
       df = tests$df
     )
   }
   sigma <- stats::sigma(fit) * chart$y_unit
-  adjusted <- if (kenward_roger) with_conditions(coefficients("Kenward-Roger"))
-  list(
-    fixed = coefficients("Satterthwaite"),
+  adjusted <- if (kenward_roger) with_conditions(coefficients("Kenward-Roger", diag(nrow(to_user))))
+  found <- list(
+    terms = I(colnames(parsed$X)),
+    fixed = coefficients("Satterthwaite", combinations),
     anova = lapply(audit_hypotheses(parsed, model$added), function(rows) {
       contrasts <- rows %*% to_user
       test <- audit_wald(contrasts, fit@beta, fit@vcov_beta, rows %*% chart$ols)
@@ -52,13 +55,15 @@ audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE) {
     kenward_roger = if (!any(grepl("Unable to compute", adjusted$said))) adjusted$value,
     random = audit_random(chart, audit_parts(par, chart), sigma),
     clustered = audit_clustered(
-      chart, audit_parts(par, chart), chart[["y"]] - c(chart$x %*% fit@beta), stats::sigma(fit)^2
+      chart, audit_parts(par, chart), combinations,
+      chart[["y"]] - c(chart$x %*% fit@beta), stats::sigma(fit)^2
     ),
     sigma = sigma,
     loglik = as.numeric(stats::logLik(fit)) + chart$loglik_shift,
     default_loglik = plain$loglik,
     said = I(plain$said)
   )
+  c(found, list(indices = audit_indices(found, parsed, standard)))
 }
 
 # The log-likelihood of a model without random terms, for a likelihood-ratio test.
@@ -98,17 +103,23 @@ audit_random <- function(standard, parts, sigma) {
       group = term$group,
       names = I(term$names),
       covariance = I(as.vector(sigma^2 * tcrossprod(z_map %*% factor))),
+      per_row = sigma^2 * mean(rowSums((term$columns %*% (z_map %*% factor))^2)),
       rank = sum(colSums(factor != 0) > 0)
     )
   }, standard$terms, standard$z_maps, audit_part_factors(parts, standard)))
 }
 
+# The number of each random term's parameters.
+audit_sizes <- function(standard) {
+  unlist(Map(function(structure, z) {
+    if (is.null(structure)) choose(ncol(z) + 1, 2) else structure$size
+  }, standard$structures, standard$z))
+}
+
 # A vector of parameters as a part for each random term: a lower triangle, or a structure's own.
 audit_parts <- function(par, standard) {
   widths <- vapply(standard$z, ncol, 0L)
-  sizes <- unlist(Map(function(structure, k) {
-    if (is.null(structure)) choose(k + 1, 2) else structure$size
-  }, standard$structures, widths))
+  sizes <- audit_sizes(standard)
   values <- split(par[seq_len(sum(sizes))], rep(seq_along(sizes), sizes))
   Map(function(values, k, structure) {
     if (is.null(structure)) {

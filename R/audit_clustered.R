@@ -3,7 +3,8 @@
 
 # `marginal` is y less the fixed effects. A GLMM gives its working response, and its rows are scaled
 # by `root`, the root of their working weights. Factors too large to check quickly are left out.
-audit_clustered <- function(standard, parts, marginal, variance = 1, root = 1) {
+# `combinations` has a row for each effect, marginal mean or contrast.
+audit_clustered <- function(standard, parts, combinations, marginal, variance = 1, root = 1) {
   factors <- audit_part_factors(parts, standard)
   z <- unname(Map(function(term, columns, factor) {
     values <- root * (columns %*% factor)
@@ -16,8 +17,9 @@ audit_clustered <- function(standard, parts, marginal, variance = 1, root = 1) {
   left <- given - as.matrix(all %*% Matrix::solve(system, Matrix::crossprod(all, given)))
   fixed <- seq_len(ncol(standard$x))
   weighted <- left[, fixed, drop = FALSE]
-  contrasts <- solve(crossprod(given[, fixed], weighted), t(standard$x_map), tol = 0)
-  total <- colSums(contrasts * t(standard$x_map))
+  wanted <- t(combinations %*% standard$x_map)
+  contrasts <- solve(crossprod(given[, fixed], weighted), wanted, tol = 0)
+  total <- colSums(contrasts * wanted)
 
   groups <- lapply(standard$terms, `[[`, "levels")
   names(groups) <- vapply(standard$terms, `[[`, "", "group")
@@ -26,7 +28,7 @@ audit_clustered <- function(standard, parts, marginal, variance = 1, root = 1) {
   covered <- vapply(seq_along(groups), function(term) {
     any(vapply(groups[sizes >= 10L & sizes < sizes[[term]]], inside, NA, inner = groups[[term]]))
   }, NA)
-  quick <- sizes * max(length(fixed)^2, 400) <= 2e7
+  quick <- sizes * max(length(wanted), 400) <= 2e7
   lapply(unique(names(groups)[quick & !covered]), function(group) {
     within <- do.call(cbind, z[vapply(groups, inside, NA, outer = groups[[group]])])
     # X and the residuals, less what the terms that cross the clusters take.

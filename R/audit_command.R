@@ -2,7 +2,7 @@
 # command line on a saved copy of the model.
 
 audit <- function(model, against = NULL, kenward_roger = FALSE,
-                  command = getOption("probestats.command")) {
+                  command = getOption("probestats.command"), means = NULL) {
   if (!inherits(model, "merMod") && !is.list(model)) {
     stop("`model` must be a fit from lmer(), glmer() or glmer.nb(), or a list.", call. = FALSE)
   }
@@ -12,8 +12,11 @@ audit <- function(model, against = NULL, kenward_roger = FALSE,
   if (is.list(model) && !is.null(against)) {
     stop("`against` needs one model, not a list.", call. = FALSE)
   }
+  if (!is.list(against) && !is.character(against) && !is.null(against)) against <- list(against)
+  if (!is.list(means) && !is.character(means) && !is.null(means)) means <- list(means)
   flags <- c(
-    if (!is.null(against)) paste0("--against=", audit_against_text(against, model)),
+    sprintf("--against=%s", vapply(against, audit_against_text, "", model)),
+    sprintf("--means=%s", vapply(means, audit_means_text, "")),
     if (kenward_roger) "--kenward-roger"
   )
   command <- audit_find_command(command)
@@ -45,6 +48,14 @@ audit_against_text <- function(against, model) {
     stop("`against` must be a formula, such as . ~ . - x.", call. = FALSE)
   }
   against
+}
+
+audit_means_text <- function(means) {
+  if (inherits(means, "formula")) means <- deparse1(means, backtick = TRUE)
+  if (!is.character(means) || length(means) != 1L || is.na(means)) {
+    stop('`means` must name a factor, as "f" or ~ f | g do.', call. = FALSE)
+  }
+  means
 }
 
 # The program, and any arguments that come before those of probe-stats.
@@ -125,7 +136,9 @@ audit_from_json <- function(result) {
     table
   }
   if (isTRUE(result$family != "gaussian")) {
-    result$fixed <- infinite(result$fixed, "df", "se")
+    for (name in intersect(c("fixed", "means", "contrasts"), names(result))) {
+      result[[name]] <- infinite(result[[name]], "df", "se")
+    }
     if (!is.null(result$anova)) result$anova <- infinite(result$anova, "den_df", "f")
   }
   result

@@ -18,14 +18,22 @@ audit_arguments <- function(model) {
 
 # One variable of a typed formula, such as ns(X0, 3), in the form in which a saved fit gives it.
 audit_evaluate <- function(expression, columns) {
-  functions <- list(ns = splines::ns, bs = splines::bs, interaction = audit_interaction)
+  functions <- list(
+    ns = splines::ns, bs = splines::bs, interaction = audit_interaction, dummy = audit_dummy
+  )
   known <- c(lapply(columns, audit_column), functions)
   value <- eval(str2lang(expression), known, asNamespace("stats"))
   ends <- attr(value, "Boundary.knots")
   if (any(attr(value, "knots") <= ends[1L] | attr(value, "knots") >= ends[2L])) {
     stop("the boundary knots are ", toString(signif(ends)))
   }
-  audit_variable(value, attr(value, "contrasts"))
+  c(audit_variable(value, attr(value, "contrasts")), list(text = is.character(value)))
+}
+
+# As lme4's dummy(), but a row with a missing label keeps its place.
+audit_dummy <- function(f, ...) {
+  kept <- if (...length()) ..1 else levels(f)[-1L]
+  vapply(kept, function(level) 1 * (f == level), numeric(length(f)))
 }
 
 # interaction() names every combination before it drops the empty ones, and they can be millions.
@@ -70,13 +78,14 @@ audit_variable <- function(value, used, shared = TRUE) {
   }
   own <- attr(value, "contrasts")
   if (shared && is.null(own)) own <- used
+  labels <- replace(levels(value), is.na(levels(value)), "NA") # after addNA()
   list(
     codes = I(as.integer(value) - 1L),
-    levels = I(replace(levels(value), is.na(levels(value)), "NA")),
+    levels = I(labels),
     ordered = is.ordered(value),
     logical = logical,
-    contrasts = audit_contrasts(used, levels(value)),
-    slopes = audit_contrasts(own, levels(value))
+    contrasts = audit_contrasts(used, labels),
+    slopes = audit_contrasts(own, labels)
   )
 }
 
@@ -93,5 +102,5 @@ audit_contrasts <- function(contrasts, levels) {
 }
 
 audit_column_names <- function(columns) {
-  if (is.null(colnames(columns))) as.character(seq_len(ncol(columns))) else colnames(columns)
+  paste(if (is.null(colnames(columns))) seq_len(ncol(columns)) else colnames(columns))
 }

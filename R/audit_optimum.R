@@ -75,20 +75,21 @@ audit_optimum <- function(devfun, standard, default, effort, beta = NULL) {
     stats::nlminb(start, devfun, scale = 1 / pmax(abs(start), 1), control = list(eval.max = 1000))
   })
   best <- found[[which.min(vapply(found, `[[`, 0, "objective"))]]
-  par <- audit_newton(devfun, best$par, seq_along(best$par))
-  theta <- seq_len(length(par) - length(beta))
+  theta <- seq_len(length(best$par) - length(beta))
+  par <- audit_newton(devfun, best$par, seq_along(best$par), length(theta))
   list(parts = audit_parts(par, standard), beta = par[-theta])
 }
 
 # Newton's steps in par[free]. Wide differences see a gradient that rounding hides from
 # optimisers which compare neighbouring deviances. After a small step, the Hessian is kept.
-audit_newton <- function(devfun, par, free) {
+# `coupled` is as in audit_derivatives().
+audit_newton <- function(devfun, par, free, coupled = length(free)) {
   step <- Inf
   for (iteration in seq_len(if (length(free)) 25 else 0)) {
     fresh <- max(abs(step)) > 3e-3
     if (fresh) unit <- pmax(abs(par[free]), 0.1)
     moved <- function(step) replace(par, free, par[free] + unit * step)
-    slopes <- audit_derivatives(function(step) devfun(moved(step)), length(free), fresh)
+    slopes <- audit_derivatives(function(step) devfun(moved(step)), length(free), fresh * coupled)
     if (!all(is.finite(slopes$hessian))) break
     if (fresh) inverse <- audit_inverse(slopes$hessian)
     step <- -as.vector(inverse %*% slopes$gradient)
@@ -108,8 +109,9 @@ audit_inverse <- function(hessian) {
   curvature$vectors %*% (ifelse(sizes > 1e-6, 1 / sizes, 0) * t(curvature$vectors))
 }
 
-# At zero, by central differences; the gradient and the diagonal to the fourth order.
-audit_derivatives <- function(f, size, whole = TRUE, h = 5e-3) {
+# At zero, by central differences; the gradient and the diagonal to the fourth order. Between
+# two coordinates that both come after the first `coupled`, the Hessian is left at zero.
+audit_derivatives <- function(f, size, coupled = size, h = 5e-3) {
   steps <- diag(h, size)
   along <- function(times) apply(times * steps, 2L, f)
   value <- f(numeric(size))
@@ -119,8 +121,8 @@ audit_derivatives <- function(f, size, whole = TRUE, h = 5e-3) {
   far_down <- along(-2)
   bend <- up + down - 2 * value
   hessian <- diag((16 * bend - (far_up + far_down - 2 * value)) / 12, size)
-  for (i in seq_len(if (whole) size else 0L)) {
-    for (j in seq_len(i - 1L)) {
+  for (i in seq_len(size)) {
+    for (j in seq_len(min(i - 1L, coupled))) {
       both <- f(steps[, i] + steps[, j]) + f(-steps[, i] - steps[, j]) - 2 * value
       hessian[i, j] <- hessian[j, i] <- (both - bend[i] - bend[j]) / 2
     }

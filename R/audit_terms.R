@@ -1,8 +1,8 @@
 # Tests of whole terms, for `audit`.
 
-# `added` are the contrasts that a smaller model sets to zero, if there is one.
+# `added` are the contrasts that each smaller model sets to zero.
 audit_hypotheses <- function(parsed, added = NULL) {
-  c(if (length(added)) list(matrix(added, ncol = ncol(parsed$X))), audit_type_three(parsed))
+  c(lapply(added, matrix, ncol = ncol(parsed$X)), audit_type_three(parsed))
 }
 
 # nobars() has moved from lme4 to reformulas, which every lme4 since 1.1-36 brings with it.

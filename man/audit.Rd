@@ -7,17 +7,20 @@ the model's own figures. It prints the same audit as the command \command{probe-
 }
 \usage{
 audit(model, against = NULL, kenward_roger = FALSE,
-      command = getOption("probestats.command"))
+      command = getOption("probestats.command"), means = NULL)
 }
 \arguments{
 \item{model}{A fit from \code{lmer()}, \code{glmer()} or \code{glmer.nb()}.}
 \item{against}{A smaller or larger model to test against: a formula, its text, or a fit whose
   formula is taken. In a formula, a dot means what it does in \code{\link[stats]{update.formula}},
-  as in \code{. ~ . - Days}. It can use only the variables of \code{model}.}
+  as in \code{. ~ . - Days}. It can use only the variables of \code{model}. Give a list to test
+  against several.}
 \item{kenward_roger}{Whether to add Kenward-Roger tests to a REML fit. They need \pkg{pbkrtest}.}
 \item{command}{The path of the program \command{probe-stats}, or a program with its first
   arguments, such as \code{c("python3", "-m", "probe_stats")}. By default, \code{audit()} looks for
   \command{probe-stats} on the \env{PATH} and beside R, and then for a Python that has the package.}
+\item{means}{Factors whose marginal means and pairwise contrasts are wanted, as in \pkg{emmeans}:
+  \code{"f"}, \code{~ f | g}, or a list of these.}
 }
 \details{
 This function needs the Python package probe-stats. To install it, run \command{pip install .} in a
@@ -28,7 +31,7 @@ variable \env{PROBE_STATS_R} names another R.
 Invisibly, a list of:
 \item{check}{\code{"agree"}, \code{"disagree"}, \code{"unchecked"} or \code{"degenerate"}.
   A disagreement is not an error.}
-\item{fixed, variances, checks, stored_checks, residuals, \dots}{A data frame for each table of the
+\item{fixed, variances, indices, means, contrasts, checks, stored_checks, residuals, \dots}{A data frame for each table of the
   audit that has rows. In \code{fixed}, \code{anova} and \code{against}, \code{p_value} and the
   interval also hold with few groups or a missing random slope. \pkg{lme4}'s own figures are in the
   columns that end in \code{_lme4}.}

@@ -6,7 +6,7 @@ get a mixture of chi-squares.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -49,11 +49,16 @@ class Nesting:
     added: np.ndarray | None
     bartlett: float
 
-    def tested(self, model: Model, design: Matrices) -> Matrices:
-        """The design, with the added effects among its hypotheses if it is the larger model's."""
-        if self.added is None or model.formula != self.larger.formula:
-            return design
-        return replace(design, hypotheses={ADDED: self.added} | design.hypotheses)
+    @property
+    def hypothesis(self) -> str:
+        return f"{ADDED} to {self.smaller.formula.text}"
+
+
+def tested(nestings: Sequence[Nesting], model: Model, design: Matrices) -> Matrices:
+    """The design, with a hypothesis for the effects that its model adds to each smaller one."""
+    larger = (own for own in nestings if own.larger.formula == model.formula)
+    added = {own.hypothesis: own.added for own in larger if own.added is not None}
+    return replace(design, hypotheses=added | design.hypotheses)
 
 
 def nest(model: Model, design: Matrices, formula: Formula) -> Nesting:
@@ -131,22 +136,28 @@ def _rank(columns: np.ndarray) -> int:
     return int(np.linalg.matrix_rank(columns / np.linalg.norm(columns, axis=0).clip(1e-300), 1e-9))
 
 
-def ratio_test(nesting: Nesting, given: Fits, shown: Fits) -> Comparison:
-    """One row. `given` are the fits of one of the two models, and `shown` those in the tables.
+def ratio_tests(nestings: Sequence[Nesting], given: Fits, shown: Fits) -> Comparison:
+    """A row for each. `given` are the fits of the shared model, and `shown` those in the tables.
 
-    They differ if quadrature replaced the Laplace approximation.
+    They differ if quadrature replaced the Laplace approximation. No model is fitted twice.
     """
-    model = given.model
-    known = {(model.formula, model.reml): given}
+    known = {(given.model.formula, given.model.reml): given}
 
     def fitted(own: Model) -> Fits:
         if (key := (own.formula, own.reml)) not in known:
-            design = nesting.tested(own, build_design(own))
+            design = tested(nestings, own, build_design(own))
             if exact_fit(design) is not None:
                 raise InputError("audit-against-exact", formula=quoted(own.formula.text, 100))
             known[key] = fit_both(own, design)
         return known[key]
 
+    tests = (_ratio_test(own, n, fitted, shown) for n, own in enumerate(nestings, 1))
+    return sum(tests, Comparison())
+
+
+def _ratio_test(
+    nesting: Nesting, number: int, fitted: Callable[[Model], Fits], shown: Fits
+) -> Comparison:
     def logliks(own: Model) -> tuple[float, float]:
         if not own.formula.random:
             return _without_random_terms(own, nesting.larger)
@@ -158,10 +169,9 @@ def ratio_test(nesting: Nesting, given: Fits, shown: Fits) -> Comparison:
     chisq, second = (2 * np.diff([*figures.values()], axis=0)[0]).clip(0)
     tests = {}
     if nesting.added is not None:
-        fits = (
-            shown if ADDED in shown.design.hypotheses else fitted(replace(larger, reml=model.reml))
-        )
-        tests["F"] = math.nan if fits.separated else fits.tests[1][ADDED].test.p_value
+        is_shown = nesting.hypothesis in shown.design.hypotheses
+        fits = shown if is_shown else fitted(replace(larger, reml=shown.model.reml))
+        tests["F"] = math.nan if fits.separated else fits.tests[1][nesting.hypothesis].test.p_value
     if nesting.random_df:
         if nesting.added is not None:
             formula = with_random_terms(larger.formula, smaller.formula)
@@ -183,12 +193,13 @@ def ratio_test(nesting: Nesting, given: Fits, shown: Fits) -> Comparison:
         "test": "Bonferroni" if len(tests) > 1 else next(iter(tests)),
         "p_value_lme4": chdtrc(nesting.df, chisq),
     }
+    which = " model" + f" of test {number}" * (number > 1)
     return compare(
         [row | in_r],
         [in_python],
         [],
         {} if np.isnan([*figures.values()]).any() else dict.fromkeys(figures, loglik),
-        name=lambda name, _: quantity_of("loglik", name.replace("loglik_", "the ") + " model"),
+        name=lambda name, _: quantity_of("loglik", name.replace("loglik_", "the ") + which),
     )
 
 

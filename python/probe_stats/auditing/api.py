@@ -39,8 +39,10 @@ def audit(
     family: str | None = None,
     link: str | None = None,
     weights: str | None = None,
-    against: str | None = None,
+    against: str | Sequence[str] | None = None,
     missing: Missing = (),
+    means: str | Sequence[str] = (),
+    where: str | None = None,
     reported: "pd.DataFrame | str | os.PathLike[str] | None" = None,
     allow_commands: bool = False,
     time_limit: float = TIME_LIMIT,
@@ -52,7 +54,9 @@ def audit(
     `reported` is a table of a paper's printed numbers, to hold against the new fits.
 
     `factors` names columns whose numbers are category codes. `family` is "binomial" or "poisson"
-    for a GLMM, `weights` names a column, and `against` is the formula for a likelihood-ratio test.
+    for a GLMM, `weights` names a column, and `against` has formulas for likelihood-ratio tests.
+    `means` asks for marginal means and their contrasts, as "f" or "f | g". `where` selects rows,
+    as in 'group == "a" & age >= 18'.
     `missing` gives marks or codes, such as -99, for no value, or "none" if every number is real.
     A saved fit brings its own formula, data and method. Reading an .rds file can run code, so it
     should come from someone trusted.
@@ -63,27 +67,36 @@ def audit(
         raise InputError("audit-sheet")
     packages = [*CORE_PACKAGES, *["pbkrtest"] * kenward_roger]
     printed = read_printed(reported) if reported is not None else []
+    named, against, means = map(_several, (factors, against, means))
     if isinstance(data, Path) and suffix in (*SAVED, *SCRIPTS):
-        if any([formula is not None, ml, factors, family, link, weights, missing not in ((), [])]):
+        given = (formula is not None, where is not None, missing not in ((), []))
+        if any([*given, ml, factors, family, link, weights]):
             raise InputError("audit-saved-options", name=data.name)
         if suffix == ".rds" and (one := _one_fit(data, against, packages)):
             model, saved = one
-            return _held(examine(model, saved.also, saved, kenward_roger, progress), printed)
+            return _held(examine(model, saved.also, saved, kenward_roger, progress, means), printed)
+        if means:
+            raise InputError("audit-means-one-model", name=data.name)
         if against:
             raise InputError("paper-against", name=data.name)
         source = Script(data, allow_commands, time_limit) if suffix in SCRIPTS else SavedFits(data)
         return audit_models(source, packages, printed, kenward_roger, progress)
     if formula is None:
         raise InputError("audit-no-formula")
-    named = [factors] if isinstance(factors, str) else factors
-    other = None if against is None else read_formula(against, mixed=False)
+    others = [read_formula(text, mixed=False) for text in against]
     kind, parsed = _family(family, link), read_formula(formula)
-    model = read_model(data, parsed, named, not (ml or kind), sheet, weights, other, kind, missing)
+    model = read_model(
+        data, parsed, named, not (ml or kind), sheet, weights, others, kind, missing, where
+    )
     r_session().require(packages)
-    return _held(examine(model, other, None, kenward_roger, progress), printed)
+    return _held(examine(model, others, None, kenward_roger, progress, means), printed)
 
 
-def _one_fit(path: Path, against: str | None, packages: list[str]) -> tuple[Model, Saved] | None:
+def _several(given: str | Sequence[str] | None) -> list[str]:
+    return [given] if isinstance(given, str) else list(dict.fromkeys(given or ()))
+
+
+def _one_fit(path: Path, against: list[str], packages: list[str]) -> tuple[Model, Saved] | None:
     """None if the file holds anything else, such as a list."""
     content = read_bytes(path)
     r_session().require(packages)

@@ -97,13 +97,16 @@ class Clustered:
 def clustered_tests(
     design: Matrices, fit: Fit, residuals: Residuals
 ) -> tuple[list[Clustered], dict[str, Clustered]]:
-    """Those of the fixed effects, and those of the design's hypotheses."""
-    fixed, terms = fit.fixed, dict(zip(design.hypotheses, fit.anova, strict=False))
-    squares = (fixed.estimate / fixed.se) ** 2
-    tests = [Omnibus(1, df, f) for df, f in zip(fixed.df, squares, strict=True)]
-    tests += terms.values()
-    x_map = design.standard.x_map
-    rows = [*x_map[:, None], *(design.hypotheses[term] @ x_map for term in terms)]
+    """Those of the fixed effects and then of their combinations, and those of the hypotheses."""
+    terms, x_map = dict(zip(design.hypotheses, fit.anova, strict=False)), design.standard.x_map
+    tests = [
+        Omnibus(1, df, f)
+        for own in (fit.fixed, fit.combined)
+        for df, f in zip(own.df, (own.estimate / own.se) ** 2, strict=True)
+    ]
+    count, tests = len(tests), [*tests, *terms.values()]
+    single = np.vstack([x_map, design.combinations[1] @ x_map])
+    rows = [*single[:, None], *(design.hypotheses[term] @ x_map for term in terms)]
     contrasts = np.vstack([_whitened(own, residuals.bread) for own in rows])
     factors = _factors(design)
     columns = [list(_spreads(block, fit, residuals, contrasts, tests)) for block in factors]
@@ -112,7 +115,7 @@ def clustered_tests(
     for test, spreads in zip(tests, zip(*columns, strict=True), strict=True):
         crossed = [s for s, outer in zip(spreads, outermost, strict=True) if s and outer]
         found.append(Clustered(test, [*filter(None, spreads), *_added(crossed)]))
-    return found[: len(squares)], dict(zip(terms, found[len(squares) :], strict=True))
+    return found[:count], dict(zip(terms, found[count:], strict=True))
 
 
 def _whitened(rows: np.ndarray, bread: np.ndarray) -> np.ndarray:

@@ -20,8 +20,10 @@ from probe_stats.auditing.engines.laplace import Laplace
 from probe_stats.auditing.engines.linear import Likelihood, Statsmodels
 from probe_stats.auditing.engines.lme4 import Lme4, Lme4Fit
 from probe_stats.auditing.engines.search import QUICK, REFINED, THOROUGH, starts
-from probe_stats.auditing.fit import Fit
+from probe_stats.auditing.fit import Coefficients, Fit
+from probe_stats.auditing.indices import CRITERIA
 from probe_stats.auditing.matrices import Matrices
+from probe_stats.auditing.model.saved import Saved
 from probe_stats.auditing.model.structures import Structured
 from probe_stats.auditing.model.variables import Model
 from probe_stats.core import checks
@@ -62,7 +64,7 @@ class Fits:
 
     @cached_property
     def tests(self) -> tuple[list[Clustered], dict[str, Clustered]]:
-        """The clustered tests of lme4's fixed effects, and those of the design's hypotheses."""
+        """The clustered tests of lme4's `fixed` and `combined`, and those of the hypotheses."""
         return clustered_tests(self.design, self.first, self.residuals)
 
     @cached_property
@@ -83,17 +85,20 @@ class Fits:
         known = not self.confounding.standard_errors
         return {
             "loglik": table(_loglik_rows, True),
-            "fixed": table(self._fixed_rows, known, *checks.COEFFICIENT),
+            "fixed": table(lambda fit: self._tested_rows(fit.fixed), known, *checks.COEFFICIENT),
+            "combined": table(lambda f: self._tested_rows(f.combined), known, *checks.COEFFICIENT),
             "anova": table(self._anova_rows, known, "f", "den_df"),
             "variances": table(
                 lambda fit: [*self._variance_rows(fit)], True, "variance", "correlation"
             ),
+            "indices": table(lambda fit: [*self._index_rows(fit)], True, "value"),
         }
 
     def compared_clusters(self) -> Comparison:
         """R's clustered SE and df of each effect by each factor, against Python's."""
         first, in_r, in_python = self.first, [], []
-        for place, (term, se) in enumerate(zip(first.fixed.terms, first.fixed.se, strict=True)):
+        for place, own in enumerate([*first.fixed.rows(), *first.combined.rows()]):
+            term, se = own["term"], own["se"]
             ours = {spread.groups: spread for spread in self.tests[0][place].spreads}
             for group, (ratios, dfs) in first.clustered.items():
                 if self.second and not self.confounding.terms and (spread := ours.get((group,))):
@@ -119,11 +124,24 @@ class Fits:
         slopes = any(block.names != ("(Intercept)",) for block in self.design.blocks)
         return checks.SLOPE_TOLERANCE if slopes else checks.TOLERANCE
 
-    def _fixed_rows(self, fit: Fit) -> list[Row]:
+    def _tested_rows(self, figures: Coefficients) -> list[Row]:
         return [
             _of_term(row, checks.coefficient(row["se"], row["df"], self._tolerance))
-            for row in fit.fixed.rows()
+            | {"key": place}
+            for place, row in enumerate(figures.rows())
         ]
+
+    def _index_rows(self, fit: Fit) -> Iterator[Row]:
+        """A share may move as far as all its variances together. Confounded ones give no share."""
+        groups = {key[0]: term.group for key, term in self.first.random.items()}
+        widest = self._tolerance * (len(self.design.blocks) + 2)
+        for (index, group), value in fit.indices.items():
+            row = {"key": (index, group), "index": index, "group": groups.get(group)}
+            name = quantity_of(index, groups[group]) if group else index
+            if index in CRITERIA:
+                yield row | _figure("value", value, 2 * checks.loglik(fit.loglik, 0), name, True)
+            elif not self.confounding.terms:
+                yield row | _figure("value", value, widest, name, True)
 
     def _anova_rows(self, fit: Fit) -> list[Row]:
         rows = []
@@ -211,8 +229,9 @@ def fit_both(
     design: Matrices,
     kenward_roger: bool = False,
     progress: Callable[[str], None] = lambda _: None,
+    saved: Saved | None = None,
 ) -> Fits:
-    """On a mismatch, each engine searches further."""
+    """On a mismatch, each engine searches further. Only lme4 is told of the `saved` fit."""
     lme4, separated = Lme4(model), separated_terms(design)
     why = Message("audit-separated", terms=listed(separated)) if separated else ""
     try:
@@ -225,7 +244,8 @@ def fit_both(
     effects = sum(block.n_levels * block.width for block in design.blocks)
     is_large = max(effects, len(design.y) * bool(design.family)) > _LARGE
     for effort in (QUICK if is_large else REFINED, THOROUGH):
-        finish, confounding = lme4.start(design, effort, kenward_roger), find_confounding(design)
+        finish = lme4.start(design, effort, kenward_roger, saved=saved)
+        confounding = find_confounding(design)
         try:
             with np.errstate(all="ignore"):
                 second = engine.maximise(starts(engine.model, effort)).as_fit(engine.name, design)

@@ -1,7 +1,7 @@
 """The matrices of a mixed model, built by R's rules but without R, and named as lme4 names them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,7 @@ from scipy.linalg import solve_triangular
 from probe_stats.auditing.matrices import Matrices, RandomBlock
 from probe_stats.auditing.model.formula import RandomTerm, Terms
 from probe_stats.auditing.model.structures import Structure
-from probe_stats.auditing.model.syntax import Node, source
+from probe_stats.auditing.model.syntax import Constant, Node, source
 from probe_stats.auditing.model.variables import (
     Factor,
     Family,
@@ -27,6 +27,7 @@ MAX_VARIANCE_PARAMETERS = 60
 MAX_STRUCTURED_EFFECTS = 60
 MAX_ORDERED_LEVELS = 16
 _ALIASED = 1e-7  # lme4's tolerance for a column that the earlier ones already span
+_AVERAGED = -1
 
 Variables = Mapping[Node, Variable]
 
@@ -41,7 +42,8 @@ def build_design(model: Model) -> Matrices:
         root, (y, weights, trials) = np.ones(n), _outcomes(model, model.family, weights)
     else:
         root, y, trials = np.sqrt(weights), _vector(model, formula.response) - offset, weights
-    names, x, _ = _model_matrix(formula.fixed, variables, n)
+    names, x, owners = _model_matrix(formula.fixed, variables, n)
+    terms = [*(":".join(map(source, term)) for term in formula.fixed.terms), "1"]
     kept = _independent_columns(x)
     if not 0 < len(kept) < n:
         raise InputError("audit-fixed-count", effects=len(kept), rows=n)
@@ -54,6 +56,7 @@ def build_design(model: Model) -> Matrices:
         y=y * root,
         x=x[:, kept] * root[:, None],
         terms=tuple(names[index] for index in kept),
+        owners=tuple(terms[owners[index]] for index in kept),
         dropped=tuple(name for index, name in enumerate(names) if index not in kept),
         blocks=blocks,
         root_weights=root,
@@ -78,7 +81,9 @@ def _outcomes(model: Model, family: Family, weights: np.ndarray) -> tuple[np.nda
         y, weights = whole[:, 0] / np.where(trials > 0, trials, 1), weights * trials
     else:
         if isinstance(response, Factor) and len(response.levels) != 2:
-            raise InputError("audit-not-binary", part=part, levels=listed(response.levels, 4))
+            example = f"I({source(node)} == {source(Constant(response.levels[-1]))})"
+            levels = listed(response.levels, 4)
+            raise InputError("audit-not-binary", part=part, levels=levels, example=example)
         y = response.codes * 1.0 if isinstance(response, Factor) else _vector(model, node)
         whole, trials = np.column_stack([y, 1 - y]) * weights[:, None], weights
         code = "audit-not-shares" if _is_whole(weights).all() else "audit-not-trials"
@@ -122,6 +127,44 @@ def _type_three(side: Terms, variables: Variables, x: np.ndarray) -> dict[str, n
             shares = np.linalg.lstsq(others[:, :cells].T, functions[owners == place, :cells].T)[0]
             functions[owners == place] -= shares.T @ others
     return {name: functions[owners == place, cells:] for place, name in names.items()}
+
+
+def levels_of(value: Variable) -> tuple[str, ...]:
+    """Those of a factor. As in emmeans, a number with only two values has them too."""
+    if isinstance(value, Numeric) and (value.values.ndim > 1 or len(np.unique(value.values)) != 2):
+        return ()
+    return as_factor(value).levels
+
+
+def cell_rows(
+    model: Model, factors: Sequence[Node], weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Weighted sums of the cells of `factors` as rows of X, and whether the data determine each.
+
+    The last factor varies fastest. The levels of other factors count equally, and numbers are at
+    their means. A term is a product, so its mean over such a grid is the product of those means.
+    """
+    side, sizes = model.formula.fixed, [len(levels_of(model.columns[node])) for node in factors]
+    codes = dict(zip(factors, np.indices(sizes).reshape(len(sizes), -1), strict=True))
+    n, typical = math.prod(sizes), dict[Node, Variable]()
+    for node in {node for term in side.terms for node in term}:
+        value, own = model.columns[node], codes.get(node, np.full(n, _AVERAGED))
+        if isinstance(value, Factor):
+            typical[node] = replace(value, codes=own)
+        else:
+            values = np.unique(value.values) if levels_of(value) else value.values
+            typical[node] = _with_mean(replace(value, values=values)).rows(own)
+    rows = weights @ _model_matrix(side, typical, n)[1]
+    x = _model_matrix(side, model.columns, len(model.row_numbers))[1]
+    kept, units = _independent_columns(x), np.abs(x).max(axis=0).clip(1e-100)
+    aliases, scaled = np.linalg.lstsq((x / units)[:, kept], x / units, rcond=None)[0], rows / units
+    left = np.abs(scaled - scaled[:, kept] @ aliases).max(axis=1)
+    return rows[:, kept], (left < 1e-6) & (np.abs(scaled).max(axis=1) > 1e-9)
+
+
+def _with_mean(value: Numeric) -> Numeric:
+    """With one more row, which the code _AVERAGED picks."""
+    return replace(value, values=np.append(value.values, [value.values.mean(axis=0)], axis=0))
 
 
 def _vector(model: Model, node: Node) -> np.ndarray:
@@ -187,7 +230,7 @@ def _model_matrix(
             if not every_level:
                 _check_size(len(names) + len(labels) * width, n, node, slopes)
             if isinstance(value, Factor):
-                value = _coding(value, node, contrasted, bool(slopes)).rows(value.codes)
+                value = _with_mean(_coding(value, node, contrasted, bool(slopes))).rows(value.codes)
             # The first variable of an interaction varies fastest.
             labels = [f"{a}:{source(node)}{b}" for b in value.suffixes for a in labels]
             product = (value.values.reshape(n, -1, 1) * product[:, None, :]).reshape(n, -1)
@@ -207,7 +250,8 @@ def _check_size(width: int, n: int, node: Node, slopes: RandomTerm | None) -> No
     if width > MAX_FIXED_COLUMNS or width * n > MAX_CELLS:
         size = {"effects": f"{width:,}", "rows": f"{n:,}"}
         limits = {"most": MAX_FIXED_COLUMNS, "cells": f"{MAX_CELLS:,}"}
-        raise InputError("audit-many-columns", part=quoted(source(node)), **size, **limits)
+        about = {"part": quoted(source(node)), "column": source(node)}
+        raise InputError("audit-many-columns", **about, **size, **limits)
 
 
 def _coding(factor: Factor, node: Node, contrasted: bool, slopes: bool) -> Numeric:

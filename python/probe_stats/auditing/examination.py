@@ -1,6 +1,6 @@
 """From a model to everything that its audit reports."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from probe_stats.auditing.design import build_design
 from probe_stats.auditing.diagnostics import NODES, Suitability, exact_fit
 from probe_stats.auditing.fit import t_test
 from probe_stats.auditing.matrices import ADDED, Matrices
+from probe_stats.auditing.means import about_grids, mean_tables, read_grid
 from probe_stats.auditing.model.formula import Formula
 from probe_stats.auditing.model.saved import Saved
 from probe_stats.auditing.model.variables import Model
@@ -36,24 +37,25 @@ MAX_KENWARD_ROGER_ROWS = 3_000
 
 def examine(
     model: Model,
-    other: Formula | None = None,
+    others: Sequence[Formula] | None = None,
     saved: Saved | None = None,
     kenward_roger: bool = False,
     progress: Callable[[str], None] = lambda _: None,
+    means: Sequence[str] = (),
 ) -> AuditResult:
-    """`other` is the formula to test the model against, and `saved` what its saved fit stores."""
+    """`others` are formulas to test the model against, and `saved` what its saved fit stores."""
     design = build_design(model)
+    design = replace(design, grids=tuple(read_grid(model, text) for text in means))
     if kenward_roger:
         _check_kenward_roger(design)
-    nesting = other and against.nest(model, design, other)
+    nestings = [against.nest(model, design, other) for other in dict.fromkeys(others or ())]
     if (estimates := exact_fit(design)) is not None:
         return _degenerate(model, design, estimates)
-    design = nesting.tested(model, design) if nesting else design
-    given = fit_both(model, design, kenward_roger, progress)
+    given = fit_both(model, against.tested(nestings, model, design), kenward_roger, progress, saved)
     fits, said = _suited(given)
     if kenward_roger and not fits.first.kenward_roger:
         said.append(Message("audit-kr-failed"))
-    ratio = against.ratio_test(nesting, given, fits) if nesting else Comparison()
+    ratio = against.ratio_tests(nestings, given, fits)
     result = _result(fits, ratio, said, provenance(["pbkrtest"] * kenward_roger))
     return with_stored(result, saved, given) if saved else result
 
@@ -83,14 +85,21 @@ def _result(fits: Fits, ratio: Comparison, said: list[str], versions: Row) -> Au
     why = fits.why or confounded
     if not why and any(row["check"] == UNCHECKED for row in ratio.rows):
         why = Message("audit-against-unchecked")
-    said = [*notes.about_clustering(first, effects), *said, *notes.about_data(model, design)]
-    said += notes.about_fit(design, first)
+    said = [
+        *notes.about_clustering(design, first, effects),
+        *said,
+        *notes.about_data(model, design),
+    ]
+    said += [*notes.about_fit(design, first), *about_grids(design.grids)]
     if confounded and (fits.why or gaps):
         said.append(Message("audit-warning", reason=confounded))
-    anova = (row for row in _judged(fits, "anova") if row["term"] != ADDED and not fits.separated)
+    anova = (row for row in _judged(fits, "anova") if not row["term"].startswith(ADDED))
+    tested, count = [*_tested_rows(fits, clusters)], len(design.terms)
     tables = frames(
-        fixed=_fixed_rows(fits, clusters),
-        anova=[row | terms[row["term"]].term_row() for row in anova],
+        fixed=tested[:count],
+        **mean_tables(design, tested[count:]),
+        anova=[row | terms[row["term"]].term_row() for row in anova if not fits.separated],
+        indices=_judged(fits, "indices"),
         against=ratio.rows,
         variances=_judged(fits, "variances"),
         checks=[check.row() for check in found],
@@ -124,17 +133,22 @@ def _judged(fits: Fits, table: str) -> Iterator[Row]:
         yield row | {"check": DISAGREE if is_chance else row["check"]}
 
 
-def _fixed_rows(fits: Fits, clusters: Comparison) -> Iterator[Row]:
-    """A separated effect has no finite estimate, so it has only lme4's own test."""
-    effects = fits.tests[0]
+def _tested_rows(fits: Fits, clusters: Comparison) -> Iterator[Row]:
+    """The fixed effects, and then their combinations.
+
+    A separated effect has no finite estimate, so what rests on one has only lme4's own test.
+    """
+    terms, rows = fits.design.terms, [*_judged(fits, "fixed"), *_judged(fits, "combined")]
+    weights = np.vstack([np.eye(len(terms)), fits.design.combinations[1]])
+    infinite = (np.abs(weights[:, np.isin(terms, fits.separated)]) > 1e-12).any(axis=1)
     disputed = {row["term"] for row in clusters.rows if row["check"] == DISAGREE}
-    for row, test in zip(_judged(fits, "fixed"), effects, strict=True):
+    for row, test, is_infinite in zip(rows, fits.tests[0], infinite, strict=True):
         first = {"estimate": row["estimate"], **test.effect_row(row["estimate"], row["se"])}
         yield {
             **row,
             **t_test(row["estimate"], row["se"], row["df"], "_lme4"),
-            **(dict.fromkeys(first, np.nan) if row["term"] in fits.separated else first),
-            "se_parts": bool(test.parting(len(effects))),
+            **(dict.fromkeys(first, np.nan) if is_infinite else first),
+            "se_parts": bool(test.parting(len(terms))),
             "singular": fits.first.singular,
             "check": DISAGREE if row["term"] in disputed else row["check"],
         }

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtrc, fdtrc, stdtr
 
+from probe_stats.auditing.indices import Indices, fit_indices
 from probe_stats.auditing.matrices import Matrices, TermKey
 from probe_stats.auditing.model.structures import Part, Structured, as_arrays
 from probe_stats.core.checks import Row
@@ -64,7 +65,10 @@ class Covariance:
 
 @dataclass(frozen=True)
 class Fit:
-    """`anova` has a test for each of the design's `hypotheses`. A GLMM's residual variance is 1."""
+    """`anova` has a test for each of the design's `hypotheses`, and `combined` its `combinations`.
+
+    A GLMM's residual variance is 1.
+    """
 
     engine: str
     fixed: Coefficients
@@ -72,6 +76,8 @@ class Fit:
     random: dict[TermKey, Covariance]
     residual_variance: float
     loglik: float
+    combined: Coefficients
+    indices: Indices
 
     @property
     def singular(self) -> bool:
@@ -93,9 +99,14 @@ class Solution:
         model = design.standard
         to_user, variance = model.y_unit * model.x_map, self.variance * model.y_unit**2
         estimate = model.ols + to_user @ self.beta
-        se = np.sqrt(np.sum(to_user @ self.covariance * to_user, axis=1))
+
+        def coefficients(names: tuple[str, ...], rows: np.ndarray) -> Coefficients:
+            own = rows @ to_user
+            se = np.sqrt(np.sum(own @ self.covariance * own, axis=1))
+            return Coefficients(names, rows @ estimate, se, self.df(own))
+
         tests = [self._test(h @ to_user, h @ estimate) for h in design.hypotheses.values()]
-        random = {}
+        random, factors = {}, []
         for block, z_map, part in zip(model.blocks, model.z_maps, self.parts, strict=True):
             factor = z_map @ as_arrays([part])[0]
             matrix, own = (
@@ -103,10 +114,13 @@ class Solution:
                 part if isinstance(part, Structured) else None,
             )
             random[block.key] = Covariance(block.label, matrix, factor.shape[1], own)
+            factors.append(variance**0.5 * factor)
         jacobian = np.log(design.root_weights).sum() - model.dof * np.log(model.y_unit)
         loglik = self.loglik + jacobian + model.reml * np.linalg.slogdet(model.x_map)[1]
-        fixed = Coefficients(design.terms, estimate, se, self.df(to_user))
-        return Fit(engine, fixed, tests, random, variance, float(loglik))
+        fixed = coefficients(design.terms, np.eye(len(estimate)))
+        indices = fit_indices(design, estimate, factors, variance, loglik)
+        combined = coefficients(*design.combinations)
+        return Fit(engine, fixed, tests, random, variance, float(loglik), combined, indices)
 
     def _test(self, contrasts: np.ndarray, values: np.ndarray) -> Omnibus:
         """Fai and Cornelius's df: F gets the mean of its independent parts' squared t values."""

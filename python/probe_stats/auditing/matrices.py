@@ -8,10 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from probe_stats.auditing.model.structures import Structured
+from probe_stats.auditing.model.syntax import Node
 from probe_stats.auditing.model.variables import Family
+from probe_stats.core.checks import Row
 
 TermKey = tuple[frozenset[str], tuple[str, ...]]  # the grouping columns, and the effects' names
-ADDED = "added effects"  # the key of a hypothesis that is no term; it stands first
+ADDED = "added effects"  # starts the key of each hypothesis that is no term; those stand first
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,26 @@ class RandomBlock:
 
 
 @dataclass(frozen=True)
+class Grid:
+    """Marginal means and contrasts: their `weights` for the cells of `factors`, and `rows` of X.
+
+    `size` means are compared with each other. The data do not determine those that are `lost`.
+    """
+
+    factors: tuple[Node, ...]
+    weights: np.ndarray
+    rows: np.ndarray
+    labels: list[Row]
+    lost: list[Row]
+    size: int
+
+    @staticmethod
+    def name(label: Row) -> str:
+        name = f"{label['factor']}: {label.get('level') or label.get('contrast')}"
+        return f"{name} ({label['by']})" if label["by"] else name
+
+
+@dataclass(frozen=True)
 class Matrices:
     """y = X b + Z u + e, with e of constant variance; or a GLMM with that linear predictor.
 
@@ -67,6 +89,7 @@ class Matrices:
     y: np.ndarray
     x: np.ndarray
     terms: tuple[str, ...]
+    owners: tuple[str, ...]  # the formula's term for each of those, such as f for fb
     dropped: tuple[str, ...]
     blocks: tuple[RandomBlock, ...]
     root_weights: np.ndarray
@@ -76,6 +99,13 @@ class Matrices:
     family: Family | None
     counts: np.ndarray
     trials: np.ndarray
+    grids: tuple[Grid, ...] = ()
+
+    @property
+    def combinations(self) -> tuple[tuple[str, ...], np.ndarray]:
+        """The names and the rows of all the grids."""
+        names = tuple(Grid.name(label) for grid in self.grids for label in grid.labels)
+        return names, np.vstack([self.x[:0], *(grid.rows for grid in self.grids)])
 
     @property
     def is_binary(self) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from probe_stats.auditing.clustered import Clustered
 from probe_stats.auditing.comparison import SHORT_OF_OPTIMUM
 from probe_stats.auditing.engines.lme4 import Lme4Fit
@@ -53,9 +55,21 @@ def about_convergence(
         yield Message("audit-fit-warned", fit=subject, warning=first, gap=SHORT_OF_OPTIMUM)
 
 
-def about_clustering(fit: Fit, tests: Sequence[Clustered]) -> Iterator[str]:
-    found = zip(fit.fixed.terms, (test.parting(len(tests)) for test in tests), strict=True)
+def about_clustering(design: Matrices, fit: Fit, tests: Sequence[Clustered]) -> Iterator[str]:
+    terms = design.terms
+    found = zip(terms, (test.parting(len(terms)) for test in tests), strict=False)
     if marked := {term: spread for term, spread in found if spread}:
         term, worst = max(marked.items(), key=lambda item: item[1].ratio)
         about = {"term": quoted(term), "group": quoted(worst.groups[0]), "terms": listed(marked, 4)}
-        yield Message("audit-too-narrow", ratio=f"{worst.ratio**0.5:.2f}", **about)
+        advice = _advice(design, fit, terms.index(term), worst.groups[0])
+        yield Message("audit-too-narrow", ratio=f"{worst.ratio**0.5:.2f}", **about, advice=advice)
+
+
+def _advice(design: Matrices, fit: Fit, effect: int, group: str) -> str:
+    """A slope can be added if the effect's column varies within the groups, and has none yet."""
+    blocks = [block for block in design.blocks if fit.random[block.key].group == group]
+    column, codes = design.x[:, effect] / design.root_weights, blocks[0].codes
+    first = column[np.unique(codes, return_index=True)[1]][codes]
+    if np.allclose(column, first) or any(design.terms[effect] in block.names for block in blocks):
+        return Message("audit-advice-between", group=quoted(group))
+    return Message("audit-advice-slope", term=f"({design.owners[effect]} | {group})")

@@ -10,22 +10,25 @@ import pandas as pd
 
 from probe_stats.auditing.clustered import LME4
 from probe_stats.auditing.conclusions import changes, changes_said, model_row
+from probe_stats.auditing.indices import CRITERIA
 from probe_stats.auditing.report import Refereed
 from probe_stats.core import checks
 from probe_stats.core.checks import Row
 from probe_stats.core.errors import InputError
-from probe_stats.core.messages import Message
-from probe_stats.core.output.table import CHECK, Column, Footnote, Table, View
-from probe_stats.core.output.text import MISSING, is_absent, number, p_value, paragraph, term
+from probe_stats.core.messages import Message, joined
+from probe_stats.core.output.table import CHECK, P_HOLM, P_VALUE, Column, Footnote, Table, View
+from probe_stats.core.output.text import MISSING, is_absent, number, paragraph, term
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _TEST = ("se", "df", "ci_low", "ci_high", "p_value")
 KENWARD_ROGER_COLUMNS = [f"{name}_kr" for name in _TEST]
+_SECOND = [f"{name}_statsmodels" for name in checks.COEFFICIENT]
+_COMBINED = [*_SECOND, "check", "method", "cluster", *(f"{name}_lme4" for name in _TEST[:-1])]
 COLUMNS = {
     "fixed": [
-        *("term", "estimate", *_TEST, *(f"{name}_statsmodels" for name in checks.COEFFICIENT)),
+        *("term", "estimate", *_TEST, *_SECOND),
         *("se_clustered", "cluster", "se_parts", "singular", "check"),
         *("df_clustered", "ci_low_clustered", "ci_high_clustered"),
         *("method", *(f"{name}_lme4" for name in _TEST)),
@@ -41,6 +44,15 @@ COLUMNS = {
     "variances": [
         *("group", "term", "with_term", "variance", "sd", "correlation"),
         *("variance_statsmodels", "correlation_statsmodels", "check"),
+    ],
+    "indices": ["index", "group", "value", "value_statsmodels", "check"],
+    "means": [
+        *("factor", "by", "level", "estimate", *_TEST[:-1]),
+        *("response", "response_low", "response_high", *_COMBINED),
+    ],
+    "contrasts": [
+        *("factor", "by", "contrast", "estimate", *_TEST, "p_holm"),
+        *(*_COMBINED, "p_value_lme4", "p_tukey_lme4"),
     ],
     "checks": checks.COLUMNS,
     "stored_checks": ["quantity", "stored", "recomputed", "gap", "tolerance", "ok"],
@@ -117,6 +129,38 @@ FIXED = _tests(
     CHECK,
     marks=(Footnote("!", lambda row: row["se_parts"]),),
 )
+EXACT = Table("fixed", [Column("term"), Column("estimate", _digits("se"))], area="audit")
+_GRID = [Column("factor"), Column("by", hide="empty")]
+_ESTIMATE = REPORTED.only("estimate", "se", "df").columns
+MEANS = Table(
+    "means",
+    [
+        *(Column("level"), *_ESTIMATE),
+        *(Column("response", ".3g", interval="response", hide="empty"), _SOURCE, CHECK),
+    ],
+    group=_GRID,
+    title="audit-title-means",
+    note="audit-note-means",
+    area="audit",
+)
+CONTRASTS = Table(
+    "contrasts",
+    [Column("contrast"), *_ESTIMATE, P_HOLM, _SOURCE, CHECK],
+    group=_GRID,
+    title="audit-title-contrasts",
+    note="audit-note-contrasts",
+    area="audit",
+)
+AGAINST = Table(
+    "against",
+    [
+        *(Column("test", "audit-test"), P_VALUE, Column("method", ">", label="audit-label-fit")),
+        *(Column("chisq", ".3f"), Column("df", ".0f"), Column("p_value_lme4", "p"), CHECK),
+    ],
+    group=[Column("smaller"), Column("larger")],
+    title="audit-title-against",
+    area="audit",
+)
 KENWARD_ROGER = _tests("audit-title-kr", "_kr")
 STORED = Table(
     "stored",
@@ -157,7 +201,7 @@ VARIANCES = Table(
 class AuditResult(Refereed):
     """`check` is the verdict, and `reason` explains any other than "agree".
 
-    In `fixed` and `anova`, an unsuffixed test is lme4's or a clustered one, as its `method` says.
+    In every table, an unsuffixed test is lme4's or a clustered one, as its `method` says.
     Figures that end in `_lme4` are always lme4's, and those in `_statsmodels` are from
     `second_engine`. A saved fit's own end in `_stored`; its optimum, by its own method, has
     `loglik_best`.
@@ -180,6 +224,9 @@ class AuditResult(Refereed):
     anova: pd.DataFrame
     against: pd.DataFrame
     variances: pd.DataFrame
+    indices: pd.DataFrame
+    means: pd.DataFrame
+    contrasts: pd.DataFrame
     stored_checks: pd.DataFrame
     residuals: pd.DataFrame
     random_effects: dict[str, np.ndarray] = field(default_factory=dict)
@@ -223,7 +270,9 @@ class AuditResult(Refereed):
         method = f"{self.family} ({self.link}); " * is_glmm + self.method
         yield paragraph(self.formula, "  ")
         yield Message("audit-outline", method=method, rows=f"{self.n_rows:,}", groups=groups)
-        if (self.fixed["method"] != LME4).any():
+        if self.check == checks.DEGENERATE:
+            yield EXACT.of(self.fixed)
+        elif (self.fixed["method"] != LME4).any():
             yield REPORTED.of(self.fixed, title="audit-title-reported-glmm" if is_glmm else None)
         if self.loglik is not None:
             yield FIXED.of(self.fixed, title="audit-title-glmm" if is_glmm else None, engine=engine)
@@ -234,13 +283,19 @@ class AuditResult(Refereed):
             yield VARIANCES.of(self.variances, engine=engine)
             logliks = {"lme4": number(self.loglik, 6), "other": number(self.loglik_statsmodels, 6)}
             yield Message("audit-loglik", **logliks, engine=engine)
-        for row in self.against.to_dict("records"):
-            models = {name: row[name] for name in ("smaller", "larger", "test")}
-            yield Message("audit-against", **models, p=p_value(row["p_value"]))
-            own = {"chisq": number(row["chisq"], 3), "df": row["df"], "check": term(row["check"])}
-            yield Message(
-                "audit-against-lme4", **own, method=row["method"], p=p_value(row["p_value_lme4"])
-            )
+            yield self._indices()
+        for table in (MEANS, CONTRASTS, AGAINST):
+            if len(rows := getattr(self, table.name)):
+                yield table.of(rows, family=self.family)
+
+    def _indices(self) -> str:
+        whole = self.indices[self.indices["group"].isna()]
+        pairs = zip(whole["index"], whole["value"], strict=True)
+        each = (
+            Message("audit-index", name=n, value=number(x, 1 if n in CRITERIA else 3))
+            for n, x in pairs
+        )
+        return joined(each, "semicolon")
 
     def _verdict(self) -> str:
         if self.check != checks.AGREE:

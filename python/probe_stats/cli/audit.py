@@ -21,7 +21,9 @@ from probe_stats.core.output.text import paragraph
 @click.option("--family", metavar="NAME")
 @click.option("--link", metavar="NAME")
 @click.option("--weights", metavar="COL")
-@click.option("--against", metavar="FORMULA")
+@click.option("--where", metavar="CONDITION")
+@click.option("--against", metavar="FORMULA", multiple=True)
+@click.option("--means", metavar="FACTOR", multiple=True)
 @click.option("--reported", type=FILE, help=Message("paper-help-reported"))
 @click.option("--allow-commands", is_flag=True, help=Message("paper-help-allow-commands"))
 @click.option(

@@ -200,17 +200,22 @@ def test_codes_held_as_text_in_a_dataframe_are_categories(r):
     assert list(terms) == ["(Intercept)", "temp185", "temp195"]
 
 
-def test_levels_that_differ_only_in_typing_draw_a_warning(r):
+@pytest.mark.parametrize(
+    ("column", "slip"), [("recipe", "a"), ("recipe", "A."), ("replicate", "01")]
+)
+def test_levels_that_differ_only_in_typing_are_refused(r, column, slip):
     table = pd.read_csv(r / "cake.csv", dtype={"replicate": str})
-    table.loc[0, ["recipe", "replicate"]] = ["a", "01"]
-    twins = notes(audit(table, "angle ~ recipe + (1 | replicate)"), "audit-twin-levels")
-    assert [note["levels"] for note in twins] == ['"a", "A"', '"01", "1"']
+    table.loc[0, column] = slip
+    with refused("audit-twin-labels", column=f'"{column}"'):
+        audit(table, "angle ~ recipe + (1 | replicate)")
 
 
-def test_a_level_with_a_stray_full_stop_draws_a_warning(r):
+def test_such_levels_are_kept_apart_if_they_are_declared(r):
     table = pd.read_csv(r / "cake.csv")
     table.loc[0, "recipe"] = "A."
-    twins = notes(audit(table, "angle ~ recipe + (1 | replicate)"), "audit-twin-levels")
+    table["replicate"] = table["replicate"].replace({1: "1_11", 2: "11_1"})
+    result = audit(table, "angle ~ recipe + (1 | replicate)", factors="recipe")
+    twins = notes(result, "audit-twin-levels")
     assert twins == [{"column": '"recipe"', "levels": '"A", "A."'}]
 
 

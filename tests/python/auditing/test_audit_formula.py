@@ -16,7 +16,7 @@ from support.messages import refused
 from support.plain_r import run_r
 
 OPERATORS = {"~", "(", "+", "-", "*", "/", ":", "^", "%in%", "|", "||"}
-OPERATORS |= {"==", "!=", "<", "<=", ">", ">="}
+OPERATORS |= {"==", "!=", "<", "<=", ">", ">=", "&", "!"}
 PIECES = [
     *OPERATORS,
     *[

@@ -24,7 +24,8 @@ def test_a_model_in_the_session_is_audited_and_its_tables_come_back(tmp_path):
     options(probestats.command = c(python, "-m", "probe_stats"))
     before <- Sys.getenv()
     smaller <- . ~ . - `天 数`
-    capture.output(result <- audit(model, smaller, kenward_roger = TRUE), file = "printed.txt")
+    both <- list(smaller, . ~ . - (1 | T))
+    capture.output(result <- audit(model, both, kenward_roger = TRUE), file = "printed.txt")
     stopifnot(
       identical(Sys.getenv(), before),
       identical(result$check, "agree"),
@@ -36,10 +37,13 @@ def test_a_model_in_the_session_is_audited_and_its_tables_come_back(tmp_path):
     )
     write.csv(result$fixed, "fixed.csv")
     expected <- anova(model, update(model, smaller))$Chisq[2]
-    stopifnot(all.equal(result$against$chisq, expected, tolerance = 1e-6))
+    stopifnot(nrow(result$against) == 2)
+    stopifnot(all.equal(result$against$chisq[1], expected, tolerance = 1e-6))
     counts <- lme4::glmer(incidence ~ period + (1 | herd), lme4::cbpp, poisson)
     counts@beta[2] <- 1
-    z <- audit(counts)
+    z <- audit(counts, means = ~period)
+    stopifnot(identical(z$contrasts$df, rep(Inf, 6)), is.logical(z$fixed$singular))
+    stopifnot(is.logical(z$singular), length(z$notes) > 0)
     stopifnot(identical(z$check, "disagree"), is.null(z$against))
     stopifnot(identical(c(z$fixed$df_lme4, z$anova$den_df_lme4), rep(Inf, 5)))
     fault(audit(update(model, REML = FALSE), kenward_roger = TRUE))

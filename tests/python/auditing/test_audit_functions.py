@@ -272,9 +272,9 @@ def test_a_saved_fit_may_use_any_function_and_keeps_its_names(fits, formula):
 
 def test_a_second_formula_may_name_any_variable_of_the_saved_fit(fits):
     content = fits(SAVED[1]).read_bytes()
-    model, saved = read_saved(content, "m.rds", "d$Reaction~d$m[,2]+I(d$Days^2)")
-    design = build_design(replace(model, formula=saved.also))
+    model, saved = read_saved(content, "m.rds", ["d$Reaction~d$m[,2]+I(d$Days^2)"])
+    design = build_design(replace(model, formula=saved.also[0]))
     assert design.terms == ("(Intercept)", "d$m[, 2]", "I(d$Days^2)")
     assert list(design.x[:4, 2]) == [0, 1, 4, 9]
     with refused("formula-function", name='"twice"'):
-        read_saved(content, "m.rds", "d$Reaction ~ twice(d$Days)")
+        read_saved(content, "m.rds", ["d$Reaction ~ twice(d$Days)"])

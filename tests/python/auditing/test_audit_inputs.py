@@ -43,7 +43,7 @@ def r(tmp_path_factory):
     return folder
 
 
-def saved(folder, name, also=None):
+def saved(folder, name, *also):
     content = (folder / f"{name}.rds").read_bytes()
     return read_saved(content, name, also)
 
@@ -119,7 +119,7 @@ TABLE = pd.DataFrame(
 def test_a_missing_weight_or_a_gap_in_the_second_formula_makes_a_row_incomplete():
     first = read_formula("cbind(hits, n - hits) ~ 1 + (1 | g)")
     also = read_formula("cbind(hits, n - hits) ~ x", mixed=False)
-    model = read_model(TABLE, first, (), False, weights="W", also=also)
+    model = read_model(TABLE, first, (), False, weights="W", also=[also])
     assert list(model.weights) == [1, 2, 4, 5]
     assert response(model).values.tolist() == [[1, 3], [0, 6], [1, 7], [2, 7]]
     assert list(model.columns[also.predictors[0]].values) == [1, 3, 5, 7]

@@ -289,6 +289,16 @@ def test_the_likelihood_ratio_test_is_that_of_anova(r, name, formula, other, met
     assert row["boundary"] == (name != "fixed")
 
 
+def test_several_tests_are_each_what_it_is_alone():
+    table, formula = simulated(4, 10, 4, 2), "y ~ x + f + (1 | g)"
+    others = ["y ~ x + (1 | g)", "y ~ f + (1 | g)", "y ~ x * f + (1 | g)"]
+    together = ps.audit(table, formula, against=others)
+    alone = pd.concat([ps.audit(table, formula, against=own).against for own in others])
+    pd.testing.assert_frame_equal(together.against, alone.reset_index(drop=True))
+    assert list(together.anova["term"]) == ["x", "f"]
+    assert together.checks["quantity"].is_unique
+
+
 def test_a_fit_by_quadrature_is_tested_against_a_model_without_random_terms(r):
     result = ps.audit(r / "quadrature.rds", against=CBPP.removesuffix(" + (1 | herd)"))
     assert result.check == "agree", result.reason
@@ -381,7 +391,7 @@ def test_the_command_saves_a_glmms_tables_and_speaks_chinese(r, tmp_path, monkey
     monkeypatch.setenv("PROBE_STATS_LANGUAGE", "zh")
     against = CBPP.replace("factor(period)", "1")
     options = "--formula", CBPP, "--family", "binomial", "--against", against, "--out", tmp_path
-    assert said("audit-against-lme4", invoke("audit", r / "cbpp.csv", *options).stdout, "zh")
+    assert said("audit-title-against", invoke("audit", r / "cbpp.csv", *options).stdout, "zh")
     saved = json.loads((tmp_path / "audit.json").read_text("utf-8"))
     assert (saved["family"], saved["fixed"][0]["df_lme4"], saved["anova"][0]["num_df_lme4"]) == (
         "binomial",

@@ -60,12 +60,12 @@ class Response:
         return special.logit((self._weights * self._y + 0.5) / (self._weights + 1)) / 2
 
     def deviance(self, predictor: np.ndarray) -> np.ndarray:
-        (mean, rest, *_), y = self._linked(predictor), self._y
+        (mean, rest, *_), y = self.linked(predictor), self._y
         other = (y + 1 / self._bend) * np.log(rest) if self._bend else mean
         return -2 * self._weights * (y * np.log(mean) - other)
 
     def rows(self, predictor: np.ndarray) -> Rows:
-        mean, rest, slope, curve = self._linked(predictor)
+        mean, rest, slope, curve = self.linked(predictor)
         weights, gap, ratio = self._weights, self._y - mean, slope / (mean * rest)
         ratio_slope = curve / (mean * rest) - ratio**2 * (1 + 2 * self._bend * mean)
         expected = weights * slope * ratio
@@ -78,7 +78,7 @@ class Response:
             expected_slope=weights * (curve * ratio + slope * ratio_slope),
         )
 
-    def _linked(self, x: np.ndarray) -> tuple[np.ndarray, ...]:
+    def linked(self, x: np.ndarray) -> tuple[np.ndarray, ...]:
         """The mean, 1 + bend × mean, and the mean's first two derivatives."""
         match self.family.link:
             case "logit":

@@ -10,7 +10,7 @@ from probe_stats.auditing.fit import Coefficients, Covariance, Fit, Omnibus
 from probe_stats.auditing.matrices import ADDED, Matrices
 from probe_stats.auditing.model.codes import CODE, Codes
 from probe_stats.auditing.model.formula import with_double_bars
-from probe_stats.auditing.model.saved import Figures, read_figures
+from probe_stats.auditing.model.saved import Figures, Saved, read_figures
 from probe_stats.auditing.model.structures import Structure
 from probe_stats.auditing.model.syntax import Node, Operation, calls, rewritten, source
 from probe_stats.auditing.model.variables import Factor, Model
@@ -25,7 +25,7 @@ class Lme4Fit(Fit):
     default_loglik: float | None  # of lmer() with its default settings, unless that failed
     said: tuple[str, ...]  # its warnings and messages
     predictor: np.ndarray | None  # a GLMM's
-    clustered: dict[str, np.ndarray]  # by factor: each effect's ratio of variances, and its df
+    clustered: dict[str, np.ndarray]  # by factor: ratios of variances and df, fixed then combined
 
 
 def _readable(model: Model) -> Node:
@@ -53,7 +53,7 @@ class Lme4:
                 return None
             return f"offset({codes(node)})" if calls(node, "offset") else codes(node)
 
-        self._decoded = codes.decoded
+        self._codes, self._decoded = codes, codes.decoded
         self._model = {
             "formula": f"{codes(formula.response)} ~ {source(_readable(model), coded)}",
             "columns": {codes(node): codes.column(value) for node, value in columns.items()},
@@ -69,34 +69,56 @@ class Lme4:
         }
 
     def start(
-        self, design: Matrices, effort: int, kenward_roger: bool, refine: bool = True
+        self,
+        design: Matrices,
+        effort: int,
+        kenward_roger: bool,
+        refine: bool = True,
+        saved: Saved | None = None,
     ) -> Callable[[], Lme4Fit]:
-        """Set R to work; the function waits for its fit. Of `design`, R gets the ADDED contrasts.
+        """Set R to work; the function waits for its fit.
 
-        Without `refine`, a GLMM is reported as glmer's defaults leave it.
+        Of `design`, R gets the ADDED contrasts, and each grid's weights for its cells. Without
+        `refine`, a GLMM is reported as glmer's defaults leave it. A `saved` one is R's start.
         """
-        added = design.hypotheses.get(ADDED)
-        model = self._model | {"added": None if added is None else added.ravel(order="F")}
-        options = {"effort": effort, "kenward_roger": kenward_roger, "refine": refine}
-        pending = r_session().submit("audit_fit", model=model, **options)
-        return lambda: _with_columns_of(design, self._fit(self._wait(pending)))
+        added = [
+            own.ravel("F") for name, own in design.hypotheses.items() if name.startswith(ADDED)
+        ]
+        grids = [
+            {"factors": [*map(self._codes, grid.factors)], "weights": grid.weights.ravel("F")}
+            for grid in design.grids
+        ]
+        pending = r_session().submit(
+            "audit_fit",
+            model=self._model | {"added": added, "grids": grids},
+            effort=effort,
+            kenward_roger=kenward_roger,
+            refine=refine,
+            saved=saved and {"theta": saved.theta, "beta": saved.figures.estimate},
+        )
+        names = design.combinations[0]
+        return lambda: _with_columns_of(design, self._fit(self._wait(pending), names))
 
-    def _fit(self, reply: dict[str, Any]) -> Lme4Fit:
+    def _fit(self, reply: dict[str, Any], combined: tuple[str, ...]) -> Lme4Fit:
         random = {}
         for term in reply["random"]:
-            group = frozenset(map(self._decoded, CODE.findall(term["group"])))
-            names = tuple(map(self._decoded, term["names"]))
+            group, names = self._group(term["group"]), tuple(map(self._decoded, term["names"]))
             matrix = np.array(term["covariance"], dtype=float).reshape(len(names), -1)
             random[group, names] = Covariance(self._decoded(term["group"]), matrix, term["rank"])
-        adjusted = reply["kenward_roger"]
+        terms, adjusted = tuple(map(self._decoded, reply["terms"])), reply["kenward_roger"]
         return Lme4Fit(
             engine="lme4",
-            fixed=self._coefficients(reply["fixed"]),
+            fixed=_coefficients(terms, reply["fixed"]),
+            combined=_coefficients(combined, reply["fixed"], len(terms)),
+            indices={
+                (index, self._group(group)): value
+                for index, group, value in zip(*reply["indices"].values(), strict=True)
+            },
             anova=[Omnibus(t["num_df"], t.get("den_df", np.inf), t["f"]) for t in reply["anova"]],
             random=random,
             residual_variance=reply["sigma"] ** 2,
             loglik=reply["loglik"],
-            kenward_roger=adjusted and self._coefficients(adjusted),
+            kenward_roger=adjusted and _coefficients(terms, adjusted),
             default_loglik=reply["default_loglik"],
             said=tuple(map(self._decoded, reply["said"])),
             predictor=np.array(reply["predictor"], float) if "predictor" in reply else None,
@@ -122,10 +144,15 @@ class Lme4:
         except RError as error:
             raise InputError("audit-lme4-fails", error=self._decoded(str(error))) from None
 
-    def _coefficients(self, table: dict[str, list[Any]]) -> Coefficients:
-        table = {"df": [np.inf] * len(table["term"]), **table}
-        figures = (np.array(table[name], dtype=float) for name in ("estimate", "se", "df"))
-        return Coefficients(tuple(map(self._decoded, table["term"])), *figures)
+    def _group(self, coded: str) -> frozenset[str]:
+        return frozenset(map(self._decoded, CODE.findall(coded)))
+
+
+def _coefficients(names: tuple[str, ...], table: dict[str, Any], first: int = 0) -> Coefficients:
+    """The rows of R's table from `first` on."""
+    table = {"df": [np.inf] * len(table["se"]), **table}
+    figures = (np.array(table[name], float)[first:] for name in ("estimate", "se", "df"))
+    return Coefficients(names, *(own[: len(names)] for own in figures))
 
 
 def _with_columns_of(design: Matrices, fit: Lme4Fit) -> Lme4Fit:

@@ -10,10 +10,10 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from probe_stats.auditing.model.dates import DATE, days
-from probe_stats.auditing.model.evaluation import evaluated
+from probe_stats.auditing.model.evaluation import evaluated, twin_levels, value_of
 from probe_stats.auditing.model.formula import Formula
-from probe_stats.auditing.model.functions import AS_FACTOR, PI, operands
-from probe_stats.auditing.model.syntax import Name, Node, Operation, Verbatim, source
+from probe_stats.auditing.model.functions import AS_FACTOR, PI, check_variable, operands
+from probe_stats.auditing.model.syntax import Name, Node, Operation, Verbatim, parse, source, walk
 from probe_stats.auditing.model.variables import (
     Factor,
     Family,
@@ -21,7 +21,7 @@ from probe_stats.auditing.model.variables import (
     Numeric,
     Variable,
     as_factor,
-    factor_of,
+    sorted_factor,
 )
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message, joined
@@ -40,14 +40,16 @@ def read_model(
     reml: bool,
     sheet: str | None = None,
     weights: str | None = None,
-    also: Formula | None = None,
+    also: Sequence[Formula] = (),
     family: Family | None = None,
     missing: Missing = (),
+    where: str | None = None,
 ) -> Model:
-    """`weights` names a column. The columns of `also` are read too, so both share their rows."""
-    formulas = [formula, also] if also else [formula]
+    """`weights` names a column. The columns of `also` are read too, so all share their rows."""
+    formulas, condition = [formula, *also], None if where is None else _condition(where)
     names = {name.text: name for each in formulas for name in each.names}
-    categorical = {_named(factor, names) for factor in factors}
+    tested = {own.text: own for own in walk(condition or formula.tree) if isinstance(own, Name)}
+    categorical = {_named(factor, tested | names) for factor in factors}
     wanted = {
         text: Column((text,), required=False) if name == PI else Column((), given=text)
         for text, name in names.items()
@@ -62,6 +64,13 @@ def read_model(
     if len(table.rows) > MAX_ROWS:
         raise InputError("table-too-long", name=table.name, limit=f"{MAX_ROWS:,}")
     table = data_rows(with_missing(table, missing))
+    if condition:
+        own = replace(table, positions={text: table.find(text) for text in tested})
+        read: dict[Node, Variable] = {n: _column(own, n.text, True, False) for n in tested.values()}
+        _check_spelling(table, read, categorical)
+        table = _selected(
+            table, condition, Model(formula, read, table.name, np.array(own.row_numbers))
+        )
     uses: dict[Node, set[str]] = {}  # the functions that each column is given to
     computed = (node for f in formulas for node in (f.response, *f.predictors, *f.offsets))
     for name, function in (use for node in computed for use in _uses(node)):
@@ -78,8 +87,9 @@ def read_model(
         if typed is not None and isinstance(typed.dtype, pd.CategoricalDtype):
             levels = tuple(map(str, typed.cat.categories))
             columns[name] = Factor(typed.cat.codes.to_numpy(int), levels, typed.cat.ordered)
+            categorical.add(name)
         elif name not in uses:
-            columns[name] = _labels(table.levels(text))
+            columns[name] = sorted_factor(table.levels(text))
         elif name not in categorical and _holds_dates(table.levels(text)):
             columns |= _dates(table, name, uses[name])
         else:
@@ -92,6 +102,7 @@ def read_model(
             columns[name] = as_factor(column) if spelt or name in categorical else column
             if spelt and "as.numeric" in uses[name] and isinstance(column, Numeric):
                 columns[_as_numeric(name)] = column  # and as.numeric() reads that text
+    _check_spelling(table, columns, categorical)
     values = None
     if weights is not None:
         values = _weights(table, weights, zeros=family is not None)
@@ -99,6 +110,41 @@ def read_model(
     rows, notes = np.array(table.row_numbers), tuple(table.notes)
     model = Model(formula, columns, table.name, rows, reml, values, family=family, notes=notes)
     return evaluated(model, formulas)
+
+
+def _condition(text: str) -> Node:
+    try:
+        check_variable(tree := parse(text))
+    except InputError:
+        raise InputError("audit-where-unreadable", where=quoted(text, 100)) from None
+    return tree
+
+
+def _selected(table: Table, condition: Node, model: Model) -> Table:
+    """As R's subset(): a row for which the condition is missing is left out."""
+    where = quoted(source(condition), 100)
+    try:
+        value = value_of(condition, model)
+    except InputError as error:
+        raise InputError("audit-where-fails", where=where, error=error) from None
+    if not (isinstance(value, Factor) and value.logical):
+        raise InputError("audit-where-unreadable", where=where)
+    kept = np.flatnonzero(np.array([*value.levels, ""])[value.codes] == "TRUE").tolist()
+    if not kept:
+        raise InputError("audit-where-none", name=table.name, where=where)
+    counts = {"kept": f"{len(kept):,}", "total": f"{len(table.rows):,}"}
+    table.notes.append(Message("audit-where", where=source(condition), **counts))
+    return table.only(kept)
+
+
+def _check_spelling(table: Table, columns: dict[Node, Variable], declared: set[Name]) -> None:
+    """Aa and AA may be a slip or two genotypes, and only the user knows."""
+    for node, column in columns.items():
+        if isinstance(node, Name) and node not in declared and (twins := twin_levels(column)):
+            cells = table.levels(table.find(node.text))
+            place = table.place(cells.index(min(twins, key=cells.count)))
+            about = {"column": quoted(node.text), "levels": listed(twins)}
+            raise InputError("audit-twin-labels", place=place, **about)
 
 
 def _uses(node: Node, function: str = "") -> Iterator[tuple[Name, str]]:
@@ -125,7 +171,9 @@ def _dates(table: Table, name: Name, functions: set[str]) -> dict[Node, Variable
         fault = Message("formula-date", name=table.name, column=quoted(name.text))
         advice = Message("formula-date-meanings", column=source(name))
         raise InputError(joined([fault, advice], "line"))
-    columns: dict[Node, Variable] = {name: _labels([c.removesuffix(" 00:00:00") for c in cells])}
+    columns: dict[Node, Variable] = {
+        name: sorted_factor([c.removesuffix(" 00:00:00") for c in cells])
+    }
     if "as.numeric" in functions:
         filled = pd.Series([cell for cell in dict.fromkeys(cells) if cell])
         day = days(filled, name.text).set_axis(filled)
@@ -173,7 +221,7 @@ def _column(table: Table, key: str, categorical: bool, response: bool) -> Variab
     words = [count for cell, count in counts.items() if not _is_number(cell)]
     is_wordy = 2 * sum(words) > counts.total() and 4 * len(words) >= len(counts)
     if words and (categorical or is_wordy):
-        return _labels(cells)
+        return sorted_factor(cells)
     position = table.positions[key]
     try:
         if categorical:
@@ -183,7 +231,7 @@ def _column(table: Table, key: str, categorical: bool, response: bool) -> Variab
         return Numeric(measures(table, position, Message("table-or-factor", column=key)))
     except InputError:
         if categorical:  # such as 0, 1, 2 and 3+
-            return _labels(cells)
+            return sorted_factor(cells)
         raise
 
 
@@ -194,11 +242,3 @@ def _is_number(cell: str) -> bool:
     except ValueError:
         return not cell.strip("0123456789.,'+-\u202f ") and "-" not in cell[1:]
     return True
-
-
-def _labels(cells: list[str]) -> Factor:
-    """In the order of R's sort() in an English locale. TRUE and FALSE are R's, however spelt."""
-    if logical := {cell.upper() for cell in set(cells) - {""}} <= {"TRUE", "FALSE"}:
-        cells = [cell.upper() for cell in cells]
-    levels = sorted(set(cells) - {""}, key=lambda level: (level.casefold(), level.swapcase()))
-    return replace(factor_of(cells, levels), logical=logical)

@@ -14,15 +14,25 @@ import numpy as np
 
 from probe_stats.auditing.model.codes import Codes
 from probe_stats.auditing.model.formula import Formula
-from probe_stats.auditing.model.functions import AS_FACTOR, PI, SPLINES, named_level, operands
+from probe_stats.auditing.model.functions import (
+    AS_FACTOR,
+    PI,
+    SPLINES,
+    label,
+    misplaced,
+    named_levels,
+    operands,
+    options,
+)
 from probe_stats.auditing.model.syntax import Constant, Name, Node, Operation, calls, source, walk
-from probe_stats.auditing.model.variables import Factor, Model, Variable, as_factor
+from probe_stats.auditing.model.variables import Factor, Model, Variable, as_factor, sorted_factor
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message, joined
 from probe_stats.core.r.bridge import RError, r_session
 from probe_stats.core.tables import fold
 
 MAX_CONTRASTS = 1_000
+_FILLING = ("ifelse", "is.na", "%in%")  # these can have a value where their column has none
 
 
 def evaluated(model: Model, formulas: Sequence[Formula]) -> Model:
@@ -30,6 +40,8 @@ def evaluated(model: Model, formulas: Sequence[Formula]) -> Model:
 
     As in lmer, a function such as scale() also sees the incomplete rows.
     """
+    variables = dict.fromkeys(node for formula in formulas for node in formula.variables)
+    model = _with_filled(model, [*variables])
     if (n := int(model.complete.sum())) < 3:
         empty = [source(node) for node, column in model.columns.items() if column.missing.all()]
         cause = Message("audit-empty-columns", columns=listed(empty)) if empty else ""
@@ -40,8 +52,7 @@ def evaluated(model: Model, formulas: Sequence[Formula]) -> Model:
     parts = (part for formula in formulas for part in walk(formula.tree))
     if any(calls(part, "poly") and gaps.intersection(walk(part)) for part in parts):
         model = model.rows(model.complete)  # R's poly() refuses missing values
-    variables = dict.fromkeys(node for formula in formulas for node in formula.variables)
-    whole = {node: _value(node, model) for node in variables}
+    whole = {node: value_of(node, model) for node in variables}
     model = replace(model, columns=whole, notes=notes).rows(model.complete)
     for node, value in model.columns.items():
         part = quoted(source(node))
@@ -55,7 +66,16 @@ def evaluated(model: Model, formulas: Sequence[Formula]) -> Model:
     return model
 
 
-def _value(variable: Node, model: Model) -> Variable:
+def _with_filled(model: Model, variables: Sequence[Node]) -> Model:
+    """Such variables in place of their columns, whose gaps then cost no row."""
+    filling = [own for own in variables if any(calls(part, *_FILLING) for part in walk(own))]
+    needed = {part for own in variables if own not in filling for part in walk(own)}
+    spare = {part for own in filling for part in walk(own)} - needed
+    kept = {node: column for node, column in model.columns.items() if node not in spare}
+    return replace(model, columns=kept | {own: value_of(own, model) for own in filling})
+
+
+def value_of(variable: Node, model: Model) -> Variable:
     if variable in model.columns:
         return model.columns[variable]
     call, part = _Call(variable, model), quoted(source(variable))
@@ -73,6 +93,10 @@ def _value(variable: Node, model: Model) -> Variable:
             "formula-cannot-compute", part=part, function=function, error=why
         ) from None
     value = call.codes.variable(reply)
+    if len(value.missing) != len(model.row_numbers):  # such as mean(x)
+        raise misplaced(variable)
+    if isinstance(value, Factor) and reply["text"]:  # R has sorted the codes, not the labels
+        return sorted_factor(np.array([*value.levels, ""])[value.codes].tolist())
     if isinstance(value, Factor) and len(set(value.levels)) < len(value.levels):
         raise InputError("formula-interaction-twins", part=part)
     return value
@@ -91,9 +115,13 @@ class _Call:
             return self._column(self._model.columns[node])
         if isinstance(node, Operation):
             variables = [self._operand(node, operand) for operand in operands(node)]
-            constants = map(self._coded, node.arguments[len(variables) :])
+            if calls(node, "factor", "ordered", "dummy"):
+                given = options(node)
+                constants = (self._labels(name, values) for name, values in given.items())
+                return Operation(node.function, (*variables, *constants), ("", *given))
+            coded = map(self._coded, node.arguments[len(variables) :])
             keywords = ("", "") if calls(node, "cbind") else node.keywords  # those are the user's
-            return Operation(node.function, (*variables, *constants), keywords)
+            return Operation(node.function, (*variables, *coded), keywords)
         if isinstance(node, Constant):
             return Constant(self.codes(node.value)) if isinstance(node.value, str) else node
         if node != PI:
@@ -102,20 +130,27 @@ class _Call:
             )
         return node
 
+    def _labels(self, option: str, values: list[object]) -> Node:
+        """Numbers among them are coded as the levels that they stand for."""
+        if option == "ordered":
+            return Constant(bool(values[0]))
+        labels = tuple(Constant(self.codes(label(value))) for value in values)
+        return Operation("c", labels, ("",) * len(labels))
+
     def _operand(self, call: Operation, operand: Node) -> Node:
         """Categories are computed first, so that the labels that R gives them are coded too."""
-        level, part = named_level(call), quoted(source(operand))
-        if call.function in AS_FACTOR or (level is not None and operand is call.arguments[0]):
-            factor = as_factor(_value(operand, self._model))
-            if level is not None and level not in factor.levels:
-                about = {"level": quoted(level), "levels": listed(factor.levels)}
+        levels, part = named_levels(call), quoted(source(operand))
+        if call.function in AS_FACTOR or (levels and operand is call.arguments[0]):
+            factor = as_factor(value_of(operand, self._model))
+            if absent := [level for level in levels if level not in factor.levels]:
+                about = {"level": quoted(absent[0]), "levels": listed(factor.levels)}
                 raise InputError("formula-no-level", part=part, **about)
             if call.function == "C" and len(factor.levels) > MAX_CONTRASTS:
                 raise InputError("audit-many-levels", part=part, limit=f"{MAX_CONTRASTS:,}")
             return self._column(replace(factor, logical=False))
         column = self._model.columns.get(operand)
         if isinstance(column, Factor) and not (
-            column.logical or calls(call, "(", "I", "as.numeric")
+            column.logical or calls(call, "(", "I", "as.numeric", "is.na")
         ):
             raise InputError("formula-labels", part=part, levels=listed(column.levels, 4))
         return self._coded(operand)
@@ -136,15 +171,21 @@ def _notes(model: Model) -> Iterator[str]:
             "audit-rows-lost", lost=f"{lost:,}", total=f"{total:,}", columns=listed(names)
         )
     for node, column in model.columns.items():
-        spellings = defaultdict(list)
-        for level in column.levels if isinstance(column, Factor) else ():
-            spellings[_plain(level)].append(level)
-        if twins := next((same for same in spellings.values() if len(same) > 1), None):
+        if twins := twin_levels(column):
             yield Message("audit-twin-levels", column=quoted(source(node)), levels=listed(twins))
 
 
+def twin_levels(column: Variable) -> list[str]:
+    """The first levels that differ only in how they are typed, if any."""
+    spellings = defaultdict(list)
+    for level in column.levels if isinstance(column, Factor) else ():
+        spellings[_plain(level)].append(level)
+    return next((same for same in spellings.values() if len(same) > 1), [])
+
+
 def _plain(level: str) -> str | float:
-    """1, 01 and 1.0 are one level to R's read.csv(), and three here."""
+    """1, 01 and 1.0 are one level to R's read.csv(). The ids 1_11 and 11_1 are two."""
     if re.fullmatch(r"\d{1,9}(\.\d{1,6})?", level):
         return float(level)
-    return "".join(filter(str.isprintable, fold(level))).rstrip(".。")
+    parted = re.sub(r"(?<=\d)[\s_]+(?=\d)", "|", level)
+    return "".join(filter(str.isprintable, fold(parted))).rstrip(".。")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from probe_stats.auditing.model.functions import FUNCTIONS, check_variable, misplaced
+from probe_stats.auditing.model.functions import FUNCTIONS, GROUPING, check_variable, misplaced
 from probe_stats.auditing.model.structures import HOM_BY_DEFAULT, Structure
 from probe_stats.auditing.model.syntax import (
     Constant,
@@ -22,8 +22,6 @@ from probe_stats.core.messages import Message
 
 MAX_TERMS = 200
 MAX_RANDOM_TERMS = 20
-
-_GROUPING = ("factor", "as.factor", "ordered", "interaction")
 
 Term = tuple[Node, ...]  # the variables that are multiplied together
 _Product = frozenset[Node]
@@ -98,9 +96,11 @@ def read_formula(text: str, mixed: bool = True, known: Mapping[str, Node] | None
 
 def with_random_terms(formula: Formula, other: Formula) -> Formula:
     """The fixed effects of `formula`, and the random terms of `other`."""
+    computed = {part for own in (*formula.variables, *other.variables) for part in walk(own)}
 
     def is_random(node: Node) -> bool:
-        return (calls(node, "(") and calls(node.arguments[0], "|", "||")) or bool(_structure(node))
+        is_bar = calls(node, "(") and calls(node.arguments[0], "|", "||") and node not in computed
+        return is_bar or bool(_structure(node))
 
     rights = formula.right, other.right
     ours, theirs = (Operation("(", (right,)) if calls(right, "|") else right for right in rights)
@@ -271,4 +271,4 @@ def _random_terms(bar: Operation, structure: Structure | None) -> list[RandomTer
 def _is_group(node: Node) -> bool:
     if calls(node, "(", ":", "/"):
         return all(map(_is_group, node.arguments))
-    return isinstance(node, Name) or calls(node, *_GROUPING)
+    return isinstance(node, Name) or calls(node, *GROUPING)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from probe_stats.auditing.model.syntax import (
-    COMPARISONS,
+    CONDITIONS,
     Constant,
     Name,
     Node,
@@ -37,6 +37,11 @@ _KNOTS = {"df": _NUMBER, "knots": _NUMBERS}
 _ENDS = {"intercept": _FLAG, "Boundary.knots": _NUMBERS}
 _CODINGS = [[Symbol(prefix + name)] for name in CONTRASTS for prefix in ("", "contr.")]
 
+
+def _labels(values: list[object]) -> bool:
+    return any(_several(kind)(values) for kind in (str, float, bool))
+
+
 # Each function takes one variable, and then these options, in R's order.
 FUNCTIONS: dict[str, dict[str, _Test]] = {
     **{name: {} for name in ("I", "log2", "log10", "log1p", "exp", "sqrt", "abs", "sin", "cos")},
@@ -45,7 +50,12 @@ FUNCTIONS: dict[str, dict[str, _Test]] = {
     "poly": {"degree": _NUMBER, "raw": _FLAG},
     **dict.fromkeys(("ns", "splines::ns"), _KNOTS | _ENDS),
     **{name: _KNOTS | {"degree": _NUMBER} | _ENDS for name in ("bs", "splines::bs")},
-    **{name: {} for name in ("factor", "as.factor", "ordered", "as.numeric", "offset", "cbind")},
+    **{name: {} for name in ("as.factor", "as.ordered", "as.numeric", "is.na", "offset")},
+    **{name: {"na.rm": _FLAG} for name in ("mean", "median", "sd", "min", "max")},
+    **{name: {} for name in ("cbind", "ifelse")},  # of two and of three variables
+    "factor": {"levels": _labels, "labels": _labels, "ordered": _FLAG},
+    "ordered": {"levels": _labels, "labels": _labels},
+    "dummy": {"levelsToKeep": _labels},
     "relevel": {"ref": _one(str)},
     "cut": {
         "breaks": _NUMBERS,
@@ -58,25 +68,34 @@ FUNCTIONS: dict[str, dict[str, _Test]] = {
     "interaction": {"drop": _FLAG},  # after any number of variables
     "C": {"contr": _CODINGS.__contains__},
 }
-AS_FACTOR = ("factor", "as.factor", "ordered", "interaction", "C")  # these take numbers as codes
+GROUPING = ("factor", "as.factor", "ordered", "as.ordered", "interaction")
+AS_FACTOR = (*GROUPING, "C", "dummy")  # these take numbers as codes
 SPLINES = ("ns", "bs", "splines::ns", "splines::bs")
-_OUTERMOST = ("poly", "C", *SPLINES)  # another function would lose their columns or contrasts
-_ARITHMETIC = ("(", "+", "-", "*", "/", "^", *COMPARISONS)
+_OUTERMOST = ("poly", "C", "dummy", *SPLINES)  # another would lose their columns or contrasts
+_BY_NAME = ("raw", "ordered", "na.rm")  # in R, other options come before these
+_ARITHMETIC = ("(", "+", "-", "*", "/", "^", *CONDITIONS)
 
 
 def operands(call: Operation) -> tuple[Node, ...]:
     """The arguments that are variables."""
     if call.function == "interaction":
         return tuple(a for k, a in zip(call.keywords, call.arguments, strict=True) if not k)
-    return call.arguments if call.function == "cbind" or not call.keywords else call.arguments[:1]
+    is_all = call.function in ("cbind", "ifelse") or not (call.keywords or call.function == "%in%")
+    return call.arguments if is_all else call.arguments[:1]
 
 
-def named_level(call: Operation) -> str | None:
-    """The label in relevel(f, "a") or in f == "a"."""
-    match call:
-        case Operation("relevel" | "==" | "!=", (_, Constant(str(level)))):
-            return level
-    return None
+def named_levels(call: Operation) -> list[str]:
+    """The labels in relevel(f, "a"), f == "a", f %in% c("a", "b") or dummy(f, "a")."""
+    if calls(call, "relevel", "==", "!=", "%in%", "dummy") and len(call.arguments) == 2:
+        values = _constant(call.arguments[1])
+        if call.function == "dummy" or _several(str)(values):
+            return [*map(label, values)]
+    return []
+
+
+def label(value: object) -> str:
+    """A constant as the level that R makes of it."""
+    return source(Constant(value)) if isinstance(value, float | bool) else str(value)
 
 
 def misplaced(node: Node) -> InputError:
@@ -97,17 +116,24 @@ def _check_call(node: Node, outermost: tuple[str, ...] = ()) -> None:
         return
     if calls(node, "cbind") and ("cbind" not in outermost or len(node.arguments) != 2):
         raise InputError("formula-cbind")
+    if calls(node, "ifelse") and node.keywords != ("", "", ""):
+        raise InputError("formula-ifelse", part=quoted(source(node)))
+    if calls(node, "%in%") and not _labels(_constant(node.arguments[1])):
+        raise InputError("formula-in", part=quoted(source(node)))
     if node.function not in _ARITHMETIC:
         inside = calls(node, *_OUTERMOST, "offset") and node.function not in outermost
         if inside or node.function not in FUNCTIONS:
             raise misplaced(node)
         if node.function != "cbind":
-            _check_options(node)
-    for operand in operands(node) if named_level(node) is None else node.arguments[:1]:
-        _check_call(operand)
+            options(node)
+    for place, operand in enumerate(operands(node)):
+        may_be_label = place and calls(node, "ifelse", "==", "!=")
+        if not (may_be_label and isinstance(operand, Constant)):
+            _check_call(operand)
 
 
-def _check_options(call: Operation) -> None:
+def options(call: Operation) -> dict[str, list[object]]:
+    """The constants of a call by name, if they are allowed."""
     allowed, count, part = FUNCTIONS[call.function], len(operands(call)), quoted(source(call))
     needs_one = {
         "C": Message("formula-contrasts", part=part, names=list(CONTRASTS)),
@@ -117,14 +143,16 @@ def _check_options(call: Operation) -> None:
     wrong = InputError(needs_one or Message("formula-arguments", **about))
     if not count or any(call.keywords[:count]) or (needs_one and len(call.arguments) == count):
         raise wrong
-    unnamed = (name for name in allowed if name not in (*call.keywords, "raw"))
-    unused = dict(allowed)
+    unnamed = (name for name in allowed if name not in (*call.keywords, *_BY_NAME))
+    found = {}
     for keyword, argument in zip(call.keywords[count:], call.arguments[count:], strict=True):
         name, values = keyword or next(unnamed, ""), _constant(argument)
-        if name not in unused or not unused.pop(name)(values):
+        if name in found or name not in allowed or not allowed[name](values):
             raise wrong
         if name in _LARGEST and len(values) == 1 and values[0] not in range(1, _LARGEST[name] + 1):
             raise InputError("formula-whole", part=part, option=name, most=_LARGEST[name])
+        found[name] = values
+    return found
 
 
 def _constant(node: Node) -> list[object]:

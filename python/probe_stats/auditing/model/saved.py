@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ from probe_stats.auditing.model.codes import Codes
 from probe_stats.auditing.model.evaluation import evaluated
 from probe_stats.auditing.model.formula import Formula, chain, read_formula
 from probe_stats.auditing.model.syntax import (
-    COMPARISONS,
+    CONDITIONS,
     Node,
     Operation,
     Verbatim,
@@ -44,14 +45,14 @@ class Saved:
     theta: list[float]
     figures: Figures
     said: tuple[str, ...]
-    also: Formula | None = None
+    also: Sequence[Formula] = ()
     df: list[float] | None = None  # lmerTest's
 
 
-def read_saved(content: bytes, name: str, also: str | None = None) -> tuple[Model, Saved]:
+def read_saved(content: bytes, name: str, also: Sequence[str] = ()) -> tuple[Model, Saved]:
     """The model and data inside an .rds file, and the figures that it stores.
 
-    The model also has the variables of the formula `also`. That formula may use any
+    The model also has the variables of the formulas `also`. Those may use any
     variable of the fit, whatever its function; `Saved.also` is then what was read.
     """
     return saved_model(opened_in_r("audit_read_saved", content, name), name, also)
@@ -68,7 +69,7 @@ def opened_in_r(function: str, content: bytes, name: str, **more: Any) -> Any:
             raise InputError("audit-saved-unreadable", name=name, error=error) from None
 
 
-def saved_model(reply: dict[str, Any], name: str, also: str | None = None) -> tuple[Model, Saved]:
+def saved_model(reply: dict[str, Any], name: str, also: Sequence[str] = ()) -> tuple[Model, Saved]:
     """From a fit as R's `audit_saved_fit` takes it apart."""
     if reply["kind"] == "nlmerMod":
         raise InputError("formula-saved-nonlinear", name=name)
@@ -88,8 +89,7 @@ def saved_model(reply: dict[str, Any], name: str, also: str | None = None) -> tu
     others = [_node(text) for text in reply["others"]]
     dot = {".": Operation("(", (chain("+", others),))} if others else {}
     formula = read_formula(reply["formula"], known=known | dot)
-    other = None if also is None else read_formula(also, mixed=False, known=known)
-    formulas = [formula, other] if other else [formula]
+    formulas = [formula, *(read_formula(text, mixed=False, known=known) for text in also)]
     rows = np.arange(len(columns[formula.response].missing)) + 1
     used = {node for each in formulas for node in walk(each.tree)}
     columns = {node: column for node, column in columns.items() if node in used}
@@ -100,7 +100,7 @@ def saved_model(reply: dict[str, Any], name: str, also: str | None = None) -> tu
         columns[formula.response] = _first_against_rest(outcome)
     model = Model(formula, columns, name, rows, reply["reml"], weights, offset, family)
     stored = read_figures(reply["stored"])
-    saved = Saved(reply["theta"], stored, tuple(reply["said"]), other, reply["df"])
+    saved = Saved(reply["theta"], stored, tuple(reply["said"]), formulas[1:], reply["df"])
     return evaluated(model, formulas), saved
 
 
@@ -114,7 +114,7 @@ def _node(text: str) -> Node:
     """A variable as any formula would hold it, or else just its name."""
     with suppress(InputError):
         node = read_formula(f"{text} ~ 1", mixed=False).response
-        if source(node) == text and not calls(node, *COMPARISONS):
+        if source(node) == text and not calls(node, *CONDITIONS):
             return node
     return Verbatim(text)
 

@@ -15,10 +15,11 @@ from probe_stats.core.errors import InputError, quoted
 MAX_CHARACTERS = 2_000
 MAX_DEPTH = 100
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+CONDITIONS = (*COMPARISONS, "%in%", "&", "|", "!")
 
-_BINDING = {"~": 1, "|": 2, "||": 2, **dict.fromkeys(COMPARISONS, 3), "+": 4, "-": 4}
-_BINDING |= {"*": 5, "/": 5, "%in%": 6, ":": 7, "^": 9}
-_SIGN_BINDING = 8
+_BINDING = {"~": 1, "|": 2, "||": 2, "&": 3, **dict.fromkeys(COMPARISONS, 5), "+": 6, "-": 6}
+_BINDING |= {"*": 7, "/": 7, "%in%": 8, ":": 9, "^": 11}
+_PREFIXES = {"!": 4, "+": 10, "-": 10}
 _RESERVED = {"TRUE": True, "FALSE": False, "Inf": math.inf}
 _NAME = r"(?:[^\W\d]|\.(?!\d))[\w.]*"
 _TOKEN = re.compile(
@@ -127,9 +128,9 @@ class _Parser:
             if self.words[self.at : self.at + len(words)] == words:
                 self.at += len(words)
                 return node
-        for sign in "+-":
+        for sign, binding in _PREFIXES.items():
             if self.take(sign):
-                return Operation(sign, (self.expression(_SIGN_BINDING, depth + 1),))
+                return Operation(sign, (self.expression(binding, depth + 1),))
         if self.take("("):
             inner = self.expression(0, depth + 1)
             self.expect(")")
@@ -203,7 +204,7 @@ def source(node: Node, instead: Callable[[Node], str | None] = lambda _: None) -
     parts = [source(argument, instead) for argument in node.arguments]
     if node.function == "(":
         return f"({parts[0]})"
-    if node.function not in _BINDING:
+    if node.function not in (*_BINDING, *_PREFIXES):
         named = (f"{k} = {p}" if k else p for k, p in zip(node.keywords, parts, strict=True))
         return f"{node.function}({', '.join(named)})"
     if len(parts) == 1:

@@ -60,6 +60,14 @@ def factor_of(labels: Sequence[str | None], levels: Sequence[str]) -> Factor:
     return Factor(np.array([position.get(label, -1) for label in labels]), tuple(levels))
 
 
+def sorted_factor(cells: Sequence[str]) -> Factor:
+    """In the order of R's sort() in an English locale. TRUE and FALSE are R's, however spelt."""
+    if logical := {cell.upper() for cell in set(cells) - {""}} <= {"TRUE", "FALSE"}:
+        cells = [cell.upper() for cell in cells]
+    levels = sorted(set(cells) - {""}, key=lambda level: (level.casefold(), level.swapcase()))
+    return replace(factor_of(cells, levels), logical=logical)
+
+
 def as_factor(value: Variable) -> Factor:
     if isinstance(value, Factor):
         return value

@@ -1,7 +1,7 @@
 """Which row of a table is its header, and where the columns that are sought stand in it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice, zip_longest
@@ -13,6 +13,7 @@ from probe_stats.core.tables.cells import Grid, fold, number_in, trim
 MAX_COLUMNS = 1_000
 _HEADER_WITHIN = 30  # rows
 _LONGEST_NAME = 200
+_R_WORDS = ("if", "else", "repeat", "while", "function", "for", "in", "next", "break", "NA")
 
 
 @dataclass(frozen=True)
@@ -95,13 +96,15 @@ def no_header(name: str, rows: list[list[str]], columns: Mapping[str, Column]) -
 
 
 def _places(header: list[str]) -> dict[str, list[int]]:
-    """By folded name, and by the name that R's read.csv() gives: Response.Score or X2nd.try."""
-    own, in_r = defaultdict(list), defaultdict(list)
+    """By folded name, and by the name that R's read.csv() gives: X2nd.try, repeat. or score.1."""
+    own, in_r, seen = defaultdict(list), defaultdict(list), Counter[str]()
     for position, cell in enumerate(header[:MAX_COLUMNS]):
         if len(cell) < _LONGEST_NAME:
             start = "" if re.match(r"[^\W\d_]|\.(?!\d)|$", trim(cell)) else "X"
             own[fold(cell)].append(position)
-            in_r[fold(start + re.sub(r"[^\w.]", ".", trim(cell)))].append(position)
+            name = start + re.sub(r"[^\w.]", ".", trim(cell)) + "." * (trim(cell) in _R_WORDS)
+            in_r[fold(f"{name}.{seen[name]}" if name and seen[name] else name)].append(position)
+            seen[name] += 1
     return {**in_r, **own}
 
 

@@ -3,12 +3,12 @@ audit-help = Refit mixed models in lme4 and, independently, in Python, and compa
     DATA is a CSV, TSV or xlsx table, which needs --formula; an .rds or .RData file with one lmer or glmer fit or many; or an analysis script (.R, .Rmd, .qmd), which needs --allow-commands. Reading R's files can run code, so audit only files from someone you trust. The exit status is 3 if any figures disagree.
 audit-help-formula = The model, written as in lme4: 'y ~ x + (1 | group)'.
 audit-help-ml = Fit by maximum likelihood instead of REML.
-audit-help-factor = A column whose numbers are category codes. You can repeat this option.
+audit-help-factor = A column of category codes, or of labels to keep exactly as typed. You can repeat this option.
 audit-help-kenward-roger = Add Kenward–Roger tests. Only lme4 computes them.
 audit-help-out = Write a report (Word, HTML and Markdown), the tables and the plots to this folder.
 audit-no-residuals = There are no residuals to plot: the model fits every row exactly, or was audited with many others.
 audit-sheet = A sheet can be named only for a workbook.
-audit-saved-options = { $name } contains its own formula, factors, family, weights and method, so do not give any of them.
+audit-saved-options = { $name } contains its own formula, rows, factors, family, weights and method, so do not give any of them.
     To audit another model, save the data with write.csv() and give that file.
 audit-no-formula = A table needs a formula, such as --formula 'y ~ x + (1 | group)'.
     Only a fit saved in an .rds file contains its own formula.
@@ -29,7 +29,7 @@ audit-small-groups = { $group } has { $effects } random effects for { $rows } ro
     Each level needs more rows than it has random effects.
 audit-collinear = The random effects { $effects } of { $group } are collinear. Remove one of them.
 audit-many-columns = With { $part }, the model has { $effects } fixed effects for { $rows } rows. The limits are { $most } effects, and { $cells } rows × effects.
-    A factor with many levels can be a grouping factor instead, as in (1 | group).
+    A factor with many levels can be a grouping factor instead, as in (1 | { $column }).
 audit-one-level = { $part } has only the level { $level } in the complete rows, so it has no effect to estimate.
 audit-lme4-fails = lme4 cannot fit this model. { $error }
 audit-saved-unreadable = { $name } cannot be read as a saved lmer fit ({ $error }).
@@ -63,7 +63,7 @@ audit-no-warning = none
 audit-fit-fails = Warning: { $fit } fails on this model. The figures here come from rescaled columns.
 audit-fit-short = Warning: { $fit } stopped { $gap } short of the best log-likelihood (R's warning: { $warning }). Its figures differ from the ones here. Centre and scale the predictors, or try lme4::allFit().
 audit-fit-warned = Convergence: { $fit } gave the warning { $warning }, which means that its own test of the optimum failed. Its log-likelihood is within { $gap } of the best one found here.
-audit-too-narrow = Warning: the model lacks a random term, so lme4's intervals are too narrow for { $terms }. Clustered by { $group }, the SE of { $term } is { $ratio } times lme4's. The first table allows for this. To fix the model, add a random slope or a term such as (1 | group:factor), or average repeated measurements.
+audit-too-narrow = Warning: the model lacks a random term, so lme4's intervals are too narrow for { $terms }. Clustered by { $group }, the SE of { $term } is { $ratio } times lme4's. The first table allows for this. { $advice }
 audit-only-lme4 = Only lme4 will fit this model, because { $reason }.
 audit-warning = Warning: { $reason }.
 audit-kr-failed = Warning: pbkrtest could not compute Kenward–Roger tests for this model.
@@ -101,7 +101,7 @@ audit-plot-quantile = normal quantile
 audit-help-family = binomial or poisson, for a GLMM.  [default: gaussian]
 audit-help-link = For a binomial model: logit, probit or cloglog.  [default: logit]
 audit-help-weights = The column of weights. In a binomial model, it is the number of trials.
-audit-help-against = A smaller or larger model to test this one against.
+audit-help-against = A smaller or larger model to test this one against. You can repeat this option.
 audit-many-pairs = the model has { $n } pairs of random effects that meet, and the second engine's limit is { $limit }
 audit-second-fails = { $engine } failed on this model ({ $error })
 audit-not-counts = { $name }, row { $row }: { $part } must be counts, which are whole numbers of 0 or more.
@@ -109,7 +109,7 @@ audit-not-shares = { $name }, row { $row }: { $part } must be 0 or 1, or a share
     For counts of successes and failures, write cbind(successes, failures).
 audit-not-trials = { $name }, row { $row }: the weight is not a whole number of trials. glmer would round it in one part of its likelihood and not in the other, so there is no single model to check.
 audit-not-binary = A binomial response needs two categories, but { $part } has { $levels }.
-    To compare one category with the others, write I(response == "category").
+    To compare one category with the others, write { $example }.
 audit-constant = { $part } is the same in every row, so there is nothing to model.
 audit-success = The model gives the probability of { $level }.
 audit-separated = the data are separated: { $terms } predict some outcomes perfectly, so these effects have no finite estimate, and lme4's estimates, SEs and p-values for them mean nothing; merge or remove the categories, or use a prior
@@ -118,12 +118,6 @@ audit-random-sd = the SD of a random effect
 audit-laplace = The Laplace approximation is poor for these data: quadrature moves { $what } by about { $shift } standard errors.
 audit-laplace-poor = Warning: { $poor } lme4 has no quadrature for several random effects, and both engines share this error. Confirm the result by another method, such as a Bayesian fit.
 audit-saved-nagq-zero = The saved fit used nAGQ = 0, which is rougher than the Laplace approximation. The figures here come from a new fit by the Laplace approximation, so they differ from the stored ones.
-audit-against = { $larger } against { $smaller }: p { $p } ({ KEY($test) ->
-    [F] F test of the added effects
-    [mixture] likelihood ratio, by a mixture of chi-squares
-    [Bartlett] likelihood ratio, with Bartlett's correction
-    *[Bonferroni] the fixed and the random part tested separately, with Bonferroni's correction
-    }).
 audit-against-response = The two models must have the same response and offset, and { $formula } does not.
 audit-against-not-nested = A likelihood-ratio test needs one model to be a special case of the other, and { $formula } is neither that nor the reverse.
 audit-against-same = { $formula } is the same model as the one that is audited, so there is nothing to test.
@@ -135,7 +129,6 @@ audit-title-reported = Fixed effects (lme4's interval or the clustered one, whic
 audit-title-reported-glmm = { audit-title-reported }, on the link's scale
 audit-by = clusters of { $group }
 audit-laplace-replaced = { $poor } So all figures here come from glmer(nAGQ = { $nodes }), and differ from those of a Laplace fit.
-audit-against-lme4 = lme4's likelihood-ratio test ({ $method }): chi-square { $chisq }, df { $df }, uncorrected p { $p }; check: { $check }.
 audit-many-levels = { $part } has more levels than the limit of { $limit } for its contrasts.
 audit-label-term = term|Term
 audit-label-estimate = estimate|Estimate
@@ -146,3 +139,58 @@ audit-label-num_df = df
 audit-label-den_df = error df|Error df
 audit-label-p_value_lme4 = lme4's p
 audit-label-variance = variance|Variance
+audit-help-means = Add the marginal means of a factor and their pairwise contrasts: f, 'f | g' or f:g. You can repeat this option.
+audit-help-where = Use only the rows that meet a condition, written as in R: 'group == "a" & age >= 18'.
+audit-advice-slope = To fix the model, add the random slope { $term }, or average repeated measurements.
+audit-advice-between = To fix the model, look for a grouping that it leaves out, or for levels of { $group } that vary more than others.
+audit-twin-labels = { $place }: in { $column }, { $levels } differ only in how they are typed.
+    If they are one level, spell them the same way. If they are different levels, give --factor { $column }.
+audit-where = The audit uses the { $kept } of { $total } rows where { $where }.
+audit-where-unreadable = { $where } is not a condition that can select rows.
+    Write it as in R, such as 'group == "a" & age >= 18'. Use ==, !=, <, >, %in%, is.na(), &, | and !. Put labels in quotes, and `backticks` around a name with spaces.
+audit-where-fails = The rows cannot be selected by { $where }. { $error }
+audit-where-none = No row of { $name } meets { $where }.
+audit-means-factor = { $name } is not a factor among the model's fixed effects, so it has no marginal means. The factors are: { $factors }.
+    To take a table's numbers as categories, give --factor.
+audit-means-twice = { $means } names the same factor twice.
+audit-means-many = { $means } has more means and contrasts than the limit of { $limit }. Compare one factor within the levels of another, as in 'f | g'.
+audit-means-shared = { $name } has no marginal means, because it cannot vary while { $others } stays the same. They are computed from the same column.
+audit-means-none = The data do not determine any marginal mean of { $means }, because some combinations of levels have no rows.
+    Ask for the cells instead, as in f:g or 'f | g'.
+audit-means-lost = The data do not determine these marginal means, because some combinations of levels have no rows: { $means }.
+audit-means-one-model = Marginal means need one model, and { $name } is a script or a list.
+    Save that model with saveRDS(fit, "model.rds"), and audit this file.
+audit-title-means = Marginal means{ KEY($family) ->
+    [gaussian] {""}
+    *[other] , on the link's scale and as the response of an average group
+    }
+audit-note-means = Other factors' levels count equally. Each numeric column of the model is at its mean.
+audit-title-contrasts = Pairwise contrasts{ KEY($family) ->
+    [gaussian] {""}
+    *[other] , on the link's scale
+    }
+audit-note-contrasts = Holm's method adjusts p within each set of contrasts. The intervals are not adjusted.
+audit-title-against = Tests against other models
+audit-test = { KEY($word) ->
+    [F] F test of the added effects
+    [mixture] mixture of chi-squares
+    [Bartlett] Bartlett's correction
+    *[Bonferroni] fixed and random part, Bonferroni
+    }
+audit-index = { KEY($name) ->
+    [icc] ICC
+    [r2_marginal] marginal R²
+    [r2_conditional] conditional R²
+    [aic] AIC
+    *[bic] BIC
+    } { $value }
+audit-label-factor = factor|Factor
+audit-label-by = within|Within
+audit-label-level = level|Level
+audit-label-contrast = contrast|Contrast
+audit-label-response = response|Response
+audit-label-smaller = smaller|Smaller model
+audit-label-larger = larger|Larger model
+audit-label-test = test|Test
+audit-label-fit = fit|Fitted by
+audit-label-chisq = chi-square|Chi-square

@@ -60,3 +60,5 @@ formula-date-order = In the column { $column }, { $cell } could have the day or 
 formula-date-bad = { $place }: { $cell } is not a date like the others. Write the dates as year-month-day, such as 2024-03-01, or empty the cell.
 formula-whole = In { $part }, { $option } must be a whole number from 1 to { $most }.
 formula-knots = The knots must lie between two different boundary knots, which by default are the smallest and the largest value. If many values are tied, give the knots yourself, as in knots = c(2, 5).
+formula-ifelse = The formula cannot contain { $part }. Write ifelse(condition, yes, no), without the arguments' names.
+formula-in = The formula cannot contain { $part }. After %in%, list either labels or numbers, as in c("a", "b") or 1:3.

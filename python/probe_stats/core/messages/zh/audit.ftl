@@ -3,13 +3,13 @@ audit-help = 用 lme4 和 Python 分别独立地重新拟合混合模型，并�
     DATA 可以是 CSV、TSV 或 xlsx 表格（须同时给出 --formula），含有一个或多个 lmer、glmer 拟合结果的 .rds 或 .RData 文件，或者分析脚本（.R、.Rmd、.qmd，须加 --allow-commands）。读取 R 的文件可能运行代码，请只复核可信来源的文件。数值不一致时，退出状态为 3。
 audit-help-formula = 模型，按 lme4 的写法：'y ~ x + (1 | group)'。
 audit-help-ml = 用最大似然法拟合，而不用 REML。
-audit-help-factor = 这一列中的数字是类别代码。可以多次使用本选项。
+audit-help-factor = 这一列是类别代码，或其标签须完全按原样区分。可以多次使用本选项。
 audit-help-kenward-roger = 加做 Kenward–Roger 检验。它只由 lme4 计算。
 audit-help-out = 把报告（Word、HTML 和 Markdown）、表格和图写入这个文件夹。
 audit-no-residuals = 没有残差可画：模型与每一行都完全吻合，或者是与许多模型一起复核的。
 audit-sheet = 只有工作簿才能指定工作表。
-audit-saved-options = { $name } 自带公式、因子、分布族、权重和拟合方法，请不要另行指定。
-    如果要复核别的模型，请用 write.csv() 保存数据，再给出该文件。
+audit-saved-options = { $name } 自带公式、数据行、因子、分布族、权重和拟合方法，请不要另行指定。
+    要复核另一个模型，请用 write.csv() 保存数据，再给出那个文件。
 audit-no-formula = 复核表格需要给出公式，例如 --formula 'y ~ x + (1 | group)'。
     只有保存在 .rds 文件中的拟合结果才自带公式。
 audit-no-column = { $name } 中没有 { $column } 这一列。
@@ -29,7 +29,7 @@ audit-small-groups = { $group } 有 { $effects } 个随机效应，而数据只�
     每个水平的行数必须多于它的随机效应数。
 audit-collinear = { $group } 的随机效应 { $effects } 共线。请删去一个。
 audit-many-columns = 加入 { $part } 后，模型有 { $effects } 个固定效应，数据有 { $rows } 行。上限是 { $most } 个效应，且行数 × 效应数不超过 { $cells }。
-    水平很多的因子可以改作分组因子，如 (1 | group)。
+    水平很多的因子可以改作分组因子，如 (1 | { $column })。
 audit-one-level = 在完整的行中，{ $part } 只有 { $level } 一个水平，没有可估计的效应。
 audit-lme4-fails = lme4 无法拟合这个模型。{ $error }
 audit-saved-unreadable = 无法把 { $name } 作为 lmer 的拟合结果读取（{ $error }）。
@@ -62,7 +62,7 @@ audit-no-warning = 无
 audit-fit-fails = 警告：{ $fit } 无法拟合这个模型。这里的数值来自缩放后的各列。
 audit-fit-short = 警告：{ $fit } 在距最大对数似然还差 { $gap } 时就停止了（R 的警告：{ $warning }），其数值与这里的不同。请把预测变量中心化并缩放，或试试 lme4::allFit()。
 audit-fit-warned = 收敛情况：{ $fit } 给出了警告 { $warning }，说明它自己的最优解检验没有通过。它的对数似然与这里找到的最大值相差不超过 { $gap }。
-audit-too-narrow = 警告：模型缺少随机项，lme4 给 { $terms } 的区间过窄。按 { $group } 聚类时，{ $term } 的标准误是 lme4 的 { $ratio } 倍。第一张表已考虑这一点。要修正模型，请加入随机斜率或 (1 | group:factor) 这样的项，或先对重复测量取平均。
+audit-too-narrow = 警告：模型缺少随机项，lme4 给 { $terms } 的区间过窄。按 { $group } 聚类时，{ $term } 的标准误是 lme4 的 { $ratio } 倍。第一张表已考虑这一点。{ $advice }
 audit-only-lme4 = 这个模型将只用 lme4 拟合，因为：{ $reason }。
 audit-warning = 警告：{ $reason }。
 audit-kr-failed = 警告：pbkrtest 无法为这个模型计算 Kenward–Roger 检验。
@@ -100,7 +100,7 @@ audit-plot-quantile = 正态分位数
 audit-help-family = 广义线性混合模型的分布族：binomial 或 poisson。  [默认：gaussian]
 audit-help-link = 二项模型的连接函数：logit、probit 或 cloglog。  [默认：logit]
 audit-help-weights = 权重所在的列。在二项模型中是试验次数。
-audit-help-against = 一个较小或较大的模型，用来与这个模型比较。
+audit-help-against = 一个较小或较大的模型，用来与这个模型比较。可以多次使用本选项。
 audit-many-pairs = 模型中同时出现的随机效应有 { $n } 对，而第二引擎的上限是 { $limit }
 audit-second-fails = { $engine } 未能拟合这个模型（{ $error }）
 audit-not-counts = { $name } 第 { $row } 行：{ $part } 必须是计数，即不小于 0 的整数。
@@ -108,7 +108,7 @@ audit-not-shares = { $name } 第 { $row } 行：{ $part } 必须是 0 或 1，�
     如果数据是成功和失败的次数，请写成 cbind(成功次数, 失败次数)。
 audit-not-trials = { $name } 第 { $row } 行：权重不是整数的试验次数。glmer 会在似然的一部分中将其取整，而在另一部分中不取整，因此没有一个确定的模型可供核对。
 audit-not-binary = 二项模型的因变量须有两个类别，而 { $part } 有 { $levels }。
-    如果要比较某一类别与其余类别，请写成 I(因变量 == "类别")。
+    如果要比较某一类别与其余类别，请写成 { $example }。
 audit-constant = { $part } 在每一行都相同，无法建模。
 audit-success = 模型估计的是 { $level } 的概率。
 audit-separated = 数据存在分离：{ $terms } 能完全预测一部分结果，这些效应没有有限的估计值，lme4 给出的估计值、标准误和 p 值都没有意义；请合并或删去相应的类别，或使用先验
@@ -117,12 +117,6 @@ audit-random-sd = 某个随机效应的 SD
 audit-laplace = 拉普拉斯近似对这些数据不够准确：改用数值积分后，{ $what } 变动约 { $shift } 个标准误。
 audit-laplace-poor = 警告：{ $poor }有多个随机效应时 lme4 不能做数值积分，两个引擎都有这一误差。请用其他方法（如贝叶斯拟合）确认结果。
 audit-saved-nagq-zero = 保存的拟合使用了 nAGQ = 0，比拉普拉斯近似更粗略。这里的数值来自用拉普拉斯近似重新做的拟合，因此与保存的数值不同。
-audit-against = { $larger } 与 { $smaller } 比较：p { $p }（{ KEY($test) ->
-    [F] 新增效应的 F 检验
-    [mixture] 似然比，按卡方混合分布
-    [Bartlett] 似然比，经 Bartlett 校正
-    *[Bonferroni] 固定部分与随机部分分别检验，经 Bonferroni 校正
-    }）。
 audit-against-response = 两个模型的因变量和偏移量必须相同，而 { $formula } 不同。
 audit-against-not-nested = 似然比检验要求一个模型是另一个的特例，而 { $formula } 与被复核的模型没有这种嵌套关系。
 audit-against-same = { $formula } 与被复核的模型相同，没有可检验的内容。
@@ -134,7 +128,6 @@ audit-title-reported = 固定效应（取 lme4 区间与聚类区间中较宽的
 audit-title-reported-glmm = { audit-title-reported }，连接函数的尺度
 audit-by = 按 { $group } 聚类
 audit-laplace-replaced = { $poor }因此这里的数值都来自 glmer(nAGQ = { $nodes })，与拉普拉斯近似的结果不同。
-audit-against-lme4 = lme4 的似然比检验（{ $method }）：卡方 { $chisq }，自由度 { $df }，未校正的 p { $p }；核验：{ $check }。
 audit-many-levels = { $part } 的水平太多：这种对比编码最多允许 { $limit } 个水平。
 audit-label-term = 项
 audit-label-estimate = 估计值
@@ -145,3 +138,58 @@ audit-label-num_df = 自由度
 audit-label-den_df = 误差自由度
 audit-label-p_value_lme4 = lme4 的 p
 audit-label-variance = 方差
+audit-help-means = 给出一个因子的边际均值及其两两对比：f、'f | g' 或 f:g。可以多次使用本选项。
+audit-help-where = 只使用满足条件的行，写法同 R：'group == "a" & age >= 18'。
+audit-advice-slope = 要修正模型，请加入随机斜率 { $term }，或先对重复测量取平均。
+audit-advice-between = 要修正模型，请检查是否遗漏了某个分组，或 { $group } 的某些水平是否比其他水平波动更大。
+audit-twin-labels = { $place }：{ $column } 中的 { $levels } 只是写法不同。
+    如果它们是同一个水平，请统一写法；如果确是不同的水平，请加上 --factor { $column }。
+audit-where = 共 { $total } 行，本次复核使用其中满足 { $where } 的 { $kept } 行。
+audit-where-unreadable = { $where } 不是可以用来筛选行的条件。
+    请按 R 的写法，如 'group == "a" & age >= 18'。可用 ==、!=、<、>、%in%、is.na()、&、| 和 !。标签请加引号，含空格的列名请加 `反引号`。
+audit-where-fails = 无法按 { $where } 筛选行。{ $error }
+audit-where-none = { $name } 中没有满足 { $where } 的行。
+audit-means-factor = { $name } 不是模型固定效应中的因子，所以没有边际均值。模型的因子有：{ $factors }。
+    要把表格中的数字当作类别，请加上 --factor。
+audit-means-twice = { $means } 中同一个因子出现了两次。
+audit-means-many = { $means } 的均值和对比超过了 { $limit } 个的上限。请在一个因子的各水平内比较另一个因子，如 'f | g'。
+audit-means-shared = { $name } 没有边际均值：它与 { $others } 由同一列算出，无法单独变动。
+audit-means-none = 有些水平组合没有数据，所以 { $means } 的边际均值都无法估计。
+    请改求各组合的均值，如 f:g 或 'f | g'。
+audit-means-lost = 有些水平组合没有数据，所以这些边际均值无法估计：{ $means }。
+audit-means-one-model = 边际均值只针对一个模型，而 { $name } 是脚本或列表。
+    请用 saveRDS(fit, "model.rds") 保存该模型，再复核这个文件。
+audit-title-means = 边际均值{ KEY($family) ->
+    [gaussian] {""}
+    *[other] （连接函数尺度，以及随机效应为零时的响应值）
+    }
+audit-note-means = 其他因子的各水平权重相同；模型的各数值列取其均值。
+audit-title-contrasts = 两两对比{ KEY($family) ->
+    [gaussian] {""}
+    *[other] （连接函数尺度）
+    }
+audit-note-contrasts = 每组对比的 p 值经 Holm 法校正；区间未校正。
+audit-title-against = 与其他模型的比较
+audit-test = { KEY($word) ->
+    [F] 新增效应的 F 检验
+    [mixture] 卡方混合分布
+    [Bartlett] Bartlett 校正
+    *[Bonferroni] 固定与随机部分，Bonferroni 校正
+    }
+audit-index = { KEY($name) ->
+    [icc] ICC
+    [r2_marginal] 边际 R²
+    [r2_conditional] 条件 R²
+    [aic] AIC
+    *[bic] BIC
+    } { $value }
+audit-label-factor = 因子
+audit-label-by = 分层
+audit-label-level = 水平
+audit-label-contrast = 对比
+audit-label-response = 响应值
+audit-label-smaller = 较小模型
+audit-label-larger = 较大模型
+audit-label-test = 检验
+audit-label-fit = 拟合方法
+audit-label-chisq = 卡方

@@ -60,3 +60,5 @@ formula-date-order = { $column } 列中的 { $cell } 无法确定是日在前还
 formula-date-bad = { $place }：{ $cell } 不是与其他各行同样格式的日期。请把日期写成“年-月-日”，例如 2024-03-01，或清空该单元格。
 formula-whole = { $part } 中的 { $option } 必须是 1 到 { $most } 之间的整数。
 formula-knots = 节点必须位于两个不同的边界节点之间，边界节点默认是最小值和最大值。如果相同的值很多，请自己指定节点，例如 knots = c(2, 5)。
+formula-ifelse = 公式中不能有 { $part }。请写成 ifelse(条件, 是, 否)，不要写参数名。
+formula-in = 公式中不能有 { $part }。%in% 之后请只列标签或只列数字，如 c("a", "b") 或 1:3。
