@@ -169,6 +169,9 @@ def _notes(study: StudyFolder, latest: Registration) -> Iterator[str]:
             yield Message("register-nearest", part=part, name=quoted(tested), dose=dose)
     if changes := question_changes(latest, config):
         yield Message("register-exploratory", changes=joined(changes, "semicolon"))
+    teachers, size = config.teachers, len(latest.design.essays)
+    if "essays" in teachers.model_fields_set and teachers.essays > size:
+        yield Message("register-whole-sample", asked=teachers.essays, n=size)
     if (models := len(config.judges) - len(config.reprompted)) < 2:
         yield Message("register-few-judges", n=models)
     if latest.pilot_overlap:
