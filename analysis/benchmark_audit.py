@@ -1,10 +1,12 @@
-"""`audit`, both engines, beside the plain lmerTest script, on two large crossed models. Linux.
+"""`audit`, both engines, beside plain R: large crossed models, and a paper's script. Linux.
 
-./run exec python analysis/benchmark_audit.py [ROUNDS=3]
+./run exec python analysis/benchmark_audit.py [--rounds 3] [--only models script] [--tiny]
 
-It needs the R package mlmRev. Whole processes are timed, taking turns, as in benchmark_fit.py.
+`models` needs the R package mlmRev. Whole processes are timed, taking turns, as in
+benchmark_fit.py. `--tiny` only shows that the benchmark runs, and judges no time.
 """
 
+import argparse
 import json
 import sys
 import tempfile
@@ -20,15 +22,18 @@ MODELS = {
     "lme4::InstEval": "y ~ service * factor(dept) + (1 | s) + (1 | d)",
     "mlmRev::star": "math ~ factor(gr) + sx * eth + cltype + (yrs | id) + (1 | tch) + (yrs | sch)",
 }
+TINY_MODELS = {"lme4::sleepstudy": "Reaction ~ Days + (Days | Subject)"}
 MOST_RATIO, MOST_MEGABYTES = 2, 2000
+MOST_BEYOND_SCRIPT, MOST_GROWTH = 1.5, 1.25
+RSCRIPT = find_r().with_name("Rscript")
+Limits = dict[str, tuple[float, float]]  # what was found, and the most that it may be
 
 
-def race(data: str, formula: str, rounds: int, folder: Path) -> bool:
-    run_r(f'write.csv({data}, "data.csv")', folder)
-    table = folder / "data.csv"
+def race(title: str, audit: list, plain: list, rounds: int, folder: Path) -> tuple[float, float]:
+    """The audit's time over plain R's, and its megabytes. It counts only if the engines agree."""
     commands = {
-        "audit": [*PROBE_STATS, "audit", table, "--formula", formula, "--format", "json"],
-        "lmerTest": [find_r().with_name("Rscript"), HERE / "plain" / "audit.R", table, formula],
+        "audit": [*PROBE_STATS, "audit", *audit, "--format", "json"],
+        "R": [RSCRIPT, *plain],
     }
     runs = pd.DataFrame(
         {"name": name, "round": turn, **measure(command, folder / name)}
@@ -37,20 +42,58 @@ def race(data: str, formula: str, rounds: int, folder: Path) -> bool:
     )
     assert json.loads((folder / "audit").read_text("utf-8"))["check"] == "agree"
     seconds = runs.pivot(index="round", columns="name", values="seconds")
-    ratios = seconds["audit"] / seconds["lmerTest"]
-    medians = runs.drop(columns="round").groupby("name").median()
-    met = ratios.median() <= MOST_RATIO and medians.loc["audit", "megabytes"] <= MOST_MEGABYTES
-    print(f"\n{data}: {formula}\n{medians.rename_axis(None).round(1)}")
-    spread = f"{ratios.min():.2f}-{ratios.max():.2f}"
-    print(f"ratio {ratios.median():.2f} ({spread}): {'met' if met else 'MISSED'}", flush=True)
-    return met
+    ratios = seconds["audit"] / seconds["R"]
+    # The CPU seconds lack those of an R that is ended by a signal.
+    medians = runs.drop(columns=["round", "cpu"]).groupby("name").median()
+    print(f"\n{title}\n{medians.rename_axis(None).round(1)}")
+    print(f"ratio {ratios.median():.2f} ({ratios.min():.2f}-{ratios.max():.2f})", flush=True)
+    return ratios.median(), medians.loc["audit", "megabytes"]
 
 
-def main(rounds: int = 3) -> int:
+def models(rounds: int, tiny: bool, folder: Path) -> Limits:
+    limits, table = {}, folder / "data.csv"
+    for data, formula in (TINY_MODELS if tiny else MODELS).items():
+        run_r(f'write.csv({data}, "data.csv")', folder)
+        commands = [table, "--formula", formula], [HERE / "plain" / "audit.R", table, formula]
+        ratio, megabytes = race(f"{data}: {formula}", *commands, rounds, folder)
+        limits[f"{data} over lmerTest"] = ratio, MOST_RATIO
+        limits[f"{data}, megabytes"] = megabytes, MOST_MEGABYTES
+    return limits
+
+
+def script(rounds: int, tiny: bool, folder: Path) -> Limits:
+    """Each measure has two models and their anova(). Memory is held against that of one measure."""
+    subjects, measures = (10, 1) if tiny else (80, 5)
+    code = (HERE / "plain" / "paper.R").read_text("utf-8")
+    few, many = folder / "few.R", folder / "many.R"
+    for path, count in ((few, 1), (many, measures)):
+        path.write_text(f"subjects <- {subjects}\nmeasures <- {count}\n{code}", "utf-8")
+    title = f"A script of {2 * measures} models, each with {subjects**2:,} rows"
+    ratio, megabytes = race(title, [many, "--allow-commands"], [many], rounds, folder)
+    limits = {"time beyond the script's, over the script's": (ratio - 1, MOST_BEYOND_SCRIPT)}
+    if not tiny:
+        least = measure([*PROBE_STATS, "audit", few, "--allow-commands"], folder / "audit")
+        limits["memory over that for two models"] = megabytes / least["megabytes"], MOST_GROWTH
+    return limits
+
+
+PARTS = {"models": models, "script": script}
+
+
+def main(rounds: int, only: list[str], tiny: bool) -> int:
+    limits: Limits = {}
     with tempfile.TemporaryDirectory() as scratch:
-        met = [race(*model, rounds, Path(scratch)) for model in MODELS.items()]
-    return int(not all(met))
+        for part in only:
+            limits |= PARTS[part](1 if tiny else rounds, tiny, Path(scratch))
+    print()
+    for name, (found, limit) in limits.items():
+        print(f"{name:<52} {found:8.2f}  limit {limit:<5} {'met' if found <= limit else 'MISSED'}")
+    return int(not tiny and any(found > limit for found, limit in limits.values()))
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--only", nargs="+", choices=list(PARTS), default=list(PARTS))
+    parser.add_argument("--tiny", action="store_true")
+    sys.exit(main(**vars(parser.parse_args())))
