@@ -12,12 +12,13 @@ from probe_stats.app.keys import checked
 from probe_stats.app.workspace import HERE
 from probe_stats.collect.judges.client import REWRITER
 from probe_stats.core.errors import InputError
-from probe_stats.core.messages import Message
+from probe_stats.core.messages import Message, current_language
 from probe_stats.core.outcome import Outcome
 from probe_stats.study import fallback
-from probe_stats.study.corpus.clean import clean_corpus
+from probe_stats.study.corpus.clean import check_clean, clean_corpus
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import CorpusImport, import_corpus
+from probe_stats.study.probe import steps as probing
 from probe_stats.study.rating.export import export_ratings
 from probe_stats.study.rating.import_ratings import import_all_ratings
 from probe_stats.study.register import register as registering
@@ -31,6 +32,7 @@ from probe_stats.study.steps import size_to_freeze
 from probe_stats.study.variants.import_variants import import_variants
 
 COLUMNS = ("essay", "text", "title", "task", "human")
+OWN_PROMPT = "own"
 _TABLES = (".xlsx", ".xls", ".csv", ".tsv")
 
 
@@ -152,13 +154,16 @@ def read_batch(form: Form, record: bool) -> CorpusImport:
         publishable=form.ticked("publishable") or None,
         replace=form.ticked("replace"),
         record=record,
-        **form.texts(*COLUMNS, "sheet", "task_text"),
+        **form.texts(*COLUMNS, "by", "sheet", "task_text"),
     )
 
 
 @handler
 def import_essays(form: Form) -> Outcome:
-    return read_batch(form, record=True).outcome(form.study)
+    imported = read_batch(form, record=True)
+    if form.text("by"):
+        settings.set_values(form.study, {("by",): form.text("by")})
+    return imported.outcome(form.study)
 
 
 @handler
@@ -244,6 +249,21 @@ def register(form: Form) -> Outcome:
 def score(form: Form) -> Quote:
     task, dry = Task("app-task-score", scoring.score), scoring.quote(form.study)
     return Quote(task, dry.likely_cost, dry.outcome(form.study), dry.estimates)
+
+
+@handler
+def prepare_card(form: Form) -> Outcome:
+    check_clean(form.study.essays().values())  # here she can see the words, and decide
+    own = [(OWN_PROMPT, form.text("prompt"))] if form.text("prompt") else []
+    form.query["do"] = "card"
+    return probing.arrange(form.study, form.count("n"), own, form.ticked("remedies"))
+
+
+@handler
+def card(form: Form) -> Quote:
+    task = Task("probe-task", partial(probing.finish, language=current_language()))
+    plan = probing.quote(form.study, Outcome())
+    return Quote(task, plan.likely_cost, plan.outcome, plan.models)
 
 
 @handler

@@ -13,8 +13,8 @@ from probe_stats.study.steps import STEPS
 
 _WORST_FIRST = ("failed", "to do", "optional", "done")
 # The pages that are no step's, by the first word of their actions.
-_OTHERS = {"status": "overview", "fallback": "fallback", EDIT: "edit"}
-PAGES = (*(declared.page for declared in STEPS.values()), *_OTHERS.values())
+OTHERS = {"status": "overview", "fallback": "fallback", EDIT: "edit"}
+PAGES = (*(declared.page for declared in STEPS.values()), *OTHERS.values())
 # The settings that a form has. Any other is changed in the file's text.
 _MODELS = ("judges", "judges.NAME", "rewriter", "model", "base_url", "api_key_env")
 _FORMS = dict.fromkeys((*_MODELS, "budget.cap", "scale"), "setup")
@@ -38,16 +38,17 @@ class Stage:
 
 
 def stages(now: Progress, config: Config, keys: Keys) -> dict[str, Stage]:
-    found = {declared.page: Stage() for declared in STEPS.values()}
+    found = {STEPS[step.name].page: Stage() for step in now.every_step}
     advised = {""}
     for step in now.every_step:
         (stage := found[STEPS[step.name].page]).steps.append(step)
         stage.advice += {step.advice} - advised
         advised.add(step.advice)
     # Only the app knows which keys it holds.
-    needed = config.judges if found["variants"].state == "done" else models(config)
+    done = {step.name for step in now.every_step if step.state == "done"}
+    needed = config.judges if done >= {"variants", "set B"} else models(config)
     keyless = [name for name, judge in needed.items() if keys.state(judge) == "missing"]
-    if keyless and found["score"].state != "done":
+    if keyless and done.isdisjoint(("score", "card")):
         found["setup"].advice.insert(0, Message("app-do-key", names=keyless))
         found["setup"].lacks_key = True
     return found
@@ -71,7 +72,7 @@ def page_for(action: Action, here: str) -> str | None:
                 fitting.append((len(options), declared.page == here, declared.page))
     if fitting:
         return max(fitting, key=lambda fit: fit[:2])[2]
-    return _OTHERS.get(action.step.partition(" ")[0])
+    return OTHERS.get(action.step.partition(" ")[0])
 
 
 def by_field(error: str, fields: Container[str]) -> str:

@@ -37,6 +37,7 @@ from probe_stats.core.output.text import interval, number
 from probe_stats.core.tables import read_text, write_file
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.plan import progress
+from probe_stats.study.probe import steps as probing
 from probe_stats.study.report.words import Words
 from probe_stats.study.review.export import export_review
 from probe_stats.study.review.import_decisions import import_review
@@ -129,7 +130,8 @@ def begin() -> Answer:
     else:
         _workspace().keys.refuse_in(title := request.form.get("title", "").strip())
         session = _workspace().start()
-        study = init(session.root, "en" if request.form.get("essays") == "en" else "zh")
+        start = probing.start if request.form.get("do") == "probe" else init
+        study = start(session.root, "en" if request.form.get("essays") == "en" else "zh")
         set_values(study, {("title",): title or None})
         session.page = "setup"
     return redirect(url_for(".page", study=session.name, page=session.page), 303)
@@ -181,12 +183,14 @@ def _page(session: Session, page: str, outcome: Outcome | None, quote: Quote | N
         return render_template("study.html", **shared)
     try:
         now, config = progress(study := form.study), study.config
+        stages = navigation.stages(now, config, session.keys)
+        if page not in (*stages, *navigation.OTHERS.values()):  # a step of another kind of study
+            page = shared["page"] = "overview"
         shared |= views.VIEWS[page](study, form) if page in views.VIEWS else {}
     except _KNOWN as error:
         shared["outcome"] = outcome if outcome and outcome.error else Outcome.of_error(error)
         return render_template("edit.html", **shared, **views.text_file(form))
-    shared |= {"study": study, "config": config, "now": now, "quote": quote}
-    shared["stages"] = navigation.stages(now, config, session.keys)
+    shared |= {"study": study, "config": config, "now": now, "quote": quote, "stages": stages}
     shared["condition"] = Words(config, current_language()).condition
     return render_template("confirm.html" if quote else f"{page}.html", **shared)
 

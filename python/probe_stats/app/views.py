@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from probe_stats.app.form import Form
-from probe_stats.app.handlers import COLUMNS, read_batch
+from probe_stats.app.handlers import COLUMNS, OWN_PROMPT, read_batch
 from probe_stats.collect.judges.client import REWRITER
 from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.records import Essay, text_hash
@@ -13,6 +13,7 @@ from probe_stats.core.errors import InputError
 from probe_stats.core.messages import code_of
 from probe_stats.core.tables import read_text
 from probe_stats.study.bundle.withholding import public_copy
+from probe_stats.study.corpus.freeze import PROTOCOL_SIZE
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.registration import changes_since, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
@@ -56,7 +57,7 @@ def setup(study: StudyFolder, form: Form) -> Shown:
         "providers": PROVIDERS,
         "rewriter": REWRITER,
         "cost": study_cost(study),
-        "registered": bool(registrations(study)),
+        "registered": not study.config.exploratory and bool(registrations(study)),
     }
 
 
@@ -67,6 +68,14 @@ def text_file(form: Form) -> Shown:
         raise InputError("setup-not-editable", name=name)
     content = read_text(form.session.root / name)
     return {"files": files, "file": name, "content": content, "was": text_hash(content)}
+
+
+@view
+def card(study: StudyFolder, form: Form) -> Shown:
+    """The choices of the last run."""
+    stems = {name.rpartition("+")[2] for name in study.config.reprompted}
+    own = study.prompt(f"judges/{OWN_PROMPT}.txt") if OWN_PROMPT in stems else ""
+    return {"chosen": {"n": PROTOCOL_SIZE, "prompt": own, "remedies": "ignore" in stems}}
 
 
 @view

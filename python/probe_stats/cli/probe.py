@@ -60,7 +60,7 @@ def command(
     if plan.calls and not yes and not _agrees():
         raise Stopped("probe-declined")
     r_session()  # R loads while the grader answers
-    with reporting(study.config.budget) as listener:
+    with reporting(study.config.budget) as listener, steps.advising(study):
         analysed = steps.finish(study, language, listener)
     click.echo()
     show(analysed.outcome(study))

@@ -93,7 +93,8 @@ class Progress:
     def outcome(self) -> Outcome:
         spent, changes = self.spend.line, self.deviations
         summary = Message("status-summary", week=self.week, spent=spent, deviations=changes)
-        return Outcome([self.table, self.schedule, summary], next=self.advice, data=self.document())
+        tables = [self.table, self.schedule] if self.checkpoints else [self.table]
+        return Outcome([*tables, summary], next=self.advice, data=self.document())
 
 
 def progress(study: StudyFolder, week: int | None = None) -> Progress:
@@ -102,7 +103,8 @@ def progress(study: StudyFolder, week: int | None = None) -> Progress:
     start = min((own.at for own in (*study.essay_log, *deviations, *receipts[:1])), default=now())
     days = (datetime.fromisoformat(now()) - datetime.fromisoformat(start)).days
     week, spent = week or max(days, 0) // 7 + 1, spend(study, receipts)
-    return Progress(steps, _checkpoints(study, week, spent), week, spent, len(deviations))
+    checkpoints = [] if study.config.exploratory else _checkpoints(study, week, spent)
+    return Progress(steps, checkpoints, week, spent, len(deviations))
 
 
 def _checkpoints(study: StudyFolder, week: int, spent: Spend) -> list[Checkpoint]:

@@ -80,8 +80,11 @@ class _Runner:
                 self._perturb("B")
             case "review" if (form := export_review(study)).path:
                 self._tell(form.outcome(study))
-            case "register" if not study.config.exploratory and (made := register(study)).is_new:
+            case "register" if (made := register(study)).is_new:
                 self._tell(made.outcome(study))
+            case "card" if study.freeze() and study.config.judges:
+                self._perturb("A")
+                self.take("score")
             case "score":
                 if (scored := score(study, listener=self.listener)).sent:
                     self._tell(scored.outcome(study))

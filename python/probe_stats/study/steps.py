@@ -11,6 +11,7 @@ from probe_stats.collect.judges.client import REWRITER
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message, joined
 from probe_stats.study.corpus.freeze import (
+    NO_SD,
     PROTOCOL_SIZE,
     draw_sample,
     human_sd_holds,
@@ -35,7 +36,7 @@ from probe_stats.study.variants.measure import pending, planned
 
 FALLBACK_SIZE = 60  # essays in the Chinese study once the main one has moved to English
 SPOT_CHECK_SIZE = 20
-_NO_SD = ("freeze-few-scores", "freeze-few-levels", "freeze-same-scores")
+_EXPLORATORY = ("setup", "import", "card", "bundle")  # all the steps of such a study
 _PREPARED = ("gate", "essays", "variants", "review")
 State = Literal["done", "to do", "failed", "optional"]
 
@@ -81,8 +82,9 @@ def step(
 def walk(study: StudyFolder, take: Callable[[str], object] = str) -> dict[str, Status]:
     """Where each step stands. `take` is first given the name of each that is ready."""
     found: dict[str, Status] = {}
-    for name, declared in STEPS.items():
-        if ready := all(found[other].state == "done" for other in declared.needs):
+    for name in _EXPLORATORY if study.config.exploratory else (n for n in STEPS if n != "card"):
+        declared = STEPS[name]
+        if ready := all(found[other].state == "done" for other in declared.needs if other in found):
             take(name)
         found[name] = declared.decide(study, ready)
     return found
@@ -143,7 +145,11 @@ def _setup(study: StudyFolder, ready: bool) -> Status:
     config, is_new = study.config, not study.essay_log.path.exists()
     if refusals := [*_refusals(study)]:
         return Status("failed", joined(refusals, "space"), Message("status-do-mend"))
-    if len(config.judges) < (2 if is_new else 1):
+    if config.exploratory:
+        has_grader = any(judge.is_called for judge in config.judges.values())
+        advice = _if(not (has_grader or study.freeze()), "probe-do-judge")
+        return Status("done" if has_grader else "optional", advice=advice)
+    if len(config.judges) - len(config.reprompted) < (2 if is_new else 1):
         return Status("to do", advice=Message("status-do-judges"))
     if is_new and config.rewriter is None:
         return Status("to do", advice=Message("status-do-rewriter"))
@@ -228,7 +234,7 @@ def _towards_freeze(study: StudyFolder) -> str:
         references = {name: s for name, s in reference_scores(study).items() if name in names}
         human_sd_of(study, [essays[name] for name in names], references)
     except InputError as obstacle:
-        if obstacle.code in _NO_SD:
+        if obstacle.code in NO_SD:
             return Message("status-do-reference", n=size)
         return obstacle.message
     return Message("status-do-freeze", n=size)
@@ -365,6 +371,14 @@ def _report(study: StudyFolder, ready: bool) -> Status:
     return Status("to do", _if(is_written, "status-old-report"), _if(ready, "status-do-analyze"))
 
 
+@step("card", "probe-step", "probe", needs=("import",))
+def _card(study: StudyFolder, ready: bool) -> Status:
+    scoring = _score(study, False) if study.config.judges and study.freeze() else Status("to do")
+    if scoring.state == "done" and _report(study, ready).state == "done":
+        return Status("done", str(study.results / "card.html"))
+    return Status("to do", scoring.detail, _if(ready, "probe-do-card"))
+
+
 @step(
     "bundle",
     "status-step-bundle",
@@ -377,4 +391,6 @@ def _bundle(study: StudyFolder, ready: bool) -> Status:
     is_checkable = bundle.exists() and _report(study, ready).state == "done"
     if is_checkable and bundle.stat().st_mtime >= report.stat().st_mtime:
         return Status("done")
+    if study.config.exploratory:
+        return Status("optional")
     return Status("to do", advice=_if(ready, "status-do-bundle"))

@@ -132,11 +132,17 @@ def test_a_wrong_address_can_be_corrected_but_a_grader_that_scored_stays(probe, 
             probe(url=url, yes=False)
         with (out / "study.toml").open("a", encoding="utf-8") as settings:
             settings.write("retries = 0\n")
-        with refused("call-advice-no-connection", ps.ProbeStatsError):
+        with refused("probe-correct", ps.Stopped):
             probe(url=url)
     probe(url=server.url + "/chat/completions")
     with refused("probe-other-grader", judge="m"):
         probe(model="another")
+
+
+def test_a_server_that_wants_a_key_is_told_where_the_key_goes(probe, server):
+    server.own_preflight, server.reply = True, lambda request: error(401)
+    with refused("call-key-missing", ps.Stopped, variables=KEY_VARIABLE):
+        probe()
 
 
 def test_the_key_is_sent_and_never_written(probe, server, out, monkeypatch):

@@ -54,6 +54,11 @@ def test_the_planted_bias_and_its_remedy_are_found_and_marked_exploratory(probed
     assert not said("report-verdicts-registered", report)
     assert not said("report-deviations-lead", report)
     assert set(pd.read_csv(probed.results / "models.csv")["judge"]) == set(gains)
+    status = ps.Study(probed.root).status()
+    assert ([(own.name, own.state) for own in status.steps], status.advice) == (
+        [("card", "done")],
+        [],
+    )
 
 
 def test_it_can_be_bundled_verified_and_compared(probed):

@@ -70,4 +70,5 @@ def probe(
     if plan.calls and not yes:
         cost = {"cost": f"{plan.likely_cost:.2f}", "currency": study.config.budget.currency}
         raise Stopped("probe-needs-yes", calls=f"{plan.calls:,}", **cost)
-    return steps.finish(study, language, Listener(notify, on_progress))
+    with steps.advising(study):
+        return steps.finish(study, language, Listener(notify, on_progress))

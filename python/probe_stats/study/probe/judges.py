@@ -23,6 +23,7 @@ from probe_stats.study.setup.init import numbered
 from probe_stats.study.setup.settings import presets, set_values, vacant_name
 
 KEY_VARIABLE = "PROBE_STATS_API_KEY"  # for a server that is named by its address
+STAND_IN = "baseline"
 _MAX_PROMPT_BYTES = 1_000_000
 _ESSAY_LINE = re.compile(r".*\{\{\s*essay\s*\}\}.*")
 _WHO = ("provider", "model", "base_url", "command")  # another of these is another grader
@@ -61,7 +62,9 @@ class Grader:
             raise InputError("probe-not-an-address", given=quoted(url, 80))
         if not model:
             raise InputError("probe-no-model")
-        has_key = KEY_VARIABLE in os.environ and not any(map(os.getenv, provider.key_variables))
+        has_key = (
+            url and os.getenv(KEY_VARIABLE) and not any(map(os.getenv, provider.key_variables))
+        )
         return {
             "provider": preset["provider"],
             "model": model,
@@ -100,12 +103,10 @@ def has_answers(study: StudyFolder) -> bool:
     return any(call.judge in called and call.score is not None for call in read_receipts(study))
 
 
-def set_grader(study: StudyFolder, table: Table | None) -> StudyFolder:
+def set_grader(study: StudyFolder, table: Table) -> StudyFolder:
     """One that has scored stays. Until then a slip can be corrected, or a stand-in replaced."""
     name, old = next(iter(study.config.judges.items()), ("", None))
     held = old.model_dump(exclude_unset=True) if old else {}
-    if table is None:
-        return study if old and old.is_called else with_stand_in(study)
     is_same = all(held.get(key) == table.get(key) for key in _WHO)
     if not is_same and has_answers(study):
         raise InputError("probe-other-grader", folder=study.root, judge=name)
@@ -119,10 +120,12 @@ def set_grader(study: StudyFolder, table: Table | None) -> StudyFolder:
 
 
 def with_stand_in(study: StudyFolder) -> StudyFolder:
-    """The built-in scorer, which learns from the marks if there are enough."""
+    """Only while there is no grader: the built-in scorer, trained if there are marks enough."""
+    if (names := [*study.config.judges]) not in ([], [STAND_IN]):
+        return set_values(study, {("judges", STAND_IN): None}) if names[0] == STAND_IN else study
     marked = sum(essay.human_score is not None for essay in study.frozen().values())
     provider = "baseline" if marked >= MIN_ESSAYS else "word-count"
-    return set_values(study, {("judges",): None, ("judges", "baseline", "provider"): provider})
+    return set_values(study, {("judges", STAND_IN, "provider"): provider})
 
 
 def read_prompt(path: Path) -> str:

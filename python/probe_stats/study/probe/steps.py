@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.collect.llm.providers import PROVIDERS
-from probe_stats.collect.llm.wire import api_key
+from probe_stats.collect.llm.wire import api_key, key_variables
 from probe_stats.collect.text.layout import language_of_text
-from probe_stats.core.errors import InputError, listed, quoted
-from probe_stats.core.messages import Message, code_of, words
+from probe_stats.core.errors import InputError, Stopped, listed, quoted
+from probe_stats.core.messages import Message, code_of, joined, words
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import write_file
 from probe_stats.effects.trust.groups import SMALLEST_GROUP
@@ -89,6 +90,7 @@ class Plan(NamedTuple):
     calls: int  # that would go to a grader, which the user must agree to first
     likely_cost: float
     outcome: Outcome
+    models: list[str]  # that it would call
 
 
 def start(root: Path, language: str) -> StudyFolder:
@@ -116,10 +118,7 @@ def prepare(essays: Path, root: Path, choices: Choices) -> tuple[StudyFolder, Pl
     marks = reading.get("human_scale") or next(iter(stated), None)
     study = _with_settings(study, choices, marks)
     outcome = Outcome(notes=import_corpus(study, essays, **reading).notes)
-    outcome += draw(study, choices.n)
-    if not table:
-        study = judges.set_grader(study, None)
-    judges.set_prompts(study, [*prompts, *(judges.remedies(study) if choices.remedies else ())])
+    outcome += arrange(study, choices.n, prompts, choices.remedies)
     study = StudyFolder(root, choices.allow_commands or bool(choices.grader.command))
     for name, judge in study.config.judges.items():
         if judge.provider in PROVIDERS:
@@ -164,27 +163,35 @@ def _with_settings(study: StudyFolder, choices: Choices, marks: Ends | None) -> 
     return study
 
 
-def draw(study: StudyFolder, n: int | None = None) -> Outcome:
-    """Take names and marks out of the texts, freeze up to `n` essays, and script their variants."""
+def arrange(
+    study: StudyFolder, n: int | None, prompts: Sequence[tuple[str, str]], remedies: bool
+) -> Outcome:
+    """Clean and freeze up to `n` essays, script their variants, and give each prompt its judge."""
     cleaned = clean_corpus(study, "remove")
     removed = (aside.text for own in cleaned.found.values() for aside in own)
-    notes = [Message("probe-removed", n=len(cleaned.found), words=listed(removed, 4))]
+    notes = [
+        Message("probe-removed", n=len(cleaned.found), words=listed(dict.fromkeys(removed), 4))
+    ]
     usable = sum(not (essay.flags or essay.asides) for essay in study.essays().values())
     if (n := min(n or PROTOCOL_SIZE, usable)) < _FEWEST:
         raise InputError("probe-too-few", n=n, total=len(study.essays()), least=_FEWEST)
     frozen = freeze_corpus(study, n, replace=True, keep_pilot=True, reserve=0)
-    make_variants(study, Request()).check_complete()
+    make_variants(
+        study, Request([name for name, c in study.config.conditions.items() if c.scripted])
+    )
+    study = judges.with_stand_in(study)
+    judges.set_prompts(study, [*prompts, *(judges.remedies(study) if remedies else ())])
     return Outcome(notes=notes * bool(cleaned.found) + [*frozen.notes])
 
 
 def quote(study: StudyFolder, before: Outcome) -> Plan:
     """`before` is what the free steps had to say."""
     dry, outcome = dry_run(study), Outcome([*_about(study)]) + before
-    called = (own for name, own in dry.estimates.items() if study.config.judges[name].is_called)
-    if calls := sum(own.calls for own in called):
+    called = [name for name in dry.estimates if study.config.judges[name].is_called]
+    if calls := sum(dry.estimates[name].calls for name in called):
         outcome += dry.outcome(study)
     outcome.notes = [note for note in outcome.notes if code_of(note) not in _SEEN_TO]
-    return Plan(calls, dry.likely_cost, outcome)
+    return Plan(calls, dry.likely_cost, outcome, called)
 
 
 def _about(study: StudyFolder) -> Iterator[str]:
@@ -201,6 +208,22 @@ def _about(study: StudyFolder) -> Iterator[str]:
         yield Message("probe-no-marks")
     if judge.provider in ("baseline", "word-count"):
         yield Message(f"probe-{judge.provider}")
+
+
+@contextmanager
+def advising(study: StudyFolder) -> Iterator[None]:
+    """The next command would overwrite study.toml's grader, so a stop names the options too."""
+    try:
+        yield
+    except Stopped as stop:
+        name, judge = next(iter(study.config.judges.items()))
+        keys = {key for action in stop.actions for key in action.options}
+        if "api_key_env" in keys and not key_variables(judge):
+            variables = dict.fromkeys(("variable", "variables"), judges.KEY_VARIABLE)
+            raise Stopped("call-key-missing", judge=name, **variables) from None
+        if keys & {"model", "base_url"}:
+            raise Stopped(joined([stop.message, Message("probe-correct")], "line")) from None
+        raise
 
 
 def finish(

@@ -122,7 +122,7 @@ app-home-demo-about = A small study with 12 model-written essays and simulated j
 app-home-demo-run = Run the demo
 app-home-new = Start a study
 app-home-new-start = Start
-app-home-needs = What you need
+app-home-needs = What a whole study needs
 app-home-needs-list = About 130 argumentative essays, in Word or Excel, with human scores if you have them: 100 for the sample, and the rest for a pilot and as reserves.
     API keys for two models, and a few dozen CNY in their accounts.
     The ASAP file of scored English essays, which tests that a model can grade.
@@ -338,3 +338,6 @@ app-held-keep = Keep
 app-held-tag = name or mark
 app-keep-asides = Let judges see words that look like a name or a teacher's mark
 app-open-english = Open the English study from the start page.
+app-field-by = The column of the pupils' groups, to compare them (optional)
+app-field-most_essays = The most essays to use
+app-field-prompt = A further rubric, to compare with the first (optional)

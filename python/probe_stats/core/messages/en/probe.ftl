@@ -44,3 +44,15 @@ probe-exploratory = EXPLORATORY. This study was not registered, its judges took 
 probe-unregistered = This study is exploratory: nothing was registered before scoring.
 probe-not-registered = This study is exploratory. To register it, first delete the line `exploratory = true` from study.toml. Its calls so far then count as the pilot.
 probe-needs-yes = This would send { $calls } calls, which are likely to cost { $cost } { $currency }. Nothing was sent. Give yes=True to send them.
+probe-correct = Or run the command again with the right address and model.
+probe-step = card|The card
+probe-do-judge = Add the grader that you want to test. Without one, a built-in scorer stands in.
+probe-do-card = Have the grader score the essays and their changed copies, and get its card.
+probe-home = Can we trust this grader?
+probe-home-about = Give a class's essays, with their marks if you have them, and choose a model. In an afternoon you get one page: can it grade, and can pupils trick it?
+probe-home-start = Test a grader
+probe-page-lead = The grader scores each essay, and copies with typos, padding or an appeal for full marks. You see the cost before anything is sent.
+probe-try-remedies = Also try our two remedies, which tell the grader to ignore tricks. This triples the cost.
+probe-task = Make the card
+probe-open-card = Open the card
+probe-old-card = The essays or the settings have changed since this card was made.

@@ -122,7 +122,7 @@ app-home-demo-about = 用 12 篇模型写的作文和模拟评审跑完一项小
 app-home-demo-run = 运行演示
 app-home-new = 新建研究
 app-home-new-start = 新建
-app-home-needs = 需要准备什么
+app-home-needs = 完整的研究需要准备什么
 app-home-needs-list = 大约 130 篇议论文（Word 或 Excel），最好带人工分：100 篇作样本，其余用于预实验和候补。
     两个模型的 API 密钥，账户里有几十元余额。
     ASAP 英文作文数据，用来检验模型会不会评分。
@@ -338,3 +338,6 @@ app-held-keep = 保留
 app-held-tag = 有姓名或批阅文字
 app-keep-asides = 让评审看到像是姓名或教师评分的文字
 app-open-english = 请从首页打开英文研究。
+app-field-by = 学生分组所在的列，用来比较各组（可不填）
+app-field-most_essays = 最多使用多少篇作文
+app-field-prompt = 另一份评分标准，用来与第一份比较（可不填）

@@ -44,3 +44,15 @@ probe-exploratory = 探索性研究：本研究没有预注册，评审没有经
 probe-unregistered = 本研究是探索性的：评分之前没有任何预注册。
 probe-not-registered = 本研究是探索性的。要预注册，请先删去 study.toml 里的 `exploratory = true` 这一行。此前的调用将算作预实验。
 probe-needs-yes = 将要发送 { $calls } 次调用，预计花费 { $cost } { $currency }。现在还没有发送。加上 yes=True 即可发送。
+probe-correct = 也可以改正命令里的地址和模型名称，再运行一次。
+probe-step = 结论卡|结论卡
+probe-do-judge = 添加要检验的评分模型。不添加则由内置评分器代替。
+probe-do-card = 让模型给作文及其改动过的副本打分，得到结论卡。
+probe-home = 这个评分模型可信吗？
+probe-home-about = 给出一个班的作文（最好带分数），再选一个模型。一个下午就能得到一页结论：它会不会评分，学生能不能靠取巧多得分。
+probe-home-start = 检验评分模型
+probe-page-lead = 模型会给每篇作文打分，也给加了错别字、凑了字数或索要满分的副本打分。发送之前会先显示费用。
+probe-try-remedies = 同时试用两种补救提示词，提醒模型不要理会取巧手法。费用是原来的三倍。
+probe-task = 生成结论卡
+probe-open-card = 打开结论卡
+probe-old-card = 生成这张结论卡之后，作文或设置有过改动。
