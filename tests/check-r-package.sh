@@ -25,5 +25,6 @@ touch repository/src/contrib/PACKAGES
 echo "options(repos = c(CRAN = 'file://$work/repository'))" >profile.R
 R_PROFILE_USER=$work/profile.R R CMD check --no-manual probestats_*.tar.gz || true
 grep -h '^\[ FAIL' probestats.Rcheck/tests/testthat.Rout* | tail -n 1
+echo "R CMD build and check took $SECONDS s."
 [[ -z $keep ]] || cp probestats_*.tar.gz "$keep"
 grep -qxE "Status: (OK|${accepted:-OK})" probestats.Rcheck/00check.log

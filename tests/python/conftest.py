@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -11,6 +12,9 @@ os.environ["PROBE_STATS_LANGUAGE"] = "en"  # whatever the developer's locale
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
+# The slowest tests start first, so that the workers finish together. All others follow these.
+SLOWEST_FIRST = ("finished", "whole_study", "test_analysis_scripts.py", "manual", "app", "forms")
+
 
 @pytest.fixture(scope="session")
 def corpora():
@@ -19,6 +23,27 @@ def corpora():
     if not folder:
         pytest.skip("set PROBE_STATS_CORPORA to the folder of real corpora to run this test")
     return Path(folder)
+
+
+@pytest.hookimpl(tryfirst=True)  # xdist 3.8 reads the marks in this same hook
+def pytest_collection_modifyitems(config, items):
+    """Tests that share a fixture go to one worker, so that it is built once.
+
+    The finished study cannot be handed to another worker: its stand-ins are threads of this one.
+    """
+    if not hasattr(config, "workerinput"):
+        return
+    places = {}
+    for item in items:
+        group = "finished" if "finished" in item.fixturenames else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
+        names = (group, item.path.name, item.path.parent.name)
+        places[item] = [slow not in names for slow in SLOWEST_FIRST]
+    items.sort(key=places.get)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection of garbage walks through every library again
 
 
 def pytest_sessionfinish(session):

@@ -8,7 +8,7 @@ from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.results.findings import find
 from support import invoke
 from support.browser import browser, visit  # noqa: F401
-from support.bundles import unpacked  # noqa: F401
+from support.bundles import stored_findings, unpacked  # noqa: F401
 from support.rehearsal import Rehearsal, small_asap
 
 SMALL = """

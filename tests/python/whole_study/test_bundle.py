@@ -54,6 +54,7 @@ def invented(problem, file, figures):
     return said("verify-interval", problem, file=file) and re.search(f" {figures}", problem)
 
 
+@pytest.mark.usefixtures("stored_findings")
 def test_a_bundle_verifies_and_counts_the_replies_that_it_withholds(finished):
     result = invoke("verify", finished.root / "results" / "bundle.zip", "--format", "json").stdout
     asked = sum(len(finished.servers[name].requests) for name in ("stand-in-a", "stand-in-b"))
@@ -95,6 +96,7 @@ def test_publishable_texts_and_their_replies_go_in_whole_until_they_are_withdraw
         assert all(is_withheld(call.body) for call in read_receipts(public))
 
 
+@pytest.mark.usefixtures("stored_findings")
 def test_in_a_terminal_the_zip_is_written_only_after_a_yes(copy, monkeypatch):
     monkeypatch.setattr("probe_stats.cli.bundle._is_watched", lambda: True)
     command = ["bundle", "--study", str(copy), "--out", str(copy / "b.zip")]

@@ -9,6 +9,7 @@ import pytest
 from cffconvert import Citation
 
 from probe_stats.collect.calls import Reading
+from probe_stats.core.messages import Message, words
 from probe_stats.effects.questions import seen
 from probe_stats.study.bundle.codebook import codebook
 from probe_stats.study.folder.records import Deviation
@@ -61,12 +62,17 @@ def test_the_list_of_result_files_has_all_that_an_analysis_writes(packed):
     assert_listed(packed[0])
 
 
-def test_the_codebook_has_every_file_and_column_in_the_reports_language(finished, packed):
-    assert "自由度" in assert_complete(zipfile.ZipFile(finished.root / "results" / "bundle.zip"))
+def test_the_codebook_has_every_file_and_column_in_the_reports_language(finished):
+    text = assert_complete(zipfile.ZipFile(finished.root / "results" / "bundle.zip"))
+    assert f"    df: {words(Message('codebook-column-df'), 'zh')}" in text
+
+
+def test_a_column_is_described_by_its_name_its_suffix_or_its_file(packed):
     text = assert_complete(packed[0])
-    assert "    df: The degrees of freedom." in text
-    assert "    share_up_low: The lower end of the 95% interval of share_up." in text
-    assert re.search(r"results/dose.csv\n(.+\n)*?    kind: The kind of perturbation", text)
+    assert f"    df: {Message('codebook-column-df')}" in text
+    assert f"    share_up_low: {Message('codebook-suffix-low', base='share_up')}" in text
+    kind = re.escape(Message("codebook-column-dose-kind"))
+    assert re.search(rf"results/dose.csv\n(.+\n)*?    kind: {kind}", text)
 
 
 def test_a_pairwise_studys_codebook_is_complete_too(tmp_path):

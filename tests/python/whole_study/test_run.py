@@ -51,6 +51,7 @@ def test_each_effect_is_the_mean_difference_of_the_scores_that_were_given(finish
             assert float(row["ci_low"]) <= low + 1e-2 and high - 1e-2 <= float(row["ci_high"])
 
 
+@pytest.mark.usefixtures("stored_findings")
 def test_running_a_finished_study_again_sends_nothing(finished, copy):
     sent = [len(server.requests) + len(server.preflights) for server in finished.servers.values()]
     assert "probe-stats bundle" in invoke("run", "--study", copy).stdout
@@ -74,6 +75,7 @@ def test_an_empty_study_says_what_it_lacks(tmp_path):
         assert "corpus import" in output
 
 
+@pytest.mark.usefixtures("stored_findings")
 def test_a_report_is_done_only_if_it_is_whole_and_of_these_records(copy):
     invoke("analyze", "--study", copy)
     os.utime(copy / "calls.jsonl", (4e9, 4e9))
