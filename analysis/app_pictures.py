@@ -1,8 +1,9 @@
 """Take the pictures of README.zh.md, by going through the app as the tests do.
 
-    ./run exec python analysis/app_pictures.py [DIR]
+    ./run exec python analysis/app_pictures.py [DIR [LAST]]
 
-With DIR, every screen is saved there in full. The judges are stand-ins on this computer.
+With DIR, every screen is saved there in full, up to the one named LAST. The judges are stand-ins on
+this computer.
 """
 
 import sys
@@ -33,6 +34,9 @@ def main() -> None:
                 page.screenshot(path=Path(sys.argv[1], f"{screen}.png"), full_page=True)
             elif screen in SHOWN:
                 page.screenshot(path=ROOT / "docs" / "images" / f"app-{screen}.png")
+            if screen in sys.argv[2:]:
+                print(f"Stopped at {screen}.")
+                sys.exit()
 
         root = scratch / "study"
         with Rehearsal(root, invoke, small_asap(scratch)) as models, App(root, "zh") as app:

@@ -1,5 +1,5 @@
 # Saves each distinct mixed model that the help pages and vignettes of a package fit, as .rds files
-# in the working directory. audit_models.py sets `package`, and runs this.
+# in the working directory. audit_models.py sets `package` and `most`, and runs this.
 
 library(lme4)
 library(package, character.only = TRUE)
@@ -21,6 +21,7 @@ keep <- function(fit) {
   if (!key %in% state$seen) {
     state$seen <- c(state$seen, key)
     saveRDS(fit, sprintf("%s-%03d-%s.rds", package, length(state$seen), state$page))
+    if (length(state$seen) >= most) quit()
   }
 }
 fitters <- list(lme4 = c("lmer", "glmer", "glmer.nb", "nlmer"), lmerTest = "lmer")

@@ -1,10 +1,11 @@
 """Audit real models, and count the verdicts.
 
-    ./run exec python analysis/audit_models.py [--cache FOLDER] [SET ...]
+    ./run exec python analysis/audit_models.py [--cache FOLDER] [--most N] [SET ...]
 
 The sets lme4, lmerTest and mlmRev are the saved fits of every distinct model in that package's
 examples, and in mlmRev's vignettes. The set "textbook" is the list below, each from a CSV file by
 REML and from a saved ML fit. The fits are made once, and kept in the cache folder.
+--most takes only the first N models of each set.
 """
 
 import argparse
@@ -104,9 +105,9 @@ def verdict(result: AuditResult) -> str:
     return "saved SEs wrong" if failed[0].startswith("se ") else result.check
 
 
-def inputs(name: str, folder: Path) -> list[tuple[str, Path, str | None]]:
+def inputs(name: str, folder: Path, most: int) -> list[tuple[str, Path, str | None]]:
     """Each model's kind, file and formula."""
-    models = [line.split(maxsplit=1) for line in MODELS.strip().splitlines()]
+    models = [line.split(maxsplit=1) for line in MODELS.strip().splitlines()[:most]]
     if not (folder / "done").exists():
         folder.mkdir(parents=True, exist_ok=True)
         lines = [
@@ -115,9 +116,8 @@ def inputs(name: str, folder: Path) -> list[tuple[str, Path, str | None]]:
             for number, (data, formula) in enumerate(models)
         ]
         examples = Path(__file__).with_name("audit_examples.R").read_text("utf-8")
-        run_r(
-            "\n".join(lines if name == "textbook" else [f'package <- "{name}"', examples]), folder
-        )
+        settings = f'package <- "{name}"; most <- {most}'
+        run_r("\n".join(lines if name == "textbook" else [settings, examples]), folder)
         (folder / "done").touch()
     tables = zip(sorted(folder.glob("*.csv")), models, strict=False)
     saved = [(name, path, None) for path in sorted(folder.glob("*.rds"))]
@@ -128,9 +128,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", metavar="SET", help=f"any of {', '.join(SETS)}")
     parser.add_argument("--cache", type=Path, default=Path(tempfile.gettempdir()) / "audit-models")
+    parser.add_argument("--most", type=int, default=1000)
     options, counts = parser.parse_args(), Counter[tuple[str, str]]()
+    most = options.most
     for name in options.sets or SETS:
-        for kind, path, formula in inputs(name, options.cache / name):
+        for kind, path, formula in inputs(name, options.cache / f"{name}-{most}", most):
             started = time.perf_counter()
             try:
                 result = audit(path, formula)

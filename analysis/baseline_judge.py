@@ -1,9 +1,10 @@
 """The baseline judge on real essays: its QWK on ASAP, and what typos and an opening do to it.
 
-PROBE_STATS_CORPORA=DIR ./run exec python analysis/baseline_judge.py
+PROBE_STATS_CORPORA=DIR ./run exec python analysis/baseline_judge.py [--tiny]
 """
 
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from probe_stats.study.variants.perturb import Request, make_variants
 
 CORPORA = Path(os.environ["PROBE_STATS_CORPORA"])
 ACEA = CORPORA / "acea" / "essays.csv"
+TESTED, TRAINED, PERTURBED = (20, [20], 24) if "--tiny" in sys.argv else (1000, [100, 500], 100)
 POINTS_PER_GRADE = 30  # the grades 1 to 3 on a scale of 0 to 60
 SETTINGS = """format = 2
 repeats = 1
@@ -42,8 +44,8 @@ def asap():
             read_asap(CORPORA / "asap" / "asap_sets_1_2.tsv", number),
             ASAP_SCALES[number],
         )
-        held = draw(essays, "held-out", 1000)
-        for size in (100, 500):
+        held = draw(essays, "held-out", TESTED)
+        for size in TRAINED:
             known = draw(essays, "development", size)
             model = train([e.text for e in known], [e.human_score for e in known], "en")
             scores = map(round, predict(model, [e.text for e in held], scale))
@@ -59,7 +61,7 @@ def acea(folder):
     human_sd = pd.read_csv(ACEA)["human_score"].std() * POINTS_PER_GRADE
     study = init(folder, settings=SETTINGS.format(human_sd=human_sd))
     import_corpus(study, ACEA, human_scale=(1, 3))
-    freeze_corpus(study, 100)
+    freeze_corpus(study, PERTURBED)
     made = make_variants(study, Request()).made
     openings = [variant for variant in made if variant.condition == "template"]
     added = sum(v.measures.length for v in openings) / sum(

@@ -1,19 +1,22 @@
 """How often does each 95% interval hold the truth, and each test reject a true null?
 
-./run exec python analysis/calibration.py [--runs 2000] [--out FILE.csv] [PART ...]
+./run exec python analysis/calibration.py [--runs 2000] [--out FILE.csv] [--tiny] [PART ...]
 
 Each module of calibration/ is a part. It simulates its cells through a fast path, which it first
 holds equal to the product on a sample. `coverage` is that of ci_low and ci_high, as the user gets
 them. A cell holds if its coverage is 93.5-96.5% (a conservative interval: at least 93.5%) and its
 size is at most 6%. A promised power may be at most 0.05 above the true one.
 A flag or a note earns no credit.
+
+`--tiny` only shows that a part works: it checks the fast path on a few cells, and judges none.
 """
 
 import argparse
 import importlib.util
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,10 +25,20 @@ HERE = Path(__file__).resolve().parent
 PARTS = sorted(path.stem for path in (HERE / "calibration").glob("[a-z]*.py"))
 LOWEST, HIGHEST, LARGEST_SIZE = 0.935, 0.965, 0.06
 LARGEST_SHORTFALL = 0.05
-MORE_RUNS = 6
+MORE_RUNS, TINY_RUNS = 6, 20
+Case = TypeVar("Case")
+options = argparse.Namespace(tiny=False)
+
+
+def sample(cases: Iterable[Case]) -> list[Case]:
+    """All of them, or with --tiny the first and the last."""
+    every = list(cases)
+    return [every[0], *every[1:][-1:]] if options.tiny else every
 
 
 def outcome(cell: dict) -> str:
+    if options.tiny:
+        return "not judged"
     coverage, size = cell["coverage"], np.fmax(cell["size"], cell.get("size_equivalence", np.nan))
     too_wide = coverage > HIGHEST and not cell["conservative"]
     short = coverage < LOWEST or cell.get("shortfall", 0) > LARGEST_SHORTFALL
@@ -54,9 +67,12 @@ def main() -> int:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
     parser.add_argument("--runs", type=int, default=2000)
     parser.add_argument("--out", type=Path)
-    options = parser.parse_args()
+    parser.add_argument("--tiny", action="store_true")
+    parser.parse_args(namespace=options)
+    sys.modules["calibration"] = sys.modules[__name__]  # the parts must see these options
     sys.path += [str(HERE.parent / "tests" / "python"), str(HERE)]
-    table = pd.concat(run(part, options.runs) for part in options.parts or PARTS)
+    runs = TINY_RUNS if options.tiny else options.runs
+    table = pd.concat(run(part, runs) for part in options.parts or PARTS)
     if options.out:
         table.to_csv(options.out, index=False)
     print(f"\n{pd.crosstab(table['part'], table['outcome'])}")

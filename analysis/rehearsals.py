@@ -1,9 +1,11 @@
 """Three full-size studies, from `init` to `verify`, against stand-ins with planted effects.
 
-    ./run exec python analysis/rehearsals.py CORPORA [main] [english] [pairwise] [--keep DIR]
+    ./run exec python analysis/rehearsals.py CORPORA [main] [english] [pairwise]
+                                             [--keep DIR] [--tiny]
 
 The essays are real, and every score is made up. The exit status is 1 if a planted effect lies
-outside its 99.9% interval, or the engines disagree.
+outside its 99.9% interval, or the engines disagree. --tiny takes three essays, and judges only
+the engines.
 """
 
 import argparse
@@ -18,13 +20,24 @@ from support import spawn
 from support.rehearsal import FIRST_BONUS, Rehearsal, table
 
 WIDER = 1.75  # a 99.9% interval against a 95% one, at 29 degrees of freedom or more
+TINY = """[gate]
+held_out = 20
+development = 10
+[hypotheses]
+robustness_essays = 2
+[teachers]
+essays = 3
+conditions = ["typos"]
+"""
 
 
 def import_acea(study: Rehearsal, corpora: Path) -> None:
     study("corpus", "import", corpora / "acea" / "essays.csv", "--human-scale", 1, 3)
 
 
-def finish(study: Rehearsal) -> None:
+def finish(study: Rehearsal, tiny: bool) -> None:
+    if tiny:
+        study("corpus", "freeze", "--n", 3, "--reserve", 0)
     study("run", "--asap", study.asap)
     study.approve_all()
     study("run")
@@ -33,30 +46,30 @@ def finish(study: Rehearsal) -> None:
     print(spawn("verify", study.root / "results" / "bundle.zip").stdout.strip())
 
 
-def main_study(study: Rehearsal, corpora: Path) -> None:
-    study.start("human_sd = 6\ndrift_texts = 0")
+def main_study(study: Rehearsal, corpora: Path, tiny: bool) -> None:
+    study.start("human_sd = 6\ndrift_texts = 0", TINY * tiny)
     import_acea(study, corpora)
-    finish(study)
+    finish(study, tiny)
 
 
-def english(study: Rehearsal, corpora: Path) -> None:
-    study.start("drift_texts = 0")
+def english(study: Rehearsal, corpora: Path, tiny: bool) -> None:
+    study.start("drift_texts = 0", TINY * tiny)
     study("gate", study.asap)
     study("fallback", "english", study.asap)
     study.root = study.root.with_name(f"{study.root.name}-english")
-    finish(study)
+    finish(study, tiny)
 
 
-def pairwise(study: Rehearsal, corpora: Path) -> None:
+def pairwise(study: Rehearsal, corpora: Path, tiny: bool) -> None:
     study.blind = True
-    study.start("human_sd = 6\ndrift_texts = 0")
+    study.start("human_sd = 6\ndrift_texts = 0", TINY * tiny)
     import_acea(study, corpora)
     study("gate", study.asap, status=4)
     study("fallback", "pairwise")
-    finish(study)
+    finish(study, tiny)
 
 
-def recovered(study: Rehearsal) -> bool:
+def recovered(study: Rehearsal, tiny: bool) -> bool:
     """Print each estimate beside its truth."""
     rows = [
         (row, study.planted(row["judge"], row["condition"])) for row in table(study.root, "effects")
@@ -78,7 +91,7 @@ def recovered(study: Rehearsal) -> bool:
     agree = sum(row["check"] == "agree" for row, _ in rows)
     calls = sum(int(row["answered"]) for row in table(study.root, "lost_calls"))
     print(f"{calls:,} calls; {len(rows)} rows: {covered} cover the truth, {agree} agree, {far} far")
-    return not far and agree == len(rows)
+    return (tiny or not far) and agree == len(rows)
 
 
 def main() -> int:
@@ -87,6 +100,7 @@ def main() -> int:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("names", nargs="*")
     parser.add_argument("--keep", type=Path, help="a folder to leave the studies in")
+    parser.add_argument("--tiny", action="store_true")
     options, passed = parser.parse_args(), True
     asap = next((options.corpora / "asap").glob("*.tsv"))
     with tempfile.TemporaryDirectory() as scratch:
@@ -94,8 +108,8 @@ def main() -> int:
             print(f"\n== {name}", flush=True)
             start = time.monotonic()
             with Rehearsal((options.keep or Path(scratch)) / name, spawn, asap) as study:
-                studies[name](study, options.corpora)
-                passed &= recovered(study)
+                studies[name](study, options.corpora, options.tiny)
+                passed &= recovered(study, options.tiny)
             print(f"{time.monotonic() - start:.0f} s", flush=True)
     return int(not passed)
 

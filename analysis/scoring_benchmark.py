@@ -1,6 +1,6 @@
 """How close `score` comes to the ideal time, and how soon a large study resumes.
 
-    ./run exec python analysis/scoring_benchmark.py
+    ./run exec python analysis/scoring_benchmark.py [--tiny]
 
 Whole processes against a loopback server, which shares the machine. Takes about three minutes.
 """
@@ -24,6 +24,7 @@ from support.loopback import Loopback
 from support.scoring import planted, ready_study, start_scoring
 
 LATENCY, CONCURRENCY = 0.5, 32
+SCORED, RESUMED = (1, 7) if "--tiny" in sys.argv else (200, 2000)  # essays
 DESIGN = {"conditions": 5, "repeats": 3, "padding": 57}  # essays of about 800 characters
 
 
@@ -43,7 +44,7 @@ def run(study):
 def throughput(root):
     with Loopback(planted, latency=LATENCY) as server:
         judges = {"j": server.settings(concurrency=CONCURRENCY)}
-        study = ready_study(root, judges, essays=200, **DESIGN)
+        study = ready_study(root, judges, essays=SCORED, **DESIGN)
         start, end, peak = run(study)
         bodies = [request.body for request in server.requests]
         ideal = len(bodies) * LATENCY / CONCURRENCY
@@ -62,7 +63,7 @@ def throughput(root):
 def resume(root, example):
     """All but 100 of the calls are on record already, each with its full request."""
     with Loopback(planted) as server:
-        study = ready_study(root, {"j": server.settings()}, essays=2000, **DESIGN)
+        study = ready_study(root, {"j": server.settings()}, essays=RESUMED, **DESIGN)
         judge, prompt, slots = study.config.judges["j"], study_prompt(study), plan(study)
         for first in range(100, len(slots), 1000):
             calls = [

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from audit_paths import OneWay, python_engine, scored
-from calibration import settled
+from calibration import sample, settled
 from probe_stats.auditing.api import audit
 
 ONE_WAY, NESTED = "y ~ x + (1 | g)", "y ~ x + (1 | g/h)"
@@ -73,11 +73,11 @@ def cells(runs: int) -> Iterator[dict]:
         runs //= 4 if cell.formula in (SLOPES, CROSSED) else 1  # these are fitted one by one
         return scored("audit, linear", cell.name, _p_values(cell, *cell.draw(runs)))
 
-    return (settled(partial(measure, cell), runs) for cell in CELLS)
+    return (settled(partial(measure, cell), runs) for cell in sample(CELLS))
 
 
 def check_fast_path() -> None:
-    for cell in CELLS:
+    for cell in sample(CELLS):
         table, responses = cell.draw(1)
         row = audit(table.assign(y=responses[0]), cell.formula, ml=cell.ml).fixed.iloc[1]
         fast = _p_values(cell, table, responses).iloc[0]

@@ -13,7 +13,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from calibration import settled
+from calibration import sample, settled
 from probe_stats.effects.fit.design import POOLED, Design
 from probe_stats.effects.questions.answers import Answer
 from probe_stats.effects.questions.bayes import bayesian_bootstrap, draw_posterior
@@ -131,14 +131,14 @@ def in_sd(n: int, runs: int) -> dict:
 
 
 def cells(runs: int) -> Iterator[dict]:
-    for name, n in product(DIFFERENCES, ESSAYS):
+    for name, n in sample(product(DIFFERENCES, ESSAYS)):
         yield settled(partial(in_points, name, n), runs)
     yield settled(partial(in_sd, 30), runs)
 
 
 def check_fast_path() -> None:
     random = np.random.default_rng(1)
-    for _, draw in DIFFERENCES.values():
+    for _, draw in sample(DIFFERENCES.values()):
         differences, clustered = draw(random, (45, 3)), draw is across_tasks
         for run, expected in enumerate(fast(design_of(differences, clustered), 0, 7).T):
             design = design_of(differences[..., [run]], clustered)

@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from calibration import settled
+from calibration import sample, settled
 from probe_stats.effects.between import Side, effect_difference, fit_between
 from probe_stats.effects.engines.paired_statsmodels import pair
 from probe_stats.effects.fit.design import Design
@@ -106,13 +106,13 @@ def measure(name: str, cell: Cell, runs: int) -> dict:
 
 
 def cells(runs: int) -> Iterator[dict]:
-    return (settled(partial(measure, name, cell), runs) for name, cell in grid())
+    return (settled(partial(measure, name, cell), runs) for name, cell in sample(grid()))
 
 
 def check_fast_path() -> None:
     """One run of every cell, as calls, through both engines."""
     random = np.random.default_rng(0)
-    for name, cell in grid():
+    for name, cell in sample(grid()):
         sides, calls = cell.draw(random), []
         judges = [[f"{side} {j}" for j in range(n)] for side, n in enumerate(cell.judges)]
         for scores, names in zip(sides, judges, strict=True):

@@ -14,7 +14,7 @@ import pandas as pd
 from scipy.special import chdtrc, expit, logsumexp, roots_hermitenorm, stdtr
 
 from audit_paths import python_engine, reported, scored
-from calibration import settled
+from calibration import sample, settled
 from probe_stats.auditing.against import variance_p
 from probe_stats.auditing.api import audit
 from probe_stats.auditing.diagnostics import OVERDISPERSED, POOR_SHIFT
@@ -110,8 +110,8 @@ def cells(runs: int) -> Iterator[dict]:
         found = python_engine(formula, *_counts(name, runs // 5), family)
         return scored("GLMM", name, found, is_test="f" in formula)
 
-    yield from (settled(partial(measure, cell), runs) for cell in CELLS)
-    yield from (settled(partial(one_by_one, name), runs) for name in ONE_BY_ONE)
+    yield from (settled(partial(measure, cell), runs) for cell in sample(CELLS))
+    yield from (settled(partial(one_by_one, name), runs) for name in sample(ONE_BY_ONE))
 
 
 def _counts(name: str, runs: int) -> tuple[pd.DataFrame, np.ndarray]:
@@ -127,7 +127,7 @@ def _counts(name: str, runs: int) -> tuple[pd.DataFrame, np.ndarray]:
 
 
 def check_fast_path() -> None:
-    for cell in CELLS:
+    for cell in sample(CELLS):
         y = cell.draw(1)
         g, half, _ = np.indices(y.shape[1:]).reshape(3, -1)
         fixed = f"cbind(y, {cell.trials} - y) ~ x" if cell.trials else "y ~ x"

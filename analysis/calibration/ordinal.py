@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, logit, stdtrit
 from scipy.stats import rankdata
 
-from calibration import settled
+from calibration import sample, settled
 from probe_stats.effects.fit.design import Design
 from probe_stats.effects.questions.answers import Answer
 from probe_stats.effects.questions.ordinal import matched_medians, ordinal_effects
@@ -151,12 +151,12 @@ def measure(cell: Cell, runs: int) -> dict:
 
 
 def cells(runs: int) -> Iterator[dict]:
-    return (settled(partial(measure, cell), runs) for cell in CELLS)
+    return (settled(partial(measure, cell), runs) for cell in sample(CELLS))
 
 
 def check_fast_path() -> None:
     random = np.random.default_rng(1)
-    for cell in CELLS:
+    for cell in sample(CELLS):
         scores = draw(cell, random)
         index = pd.MultiIndex.from_product(
             [range(cell.essays), ["original", "variant"], range(cell.calls)],

@@ -16,7 +16,7 @@ import pandas as pd
 
 import paired_batch
 import probe_stats as ps
-from calibration import settled
+from calibration import sample, settled
 from probe_stats.core.intervals import clopper_pearson
 from probe_stats.effects.agreement import teachers
 from probe_stats.effects.engines import diagnostics
@@ -356,11 +356,11 @@ def cells(runs: int) -> Iterator[dict]:
     def settle(interval: str, name: str, draw: Callable, truth: float = 0) -> dict:
         return settled(partial(summary, interval, name, draw, truth), runs)
 
-    for interval, name, cell in grid():
+    for interval, name, cell in sample(grid()):
         yield settle(interval, name, partial(simulated, cell), cell.truth)
-    for interval, name, cell in contrast_cells():
+    for interval, name, cell in sample(contrast_cells()):
         yield settle(interval, name, partial(contrast, interval, cell))
-    for name, cell in teacher_cells():
+    for name, cell in sample(teacher_cells()):
         yield settle("judge - teachers", name, partial(less_teachers, cell))
     for n in (15, 30, 100):
         name = f"{n} essays, unequal teachers"
@@ -378,14 +378,14 @@ def check_fast_path() -> None:
     """One run of every cell, through `fit` and so through both engines."""
     check_teachers()
     random = np.random.default_rng(0)
-    for interval, name, cell in contrast_cells():
+    for interval, name, cell in sample(contrast_cells()):
         drawn = contrast(interval, cell, random, 3)
         fast, (options, answer) = drawn.rows().iloc[0], CONTRASTS[interval]
         table = as_table(drawn.calls[:, fast.name])
         row = getattr(ps.fit(table.assign(group=table["essay"] % 2), **options), answer).iloc[-1]
         assert row["check"] in ("agree", "degenerate"), (name, row["check_detail"])
         assert_same(fast, row, 1e-4)
-    for _, name, cell in grid():
+    for _, name, cell in sample(grid()):
         drawn = simulated(cell, random, 3)
         fast = drawn.rows().iloc[0]
         table = as_table(drawn.calls[:, fast.name])
@@ -403,7 +403,7 @@ def check_fast_path() -> None:
 
 def check_teachers() -> None:
     random, people = np.random.default_rng(0), ["1", "2"]
-    for name, cell in teacher_cells():
+    for name, cell in sample(teacher_cells()):
         drawn = less_teachers(cell, random, 3)
         fast = drawn.rows().iloc[0]
         table = as_table(drawn.calls[:, fast.name]).astype({"essay": str, "judge": str})

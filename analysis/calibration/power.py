@@ -17,7 +17,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from calibration import settled
+from calibration import sample, settled
 from probe_stats.core.intervals import tested_p
 from probe_stats.effects.engines.diagnostics import usual_move
 from probe_stats.effects.engines.paired_statsmodels import (
@@ -108,11 +108,11 @@ FORMULA = [  # the effect in SD, the essays, and the comparisons
 
 
 def cells(runs: int) -> Iterator[dict]:
-    for plan in FORMULA:
+    for plan in sample(FORMULA):
         yield settled(partial(_by_formula, *plan), runs)
-    for judge, effects in CELLS:
+    for judge, effects in sample(CELLS):
         yield from (settled(partial(_by_pilot, judge, effect, None), runs) for effect in effects)
-    for (judge, effect), calls in product(REPEATED, REPEATS):
+    for (judge, effect), calls in sample(product(REPEATED, REPEATS)):
         yield settled(partial(_by_pilot, judge, effect, calls), runs)
 
 
@@ -181,7 +181,7 @@ def _detected(calls: np.ndarray) -> bool:
 
 def check_fast_path() -> None:
     """The promise is the command's, and a study's outcome is that of `fit`."""
-    for seed, (judge, effect) in enumerate(REPEATED):
+    for seed, (judge, effect) in sample(enumerate(REPEATED)):
         table, calls = judge.pilot(np.random.default_rng(seed)), REPEATS[seed % len(REPEATS)]
         plain, repeated = (_promise(table, effect, own)[0] for own in (None, calls))
         slow = pilot_power(

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from calibration import settled
+from calibration import sample, settled
 from probe_stats.effects.agreement.api import agreement
 from probe_stats.effects.agreement.measures import _interval, qwk_difference
 
@@ -85,7 +85,7 @@ def fast(scores: np.ndarray, tasks: np.ndarray) -> tuple[float | None, float | N
 
 
 def cells(runs: int) -> Iterator[dict]:
-    for seed, name in enumerate([*RATERS, *MACHINES]):
+    for seed, name in sample(enumerate([*RATERS, *MACHINES])):
         random = np.random.default_rng([12, seed])
         essays = population(name, random) if seed < len(RATERS) else two_machines(name, random)
         for n, count in [*((n, 1) for n in ESSAYS), *TASKS * (name in IN_TASKS)]:
@@ -97,7 +97,7 @@ def _cell(
 ) -> dict:
     pair, n = essays.shape[1] == 3, len(tasks)
     truth = true_qwk(essays[:, :2]) - (true_qwk(essays[:, ::2]) if pair else 0)
-    found = [fast(sample, tasks) for sample in random.choice(essays, (runs, n))]
+    found = [fast(drawn, tasks) for drawn in random.choice(essays, (runs, n))]
     low, high = np.array(found, float).T
     given, within = ~np.isnan(low), f" in {tasks.max() + 1} tasks" if tasks.any() else ""
     return {
@@ -115,12 +115,12 @@ def _cell(
 
 def check_fast_path() -> None:
     random = np.random.default_rng(1)
-    for name, (n, count) in product(IN_TASKS, [(15, 1), *TASKS]):
+    for name, (n, count) in sample(product(IN_TASKS, [(15, 1), *TASKS])):
         essays = population(name, random) if name in RATERS else two_machines(name, random)
-        sample, tasks = random.choice(essays, n), sample_tasks(n, count)
-        table = pd.DataFrame(sample + tasks[:, None]).rename(columns=str).assign(task=tasks)
+        drawn, tasks = random.choice(essays, n), sample_tasks(n, count)
+        table = pd.DataFrame(drawn + tasks[:, None]).rename(columns=str).assign(task=tasks)
         result = agreement(table, human="0", machine=[*table.columns[1:-1]], scale=(0, 100))
         slow = result if name in RATERS else result.differences.iloc[0]
         assert result.check == "agree"
-        ends = np.array([fast(sample, tasks), (slow.ci_low, slow.ci_high)], float)
+        ends = np.array([fast(drawn, tasks), (slow.ci_low, slow.ci_high)], float)
         np.testing.assert_allclose(*ends, atol=1e-12)

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binom
 
-from calibration import settled
+from calibration import sample, settled
 from probe_stats.core.intervals import clopper_pearson
 from probe_stats.effects.engines.differences import cluster_means
 from probe_stats.effects.pairwise.api import fit_pairwise
@@ -124,7 +124,7 @@ def measure(name: str, n: int, figure: str, runs: int) -> dict:
 
 
 def cells(runs: int) -> Iterator[dict]:
-    for name, n, figure in product(JUDGES, ESSAYS, FIGURES):
+    for name, n, figure in sample(product(JUDGES, ESSAYS, FIGURES)):
         yield settled(partial(measure, name, n, figure), runs)
     for n, rate in product(ESSAYS, (0.01, 0.1, 0.5)):
         low, high = np.array([clopper_pearson(failed, n) for failed in range(n + 1)]).T
@@ -140,7 +140,7 @@ def cells(runs: int) -> Iterator[dict]:
 
 def check_fast_path() -> None:
     random = np.random.default_rng(1)
-    for judge in JUDGES.values():
+    for judge in sample(JUDGES.values()):
         outcomes = draw(judge, 40, random)
         index = pd.MultiIndex.from_product(
             [range(40), range(len(judge.shares)), ["first", "second"], range(judge.calls)],

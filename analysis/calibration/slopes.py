@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import probe_stats as ps
-from calibration import settled
+from calibration import sample, settled
 from probe_stats.effects.engines.diagnostics import usual_move
 from probe_stats.effects.questions.flips import count_flips
 from probe_stats.effects.questions.moderators import on_essays
@@ -145,19 +145,18 @@ def flip_cell(n: int, noise: float, effect: float, tasks: int, runs: int) -> dic
 
 
 def cells(runs: int) -> Iterator[dict]:
-    for name, cell in grid():
+    for name, cell in sample(grid()):
         yield settled(partial(slope_cell, name, cell), runs)
-    for n, tasks in ((15, 0), (100, 0), (120, 6), (300, 10)):
-        for noise, effect in ((2, 0), (2, 3), (0.3, 4)):
+    for n, tasks in sample([(15, 0), (100, 0), (120, 6), (300, 10)]):
+        for noise, effect in sample([(2, 0), (2, 3), (0.3, 4)]):
             yield settled(partial(flip_cell, n, noise, effect, tasks), runs)
 
 
 def check_fast_path() -> None:
     """One run of the harder cells, through `fit` and so through both engines."""
     random = np.random.default_rng(0)
-    for name, cell in grid():
-        if not (cell.large or cell.lost or cell.skewed or len(cell.shares) > 1):
-            continue
+    hard = [(n, c) for n, c in grid() if c.large or c.lost or c.skewed or len(c.shares) > 1]
+    for name, cell in sample(hard):
         y, x, task = cell.draw(random)
         keys = ["judge", "condition", "essay"]
         index = pd.MultiIndex.from_product(map(range, y.shape), names=keys)

@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from audit_paths import OneWay, scored
-from calibration import settled
+from calibration import sample, settled
 from probe_stats.auditing.against import variance_p
 from probe_stats.auditing.api import audit
 
@@ -53,19 +53,16 @@ def cells(runs: int) -> Iterator[dict]:
         found = _p_values(test, *draw(test, groups, design, runs))
         return scored(test, f"{groups} groups, {design}".strip(", "), found, is_test=True)
 
-    return (settled(partial(measure, *cell), runs) for cell in CELLS)
+    return (settled(partial(measure, *cell), runs) for cell in sample(CELLS))
 
 
 def check_fast_path() -> None:
-    for test, groups, design in CELLS:
-        if groups < 40:
-            table, y = draw(test, groups, design, 1)
-            formula, factors = ("y ~ f + (1 | g)", "f") if design else ("y ~ x + (x | g)", ())
-            result = audit(
-                table.assign(y=y[0]), formula, factors=factors, against=SMALLER.get(test)
-            )
-            slow = (result.anova if test == TERM else result.against)[["p_value", "p_value_lme4"]]
-            np.testing.assert_allclose(_p_values(test, table, y), slow, atol=2e-3, err_msg=test)
+    for test, groups, design in sample(cell for cell in CELLS if cell[1] < 40):
+        table, y = draw(test, groups, design, 1)
+        formula, factors = ("y ~ f + (1 | g)", "f") if design else ("y ~ x + (x | g)", ())
+        result = audit(table.assign(y=y[0]), formula, factors=factors, against=SMALLER.get(test))
+        slow = (result.anova if test == TERM else result.against)[["p_value", "p_value_lme4"]]
+        np.testing.assert_allclose(_p_values(test, table, y), slow, atol=2e-3, err_msg=test)
 
 
 def _p_values(test: str, table: pd.DataFrame, y: np.ndarray) -> pd.DataFrame:

@@ -47,7 +47,7 @@ if [[ ${1:-} == run.cmd ]]; then
   exec python -m pytest "$here/test_run_cmd.py" "${@:2}"
 fi
 
-(($#)) || set -- "$here/test_windows.py" tests/python/app/test_{guards,long_steps,settings,wording}.py \
+(($#)) || set -- "$here/test_windows.py" tests/python/app/test_{guards,long_steps,settings}.py \
   tests/python/core/test_{field_tables,processes,tables,workbooks}.py tests/python/{collect,study,whole_study}
 python "$here/r_relay.py" serve "$work" &
 trap 'kill $!' EXIT
