@@ -9,6 +9,7 @@ import pytest
 import probe_stats as ps
 from support import CASES
 from support.designs import simulated_scores
+from support.messages import refused
 from support.pairwise import verdicts
 
 SCORES = simulated_scores(1, essays=10, effects={"expand": 2}, repeats=1)
@@ -56,7 +57,7 @@ def test_every_result_has_the_whole_shape(name, tmp_path, monkeypatch):
     assert result.provenance["probe_stats"] == ps.__version__
     result.save(str(tmp_path / "new"))
     assert any(ps.__version__ in path.read_text("utf-8") for path in tmp_path.glob("new/*.json"))
-    with pytest.raises(ps.InputError, match=r"^folder must be"):
+    with refused("argument-wrong", name="folder"):
         result.save(3)
     monkeypatch.setenv("PROBE_STATS_LANGUAGE", "zh")
     assert result.to_json() == english

@@ -272,5 +272,6 @@ def test_a_crashed_r_is_a_message_not_a_hang(running_fit):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(worker, signal.SIGKILL)
         time.sleep(0.05)
-    assert process.communicate(timeout=120)[1].startswith("Error: R stopped unexpectedly")
+    assert (shown := process.communicate(timeout=120)[1]).startswith("Error: ")
+    assert said("r-died", shown)
     assert process.returncode == 2

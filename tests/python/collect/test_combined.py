@@ -229,7 +229,9 @@ def test_its_own_label_does_not_hide_the_parts_from_the_reviewer(tmp_path):
     study = study_with(tmp_path, ALL.replace("] }", '], label = "Everything" }'))
     combined = study.config.conditions["all"]
     assert combined.wording("label") == "Everything"
-    assert "30% longer + Idioms ×2 + Stock opening + Typos" in combined.wording("aim")
+    in_order = ("expand", "idioms", "template", "typos")
+    parts = (study.config.conditions[name].wording("label") for name in in_order)
+    assert said("kind-combined-aim", combined.wording("aim"), parts=" + ".join(parts))
 
 
 def test_a_part_of_another_language_is_refused(tmp_path):

@@ -5,7 +5,7 @@ from itertools import cycle
 
 import pytest
 
-from probe_stats.core.messages import words
+from probe_stats.core.messages import code_of
 from support import CASES, invoke
 from support.essays import EN, ZH, decide, study_with
 from support.loopback import Loopback
@@ -43,4 +43,4 @@ def test_the_feedback_is_what_the_first_release_sent(tmp_path, monkeypatch, lang
 
     last = json.loads(study.variant_log.path.read_text(encoding="utf-8").splitlines()[-1])
     assert last["problems"] == [{"code": "dose-rejected-before", "values": {}}]
-    assert words(list(study.variant_log)[-1].problems[0], "zh") == "这一稿已被退回过。"
+    assert code_of(list(study.variant_log)[-1].problems[0]) == "dose-rejected-before"

@@ -16,6 +16,7 @@ from pydantic import BaseModel, ValidationError
 from probe_stats.core.errors import InputError, listed
 from probe_stats.core.messages import Message, Stored, current_language, from_stored, joined, words
 from probe_stats.core.messages.wrapping import display_width, fill
+from support.messages import said
 
 NESTED = Message("cli-note", note=listed("abc", 2))
 ENGLISH, CHINESE = 'Note: "a", "b" and 1 more', '提示："a"、"b"，以及另外 1 个'
@@ -122,7 +123,8 @@ def run(*arguments, flags=()):
 def test_help_comes_in_chinese_fits_the_terminal_and_does_not_load_fluents_runtime():
     done = run("--help", flags=["-X", "importtime"])
     assert done.stdout.startswith("用法")
-    assert "显示本帮助" in done.stdout and "冻结样本" in done.stdout
+    assert "显示本帮助" in done.stdout  # click's own words, which have no code
+    assert said("cli-command-corpus", done.stdout, "zh")
     assert max(map(display_width, done.stdout.splitlines())) <= 60
     assert "click" in done.stderr and "fluent.runtime" not in done.stderr
 

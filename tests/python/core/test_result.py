@@ -28,8 +28,10 @@ WRONG = [
 
 @pytest.mark.parametrize(("function", "given", "named"), WRONG)
 def test_a_wrong_argument_is_named(function, given, named):
-    with pytest.raises(ps.InputError, match=f"^{next(iter(named))} must be "):
+    with pytest.raises(ps.InputError) as caught:
         function(*given, **named)
+    assert caught.value.message.code.startswith("argument-")
+    assert caught.value.message.values["name"] == next(iter(named))
 
 
 def test_numpy_values_and_any_collection_are_accepted():

@@ -153,7 +153,15 @@ def test_engines_given_different_data_disagree(monkeypatch):
     monkeypatch.setattr(analysis, "pairwise_rates", with_an_essay_less)
     result = fit_pairwise(verdicts([WINS, LOSES, WINS, TIES]))
     assert result.disagree
-    assert "n_essays is 4 in R and 3 in Python" in result.notes[0]
+    assert said(
+        "fit-check-gap",
+        result.notes[0],
+        quantity="n_essays",
+        lme4=4,
+        first="R",
+        statsmodels=3,
+        engine="Python",
+    )
 
 
 def test_a_file_as_excel_saves_it_gives_the_same_result(tmp_path):

@@ -14,6 +14,7 @@ from scipy.stats import binom, norm, sem
 
 from probe_stats.collect.calls import Call
 from probe_stats.core.intervals import tested_p as finding_p
+from probe_stats.core.messages import Message
 from probe_stats.effects.engines.inference import interval_and_p, mean_effect
 from probe_stats.effects.engines.paired_statsmodels import LeftOut, fit_contrast
 from probe_stats.effects.power import analytic, pilot, simulation
@@ -472,6 +473,8 @@ def test_the_budgets_table_is_printed_saved_and_checked_by_r(tmp_path, monkeypat
     assert said("power-best", invoke("power", *flags, "--out", tmp_path).stdout, n=12, k=1)
     saved = pd.read_csv(tmp_path / "power_repeats.csv")
     assert (list(saved["n"]), saved["power"].isna().sum()) == ([12, 6, 4, 2, 1], 1)
-    assert "calls for each text" in (tmp_path / "power_repeats.svg").read_text(encoding="utf-8")
+    assert Message("power-plot-repeats").split("|")[0] in (
+        tmp_path / "power_repeats.svg"
+    ).read_text(encoding="utf-8")
     monkeypatch.setattr(pilot, "_noise_left", lambda calls: 0)
     assert as_json(*flags, status=3)["check"] == "disagree"

@@ -20,6 +20,7 @@ from probe_stats.study.scoring.pilot_rows import current_pilot
 from probe_stats.study.scoring.score import score
 from support import CASES, invoke
 from support.loopback import Loopback
+from support.messages import said
 from support.scoring import edit, planted, ready_study, rows, rows_from_records
 from support.studies import (
     add_variant,
@@ -115,8 +116,8 @@ def test_corpus_scores_and_ratings_are_converted_to_a_new_scale(study):
     study = edit(study, "max = 60", "max = 100")
     assert step(study, "essays").state == "failed"
     frozen = run(study, "corpus", "freeze")
-    assert "Human SD: 10.00 points of 0–100" in frozen.stdout
-    assert "converted from the scale 0–60: 3" in frozen.stderr
+    assert said("freeze-sd", frozen.stdout, sd="10.00", scale="0–100")
+    assert said("earlier-why-converted", frozen.stderr, scale="0–60", n=3)
     assert not any("essays" in change for change in register(study, "New scale").deviation.changes)
     assert human(study) == pytest.approx([50, 60, 70])
     assert teachers(study) == {75}
@@ -128,14 +129,14 @@ def test_the_same_number_on_new_forms_is_a_new_score(study):
     study = amended(study)
     export_ratings(study)
     assert step(study, "teachers").state == "to do"
-    assert "18 scores recorded" in rate(study).stdout
+    assert said("rate-imported", rate(study).stdout, n=18)
     assert teachers(study) == {45}
     assert step(study, "teachers").state == "done"
 
 
 def test_importing_again_never_moves_scores_to_the_new_scale_unasked(study):
     study = amended(study)
-    assert "keeps the scale" in reimport(study, [30, 36, 42], "--publishable").stderr
+    assert said("corpus-scale-kept", reimport(study, [30, 36, 42], "--publishable").stderr)
     assert "--human-scale" in reimport(study, [30, 36, 48], status=2).stderr
     assert human(study) == pytest.approx([50, 60, 70])
     reimport(study, [30, 36, 42], "--human-scale", 0, 100)
@@ -162,7 +163,7 @@ def test_reference_scores_are_converted_and_belong_to_their_text(tmp_path):
 def test_a_human_sd_set_by_hand_is_not_carried_to_a_new_scale(study, is_right):
     study = amended(study, "format = 2", "format = 2\nhuman_sd = 6")
     study = edit(study, "max = 60", "max = 100")
-    assert "the same spread is 10." in run(study, "corpus", "freeze", status=4).stderr
+    assert said("freeze-other-scale", run(study, "corpus", "freeze", status=4).stderr, same=10)
     if is_right:
         run(study, "corpus", "freeze", "--keep-human-sd")
     else:
@@ -176,7 +177,7 @@ def test_ratings_under_an_earlier_rubric_are_counted_and_never_replace_newer_one
     late = filled(study, lambda version: 20, "late.csv")
     study = amended(study, "同等重要", "以内容为重", RUBRIC)
     assert "rate export" in step(study, "teachers").advice
-    assert "earlier rubric: 18" in run(study, "rate", "import", late).stderr
+    assert said("earlier-why-rubric", run(study, "rate", "import", late).stderr, n=18)
     assert (teachers(study), facts(study)) == ({20}, {("blind", "rubric", "", 18)})
     rate(study)
     run(study, "rate", "import", late)
@@ -192,7 +193,7 @@ def test_ratings_under_an_earlier_title_are_pointed_out(study):
 def test_the_teachers_are_not_done_once_a_rated_variant_is_replaced(study):
     rate(study)
     add_variant(study, "essay-000", "expand", study.variants()["essay-000", "expand"].text + "啊")
-    assert "2 out of date" in step(approve_all(study), "teachers").detail
+    assert said("status-outdated", step(approve_all(study), "teachers").detail, n=2)
     assert len(teacher_ratings(study, study.versions())) == 16
 
 
@@ -218,7 +219,7 @@ def test_a_format_1_score_whose_scale_cannot_be_known_is_not_guessed(study):
     study = as_format_1(amended(study), essays="2015")
     assert human(study) == [None] * 3
     assert facts(study) == {("corpus", "scale_unknown", "", 3)}
-    assert "do not show which scale" in run(study, "corpus", "freeze", status=2).stderr
+    assert said("freeze-unknown-scale", run(study, "corpus", "freeze", status=2).stderr)
     reimport(study, [30, 36, 42], "--human-scale", 0, 60)
     assert freeze_corpus(study).freeze.human_sd == pytest.approx(10)
 

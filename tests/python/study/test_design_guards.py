@@ -24,7 +24,7 @@ from probe_stats.study.variants.import_variants import import_variants
 from probe_stats.study.variants.perturb import Request, forecast, make_variants
 from support import invoke
 from support.essays import ZH, decide
-from support.messages import refused
+from support.messages import refused, said
 from support.studies import approve_all, edit_file, essay_text, study_with_essays, write_rows
 
 SETTINGS = """\
@@ -135,9 +135,9 @@ def test_the_reserve_and_its_order_are_registered(tmp_path):
     study = reviewed(tmp_path)
     register(study)
     freeze = study.freeze()
-    for reserve, said in ((freeze.reserve[::-1], "order"), (freeze.reserve[1:], "removed")):
+    for reserve, shown in ((freeze.reserve[::-1], "order"), (freeze.reserve[1:], "removed")):
         study.write_document("freeze.json", freeze.model_copy(update={"reserve": reserve}))
-        with pytest.raises(Stopped, match=said):
+        with pytest.raises(Stopped, match=shown):
             check_registration(study)
 
 
@@ -205,7 +205,7 @@ def test_every_way_to_change_a_scored_variant_is_a_deviation(tmp_path):
     ways = ("dropped", "restored", "dropped", "replaced", "replaced", "replaced")
     assert changes(study) == [("variants", f"deviation-{way}") for way in ways]
     assert list(study.deviation_log)[-1].changes[0].values["number"] == 2
-    assert "改动扰动文本" in register(study).path.read_text("utf-8")
+    assert said("report-deviation-variants", register(study).path.read_text("utf-8"), "zh")
 
 
 def test_the_spot_check_is_asked_for_after_the_teachers_and_before_the_bundle(tmp_path):

@@ -1,11 +1,10 @@
 """Which of several doses a hypothesis is tested on."""
 
-import pytest
-
-from probe_stats.core.errors import InputError
+from probe_stats.core.messages import Message, words
 from probe_stats.study.folder.hypotheses import parts
 from probe_stats.study.register import register as step
 from support.essays import study_with
+from support.messages import refused, said
 from support.studies import edit_file
 
 TIED = """few = { kind = "typos", per_100 = 0.7 }
@@ -18,21 +17,22 @@ provider = "simulated"
 
 def test_two_doses_as_close_to_the_protocols_need_a_choice(tmp_path):
     study = study_with(tmp_path, TIED, frozen=True)
-    with pytest.raises(InputError, match=r'"few", "many" are equally close.*typos = "few"'):
+    with refused("register-tie", names='"few", "many"', part="typos", name='"few"'):
         step.register(study)
     study = edit_file(study, "study.toml", "[hypotheses]", '[hypotheses]\ntypos = "many"')
     registered = step.register(study)
     assert registered.registration.design.settings["hypotheses.typos"] == "many"
-    assert "错别字为 many" in registered.path.read_text(encoding="utf-8")
-    with pytest.raises(InputError, match="equally close"):
+    assert said("prereg-parts", registered.path.read_text(encoding="utf-8"), "zh", typos="many")
+    with refused("register-tie"):
         step.register(edit_file(study, "study.toml", 'typos = "many"', ""), "no choice")
 
 
 def test_the_closest_dose_is_named_at_registration(tmp_path):
     study = study_with(tmp_path, TIED.replace("1.3", "1.2"), frozen=True)
     registered = step.register(study)
-    assert sum('tested on "many"' in note for note in registered.notes) == 1
-    assert "| few | 每百字 0.7 个错别字 |" in registered.path.read_text(encoding="utf-8")
+    assert sum(said("register-nearest", note, name='"many"') for note in registered.notes) == 1
+    label = words(Message("kind-typos-label", dose=0.7), "zh")
+    assert f"| few | {label} |" in registered.path.read_text(encoding="utf-8")
 
 
 def test_a_tie_that_an_earlier_release_registered_keeps_its_condition(tmp_path, monkeypatch):

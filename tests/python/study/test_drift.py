@@ -76,7 +76,9 @@ def test_a_planted_change_is_reported_and_stays_out_of_the_effects(tmp_path):
     assert spend(study).by_purpose["drift"] > spend(study).by_purpose["score"]
     assert said("drift-found", invoke("bundle", "--language", "zh", "--study", study.root).output)
     compared = invoke("compare", study.root, study.results / "bundle.zip").stdout
-    assert "Study A: DRIFT" in compared and "Study B: DRIFT" in compared
+    first, _, second = compared.partition(Message("compare-state", study="B", state=""))
+    assert said("compare-state", first, study="A")
+    assert said("drift-found", first) and said("drift-found", second)
     assert said("drift-found", (study.results / "report.html").read_text("utf-8"), "zh", judge="a")
     assert {row["call"] for row in rows(study)} == {call["id"] for call in recorded(study)}
     (found,) = (row for row in rows(study, "drift.csv") if row["drift"] == "True")

@@ -19,10 +19,9 @@ def test_the_demo_is_a_whole_study_that_says_what_it_is(tmp_path):
     assert len(output.splitlines()) < 25
     assert "<ins>" in (root / "results" / "report.html").read_text("utf-8")
     page = (root / "results" / "report.html").read_text("utf-8").partition("<nav>")[0]
-    assert all(
-        words in page
-        for words in ("模拟数据", "作文由模型撰写", "未经人工核对", "“教师”的评分由模型标注")
-    )
+    assert said("report-warning-simulated", page, "zh")
+    for step in ("essays", "reviews", "ratings"):
+        assert said(f"report-model-made-{step}", page, "zh")
 
     assert "model-written" not in (root / "results" / "report.html").read_text("utf-8")
     assert all(table(root, name) for name in ("judge_differences", "dose", "flips", "contrasts"))

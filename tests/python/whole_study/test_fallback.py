@@ -25,7 +25,7 @@ def test_a_failed_gate_leads_through_pairs_to_a_report_that_says_so(fresh):
     assert said("fallback-pairwise-already", fresh("fallback", "pairwise", status=4).stderr)
     assert "# Each condition is one variant" in (fresh.root / "study.toml").read_text("utf-8")
     fresh.approve_all()
-    assert "GATE FAILED" in fresh("run").stdout
+    assert said("report-warning-gate-pairwise", fresh("run").stdout)
     fresh.rate_all()
     assert verified(fresh.root)
     pooled = {r["condition"]: r for r in table(fresh.root, "effects") if r["judge"] == "pooled"}
@@ -33,7 +33,7 @@ def test_a_failed_gate_leads_through_pairs_to_a_report_that_says_so(fresh):
     assert {row["verdict"] for row in table(fresh.root, "hypotheses")} == {"not tested"}
     assert table(fresh.root, "teacher_effects")
     assert said("report-warning-gate-pairwise", report(fresh.root), "zh")
-    assert "备用方案 B" in report(fresh.root)
+    assert said("report-deviation-fallback-pairwise", report(fresh.root), "zh")
 
 
 def test_the_english_study_takes_the_gate_and_the_spend_but_not_the_gates_essays(fresh):
@@ -57,7 +57,7 @@ def test_the_english_study_takes_the_gate_and_the_spend_but_not_the_gates_essays
     claims = {r["claim"]: r for r in table(fresh.root, "hypotheses") if r["judge"] == "pooled"}
     assert claims["H1 idioms"]["condition"] == "connectives"
     assert claims["H2 convention"]["verdict"] == claims["H2 teachers"]["verdict"] == "not tested"
-    assert "Fallback A" in report(fresh.root)
+    assert said("report-deviation-fallback-english", report(fresh.root))
     assert "H1 connectives" in report(fresh.root)
 
 

@@ -13,7 +13,7 @@ import pytest
 from scipy import stats
 
 from probe_stats.collect.records import Measures
-from probe_stats.core.messages import catalogue
+from probe_stats.core.messages import Message, catalogue
 from probe_stats.effects.fit.design import SPARSE_BELOW
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
@@ -170,7 +170,10 @@ def test_what_was_planned_is_registered_and_in_the_preregistration(planted):
         assert said("report-questions-registered", section(planted, name))
     document = (planted.results / "preregistration.md").read_text("utf-8")
     listed = document.partition("## 进一步的分析")[2].partition("## ")[0]
-    assert all(part in listed for part in ("评审间差异", "一个错别字", "27、33", "差距 = long"))
+    assert said("question-prereg-judge_differences", listed, "zh")
+    assert said("question-prereg-dose", listed, "zh", unit=Message("kind-typos-unit"))
+    assert said("question-prereg-flips", listed, "zh", cuts="27、33")
+    assert said("question-prereg-contrasts", listed, "zh", text="差距 = long")
 
 
 def test_plain_r_gives_the_same_tables(again):

@@ -256,7 +256,7 @@ def test_a_star_is_explained_under_every_table_that_has_one(finished):
     sections = (finished.root / "results" / "tables.md").read_text("utf-8").split("\n## ")
     starred = [r"\]\*" in section for section in sections]
     assert any(starred)
-    assert ["这是稀疏区间" in section for section in sections] == starred
+    assert [said("report-sparse", section, "zh") for section in sections] == starred
 
 
 def test_the_causes_of_lost_calls_are_translated(found):
@@ -302,7 +302,8 @@ def test_the_chinese_documents_hold_no_english(copy, visit):
         (results / "preregistration.md").read_text("utf-8").partition("## 设置")[0]
     )
     for name, text in texts.items():
-        assert all(part in text for part in ("改了判定规则", "预算备用方案", "是新增的", "教师"))
+        assert all(part in text for part in ("改了判定规则", "是新增的", "教师"))
+        assert said("report-deviation-fallback-budget", text, "zh"), name
         assert english_in(text, StudyFolder(copy)) == set(), name
     english = DOCUMENTS["tables.md"](describe(found, words.Words(found.config, "en")))
     assert said("record-reason-budget", english)

@@ -6,8 +6,10 @@ import pandas as pd
 import pytest
 
 import probe_stats as ps
+from probe_stats.core.messages import Message, joined
 from probe_stats.core.resources import DATA
 from support import invoke
+from support.messages import refused
 
 SAMPLE = DATA / "sample"
 JUDGE = """
@@ -49,7 +51,7 @@ def test_a_whole_study_runs_from_python(study, capsys):
     assert str(form.path) in notices[-1]
     decided = returned(study, code=list(form.variants), decision="approve")
     assert len(study.import_review(decided, model_labelled=True).recorded) == len(form.variants)
-    with pytest.raises(ps.Stopped, match="not registered"):
+    with refused("register-missing", ps.Stopped):
         study.score()
     assert study.register().is_new
     controls = 3 * 12
@@ -92,22 +94,39 @@ def test_variants_that_cannot_be_made_are_an_error_as_in_the_command(study):
         study.perturb(conditions=["expand"])
 
 
+def kind(name):
+    return Message(f"argument-type-{name}")
+
+
 @pytest.mark.parametrize(
-    ("call", "said"),
+    ("call", "name", "wanted"),
     [
-        (lambda s: ps.Study(3), "path must be a string or a path, not 3"),
-        (lambda s: ps.Study(s.path, notify="print"), "notify must be a function"),
-        (lambda s: ps.Study(s.path / "none").status(), "study.toml"),
-        (lambda s: s.init(), "already"),
-        (lambda s: s.analyze(language="fr"), "language must be 'zh' or 'en', not 'fr'"),
-        (lambda s: s.export_review(format="pdf"), "format must be 'html' or 'xlsx'"),
-        (lambda s: s.perturb(conditions="typos"), "conditions must be a list of strings"),
-        (lambda s: s.score(pilot=True, n=0), "n must be a whole number of 1 or more, not 0"),
-        (lambda s: s.freeze_corpus(n="12"), "n must be a whole number"),
-        (lambda s: s.import_corpus("a.csv", human_scale=60), "human_scale must be a pair"),
-        (lambda s: s.import_ratings("a.csv", model_labelled="no"), "True or False"),
+        (lambda s: ps.Study(3), "path", joined([kind("str"), kind("pathlike")], "or")),
+        (lambda s: ps.Study(s.path, notify="print"), "notify", kind("callable")),
+        (lambda s: s.analyze(language="fr"), "language", joined(["'zh'", "'en'"], "or")),
+        (lambda s: s.export_review(format="pdf"), "format", joined(["'html'", "'xlsx'"], "or")),
+        (lambda s: s.perturb(conditions="typos"), "conditions", Message("argument-list-str")),
+        (lambda s: s.score(pilot=True, n=0), "n", Message("argument-at-least", least=1)),
+        (lambda s: s.freeze_corpus(n="12"), "n", kind("int")),
+        (lambda s: s.import_corpus("a.csv", human_scale=60), "human_scale", kind("tuple")),
+        (lambda s: s.import_ratings("a.csv", model_labelled="no"), "model_labelled", kind("bool")),
     ],
 )
-def test_a_wrong_argument_is_an_input_error_that_names_it(study, call, said):
-    with pytest.raises(ps.InputError, match=said):
+def test_a_wrong_argument_is_an_input_error_that_names_it(study, call, name, wanted):
+    with refused("argument-wrong", name=name) as caught:
         call(study)
+    assert caught.value.message.values["wanted"].startswith(wanted)
+
+
+def test_the_wrong_value_is_shown(study):
+    with refused("argument-wrong", given="'fr'"):
+        study.analyze(language="fr")
+    with refused("argument-wrong", given="0"):
+        study.score(pilot=True, n=0)
+
+
+def test_a_folder_that_is_no_study_or_is_one_already_is_refused(study):
+    with refused("folder-no-study"):
+        ps.Study(study.path / "none").status()
+    with refused("init-exists"):
+        study.init()

@@ -6,6 +6,7 @@ from scipy import stats
 
 from probe_stats.study.folder.study_folder import StudyFolder
 from support import invoke
+from support.messages import said
 from support.plain_r import run_r
 from support.studies import add_variant, approve_all, essay_text, write_rows
 
@@ -40,6 +41,6 @@ def test_the_report_and_the_script_give_both_readings(tmp_path):
         row = pd.read_csv(study.results / name).iloc[0]
         assert list(row[["n_clusters", "ci_low", "ci_high"]]) == pytest.approx([4, *oracle])
     report = (study.results / "report.html").read_text("utf-8")
-    for words in ("“These tasks” is", "“Across tasks” is", "only 4 tasks"):
-        assert words in report
+    assert said("report-tasks-lead", report)
+    assert said("report-tasks-few", report, n=4)
     assert f"[{oracle.low:.2f}, {oracle.high:.2f}]" in report
