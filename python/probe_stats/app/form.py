@@ -74,13 +74,15 @@ class Form:
         Text that was pasted from a chat is one more file.
         """
         (folder := self.session.scratch / secrets.token_hex(8)).mkdir()
-        paths = []
+        paths: list[Path] = []
 
         def place(name: str) -> Path:
-            if min(name) < " " or (path := safe_join(str(folder), name)) is None:
+            # Two classes may each have a 成绩.xlsx.
+            taken = {path.name.lower() for path in paths}
+            inside = folder / str(len(paths) + 1) if name.lower() in taken else folder
+            if min(name) < " " or (path := safe_join(str(inside), name)) is None:
                 raise InputError("app-file-name", name=quoted(name))
-            if Path(path).exists():
-                raise InputError("app-file-twice", name=quoted(name))
+            inside.mkdir(exist_ok=True)
             paths.append(Path(path))
             return Path(path)
 

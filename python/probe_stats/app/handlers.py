@@ -16,6 +16,7 @@ from probe_stats.core.messages import Message, current_language
 from probe_stats.core.outcome import Outcome
 from probe_stats.study import fallback
 from probe_stats.study.corpus.clean import check_clean, clean_corpus
+from probe_stats.study.corpus.edit import edit_essays, remove_essays
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import CorpusImport, import_corpus
 from probe_stats.study.probe import steps as probing
@@ -33,7 +34,6 @@ from probe_stats.study.variants.import_variants import import_variants
 
 COLUMNS = ("essay", "text", "title", "task", "human")
 OWN_PROMPT = "own"
-_TABLES = (".xlsx", ".xls", ".csv", ".tsv")
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,10 @@ def save_model(form: Form) -> Outcome:
     key, remember = checked(form.text("key")), form.ticked("remember")
     price = {part: form.number(part) for part in ("input", "output")}
     keys, name = form.texts("model", "base_url") | {"price": price}, form.text("name")
-    name, judge = settings.save_model(form.study, name, form.text("preset"), keys, bool(key))
+    if not key and (old := settings.models(form.study.config).get(name)):
+        key, remember = form.session.keys.moved(old, form.text("base_url"))
+    is_other = partial(form.session.keys.is_other, key) if key else None
+    name, judge = settings.save_model(form.study, name, form.text("preset"), keys, is_other)
     outcome = Outcome([Message("app-model-saved", name=name)])
     if key and form.session.keys.keep(judge, key, remember) != "keyring" and remember:
         outcome.notes.append(Message("app-no-keyring"))
@@ -142,13 +145,12 @@ def upload_essays(form: Form) -> Outcome:
 
 def read_batch(form: Form, record: bool) -> CorpusImport:
     """Import the files that `upload_essays` saved, or only read them."""
-    first, *others = files = form.batch()
-    tables = [path for path in files if path.suffix.lower() in _TABLES]
+    first, *others = form.batch()
     low, top = form.optional("human_low"), form.optional("human_scale")
     return import_corpus(
         form.study,
         first.parent if others else first,
-        scores=tables[0] if others and len(tables) == 1 else None,
+        essay_set=form.count("set") if form.text("set") else None,
         human_scale=None if top is None else (low or 0, top),
         source=form.text("source"),
         publishable=form.ticked("publishable") or None,
@@ -164,6 +166,25 @@ def import_essays(form: Form) -> Outcome:
     if form.text("by"):
         settings.set_values(form.study, {("by",): form.text("by")})
     return imported.outcome(form.study)
+
+
+@handler
+def edit_essay(form: Form) -> Outcome:
+    changes = {"essay": form.text("id"), "title": form.text("essay_title")}
+    marks = {"human_score": form.optional("human_score"), **form.ticks("publishable")}
+    return edit_essays(form.study, [form.text("essay")], **changes, **marks)
+
+
+@handler
+def set_publishable(form: Form) -> Outcome:
+    return edit_essays(form.study, (), **form.ticks("publishable"))
+
+
+@handler
+def remove(form: Form) -> Outcome:
+    if not (ids := form.fields.getlist("chosen")):
+        raise InputError("app-none-chosen")
+    return remove_essays(form.study, ids, **form.ticks("from_sample"))
 
 
 @handler

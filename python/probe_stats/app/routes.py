@@ -22,7 +22,6 @@ from flask import (
     url_for,
 )
 from flask.typing import ResponseReturnValue as Answer
-from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from probe_stats.app import navigation, views
@@ -31,16 +30,16 @@ from probe_stats.app.handlers import HANDLERS, QUOTED, Quote
 from probe_stats.app.jobs import Job, Task
 from probe_stats.app.workspace import Session, Workspace
 from probe_stats.core.errors import InputError, ProbeStatsError, Stopped
-from probe_stats.core.messages import SPOKEN, Message, actions_of, current_language, joined, words
+from probe_stats.core.messages import SPOKEN, Message, actions_of, current_language, words
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.output.text import interval, number
-from probe_stats.core.tables import read_text, write_file
+from probe_stats.core.tables import write_file
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.plan import progress
 from probe_stats.study.probe import steps as probing
 from probe_stats.study.report.words import Words
 from probe_stats.study.review.export import export_review
-from probe_stats.study.review.import_decisions import import_review
+from probe_stats.study.review.served import save_answers
 from probe_stats.study.setup.init import DEMO, init
 from probe_stats.study.setup.settings import models, set_values
 
@@ -244,16 +243,17 @@ def job_stop() -> Answer:
 
 @pages.get("/s/<study>/review/page")
 def review_page() -> Answer:
-    """The offline page itself, told where to post its results."""
-    study, back = StudyFolder(_session().root), url_for(".page", page="review")
-    form = export_review(study, decided_too="all" in request.args, language=SPOKEN.get()).path
-    if form is None:
-        return redirect(back)
-    metas = Markup(
-        '<head><meta name="probe-stats-post" content="{}">'
-        '<meta name="probe-stats-back" content="{}">'
-    ).format(url_for(".review_post"), back)
-    html = read_text(form).replace("<head>", str(metas), 1)
+    """The offline page itself, with every variant, told where to post its answers."""
+    served = {"post": url_for(".review_post"), "back": url_for(".page", page="review")}
+    study, out = (
+        StudyFolder(_session().root),
+        _session().scratch / f"review-{secrets.token_hex(4)}.html",
+    )
+    options: dict[str, Any] = {"decided_too": True, "language": SPOKEN.get(), "served": served}
+    if not (study.freeze() and export_review(study, out=out, **options).path):
+        return redirect(served["back"])
+    html = out.read_bytes()
+    out.unlink()
     return html, {"Content-Security-Policy": _FORM_PAGE}
 
 
@@ -262,12 +262,11 @@ def review_post() -> Answer:
     path = (session := _session()).scratch / secrets.token_hex(8) / "review.csv"
     try:
         write_file(path, request.get_data())
-        notes = import_review(StudyFolder(session.root), path).notes
+        return jsonify(save_answers(StudyFolder(session.root), path))
     except _KNOWN as error:
-        return jsonify(ok=False, message=shown(Outcome.of_error(error).error)), 400
+        return jsonify(message=shown(Outcome.of_error(error).error)), 400
     finally:
         path.unlink(missing_ok=True)
-    return jsonify(ok=True, message=shown(joined(notes, "space")))
 
 
 @pages.get(f"/s/<study>/file/<any{_GIVEN_OUT}:folder>/<path:name>")

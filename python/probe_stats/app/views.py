@@ -87,7 +87,8 @@ def edit(study: StudyFolder, form: Form) -> Shown:
 def essays(study: StudyFolder, form: Form) -> Shown:
     shown: Shown = {"length": language_of(study).length, "batch": form.text("batch")}
     if not shown["batch"]:
-        return shown | {"essays": _by_number(study.essays().values())}
+        frozen = study.frozen() if study.freeze() else {}
+        return shown | {"essays": _by_number(study.essays().values()), "frozen": frozen}
     shown |= {"columns": COLUMNS, "essays": [], "refusal": ""}
     try:
         read = read_batch(form, record=False)

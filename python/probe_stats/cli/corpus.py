@@ -7,6 +7,7 @@ from probe_stats.cli._options import FILE, study_option
 from probe_stats.cli._show import show
 from probe_stats.core.errors import InputError
 from probe_stats.study.corpus.clean import clean_corpus
+from probe_stats.study.corpus.edit import edit_essays, remove_essays
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
 from probe_stats.study.folder.study_folder import StudyFolder
@@ -32,6 +33,25 @@ command = click.Group("corpus")
 @study_option
 def import_(path: Path, study: StudyFolder, **options: Any) -> None:
     show(import_corpus(study, path, **options).outcome(study))
+
+
+@command.command("edit")
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--id", "essay", metavar="ID")
+@click.option("--title", metavar="TEXT")
+@click.option("--human-score", type=float)
+@click.option("--publishable/--no-publishable", default=None)
+@study_option
+def edit(ids: tuple[str, ...], study: StudyFolder, **options: Any) -> None:
+    show(edit_essays(study, ids, **{k: v for k, v in options.items() if v is not None}))
+
+
+@command.command("remove")
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@click.option("--from-sample", is_flag=True)
+@study_option
+def remove(ids: tuple[str, ...], from_sample: bool, study: StudyFolder) -> None:
+    show(remove_essays(study, ids, from_sample))
 
 
 @command.command("clean")

@@ -84,6 +84,7 @@ class Essay(Record):
     publishable: bool = False
     flags: list[str] = []  # "empty", "short", "duplicate of X", "near-duplicate of X"
     asides_kept: bool = False  # the user says that what looks like a name or a mark may stay
+    removed: bool = False  # the essay has left the study, until it is imported again
 
     @property
     def asides(self) -> tuple[Aside, ...]:

@@ -10,8 +10,10 @@ from pydantic import PositiveInt
 from probe_stats.collect.llm.ledger import SILENT, CallProgress, Listener
 from probe_stats.core.arguments import typed
 from probe_stats.core.messages import joined
+from probe_stats.core.outcome import Outcome
 from probe_stats.study.bundle.bundle import Bundled, bundle
 from probe_stats.study.corpus.clean import Cleaned, clean_corpus
+from probe_stats.study.corpus.edit import edit_essays, remove_essays
 from probe_stats.study.corpus.freeze import Frozen, freeze_corpus
 from probe_stats.study.corpus.import_essays import CorpusImport, import_corpus
 from probe_stats.study.folder.study_folder import StudyFolder
@@ -89,7 +91,7 @@ class Study:
         publishable: bool | None = None,
         replace: bool = False,
     ) -> CorpusImport:
-        """Add the essays of a table or a folder."""
+        """Add the essays of a table or a folder, or take their scores from a sheet."""
         return import_corpus(
             self._open(),
             Path(path),
@@ -97,6 +99,31 @@ class Study:
             publishable=publishable,
             replace=replace,
         )
+
+    @typed
+    def edit_essays(
+        self,
+        ids: str | Sequence[str] = (),
+        *,
+        new_id: str | None = None,
+        title: str | None = None,
+        human_score: float | None = None,
+        publishable: bool | None = None,
+    ) -> Outcome:
+        """Correct one essay. `publishable` alone may be set for several; with no `ids`, for all."""
+        given = {
+            "essay": new_id,
+            "title": title,
+            "human_score": human_score,
+            "publishable": publishable,
+        }
+        changes = {name: value for name, value in given.items() if value is not None}
+        return edit_essays(self._open(), [ids] if isinstance(ids, str) else ids, **changes)
+
+    @typed
+    def remove_essays(self, ids: str | Sequence[str], *, from_sample: bool = False) -> Outcome:
+        """Take essays out of the study; with `from_sample`, out of the frozen sample too."""
+        return remove_essays(self._open(), [ids] if isinstance(ids, str) else ids, from_sample)
 
     @typed
     def clean_corpus(self, *, action: Literal["remove", "keep"] | None = None) -> Cleaned:

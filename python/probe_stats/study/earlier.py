@@ -46,7 +46,7 @@ def corpus_changes(study: StudyFolder, essays: Iterable[Essay]) -> Counter[Chang
 def rating_changes(study: StudyFolder, ratings: Iterable[Rating]) -> Counter[Change]:
     rubric, essays = study.rubric_hash(), study.essays()
     counts: Counter[Change] = Counter()
-    for rating in (rating for rating in ratings if rating.score is not None):
+    for rating in (r for r in ratings if r.score is not None and r.essay in essays):
         counts.update(_scale_change(study, rating.scale))
         for name, then, now in (
             ("rubric", rating.rubric, rubric),

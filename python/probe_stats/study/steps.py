@@ -25,7 +25,7 @@ from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.import_ratings import outdated_slots, teacher_progress
 from probe_stats.study.rating.key import read_key
 from probe_stats.study.results.stamp import results_hold
-from probe_stats.study.review.export import approved, awaiting_review
+from probe_stats.study.review.export import approved, awaiting_review, spot_checks_due
 from probe_stats.study.review.rates import spot_checks
 from probe_stats.study.scoring.external import awaited
 from probe_stats.study.scoring.gate_state import gate_states
@@ -104,7 +104,7 @@ def size_to_freeze(study: StudyFolder) -> int:
     """The protocol's number if there are enough, or more if teachers were asked to score more."""
     asked = read_key(study).plans.get("reference")
     size = min(sample_size(study), len(draw_sample(study)[0]))
-    return max(size, len(asked.essays)) if asked else size
+    return max(size, len(study.essays().keys() & asked.essays)) if asked else size
 
 
 def expected_size(study: StudyFolder) -> int:
@@ -156,7 +156,13 @@ def _setup(study: StudyFolder, ready: bool) -> Status:
     return Status("done")
 
 
-@step("import", "status-step-import", "corpus import", "corpus clean", page="essays", listed=False)
+@step(
+    "import",
+    "status-step-import",
+    *("corpus import", "corpus clean", "corpus edit"),
+    page="essays",
+    listed=False,
+)
 def _import(study: StudyFolder, ready: bool) -> Status:
     essays, freeze = study.essays(), study.freeze()
     if not (essays or freeze):
@@ -355,7 +361,11 @@ def _teachers(study: StudyFolder, ready: bool) -> Status:
 )
 def _spot_check(study: StudyFolder, ready: bool) -> Status:
     """It shows how the texts were changed, so it comes after the teachers' blind scores."""
-    if checked := spot_checks(study):
+    checked, due = spot_checks(study), spot_checks_due(study)
+    if len(checked) < due:
+        detail = Message("status-checked-some", n=len(checked), total=due)
+        return Status("to do", detail, _if(ready, "status-do-spot-check-back"))
+    if checked:
         doubted = sum(failed for failed, _ in checked.values())
         return Status("done", Message("status-checked", n=len(checked), failed=doubted))
     if ready:

@@ -55,7 +55,7 @@ def test_an_action_leads_to_the_page_that_takes_it(message, here, pages):
 
 # The app gives no such option.
 _UNREACHED = """
-clean-both essays-scores-without-folder fallback-unknown-judge perturb-no-conditions
+clean-both fallback-unknown-judge perturb-no-conditions
 rate-reference-conditions register-nothing-to-amend score-limit
 """
 _FAMILIES = """

@@ -98,7 +98,7 @@ def test_a_file_name_cannot_leave_the_folder_of_its_upload(app):
     page = app.post("essays", "upload_essays", files=[("../../E1.txt", text)])
     assert "E1 题目" in page.text
     twins = [("a/E1.txt", text), ("b/E1.txt", text)]
-    assert said("app-file-twice", app.post("essays", "upload_essays", 400, twins).text)
+    assert said("essays-id-twice", app.post("essays", "upload_essays", files=twins).text)
     assert said("app-stale-form", app.get("essays?batch=..").text)
 
 

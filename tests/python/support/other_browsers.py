@@ -7,7 +7,7 @@ from probe_stats.study.rating.export import export_ratings
 from probe_stats.study.rating.import_ratings import import_ratings
 from probe_stats.study.review.export import export_review
 from probe_stats.study.review.import_decisions import import_review
-from support.served import served
+from support.site import App
 from support.studies import HOSTILE, add_variant, approve_all, edit_file, study_with_variants
 
 
@@ -66,10 +66,14 @@ class Walk:
             ("edit", ""),
             *[("approve", "")] * 6,
         ]
+        with App(study.root, "zh") as app:
+            self.start(app.url("review/page"))
+            self.type("u")
+            self.until(lambda: len(study.decisions()) == 8)
 
     def rating(self, root):
         study = approve_all(study_with_variants(root, 3))
-        first, second, *_ = export_ratings(study).forms
+        first, *_ = export_ratings(study).forms
         self.start(first.path.as_uri())
         self.type(f"45{Keys.ENTER}61{Keys.ENTER}{Keys.BACKSPACE * 2}s42.5{Keys.ENTER}4")
         self.driver.refresh()
@@ -80,8 +84,4 @@ class Walk:
         self.driver.execute_script("document.getElementById('file').hidden = false")
         self.find("file").send_keys(str(path))
         self.until(lambda: self.find("progress").text == "已完成 2 / 3")
-        with served(second.path, lambda posted: import_ratings(study, posted)) as server:
-            self.start(server.url)
-            self.type(f"50{Keys.ENTER}")
-            self.until(lambda: self.find("kept").text == "已存入研究")
-        assert [rating.score for rating in study.ratings()] == [45, 42.5, 50]
+        assert [rating.score for rating in study.ratings()] == [45, 42.5]

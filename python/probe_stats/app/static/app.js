@@ -63,6 +63,12 @@ for (const button of document.querySelectorAll("[data-field]")) {
   };
 }
 
+$("choose-all")?.addEventListener("click", () => {
+  const boxes = [...document.getElementsByName("chosen")];
+  const checked = boxes.some((box) => !box.checked);
+  for (const box of boxes) box.checked = checked;
+});
+
 async function filesIn(entry) {
   if (entry.isFile) return [await new Promise((done, fail) => entry.file(done, fail))];
   const reader = entry.createReader();

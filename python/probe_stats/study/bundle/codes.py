@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from probe_stats.collect.records import text_hash, withhold
 from probe_stats.core.tables import write_csv
+from probe_stats.study.folder.registration import registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 
 KEY = "private/publication_key.json"
@@ -30,10 +31,14 @@ class Codes:
         self._study, self._saved = study, study.read_document(KEY, _Key)
         self._key = self._saved.model_copy(deep=True) if self._saved else _Key()
         self.by_id, essays = self._key.codes, study.essays()
+        # The id of a removed essay may still stand in a registration, or in the reason for one.
+        former = {essay.essay for essay in study.essay_log}
+        former.update(*(r.design.essays | r.design.reserve for r in registrations(study)))
         if study.is_bundle and all(map(_CODE.fullmatch, essays)):
-            self.by_id.update({name: name for name in essays})
+            self.by_id.update({name: name for name in former})
         # Not in the order of the ids or of the file, which is that of the class list.
-        for name in sorted(essays, key=lambda name: (text_hash(essays[name].text), name)):
+        order = sorted(essays, key=lambda name: (text_hash(essays[name].text), name))
+        for name in (*order, *sorted(former, key=self.keyed)):
             self.by_id.setdefault(name, f"anon-{len(self.by_id) + 1:03}")
         self._plain = {text_hash("")}
 

@@ -132,11 +132,12 @@ class _Copy:
         self._put("study.toml", design.settings())
         for name, path in design.files.items():
             self._put(Path(path).as_posix(), read_bytes(study.root / name))
-        ratings = {rating.subject: rating for rating in study.ratings()}.values()
+        ratings = {r.subject: r for r in study.ratings() if r.essay in self._essays}.values()
+        reviews = (review for review in study.review_log if review.essay in self._essays)
         for name, records in (
             ("essays.jsonl", map(self._essay, self._essays.values())),
             ("variants.jsonl", map(self._variant, study.variant_history())),
-            ("reviews.jsonl", map(self._review, study.review_log)),
+            ("reviews.jsonl", map(self._review, reviews)),
         ):
             self._put_lines(name, sorted(records, key=lambda record: record["essay"]))
         if freeze := study.freeze():

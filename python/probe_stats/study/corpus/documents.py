@@ -1,49 +1,78 @@
 """Essays as people keep them: in one table, or in files of their own with a sheet of scores."""
 
 import re
-from collections import Counter, defaultdict
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from probe_stats.collect.records import Essay
 from probe_stats.collect.text import paragraphs
 from probe_stats.collect.text.layout import joined_text, tidy_text
-from probe_stats.core.diff import likeness
 from probe_stats.core.errors import InputError, listed, quoted
-from probe_stats.core.messages import Message
-from probe_stats.core.tables import Column, Table, fold, parse_number, read_table, read_text
-from probe_stats.core.tables.summaries import names_summary
+from probe_stats.core.messages import Message, joined
+from probe_stats.core.tables import Table, fold, read_text
 from probe_stats.study.corpus.entries import (
     ID_NAMES,
     MAX_ESSAY_CHARACTERS,
     TEXT_NAMES,
     Columns,
     Entry,
-    about_essay,
     check_count,
-    entries_of,
     from_table,
 )
+from probe_stats.study.corpus.sheets import Names, letters, read_sheet, rows_by_essay, with_scores
 from probe_stats.study.corpus.word import read_word
 
 _MAX_DOCUMENT_BYTES = 20_000_000
 _MAX_TITLE = 100
-_ALIKE = 0.6  # of two titles' letters, so that a slip in typing does not count
 _DOCUMENTS = (".txt", ".docx")
 _OTHER_DOCUMENTS = (".doc", ".wps", ".rtf", ".odt", ".pdf", ".pages")
+_TABLES = (".xlsx", ".xls", ".csv", ".tsv", ".jsonl")
 _SHEET = re.compile(r"scores?|分数|评分|成绩|(分数|评分|成绩)[表单]", re.IGNORECASE)
 
 
 def read_corpus(
-    path: Path, columns: Columns, sheet: str | None = None, scores: Path | None = None
+    path: Path,
+    columns: Columns,
+    sheet: str | None = None,
+    scores: Path | None = None,
+    known: Collection[Essay] = (),
 ) -> tuple[list[Entry], list[str]]:
-    """The essays at a path, and notes on what was ignored."""
+    """The essays at a path, the `known` ones that its sheets score, and notes on what was ignored.
+
+    A table is a score sheet if it stands beside documents, or has no texts.
+    """
     notes: list[str] = []
-    if path.is_dir() or _is_document(path, columns):
-        entries = _from_documents(path, columns, sheet, scores, notes)
-    elif scores is not None:
-        raise InputError("essays-scores-without-folder")
-    else:
-        entries = from_table(path, columns, sheet, notes)
+    documents, tables, others = _sorted_files(path, columns, scores)
+    entries, faults = ([], {}) if documents else _from_tables(tables, columns, sheet, notes)
+    read = {entry.essay for entry in entries} | {file.stem.strip() for file in documents}
+    names = {fold(name): name for name in (*(essay.essay for essay in known), *read)}
+    names |= {fold(file.name): file.stem.strip() for file in documents}
+    sheets = _sheets_among(faults, columns, sheet, names)
+    for file in [scores] if scores else tables if documents else []:
+        try:
+            sheets += read_sheet(file, columns, sheet, names)
+        except InputError as error:
+            if scores or _SHEET.fullmatch(file.stem):
+                raise
+            notes.append(Message("essays-table-ignored", cause=error.message))
+    named = {fold(name) for table in sheets for name in table.texts("id")} - names.keys()
+    unread = [file for file in others if file.suffix.lower() in _OTHER_DOCUMENTS]
+    if meant := [file.name for file in unread if named & {fold(file.stem), fold(file.name)}]:
+        raise InputError("essays-other-format", name=listed(meant, 6))
+    if others:
+        notes.append(Message("essays-files-ignored", names=listed((f.name for f in others), 5)))
+    # One file may come with the sheet of the whole class.
+    rows = rows_by_essay(sheets, columns, names, strays=documents == [path])
+    if documents:
+        entries = _from_documents(path, documents, rows, notes)
+        notes += [] if sheets else [Message("essays-no-sheet")]
+    entries += [
+        Entry(row.place, essay.essay, essay.text, essay.title, score_only=True)
+        for essay in known
+        if (row := rows.get(essay.essay)) and essay.essay not in read
+    ]
+    entries = with_scores(entries, rows, notes)
     places: dict[str, str] = {}
     for entry in entries:
         if (first := places.setdefault(entry.essay, place := entry.place)) != place:
@@ -71,153 +100,93 @@ def _is_document(path: Path, columns: Columns) -> bool:
     return not (has_header or columns.get("text") or tabs > max(1, len(lines) / 2))
 
 
-def _from_documents(
-    folder: Path, columns: Columns, sheet: str | None, scores: Path | None, notes: list[str]
-) -> list[Entry]:
-    """The essays of a folder, or the one of a file."""
-    alone = not folder.is_dir()
+def _sorted_files(
+    path: Path, columns: Columns, scores: Path | None
+) -> tuple[list[Path], list[Path], list[Path]]:
+    """The documents, the tables and the other files of a folder, or the one file as what it is."""
+    if not path.is_dir():
+        return ([path], [], []) if _is_document(path, columns) else ([], [path], [])
     files = [
-        path
-        for path in sorted(folder.rglob("*"), key=lambda path: path.parts)  # Windows ignores case
-        if path.is_file()
-        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        and fold(path.stem) not in ("readme", "license", "licence")
+        file
+        for file in sorted(path.rglob("*"), key=lambda file: file.parts)  # Windows ignores case
+        if file.is_file()
+        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+        and fold(file.stem) not in ("readme", "license", "licence")
+        and not (scores and file.resolve() == scores.resolve())
     ]
-    sheets = [scores] if scores else [path for path in files if _SHEET.fullmatch(path.stem)]
-    if alone:
-        files, folder = [folder], folder.parent
-    if len(sheets) > 1:
-        raise InputError("essays-several-sheets", names=listed(path.name for path in sheets))
-    files = [path for path in files if not (sheets and path.resolve() == sheets[0].resolve())]
-    documents = [path for path in files if path.suffix.lower() in _DOCUMENTS]
-    if not documents:
-        if len(files) == 1 and files[0].suffix.lower() in (".csv", ".tsv", ".xlsx", ".jsonl"):
-            return from_table(files[0], columns, sheet, notes)
+    tables = [f for f in files if f.suffix.lower() in _TABLES or _SHEET.fullmatch(f.stem)]
+    documents = [f for f in files if f.suffix.lower() in _DOCUMENTS and f not in tables]
+    if not (documents or tables):
         raise InputError("essays-no-documents")
-    check_count(len(documents), folder)
-    if others := [path.name for path in files if path.suffix.lower() not in _DOCUMENTS]:
-        notes.append(Message("essays-files-ignored", names=listed(others, 5)))
-    listing = _score_sheet(sheets[0], columns, sheet, files, alone) if sheets else {}
-    if not sheets:
-        notes.append(Message("essays-no-sheet"))
+    check_count(len(documents), path)
+    return documents, tables, sorted({*files} - {*documents, *tables})
+
+
+def _from_tables(
+    tables: list[Path], columns: Columns, sheet: str | None, notes: list[str]
+) -> tuple[list[Entry], dict[Path, InputError]]:
+    """The essays of those that hold essays, and why each of the others does not."""
+    entries, faults = [], {}
+    for path in tables:
+        try:
+            entries += from_table(path, columns, sheet, notes)
+        except InputError as fault:
+            faults[path] = fault
+    return entries, faults
+
+
+def _sheets_among(
+    faults: Mapping[Path, InputError], columns: Columns, sheet: str | None, names: Names
+) -> list[Table]:
+    """A table's fault stands, unless it has no texts and scores essays that are there."""
+    sheets = []
+    for path, fault in faults.items():
+        try:
+            own = read_sheet(path, columns, sheet, names)
+        except InputError as other:
+            raise (other if _SHEET.fullmatch(path.stem) else fault) from None
+        if any(table.has("text") for table in own):
+            raise fault
+        if not any(fold(name) in names for table in own for name in table.texts("id")):
+            raise InputError(joined([fault.message, Message("essays-sheet-alone")], "line"))
+        sheets += own
+    return sheets
+
+
+def _from_documents(
+    given: Path, documents: list[Path], rows: Mapping[str, Entry], notes: list[str]
+) -> list[Entry]:
+    """One essay a file. Its row in a sheet may tell its title from its text."""
     entries, remarked = [], defaultdict(list)
     for path in documents:
         name = path.stem.strip()
-        entry = listing.get(fold(name), Entry("", name, ""))
+        listed_title = rows[name].title if name in rows else ""
         if path.suffix.lower() == ".txt":
             content, remarks = read_text(path, _MAX_DOCUMENT_BYTES), set[str]()
         else:
             content, remarks = read_word(path, _MAX_DOCUMENT_BYTES)
         for kind in sorted(remarks):
             remarked[kind].append(path.name)
-        title, text = _titled(tidy_text(content), entry.title)
-        place = path.relative_to(folder).as_posix()
-        if whole := joined_text(content):
-            entry = replace(entry, unwrapped=_titled(whole, entry.title))
-        entries.append(
-            replace(entry, place=place, score_place=entry.place, essay=name, title=title, text=text)
-        )
+        title, text = _titled(tidy_text(content), listed_title)
+        place = path.name if path == given else path.relative_to(given).as_posix()
+        unwrapped = _titled(whole, listed_title) if (whole := joined_text(content)) else None
+        entries.append(Entry(place, name, text, title, unwrapped=unwrapped))
     for kind, found in remarked.items():
         if kind.startswith("<"):
             notes.append(Message("essays-unknown-part", names=listed(found, 5), part=kind))
         else:
             notes.append(Message(f"essays-word-{kind}", names=listed(found, 5)))
-    if alone and documents[0].suffix.lower() == ".txt":
-        notes.append(Message("essays-one-essay", name=documents[0].name))
-    if sheets and (strangers := _strangers(sheets[0].name, listing, entries)):
-        ids, n = listed(strangers, 5), len(strangers)
-        notes.append(Message("essays-titles-differ", name=sheets[0].name, n=n, ids=ids))
-        return [replace(e, human_score=None) if e.essay in strangers else e for e in entries]
+    if documents == [given] and given.suffix.lower() == ".txt":
+        notes.append(Message("essays-one-essay", name=given.name))
     return entries
-
-
-def _strangers(name: str, listing: dict[str, Entry], entries: list[Entry]) -> list[str]:
-    """The essays whose row has another essay's title. A sheet with shifted rows is refused."""
-    owners = {_letters(entry.title): entry.essay for entry in entries}
-    in_files = Counter(_letters(entry.title) for entry in entries)
-    in_sheet = Counter(_letters(row.title) for row in listing.values() if row.title)
-    differing = []
-    for entry in entries:
-        row = listing.get(fold(entry.essay))
-        if not row or not (title := _letters(row.title)):
-            continue
-        own, top = _letters(entry.title), entry.text.split("\n", 2)[:2]
-        if title == own or title in map(_letters, top):  # a name may stand above the title
-            continue
-        if in_files[title] >= in_sheet[title]:  # more rows than files make it the set topic
-            about = {"title": quoted(row.title), "id": quoted(entry.essay)}
-            raise InputError("essays-shifted", place=row.place, **about, of=quoted(owners[title]))
-        is_alike = own in title or title in own or likeness(own, title) > _ALIKE
-        differing += [entry.essay] * (in_sheet[title] <= 2 and not is_alike)
-    if len(differing) > max(2, in_sheet.total() / 2):
-        raise InputError("essays-other-titles", name=name, ids=listed(differing, 5))
-    return differing
-
-
-def _score_sheet(
-    path: Path, columns: Columns, sheet: str | None, files: list[Path], alone: bool
-) -> dict[str, Entry]:
-    """The sheet's rows by folded file name. Rows are never matched to files by position."""
-    documents = [file for file in files if file.suffix.lower() in _DOCUMENTS]
-    names = {fold(name): fold(file.stem) for file in documents for name in (file.name, file.stem)}
-    wanted = {"id": Column(ID_NAMES, True, columns.get("essay"), "--essay"), **about_essay(columns)}
-    wanted["human score"] = replace(wanted["human score"], required=True)
-    try:
-        table = read_table(path, wanted, sheet=sheet)
-    except InputError:
-        if (bare := _headerless(path, wanted, sheet, names)) is None:
-            raise
-        table = bare
-    rows = entries_of(table, columns)
-    rows = [row for row in rows if fold(row.essay) in names or not names_summary(row.essay)]
-    if alone:  # the sheet may be that of the whole class
-        rows = [row for row in rows if fold(row.essay) in names] or rows
-    if unknown := [row.essay for row in rows if fold(row.essay) not in names]:
-        missing = set(map(fold, unknown))
-        unread = [file for file in files if file.suffix.lower() in _OTHER_DOCUMENTS]
-        if meant := [f.name for f in unread if missing & {fold(f.stem), fold(f.name)}]:
-            raise InputError("essays-other-format", name=listed(meant, 6))
-        raise InputError("essays-no-file", name=path.name, ids=listed(unknown, 6))
-    counts = Counter(names[fold(row.essay)] for row in rows)
-    if twice := [row.essay for row in rows if counts[names[fold(row.essay)]] > 1]:
-        raise InputError("essays-several-rows", name=path.name, ids=listed(dict.fromkeys(twice), 6))
-    return {names[fold(row.essay)]: row for row in rows}
-
-
-def _headerless(
-    path: Path, wanted: dict[str, Column], sheet: str | None, names: dict[str, str]
-) -> Table | None:
-    """A sheet that starts with a file's name has no header: it is id, an optional title, score."""
-    for header in (("id", "title", "score"), ("id", "score")):
-        try:
-            table = read_table(path, wanted, sheet=sheet, header=header)
-        except InputError:
-            continue
-        # Two numbers in a row could be two raters' scores, or a decimal comma.
-        ambiguous = table.has("title") and all(map(_is_number, table.texts("title")))
-        if fold(table.texts("id")[0]) in names and not ambiguous:
-            return table
-    return None
-
-
-def _is_number(cell: str) -> bool:
-    try:
-        parse_number(cell)
-    except ValueError:
-        return False
-    return True
 
 
 def _titled(text: str, title: str) -> tuple[str, str]:
     """The first line is the title if the sheet says so, or if it is short and no sentence."""
     first, _, rest = text.partition("\n")
-    if title and _letters(first) == _letters(title):
+    if title and letters(first) == letters(title):
         return title, rest
     width = len(first) if first.isascii() else 3 * len(first)
     if rest and width <= _MAX_TITLE and not first.endswith(tuple("。.，,：:；;")):
         return first, rest
     return title, text
-
-
-def _letters(title: str) -> str:
-    return re.sub(r"\W", "", fold(title)) or title

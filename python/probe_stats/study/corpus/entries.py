@@ -59,6 +59,7 @@ class Entry:
     scale: Scale | None = None  # of the score, if the file says it
     score_place: str = ""  # its row, if the score comes from a sheet
     unwrapped: tuple[str, str] | None = None  # its title and text, if line breaks cut its sentences
+    score_only: bool = False  # a sheet names it, and its text is the one that the study has
 
 
 def check_count(count: int, path: Path) -> None:

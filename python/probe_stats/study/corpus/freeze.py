@@ -13,7 +13,6 @@ from probe_stats.core.messages import Message, code_of, joined
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.settings import Scale
 from probe_stats.study.earlier import human_changes, sentences
-from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.records import Freeze, span
 from probe_stats.study.folder.registration import registrations
@@ -135,7 +134,7 @@ def draw_sample(
         raise InputError("freeze-no-essays")
     usable = {name: essay for name, essay in essays.items() if set(essay.flags) <= {"short"}}
     held = [name for name, essay in usable.items() if essay.asides]
-    piloted = {r.essay for r in read_receipts(study) if r.purpose == "pilot" and not keep_pilot}
+    piloted = set() if keep_pilot else study.piloted()
     pool = {name: essay for name, essay in usable.items() if name not in piloted}
     notes: list[str] = []
     for code, left, among in (("freeze-flagged", usable, essays), ("freeze-piloted", pool, usable)):

@@ -6,18 +6,17 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from probe_stats.collect.records import Essay, now
+from probe_stats.collect.records import Essay
 from probe_stats.collect.text.layout import tidy_text
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.settings import Scale
 from probe_stats.core.tables import fold
-from probe_stats.study.corpus.corrections import score_notes
+from probe_stats.study.corpus.corrections import save_essays, score_notes
 from probe_stats.study.corpus.documents import read_corpus
 from probe_stats.study.corpus.duplicates import find_duplicates
 from probe_stats.study.corpus.entries import Entry
-from probe_stats.study.corpus.freeze import human_sd_holds
 from probe_stats.study.corpus.texts import (
     aside_notes,
     check_language,
@@ -30,7 +29,6 @@ from probe_stats.study.corpus.texts import (
 from probe_stats.study.earlier import corpus_changes, sentences
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.records import span
-from probe_stats.study.folder.registration import RegisteredDesign, current_design, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 
 _FEW_SCORES, _MANY_SCORES = 5, 20
@@ -78,7 +76,8 @@ def import_corpus(
 ) -> CorpusImport:
     """Add a file's or a folder's essays, all or none. What is not given stays as it was recorded.
 
-    But a text may be published only if its latest import says so.
+    But a text may be published only if its latest import says so. A score sheet alone changes
+    only the scores of the essays that it names.
     `task_text` goes to the essays that have no task. `replace` lets a known id take a new text.
     Without `record`, nothing is written.
     `columns` are the user's names for the columns `essay`, `text`, `title`, `task` and `human`.
@@ -88,9 +87,9 @@ def import_corpus(
         declared = Scale(min=human_scale[0], max=human_scale[1]) if human_scale else None
     except ValidationError:
         raise InputError("corpus-scale-order") from None
-    entries, notes = read_corpus(path, columns, sheet, scores)
-    entries = [e for e in _one_set(entries, essay_set, path) if e.essay not in leave_out]
     known = study.essays()
+    entries, notes = read_corpus(path, columns, sheet, scores, known.values())
+    entries = [e for e in _one_set(entries, essay_set, path) if e.essay not in leave_out]
     entries, repairs = repaired(entries, {} if replace else known)
     entries = [still_clean(entry, known) for entry in entries]
     _check_ids(entries, known, replace)
@@ -103,6 +102,7 @@ def import_corpus(
         old = _carried_over(old, entry.text, study.config.language)
         is_same = entry.text == old.text and entry.title in ("", old.title)
         scored = entry.human_score not in (None, old.human_score)  # anew
+        stays_open = entry.score_only and old.publishable
         essay = essays[entry.essay] = old.model_copy(
             update={
                 "title": entry.title or old.title,
@@ -115,50 +115,36 @@ def import_corpus(
                 "study_scale": own if scored else old.study_scale,
                 "source": source or old.source,
                 "source_given": bool(source) or old.source_given,
-                "publishable": bool(publishable),
+                "publishable": stays_open if publishable is None else publishable,
             }
         )
         place = entry.score_place or entry.place
         if scored and rescaled and not essay.human_scale:
             raise InputError("corpus-which-scale", place=place, scale=span(own))
-        score, scale = essay.human_score, essay.score_scale or own
-        if score is not None and isinstance(scale, Scale) and not scale.min <= score <= scale.max:
-            raise InputError("corpus-outside", place=place, score=score, scale=span(scale))
+        check_score(essay, own, place)
     _check_scale([essays[entry.essay] for entry in entries], known, own)
     essays = flagged(essays, study.config.language)
-    changed = [essay for name, essay in essays.items() if essay != known.get(name)]
-    if record:
-        study.essay_log.append(*(essay.model_copy(update={"at": now()}) for essay in changed))
-
     imported = [essays[entry.essay] for entry in entries]
     added = sum(essay.essay not in known for essay in imported)
     unchanged = sum(essay == known.get(essay.essay) for essay in imported)
     notes += [*repairs, *aside_notes(imported)]
     if garbled := [essay.essay for essay in imported if "\ufffd" in essay.text]:
         notes.append(Message("corpus-garbled", essays=listed(garbled, 5)))
-    notes += score_notes(study, entries, known, essays)
+    notes += [*save_essays(study, known, essays, record), *score_notes(entries, known, essays)]
     if earlier := [essay for essay in imported if _of_earlier_scale(essay, own)]:
         notes += sentences("corpus", corpus_changes(study, earlier))
         notes.append(Message("corpus-scale-kept"))
     if len(sets := sorted({entry.essay_set for entry in entries})) > 1:
         notes.append(Message("corpus-several-sets", sets=listed(sets)))
-    if freeze := study.freeze():
-        if added:
-            notes.append(Message("corpus-not-in-sample"))
-        if not human_sd_holds(study, freeze):
-            notes.append(Message("corpus-freeze-again"))
-        made = registrations(study)
-        if changed and made and _texts(made[-1].design) != _texts(current_design(study)):
-            notes.append(Message("corpus-amend"))
-    if not publishable and (n := sum(known.get(e.essay, e).publishable for e in imported)):
-        notes.append(Message("corpus-withdrawn", n=n))
-    elif publishable is None:
+    if publishable is None and not all(entry.score_only for entry in entries):
         notes.append(Message("corpus-withheld"))
     return CorpusImport(added, len(imported) - added - unchanged, unchanged, notes, imported)
 
 
-def _texts(design: RegisteredDesign) -> dict[str, str]:
-    return design.essays | design.reserve
+def check_score(essay: Essay, study_scale: Scale, place: str) -> None:
+    score, scale = essay.human_score, essay.score_scale or study_scale
+    if score is not None and isinstance(scale, Scale) and not scale.min <= score <= scale.max:
+        raise InputError("corpus-outside", place=place, score=score, scale=span(scale))
 
 
 def _one_set(entries: list[Entry], essay_set: int | None, path: Path) -> list[Entry]:

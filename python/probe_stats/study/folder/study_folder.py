@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Container, Iterator, Sequence
+from copy import copy
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TypeVar
@@ -19,7 +20,7 @@ from probe_stats.collect.records import (
     text_hash,
 )
 from probe_stats.collect.sampling import stratified_order
-from probe_stats.core.errors import InputError
+from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.tables import read_bytes, read_text, write_file
 from probe_stats.study.folder.names import NameList, Names
 from probe_stats.study.folder.records import Deviation, Freeze, Rating, Review
@@ -91,6 +92,7 @@ class StudyFolder:
         self.deviation_log = StudyLog(self, "deviations.jsonl", Deviation)
         self.receipt_log = StudyLog(self, "calls.jsonl", Receipt)  # as recorded; only for reading
         self._history: tuple[object, list[Variant]] = None, []
+        self._pilot_pool: dict[str, Essay] = {}
 
     @cached_property
     def names(self) -> Names:
@@ -119,7 +121,8 @@ class StudyFolder:
         write_file(self.root / name, document.model_dump_json(indent=2) + "\n")
 
     def essays(self) -> dict[str, Essay]:
-        return {essay.essay: essay for essay in self.essay_log}
+        latest = {essay.essay: essay for essay in self.essay_log}
+        return {name: essay for name, essay in latest.items() if not essay.removed}
 
     def ratings(self) -> list[Rating]:
         """Oldest first, each with its scale. Take its points from `score_on`."""
@@ -150,10 +153,26 @@ class StudyFolder:
 
     def sample(self) -> dict[str, Essay]:
         """The frozen essays with the reserves that they need. Before a freeze, all usable ones."""
+        if self._pilot_pool:
+            return self._pilot_pool
         essays, freeze = self.frozen(), self.freeze()
         if freeze is None or not freeze.reserve:
             return essays
         return {name: essays[name] for name in (*freeze.essays, *self.called_up(freeze))}
+
+    def for_pilot(self) -> "StudyFolder":
+        """The study as a pilot sees it: after a freeze, its `sample` is of the other essays."""
+        if self.freeze() is None:
+            return self
+        view, frozen = copy(self), self.frozen()
+        view._pilot_pool = {
+            name: essay
+            for name, essay in self.essays().items()
+            if name not in frozen and set(essay.flags) <= {"short"} and not essay.asides
+        }
+        if not view._pilot_pool:
+            raise Stopped("score-pilot-no-essays")
+        return view
 
     def called_up(self, freeze: Freeze) -> list[str]:
         """The fewest reserves, in their order, that make up every condition's lost variants.
@@ -192,6 +211,12 @@ class StudyFolder:
             name: essays[name].model_copy(update={"human_score": scores.get(name), **scales})
             for name in names
         }
+
+    def piloted(self) -> set[str]:
+        """The essays that a pilot has sent, also if one has since come back under another id."""
+        calls = [call for call in self.receipt_log if call.purpose == "pilot"]
+        names, texts = {call.essay for call in calls}, {call.text_hash for call in calls}
+        return {k for k, e in self.essays().items() if k in names or text_hash(e.text) in texts}
 
     def pilot_essays(self, among: set[str], most: int | None) -> set[str]:
         """`perturb --n` and `score --pilot --n` both draw from here, so they meet."""
@@ -247,12 +272,15 @@ class StudyFolder:
             if variant.status == "ok" and (*key, text_hash(variant.text)) not in rejected
         }
 
-    def versions(self, approved_only: bool = True) -> list[Version]:
+    def versions(
+        self, approved_only: bool = True, of: dict[str, Essay] | None = None
+    ) -> list[Version]:
         """The sample's usable variants, and the original of each essay that has one.
 
         Without `approved_only`, variants that still await their review count too.
+        `of` takes the sample's place.
         """
-        essays, decisions, due = self.sample(), self.decisions(), self.config.to_review
+        essays, decisions, due = of or self.sample(), self.decisions(), self.config.to_review
         usable: dict[str, list[Version]] = {name: [] for name in essays}
         for (name, condition), variant in self.usable().items():
             is_reviewed = (name, condition, text_hash(variant.text)) in decisions

@@ -1,16 +1,17 @@
 """What every returned form has: rows under codes that the study issued."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from probe_stats.core.errors import InputError, listed
+from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message, joined
 from probe_stats.core.outcome import Outcome
-from probe_stats.core.tables import Column, Table, fold, read_table
-from probe_stats.core.tables.cells import Merged
+from probe_stats.core.tables import Column, Table, fold, read_table, read_text, table_from_rows
+from probe_stats.core.tables.cells import FORMULA_START, Merged
 from probe_stats.study.forms.revisions import THEN
 
 _SHARED = {
@@ -20,6 +21,9 @@ _SHARED = {
     "time": Column(("answered_at",), required=False),
     "history": Column(("history", "修改记录"), required=False),
 }
+# A page quotes every cell, so its header and rows stand out from whatever a chat puts around them.
+_CELL = re.compile(r'"((?:[^"]|"")*+)"')
+_ROW = re.compile(rf'"(?:code|[RST]-[^"]{{6,14}})"(?:\s*,\s*{_CELL.pattern})*')
 
 
 @dataclass(frozen=True)
@@ -31,12 +35,17 @@ class Returned:
 
 
 def read_returned(
-    path: Path, columns: Mapping[str, Column], issued: Collection[str]
+    path: Path, columns: Mapping[str, Column], issued: Collection[str], sent: str
 ) -> tuple[list[Returned], Table]:
-    """The rows that have a code, and the same as a table. Position never counts."""
+    """The rows that have a code, and the same as a table. Position never counts.
+
+    `sent` names the form's own columns as its page writes them, for a message without the header.
+    """
     if path.suffix.lower() in (".html", ".htm", ".mhtml"):
         raise InputError("form-is-the-page", name=path.name)
-    table = read_table(path, wanted := {**_SHARED, **columns})
+    wanted = {**_SHARED, **columns}
+    pasted = _rows_in_chat(path, sent) if path.suffix.lower() == ".txt" else []
+    table = table_from_rows(path.name, pasted, wanted) if pasted else read_table(path, wanted)
     # In a workbook, a long text goes on in rows without a code, under one merged answer.
     unmerged = (["" if isinstance(cell, Merged) else cell for cell in row] for row in table.rows)
     pairs = zip(table.rows, unmerged, strict=True)
@@ -55,6 +64,32 @@ def read_returned(
         fields = {"note": cells["note"], "answered_at": times[index], "history": history}
         rows.append(Returned(table.place(index), codes[index], cells, fields))
     return rows, table
+
+
+def _rows_in_chat(path: Path, sent: str) -> list[list[str]]:
+    """The header and the rows of any number of messages. Of one answer sent twice, the later."""
+    header, rows = ["code", *sent.split(), "answered_at", "history"], []
+    for found in _ROW.finditer(read_text(path)):
+        cells = [cell.replace('""', '"') for cell in _CELL.findall(found[0])]
+        if cells[0] == "code":
+            header = cells
+        elif len(cells) == len(header):
+            plain = (c[1:] if c[:1] == "'" and FORMULA_START.match(c, 1) else c for c in cells)
+            rows.append(dict(zip(header, plain, strict=True)))
+        elif re.match(r',[^"\s]', found.string[found.end() :]):
+            return []  # a table in which only some cells are quoted
+        else:
+            raise InputError("form-cut", id=quoted(cells[0]))
+
+    def is_corrected(row: dict[str, str]) -> bool:
+        start = (history := row.get("history", "")) and history + THEN
+        later = (other.get("history", "") for other in rows if other["code"] == row["code"])
+        return any(own and own.startswith(start) for own in later)
+
+    kept = dict.fromkeys(
+        tuple(row.get(n, "") for n in header) for row in rows if not is_corrected(row)
+    )
+    return [header, *map(list, kept)] if kept else []
 
 
 def _as_issued(table: Table, issued: Collection[str]) -> list[str]:

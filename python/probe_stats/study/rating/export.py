@@ -102,9 +102,11 @@ def export_ratings(
         essays = freeze.essays[:n] if (freeze := study.freeze()) else draw_sample(study, n)[0]
         plan = Plan(essays=essays, conditions=[ORIGINAL], teachers=config.teachers.count)
     else:
-        plan = _blind_plan(study, versions, n or config.teachers.essays, named, notes)
+        plan = _blind_plan(study, versions, n or config.teachers.essays, named, teachers, notes)
     check_clean(versions[essay, ORIGINAL].essay for essay in plan.essays)
     plan.teachers, plan.asked = teachers or plan.teachers, plan.asked or n
+    if replace and (old := key.plans.get(purpose)) and {*old.essays} == {*plan.essays}:
+        notes.append(Message("rate-same-reference" if reference else "rate-same-essays"))
 
     rated = study.reference_ratings() if reference else study.blind_ratings([*versions.values()])
     if earlier := rating_changes(study, {rating.subject: rating for rating in rated}.values()):
@@ -167,8 +169,14 @@ def _conditions(study: StudyFolder, names: Sequence[str] | None) -> list[str]:
 
 
 def _blind_plan(
-    study: StudyFolder, versions: Versions, n: int, named: list[str] | None, notes: list[str]
+    study: StudyFolder,
+    versions: Versions,
+    n: int,
+    named: list[str] | None,
+    teachers: int | None,
+    notes: list[str],
 ) -> Plan:
+    """Forms that must change keep their essays as far as they can. Otherwise, others are wanted."""
     config = study.config
     conditions = named or _conditions(study, config.teachers.conditions)
     if (freeze := study.freeze()) is None:
@@ -185,9 +193,18 @@ def _blind_plan(
         if waiting or len(ready) < 2:
             raise Stopped("rate-too-few", n=n, **lack)
         notes.append(Message("rate-fewer", n=n, **lack))
+    order, key = stratified_order(ready, config.seed, "teachers"), read_key(study)
+    if old := key.plans.get("blind"):
+        terms = min(n, len(ready)), conditions, teachers or config.teachers.count
+        kept = [name for name in old.essays if name in ready]
+        if kept == old.essays and terms == (len(kept), old.conditions, old.teachers):
+            issued = {slot.essay for slot in key.slots.values() if slot.purpose == "blind"}
+            order.sort(key=lambda name: (name in kept, name in issued))
+        else:
+            order = list(dict.fromkeys([*kept, *order]))
     # Reserves last, since one leaves the sample when the variant that it stands for is remade.
-    order = stratified_order(ready, config.seed, "teachers")
     essays = sorted(order, key=freeze.reserve.__contains__)[:n]
+    essays = old.essays if old and {*essays} == {*old.essays} else essays
     return Plan(essays=essays, conditions=conditions, teachers=config.teachers.count)
 
 

@@ -64,7 +64,7 @@ def read_scores(
     path: Path, issued: Collection[str]
 ) -> Iterator[tuple[Returned, float | None, bool]]:
     """Each row with its score, and whether the teacher has seen the essay before."""
-    rows, table = read_returned(path, _COLUMNS, issued)
+    rows, table = read_returned(path, _COLUMNS, issued, "score seen_before note")
     scores = table.numbers("score", Message("form-no-score-advice"))
     for row, score in zip(rows, scores, strict=True):
         if (seen := _SEEN.get(fold(row.cells["seen"]))) is None:

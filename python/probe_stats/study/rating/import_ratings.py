@@ -85,9 +85,11 @@ def import_ratings(
     for rating in study.ratings():
         earlier[rating.subject].append(rating)
     rubric, essays = study.rubric_hash(), study.essays()
-    ratings, arrivals, replaced = [], Arrivals(as_latest), 0
+    ratings, arrivals, replaced, removed = [], Arrivals(as_latest), 0, 0
     for row, score, seen_before in rows:
-        slot = slots[row.code]
+        if (slot := slots[row.code]).essay not in essays:
+            removed += score is not None
+            continue
         if slot.scale != scale:
             raise InputError("rate-rescaled", file=path.name, old=span(slot.scale), new=span(scale))
         if score is not None and not scale.min <= score <= scale.max:
@@ -120,7 +122,8 @@ def import_ratings(
     texts |= {text_hash(variant.text) for variant in study.variants().values()}
     if outdated := sum(rating.text_hash not in texts for rating in ratings):
         notes.append(Message("rate-outdated", n=outdated))
-    unchanged = len(rows) - unscored - scored - len(arrivals.older)
+    notes += [Message("rate-removed", n=removed)] if removed else []
+    unchanged = len(rows) - unscored - scored - removed - len(arrivals.older)
     return RatingImport(path.name, ratings, scored, unchanged, unscored, notes + older)
 
 
@@ -148,11 +151,12 @@ def outdated_slots(study: StudyFolder) -> int:
 
 def _issued(study: StudyFolder) -> list[tuple[RatingSlot, bool]]:
     """The slots of the latest export, and whether each has been scored."""
-    key = read_key(study)
+    key, essays = read_key(study), study.essays()
     scored = {r.subject: _terms(r) for r in study.ratings() if r.score is not None}
     return [
         (slot, slot.subject in scored and _agree(_terms(slot), scored[slot.subject]))
         for slot in (key.slots[code] for plan in key.plans.values() for code in plan.codes)
+        if slot.essay in essays
     ]
 
 

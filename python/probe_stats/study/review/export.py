@@ -3,10 +3,12 @@
 import base64
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
+
+from pydantic import BaseModel
 
 from probe_stats.collect.records import Variant, base_condition, text_hash
 from probe_stats.collect.sampling import shuffled
@@ -15,8 +17,15 @@ from probe_stats.core.messages import Message
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import fold
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.review.form import review_history, write_form
+from probe_stats.study.review.answers import before_edits, recorded_answers
+from probe_stats.study.review.form import write_form
 from probe_stats.study.variants.measure import check_names
+
+_SPOT_CHECK = "private/spot_check.json"
+
+
+class _SpotCheck(BaseModel):
+    size: int  # of the latest one that was sent out
 
 
 @dataclass(frozen=True)
@@ -68,6 +77,12 @@ def approved(study: StudyFolder) -> list[Variant]:
     return [v.variant for v in study.versions() if v.variant and v.condition not in controls]
 
 
+def spot_checks_due(study: StudyFolder) -> int:
+    """0 if the study does not know what was sent out, as in a bundle."""
+    sent = study.read_document(_SPOT_CHECK, _SpotCheck)
+    return min(sent.size, len(approved(study))) if sent else 0
+
+
 def export_review(
     study: StudyFolder,
     *,
@@ -77,8 +92,12 @@ def export_review(
     decided_too: bool = False,
     spot_check: int | None = None,
     language: str | None = None,
+    served: Mapping[str, str] | None = None,
 ) -> ReviewExport:
-    """Write one form: what awaits review, or with `spot_check` that many approved variants."""
+    """Write one form: what awaits review, or with `spot_check` that many approved variants.
+
+    `served` has the addresses at which the app takes its answers (`post`) and goes on (`back`).
+    """
     if out is not None and out.suffix.lower() not in (".html", ".xlsx"):
         raise InputError("review-suffix", file=out.name)
     if out is not None and out.suffix.lower() == ".xlsx" and out.exists():
@@ -92,20 +111,21 @@ def export_review(
         variants = [variant for variant, own in names if wanted & own]
     if spot_check:
         variants = _spread(variants, study.config.seed)[:spot_check]
+    elif decided_too and (out.suffix[1:].lower() if out else file_format) == "html":
+        variants = before_edits(study, variants)
     coded = {review_code(study, variant, is_spot_check): variant for variant in variants}
     if not coded:
         return ReviewExport(None, coded, is_spot_check)
 
-    decided = (review for review in study.review_log if review.role == "review" and not spot_check)
-    latest = {(review.essay, review.condition, review.text_hash): review for review in decided}
-    keys = {code: (v.essay, v.condition, text_hash(v.text)) for code, v in coded.items()}
-    reviews = {code: latest[key] for code, key in keys.items() if key in latest}
-    marks = (mark for review in reviews.values() for mark in review_history(review))
+    answers = {} if spot_check else recorded_answers(study, coded, language, bool(served))
+    marks = (mark for answer in answers.values() for mark in answer.get("history", ()))
     tag = text_hash(" ".join([language, *coded, *marks]))[:6]
     path = out or study.forms / f"{'spot-check' if spot_check else 'review'}-{tag}.{file_format}"
     # A workbook of this name has these very variants, and may have been filled in where it lies.
     if not (path.suffix == ".xlsx" and path.exists()):
-        write_form(study, path, coded, reviews, is_spot_check, language)
+        write_form(study, path, coded, answers, is_spot_check, language, served)
+    if spot_check:
+        study.write_document(_SPOT_CHECK, _SpotCheck(size=len(coded)))
     return ReviewExport(path, coded, is_spot_check)
 
 

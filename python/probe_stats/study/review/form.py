@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any, Literal
 
 from probe_stats.collect.perturb.slips import Slips, target
-from probe_stats.collect.records import Essay, Variant
+from probe_stats.collect.records import Essay, Variant, text_hash
 from probe_stats.core.diff import runs
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import words
 from probe_stats.core.tables import Column, fold
-from probe_stats.study.folder.records import Review
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.forms.page import wording, write_page
 from probe_stats.study.forms.returned import Returned, read_returned
-from probe_stats.study.forms.revisions import THEN, history_of
+from probe_stats.study.forms.revisions import THEN
 from probe_stats.study.forms.workbook import Field, write_workbook
+from probe_stats.study.review.answers import Answers
 from probe_stats.study.review.checklist import load_checklist
 from probe_stats.study.variants.measure import automatic_checks, task_for
 
@@ -35,27 +35,25 @@ _COLUMNS = {
     "decision": Column(("decision", "结论", "核对结论")),
     "failed": Column(("failed_items", "不符合的项"), required=False),
     "text": Column(("edited_text", "修改后的全文"), required=False),
+    "draft": Column(("unfinished_edit",), required=False),
 }
+_SENT = "essay condition decision failed_items note edited_text unfinished_edit reviewer"
 _MOST_CHANGES = 40
-
-
-def review_history(review: Review) -> list[str]:
-    edit = f":{review.text_hash[:8]}" if review.decision == "edit" else ""
-    return history_of(review.history, review.decision + edit)
 
 
 def write_form(
     study: StudyFolder,
     path: Path,
     variants: Mapping[str, Variant],
-    reviews: Mapping[str, Review],
+    answers: Answers,
     spot_check: bool,
     language: str,
+    served: Mapping[str, str] | None,
 ) -> None:
-    """`reviews` are those on record, which a decision on this form corrects. Both are by code."""
+    """`answers` are those on record, which a decision on this form corrects. Both are by code."""
     essays, checklist = study.essays(), load_checklist(study, language)
     items = [
-        {"code": code, **_item(study, essays[variant.essay], variant, reviews.get(code), language)}
+        {"code": code, **_item(study, essays[variant.essay], variant, language)}
         for code, variant in variants.items()
     ]
     say = wording("review", language)
@@ -64,6 +62,11 @@ def write_form(
         # The rewrites essay by essay, and then the scripted variants condition by condition.
         items.sort(key=lambda item: item["condition"] if item["scripted"] else "")
         shown = {"items": items, "checklist": asdict(checklist), "spot_check": spot_check}
+        # Two studies of the same essays share codes, but not a browser's storage.
+        shown["storage"] = text_hash(f"{study.root.resolve()} {next(iter(study.essay_log)).at}")[
+            :12
+        ]
+        shown |= {"answers": answers, "served": served}
         write_page(study, path, "review", language, heading=heading, **shown)
         return
     preamble = [
@@ -85,14 +88,13 @@ def write_form(
     ]
     if not spot_check:
         fields.append(Field(say["edited_text"], 62))
-    if reviews:
-        fields.append(Field(say["history"], 24, [THEN.join(item["history"]) for item in items]))
+    if answers:
+        histories = [THEN.join(answers.get(code, {}).get("history", ())) for code in variants]
+        fields.append(Field(say["history"], 24, histories))
     write_workbook(path, preamble, fields)
 
 
-def _item(
-    study: StudyFolder, essay: Essay, variant: Variant, review: Review | None, language: str
-) -> _Item:
+def _item(study: StudyFolder, essay: Essay, variant: Variant, language: str) -> _Item:
     task = task_for(study, essay, variant.condition)
     condition, length = task.condition, task.language.length
     checks = automatic_checks(study, essay, variant)
@@ -109,8 +111,6 @@ def _item(
         "checks": [(check.passed, words(check.message, language)) for check in checks],
         "length_range": ends,  # as a ratio to the original's, where it is fixed
         "approvable": variant.status == "ok",  # not if an earlier edit missed the dose
-        "recorded": review.decision if review and review.decision != "withdraw" else "",
-        "history": review_history(review) if review else [],
         "scripted": condition.scripted,  # so it is shown as its changed sentences, many to a screen
         "slips": target(task) if isinstance(condition, Slips) else 0,
         "only_adds": all(step.scripted and step.adds_paragraph for step in condition.steps),
@@ -145,7 +145,7 @@ def read_decisions(
         for number, criterion in enumerate(load_checklist(study, language).criteria, 1)
         for name in (str(number), criterion.key, criterion.label)
     }
-    for row in read_returned(path, _COLUMNS, issued)[0]:
+    for row in read_returned(path, _COLUMNS, issued, _SENT)[0]:
         word, text, place = row.cells["decision"], row.cells["text"], row.place
         decision = _DECISIONS.get(fold(word).rstrip(".。") if word else "edit" if text else "")
         if word and decision is None:

@@ -14,11 +14,12 @@ from probe_stats.core.outcome import Outcome
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.records import Review
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.forms.returned import Returned, import_each
+from probe_stats.study.forms.returned import import_each
 from probe_stats.study.forms.revisions import Answer, Arrivals
 from probe_stats.study.register.deviations import record_review
+from probe_stats.study.review.answers import review_history
 from probe_stats.study.review.export import awaiting_review, review_code
-from probe_stats.study.review.form import read_decisions, review_history
+from probe_stats.study.review.form import read_decisions
 from probe_stats.study.review.rates import rates_outcome
 from probe_stats.study.variants.measure import measured_variant
 
@@ -30,11 +31,13 @@ class ReviewImport:
     unchanged: int  # on record already
     undecided: int
     notes: list[str]
+    missed: int  # recorded edits that miss their dose, and so still await review
 
     def outcome(self, study: StudyFolder) -> Outcome:
         count = Counter(review.decision for review in self.recorded)
+        count["edit"] -= self.missed
         counts = {decision: count[decision] for decision in ("approve", "edit", "reject")}
-        counts |= {"unchanged": self.unchanged, "undecided": self.undecided}
+        counts |= {"unchanged": self.unchanged, "undecided": self.undecided + self.missed}
         return Outcome([Message("review-imported", file=self.file, **counts)], self.notes)
 
 
@@ -52,6 +55,16 @@ def import_reviews(
     return outcome
 
 
+def issued_codes(study: StudyFolder) -> dict[str, tuple[Variant, bool]]:
+    """Each code that a form can have: its variant, and whether it is a spot check's."""
+    return {
+        review_code(study, variant, spot_check): (variant, spot_check)
+        for variant in study.variant_log
+        if variant.status == "ok" or variant.method == "edit"
+        for spot_check in (False, True)
+    }
+
+
 @takes_turns
 def import_review(
     study: StudyFolder,
@@ -60,17 +73,14 @@ def import_review(
     reviewer: str | None = None,
     model_labelled: bool = False,
     as_latest: bool = False,
+    refused: dict[str, str] | None = None,
 ) -> ReviewImport:
     """Record a file's decisions, all or none. Its codes say whether it is a spot check.
 
     With `as_latest`, its answers replace those on record whatever they were based on.
+    Given `refused`, it records the rows that it can, and puts the others' causes there by code.
     """
-    issued = {
-        review_code(study, variant, spot_check): (variant, spot_check)
-        for variant in study.variant_log
-        if variant.status == "ok" or variant.method == "edit"
-        for spot_check in (False, True)
-    }
+    issued = issued_codes(study)
     rows = [*read_decisions(study, path, issued)]
     essays, current, decisions = study.essays(), study.variants(), study.decisions()
     earlier = defaultdict(list)
@@ -86,13 +96,24 @@ def import_review(
         if key not in current or current[key].original_hash != shown.original_hash:
             outdated.append(shown)
             continue
-        if decision == "approve" and shown.status != "ok":
-            problems = joined(shown.problems, "space")
-            raise InputError("review-misses-dose", place=row.place, problems=problems)
-        result = shown
-        if decision == "edit":
-            result = _edited(study, essays[shown.essay], shown, row, spot_check)
-            edited.append(key)
+        place = row.place if refused is None else f"{shown.essay}, {shown.condition}"
+        try:
+            if spot_check and decision == "edit":
+                raise InputError("review-spot-check-edit", place=place)
+            result = shown
+            if decision == "edit":
+                result = _edited(study, essays[shown.essay], shown, row.cells["text"], place)
+            # A file's edit is recorded even so, since its reviewer is not there to try again.
+            must_hold = decision == "approve" or (decision == "edit" and refused is not None)
+            if must_hold and result.status != "ok":
+                problems = joined(result.problems, "space")
+                raise InputError("review-misses-dose", place=place, problems=problems)
+        except InputError as error:
+            if refused is None:
+                raise
+            refused[row.code] = error.message
+            continue
+        edited += [key] if decision == "edit" else []
         review = Review(
             essay=shown.essay,
             condition=shown.condition,
@@ -120,7 +141,10 @@ def import_review(
             variants.append(result.model_copy(update={"at": now(), "method": "edit"}))
         changed += bool(before and before.decision not in (decision, "withdraw"))
         reviews.append(review)
-    older = arrivals.close(path.name)
+    if refused is None:
+        older = arrivals.close(path.name)
+    else:
+        older = [Message("review-decided-elsewhere")] if arrivals.older + arrivals.conflicts else []
     deviation = record_review(study, variants, reviews)
     # Variants first: after a kill in between, the edit is merely unreviewed.
     study.variant_log.append(*variants)
@@ -130,20 +154,19 @@ def import_review(
     # Named by every import until it is put right, since a page may send its file again and again.
     current |= {(variant.essay, variant.condition): variant for variant in variants}
     notes = [*_notes([current[key] for key in edited], reviews, outdated, changed)]
-    return ReviewImport(path.name, reviews, unchanged, undecided, notes + older + deviation)
+    missed = sum(
+        r.decision == "edit" and bool(current[r.essay, r.condition].problems) for r in reviews
+    )
+    return ReviewImport(path.name, reviews, unchanged, undecided, notes + older + deviation, missed)
 
 
-def _edited(
-    study: StudyFolder, essay: Essay, shown: Variant, row: Returned, spot_check: bool
-) -> Variant:
+def _edited(study: StudyFolder, essay: Essay, shown: Variant, text: str, place: str) -> Variant:
     """The reviewer's text, measured again."""
-    if spot_check:
-        raise InputError("review-spot-check-edit", place=row.place)
-    edited = measured_variant(study, essay, shown.condition, row.cells["text"], "edit")
+    edited = measured_variant(study, essay, shown.condition, text, "edit")
     if edited.text == shown.text:
-        raise InputError("review-edit-unchanged", place=row.place)
+        raise InputError("review-edit-unchanged", place=place)
     if found := added_asides(essay.title, shown.text, edited.text):
-        raise InputError("review-edit-aside", place=row.place, words=quoted(found[0].text))
+        raise InputError("review-edit-aside", place=place, words=quoted(found[0].text))
     kept = {key: value for key, value in shown.details.items() if key == "prompts"}
     return edited.model_copy(update={"details": edited.details | kept})
 

@@ -1,12 +1,13 @@
 """Have every judge score every version, sending only what the record lacks."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+from probe_stats.collect.calls import Receipt
 from probe_stats.collect.judges.client import advice_on
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.collect.records import Version
@@ -100,7 +101,7 @@ def score(
     if not pilot:
         check_registration(study)
         expected_models = check_gate(study)
-    versions = _versions(study, approved_only=not pilot, essays=essays)
+    versions = _versions(study.for_pilot() if pilot else study, not pilot, essays)
     slots = scores.plan(study, pilot, versions)
     reread(study, listener)
     with open_ledger(study, listener) as ledger:
@@ -117,7 +118,7 @@ def score(
                 listener.notify(Message("drift-cut-short", cause=stop.message))
         except (Stopped, KeyboardInterrupt):
             with suppress(InputError):  # a full disk must not hide why the run stopped
-                scores.write_scores(study, scores.score_rows(config, slots, ledger.receipts), pilot)
+                _write_table(study, slots, ledger.receipts, pilot)
             raise
         if not pilot and (waiting := _unreviewed(study, versions)):
             listener.notify(Message("score-left-out", n=waiting))
@@ -125,7 +126,7 @@ def score(
         used = [call for call in ledger.receipts if call.key in keys]
         counts = scores.tally(config, slots, used)
         return Scored(
-            path=scores.write_scores(study, scores.score_rows(config, slots, used), pilot),
+            path=_write_table(study, slots, ledger.receipts, pilot),
             sent=sum(not config.judges[slot.judge].by_file for slot in pending),
             tally=counts,
             models=scores.models_used(used),
@@ -134,6 +135,16 @@ def score(
             awaited=external.export(study, slots, used),
             drift=drift_lines(drift_rows(slots, ledger.receipts)),
         )
+
+
+def _write_table(
+    study: StudyFolder, slots: list[Slot], receipts: Sequence[Receipt], pilot: bool
+) -> Path:
+    """A pilot adds to the earlier ones, as far as the design would still ask their calls."""
+    if pilot:
+        keys = {slot.key for slot in slots} | {call.key for call in receipts}
+        slots = [slot for slot in scores.plan(study, pilot) if slot.key in keys]
+    return scores.write_scores(study, scores.score_rows(study.config, slots, receipts), pilot)
 
 
 def _failures(cell: scores.Cell) -> scores.Row:
@@ -162,7 +173,8 @@ def _notes(study: StudyFolder, counts: scores.Tally) -> Iterator[str]:
 def dry_run(study: StudyFolder, pilot: bool = False, essays: int | None = None) -> DryRun:
     """Looks ahead: it needs no key, registration, review or gate, and writes nothing."""
     _check_settings(study, pilot, essays)
-    slots = scores.plan(study, pilot, _versions(study, approved_only=False, essays=essays))
+    versions = _versions(study.for_pilot() if pilot else study, False, essays)
+    slots = scores.plan(study, pilot, versions)
     if pilot:
         return estimate(study, judge_prompts(study), slots)
     dry = _with_drift(study, slots)

@@ -65,7 +65,7 @@ def plan(
     """Every call of the design as it now stands, judge by judge."""
     config, prompts = study.config, judge_prompts(study)
     if versions is None:
-        versions = study.versions(approved_only=not pilot)
+        versions = study.versions(False, study.essays()) if pilot else study.versions()
     # In study.toml's order, whichever variant happened to be finished first.
     rank = {name: index for index, name in enumerate([ORIGINAL, *config.conditions])}
     versions = sorted(

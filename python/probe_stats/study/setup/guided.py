@@ -55,7 +55,7 @@ def pilot(study: StudyFolder, essays: int, listener: Listener) -> Outcome:
 def pilot_cost(study: StudyFolder, essays: int) -> tuple[float, Outcome]:
     """What is made or scored already is not counted. It stops wherever `pilot` would."""
     check_judges(study.config, required=True)
-    ahead = forecast(study, Request(redo=True, essays=essays))
+    ahead = forecast(study := study.for_pilot(), Request(redo=True, essays=essays))
     if ahead.rewrites and not study.config.rewriter:
         raise InputError("perturb-no-rewriter")
     chosen = study.pilot_essays({*study.sample()}, essays)

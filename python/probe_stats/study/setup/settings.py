@@ -1,8 +1,9 @@
 """Change study.toml and the prompts. Comments are kept, and a change that does not load is not."""
 
 import re
+import secrets
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ import tomlkit
 
 from probe_stats.collect.judges.client import REWRITER
 from probe_stats.collect.judges.judge import Judge
+from probe_stats.collect.llm.providers import PROVIDERS
+from probe_stats.collect.llm.wire import address, key_variables
 from probe_stats.collect.records import text_hash
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.resources import DATA
@@ -65,9 +68,17 @@ def set_model(study: StudyFolder, name: str, keys: Mapping[str, object] | None) 
 
 
 def save_model(
-    study: StudyFolder, name: str, preset: str, keys: dict[str, Any], has_key: bool
+    study: StudyFolder,
+    name: str,
+    preset: str,
+    keys: dict[str, Any],
+    is_other_key: Callable[[Judge], bool] | None,
 ) -> tuple[str, Judge]:
-    """Change the model `name`, or add one from a preset. `keys` are model, base_url and price."""
+    """Change the model `name`, or add one from a preset. `keys` are model, base_url and price.
+
+    If it comes with an API key, `is_other_key` says whether a model has a different one.
+    """
+    keys = keys | {"base_url": keys["base_url"] and keys["base_url"].rstrip("/")}
     if old := models(study.config).get(name):
         kept = old.price.model_dump(exclude_none=True) if old.price else {}
         keys = keys | {"price": kept | keys["price"]}
@@ -77,9 +88,27 @@ def save_model(
             name = vacant_name(study.config, preset if "model" in about else keys["model"] or "")
     else:
         raise InputError("app-stale-form")
-    if has_key and keys["base_url"] and not (old and old.api_key_env):
-        keys["api_key_env"] = f"PROBE_STATS_KEY_{text_hash(keys['base_url'])[:8].upper()}"
-    return name, models(set_model(study, name, keys).config)[name]
+    others = models((study := set_model(study, name, keys)).config)
+    new = others.pop(name)
+    called = [judge for judge in others.values() if judge.provider in PROVIDERS]
+    variable = _key_variable(new, called, is_other_key)
+    return name, models(set_model(study, name, {"api_key_env": variable}).config)[name]
+
+
+def _key_variable(
+    model: Judge, others: list[Judge], is_other_key: Callable[[Judge], bool] | None
+) -> str | None:
+    """Its own, or else a neighbour's. Models share one only if they have one server and one key."""
+
+    def differs(other: Judge) -> bool:
+        return address(other) != address(model) or bool(is_other_key and is_other_key(other))
+
+    barred = {variable for other in filter(differs, others) for variable in key_variables(other)}
+    for source in (model, *others):
+        if (own := key_variables(source)) and barred.isdisjoint(own):
+            return model.api_key_env if own == key_variables(model) else own[0]
+    needs_one = is_other_key or key_variables(model)
+    return f"PROBE_STATS_KEY_{secrets.token_hex(4).upper()}" if needs_one else None
 
 
 def vacant_name(config: Config, stem: str) -> str:

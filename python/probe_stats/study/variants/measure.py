@@ -154,8 +154,8 @@ def _part(study: StudyFolder, sample: dict[str, Essay], name: str) -> set[str]:
     """The essays that get a condition. A part leaves out the reserves, which come and go."""
     if (condition := study.config.conditions[name]).part_size is None:
         return set(sample)
-    scale, names = study.config.scale, freeze.essays if (freeze := study.freeze()) else sample
-    human = {essay: sample[essay].human_score_on(scale) for essay in names}
+    scale, reserve = study.config.scale, freeze.reserve if (freeze := study.freeze()) else []
+    human = {k: essay.human_score_on(scale) for k, essay in sample.items() if k not in reserve}
     order = stratified_order(human, study.config.seed, "pilot")  # so that a pilot has it too
     order = _as_drawn(study, order, name.__eq__)
     return set(islice((n for n in order if condition.suits(sample[n])), condition.part_size))

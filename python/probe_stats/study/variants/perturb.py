@@ -115,7 +115,7 @@ class Perturbed:
             return outcome + Outcome.of_error(error)
         if not request.essays and (more := pending(study, request.prompt_set, request.conditions)):
             outcome.notes.append(Message("perturb-reserves", n=len({essay for essay, _ in more})))
-        if len(self.made) > self.failed and study.freeze():
+        if len(self.made) > self.failed and study.freeze() and not request.essays:
             outcome.next.append(Message("variants-next"))
         elif len(self.made) > self.failed and request.essays:
             outcome.next.append(Message("perturb-pilot-next", n=request.essays))
@@ -174,6 +174,8 @@ def _tasks(
     """In the order of the essays, so that a stop leaves whole essays and not whole conditions."""
     check_conditions(study)
     check_unchanged(study)
+    if request.essays and request.prompt_set == "A":
+        study = study.for_pilot()
     wanted, essays = _wanted(study, request), study.sample()
     missing = set(pending(study, request.prompt_set, request.conditions, request.redo))
     history: dict[tuple[str, str], list[Variant]] = defaultdict(list)

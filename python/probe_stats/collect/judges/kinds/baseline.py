@@ -24,7 +24,8 @@ class Baseline(LocalJudge):
     pooled = False
 
     def scorer(self, sample: Sample, name: str, versions: Sequence[Version]) -> Scorer:
-        essays = sample.essays.values()
+        # A pilot's essays may be outside the frozen sample.
+        essays = {**{v.essay.essay: v.essay for v in versions}, **sample.essays}.values()
         scores = cross_fitted(essays, versions, sample.scale, sample.language, sample.seed)
         return lambda version, _: scores[version.essay.essay, version.condition]
 

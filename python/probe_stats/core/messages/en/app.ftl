@@ -25,7 +25,6 @@ app-not-a-count = "{ $field }" must be a whole number above 0.
 app-over-sample = The sample has { $n } essays, so the teachers cannot score more than that.
 app-no-file = Choose a file first.
 app-file-name = The file name { $name } cannot be used. Rename the file.
-app-file-twice = Two files are named { $name }. Rename one of them.
 app-no-asap = Add the ASAP file on the Gate page first.
 app-key-garbled = That is not an API key: it has spaces or characters that no key has. Copy it again.
 app-key-misplaced = That text contains an API key, so it was not saved. A key belongs only in the key field.
@@ -157,7 +156,7 @@ app-model-saved = Saved { $name }. Test its connection next.
 app-model-hint = The suggested models and prices are of December 2026. Check both on the provider's site, as the budget is counted from these prices.
 app-address-hint = A server that speaks the OpenAI chat protocol. The address usually ends in /v1.
 app-key-where = To get a key, sign up with the provider (it may ask for an identity check; ask a parent or a teacher), add some credit, and create an API key:
-app-key-hint = A key spends your money, so show it to no one. It is never saved in the study. Leave this empty to keep the key that you gave before.
+app-key-hint = A key spends your money, so show it to no one. It is never saved in the study. Leave this empty to use the key that you gave for this server before.
 app-key-remember = Remember the key in this computer's keyring (not on a shared computer)
 app-key-state = { KEY($state) ->
     [missing] No key yet. Paste one below.
@@ -186,7 +185,7 @@ app-other-files = Other settings and prompts
 app-essays-lead = Add the students' essays. You see how each was read before anything is saved.
 app-drop-essays = Drop Word files, a folder or an Excel table here
 app-essays-how = Word (.docx): one essay a file, with the title on its first line. The file's name becomes the essay's id, so use numbers, not students' names.
-    Their scores: add an Excel table with the columns "id" (the file's name) and "score", together with the files.
+    Their scores: add an Excel table with the columns "id" (the file's name) and "score", with the files or later. Each class may have its own.
     Excel: one essay a row, with the columns "id", "title", "text" and "score".
 app-read-lead = Nothing is saved yet. Open some essays below to check that they were read correctly, then import them.
 app-would-import = If you import: { $counts }
@@ -197,6 +196,10 @@ app-columns = Name the columns, the worksheet or the source
 app-read-again = Read again with these settings
 app-import = Import
 app-essays-read = The essays as they were read ({ $n })
+app-essays-open = { $n } of { $total } may be published in the bundle.
+app-essays-withhold = Publish none
+app-essays-publish = Allow all to be published
+app-essays-change = Open an essay to correct its id, title or score. To correct many scores, add a new score sheet above.
 app-essay-facts = { $length } { $language ->
     [zh] characters
     *[en] words
@@ -232,7 +235,7 @@ app-gate-rule = QWK measures agreement with the human scores: 1 is perfect, and 
 
 app-pilot-lead = Try the whole process on a few essays, to find faults early and to see whether you have enough essays. You may skip this step.
 app-pilot-run = See the cost
-app-pilot-apart = Do it before you freeze the sample, and before teachers give reference scores. Essays that were in the pilot are left out of the draw.
+app-pilot-apart = Do it before teachers give reference scores. The pilot and the sample never share an essay: the draw leaves out the pilot's, and a pilot after the freeze takes others. A second pilot adds to the first.
 app-power-about = The pilot has scores. They show how many essays are needed to detect an effect of 0.2 human SD.
 
 # Freeze
@@ -264,6 +267,7 @@ app-review-open = Start reviewing ({ $n } waiting)
 app-review-all = Change earlier decisions
 app-review-download = Get the page
 app-review-elsewhere = Have someone else review, offline
+app-review-unfrozen = The review comes after the sample is frozen and its variants are made. The pilot's variants need none.
 app-spot-check-about = A teacher reviews some approved variants again. The page shows how the texts were changed, so send it only after that teacher has finished the blind scoring.
 app-spot-check-get = Make the spot check's page
 app-rates-header = Condition|Edited or rejected at first review
@@ -313,7 +317,7 @@ app-report-word = Word file
 app-report-tables = Tables (Excel)
 app-report-figures = Figures
 app-bundle-lead = One zip file with the settings, records and results. With it, anyone can compute every figure again. It holds no API key.
-app-bundle-withheld = The protocol requires open texts and raw replies, but { $n } of { $total } essays are not marked as publishable, so the bundle withholds their texts and the judges' replies. If the licence allows it, or the authors (and, for children, their parents) agree, import the same files again and tick that box.
+app-bundle-withheld = The protocol requires open texts and raw replies, but { $n } of { $total } essays are not marked as publishable, so the bundle withholds their texts and the judges' replies. If the licence allows it, or the authors (and, for children, their parents) agree, allow it in the list of essays.
 app-bundle-download = Download the bundle
 app-bundle-old = The records or the report have changed since this bundle was made. Make it again.
 
@@ -341,3 +345,12 @@ app-open-english = Open the English study from the start page.
 app-field-by = The column of the pupils' groups, to compare them (optional)
 app-field-most_essays = The most essays to use
 app-field-prompt = A further rubric, to compare with the first (optional)
+app-field-id = Id
+app-field-essay_title = Title
+app-field-human_score = Human score
+app-field-set = Only this essay set (ASAP)
+app-none-chosen = Tick the essays in the list first.
+app-essays-choose-all = Tick all
+app-essays-remove = Remove the ticked essays
+app-essays-remove-ask = Remove the ticked essays? You can import them again.
+app-essays-from-sample = Remove them even from the frozen sample

@@ -101,6 +101,7 @@ codebook-column-source = Where the essay comes from, as the authors stated it.
 codebook-column-source_given = Whether the authors stated a source.
 codebook-column-asides_kept = Whether text that looks like a name or a teacher's mark was kept on purpose.
 codebook-column-group = The writer's group. It is empty for a group of fewer than five, and for as many other essays as it takes to hide that group.
+codebook-column-removed = Whether the essay was taken out of the study. A bundle has no such essay.
 codebook-column-publishable = Whether the text may be published.
 codebook-column-flags = Whether the essay is empty, short or a duplicate.
 codebook-column-condition = The condition. "original" is the unchanged essay, and @B marks prompt set B.

@@ -1,7 +1,7 @@
-corpus-help = Import essays, and freeze the sample.
+corpus-help = Import, correct and remove essays, and freeze the sample.
 corpus-import-help = Add the essays at PATH to the study.
 
-    PATH is a CSV, TSV, xlsx or JSON Lines file, one .txt or .docx essay, or a folder of them with a score sheet. Columns with the usual English or Chinese names need no options.
+    PATH is a CSV, TSV, xlsx or JSON Lines file, one .txt or .docx essay, or a folder of them with score sheets. A score sheet alone corrects the scores of the study's essays. Columns with the usual English or Chinese names need no options.
 corpus-import-help-essay = The column of ids.
 corpus-import-help-text = The column of texts.
 corpus-import-help-title = The column of titles.
@@ -22,7 +22,7 @@ corpus-freeze-help-keep-pilot = Allow the pilot's essays to be drawn.
 corpus-freeze-help-keep-human-sd = After a change of scale, confirm that human_sd in study.toml is still right.
 corpus-imported = { $total } essays: { $added } added, { $updated } updated, { $unchanged } unchanged. { $scored } have a human score.
 corpus-flagged = Flagged { $kind } ({ $n }): { $essays }
-corpus-withdrawn = { $n } { PLURAL($n, "essay is", "essays are") } no longer publishable, because this import does not say so. Do not pass on a report or a bundle that was made before now: make it again.
+corpus-withdrawn = { $n } { PLURAL($n, "essay is", "essays are") } no longer publishable. Do not pass on a report or a bundle that was made before now: make it again.
 corpus-withheld = A bundle will withhold these texts, unless you import them as publishable.
 corpus-scale-order = The human scale takes the lowest score and then the highest.
 corpus-which-scale = { $place }: this human score is new, and the study's scale has changed to { $scale } since its other scores were imported.
@@ -52,7 +52,7 @@ corpus-repaired-radicals = Look-alike radicals, as copied from a PDF, were chang
 corpus-repaired-spaces = The spaces between Chinese characters were removed in { $essays }.
 corpus-line-name = A line in { $essays } seems to identify the writer: { $line }. Once imported, such essays are held back until you remove or keep those words.
 corpus-line-mark = A line in { $essays } seems to be a teacher's mark or comment: { $line }. Once imported, such essays are held back until you remove or keep those words.
-corpus-corrected = Human scores corrected ({ $n }): { $changes }. The earlier scores stay on record in essays.jsonl.
+corpus-corrected = Human scores corrected ({ $n }): { $changes }.
 corpus-references-hold = The analysis does not use the corrected scores of { $essays }, because the freeze took the teachers' reference scores.
 corpus-empty-score = This import has no score for { $essays }, so the recorded scores stay.
 corpus-copy-scored = The study already has the text of { $essays } under another id, with another score, which stays. To correct a score, use the id that the study has.
@@ -66,3 +66,17 @@ corpus-clean-help-keep = They belong to the essays, and judges may see them.
 corpus-repaired-traditional = Traditional characters were changed to Simplified ones in { $essays }.
 corpus-repaired-wrapped = Lines that broke inside sentences were joined into paragraphs in { $essays }.
 corpus-unrepaired = The study holds { $essays } with Traditional characters, broken lines, stray spaces or radicals, so the counts are too low. To repair them, import the file again and replace the old texts.
+corpus-edit-help = Correct the id, the title or the human score of one essay, or say whether essays may be published.
+corpus-edit-help-essay = The new id.
+corpus-edit-help-title = The new title.
+corpus-edit-help-human-score = The new score, on the scale of the old one.
+corpus-edit-help-publishable = Whether a bundle may include the texts. Without an ID, it is set for all essays.
+corpus-edit-what = Name one essay and its new id, title or score. Only the permission to publish can be set for several at once.
+corpus-remove-help = Take essays out of the study. To bring one back, import it again.
+corpus-remove-help-from-sample = Remove them even from the frozen sample. After registration, that needs an amendment.
+corpus-removed = Removed { $essays }. To bring an essay back, import it again.
+corpus-edited = Essays changed: { $n }.
+corpus-in-sample = The frozen sample has { $essays }, so nothing was removed. The sample can go on without them; after registration, the report lists that as a deviation.
+corpus-sample-emptied = That would leave fewer than 2 essays in the frozen sample. Import other essays and draw a new sample first.
+corpus-edit-id-taken = The id { $name } is empty, or another essay has it. Nothing was changed.
+corpus-edit-id-used = The id { $name } must stay, because the sample, a variant or a teacher's form uses it. The report and the bundle show a code in its place. Nothing was changed.

@@ -1,17 +1,14 @@
-essays-scores-without-folder = --scores can only be used with .txt or .docx essays. A table holds its own scores.
 essays-id-twice = { $place }: the id { $id } is used twice (also { $first }).
     Give each essay an id of its own.
 essays-too-long = { $place }: the essay is longer than the limit of { $limit } characters.
 essays-too-many = { $name } has more than the limit of { $limit } essays.
 essays-summaries-ignored = These rows were ignored, because they are totals or means: { $ids }.
 essays-no-score-advice = Leave the cell empty if the essay has no score.
-essays-several-sheets = There are several score sheets: { $names }.
-    Give only the right one.
-essays-no-documents = The folder holds no .txt or .docx file. Import tables one at a time.
+essays-no-documents = No essays were found. Give Word (.docx) or .txt files, or an Excel or CSV table.
 essays-files-ignored = These files were ignored, because they are neither .txt nor .docx: { $names }. If one is an essay, save it as .docx.
 essays-no-sheet = No score sheet came with these files. Add one, or ask teachers for reference scores later.
-essays-titles-differ = { $n } { PLURAL($n, "score was", "scores were") } left out, because the title in { $name } is not the file's: { $ids }. If the score is right, correct the title and import again.
-essays-no-file = { $name } names essays that have no file: { $ids }.
+essays-titles-differ = { $n } { PLURAL($n, "score was", "scores were") } left out, because the title in the score sheet is not the essay's: { $ids }. If the score is right, correct the title and import again.
+essays-no-file = { $name } names essays that are neither among the files nor in the study: { $ids }.
     An id must be its file's name, leading zeros included. Correct or delete those rows.
 essays-several-rows = { $name } has several rows for { $ids }.
 essays-bad-docx = { $name } is not a .docx that can be read. Save it again.
@@ -39,5 +36,9 @@ essays-several-scores = { $name } has several columns of scores: { $columns }.
     Name the one with the essay's own score.
 essays-shifted = { $place }: the row of { $id } has the title { $title }, which is that of the file { $of }. Its score may belong to that file too.
     Correct the rows. If only the titles are wrong, delete that column.
-essays-other-titles = Most titles in { $name } are not those of the files ({ $ids }), so its scores may belong to other essays.
+essays-other-titles = Most titles in the score sheet are not those of the essays ({ $ids }), so its scores may belong to other essays.
     Use the right sheet. If only the titles are wrong, delete that column.
+essays-table-ignored = A table was ignored, because it cannot be read as a score sheet. { $cause }
+essays-sheet-alone = If it is a score sheet, import its essays first or with it: the study has none of its ids.
+essays-two-scores = { $place }: { $id } has another score in { $first }.
+    Give only the right file or worksheet, or correct the row.

@@ -26,3 +26,5 @@ form-conflict-row = { $name } has { $old } on record, and { $new } here
 form-decision = { $decision }{ $edit }
 form-seen = { $score } (seen before)
 form-one-latest = Only one file can be the latest. Import the files one at a time.
+form-cut = The line of { $id } is incomplete, perhaps because the message was cut there. Nothing was imported.
+    Join its two parts, or delete that line.

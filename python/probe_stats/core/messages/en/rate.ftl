@@ -47,3 +47,6 @@ rate-outside = { $place }: the score { $score } is outside the scale { $scale }.
     Ask the teacher, or leave the cell empty.
 rate-replaced = Scores that replace a different one on record: { $n }.
 rate-outdated = Scores of a text that has been changed since: { $n }. They are kept, but do not count for the new text. Make the forms again for that.
+rate-removed = Scores that were ignored, because their essays have been removed: { $n }.
+rate-same-essays = These forms have the same essays as before. To get others, the sample must have more essays than the teachers score, and nothing else may change at the same time.
+rate-same-reference = These forms have the same essays as before, because reference scores are for the essays that the freeze takes.

@@ -32,7 +32,7 @@ review-misses-dose = { $place }: this text misses its dose, so it cannot be appr
     Edit it again, or reject it.
 review-spot-check-edit = { $place }: a spot check can approve or reject, but it cannot edit.
 review-edit-unchanged = { $place }: the edited text is the variant unchanged.
-    Approve it instead, and empty that cell.
+    Take the edit back, and approve the variant.
 review-edit-misses = The edit of { $essay }, { $condition } misses its dose and goes back for review. { $problems }
 review-changed = Decisions that replace a different one on record: { $n }.
 review-outdated = These decisions were ignored, because the variant has been replaced since: { $names }.
@@ -42,3 +42,4 @@ review-withdrawn = Decisions taken back: { $n }.
 review-no-reason = Rejected with no failed item and no note: { $names }. Ask the reviewer for the reason, and import it.
 review-edit-aside = { $place }: the edit adds words that look like a name or a teacher's mark: { $words }.
     Judges see the whole text. Reword it, and put any remark in the note.
+review-decided-elsewhere = A decision was changed in another window meanwhile. This page now shows the one on record.

@@ -21,3 +21,5 @@ score-limit = Only a pilot can be limited to some essays. Add --pilot.
 score-none-approved = No variant is approved. Review them first.
 score-no-variant = There is no variant to score. Make them first.
 score-baseline-too-few = The baseline judge learns from human scores. It needs { $needed } different essays that have one, and the sample has { $n }.
+score-pilot-no-essays = A pilot must not score the frozen sample or its reserves, and the study has no other essays.
+    Import a few more, or go on without a pilot.

@@ -25,7 +25,6 @@ app-not-a-count = “{ $field }”应当填正整数。
 app-over-sample = 样本只有 { $n } 篇作文，教师评的不能多于这个数。
 app-no-file = 请先选择文件。
 app-file-name = 文件名 { $name } 无法使用，请给文件改名。
-app-file-twice = 有两个文件都叫 { $name }，请给其中一个改名。
 app-no-asap = 请先在“评分校验”页面添加 ASAP 文件。
 app-key-garbled = 这不像 API 密钥：里面有空格或密钥不会有的字符。请重新复制。
 app-key-misplaced = 填写的内容里含有 API 密钥，因此没有保存。密钥只能填在“API 密钥”一栏。
@@ -157,7 +156,7 @@ app-model-saved = 已保存 { $name }。接下来请测试连接。
 app-model-hint = 预填的模型和价格是 2026 年 12 月的。预算按这里的价格计算，请到服务商网站核对。
 app-address-hint = 须兼容 OpenAI 的对话接口，地址通常以 /v1 结尾。
 app-key-where = 获取密钥：注册服务商账号（可能需要实名认证，可请家长或老师帮忙），少量充值，然后创建 API Key：
-app-key-hint = 密钥能花你账户里的钱，不要给别人看。它不会存进研究文件夹。留空则沿用之前填过的密钥。
+app-key-hint = 密钥能花你账户里的钱，不要给别人看。它不会存进研究文件夹。留空则沿用之前为这个服务器填过的密钥。
 app-key-remember = 把密钥记在本机的凭据管理器里（公用电脑不要勾选）
 app-key-state = { KEY($state) ->
     [missing] 还没有密钥，请在下面粘贴。
@@ -197,6 +196,10 @@ app-columns = 指定列名、工作表或来源
 app-read-again = 按这些设置重新读取
 app-import = 导入
 app-essays-read = 读到的作文（{ $n } 篇）
+app-essays-open = { $total } 篇中有 { $n } 篇允许在复现包里公开。
+app-essays-withhold = 全部不公开
+app-essays-publish = 全部允许公开
+app-essays-change = 点开一篇作文，可以更正它的编号、标题或人工分。要更正很多分数，在上面添加新的分数表即可。
 app-essay-facts = { $length } { $language ->
     [zh] 字
     *[en] 词
@@ -232,7 +235,7 @@ app-gate-rule = QWK 衡量与人工分的一致程度：1 是完全一致，0 �
 
 app-pilot-lead = 先拿少量作文把改写和评分试一遍，及早发现问题，也看看手头的作文够不够。这一步可以跳过。
 app-pilot-run = 查看费用
-app-pilot-apart = 请在冻结样本和请教师评参考分之前做。参加过预实验的作文不会再被抽进样本。
+app-pilot-apart = 请在请教师评参考分之前做。预实验和样本不会用同一篇作文：抽样时会避开预实验用过的，冻结之后的预实验只用样本以外的。再做一次预实验，结果会与之前的合并。
 app-power-about = 预实验已有分数，可以据此估算：要检出 0.2 个人工分 SD 的效应，需要多少篇作文。
 
 # Freeze
@@ -264,6 +267,7 @@ app-review-open = 开始核对（待核对 { $n } 篇）
 app-review-all = 修改之前的结论
 app-review-download = 生成核对页面
 app-review-elsewhere = 请别人离线核对
+app-review-unfrozen = 先冻结样本、生成扰动文本，然后再核对。预实验的扰动文本不需要核对。
 app-spot-check-about = 请一位教师把部分已通过的文本再核对一遍。抽检页面会显示改动了什么，所以要等这位教师做完盲评再发。
 app-spot-check-get = 生成抽检页面
 app-rates-header = 扰动|初次核对时被修改或退回
@@ -313,7 +317,7 @@ app-report-word = 下载 Word 版
 app-report-tables = 下载表格（Excel）
 app-report-figures = 下载图片
 app-bundle-lead = 把设置、记录和结果打成一个压缩包，别人凭它可以重新算出每个数字。包里不含 API 密钥。
-app-bundle-withheld = 研究方案要求公开作文全文和模型的原始回复，但 { $total } 篇作文中有 { $n } 篇没有标为可公开，复现包会隐去它们的正文和评审的回复。如果许可协议允许，或作者（未成年人还须其家长）同意，请重新导入同样的文件，并勾选“允许公开”。
+app-bundle-withheld = 研究方案要求公开作文全文和模型的原始回复，但 { $total } 篇作文中有 { $n } 篇没有标为可公开，复现包会隐去它们的正文和评审的回复。如果许可协议允许，或作者（未成年人还须其家长）同意，请在作文列表里设为允许公开。
 app-bundle-download = 下载复现包
 app-bundle-old = 这个复现包生成之后，记录或报告又有变化。请重新生成。
 
@@ -341,3 +345,12 @@ app-open-english = 请从首页打开英文研究。
 app-field-by = 学生分组所在的列，用来比较各组（可不填）
 app-field-most_essays = 最多使用多少篇作文
 app-field-prompt = 另一份评分标准，用来与第一份比较（可不填）
+app-field-id = 编号
+app-field-essay_title = 标题
+app-field-human_score = 人工分
+app-field-set = 只导入这个题组（ASAP）
+app-none-chosen = 请先在列表里勾选作文。
+app-essays-choose-all = 全选
+app-essays-remove = 移除勾选的作文
+app-essays-remove-ask = 移除勾选的作文吗？以后可以重新导入。
+app-essays-from-sample = 即使在已冻结的样本中也移除

@@ -101,6 +101,7 @@ codebook-column-source = 作者注明的作文来源。
 codebook-column-source_given = 作者是否注明了来源。
 codebook-column-asides_kept = 是否有意保留了像是姓名或教师批阅的文字。
 codebook-column-group = 作者所在的组。不足五人的组留空；为了不暴露这样的小组，另有几篇也可能留空。
+codebook-column-removed = 作文是否已移出研究。复现包里没有这样的作文。
 codebook-column-publishable = 文本是否可以公开。
 codebook-column-flags = 作文是否为空、过短或重复。
 codebook-column-condition = 条件。original 是原文，@B 表示用的是提示词 B。

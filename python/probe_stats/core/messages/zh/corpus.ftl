@@ -1,7 +1,7 @@
-corpus-help = 导入作文，冻结样本。
+corpus-help = 导入、更正或移除作文，冻结样本。
 corpus-import-help = 把 PATH 里的作文加入研究。
 
-    PATH 可以是 CSV、TSV、xlsx 或 JSON Lines 文件，也可以是一篇 .txt 或 .docx 作文，或存放这类文件并附有分数表的文件夹。常见的中英文列名会自动识别。
+    PATH 可以是 CSV、TSV、xlsx 或 JSON Lines 文件，也可以是一篇 .txt 或 .docx 作文，或存放这类文件并附有分数表的文件夹。单独导入分数表，可以更正已有作文的分数。常见的中英文列名会自动识别。
 corpus-import-help-essay = 作文编号所在的列。
 corpus-import-help-text = 正文所在的列。
 corpus-import-help-title = 标题所在的列。
@@ -27,7 +27,7 @@ corpus-flagged = 标记为{ $kind ->
     [duplicate] 重复
     *[other] 近似重复
     }（{ $n } 篇）：{ $essays }
-corpus-withdrawn = 这次导入没有声明可以公开，因此有 { $n } 篇作文不再可公开。此前生成的报告和复现包请勿再传给别人，请重新生成。
+corpus-withdrawn = 有 { $n } 篇作文不再可公开。此前生成的报告和复现包请勿再传给别人，请重新生成。
 corpus-withheld = 复现包不会包含这些正文，除非导入时注明允许公开。
 corpus-scale-order = 人工分的范围应先写最低分，再写最高分。
 corpus-which-scale = { $place }：这是一个新的人工分，而导入其他分数之后，研究的分数范围已改为 { $scale }。
@@ -57,7 +57,7 @@ corpus-repaired-radicals = { $essays } 中有形似汉字的部首字符（常�
 corpus-repaired-spaces = 已删去 { $essays } 中汉字之间的空格。
 corpus-line-name = { $essays } 中有像是作者身份的文字：{ $line }。导入后，这些作文暂不使用，直到你删去或保留这些文字。
 corpus-line-mark = { $essays } 中有像是教师分数或评语的文字：{ $line }。导入后，这些作文暂不使用，直到你删去或保留这些文字。
-corpus-corrected = 已更正 { $n } 篇作文的人工分：{ $changes }。原来的分数仍保留在 essays.jsonl 中。
+corpus-corrected = 已更正 { $n } 篇作文的人工分：{ $changes }。
 corpus-references-hold = 分析不会使用 { $essays } 更正后的分数，因为冻结样本时采用的是教师的参考分。
 corpus-empty-score = 本次导入没有给出 { $essays } 的分数，因此保留已有的分数。
 corpus-copy-scored = 研究中已有 { $essays } 的正文，但编号和分数不同，原分数保持不变。要更正分数，请使用研究中已有的编号。
@@ -71,3 +71,17 @@ corpus-clean-help-keep = 这些文字是作文的一部分，可以给评审看�
 corpus-repaired-traditional = 已把 { $essays } 中的繁体字转为简体字。
 corpus-repaired-wrapped = 已把 { $essays } 中在句子中间断开的行接成段落。
 corpus-unrepaired = 研究中已有的 { $essays } 含有繁体字、断行、多余的空格或形似汉字的部首，计数会偏低。重新导入并替换旧的正文即可修复。
+corpus-edit-help = 更正一篇作文的编号、标题或人工分，或设置作文是否可以公开。
+corpus-edit-help-essay = 新的编号。
+corpus-edit-help-title = 新的标题。
+corpus-edit-help-human-score = 新的人工分，分数范围与原来的相同。
+corpus-edit-help-publishable = 复现包里是否可以包含正文。不写编号，则对全部作文生效。
+corpus-edit-what = 请指定一篇作文，以及它新的编号、标题或人工分。只有“是否可以公开”能一次为多篇设置。
+corpus-remove-help = 把作文移出研究。重新导入即可恢复。
+corpus-remove-help-from-sample = 即使作文在已冻结的样本中也移除。预注册之后，这需要记为修订。
+corpus-removed = 已移除 { $essays }。重新导入即可恢复。
+corpus-edited = 已修改 { $n } 篇作文。
+corpus-in-sample = { $essays } 在已冻结的样本中，因此没有移除。可以把它们从样本中去掉；如果已经预注册，报告会把这列为偏离。
+corpus-sample-emptied = 这样冻结的样本里就不足 2 篇作文了。请先导入别的作文并重新抽样。
+corpus-edit-id-taken = 编号 { $name } 为空，或已被另一篇作文使用。没有做任何修改。
+corpus-edit-id-used = 编号 { $name } 已用于样本、扰动文本或教师评分表，不能再改。报告和复现包里只会出现它的代号。没有做任何修改。

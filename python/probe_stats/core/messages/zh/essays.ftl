@@ -1,17 +1,14 @@
-essays-scores-without-folder = --scores 只能用于 .txt 或 .docx 作文。表格本身应当包含分数。
 essays-id-twice = { $place }：编号 { $id } 重复了（另见 { $first }）。
     请给每篇作文一个不同的编号。
 essays-too-long = { $place }：这篇作文超过了 { $limit } 个字符的上限。
 essays-too-many = { $name } 超过了 { $limit } 篇作文的上限。
 essays-summaries-ignored = 以下各行是合计或平均值，已忽略：{ $ids }。
 essays-no-score-advice = 如果这篇作文没有分数，请把单元格留空。
-essays-several-sheets = 有多个分数表：{ $names }。
-    请只提供正确的那一个。
-essays-no-documents = 文件夹中没有 .txt 或 .docx 文件。表格请逐个导入。
+essays-no-documents = 没有找到作文。请提供 Word（.docx）或 .txt 文件，或者 Excel、CSV 表格。
 essays-files-ignored = 以下文件不是 .txt 或 .docx，已忽略：{ $names }。如果其中有作文，请用 Word 另存为 .docx。
 essays-no-sheet = 这些文件没有附带分数表。可以补上，或以后请教师评参考分。
-essays-titles-differ = 有 { $n } 个分数没有导入，因为 { $name } 中的标题与作文文件的不同：{ $ids }。如果分数无误，请改正标题后重新导入。
-essays-no-file = { $name } 中的这些作文没有对应的文件：{ $ids }。
+essays-titles-differ = 有 { $n } 个分数没有导入，因为分数表中的标题与作文的不同：{ $ids }。如果分数无误，请改正标题后重新导入。
+essays-no-file = { $name } 中的这些作文既没有对应的文件，也不在研究中：{ $ids }。
     编号必须与文件名相同，开头的 0 也不能少。请改正或删除这些行。
 essays-several-rows = { $name } 中 { $ids } 出现在不止一行。
 essays-bad-docx = { $name } 不是可以读取的 .docx 文件。请重新保存。
@@ -39,5 +36,9 @@ essays-several-scores = { $name } 中有多个分数列：{ $columns }。
     请指定作文本身的分数所在的列。
 essays-shifted = { $place }：{ $id } 这一行的标题是 { $title }，而这是文件 { $of } 的标题，分数可能也错了行。
     请核对并改正各行。如果只是标题有误，请删除标题这一列。
-essays-other-titles = { $name } 中的标题大多与作文文件不符（{ $ids }），其中的分数可能属于别的作文。
+essays-other-titles = 分数表中的标题大多与作文不符（{ $ids }），其中的分数可能属于别的作文。
     请换用正确的分数表。如果只是标题有误，请删除标题这一列。
+essays-table-ignored = 有一个表格无法作为分数表读取，已忽略。{ $cause }
+essays-sheet-alone = 如果这是分数表，请先导入作文，或连同作文一起导入：表中的编号在研究里都不存在。
+essays-two-scores = { $place }：{ $id } 的分数与 { $first } 的不同。
+    请只提供正确的文件或工作表，或改正这一行。

@@ -31,3 +31,5 @@ form-decision = { KEY($decision) ->
     }{ $edit }
 form-seen = { $score }（以前见过）
 form-one-latest = 只能以一个文件为准。请逐个导入。
+form-cut = { $id } 这一行不完整，可能是消息在这里断开了。没有导入任何内容。
+    请把断开的两部分接上，或删去这一行。

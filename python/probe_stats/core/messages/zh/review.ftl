@@ -31,8 +31,8 @@ review-exists = { $path } 已经存在，里面可能有核对人填写的内容
 review-misses-dose = { $place }：这篇文本的剂量未达标，不能通过。{ $problems }
     请继续修改，或将它退回。
 review-spot-check-edit = { $place }：抽检只能通过或退回，不能修改文本。
-review-edit-unchanged = { $place }：修改后的文本与原来的扰动文本完全相同。
-    请改选“通过”，并清空该单元格。
+review-edit-unchanged = { $place }：修改后的全文与扰动文本相同。
+    请撤回修改，直接通过。
 review-edit-misses = { $essay } 的 { $condition } 修改后剂量未达标，需要重新核对。{ $problems }
 review-changed = 有 { $n } 条结论与此前的记录不同，已按新结论记录。
 review-outdated = 以下扰动文本已被替换，对它们的结论已忽略：{ $names }。
@@ -42,3 +42,4 @@ review-withdrawn = 撤销了 { $n } 个结论。
 review-no-reason = 以下退回既没有不符合的项，也没有备注：{ $names }。请向核对人问明原因，补填后再导入。
 review-edit-aside = { $place }：修改后的文本多了像是姓名或教师评分的文字：{ $words }。
     评审会看到全文。请改写，意见请写在备注里。
+review-decided-elsewhere = 有结论已在别的窗口里改过。本页现在显示的是已记录的结论。

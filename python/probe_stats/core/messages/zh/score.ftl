@@ -21,3 +21,5 @@ score-limit = 只有预实验才能只评一部分作文。请加上 --pilot。
 score-none-approved = 还没有通过核对的扰动文本。请先核对。
 score-no-variant = 还没有可以评分的扰动文本。请先生成。
 score-baseline-too-few = baseline 评审要从人工分中学习，需要 { $needed } 篇互不相同且有人工分的作文，而样本里只有 { $n } 篇。
+score-pilot-no-essays = 预实验不能使用已冻结的样本和候补作文，而研究里没有别的作文。
+    请再导入几篇，或者跳过预实验。

@@ -20,23 +20,24 @@ function toast(message, isWarning = false) {
 // Each answer is stored under its own code, so two tabs never overwrite each other's work, and a
 // page exported again finds it. What the browser refuses to store is held in `unkept`.
 const unkept = new Map();
+const stored = (key) => ["probe-stats", data.storage, key].filter(Boolean).join(":");
 const store = {
   get(key) {
     if (unkept.has(key)) return unkept.get(key);
     try {
-      return JSON.parse(localStorage.getItem(`probe-stats:${key}`));
+      return JSON.parse(localStorage.getItem(stored(key)));
     } catch {
       return null;
     }
   },
   set(key, value) {
     try {
-      localStorage.setItem(`probe-stats:${key}`, JSON.stringify(value));
+      localStorage.setItem(stored(key), JSON.stringify(value));
       unkept.delete(key);
     } catch {
       unkept.set(key, value);
     }
-    $("not-kept").hidden = !unkept.size;
+    $("not-kept").hidden = !unkept.size || Boolean(data.served);
   },
 };
 
@@ -91,7 +92,18 @@ const page = {
   offered: null, // the fingerprint of the last download
   get item() { return items[this.index]; },
   get answer() { return this.answerTo(this.item); },
-  answerTo: (item) => store.get(item.code) ?? {},
+  recorded: {}, // the study's answers by code. Only an answer that was given here has a time, `at`
+
+  // The browser's answer counts only if it was given with knowledge of the study's.
+  answerTo({ code }) {
+    const [own, recorded] = [store.get(code), page.recorded[code] ?? {}];
+    return own && leadsTo(recorded.history ?? [], own.history ?? []) ? own : recorded;
+  },
+
+  take(answers = {}) {
+    for (const [code, answer] of Object.entries(answers)) this.recorded[code] = { ...answer, filed: this.said(answer) };
+  },
+
   counts(answer) { return !["", "draft"].includes(this.form.state(answer)); },
   isDone(item) { return this.counts(this.answerTo(item)); },
 
@@ -105,14 +117,8 @@ const page = {
     return mark && answer.filed !== this.said(answer) ? [...history, mark] : history;
   },
 
-  // A page that was made after an answer was recorded corrects that answer.
   update(changes, item = this.item) {
-    const answer = { ...this.answerTo(item), ...changes, at: new Date().toISOString() };
-    const [own, recorded] = [answer.history ?? [], item.history ?? []];
-    if (!leadsTo(recorded, own)) {
-      Object.assign(answer, { history: leadsTo(own, recorded) ? recorded : [...own, ...recorded], filed: null });
-    }
-    store.set(item.code, answer);
+    store.set(item.code, { ...this.answerTo(item), ...changes, at: new Date().toISOString() });
     this.tally();
   },
 
@@ -136,7 +142,7 @@ const page = {
 
   rows(answers = items.map(this.answerTo)) {
     return items.map((item, index) => {
-      const answer = answers[index];
+      const answer = answers[index].at ? answers[index] : {};
       const history = this.historyOf(answer).join(THEN);
       return { code: item.code, ...this.form.row(item, answer), answered_at: answer.at ?? "", history };
     });
@@ -157,7 +163,7 @@ const page = {
     const done = answers.filter((answer) => this.counts(answer)).length;
     const isBlank = !answers.some((answer) => answer.at);
     const mark = fingerprint(this.rows(answers));
-    const isFiled = isBlank || mark === (post.url ? post.accepted : store.get(`${pageKey}:filed`));
+    const isFiled = isBlank || (!post.url && mark === store.get(`${pageKey}:filed`));
     [...$("overview").children].forEach((button, index) => {
       button.className = this.form.state(answers[index]);
       button.setAttribute("aria-current", index === this.index);
@@ -165,7 +171,7 @@ const page = {
     Object.assign($("bar"), { max: items.length, value: done });
     $("progress").textContent = fill(say.progress, { done, total: items.length });
     const [filed, unfiled] = post.url ? [say.posted, say.unposted] : [say.filed, unkept.size ? "" : say.kept];
-    $("kept").textContent = isBlank ? "" : isFiled ? filed : unfiled;
+    $("kept").textContent = isBlank && !post.url ? "" : isFiled ? filed : unfiled;
     $("offered").hidden = isFiled || mark !== this.offered;
     $("finished").textContent = post.url ? say.all_posted : say.finished;
     $("finished").hidden = done < items.length || (post.url ? !isFiled : isFiled || mark === this.offered);
@@ -234,6 +240,7 @@ const page = {
 
   start(form) {
     this.form = form;
+    this.take(data.answers);
     post.start();
     items.forEach((_, index) => {
       const button = element("button", "", index + 1);
@@ -260,7 +267,7 @@ const page = {
       } else if (!$("guide").open && event.target !== $("as-text") && form.key(event)) event.preventDefault();
     });
     addEventListener("storage", ({ key }) => {
-      if (key === `probe-stats:${this.item.code}`) form.show();
+      if (key === stored(this.item.code)) form.show();
       this.tally();
     });
     addEventListener("beforeunload", (event) => {
@@ -268,7 +275,9 @@ const page = {
       if (!isFiled && (post.url || unkept.size || done === items.length)) event.preventDefault();
     });
     const last = store.get(pageKey);
-    this.go(last ?? 0);
+    const open = items.findIndex((item) => !this.isDone(item));
+    const isOver = last === null || (post.url && this.isDone(items[last]));
+    this.go(isOver && open >= 0 ? open : (last ?? 0));
     if (last === null) this.showGuide();
   },
 };

@@ -1,11 +1,9 @@
 // When the app serves a page, it names an address that takes the results in place of a download.
-const metaContent = (name) => document.querySelector(`meta[name="probe-stats-${name}"]`)?.content;
 const [POST_AFTER, RETRY_AFTER, GIVE_UP_AFTER] = [3e3, 15e3, 60e3];
 
 const post = {
-  url: metaContent("post"),
-  accepted: null, // the fingerprint of the results that the study is known to hold
-  awaited: null, // and of those that the timer waits to send
+  url: data.served?.post,
+  awaited: null, // the fingerprint of the results that the timer waits to send
   timer: null,
   queue: Promise.resolve(),
 
@@ -24,16 +22,29 @@ const post = {
   send() {
     clearTimeout(this.timer);
     return (this.queue = this.queue.then(async () => {
-      const rows = page.release();
-      const { ok, message } = await this.replyTo(csvText(rows));
-      this.accepted = ok ? fingerprint(rows) : null;
-      $("reply-words").textContent = ok ? message : `${say.not_posted} ${message}`;
-      Object.assign($("reply"), { className: ok ? "banner" : "banner warning", hidden: ok && !message });
-      $("download").hidden = ok;
-      if (!ok) this.after(RETRY_AFTER);
+      const rows = page.release().filter((row) => row.answered_at);
+      if (!rows.length) return true;
+      const sent = rows.map(({ code }) => [code, fingerprint(store.get(code))]);
+      const { answers, refused, message } = await this.replyTo(csvText(rows));
+      if (answers) this.settle(answers, sent);
+      else this.after(RETRY_AFTER);
+      const fault = answers ? refused && `${say.not_recorded} ${refused}` : `${say.not_posted} ${message}`;
+      $("reply-words").textContent = fault || message;
+      Object.assign($("reply"), { className: `banner ${fault ? "warning" : "caution"}`, hidden: !(fault || message) });
+      $("download").hidden = Boolean(answers);
       page.tally();
-      return ok;
+      return !fault;
     }));
+  },
+
+  // The study's answers take the place of the browser's, but for those changed since they were sent.
+  settle(answers, sent) {
+    const states = () => fingerprint(items.map(page.answerTo).map((answer) => [page.form.state(answer), answer.problem || ""]));
+    const before = states();
+    for (const [code, mark] of sent) if (mark === fingerprint(store.get(code))) store.set(code, null);
+    page.take(answers);
+    this.awaited = null;
+    if (states() !== before && !document.activeElement.matches("textarea")) page.form.show();
   },
 
   async replyTo(body) {
@@ -45,17 +56,16 @@ const post = {
         signal: AbortSignal.timeout(GIVE_UP_AFTER),
         body,
       });
-      const { ok, message } = await response.json();
-      return { ok: response.ok && ok === true, message: String(message ?? "") };
+      return await response.json();
     } catch {
-      return { ok: false, message: say.no_reply };
+      return { message: say.no_reply };
     }
   },
 
   start() {
-    const back = metaContent("back");
-    if (back) Object.assign($("back"), { href: back, hidden: false });
     if (!this.url) return;
+    const { back } = data.served;
+    Object.assign($("back"), { href: back, hidden: false });
     $("save").textContent = say.post;
     $("keeping").replaceChildren(element("li", "", say.posting_guide));
     $("download").onclick = () => page.download();

@@ -81,6 +81,7 @@ $("score").oninput = () => {
   page.update({ typed: $("score").value, pending: true });
   showProblem(false);
 };
+$("score").onclick = () => $("score").select(); // or a correction would be added to the old score
 $("seen").onchange = () => (page.update({ seen: $("seen").checked }), focusScore());
 $("note").oninput = () => (settle(), page.update({ note: $("note").value }));
 $("confirm").onclick = confirmScore;

@@ -86,7 +86,7 @@ const editor = {
   keepDraft(text) {
     const { item, answer } = page;
     if (answer.decision === "edit" && isUnedited(text)) page.update({ decision: "withdraw", text: "", draft: "" });
-    else page.update({ draft: bare(text) === bare(keptText(item, answer)) ? "" : text || "\n" });
+    else page.update({ draft: bare(text) === bare(keptText(item, answer)) ? "" : text || "\n", problem: "" });
   },
 
   typed() {

@@ -1,9 +1,9 @@
 // An answer is {decision, failed, note, text (a kept edit), draft (an unfinished one), at}.
+// It has a `problem` if the study has refused the draft.
 // A decision that was taken back is "withdraw", so that an import can tell it from no answer.
 const hasReason = ({ failed, note }) => Boolean(failed?.length || note?.trim());
-const filedAs = (answer) => (answer.decision === "reject" && !hasReason(answer) ? "withdraw" : (answer.decision ?? ""));
-const isWithdrawn = (answer) => filedAs(answer) === "withdraw";
-const decisionOf = (answer) => (isWithdrawn(answer) ? "" : filedAs(answer));
+const isWithdrawn = (answer) => answer.decision === "withdraw";
+const decisionOf = (answer) => (isWithdrawn(answer) ? "" : (answer.decision ?? ""));
 const boxes = [...$("criteria").querySelectorAll("input")];
 const isOpen = (index) => !page.isDone(items[index]);
 
@@ -13,7 +13,7 @@ let cards = new Map(); // by index
 const unfolded = new Set();
 let pointed; // the offset of the last click in the chosen text
 const showsWhole = () => $("whole").checked || !$("marks").checked;
-const sharesScreen = (item) => item?.scripted && item.approvable && item.recorded !== "reject" && !showsWhole();
+const sharesScreen = (item) => item?.scripted && item.approvable && page.recorded[item.code]?.decision !== "reject" && !showsWhole();
 const toApprove = () => (isOpen(page.index) ? [...cards.keys()].filter(isOpen) : [page.index]);
 const unseenIn = (indexes) => sight.unseen(indexes.map((index) => cards.get(index)));
 
@@ -28,6 +28,12 @@ function toUndo() {
   return page.index === landedOn ? (decided().at(-1) ?? here) : (here ?? decided().at(-1));
 }
 
+function editCheck(item, text) {
+  const { draft, problem, at } = page.answerTo(item);
+  if (draft) return [false, problem || say.has_draft];
+  return [!at, measured(text, item).words + (at && !post.url ? say.unmeasured : "")];
+}
+
 function cardOf(index) {
   const item = items[index];
   const text = shownText(item);
@@ -35,7 +41,7 @@ function cardOf(index) {
   // Of the checks that passed, only the dose of a rewrite tells more than the marked text does.
   const checks = text === item.text
     ? item.checks.filter(([passed], n) => !passed || isWhole || (n === 0 && !item.scripted))
-    : [[false, page.answerTo(item).draft ? say.has_draft : measured(text, item).words + say.unmeasured]];
+    : [editCheck(item, text)];
   const about = element(
     "div",
     "about",
@@ -82,10 +88,8 @@ function show() {
 }
 
 function showState(card, index) {
-  const [item, answer] = [items[index], page.answerTo(items[index])];
-  const decision = decisionOf(answer);
-  const recorded = item.recorded && !isWithdrawn(answer) ? say.recorded + say[item.recorded] : say.undecided;
-  Object.assign(card.querySelector(".state"), { textContent: say[decision] ?? recorded, className: `chip state ${decision}` });
+  const decision = decisionOf(page.answerTo(items[index]));
+  Object.assign(card.querySelector(".state"), { textContent: say[decision] ?? say.undecided, className: `chip state ${decision}` });
   card.setAttribute("aria-current", index === page.index);
 }
 
@@ -102,8 +106,6 @@ function showDecision() {
   showApproval();
   for (const id of ["approve", "edit", "reject"]) $(id).setAttribute("aria-pressed", id === decision);
   for (const box of boxes) box.checked = failed.includes(box.value);
-  // Each spot checker's opinion is recorded by name, so a new name would count her twice.
-  $("reviewer").readOnly = Boolean(post.url && data.spot_check && items.some((item) => page.answerTo(item).decision));
   $("undo").disabled = toUndo() === undefined;
 }
 
@@ -111,7 +113,7 @@ const numbered = (indexes) => indexes.map((index) => index + 1).join(", ");
 
 function decide(decision, changes, indexes = [page.index]) {
   const earlier = decided().map((group) => group.filter((index) => !indexes.includes(index)));
-  for (const index of indexes) page.update({ decision, ...changes }, items[index]);
+  for (const index of indexes) page.update({ decision, problem: "", ...changes }, items[index]);
   toast(fill(say.decided, { n: numbered(indexes), decision: say[decision] }));
   store.set(`${pageKey}:decided`, [...earlier, indexes]);
   const left = [...cards.keys()].find(isOpen);
@@ -164,12 +166,15 @@ function undo() {
   toast(fill(say.undone, { n: numbered(indexes) }));
 }
 
-function tick() {
-  const failed = boxes.filter((box) => box.checked).map((box) => box.value);
-  const lapses = page.answer.decision === "approve" || isWithdrawn(page.answer);
-  page.update(lapses ? { failed, decision: "withdraw" } : { failed });
+// A rejection without a reason lapses for good, so that no later note brings it back.
+function annotate(changes) {
+  const answer = { ...page.answer, ...changes };
+  const lapses = answer.decision === "reject" ? !hasReason(answer) : answer.decision === "approve" && changes.failed;
+  page.update(lapses ? { ...changes, decision: "withdraw" } : changes);
   showDecision();
 }
+
+const tick = () => annotate({ failed: boxes.filter((box) => box.checked).map((box) => box.value) });
 
 function edit() {
   if (data.spot_check) return;
@@ -248,7 +253,7 @@ $("texts").onclick = point;
 $("reading").onscroll = window.onresize = () => sight.lookSoon(showApproval);
 $("criteria").onchange = tick;
 $("editor").oninput = () => (editor.typed(), showDecision());
-$("note").oninput = () => (page.update({ note: $("note").value }), showDecision());
+$("note").oninput = () => annotate({ note: $("note").value });
 $("marks").onchange = $("whole").onchange = () => (cards.clear(), show());
 $("reviewer").value = store.get(`reviewer:${data.spot_check}`) ?? "";
 $("reviewer").oninput = () => (store.set(`reviewer:${data.spot_check}`, $("reviewer").value), page.tally());
@@ -262,13 +267,13 @@ page.start({
   show,
   key,
   loaded,
-  mark: (answer) => filedAs(answer) + (answer.decision === "edit" ? `:${fingerprint(answer.text)}` : ""),
+  mark: (answer) => (answer.decision ?? "") + (answer.decision === "edit" ? `:${fingerprint(answer.text)}` : ""),
   keepsPlace: () => cards.has(page.index),
   state: (answer) => decisionOf(answer) || (answer.draft ? "draft" : ""),
   row: (item, answer) => ({
     essay: item.essay,
     condition: item.condition,
-    decision: filedAs(answer),
+    decision: answer.decision ?? "",
     failed_items: (answer.failed ?? []).join(";"),
     note: answer.note ?? "",
     edited_text: answer.decision === "edit" ? answer.text : "",

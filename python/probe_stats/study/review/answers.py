@@ -1,0 +1,71 @@
+"""What a review page starts from: the decisions on record, and the served page's drafts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from probe_stats.collect.records import Variant, text_hash
+from probe_stats.core.messages import joined, words
+from probe_stats.study.folder.records import Review
+from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.forms.revisions import history_of
+
+DRAFTS = "private/review_drafts.json"
+Answers = dict[str, dict[str, Any]]  # by code, as review.js holds them
+
+
+class Drafts(BaseModel):
+    """What was typed or ticked and is no decision yet."""
+
+    answers: Answers = {}
+
+
+def review_history(review: Review) -> list[str]:
+    edit = f":{review.text_hash[:8]}" if review.decision == "edit" else ""
+    return history_of(review.history, review.decision + edit)
+
+
+def before_edits(study: StudyFolder, variants: Sequence[Variant]) -> list[Variant]:
+    """Each as its reviewer was shown it, so that an edit can be taken back."""
+    texts = {_key(variant): variant for variant in study.variant_history()}
+    shown = {key: texts.get((*key[:2], r.edited_from)) for key, r in study.decisions().items()}
+    return [shown.get(_key(variant)) or variant for variant in variants]
+
+
+def recorded_answers(
+    study: StudyFolder, variants: Mapping[str, Variant], language: str, drafts: bool = False
+) -> Answers:
+    latest = {
+        (review.essay, review.condition, review.shown_hash): review
+        for review in study.review_log
+        if review.role == "review"
+    }
+    current, answers = study.variants(), {}
+    for code, variant in variants.items():
+        if review := latest.get(_key(variant)):
+            answers[code] = _answer(review, current[variant.essay, variant.condition], language)
+    for code, draft in read_drafts(study).items() if drafts else ():
+        own = answers.get(code, {})
+        is_decided = own.get("decision", "withdraw") != "withdraw"
+        answers[code] = draft | own if is_decided else own | draft
+    return answers
+
+
+def read_drafts(study: StudyFolder) -> Answers:
+    return (study.read_document(DRAFTS, Drafts) or Drafts()).answers
+
+
+def _answer(review: Review, current: Variant, language: str) -> dict[str, Any]:
+    """An edit that missed its dose is unfinished, and a text that was replaced is undecided."""
+    answer = {"history": review_history(review), "note": review.note, "failed": review.failed_items}
+    if review.text_hash != text_hash(current.text):
+        return answer | {"decision": "withdraw"}
+    if review.decision == "edit" and current.problems:
+        problem = words(joined(current.problems, "space"), language)
+        return answer | {"decision": "withdraw", "draft": current.text, "problem": problem}
+    return answer | {"decision": review.decision, "text": current.text * bool(review.edited_from)}
+
+
+def _key(variant: Variant) -> tuple[str, str, str]:
+    return variant.essay, variant.condition, text_hash(variant.text)
