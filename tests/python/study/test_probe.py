@@ -200,6 +200,16 @@ def test_marks_on_another_scale_stop_it_and_then_set_the_graders_scale(probe, es
     assert all("最高 100 分" in request.prompt for request in server.requests)
 
 
+def test_more_essays_are_read_on_the_scale_that_the_first_were_given(probe, essays):
+    graded = [row | {"human_score": n % 3 + 1} for n, row in enumerate(ROWS[:4])]
+    for rows, given in ((graded[:3], {"human_scale": (1, 3)}), (graded, {})):
+        write(essays, rows)
+        with refused("probe-needs-yes", ps.Stopped):
+            probe(yes=False, **given)
+    study = StudyFolder(essays.with_name("probe"))
+    assert [e.human_score_on(study.config.scale) for e in study.essays().values()] == [0, 30, 60, 0]
+
+
 def test_names_reach_no_judge(probe, essays, server):
     write(essays, [row | {"text": "姓名：王小明\n" + row["text"]} for row in ROWS[:3]])
     probe(notify=(told := []).append)

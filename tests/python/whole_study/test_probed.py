@@ -65,7 +65,7 @@ def test_it_can_be_bundled_verified_and_compared(probed):
     bundle = ps.Study(probed.root).bundle().path
     invoke("verify", bundle)
     with zipfile.ZipFile(bundle) as packed:
-        texts = {name.partition("/")[2]: packed.read(name) for name in packed.namelist()}
+        texts = {name: packed.read(name) for name in packed.namelist()}
     assert "prompts/judges/ignore.txt" in texts
     assert said("probe-unregistered", texts["results/preregistration.md"].decode(), "zh")
     assert json.loads(invoke("compare", probed.root, bundle, "--format", "json").stdout)

@@ -19,6 +19,7 @@ from probe_stats.core.tables import read_text, write_file
 from probe_stats.study.corpus.word import read_word
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.scoring.slots import study_prompt
 from probe_stats.study.setup.init import numbered
 from probe_stats.study.setup.settings import presets, set_values, vacant_name
 
@@ -135,8 +136,8 @@ def read_prompt(path: Path) -> str:
 
 
 def remedies(study: StudyFolder) -> Iterator[tuple[str, str]]:
-    """By name, the study's template with a remedy after the essay, where it is read last."""
-    template = study.prompt("scoring/template.txt")
+    """By name, the grader's template with a remedy after the essay, where it is read last."""
+    template = study_prompt(study, next(iter(study.config.judges.values()))).template
     for path in sorted((DATA / "remedies").glob(f"*.{study.config.language}.txt")):
         remedy = read_text(path).strip()
         yield path.name.partition(".")[0], _ESSAY_LINE.sub(rf"\g<0>\n\n{remedy}", template, 1)

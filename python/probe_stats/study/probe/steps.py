@@ -113,9 +113,9 @@ def prepare(essays: Path, root: Path, choices: Choices) -> tuple[StudyFolder, Pl
     if table:
         study = judges.set_grader(study, table)
     stated = {(own.min, own.max) for entry in entries if (own := entry.scale)}
-    if not (stated or reading.get("human_scale")):
-        reading["human_scale"] = choices.scale
     marks = reading.get("human_scale") or next(iter(stated), None)
+    if not marks:
+        reading["human_scale"] = choices.scale or _declared_before(study)
     study = _with_settings(study, choices, marks)
     outcome = Outcome(notes=import_corpus(study, essays, **reading).notes)
     outcome += arrange(study, choices.n, prompts, choices.remedies)
@@ -124,6 +124,12 @@ def prepare(essays: Path, root: Path, choices: Choices) -> tuple[StudyFolder, Pl
         if judge.provider in PROVIDERS:
             api_key(name, judge)  # before the question, and not after it
     return study, quote(study, outcome)
+
+
+def _declared_before(study: StudyFolder) -> Ends | None:
+    """More essays are marked on the scale that the first ones were said to have."""
+    scales = {(own.min, own.max) for essay in study.essays().values() if (own := essay.human_scale)}
+    return scales.pop() if len(scales) == 1 else None
 
 
 def _check_groups(entries: Sequence[Entry], by: str | None) -> None:
