@@ -60,6 +60,7 @@ nav:
       - how-to/fit.md
       - how-to/questions.md
       - how-to/audit.md
+      - how-to/paper.md
       - how-to/power.md
       - how-to/agreement.md
   - Evidence:

@@ -6,7 +6,7 @@
 
 # `model` comes from Python: a formula rebuilt from the allow-list, and columns with ASCII names.
 # `effort` is 0 to polish lmer's default optimum, 1 to search from it, 2 to search from more starts.
-# `saved` has the parameters of a saved GLMM.
+# `saved` has the parameters of a saved fit.
 audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE, saved = NULL) {
   arguments <- audit_arguments(model)
   if (!is.null(model$family)) {
@@ -14,8 +14,15 @@ audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE, s
   }
   parsed <- do.call(lme4::lFormula, arguments)
   standard <- audit_standardise(parsed, model$reml)
-  plain <- audit_default_fit(lme4::lmer, arguments, standard)
-  parts <- plain$parts
+  # A saved fit has made lmer's search already. If Python finds a better optimum, `effort` is 2.
+  parts <- if (effort < 2) audit_saved_parts(saved$theta, parsed, standard)
+  if (is.null(parts)) {
+    plain <- audit_default_fit(lme4::lmer, arguments, standard)
+    parts <- plain$parts
+  } else {
+    plain <- list(saved = TRUE, said = character())
+    effort <- as.numeric(any(vapply(parts, audit_near_zero, NA)))
+  }
   if (effort > 0 || is.null(parts)) {
     parts <- audit_optimum(audit_devfun(standard), standard, parts, effort)$parts
   }
@@ -43,6 +50,7 @@ audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE, s
   }
   sigma <- stats::sigma(fit) * chart$y_unit
   adjusted <- if (kenward_roger) with_conditions(coefficients("Kenward-Roger", diag(nrow(to_user))))
+  loglik <- as.numeric(stats::logLik(fit)) + chart$loglik_shift
   found <- list(
     terms = I(colnames(parsed$X)),
     fixed = coefficients("Satterthwaite", combinations),
@@ -59,11 +67,19 @@ audit_fit <- function(model, effort = 1, kenward_roger = FALSE, refine = TRUE, s
       chart[["y"]] - c(chart$x %*% fit@beta), stats::sigma(fit)^2
     ),
     sigma = sigma,
-    loglik = as.numeric(stats::logLik(fit)) + chart$loglik_shift,
-    default_loglik = plain$loglik,
+    loglik = loglik,
+    default_loglik = if (isTRUE(plain$saved)) loglik else plain$loglik,
     said = I(plain$said)
   )
   c(found, list(indices = audit_indices(found, parsed, standard)))
+}
+
+# NULL where a saved fit's theta is no safe start.
+audit_saved_parts <- function(theta, parsed, standard) {
+  if (length(theta) == length(parsed$reTrms$theta) && !any(lengths(standard$structures))) {
+    parts <- audit_given_parts(theta, standard)
+    if (isTRUE(max(abs(unlist(parts))) < 1e3)) parts
+  }
 }
 
 # The log-likelihood of a model without random terms, for a likelihood-ratio test.

@@ -10,7 +10,9 @@ audit(model, against = NULL, kenward_roger = FALSE,
       command = getOption("probestats.command"), means = NULL)
 }
 \arguments{
-\item{model}{A fit from \code{lmer()}, \code{glmer()} or \code{glmer.nb()}.}
+\item{model}{A fit from \code{lmer()}, \code{glmer()} or \code{glmer.nb()}. A list of
+  fits, or a result of \pkg{afex}'s \code{mixed()}, is audited whole, without \code{against} and
+  \code{means}.}
 \item{against}{A smaller or larger model to test against: a formula, its text, or a fit whose
   formula is taken. In a formula, a dot means what it does in \code{\link[stats]{update.formula}},
   as in \code{. ~ . - Days}. It can use only the variables of \code{model}. Give a list to test
@@ -31,6 +33,8 @@ variable \env{PROBE_STATS_R} names another R.
 Invisibly, a list of:
 \item{check}{\code{"agree"}, \code{"disagree"}, \code{"unchecked"} or \code{"degenerate"}.
   A disagreement is not an error.}
+\item{models}{A row for each fit, with its \code{check}. For a list, \code{audits} has the fields
+  below for each.}
 \item{fixed, variances, indices, means, contrasts, checks, stored_checks, residuals, \dots}{A data frame for each table of the
   audit that has rows. In \code{fixed}, \code{anova} and \code{against}, \code{p_value} and the
   interval also hold with few groups or a missing random slope. \pkg{lme4}'s own figures are in the

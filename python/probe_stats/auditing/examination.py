@@ -37,7 +37,7 @@ MAX_KENWARD_ROGER_ROWS = 3_000
 
 def examine(
     model: Model,
-    others: Sequence[Formula] | None = None,
+    others: Sequence[Formula] = (),
     saved: Saved | None = None,
     kenward_roger: bool = False,
     progress: Callable[[str], None] = lambda _: None,
@@ -48,7 +48,7 @@ def examine(
     design = replace(design, grids=tuple(read_grid(model, text) for text in means))
     if kenward_roger:
         _check_kenward_roger(design)
-    nestings = [against.nest(model, design, other) for other in dict.fromkeys(others or ())]
+    nestings = [against.nest(model, design, other) for other in dict.fromkeys(others)]
     if (estimates := exact_fit(design)) is not None:
         return _degenerate(model, design, estimates)
     given = fit_both(model, against.tested(nestings, model, design), kenward_roger, progress, saved)

@@ -89,10 +89,12 @@ class Refereed(Result):
 def section(name: str, title: str, blocks: Blocks, notes: Iterable[str] = ()) -> Section:
     """The blocks of a terminal, as part of a document. Advice on trusting files is not for it."""
     blocks = list(blocks)
+    first = next((n for n, block in enumerate(blocks) if isinstance(block, View)), len(blocks))
+    notes = [*(block for block in blocks[first:] if isinstance(block, str)), *notes]
     return Section(
         name,
         title=title,
-        lead=[block for block in blocks if isinstance(block, str)],
+        lead=[block for block in blocks[:first] if block and isinstance(block, str)],
         grids=[block.grid() for block in blocks if isinstance(block, View)],
         notes=[note for note in notes if code_of(note) != "audit-trust"],
     )

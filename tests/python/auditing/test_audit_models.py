@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -124,9 +125,10 @@ def codes(result):
 @given(
     st.lists(st.tuples(st.integers(2, 9), st.integers(1, 3)), min_size=1, max_size=3),
     st.integers(0, 99),
+    st.sampled_from([0, 1e9]),
 )
-@settings(max_examples=30)
-def test_the_sparse_factorisation_is_the_dense_one(terms, seed):
+@settings(max_examples=40)
+def test_the_sparse_factorisation_is_the_dense_one(terms, seed, gain):
     random, n = np.random.default_rng(seed), 20
     blocks = []
     for number, (levels, width) in enumerate(terms):
@@ -136,7 +138,8 @@ def test_the_sparse_factorisation_is_the_dense_one(terms, seed):
         blocks.append(
             RandomBlock((str(number),), ("x",) * width, random.normal(size=(n, width)), drawn)
         )
-    pattern, weights = Pattern(blocks), random.random(n)
+    with patch("probe_stats.auditing.engines.elimination._DENSE_GAIN", gain):
+        pattern, weights = Pattern(blocks), random.random(n)
     values = pattern.values([random.normal(size=(b.width, b.width - seed % 2)) for b in blocks])
     z, system = pattern.matrix(values).toarray(), Factorised(pattern, values, weights)
     dense = z.T @ (weights[:, None] * z) + np.eye(pattern.size)

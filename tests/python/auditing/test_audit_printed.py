@@ -58,6 +58,7 @@ def test_a_number_lies_in_the_span_of_its_own_rounding(value, places):
     ("column", "cell", "code"),
     [
         ("b", "about 3", "paper-bad-number"),
+        ("b", "(0.99)", "paper-bad-number"),
         ("b", "1,234", "paper-bad-number"),
         ("CI", "[1.5]", "paper-bad-number"),
         ("p", "—", "paper-no-numbers"),

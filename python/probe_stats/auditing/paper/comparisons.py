@@ -83,8 +83,9 @@ def _best(read: Reader, key: str, audit: AuditResult | str, by_ml: bool) -> floa
             if audit.checks["ok"][0]:
                 return audit.loglik_best
         else:
-            model = replace(read(key)[0], reml=False)
-            fits = fit_both(model, build_design(model))
+            model, saved = read(key)
+            model = replace(model, reml=False)
+            fits = fit_both(model, build_design(model), saved=saved)
             if fits.compared["loglik"].check == AGREE:
                 return fits.first.loglik
     raise InputError("paper-anova-unchecked")

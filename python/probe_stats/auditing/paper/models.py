@@ -73,7 +73,7 @@ def _read(folder: Path, fit: Caught) -> tuple[Model, Saved]:
 
 def _audit(model: Model, saved: Saved, kenward_roger: bool) -> AuditResult:
     """Without what grows with the rows."""
-    result = examine(model, None, saved, kenward_roger and model.reml)
+    result = examine(model, (), saved, kenward_roger and model.reml)
     return replace(result, residuals=result.residuals[:0].copy(), random_effects={})
 
 

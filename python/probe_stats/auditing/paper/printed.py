@@ -109,7 +109,8 @@ def _parts(quantity: str, cell: str) -> Iterator[tuple[str, str]]:
         yield quantity, figure
         yield from [("se", inside)] if re.fullmatch(r"\d*[.,]?\d+", inside) else _ends(inside)
     else:
-        yield quantity, text if figure else inside
+        # Brackets around an estimate or a t could stand for a minus.
+        yield quantity, text if figure or quantity in ("estimate", "t") else inside
 
 
 def _ends(text: str) -> Iterator[tuple[str, str]]:

@@ -95,6 +95,9 @@ class ModelsResult(Refereed):
         others = len(self.models) - sum(states.values())
         changed = int(self.models["changes"].map(bool).sum())
         yield Message("paper-verdict", name=self.source, **states, other=others, changed=changed)
+        if n := len(self.comparisons):
+            differ = int((self.comparisons["check"] == DISAGREE).sum())
+            yield Message("paper-verdict-tests", n=n, differ=differ)
         yield self.stopped
         yield MODELS.of(self.models)
         for row in self.models.to_dict("records"):

@@ -26,6 +26,8 @@ paper-verdict = The models of { $name }: { $agree } { PLURAL($agree, "agrees", "
     [0] No test of an effect crosses 5%.
     *[other] In { $changed }, a conclusion at 5% changes.
     }
+paper-verdict-tests = Of { $n } likelihood-ratio { PLURAL($n, "test", "tests") }, { $differ } { PLURAL($differ, "disagrees", "disagree") }.
+paper-label-changes-p_value = p in the audit
 paper-reason = { $model }: { $reason }
 paper-changes = Conclusions at 5% that change: { $changes }.
 paper-change = { $term } (p from { $before } to { $after }, { KEY($cause) ->

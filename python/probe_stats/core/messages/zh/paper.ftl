@@ -26,6 +26,8 @@ paper-verdict = { $name } 中的模型：{ $agree } 个一致，{ $disagree } �
     [0] 各效应在 5% 水平上的结论都没有改变。
     *[other] 有 { $changed } 个模型在 5% 水平上的结论改变了。
     }
+paper-verdict-tests = { $n } 个似然比检验中，有 { $differ } 个不一致。
+paper-label-changes-p_value = 复核后的 p
 paper-reason = { $model }：{ $reason }
 paper-changes = 在 5% 水平上改变的结论：{ $changes }。
 paper-change = { $term }（p 由 { $before } 变为 { $after }，{ KEY($cause) ->
