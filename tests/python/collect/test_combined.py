@@ -229,8 +229,8 @@ def test_its_own_label_does_not_hide_the_parts_from_the_reviewer(tmp_path):
     study = study_with(tmp_path, ALL.replace("] }", '], label = "Everything" }'))
     combined = study.config.conditions["all"]
     assert combined.wording("label") == "Everything"
-    in_order = ("expand", "idioms", "template", "typos")
-    parts = (study.config.conditions[name].wording("label") for name in in_order)
+    assert [step.kind for step in combined.steps] == ["length", "idioms", "template", "typos"]
+    parts = (step.wording("label") for step in combined.steps)
     assert said("kind-combined-aim", combined.wording("aim"), parts=" + ".join(parts))
 
 
