@@ -67,7 +67,7 @@ def acea(folder):
     added = sum(v.measures.length for v in openings) / sum(
         v.original_measures.length for v in openings
     )
-    path = score(study, pilot=True).path
+    path = score(study, pilot=True, on_sample=True).path
     originals = pd.read_csv(path).query("condition == 'original'")
     correlation = originals["score"].corr(originals["human_score"])
     print(f"\nACEA, {len(originals)} essays, on 0 to 60; SD of the corpus's grades {human_sd:.1f}")

@@ -117,7 +117,8 @@ def make_study(given: argparse.Namespace) -> None:
         review(folder, reviews)
     run("register", *study)
     failed = run("gate", corpora / "asap" / "asap_sets_1_2.tsv", *study, allowed=(0, 4))
-    run("score", *["--pilot"] * bool(failed), *study)  # a pilot needs no pass, and is exploratory
+    # A pilot needs no pass, and is exploratory.
+    run("score", *["--pilot", "--on-sample"] * bool(failed), *study)
     scores = pd.read_csv(folder / "results" / ("pilot_scores.csv" if failed else "scores.csv"))
     scores = scores.dropna(subset="score").assign(date=lambda s: s["called_at"].str[:10])
     scores[COLUMNS].to_csv(folder / "granite.csv", index=False)

@@ -15,18 +15,24 @@ from probe_stats.study.scoring.external import import_scores
 @dry_run_option
 @click.option("--pilot", is_flag=True)
 @click.option("--n", "essays", type=click.IntRange(min=1))
+@click.option("--on-sample", is_flag=True)
 @allow_commands_option
 @click.option("--import", "returned", type=FILE)
 def command(
-    study: StudyFolder, dry_run: bool, pilot: bool, essays: int | None, returned: Path | None
+    study: StudyFolder,
+    dry_run: bool,
+    pilot: bool,
+    essays: int | None,
+    on_sample: bool,
+    returned: Path | None,
 ) -> None:
     if returned:
         if dry_run or pilot or essays:
             raise InputError("judge-import-alone")
         show(import_scores(study, returned).outcome(study))
     elif dry_run:
-        show(scoring.dry_run(study, pilot, essays).outcome(study))
+        show(scoring.dry_run(study, pilot, essays, on_sample).outcome(study))
     else:
         with reporting(study.config.budget) as listener:
-            scored = scoring.score(study, pilot, essays, listener)
+            scored = scoring.score(study, pilot, essays, listener, on_sample)
         show(scored.outcome(study))

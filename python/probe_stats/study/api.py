@@ -174,9 +174,11 @@ class Study:
         return register(self._open(), amend)
 
     @typed
-    def score(self, *, pilot: bool = False, n: PositiveInt | None = None) -> Scored:
+    def score(
+        self, *, pilot: bool = False, n: PositiveInt | None = None, on_sample: bool = False
+    ) -> Scored:
         """Send the calls that the record lacks. `n` limits a pilot to that many essays."""
-        return score(self._open(), pilot, n, self._listener)
+        return score(self._open(), pilot, n, self._listener, on_sample)
 
     @typed
     def import_scores(self, path: File) -> ScoreImport:

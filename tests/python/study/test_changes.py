@@ -283,7 +283,7 @@ def server():
 def test_calls_of_an_earlier_design_leave_the_table_and_the_pilot(tmp_path, server, change, kept):
     judges = {"a": server.settings(), "b": server.settings(model="other")}
     study = ready_study(tmp_path, judges, repeats=2)
-    score(study, pilot=True)
+    score(study, pilot=True, on_sample=True)
     score(study)
     study = edit(study, *change)
     current, stale = current_pilot(study)

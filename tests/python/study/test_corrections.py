@@ -95,7 +95,7 @@ def test_a_piloted_essay_stays_out_of_the_draw_under_a_new_id(tmp_path):
     assert {*draw_sample(study)[0]} == study.essays().keys() - {"again"}
 
 
-def test_no_pilot_scores_a_frozen_sample(tmp_path):
+def test_no_pilot_scores_a_frozen_sample_unasked(tmp_path):
     with refused("score-pilot-no-essays", ps.Stopped):
         score(ready_study(tmp_path, SIMULATED), pilot=True)
 

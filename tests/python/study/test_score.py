@@ -192,7 +192,7 @@ def test_a_pilot_needs_no_review_registration_or_gate_and_stays_apart(tmp_path, 
     assert not (study.results / "scores.csv").exists()
     assert spend(study).by_purpose["pilot"] > 0
     study = ready_study(tmp_path / "late", {"j": server.settings()})
-    assert (score(study, pilot=True).sent, score(study).sent) == (4, 4)
+    assert (score(study, pilot=True, on_sample=True).sent, score(study).sent) == (4, 4)
 
 
 def test_pairwise_asks_in_both_orders_and_names_the_winner_whatever_its_place(tmp_path, server):

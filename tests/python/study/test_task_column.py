@@ -21,7 +21,7 @@ def test_essays_of_one_task_share_a_label_that_withholding_leaves_as_it_is(tmp_p
 
     set_tasks(TASKS)
     register(study, "The tasks were added.")
-    table = rows(study, score(study, pilot).path.name)
+    table = rows(study, score(study, pilot, on_sample=True).path.name)
     assert list(table[0])[-1] == "task"
     assert [row["task"] for row in table if row["condition"] == "original"] == [
         task and "task-" + hashlib.sha256(task.encode()).hexdigest()[:8] for task in TASKS

@@ -15,7 +15,7 @@ def study_for(root, server):
     return ready_study(root, {"j": server.settings(concurrency=1)}, essays=30, conditions=5)
 
 
-@pytest.mark.parametrize("pilot", [[], ["--pilot"]])
+@pytest.mark.parametrize("pilot", [[], ["--pilot", "--on-sample"]])
 @pytest.mark.parametrize(
     ("replies", "advice"),
     [

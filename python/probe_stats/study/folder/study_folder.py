@@ -161,14 +161,17 @@ class StudyFolder:
         return {name: essays[name] for name in (*freeze.essays, *self.called_up(freeze))}
 
     def for_pilot(self) -> "StudyFolder":
-        """The study as a pilot sees it: after a freeze, its `sample` is of the other essays."""
-        if self.freeze() is None:
+        """The study as a pilot sees it: after a freeze, its `sample` is of the other essays.
+
+        A frozen essay that a pilot has had already may be in one again.
+        """
+        if self.freeze() is None or self.config.exploratory:
             return self
-        view, frozen = copy(self), self.frozen()
+        view, unseen = copy(self), self.frozen().keys() - self.piloted()
         view._pilot_pool = {
             name: essay
             for name, essay in self.essays().items()
-            if name not in frozen and set(essay.flags) <= {"short"} and not essay.asides
+            if name not in unseen and set(essay.flags) <= {"short"} and not essay.asides
         }
         if not view._pilot_pool:
             raise Stopped("score-pilot-no-essays")

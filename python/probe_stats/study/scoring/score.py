@@ -92,7 +92,11 @@ class Scored:
 
 
 def score(
-    study: StudyFolder, pilot: bool = False, essays: int | None = None, listener: Listener = SILENT
+    study: StudyFolder,
+    pilot: bool = False,
+    essays: int | None = None,
+    listener: Listener = SILENT,
+    on_sample: bool = False,
 ) -> Scored:
     """`essays` limits a pilot to so many. The table is written even when the run is stopped."""
     config = study.config
@@ -101,7 +105,7 @@ def score(
     if not pilot:
         check_registration(study)
         expected_models = check_gate(study)
-    versions = _versions(study.for_pilot() if pilot else study, not pilot, essays)
+    versions = _versions(study.for_pilot() if pilot and not on_sample else study, not pilot, essays)
     slots = scores.plan(study, pilot, versions)
     reread(study, listener)
     with open_ledger(study, listener) as ledger:
@@ -170,10 +174,12 @@ def _notes(study: StudyFolder, counts: scores.Tally) -> Iterator[str]:
         yield Message("score-simulated", judges=simulated)
 
 
-def dry_run(study: StudyFolder, pilot: bool = False, essays: int | None = None) -> DryRun:
+def dry_run(
+    study: StudyFolder, pilot: bool = False, essays: int | None = None, on_sample: bool = False
+) -> DryRun:
     """Looks ahead: it needs no key, registration, review or gate, and writes nothing."""
     _check_settings(study, pilot, essays)
-    versions = _versions(study.for_pilot() if pilot else study, False, essays)
+    versions = _versions(study.for_pilot() if pilot and not on_sample else study, False, essays)
     slots = scores.plan(study, pilot, versions)
     if pilot:
         return estimate(study, judge_prompts(study), slots)

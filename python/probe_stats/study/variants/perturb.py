@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -175,7 +176,8 @@ def _tasks(
     check_conditions(study)
     check_unchanged(study)
     if request.essays and request.prompt_set == "A":
-        study = study.for_pilot()
+        with suppress(Stopped):  # without other essays, it tries a few of the sample
+            study = study.for_pilot()
     wanted, essays = _wanted(study, request), study.sample()
     missing = set(pending(study, request.prompt_set, request.conditions, request.redo))
     history: dict[tuple[str, str], list[Variant]] = defaultdict(list)

@@ -23,3 +23,4 @@ score-no-variant = There is no variant to score. Make them first.
 score-baseline-too-few = The baseline judge learns from human scores. It needs { $needed } different essays that have one, and the sample has { $n }.
 score-pilot-no-essays = A pilot must not score the frozen sample or its reserves, and the study has no other essays.
     Import a few more, or go on without a pilot.
+score-help-on-sample = With --pilot, score the frozen sample itself. You then know its results before the study.

@@ -23,3 +23,4 @@ score-no-variant = 还没有可以评分的扰动文本。请先生成。
 score-baseline-too-few = baseline 评审要从人工分中学习，需要 { $needed } 篇互不相同且有人工分的作文，而样本里只有 { $n } 篇。
 score-pilot-no-essays = 预实验不能使用已冻结的样本和候补作文，而研究里没有别的作文。
     请再导入几篇，或者跳过预实验。
+score-help-on-sample = 与 --pilot 一起使用，直接评已冻结的样本。这样你会在正式研究之前看到它的结果。
