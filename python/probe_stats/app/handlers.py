@@ -11,7 +11,7 @@ from probe_stats.app.jobs import Task
 from probe_stats.app.keys import checked
 from probe_stats.app.workspace import HERE
 from probe_stats.collect.judges.client import REWRITER
-from probe_stats.core.errors import InputError
+from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.messages import Message, current_language
 from probe_stats.core.outcome import Outcome
 from probe_stats.study import fallback
@@ -92,7 +92,11 @@ def mend(form: Form) -> Outcome:
     """Save the value that a message suggests. A judge's name may hold dots."""
     first, *middle = form.text("setting").split(".")
     path = [first, ".".join(middle[:-1]), *middle[-1:]]
-    settings.set_values(form.study, {tuple(filter(None, path)): form.number("value")})
+    study = settings.set_values(form.study, {tuple(filter(None, path)): form.number("value")})
+    try:
+        registering.check_unchanged(study)
+    except Stopped as changed:
+        return _saved() + Outcome(notes=[changed.message])
     return Outcome([Message("app-mended")])
 
 

@@ -198,9 +198,9 @@ def _pilot(study: StudyFolder, ready: bool) -> Status:
     is_due = ready and not (study.freeze() or "reference" in read_key(study).plans)
     if not (rows := current_pilot(study)[0]):
         return Status("optional", advice=_if(is_due, "status-do-pilot"))
-    answered = sum(not row["failure"] for row in rows)
+    answered = sum(not row.get("failure") for row in rows)
     detail = Message("status-answered", n=f"{answered:,}", total=f"{len(rows):,}")
-    if any(row["failure"] == NOT_SENT for row in rows):
+    if any(row.get("failure") == NOT_SENT for row in rows):
         return Status("optional", detail, _if(is_due, "status-do-pilot"))
     if gaps := pilot_gaps(study, rows):
         return Status("failed" if is_due else "optional", gaps, _if(is_due, "status-do-repilot"))

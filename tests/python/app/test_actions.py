@@ -9,7 +9,7 @@ from probe_stats import InputError
 from probe_stats.app.navigation import PAGES, page_for, title
 from probe_stats.cli import cli
 from probe_stats.core.messages import Message, actions_of, catalogue, joined, words
-from probe_stats.core.messages.actions import KEY, SETTINGS, actions_for, declared
+from probe_stats.core.messages.actions import EDIT, KEY, SETTINGS, actions_for, declared
 from probe_stats.core.outcome import Outcome
 from support import ROOT
 from support.messages import said
@@ -21,7 +21,7 @@ ACTIONS = [(code, own) for code in declared() for own in actions_for(code, ANY)]
 def test_each_action_belongs_to_a_message_and_is_a_command_that_exists():
     assert [code for code in declared() if not catalogue.has(code)] == []
     for code, action in ACTIONS:
-        if action.step not in ("", KEY, SETTINGS):
+        if action.step not in ("", EDIT, KEY, SETTINGS):
             command = cli
             for name in action.step.split():
                 command = command.get_command(click.Context(command), name)
@@ -46,7 +46,8 @@ def test_each_action_has_a_page_unless_only_a_terminal_can_take_it():
         (Message("status-do-collect"), "teachers", ["teachers"]),
         (Message("status-do-spot-check", n=3), "spot_check", ["spot_check", "spot_check"]),
         (Message("call-advice-unknown-model"), "score", ["setup"]),
-        (Message("call-advice-timeout"), "score", ["edit"]),
+        (Message("call-advice-unreadable", prompts="scoring"), "score", ["edit", "setup"]),
+        (Message("call-sibling-currency", folder="", theirs="", ours=""), "score", ["edit"]),
     ],
 )
 def test_an_action_leads_to_the_page_that_takes_it(message, here, pages):
@@ -74,6 +75,44 @@ def test_no_message_of_a_step_that_the_app_takes_names_a_command_or_a_flag(langu
         if "-help" not in code and re.search(rf"probe-stats ({commands})\b|--[a-z]", source)
     }
     assert sorted(naming - {*_UNREACHED.split()}) == []
+
+
+# These tell of a file that was damaged by hand, or of a mistake in the settings' own text.
+_ABOUT_A_FILE = "call-misread gate-no-set corpus-no-sets rate-unknown"
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_no_such_message_names_a_file_of_records_or_a_setting_without_an_action(language):
+    naming = {
+        code
+        for family in _FAMILIES.split()
+        for code, source in catalogue.entries(family, language).items()
+        if "-help" not in code and "-label-" not in code
+        if re.search(r"\.jsonl|study\.toml|`|[a-z]_[a-z]", re.sub(r"\$\w+", "", source))
+        if code not in declared() or ".jsonl" in source
+    }
+    assert sorted(naming - {*_UNREACHED.split(), *_ABOUT_A_FILE.split()}) == []
+
+
+def test_each_option_that_mends_a_step_is_a_field_of_the_app():
+    app = ROOT / "python/probe_stats/app"
+    source = "".join(path.read_text("utf-8") for path in (*app.glob("*.py"), *app.glob("*/*.html")))
+    unmendable = {
+        code
+        for code in declared()
+        if not any(
+            own.step or any(f'"{name.replace("-", "_")}"' in source for name in own.options)
+            for own in actions_for(code, ANY | {"option": "text"})
+        )
+    }
+    assert unmendable == {"freeze-cannot-reserve", "power-no-spread"}  # the app gives no such value
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_report_tells_its_reader_of_no_setting_or_command(language):
+    texts = catalogue.entries("report", language) | catalogue.entries("question", language)
+    told = (code for code, text in texts.items() if re.search(r"study\.toml| --[a-z]", text))
+    assert [code for code in told if "report-" in code] == []
 
 
 def test_an_action_is_found_inside_another_message_and_shown_only_as_a_command():

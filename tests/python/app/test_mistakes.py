@@ -94,6 +94,7 @@ def test_the_price_survives_reload_back_and_the_other_language_and_a_button_mend
     assert len(her.server.requests) == 4 and page.locator(".good").count() == 0
     her.press("app-mend", setting="max_tokens", value=2048)
     assert StudyFolder(her.study.root).config.judges["j.1"].max_tokens == 2048
+    assert her.sees("register-do-amend") and not her.sees("app-mended")
 
 
 def test_a_run_from_before_the_app_is_found_and_stopped_while_its_judge_hangs(her):

@@ -157,13 +157,15 @@ def test_the_dry_runs_cost_the_reserve(tmp_path):
     assert ahead.reserve_cost == pytest.approx(whole - ahead.likely_cost)
 
 
-def test_forms_with_fewer_essays_than_registered_are_a_deviation_once(tmp_path):
+def test_forms_with_fewer_essays_than_the_registered_sample_are_a_deviation_once(tmp_path):
     study = edit_file(reviewed(tmp_path), "study.toml", "essays = 4", "essays = 30")
     heard = []
     advance(study, listener=Listener(heard.append))
-    assert {"deviation-recorded", "register-no-pilot"} <= set(map(code_of, heard))
+    assert {"register-whole-sample", "register-no-pilot"} <= set(map(code_of, heard))
+    assert changes(study) == []
+    export_ratings(study, n=5, replace=True)
     export_ratings(study)
-    assert [d.changes for d in study.deviation_log] == [["teachers.essays: 30 → 6"]]
+    assert [d.changes for d in study.deviation_log] == [["teachers.essays: 6 → 5"]]
 
 
 def test_forms_that_went_out_before_the_registration_are_held_against_it(tmp_path):

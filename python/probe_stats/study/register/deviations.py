@@ -23,10 +23,11 @@ def record_teachers(study: StudyFolder, plan: Plan | None) -> list[str]:
     settings = study.config.teachers
     registered = rated_conditions(study.config, settings.conditions)[0]
     # In a smaller sample, the teachers score all that there is.
-    n, fewest = len(plan.essays), len(freeze.essays) if (freeze := study.freeze()) else 0
+    n, freeze = len(plan.essays), study.freeze()
+    fewest = min(settings.essays, len(freeze.essays) if freeze else n)
     terms = {
         "count": (settings.count, plan.teachers),
-        "essays": (n if fewest <= n <= settings.essays else settings.essays, n),
+        "essays": (n if fewest <= n <= settings.essays else fewest, n),
         "conditions": (registered, plan.conditions[1:]),
     }
     changes = [setting_change(f"teachers.{k}", a, b) for k, (a, b) in terms.items() if a != b]

@@ -47,11 +47,11 @@ def current_pilot(study: StudyFolder) -> tuple[list[dict[str, str]], int]:
 
 def pilot_gaps(study: StudyFolder, rows: Sequence[Mapping[str, str]]) -> str:
     """Names the judges, or else the conditions, that were tried and have no score."""
-    essays, sent = {row["essay"] for row in rows}, [r for r in rows if r["failure"] != NOT_SENT]
+    essays, sent = {row["essay"] for row in rows}, [r for r in rows if r.get("failure") != NOT_SENT]
     lost = study.variants().keys() - study.usable().keys()
     tried = {name for essay, name in lost if essay in essays and name in study.config.probes}
     gaps: list[str] = []
     for column, more in (("judge", set()), ("condition", tried)):
-        scored = {row[column] for row in sent if not row["failure"]}
+        scored = {row[column] for row in sent if not row.get("failure")}
         gaps = gaps or sorted(({row[column] for row in sent} | more) - scored)
     return Message("status-pilot-gaps", names=gaps) if gaps else ""

@@ -84,7 +84,7 @@ def known_size(study: StudyFolder) -> str:
 
 
 def _basis(study: StudyFolder) -> str:
-    calls = [row["call"] for row in current_pilot(study)[0]]
+    calls = [row.get("call") for row in current_pilot(study)[0]]
     scores = [essay.human_score for essay in study.essays().values()]
     return digest(calls, scores, expected_size(study), study.config.human_sd)
 
