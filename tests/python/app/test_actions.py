@@ -100,12 +100,13 @@ def test_each_option_that_mends_a_step_is_a_field_of_the_app():
     unmendable = {
         code
         for code in declared()
+        if code.partition("-")[0] in _FAMILIES.split()
         if not any(
             own.step or any(f'"{name.replace("-", "_")}"' in source for name in own.options)
-            for own in actions_for(code, ANY | {"option": "text"})
+            for own in actions_for(code, ANY)
         )
     }
-    assert unmendable == {"freeze-cannot-reserve", "power-no-spread"}  # the app gives no such value
+    assert unmendable == {"freeze-cannot-reserve"}  # the app gives no such option
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -26,8 +26,9 @@ def studies(tmp_path):
 def test_together_they_stop_at_the_cap(studies, order):
     first, second = studies[::order]
     score(first)
-    with refused("call-over-budget", Stopped, spent="8.00"):
+    with refused("call-over-budget", Stopped, spent="0.00") as stopped:
         score(second)
+    assert said("call-unconfirmed", str(stopped.value), n="8.00")  # no reply gave its usage
     assert spend(first).total == spend(second).total == 8
     assert said("call-spent-shared", invoke("status", "--study", second.root).stdout, shared="5.00")
 

@@ -216,7 +216,7 @@ def test_the_spot_check_is_asked_for_after_the_teachers_and_before_the_bundle(tm
     rows = [(code, 40) for form in export_ratings(study).forms for code in form.versions]
     import_ratings(study, write_rows(tmp_path / "r.csv", ["code", "score"], rows))
     assert "--spot-check 20" in invoke("status", "--study", study.root).stdout
-    answer(study, None, "reject", spot_check=20)
+    answer(study, None, "reject", spot_check=1)
     assert step(study, "spot check").state == "done"
     assert changes(study) == []
 

@@ -152,7 +152,7 @@ def test_fingerprints_are_reported_and_stop_the_run_only_when_pinned(tmp_path, s
     )
     study = ready_study(tmp_path, {"j": server.settings(concurrency=1, pin_fingerprint=pinned)})
     invoke("score", "--study", tmp_path, status=4 if pinned else 0)
-    (use,) = models_used(read_receipts(study))
+    (use,) = models_used(call for call in read_receipts(study) if call.purpose == "score")
     assert use.fingerprints == ({"fp0": 1} if pinned else {"fp0": 1, "fp1": 3})
 
 

@@ -60,7 +60,7 @@ call-sibling-lost = { $file } says that { $folder } shares the cap, but no study
 call-sibling-unreadable = The study in { $folder } shares the cap, but cannot be read.
     { $cause }
 call-sibling-currency = The study in { $folder } counts in { $theirs }, and this one in { $ours }. Studies that share a cap need the same budget.currency.
-call-spent-shared = { $line } Of that, other studies spent { $shared }.
+call-spent-shared = { $line } Other studies account for { $shared } of all this.
 call-progress = { $finished } of { $total } { $unit }, { $failed } failed; { $spent } of { $cap } { $currency } spent
 call-unit-calls = calls
 call-unit-variants = variants

@@ -41,7 +41,7 @@ rate-purpose-reference = reference
 rate-none-open = none
 rate-no-key = The study has no { $file }, so no code can be read.
     Make the forms, or restore that file if they were sent already.
-rate-rescaled = { $file } was issued for the scale { $old }, and study.toml now has { $new }.
+rate-rescaled = { $file } was issued for the scale { $old }, and the study now has { $new }.
     Export new forms, or put the scale back while you import this one. Its scores are then converted.
 rate-outside = { $place }: the score { $score } is outside the scale { $scale }.
     Ask the teacher, or leave the cell empty.

@@ -65,7 +65,7 @@ call-sibling-lost = { $file } 写明 { $folder } 共用预算，但那里没有�
 call-sibling-unreadable = { $folder } 中的研究与本研究共用预算，但无法读取。
     { $cause }
 call-sibling-currency = { $folder } 中的研究以 { $theirs } 计费，本研究以 { $ours } 计费。共用预算的研究必须使用相同的 budget.currency。
-call-spent-shared = { $line }其中 { $shared } 是其他研究的花费。
+call-spent-shared = { $line }以上共有 { $shared } 是其他研究的花费。
 call-progress = 进度 { $finished }/{ $total } { $unit }，失败 { $failed }；已花费 { $spent }/{ $cap } { $currency }
 call-unit-calls = 次调用
 call-unit-variants = 篇扰动文本

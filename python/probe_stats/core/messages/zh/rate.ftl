@@ -41,7 +41,7 @@ rate-purpose-reference = 参考分
 rate-none-open = 无
 rate-no-key = 研究里没有 { $file }，所以无法识别编码。
     请生成评分表；如果已经发出，请恢复这个文件。
-rate-rescaled = { $file } 是按分数范围 { $old } 生成的，而 study.toml 现在是 { $new }。
+rate-rescaled = { $file } 是按分数范围 { $old } 生成的，而研究的分数范围现在是 { $new }。
     请重新导出评分表，或在导入这份评分表时把分数范围暂时改回去，它的分数之后会自动换算。
 rate-outside = { $place }：分数 { $score } 超出了分数范围 { $scale }。
     请向教师核实，或把单元格留空。
