@@ -179,12 +179,17 @@ audit_glmm_optimum <- function(standard, family, plain, effort, combinations) {
   par <- c(chart$par, found$beta)
   derivatives <- if (effort > 1) audit_extrapolated else audit_derivatives
   for (coupled in c(sum(!fixed), length(free))) { # with them all, if the few did not arrive
-    par <- audit_newton(devfun, par, free, coupled)
+    enough <- if (coupled < length(free)) 1e-4 else 1e-6
+    par <- audit_newton(devfun, par, free, coupled, enough)
     slopes <- derivatives(function(step) devfun(replace(par, free, par[free] + step)), length(free))
     inverse <- audit_inverse(slopes$hessian)
-    if (max(abs(inverse %*% slopes$gradient)) < 1e-5) break
+    step <- c(inverse %*% slopes$gradient)
+    if (max(abs(step)) < 3e-5) {
+      par[free] <- par[free] - step
+      break
+    }
   }
-  devfun(par)
+  deviance <- devfun(par)
   rows <- attr(devfun, "state")$resp
   offset <- if (is.null(chart$given$offset)) 0 else chart$given$offset
   marginal <- rows$eta - offset + rows$wrkResids() - c(chart$x %*% par[-theta])
@@ -196,7 +201,7 @@ audit_glmm_optimum <- function(standard, family, plain, effort, combinations) {
     beta = par[-theta],
     covariance = 2 * inverse[fixed, fixed, drop = FALSE],
     map = chart$x_map,
-    loglik = -slopes$value / 2,
+    loglik = -deviance / 2,
     default_loglik = default_loglik
   )
 }

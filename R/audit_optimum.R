@@ -83,7 +83,7 @@ audit_optimum <- function(devfun, standard, default, effort, beta = NULL) {
 # Newton's steps in par[free]. Wide differences see a gradient that rounding hides from
 # optimisers which compare neighbouring deviances. After a small step, the Hessian is kept.
 # `coupled` is as in audit_derivatives().
-audit_newton <- function(devfun, par, free, coupled = length(free)) {
+audit_newton <- function(devfun, par, free, coupled = length(free), enough = 1e-6) {
   step <- Inf
   for (iteration in seq_len(if (length(free)) 25 else 0)) {
     fresh <- max(abs(step)) > 3e-3
@@ -97,7 +97,7 @@ audit_newton <- function(devfun, par, free, coupled = length(free)) {
     share <- Find(function(share) isTRUE(devfun(moved(share * step)) <= allowed), 4^-(0:4))
     if (is.null(share)) break
     par <- moved(share * step)
-    if (max(abs(step)) < 1e-6) break
+    if (max(abs(step)) < enough) break
   }
   par
 }

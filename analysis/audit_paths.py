@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtri, fdtrc, fdtri
 
-from probe_stats.auditing.clustered import clustered_tests
+from probe_stats.auditing.clustered import Clustered, clustered_tests
 from probe_stats.auditing.design import build_design
 from probe_stats.auditing.diagnostics import Residuals, relative_factors
 from probe_stats.auditing.engines.laplace import Laplace
 from probe_stats.auditing.engines.linear import Likelihood
 from probe_stats.auditing.engines.search import QUICK, starts
+from probe_stats.auditing.matrices import Matrices
 from probe_stats.auditing.model.data import read_model
 from probe_stats.auditing.model.formula import read_formula
 from probe_stats.auditing.model.variables import Family
@@ -94,26 +95,29 @@ class OneWay:
         return reported(information, scores, rows, f, dfs[:, 0] if len(rows) == 1 else df)
 
 
+def python_tests(
+    outline: Matrices, responses: np.ndarray
+) -> Iterator[tuple[list[Clustered], dict[str, Clustered]]]:
+    """Each run's tests, by the product's own likelihood, without R and statsmodels."""
+    for y in responses:
+        design, predictor = replace(outline, y=1.0 * y), None
+        engine = Laplace(design) if design.family else Likelihood(design)
+        solution = engine.maximise(starts(design.standard, QUICK))
+        fit = solution.as_fit(engine.name, design)
+        if design.family:
+            factors = relative_factors(design.standard, fit)
+            predictor = engine.mode([*factors, solution.beta]).predictor
+        yield clustered_tests(design, fit, Residuals(design, fit, predictor))
+
+
 def python_engine(
     formula: str, table: pd.DataFrame, responses: np.ndarray, family: Family | None = None
 ) -> pd.DataFrame:
-    """The test of the last term, by the product's own likelihood, without R and statsmodels."""
+    """The test of the last term."""
     given = table.assign(y=responses[0]), read_formula(formula), (), not family
     outline = build_design(read_model(*given, family=family))
-
-    def rows() -> Iterator[dict]:
-        for y in responses:
-            design, predictor = replace(outline, y=1.0 * y), None
-            engine = Laplace(design) if family else Likelihood(design)
-            solution = engine.maximise(starts(design.standard, QUICK))
-            fit = solution.as_fit(engine.name, design)
-            if family:
-                factors = relative_factors(design.standard, fit)
-                predictor = engine.mode([*factors, solution.beta]).predictor
-            *_, last = clustered_tests(design, fit, Residuals(design, fit, predictor))[1].values()
-            yield {"p": last.test.p_value, "p_lme4": last.model.p_value}
-
-    return pd.DataFrame(rows())
+    lasts = ([*terms.values()][-1] for _, terms in python_tests(outline, responses))
+    return pd.DataFrame({"p": last.test.p_value, "p_lme4": last.model.p_value} for last in lasts)
 
 
 def scored(interval: str, cell: str, found: pd.DataFrame, is_test: bool = False) -> dict:

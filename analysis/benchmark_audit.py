@@ -1,6 +1,6 @@
-"""`audit`, both engines, beside plain R: large crossed models, and a paper's script. Linux.
+"""`audit`, both engines, beside plain R: large crossed models, GLMMs and a script. Linux.
 
-./run exec python analysis/benchmark_audit.py [--rounds 3] [--only models script] [--tiny]
+./run exec python analysis/benchmark_audit.py [--rounds 3] [--only models glmm wide script] [--tiny]
 
 `models` needs the R package mlmRev. Whole processes are timed, taking turns, as in
 benchmark_fit.py. `--tiny` only shows that the benchmark runs, and judges no time.
@@ -10,6 +10,7 @@ import argparse
 import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -23,6 +24,19 @@ MODELS = {
     "mlmRev::star": "math ~ factor(gr) + sx * eth + cltype + (yrs | id) + (1 | tch) + (yrs | sch)",
 }
 TINY_MODELS = {"lme4::sleepstudy": "Reaction ~ Days + (Days | Subject)"}
+GLMMS = {  # binomial, by name: the data and the formula
+    "cbpp": ("lme4::cbpp", "cbind(incidence, size - incidence) ~ factor(period) + (1 | herd)"),
+    "VerbAgg, 6 effects": (
+        "lme4::VerbAgg",
+        "r2 ~ Anger + Gender + btype + situ + (1 | id) + (1 | item)",
+    ),
+}
+WIDE_GLMM = {
+    "VerbAgg, 20 effects": (
+        "lme4::VerbAgg",
+        "r2 ~ (Anger + Gender + btype + situ + mode)^2 - Anger:Gender + (1 | id) + (1 | item)",
+    )
+}
 MOST_RATIO, MOST_MEGABYTES = 2, 2000
 MOST_BEYOND_SCRIPT, MOST_GROWTH = 1.5, 1.25
 RSCRIPT = find_r().with_name("Rscript")
@@ -61,6 +75,17 @@ def models(rounds: int, tiny: bool, folder: Path) -> Limits:
     return limits
 
 
+def glmms(cases: dict[str, tuple[str, str]], rounds: int, tiny: bool, folder: Path) -> Limits:
+    limits, table = {}, folder / "data.csv"
+    for name, (data, formula) in ({"cbpp": GLMMS["cbpp"]} if tiny else cases).items():
+        run_r(f'write.csv({data}, "data.csv")', folder)
+        audit = [table, "--formula", formula, "--family", "binomial"]
+        plain = [HERE / "plain" / "glmer.R", table, formula]
+        ratio, _ = race(f"{data}: {formula}", audit, plain, rounds, folder)
+        limits[f"{name} over glmer"] = ratio, MOST_RATIO
+    return limits
+
+
 def script(rounds: int, tiny: bool, folder: Path) -> Limits:
     """Each measure has two models and their anova(). Memory is held against that of one measure."""
     subjects, measures = (10, 1) if tiny else (80, 5)
@@ -77,7 +102,12 @@ def script(rounds: int, tiny: bool, folder: Path) -> Limits:
     return limits
 
 
-PARTS = {"models": models, "script": script}
+PARTS = {
+    "models": models,
+    "glmm": partial(glmms, GLMMS),
+    "wide": partial(glmms, WIDE_GLMM),
+    "script": script,
+}
 
 
 def main(rounds: int, only: list[str], tiny: bool) -> int:
