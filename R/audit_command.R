@@ -2,7 +2,7 @@
 # command line on a saved copy of the model.
 
 audit <- function(model, against = NULL, kenward_roger = FALSE,
-                  command = getOption("probestats.command"), means = NULL) {
+                  command = getOption("probestats.command"), means = NULL, reported = NULL) {
   if (!inherits(model, "merMod") && !is.list(model)) {
     stop("`model` must be a fit from lmer(), glmer() or glmer.nb(), or a list.", call. = FALSE)
   }
@@ -17,6 +17,7 @@ audit <- function(model, against = NULL, kenward_roger = FALSE,
   flags <- c(
     sprintf("--against=%s", vapply(against, audit_against_text, "", model)),
     sprintf("--means=%s", vapply(means, audit_means_text, "")),
+    if (!is.null(reported)) paste0("--reported=", path.expand(reported)),
     if (kenward_roger) "--kenward-roger"
   )
   command <- audit_find_command(command)

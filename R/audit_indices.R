@@ -34,6 +34,6 @@ audit_row_variance <- function(frame, sigma, family) {
     logit = pi^2 / 3,
     probit = 1,
     cloglog = pi^2 / 6,
-    log = log1p(sum(1 / c(stats::weighted.mean(stats::model.response(frame), weights), family$size)))
+    log = log1p(1 / stats::weighted.mean(frame[[1L]], weights) + sum(1 / family$size))
   )
 }

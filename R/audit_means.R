@@ -20,7 +20,8 @@ audit_cell_rows <- function(parsed, data, factors) {
   values <- lapply(Filter(discrete, Filter(Negate(is.matrix), data)), function(x) sort(unique(x)))
   typical <- data[1L, ]
   for (name in setdiff(names(data), names(values))) {
-    typical[[name]] <- if (is.matrix(data[[name]])) t(colMeans(data[[name]])) else mean(data[[name]])
+    column <- data[[name]]
+    typical[[name]] <- if (is.matrix(column)) t(colMeans(column)) else mean(column)
   }
   cells <- prod(lengths(values[factors]))
   columns <- lapply(c(0L, seq_len(ncol(uses))), function(term) {

@@ -7,7 +7,7 @@ the model's own figures. It prints the same audit as the command \command{probe-
 }
 \usage{
 audit(model, against = NULL, kenward_roger = FALSE,
-      command = getOption("probestats.command"), means = NULL)
+      command = getOption("probestats.command"), means = NULL, reported = NULL)
 }
 \arguments{
 \item{model}{A fit from \code{lmer()}, \code{glmer()} or \code{glmer.nb()}. A list of
@@ -23,6 +23,7 @@ audit(model, against = NULL, kenward_roger = FALSE,
   \command{probe-stats} on the \env{PATH} and beside R, and then for a Python that has the package.}
 \item{means}{Factors whose marginal means and pairwise contrasts are wanted, as in \pkg{emmeans}:
   \code{"f"}, \code{~ f | g}, or a list of these.}
+\item{reported}{The path of a table of a paper's printed numbers, to hold against the new fits.}
 }
 \details{
 This function needs the Python package probe-stats. To install it, run \command{pip install .} in a

@@ -132,7 +132,7 @@ class Fits:
         ]
 
     def _index_rows(self, fit: Fit) -> Iterator[Row]:
-        """A share may move as far as all its variances together. Confounded ones give no share."""
+        """A share may move as far as all its variances together. Arbitrary figures give none."""
         groups = {key[0]: term.group for key, term in self.first.random.items()}
         widest = self._tolerance * (len(self.design.blocks) + 2)
         for (index, group), value in fit.indices.items():
@@ -140,7 +140,7 @@ class Fits:
             name = quantity_of(index, groups[group]) if group else index
             if index in CRITERIA:
                 yield row | _figure("value", value, 2 * checks.loglik(fit.loglik, 0), name, True)
-            elif not self.confounding.terms:
+            elif not (self.confounding.terms or self.separated):
                 yield row | _figure("value", value, widest, name, True)
 
     def _anova_rows(self, fit: Fit) -> list[Row]:

@@ -66,10 +66,12 @@ def about_clustering(design: Matrices, fit: Fit, tests: Sequence[Clustered]) -> 
 
 
 def _advice(design: Matrices, fit: Fit, effect: int, group: str) -> str:
-    """A slope can be added if the effect's column varies within the groups, and has none yet."""
+    """A slope can be added if the effect varies within groups, lacks one, and the rows suffice."""
     blocks = [block for block in design.blocks if fit.random[block.key].group == group]
     column, codes = design.x[:, effect] / design.root_weights, blocks[0].codes
     first = column[np.unique(codes, return_index=True)[1]][codes]
-    if np.allclose(column, first) or any(design.terms[effect] in block.names for block in blocks):
+    is_there = any(design.terms[effect] in block.names for block in blocks)
+    effects = blocks[0].n_levels * (1 + design.owners.count(design.owners[effect]))
+    if np.allclose(column, first) or is_there or effects >= len(codes):
         return Message("audit-advice-between", group=quoted(group))
     return Message("audit-advice-slope", term=f"({design.owners[effect]} | {group})")

@@ -136,7 +136,11 @@ MEANS = Table(
     "means",
     [
         *(Column("level"), *_ESTIMATE),
-        *(Column("response", ".3g", interval="response", hide="empty"), _SOURCE, CHECK),
+        *(
+            Column("response", _digits("response"), interval="response", hide="empty"),
+            _SOURCE,
+            CHECK,
+        ),
     ],
     group=_GRID,
     title="audit-title-means",
@@ -154,8 +158,8 @@ CONTRASTS = Table(
 AGAINST = Table(
     "against",
     [
-        *(Column("test", "audit-test"), P_VALUE, Column("method", ">", label="audit-label-fit")),
-        *(Column("chisq", ".3f"), Column("df", ".0f"), Column("p_value_lme4", "p"), CHECK),
+        *(Column("test", "audit-test"), P_VALUE, Column("chisq", ".3f"), Column("df", ".0f")),
+        *(Column("method", ">", label="audit-label-fit"), Column("p_value_lme4", "p"), CHECK),
     ],
     group=[Column("smaller"), Column("larger")],
     title="audit-title-against",

@@ -122,18 +122,18 @@ def _condition(text: str) -> Node:
 
 def _selected(table: Table, condition: Node, model: Model) -> Table:
     """As R's subset(): a row for which the condition is missing is left out."""
-    where = quoted(source(condition), 100)
+    where = source(condition)
     try:
         value = value_of(condition, model)
     except InputError as error:
         raise InputError("audit-where-fails", where=where, error=error) from None
     if not (isinstance(value, Factor) and value.logical):
-        raise InputError("audit-where-unreadable", where=where)
+        raise InputError("audit-where-unreadable", where=quoted(where, 100))
     kept = np.flatnonzero(np.array([*value.levels, ""])[value.codes] == "TRUE").tolist()
     if not kept:
         raise InputError("audit-where-none", name=table.name, where=where)
     counts = {"kept": f"{len(kept):,}", "total": f"{len(table.rows):,}"}
-    table.notes.append(Message("audit-where", where=source(condition), **counts))
+    table.notes.append(Message("audit-where", where=where, **counts))
     return table.only(kept)
 
 

@@ -148,7 +148,8 @@ audit-twin-labels = { $place }: in { $column }, { $levels } differ only in how t
 audit-where = The audit uses the { $kept } of { $total } rows where { $where }.
 audit-where-unreadable = { $where } is not a condition that can select rows.
     Write it as in R, such as 'group == "a" & age >= 18'. Use ==, !=, <, >, %in%, is.na(), &, | and !. Put labels in quotes, and `backticks` around a name with spaces.
-audit-where-fails = The rows cannot be selected by { $where }. { $error }
+audit-where-fails = The rows cannot be selected by { $where }.
+    { $error }
 audit-where-none = No row of { $name } meets { $where }.
 audit-means-factor = { $name } is not a factor among the model's fixed effects, so it has no marginal means. The factors are: { $factors }.
     To take a table's numbers as categories, give --factor.
@@ -193,4 +194,4 @@ audit-label-smaller = smaller|Smaller model
 audit-label-larger = larger|Larger model
 audit-label-test = test|Test
 audit-label-fit = fit|Fitted by
-audit-label-chisq = chi-square|Chi-square
+audit-label-chisq = lme4's chi-square

@@ -192,4 +192,4 @@ audit-label-smaller = 较小模型
 audit-label-larger = 较大模型
 audit-label-test = 检验
 audit-label-fit = 拟合方法
-audit-label-chisq = 卡方
+audit-label-chisq = lme4 的卡方
