@@ -55,6 +55,19 @@ def test_a_model_in_the_session_is_audited_and_its_tables_come_back(tmp_path):
     assert said("audit-kr-needs-reml", (tmp_path / "fault.txt").read_text("utf-8"))
 
 
+def test_a_list_gives_a_row_and_an_audit_for_each_fit(tmp_path):
+    script = """
+    fits <- list(all = model, flat = update(model, . ~ 1 + (1 | T)))
+    result <- audit(fits, command = c(python, "-m", "probe_stats"))
+    stopifnot(
+      identical(result$models$model, names(fits)),
+      identical(result$models$check, c("agree", "agree")),
+      all.equal(result$audits$flat$fixed$estimate, mean(d$y))
+    )
+    """
+    run_r(START + script, tmp_path)
+
+
 def test_a_formula_reaches_the_command_as_one_argument_unchanged(tmp_path):
     (tmp_path / "my echo.py").write_text(
         "import sys; print(sys.argv[-1], file=sys.stderr); sys.exit(2)"

@@ -42,7 +42,8 @@ def compare_models(
         done = [own for own in map(audits.get, keys) if isinstance(own, AuditResult)]
         # A restricted likelihood compares only models with the same fixed effects.
         is_same = len(done) == 2 and {*done[0].fixed["term"]} == {*done[1].fixed["term"]}
-        tasks = {key: best(key, anova["test"]["refit"] or not is_same) for key in keys if key}
+        refit, by_reml = anova["test"]["refit"], any(own.method == "REML" for own in done)
+        tasks = {key: best(key, refit or not is_same) for key in keys if key}
         fault = workers.start(partial(_fault_of_nesting, read, *keys))
         smaller, larger = (labels.get(model["key"], model["formula"]) for model in models)
         is_glmm = any(own.family != "gaussian" for own in done)
@@ -51,6 +52,8 @@ def compare_models(
             found = {key: finish() for key, finish in tasks.items()}
             logliks = [found.get(model["key"], model["loglik"]) for model in models]
             test = _test(anova["test"], logliks, fault(), is_glmm)
+            if test["check"] == DISAGREE and by_reml and not (refit or is_same):
+                test["reason"] = Message("paper-anova-reml")
             return {"smaller": smaller, "larger": larger, "place": anova["place"], **test}
 
         return row

@@ -18,13 +18,14 @@ paper-repeats = { $place } fitted one formula { $n } times, as a bootstrap or a 
 paper-unreadable = The fit cannot be read ({ $error }).
 paper-unexpected = Its audit failed ({ $error }).
 paper-anova-unchecked = The best likelihood of one of the models was not confirmed by both engines.
+paper-anova-reml = With refit = FALSE, it compares the REML likelihoods of models with different fixed effects, which is not valid. The right test is by ML.
 paper-anova-data = The two models were fitted to different rows or responses, so this test means nothing.
 paper-verdict = The models of { $name }: { $agree } { PLURAL($agree, "agrees", "agree") }, { $disagree } { PLURAL($disagree, "disagrees", "disagree") }{ $other ->
     [0] .
     *[other] , and { $other } could not be checked.
     } { $changed ->
     [0] No test of an effect crosses 5%.
-    *[other] In { $changed }, a conclusion at 5% changes.
+    *[other] In { $changed } { PLURAL($changed, "model", "models") }, a conclusion at 5% changes.
     }
 paper-verdict-tests = Of { $n } likelihood-ratio { PLURAL($n, "test", "tests") }, { $differ } { PLURAL($differ, "disagrees", "disagree") }.
 paper-label-changes-p_value = p in the audit
@@ -39,7 +40,7 @@ paper-cause = { KEY($word) ->
     *[clusters] the clustered test
     }
 paper-title-models = Models
-paper-key-models = Short: the log-likelihood that the fit lacks to its optimum. SE ratio: the largest ratio of a clustered SE to the model's. Far above 1, the model lacks a random term.
+paper-key-models = Short: how far the log-likelihood is below its optimum. SE ratio: the largest ratio of a clustered SE to the model's. Far above 1, the model lacks a random term.
 paper-title-stored = The stored figures, beside those at the optimum
 paper-title-stored-of = { $model }: the stored figures, beside those at the optimum
 paper-title-changes = Conclusions at 5% that change

@@ -18,6 +18,7 @@ paper-repeats = { $place } 把同一个公式拟合了 { $n } 次，像是自助
 paper-unreadable = 无法读取这个拟合结果（{ $error }）。
 paper-unexpected = 复核失败（{ $error }）。
 paper-anova-unchecked = 其中一个模型的最大似然没有得到两个引擎的共同确认。
+paper-anova-reml = refit = FALSE 比较的是固定效应不同的两个模型的 REML 似然，这不成立。正确的检验应当用最大似然法。
 paper-anova-data = 两个模型所用的数据行或因变量不同，这个检验没有意义。
 paper-verdict = { $name } 中的模型：{ $agree } 个一致，{ $disagree } 个不一致{ $other ->
     [0] 。
