@@ -100,5 +100,5 @@ class Form:
         """The files that an earlier form brought."""
         folder = self.session.scratch / self.text("batch")
         if not (re.fullmatch(r"[0-9a-f]+", self.text("batch")) and folder.is_dir()):
-            raise InputError("app-stale-form")
+            raise InputError("app-files-gone")
         return sorted(folder.iterdir())

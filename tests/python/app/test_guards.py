@@ -99,7 +99,7 @@ def test_a_file_name_cannot_leave_the_folder_of_its_upload(app):
     assert "E1 题目" in page.text
     twins = [("a/E1.txt", text), ("b/E1.txt", text)]
     assert said("essays-id-twice", app.post("essays", "upload_essays", files=twins).text)
-    assert said("app-stale-form", app.get("essays?batch=..").text)
+    assert said("app-files-gone", app.get("essays?batch=..").text)
 
 
 def test_users_text_stays_text(app):

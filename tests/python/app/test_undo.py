@@ -114,7 +114,7 @@ def test_essays_scores_and_the_permission_to_publish_are_corrected(student, plac
 
     she.page.locator(".essay summary strong").first.click()
     she.send(form("edit_essay", "essay", 1), id="01", essay_title="改", human_score=450)
-    assert she.sees("corpus-outside")
+    assert she.sees("corpus-edit-outside")
     she.send(form("edit_essay", "essay", 1), human_score="４５")  # the rest is still typed in
     she.page.check("[name=chosen][value='3']")
     she.click("[value=remove]")

@@ -63,6 +63,9 @@ for (const button of document.querySelectorAll("[data-field]")) {
   };
 }
 
+// On a phone, the list of steps would push a step's answer off the screen.
+document.querySelector("main > .banner")?.scrollIntoView({ block: "nearest" });
+
 $("choose-all")?.addEventListener("click", () => {
   const boxes = [...document.getElementsByName("chosen")];
   const checked = boxes.some((box) => !box.checked);

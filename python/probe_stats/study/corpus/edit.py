@@ -11,7 +11,7 @@ from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import fold
 from probe_stats.study.corpus.corrections import save_essays
 from probe_stats.study.corpus.freeze import freeze_corpus
-from probe_stats.study.corpus.import_essays import check_score
+from probe_stats.study.corpus.import_essays import missed_scale
 from probe_stats.study.corpus.texts import aside_notes, flagged
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.study_folder import StudyFolder
@@ -61,9 +61,9 @@ def edit_essays(study: StudyFolder, ids: Sequence[str], **changes: Any) -> Outco
             new = new.model_copy(update={"asides_kept": False})
         if new.human_score != old.human_score:
             given_on = scale if old.human_score is None else old.study_scale
-            check_score(
-                new := new.model_copy(update={"study_scale": given_on}), scale, quoted(name)
-            )
+            new = new.model_copy(update={"study_scale": given_on})
+            if missed := missed_scale(new, scale):
+                raise InputError("corpus-edit-outside", score=new.human_score, scale=missed)
         after[new.essay] = new
     changed = [essay for name, essay in after.items() if essay != known.get(name)]
     notes = save_essays(study, known, flagged(after, study.config.language))

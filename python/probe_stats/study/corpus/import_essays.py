@@ -121,7 +121,8 @@ def import_corpus(
         place = entry.score_place or entry.place
         if scored and rescaled and not essay.human_scale:
             raise InputError("corpus-which-scale", place=place, scale=span(own))
-        check_score(essay, own, place)
+        if scale := missed_scale(essay, own):
+            raise InputError("corpus-outside", place=place, score=essay.human_score, scale=scale)
     _check_scale([essays[entry.essay] for entry in entries], known, own)
     essays = flagged(essays, study.config.language)
     imported = [essays[entry.essay] for entry in entries]
@@ -141,10 +142,12 @@ def import_corpus(
     return CorpusImport(added, len(imported) - added - unchanged, unchanged, notes, imported)
 
 
-def check_score(essay: Essay, study_scale: Scale, place: str) -> None:
+def missed_scale(essay: Essay, study_scale: Scale) -> str:
+    """The scale of its human score in words, if the score lies outside it."""
     score, scale = essay.human_score, essay.score_scale or study_scale
-    if score is not None and isinstance(scale, Scale) and not scale.min <= score <= scale.max:
-        raise InputError("corpus-outside", place=place, score=score, scale=span(scale))
+    if score is None or not isinstance(scale, Scale) or scale.min <= score <= scale.max:
+        return ""
+    return span(scale)
 
 
 def _one_set(entries: list[Entry], essay_set: int | None, path: Path) -> list[Entry]:

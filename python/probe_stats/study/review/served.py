@@ -27,7 +27,7 @@ def save_answers(study: StudyFolder, path: Path) -> dict[str, Any]:
         draft = {"note": row.cells["note"], "failed": failed, "draft": row.cells["draft"]}
         if problem := refused.get(row.code):
             draft |= {"draft": row.cells["text"], "problem": words(problem, commands=False)}
-        drafts[row.code] = draft
+        drafts[row.code] = {name: value for name, value in draft.items() if value}
     study.write_document(DRAFTS, Drafts(answers=drafts))
     shown = before_edits(study, awaiting_review(study, decided_too=True))
     coded = {review_code(study, variant, False): variant for variant in shown}

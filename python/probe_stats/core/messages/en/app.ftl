@@ -354,3 +354,4 @@ app-essays-choose-all = Tick all
 app-essays-remove = Remove the ticked essays
 app-essays-remove-ask = Remove the ticked essays? You can import them again.
 app-essays-from-sample = Remove them even from the frozen sample
+app-files-gone = These files were not kept when the app was closed. Press Cancel, and choose them again.

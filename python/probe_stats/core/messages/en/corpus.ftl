@@ -23,7 +23,7 @@ corpus-freeze-help-keep-human-sd = After a change of scale, confirm that human_s
 corpus-imported = { $total } essays: { $added } added, { $updated } updated, { $unchanged } unchanged. { $scored } have a human score.
 corpus-flagged = Flagged { $kind } ({ $n }): { $essays }
 corpus-withdrawn = { $n } { PLURAL($n, "essay is", "essays are") } no longer publishable. Do not pass on a report or a bundle that was made before now: make it again.
-corpus-withheld = A bundle will withhold these texts, unless you import them as publishable.
+corpus-withheld = A bundle will withhold these texts, unless you allow them to be published.
 corpus-scale-order = The human scale takes the lowest score and then the highest.
 corpus-which-scale = { $place }: this human score is new, and the study's scale has changed to { $scale } since its other scores were imported.
     Say which scale this file's scores are on.
@@ -80,3 +80,4 @@ corpus-in-sample = The frozen sample has { $essays }, so nothing was removed. Th
 corpus-sample-emptied = That would leave fewer than 2 essays in the frozen sample. Import other essays and draw a new sample first.
 corpus-edit-id-taken = The id { $name } is empty, or another essay has it. Nothing was changed.
 corpus-edit-id-used = The id { $name } must stay, because the sample, a variant or a teacher's form uses it. The report and the bundle show a code in its place. Nothing was changed.
+corpus-edit-outside = The human score { $score } is outside this essay's scale, { $scale }. Nothing was changed.

@@ -19,7 +19,7 @@ app-no-page = 找不到这个页面或文件。
 app-failed = probe-stats 自身出了错。已有的记录不受影响，详情见它的窗口。
 app-too-large = 一次上传的内容太多了，上限是 { $size } MB、{ $files } 个文件。
 app-busy = 有一个步骤正在运行。请等它结束，或先停止它。
-app-stale-form = 这个页面已经过时，请从左侧的步骤列表重新打开。
+app-stale-form = 这个页面已经过时，请从步骤列表重新打开。
 app-not-a-number = “{ $field }”应当填数字。
 app-not-a-count = “{ $field }”应当填正整数。
 app-over-sample = 样本只有 { $n } 篇作文，教师评的不能多于这个数。
@@ -185,7 +185,7 @@ app-other-files = 其他设置和提示词
 app-essays-lead = 添加学生的作文。保存之前，你可以先看到每一篇读出来的样子。
 app-drop-essays = 把 Word 文件、文件夹或 Excel 表格拖到这里
 app-essays-how = Word（.docx）：一篇一个文件，第一行是标题。文件名就是作文编号，请用数字，不要用学生姓名。
-    它们的分数：做一张有“编号”（即文件名）和“分数”两列的 Excel 表，和作文一起拖进来。
+    它们的分数：做一张有“编号”（即文件名）和“分数”两列的 Excel 表，和作文一起或以后再拖进来，可以每班一张。
     Excel：一篇一行，表头写“编号”“标题”“正文”“分数”。
 app-read-lead = 现在还没有保存。请点开下面的作文，确认读得对，再导入。
 app-would-import = 导入后：{ $counts }
@@ -354,3 +354,4 @@ app-essays-choose-all = 全选
 app-essays-remove = 移除勾选的作文
 app-essays-remove-ask = 移除勾选的作文吗？以后可以重新导入。
 app-essays-from-sample = 即使在已冻结的样本中也移除
+app-files-gone = probe-stats 退出时没有保留这些文件。请点“取消”，再重新选择文件。

@@ -28,7 +28,7 @@ corpus-flagged = 标记为{ $kind ->
     *[other] 近似重复
     }（{ $n } 篇）：{ $essays }
 corpus-withdrawn = 有 { $n } 篇作文不再可公开。此前生成的报告和复现包请勿再传给别人，请重新生成。
-corpus-withheld = 复现包不会包含这些正文，除非导入时注明允许公开。
+corpus-withheld = 复现包不会包含这些正文，除非你把它们设为允许公开。
 corpus-scale-order = 人工分的范围应先写最低分，再写最高分。
 corpus-which-scale = { $place }：这是一个新的人工分，而导入其他分数之后，研究的分数范围已改为 { $scale }。
     请说明这个文件的分数范围。
@@ -85,3 +85,4 @@ corpus-in-sample = { $essays } 在已冻结的样本中，因此没有移除。�
 corpus-sample-emptied = 这样冻结的样本里就不足 2 篇作文了。请先导入别的作文并重新抽样。
 corpus-edit-id-taken = 编号 { $name } 为空，或已被另一篇作文使用。没有做任何修改。
 corpus-edit-id-used = 编号 { $name } 已用于样本、扰动文本或教师评分表，不能再改。报告和复现包里只会出现它的代号。没有做任何修改。
+corpus-edit-outside = 人工分 { $score } 超出了这篇作文的分数范围 { $scale }。没有做任何修改。
