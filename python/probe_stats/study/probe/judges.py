@@ -143,19 +143,22 @@ def remedies(study: StudyFolder) -> Iterator[tuple[str, str]]:
         yield path.name.partition(".")[0], _ESSAY_LINE.sub(rf"\g<0>\n\n{remedy}", template, 1)
 
 
+def without_prompts(study: StudyFolder) -> StudyFolder:
+    """Take out the judges that `set_prompts` added. Their calls stay on record."""
+    added = (name for name, judge in study.config.judges.items() if "+" in name and judge.files)
+    return set_values(study, {("judges", name): None for name in added})
+
+
 def set_prompts(study: StudyFolder, prompts: Sequence[tuple[str, str]]) -> StudyFolder:
-    """A further judge GRADER+NAME for each name and text, in place of those of an earlier run.
+    """A further judge GRADER+NAME for each name and text.
 
     A text with {{essay}} is a whole template. Any other is a rubric.
     """
     grader, judge = next(iter(study.config.judges.items()))
     if prompts and (isinstance(judge, PromptlessJudge) or not judge.is_called):
         raise InputError("probe-takes-no-prompt", judge=grader)
-    values: dict[tuple[str, ...], object] = {
-        ("judges", name): None for name in study.config.judges if name.startswith(f"{grader}+")
-    }
-    study, values, files = set_values(study, values), {}, dict[str, str]()
-    shared = judge.model_dump(exclude_unset=True)
+    values: dict[tuple[str, ...], object] = {}
+    shared, files = judge.model_dump(exclude_unset=True), dict[str, str]()
     for given, text in prompts:
         stems = numbered(re.sub(r"[\W_]+", "-", given).strip("-")[:40].lower() or "prompt")
         stem = next(stem for stem in stems if f"prompts/judges/{stem}.txt" not in files)

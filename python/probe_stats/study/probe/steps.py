@@ -185,7 +185,7 @@ def arrange(
     make_variants(
         study, Request([name for name, c in study.config.conditions.items() if c.scripted])
     )
-    study = judges.with_stand_in(study)
+    study = judges.with_stand_in(judges.without_prompts(study))
     judges.set_prompts(study, [*prompts, *(judges.remedies(study) if remedies else ())])
     return Outcome(notes=notes * bool(cleaned.found) + [*frozen.notes])
 
