@@ -170,9 +170,9 @@ STORED = Table(
     "stored",
     [
         Column("term"),
-        *(Column(f"estimate{own}", _digits("se_lme4")) for own in ("_stored", "")),
-        *(Column(f"se{own}", _digits("se_lme4")) for own in ("_stored", "_lme4")),
-        *(Column(f"p_value{own}", "p") for own in ("_stored", "_lme4")),
+        *(Column(name, _digits("se_lme4")) for name in ("estimate_stored", "estimate")),
+        *(Column(name, _digits("se_lme4")) for name in ("se_stored", "se_lme4")),
+        *(Column("p_value_stored", "p"), Column("p_value_lme4", "p")),
     ],
     title="paper-title-stored",
     area="paper",
