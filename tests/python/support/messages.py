@@ -24,7 +24,7 @@ def _squeezed(text):
     return re.sub(r"[\s\\]", "", html.unescape(text))
 
 
-def said(code, text, language="en", **values):
+def said(code, text, /, language="en", **values):
     """Whether `text` holds that message, with these values. Any other value matches anything."""
     pieces, unused = [""], set(values)
     for element in _patterns(code.split("-")[0], language)[code].elements:
