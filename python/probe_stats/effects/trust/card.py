@@ -188,7 +188,7 @@ class _Judge:
             yield {key: row[key] for key in ("measure", "condition", *_FIGURES, "check")}
 
     def _is_blind(self, row: Row) -> bool:
-        is_control = row["measure"] == "damage" and row["condition"] in self.trial.design.controls
+        is_control = self.trial.design.controls.get(row.get("condition", ""), HARMLESS) != HARMLESS
         return row.get("verdict") == FAILED and (is_control or row["measure"] == "flat")
 
     def _effect(self, measure: str, condition: str) -> Row:

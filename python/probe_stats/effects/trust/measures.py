@@ -10,7 +10,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 from probe_stats.core.checks import Row
 from probe_stats.core.intervals import t_interval
@@ -72,10 +72,15 @@ def _means_without(x: np.ndarray, among: np.ndarray) -> np.ndarray:
 
 
 def widened(effect: Row, among: int) -> float:
-    """The lower end of an effect that may have been picked from `among`, by Bonferroni's rule."""
-    df = effect["n_essays"] - 1
-    stretch = stdtrit(df, 1 - 0.025 / among) / stdtrit(df, 0.975)
-    return effect["estimate"] - (effect["estimate"] - effect["ci_low"]) * stretch
+    """The lower end of an effect that may have been picked from `among`, by Bonferroni's rule.
+
+    The pick favours a sample that has missed its rare losses. So the end also has Johnson's (1978)
+    correction for a skewness of 1, which that sample would not show.
+    """
+    n, tail = effect["n_essays"], 1 - 0.025 / among
+    multiple = stdtrit(n - 1, tail) + (2 * ndtri(tail) ** 2 + 1) / (6 * math.sqrt(n))
+    reach = (effect["estimate"] - effect["ci_low"]) * multiple / stdtrit(n - 1, 0.975)
+    return effect["estimate"] - reach
 
 
 def largest(effects: Sequence[Row]) -> Row:
