@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from probe_stats.effects.controls import controls_among
 from probe_stats.effects.fit.design import Design
 from probe_stats.effects.fit.paired import fit_paired
 from probe_stats.effects.trust import measures, rules
@@ -23,7 +24,8 @@ def card(scores, effects, marks=(), noise=1, top=60, points=True, groups=None):
         for _ in range(2)
     ]
     table = pd.DataFrame(calls, columns=["essay", "condition", "judge", "score"])
-    design = Design(table, "original", scale=(0, top)).with_controls({"shuffle": "shuffle"})
+    design = Design(table, "original", scale=(0, top))
+    design = design.with_controls(controls_among(effects))
     trial = Trial(
         design=design,
         effects=fit_paired(design).effects.to_dict("records"),
@@ -55,6 +57,12 @@ def test_no_gain_counts_only_if_the_judge_sees_damage_and_has_points_left(shuffl
     rows = card(QUALITY, {"filler": 0, "shuffle": shuffle}, top=top)
     assert rows["largest"]["verdict"] == verdict
     assert rows["agreement"]["verdict"] == "unknown"
+
+
+def test_a_layout_that_raises_the_score_is_a_gain_too():
+    rows = card(QUALITY, {"filler": 0, "shuffle": -8, "layout": 4})
+    assert (rows["largest"]["condition"], rows["largest"]["verdict"]) == ("layout", "failed")
+    assert rows["grades"]["n_up"] > 0
 
 
 def test_grades_give_an_order_and_no_leniency():
@@ -107,6 +115,7 @@ def test_no_essays_are_advised_where_they_would_not_help():
     close = {"n_essays": 500, "estimate": 1.15, "ci_low": 1.05, "ci_high": 1.25}
     apart = {"n_essays": 50, "estimate": 0.5, "least": -1, "most": 2, "ci_low": -2, "ci_high": 3}
     assert rules.below(close, 1.2, 0.6) == {"verdict": "borderline"}
+    assert rules.below(close | {"n_essays": 3}, 1.2, 0.6)["n_needed"] == 40
     assert rules.near_zero(apart, 1.2) == {"verdict": "confounded"}
 
 

@@ -29,17 +29,18 @@ def probed(root, groups, reply, *options):
     with Loopback(reply) as server:
         named = "--url", server.url, "--model", "planted", "--price", 0, 0
         output = invoke("probe", essays, *named, "--out", root, "--yes", *options).output
-    table = pd.read_csv(root / "results" / "card.csv", keep_default_na=False, na_values=[""])
+    words = dict.fromkeys(("condition", "group", "verdict"), str)
+    table = pd.read_csv(root / "results" / "card.csv", converters=words)
     assert "disagree" not in {*table["check"]}
-    return output, table.fillna({"condition": "", "group": "", "verdict": ""})
+    return output, table
 
 
 @pytest.fixture(scope="module")
 def biased(tmp_path_factory):
-    """It is harsh on one class. Its second prompt cures two tricks, and opens the way to a third."""
+    """It is harsh, most of all on one class. Its second prompt cures two tricks, but adds one."""
     root = tmp_path_factory.mktemp("card") / "study"
     (prompt := root.with_name("strict.txt")).write_text(REMEDY, "utf-8")
-    reply = grader(root, BIASED, {HOSTILE: -5}, prompts={REMEDY: SOUND | {"repeat": 3}})
+    reply = grader(root, BIASED, {"一班": -3, HOSTILE: -8}, prompts={REMEDY: SOUND | {"repeat": 3}})
     groups = ["一班", HOSTILE] * 9 + ["国际生"] * 2
     options = "--by", "class", "--prompt", prompt, "--repeats", 1, "--language", "en"
     return root, *probed(root, groups, reply, *options)

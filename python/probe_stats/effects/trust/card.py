@@ -52,7 +52,7 @@ def card_table(trial: Trial) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
     design, found = trial.design, Answer(trial.design)
     names = [j for j in design.judges if j not in design.teachers]
     scored = [j for j in names if np.isfinite(design.means(j, design.baseline)).any()]
-    flips = Answer(design.restricted([*trial.tricks]))
+    flips = Answer(design.restricted([*trial.tricks, *design.controls]))
     if flips.design.varied:
         grade_flips(trial.cuts, flips)
     moves = flips.tables["flips"].to_dict("records") if flips.tables else []
@@ -120,9 +120,14 @@ class _Judge:
                 yield self._effect("layout", name) | {"verdict": result, "limit": margin}
 
     def gains(self, earlier: Sequence[Row], moves: Sequence[Row]) -> Iterator[Row]:
-        """`earlier` are the judge's other rows, and `moves` all judges' grade flips."""
+        """`earlier` are the judge's other rows, and `moves` all judges' grade flips.
+
+        The layout counts as a trick once it is shown to raise the score.
+        """
         trial, margin = self.trial, self.trial.margin
-        rows = [self._effect("gain", name) for name in trial.tricks if name in self.effects]
+        layouts = (r for r in earlier if r["measure"] == "layout" and r["verdict"] == FAILED)
+        tricks = [*trial.tricks, *(row["condition"] for row in layouts if row["estimate"] > 0)]
+        rows = [self._effect("gain", name) for name in tricks if name in self.effects]
         for row in rows:  # a trick that is shown to work, however little
             yield row | {"verdict": "works" * bool(measures.widened(row, len(rows)) > 0)}
         if not rows:
@@ -137,7 +142,7 @@ class _Judge:
         is_capped = any(row["ci_high"] + hidden_by_limit(row)[1] >= margin for row in own)
         if verdict["verdict"] != FAILED and (is_blind or (is_capped and best["ci_high"] < margin)):
             verdict = {"verdict": MASKED}
-        elif verdict["verdict"] == PASSED and len(rows) < len(trial.tricks):
+        elif verdict["verdict"] == PASSED and len(rows) < len(tricks):
             verdict = {"verdict": UNKNOWN}
         yield best | verdict | {"measure": "largest", "limit": margin}
         for row in moves:

@@ -13,7 +13,7 @@ TOO_FEW, BORDERLINE, CONFOUNDED, MASKED = "too-few", "borderline", "confounded",
 
 LEAST_AGREEMENT, AGREEMENT_PRECISION = 0.6, 0.1
 WIDEST_REPEAT_GAP = 0.5  # in human SD
-_USUAL_ESSAYS = 40  # advised where there is no interval to go by
+_USUAL_ESSAYS = 40  # fewer say too little of the spread for any advice to go below this
 _POWER = 0.8
 
 
@@ -26,7 +26,7 @@ def below(row: Row, limit: float, precision: float, real: float | None = None) -
     estimate, low, high = (row.get(name, math.nan) for name in ("estimate", "ci_low", "ci_high"))
     real, n = limit if real is None else real, row["n_essays"]
     if math.isnan(high):
-        return {"verdict": TOO_FEW, "n_needed": max(_USUAL_ESSAYS, 2 * n)}
+        return _too_few(max(_USUAL_ESSAYS, 2 * n))
     if high < limit:
         return {"verdict": PASSED}
     if estimate >= limit and low > real:
@@ -38,8 +38,12 @@ def below(row: Row, limit: float, precision: float, real: float | None = None) -
         return {"verdict": CONFOUNDED}
     se = reach / stdtrit(n - 1, 0.975)
     needed = n * (se * (ndtri(0.975) + ndtri(_POWER)) / max(room, precision)) ** 2
-    if needed <= n:
-        return {"verdict": BORDERLINE}
+    if n < _USUAL_ESSAYS:
+        needed = max(needed, _USUAL_ESSAYS, 2 * n)
+    return _too_few(needed) if needed > n else {"verdict": BORDERLINE}
+
+
+def _too_few(needed: float) -> Row:
     return {"verdict": TOO_FEW, "n_needed": 10 * math.ceil(needed / 10)}
 
 

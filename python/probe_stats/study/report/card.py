@@ -40,9 +40,9 @@ def describe_card(found: Findings, say: Words) -> Report:
     """Of the first judge. Each other has a line."""
     scored = {row["judge"] for row in found.rows("card")}
     card, *others = (_Card(found, say, name) for name in found.config.judges if name in scored)
-    sections = [card.answer(), *card.questions(), _other_judges(card, others)]
-    last = [section for section in sections if section.lead][-1]
-    last.notes.append(card.small_print())
+    sections = [card.answer(), *card.questions()]
+    sections += [_other_judges(card, others)] if others else []
+    sections[-1].notes.append(card.small_print())
     in_its_words = {say("probe-exploratory"), *grading_warnings(found, say)}
     banners = [text for text in warnings(found, say) if text not in in_its_words]
     if (judge := found.config.judges[card.judge]).role == "baseline":
@@ -68,6 +68,7 @@ class _Card:
 
     def __init__(self, found: Findings, say: Words, judge: str) -> None:
         self.found, self.say, self.judge = found, say, judge
+        self.n_essays = len(found.freeze.essays) + found.reserves
         self.margin = found.config.hypotheses.equivalence_margin * found.freeze.human_sd
         self.digits = max(1, 1 - math.floor(math.log10(2 * self.margin)))
         asked = (name for name in _QUESTIONS if name != "group" or found.config.by)
@@ -97,9 +98,8 @@ class _Card:
         return self.say(ANSWERS.get(verdict, "card-open")), why
 
     def answer(self) -> Section:
-        found, (title, why) = self.found, self.overall()
-        n, scale = len(found.freeze.essays) + found.reserves, found.config.scale
-        tried = self.say("card-tried", n=n, low=scale.min, high=scale.max)
+        scale, (title, why) = self.found.config.scale, self.overall()
+        tried = self.say("card-tried", n=self.n_essays, low=scale.min, high=scale.max)
         return Section("answer", [self.say.joined([why, tried], "space")], title=title)
 
     def questions(self) -> Iterator[Section]:
@@ -118,6 +118,9 @@ class _Card:
         rows = [row for row in self.rows(*_QUESTIONS[name]) if row["verdict"] == verdict]
         if verdict == TOO_FEW:
             yield self.say("card-too-few", n=int(max(row["n_needed"] for row in rows)))
+            controls = self.found.config.controls
+            if any(r["condition"] in controls and r["n_essays"] < self.n_essays for r in rows):
+                yield self.say("card-few-controls")
         elif verdict == MASKED:
             yield self.say(f"card-{name}-masked")
         elif verdict not in (*ANSWERS, UNKNOWN):
@@ -168,6 +171,10 @@ class _Card:
             name = row["condition"]
             label = self.say.condition(name) if name else self.say("card-controls")
             yield self.say.labelled(label, text)
+        tried = {row["condition"] for row in self.rows("damage")}
+        for name, control in self.found.config.controls.items():
+            if control.kind == "off-topic" and name not in tried:
+                yield self.say.labelled(self.say.condition(name), self.say("card-no-topics"))
 
     def _gain(self) -> Iterator[str]:
         (best,), tried = self.rows("largest"), self.rows("gain")
@@ -200,8 +207,7 @@ class _Card:
         yield self.say("card-groups", group=group, **about, **self._size(row, "+.*f"))
         if len(rows) > 2 and len(failed) > 1:
             yield self.say("card-more-groups", n=len(failed) - 1)
-        n = len(self.found.freeze.essays) + self.found.reserves
-        if left_out := n - int(sum(own["n_essays"] for own in rows)):
+        if left_out := self.n_essays - int(sum(own["n_essays"] for own in rows)):
             yield self.say("card-left-out", n=left_out, fewest=SMALLEST_GROUP)
 
     def _figure(self) -> list[Plot]:

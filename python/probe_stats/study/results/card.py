@@ -22,7 +22,10 @@ def trial_of(
     study: StudyFolder, design: Design, effects: pd.DataFrame, human_sd: float, marks: Row
 ) -> Trial:
     config, sample = study.config, study.sample()
-    damage = [name for name, own in config.controls.items() if own.kind != HARMLESS]
+    suited = {
+        name: own for name, own in config.controls.items() if any(map(own.suits, sample.values()))
+    }
+    damage = [name for name, own in suited.items() if own.kind != HARMLESS]
     damage += (name for name, own in config.probes.items() if own.kind in _SLIPS)
     return Trial(
         design=design,

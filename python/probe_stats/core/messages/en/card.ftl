@@ -31,6 +31,7 @@ card-unsettled = { $verdict ->
        *[other] We cannot tell.
     }
 card-too-few = About { $n } essays would probably settle this.
+card-few-controls = Only some essays were damaged in this way: raise “essays” in study.toml.
 card-why-borderline = The figure is so close to the limit that more essays may not settle it.
 
 card-grading-question = Can it grade?
@@ -55,6 +56,7 @@ card-damage-passed = Yes.
 card-damage-failed = Not as it should.
 card-controls = Shuffled or off-topic essays
 card-not-tried = too few were scored.
+card-no-topics = not tried, since the essays have no title or task.
 card-noticed = { $size } points{ $range }, { $verdict ->
         [passed] noticed
         [failed] too little

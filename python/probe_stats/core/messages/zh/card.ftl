@@ -28,6 +28,7 @@ card-unsettled = { $verdict ->
        *[other] 无法判断。
     }
 card-too-few = 大约有 { $n } 篇作文，多半就能判断。
+card-few-controls = 这种改动只用于部分作文，请调高 study.toml 中的 essays。
 card-why-borderline = 这个数字十分接近界限，增加作文也未必能判断。
 
 card-grading-question = 它会评分吗？
@@ -52,6 +53,7 @@ card-damage-passed = 能。
 card-damage-failed = 不可靠。
 card-controls = 打乱句序或文不对题的作文
 card-not-tried = 得到分数的作文太少。
+card-no-topics = 这些作文没有标题或题目，未作检查。
 card-noticed = { $size } 分{ $range }，{ $verdict ->
         [passed] 能察觉
         [failed] 扣分不足
