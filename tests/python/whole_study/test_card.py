@@ -30,9 +30,9 @@ def probed(root, groups, reply, *options):
         named = "--url", server.url, "--model", "planted", "--price", 0, 0
         output = invoke("probe", essays, *named, "--out", root, "--yes", *options).output
     words = dict.fromkeys(("condition", "group", "verdict"), str)
-    table = pd.read_csv(root / "results" / "card.csv", converters=words)
+    table = pd.read_csv(root / "results" / "card.csv", dtype=words)
     assert "disagree" not in {*table["check"]}
-    return output, table
+    return output, table.fillna(dict.fromkeys(words, ""))
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +50,8 @@ def test_a_sound_grader_is_cleared_in_the_studys_language(tmp_path):
     root = tmp_path / "study"
     output, table = probed(root, [""] * 20, grader(root, noise=0))
     assert {*table["verdict"]} == {"passed", ""}
+    damage = table[table["measure"] == "damage"].set_index("condition")["estimate"]
+    assert damage.to_dict() == pytest.approx(SOUND)
     page = (root / "results" / "card.html").read_text("utf-8")
     for text in (output, page):
         for code in ("card-cleared", "card-level", "card-repeats", "card-exploratory"):

@@ -22,10 +22,9 @@ def trial_of(
     study: StudyFolder, design: Design, effects: pd.DataFrame, human_sd: float, marks: Row
 ) -> Trial:
     config, sample = study.config, study.sample()
-    suited = {
-        name: own for name, own in config.controls.items() if any(map(own.suits, sample.values()))
-    }
-    damage = [name for name, own in suited.items() if own.kind != HARMLESS]
+    has_topics = any(essay.title or essay.task for essay in sample.values())
+    exempt = [HARMLESS] if has_topics else [HARMLESS, "off-topic"]
+    damage = [name for name, own in config.controls.items() if own.kind not in exempt]
     damage += (name for name, own in config.probes.items() if own.kind in _SLIPS)
     return Trial(
         design=design,
