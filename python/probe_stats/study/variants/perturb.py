@@ -97,7 +97,8 @@ class Perturbed:
     def outcome(self, study: StudyFolder) -> Outcome:
         request, rows = self.request, summarise(study, self.wanted)
         outcome = summary_outcome(study, rows)
-        outcome.said += [Message("perturb-made", n=f"{len(self.made):,}", spent=spend(study).line)]
+        usable = len(self.made) - self.failed
+        outcome.said += [Message("perturb-made", n=f"{usable:,}", spent=spend(study).line)]
         if any(row.failed or row.rejected for row in rows):
             # With the same limits, or the advice would pay for every essay and condition.
             redo = Message(
@@ -116,9 +117,9 @@ class Perturbed:
             return outcome + Outcome.of_error(error)
         if not request.essays and (more := pending(study, request.prompt_set, request.conditions)):
             outcome.notes.append(Message("perturb-reserves", n=len({essay for essay, _ in more})))
-        if len(self.made) > self.failed and study.freeze() and not request.essays:
+        if usable and study.freeze() and not request.essays:
             outcome.next.append(Message("variants-next"))
-        elif len(self.made) > self.failed and request.essays:
+        elif usable and request.essays:
             outcome.next.append(Message("perturb-pilot-next", n=request.essays))
         return outcome
 
