@@ -108,3 +108,12 @@ def test_run_raises_for_a_fault_in_the_frozen_sample(tmp_path, code):
     study.essay_log.append(essay.model_copy(update=change))
     with refused(code, Stopped):
         Study(tmp_path).run()
+
+
+def test_an_essay_that_only_lent_its_text_to_a_variant_was_not_in_the_pilot(tmp_path, server):
+    study = ready_study(tmp_path, {"j": server.settings()}, essays=2, ready=False)
+    (first, _), lent = study.variant_log, study.essays()["ID-0001"].text
+    study.variant_log.path.unlink()
+    study.variant_log.append(first.model_copy(update={"text": lent}))
+    score(study, pilot=True)
+    assert study.piloted() == {"ID-0000"}

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from probe_stats.collect.calls import Receipt
 from probe_stats.collect.log import Log
 from probe_stats.collect.records import (
+    ORIGINAL,
     Essay,
     Variant,
     Version,
@@ -218,7 +219,9 @@ class StudyFolder:
     def piloted(self) -> set[str]:
         """The essays that a pilot has sent, also if one has since come back under another id."""
         calls = [call for call in self.receipt_log if call.purpose == "pilot"]
-        names, texts = {call.essay for call in calls}, {call.text_hash for call in calls}
+        names = {call.essay for call in calls}
+        # Originals only: the off-topic control's variant is the text of another essay.
+        texts = {call.text_hash for call in calls if call.condition == ORIGINAL}
         return {k for k, e in self.essays().items() if k in names or text_hash(e.text) in texts}
 
     def pilot_essays(self, among: set[str], most: int | None) -> set[str]:
