@@ -133,7 +133,7 @@ audit_watch <- function(log) {
   audit_when_loaded("lmerTest", function() fits("lmerTest", "lmer"))
   audit_when_loaded("lme4", function() {
     fits("lme4", c("lmer", "glmer", "glmer.nb", "allFit"))
-    exit <- bquote(if (!is.null(returnValue())) .(compared)(returnValue(), list(object, ...), refit))
+    exit <- bquote(.(compared)(returnValue(), list(object, ...), refit))
     audit_trace("lme4", "anova.merMod", NULL, exit)
     registerS3method("anova", "merMod", asNamespace("lme4")$anova.merMod, asNamespace("stats"))
   })

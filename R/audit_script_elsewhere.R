@@ -65,7 +65,7 @@ audit_path_here <- function(path, log, otherwise = path) {
     return(path)
   }
   parts <- Filter(nzchar, strsplit(path, "[/\\\\]")[[1L]])
-  ends <- vapply(rev(seq_along(parts)), function(n) paste(utils::tail(parts, n), collapse = "/"), "")
+  ends <- vapply(seq_along(parts), function(n) paste(parts[n:length(parts)], collapse = "/"), "")
   places <- outer(c(getwd(), log$root, log$home, dirname(log$home)), ends, file.path)
   found <- c(places[file.exists(places)], otherwise)[[1L]]
   if (found != path) {
