@@ -42,7 +42,7 @@ def test_a_model_in_the_session_is_audited_and_its_tables_come_back(tmp_path):
     counts <- lme4::glmer(incidence ~ period + (1 | herd), lme4::cbpp, poisson)
     counts@beta[2] <- 1
     z <- audit(counts, means = ~period)
-    stopifnot(identical(z$contrasts$df, rep(Inf, 6)), is.logical(z$fixed$singular))
+    stopifnot(identical(z$contrasts$df_lme4, rep(Inf, 6)), is.logical(z$fixed$singular))
     stopifnot(is.logical(z$singular), length(z$notes) > 0)
     stopifnot(identical(z$check, "disagree"), is.null(z$against))
     stopifnot(identical(c(z$fixed$df_lme4, z$anova$den_df_lme4), rep(Inf, 5)))
