@@ -249,11 +249,12 @@ def test_a_pilot_scores_the_essays_that_were_rewritten_for_it(tmp_path):
 
 
 def test_the_advice_to_redo_set_b_names_it(tmp_path):
-    with Loopback(MISBEHAVIOURS["is filtered"]) as server:
+    with Loopback(faithful) as server:
         study = study_with(tmp_path, EXPAND, essays=2, server=server)
         study = edit(study, "format = 2", "format = 2\nhuman_sd = 6")
         freeze_corpus(study)
         perturb(study)
+        server.reply = MISBEHAVIOURS["is filtered"]
         perturb(study, "--prompt-set", "B")
     assert "perturb --redo --prompt-set B" in invoke("status", "--study", study.root).stdout
 
