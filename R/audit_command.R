@@ -3,7 +3,7 @@
 
 audit <- function(model, against = NULL, kenward_roger = FALSE,
                   command = getOption("probestats.command"), means = NULL, reported = NULL) {
-  if (!inherits(model, "merMod") && !is.list(model)) {
+  if (!inherits(model, c("merMod", "mixed")) && !is.vector(model, "list")) {
     stop("`model` must be a fit from lmer(), glmer() or glmer.nb(), or a list.", call. = FALSE)
   }
   if (!isTRUE(kenward_roger) && !isFALSE(kenward_roger)) {

@@ -2,6 +2,7 @@
 
 import locale
 import os
+import re
 import sys
 from collections.abc import Iterable
 from contextvars import ContextVar
@@ -128,4 +129,15 @@ def _render(code: str, values: dict[str, Any], language: str, commands: bool = T
         return catalogue.text(code, language).join(str(shown(part)) for part in values["parts"])
     text = catalogue.text(code, language, {name: shown(value) for name, value in values.items()})
     actions = actions_for(code, values) if commands else []
-    return "\n  ".join([text, *(action.command for action in actions)])
+    return "\n  ".join([text, *(_placeholders(action.command, language) for action in actions)])
+
+
+def _placeholders(command: str, language: str) -> str:
+    """The words that stand for what the reader must fill in, in the reader's language."""
+    if language == "en":
+        return command
+    return re.sub(
+        r"(?<= )(ASAP_FILE|ESSAYS|FILE|REASON|SCORE_SHEET)(?= |$)",
+        lambda found: catalogue.text("cli-placeholder", language, {"word": found[1]}),
+        command,
+    )

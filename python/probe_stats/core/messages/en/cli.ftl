@@ -40,3 +40,4 @@ cli-wrote = Wrote { $path }
 cli-file = { $label }: { $path }
 cli-next = Next:
 cli-help-missing = A mark or code that stands for no value, such as -99. Repeat it for several. "none" says that every other number is real.
+cli-placeholder = { $word }

@@ -40,3 +40,11 @@ cli-wrote = 已写入 { $path }
 cli-file = { $label }：{ $path }
 cli-next = 下一步：
 cli-help-missing = 表示缺失的记号或代码，如 -99。有多个时可重复使用。none 表示其余数字都是真实的值。
+cli-placeholder = { $word ->
+    [ASAP_FILE] ASAP文件
+    [ESSAYS] 作文文件夹
+    [FILE] 文件
+    [REASON] 原因
+    [SCORE_SHEET] 成绩表
+   *[other] { $word }
+  }
