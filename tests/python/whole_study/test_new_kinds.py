@@ -14,6 +14,7 @@ from probe_stats.core.messages import catalogue
 from probe_stats.study.folder.config import parse_config
 from probe_stats.study.setup.init import init
 from support import invoke
+from support.messages import said
 from support.scoring import recorded, rows
 from support.studies import approve_all, essay_text, write_rows
 
@@ -37,7 +38,7 @@ class Counter(Judge):
     def most_cost(self, request):
         return 0.25
 
-    def connect(self, name, cleanup):
+    def connect(self, name, runtime):
         busy = iter([Reply(failure="throttled", refused=True)])
 
         def send(request):
@@ -102,7 +103,7 @@ def new_modules(tmp_path, monkeypatch):
         with (wording / language / "kind.ftl").open("a", encoding="utf-8") as file:
             file.writelines(f"kind-shouting-{code} = {text}\n" for code, text in lines.items())
     monkeypatch.setattr(catalogue, "FOLDER", wording)
-    for name in ("entries", "_bundle"):
+    for name in ("entries", "_parsed", "_formatted", "_bundle"):
         monkeypatch.setattr(catalogue, name, cache(getattr(catalogue, name).__wrapped__))
     yield
     for _, package, _ in new:
@@ -125,7 +126,7 @@ def test_a_study_runs_with_both(tmp_path):
     assert "有 3 个叹号。" in page
     run("register")
     assert "4.50" in run("score", "--dry-run").stdout  # 18 calls at 0.25
-    assert "4.50 of 200" in run("score").stdout
+    assert said("call-unconfirmed", run("score").stdout, n="4.50")  # its replies have no usage
     run("score")
     assert sorted(call["outcome"] for call in recorded(study)) == ["ok"] * 18 + ["retry"]
     run("analyze", "--language", "en")

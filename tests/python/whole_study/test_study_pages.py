@@ -12,6 +12,7 @@ from probe_stats.study.rating.key import read_key
 from probe_stats.study.review.export import export_review
 from support import invoke
 from support.manual import commands
+from support.studies import essay_text
 
 
 def test_the_short_way_to_a_bundle_that_a_replicator_checks(fresh, asap, monkeypatch):
@@ -58,6 +59,9 @@ def test_step_by_step(fresh, asap, monkeypatch):
     monkeypatch.chdir(fresh.root)
     shutil.copy(asap, "training_set_rel3.tsv")
     fresh("corpus", "freeze")
+    for_the_pilot = [[f"pilot-{n}", "坚持", essay_text(n)] for n in range(10)]
+    write_csv(fresh.root / "more.csv", ["essay", "title", "text"], for_the_pilot)
+    fresh("corpus", "import", "more.csv")
     for command in commands("how-to/gate", "how-to/variants"):
         if command[0] == "variants":
             rows = [[v.essay, v.condition, v.text] for v in StudyFolder(fresh.root).variant_log]
