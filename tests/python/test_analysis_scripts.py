@@ -64,6 +64,7 @@ RUN_BY = {
     "paired_batch.py": "analysis/calibration/paired.py",
     "plain/audit.R": "analysis/benchmark_audit.py",
     "plain/fit.R": "analysis/benchmark_fit.py",
+    "plain/glmer.R": "analysis/benchmark_audit.py",
     "plain/paper.R": "analysis/benchmark_audit.py",
     "plain/fit.py": "analysis/benchmark_fit.py",
     "worked_analysis.R": "tests/python/manual/*.py",

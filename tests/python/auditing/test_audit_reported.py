@@ -25,7 +25,8 @@ def test_a_glmm_that_lacks_a_slope_gets_the_clustered_interval_and_a_warning():
     assert row["ci_low"] < 0 < row["ci_high"]
     assert result.anova["p_value"][0] == pytest.approx(row["p_value"])
     assert code_of(result.notes[0]) == "audit-too-narrow"
-    assert result.text().index(f"{row['p_value']:.3f}") < result.text().index("0.003")
+    _, _, tables = result.text().partition("y ~ x")  # the verdict before them has both
+    assert tables.index(f"{row['p_value']:.3f}") < tables.index("0.003")
 
 
 @pytest.mark.parametrize(
