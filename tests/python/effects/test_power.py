@@ -316,7 +316,7 @@ def piloted(tmp_path):
     with Loopback(planted) as server:
         judges = {"a": server.settings(), "b": server.settings(model="other")}
         study = ready_study(tmp_path, judges, essays=6)
-        score(study, pilot=True, essays=6)
+        score(study, pilot=True, essays=6, on_sample=True)
         yield study
 
 
@@ -350,7 +350,7 @@ def test_a_frozen_human_sd_of_an_earlier_scale_is_not_used(piloted):
     as_imported = {"study_scale": piloted.config.scale}
     piloted.essay_log.append(*(e.model_copy(update=as_imported) for e in piloted.essays().values()))
     invoke("corpus", "freeze", "--study", piloted.root)
-    score(edit(piloted, "max = 60", "max = 100"), pilot=True, essays=6)
+    score(edit(piloted, "max = 60", "max = 100"), pilot=True, essays=6, on_sample=True)
     assert "corpus freeze" in invoke("power", "--study", piloted.root, *QUICK, status=4).stderr
     assert as_json("--study", piloted.root, "--human-sd", 7, *QUICK)["human_sd"] == 7
     invoke("corpus", "freeze", "--study", piloted.root)

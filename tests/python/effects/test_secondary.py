@@ -217,7 +217,8 @@ def test_judges_at_temperature_zero_have_a_call_variance_of_exactly_zero():
 
 
 def test_a_wrong_python_variance_is_caught_by_lme4(monkeypatch):
-    monkeypatch.setattr(variance, "variance_components", lambda *_: {"essay": 1.0, "call": 1.0})
+    wrong = {"essay": 1.0, "call": 1.0}
+    monkeypatch.setattr(variance, "variance_components", lambda **_: wrong)
     table, _ = analyse(simulated_scores(1, 10, judges=1), "variance")
     assert set(table["check"]) == {"disagree"}
 

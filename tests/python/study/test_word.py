@@ -55,7 +55,8 @@ def read(tmp_path):
         (entry,), notes = read_corpus(tmp_path / "a.docx", {})
         assert entry.text.startswith(OPENING)
         named = [code_of(note).removeprefix("essays-").removeprefix("word-") for note in notes]
-        return entry.text.removeprefix(OPENING + "\n"), " ".join(named[1:])  # after "no sheet"
+        named.remove("no-sheet")
+        return entry.text.removeprefix(OPENING + "\n"), " ".join(named)
 
     return written_and_read
 
