@@ -17,7 +17,7 @@ from probe_stats.core.outcome import Outcome
 from probe_stats.study import fallback
 from probe_stats.study.corpus.clean import check_clean, clean_corpus
 from probe_stats.study.corpus.edit import edit_essays, remove_essays
-from probe_stats.study.corpus.freeze import freeze_corpus
+from probe_stats.study.corpus.freeze import freeze_corpus, size_to_freeze
 from probe_stats.study.corpus.import_essays import CorpusImport, import_corpus
 from probe_stats.study.probe import steps as probing
 from probe_stats.study.rating.export import export_ratings
@@ -29,7 +29,6 @@ from probe_stats.study.review.import_decisions import import_reviews
 from probe_stats.study.scoring import gate as gating
 from probe_stats.study.scoring import score as scoring
 from probe_stats.study.setup import guided, settings
-from probe_stats.study.steps import size_to_freeze
 from probe_stats.study.variants.import_variants import import_variants
 
 COLUMNS = ("essay", "text", "title", "task", "human")

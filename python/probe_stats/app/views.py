@@ -13,7 +13,7 @@ from probe_stats.core.errors import InputError
 from probe_stats.core.messages import code_of
 from probe_stats.core.tables import read_text
 from probe_stats.study.bundle.withholding import public_copy
-from probe_stats.study.corpus.freeze import PROTOCOL_SIZE
+from probe_stats.study.corpus.freeze import PROTOCOL_SIZE, expected_size, fallbacks_taken
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.registration import changes_since, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
@@ -28,7 +28,7 @@ from probe_stats.study.scoring.scores import plan, tally
 from probe_stats.study.setup.cost import study_cost
 from probe_stats.study.setup.guided import known_size
 from probe_stats.study.setup.settings import SETTINGS, editable, models, presets
-from probe_stats.study.steps import SPOT_CHECK_SIZE, expected_size, fallbacks_taken
+from probe_stats.study.steps import SPOT_CHECK_SIZE
 from probe_stats.study.variants.measure import language_of, planned
 from probe_stats.study.variants.summary import summarise
 

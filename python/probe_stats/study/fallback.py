@@ -15,6 +15,7 @@ from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import read_text, write_file
 from probe_stats.core.tables.files import patiently
 from probe_stats.study.corpus.entries import ASAP_SCALES
+from probe_stats.study.corpus.freeze import FALLBACK_SIZE, fallbacks_taken
 from probe_stats.study.corpus.import_essays import import_corpus
 from probe_stats.study.earlier import set_results_aside
 from probe_stats.study.folder.calls import link_to, spend
@@ -27,7 +28,6 @@ from probe_stats.study.scoring.asap import Split, draw, read_asap
 from probe_stats.study.scoring.gate_state import attempts, gate_essays, gate_log, gate_states
 from probe_stats.study.setup.init import init, starter_settings
 from probe_stats.study.setup.settings import SETTINGS, set_values
-from probe_stats.study.steps import FALLBACK_SIZE, fallbacks_taken
 
 _BUDGET_REPEATS = 2
 _CARRIED = "seed repeats scoring drift_texts judges rewriter gate hypotheses teachers"

@@ -8,10 +8,11 @@ from probe_stats.collect.records import now
 from probe_stats.core.messages import Message, words
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.output.table import Column, Table, View
+from probe_stats.study.corpus.freeze import fallbacks_taken
 from probe_stats.study.folder.calls import Spend, read_receipts, spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.gate_state import gate_states
-from probe_stats.study.steps import STEPS, State, fallbacks_taken, walk
+from probe_stats.study.steps import STEPS, State, walk
 
 _SPEND_SHARE = 0.5
 _STATE = Column("state", "status-word")

@@ -8,7 +8,7 @@ from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.core.errors import EXIT_STOPPED, InputError, Stopped
 from probe_stats.core.outcome import Outcome
 from probe_stats.study.corpus.clean import check_clean
-from probe_stats.study.corpus.freeze import check_human_sd, freeze_corpus
+from probe_stats.study.corpus.freeze import check_human_sd, freeze_corpus, size_to_freeze
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.plan import progress
 from probe_stats.study.rating.export import export_ratings
@@ -19,7 +19,7 @@ from probe_stats.study.review.export import export_review
 from probe_stats.study.scoring.gate import gate
 from probe_stats.study.scoring.gate_state import gate_states
 from probe_stats.study.scoring.score import score
-from probe_stats.study.steps import references_awaited, size_to_freeze, walk
+from probe_stats.study.steps import references_awaited, walk
 from probe_stats.study.variants.measure import pending
 from probe_stats.study.variants.perturb import Request, make_variants
 

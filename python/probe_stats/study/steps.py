@@ -12,11 +12,11 @@ from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message, joined
 from probe_stats.study.corpus.freeze import (
     NO_SD,
-    PROTOCOL_SIZE,
     draw_sample,
     human_sd_holds,
     human_sd_of,
     reference_scores,
+    size_to_freeze,
 )
 from probe_stats.study.earlier import rating_changes
 from probe_stats.study.folder.calls import read_receipts
@@ -34,7 +34,6 @@ from probe_stats.study.scoring.reread import with_outages
 from probe_stats.study.scoring.scores import NOT_SENT, plan, tally, unsettled
 from probe_stats.study.variants.measure import pending, planned
 
-FALLBACK_SIZE = 60  # essays in the Chinese study once the main one has moved to English
 SPOT_CHECK_SIZE = 20
 _EXPLORATORY = ("setup", "import", "card", "bundle")  # all the steps of such a study
 _PREPARED = ("gate", "essays", "variants", "review")
@@ -88,31 +87,6 @@ def walk(study: StudyFolder, take: Callable[[str], object] = str) -> dict[str, S
             take(name)
         found[name] = declared.decide(study, ready)
     return found
-
-
-def fallbacks_taken(study: StudyFolder) -> set[str]:
-    kinds = (deviation.kind for deviation in study.deviation_log)
-    return {kind.removeprefix("fallback-") for kind in kinds if kind.startswith("fallback-")}
-
-
-def sample_size(study: StudyFolder) -> int:
-    is_side_study = study.config.language == "zh" and "english" in fallbacks_taken(study)
-    return FALLBACK_SIZE if is_side_study else PROTOCOL_SIZE
-
-
-def size_to_freeze(study: StudyFolder) -> int:
-    """The protocol's number if there are enough, or more if teachers were asked to score more."""
-    asked = read_key(study).plans.get("reference")
-    size = min(sample_size(study), len(draw_sample(study)[0]))
-    return max(size, len(study.essays().keys() & asked.essays)) if asked else size
-
-
-def expected_size(study: StudyFolder) -> int:
-    """The sample that these essays give, or the protocol's while they give none."""
-    try:
-        return len(freeze.essays) if (freeze := study.freeze()) else size_to_freeze(study)
-    except InputError:
-        return sample_size(study)
 
 
 def references_awaited(study: StudyFolder) -> bool:

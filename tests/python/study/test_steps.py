@@ -6,12 +6,12 @@ from probe_stats import Study
 from probe_stats.collect.llm.ledger import SILENT
 from probe_stats.core.errors import Stopped
 from probe_stats.core.messages import code_of
-from probe_stats.study.corpus.freeze import freeze_corpus
+from probe_stats.study.corpus.freeze import expected_size, freeze_corpus
 from probe_stats.study.plan import progress
 from probe_stats.study.rating.export import export_ratings, issued_forms
 from probe_stats.study.scoring.score import quote, score
 from probe_stats.study.setup.guided import try_connection
-from probe_stats.study.steps import expected_size, walk
+from probe_stats.study.steps import walk
 from support.loopback import Loopback, error
 from support.messages import refused, said
 from support.scoring import edit, planted, ready_study

@@ -1,9 +1,9 @@
 import pytest
 
+from probe_stats.study.corpus.freeze import sample_size
 from probe_stats.study.folder.calls import spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.gate_state import gate_essays
-from probe_stats.study.steps import sample_size
 from support import invoke
 from support.messages import said
 from support.rehearsal import table

@@ -17,8 +17,10 @@ from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.records import Freeze, span
 from probe_stats.study.folder.registration import registrations
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.rating.key import read_key
 
 PROTOCOL_SIZE = 100
+FALLBACK_SIZE = 60  # essays in the Chinese study once the main one has moved to English
 _ESSAYS_TO_A_RESERVE = 5
 _FEWEST_LEVELS = 10
 _FROM_SETTINGS = "record-sd-setting"
@@ -164,6 +166,31 @@ def draw_sample(
     if taken := [name for name in names if name in short]:
         notes.append(Message("freeze-short", essays=listed(taken, 5)))
     return names, order[n:], notes
+
+
+def fallbacks_taken(study: StudyFolder) -> set[str]:
+    kinds = (deviation.kind for deviation in study.deviation_log)
+    return {kind.removeprefix("fallback-") for kind in kinds if kind.startswith("fallback-")}
+
+
+def sample_size(study: StudyFolder) -> int:
+    is_side_study = study.config.language == "zh" and "english" in fallbacks_taken(study)
+    return FALLBACK_SIZE if is_side_study else PROTOCOL_SIZE
+
+
+def size_to_freeze(study: StudyFolder) -> int:
+    """The protocol's number if there are enough, or more if teachers were asked to score more."""
+    asked = read_key(study).plans.get("reference")
+    size = min(sample_size(study), len(draw_sample(study)[0]))
+    return max(size, len(study.essays().keys() & asked.essays)) if asked else size
+
+
+def expected_size(study: StudyFolder) -> int:
+    """The sample that these essays give, or the protocol's while they give none."""
+    try:
+        return len(freeze.essays) if (freeze := study.freeze()) else size_to_freeze(study)
+    except InputError:
+        return sample_size(study)
 
 
 def reference_scores(study: StudyFolder) -> dict[str, float]:

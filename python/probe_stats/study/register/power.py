@@ -9,12 +9,16 @@ from probe_stats.core.errors import InputError, listed
 from probe_stats.core.messages import Message, joined
 from probe_stats.effects.power.api import PowerResult, power
 from probe_stats.effects.power.pilot_power import pilot_power
-from probe_stats.study.corpus.freeze import check_human_sd, human_sd_of, reference_scores
+from probe_stats.study.corpus.freeze import (
+    check_human_sd,
+    expected_size,
+    human_sd_of,
+    reference_scores,
+)
 from probe_stats.study.folder.calls import read_receipts, spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.pilot_rows import current_pilot
 from probe_stats.study.scoring.scores import scores_path
-from probe_stats.study.steps import expected_size
 
 
 def study_power(study: StudyFolder, **options: Any) -> PowerResult:

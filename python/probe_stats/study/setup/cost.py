@@ -6,11 +6,11 @@ from statistics import fmean
 from probe_stats.collect.calls import Usage
 from probe_stats.collect.judges.prompts import Prompt
 from probe_stats.collect.llm import prices
+from probe_stats.study.corpus.freeze import expected_size
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.calling import LIKELY_OUTPUT
 from probe_stats.study.scoring.gate_state import gate_prompt
 from probe_stats.study.scoring.slots import study_prompt
-from probe_stats.study.steps import expected_size
 
 _ESSAY_TOKENS = {"zh": 540, "en": 650}  # 900 characters; an essay of ASAP's sets 1 and 2
 _REWRITING_PROMPT_TOKENS = 400

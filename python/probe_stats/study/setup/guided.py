@@ -10,6 +10,7 @@ from probe_stats.collect.llm.ledger import Listener
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message, Stored, code_of
 from probe_stats.core.outcome import Outcome
+from probe_stats.study.corpus.freeze import expected_size
 from probe_stats.study.folder.calls import open_ledger
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.check_judges import check_judges
@@ -17,7 +18,6 @@ from probe_stats.study.scoring.pilot_rows import current_pilot
 from probe_stats.study.scoring.score import dry_run, score
 from probe_stats.study.setup.cost import scoring_cost
 from probe_stats.study.setup.settings import models
-from probe_stats.study.steps import expected_size
 from probe_stats.study.variants.perturb import Forecast, Request, forecast, make_variants
 from probe_stats.study.variants.summary import summarise
 
