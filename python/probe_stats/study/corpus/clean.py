@@ -55,7 +55,8 @@ def clean_corpus(
     changed = (essay for name, essay in after.items() if essay != essays[name])
     study.essay_log.append(*(essay.model_copy(update={"at": now()}) for essay in changed))
     notes: list[str] = []
-    if action == "remove" and study.freeze() and found.keys() & study.frozen().keys():
+    is_frozen = study.freeze() and not study.config.exploratory  # a probe freezes anew
+    if action == "remove" and is_frozen and found.keys() & study.frozen().keys():
         notes.append(Message("clean-remake"))
         notes += [Message("corpus-amend")] if registrations(study) else []
     if more := [name for name in found if after[name].asides]:

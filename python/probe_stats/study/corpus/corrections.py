@@ -38,7 +38,7 @@ def _consequences(
         yield Message("corpus-corrected", n=len(corrected), changes=changes)
     if n := sum(old.publishable and not new.publishable for old, new in kept.values()):
         yield Message("corpus-withdrawn", n=n)
-    if freeze := study.freeze():
+    if (freeze := study.freeze()) and not study.config.exploratory:  # a probe freezes anew
         if unused := [name for name in corrected if name in freeze.reference_scores]:
             yield Message("corpus-references-hold", essays=listed(unused, _SHOWN))
         if after.keys() - before.keys():

@@ -82,7 +82,7 @@ def freeze_corpus(
         spare = spare[:wanted]
         if len(spare) < wanted and len(names) >= PROTOCOL_SIZE:
             notes.append(Message("freeze-few-reserves", n=len(spare), wanted=wanted))
-    if len(names) < PROTOCOL_SIZE:
+    if len(names) < PROTOCOL_SIZE and not study.config.exploratory:
         notes.append(Message("freeze-few", n=len(names), protocol=PROTOCOL_SIZE))
     references = {name: s for name, s in reference_scores(study).items() if name in names}
     human_sd, source = human_sd_of(study, [known[name] for name in names], references)

@@ -72,6 +72,7 @@ def import_corpus(
     leave_out: Collection[str] = (),
     replace: bool = False,
     record: bool = True,
+    read: tuple[list[Entry], list[str]] | None = None,
     **columns: str | None,
 ) -> CorpusImport:
     """Add a file's or a folder's essays, all or none. What is not given stays as it was recorded.
@@ -79,7 +80,7 @@ def import_corpus(
     But a text may be published only if its latest import says so. A score sheet alone changes
     only the scores of the essays that it names.
     `task_text` goes to the essays that have no task. `replace` lets a known id take a new text.
-    Without `record`, nothing is written.
+    Without `record`, nothing is written. `read` is `read_corpus`'s result, if the caller has it.
     `columns` are the user's names for the columns `essay`, `text`, `title`, `task` and `human`.
     `by` names that of the writers' groups.
     """
@@ -88,7 +89,7 @@ def import_corpus(
     except ValidationError:
         raise InputError("corpus-scale-order") from None
     known = study.essays()
-    entries, notes = read_corpus(path, columns, sheet, scores, known.values())
+    entries, notes = read or read_corpus(path, columns, sheet, scores, known.values())
     entries = [e for e in _one_set(entries, essay_set, path) if e.essay not in leave_out]
     entries, repairs = repaired(entries, {} if replace else known)
     entries = [still_clean(entry, known) for entry in entries]
@@ -128,7 +129,8 @@ def import_corpus(
     imported = [essays[entry.essay] for entry in entries]
     added = sum(essay.essay not in known for essay in imported)
     unchanged = sum(essay == known.get(essay.essay) for essay in imported)
-    notes += [*repairs, *aside_notes(imported)]
+    by_hand = not study.config.exploratory  # a probe cleans the essays, and publishes none
+    notes += [*repairs, *(aside_notes(imported) if by_hand else ())]
     if garbled := [essay.essay for essay in imported if "\ufffd" in essay.text]:
         notes.append(Message("corpus-garbled", essays=listed(garbled, 5)))
     notes += [*save_essays(study, known, essays, record), *score_notes(entries, known, essays)]
@@ -137,7 +139,7 @@ def import_corpus(
         notes.append(Message("corpus-scale-kept"))
     if len(sets := sorted({entry.essay_set for entry in entries})) > 1:
         notes.append(Message("corpus-several-sets", sets=listed(sets)))
-    if publishable is None and not all(entry.score_only for entry in entries):
+    if by_hand and publishable is None and not all(entry.score_only for entry in entries):
         notes.append(Message("corpus-withheld"))
     return CorpusImport(added, len(imported) - added - unchanged, unchanged, notes, imported)
 
