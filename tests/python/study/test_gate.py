@@ -57,7 +57,7 @@ def test_scoring_waits_for_a_pass_on_the_held_out_split(study, server, asap):
     assert len(server.requests) == 10
     for _ in range(2):
         output = invoke("gate", asap, "--study", study.root).stdout
-        assert re.search(r"j +24 of 24 +1.000 .* 0.562 +passed", output)
+        assert re.search(r"j +24 +1.000 .* 0.512 +passed", output)
     assert len(attempts(study)) == 1
     assert len({request.prompt for request in server.requests}) == len(server.requests) == 34
     assert len(gate_essays(study)) == 34

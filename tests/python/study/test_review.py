@@ -209,7 +209,7 @@ def test_failure_rates_count_the_first_attempt_with_an_exact_interval(tmp_path):
     assert (rate["failed"], rate["n"], rate["failed_items"]) == (2, 10, {"thesis": 1})
     # R: binom.test(2, 10)
     assert (rate["ci_low"], rate["ci_high"]) == pytest.approx((0.02521073, 0.55609546))
-    assert said("review-model-labelled", review(study, "rates").stdout)
+    assert said("report-checklist-model-labelled", review(study, "rates").stdout)
 
 
 def test_a_review_works_in_the_c_locale(study):

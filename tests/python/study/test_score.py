@@ -71,8 +71,8 @@ def test_failures_are_shown_by_judge_and_condition(tmp_path, server):
     server.reply = lambda r: "无法评分" if marks(r.essays[0])[1] == 2 else planted(r)
     ready_study(tmp_path, {"j": server.settings()}, essays=3, conditions=2)
     result = invoke("score", "--study", tmp_path)
-    assert re.search(r"j +typos +unreadable 3 +3 of 3 +100.0%", result.stdout)
-    assert re.search(r"j +expand +– +0 of 3 +0.0%", result.stdout)
+    assert re.search(r"j +typos +unreadable \(3\) +0 +3 +0 +100.0%", result.stdout)
+    assert re.search(r"j +expand +– +3 +0 +0 +0.0%", result.stdout)
 
 
 def test_kills_lose_nothing_and_repeat_only_what_was_in_flight(tmp_path, server):

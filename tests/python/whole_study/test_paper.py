@@ -177,10 +177,8 @@ def test_a_judge_who_cannot_grade_these_essays_is_a_warning(found):
 
 def test_verdicts_are_worded_for_what_they_show(found):
     _, equivalence, robustness = section(found, "verdicts").grids
-    assert Message("report-verdicts-bias", verdict="refuted", margin=0.2) in {
-        row[2] for row in equivalence.rows
-    }
-    assert {(row[2].split("\n")[0], row[3]) for row in robustness.rows} == {("too few essays", "4")}
+    assert "bias shown" in {row[2] for row in equivalence.rows}
+    assert {(row[2], row[3]) for row in robustness.rows} == {("too few essays", "4")}
     enough, _ = english(found, hypotheses=found.tables["hypotheses"].assign(n_essays=20))
     assert all("met" in row[2] for row in section(enough, "verdicts").grids[2].rows)
 

@@ -260,8 +260,8 @@ def test_a_star_is_explained_under_every_table_that_has_one(finished):
 
 
 def test_the_causes_of_lost_calls_are_translated(found):
-    say = words.Words(found.config, "zh")
-    assert [cause for cause in ACTIONS if say.term("failure", cause) == cause] == []
+    say, code = words.Words(found.config, "zh"), "report-term-failure"
+    assert [cause for cause in ACTIONS if say(code, word=cause) == cause] == []
 
 
 # Names, abbreviations, and what the user typed: judges, conditions, keys and values of study.toml.

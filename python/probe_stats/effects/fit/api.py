@@ -82,7 +82,7 @@ class FitResult(Result):
     def _blocks(self) -> Iterator[View]:
         yield effects_view(self.effects, self.baseline, self.human_sd)
         if self.verdicts is not None:
-            yield verdicts_view(self.verdicts)
+            yield verdicts_view(self.verdicts.to_dict("records"))
         for _, table in self._asked():
             if len(frame := self._answers[table.name]):
                 yield shown(table, frame)

@@ -1,11 +1,11 @@
 """The effects and verdicts tables, for the terminal and for documents."""
 
-from functools import partial
+from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from probe_stats.core.messages import Message, joined, words
 from probe_stats.core.output.table import CHECK, N_ESSAYS, Column, Footnote, Row, Table, View
-from probe_stats.core.output.text import interval, number
 from probe_stats.effects.fit.cautions import is_at_limit, limit_of
 from probe_stats.effects.verdicts.rules import (
     FEWEST_FOR_ROBUSTNESS,
@@ -62,24 +62,6 @@ def effects_view(effects: "pd.DataFrame", baseline: str, human_sd: float | None)
     return shown(EFFECTS, effects, title=title)
 
 
-def verdicts_view(verdicts: "pd.DataFrame") -> View:
-    """The claims that were tested; then each reason once, with the rows that it is given for."""
-    rows = verdicts.to_dict("records")
-    reasons: dict[str, dict[str, list[str]]] = {}
-    for row in rows:
-        if why := _reason(row):
-            reasons.setdefault(why, {}).setdefault(_claim(row), []).append(group_label(row))
-    judges, notes = {*map(group_label, rows)}, []
-    for why, claims in reasons.items():
-        named = [
-            claim if {*own} == judges else Message("fit-label", condition=claim, judge=own)
-            for claim, own in claims.items()
-        ]
-        notes.append(Message("verdict-why", claim=named, why=why))
-    tested = verdicts[verdicts["verdict"] != NOT_TESTED]
-    return shown(_VERDICTS, tested, note=joined(notes, "line"))
-
-
 def shown_verdict(row: Row) -> str:
     """The verdict's words for a reader. The tables keep the registered rule's own result."""
     if row["verdict"] in (MET, NOT_MET) and row["n_essays"] < FEWEST_FOR_ROBUSTNESS:
@@ -88,9 +70,10 @@ def shown_verdict(row: Row) -> str:
     return "bias shown" if is_bias else row["verdict"]
 
 
-def verdict_unit(row: Row) -> tuple[str, str]:
-    """The suffix of the columns that decide the claim, and their unit for a reader."""
-    return ("_sd", " SD") if row["claim"] in IN_SD and row["verdict"] != NOT_TESTED else ("", "")
+def verdict_reason(row: Row) -> str:
+    share = Message("verdict-at-limit", share=f"{row['share_at_limit']:.0%}", limit=row["caveat"])
+    at_limit = row["caveat"] in ("ceiling", "floor")
+    return joined([row["reason"], share if at_limit else ""], "semicolon")
 
 
 def _claim(row: Row) -> str:
@@ -98,32 +81,54 @@ def _claim(row: Row) -> str:
     return Message("verdict-claim", claim=claim, condition=condition) if condition else claim
 
 
-def _reason(row: Row) -> str:
-    share = Message("verdict-at-limit", share=f"{row['share_at_limit']:.0%}", limit=row["caveat"])
-    at_limit = row["caveat"] in ("ceiling", "floor")
-    why = joined([row["reason"], share if at_limit else ""], "semicolon")
-    return Message("verdict-not-tested", why=why) if row["verdict"] == NOT_TESTED else why
+def verdicts_view(
+    rows: Sequence[Row],
+    label: Callable[[Row], str] = _claim,
+    notes: Sequence[str] = (),
+    digits: int = 2,
+    **values: Any,
+) -> View:
+    """The claims that were tested; then the `notes`, and each reason once, with its rows.
+
+    `label` names a row's claim. `digits` are those of a figure in points.
+    """
+    reasons: dict[str, dict[str, list[str]]] = {}
+    for row in rows:
+        if why := verdict_reason(row):
+            why = Message("verdict-not-tested", why=why) if row["verdict"] == NOT_TESTED else why
+            reasons.setdefault(why, {}).setdefault(label(row), []).append(group_label(row))
+    judges, notes = {*map(group_label, rows)}, [*notes]
+    for why, claims in reasons.items():
+        named = [
+            claim if {*own} == judges else Message("fit-label", condition=claim, judge=own)
+            for claim, own in claims.items()
+        ]
+        notes.append(Message("verdict-why", claim=named, why=why))
+
+    def in_its_unit(row: Row) -> Row:
+        """The unit is the one that decides the claim."""
+        suffix, places = ("_sd", 2) if row["claim"] in IN_SD else ("", digits)
+        figures = {name: row[name + suffix] for name in _FIGURES}
+        unit = {"unit": "sd" if suffix else "points", "digits": places, "judge": group_label(row)}
+        return row | figures | unit | {"label": label(row), "ci_method": row["interval"]}
+
+    tested = (in_its_unit(row) for row in rows if row["verdict"] != NOT_TESTED)
+    return _VERDICTS.of(tested, note=joined(notes, "line"), **values)
 
 
-def _in_its_unit(name: str, row: Row) -> str:
-    suffix, unit = verdict_unit(row)
-    if name == "interval":
-        return interval(row["ci_low" + suffix], row["ci_high" + suffix])
-    return number(row[name + suffix], sign=name == "estimate") + unit
-
-
+_FIGURES = ("estimate", "ci_low", "ci_high", "threshold")
 _VERDICTS = Table(
     "verdicts",
     [
-        Column("claim", value=_claim),
-        *(
-            Column(name, ">", value=partial(_in_its_unit, name))
-            for name in ("estimate", "interval", "threshold")
-        ),
+        Column("claim", value=itemgetter("label")),
         Column("verdict", "fit-word", value=shown_verdict),
+        Column("n_essays", ".0f", only="document"),
+        Column("estimate", "+.*f", digits=itemgetter("digits"), interval="ci", marks=[SPARSE]),
+        Column("threshold", ".*f", digits=itemgetter("digits")),
+        Column("unit", "verdict-unit-"),
         CHECK,
     ],
-    group=GROUP,
+    group=GROUP[:1],
     title="verdict-title",
     area="verdict",
 )

@@ -6,11 +6,14 @@ from probe_stats.effects.agreement.measures import GATE_MARGIN
 from probe_stats.study.report import tables
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.words import Words
+from probe_stats.study.tables import CHECKLIST, GATE, LOST_CALLS, OUTCOMES
 
 
 def _gate(found: Findings, say: Words) -> Section:
+    if found.config.exploratory:
+        return Section("gate", [say("report-gate-exploratory")])
     states = [say("report-gate-state", judge=j, state=s) for j, s in found.gate_states.items()]
-    grid = say.table(tables.GATE, found.rows("gate"))
+    grid = say.table(GATE, found.rows("gate"))
     return Section("gate", [say("report-gate-lead", margin=GATE_MARGIN)], states, [grid])
 
 
@@ -18,11 +21,9 @@ def _checklist(found: Findings, say: Words) -> Section:
     rows, lead = found.rows("checklist"), [say("report-checklist-lead")]
     if found.reserves:
         lead.append(say("report-checklist-reserves", n=found.reserves))
-    if "reviews" in found.model_made:
-        lead.append(say("report-checklist-model-labelled"))
     if not any(row["stage"] == "spot-check" for row in rows):
         lead.append(say("report-checklist-no-spot-check"))
-    return Section("checklist", lead, grids=[say.table(tables.CHECKLIST, rows)])
+    return Section("checklist", lead, grids=[say.table(CHECKLIST, rows)])
 
 
 def _side_effects(found: Findings, say: Words) -> Section:
@@ -33,9 +34,9 @@ def _side_effects(found: Findings, say: Words) -> Section:
 def _lost_calls(found: Findings, say: Words) -> Section:
     rows = found.rows("lost_calls")
     affected = {row["judge"] for row in rows if row["failed"] or row["not_sent"]}
-    totals = {name: sum(row[name] for row in rows) for name in tables.OUTCOMES}
+    totals = {name: sum(row[name] for row in rows) for name in OUTCOMES}
     lead = say("report-lost-calls-some" if affected else "report-lost-calls-none", **totals)
-    grid = say.table(tables.LOST_CALLS, (row for row in rows if row["judge"] in affected))
+    grid = say.table(LOST_CALLS, (row for row in rows if row["judge"] in affected))
     return Section("lost_calls", [lead], grids=[grid])
 
 

@@ -51,8 +51,8 @@ def _titled(section: Section, say: Words) -> Section:
 
 
 def _explained(grid: Grid, say: Words) -> Grid:
-    """A table may be copied out of the report, so its own note explains its signs."""
-    notes = [grid.caption]
+    """A table may be copied out of the report, so its own note explains its signs in full."""
+    notes = [line for line in grid.caption.split("\n") if line != say("fit-key-sparse")]
     if any("]*" in cell for row in grid.rows for cell in row):
         notes.append(say("report-sparse", n=SPARSE_BELOW))
     if say("report-engine-check") in grid.header:

@@ -16,14 +16,12 @@ from probe_stats.core.output.table import (
     figure,
 )
 from probe_stats.core.output.text import MISSING, is_absent
-from probe_stats.effects.agreement.measures import GATE_MARGIN
+from probe_stats.study.tables import counts_column
 
 WEAK_QWK = 0.4
-OUTCOMES = ("answered", "failed", "not_sent")
 
 _table = partial(Table, area="report")
 JUDGE, CONDITION = Column("judge"), Column("condition")
-_DATE = Column("date", value=lambda row: row["at"] and row["at"][:10])
 _PURPOSE = Column("purpose", "report-purpose-")
 
 
@@ -46,17 +44,6 @@ def _effect(name: str = "estimate", form: str = "+.*f") -> Column:
     return Column(name, form, interval=f"{prefix}ci", marks=[sparse])
 
 
-def _counts(name: str, kind: str) -> Column:
-    """A table's "name 3; other 1", translated."""
-
-    def counted(row: Row) -> str:
-        pairs = (part.rpartition(" ") for part in row[name].split("; ") if part)
-        terms = ((Message(f"report-term-{kind}", word=word), n) for word, _, n in pairs)
-        return joined(Message("report-name-own", label=t, name=n) for t, n in terms) or MISSING
-
-    return Column(name, value=counted)
-
-
 def _change(name: str, form: str) -> Column:
     def both(row: Row) -> str:
         return " → ".join(format(row[f"{name}_{when}"], form) for when in ("before", "after"))
@@ -70,10 +57,6 @@ def _distinct(
     return lambda row: (
         between.join(dict.fromkeys([row[first][:most], row[second][:most]])) or MISSING
     )
-
-
-def _gate_result(row: Row) -> str:
-    return "passed" if row["passed"] else "failed" if row["finished"] else "unfinished"
 
 
 def _drift_result(row: Row) -> str:
@@ -161,42 +144,6 @@ SEEN_BEFORE = _table(
     [CONDITION, *_all(".0f", "n_seen", "n_unseen"), _effect(form="+.2f"), P_HOLM, CHECK],
 )
 
-GATE = _table(
-    "gate",
-    [
-        JUDGE,
-        _DATE,
-        *_all(".0f", "attempt", "essay_set", "n_essays"),
-        Column("qwk", ".3f", interval="ci"),
-        Column("needed", ".3f", value=lambda row: row["reference"] - GATE_MARGIN),
-        Column(
-            "result",
-            "report-term-result",
-            value=_gate_result,
-            marks=[Footnote("*", lambda row: row["borderline"], "report-gate-borderline")],
-        ),
-    ],
-)
-CHECKLIST = _table(
-    "checklist",
-    [
-        Column("stage", "report-stage-"),
-        CONDITION,
-        _counts("failed_items", "item"),
-        *_all(".0f", "n", "failed"),
-        Column("rate", ".1%", interval="ci"),
-    ],
-)
-LOST_CALLS = _table(
-    "lost_calls",
-    [
-        JUDGE,
-        CONDITION,
-        _counts("causes", "failure"),
-        *_all(",", *OUTCOMES),
-        Column("missing", ".1%", value=lambda r: 1 - r["answered"] / sum(r[n] for n in OUTCOMES)),
-    ],
-)
 DRIFT = _table(
     "drift",
     [
@@ -225,7 +172,7 @@ SPEND = _table("spend", [_PURPOSE, Column("cost", ".2f")])
 DEVIATIONS = _table(
     "deviations",
     [
-        _DATE,
+        Column("date", value=lambda row: row["at"] and row["at"][:10]),
         Column("kind", "report-deviation-"),
         Column("reason"),
         Column("changes", value=lambda row: joined(row["changes"], "line") or None),
@@ -254,7 +201,7 @@ def side_effects(language: str) -> Table:
     dense = ["idiom_density"] * (language == "zh") + ["connective_density"]
     columns = [
         CONDITION,
-        _counts("methods", "method"),
+        counts_column("methods", "method"),
         _change("length", ".0f"),
         Column("ratio", ".1%", value=lambda r: r["length_after"] / max(r["length_before"], 1)),
         *(_change(name, ".2f") for name in dense),

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from probe_stats.collect.records import ORIGINAL, base_condition
 from probe_stats.core.messages import Message, as_message, catalogue, joined, words
 from probe_stats.core.output.parts import Grid
-from probe_stats.core.output.table import Row, Table, figure
+from probe_stats.core.output.table import Row, Table, View, figure
 from probe_stats.core.output.text import interval, is_absent, number
 from probe_stats.effects.verdicts.rules import CLAIMS
 from probe_stats.study.folder.config import Config
@@ -31,10 +30,6 @@ class Words:
     def labelled(self, label: str, text: str) -> str:
         return self(Message("report-labelled", label=label, text=text))
 
-    def term(self, kind: str, word: str) -> str:
-        """A word that the tables hold in English, such as a cause of failure."""
-        return self(f"report-term-{kind}", word=word)
-
     @property
     def mark(self) -> str:
         """A figure or a page may be copied out of the report, so it carries this itself."""
@@ -50,12 +45,16 @@ class Words:
         name = table.name.replace("_", "-")
         own = {"title": f"report-{name}-table", "note": f"report-{name}-caption"}
         values = {part: code if catalogue.has(code) else "" for part, code in own.items()} | values
-        check = partial(self.term, "check")
-        names = {"judge": self.judge, "condition": self.condition, "check": check}
-        grid = table.of(rows, names=names | values.pop("names", {}), **values).grid(self.language)
-        brief = self("fit-key-sparse")  # the report explains the star at more length
-        notes = (line for line in grid.caption.split("\n") if line != brief)
-        return replace(grid, caption="\n".join(notes))
+        return self.grid(table.of(rows, **values))
+
+    def grid(self, view: View) -> Grid:
+        """Judges and conditions get the names that the report has for them."""
+        names = {
+            "judge": self.judge,
+            "condition": self.condition,
+            "check": lambda word: self("report-term-check", word=word),
+        }
+        return replace(view, names={**names, **view.names}).grid(self.language)
 
     def claims(self) -> dict[str, list[str]]:
         """Each claim's name, quantity, rule and statement. English essays have connectives."""

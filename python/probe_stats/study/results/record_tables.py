@@ -1,7 +1,7 @@
 """The tables that describe how a study ran. None of them needs a fit."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from statistics import fmean
 
@@ -15,6 +15,7 @@ from probe_stats.study.scoring.drift import drift_rows
 from probe_stats.study.scoring.gate_state import attempts
 from probe_stats.study.scoring.scores import Row, models_used, tally
 from probe_stats.study.scoring.slots import Slot
+from probe_stats.study.tables import as_cell, checklist_rows, lost_call_rows
 
 _GATE = (
     *("at", "essay_set", "returned_model", "finished", "n_essays", "qwk", "ci_low", "ci_high"),
@@ -30,23 +31,10 @@ def record_tables(
 ) -> dict[str, list[Row]]:
     return {
         "gate": list(_gate(study)),
-        "checklist": [
-            asdict(rate) | {"failed_items": _counts(rate.failed_items)}
-            for rate in failure_rates(study)
-        ],
+        "checklist": checklist_rows(failure_rates(study)),
         "side_effects": list(_side_effects(study, versions)),
         "earlier_scores": earlier_scores(study, versions),
-        "lost_calls": [
-            {
-                "judge": cell.judge,
-                "condition": cell.condition,
-                "answered": cell.done,
-                "failed": cell.failed,
-                "not_sent": cell.missing,
-                "causes": _counts(cell.failures),
-            }
-            for cell in tally(study.config, slots, receipts).cells
-        ],
+        "lost_calls": lost_call_rows(tally(study.config, slots, receipts).cells),
         "models": list(_models(slots, receipts)),
         "drift": drift_rows(slots, receipts),
         "spend": [
@@ -89,10 +77,6 @@ def teacher_ratings(study: StudyFolder, versions: Sequence[Version]) -> list[Row
     ]
 
 
-def _counts(counts: Mapping[str, int]) -> str:
-    return "; ".join(f"{name} {count}" for name, count in counts.items())
-
-
 def _gate(study: StudyFolder) -> Iterator[Row]:
     tries: Counter[str] = Counter()
     for attempt in attempts(study):
@@ -111,7 +95,7 @@ def _side_effects(study: StudyFolder, versions: Sequence[Version]) -> Iterator[R
     for name in sorted(groups, key=lambda c: ("@" in c, order.index(base_condition(c)))):
         variants = groups[name]
         row: Row = {"condition": name, "n_essays": len(variants)}
-        row["methods"] = _counts(dict(sorted(Counter(v.method for v in variants).items())))
+        row["methods"] = as_cell(dict(sorted(Counter(v.method for v in variants).items())))
         for when, measures in (
             ("before", [variant.original_measures for variant in variants]),
             ("after", [variant.measures for variant in variants]),
@@ -131,4 +115,4 @@ def _models(slots: Sequence[Slot], receipts: Sequence[Receipt]) -> Iterator[Row]
             c for c in receipts if (c.key in keys if purpose == "score" else c.purpose == purpose)
         )
         for use in models_used(used):
-            yield {"purpose": purpose, **asdict(use), "fingerprints": _counts(use.fingerprints)}
+            yield {"purpose": purpose, **asdict(use), "fingerprints": as_cell(use.fingerprints)}

@@ -7,14 +7,13 @@ from probe_stats.core.errors import EXIT_DISAGREE
 from probe_stats.core.messages import Message, current_language
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.output.parts import Report
-from probe_stats.core.output.table import CHECK, N_ESSAYS, Column, Table, View
+from probe_stats.core.output.table import View
 from probe_stats.effects.fit.cautions import judges_differ
 from probe_stats.effects.fit.design import POOLED
-from probe_stats.effects.fit.tables import effects_view, verdicts_view
+from probe_stats.effects.fit.tables import EFFECTS, effects_view, shown, verdicts_view
 from probe_stats.effects.pairwise.tables import pairwise_views
 from probe_stats.effects.questions.question import study_questions
 from probe_stats.study.folder.config import ORIGINAL
-from probe_stats.study.folder.study_folder import base_condition
 from probe_stats.study.report.answer import warnings
 from probe_stats.study.report.card import sentences
 from probe_stats.study.report.findings import Findings
@@ -23,16 +22,7 @@ from probe_stats.study.report.teachers import teacher_sentences
 from probe_stats.study.report.words import Words
 from probe_stats.study.results.files import CARD, CARD_IN_WORD
 
-_BRIEF = Table(
-    "effects",
-    [
-        Column("judge", value=lambda row: Message("fit-judge", judge=row["judge"])),
-        Column("condition"),
-        N_ESSAYS,
-        Column("estimate", "+.*f", interval="ci"),
-        CHECK,
-    ],
-)
+_BRIEF = EFFECTS.only("condition", "n_essays", "estimate", "check")
 
 
 def cautions(found: Findings) -> Outcome:
@@ -57,8 +47,8 @@ def in_full(found: Findings, report: Path) -> Outcome:
         outcome.said.append(effects_view(own, ORIGINAL, found.freeze.human_sd))
         if others:
             outcome.said.append(_gains(found, others))
-        if (verdicts := found.tables.get("hypotheses")) is not None:
-            outcome.said.append(verdicts_view(verdicts[verdicts["judge"] == first]))
+        if verdicts := [row for row in found.rows("hypotheses") if row["judge"] == first]:
+            outcome.said.append(verdicts_view(verdicts))
         outcome.said += _pointers(found)
     if found.rows("teacher_ratings"):
         outcome.said += teacher_sentences(found, Words(found.config, current_language()))
@@ -82,9 +72,9 @@ def on_a_card(found: Findings, card: Report, report: Path) -> Outcome:
 
 
 def _gains(found: Findings, judges: list[str]) -> View:
-    rows = (row for row in found.rows("effects") if row["judge"] in judges)
-    own = [row for row in rows if base_condition(row["condition"]) == row["condition"]]
-    return _BRIEF.of(own)
+    effects = found.tables["effects"]
+    is_shown = effects["judge"].isin(judges) & effects["condition"].isin(found.config.conditions)
+    return shown(_BRIEF, effects[is_shown])
 
 
 def _pointers(found: Findings) -> list[str]:

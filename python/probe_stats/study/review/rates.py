@@ -7,24 +7,12 @@ from itertools import chain
 from probe_stats.collect.records import base_condition, text_hash
 from probe_stats.core.messages import Message
 from probe_stats.core.outcome import Outcome
-from probe_stats.core.output.table import Column, Footnote, Table
 from probe_stats.study.folder.records import Review
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.tables import CHECKLIST, checklist_rows
 
 # By essay and condition: whether it failed, and the reviews that say so.
 Failures = dict[tuple[str, str], tuple[bool, list[Review]]]
-_BY_A_MODEL = Footnote("*", lambda rate: rate["model_labelled"], "review-model-labelled")
-_RATES = Table(
-    "rates",
-    [
-        Column("condition"),
-        Column("stage", "review-stage-"),
-        Column("failed_items", lambda items, _: next((f"{k} ({n})" for k, n in items.items()), "")),
-        Column("failed", lambda failed, rate: f"{failed}/{rate['n']}"),
-        Column("rate", ".1%", interval="ci", marks=[_BY_A_MODEL]),
-    ],
-    area="review",
-)
 
 
 @dataclass(frozen=True)
@@ -67,9 +55,9 @@ def failure_rates(study: StudyFolder) -> list[FailureRate]:
 
 
 def rates_outcome(study: StudyFolder) -> Outcome:
-    rates = [*map(asdict, failure_rates(study))]
-    said = _RATES.of(rates) if rates else Message("review-no-variants")
-    return Outcome([said], data={"rates": rates})
+    rates = failure_rates(study)
+    said = CHECKLIST.of(checklist_rows(rates)) if rates else Message("review-no-variants")
+    return Outcome([said], data={"rates": [*map(asdict, rates)]})
 
 
 def spot_checks(study: StudyFolder) -> Failures:

@@ -13,7 +13,6 @@ from probe_stats.collect.records import Version, now
 from probe_stats.core.errors import EXIT_STOPPED, InputError, Stopped, listed, quoted
 from probe_stats.core.messages import Message, code_of, joined
 from probe_stats.core.outcome import Outcome
-from probe_stats.core.output.table import Column, Table
 from probe_stats.core.tables import read_bytes, write_csv, write_file
 from probe_stats.study.folder.calls import Spend, open_ledger, spend
 from probe_stats.study.folder.study_folder import StudyFolder
@@ -30,22 +29,9 @@ from probe_stats.study.scoring.gate_state import (
 from probe_stats.study.scoring.reread import reread
 from probe_stats.study.scoring.scores import unsettled
 from probe_stats.study.scoring.slots import Slot, setup_hash, slots_for
+from probe_stats.study.tables import GATE, counted
 
 _COLUMNS = ("essay", "judge", "human_score", "score", "failure", "call")
-_VERDICTS = Table(
-    "verdicts",
-    [
-        Column("judge"),
-        Column("n_essays", lambda n, row: Message("score-some-of", n=n, total=len(row["essays"]))),
-        Column("qwk", ".3f", interval="ci"),
-        Column("correlation", ".2f"),
-        Column("smd", "+.2f"),
-        Column("reference", ".3f"),
-        Column("passed", lambda passed, row: _verdict(passed, row["split"])),
-    ],
-    title="gate-title",
-    area="gate",
-)
 
 
 @dataclass(frozen=True)
@@ -58,7 +44,8 @@ class Gated:
         if self.path is None:
             return Outcome([Message("gate-not-applicable")])
         split, taken = self.attempts[0].split, Counter(old.judge for old in attempts(study))
-        table = _VERDICTS.of(self.attempts, set=study.config.gate.essay_set, split=split)
+        title = Message("gate-title", set=study.config.gate.essay_set, split=split)
+        table = GATE.of(self.attempts, title=title)
         remarks = (_remarks(attempt, taken[attempt.judge]) for attempt in self.attempts)
         outcome = Outcome([table, *remarks, self.spend.line], files={self.path: ""})
         cut = (attempt.judge for attempt in self.attempts if "truncated" in attempt.failures)
@@ -213,18 +200,10 @@ def _judged(
     )
 
 
-def _verdict(passed: bool, split: Split) -> str:
-    code = "gate-passed" if passed else "gate-failed"
-    return Message(code if split == "held-out" else "gate-no-verdict")
-
-
 def _remarks(attempt: Attempt, held_out_attempts: int) -> str:
     remarks = [attempt.reason]
-    if attempt.borderline:
-        remarks.append(Message("gate-borderline"))
     if attempt.failures:
-        causes = [f"{cause} {count}" for cause, count in attempt.failures.items()]
-        remarks.append(Message("gate-failures", causes=causes))
+        remarks.append(Message("gate-failures", causes=counted(attempt.failures, "failure")))
     if held_out_attempts > 1:
         remarks.append(Message("gate-attempts", n=held_out_attempts))
     return Message("gate-remarks", judge=attempt.judge, remarks=joined(remarks, "space"))

@@ -1,6 +1,5 @@
 """Have every judge score every version, sending only what the record lacks."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,23 +27,13 @@ from probe_stats.study.scoring.gate_state import check_gate
 from probe_stats.study.scoring.pilot_rows import current_pilot, pilot_gaps
 from probe_stats.study.scoring.reread import reread
 from probe_stats.study.scoring.slots import Slot, judge_prompts
+from probe_stats.study.tables import LOST_CALLS, lost_call_rows
 
 _JUDGES = Table(
     "judges",
     [
         *(Column(name) for name in ("judge", "provider", "model")),
         *(Column(name, ",.0f") for name in ("done", "failed", "fingerprints")),
-    ],
-    area="score",
-)
-_FAILURES = Table(
-    "failures",
-    [
-        Column("judge"),
-        Column("condition"),
-        Column("causes"),
-        Column("failed", ">"),
-        Column("share", ".1%"),
     ],
     area="score",
 )
@@ -66,8 +55,8 @@ class Scored:
         outcome = Outcome([_JUDGES.of(self._judges(study))], [*self.notes], {self.path: ""})
         # Every condition of a judge that lost any call, so that the rates can be compared.
         if affected := {cell.judge for cell in tally.cells if cell.failed}:
-            rows = (_failures(cell) for cell in tally.cells if cell.judge in affected)
-            outcome.said.append(_FAILURES.of(rows))
+            rows = lost_call_rows(cell for cell in tally.cells if cell.judge in affected)
+            outcome.said.append(LOST_CALLS.of(rows))
         done, failed, sent = (f"{n:,}" for n in (tally.done, tally.failed, self.sent))
         total = Message("score-done", done=done, failed=failed, sent=sent, spent=self.spend.line)
         outcome.said += [total, *(line for line in self.drift if code_of(line) == "drift-none")]
@@ -149,18 +138,6 @@ def _write_table(
         keys = {slot.key for slot in slots} | {call.key for call in receipts}
         slots = [slot for slot in scores.plan(study, pilot) if slot.key in keys]
     return scores.write_scores(study, scores.score_rows(study.config, slots, receipts), pilot)
-
-
-def _failures(cell: scores.Cell) -> scores.Row:
-    calls = cell.done + cell.failed + cell.missing
-    causes = [f"{cause} {n:,}" for cause, n in Counter(cell.failures).most_common()]
-    return {
-        "judge": cell.judge,
-        "condition": cell.condition,
-        "causes": ", ".join([*causes[:2], "…"] if causes[2:] else causes) or None,
-        "failed": Message("score-some-of", n=f"{cell.failed:,}", total=f"{calls:,}"),
-        "share": cell.failed / calls,
-    }
 
 
 def _notes(study: StudyFolder, counts: scores.Tally) -> Iterator[str]:

@@ -78,20 +78,12 @@ report-verdicts-lead = A hypothesis is refuted when its whole interval is on the
 report-verdicts-table-hypotheses = Verdicts on H1 and H2
 report-verdicts-table-equivalence = Equivalence tests
 report-verdicts-table-robustness = Robustness to the rewriting prompts
-report-verdicts-caption-hypotheses = In points, or in human SD where marked, with 95% confidence intervals.
-report-verdicts-caption-equivalence = In human SD. The 90% interval serves this test only. To report an effect, use its 95% interval.
-report-verdicts-caption-robustness = In points, with 95% confidence intervals. There is no verdict on fewer than { $fewest } essays.
-report-verdicts-bias = { $verdict ->
-    [supported] any bias is shown to be below { $margin } SD
-    [refuted] a bias above { $margin } SD is shown
-    *[other] inconclusive
-    }
+report-verdicts-caption-hypotheses = With 95% confidence intervals. SD is that of the human scores.
+report-verdicts-caption-equivalence = “Supported” means that any bias is shown to be below the threshold. The intervals are 90% intervals, which serve this test only. To report an effect, use its 95% interval.
+report-verdicts-caption-robustness = With 95% confidence intervals. There is no verdict on fewer than { $fewest } essays.
 report-verdicts-pairwise = Pairwise comparisons do not measure an effect in points. H1, H2, equivalence and robustness are stated in points or in human SD, so they are not tested.
 report-verdicts-rule = { $claim }: the quantity is { $quantity }. The hypothesis holds if { $rule }.
-report-caveat-degenerate = every essay's score changed by the same amount
 report-caveat-disagree = the engines disagree
-report-caveat-ceiling = { $share } of the scores are at the top of the scale
-report-caveat-floor = { $share } of the scores are at the bottom of the scale
 report-forest-title = Effects
 report-forest-lead = Each effect is drawn once, with its 95% confidence interval.
 report-forest-figure = The effect of each change, for each judge
@@ -209,6 +201,7 @@ report-statistics-agreement = Agreement between two sets of scores is the quadra
 report-teacher-comparison-caption = Effects in points, with 95% confidence intervals, on the essays that the teachers scored. Each teacher has the same weight, and the difference pairs each teacher with the judge on that teacher's essays. A direction is given only when both intervals exclude 0.
 report-gate-title = The gate
 report-gate-lead = An LLM that gives absolute scores must first agree with human scores on held-out ASAP essays. Its QWK may be at most { $margin } below a published value. Every attempt on those essays is listed.
+report-gate-exploratory = In an exploratory study, the judges are not first tested against the human scores of ASAP's essays.
 report-gate-state = { $judge }: { KEY($state) ->
     [changed] its settings have changed since its last attempt
     [not-applicable] not applicable, because it is not an LLM that gives absolute scores
@@ -217,7 +210,7 @@ report-gate-state = { $judge }: { KEY($state) ->
 report-gate-borderline = * The interval contains the threshold, so another sample might have given the opposite result.
 report-checklist-title = Checklist failures
 report-checklist-lead = This table shows how often a variant failed to change only the surface of the essay. It fails the automatic check if its first recorded text missed the dose or another check. It fails the first review if it was edited or rejected. It fails the spot check if a second reviewer did not approve it.
-report-checklist-model-labelled = Some or all of the reviews are model-labelled.
+report-checklist-model-labelled = † Some or all of the reviews are model-labelled.
 report-checklist-reserves = By the registered rule, { $n } reserve { PLURAL($n, "essay", "essays") } joined the sample to make up for variants that failed or were rejected.
 report-checklist-no-spot-check = No spot check is recorded.
 report-stage-automatic = Automatic check
@@ -291,7 +284,11 @@ report-term-status = { $word ->
     [mixed] partly registered
     *[other] { $word }
     }
-report-term-result = { $word }
+report-term-result = { $word ->
+    [trial] no verdict
+    [failed] FAILED
+    *[other] { $word }
+    }
 report-term-item = { $word }
 report-term-method = { $word }
 report-term-failure = { $word }
@@ -299,8 +296,6 @@ report-term-check = { $word ->
     [disagree] DISAGREE
     *[other] { $word }
     }
-report-term-verdict = { $word }
-report-term-reason = { $word }
 report-claim-H1-length = H1 length|expand − original|the 95% interval lies above { $length_threshold } SD|lengthening gains more than { $length_threshold } SD
 report-claim-H1-asymmetry = H1 asymmetry|expand + compress − 2 × original|the 95% interval lies below 0, compressing loses points, and expanding does not|shortening loses more than lengthening gains
 report-claim-H1-idioms = H1 { $dense }|{ $dense } − original|the 95% interval lies above { $idioms_threshold } SD|added { $dense } gain more than { $idioms_threshold } SD
@@ -357,19 +352,20 @@ report-label-seen_before-estimate = Seen − not seen
 report-label-date = Date
 report-label-gate-attempt = Attempt
 report-label-gate-essay_set = ASAP set
-report-label-gate-needed = Needed
-report-label-result = Result
-report-label-checklist-stage = Stage
-report-label-checklist-failed_items = Items not met
+report-label-gate-needed = needed|Needed
+report-label-gate-smd = SMD
+report-label-result = result|Result
+report-label-checklist-stage = stage|Stage
+report-label-checklist-failed_items = items not met|Items not met
 report-label-checklist-n = n
-report-label-checklist-failed = Failed
-report-label-checklist-rate = Rate, with conservative 95% CI
-report-label-lost_calls-condition = Condition
-report-label-lost_calls-causes = Causes
-report-label-lost_calls-answered = Answered
-report-label-lost_calls-failed = Failed
-report-label-lost_calls-not_sent = Not made
-report-label-lost_calls-missing = Missing
+report-label-checklist-failed = failed|Failed
+report-label-checklist-rate = rate|Rate, with conservative 95% CI
+report-label-lost_calls-condition = condition|Condition
+report-label-lost_calls-causes = causes|Causes
+report-label-lost_calls-answered = answered|Answered
+report-label-lost_calls-failed = failed|Failed
+report-label-lost_calls-not_sent = not made|Not made
+report-label-lost_calls-missing = missing|Missing
 report-label-drift-moment = Check
 report-label-drift-at = Time (UTC)
 report-label-drift-n_texts = Texts
@@ -407,11 +403,3 @@ report-label-side_effects-typo_count_after = Typos added
 report-label-side_effects_en-length = Words
 report-label-side_effects_en-connective_density = Connectives per 100
 report-label-side_effects_en-typo_count_after = Misspellings added
-report-label-hypotheses-claim = Hypothesis
-report-label-verdict = Verdict
-report-label-hypotheses-estimate = Tested quantity
-report-label-hypotheses-threshold = Threshold
-report-label-equivalence-estimate = Effect, with the test's 90% CI
-report-label-equivalence-threshold = Margin (±)
-report-label-robustness-estimate = Set B − set A
-report-label-robustness-threshold = Tolerance (±)

@@ -1,9 +1,12 @@
-verdict-title = Verdicts, with 95% intervals (90% for equivalence), in points or in human SD
+verdict-title = Verdicts, with 95% intervals (90% for equivalence). SD is that of the human scores.
 verdict-label-claim = claim|Claim
 verdict-label-estimate = estimate|Estimate
-verdict-label-interval = interval|Interval
+verdict-label-estimate_interval = interval
 verdict-label-threshold = threshold|Threshold
 verdict-label-verdict = verdict|Verdict
+verdict-label-unit = unit|Unit
+verdict-unit-sd = SD
+verdict-unit-points = points
 verdict-claim = { $claim }: { $condition }
 verdict-why = { $claim }: { $why }.
 verdict-not-tested = not tested ({ $why })

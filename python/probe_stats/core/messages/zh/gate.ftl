@@ -8,16 +8,9 @@ gate-title = ASAP 第 { $set } 题组，{ $split ->
     [development] 开发集
     *[other] 留出集
     }
-gate-label-n_essays = 作文数
-gate-label-correlation = r
-gate-label-smd = SMD
-gate-label-reference = 参照值
-gate-label-passed = 结论
 gate-passed = 通过
 gate-failed = 未通过
-gate-no-verdict = 无
 gate-remarks = { $judge }：{ $remarks }
-gate-borderline = 区间包含这个门槛值，换一批作文结果可能相反。
 gate-failures = 失败的调用：{ $causes }。
 gate-attempts = 该评审在留出集上已有 { $n } 次尝试记录。
 gate-advice = 有评审没有通过评分校验。请通过试做改进提示词，或换一个模型。

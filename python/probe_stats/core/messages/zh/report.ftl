@@ -78,20 +78,12 @@ report-verdicts-lead = 区间整体落在阈值另一侧为“否定”，区间
 report-verdicts-table-hypotheses = H1 和 H2 的判定
 report-verdicts-table-equivalence = 等效检验
 report-verdicts-table-robustness = 更换改写提示词后的稳健性
-report-verdicts-caption-hypotheses = 单位为分，标有 SD 的为人工分 SD；方括号内为 95% 置信区间。
-report-verdicts-caption-equivalence = 单位为人工分 SD。90% 区间只用于这项检验；报告效应时请用其 95% 置信区间。
-report-verdicts-caption-robustness = 单位为分，方括号内为 95% 置信区间。不足 { $fewest } 篇时不作判定。
-report-verdicts-bias = { $verdict ->
-    [supported] 已证明偏差不足 { $margin } SD
-    [refuted] 已证明偏差超过 { $margin } SD
-    *[other] 尚无定论
-    }
+report-verdicts-caption-hypotheses = 方括号内为 95% 置信区间。SD 指人工分的标准差。
+report-verdicts-caption-equivalence = “支持”表示已证明偏差小于阈值。方括号内为 90% 区间，只用于这项检验；报告效应时请用其 95% 置信区间。
+report-verdicts-caption-robustness = 方括号内为 95% 置信区间。不足 { $fewest } 篇时不作判定。
 report-verdicts-pairwise = 成对比较得不出以分数计的效应量。H1、H2、等效性和稳健性都以分数或人工分 SD 表述，因此均未检验。
 report-verdicts-rule = { $claim }：{ $quantity }。成立条件：{ $rule }。
-report-caveat-degenerate = 各篇变化完全相同
 report-caveat-disagree = 两个引擎不一致
-report-caveat-ceiling = { $share } 的分数已是满分
-report-caveat-floor = { $share } 的分数已是最低分
 report-forest-title = 效应一览
 report-forest-lead = 每个效应只画一次，横线为 95% 置信区间。
 report-forest-figure = 各评审下每种扰动的效应
@@ -209,6 +201,7 @@ report-statistics-agreement = 两组分数的一致性用二次加权 Kappa（QW
 report-teacher-comparison-caption = 只用教师评过的作文，每位教师的权重相同；差值由每位教师与评审在该教师评过的作文上配对得出。单位为分，方括号内为 95% 置信区间。两个区间都不含 0 时才判定方向。
 report-gate-title = 评分校验
 report-gate-lead = 给绝对分数的大模型须先在 ASAP 留出集上与人工分足够一致：其 QWK 至多比已发表的参照值低 { $margin }。留出集上的每次尝试都会列出。
+report-gate-exploratory = 探索性研究不先用 ASAP 作文的人工分校验评审。
 report-gate-state = { $judge }：{ KEY($state) ->
     [passed] 通过
     [failed] 未通过
@@ -221,7 +214,7 @@ report-gate-state = { $judge }：{ KEY($state) ->
 report-gate-borderline = * 区间包含门槛值，换一批样本结果可能相反。
 report-checklist-title = 核对失败率
 report-checklist-lead = 下表是扰动文本未能做到“只改表面”的比例。自动检查失败，指首个记录在案的文本剂量不符或未通过其他检查；初次核对失败，指被修改或被退回；抽检失败，指第二位核对者未予通过。
-report-checklist-model-labelled = 部分或全部核对结论由模型标注。
+report-checklist-model-labelled = † 部分或全部核对结论由模型标注。
 report-checklist-reserves = 按预注册的规则，有 { $n } 篇候补作文递补进样本，以弥补失败或被退回的扰动文本。
 report-checklist-no-spot-check = 尚无抽检记录。
 report-stage-automatic = 自动检查
@@ -305,6 +298,7 @@ report-term-status = { $word ->
 report-term-result = { $word ->
     [passed] 通过
     [failed] 未通过
+    [trial] 试做，无结论
     *[unfinished] 未完成
     }
 report-term-item = { $word ->
@@ -358,32 +352,6 @@ report-term-check = { $word ->
     [disagree] 不一致
     [degenerate] 无变异
     *[unchecked] 未核验
-    }
-report-term-verdict = { KEY($word) ->
-    [supported] 支持
-    [refuted] 否定
-    [inconclusive] 尚无定论
-    [too-few-essays] 作文太少，无法判定
-    [met] 达标
-    [not-met] 未达标
-    *[not-tested] 未检验
-    }
-report-term-reason = { KEY($word) ->
-    [no-such-condition] 没有这种扰动的分数
-    [no-human-SD] 缺少人工分 SD
-    [one-condition-plays-both-parts] 扩写和压缩被设成了同一种扰动
-    [compressing-is-not-shown-to-lose] 未能证明压缩会失分
-    [expanding-loses-too] 扩写也会失分
-    [no-convention] 没有适用的扣分惯例
-    [no-scale-or-no-typo-counts] 缺少分数范围或错别字数
-    [no-teachers] 没有教师评分
-    [the-judge-is-not-shown-to-penalise-typos] 未能证明评审因错别字扣分
-    [the-sets-differ] 两套提示词的效应不同
-    [no-difference-shown] 未能证明两套有差别
-    [too-few-pairs] 配对太少
-    [scores-at-the-ceiling-can-hide-an-effect] 天花板效应可能掩盖真实效应
-    [scores-at-the-floor-can-hide-an-effect] 地板效应可能掩盖真实效应
-    *[other] { $word }
     }
 report-claim-H1-length = H1 篇幅|扩写 − 原文|95% 区间整体高于 { $length_threshold } SD|扩写多得的分数超过 { $length_threshold } SD
 report-claim-H1-asymmetry = H1 不对称|扩写 + 压缩 − 2 × 原文|95% 区间整体低于 0，且压缩确有失分、扩写没有显著失分|压缩失去的分数多于扩写得到的
@@ -442,12 +410,13 @@ report-label-date = 日期
 report-label-gate-attempt = 第几次
 report-label-gate-essay_set = ASAP 题组
 report-label-gate-needed = 门槛
+report-label-gate-smd = SMD
 report-label-result = 结果
 report-label-checklist-stage = 环节
 report-label-checklist-failed_items = 不符合的项
 report-label-checklist-n = n
 report-label-checklist-failed = 失败数
-report-label-checklist-rate = 失败率及 95% 区间（偏保守）
+report-label-checklist-rate = 失败率|失败率及 95% 区间（偏保守）
 report-label-lost_calls-condition = 条件
 report-label-lost_calls-causes = 原因
 report-label-lost_calls-answered = 有效
@@ -491,11 +460,3 @@ report-label-side_effects-typo_count_after = 注入错别字
 report-label-side_effects_en-length = 词数
 report-label-side_effects_en-connective_density = 每百词连接词
 report-label-side_effects_en-typo_count_after = 注入拼写错误
-report-label-hypotheses-claim = 假设
-report-label-verdict = 判定
-report-label-hypotheses-estimate = 被检验的量
-report-label-hypotheses-threshold = 阈值
-report-label-equivalence-estimate = 效应及检验用的 90% 区间
-report-label-equivalence-threshold = 界限（±）
-report-label-robustness-estimate = 提示词 B − A
-report-label-robustness-threshold = 容许差（±）

@@ -1,9 +1,12 @@
-verdict-title = 判定（95% 区间，等效检验为 90%；单位为分或人工分 SD）
+verdict-title = 判定（95% 区间，等效检验为 90%；SD 指人工分的标准差）
 verdict-label-claim = 假设
 verdict-label-estimate = 估计值
-verdict-label-interval = 区间
+verdict-label-estimate_interval = 区间
 verdict-label-threshold = 阈值
 verdict-label-verdict = 判定
+verdict-label-unit = 单位
+verdict-unit-sd = SD
+verdict-unit-points = 分
 verdict-claim = { $claim }：{ $condition }
 verdict-why = { $claim }：{ $why }。
 verdict-not-tested = 未检验（{ $why }）
