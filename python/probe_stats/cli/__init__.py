@@ -1,12 +1,13 @@
-"""The command line: parse, call, print. A command's module loads only when it is run."""
+"""The command line: parse, call, print. What a command needs loads only when it is run."""
 
 import atexit
 import gc
 import glob
-import importlib
+import importlib.util
 import io
 import os
 import sys
+from typing import Any
 
 import click
 
@@ -15,15 +16,15 @@ from probe_stats.cli._help import WordedContext, translate_click, worded
 from probe_stats.cli._interrupt import clean_ctrl_c
 from probe_stats.core.errors import ProbeStatsError
 from probe_stats.core.messages import Message, words
-from probe_stats.core.outcome import Outcome
 
-# Each name is a module that defines `command`.
+# Each name is a module that defines `command`, or else a command of steps.py.
 _SECTIONS = {
     "start": "probe app demo doctor",
     "table": "fit audit power agreement",
     "study": "init gate corpus perturb variants review register score rate analyze bundle verify",
     "anytime": "status run fallback compare",
 }
+_START_R = ("fit", "compare", "demo", "analyze", "bundle", "verify")
 
 
 class _Commands(click.Group):
@@ -35,7 +36,19 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        return worded(importlib.import_module(f"{__name__}.{cmd_name}").command)
+        if importlib.util.find_spec(module := f"{__name__}.{cmd_name}"):
+            return worded(importlib.import_module(module).command)
+        from probe_stats.cli.steps import STEPS
+
+        return worded(STEPS.commands[cmd_name])
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        """R takes longer to load than Python does, so it starts before the command is imported."""
+        if args[0] in _START_R and {*args}.isdisjoint(ctx.help_option_names):
+            from probe_stats.core.r.bridge import r_session
+
+            r_session()
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in _SECTIONS.items():
@@ -49,6 +62,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except (ProbeStatsError, OSError) as error:
+            from probe_stats.core.outcome import Outcome
+
             failed = Outcome.of_error(error)
             click.echo(words(Message("cli-error", error=failed.error)), err=True)
             ctx.exit(failed.status)
@@ -79,9 +94,10 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Importing pandas and SciPy makes a million objects that stay. Collecting among them, as they
     # load and again at exit, takes a fifth of a `fit`; and no matrix here repays a second thread.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # sought in every package
     with clean_ctrl_c():
         translate_click()
         cli([found for given in sys.argv[1:] for found in _matches(given)], "probe-stats")

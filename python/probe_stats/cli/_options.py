@@ -1,57 +1,67 @@
-"""Options that commands share."""
+"""Options that commands share. An option's `help` may be a message's code."""
 
-from collections.abc import Callable
-from functools import wraps
+import re
 from pathlib import Path
 from typing import Any
 
 import click
 
-from probe_stats.core.messages import Message, as_message, words
+from probe_stats.core.errors import InputError
+from probe_stats.core.messages import as_message, words
 from probe_stats.core.messages.wrapping import fill
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+FILE_OR_FOLDER = click.Path(path_type=Path)
+
+
+def flags(names: str) -> list[Any]:
+    return [click.option(name, is_flag=True) for name in names.split()]
+
+
+def columns(names: str) -> list[Any]:
+    """Options that each name a column of a table."""
+    return [click.option(name, metavar="COL") for name in names.split()]
+
+
+def choice(*names: str, of: list[str], metavar: str | None = None) -> Any:
+    """The first choice is the default."""
+    kind = click.Choice(of, case_sensitive=False)
+    return click.option(*names, type=kind, default=of[0], show_default=True, metavar=metavar)
+
+
+def with_options(*options: Any) -> Any:
+    """One decorator of several, in the order of `--help`."""
+
+    def decorate(command: Any) -> Any:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def names_in(text: str | None) -> list[str]:
+    return [name for name in re.split("[,，]", text or "") if name.strip()]
+
+
+def _conditions(_: click.Context, __: click.Parameter, text: str | None) -> list[str] | None:
+    """An empty list would stand for all of them."""
+    if text is not None and not names_in(text):
+        raise InputError("perturb-no-conditions")
+    return names_in(text) or None
+
+
 LANGUAGE = click.Choice(["zh", "en"], case_sensitive=False)
-
-json_option = click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["table", "json"], case_sensitive=False),
-    default="table",
-    show_default=True,
-)
-form_format_option = click.option(
-    "--format",
-    "file_format",
-    type=click.Choice(["html", "xlsx"], case_sensitive=False),
-    default="html",
-    show_default=True,
-)
-language_option = click.option("--language", type=LANGUAGE, help=Message("analyze-language"))
-dry_run_option = click.option("--dry-run", is_flag=True, help=Message("call-help-dry-run"))
-# `study_option` hands it to the folder.
+json_option = choice("--format", "output_format", of=["table", "json"])
+language_option = click.option("--language", type=LANGUAGE, help="analyze-language")
+dry_run_option = click.option("--dry-run", is_flag=True, help="call-help-dry-run")
 allow_commands_option = click.option(
-    "--allow-commands", is_flag=True, help=Message("judge-help-allow-commands")
+    "--allow-commands", is_flag=True, help="judge-help-allow-commands"
 )
+conditions_option = click.option("--conditions", callback=_conditions, metavar="A,B")
 missing_option = click.option("--missing", metavar="VALUE", multiple=True)
-
-
-def study_option(command: Callable[..., None]) -> Callable[..., None]:
-    """`--study`. The command is given the open folder."""
-
-    @click.option("--study", type=FOLDER, default=".")
-    @wraps(command)
-    def opened(study: Path, allow_commands: bool = False, **options: Any) -> None:
-        from probe_stats.study.folder.study_folder import StudyFolder
-
-        command(study=StudyFolder(study, allow_commands=allow_commands), **options)
-
-    return opened
-
-
-def names_in(text: str | None) -> list[str] | None:
-    return text.replace("，", ",").split(",") if text else None
+sheet_option = click.option("--sheet", metavar="NAME")
 
 
 def note(text: str, /, *, wrap: str | None = None, **values: object) -> None:

@@ -47,7 +47,7 @@ def show_result(result: "Result", out: Path | None, output_format: str) -> None:
     show(Outcome([*banner, result.text()], [*notes], data=result.to_dict()), output_format)
     if out:
         result.save(out)
-        click.echo(printable(Message("call-wrote", path=out)), err=True)
+        click.echo(printable(Message("cli-wrote", path=out)), err=True)
     if result.disagree:
         click.get_current_context().exit(EXIT_DISAGREE)
 

@@ -6,7 +6,6 @@ import click
 
 from probe_stats.cli._options import FILE, FOLDER, json_option, missing_option, note
 from probe_stats.core.errors import EXIT_DISAGREE, EngineError
-from probe_stats.core.messages import Message
 from probe_stats.core.output.text import paragraph
 
 
@@ -24,11 +23,9 @@ from probe_stats.core.output.text import paragraph
 @click.option("--where", metavar="CONDITION")
 @click.option("--against", metavar="FORMULA", multiple=True)
 @click.option("--means", metavar="FACTOR", multiple=True)
-@click.option("--reported", type=FILE, help=Message("paper-help-reported"))
-@click.option("--allow-commands", is_flag=True, help=Message("paper-help-allow-commands"))
-@click.option(
-    "--time-limit", metavar="SECONDS", default=3600.0, help=Message("paper-help-time-limit")
-)
+@click.option("--reported", type=FILE, help="paper-help-reported")
+@click.option("--allow-commands", is_flag=True, help="paper-help-allow-commands")
+@click.option("--time-limit", metavar="SECONDS", default=3600.0, help="paper-help-time-limit")
 @click.option("--out", type=FOLDER)
 @json_option
 def command(data: Path, out: Path | None, output_format: str, **options: Any) -> None:
@@ -45,6 +42,6 @@ def command(data: Path, out: Path | None, output_format: str, **options: Any) ->
         note("\n" + paragraph(line))
     if out:
         result.save(out)
-        note("call-wrote", path=out)
+        note("cli-wrote", path=out)
     if result.disagree:
         raise SystemExit(EXIT_DISAGREE)

@@ -1,20 +1,27 @@
 """`probe-stats fit`."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
-from probe_stats.cli._options import FILE, FOLDER, missing_option, names_in
+from probe_stats.cli._options import (
+    FILE,
+    FOLDER,
+    columns,
+    flags,
+    missing_option,
+    names_in,
+    with_options,
+)
 from probe_stats.cli._show import show
 from probe_stats.core.errors import EXIT_DISAGREE, InputError
 from probe_stats.core.messages import Message
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.output import text
-from probe_stats.core.r.bridge import r_session
 from probe_stats.core.tables import frame_csv
 from probe_stats.effects.questions.question import Question, questions
 from probe_stats.effects.verdicts.rules import CONVENTIONS, PARTS, THRESHOLDS, Rules
@@ -23,7 +30,6 @@ if TYPE_CHECKING:
     from probe_stats.effects.fit.api import FitResult
     from probe_stats.effects.pairwise.api import PairwiseResult
 
-_COLUMNS = ("essay", "condition", "judge", "repeat", "cluster", "trait")
 _DOCUMENTS = {  # how each writes a table and a line
     "markdown": (text.markdown_table, text.markdown_text),
     "latex": (text.latex_table, text.latex_text),
@@ -32,7 +38,7 @@ _TABLE_FILES = ("{}.csv", "{}.svg", "figures/{}.png", "figures/{}.pdf")
 
 
 def _question_option(question: Question) -> Any:
-    said, repeated = Message(f"question-help-{question.name}"), question.default == ()
+    said, repeated = f"question-help-{question.name}", question.default == ()
     if question.metavar:
         return click.option(question.flag, metavar=question.metavar, multiple=repeated, help=said)
     return click.option(question.flag, is_flag=True, help=said)
@@ -44,13 +50,13 @@ def _rule(name: str, kind: Any) -> Any:
 
 
 _OPTIONS = [
-    *(click.option(f"--{name}", metavar="COL") for name in _COLUMNS),
+    *columns("--essay --condition --judge --repeat --cluster --trait"),
     click.option("--score", metavar="COL", multiple=True),
     missing_option,
-    *(click.option(f"--{name}", is_flag=True) for name in ("wide", "pairwise")),
+    *flags("--wide --pairwise"),
     *(click.option(f"--{name}", metavar="NAME") for name in ("sheet", "baseline")),
     click.option("--human-sd", type=float),
-    click.option("--teachers", metavar="A,B"),
+    click.option("--teachers", type=names_in, metavar="A,B"),
     click.option(
         "--format",
         "output_format",
@@ -69,21 +75,14 @@ _OPTIONS = [
 ]
 
 
-def _with_options(function: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_OPTIONS):
-        function = option(function)
-    return function
-
-
 @click.command("fit")
 @click.argument("table", type=FILE)
-@_with_options
+@with_options(*_OPTIONS)
 def command(
     table: Path, output_format: str, out: Path | None, pairwise: bool, **options: Any
 ) -> None:
     source = click.get_current_context().get_parameter_source
     given = {k: value for k, value in options.items() if source(k) != ParameterSource.DEFAULT}
-    r_session()  # R loads while Python does
     result = _fit_pairwise(table, given) if pairwise else _fit(table, given)
     notes = list(result.notes)
     if output_format == "csv":
@@ -109,7 +108,6 @@ def _fit(table: Path, given: dict[str, Any]) -> "FitResult":
     options = dict(given)
     if settings := {name: options.pop(name) for name in vars(Rules()) if name in options}:
         options["verdicts"] = Rules(**settings)
-    options["teachers"] = [name for name in names_in(given.get("teachers")) or () if name.strip()]
     secondary = [n for n, own in questions().items() if own.secondary and options.pop(n, False)]
     options |= {n: own.parsed(options[n]) for n, own in questions().items() if n in options}
     return inspect.unwrap(fit)(table, secondary=secondary, **options)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from probe_stats.cli._options import FILE, FOLDER, json_option, missing_option, note
+from probe_stats.cli._options import FILE, FOLDER, json_option, missing_option, names_in, note
 from probe_stats.cli._show import show_result
 from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.messages import Message, words
@@ -24,10 +24,6 @@ def _sizes(text: str, example: str = "50,100,200") -> list[int]:
 
 def _repeats(text: str) -> list[int]:
     return _sizes(text, "1,2,3,5")
-
-
-def _names(text: str) -> list[str]:
-    return [name for name in re.split("[,，]", text) if name.strip()]
 
 
 @click.command("power")
@@ -61,7 +57,7 @@ def _names(text: str) -> list[str]:
 @click.option("--wide", is_flag=True)
 @click.option("--sheet", metavar="NAME")
 @missing_option
-@click.option("--teachers", type=_names, metavar="A,B")
+@click.option("--teachers", type=names_in, metavar="A,B")
 @json_option
 def command(folder: Path | None, out: Path | None, output_format: str, **options: Any) -> None:
     given = {k: v for k, v in options.items() if v is not None and v is not False and v != ()}

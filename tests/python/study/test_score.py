@@ -241,7 +241,7 @@ def test_a_recorded_score_that_its_raw_body_does_not_give_is_found(tmp_path, ser
 
 
 def test_the_state_of_scoring_is_read_without_a_heavy_library():
-    code = "import sys; from probe_stats.cli import score, gate; print(*sys.modules)"
+    code = "import sys; from probe_stats.study.scoring import score, gate; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "probe_stats.study.scoring.scores" in loaded.split()
     assert {"numpy", "openai", "sklearn", "pandas"}.isdisjoint(loaded.split())

@@ -98,7 +98,7 @@ def test_publishable_texts_and_their_replies_go_in_whole_until_they_are_withdraw
 
 @pytest.mark.usefixtures("stored_findings")
 def test_in_a_terminal_the_zip_is_written_only_after_a_yes(copy, monkeypatch):
-    monkeypatch.setattr("probe_stats.cli.bundle._is_watched", lambda: True)
+    monkeypatch.setattr("probe_stats.cli.steps._is_watched", lambda: True)
     command = ["bundle", "--study", str(copy), "--out", str(copy / "b.zip")]
     refused = CliRunner().invoke(cli, command, input="n\n")
     assert refused.exit_code != 0
