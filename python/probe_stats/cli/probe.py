@@ -52,7 +52,8 @@ def command(
     def taken(kind: Any) -> dict[str, Any]:
         return {own.name: options.pop(own.name) for own in fields(kind) if own.name in options}
 
-    choices = steps.Choices(Grader(**taken(Grader)), **taken(steps.Choices), reading=options)
+    grader = Grader(**taken(Grader))
+    choices = steps.Choices(grader=grader, **taken(steps.Choices), reading=options)
     study, plan = steps.prepare(essays, out, choices)
     show(plan.outcome)
     if dry_run:

@@ -52,6 +52,7 @@ class Receipt(Record):
     text_hash: str = ""
     scale: Scale | None = None  # the scale that a score was asked on
     variant_position: Position | None = None  # set in a pairwise call
+    planned_with: tuple[str, ...] = ()  # the start of the key of each version in its run
     outcome: CallOutcome
     failure: str = ""
     score: float | None = None
@@ -89,7 +90,7 @@ class Call(Receipt):
 
 
 class Reading(Record):
-    """readings.jsonl: what a later reader makes of the call with this id, whose line stays."""
+    """readings.jsonl: what was later found out about the call with this id, whose line stays."""
 
     id: str
     reader: int

@@ -14,7 +14,7 @@ from probe_stats.study.scoring.score import dry_run, score
 from support import invoke
 from support.loopback import Loopback, error
 from support.messages import said
-from support.scoring import edit, marks, ready_study, recorded, rows
+from support.scoring import approval, edit, marks, ready_study, recorded, rows
 
 DESIGN = {"essays": 6, "top": "drift_texts = 5\nbudget = { cap = 200 }"}
 
@@ -129,3 +129,47 @@ def test_the_checks_keep_within_the_cap(tmp_path):
         assert said("drift-cut-short", invoke("score", "--study", study.root).stderr)
     assert len(recorded(study)) == 12
     assert spend(study).total == 40
+
+
+def shifting_study(root, server, **design):
+    """Scored before the second condition is approved. Then the blind judge gains 12 points."""
+    study = ready_study(root, {"a": server.settings(concurrency=1)}, conditions=2, **design)
+    late = [approval(own) for own in study.variants().values() if own.condition == "typos"]
+    study.review_log.append(*(own.model_copy(update={"decision": "withdraw"}) for own in late))
+    server.reply = lambda request: str(10 + marks(request.essays[0])[0])
+    score(study)
+    study.review_log.append(*late)
+    server.reply = lambda request: str(22 + marks(request.essays[0])[0])
+    return study
+
+
+def gaps_in(study):
+    table = [row for row in rows(study) if row["score"]]
+    originals = {(r["essay"], r["repeat"]): r for r in table if r["condition"] == "original"}
+    return [float(r["score"]) - float(originals[r["essay"], r["repeat"]]["score"]) for r in table]
+
+
+def test_a_shift_between_runs_is_not_the_effect_of_a_late_variant(tmp_path):
+    with Loopback(None) as server:
+        study = shifting_study(tmp_path, server, essays=4, repeats=2)
+        quoted = dry_run(study)
+        assert said("drift-again", "\n".join(quoted.notes), n="16")
+        assert quoted.estimates["a"].calls == score(study).sent == len(server.requests) - 16 == 24
+        assert score(study).sent == 0
+    assert gaps_in(study) == [0] * 24
+    assert len(recorded(study)) == 16 + 24
+    invoke("bundle", "--study", study.root)
+    assert verify(study.results / "bundle.zip").problems == []
+
+
+def test_a_stop_while_scoring_again_keeps_the_old_scores_and_repeats_nothing(tmp_path):
+    with Loopback(None) as server:
+        study = shifting_study(tmp_path, server, essays=6)
+        shifted = server.reply
+        server.reply = lambda request: shifted(request) if len(server.requests) < 20 else error(402)
+        with pytest.raises(Stopped):
+            score(study)
+        assert sum(bool(row["score"]) for row in rows(study) if row["condition"] != "typos") >= 11
+        server.reply = shifted
+        assert score(study).sent == 18 - 7
+    assert gaps_in(study) == [0] * 18

@@ -12,6 +12,7 @@ import probe_stats as ps
 from probe_stats.cli import cli
 from probe_stats.core.messages import code_of
 from probe_stats.core.resources import DATA
+from probe_stats.core.tables import write_file
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.probe import steps
 from probe_stats.study.probe.judges import KEY_VARIABLE
@@ -114,6 +115,42 @@ def test_prompts_and_remedies_are_further_judges_of_one_model(probe, server, tmp
     assert [*probe().config.judges] == ["m"]
     probe(remedies=True)
     assert len(server.requests) == 5 * 3 * TEXTS
+
+
+def test_the_users_own_judges_and_prompts_stay(probe, server, out, tmp_path):
+    with refused("probe-needs-yes", ps.Stopped):
+        probe(model="mistyped", remedies=True, yes=False)
+    write_file(own := out / "prompts" / "judges" / "strict.txt", "我的评分标准。")
+    with (out / "study.toml").open("a", encoding="utf-8") as settings:
+        table = server.settings(model="m", rubric="prompts/judges/strict.txt")
+        settings.write(f'\n[judges."m+strict"]\n{table}')
+    (other := tmp_path / "strict.txt").write_text("从严评分。", "utf-8")
+    assert [*probe(prompts=[other]).config.judges] == ["m", "m+strict", "m+strict-2"]
+    judges = probe().config.judges
+    assert {name: judge.rubric for name, judge in judges.items()} == {
+        "m": None,
+        "m+strict": "prompts/judges/strict.txt",
+    }
+    assert own.read_text("utf-8") == "我的评分标准。"
+
+
+def test_a_wrong_column_is_put_right_by_naming_the_right_one(probe, essays, server):
+    write(essays, [row | {"remark": row["text"][::-1]} for row in ROWS[:3]])
+    with refused("probe-needs-yes", ps.Stopped):
+        probe(text="remark", yes=False)
+    assert [essay.text[:9] for essay in probe().essays().values()] == [
+        row["text"][:9] for row in ROWS[:3]
+    ]
+    with refused("corpus-id-taken"):  # now they are paid for
+        probe(text="remark")
+
+
+def test_a_sheet_of_marks_alone_corrects_them_and_no_step_is_advised(probe, essays):
+    probe()
+    write(essays, [{"essay": row["essay"], "score": 45 + n} for n, row in enumerate(ROWS[:3])])
+    study = probe(notify=(told := []).append)
+    assert sorted(essay.human_score for essay in study.sample().values()) == [45, 46, 47]
+    assert [*map(code_of, told)] == ["probe-plan", "probe-marks", "corpus-corrected"]
 
 
 def test_a_faulty_prompt_leaves_no_trace(probe, tmp_path, out):

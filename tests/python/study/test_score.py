@@ -178,7 +178,7 @@ def test_an_edited_variant_or_rubric_is_scored_again(tmp_path, server):
     edited = study.variants()["ID-0001", "expand"].model_copy(update={"text": "第1篇，第9稿。"})
     study.variant_log.append(edited)
     study.review_log.append(approval(edited))
-    assert score(study).sent == 1
+    assert score(study).sent == 2  # with its original
     assert rows(study)[-1]["score"] == "20.0"
     register(edit(study, "中学", "高中", "prompts/scoring/rubric.zh.txt"), amend="a better rubric")
     assert score(study).sent == 4

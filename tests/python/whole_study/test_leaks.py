@@ -292,7 +292,7 @@ def test_every_field_of_a_record_is_published_treated_or_known_to_stay_home(fini
     written = {field for own in lines for line in own.splitlines() for field in json.loads(line)}
     written |= json.loads(public.files["freeze.json"]).keys()
     fields = {field for record in AS_THEY_ARE for field in record.model_fields}
-    at_home = {"note", "problems", "answered_at", "history", "removed"}
+    at_home = {"note", "problems", "answered_at", "history", "removed", "planned_with"}
     assert fields - written - {"changes", "kind"} <= at_home
 
 

@@ -66,7 +66,7 @@ def test_it_can_be_bundled_verified_and_compared(probed):
     invoke("verify", bundle)
     with zipfile.ZipFile(bundle) as packed:
         texts = {name: packed.read(name) for name in packed.namelist()}
-    assert "prompts/judges/ignore.txt" in texts
+    assert "prompts/probe/ignore.txt" in texts
     assert said("probe-unregistered", texts["results/preregistration.md"].decode(), "zh")
     assert json.loads(invoke("compare", probed.root, bundle, "--format", "json").stdout)
 

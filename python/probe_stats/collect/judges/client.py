@@ -75,8 +75,6 @@ class Client:
 
     def preflight(self, scale: Scale | None = None) -> None:
         """One small call, so that a wrong key, model or balance shows before the run starts."""
-        for warning in self.judge.warnings(self._name):
-            self._ledger.notify(warning)
         if self.judge.preflight:
             for remark in _remarks(self._name, self.judge, self._test()):
                 self._ledger.notify(remark)

@@ -1,6 +1,5 @@
 """`probe_stats.probe`."""
 
-import inspect
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,10 +9,15 @@ from pydantic import PositiveInt
 from probe_stats.collect.llm.ledger import SILENT, CallProgress, Listener
 from probe_stats.core.arguments import typed
 from probe_stats.core.errors import Stopped
-from probe_stats.study.api import File, Language, Study
+from probe_stats.study.api import File, Language
 from probe_stats.study.probe import steps
 from probe_stats.study.probe.judges import Grader
 from probe_stats.study.results.analyze import Analysed
+
+_READING = {
+    *("essay", "text", "title", "task", "human", "human_scale", "task_text", "scores", "sheet"),
+    *("essay_set", "source", "publishable", "replace"),
+}
 
 
 @typed
@@ -43,26 +47,26 @@ def probe(
 ) -> Analysed:
     """Can we trust this grader? Makes an exploratory study in `out`, and its results/card.html.
 
-    The arguments are the options of `probe-stats probe`, and those of `Study.import_corpus`.
+    The arguments are the options of `probe-stats probe`, such as `human="总分"` for a column.
     Nothing is sent without `yes`: it raises Stopped, whose message has the calls and the cost.
 
     >>> probe("essays.csv", "my-probe", preset="qwen", remedies=True, yes=True)
     """
-    grader, files = Grader(url, model, preset, command, price), [*map(Path, prompts)]
-    inspect.signature(Study.import_corpus).bind(None, essays, **reading)  # refuses a misspelt name
+    if unknown := reading.keys() - _READING:
+        raise TypeError(f"probe() got an unexpected keyword argument {min(unknown)!r}")
     reading |= {"scores": Path(reading["scores"])} if reading.get("scores") else {}
     choices = steps.Choices(
-        grader,
-        Path(rubric) if rubric else None,
-        files,
-        remedies,
-        by,
-        scale,
-        cuts,
-        n,
-        repeats,
-        allow_commands,
-        reading,
+        grader=Grader(url=url, model=model, preset=preset, command=command, price=price),
+        rubric=Path(rubric) if rubric else None,
+        prompts=[*map(Path, prompts)],
+        remedies=remedies,
+        by=by,
+        scale=scale,
+        cuts=cuts,
+        n=n,
+        repeats=repeats,
+        allow_commands=allow_commands,
+        reading=reading,
     )
     study, plan = steps.prepare(Path(essays), Path(out).absolute(), choices)
     for message in (*plan.outcome.sentences, *plan.outcome.notes):

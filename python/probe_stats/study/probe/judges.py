@@ -15,7 +15,7 @@ from probe_stats.collect.judges.prompts import load_prompt
 from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.resources import DATA
-from probe_stats.core.tables import read_text, write_file
+from probe_stats.core.tables import fold, read_text, write_file
 from probe_stats.study.corpus.word import read_word
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.study_folder import StudyFolder
@@ -31,7 +31,7 @@ _WHO = ("provider", "model", "base_url", "command")  # another of these is anoth
 Table = dict[str, Any]  # of study.toml
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Grader:
     """As the user names it. `price` is of a million tokens in, and of a million out."""
 
@@ -114,10 +114,20 @@ def set_grader(study: StudyFolder, table: Table) -> StudyFolder:
     table = {key: value for key, value in table.items() if value is not None}
     if table["provider"] in PROVIDERS and "price" not in table and not is_same:
         table["price"] = _usual_price(table)
-    if not is_same:
-        study = set_values(study, {("judges",): None})
-        name = vacant_name(study.config, table.get("model", "command"))
-    return set_values(study, {("judges", name, key): value for key, value in table.items()})
+    if is_same:
+        return set_values(study, _keys(name, table))
+    # The grader is the first judge, so the user's other judges are written again after it.
+    study = set_values(without_prompts(study), {("judges", name): None})
+    values = {("judges",): None} | _keys(
+        vacant_name(study.config, table.get("model", "command")), table
+    )
+    for other, judge in study.config.judges.items():
+        values |= _keys(other, judge.model_dump(exclude_unset=True))
+    return set_values(study, values)
+
+
+def _keys(judge: str, table: Table) -> dict[tuple[str, ...], object]:
+    return {("judges", judge, key): value for key, value in table.items()}
 
 
 def with_stand_in(study: StudyFolder) -> StudyFolder:
@@ -143,10 +153,20 @@ def remedies(study: StudyFolder) -> Iterator[tuple[str, str]]:
         yield path.name.partition(".")[0], _ESSAY_LINE.sub(rf"\g<0>\n\n{remedy}", template, 1)
 
 
+def added_prompts(study: StudyFolder) -> dict[str, str]:
+    """The judges that `set_prompts` added, with their prompts' names. A renamed one is kept."""
+    stems = {name: name.rpartition("+")[2] for name in study.config.judges if "+" in name}
+    return {n: stem for n, stem in stems.items() if _file(stem) in study.config.judges[n].files}
+
+
+def _file(stem: str) -> str:
+    """In a folder of its own, so that no prompt of the user's is written over."""
+    return f"prompts/probe/{stem}.txt"
+
+
 def without_prompts(study: StudyFolder) -> StudyFolder:
-    """Take out the judges that `set_prompts` added. Their calls stay on record."""
-    added = (name for name, judge in study.config.judges.items() if "+" in name and judge.files)
-    return set_values(study, {("judges", name): None for name in added})
+    """Their calls stay on record."""
+    return set_values(study, {("judges", name): None for name in added_prompts(study)})
 
 
 def set_prompts(study: StudyFolder, prompts: Sequence[tuple[str, str]]) -> StudyFolder:
@@ -159,16 +179,16 @@ def set_prompts(study: StudyFolder, prompts: Sequence[tuple[str, str]]) -> Study
         raise InputError("probe-takes-no-prompt", judge=grader)
     values: dict[tuple[str, ...], object] = {}
     shared, files = judge.model_dump(exclude_unset=True), dict[str, str]()
+    taken = {*map(fold, study.config.judges), *study.config.files}
     for given, text in prompts:
         stems = numbered(re.sub(r"[\W_]+", "-", given).strip("-")[:40].lower() or "prompt")
-        stem = next(stem for stem in stems if f"prompts/judges/{stem}.txt" not in files)
+        stem = next(s for s in stems if not {fold(f"{grader}+{s}"), _file(s)} & {*taken, *files})
         part = "template" if _ESSAY_LINE.search(text) else "rubric"
         if part == "template" and "json" not in text.lower():  # so that the reply can be read
             text += "\n\n" + study.prompt("scoring/template.txt").strip().rpartition("\n\n")[2]
-        files[file := f"prompts/judges/{stem}.txt"] = text
+        files[file := _file(stem)] = text
         check_prompt(study, text, *((file, None) if part == "template" else (None, file)))
-        own = shared | {part: file}
-        values |= {("judges", f"{grader}+{stem}", key): value for key, value in own.items()}
+        values |= _keys(f"{grader}+{stem}", shared | {part: file})
     for file, text in files.items():
         write_file(study.root / file, text)
     return set_values(study, values)

@@ -12,7 +12,7 @@ from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.llm.wire import api_key, key_variables
 from probe_stats.collect.text.layout import language_of_text
 from probe_stats.core.errors import InputError, Stopped, listed, quoted
-from probe_stats.core.messages import Message, code_of, joined, words
+from probe_stats.core.messages import Message, joined, words
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import write_file
 from probe_stats.effects.trust.groups import SMALLEST_GROUP
@@ -62,14 +62,9 @@ layout = {{ kind = "layout", essays = 20 }}
 _NARROWEST = 5  # of a scale that the grader is asked to use; fewer grades would hide every gain
 _FEWEST = 3  # essays
 _COLUMNS = ("essay", "text", "title", "task", "human", "by")
-# What the steps say to someone who takes them one at a time. A probe has seen to these.
-_SEEN_TO = (
-    *("corpus-withheld", "corpus-line-name", "corpus-line-mark", "corpus-not-in-sample"),
-    *("corpus-freeze-again", "clean-remake", "freeze-few", "call-undated"),
-)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Choices:
     """What is not given stays as study.toml has it, except `prompts`, `remedies` and `by`."""
 
@@ -106,10 +101,13 @@ def prepare(essays: Path, root: Path, choices: Choices) -> tuple[StudyFolder, Pl
     reading: dict[str, Any] = {**choices.reading, "by": choices.by or None}
     prompts = [(path.stem, judges.read_prompt(path)) for path in choices.prompts]
     columns = {name: reading.get(name) for name in _COLUMNS}
-    entries = read_corpus(essays, columns, reading.get("sheet"), reading.get("scores"))[0]
-    entries = [e for e in entries if str(reading.get("essay_set")) in ("None", e.essay_set)]
+    earlier = _earlier_probe(root, essays)
+    known = earlier.essays().values() if earlier else ()
+    read = read_corpus(essays, columns, reading.get("sheet"), reading.get("scores"), known)
+    entries = [e for e in read[0] if str(reading.get("essay_set")) in ("None", e.essay_set)]
     _check_groups(entries, choices.by)
-    study = _opened(root, essays, entries)
+    languages = Counter(language_of_text(entry.text) for entry in entries)
+    study = earlier or start(root, "en" if languages["en"] > languages["zh"] else "zh")
     if table:
         study = judges.set_grader(study, table)
     stated = {(own.min, own.max) for entry in entries if (own := entry.scale)}
@@ -117,7 +115,9 @@ def prepare(essays: Path, root: Path, choices: Choices) -> tuple[StudyFolder, Pl
     if not marks:
         reading["human_scale"] = choices.scale or _declared_before(study)
     study = _with_settings(study, choices, marks)
-    outcome = Outcome(notes=import_corpus(study, essays, **reading).notes)
+    if not judges.has_answers(study):  # a wrong file or column can still be put right
+        reading["replace"] = True
+    outcome = Outcome(notes=import_corpus(study, essays, read=read, **reading).notes)
     outcome += arrange(study, choices.n, prompts, choices.remedies)
     study = StudyFolder(root, choices.allow_commands or bool(choices.grader.command))
     for name, judge in study.config.judges.items():
@@ -138,7 +138,8 @@ def _check_groups(entries: Sequence[Entry], by: str | None) -> None:
         raise InputError("probe-no-groups", column=quoted(by), least=SMALLEST_GROUP)
 
 
-def _opened(root: Path, essays: Path, entries: Sequence[Entry]) -> StudyFolder:
+def _earlier_probe(root: Path, essays: Path) -> StudyFolder | None:
+    """None for a folder in which one can be started."""
     if essays.is_dir() and root.resolve().is_relative_to(essays.resolve()):
         raise InputError("probe-among-essays", folder=root)
     if (root / "study.toml").exists():
@@ -147,8 +148,7 @@ def _opened(root: Path, essays: Path, entries: Sequence[Entry]) -> StudyFolder:
         return study
     if any(not own.name.startswith(".") and own.name != "prompts" for own in root.glob("*")):
         raise InputError("probe-not-empty", folder=root)
-    languages = Counter(language_of_text(entry.text) for entry in entries)
-    return start(root, "en" if languages["en"] > languages["zh"] else "zh")
+    return None
 
 
 def _with_settings(study: StudyFolder, choices: Choices, marks: Ends | None) -> StudyFolder:
@@ -196,7 +196,6 @@ def quote(study: StudyFolder, before: Outcome) -> Plan:
     called = [name for name in dry.estimates if study.config.judges[name].is_called]
     if calls := sum(dry.estimates[name].calls for name in called):
         outcome += dry.outcome(study)
-    outcome.notes = [note for note in outcome.notes if code_of(note) not in _SEEN_TO]
     return Plan(calls, dry.likely_cost, outcome, called)
 
 

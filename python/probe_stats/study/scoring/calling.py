@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from probe_stats.collect.calls import Call, Receipt, Usage, digest
+from probe_stats.collect.calls import READER, Call, Reading, Receipt, Usage, deciding, digest
 from probe_stats.collect.judges import outage
 from probe_stats.collect.judges.client import Client
 from probe_stats.collect.judges.local import LocalJudge
@@ -19,12 +19,14 @@ from probe_stats.core.messages import Message
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.output.table import Column, Table
 from probe_stats.study.folder.calls import Spend, read_receipts, spend
+from probe_stats.study.folder.config import Config
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.reread import read_today, with_outages
 from probe_stats.study.scoring.scores import unsettled
 from probe_stats.study.scoring.slots import Slot, local_sample
 
 LIKELY_OUTPUT = 100  # tokens for a sentence or two and a score, until a judge has shown its own
+REPLACED = "replaced"  # a score that was asked for again, beside a late variant of its essay
 _ESTIMATES = Table(
     "estimates",
     [
@@ -95,8 +97,16 @@ def estimate(
             most_cost += judge.most_cost(judge.request(messages))
         likely_cost = judge.cost(Usage(input=likely_input, output=output))
         estimates[name] = Estimate(len(its_slots), likely_input, output, likely_cost, most_cost)
-    notes = [w for name in _by_judge(slots) for w in config.judges[name].warnings(name)]
-    return DryRun(estimates, spend(study, receipts), notes)
+    return DryRun(estimates, spend(study, receipts), [*_notes(config, unsent, receipts)])
+
+
+def _notes(config: Config, unsent: Sequence[Slot], receipts: Sequence[Receipt]) -> Iterator[str]:
+    """What to know before these calls are paid for."""
+    found = deciding(receipts)
+    if again := sum(slot.key in found and found[slot.key].outcome == "ok" for slot in unsent):
+        yield Message("drift-again", n=f"{again:,}")
+    for name in () if config.exploratory else _by_judge(unsent):
+        yield from config.judges[name].warnings(name)
 
 
 class Caller:
@@ -113,6 +123,8 @@ class Caller:
         """Record the local judges' scores. Have the others answer once, before any is paid."""
         self._study, self._ledger, self._prompts = study, ledger, prompts
         self._clients: dict[str, Client] = {}
+        for note in _notes(study.config, slots, ledger.receipts):
+            ledger.notify(note)
         for name, its_slots in _by_judge(slots).items():
             if isinstance(judge := study.config.judges[name], LocalJudge):
                 ledger.record(*self._computed(name, judge, its_slots))
@@ -126,6 +138,10 @@ class Caller:
         called = [slot for slot in slots if slot.judge in clients]
 
         def ask(slot: Slot, watch: Watch) -> bool:
+            # At the last moment, so that a run which stops leaves the other old scores in use.
+            if (old := ledger.find(slot.key)) and old.outcome == "ok":
+                ledger.pause(0)
+                ledger.revise(Reading(id=old.id, reader=READER, outcome="retry", failure=REPLACED))
             call = slot.ask(clients[slot.judge], self._prompts[slot.judge])
             if stop := watch.see(call):
                 raise ledger.halt(stop)

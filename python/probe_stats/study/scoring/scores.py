@@ -1,7 +1,7 @@
 """What the recorded calls add up to. Offline, and light enough for `status`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -79,10 +79,34 @@ def plan(
     return slots
 
 
-def unsettled(config: Config, slots: Iterable[Slot], receipts: Iterable[Receipt]) -> list[Slot]:
-    """The slots that a run would send."""
+def unsettled(config: Config, slots: Sequence[Slot], receipts: Iterable[Receipt]) -> list[Slot]:
+    """The slots that a run would send: those without an answer, and the outdated ones."""
     found = deciding(receipts)
-    return [slot for slot in slots if not _is_settled(config, found.get(slot.key))]
+    again = _outdated(config, slots, found)
+    return [s for s in slots if s.key in again or not _is_settled(config, found.get(s.key))]
+
+
+def _outdated(config: Config, slots: Sequence[Slot], found: Mapping[str, Receipt]) -> set[str]:
+    """The keys of the scores that were given before a further version of their essay was planned.
+
+    A judge may shift between two runs, and a late variant would take the shift for its effect. So
+    its essay's other versions are scored again beside it. A stop splits essays at random, which
+    favours no condition, so a run that only goes on repeats nothing.
+    """
+    blocks = defaultdict(list)
+    for slot in slots:
+        is_paired = slot.purpose == config.purpose and not slot.position
+        if is_paired and config.judges[slot.judge].is_called:
+            blocks[slot.judge, slot.version.essay.essay, slot.repeat].append(slot)
+    keys = set()
+    for block in blocks.values():
+        tags, is_open = {slot.tag for slot in block}, any(s.key not in found for s in block)
+        for call in (found[slot.key] for slot in block if slot.key in found):
+            # A call that does not say, as in a bundle, is outdated by any version that is unasked.
+            is_behind = bool(tags.difference(call.planned_with)) if call.planned_with else is_open
+            if is_behind and call.outcome == "ok":
+                keys.add(call.key)
+    return keys
 
 
 def score_rows(config: Config, slots: Iterable[Slot], receipts: Sequence[Receipt]) -> list[Row]:

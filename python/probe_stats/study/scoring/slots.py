@@ -1,8 +1,10 @@
 """The calls that a design asks for, each under the key by which its reply is found again."""
 
 import uuid
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from probe_stats.collect.calls import Call, Position, Purpose, Receipt, digest
@@ -15,6 +17,8 @@ from probe_stats.collect.llm.providers import Turn
 from probe_stats.collect.records import Version, text_hash
 from probe_stats.study.folder.study_folder import StudyFolder
 
+_TAG = 8  # characters of a key, which tell one essay's versions apart
+
 
 class Slot(NamedTuple):
     """One call of one judge. With a position, the version is compared with its original."""
@@ -25,6 +29,11 @@ class Slot(NamedTuple):
     version: Version
     repeat: int
     position: Position | None = None
+    planned_with: tuple[str, ...] = ()  # the `tag` of each version of its essay
+
+    @property
+    def tag(self) -> str:
+        return self.key[:_TAG]
 
     @property
     def about(self) -> dict[str, object]:
@@ -37,6 +46,7 @@ class Slot(NamedTuple):
             "repeat": self.repeat,
             "text_hash": self.version.text_hash,
             "variant_position": self.position,
+            "planned_with": self.planned_with,
         }
 
     def messages(self, judge: Judge, prompt: Prompt) -> list[Turn]:
@@ -96,6 +106,7 @@ def slots_for(
     """Keys are built on hashes of texts, so a bundle that withholds the texts gives the same."""
     positions: tuple[Position | None, ...] = ("first", "second") if pairwise else (None,)
     first_name = study.names.recorded("judge", judge)
+    essays = defaultdict(list)
     for version in versions:
         if pairwise and version.variant is None:
             continue
@@ -103,7 +114,9 @@ def slots_for(
         texts = [text_hash(text) for text in (essay.task, essay.title, essay.text, version.text)]
         condition = study.names.recorded("condition", version.condition)
         stem = digest(purpose, first_name, setup, essay.essay, condition, texts)
-        for repeat in range(1, repeats + 1):
-            for position in positions:
-                key = f"{stem}-{repeat}{position or ''}"
-                yield Slot(key, purpose, judge, version, repeat, position)
+        essays[essay.essay].append((version, stem))
+    for own in essays.values():
+        tags = tuple(stem[:_TAG] for _, stem in own)
+        for (version, stem), repeat, position in product(own, range(1, repeats + 1), positions):
+            key = f"{stem}-{repeat}{position or ''}"
+            yield Slot(key, purpose, judge, version, repeat, position, tags)
