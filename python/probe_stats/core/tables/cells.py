@@ -8,7 +8,9 @@ from probe_stats.core.messages import Message
 
 Grid = Iterator[tuple[int, list[str]]]  # rows, with their numbers in the file
 
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
+# A joiner is part of the text inside an emoji, and in Persian and Indian scripts.
+_JOINS = "[\u0600-\u0dff\u2190-\u2bff\ufe0f\U0001f000-\U0001faff]"
+_INVISIBLE = re.compile(f"[\u200b-\u200f\u2060\ufeff](?:(?<!{_JOINS}[\u200c\u200d])|(?!{_JOINS}))")
 # What R, pandas, Excel, Stata, SPSS and survey sites write for no value.
 NO_VALUE = frozenset(
     ("", "NA", "<NA>", "N/A", "#N/A", "NaN", ".", "#NULL!", "(blank)", "(空)", "(空白)", "(跳过)")
@@ -42,7 +44,7 @@ def cell_text(value: object) -> str:
 
 
 def trim(cell: str) -> str:
-    return cell.strip() if cell.isascii() else cell.translate(_INVISIBLE).strip()
+    return cell.strip() if cell.isascii() else _INVISIBLE.sub("", cell).strip()
 
 
 def fold(name: str) -> str:
