@@ -103,7 +103,8 @@ def test_a_sheet_whose_title_is_not_the_files_gives_no_score(study, tmp_path):
 @pytest.mark.parametrize(
     ("rows", "code", "named"),
     [
-        ([("07", 45)], "essays-no-file", {"ids": '"07"'}),
+        ([("007", 40), ("07", 45)], "essays-no-file", {"ids": '"07"'}),
+        ([("07", 45)], "essays-sheet-alone", {"ids": '"07"'}),
         ([("7", 45), ("7.txt", 46)], "essays-several-rows", {}),
         ([("7", 45), ("007", 75)], "corpus-outside", {"place": "scores.csv, row 3", "score": 75}),
         ([("7", "缺考")], "table-bad-cell", {"place": "row 2", "cell": '"缺考"'}),
@@ -143,7 +144,8 @@ def test_an_english_essay_that_was_decoded_wrongly_is_refused(tmp_path, saved, r
 
 def test_columns_are_named_by_flags_and_the_source_is_recorded(study, tmp_path):
     path = write_rows(tmp_path / "e.csv", ["who", "head", "body", "mark"], ESSAYS)
-    assert "--text" in load(study, path, status=2).stderr
+    assert "--essay" in load(study, path, status=2).stderr
+    assert "--text" in load(study, path, "--essay", "who", status=2).stderr
     columns = "--essay", "who", "--title", "head", "--text", "body", "--human", "mark"
     load(study, path, *columns, "--human-scale", 0, 50, "--source", "月考", "--publishable")
     essay = study.essays()["007"]

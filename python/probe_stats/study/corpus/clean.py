@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from probe_stats.collect.records import Essay, now
+from probe_stats.collect.records import Essay
 from probe_stats.collect.text.asides import Aside, without_asides
-from probe_stats.core.errors import InputError, Stopped, listed, quoted
+from probe_stats.core.errors import Stopped, listed
 from probe_stats.core.messages import Message
 from probe_stats.core.outcome import Outcome
+from probe_stats.study.corpus.corrections import essays_with, save_essays
 from probe_stats.study.corpus.texts import flagged
 from probe_stats.study.folder.locking import takes_turns
-from probe_stats.study.folder.registration import registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 
 
@@ -36,9 +36,7 @@ def clean_corpus(
 
     Without an action, they are only found.
     """
-    essays = study.essays()
-    if unknown := [name for name in ids if name not in essays]:
-        raise InputError("clean-unknown", essay=quoted(unknown[0]))
+    essays = essays_with(study, ids)
     # An essay that is named is looked at again, so that a wrong "keep" can be put right.
     chosen = [essays[name].model_copy(update={"asides_kept": False}) for name in ids]
     found = {essay.essay: essay.asides for essay in chosen or essays.values() if essay.asides}
@@ -51,14 +49,10 @@ def clean_corpus(
             title, text = without_asides(title, text)
         update = {"title": title, "text": text, "asides_kept": action == "keep"}
         after[name] = essays[name].model_copy(update=update)
-    after = flagged(after, study.config.language)
-    changed = (essay for name, essay in after.items() if essay != essays[name])
-    study.essay_log.append(*(essay.model_copy(update={"at": now()}) for essay in changed))
-    notes: list[str] = []
+    notes = save_essays(study, essays, flagged(after, study.config.language))
     is_frozen = study.freeze() and not study.config.exploratory  # a probe freezes anew
     if action == "remove" and is_frozen and found.keys() & study.frozen().keys():
         notes.append(Message("clean-remake"))
-        notes += [Message("corpus-amend")] if registrations(study) else []
     if more := [name for name in found if after[name].asides]:
         notes.append(Message("clean-held", n=len(more), essays=listed(more, 5)))
     return Cleaned(found, notes, action)

@@ -1,9 +1,9 @@
 """Record a change to a study's essays, and say what follows from it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from probe_stats.collect.records import Essay, now
-from probe_stats.core.errors import listed, quoted
+from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message, joined
 from probe_stats.study.corpus.entries import Entry
 from probe_stats.study.corpus.freeze import human_sd_holds
@@ -11,6 +11,14 @@ from probe_stats.study.folder.registration import changes_since, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 
 _SHOWN = 5
+
+
+def essays_with(study: StudyFolder, ids: Sequence[str]) -> dict[str, Essay]:
+    """All of the study's essays, which must include these."""
+    known = study.essays()
+    if unknown := [name for name in ids if name not in known]:
+        raise InputError("clean-unknown", essay=quoted(unknown[0]))
+    return known
 
 
 def save_essays(

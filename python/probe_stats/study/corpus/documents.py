@@ -9,18 +9,17 @@ from probe_stats.collect.records import Essay
 from probe_stats.collect.text import paragraphs
 from probe_stats.collect.text.layout import joined_text, tidy_text
 from probe_stats.core.errors import InputError, listed, quoted
-from probe_stats.core.messages import Message, joined
-from probe_stats.core.tables import Table, fold, read_text
+from probe_stats.core.messages import Message
+from probe_stats.core.tables import fold, read_text
 from probe_stats.study.corpus.entries import (
     ID_NAMES,
     MAX_ESSAY_CHARACTERS,
-    TEXT_NAMES,
-    Columns,
     Entry,
     check_count,
-    from_table,
+    essays_in,
 )
-from probe_stats.study.corpus.sheets import Names, letters, read_sheet, rows_by_essay, with_scores
+from probe_stats.study.corpus.sheets import letters, rows_by_essay, with_scores
+from probe_stats.study.corpus.tables import TEXT_NAMES, Columns, read_tables
 from probe_stats.study.corpus.word import read_word
 
 _MAX_DOCUMENT_BYTES = 20_000_000
@@ -40,22 +39,29 @@ def read_corpus(
 ) -> tuple[list[Entry], list[str]]:
     """The essays at a path, the `known` ones that its sheets score, and notes on what was ignored.
 
-    A table is a score sheet if it stands beside documents, or has no texts.
+    A table is a score sheet if it has no texts, or names the documents beside it.
     """
     notes: list[str] = []
-    documents, tables, others = _sorted_files(path, columns, scores)
-    entries, faults = ([], {}) if documents else _from_tables(tables, columns, sheet, notes)
-    read = {entry.essay for entry in entries} | {file.stem.strip() for file in documents}
-    names = {fold(name): name for name in (*(essay.essay for essay in known), *read)}
-    names |= {fold(file.name): file.stem.strip() for file in documents}
-    sheets = _sheets_among(faults, columns, sheet, names)
-    for file in [scores] if scores else tables if documents else []:
+    documents, files, others = _sorted_files(path, columns, scores)
+    names = {fold(name): file.stem.strip() for file in documents for name in (file.stem, file.name)}
+    entries, sheets = [], read_tables(scores, columns, sheet) if scores else []
+    for file in [] if scores and documents else files:
         try:
-            sheets += read_sheet(file, columns, sheet, names)
+            tables = read_tables(file, columns, sheet)
         except InputError as error:
-            if scores or _SHEET.fullmatch(file.stem):
+            if not documents or _SHEET.fullmatch(file.stem):
                 raise
             notes.append(Message("essays-table-ignored", cause=error.message))
+            continue
+        for table in tables:
+            if table.has("text") and names.keys().isdisjoint(map(fold, table.texts("id"))):
+                entries += essays_in(table, notes)
+            else:
+                sheets.append(table)
+    if not (documents or entries) and (text := columns.get("text")) and sheets:
+        sheets[0].find(text)  # stops if the user's name for it is wrong
+    read = {entry.essay for entry in entries} | {*names.values()}
+    names = {fold(name): name for name in (*(essay.essay for essay in known), *read)} | names
     named = {fold(name) for table in sheets for name in table.texts("id")} - names.keys()
     unread = [file for file in others if file.suffix.lower() in _OTHER_DOCUMENTS]
     if meant := [file.name for file in unread if named & {fold(file.stem), fold(file.name)}]:
@@ -63,9 +69,9 @@ def read_corpus(
     if others:
         notes.append(Message("essays-files-ignored", names=listed((f.name for f in others), 5)))
     # One file may come with the sheet of the whole class.
-    rows = rows_by_essay(sheets, columns, names, strays=documents == [path])
+    rows = rows_by_essay(sheets, names, strays=documents == [path])
     if documents:
-        entries = _from_documents(path, documents, rows, notes)
+        entries += _from_documents(path, documents, rows, notes)
         notes += [] if sheets else [Message("essays-no-sheet")]
     entries += [
         Entry(row.place, essay.essay, essay.text, essay.title, score_only=True)
@@ -87,6 +93,8 @@ def _is_document(path: Path, columns: Columns) -> bool:
     suffix = path.suffix.lower()
     if suffix in _OTHER_DOCUMENTS:
         raise InputError("essays-other-format", name=path.name)
+    if suffix in (".zip", ".rar", ".7z"):
+        raise InputError("essays-archive", name=path.name)
     if suffix != ".txt":
         return suffix == ".docx"
     lines = paragraphs(read_text(path)[:100_000])[:30]
@@ -118,39 +126,8 @@ def _sorted_files(
     documents = [f for f in files if f.suffix.lower() in _DOCUMENTS and f not in tables]
     if not (documents or tables):
         raise InputError("essays-no-documents")
-    check_count(len(documents), path)
+    check_count(len(documents), path.name)
     return documents, tables, sorted({*files} - {*documents, *tables})
-
-
-def _from_tables(
-    tables: list[Path], columns: Columns, sheet: str | None, notes: list[str]
-) -> tuple[list[Entry], dict[Path, InputError]]:
-    """The essays of those that hold essays, and why each of the others does not."""
-    entries, faults = [], {}
-    for path in tables:
-        try:
-            entries += from_table(path, columns, sheet, notes)
-        except InputError as fault:
-            faults[path] = fault
-    return entries, faults
-
-
-def _sheets_among(
-    faults: Mapping[Path, InputError], columns: Columns, sheet: str | None, names: Names
-) -> list[Table]:
-    """A table's fault stands, unless it has no texts and scores essays that are there."""
-    sheets = []
-    for path, fault in faults.items():
-        try:
-            own = read_sheet(path, columns, sheet, names)
-        except InputError as other:
-            raise (other if _SHEET.fullmatch(path.stem) else fault) from None
-        if any(table.has("text") for table in own):
-            raise fault
-        if not any(fold(name) in names for table in own for name in table.texts("id")):
-            raise InputError(joined([fault.message, Message("essays-sheet-alone")], "line"))
-        sheets += own
-    return sheets
 
 
 def _from_documents(

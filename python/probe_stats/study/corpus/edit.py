@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from probe_stats.collect.records import Essay
 from probe_stats.collect.text.layout import tidy_text
 from probe_stats.core.errors import InputError, ProbeStatsError, Stopped, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import fold
-from probe_stats.study.corpus.corrections import save_essays
+from probe_stats.study.corpus.corrections import essays_with, save_essays
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import missed_scale
 from probe_stats.study.corpus.texts import aside_notes, flagged
@@ -21,7 +20,7 @@ from probe_stats.study.rating.key import read_key
 @takes_turns
 def remove_essays(study: StudyFolder, ids: Sequence[str], from_sample: bool = False) -> Outcome:
     """With `from_sample`, a frozen sample goes on without them, and its human SD is taken again."""
-    known, freeze = _known(study, ids), study.freeze()
+    known, freeze = essays_with(study, ids), study.freeze()
     outcome = Outcome([Message("corpus-removed", essays=listed(dict.fromkeys(ids), 5))])
     if freeze and (drawn := [name for name in (*freeze.essays, *freeze.reserve) if name in ids]):
         if not from_sample:
@@ -47,7 +46,7 @@ def remove_essays(study: StudyFolder, ids: Sequence[str], from_sample: bool = Fa
 @takes_turns
 def edit_essays(study: StudyFolder, ids: Sequence[str], **changes: Any) -> Outcome:
     """Set `publishable` for these essays or for all, or one's `essay`, `title` or `human_score`."""
-    known, scale = _known(study, ids), study.config.scale
+    known, scale = essays_with(study, ids), study.config.scale
     if not changes or (len(ids) != 1 and changes.keys() != {"publishable"}):
         raise InputError("corpus-edit-what")
     for key in changes.keys() & {"essay", "title"}:
@@ -68,13 +67,6 @@ def edit_essays(study: StudyFolder, ids: Sequence[str], **changes: Any) -> Outco
     changed = [essay for name, essay in after.items() if essay != known.get(name)]
     notes = save_essays(study, known, flagged(after, study.config.language))
     return Outcome([Message("corpus-edited", n=len(changed))], [*aside_notes(changed), *notes])
-
-
-def _known(study: StudyFolder, ids: Sequence[str]) -> dict[str, Essay]:
-    known = study.essays()
-    if unknown := [name for name in ids if name not in known]:
-        raise InputError("clean-unknown", essay=quoted(unknown[0]))
-    return known
 
 
 def _check_new_id(study: StudyFolder, old: str, new: str) -> None:

@@ -3,84 +3,53 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from probe_stats.core.diff import likeness
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
-from probe_stats.core.tables import Column, Table, fold, read_table
-from probe_stats.core.tables.cells import number_in
-from probe_stats.core.tables.grids import grids
+from probe_stats.core.tables import Table, fold
 from probe_stats.core.tables.summaries import names_summary
-from probe_stats.study.corpus.entries import (
-    ID_NAMES,
-    TEXT_NAMES,
-    Columns,
-    Entry,
-    about_essay,
-    entries_of,
-)
+from probe_stats.study.corpus.entries import Entry, rows_of
 
-Names = Mapping[str, str]  # an essay's id, by each folded name that a sheet may give it
 _ALIKE = 0.6  # of two titles' letters, so that a slip in typing does not count
 
 
-def read_sheet(path: Path, columns: Columns, sheet: str | None, names: Names) -> list[Table]:
-    """Each worksheet that has ids and scores, since a workbook may hold one for each class."""
-    wanted = {"id": Column(ID_NAMES, True, columns.get("essay"), "--essay"), **about_essay(columns)}
-    wanted["human score"] = replace(wanted["human score"], required=True)
-    wanted["text"] = Column(TEXT_NAMES, False)
-    try:
-        return [read_table(path, wanted, sheet=sheet)]
-    except InputError as error:
-        tables = []
-        for title, _ in grids(path) if error.code == "table-several-sheets" else ():
-            with suppress(InputError):
-                table = read_table(path, wanted, sheet=title)
-                tables.append(replace(table, name=f"{path.name} ({title})"))
-        if tables := tables or _headerless(path, wanted, sheet, names):
-            return tables
-        raise
-
-
-def _headerless(
-    path: Path, wanted: dict[str, Column], sheet: str | None, names: Names
-) -> list[Table]:
-    """A sheet that starts with an essay's name has no header: id, an optional title, score."""
-    for header in (("id", "title", "score"), ("id", "score")):
-        with suppress(InputError):
-            table = read_table(path, wanted, sheet=sheet, header=header)
-            # Two numbers in a row could be two raters' scores, or a decimal comma.
-            ambiguous = table.has("title") and None not in map(number_in, table.texts("title"))
-            if fold(table.texts("id")[0]) in names and not ambiguous:
-                return [table]
-    return []
-
-
 def rows_by_essay(
-    tables: Sequence[Table], columns: Columns, names: Names, strays: bool = False
+    tables: Sequence[Table], names: Mapping[str, str], strays: bool
 ) -> dict[str, Entry]:
-    """Sheets may overlap where they agree. With `strays`, some rows may name no essay."""
+    """`names` gives an essay's id by each folded name that a sheet may use for it.
+
+    Sheets may overlap where they agree. With `strays`, some scores may belong to no essay.
+    """
     found: dict[str, Entry] = {}
     for table in tables:
-        rows = entries_of(table, columns)
-        own = [row for row in rows if fold(row.essay) in names]
-        unknown = [r.essay for r in rows if not (fold(r.essay) in names or names_summary(r.essay))]
-        if unknown and not (strays and own):
+        rows = rows_of(table)
+        if not (own := [row for row in rows if fold(row.essay) in names]):
+            about = {"ids": listed((row.essay for row in rows), 3), "columns": listed(table.header)}
+            raise InputError("essays-sheet-alone", name=table.name, **about)
+        # A pupil who was absent has a row, and neither a file nor a score.
+        scored = (row.essay for row in rows if row.human_score is not None)
+        unknown = [name for name in scored if not (fold(name) in names or names_summary(name))]
+        if unknown and not strays:
             raise InputError("essays-no-file", name=table.name, ids=listed(unknown, 6))
         counts = Counter(names[fold(row.essay)] for row in own)
         if twice := [name for name, count in counts.items() if count > 1]:
             raise InputError("essays-several-rows", name=table.name, ids=listed(twice, 6))
         for row in own:
-            first = found.setdefault(name := names[fold(row.essay)], row)
-            if first.human_score is None:
-                found[name] = row
-            elif row.human_score not in (None, first.human_score):
-                places = {"place": row.place, "first": first.place}
-                raise InputError("essays-two-scores", **places, id=quoted(name))
+            name = names[fold(row.essay)]
+            found[name] = _agreed(found.get(name, row), row)
     return found
+
+
+def _agreed(first: Entry, row: Entry) -> Entry:
+    """The one that has the essay's score."""
+    if first.human_score is None:
+        return row
+    if row.human_score not in (None, first.human_score):
+        places = {"place": row.place, "first": first.place}
+        raise InputError("essays-two-scores", **places, id=quoted(first.essay))
+    return first
 
 
 def with_scores(entries: list[Entry], rows: Mapping[str, Entry], notes: list[str]) -> list[Entry]:
@@ -90,9 +59,10 @@ def with_scores(entries: list[Entry], rows: Mapping[str, Entry], notes: list[str
     scored = []
     for entry in entries:
         if row := rows.get(entry.essay):
-            score = None if entry.essay in strangers else row.human_score
-            entry = replace(entry, human_score=score, scale=row.scale, score_place=row.place)
+            own = entry if entry.essay in strangers else _agreed(row, entry)
+            entry = replace(entry, human_score=own.human_score, scale=own.scale)
             entry = replace(entry, task=row.task or entry.task, group=row.group or entry.group)
+            entry = replace(entry, score_place=own.place)
         scored.append(entry)
     return scored
 

@@ -39,6 +39,10 @@ essays-shifted = { $place }: the row of { $id } has the title { $title }, which 
 essays-other-titles = Most titles in the score sheet are not those of the essays ({ $ids }), so its scores may belong to other essays.
     Use the right sheet. If only the titles are wrong, delete that column.
 essays-table-ignored = A table was ignored, because it cannot be read as a score sheet. { $cause }
-essays-sheet-alone = If it is a score sheet, import its essays first or with it: the study has none of its ids.
+essays-sheet-alone = { $name } was read as a score sheet, but no essay has its ids, such as { $ids }. Its columns are { $columns }.
+    Import the essays first or with it. An id must be its file's name, leading zeros included; if another column has those names, or the essays' texts, name it.
 essays-two-scores = { $place }: { $id } has another score in { $first }.
     Give only the right file or worksheet, or correct the row.
+essays-no-columns = { $name } has no column of texts and none of scores. Its columns are { $columns }.
+    Name the right column, or change its header in the file.
+essays-archive = { $name } is an archive. Unpack it, and import the folder.

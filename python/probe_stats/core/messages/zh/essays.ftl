@@ -39,6 +39,10 @@ essays-shifted = { $place }：{ $id } 这一行的标题是 { $title }，而这�
 essays-other-titles = 分数表中的标题大多与作文不符（{ $ids }），其中的分数可能属于别的作文。
     请换用正确的分数表。如果只是标题有误，请删除标题这一列。
 essays-table-ignored = 有一个表格无法作为分数表读取，已忽略。{ $cause }
-essays-sheet-alone = 如果这是分数表，请先导入作文，或连同作文一起导入：表中的编号在研究里都不存在。
+essays-sheet-alone = { $name } 被当作分数表读取，但其中的编号（如 { $ids }）都对不上作文。它的列是 { $columns }。
+    请先导入作文，或连同作文一起导入。编号必须与文件名相同，开头的 0 也不能少；如果文件名或正文在别的列，请指定那一列。
 essays-two-scores = { $place }：{ $id } 的分数与 { $first } 的不同。
     请只提供正确的文件或工作表，或改正这一行。
+essays-no-columns = { $name } 中既没有正文列，也没有分数列。现有的列是 { $columns }。
+    请指定正确的列，或修改文件里的列名。
+essays-archive = { $name } 是压缩包。请先解压，再导入解压出的文件夹。
