@@ -71,7 +71,7 @@ def test_one_file_is_one_essay(study, tmp_path, suffix):
 @pytest.mark.parametrize("delimiter", ["\t", ","])
 def test_a_table_in_a_txt_file_is_never_one_essay(study, tmp_path, delimiter):
     path, rows = tmp_path / "e.txt", [("a", ZH), ("b", essay_text(1))]
-    with refused("table-no-column", what="text"):
+    with refused("essays-no-columns"):
         import_corpus(study, write_rows(path, ["id", "body"], rows, delimiter=delimiter))
     import_corpus(study, write_rows(path, ["id", "text"], rows, delimiter=delimiter))
     assert list(study.essays()) == ["a", "b"]
@@ -81,6 +81,12 @@ def test_another_kind_of_document_is_told_what_to_be_saved_as(study, tmp_path):
     (tmp_path / "a.doc").write_bytes(b"\xd0\xcf\x11\xe0")
     with refused("essays-other-format"):
         import_corpus(study, tmp_path / "a.doc")
+
+
+def test_an_emoji_keeps_its_joiners_and_a_stray_one_goes(study):
+    text = f"{ZH}👩\u200d👩\u200d👧 ❤\ufe0f\u200d🔥"
+    load(study, ("\u200da", f"{text}\u200d", "4\u200d0"))
+    assert (study.essays()["a"].text, study.essays()["a"].human_score) == (text, 40)
 
 
 def test_a_bare_carriage_return_in_a_workbook_ends_a_paragraph(study, tmp_path):
@@ -231,7 +237,8 @@ def test_a_reviewers_edit_brings_no_mark(tmp_path):
     code, shown = next(iter(export_review(study).variants.items()))
     row = code, "edit", shown.text + "\n得分：52分"
     path = write_rows(tmp_path / "back.csv", ["code", "decision", "edited_text"], [row])
-    assert code_raised(import_review, study, path) == "review-edit-aside"
+    assert [cause.code for cause in import_review(study, path).refused] == ["review-edit-aside"]
+    assert study.variants()[shown.essay, shown.condition] == shown
 
 
 DOUBTED = {

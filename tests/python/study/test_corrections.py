@@ -22,7 +22,13 @@ from probe_stats.study.steps import walk
 from support import invoke
 from support.messages import refused, said
 from support.scoring import ready_study
-from support.studies import approve_all, study_with_essays, study_with_variants, write_rows
+from support.studies import (
+    approve_all,
+    essay_text,
+    study_with_essays,
+    study_with_variants,
+    write_rows,
+)
 
 SIMULATED = {"j": 'provider = "simulated"'}
 
@@ -47,6 +53,76 @@ def test_a_workbook_with_a_sheet_for_each_class_corrects_scores_unless_they_disa
     with refused("essays-sheet-alone"):
         import_corpus(study, write_rows(tmp_path / "s.csv", ["id", "score"], [("other", 30)]))
     assert scores(study) == [50, 41, 52]
+
+
+def sheet(folder, header, *rows):
+    return write_rows(folder / "成绩.csv", header.split(), rows)
+
+
+@pytest.mark.parametrize(
+    ("header", "marks", "points"),
+    [
+        ("编号 内容 表达 发展 总分", (18, 17, 15, 50), 50),
+        ("编号 作文", (50,), 50),
+        ("编号 正文 分数", ("", 50), 50),
+        ("编号 得分（满分25）", (20,), 48),
+    ],
+)
+def test_a_sheet_of_marks_is_never_read_as_texts(tmp_path, header, marks, points):
+    study = study_with_essays(tmp_path, scores=[40])
+    text = study.essays()["essay-000"].text
+    path = sheet(tmp_path, header, ("essay-000", *marks), ("缺考的同学",))
+    (essay,) = import_corpus(study, path, replace=True).essays
+    assert (essay.text, essay.human_score_on(study.config.scale)) == (text, points)
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "code"),
+    [
+        ("编号 分数", [], "table-no-rows"),
+        ("编号 分数", [("essay-000", 50, "好")], "table-extra-cells"),
+        ("编号 语文", [("essay-000", 50)], "essays-no-columns"),
+        ("编号 作文 总分", [("essay-000", 42, 58)], "essays-several-scores"),
+        ("编号 作文分（初评） 作文分（复评）", [("essay-000", 42, 44)], "essays-several-scores"),
+    ],
+)
+def test_a_score_sheet_is_refused_for_its_own_fault(tmp_path, header, rows, code):
+    study, folder = study_with_essays(tmp_path, scores=[40]), tmp_path / "class"
+    folder.mkdir()
+    (folder / "essay-000.txt").write_text(study.essays()["essay-000"].text, "utf-8")
+    for path in (sheet(folder, header, *rows), folder):
+        with refused(code):
+            import_corpus(study, path)
+
+
+def test_a_faulty_worksheet_does_not_leave_its_class_without_scores(tmp_path):
+    study, book = study_with_essays(tmp_path, scores=[40, 41]), openpyxl.Workbook()
+    for rows in ([("essay-000", 50)], [("essay-001", 51, "好")], []):
+        page = book.create_sheet()
+        for cells in (("编号", "分数"), *rows):
+            page.append(cells)
+    book.save(path := tmp_path / "班级.xlsx")
+    with refused("table-extra-cells"):
+        import_corpus(study, path)
+    book.worksheets[2]["C1"] = "备注"
+    book.save(path)
+    import_corpus(study, path)
+    assert scores(study) == [50, 51]
+
+
+def test_a_table_of_essays_is_read_beside_documents_and_its_scores_are_not_overruled(tmp_path):
+    study, folder = study_with_essays(tmp_path, scores=[40]), tmp_path / "class"
+    folder.mkdir()
+    (folder / "a.txt").write_text(essay_text(1), "utf-8")
+    write_rows(folder / "late.csv", ["id", "text", "score"], [("b", essay_text(2), 42)])
+    sheet(folder, "编号 分数", ("a", 41), ("b", 52))
+    with refused("essays-two-scores", id='"b"'):
+        import_corpus(study, folder)
+    sheet(folder, "编号 分数", ("a", 41), ("b", ""))
+    assert {e.essay: e.human_score for e in import_corpus(study, folder).essays} == {
+        "a": 41,
+        "b": 42,
+    }
 
 
 def test_edits_by_command_and_by_method_only_append(tmp_path):
@@ -122,3 +198,36 @@ def test_whatever_a_chat_adds_the_scores_are_the_pages(pasted, around, has_heade
     pasted.write_text(text.getvalue() + around[0], "utf-8")
     found = {row.code: (own, row.cells["note"]) for row, own, _ in read_scores(pasted, CODES)}
     assert found == {c: (own, note.strip()) for c, own in zip(CODES, (40, 50, 42), strict=True)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "王老师 20:15\nT-BC2BC2 45分\n\n王老师 20:16\nｔ－ｂｃ３ｂｃ３：42.5。\n好了，谢谢",
+        "评好了T-BC2BC2=45，T-BC3BC3 42.5\r\nT-BC2BC2\t45\r\n",
+        "王老师\n编号\t分数\nT-BC2BC2\t45\nT-BC3BC3\t42.5\n辛苦了",
+    ],
+)
+def test_scores_that_were_typed_or_copied_from_a_spreadsheet_are_read(pasted, text):
+    pasted.write_bytes(text.encode())
+    assert [(row.code, own) for row, own, _ in read_scores(pasted, CODES)] == [
+        (CODES[0], 45),
+        (CODES[1], 42.5),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("T-BC2BC2 45，不对，47", "form-unclear"),
+        ("T-BC2BC2 45,5", "form-unclear"),
+        ("T-BC2BC2 45\nT-BC2BC2 47", "form-repeated-codes"),
+        ("第1篇 45\n第2篇 47", "form-no-answers"),
+        ('"code","score"\n"T-BC2BC2","45"\n"T\n王老师\n-BC3BC3","47"', "form-cut"),
+        ('"code","decision"\n"R-ABCDEFGHIJ","approve"', "form-unknown-codes"),
+    ],
+)
+def test_a_message_that_leaves_a_score_in_doubt_is_refused(pasted, text, code):
+    pasted.write_text(text, "utf-8")
+    with refused(code):
+        list(read_scores(pasted, CODES))

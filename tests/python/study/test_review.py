@@ -138,26 +138,26 @@ def test_a_rejection_without_a_reason_is_pointed_out(study):
 @pytest.mark.parametrize(
     ("row", "code", "named"),
     [
-        (("maybe",), "form-bad-decision", {"place": "row 3", "cell": '"maybe"'}),
-        (("reject", "9"), "form-bad-item", {"place": "row 3", "item": '"9"'}),
-        (("approve", "1"), "form-approved-fail", {"place": "row 3"}),
-        (("edit",), "form-empty-edit", {"place": "row 3"}),
+        (("maybe",), "form-bad-decision", {"place": "row 3)", "cell": '"maybe"'}),
+        (("reject", "9"), "form-bad-item", {"place": "row 3)", "item": '"9"'}),
+        (("approve", "1"), "form-approved-fail", {"place": "row 3)"}),
+        (("edit",), "form-empty-edit", {"place": "row 3)"}),
         (("edit", "", "长" * 100_000), "variants-too-long", {}),
     ],
     ids=range(5),
 )
-def test_one_faulty_row_imports_nothing(study, row, code, named):
-    good, bad, *_ = export_review(study).variants
+def test_a_faulty_row_is_named_and_blocks_no_other(study, row, code, named):
+    (good, kept), (bad, _), *_ = export_review(study).variants.items()
     assert said(code, send(study, (good, "approve"), (bad, *row), status=2).stderr, **named)
-    assert list(study.review_log) == []
+    assert (len(list(study.review_log)), approved(study)) == (1, [kept.text])
 
 
 def test_a_refused_file_neither_undoes_nor_hides_the_others(study):
     a, b, *_ = export_review(study).variants
-    answers = {"a.csv": (a, "approve"), "bad.csv": (b, "maybe"), "b.csv": (b, "approve")}
+    answers = {"a.csv": (a, "approve"), "bad.csv": ("R-OTHER", "approve"), "b.csv": (b, "approve")}
     files = [write_rows(study.root / name, HEADER, [row]) for name, row in answers.items()]
     result = review(study, "import", *files, status=2)
-    assert said("form-bad-decision", result.stderr)
+    assert said("form-bad-codes", result.stderr)
     assert said("review-imported", result.stdout, file="b.csv", approve=1)
     assert len(approved(study)) == 2
 

@@ -1,4 +1,4 @@
-"""What a review page starts from: the decisions on record, and the served page's drafts."""
+"""What a review page starts from: the decisions on record, and the drafts."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,11 +11,11 @@ from probe_stats.study.folder.records import Review
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.forms.revisions import history_of
 
-DRAFTS = "private/review_drafts.json"
+_DRAFTS = "private/review_drafts.json"
 Answers = dict[str, dict[str, Any]]  # by code, as review.js holds them
 
 
-class Drafts(BaseModel):
+class _Drafts(BaseModel):
     """What was typed or ticked and is no decision yet."""
 
     answers: Answers = {}
@@ -33,27 +33,32 @@ def before_edits(study: StudyFolder, variants: Sequence[Variant]) -> list[Varian
     return [shown.get(_key(variant)) or variant for variant in variants]
 
 
-def recorded_answers(
-    study: StudyFolder, variants: Mapping[str, Variant], language: str, drafts: bool = False
-) -> Answers:
+def recorded_answers(study: StudyFolder, variants: Mapping[str, Variant], language: str) -> Answers:
     latest = {
         (review.essay, review.condition, review.shown_hash): review
         for review in study.review_log
         if review.role == "review"
     }
-    current, answers = study.variants(), {}
+    current, drafts, answers = study.variants(), read_drafts(study), {}
     for code, variant in variants.items():
-        if review := latest.get(_key(variant)):
-            answers[code] = _answer(review, current[variant.essay, variant.condition], language)
-    for code, draft in read_drafts(study).items() if drafts else ():
-        own = answers.get(code, {})
+        review, draft = latest.get(_key(variant)), drafts.get(code, {})
+        own = _answer(review, current[variant.essay, variant.condition], language) if review else {}
         is_decided = own.get("decision", "withdraw") != "withdraw"
-        answers[code] = draft | own if is_decided else own | draft
+        if own or draft:
+            answers[code] = draft | own if is_decided else own | draft
     return answers
 
 
 def read_drafts(study: StudyFolder) -> Answers:
-    return (study.read_document(DRAFTS, Drafts) or Drafts()).answers
+    return (study.read_document(_DRAFTS, _Drafts) or _Drafts()).answers
+
+
+def keep_drafts(study: StudyFolder, changed: Answers) -> None:
+    """An empty one deletes the draft of its code."""
+    old = read_drafts(study)
+    filled = {code: {k: v for k, v in own.items() if v} for code, own in (old | changed).items()}
+    if (new := {code: own for code, own in filled.items() if own}) != old:
+        study.write_document(_DRAFTS, _Drafts(answers=new))
 
 
 def _answer(review: Review, current: Variant, language: str) -> dict[str, Any]:

@@ -117,7 +117,7 @@ def export_review(
     if not coded:
         return ReviewExport(None, coded, is_spot_check)
 
-    answers = {} if spot_check else recorded_answers(study, coded, language, bool(served))
+    answers = {} if spot_check else recorded_answers(study, coded, language)
     marks = (mark for answer in answers.values() for mark in answer.get("history", ()))
     tag = text_hash(" ".join([language, *coded, *marks]))[:6]
     path = out or study.forms / f"{'spot-check' if spot_check else 'review'}-{tag}.{file_format}"

@@ -63,9 +63,8 @@ def write_form(
         items.sort(key=lambda item: item["condition"] if item["scripted"] else "")
         shown = {"items": items, "checklist": asdict(checklist), "spot_check": spot_check}
         # Two studies of the same essays share codes, but not a browser's storage.
-        shown["storage"] = text_hash(f"{study.root.resolve()} {next(iter(study.essay_log)).at}")[
-            :12
-        ]
+        identity = f"{study.root.resolve()} {next(iter(study.essay_log)).at}"
+        shown["storage"] = text_hash(identity)[:12]
         shown |= {"answers": answers, "served": served}
         write_page(study, path, "review", language, heading=heading, **shown)
         return
@@ -133,30 +132,37 @@ def _about(item: _Item, language: str) -> Iterator[str]:
         yield from changes if len(changes) <= _MOST_CHANGES else ()
 
 
-def read_decisions(
-    study: StudyFolder, path: Path, issued: Collection[str]
-) -> Iterator[tuple[Returned, Decision | None, list[str]]]:
-    """Each row with its decision, and the keys of its failed items."""
-    # An item is given by its number, its key, or its label in any of the checklists.
-    keys = {
+def read_rows(path: Path, issued: Collection[str]) -> list[Returned]:
+    return read_returned(path, _COLUMNS, issued, _SENT)[0]
+
+
+def item_keys(study: StudyFolder) -> dict[str, str]:
+    """An item is given by its number, its key, or its label in any of the checklists."""
+    return {
         fold(name): criterion.key
         for language in ("en", "zh", study.config.language)
         if (study.root / "prompts" / f"checklist.{language}.md").exists()
         for number, criterion in enumerate(load_checklist(study, language).criteria, 1)
         for name in (str(number), criterion.key, criterion.label)
     }
-    for row in read_returned(path, _COLUMNS, issued, _SENT)[0]:
-        word, text, place = row.cells["decision"], row.cells["text"], row.place
-        decision = _DECISIONS.get(fold(word).rstrip(".。") if word else "edit" if text else "")
-        if word and decision is None:
-            raise InputError("form-bad-decision", place=place, cell=quoted(word))
-        if decision == "edit" and not text:
-            raise InputError("form-empty-edit", place=place)
-        parts = re.split(r"[,;，；、/\n]", row.cells["failed"])
-        names = [n for part in parts for n in ([part] if fold(part) in keys else part.split())]
-        if unknown := [name for name in names if fold(name) not in keys]:
-            known = listed(dict.fromkeys(keys.values()))
-            raise InputError("form-bad-item", place=place, item=quoted(unknown[0]), keys=known)
-        if decision == "approve" and (names or text):
-            raise InputError("form-approved-edit" if text else "form-approved-fail", place=place)
-        yield row, decision, sorted({keys[fold(name)] for name in names})
+
+
+def decision_in(row: Returned, place: str) -> Decision | None:
+    word, text = row.cells["decision"], row.cells["text"]
+    decision = _DECISIONS.get(fold(word).rstrip(".。") if word else "edit" if text else "")
+    if word and decision is None:
+        raise InputError("form-bad-decision", place=place, cell=quoted(word))
+    if decision == "edit" and not text:
+        raise InputError("form-empty-edit", place=place)
+    if decision == "approve" and (text or row.cells["failed"]):
+        raise InputError("form-approved-edit" if text else "form-approved-fail", place=place)
+    return decision
+
+
+def failed_in(row: Returned, place: str, keys: Mapping[str, str]) -> list[str]:
+    parts = re.split(r"[,;，；、/\n]", row.cells["failed"])
+    names = [n for part in parts for n in ([part] if fold(part) in keys else part.split())]
+    if unknown := [name for name in names if fold(name) not in keys]:
+        known = listed(dict.fromkeys(keys.values()))
+        raise InputError("form-bad-item", place=place, item=quoted(unknown[0]), keys=known)
+    return sorted({keys[fold(name)] for name in names})

@@ -9,19 +9,21 @@ from typing import Any
 from probe_stats.collect.records import Essay, Variant, now, text_hash
 from probe_stats.collect.text.asides import added_asides
 from probe_stats.core.errors import InputError, listed, quoted
-from probe_stats.core.messages import Message, joined
+from probe_stats.core.messages import Message, joined, words
 from probe_stats.core.outcome import Outcome
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.records import Review
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.forms.returned import import_each
+from probe_stats.study.forms.returned import Returned, import_each
 from probe_stats.study.forms.revisions import Answer, Arrivals
 from probe_stats.study.register.deviations import record_review
-from probe_stats.study.review.answers import review_history
+from probe_stats.study.review.answers import Answers, keep_drafts, review_history
 from probe_stats.study.review.export import awaiting_review, review_code
-from probe_stats.study.review.form import read_decisions
+from probe_stats.study.review.form import Decision, decision_in, failed_in, item_keys, read_rows
 from probe_stats.study.review.rates import rates_outcome
 from probe_stats.study.variants.measure import measured_variant
+
+_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -32,13 +34,19 @@ class ReviewImport:
     undecided: int
     notes: list[str]
     missed: int  # recorded edits that miss their dose, and so still await review
+    refused: list[str]  # why each faulty row was not recorded
 
     def outcome(self, study: StudyFolder) -> Outcome:
         count = Counter(review.decision for review in self.recorded)
         count["edit"] -= self.missed
         counts = {decision: count[decision] for decision in ("approve", "edit", "reject")}
-        counts |= {"unchanged": self.unchanged, "undecided": self.undecided + self.missed}
-        return Outcome([Message("review-imported", file=self.file, **counts)], self.notes)
+        counts["undecided"] = self.undecided + self.missed + count["withdraw"]
+        said = Message("review-imported", file=self.file, unchanged=self.unchanged, **counts)
+        outcome = Outcome([said], self.notes)
+        if self.refused:
+            causes = [Message("review-refused", n=len(self.refused)), *self.refused[:_SHOWN]]
+            outcome += Outcome.of_error(InputError(joined(causes, "line")))
+        return outcome
 
 
 def import_reviews(
@@ -55,16 +63,6 @@ def import_reviews(
     return outcome
 
 
-def issued_codes(study: StudyFolder) -> dict[str, tuple[Variant, bool]]:
-    """Each code that a form can have: its variant, and whether it is a spot check's."""
-    return {
-        review_code(study, variant, spot_check): (variant, spot_check)
-        for variant in study.variant_log
-        if variant.status == "ok" or variant.method == "edit"
-        for spot_check in (False, True)
-    }
-
-
 @takes_turns
 def import_review(
     study: StudyFolder,
@@ -73,45 +71,50 @@ def import_review(
     reviewer: str | None = None,
     model_labelled: bool = False,
     as_latest: bool = False,
-    refused: dict[str, str] | None = None,
+    served: bool = False,
 ) -> ReviewImport:
-    """Record a file's decisions, all or none. Its codes say whether it is a spot check.
+    """Record a file's decisions. Its codes say whether it is a spot check.
 
+    A faulty row blocks no other, and a refused edit is kept as a draft.
     With `as_latest`, its answers replace those on record whatever they were based on.
-    Given `refused`, it records the rows that it can, and puts the others' causes there by code.
+    A page that is `served` keeps all its drafts in the study, and is told of a conflict at once.
     """
-    issued = issued_codes(study)
-    rows = [*read_decisions(study, path, issued)]
-    essays, current, decisions = study.essays(), study.variants(), study.decisions()
-    earlier = defaultdict(list)
+    issued = {
+        review_code(study, variant, spot_check): (variant, spot_check)
+        for variant in study.variant_log
+        if variant.status == "ok" or variant.method == "edit"
+        for spot_check in (False, True)
+    }
+    rows, keys = read_rows(path, issued), item_keys(study)
+    current, decisions, earlier = study.variants(), study.decisions(), defaultdict(list)
     for review in study.review_log:
         earlier[_subject(review)].append(review)
-    variants, reviews, outdated, changed = [], [], [], 0
-    arrivals, edited = Arrivals(as_latest), []
-    for row, decision, failed_items in rows:
-        if decision is None:
-            continue
+    variants, reviews, outdated, edited, refused = [], [], [], [], []
+    arrivals, drafts, undecided = Arrivals(as_latest), Answers(), 0
+    for row in rows:
         shown, spot_check = issued[row.code]
-        key = shown.essay, shown.condition
-        if key not in current or current[key].original_hash != shown.original_hash:
-            outdated.append(shown)
-            continue
-        place = row.place if refused is None else f"{shown.essay}, {shown.condition}"
+        key, name = (shown.essay, shown.condition), f"{shown.essay}, {shown.condition}"
+        place = name if served else Message("review-place", name=name, row=row.place)
+        latest = current.get(key)
+        standing = latest and decisions.get((*key, text_hash(latest.text)))
         try:
+            failed_items = failed_in(row, place, keys)
+            draft = {"note": row.cells["note"], "failed": failed_items, "draft": row.cells["draft"]}
+            drafts |= {row.code: draft} if served else {}
+            if (decision := decision_in(row, place)) is None:
+                undecided += 1
+                continue
+            if not latest or latest.original_hash != shown.original_hash:
+                outdated.append(shown)
+                continue
             if spot_check and decision == "edit":
                 raise InputError("review-spot-check-edit", place=place)
-            result = shown
-            if decision == "edit":
-                result = _edited(study, essays[shown.essay], shown, row.cells["text"], place)
-            # A file's edit is recorded even so, since its reviewer is not there to try again.
-            must_hold = decision == "approve" or (decision == "edit" and refused is not None)
-            if must_hold and result.status != "ok":
-                problems = joined(result.problems, "space")
-                raise InputError("review-misses-dose", place=place, problems=problems)
+            result = _decided_text(study, shown, decision, row, place, served)
         except InputError as error:
-            if refused is None:
-                raise
-            refused[row.code] = error.message
+            refused.append(error.message)
+            if row.cells["text"] and (served or not standing):
+                own = {"draft": row.cells["text"], "problem": words(error.message, commands=False)}
+                drafts[row.code] = drafts.get(row.code, {"note": row.cells["note"]}) | own
             continue
         edited += [key] if decision == "edit" else []
         review = Review(
@@ -126,38 +129,48 @@ def import_review(
             model_labelled=model_labelled,
             **row.fields,
         )
-        before = [None, *earlier[_subject(review)]][-1]
-        answer, recorded = _answer(review), [*map(_answer, earlier[_subject(review)])]
-        swaps = not spot_check and current[key].text != result.text
+        before = earlier[_subject(review)]
+        answer, recorded = _answer(review), [*map(_answer, before)]
+        swaps = not spot_check and latest.text != result.text
         # A reviewer may think again about an edit, but not about a text since replaced.
-        standing = decisions.get((*key, text_hash(current[key].text)))
-        if swaps and current[key].text != shown.text and not (standing and standing == before):
+        if swaps and latest.text != shown.text and before[-1:] != [standing]:
             if not recorded or recorded[-1].gist != answer.gist:
                 outdated.append(shown)
-            continue
-        if not arrivals.admit(f"{shown.essay}, {shown.condition}", answer, recorded):
-            continue
-        if swaps:
-            variants.append(result.model_copy(update={"at": now(), "method": "edit"}))
-        changed += bool(before and before.decision not in (decision, "withdraw"))
-        reviews.append(review)
-    if refused is None:
-        older = arrivals.close(path.name)
-    else:
+        elif arrivals.admit(name, answer, recorded):
+            if swaps:
+                variants.append(result.model_copy(update={"at": now(), "method": "edit"}))
+            reviews.append(review)
+            drafts.setdefault(row.code, {})
+    if served:
         older = [Message("review-decided-elsewhere")] if arrivals.older + arrivals.conflicts else []
+    else:
+        older = arrivals.close(path.name)
     deviation = record_review(study, variants, reviews)
     # Variants first: after a kill in between, the edit is merely unreviewed.
     study.variant_log.append(*variants)
     study.review_log.append(*reviews)
-    undecided = sum(decision is None for _, decision, _ in rows)
-    unchanged = len(rows) - undecided - len(reviews) - len(outdated) - len(arrivals.older)
+    keep_drafts(study, drafts)
+    unchanged = len(rows) - undecided - sum(map(len, (reviews, outdated, refused, arrivals.older)))
     # Named by every import until it is put right, since a page may send its file again and again.
     current |= {(variant.essay, variant.condition): variant for variant in variants}
-    notes = [*_notes([current[key] for key in edited], reviews, outdated, changed)]
+    notes = [*_notes([current[key] for key in edited], reviews, outdated), *older, *deviation]
     missed = sum(
         r.decision == "edit" and bool(current[r.essay, r.condition].problems) for r in reviews
     )
-    return ReviewImport(path.name, reviews, unchanged, undecided, notes + older + deviation, missed)
+    return ReviewImport(path.name, reviews, unchanged, undecided, notes, missed, refused)
+
+
+def _decided_text(
+    study: StudyFolder, shown: Variant, decision: Decision, row: Returned, place: str, served: bool
+) -> Variant:
+    """A file's edit is taken even if it misses its dose: its reviewer is not there to try again."""
+    result = shown
+    if decision == "edit":
+        result = _edited(study, study.essays()[shown.essay], shown, row.cells["text"], place)
+    if result.status != "ok" and (decision == "approve" or (decision == "edit" and served)):
+        problems = joined(result.problems, "space")
+        raise InputError("review-misses-dose", place=place, problems=problems)
+    return result
 
 
 def _edited(study: StudyFolder, essay: Essay, shown: Variant, text: str, place: str) -> Variant:
@@ -184,21 +197,15 @@ def _answer(review: Review) -> Answer:
     return Answer(review_history(review), "" if review.decision == "withdraw" else gist, details)
 
 
-def _notes(
-    edits: list[Variant], reviews: list[Review], outdated: list[Variant], changed: int
-) -> Iterator[str]:
+def _notes(edits: list[Variant], reviews: list[Review], outdated: list[Variant]) -> Iterator[str]:
     def named(records: Sequence[Variant | Review], most: int = 4) -> str:
         return listed((f"{own.essay}, {own.condition}" for own in records), most)
 
     for edit in (edit for edit in edits if edit.method == "edit" and edit.problems):
         about = {"essay": edit.essay, "condition": edit.condition}
         yield Message("review-edit-misses", problems=joined(edit.problems, "space"), **about)
-    if changed:
-        yield Message("review-changed", n=changed)
     if outdated:
         yield Message("review-outdated", names=named(outdated))
-    if withdrawn := sum(review.decision == "withdraw" for review in reviews):
-        yield Message("review-withdrawn", n=withdrawn)
     rejections = [review for review in reviews if review.decision == "reject"]
     if bare := [review for review in rejections if not (review.failed_items or review.note)]:
         yield Message("review-no-reason", names=named(bare))

@@ -6,9 +6,9 @@ form-is-the-page = { $name } is the page itself; the answers stay in the browser
 form-no-code = { $place } has an answer and no code.
     Move the answer to the row of its essay's code, or delete the row.
 form-repeated-codes = codes that appear more than once: { $codes }
-form-unknown-codes = codes that this study did not issue: { $codes }
-form-bad-codes = { $name } has { $faults }.
-    Check that it belongs to this study, and restore the codes from the form as it was sent. Nothing was imported.
+form-unknown-codes = codes that this study did not issue for this step: { $codes }
+form-bad-codes = { $name } has { $faults }. Nothing was imported.
+    Check the study and the step: T- starts a teacher's score, R- a review and S- a spot check. Restore any code that was changed.
 form-approved-edit = { $place }: the variant is approved, but it has an edited text.
     Change the decision, or empty that cell.
 form-approved-fail = { $place }: the variant is approved, but it has failed items.
@@ -28,3 +28,7 @@ form-seen = { $score } (seen before)
 form-one-latest = Only one file can be the latest. Import the files one at a time.
 form-cut = The line of { $id } is incomplete, perhaps because the message was cut there. Nothing was imported.
     Join its two parts, or delete that line.
+form-no-answers = { $name } holds no answer with its code, and the order alone cannot be trusted.
+    Ask for the text that the page gives to copy, or for each code with its score, such as T-BC2DF3 45.
+form-unclear = The score of { $code } is not clear. Nothing was imported.
+    Leave only the code and one score on its line, or delete the line.

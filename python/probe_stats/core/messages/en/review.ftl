@@ -26,12 +26,12 @@ review-spot-check-edit = { $place }: a spot check can approve or reject, but it 
 review-edit-unchanged = { $place }: the edited text is the variant unchanged.
     Take the edit back, and approve the variant.
 review-edit-misses = The edit of { $essay }, { $condition } misses its dose and goes back for review. { $problems }
-review-changed = Decisions that replace a different one on record: { $n }.
 review-outdated = These decisions were ignored, because the variant has been replaced since: { $names }.
 review-redo = You can make the rejected variants again.
 review-spot-check-rejects = The spot check rejects { $names }. The report counts this, but the approvals stay unless you decide again.
-review-withdrawn = Decisions taken back: { $n }.
 review-no-reason = Rejected with no failed item and no note: { $names }. Ask the reviewer for the reason, and import it.
 review-edit-aside = { $place }: the edit adds words that look like a name or a teacher's mark: { $words }.
     Judges see the whole text. Reword it, and put any remark in the note.
 review-decided-elsewhere = A decision was changed in another window meanwhile. This page now shows the one on record.
+review-place = { $name } ({ $row })
+review-refused = { $n } { PLURAL($n, "row was", "rows were") } not recorded; the others were. Decide on the review page, or correct the file and import it again.

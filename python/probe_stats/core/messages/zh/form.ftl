@@ -6,9 +6,9 @@ form-is-the-page = { $name } 是网页本身，填写的结果还保存在当时
 form-no-code = { $place }填了结果，却没有编号。
     请把结果移到对应编号所在的行，或删除这一行。
 form-repeated-codes = 重复的编号：{ $codes }
-form-unknown-codes = 不是本研究发出的编号：{ $codes }
-form-bad-codes = { $name } 中有{ $faults }。
-    请确认它属于本研究，并按发出时的表单恢复编号。本次没有导入任何内容。
+form-unknown-codes = 不是本研究为这一步发出的编号：{ $codes }
+form-bad-codes = { $name } 中有{ $faults }。没有导入任何内容。
+    请确认研究和步骤没有弄错：T- 开头的是教师评分，R- 是核对，S- 是抽检。如果编号被改动过，请按发出的表单恢复。
 form-approved-edit = { $place }：结论是“通过”，却填了修改后的全文。
     请更改结论，或清空那个单元格。
 form-approved-fail = { $place }：结论是“通过”，却填了不符合的项。
@@ -33,3 +33,7 @@ form-seen = { $score }（以前见过）
 form-one-latest = 只能以一个文件为准。请逐个导入。
 form-cut = { $id } 这一行不完整，可能是消息在这里断开了。没有导入任何内容。
     请把断开的两部分接上，或删去这一行。
+form-no-answers = { $name } 里没有带编号的结果；只凭顺序，无法确定是哪一篇的。
+    请让对方发回页面上“复制文字”得到的内容，或逐行写出编号和分数，如 T-BC2DF3 45。
+form-unclear = { $code } 的分数不明确，没有导入任何内容。
+    请让这一行只留下编号和一个分数，或删去这一行。
