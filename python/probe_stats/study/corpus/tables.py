@@ -65,7 +65,7 @@ def _with_ids(path: Path, wanted: dict[str, Column], sheet: str | None) -> list[
             tables = [
                 replace(read_table(path, wanted, sheet=title), name=f"{path.name} ({title})")
                 for title, rows in grids(path)
-                if find_header(rows, wanted, []) and next(rows, None)
+                if find_header(rows, wanted, []) and any(rows)
             ]
         else:
             tables = _headerless(path, wanted, sheet)

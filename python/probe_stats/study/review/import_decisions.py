@@ -141,16 +141,15 @@ def import_review(
                 variants.append(result.model_copy(update={"at": now(), "method": "edit"}))
             reviews.append(review)
             drafts.setdefault(row.code, {})
-    if served:
-        older = [Message("review-decided-elsewhere")] if arrivals.older + arrivals.conflicts else []
-    else:
-        older = arrivals.close(path.name)
+    older = [] if served else arrivals.close(path.name)
+    if served and arrivals.older + arrivals.conflicts:
+        older.append(Message("review-decided-elsewhere"))
     deviation = record_review(study, variants, reviews)
     # Variants first: after a kill in between, the edit is merely unreviewed.
     study.variant_log.append(*variants)
     study.review_log.append(*reviews)
     keep_drafts(study, drafts)
-    unchanged = len(rows) - undecided - sum(map(len, (reviews, outdated, refused, arrivals.older)))
+    unchanged = len(rows) - undecided - len([*reviews, *outdated, *refused, *arrivals.older])
     # Named by every import until it is put right, since a page may send its file again and again.
     current |= {(variant.essay, variant.condition): variant for variant in variants}
     notes = [*_notes([current[key] for key in edited], reviews, outdated), *older, *deviation]
