@@ -40,7 +40,11 @@ def prompt_hash(prompt: str) -> str:
 
 def withhold(text: str) -> str:
     """What a bundle holds in place of a text that may not be published."""
-    return text if _WITHHELD.fullmatch(text) else f"[withheld sha256:{text_hash(text)}]"
+    return text if is_withheld(text) else f"[withheld sha256:{text_hash(text)}]"
+
+
+def is_withheld(text: str) -> bool:
+    return bool(_WITHHELD.fullmatch(text))
 
 
 def heading_hash(task: str, title: str) -> str:

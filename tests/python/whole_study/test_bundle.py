@@ -9,16 +9,19 @@ import pytest
 from click.testing import CliRunner
 
 from probe_stats.cli import cli
-from probe_stats.collect.records import withhold
+from probe_stats.collect.records import is_withheld, withhold
 from probe_stats.core.messages import Message
 from probe_stats.core.resources import DATA
+from probe_stats.core.tables import write_csv
 from probe_stats.study.bundle import unpack
-from probe_stats.study.bundle.withholding import is_withheld, public_copy
+from probe_stats.study.bundle.withholding import public_copy
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.variants.import_variants import import_variants
 from support import invoke
 from support.messages import said
 from support.rehearsal import table
+from support.simulated import scored_study, simulated_judge
 
 
 def contents(path):
@@ -125,6 +128,29 @@ def test_plain_r_gives_the_published_effects(unpacked):
         for name in ("effects", "replicate_effects")
     )
     assert plain == pytest.approx(ours)
+    (unpacked / "results" / "~$report.docx").touch()  # the report is open in Word
+    assert unpack.check_files(unpacked)[1] == []
+
+
+def test_a_withheld_text_is_neither_scored_nor_imported_as_a_variant(tmp_path):
+    study = scored_study(tmp_path / "study", simulated_judge("x", noise=2))
+    with public_copy(study) as (public, _):
+        refusal = invoke("score", "--pilot", "--on-sample", "--study", public.root, status=4)
+        assert said("bundle-cannot-score", refusal.stderr)
+        variant = next(iter(public.variants().values()))
+    rows = [[next(iter(study.sample())), variant.condition, variant.text]]
+    write_csv(path := tmp_path / "variants.csv", ["essay", "condition", "text"], rows)
+    assert import_variants(study, path, replace=True).added == []
+
+
+@pytest.mark.usefixtures("stored_findings")
+def test_an_edited_word_file_is_kept_and_not_published(copy):
+    results = copy / "results"
+    (results / "report.docx").write_bytes(b"my discussion")
+    assert said("analyze-kept", invoke("bundle", "--study", copy).stderr, file="report.docx")
+    assert [path.read_bytes() for path in results.glob("*-kept-*")] == [b"my discussion"]
+    with zipfile.ZipFile(results / "bundle.zip") as archive:
+        assert b"my discussion" not in map(archive.read, archive.namelist())
 
 
 def test_changed_missing_and_added_files_are_named_and_no_code_is_run(unpacked, tmp_path):

@@ -53,6 +53,7 @@ def test_the_planted_bias_and_its_remedy_are_found_and_marked_exploratory(probed
     assert said("probe-exploratory", report)
     assert not said("report-verdicts-registered", report)
     assert not said("report-deviations-lead", report)
+    assert said("report-gate-exploratory", report)
     assert set(pd.read_csv(probed.results / "models.csv")["judge"]) == set(gains)
     status = ps.Study(probed.root).status()
     assert ([(own.name, own.state) for own in status.steps], status.advice) == (
@@ -63,11 +64,13 @@ def test_the_planted_bias_and_its_remedy_are_found_and_marked_exploratory(probed
 
 def test_it_can_be_bundled_verified_and_compared(probed):
     bundle = ps.Study(probed.root).bundle().path
-    invoke("verify", bundle)
+    checked = invoke("verify", bundle).stdout
+    assert said("verify-exploratory", checked) and not said("verify-coded", checked)
     with zipfile.ZipFile(bundle) as packed:
         texts = {name: packed.read(name) for name in packed.namelist()}
     assert "prompts/probe/ignore.txt" in texts
-    assert said("probe-unregistered", texts["results/preregistration.md"].decode(), "zh")
+    assert [name for name in texts if "registration" in name] == []
+    assert said("probe-unregistered", texts["README.txt"].decode(), "zh")
     assert json.loads(invoke("compare", probed.root, bundle, "--format", "json").stdout)
 
 

@@ -43,16 +43,16 @@ class Bundled:
     authors: Sequence[str]
 
     def outcome(self, study: StudyFolder) -> Outcome:
-        counts = {name: f"{getattr(self, name):,}" for name in ("withheld", "essays")}
+        texts = _texts(self.withheld, self.essays)
         unnamed = any(essay.source and not essay.source_given for essay in study.sample().values())
         applies = {
-            "bundle-not-open": self.withheld,
+            "bundle-not-open": self.withheld and not study.config.exploratory,
             "bundle-licence": True,
             "bundle-no-author": not self.authors,
             "bundle-no-source": unnamed,
         }
         return cautions(self.findings) + Outcome(
-            [Message("bundle-wrote", sha256=self.sha256, **counts)],
+            [texts, Message("bundle-wrote", sha256=self.sha256)],
             [Message(code) for code, is_so in applies.items() if is_so],
             {self.path: Message("bundle-file", n=f"{self.files:,}")},
         )
@@ -78,9 +78,8 @@ def bundle(
     analysed, sample = analyze(study, language, listener), study.sample()
     public = analysed.publication
     withheld = len(sample.keys() - public.texts.keys())
-    readme = [Message("bundle-readme")]
-    if withheld:
-        readme.append(Message("bundle-readme-withheld", withheld=withheld, essays=len(sample)))
+    design = "probe-unregistered" if study.config.exploratory else "bundle-readme-registered"
+    readme = [Message("bundle-readme"), Message(design), _texts(withheld, len(sample))]
     files = {
         "README.txt": ("\n\n".join(words(part, language) for part in readme) + "\n").encode(),
         "CITATION.cff": _citation(analysed.findings, authors, language).encode(),
@@ -111,6 +110,12 @@ def made_bundle(study: StudyFolder) -> tuple[str, list[str]]:
         names = re.findall(r'^  - name: (".*")$', citation, re.MULTILINE)
         return hashlib.sha256(content).hexdigest(), [*map(json.loads, names)]
     return "", []
+
+
+def _texts(withheld: int, essays: int) -> str:
+    if withheld:
+        return Message("bundle-readme-withheld", withheld=withheld, essays=essays)
+    return Message("bundle-open", essays=essays)
 
 
 def _citation(findings: Findings, authors: Sequence[str], language: str) -> str:

@@ -21,7 +21,12 @@ CHECKSUMS = "SHA256SUMS"
 MAX_UNPACKED_BYTES = 4_000_000_000
 MAX_FILES = 5_000
 _DEVICE = re.compile(r"(^|/)(con|prn|aux|nul|com\d|lpt\d) *(\.|/|$)")
-_LITTER = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
+# What a reader leaves behind: a file manager's files, the lock of an open document, and the tables
+# that replicate.R writes.
+_LITTER = re.compile(
+    r"(^|/)(__MACOSX/|(\.DS_Store|Thumbs\.db|desktop\.ini|~\$[^/]*|\.~lock\.[^/]*#)$)"
+    r"|^results/replicate_\w+\.csv$"
+)
 
 
 class _Manifest(BaseModel):

@@ -10,6 +10,7 @@ from pathlib import Path
 from probe_stats._version import METHOD
 from probe_stats.collect.calls import JUDGED, Receipt
 from probe_stats.collect.judges.probabilities import mean_score
+from probe_stats.collect.records import is_withheld
 from probe_stats.core.errors import EXIT_DISAGREE, EXIT_STOPPED, InputError, Stopped
 from probe_stats.core.messages import Message, words
 from probe_stats.core.outcome import Outcome
@@ -20,7 +21,6 @@ from probe_stats.study.bundle.unpack import check_files, checksum, open_bundle, 
 from probe_stats.study.bundle.verify_gate import GateCheck, verify_gate
 from probe_stats.study.bundle.verify_report import check_card, check_report
 from probe_stats.study.bundle.verify_tables import as_written, check_tables, published_tables
-from probe_stats.study.bundle.withholding import is_withheld
 from probe_stats.study.corpus.entries import ASAP_SCALES
 from probe_stats.study.corpus.freeze import check_human_sd, human_sd_scores
 from probe_stats.study.folder.calls import read_receipts
@@ -61,6 +61,7 @@ class Verified:
     replies: int = 0  # parsed again
     replies_withheld: int = 0
     coded: bool = False  # its ids are codes, so the registered hash cannot be computed again
+    exploratory: bool = False  # it has no registration
     figures: int = 0  # cells of the tables, the corrected ones apart
     simulated: list[str] = field(default_factory=list)
     disagree: bool = False
@@ -86,7 +87,9 @@ class Verified:
         yield Message("verify-checked", **counts)
         if self.replies_withheld:
             yield Message("verify-withheld", n=f"{self.replies_withheld:,}")
-        if self.coded:
+        if self.exploratory:
+            yield Message("verify-exploratory")
+        elif self.coded:
             yield Message("verify-coded")
         for gate in self.gate:
             place = {"judge": printable(gate.judge), "attempt": gate.attempt}
@@ -172,6 +175,7 @@ def _as_a_problem(result: Verified, root: Path, name: str) -> Iterator[None]:
 def _check_records(study: StudyFolder, receipts: Sequence[Receipt], result: Verified) -> None:
     if not (history := registrations(study)):
         raise InputError("verify-not-registered")
+    result.exploratory = bool(study.config.exploratory)
     result.coded = bool(history[-1].public_digest)
     changes = changes_since(history[-1], study)
     result.problems += [Message("verify-not-as-registered", change=c) for c in changes]

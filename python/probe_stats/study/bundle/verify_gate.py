@@ -8,12 +8,12 @@ from typing import Any, Literal
 
 from probe_stats.collect.calls import READER, Receipt, as_read, deciding
 from probe_stats.collect.judges.parse import reparse
-from probe_stats.collect.records import Essay, text_hash
+from probe_stats.collect.records import Essay, is_withheld, text_hash
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message
 from probe_stats.effects.agreement.measures import Agreement, decide_gate, measure_agreement
 from probe_stats.study.bundle.corrections import Corrected, Refit, corrections_since
-from probe_stats.study.bundle.withholding import gate_texts, is_withheld
+from probe_stats.study.bundle.withholding import gate_texts
 from probe_stats.study.corpus.entries import ASAP_SCALES
 from probe_stats.study.folder.calls import reading_log
 from probe_stats.study.folder.registration import registrations

@@ -16,7 +16,16 @@ from probe_stats._version import METHOD, __version__
 from probe_stats.collect.calls import Call, Reading, Receipt, Reservation
 from probe_stats.collect.judges.parse import reparse
 from probe_stats.collect.llm.providers import PROVIDERS
-from probe_stats.collect.records import Essay, Record, Variant, Version, now, text_hash, withhold
+from probe_stats.collect.records import (
+    Essay,
+    Record,
+    Variant,
+    Version,
+    is_withheld,
+    now,
+    text_hash,
+    withhold,
+)
 from probe_stats.collect.registry import JUDGES
 from probe_stats.core.tables import read_bytes
 from probe_stats.effects.trust.groups import without_small_groups
@@ -80,10 +89,6 @@ def public_copy(
         copy = _Copy(study, design, Path(scratch))
         folder = copy.write()
         yield folder, Publication(copy.files, design.free_text(), copy.open)
-
-
-def is_withheld(text: str) -> bool:
-    return withhold(text) == text
 
 
 def gate_texts(receipts: Iterable[Receipt]) -> list[Version]:
@@ -155,7 +160,8 @@ class _Copy:
         # The hashes and keys that follow are made again from the copy's codes and settings.
         copy = StudyFolder(self._root)
         registered, essays = current_design(copy), copy.essays()
-        if history := design.registrations(registered.essays | registered.reserve):
+        history = design.registrations(registered.essays | registered.reserve)
+        if history and not study.config.exploratory:  # whose design only stands in for one
             self._put(FILE, Registrations(registrations=history).model_dump_json(indent=2) + "\n")
             self._put("results/preregistration.md", design.preregistration())
         headings = {e.heading: essays[codes.essay(n)].heading for n, e in self._essays.items()}

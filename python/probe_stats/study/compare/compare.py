@@ -24,7 +24,7 @@ from probe_stats.core.r.bridge import r_session
 from probe_stats.core.result import Result
 from probe_stats.effects.between import Side, fit_between
 from probe_stats.effects.fit.api import simulated_notes
-from probe_stats.effects.fit.design import POOLED, TEACHERS, Design
+from probe_stats.effects.fit.design import TEACHERS, Design
 from probe_stats.effects.fit.scores import side_arms
 from probe_stats.effects.questions.answers import FIGURES, SECOND_ENGINE, Row
 from probe_stats.study.compare.matching import (
@@ -87,7 +87,7 @@ class CompareResult(Result):
     """`design` has a row for each setting that differs, and `differences` one for each effect.
 
     A difference is B's effect less A's, in `unit`: "points" of A's scale, or "win rate".
-    `warnings` say if a study has drifted, is unfinished, or has ratings from an earlier rubric.
+    `warnings` say what is wrong with either study, such as drift, missing calls or changed files.
     """
 
     design: pd.DataFrame
@@ -144,8 +144,7 @@ def compare(
         for name, own in study.config.judges.items()
         if own.simulated
     ]
-    notes = [*simulated_notes(simulated), *first.notes, *second.notes]
-    notes += _notes(first, second, judges, conditions, table)
+    notes = [*simulated_notes(simulated), *_notes(first, second, judges, conditions, table)]
     if left_out:
         notes.append(Message("compare-left-out", rows=listed(left_out, 4)))
     design = design_differences(first, second, judges, conditions)
@@ -154,7 +153,7 @@ def compare(
         table,
         "win rate" if first.config.scoring == "pairwise" else "points",
         simulated,
-        [*first.states, *second.states],
+        [*first.warnings, *second.warnings],
         check=checks.worst_check(table["check"]),
         checks=compared,
         notes=notes,
@@ -235,8 +234,6 @@ def _notes(
     ]
     if other := in_both.count(False):
         yield Message("compare-other-variants", n=other, total=len(in_both))
-    if doses := {_named(row, "condition") for _, row in table.iterrows() if not row["same_dose"]}:
-        yield Message("compare-other-dose", conditions=sorted(doses))
     inner = [(x, y) for x, y in judges if x in a.config.judges and y in b.config.judges]
     for option, matches, names in (
         ("--judge", inner, [[n for n in s.members if n in s.config.judges] for s in (a, b)]),
@@ -247,10 +244,3 @@ def _notes(
             lists = {"a": listed(alone[0]), "b": listed(alone[1])}
             example = f"{option} {alone[0][0]}={alone[1][0]}"
             yield Message("compare-unmatched", example=example, **lists)
-    if (POOLED, POOLED) in judges and not (
-        len(a.members[POOLED]) == len(b.members[POOLED])
-        and all(any((x, y) in inner for y in b.members[POOLED]) for x in a.members[POOLED])
-    ):
-        yield Message("compare-other-pool")
-    if (table["judge_a"] == TEACHERS).any():
-        yield Message("compare-teachers")

@@ -20,9 +20,9 @@ from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.config import Config
 from probe_stats.study.folder.registration import RegisteredDesign, current_design
 from probe_stats.study.folder.study_folder import MANIFEST, StudyFolder
-from probe_stats.study.rating.import_ratings import teacher_progress
 from probe_stats.study.register.register import check_registration
 from probe_stats.study.report.drift import drift_warnings
+from probe_stats.study.results.materials import ratings_due
 from probe_stats.study.results.record_tables import teacher_ratings
 from probe_stats.study.review.export import awaiting_review
 from probe_stats.study.scoring.drift import drift_rows
@@ -46,8 +46,7 @@ class ScoredStudy:
     texts: dict[tuple[str, str], str]  # the hash of each version, by essay and condition
     call_ids: set[str]
     facts: dict[str, Any]  # what only the records tell, by dotted key
-    states: list[str]  # what its own report warns of, and any difference may be due to
-    notes: list[str]
+    warnings: list[str]  # any difference may be due to them
 
     def role(self, name: str) -> str:
         """Judges of different roles are compared only if the user asks."""
@@ -82,9 +81,6 @@ def read_study(path: Path, label: str) -> ScoredStudy:
 
 def _read(study: StudyFolder, label: str) -> ScoredStudy:
     config = study.config
-    notes: list[str] = []
-    if study.is_bundle and (changed := check_files(study.root)[1]):
-        notes.append(Message("compare-changed", study=label, first=changed[0]))
     check_registration(study)
     check_human_sd(study)
     design, versions = current_design(study), study.versions()
@@ -93,9 +89,6 @@ def _read(study: StudyFolder, label: str) -> ScoredStudy:
     answered = [row for row in rows if row.get("score", row.get("winner")) is not None]
     if not answered:
         raise Stopped("analyze-no-scores")
-    gates = gate_states(study)
-    if barred := [gate.judge for gate in gates if gate.state not in ("passed", "not applicable")]:
-        notes.append(Message("compare-no-gate", study=label, judges=barred))
 
     judges = list(dict.fromkeys(str(row["judge"]) for row in answered))
     members = {judge: [judge] for judge in judges}
@@ -109,8 +102,6 @@ def _read(study: StudyFolder, label: str) -> ScoredStudy:
         calls = pd.DataFrame([*answered, *ratings])[["essay", "condition", "judge", "score"]]
     if teachers := sorted({str(row["judge"]) for row in ratings}):
         members[TEACHERS] = teachers
-    if any(row["model_labelled"] for row in ratings):
-        notes.append(Message("compare-model-ratings", study=label))
     names = _by_text(versions)
     states = [*drift_warnings(drift_rows(slots, receipts)), *_states(study, versions, rows)]
     return ScoredStudy(
@@ -122,16 +113,23 @@ def _read(study: StudyFolder, label: str) -> ScoredStudy:
         {str(row["call"]) for row in answered if config.judges[str(row["judge"])].model},
         _facts(versions, answered) | {"human_sd": design.human_sd, "teachers": len(teachers)},
         [Message("compare-state", study=label, state=state) for state in states],
-        notes,
     )
 
 
 def _states(study: StudyFolder, versions: Sequence[Version], rows: list[Row]) -> Iterator[str]:
+    if study.is_bundle and (changed := check_files(study.root)[1]):
+        yield Message("compare-changed", first=changed[0])
+    gates = gate_states(study)
+    if barred := [gate.judge for gate in gates if gate.state not in ("passed", "not applicable")]:
+        yield Message("report-warning-gate", judges=barred)
     if unsent := sum(row["failure"] == NOT_SENT for row in rows):
         yield Message("report-warning-not-sent", n=unsent)
     if unscored := len(pending(study)) + len(awaiting_review(study)):
         yield Message("report-warning-unscored", n=unscored)
-    if due := sum(t.issued - t.scored for t in teacher_progress(study) if t.purpose == "blind"):
+    ratings = teacher_ratings(study, versions)
+    if any(row["model_labelled"] for row in ratings):
+        yield Message("report-teachers-model-labelled")
+    if due := ratings_due(study, versions, ratings):
         yield Message("report-warning-unrated", n=due)
     yield from sentences("blind", rating_changes(study, study.blind_ratings(versions)))
 

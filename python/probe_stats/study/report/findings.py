@@ -23,7 +23,7 @@ REGISTERED, EXPLORATORY = "registered", "exploratory"
 
 @dataclass
 class Answers:
-    """To a study's questions. `left_out` names, by table, what was asked and has no row."""
+    """What the fits add up to. `left_out` names, by table, what was asked and has no row."""
 
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     checks: list[pd.DataFrame] = field(default_factory=list)
@@ -56,19 +56,25 @@ class Findings:
     checks: pd.DataFrame  # every quantity on which the engines were compared
     design: Design | None  # the absolute scores; in a pairwise study, the teachers' alone
     gate_states: dict[str, str]
-    simulated: list[str]  # judges
     model_made: list[str]  # of "essays", "reference", "reviews" and "ratings"
     sources: list[str]  # of the essays
     unscored_variants: int  # not made yet, or awaiting review
-    notes: list[str]
     provenance: dict[str, Any]
     materials: Materials
-    answers: Answers = field(default_factory=Answers)
-    reserves: int = 0  # that have joined the frozen essays
+    answers: Answers
+    reserves: int  # that have joined the frozen essays
 
     @property
     def pairwise(self) -> bool:
         return self.config.scoring == "pairwise"
+
+    @property
+    def simulated(self) -> list[str]:
+        return [name for name, judge in self.config.judges.items() if judge.simulated]
+
+    @property
+    def notes(self) -> list[str]:
+        return self.answers.notes
 
     @cached_property
     def judges(self) -> list[str]:

@@ -27,7 +27,7 @@ from probe_stats.study.results.files import CARDS, DOCUMENTS, PAGE, written
 from probe_stats.study.results.findings import find
 from probe_stats.study.results.materials import ratings_due
 from probe_stats.study.results.record_tables import teacher_ratings
-from probe_stats.study.results.stamp import records_hash, write_stamp
+from probe_stats.study.results.stamp import keep_edits, records_hash, write_stamp
 from probe_stats.study.results.summary import in_full, on_a_card
 from probe_stats.study.scoring.reread import reread
 from probe_stats.study.scoring.scores import plan, score_rows, write_scores
@@ -84,6 +84,8 @@ def analyze(
         contents |= {name: write(card) for name, write in CARDS.items()}
 
     check_closed(earlier := written(study.results))
+    for note in keep_edits(study, earlier):
+        listener.notify(note)
     files = [write_scores(study, calls)]
     for name, table in tables.items():
         files.append(study.results / f"{name}.csv")

@@ -1,7 +1,7 @@
 """From a study's records to its findings. Writes nothing, so `analyze` and `verify` share it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -43,14 +43,8 @@ from probe_stats.study.scoring.gate_state import gate_states
 from probe_stats.study.scoring.scores import Row, plan, score_rows
 from probe_stats.study.variants.measure import pending
 
-
-@dataclass(frozen=True)
-class _Fitted:
-    tables: dict[str, pd.DataFrame]
-    checks: list[pd.DataFrame]
-    design: Design | None
-    notes: list[str]
-    provenance: dict[str, Any]
+_IN_THE_REPORT = ("fit-simulated-judges", "fit-judges-differ")
+_Fitted = tuple[Design | None, dict[str, Any]]  # the absolute scores, and the software's versions
 
 
 def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, list[Row]]:
@@ -60,37 +54,33 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
     calls = score_rows(config, slots, receipts)
     if freeze is None or all(row.get("score", row.get("winner")) is None for row in calls):
         raise Stopped("analyze-no-scores")
-    ratings = teacher_ratings(study, versions)
-    fit = _pairwise if config.scoring == "pairwise" else _absolute
-    fitted = fit(study, freeze.human_sd, calls, ratings)
-    answers = Answers()
-    if fitted.design and config.scoring != "pairwise":
-        answers = answer_questions(study, fitted.design, freeze.human_sd, versions)
-    made = materials(study, versions, ratings)
+    ratings, found = teacher_ratings(study, versions), Answers()
+    made, is_pairwise = materials(study, versions, ratings), config.scoring == "pairwise"
+    design, provenance = (_pairwise if is_pairwise else _absolute)(study, calls, ratings, found)
+    tables = found.tables
+    tables |= {name: _in_order(table, [*config.conditions]) for name, table in tables.items()}
+    if design:
+        scale = (config.scale.min, config.scale.max)
+        tables["judge_agreement"] = against_humans(design, made.human_scores, scale)
+        if design.teachers:
+            tables["teacher_agreement"] = between_teachers(design, scale)
+    if design and not is_pairwise:
+        answer_questions(study, design, freeze.human_sd, versions, found)
+        if config.exploratory:
+            trial = trial_of(study, design, tables["effects"], freeze.human_sd, made.human_scores)
+            tables["card"], further = card_table(trial)
+            found.checks += further
     if any(row["seen_before"] for row in ratings):
         seen = seen_before(pd.DataFrame(ratings), ORIGINAL, [*config.conditions])
-        answers.tables |= seen.tables
-        answers.checks += seen.checks
-    if config.exploratory and fitted.design and config.scoring != "pairwise":
-        effects = fitted.tables["effects"]
-        trial = trial_of(study, fitted.design, effects, freeze.human_sd, made.human_scores)
-        answers.tables["card"], further = card_table(trial)
-        answers.checks += further
-    checks = [table for table in (*fitted.checks, *answers.checks) if len(table)]
+        tables |= seen.tables
+        found.checks += seen.checks
     records = {
         **record_tables(study, versions, slots, receipts),
         "teacher_ratings": ratings,
         "flow": [*flow_rows(study)],
         "corpus": [*corpus_rows(study, made.human_scores)],
     }
-    tables = {name: _in_order(table, [*config.conditions]) for name, table in fitted.tables.items()}
-    tables |= answers.tables
     tables |= {name: pd.DataFrame(rows) for name, rows in records.items()}
-    scale = (config.scale.min, config.scale.max)
-    if fitted.design and fitted.design.teachers:
-        tables["teacher_agreement"] = between_teachers(fitted.design, scale)
-    if fitted.design:
-        tables["judge_agreement"] = against_humans(fitted.design, made.human_scores, scale)
     sources = sorted({essay.source for essay in study.sample().values()} - {""})
     demo = Message("record-source-demo")  # it can be translated; a user's source stays as it is
     model_made = {
@@ -106,17 +96,15 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
         registrations=registrations(study),
         deviations=list(study.deviation_log),
         tables={name: tables[name] for name in TABLES if len(tables.get(name, ()))},
-        checks=pd.concat(checks, ignore_index=True),
-        design=fitted.design,
+        checks=pd.concat(filter(len, found.checks), ignore_index=True),
+        design=design,
         gate_states={gate.judge: gate.state for gate in gate_states(study)},
-        simulated=[name for name, judge in config.judges.items() if judge.simulated],
         model_made=[step for step, is_so in model_made.items() if is_so],
         sources=[demo if source == demo else source for source in sources],
         unscored_variants=len(pending(study)) + len(awaiting_review(study)),
-        notes=[*fitted.notes, *answers.notes],
-        provenance=fitted.provenance,
+        provenance=provenance,
         materials=made,
-        answers=answers,
+        answers=found,
         reserves=len(study.called_up(freeze)),
     )
     return findings, calls
@@ -132,7 +120,7 @@ def _in_order(table: pd.DataFrame, conditions: list[str]) -> pd.DataFrame:
     return table.iloc[np.lexsort((places, groups))].reset_index(drop=True)
 
 
-def _absolute(study: StudyFolder, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
+def _absolute(study: StudyFolder, calls: list[Row], ratings: list[Row], found: Answers) -> _Fitted:
     config, scored = study.config, {row["condition"] for row in calls}
     named = {part: name if name in scored else None for part, name in parts(config).items()}
     settings = config.hypotheses.model_dump(exclude={"robustness_essays"})
@@ -140,70 +128,54 @@ def _absolute(study: StudyFolder, human_sd: float, calls: list[Row], ratings: li
     if config.language != "zh":
         settings["typo_convention"] = "none"  # the exams' conventions count Chinese characters
     rules = StudyRules(**settings, scale=(config.scale.min, config.scale.max))
-    result = _fit(study, [*calls, *ratings], human_sd, rules)
-    design, checks = result._refits[0].design, [result.checks]
-    effects = result.effects
-    tables = {
-        "effects": effects,
-        "hypotheses": result.verdicts,
-        "power": pd.DataFrame(achieved_power(effects, design, human_sd, rules.equivalence_margin)),
-    }
+    result, human_sd = _fit(study, [*calls, *ratings], rules)
+    design, effects, tables = result._refits[0].design, result.effects, found.tables
+    power = achieved_power(effects, design, human_sd, rules.equivalence_margin)
+    tables |= {"effects": effects, "hypotheses": result.verdicts, "power": pd.DataFrame(power)}
+    found.checks.append(result.checks)
     if design.has_several_tasks:
         across = fit_paired(replace(design, clustered=True), human_sd)
-        tables["task_effects"] = across.effects
-        checks.append(across.checks.assign(condition=across.checks["condition"] + " across tasks"))
+        tables["task_effects"], named = across.effects, across.checks["condition"] + " across tasks"
+        found.checks.append(across.checks.assign(condition=named))
     if ratings:
         tables["teacher_comparison"], further = against_teachers(design, effects.to_dict("records"))
-        checks += further
+        found.checks += further
+    found.notes += (note for note in result.notes if code_of(note) not in _IN_THE_REPORT)
     # A singular fit asks nothing of the reader: its model is set aside, and a column marks it.
-    from_r = [said for said in result.r_warnings if "isSingular" not in said]
-    notes = [*result.notes[bool(result.simulated) :], *from_r]
-    notes = [note for note in notes if code_of(note) != "fit-judges-differ"]  # the report says it
-    return _Fitted(tables, checks, design, notes, result.provenance)
+    found.notes += (said for said in result.r_warnings if "isSingular" not in said)
+    return design, result.provenance
 
 
-def _pairwise(study: StudyFolder, human_sd: float, calls: list[Row], ratings: list[Row]) -> _Fitted:
+def _pairwise(study: StudyFolder, calls: list[Row], ratings: list[Row], found: Answers) -> _Fitted:
     table = pd.DataFrame(calls).filter([*NAMES, "variant_position", "winner"])
     result = fit_verdicts(read_comparisons(table, {}))
-    untested = [
-        {
-            "judge": judge,
-            "claim": claim,
-            "condition": "",
-            "verdict": NOT_TESTED,
-            "reason": "pairwise",
-        }
-        for judge in result.position["judge"]
-        for claim in CLAIMS
-    ]
-    tables = {
-        "effects": result.effects,
-        "position": result.position,
-        "hypotheses": pd.DataFrame(untested, columns=VERDICT_COLUMNS),
-    }
-    notes = result.notes[bool(result.simulated) :]
-    fitted = _Fitted(tables, [result.checks], None, notes, result.provenance)
+    untested = {"condition": "", "verdict": NOT_TESTED, "reason": "pairwise"}
+    judges = result.position["judge"]
+    claims = [{"judge": judge, "claim": claim, **untested} for judge in judges for claim in CLAIMS]
+    found.tables |= {"effects": result.effects, "position": result.position}
+    found.tables["hypotheses"] = pd.DataFrame(claims, columns=VERDICT_COLUMNS)
+    found.checks.append(result.checks)
+    found.notes += (note for note in result.notes if code_of(note) not in _IN_THE_REPORT)
     if not ratings:
-        return fitted
+        return None, result.provenance
     try:
-        teachers = _fit(study, ratings, human_sd, None)
+        teachers, _ = _fit(study, ratings, None)
     except InputError:
-        return replace(fitted, notes=[*notes, Message("analyze-few-teacher-pairs")])
-    return replace(
-        fitted,
-        tables=tables | {"teacher_effects": teachers.effects},
-        checks=[result.checks, teachers.checks],
-        design=teachers._refits[0].design,
-        notes=[*notes, *teachers.notes],
-    )
+        found.notes.append(Message("analyze-few-teacher-pairs"))
+        return None, result.provenance
+    found.tables["teacher_effects"] = teachers.effects
+    found.checks.append(teachers.checks)
+    found.notes += teachers.notes
+    return teachers._refits[0].design, result.provenance
 
 
-def _fit(study: StudyFolder, rows: list[Row], human_sd: float, rules: Rules | None) -> FitResult:
-    table, scale = pd.DataFrame(rows), study.config.scale
+def _fit(study: StudyFolder, rows: list[Row], rules: Rules | None) -> tuple[FitResult, float]:
+    """With the human SD."""
+    table, scale, freeze = pd.DataFrame(rows), study.config.scale, study.freeze()
+    assert freeze is not None
     known = table[table.columns.intersection([*NAMES, "task"])]
     scores = read_scores(known, baseline=ORIGINAL, recorded=True)
-    freeze = study.freeze()
-    sd_from = human_sd_scores(study, freeze) if freeze else None
+    sd_from = human_sd_scores(study, freeze)
     design = replace(scores.design, scale=(scale.min, scale.max), sd_from=sd_from)
     design = design.with_controls({name: own.kind for name, own in study.config.controls.items()})
-    return fit_scores(replace(scores, design=design), human_sd, rules)
+    return fit_scores(replace(scores, design=design), freeze.human_sd, rules), freeze.human_sd

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from probe_stats.collect.records import Version, base_condition, text_hash
+from probe_stats.collect.records import Version, base_condition, is_withheld, text_hash
 from probe_stats.core.errors import InputError
-from probe_stats.study.bundle.withholding import is_withheld
 from probe_stats.study.folder.calls import own_spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.key import read_key

@@ -27,10 +27,10 @@ _KEPT_NOTES = ("fit-marked", "question-left-out")  # the report says the rest in
 
 
 def answer_questions(
-    study: StudyFolder, design: Design, human_sd: float, versions: Sequence[Version]
-) -> Answers:
+    study: StudyFolder, design: Design, human_sd: float, versions: Sequence[Version], found: Answers
+) -> None:
     """What study.toml asks now, and also what was registered, so that neither can be hidden."""
-    config, history, found = study.config, registrations(study), Answers()
+    config, history = study.config, registrations(study)
     first = before_scoring(history)
     settings = first.questions if first else FurtherQuestions(), config.questions
     machines = _among(design, list(config.judges), list(config.probes))
@@ -66,7 +66,6 @@ def answer_questions(
                 found.refits.append(PartialRefit(name, own, further, dict(ask.fixed)))
         if tables:
             found.tables[name] = pd.concat(tables, ignore_index=True)
-    return found
 
 
 def _among(design: Design, judges: list[str], conditions: list[str]) -> Design:

@@ -2,24 +2,26 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import count
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from probe_stats._version import METHOD
+from probe_stats.core.messages import Message
 from probe_stats.core.tables import write_file
 from probe_stats.study.folder.registration import FILE, current_design
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating import key as rating_key
 
 _FILE = ".made-from.json"
-_EDITED_BY_USERS = (".docx", ".xlsx")  # advice to analyse again would cost them their edits
+_EDITED_BY_USERS = (".docx", ".xlsx")
 
 
 class _Stamp(BaseModel):
-    records: str
-    files: dict[str, str]  # hashes, by path inside results/
+    records: str = ""
+    files: dict[str, str] = {}  # hashes, by path inside results/
 
 
 def records_hash(study: StudyFolder) -> str:
@@ -44,14 +46,28 @@ def results_hold(study: StudyFolder) -> bool:
         from probe_stats.study.bundle.unpack import check_files  # loads the statistics
 
         return not check_files(study.root)[1]
+    stamp = _read(study)
+    return stamp.records == records_hash(study) and all(
+        path.exists() if path.suffix in _EDITED_BY_USERS else _hash(path) == digest
+        for path, digest in ((study.results / name, own) for name, own in stamp.files.items())
+    )
+
+
+def keep_edits(study: StudyFolder, paths: Iterable[Path]) -> Iterator[str]:
+    """Rename each document that is not as the last analysis wrote it, and say so."""
+    hashes = _read(study).files
+    for path in paths:
+        if path.suffix in _EDITED_BY_USERS and _hash(path) != hashes.get(path.name):
+            names = (path.with_stem(f"{path.stem}-kept-{n}") for n in count(1))
+            kept = path.rename(next(name for name in names if not name.exists()))
+            yield Message("analyze-kept", file=path.name, kept=kept.name)
+
+
+def _read(study: StudyFolder) -> _Stamp:
     try:
-        stamp = _Stamp.model_validate_json((study.results / _FILE).read_bytes())
-        return stamp.records == records_hash(study) and all(
-            path.exists() if path.suffix in _EDITED_BY_USERS else _hash(path) == digest
-            for path, digest in ((study.results / name, own) for name, own in stamp.files.items())
-        )
+        return _Stamp.model_validate_json((study.results / _FILE).read_bytes())
     except (OSError, ValidationError):
-        return False
+        return _Stamp()
 
 
 def report_language(study: StudyFolder) -> str:

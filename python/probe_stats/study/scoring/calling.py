@@ -13,7 +13,7 @@ from probe_stats.collect.judges.prompts import Prompt
 from probe_stats.collect.judges.unscored import Watch
 from probe_stats.collect.llm import prices
 from probe_stats.collect.llm.ledger import Ledger
-from probe_stats.collect.records import Version, text_hash
+from probe_stats.collect.records import Version, is_withheld, text_hash
 from probe_stats.core.errors import Stopped
 from probe_stats.core.messages import Message
 from probe_stats.core.outcome import Outcome
@@ -121,6 +121,8 @@ class Caller:
         expected_models: Mapping[str, str],
     ) -> None:
         """Record the local judges' scores. Have the others answer once, before any is paid."""
+        if any(is_withheld(slot.version.text) for slot in slots):
+            raise Stopped("bundle-cannot-score")
         self._study, self._ledger, self._prompts = study, ledger, prompts
         self._clients: dict[str, Client] = {}
         for note in _notes(study.config, slots, ledger.receipts):

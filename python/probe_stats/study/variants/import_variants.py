@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from probe_stats.collect.records import ORIGINAL, Essay, Variant, base_condition
+from probe_stats.collect.records import ORIGINAL, Essay, Variant, base_condition, is_withheld
 from probe_stats.collect.text.asides import added_asides
 from probe_stats.collect.text.layout import is_garbled, joined_text, language_of_text, tidy_text
 from probe_stats.core.errors import InputError, listed, quoted
@@ -80,7 +80,7 @@ def import_variants(
     seen = {_identity(variant) for variant in study.variant_log if variant.method == "import"}
     added, empty, repairs = [], 0, defaultdict[str, list[str]](list)
     for key, (place, content) in rows.items():
-        if not content:
+        if not content or is_withheld(content):
             empty += 1
             continue
         original = essays[key[0]]

@@ -10,3 +10,4 @@ analyze-judges-differ = The judges clearly differ for { $conditions }, so read e
 analyze-questions = Also in the report: { $sections }.
 analyze-word = Word file
 analyze-tables = Tables
+analyze-kept = { $file } may hold changes of yours, so it is kept as { $kept }.

@@ -1,6 +1,5 @@
 bundle-help-out = The file to write.  [default: results/bundle.zip]
-bundle-wrote = The texts of { $withheld } of the { $essays } essays are withheld.
-    Publish this SHA-256 with the bundle: { $sha256 }
+bundle-wrote = Publish this SHA-256 with the bundle: { $sha256 }
 bundle-file = Bundle of { $n } files
 bundle-not-zip = The file name { $file } must end in .zip.
 bundle-holds-key = { $file } contains the API key from { $variable }, so no bundle was written.
@@ -17,7 +16,7 @@ bundle-readme = This is a probe-stats study, packed for publication. Open result
     Essays have neutral codes, reviewers are numbered, and people's notes are left out. A text that
     may not be published is replaced by [withheld sha256:...], by which anyone who has it can match
     it. One that could be guessed is replaced by [withheld hmac:...], whose key the authors keep.
-    results/preregistration.md was written again from registration.json, with the codes.
+bundle-readme-registered = results/preregistration.md was written again from registration.json, with the codes.
 bundle-help-author = An author for CITATION.cff. Can be repeated.
 bundle-not-open = This bundle does not meet the protocol, which requires open texts and raw replies. To include them, import the essays again as publishable, then make the bundle again. Do that only if the corpus's licence or the essays' writers (for a child, a parent) allow it. If not, say in your paper that the texts are withheld.
 bundle-licence = The bundle names no licence. Choose one that the essays' terms allow, and state it where you publish.
@@ -28,8 +27,9 @@ bundle-help = Analyse the study and pack it into a zip file with checksums, so t
 
     Essays appear under neutral codes. Their texts and the judges' replies are withheld, unless you import them with `corpus import --publishable`. The command first shows the free text that will be published, and in a terminal asks you to confirm.
 bundle-help-yes = Write the file without asking.
-bundle-readme-withheld = The texts of { $withheld } of the { $essays } essays are withheld, with their variants and the judges'
-    replies. So the results can be recomputed, but those essays cannot be scored again.
+bundle-readme-withheld = The texts of { $withheld } of the { $essays } essays are withheld, with their variants and the judges' replies.
+    So the results can be recomputed, but those essays cannot be scored again.
+bundle-open = The bundle has the texts of all { $essays } essays.
 bundle-text = The bundle will contain this free text. Check that it names nobody and holds no secret.
 bundle-text-title = Title:
 bundle-text-sources = Sources of the essays:
@@ -43,3 +43,5 @@ bundle-text-essays = { $n } publishable { PLURAL($n, "essay", "essays") } in ful
 bundle-confirm = Write the bundle?
 bundle-withheld = (withheld)
 bundle-no-source = The essays' recorded source may be a file's name, so it is left out. To name the source, give it when you import them again.
+bundle-cannot-score = Some of these texts were withheld from the bundle, so they cannot be scored again. Nothing was sent.
+    Start a study of your own with the bundle's settings, and import essays whose texts you have.

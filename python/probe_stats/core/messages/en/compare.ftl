@@ -24,15 +24,10 @@ compare-no-judges = No judge of A matches a judge of B. Name a pair with --judge
 compare-no-conditions = No condition has the same kind and dose in both studies. Name a pair with --condition NAME_IN_A=NAME_IN_B.
     A has { $a }. B has { $b }.
 compare-no-pairs = No effect has two complete pairs in each study.
-compare-changed = The files of bundle { $study } do not match their checksums: { $first } Run `verify` on it.
+compare-changed = THE BUNDLE'S FILES DO NOT MATCH THEIR CHECKSUMS. { $first } Run `verify` on it.
 compare-state = Study { $study }: { $state }
-compare-no-gate = In study { $study }, the gate has not been passed by { $judges }.
-compare-model-ratings = In study { $study }, some or all of the teachers' ratings were made by a model.
 compare-rescaled = B's scores were converted from { $b } to { $a }, in proportion. A judge may use another scale in another way, and that is part of each difference.
 compare-same-calls = The studies contain { $n } of the same calls, as a copied folder does. Those calls are not a replication.
 compare-other-variants = For the shared essays, { $n } of { $total } variants have different texts in A and B. That is part of each difference.
-compare-other-dose = The kind or the dose differs in { $conditions }. That is part of the difference.
 compare-unmatched = No match was found for { $a } in A, or for { $b } in B. To compare two of them, add for example { $example }.
-compare-other-pool = The two pools contain different judges.
-compare-teachers = The teachers' rows compare these teachers only, and not teachers in general.
 compare-left-out = Left out, because a study has too few complete pairs: { $rows }.

@@ -127,7 +127,7 @@ report-teachers-between = Teachers { $teacher } and { $other } on the originals:
 report-teachers-least = The two teachers who agree least on the originals are { $teacher } and { $other }: { $level } (QWK { $qwk }; n = { $n }).
 report-teachers-no-agreement = Agreement between teachers cannot be measured. That needs two teachers who scored the same originals.
 report-teachers-uneven = The teachers have not all scored the same texts (number of scores: { $counts }). Each teacher still has the same weight. Each teacher's own effects are under “{ $section }”.
-report-teachers-model-labelled = Some or all of these ratings are model-labelled, not given by a teacher.
+report-teachers-model-labelled = Some or all of the teachers' ratings are model-labelled, not given by a teacher.
 report-teachers-pairwise = The teachers gave scores, while the judges chose between two texts. Only the directions of their effects can be compared.
 report-teacher-agreement-table = Agreement between teachers
 report-teacher-agreement-caption = Agreement between teachers on the originals, with a 95% jackknife interval for QWK.
@@ -267,7 +267,7 @@ report-published-caption = This study's results are for “{ $judge }”, with 9
 report-references-title = References
 report-references-checked = Each entry was checked against citation records, and not against the full paper. Read a paper before you cite it.
 report-prompts-title = Prompts
-report-prompts-lead = These are the study's registered files. A name in braces is filled in for each call, and a band of the rubric is given in points of the scale. A judge that scores by token probabilities is not asked for a reason.
+report-prompts-lead = These are the prompts that the study used. A name in braces is filled in for each call, and a band of the rubric is given in points of the scale. A judge that scores by token probabilities is not asked for a reason.
 report-criteria-title = The checklist
 report-examples-title = An example of each change
 report-examples-lead = Each example is the first essay, by its id, that has this variant and may be published. Added text is underlined, and removed text is struck out.

@@ -10,3 +10,4 @@ analyze-judges-differ = 在 { $conditions } 上各评审的效应明显不同，
 analyze-questions = 报告中还有：{ $sections }。
 analyze-word = Word 文档
 analyze-tables = 表格
+analyze-kept = { $file } 里可能有你做的修改，已改名为 { $kept } 保留。

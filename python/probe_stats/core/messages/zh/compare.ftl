@@ -24,15 +24,10 @@ compare-no-judges = A 和 B 的评审无法对应。请用“--judge A中的名�
 compare-no-conditions = 两项研究没有类型和剂量都相同的条件。请用“--condition A中的名称=B中的名称”指定一对。
     A 有 { $a }；B 有 { $b }。
 compare-no-pairs = 没有哪个效应在两项研究中各有两个完整配对。
-compare-changed = 复现包 { $study } 的文件与校验和不符：{ $first }请对它运行 `verify`。
+compare-changed = 复现包的文件与校验和不符：{ $first }请对它运行 `verify`。
 compare-state = 研究 { $study }：{ $state }
-compare-no-gate = 研究 { $study } 中，{ $judges } 没有通过评分校验。
-compare-model-ratings = 研究 { $study } 的教师评分有一部分或全部由模型给出。
 compare-rescaled = B 的分数已按比例从 { $b } 换算到 { $a }。评审在不同的分数范围下打分方式可能不同，这也包含在各项差异之中。
 compare-same-calls = 两项研究有 { $n } 次调用是同一条记录（复制文件夹就会如此），这些调用不能算作重复实验。
 compare-other-variants = 共有作文的 { $total } 篇扰动文本中，有 { $n } 篇在 A 和 B 中不同，这也包含在各项差异之中。
-compare-other-dose = { $conditions } 的类型或剂量不同，这也包含在差异之中。
 compare-unmatched = A 中的 { $a } 和 B 中的 { $b } 没有找到对应项。如需比较，可加上 { $example } 这样的选项。
-compare-other-pool = 两项研究合并的评审不同。
-compare-teachers = 教师各行只比较这几位教师，不能推广到一般教师。
 compare-left-out = 因某项研究的完整配对太少而未纳入：{ $rows }。

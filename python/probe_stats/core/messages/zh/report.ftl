@@ -127,7 +127,7 @@ report-teachers-between = 教师 { $teacher } 与 { $other } 对原文的评分{
 report-teachers-least = 各位教师中分歧最大的是 { $teacher } 与 { $other }，两人对原文的评分{ $level }（QWK { $qwk }，n = { $n }）。
 report-teachers-no-agreement = 无法计算教师之间的一致性：这需要两位教师评过同一批原文。
 report-teachers-uneven = 各位教师评过的文本不同（分数个数：{ $counts }）。每位教师的权重仍然相同。每位教师的效应见“{ $section }”。
-report-teachers-model-labelled = 这些评分部分或全部由模型标注，并非教师给出。
+report-teachers-model-labelled = 列为“教师”的评分有部分或全部由模型标注，并非教师所给。
 report-teachers-pairwise = 教师给的是分数，评审做的是成对比较，因此两者只能比较方向。
 report-teacher-agreement-table = 教师之间的一致性
 report-teacher-agreement-caption = 教师对原文评分的一致性，方括号内为 QWK 的 95% 刀切法区间。
@@ -271,7 +271,7 @@ report-published-caption = 本研究一列是“{ $judge }”的结果，方括�
 report-references-title = 参考文献
 report-references-checked = 各条目已与引文记录核对，但未核对论文全文。引用前请阅读原文。
 report-prompts-title = 提示词
-report-prompts-lead = 以下是本研究预注册的提示词文件。花括号中的名称在每次调用时替换为相应内容，评分标准的等级区间换算为分数。按 token 概率计分的评审不必写理由。
+report-prompts-lead = 以下是本研究所用的提示词。花括号中的名称在每次调用时替换为相应内容，评分标准的等级区间换算为分数。按 token 概率计分的评审不必写理由。
 report-criteria-title = 核对清单
 report-examples-title = 扰动示例
 report-examples-lead = 每个示例取有该扰动文本且可以公开的作文中编号最靠前的一篇。加下划线的是增加的文字，加删除线的是删去的文字。
