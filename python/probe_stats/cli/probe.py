@@ -77,6 +77,6 @@ def _agrees() -> bool:
 
 # The essays are read as `corpus import` reads them.
 for option in map(copy, import_.params):
-    if isinstance(option, click.Option) and option.name != "study":
+    if isinstance(option, click.Option) and option.name not in ("study", "replace"):
         option.help = Message(f"corpus-import-help-{option.opts[0].lstrip('-')}")
         command.params.append(option)

@@ -223,8 +223,7 @@ def choice(**message):
         (Completion('{"ready": true}', model="other.gguf"), ["call-other-model"]),
         (choice(content='{"ready": true}', reasoning="Easy."), ["call-thinks"]),
         ('[THINK]Easy.[/THINK]{"ready": true}', ["call-thinks"]),
-        ('<ponder>Easy.</ponder>{"ready": true}', ["call-test-unreadable"]),
-        ("Hello!", ["call-test-unreadable"]),
+        ("Hello!", []),  # the run goes on, and stops if the essays get no score either
         (Completion("Well", "length"), ["call-advice-truncated"]),
     ],
 )

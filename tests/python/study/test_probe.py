@@ -4,18 +4,19 @@ import csv
 import json
 import socket
 import sys
+from collections import Counter
 
 import pytest
 from click.testing import CliRunner
 
 import probe_stats as ps
 from probe_stats.cli import cli
+from probe_stats.collect.llm.wire import KEY_VARIABLE
 from probe_stats.core.messages import code_of
 from probe_stats.core.resources import DATA
 from probe_stats.core.tables import write_file
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.probe import steps
-from probe_stats.study.probe.judges import KEY_VARIABLE
 from probe_stats.study.scoring.score import score
 from probe_stats.study.setup.init import init
 from support import invoke
@@ -141,8 +142,32 @@ def test_a_wrong_column_is_put_right_by_naming_the_right_one(probe, essays, serv
     assert [essay.text[:9] for essay in probe().essays().values()] == [
         row["text"][:9] for row in ROWS[:3]
     ]
-    with refused("corpus-id-taken"):  # now they are paid for
-        probe(text="remark")
+
+
+def test_an_essay_that_has_left_the_file_is_not_sent(probe, essays, server):
+    write(essays, ROWS[:4])
+    with refused("probe-needs-yes", ps.Stopped):
+        probe(yes=False)
+    write(essays, ROWS[1:4])
+    assert [*probe().essays()] == [row["essay"] for row in ROWS[1:4]]
+    assert not any(ROWS[0]["text"][:20] in request.prompt for request in server.requests)
+
+
+def test_the_schools_whole_prompt_can_take_the_place_of_ours(probe, server, tmp_path):
+    (whole := tmp_path / "whole.txt").write_text("请评分：\n{{essay}}", "utf-8")
+    (rubric := tmp_path / "rubric.txt").write_text("从严评分。", "utf-8")
+    assert probe(rubric=whole, prompts=[rubric]).config.reprompted == {"m+rubric": "m"}
+    assert Counter(r.prompt[:3] for r in server.requests) == {"请评分": 27, "从严评": 27}
+    assert probe(rubric=rubric, repeats=1).config.judges["m"].files == ()
+    assert server.requests[-1].prompt.startswith("从严评分。")
+
+
+def test_a_wrong_key_is_to_be_set_again_where_it_came_from(probe, server, monkeypatch):
+    monkeypatch.setenv(KEY_VARIABLE, "a-wrong-key")
+    server.own_preflight, server.reply = True, lambda request: error(401)
+    with pytest.raises(ps.Stopped) as stop:
+        probe()
+    assert (stop.value.actions[0].step, stop.value.actions[0].arguments) == ("key", (KEY_VARIABLE,))
 
 
 def test_a_sheet_of_marks_alone_corrects_them_and_no_step_is_advised(probe, essays):

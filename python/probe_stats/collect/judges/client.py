@@ -10,13 +10,14 @@ from typing import Any
 
 from probe_stats.collect.calls import READER, Call, Receipt, digest
 from probe_stats.collect.judges import outage
-from probe_stats.collect.judges.answer import REASONING_END, Unreadable, find_answer
+from probe_stats.collect.judges.answer import REASONING_END
 from probe_stats.collect.judges.judge import Judge
 from probe_stats.collect.judges.parse import reading
 from probe_stats.collect.llm.ledger import Ledger
-from probe_stats.collect.llm.providers import PROVIDERS, Turn
+from probe_stats.collect.llm.providers import PROVIDERS, Provider, Turn
 from probe_stats.collect.llm.replies import ACTIONS, Reply, may_be_cut
 from probe_stats.collect.llm.waiting import PATIENCE, Silence
+from probe_stats.collect.llm.wire import KEY_VARIABLE, key_variables
 from probe_stats.collect.perturb.rewriting import OPEN
 from probe_stats.core.errors import Stopped, quoted
 from probe_stats.core.messages import Message, catalogue, joined
@@ -50,6 +51,7 @@ class Client:
         then, now = self.judge.preset or {}, judge.preset or {}
         if changed := [key for key in then | now if then.get(key) != now.get(key)]:
             ledger.notify(Message("call-earlier-preset", judge=name, fields=changed))
+        self._thinking_limit = PROVIDERS.get(judge.provider, Provider()).thinking_limit
         self._limit_name = self._thinking_limit if judge.thinks else "max_tokens"
         self._costliest = 0.0  # to set aside, once a reply has gone past its limit
         self._whole_counts: set[int] = set()
@@ -67,11 +69,6 @@ class Client:
             scored = old.outcome == "ok" and old.purpose != "preflight"
             if scored and (old.judge, old.provider, old.requested_model) == whose:
                 self._change(old.returned_model, old.fingerprint)
-
-    @property
-    def _thinking_limit(self) -> str:
-        preset = PROVIDERS.get(self.judge.provider)
-        return preset.thinking_limit if preset else "max_tokens"
 
     def preflight(self, scale: Scale | None = None) -> None:
         """One small call, so that a wrong key, model or balance shows before the run starts."""
@@ -317,6 +314,7 @@ def advice_on(failure: str, name: str, judge: Judge, call: Receipt | None = None
     return Message(
         code,
         judge=name,
+        variable=next(iter(key_variables(judge)), KEY_VARIABLE),
         table=name if name == REWRITER else f"judges.{name}",
         timeout=min(2 * judge.timeout, 3600),
         concurrency=max(judge.concurrency // 2, 1),
@@ -365,12 +363,3 @@ def _remarks(name: str, judge: Judge, reply: Reply) -> Iterator[str]:
         yield Message("call-thinks", judge=name)
     if reply.failure == "truncated":
         yield advice_on("truncated", name, judge)
-    elif not _has_object(reply.text):
-        yield Message("call-test-unreadable", judge=name, said=quoted(reply.text, 60))
-
-
-def _has_object(text: str) -> bool:
-    try:
-        return bool(find_answer(text).objects)
-    except Unreadable:
-        return False

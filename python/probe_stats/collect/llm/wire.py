@@ -13,11 +13,12 @@ from typing import Any
 
 from probe_stats._version import __version__
 from probe_stats.collect.judges.judge import Judge
-from probe_stats.collect.llm.providers import PROVIDERS
+from probe_stats.collect.llm.providers import PROVIDERS, Provider
 from probe_stats.collect.llm.replies import MAX_REPLY_BYTES, Reply, read_reply
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import joined
 
+KEY_VARIABLE = "PROBE_STATS_API_KEY"  # suggested for a server that has no preset
 _SHORTEST_SECRET = 8  # local servers take placeholders such as "x", which must not be blanked out
 _SHORTEST_KEY = 12  # a placeholder such as "lm-studio" may also be a part of a model's name
 _KEY_SHAPE = re.compile(
@@ -29,7 +30,8 @@ _KEY_SHAPE = re.compile(
 
 
 def key_variables(judge: Judge) -> tuple[str, ...]:
-    return (judge.api_key_env,) if judge.api_key_env else PROVIDERS[judge.provider].key_variables
+    preset = PROVIDERS.get(judge.provider, Provider())
+    return (judge.api_key_env,) if judge.api_key_env else preset.key_variables
 
 
 def address(judge: Judge) -> str:

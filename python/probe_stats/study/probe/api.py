@@ -16,7 +16,7 @@ from probe_stats.study.results.analyze import Analysed
 
 _READING = {
     *("essay", "text", "title", "task", "human", "human_scale", "task_text", "scores", "sheet"),
-    *("essay_set", "source", "publishable", "replace"),
+    *("essay_set", "source", "publishable"),
 }
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from probe_stats.collect.judges.judge import PromptlessJudge
 from probe_stats.collect.judges.kinds.baseline import MIN_ESSAYS
 from probe_stats.collect.judges.prompts import load_prompt
 from probe_stats.collect.llm.providers import PROVIDERS
+from probe_stats.collect.llm.wire import KEY_VARIABLE
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.resources import DATA
 from probe_stats.core.tables import fold, read_text, write_file
@@ -23,10 +23,11 @@ from probe_stats.study.scoring.slots import study_prompt
 from probe_stats.study.setup.init import numbered
 from probe_stats.study.setup.settings import presets, set_values, vacant_name
 
-KEY_VARIABLE = "PROBE_STATS_API_KEY"  # for a server that is named by its address
 STAND_IN = "baseline"
 _MAX_PROMPT_BYTES = 1_000_000
 _ESSAY_LINE = re.compile(r".*\{\{\s*essay\s*\}\}.*")
+_RUBRIC = re.compile(r"\{\{\s*rubric\s*\}\}")
+_OWN_TEMPLATE = "prompts/probe/grader/template.txt"
 _WHO = ("provider", "model", "base_url", "command")  # another of these is another grader
 Table = dict[str, Any]  # of study.toml
 
@@ -147,7 +148,7 @@ def read_prompt(path: Path) -> str:
 
 def remedies(study: StudyFolder) -> Iterator[tuple[str, str]]:
     """By name, the grader's template with a remedy after the essay, where it is read last."""
-    template = study_prompt(study, next(iter(study.config.judges.values()))).template
+    template = _template(study)
     for path in sorted((DATA / "remedies").glob(f"*.{study.config.language}.txt")):
         remedy = read_text(path).strip()
         yield path.name.partition(".")[0], _ESSAY_LINE.sub(rf"\g<0>\n\n{remedy}", template, 1)
@@ -169,36 +170,63 @@ def without_prompts(study: StudyFolder) -> StudyFolder:
     return set_values(study, {("judges", name): None for name in added_prompts(study)})
 
 
-def set_prompts(study: StudyFolder, prompts: Sequence[tuple[str, str]]) -> StudyFolder:
-    """A further judge GRADER+NAME for each name and text.
+def set_rubric(study: StudyFolder, text: str) -> StudyFolder:
+    """The study's rubric; or the grader's own template, if the text is a whole one."""
+    grader = _prompted(study)
+    part, text = _checked(study, text, _OWN_TEMPLATE)
+    if part == "template":
+        write_file(study.root / _OWN_TEMPLATE, text)
+        return set_values(study, {("judges", grader, "template"): _OWN_TEMPLATE})
+    write_file(study.root / f"prompts/scoring/rubric.{study.config.language}.txt", text)
+    was_whole = study.config.judges[grader].template == _OWN_TEMPLATE
+    return set_values(
+        study, _keys(grader, {"rubric": None} | ({"template": None} if was_whole else {}))
+    )
 
-    A text with {{essay}} is a whole template. Any other is a rubric.
-    """
-    grader, judge = next(iter(study.config.judges.items()))
-    if prompts and (isinstance(judge, PromptlessJudge) or not judge.is_called):
-        raise InputError("probe-takes-no-prompt", judge=grader)
+
+def set_prompts(study: StudyFolder, prompts: Sequence[tuple[str, str]]) -> StudyFolder:
+    """A further judge GRADER+NAME for each name and text."""
     values: dict[tuple[str, ...], object] = {}
-    shared, files = judge.model_dump(exclude_unset=True), dict[str, str]()
+    files: dict[str, str] = {}
     taken = {*map(fold, study.config.judges), *study.config.files}
     for given, text in prompts:
+        grader = _prompted(study)
         stems = numbered(re.sub(r"[\W_]+", "-", given).strip("-")[:40].lower() or "prompt")
         stem = next(s for s in stems if not {fold(f"{grader}+{s}"), _file(s)} & {*taken, *files})
-        part = "template" if _ESSAY_LINE.search(text) else "rubric"
-        if part == "template" and "json" not in text.lower():  # so that the reply can be read
-            text += "\n\n" + study.prompt("scoring/template.txt").strip().rpartition("\n\n")[2]
-        files[file := _file(stem)] = text
-        check_prompt(study, text, *((file, None) if part == "template" else (None, file)))
-        values |= _keys(f"{grader}+{stem}", shared | {part: file})
+        part, files[_file(stem)] = _checked(study, text, _file(stem))
+        table = study.config.judges[grader].model_dump(exclude_unset=True)
+        if part == "rubric" and not _RUBRIC.search(_template(study)):
+            del table["template"]  # the grader's own has no place for a rubric
+        values |= _keys(f"{grader}+{stem}", table | {part: _file(stem)})
     for file, text in files.items():
         write_file(study.root / file, text)
     return set_values(study, values)
 
 
-def check_prompt(study: StudyFolder, text: str, template: str | None, rubric: str | None) -> None:
-    """Before `text` becomes one of these files, so that a faulty one leaves no trace."""
+def _prompted(study: StudyFolder) -> str:
+    """The grader's name, if it is given a prompt."""
+    name, judge = next(iter(study.config.judges.items()), (STAND_IN, None))
+    if judge is None or "template" not in judge.takes:
+        raise InputError("probe-takes-no-prompt", judge=name)
+    return name
+
+
+def _template(study: StudyFolder) -> str:
+    return study_prompt(study, next(iter(study.config.judges.values()))).template
+
+
+def _checked(study: StudyFolder, text: str, file: str) -> tuple[str, str]:
+    """Whether it is a "template", which holds {{essay}}, or a "rubric"; and the text to write.
+
+    It is checked before it is written, so that a faulty one leaves no trace.
+    """
+    part = "template" if _ESSAY_LINE.search(text) else "rubric"
+    if part == "template" and "json" not in text.lower():  # so that the reply can be read
+        text += "\n\n" + study.prompt("scoring/template.txt").strip().rpartition("\n\n")[2]
 
     def read(name: str) -> str:
-        return text if f"prompts/{name}" in (template, rubric) else study.prompt(name)
+        return text if f"prompts/{name}" == file else study.prompt(name)
 
-    config = study.config
-    load_prompt(read, "scoring", f"rubric.{config.language}", config.scale, template, rubric)
+    config, own = study.config, (file, None) if part == "template" else (None, file)
+    load_prompt(read, "scoring", f"rubric.{config.language}", config.scale, *own)
+    return part, text

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.collect.llm.providers import PROVIDERS
-from probe_stats.collect.llm.wire import api_key, key_variables
+from probe_stats.collect.llm.wire import KEY_VARIABLE, api_key, key_variables
 from probe_stats.collect.text.layout import language_of_text
 from probe_stats.core.errors import InputError, Stopped, listed, quoted
 from probe_stats.core.messages import Message, joined, words
 from probe_stats.core.outcome import Outcome
-from probe_stats.core.tables import write_file
 from probe_stats.effects.trust.groups import SMALLEST_GROUP
 from probe_stats.study.corpus.clean import clean_corpus
 from probe_stats.study.corpus.documents import read_corpus
+from probe_stats.study.corpus.edit import remove_essays
 from probe_stats.study.corpus.entries import Entry
 from probe_stats.study.corpus.freeze import PROTOCOL_SIZE, freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
@@ -25,7 +25,7 @@ from probe_stats.study.folder.config import FORMAT
 from probe_stats.study.folder.records import span
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.probe import judges
-from probe_stats.study.scoring.score import dry_run, score
+from probe_stats.study.scoring import score as scoring
 from probe_stats.study.setup.init import init
 from probe_stats.study.setup.settings import set_values
 from probe_stats.study.variants.perturb import Request, make_variants
@@ -115,15 +115,23 @@ def prepare(essays: Path, root: Path, choices: Choices) -> tuple[StudyFolder, Pl
     if not marks:
         reading["human_scale"] = choices.scale or _declared_before(study)
     study = _with_settings(study, choices, marks)
-    if not judges.has_answers(study):  # a wrong file or column can still be put right
-        reading["replace"] = True
-    outcome = Outcome(notes=import_corpus(study, essays, read=read, **reading).notes)
+    imported = import_corpus(study, essays, read=read, **reading | {"replace": True})
+    if not all(entry.score_only for entry in entries):
+        _keep_only(study, {essay.essay for essay in imported.essays})
+    outcome = Outcome(notes=imported.notes)
     outcome += arrange(study, choices.n, prompts, choices.remedies)
     study = StudyFolder(root, choices.allow_commands or bool(choices.grader.command))
     for name, judge in study.config.judges.items():
         if judge.provider in PROVIDERS:
             api_key(name, judge)  # before the question, and not after it
     return study, quote(study, outcome)
+
+
+def _keep_only(study: StudyFolder, named: set[str]) -> None:
+    """An essay that has left the user's file is not sent again. Its calls stay on record."""
+    if gone := [name for name in study.essays() if name not in named]:
+        (study.root / "freeze.json").unlink(missing_ok=True)  # `arrange` draws the sample anew
+        remove_essays(study, gone)
 
 
 def _declared_before(study: StudyFolder) -> Ends | None:
@@ -162,11 +170,7 @@ def _with_settings(study: StudyFolder, choices: Choices, marks: Ends | None) -> 
     }
     values: dict[tuple[str, ...], object] = {key: own for key, own in given.items() if own}
     study = set_values(study, values | {("by",): choices.by or None})
-    if choices.rubric:
-        text, file = judges.read_prompt(choices.rubric), f"rubric.{study.config.language}.txt"
-        judges.check_prompt(study, text, None, f"prompts/scoring/{file}")
-        write_file(study.root / "prompts" / "scoring" / file, text)
-    return study
+    return judges.set_rubric(study, judges.read_prompt(choices.rubric)) if choices.rubric else study
 
 
 def arrange(
@@ -192,7 +196,7 @@ def arrange(
 
 def quote(study: StudyFolder, before: Outcome) -> Plan:
     """`before` is what the free steps had to say."""
-    dry, outcome = dry_run(study), Outcome([*_about(study)]) + before
+    dry, outcome = scoring.quote(study), Outcome([*_about(study)]) + before
     called = [name for name in dry.estimates if study.config.judges[name].is_called]
     if calls := sum(dry.estimates[name].calls for name in called):
         outcome += dry.outcome(study)
@@ -224,7 +228,7 @@ def advising(study: StudyFolder) -> Iterator[None]:
         name, judge = next(iter(study.config.judges.items()))
         keys = {key for action in stop.actions for key in action.options}
         if "api_key_env" in keys and not key_variables(judge):
-            variables = dict.fromkeys(("variable", "variables"), judges.KEY_VARIABLE)
+            variables = dict.fromkeys(("variable", "variables"), KEY_VARIABLE)
             raise Stopped("call-key-missing", judge=name, **variables) from None
         if keys & {"model", "base_url"}:
             raise Stopped(joined([stop.message, Message("probe-correct")], "line")) from None
@@ -237,6 +241,6 @@ def finish(
     """Send the calls that the records lack, and analyse."""
     from probe_stats.study.results.analyze import analyze  # loads the statistics
 
-    for note in score(study, listener=listener).notes:
+    for note in scoring.score(study, listener=listener).notes:
         listener.notify(note)
     return analyze(study, language, listener)

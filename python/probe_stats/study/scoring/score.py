@@ -25,7 +25,7 @@ from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.scoring.drift import drift_rows, drift_slots
 from probe_stats.study.scoring.gate_state import check_gate
 from probe_stats.study.scoring.pilot_rows import current_pilot, pilot_gaps
-from probe_stats.study.scoring.reread import reread
+from probe_stats.study.scoring.reread import reread, with_outages
 from probe_stats.study.scoring.slots import Slot, judge_prompts
 from probe_stats.study.tables import LOST_CALLS, lost_call_rows
 
@@ -57,6 +57,7 @@ class Scored:
         if affected := {cell.judge for cell in tally.cells if cell.failed}:
             rows = lost_call_rows(cell for cell in tally.cells if cell.judge in affected)
             outcome.said.append(LOST_CALLS.of(rows))
+            outcome.notes.insert(0, Message("score-uneven-failures"))
         done, failed, sent = (f"{n:,}" for n in (tally.done, tally.failed, self.sent))
         total = Message("score-done", done=done, failed=failed, sent=sent, spent=self.spend.line)
         outcome.said += [total, *(line for line in self.drift if code_of(line) == "drift-none")]
@@ -89,17 +90,12 @@ def score(
 ) -> Scored:
     """`essays` limits a pilot to so many. The table is written even when the run is stopped."""
     config = study.config
-    _check_settings(study, pilot, essays)
-    expected_models = {}
-    if not pilot:
-        check_registration(study)
-        expected_models = check_gate(study)
-    versions = _versions(study.for_pilot() if pilot and not on_sample else study, not pilot, essays)
-    slots = scores.plan(study, pilot, versions)
+    slots, expected_models, notes = _planned(study, pilot, essays, on_sample)
+    for note in notes:
+        listener.notify(note)
     reread(study, listener)
     with open_ledger(study, listener) as ledger:
         pending = scores.unsettled(config, slots, ledger.receipts)
-        check_clean(slot.version.essay for slot in pending)
         start, end = ([], []) if pilot else drift_slots(config, slots, pending, ledger.receipts)
         try:
             caller = Caller(study, ledger, judge_prompts(study), pending, expected_models)
@@ -113,8 +109,6 @@ def score(
             with suppress(InputError):  # a full disk must not hide why the run stopped
                 _write_table(study, slots, ledger.receipts, pilot)
             raise
-        if not pilot and (waiting := _unreviewed(study, versions)):
-            listener.notify(Message("score-left-out", n=waiting))
         keys = {slot.key for slot in slots}
         used = [call for call in ledger.receipts if call.key in keys]
         counts = scores.tally(config, slots, used)
@@ -141,8 +135,6 @@ def _write_table(
 
 
 def _notes(study: StudyFolder, counts: scores.Tally) -> Iterator[str]:
-    if counts.failed:
-        yield Message("score-uneven-failures")
     for name in dict.fromkeys(cell.judge for cell in counts.cells if "truncated" in cell.failures):
         yield advice_on("truncated", name, study.config.judges[name])
     if counts.resendable:
@@ -154,45 +146,55 @@ def _notes(study: StudyFolder, counts: scores.Tally) -> Iterator[str]:
 def dry_run(
     study: StudyFolder, pilot: bool = False, essays: int | None = None, on_sample: bool = False
 ) -> DryRun:
-    """Looks ahead: it needs no key, registration, review or gate, and writes nothing."""
-    _check_settings(study, pilot, essays)
-    versions = _versions(study.for_pilot() if pilot and not on_sample else study, False, essays)
-    slots = scores.plan(study, pilot, versions)
-    if pilot:
-        return estimate(study, judge_prompts(study), slots)
-    dry = _with_drift(study, slots)
-    dry.notes.extend(_reserve_cost(study, slots))
-    if waiting := _unreviewed(study, study.versions()):
-        dry.notes.append(Message("score-included", n=waiting))
-    for check in (check_registration, check_gate):
-        try:
-            check(study)
-        except Stopped as obstacle:
-            dry.notes.append(obstacle.message)
-    return dry
+    """The `quote`. If `score` would stop, it says why, and looks ahead to all the variants."""
+    try:
+        return quote(study, pilot, essays, on_sample)
+    except Stopped as obstacle:
+        if pilot:
+            raise
+        dry = _whole_run(study, scores.plan(study, False, _versions(study, False, None)))
+        if waiting := _unreviewed(study, study.versions()):
+            dry.notes.append(Message("score-included", n=waiting))
+        dry.notes.append(obstacle.message)
+        return dry
 
 
-def quote(study: StudyFolder) -> DryRun:
+def quote(
+    study: StudyFolder, pilot: bool = False, essays: int | None = None, on_sample: bool = False
+) -> DryRun:
     """The very calls that `score` would make now. It stops wherever `score` would."""
-    _check_settings(study, False, None)
-    check_registration(study)
-    check_gate(study)
-    slots = scores.plan(study, False, versions := _versions(study, True, None))
-    pending = scores.unsettled(study.config, slots, read_receipts(study))
-    check_clean(slot.version.essay for slot in pending)
-    dry = _with_drift(study, slots)
-    if waiting := _unreviewed(study, versions):
-        dry.notes.append(Message("score-left-out", n=waiting))
+    slots, _, notes = _planned(study, pilot, essays, on_sample)
+    dry = estimate(study, judge_prompts(study), slots) if pilot else _whole_run(study, slots)
+    dry.notes.extend(notes)
     return dry
 
 
-def _with_drift(study: StudyFolder, slots: list[Slot]) -> DryRun:
+def _planned(
+    study: StudyFolder, pilot: bool, essays: int | None, on_sample: bool
+) -> tuple[list[Slot], dict[str, str], list[str]]:
+    """The slots, the model that passed the gate for each judge, and what to know before paying."""
+    check_judges(study.config, required=True)
+    if essays is not None and not pilot:
+        raise InputError("score-limit")
+    if not pilot:
+        check_registration(study)
+    expected_models = {} if pilot else check_gate(study)
+    versions = _versions(study.for_pilot() if pilot and not on_sample else study, not pilot, essays)
+    slots = scores.plan(study, pilot, versions)
+    pending = scores.unsettled(study.config, slots, with_outages(read_receipts(study)))
+    check_clean(slot.version.essay for slot in pending)
+    waiting = 0 if pilot else _unreviewed(study, versions)
+    return slots, expected_models, [Message("score-left-out", n=waiting)] if waiting else []
+
+
+def _whole_run(study: StudyFolder, slots: list[Slot]) -> DryRun:
     receipts = read_receipts(study)
     pending = scores.unsettled(study.config, slots, receipts)
     checks = [*chain(*drift_slots(study.config, slots, pending, receipts))]
     dry = estimate(study, judge_prompts(study), [*slots, *checks])
     if checks:
         dry.notes.append(Message("drift-included", n=len(checks)))
+    dry.notes.extend(_reserve_cost(study, slots))
     return dry
 
 
@@ -204,12 +206,6 @@ def _reserve_cost(study: StudyFolder, slots: list[Slot]) -> Iterator[str]:
         if total := estimate(study, judge_prompts(study), main, answered_too=True).likely_cost:
             cost, currency = f"{total * n / essays:.2f}", study.config.budget.currency
             yield Message("freeze-reserve-cost", n=n, cost=cost, currency=currency)
-
-
-def _check_settings(study: StudyFolder, pilot: bool, essays: int | None) -> None:
-    check_judges(study.config, required=True)
-    if essays is not None and not pilot:
-        raise InputError("score-limit")
 
 
 def _versions(study: StudyFolder, approved_only: bool, essays: int | None) -> list[Version]:
