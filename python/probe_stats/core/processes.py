@@ -18,12 +18,15 @@ if sys.platform == "win32":
 
     _APART: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
     _kernel = ctypes.WinDLL("kernel32")
-    _kernel.CreateJobObjectW.restype = HANDLE
+    _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = HANDLE
+    _RIGHTS = 0x0100 | 0x0001  # PROCESS_SET_QUOTA and PROCESS_TERMINATE, which a job needs
 
-    def _group(process: Any) -> int:
-        """A job object, which the process's own children join."""
+    def _group(pid: int) -> int:
+        """A job object, which the process's own children join. Popen keeps the pid from reuse."""
         job = _kernel.CreateJobObjectW(None, None)
-        _kernel.AssignProcessToJobObject(HANDLE(job), HANDLE(process._handle))
+        process = HANDLE(_kernel.OpenProcess(_RIGHTS, False, pid))
+        _kernel.AssignProcessToJobObject(HANDLE(job), process)
+        _kernel.CloseHandle(process)
         return job
 
     def _end_group(group: int) -> None:
@@ -33,8 +36,8 @@ if sys.platform == "win32":
 else:
     _APART: dict[str, Any] = {"start_new_session": True}
 
-    def _group(process: Any) -> int:
-        return process.pid
+    def _group(pid: int) -> int:
+        return pid
 
     def _end_group(group: int) -> None:
         os.killpg(group, signal.SIGKILL)
@@ -46,7 +49,7 @@ class ProcessTree(subprocess.Popen[bytes]):
     def __init__(self, command: Sequence[str], **options: Any) -> None:
         super().__init__(command, **_APART, **options)
         # Taken once, as the number is then free for reuse; and never by a fork of this process.
-        self._groups = {os.getpid(): _group(self)}
+        self._groups = {os.getpid(): _group(self.pid)}
 
     def end(self) -> None:
         with suppress(KeyError, OSError):

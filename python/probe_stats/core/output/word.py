@@ -5,9 +5,11 @@ import re
 from collections.abc import Sequence
 from copy import deepcopy
 from datetime import UTC, datetime
+from typing import Any
 
 from docx.shared import Cm, Emu, Inches, Pt
 from docx.text.paragraph import Paragraph
+from docx.text.run import Run
 
 from probe_stats.core.output.parts import Grid, Passage, Plot, Report, Section
 from probe_stats.core.output.text import display_width
@@ -45,6 +47,7 @@ class _WordWriter:
     def __init__(self, report: Report) -> None:
         self.document = blank_document(report.language, report.sheet)
         self.tallest = _TALLEST_ON_A_SHEET if report.sheet else _TALLEST_FIGURE
+        self.three_lines = self.document.styles["Three Lines"]
         about, page = self.document.core_properties, self.document.sections[0]
         about.title, about.author, about.comments = xml_text(report.title)[:255], "", "probe-stats"
         about.created = about.modified = datetime.now(UTC)
@@ -81,8 +84,8 @@ class _WordWriter:
         width, height = map(Inches, chart.figure.get_size_inches())
         shrunk = min(1, TEXT_WIDTH / width, self.tallest / height)
         run = self.paragraph("Figure").add_run()
-        picture = run.add_picture(io.BytesIO(chart.images["png"]), Emu(int(width * shrunk)))
-        picture._inline.docPr.set("descr", xml_text(chart.title))
+        run.add_picture(io.BytesIO(chart.images["png"]), Emu(int(width * shrunk)))
+        _xml(run).xpath(".//wp:docPr")[0].set("descr", xml_text(chart.title))
         self.caption(chart, bool(chart.caption))
         if chart.caption:
             self.paragraph("Note", chart.caption)
@@ -90,25 +93,25 @@ class _WordWriter:
     def grid(self, grid: Grid) -> None:
         self.caption(grid, True)
         table = self.document.add_table(0, len(grid.header))
-        table._tbl.tblStyle_val, table.autofit = "ThreeLines", False
+        table.style, table.autofit = self.three_lines, False
         for column, width in zip(table.columns, _widths(grid), strict=True):
             column.width = Emu(int(width))
-        blank = table.add_row()  # copied for each line, which is much quicker than building it
-        blank._tr.get_or_add_trPr().append(element("cantSplit"))
-        for place, cell in enumerate(blank.cells):
-            _filled(
-                cell.paragraphs[0], "Table Text" if place < grid.left else "Table Figure"
-            ).add_run()
+        for place, cell in enumerate(table.add_row().cells):
+            style = "Table Text" if place < grid.left else "Table Figure"
+            run = _filled(cell.paragraphs[0], style).add_run()
+        # This row is copied for each line, which is much quicker than building it.
+        (blank,) = _xml(run).xpath("ancestor::w:tr")
+        blank.get_or_add_trPr().append(element("cantSplit"))
         lines = [grid.header, *grid.rows]
         for number, line in enumerate(lines):
-            blank._tr.addprevious(row := deepcopy(blank._tr))
+            blank.addprevious(row := deepcopy(blank))
             row.trPr.extend([] if number else [element("tblHeader")])
-            for run, text in zip(row.xpath(".//w:r"), line, strict=True):
-                run.text = _typeset(text)
+            for own, text in zip(row.xpath(".//w:r"), line, strict=True):
+                own.text = _typeset(text)
             is_kept = number < 2 or len(lines) <= _ROWS_KEPT_TOGETHER
             if grid.caption if number == len(grid.rows) else is_kept:
                 row.tc_lst[0].p_lst[0].pPr.keepNext_val = True
-        table._tbl.remove(blank._tr)
+        blank.getparent().remove(blank)
         self.paragraph("Note", grid.caption)
 
     def passage(self, passage: Passage) -> None:
@@ -119,11 +122,16 @@ class _WordWriter:
                 if number and paragraph.text:
                     paragraph = self.paragraph("Passage")
                 if line:
-                    paragraph.add_run(xml_text(line))._r.style = mark.title() or None
+                    _xml(paragraph.add_run(xml_text(line))).style = mark.title() or None
+
+
+def _xml(part: Paragraph | Run) -> Any:
+    """Its element, for what python-docx has no property for."""
+    return (part.font if isinstance(part, Run) else part.paragraph_format).element
 
 
 def _filled(paragraph: Paragraph, style: str, text: str = "") -> Paragraph:
-    paragraph._p.style = style.replace(" ", "")  # by its id: a look-up by name is slow
+    _xml(paragraph).style = style.replace(" ", "")  # by its id: a look-up by name is slow
     if text:
         paragraph.add_run(_typeset(text))
     return paragraph
@@ -136,8 +144,8 @@ def _typeset(text: str) -> str:
 
 def _field(paragraph: Paragraph, instruction: str, shown: str) -> None:
     field = element("fldSimple", instr=f" {instruction} ")
-    field.append(paragraph.add_run(shown)._r)
-    paragraph._p.append(field)
+    field.append(_xml(paragraph.add_run(shown)))
+    _xml(paragraph).append(field)
 
 
 def _widths(grid: Grid) -> list[float]:
