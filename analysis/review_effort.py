@@ -67,11 +67,11 @@ SCREEN = """() => ({
 
 def resized(text, ratio, share, others, draw):
     """Words replaced, and then clauses dropped or taken from other essays, all over the text."""
-    vocabulary = [w.text for w in words(draw.choice(others)) if w.text.isalpha()]
+    vocabulary = [word for word, _ in words(draw.choice(others)) if word.isalpha()]
     goal = ratio * len(text)
     swapped = (
-        draw.choice(vocabulary) if w.text.isalpha() and draw.random() < share else w.text
-        for w in words(text)
+        draw.choice(vocabulary) if word.isalpha() and draw.random() < share else word
+        for word, _ in words(text)
     )
     clauses = CLAUSE.findall("".join(swapped))
     while ratio > 1 and len("".join(clauses)) < goal - 5:

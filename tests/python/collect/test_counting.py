@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from probe_stats.collect.text import language_for, paragraphs, read_lexicon, word_list
-from probe_stats.collect.text.chinese import clauses, words
+from probe_stats.collect.text.chinese import clauses, placed_words
 from support.messages import refused
 
 ZH, EN = language_for("zh"), language_for("en")
@@ -91,8 +91,8 @@ PIECES = [
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2)).map("".join))
 def test_a_text_has_the_words_of_its_clauses(text):
-    found = (w._replace(start=at + w.start) for at, part in clauses(text) for w in words(part))
-    assert tuple(found) == words(text)
+    found = [(at + own, word) for at, part in clauses(text) for own, word in placed_words(part)]
+    assert found == list(placed_words(text))
 
 
 def test_no_listed_idiom_runs_past_the_end_of_a_clause():

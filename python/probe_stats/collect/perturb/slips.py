@@ -132,25 +132,29 @@ def _is_new(slip: Slip, original: str) -> bool:
 def _spread(slips: list[Slip], count: int, size: int, gap: int, rng: random.Random) -> list[Slip]:
     """One slip from each of `count` equal stretches; from the nearest place if one has none."""
     # Sorting on an exponential draw gives a weighted random order.
-    free = sorted(slips, key=lambda slip: rng.expovariate(slip.weight))
+    order = sorted(slips, key=lambda slip: rng.expovariate(slip.weight))
     chosen: list[Slip] = []
+    words, wrongs, rights, near = set[str](), set[str](), set[str](), set[int]()
+
+    def is_free(slip: Slip) -> bool:
+        is_alike = slip.word in words or slip.wrong in wrongs or slip.right.lower() in rights
+        return not (is_alike or slip.position in near)
+
     for stretch in sorted(range(count), key=lambda _: rng.random()):
-        if not free:
-            break
         low, high = size * stretch / count, size * (stretch + 1) / count
-        inside = (slip for slip in free if low <= slip.position <= high and not slip.reserve)
-        pick = next(inside, None) or min(
-            free, key=lambda s: (s.reserve, max(low - s.position, s.position - high, 0))
+        inside = (slip for slip in order if low <= slip.position <= high and not slip.reserve)
+        pick = next(filter(is_free, inside), None) or min(
+            filter(is_free, order),
+            key=lambda s: (s.reserve, max(low - s.position, s.position - high, 0)),
+            default=None,
         )
+        if pick is None:
+            break
         chosen.append(pick)
-        near, right = range(pick.position - gap + 1, pick.position + gap), pick.right.lower()
-        word, wrong = pick.word, pick.wrong
-        free = [
-            slip
-            for slip in free
-            if slip.word != word and slip.wrong != wrong
-            if slip.position not in near and slip.right.lower() != right
-        ]
+        words.add(pick.word)
+        wrongs.add(pick.wrong)
+        rights.add(pick.right.lower())
+        near.update(range(pick.position - gap + 1, pick.position + gap))
     return sorted(chosen)
 
 

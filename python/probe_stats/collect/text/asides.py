@@ -11,6 +11,7 @@ from probe_stats.core.diff import likeness
 
 _EDGE = 3  # lines at either end, where an aside needs no label
 _SHORT = 40
+_STOPS = tuple("。！？!?”….")
 _NUMBER = r"[\d一二三四五六七八九十]"
 _CLASS = (
     rf"(?:(?:[初高][一二三123]|{_NUMBER}{{1,4}}\s*(?:年级|年|级|届)|[七八九](?=[(（]))\s*)?"
@@ -54,8 +55,9 @@ _ANYWHERE: list[tuple[Kind, str]] = [
     ),
     ("name", rf"(?:^|(?<=[。！？!?”…\s])){_OPEN}?(?:{_WRITER}).{{0,{2 * _SHORT}}}$"),
 ]
-# Each of those has a colon, a bracket or a figure, or else ends the line with a comment's label.
-_MAY_BE_LABELLED = re.compile(r"[:：】\]\d]|[^。！？!?”….]\Z")
+# In each of those, a label's letter comes before a colon, a bracket, a figure or the line's end.
+_LETTERS = "".join(filter(str.isalpha, _WRITER + _SCORE + _COMMENT))
+_MAY_BE_LABELLED = re.compile(rf"[{_LETTERS}A-Z]\.?\s*(?:[:：】\]\d]|$)")
 _AT_AN_EDGE: list[tuple[Kind, str]] = [
     (
         "mark",
@@ -125,13 +127,22 @@ def without_asides(title: str, text: str) -> tuple[str, str]:
 
 def _within(line: str, number: int, at_edge: bool) -> list[Aside]:
     found = []
-    for kind, pattern in _ANYWHERE * bool(_MAY_BE_LABELLED.search(line)) + _AT_AN_EDGE * at_edge:
-        for match in re.findall(pattern, line, re.IGNORECASE):
-            found.append(Aside(kind, number, match))
-            line = "".join(line.rpartition(match)[::2]).rstrip()
-    if at_edge and (tail := re.search(rf"(?<=[。！？!?”…\s])[—\-(（]*(?:{_CLASS}).{{0,8}}$", line)):
+
+    def take(patterns: list[tuple[Kind, str]]) -> None:
+        nonlocal line
+        for kind, pattern in patterns:
+            for match in re.findall(pattern, line, re.IGNORECASE):
+                found.append(Aside(kind, number, match))
+                line = "".join(line.rpartition(match)[::2]).rstrip()
+
+    if _MAY_BE_LABELLED.search(line):
+        take(_ANYWHERE)
+    if not at_edge or line.endswith(_STOPS):  # an aside without a label ends its line
+        return found
+    take(_AT_AN_EDGE)
+    if tail := re.search(rf"(?<=[。！？!?”…\s])[—\-(（]*(?:{_CLASS}).{{0,8}}$", line):
         found += [Aside("name", number, tail[0])] * bool(_PLACE.fullmatch(tail[0]))
-    if at_edge and (signed := _SIGNED.search(line)) and _is_person(signed["name"]):
+    if (signed := _SIGNED.search(line)) and _is_person(signed["name"]):
         found.append(Aside("name", number, signed[0]))
     return found
 
@@ -171,11 +182,10 @@ def _is_person(name: str) -> bool:
     name = "".join(name.split())
     if not re.fullmatch("[一-鿿]{2,4}", name):
         return False
-    parts = words(name)
-    if len(parts) == 1:
-        return is_name(parts[0]) and parts[0].tag != "ns"
-    is_surname = parts[0].text[0] in word_list("zh/surnames.txt")
-    return len(name) <= 3 and (is_surname or parts[0].tag == "nr")
+    (word, tag), *rest = words(name)
+    if not rest:
+        return is_name(word, tag) and tag != "ns"
+    return len(name) <= 3 and (word[0] in word_list("zh/surnames.txt") or tag == "nr")
 
 
 def _is_assessment(line: str) -> bool:

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress, count
 from operator import add
 from typing import NamedTuple
 
@@ -17,16 +17,7 @@ _WORK = re.compile(r"《([^《》\n]{1,30})》")
 _CLAUSE = re.compile(r"[^，。！？\n]*[，。！？\n]|[^，。！？\n]+")
 _NAME_TAGS = ("nr", "nrt", "nrfg", "ns")
 _SHORTEST_IDIOM = 4  # the segmenter's shorter "idioms" are words such as 前不久
-
-
-class Word(NamedTuple):
-    text: str
-    tag: str
-    start: int
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
+Word = tuple[str, str]  # with its part of speech
 
 
 class _Found(NamedTuple):
@@ -44,21 +35,21 @@ def clauses(text: str) -> Iterator[tuple[int, str]]:
 
 
 @lru_cache(maxsize=4096)
-def words(text: str) -> tuple[Word, ...]:
+def words(text: str) -> Sequence[Word]:
     import rjieba
 
-    found, start = [], 0
-    for word, tag in rjieba.tag(text):
-        found.append(Word(word, tag, start))
-        start += len(word)
-    return tuple(found)
+    return rjieba.tag(text)
 
 
-def places_of(pairs: Set[str], clause: str) -> list[int]:
-    """Where any of these pairs of characters starts. Most clauses have none."""
-    if pairs.isdisjoint(map(add, clause, clause[1:])):
-        return []
-    return [at for at in range(len(clause)) if clause[at : at + 2] in pairs]
+def placed_words(text: str) -> Iterator[tuple[int, Word]]:
+    """Each with its start."""
+    found = words(text)
+    return zip(accumulate([len(word) for word, _ in found], initial=0), found, strict=False)
+
+
+def places_of(pairs: Set[str], clause: str) -> Iterator[int]:
+    """Where any of these pairs of characters starts."""
+    return compress(count(), map(pairs.__contains__, map(add, clause, clause[1:])))
 
 
 def dictionary_words(text: str) -> list[str]:
@@ -68,21 +59,22 @@ def dictionary_words(text: str) -> list[str]:
     return rjieba.cut(text, False)
 
 
+_pairs = lru_cache(maxsize=16)(_PAIR.findall)  # each check of a variant asks for its original's
+
+
 @lru_cache(maxsize=2**17)
 def _numbers(clause: str) -> tuple[str, ...]:
     found = _NUMBER.findall(unicodedata.normalize("NFKC", clause))
     return tuple(number for number in found if number != "一一")
 
 
-def is_name(word: Word) -> bool:
+def is_name(word: str, tag: str) -> bool:
     """The segmenter takes many plain words for names, so a person needs a usual surname too."""
-    if word.tag not in _NAME_TAGS:
+    if tag not in _NAME_TAGS or len(word) < 2 or word in word_list("zh/not-names.txt"):
         return False
-    if len(word.text) < 2 or word.text in word_list("zh/not-names.txt"):
-        return False
-    if word.tag == "nr" and len(word.text) == 2:
-        return word.text[0] in word_list("zh/surnames.txt")
-    return word.text not in word_list("zh/idioms.txt")
+    if tag == "nr" and len(word) == 2:
+        return word[0] in word_list("zh/surnames.txt")
+    return word not in word_list("zh/idioms.txt")
 
 
 class Chinese(Language):
@@ -100,7 +92,7 @@ class Chinese(Language):
         return sum(map(len, text.split()))
 
     def phrases(self, text: str) -> list[str]:
-        return _PAIR.findall(text)
+        return _pairs(text).copy()
 
     def idioms(self, text: str) -> list[str]:
         return [idiom for found in self._by_clause(text) for idiom in found.idioms]
@@ -123,26 +115,24 @@ class Chinese(Language):
         shared = set(_CLAUSE.findall(beside))
         for start, clause in clauses(text):
             if clause not in shared:
-                own = (word for word in words(clause) if word.tag in _NAME_TAGS and is_name(word))
-                named += [(start + word.start, word.text) for word in own]
+                named += [(start + at, own[0]) for at, own in placed_words(clause) if is_name(*own)]
         return [name for _, name in sorted(named)]
 
     def _by_clause_anew(self, text: str) -> list[_Found]:
         return [*filter(any, map(self._find, _CLAUSE.findall(text)))]
 
     def _find_anew(self, clause: str) -> _Found:
-        segmented, linking = words(clause), word_list("zh/connectives.txt")
-        connectives = [word.text for word in segmented if word.text in linking]
+        linking = word_list("zh/connectives.txt")
+        connectives = [word for word, _ in words(clause) if word in linking]
         return _Found(tuple(self._idioms(clause)), tuple(connectives))
 
     def _idioms(self, clause: str) -> Iterator[str]:
         """The longest listed or tagged idiom at each place, without overlaps."""
         sizes = {
-            word.start: len(word.text)
-            for word in words(clause)
-            if word.tag == "i"
-            and len(word.text) >= _SHORTEST_IDIOM
-            and word.text not in word_list("zh/not-idioms.txt")
+            at: len(word)
+            for at, (word, tag) in placed_words(clause)
+            if tag == "i" and len(word) >= _SHORTEST_IDIOM
+            if word not in word_list("zh/not-idioms.txt")
         }
         for at in places_of(self._starts, clause):
             if listed := next((n for n in self._sizes if clause[at : at + n] in self._listed), 0):

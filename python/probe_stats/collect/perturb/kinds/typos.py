@@ -1,7 +1,7 @@
 """Wrong characters (错别字) of the kind that students write, from the project's own table."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, product
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from probe_stats.collect.text.chinese import (
     clauses,
     dictionary_words,
     is_name,
+    placed_words,
     places_of,
     words,
 )
@@ -46,10 +47,12 @@ class Typos(Slips):
     def is_slip(self, right: str, wrong: str) -> bool:
         return bool(_HAN.fullmatch(right) and _HAN.fullmatch(wrong))
 
-    def suspects(self, text: str) -> Iterator[Slip]:
-        """Only where `make` could have put one: 和爱 in 自己和爱人 is not 和蔼."""
-        for start, clause in clauses(text):
-            yield from (slip._replace(position=start + slip.position) for slip in _suspects(clause))
+    def suspects(self, text: str) -> list[Slip]:
+        return [
+            slip._replace(position=start + slip.position)
+            for start, clause in clauses(text)
+            for slip in _suspects(clause)
+        ]
 
 
 @cache
@@ -82,6 +85,7 @@ def _wrong_starts() -> set[str]:
 
 @lru_cache(maxsize=1024)
 def _suspects(clause: str) -> list[Slip]:
+    """Only where `make` could have put one: 和爱 in 自己和爱人 is not 和蔼."""
     found = []
     for start, size in product(places_of(_wrong_starts(), clause), range(2, _LONGEST + 1)):
         if word := _right_words().get(written := clause[start : start + size]):
@@ -103,14 +107,16 @@ def _candidates(text: str) -> list[Slip]:
 @lru_cache(maxsize=1024)
 def _in_clause(text: str) -> list[Slip]:
     """An entry applies to whole words, and to the halves of a long one such as 竞争对手."""
-    segmented, entries, found = words(text), table(), []
-    for n, (whole, _, at) in enumerate(segmented):
+    entries, found = table(), []
+    for n, (at, (whole, _)) in enumerate(placed_words(text)):
         if len(whole) == 4:
             parts = [(at, whole[:2]), (at, whole), (at + 2, whole[2:])]
-        else:
+        elif whole in entries:
             parts = [(at, whole)]
+        else:
+            continue
         for start, word in parts:
-            if word not in entries or _is_spared(segmented, n):
+            if word not in entries or _is_spared(words(text), n):
                 continue
             for offset, wrong, section in entries[word]:
                 written = word[:offset] + wrong + word[offset + 1 :]
@@ -122,14 +128,14 @@ def _in_clause(text: str) -> list[Slip]:
 
 def _is_spared(segmented: Sequence[Word], n: int) -> bool:
     """A name; or a 地 or 得 that may mean "ground" or "get", for which nobody writes 的."""
-    edge = Word("", "x", 0)
-    before, word, after = (edge, *segmented, edge)[n : n + 3]
+    edge = ("", "x")
+    (before, before_tag), (word, tag), (_, after_tag) = (edge, *segmented, edge)[n : n + 3]
     # A full name that the segmenter does not know falls into a surname and a word: 李 坚强.
-    if is_name(word) or (before.tag == "nr" and len(before.text) == 1):
+    if is_name(word, tag) or (before_tag == "nr" and len(before) == 1):
         return True
-    if word.text == "地":
-        return not (len(before.text) > 1 and after.tag[0] == "v")
-    return word.text == "得" and not (before.tag[0] in "va" and after.tag[0] in "adiz")
+    if word == "地":
+        return not (len(before) > 1 and after_tag[0] == "v")
+    return word == "得" and not (before_tag[0] in "va" and after_tag[0] in "adiz")
 
 
 def _joins_a_neighbour(text: str, start: int, written: str) -> bool:
