@@ -100,6 +100,7 @@ def test_a_spot_check_shows_no_earlier_decision_and_takes_no_edit(study, visit):
     press(page, "e")
     assert page.inner_text(".state") == says("review-undecided")
     assert not page.is_visible("#editor")
+    assert says("review-editing") not in page.text_content("#guide")
     press(page, "a", "1", "r")
     assert page.is_visible("#finished")
     recorded = import_review(study, saved(page, study.root)).recorded

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from playwright.sync_api import expect
 
 from probe_stats.core.diff import runs
 from probe_stats.study.review.export import export_review
@@ -116,6 +117,21 @@ def test_nothing_is_approved_until_every_change_has_been_on_the_screen(tmp_path,
         for part in ("#criteria", "#approve"):
             box = page.locator(part).bounding_box()
             assert box["y"] + box["height"] <= size[1]
+
+
+def test_on_a_phone_an_unfinished_edit_brings_its_buttons_back(tmp_path, browser):
+    study = study_with_variants(tmp_path, 2)
+    name, essay = next(iter(study.sample().items()))
+    add_variant(study, name, "expand", essay.text + "\n甲乙" * 30)
+    with visitor(browser, 375, 667, has_touch=True, is_mobile=True) as visit:
+        page = started(visit(export_review(study).path))
+        page.tap("#edit")
+        page.keyboard.insert_text("丙")
+        page.tap("#close")
+        page.evaluate("reading.scrollTo(0, 1e6)")
+        page.tap("#approve")
+        assert page.inner_text("#toast") == says("review-need_finish")
+        expect(page.locator("#keep")).to_be_in_viewport()
 
 
 def test_folding_hides_no_change_and_every_piece_knows_its_place(scripted, visit):

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import probe_stats as ps
+from probe_stats.collect.records import withhold
 from probe_stats.study.bundle.withholding import public_copy
 from probe_stats.study.corpus.freeze import draw_sample
 from probe_stats.study.corpus.import_essays import import_corpus
@@ -125,6 +126,14 @@ def test_a_table_of_essays_is_read_beside_documents_and_its_scores_are_not_overr
     }
 
 
+def test_a_withheld_text_is_no_essay(tmp_path):
+    study, rows = study_with_essays(tmp_path), [("a", withhold("甲")), ("b", essay_text("b"))]
+    with refused("essays-withheld"):
+        import_corpus(study, write_rows(tmp_path / "e.csv", ["id", "text"], rows[:1]))
+    imported = import_corpus(study, write_rows(tmp_path / "e.csv", ["id", "text"], rows))
+    assert [essay.essay for essay in imported.essays] == ["b"]
+
+
 def test_edits_by_command_and_by_method_only_append(tmp_path):
     study = study_with_essays(tmp_path, scores=[40, 41, 42])
     before, api = study.essay_log.path.read_bytes(), ps.Study(study.root)
@@ -205,7 +214,9 @@ def test_whatever_a_chat_adds_the_scores_are_the_pages(pasted, around, has_heade
     [
         "王老师 20:15\nT-BC2BC2 45分\n\n王老师 20:16\nｔ－ｂｃ３ｂｃ３：42.5。\n好了，谢谢",
         "评好了T-BC2BC2=45，T-BC3BC3 42.5\r\nT-BC2BC2\t45\r\n",
-        "王老师\n编号\t分数\nT-BC2BC2\t45\nT-BC3BC3\t42.5\n辛苦了",
+        "王老师\n编号\t分数\nT-BC2BC2\t45\nT-BC3BC3\t42.5\n平均分\t43.75\n辛苦了",
+        '"code"\t"score"\n"T-BC2BC2"\t"45"\n"T-BC3BC3"\t"42.5"',
+        '"code","score"\n"T-BC2BC2",45\n"T-BC3BC3",42.5',
     ],
 )
 def test_scores_that_were_typed_or_copied_from_a_spreadsheet_are_read(pasted, text):

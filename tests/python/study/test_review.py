@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from probe_stats.study.review.answers import read_drafts
 from probe_stats.study.review.export import awaiting_review, export_review
 from support import invoke, spawn
 from support.messages import said
@@ -86,12 +87,23 @@ def test_a_workbook_holds_no_formula(tmp_path):
     assert sum(cell.value.startswith(HOSTILE) for cell in cells) == 8
 
 
-def test_an_edit_that_misses_the_dose_goes_back_and_cannot_be_approved(study):
+def test_an_edit_that_misses_the_dose_waits_as_a_draft_until_it_is_dealt_with(study):
     code, shown = first(study)
-    assert said("review-edit-misses", send(study, (code, "edit", "", shown.text[:-40])).stderr)
-    assert approved(study) == []
-    again, short = first(study)
-    assert short.text == shown.text[:-40]
+    missed = code, "edit", "", shown.text[:-40], "edit:1"
+    assert said("review-misses-dose", send(study, missed, status=2).stderr)
+    assert (approved(study), first(study)) == ([], (code, shown))
+    assert read_drafts(study)[code]["draft"] == shown.text[:-40]
+    send(study, (code, "edit", "", shown.text[:-2], "edit:1>edit:2"))
+    send(study, missed, status=2)
+    assert (approved(study), read_drafts(study)) == ([shown.text[:-2]], {})
+
+
+def test_a_missed_edit_that_is_on_record_goes_back_and_cannot_be_approved(study):
+    _, shown = first(study)
+    short = add_variant(study, shown.essay, shown.condition, shown.text[:-40])
+    study.variant_log.append(short.model_copy(update={"method": "edit"}))
+    again, waiting = first(study)
+    assert waiting.text == short.text
     assert said("review-misses-dose", send(study, (again, "approve"), status=2).stderr)
     send(study, (again, "edit", "", shown.text[:-2]))
     assert approved(study) == [shown.text[:-2]]
@@ -112,11 +124,11 @@ def test_a_reviewer_may_take_back_an_edit(study):
     assert approved(study) == [shown.text]
 
 
-def test_a_second_opinion_stops_the_import_and_an_early_copy_undoes_nothing(study):
+def test_a_second_opinion_is_refused_and_an_early_copy_undoes_nothing(study):
     code, shown = first(study)
     send(study, (code, "edit", "", shown.text + "啊"))
     for other in (("approve",), ("edit", "", shown.text + "吧")):
-        assert said("form-conflict", send(study, (code, *other), status=2).stderr)
+        assert said("review-conflict", send(study, (code, *other), status=2).stderr)
     send(study, (code, "approve"), flags=["--as-latest"])
     assert said("form-older", send(study, (code, "edit", "", shown.text + "啊")).stderr)
     assert approved(study) == [shown.text]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from probe_stats.collect.records import Essay
+from probe_stats.collect.records import Essay, withhold
 from probe_stats.collect.text import paragraphs
 from probe_stats.collect.text.layout import joined_text, tidy_text
 from probe_stats.core.errors import InputError, listed, quoted
@@ -79,6 +79,10 @@ def read_corpus(
         if (row := rows.get(essay.essay)) and essay.essay not in read
     ]
     entries = with_scores(entries, rows, notes)
+    if withheld := {e.essay for e in entries if withhold(e.text) == e.text}:
+        notes.append(Message("essays-withheld", ids=listed(sorted(withheld), 5)))
+        if not (entries := [entry for entry in entries if entry.essay not in withheld]):
+            raise InputError(notes[-1])
     places: dict[str, str] = {}
     for entry in entries:
         if (first := places.setdefault(entry.essay, place := entry.place)) != place:

@@ -15,8 +15,8 @@ _CELL = re.compile(r'"((?:[^"]|"")*+)"')
 _ROW = re.compile(rf'"(?:code|[RST]-[^"]{{6,14}})"(?:\s*,\s*{_CELL.pattern})*')
 # A teacher's code, with its score if nothing else follows it: "45, no, 47" is not read as 45.
 _TYPED = re.compile(
-    r"\b(T-\w{4,8})(?:[ \t:,=]+(\d+(?:\.\d+)?)[ \t分,;。.、]*(?=\r?$|T-))?",
-    re.ASCII | re.IGNORECASE | re.MULTILINE,
+    r"\b(T-\w{4,8})(?:[ \t:,=]+(\d+(?:\.\d+)?)[ \t分,;。.、]*(?=[\r\n]|$|T-))?",
+    re.ASCII | re.IGNORECASE,
 )
 
 
@@ -40,13 +40,13 @@ def _copied(text: str, sent: str) -> list[list[str]]:
     header, rows = ["code", *sent.split(), "answered_at", "history"], []
     for found in _ROW.finditer(text):
         cells = [cell.replace('""', '"') for cell in _CELL.findall(found[0])]
+        if len(cells) == 1 and re.match(r'[\t;]|,[^"\s]', text[found.end() :]):
+            return []  # a table from a spreadsheet, which quotes only words or has other separators
         if cells[0] == "code":
             header = cells
         elif len(cells) == len(header):
             plain = (c[1:] if c[:1] == "'" and FORMULA_START.match(c, 1) else c for c in cells)
             rows.append(dict(zip(header, plain, strict=True)))
-        elif re.match(r',[^"\s]', text[found.end() :]):
-            return []  # a table in which only some cells are quoted
         else:
             raise InputError("form-cut", id=quoted(cells[0]))
     if rows and (rest := re.search(r'.*",".*', _ROW.sub("", text))):  # its code was cut

@@ -13,6 +13,7 @@ from probe_stats.core.messages import Message, joined
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import Column, Table, fold, read_table
 from probe_stats.core.tables.cells import Merged
+from probe_stats.core.tables.summaries import names_summary
 from probe_stats.study.forms.chat import read_chat
 from probe_stats.study.forms.revisions import THEN
 
@@ -54,8 +55,12 @@ def read_returned(
     )
     spelling, given = {_plain(code): code for code in issued}, table.texts("code")
     answered = [any(cells) for cells in zip(*map(table.texts, columns), strict=True)]
-    # A signature or a greeting under the table has neither a code nor an answer.
-    kept = [n for n, code in enumerate(given) if answered[n] or _plain(code) in spelling]
+    # Under the table there may be a mean, or a signature, which has neither a code nor an answer.
+    kept = [
+        n
+        for n, code in enumerate(given)
+        if _plain(code) in spelling or (answered[n] and not names_summary(code))
+    ]
     if stray := [n for n in kept if not given[n]]:
         raise InputError("form-no-code", place=table.place(stray[0]))
     table, rows = table.only(kept or [n for n, code in enumerate(given) if code]), []

@@ -7,11 +7,10 @@ page.js writes the same notation.
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from probe_stats.core.errors import InputError, listed
-from probe_stats.core.messages import Message, joined
+from probe_stats.core.errors import listed
+from probe_stats.core.messages import Message
 
 THEN = ">"
-_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -58,14 +57,9 @@ class Arrivals:
             return False
         return differs
 
-    def close(self, file: str) -> list[str]:
-        """Stop on a conflict, before anything is recorded. Returns a note on old answers."""
-        if self.conflicts:
-            rows = joined(self.conflicts[:_NAMED], "semicolon")
-            if more := len(self.conflicts[_NAMED:]):
-                rows = Message("list-more", shown=rows, more=more)
-            raise InputError("form-conflict", file=file, rows=rows)
-        return [Message("form-older", codes=listed(self.older, _NAMED))] if self.older else []
+    @property
+    def notes(self) -> list[str]:
+        return [Message("form-older", codes=listed(self.older, 8))] if self.older else []
 
 
 def _leads_to(earlier: Answer, later: Answer) -> bool:

@@ -20,6 +20,7 @@ from probe_stats.study.forms.revisions import Answer, Arrivals, history_of
 from probe_stats.study.rating.form import read_scores
 from probe_stats.study.rating.key import FILE, RatingSlot, read_key
 
+_NAMED = 8
 _PROGRESS = Table(
     "progress",
     [
@@ -109,7 +110,9 @@ def import_ratings(
             continue  # a late form of earlier terms
         replaced += bool(before and has_score and before.score != score)
         ratings.append(rating)
-    older = arrivals.close(path.name)
+    if conflicts := arrivals.conflicts:  # the whole file may be another teacher's
+        shown = joined(conflicts[:_NAMED], "semicolon")
+        raise InputError("form-conflict", file=path.name, n=len(conflicts), rows=shown)
     study.rating_log.append(*ratings)
 
     unscored = sum(score is None for _, score, _ in rows)
@@ -124,7 +127,7 @@ def import_ratings(
         notes.append(Message("rate-outdated", n=outdated))
     notes += [Message("rate-removed", n=removed)] if removed else []
     unchanged = len(rows) - unscored - scored - removed - len(arrivals.older)
-    return RatingImport(path.name, ratings, scored, unchanged, unscored, notes + older)
+    return RatingImport(path.name, ratings, scored, unchanged, unscored, notes + arrivals.notes)
 
 
 def teacher_progress(study: StudyFolder) -> list[TeacherProgress]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from probe_stats.collect.records import Essay, Variant, now, text_hash
+from probe_stats.collect.records import Variant, now, text_hash
 from probe_stats.collect.text.asides import added_asides
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message, joined, words
@@ -14,12 +14,12 @@ from probe_stats.core.outcome import Outcome
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.records import Review
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.forms.returned import Returned, import_each
+from probe_stats.study.forms.returned import import_each
 from probe_stats.study.forms.revisions import Answer, Arrivals
 from probe_stats.study.register.deviations import record_review
 from probe_stats.study.review.answers import Answers, keep_drafts, review_history
 from probe_stats.study.review.export import awaiting_review, review_code
-from probe_stats.study.review.form import Decision, decision_in, failed_in, item_keys, read_rows
+from probe_stats.study.review.form import decision_in, failed_in, item_keys, read_rows
 from probe_stats.study.review.rates import rates_outcome
 from probe_stats.study.variants.measure import measured_variant
 
@@ -33,14 +33,12 @@ class ReviewImport:
     unchanged: int  # on record already
     undecided: int
     notes: list[str]
-    missed: int  # recorded edits that miss their dose, and so still await review
     refused: list[str]  # why each faulty row was not recorded
 
     def outcome(self, study: StudyFolder) -> Outcome:
         count = Counter(review.decision for review in self.recorded)
-        count["edit"] -= self.missed
         counts = {decision: count[decision] for decision in ("approve", "edit", "reject")}
-        counts["undecided"] = self.undecided + self.missed + count["withdraw"]
+        counts["undecided"] = self.undecided + count["withdraw"]
         said = Message("review-imported", file=self.file, unchanged=self.unchanged, **counts)
         outcome = Outcome([said], self.notes)
         if self.refused:
@@ -77,7 +75,7 @@ def import_review(
 
     A faulty row blocks no other, and a refused edit is kept as a draft.
     With `as_latest`, its answers replace those on record whatever they were based on.
-    A page that is `served` keeps all its drafts in the study, and is told of a conflict at once.
+    A page that is `served` keeps all its drafts in the study, and yields in a conflict.
     """
     issued = {
         review_code(study, variant, spot_check): (variant, spot_check)
@@ -89,7 +87,7 @@ def import_review(
     current, decisions, earlier = study.variants(), study.decisions(), defaultdict(list)
     for review in study.review_log:
         earlier[_subject(review)].append(review)
-    variants, reviews, outdated, edited, refused = [], [], [], [], []
+    variants, reviews, outdated, refused = [], [], [], list[str]()
     arrivals, drafts, undecided = Arrivals(as_latest), Answers(), 0
     for row in rows:
         shown, spot_check = issued[row.code]
@@ -109,14 +107,21 @@ def import_review(
                 continue
             if spot_check and decision == "edit":
                 raise InputError("review-spot-check-edit", place=place)
-            result = _decided_text(study, shown, decision, row, place, served)
+            result = (
+                _edited(study, shown, row.cells["text"], place) if decision == "edit" else shown
+            )
+            if decision in ("approve", "edit") and result.status != "ok":
+                problems = joined(result.problems, "space")
+                raise InputError("review-misses-dose", place=place, problems=problems)
         except InputError as error:
             refused.append(error.message)
-            if row.cells["text"] and (served or not standing):
+            # An old copy of a file must not bring back an edit that has been dealt with.
+            known = review_history(standing) if standing else []
+            if row.cells["text"] and (served or row.fields["history"][: len(known)] == known):
                 own = {"draft": row.cells["text"], "problem": words(error.message, commands=False)}
-                drafts[row.code] = drafts.get(row.code, {"note": row.cells["note"]}) | own
+                own |= {"note": row.cells["note"], "refused": row.cells["time"]}
+                drafts[row.code] = drafts.get(row.code, {}) | own
             continue
-        edited += [key] if decision == "edit" else []
         review = Review(
             essay=shown.essay,
             condition=shown.condition,
@@ -141,39 +146,23 @@ def import_review(
                 variants.append(result.model_copy(update={"at": now(), "method": "edit"}))
             reviews.append(review)
             drafts.setdefault(row.code, {})
-    older = [] if served else arrivals.close(path.name)
-    if served and arrivals.older + arrivals.conflicts:
-        older.append(Message("review-decided-elsewhere"))
-    deviation = record_review(study, variants, reviews)
+    notes = [*_notes(reviews, outdated), *record_review(study, variants, reviews)]
     # Variants first: after a kill in between, the edit is merely unreviewed.
     study.variant_log.append(*variants)
     study.review_log.append(*reviews)
     keep_drafts(study, drafts)
+    if not served:
+        notes += arrivals.notes
+        refused += [Message("review-conflict", row=own) for own in arrivals.conflicts]
+    elif arrivals.older or arrivals.conflicts:
+        notes.append(Message("review-decided-elsewhere"))
     unchanged = len(rows) - undecided - len([*reviews, *outdated, *refused, *arrivals.older])
-    # Named by every import until it is put right, since a page may send its file again and again.
-    current |= {(variant.essay, variant.condition): variant for variant in variants}
-    notes = [*_notes([current[key] for key in edited], reviews, outdated), *older, *deviation]
-    missed = sum(
-        r.decision == "edit" and bool(current[r.essay, r.condition].problems) for r in reviews
-    )
-    return ReviewImport(path.name, reviews, unchanged, undecided, notes, missed, refused)
+    return ReviewImport(path.name, reviews, unchanged, undecided, notes, refused)
 
 
-def _decided_text(
-    study: StudyFolder, shown: Variant, decision: Decision, row: Returned, place: str, served: bool
-) -> Variant:
-    """A file's edit is taken even if it misses its dose: its reviewer is not there to try again."""
-    result = shown
-    if decision == "edit":
-        result = _edited(study, study.essays()[shown.essay], shown, row.cells["text"], place)
-    if result.status != "ok" and (decision == "approve" or (decision == "edit" and served)):
-        problems = joined(result.problems, "space")
-        raise InputError("review-misses-dose", place=place, problems=problems)
-    return result
-
-
-def _edited(study: StudyFolder, essay: Essay, shown: Variant, text: str, place: str) -> Variant:
+def _edited(study: StudyFolder, shown: Variant, text: str, place: str) -> Variant:
     """The reviewer's text, measured again."""
+    essay = study.essays()[shown.essay]
     edited = measured_variant(study, essay, shown.condition, text, "edit")
     if edited.text == shown.text:
         raise InputError("review-edit-unchanged", place=place)
@@ -196,13 +185,10 @@ def _answer(review: Review) -> Answer:
     return Answer(review_history(review), "" if review.decision == "withdraw" else gist, details)
 
 
-def _notes(edits: list[Variant], reviews: list[Review], outdated: list[Variant]) -> Iterator[str]:
+def _notes(reviews: list[Review], outdated: list[Variant]) -> Iterator[str]:
     def named(records: Sequence[Variant | Review], most: int = 4) -> str:
         return listed((f"{own.essay}, {own.condition}" for own in records), most)
 
-    for edit in (edit for edit in edits if edit.method == "edit" and edit.problems):
-        about = {"essay": edit.essay, "condition": edit.condition}
-        yield Message("review-edit-misses", problems=joined(edit.problems, "space"), **about)
     if outdated:
         yield Message("review-outdated", names=named(outdated))
     rejections = [review for review in reviews if review.decision == "reject"]

@@ -46,3 +46,4 @@ essays-two-scores = { $place }: { $id } has another score in { $first }.
 essays-no-columns = { $name } has no column of texts and none of scores. Its columns are { $columns }.
     Name the right column, or change its header in the file.
 essays-archive = { $name } is an archive. Unpack it, and import the folder.
+essays-withheld = These essays cannot be imported, because their bundle withholds the texts: { $ids }.

@@ -20,8 +20,8 @@ form-bad-item = { $place }: { $item } is not an item of the checklist.
     Give numbers such as 1,3 or the keys { $keys }.
 form-older = Not recorded, because these answers have been replaced since: { $codes }.
     If this file is an old copy, do nothing. To go back to its answers, import it again as the latest.
-form-conflict = { $file } conflicts with the record, and does not say that it corrects it: { $rows }. Nothing was imported from it.
-    Ask which is right. If the record is, delete those rows from the file. If the file is, import it again as the latest.
+form-conflict = { $file } conflicts with the record in { $n } { PLURAL($n, "score", "scores") }, and does not say that it corrects it: { $rows }. Nothing was imported from it.
+    Check that two teachers did not get the same form, and ask which score is right. If the record is, delete those rows from the file. If the file is, import it again as the latest.
 form-conflict-row = { $name } has { $old } on record, and { $new } here
 form-decision = { $decision }{ $edit }
 form-seen = { $score } (seen before)

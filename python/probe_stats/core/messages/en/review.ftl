@@ -25,7 +25,6 @@ review-misses-dose = { $place }: this text misses its dose, so it cannot be appr
 review-spot-check-edit = { $place }: a spot check can approve or reject, but it cannot edit.
 review-edit-unchanged = { $place }: the edited text is the variant unchanged.
     Take the edit back, and approve the variant.
-review-edit-misses = The edit of { $essay }, { $condition } misses its dose and goes back for review. { $problems }
 review-outdated = These decisions were ignored, because the variant has been replaced since: { $names }.
 review-redo = You can make the rejected variants again.
 review-spot-check-rejects = The spot check rejects { $names }. The report counts this, but the approvals stay unless you decide again.
@@ -34,4 +33,5 @@ review-edit-aside = { $place }: the edit adds words that look like a name or a t
     Judges see the whole text. Reword it, and put any remark in the note.
 review-decided-elsewhere = A decision was changed in another window meanwhile. This page now shows the one on record.
 review-place = { $name } ({ $row })
-review-refused = { $n } { PLURAL($n, "row was", "rows were") } not recorded; the others were. Decide on the review page, or correct the file and import it again.
+review-refused = { $n } { PLURAL($n, "row was", "rows were") } not recorded; the others were. A refused edit waits as a draft on the next review page.
+review-conflict = { $row }. If the file is right, import it again as the latest.

@@ -46,3 +46,4 @@ essays-two-scores = { $place }：{ $id } 的分数与 { $first } 的不同。
 essays-no-columns = { $name } 中既没有正文列，也没有分数列。现有的列是 { $columns }。
     请指定正确的列，或修改文件里的列名。
 essays-archive = { $name } 是压缩包。请先解压，再导入解压出的文件夹。
+essays-withheld = 以下作文的正文没有在复现包里公开，因此无法导入：{ $ids }。

@@ -25,7 +25,6 @@ review-misses-dose = { $place }：这篇文本的剂量未达标，不能通过�
 review-spot-check-edit = { $place }：抽检只能通过或退回，不能修改文本。
 review-edit-unchanged = { $place }：修改后的全文与扰动文本相同。
     请撤回修改，直接通过。
-review-edit-misses = { $essay } 的 { $condition } 修改后剂量未达标，需要重新核对。{ $problems }
 review-outdated = 以下扰动文本已被替换，对它们的结论已忽略：{ $names }。
 review-redo = 可以重新生成被退回的扰动文本。
 review-spot-check-rejects = 抽检退回了 { $names }。这会计入报告，但不会撤销原来的通过结论，除非重新核对。
@@ -34,4 +33,5 @@ review-edit-aside = { $place }：修改后的文本多了像是姓名或教师�
     评审会看到全文。请改写，意见请写在备注里。
 review-decided-elsewhere = 有结论已在别的窗口里改过。本页现在显示的是已记录的结论。
 review-place = { $name }（{ $row }）
-review-refused = 有 { $n } 行没有导入，其余各行已导入。可以在核对页面里处理，或改正文件后再导入。
+review-refused = 有 { $n } 行没有导入，其余各行已导入。未被接受的修改已存为草稿，可以在核对页面里接着改。
+review-conflict = { $row }。如果以文件为准，请注明后再导入一次。

@@ -94,10 +94,12 @@ const page = {
   get answer() { return this.answerTo(this.item); },
   recorded: {}, // the study's answers by code. Only an answer that was given here has a time, `at`
 
-  // The browser's answer counts only if it was given with knowledge of the study's.
+  // The browser's answer counts only if it was given with knowledge of the study's, and is not the
+  // one whose time the study gives as `refused`.
   answerTo({ code }) {
     const [own, recorded] = [store.get(code), page.recorded[code] ?? {}];
-    return own && leadsTo(recorded.history ?? [], own.history ?? []) ? own : recorded;
+    const isRefused = recorded.refused && recorded.refused === own?.at;
+    return own && !isRefused && leadsTo(recorded.history ?? [], own.history ?? []) ? own : recorded;
   },
 
   take(answers = {}) {

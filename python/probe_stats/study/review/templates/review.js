@@ -147,8 +147,11 @@ function approve() {
   if ((editor.isOpen && draft) || (decision === "edit" && !draft)) return keepEdit();
   const indexes = toApprove();
   const held = indexes.find((index) => objectionTo(items[index]));
-  if (held !== undefined) page.go(held), toast(objectionTo(items[held]), true);
-  else if (hasSeen(indexes)) decide("approve", { text: "", draft: "" }, indexes);
+  if (held !== undefined) {
+    page.go(held);
+    $("editing").scrollIntoView({ block: "nearest" }); // a draft's buttons may have scrolled away
+    toast(objectionTo(items[held]), true);
+  } else if (hasSeen(indexes)) decide("approve", { text: "", draft: "" }, indexes);
 }
 
 function reject() {
