@@ -46,7 +46,7 @@ def word_file(report: Report) -> bytes:
 class _WordWriter:
     def __init__(self, report: Report) -> None:
         self.document = blank_document(report.language, report.sheet)
-        self.tallest = _TALLEST_ON_A_SHEET if report.sheet else _TALLEST_FIGURE
+        self.sheet = report.sheet
         self.three_lines = self.document.styles["Three Lines"]
         about, page = self.document.core_properties, self.document.sections[0]
         about.title, about.author, about.comments = xml_text(report.title)[:255], "", "probe-stats"
@@ -60,7 +60,9 @@ class _WordWriter:
     def section(self, section: Section) -> None:
         self.paragraph("Heading 2", section.title)
         for text in section.lead:
-            self.paragraph("Normal", text)
+            lead = self.paragraph("Normal", text)
+            if self.sheet and section.grids:  # if a sheet runs over, it breaks before this section
+                lead.paragraph_format.keep_with_next = True
         for chart in section.charts:
             self.chart(chart)
         for text in section.points:
@@ -82,7 +84,8 @@ class _WordWriter:
 
     def chart(self, chart: Plot) -> None:
         width, height = map(Inches, chart.figure.get_size_inches())
-        shrunk = min(1, TEXT_WIDTH / width, self.tallest / height)
+        tallest = _TALLEST_ON_A_SHEET if self.sheet else _TALLEST_FIGURE
+        shrunk = min(1, TEXT_WIDTH / width, tallest / height)
         run = self.paragraph("Figure").add_run()
         run.add_picture(io.BytesIO(chart.images["png"]), Emu(int(width * shrunk)))
         _xml(run).xpath(".//wp:docPr")[0].set("descr", xml_text(chart.title))

@@ -16,7 +16,16 @@ from probe_stats.core.output.text import (
     terminal_table,
 )
 from probe_stats.effects.trust.groups import SMALLEST_GROUP
-from probe_stats.effects.trust.rules import FAILED, MASKED, PASSED, TOO_FEW, UNKNOWN, together
+from probe_stats.effects.trust.measures import widened
+from probe_stats.effects.trust.rules import (
+    FAILED,
+    MASKED,
+    PASSED,
+    TOO_FEW,
+    UNKNOWN,
+    mirrored,
+    together,
+)
 from probe_stats.study.report.answer import warnings
 from probe_stats.study.report.figures import gains_plot
 from probe_stats.study.report.findings import Findings
@@ -222,16 +231,17 @@ class _Card:
         plot = partial(gains_plot, lines, shown, say("card-axis"), say.mark)
         return [Plot(plot, say("card-figure"))]
 
-    def changes(self) -> Iterator[str]:
-        """What its own prompt changed, where that is shown."""
+    def changes(self, prompts: int) -> Iterator[str]:
+        """What its own prompt changed, where that is shown, allowing for all the `prompts`."""
         say, tricks = self.say, {row["condition"] for row in self.rows("gain")}
         for row in self.rows("agreement change"):
-            yield say("card-agreement-change", sign=_sign(row) + 1)
+            yield say("card-agreement-change", sign=_sign(row, prompts) + 1)
         rows = [row for row in self.rows("change") if row["condition"] in tricks]
+        signs = {row["condition"]: _sign(row, prompts * len(rows)) for row in rows}
         for sign, code in ((-1, "card-gains-less"), (1, "card-gains-more")):
-            if names := [say.condition(row["condition"]) for row in rows if _sign(row) == sign]:
+            if names := [say.condition(name) for name in signs if signs[name] == sign]:
                 yield say(code, tricks=say.joined(names, "semicolon"))
-        if rows and not any(map(_sign, rows)):
+        if rows and not any(signs.values()):
             yield say("card-gains-same")
 
 
@@ -244,7 +254,7 @@ def _other_judges(first: _Card, others: list[_Card]) -> Section:
 
     for card in others:
         answer, why = card.overall()
-        said = [*card.changes(), say("card-overall", answer=answer, why=why)]
+        said = [*card.changes(len(others)), say("card-overall", answer=answer, why=why)]
         lines.append(say.labelled(name(card), say.joined(said, "space")))
     rows = [
         {"prompt": name(card), **{f"of {row['condition']}": row for row in own}}
@@ -269,6 +279,7 @@ def _other_judges(first: _Card, others: list[_Card]) -> Section:
     return Section("prompts", lines, grids=[grid], title=title)
 
 
-def _sign(row: Row) -> int:
-    """0 unless the interval excludes 0."""
-    return int(row["ci_low"] > 0) - int(row["ci_high"] < 0)
+def _sign(row: Row, among: int = 1) -> int:
+    """0 unless the interval excludes 0, once it allows for being one `among` several."""
+    up, down = (widened(r, among) if among > 1 else r["ci_low"] for r in (row, mirrored(row)))
+    return int(up > 0) - int(down > 0)

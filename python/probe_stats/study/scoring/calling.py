@@ -62,7 +62,8 @@ class DryRun:
         if not self.estimates:
             return Outcome([Message("call-none", spent=self.spend.line)])
         total = Estimate(*map(sum, zip(*self.estimates.values(), strict=True)))
-        named = (*self.estimates.items(), (Message("call-all-judges"), total))
+        named = [*self.estimates.items()]
+        named += [(Message("call-all-judges"), total)] if named[1:] else []
         rows = [{"judge": name, **own._asdict()} for name, own in named]
         table = _ESTIMATES.of(rows, currency=self.spend.currency)
         is_over = self.spend.total + self.likely_cost > self.spend.cap
