@@ -126,6 +126,28 @@ def test_a_table_of_essays_is_read_beside_documents_and_its_scores_are_not_overr
     }
 
 
+def test_a_corrected_sheet_may_name_a_removed_essay_but_not_an_old_id(tmp_path):
+    study = study_with_essays(tmp_path, scores=[40, 41, 42])
+    path = sheet(tmp_path, "编号 分数", *((name, 50) for name in study.essays()))
+    ps.Study(study.root).remove_essays(["essay-001"])
+    import_corpus(study, path)
+    assert scores(study) == [50, 50]
+    ps.Study(study.root).edit_essays("essay-002", new_id="2")
+    with refused("essays-no-file", ids='"essay-002"'):
+        import_corpus(study, path)
+
+
+def test_a_faulty_sheet_beside_documents_stops_the_import_and_a_roster_does_not(tmp_path):
+    study, folder = study_with_essays(tmp_path), tmp_path / "class"
+    folder.mkdir()
+    (folder / "a.txt").write_text(essay_text("a"), "utf-8")
+    write_rows(folder / "名单.csv", ["学号", "姓名"], [(1, "甲")])
+    assert import_corpus(study, folder).notes[0].code == "essays-table-ignored"
+    write_rows(folder / "一班.csv", ["编号", "作文", "总分"], [("a", 42, 58)])
+    with refused("essays-several-scores"):
+        import_corpus(study, folder)
+
+
 def test_a_withheld_text_is_no_essay(tmp_path):
     study, rows = study_with_essays(tmp_path), [("a", withhold("甲")), ("b", essay_text("b"))]
     with refused("essays-withheld"):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from probe_stats.collect.records import Essay, withhold
+from probe_stats.collect.records import Essay, is_withheld
 from probe_stats.collect.text import paragraphs
 from probe_stats.collect.text.layout import joined_text, tidy_text
 from probe_stats.core.errors import InputError, listed, quoted
@@ -28,6 +28,8 @@ _DOCUMENTS = (".txt", ".docx")
 _OTHER_DOCUMENTS = (".doc", ".wps", ".rtf", ".odt", ".pdf", ".pages")
 _TABLES = (".xlsx", ".xls", ".csv", ".tsv", ".jsonl")
 _SHEET = re.compile(r"scores?|分数|评分|成绩|(分数|评分|成绩)[表单]", re.IGNORECASE)
+# A table with these has essays' ids, so it is meant as a score sheet, whatever it is called.
+_FAULTS_OF_A_SHEET = ("essays-several-scores", "table-extra-cells", "table-formula")
 
 
 def read_corpus(
@@ -40,6 +42,7 @@ def read_corpus(
     """The essays at a path, the `known` ones that its sheets score, and notes on what was ignored.
 
     A table is a score sheet if it has no texts, or names the documents beside it.
+    Its rows for `known` essays that were removed are ignored.
     """
     notes: list[str] = []
     documents, files, others = _sorted_files(path, columns, scores)
@@ -49,7 +52,7 @@ def read_corpus(
         try:
             tables = read_tables(file, columns, sheet)
         except InputError as error:
-            if not documents or _SHEET.fullmatch(file.stem):
+            if not documents or _SHEET.fullmatch(file.stem) or error.code in _FAULTS_OF_A_SHEET:
                 raise
             notes.append(Message("essays-table-ignored", cause=error.message))
             continue
@@ -76,10 +79,10 @@ def read_corpus(
     entries += [
         Entry(row.place, essay.essay, essay.text, essay.title, score_only=True)
         for essay in known
-        if (row := rows.get(essay.essay)) and essay.essay not in read
+        if (row := rows.get(essay.essay)) and essay.essay not in read and not essay.removed
     ]
     entries = with_scores(entries, rows, notes)
-    if withheld := {e.essay for e in entries if withhold(e.text) == e.text}:
+    if withheld := {e.essay for e in entries if is_withheld(e.text)}:
         notes.append(Message("essays-withheld", ids=listed(sorted(withheld), 5)))
         if not (entries := [entry for entry in entries if entry.essay not in withheld]):
             raise InputError(notes[-1])

@@ -89,7 +89,7 @@ def import_corpus(
     except ValidationError:
         raise InputError("corpus-scale-order") from None
     known = study.essays()
-    entries, notes = read or read_corpus(path, columns, sheet, scores, known.values())
+    entries, notes = read or read_corpus(path, columns, sheet, scores, _nameable(study))
     entries = [e for e in _one_set(entries, essay_set, path) if e.essay not in leave_out]
     entries, repairs = repaired(entries, {} if replace else known)
     entries = [still_clean(entry, known) for entry in entries]
@@ -150,6 +150,14 @@ def missed_scale(essay: Essay, study_scale: Scale) -> str:
     if score is None or not isinstance(scale, Scale) or scale.min <= score <= scale.max:
         return ""
     return span(scale)
+
+
+def _nameable(study: StudyFolder) -> list[Essay]:
+    """What a sheet may name: removed essays too, but not an old id, whose score would be lost."""
+    texts = {essay.text for essay in study.essays().values()}
+    renamed = {essay.essay for essay in study.essay_log if essay.text in texts}
+    latest = {essay.essay: essay for essay in study.essay_log}.values()
+    return [essay for essay in latest if not (essay.removed and essay.essay in renamed)]
 
 
 def _one_set(entries: list[Entry], essay_set: int | None, path: Path) -> list[Entry]:
