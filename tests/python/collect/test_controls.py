@@ -77,6 +77,17 @@ def test_an_off_topic_body_is_another_essays_and_goes_when_that_is_changed(varie
     assert (variant.essay, "off-topic") not in varied.variants()
 
 
+def test_an_essay_that_holds_a_name_is_no_off_topic_body(tmp_path, monkeypatch):
+    study = study_with(tmp_path, 'off-topic = { kind = "off-topic", essays = 2 }', essays=0)
+    essays = [Essay(essay=f"E{n}", title="海洋", text=f"{n}{ZH}") for n in range(2)]
+    # With neither title nor task, these get no variant, and so nothing stops at their names.
+    essays += [Essay(essay=f"N{n}", text=f"{n}{ZH}\n姓名：李明") for n in range(2)]
+    monkeypatch.setattr(study, "frozen", lambda: {essay.essay: essay for essay in essays})
+    study.essay_log.append(*essays)
+    made = make_variants(study, Request()).made
+    assert ["李明" in variant.text for variant in made] == [False, False]
+
+
 @pytest.mark.parametrize(("language", "text"), [("zh", ZH), ("en", EN)])
 def test_essays_on_one_task_are_not_each_others_off_topic_body(tmp_path, language, text):
     study = study_with(tmp_path, CONTROLS, essays=0, language=language)

@@ -184,7 +184,8 @@ def _tasks(
     history: dict[tuple[str, str], list[Variant]] = defaultdict(list)
     for variant in study.variant_history():
         history[variant.essay, variant.condition].append(variant)
-    decisions, others = study.decisions(), list(essays.values())
+    decisions = study.decisions()
+    others = [essay for essay in essays.values() if not essay.asides]  # one may lend its text
     scripted: list[Task] = []
     rewritten: list[Task] = []
     for name, condition in filter(missing.__contains__, wanted):
