@@ -36,10 +36,10 @@ _R_SETTINGS = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     # Each function here runs a few times, so compiling costs more than it saves, and a roomy heap
-    # spares the collections that loading Matrix sets off.
+    # spares the collections that loading Matrix sets off. A larger one costs more in fresh pages.
     "R_ENABLE_JIT": "0",
-    "R_NSIZE": "4500k",
-    "R_VSIZE": "160M",
+    "R_NSIZE": "3000k",
+    "R_VSIZE": "100M",
     "R_DEFAULT_PACKAGES": "NULL",  # the engine attaches the three that it needs
 }
 

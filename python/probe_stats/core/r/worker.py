@@ -20,13 +20,12 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
 
-    # rpy2 runs Rscript twice to learn its variables, and these runs need only utils.
-    os.environ["R_DEFAULT_PACKAGES"] = "utils"
     from rpy2 import rinterface
     from rpy2.rinterface_lib import embedded
 
     options = ("R", "--quiet", "--no-save", "--no-restore", "--no-init-file")
     embedded.set_initoptions(options)  # type: ignore[arg-type]
+    os.environ["R_DEFAULT_PACKAGES"] = "utils"  # for the Rscript that tells rpy2 R's variables
     rinterface.initr(interactive=False)
     engine: rinterface.SexpEnvironment = rinterface.evalr(LOAD_ENGINE)  # type: ignore[assignment]
     reply = engine["bridge_greeting"]()
