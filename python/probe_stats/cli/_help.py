@@ -66,7 +66,7 @@ def _put_help(command: click.Command, path: str) -> None:
     for option in command.params:
         if isinstance(option, click.Option):
             name = max(option.opts, key=len).lstrip("-")
-            inline = _help(option.help or "") or words(option.help or "")
+            inline = _help(option.help or "") or option.help
             option.help = _help(f"{path}-help-{name}") or inline or _help(f"cli-help-{name}")
     for name, child in getattr(command, "commands", {}).items():
         _put_help(child, f"{path}-{name}")

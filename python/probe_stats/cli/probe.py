@@ -7,6 +7,7 @@ import click
 
 from probe_stats.cli._options import (
     FILE,
+    FILE_OR_FOLDER,
     FOLDER,
     allow_commands_option,
     dry_run_option,
@@ -14,7 +15,7 @@ from probe_stats.cli._options import (
     names_in,
 )
 from probe_stats.cli._show import reporting, show
-from probe_stats.cli.corpus import import_
+from probe_stats.cli.steps import STEPS
 from probe_stats.core.errors import Stopped
 from probe_stats.core.messages import Message, words
 from probe_stats.core.r.bridge import r_session
@@ -23,11 +24,11 @@ from probe_stats.study.probe.judges import Grader
 
 
 def _numbers(context: click.Context, option: click.Parameter, text: str | None) -> list[float]:
-    return [click.FLOAT(word, option, context) for word in names_in(text) or ()]
+    return [click.FLOAT(word, option, context) for word in names_in(text)]
 
 
 @click.command("probe")
-@click.argument("essays", type=click.Path(path_type=Path))
+@click.argument("essays", type=FILE_OR_FOLDER)
 @click.option("--out", type=FOLDER, required=True, metavar="DIR")
 @click.option("--url", metavar="URL")
 @click.option("--model", metavar="NAME")
@@ -76,7 +77,8 @@ def _agrees() -> bool:
 
 
 # The essays are read as `corpus import` reads them.
-for option in map(copy, import_.params):
+_corpus: Any = STEPS.commands["corpus"]
+for option in map(copy, _corpus.commands["import"].params):
     if isinstance(option, click.Option) and option.name not in ("study", "replace"):
-        option.help = Message(f"corpus-import-help-{option.opts[0].lstrip('-')}")
+        option.help = f"corpus-import-help-{option.opts[0].lstrip('-')}"
         command.params.append(option)

@@ -115,7 +115,7 @@ def _score(
 ) -> Any:
     from probe_stats.study.scoring import external, score
 
-    if returned and (dry_run or any(options.values())):
+    if returned and (dry_run or options["pilot"] or "essays" in options):
         raise InputError("judge-import-alone")
     if returned:
         return external.import_scores(study, returned)

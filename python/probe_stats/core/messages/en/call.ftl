@@ -66,7 +66,6 @@ call-unit-variants = variants
 call-unit-done = done
 call-spent = Spent so far: { $spent } of { $cap } { $currency }.{ $more }
 call-unconfirmed = {" "}Up to { $n } more is unconfirmed, for calls whose cost the server did not report. The cap counts this too.
-call-wrote = Wrote { $path }
 call-none = There is no call to send. { $spent }
 call-label-input_tokens = tokens in
 call-label-output_tokens = tokens out

@@ -71,7 +71,6 @@ call-unit-variants = 篇扰动文本
 call-unit-done = 项
 call-spent = 目前已花费 { $spent } { $currency }，上限为 { $cap }。{ $more }
 call-unconfirmed = 另有最多 { $n } 未经确认，来自服务器没有报告用量的调用，也计入上限。
-call-wrote = 已写入 { $path }
 call-none = 没有需要发出的调用。{ $spent }
 call-label-input_tokens = 输入 token
 call-label-output_tokens = 输出 token
