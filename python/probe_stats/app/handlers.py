@@ -199,7 +199,13 @@ def clean_essays(form: Form) -> Outcome:
 
 @handler
 def upload_asap(form: Form) -> Outcome:
-    gating.keep_asap(form.study, form.files()[0])
+    study, path = form.study, form.files()[0]
+    try:
+        gating.keep_asap(study, path)
+    except InputError:
+        if "training_set" in path.name:  # the right file, so its own fault is worth naming
+            raise
+        raise InputError("app-not-asap", name=path.name) from None
     return Outcome([Message("app-asap-kept")])
 
 

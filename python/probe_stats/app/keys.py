@@ -1,12 +1,14 @@
 """API keys, in memory or in the system's keyring.
 
-A key is kept under its server's address and its variable. So a study from someone else, which
-names the same variable and another server, cannot get it; and one server can have two keys.
+A key is kept under its study, its server's address and its variable. So no other study can use it
+or replace it, a changed address does not send it elsewhere, and one server can have two keys.
 """
 
 import os
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -31,34 +33,37 @@ def checked(key: str) -> str:
     return key
 
 
+@dataclass(frozen=True)
 class Keys:
-    def __init__(self) -> None:
-        self._held: dict[str, tuple[str, KeyState]] = {}
+    """One study's. All studies share `held`, so that each can refuse the others' keys as text."""
+
+    study: Path
+    held: dict[str, tuple[str, KeyState]] = field(default_factory=dict, repr=False)
 
     def keep(self, judge: Judge, key: str, remember: bool) -> KeyState:
         self.forget(judge)
         state: KeyState = "memory"
         if remember:
             with suppress(_NO_KEYRING):
-                keyring.set_password(_SERVICE, _slot(judge), key)
+                keyring.set_password(_SERVICE, self._slot(judge), key)
                 state = "keyring"
-        self._held[_slot(judge)] = key, state
+        self.held[self._slot(judge)] = key, state
         return state
 
     def forget(self, judge: Judge) -> None:
-        self._held[_slot(judge)] = "", "missing"
+        self.held[self._slot(judge)] = "", "missing"
         with suppress(_NO_KEYRING):
-            keyring.delete_password(_SERVICE, _slot(judge))
+            keyring.delete_password(_SERVICE, self._slot(judge))
 
     def state(self, judge: Judge) -> KeyState:
         if not (variables := _variables(judge)):
             return "none needed"
-        key, state = self._find(_slot(judge))
+        key, state = self._find(self._slot(judge))
         return state if key or not any(map(os.environ.get, variables)) else "environment"
 
     def is_other(self, key: str, judge: Judge) -> bool:
         """Whether the judge has a key, and not this one."""
-        found = (self._find(_slot(judge))[0], *map(os.environ.get, _variables(judge)))
+        found = (self._find(self._slot(judge))[0], *map(os.environ.get, _variables(judge)))
         return next(filter(None, found), key) != key
 
     def moved(self, judge: Judge, to: str) -> tuple[str, bool]:
@@ -66,7 +71,7 @@ class Keys:
         with suppress(ValueError):  # the step names what is wrong with an address
             was, now = urlsplit(address(judge)), urlsplit(to)
             if was != now and (was.scheme, was.hostname) == (now.scheme, now.hostname):
-                key, state = self._find(_slot(judge))
+                key, state = self._find(self._slot(judge))
                 return key, state == "keyring"
         return "", False
 
@@ -75,7 +80,7 @@ class Keys:
         servers = defaultdict(set)
         for judge in models(config).values():
             for variable in _variables(judge):
-                servers[variable].add(_slot(judge))
+                servers[variable].add(self._slot(judge))
         given = {}
         for variable, addresses in servers.items():
             if keys := [key for key, _ in map(self._find, addresses) if key]:
@@ -86,21 +91,19 @@ class Keys:
 
     def refuse_in(self, text: str, *others: str) -> None:
         """For text on its way into the study."""
-        if holds_key(text, [*others, *(key for key, _ in self._held.values())]):
+        if holds_key(text, [*others, *(key for key, _ in self.held.values())]):
             raise InputError("app-key-misplaced")
 
-    def _find(self, server: str) -> tuple[str, KeyState]:
-        if server not in self._held:
+    def _find(self, slot: str) -> tuple[str, KeyState]:
+        if slot not in self.held:
             key = None
             with suppress(_NO_KEYRING):
-                key = keyring.get_password(_SERVICE, server)
-            self._held[server] = (key, "keyring") if key else ("", "missing")
-        return self._held[server]
+                key = keyring.get_password(_SERVICE, slot)
+            self.held[slot] = (key, "keyring") if key else ("", "missing")
+        return self.held[slot]
 
-
-def _slot(judge: Judge) -> str:
-    usual = PROVIDERS[judge.provider].key_variables if judge.provider in PROVIDERS else ()
-    return " ".join([address(judge), *(name for name in _variables(judge) if name not in usual)])
+    def _slot(self, judge: Judge) -> str:
+        return " ".join([address(judge), *_variables(judge), str(self.study)])
 
 
 def _variables(judge: Judge) -> tuple[str, ...]:

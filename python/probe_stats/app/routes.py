@@ -155,7 +155,8 @@ def page(page: str) -> Answer:
             return _page(session, page, None, _result(form))
         except _KNOWN as error:
             return _refusal(form, page, error)
-    return _page(session, page, session.outcome if session.page == page else None)
+    is_current = session.page == page and not form.text("batch")  # Back may reopen a preview
+    return _page(session, page, session.outcome if is_current else None)
 
 
 def _result(form: Form) -> Any:
@@ -215,8 +216,8 @@ def act(page: str) -> Answer:
                     return _page(session, page, result), 400
                 session.page, session.last = page, result
             else:
-                keys = session.keys.environment(form.study.config)
                 task = result.task if isinstance(result, Quote) else result
+                keys = session.keys.environment(form.study.config) if task.pays else {}
                 session.page, session.last = page, Job(task, session.root, keys)
     except _KNOWN as error:
         return _refusal(form, page, error)

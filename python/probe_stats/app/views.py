@@ -24,14 +24,16 @@ from probe_stats.study.review.export import awaiting_review
 from probe_stats.study.review.rates import failure_rates
 from probe_stats.study.scoring.gate import kept_asap
 from probe_stats.study.scoring.gate_state import attempts
+from probe_stats.study.scoring.pilot_rows import current_pilot
 from probe_stats.study.scoring.scores import plan, tally
 from probe_stats.study.setup.cost import study_cost
 from probe_stats.study.setup.guided import known_size
 from probe_stats.study.setup.settings import SETTINGS, editable, models, presets
-from probe_stats.study.steps import SPOT_CHECK_SIZE
+from probe_stats.study.steps import SPOT_CHECK_SIZE, refusals
 from probe_stats.study.variants.measure import language_of, planned
 from probe_stats.study.variants.summary import summarise
 
+_PILOT_SIZE = 10
 Shown = dict[str, Any]
 View = Callable[[StudyFolder, Form], Shown]
 VIEWS: dict[str, View] = {}
@@ -53,6 +55,7 @@ def setup(study: StudyFolder, form: Form) -> Shown:
     return {
         "models": known,
         "key_states": {name: form.session.keys.state(judge) for name, judge in known.items()},
+        "refusals": refusals(study),
         "presets": presets(),
         "providers": PROVIDERS,
         "rewriter": REWRITER,
@@ -115,7 +118,12 @@ def gate(study: StudyFolder, form: Form) -> Shown:
 
 @view
 def pilot(study: StudyFolder, form: Form) -> Shown:
-    return {"power": known_size(study)}
+    """Doing it again takes the same essays, unless she asks for more."""
+    tried = study.piloted() | {row["essay"] for row in current_pilot(study)[0]}
+    sample = study.frozen() if study.freeze() else {}
+    made = (variant for variant in study.variants().values() if variant.essay not in sample)
+    failed = [variant for variant in made if variant.status == "failed"]
+    return {"power": known_size(study), "size": len(tried) or _PILOT_SIZE, "failed": failed}
 
 
 @view

@@ -45,7 +45,7 @@ class Workspace:
     def __init__(self, folder: Path | None, scratch: Path) -> None:
         usual = Path() if _is_study(Path()) else Path.home() / _USUAL_FOLDER
         self.root, self._named = (folder or usual).resolve(), folder is not None
-        self.keys, self._scratch = Keys(), scratch
+        self.keys, self._scratch = Keys(self.root), scratch
         self._sessions: dict[str, Session] = {}
 
     def names(self) -> list[str]:
@@ -66,7 +66,8 @@ class Workspace:
 
     def _session(self, name: str) -> Session:
         root = self.root if name == HERE else self.root / name
-        return self._sessions.setdefault(name, Session(name, root, self.keys, self._scratch))
+        keys = Keys(root, self.keys.held)
+        return self._sessions.setdefault(name, Session(name, root, keys, self._scratch))
 
     @property
     def jobs(self) -> list[Job]:

@@ -163,7 +163,10 @@ class Study:
     def import_review(
         self, path: File, *, model_labelled: bool = False, as_latest: bool = False
     ) -> ReviewImport:
-        """Record the decisions of a returned form. With `as_latest`, they win any conflict."""
+        """Record the decisions of a returned form. With `as_latest`, they win any conflict.
+
+        The good rows are recorded even if others are not; `refused` has the others' causes.
+        """
         return import_review(
             self._open(), Path(path), model_labelled=model_labelled, as_latest=as_latest
         )

@@ -73,8 +73,6 @@ def to_budget(study: StudyFolder, keep: str | None = None, reason: str | None = 
     fewer = [setting_change("repeats", config.repeats, repeats)] * (repeats != config.repeats)
     result = _amend(study, "budget", reason, [*removed, *fewer], cut)
     result.notes.append(Message("fallback-kept", judge=keep))
-    if spent.total <= spent.cap / 2:
-        result.notes.append(Message("fallback-early"))
     return result
 
 

@@ -3,7 +3,7 @@
 `status`, `run` and the app's pages all follow this one declaration.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -99,26 +99,28 @@ def _if(possible: object, code: str) -> str:
     return Message(code) if possible else ""
 
 
-def _refusals(study: StudyFolder) -> Iterator[str]:
-    """The models whose latest call was a test that failed, or was refused for good."""
+def refusals(study: StudyFolder) -> dict[str, str]:
+    """By model, the news that its latest call was a test that failed, or was refused for good."""
     config, models = study.config, dict(study.config.judges)
     if config.rewriter and not registrations(study):
         models[REWRITER] = config.rewriter
     latest = {(c.judge, c.provider, c.requested_model): c for c in read_receipts(study)}
+    found: dict[str, str] = {}
     for name, model in models.items():
         if call := latest.get((name, model.provider, model.model or "")):
             is_failed_test = call.purpose == "preflight" and call.failure not in ("", "truncated")
             if is_failed_test or call.outcome == "stop":
                 cause = Message("report-term-failure", word=call.failure)
-                yield Message("status-refused", judge=name, cause=cause)
+                found[name] = Message("status-refused", judge=name, cause=cause)
+    return found
 
 
 @step("setup", "status-step-setup", "key", listed=False)
 def _setup(study: StudyFolder, ready: bool) -> Status:
     """A study may do with one judge or no rewriter, so only a new one is reminded of them."""
     config, is_new = study.config, not study.essay_log.path.exists()
-    if refusals := [*_refusals(study)]:
-        return Status("failed", joined(refusals, "space"), Message("status-do-mend"))
+    if refused := refusals(study):
+        return Status("failed", joined(refused.values(), "space"), Message("status-do-mend"))
     if config.exploratory:
         has_grader = any(judge.is_called for judge in config.judges.values())
         advice = _if(not (has_grader or study.freeze()), "probe-do-judge")
@@ -171,6 +173,9 @@ def _pilot(study: StudyFolder, ready: bool) -> Status:
     """Once the sample is drawn, for the freeze or for teachers, it is too late for a pilot."""
     is_due = ready and not (study.freeze() or "reference" in read_key(study).plans)
     if not (rows := current_pilot(study)[0]):
+        if is_due and (tried := study.variants()) and not study.usable():
+            lost = Message("status-pilot-gaps", names=sorted({name for _, name in tried}))
+            return Status("failed", lost, Message("status-do-repilot"))
         return Status("optional", advice=_if(is_due, "status-do-pilot"))
     answered = sum(not row.get("failure") for row in rows)
     detail = Message("status-answered", n=f"{answered:,}", total=f"{len(rows):,}")
@@ -227,12 +232,15 @@ def _made(study: StudyFolder, prompt_set: str, to_make: Callable[[set[str]], str
     detail = Message("status-usable", n=f"{len(kept):,}", total=f"{len(wanted):,}")
     if lost := len(wanted) - len(missing) - len(kept):
         detail = Message("status-lost", detail=detail, n=f"{lost:,}", prompt_set=other)
-    if missing:
-        return Status("to do", detail, to_make({condition for _, condition in missing}))
+    # No reserve makes up for a condition that failed in every essay of the sample itself.
+    reserve = freeze.reserve if (freeze := study.freeze()) else []
+    untried = {name for essay, name in missing if essay not in reserve}
+    empty = sorted({name for _, name in wanted} - {*kept, *untried, *study.config.controls})
     # A study that was registered with an empty condition goes on without it.
-    empty = sorted({name for _, name in wanted} - {*kept, *study.config.controls})
     if empty and not (study.versions(approved_only=False) and registrations(study)):
         return Status("failed", detail, Message("status-do-redo", names=empty, prompt_set=other))
+    if missing:
+        return Status("to do", detail, to_make({condition for _, condition in missing}))
     return Status("done", detail)
 
 
@@ -242,8 +250,8 @@ def _variants(study: StudyFolder, ready: bool) -> Status:
         can = study.config.rewriter or any(study.config.conditions[c].scripted for c in lacking)
         return _if(ready, "status-do-perturb" if can else "status-do-rewriter")
 
-    if study.freeze() is None:
-        return Status("to do", _made(study, "A", to_make).detail if study.variants() else "")
+    if study.freeze() is None:  # which leaves out a pilot's essays
+        return Status("to do", _if(study.variants(), "status-after-freeze"))
     return _made(study, "A", to_make)
 
 
@@ -255,8 +263,8 @@ def _set_b(study: StudyFolder, ready: bool) -> Status:
 
 @step("review", "status-step-review", "review export", "review import", needs=("essays",))
 def _review(study: StudyFolder, ready: bool) -> Status:
-    if study.freeze() is None:  # which leaves out a pilot's essays
-        return Status("to do", _if(study.variants(), "status-after-freeze"))
+    if study.freeze() is None:
+        return Status("to do")
     passed = len(approved(study))
     detail = Message("status-approved", n=f"{passed:,}")
     if waiting := len(awaiting_review(study)):
@@ -279,6 +287,8 @@ def _register(study: StudyFolder, ready: bool) -> Status:
 
 @step("score", "status-step-score", "score", needs=(*_PREPARED, "register"))
 def _score(study: StudyFolder, ready: bool) -> Status:
+    if study.freeze() is None:
+        return Status("to do")
     config, slots, receipts = study.config, plan(study), with_outages(read_receipts(study))
     counts = tally(config, slots, receipts)
     total = counts.done + counts.failed + counts.missing
@@ -357,7 +367,7 @@ def _report(study: StudyFolder, ready: bool) -> Status:
 
 @step("card", "probe-step", "probe", needs=("import",))
 def _card(study: StudyFolder, ready: bool) -> Status:
-    scoring = _score(study, False) if study.config.judges and study.freeze() else Status("to do")
+    scoring = _score(study, False) if study.config.judges else Status("to do")
     if scoring.state == "done" and _report(study, ready).state == "done":
         return Status("done", str(study.results / "card.html"))
     return Status("to do", scoring.detail, _if(ready, "probe-do-card"))

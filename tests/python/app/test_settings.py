@@ -119,7 +119,9 @@ class Vault(keyring.backend.KeyringBackend):
         self.held.pop((service, name), None)
 
 
-def test_a_keyring_that_raises_the_systems_own_error_leaves_the_key_in_memory(monkeypatch):
+def test_a_keyring_with_the_systems_own_error_leaves_the_key_in_memory(
+    tmp_path, monkeypatch
+):
     class Broken(Vault):
         def fail(self, *_):
             raise type("error", (Exception,), {})(1312, "CredRead", "No logon session")
@@ -127,7 +129,7 @@ def test_a_keyring_that_raises_the_systems_own_error_leaves_the_key_in_memory(mo
         get_password = set_password = delete_password = fail
 
     monkeypatch.setattr(keyring.core, "_keyring_backend", Broken())
-    keys, judge = Keys(), Judge(provider="qwen", api_key_env="NO_SUCH_KEY")
+    keys, judge = Keys(tmp_path), Judge(provider="qwen", api_key_env="NO_SUCH_KEY")
     assert keys.state(judge) == "missing"
     assert keys.keep(judge, KEY, remember=True) == keys.state(judge) == "memory"
 
@@ -137,16 +139,20 @@ def test_a_key_is_remembered_only_if_asked_and_goes_only_to_its_own_server(tmp_p
     qwen = {key: value for key, value in presets()["qwen"].items() if key != "key_page"}
     study = set_model(init(tmp_path), "qwen", qwen)
     judge = study.config.judges["qwen"]
-    Keys().keep(judge, KEY, remember=False)
-    assert Keys().environment(study.config) == {}
-    Keys().keep(judge, KEY, remember=True)
-    assert Keys().environment(study.config) == {"DASHSCOPE_API_KEY": KEY}
+    Keys(tmp_path).keep(judge, KEY, remember=False)
+    assert Keys(tmp_path).environment(study.config) == {}
+    Keys(tmp_path).keep(judge, KEY, remember=True)
+    assert Keys(tmp_path).environment(study.config) == {"DASHSCOPE_API_KEY": KEY}
+    Keys(tmp_path / "other").keep(judge, "sk-wrong", remember=True)
+    Keys(tmp_path / "other").forget(judge)
+    assert Keys(tmp_path / "other").environment(study.config) == {}
+    assert Keys(tmp_path).environment(study.config) == {"DASHSCOPE_API_KEY": KEY}
 
     study = set_model(study, "theirs", qwen | {"base_url": "http://127.0.0.1:1/v1"})
     with refused("app-key-shared"):
-        Keys().environment(study.config)
-    assert Keys().environment(set_model(study, "qwen", None).config) == {}
-    Keys().forget(judge)
+        Keys(tmp_path).environment(study.config)
+    assert Keys(tmp_path).environment(set_model(study, "qwen", None).config) == {}
+    Keys(tmp_path).forget(judge)
     assert keyring.get_keyring().held == {}
 
 

@@ -55,6 +55,11 @@ def test_a_pilot_is_done_only_with_scores_for_all_that_it_tried(tmp_path, server
     assert not {"status-do-pilot", "status-do-review"} & {*advice(study)}
 
 
+def test_a_pilot_with_nothing_to_score_has_failed(tmp_path, server):
+    fail(study := ready_study(tmp_path, {"j": server.settings()}, ready=False), "expand")
+    assert walk(study)["pilot"].state == "failed" and "status-do-repilot" in advice(study)
+
+
 def test_after_a_pilot_and_the_freeze_the_samples_variants_are_to_be_made(tmp_path, server):
     study = ready_study(tmp_path, {"j": server.settings()}, essays=6, ready=False)
     kept = study.variant_log.path.read_text("utf-8").splitlines(keepends=True)[:2]

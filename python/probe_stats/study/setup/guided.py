@@ -1,6 +1,6 @@
 """Steps that the app offers in one piece, where a terminal takes several commands or none."""
 
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 from pydantic import BaseModel
 
@@ -10,7 +10,7 @@ from probe_stats.collect.llm.ledger import Listener
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message, Stored, code_of
 from probe_stats.core.outcome import Outcome
-from probe_stats.study.corpus.freeze import expected_size
+from probe_stats.study.corpus.freeze import expected_size, sample_size
 from probe_stats.study.folder.calls import open_ledger
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.check_judges import check_judges
@@ -22,6 +22,7 @@ from probe_stats.study.variants.perturb import Forecast, Request, forecast, make
 from probe_stats.study.variants.summary import summarise
 
 _SIZE = "private/sample_size.json"
+_ON_THE_PAGE = ("variants-failed", "variants-more-failed", "perturb-redo", "perturb-reserves")
 
 
 class _SampleSize(BaseModel):
@@ -39,17 +40,30 @@ def try_connection(study: StudyFolder, name: str, listener: Listener) -> Outcome
     return Outcome([Message("setup-connected", name=name)])
 
 
+def _make(study: StudyFolder, requests: list[Request], listener: Listener) -> tuple[int, Outcome]:
+    """How many are usable. Why the others failed is on the page, which reads it from the study."""
+    told = Outcome()
+    wanted: list[tuple[str, str]] = []
+    for request in requests:
+        made = make_variants(study, request, listener)
+        told, wanted = told + made.outcome(study), wanted + made.wanted
+        if told.error:
+            break
+    rows = summarise(study, wanted)
+    usable, failed = sum(row.usable for row in rows), sum(len(row.failed) for row in rows)
+    counts = Message("setup-made", n=usable, total=len(wanted), failed=failed)
+    notes = [note for note in told.notes if code_of(note) not in _ON_THE_PAGE]
+    return usable, replace(told, said=[counts, *told.tables], notes=notes, next=[])
+
+
 def pilot(study: StudyFolder, essays: int, listener: Listener) -> Outcome:
     """Make the variants of a few essays, the failed ones again, and have the judges score them."""
-    (made := make_variants(study, Request(redo=True, essays=essays), listener)).check_complete()
-    rows, told = summarise(study, made.wanted), made.outcome(study)
-    usable, total = sum(row.usable for row in rows), len(made.wanted)
-    counts = Message("setup-pilot-made", n=usable, total=total, failed=total - usable)
-    why = [note for note in told.notes if code_of(note) != "perturb-redo"]
-    outcome = Outcome([counts, *told.tables], why)
-    if not usable:
-        return outcome + Outcome(error=Message("status-do-repilot"))
-    return outcome + score(study, True, essays, listener).outcome(study)
+    usable, outcome = _make(study, [Request(redo=True, essays=essays)], listener)
+    if usable and not outcome.error:
+        outcome += score(study, True, essays, listener).outcome(study)
+    if code_of(outcome.error) == "status-pilot-gaps" or not (usable or outcome.error):
+        outcome += Outcome(error=Message("status-do-repilot"))
+    return outcome
 
 
 def pilot_cost(study: StudyFolder, essays: int) -> tuple[float, Outcome]:
@@ -62,13 +76,24 @@ def pilot_cost(study: StudyFolder, essays: int) -> tuple[float, Outcome]:
     begun = chosen & {version.essay.essay for version in study.versions(approved_only=False)}
     cost = dry_run(study, True, len(begun)).likely_cost if begun else 0
     cost += scoring_cost(study, len(chosen - begun), ahead.scripted + ahead.rewrites)
-    return cost + ahead.likely_cost, Outcome([Message("setup-pilot", n=len(chosen))])
+    outcome = Outcome([Message("setup-pilot", n=len(chosen))])
+    left = len(study.sample().keys() - chosen - study.piloted())
+    if not study.freeze() and left < sample_size(study):
+        outcome.notes.append(Message("setup-pilot-leaves", n=left))
+    return cost + ahead.likely_cost, outcome
 
 
 def size_from_pilot(study: StudyFolder, listener: Listener) -> Outcome:
-    from probe_stats.study.register.power import study_power  # loads the statistics
+    # These load the statistics.
+    from probe_stats.effects.power.pilot_power import FEWEST_PILOT_PAIRS
+    from probe_stats.study.register.power import study_power
 
-    result = study_power(study, progress=lambda text: None)
+    try:
+        result = study_power(study, progress=lambda text: None)
+    except InputError as error:
+        if any("sd" in action.options for action in error.actions):  # which no page takes
+            raise InputError("setup-power-few", n=FEWEST_PILOT_PAIRS) from None
+        raise
     if result.curve.empty:  # the formula's guess, which says nothing of this pilot
         return Outcome(error=Message("setup-power-none"))
     needed = f"{result.n_required:,}" if result.n_required else "–"
@@ -105,9 +130,4 @@ def both_sets_cost(study: StudyFolder, redo: bool) -> tuple[float, Outcome]:
 
 
 def make_both_sets(study: StudyFolder, redo: bool, listener: Listener) -> Outcome:
-    outcome = Outcome()
-    for request in _both_sets(study, redo):
-        outcome += make_variants(study, request, listener).outcome(study)
-        if outcome.error:
-            break
-    return outcome
+    return _make(study, _both_sets(study, redo), listener)[1]

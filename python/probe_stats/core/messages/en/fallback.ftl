@@ -12,7 +12,6 @@ fallback-unknown-judge = --keep: should be one of { $names }, not { $given }.
 fallback-nothing-to-cut = There is nothing to cut: the study has at most one judge and two calls for each text.
 fallback-not-empty = { $folder } is not empty. Rename or move it, or choose another folder.
 fallback-kept = The study continues with { $judge }. The calls already made stay on record.
-fallback-early = The protocol asks for this only once half the budget is spent.
 fallback-started = Started the English study in { $folder }
 fallback-essays = It has { $n } essays of ASAP set { $set }, and none of them is used by the gate.
 fallback-side-study = The Chinese study continues with { $n } essays that teachers score. The two studies share one cap.

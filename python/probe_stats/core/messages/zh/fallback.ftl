@@ -12,7 +12,6 @@ fallback-unknown-judge = --keep 应为 { $names } 之一，而不是 { $given }�
 fallback-nothing-to-cut = 没有可以缩减的：这项研究至多只有一个评审，每篇文本至多两次调用。
 fallback-not-empty = { $folder } 不是空文件夹。请把它改名或移走，或另选一个文件夹。
 fallback-kept = 研究继续使用 { $judge }。已经完成的调用仍保留在记录中。
-fallback-early = 按研究方案，预算用去一半之后才需要这样做。
 fallback-started = 已新建英文研究：{ $folder }
 fallback-essays = 其中有 ASAP 第 { $set } 题组的 { $n } 篇作文，都不是评分校验所用的作文。
 fallback-side-study = 中文研究继续进行，使用 { $n } 篇由教师评分的作文。两项研究共用一个预算上限。
