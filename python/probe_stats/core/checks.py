@@ -212,20 +212,12 @@ def second_opinion(
     Without R the value is still given, unchecked. `labels` are the keys of the row.
     """
     try:
-        wait = r_session().submit(function, **arguments).wait
+        r, found = run_both(python, function, **arguments)
     except EngineError as error:
-        return python(), _unchecked(error, labels)
-    found = python()
-    try:
-        rows = [wait() | labels], [vars(found) | labels]
-    except EngineError as error:
-        return found, _unchecked(error, labels)
+        row = {"check": UNCHECKED, "check_detail": Message("rcheck-unchecked", error=error)}
+        return python(), Comparison([labels | row], [], list(labels), LANGUAGES)
+    rows = [r | labels], [vars(found) | labels]
     return found, compare(*rows, list(labels), tolerances, engines=LANGUAGES)
-
-
-def _unchecked(error: EngineError, labels: Row) -> Comparison:
-    row = labels | {"check": UNCHECKED, "check_detail": Message("rcheck-unchecked", error=error)}
-    return Comparison([row], [], list(labels), LANGUAGES)
 
 
 def disagreement(checks: Iterable[Check], second: str = MODELS[1], first: str = MODELS[0]) -> str:

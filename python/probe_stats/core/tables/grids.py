@@ -47,18 +47,19 @@ def _with_row_names(rows: Grid) -> Grid:
     yield from body
 
 
-def _unguarded(cells: list[str]) -> list[str]:
-    return [c[1:] if c[:1] == "'" and FORMULA_START.match(c, 1) else c for c in cells]
-
-
 def _delimited(text: str, separator: str, name: str) -> Grid:
+    rows = _cells(text, separator, name)
+    return ((number, [*map(_unguarded, cells)]) for number, cells in rows) if "'" in text else rows
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and FORMULA_START.match(cell, 1) else cell
+
+
+def _cells(text: str, separator: str, name: str) -> Grid:
     if separator == "\t" and (lines := _one_row_a_line(text)):
         for number, line in enumerate(lines, 1):
-            cells = [
-                match[1].replace('""', '"') if (match := _QUOTED.fullmatch(cell)) else cell
-                for cell in line.split("\t")
-            ]
-            yield number, _unguarded(cells)
+            yield number, [*map(_unquoted, line.split("\t"))]
         return
     csv.field_size_limit(MAX_FILE_BYTES)
     reader = csv.reader(
@@ -67,9 +68,13 @@ def _delimited(text: str, separator: str, name: str) -> Grid:
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            yield number, _unguarded(cells)
+            yield number, cells
     except csv.Error:
         raise InputError("table-open-quote", name=name, row=number + 1) from None
+
+
+def _unquoted(cell: str) -> str:
+    return match[1].replace('""', '"') if (match := _QUOTED.fullmatch(cell)) else cell
 
 
 def _one_row_a_line(text: str) -> list[str] | None:
