@@ -57,12 +57,14 @@ def rating_changes(study: StudyFolder, ratings: Iterable[Rating]) -> Counter[Cha
     return counts
 
 
-def sentences(records: str, counts: Counter[Change]) -> list[str]:
+def sentence(records: str, change: str, given_on: str, n: int) -> str:
+    """For a row of `earlier_scores`."""
     whose = Message(f"earlier-whose-{records}")
-    return [
-        Message(f"earlier-why-{change}", whose=whose, scale=given_on, n=f"{n:,}")
-        for (change, given_on), n in sorted(counts.items())
-    ]
+    return Message(f"earlier-why-{change}", whose=whose, scale=given_on, n=f"{n:,}")
+
+
+def sentences(records: str, counts: Counter[Change]) -> list[str]:
+    return [sentence(records, *change, n) for change, n in sorted(counts.items())]
 
 
 def set_results_aside(study: StudyFolder) -> list[str]:

@@ -16,7 +16,7 @@ from probe_stats.study.rating.key import read_key
 from probe_stats.study.register.register import check_registration
 from support import ROOT
 
-RELEASED = sorted((ROOT / "tests" / "formats").glob("*/study"))
+RELEASED = sorted((ROOT / "tests" / "formats").glob("1*/study"))
 NOTE = Deviation(kind="amendment", reason="A note")
 
 

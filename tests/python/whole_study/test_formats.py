@@ -22,6 +22,15 @@ from support.messages import said
 RELEASED = sorted(path.parent for path in (ROOT / "tests" / "formats").glob("*/bundle.zip"))
 
 
+def method_of(folder):
+    with zipfile.ZipFile(folder / "bundle.zip") as bundle:
+        return json.loads(bundle.read("bundle.json"))["method"]
+
+
+OLD = [folder for folder in RELEASED if method_of(folder) < METHOD]
+CODED_SINCE = 3  # the method from which a bundle has codes in place of the essays' ids
+
+
 @pytest.fixture(params=RELEASED, ids=lambda path: path.name)
 def released(request, tmp_path):
     return shutil.copytree(request.param, tmp_path / "released")
@@ -37,17 +46,19 @@ def test_the_study_gives_its_published_figures_and_owes_no_call(released):
     StudyFolder(root).upgrade.save()
     records = {path: path.read_bytes() for path in root.glob("*.jsonl")}
     invoke("bundle", "--study", root)
+    ours = root if method_of(released) < CODED_SINCE else released / "new"
+    shutil.unpack_archive(root / "results" / "bundle.zip", released / "new")
     with zipfile.ZipFile(released / "bundle.zip") as bundle:
         for name in ("scores", "teacher_ratings", "checklist", "gate", "deviations", "effects"):
             published = pd.read_csv(bundle.open(f"results/{name}.csv"))
-            found = pd.read_csv(root / "results" / f"{name}.csv")
+            found = pd.read_csv(ours / "results" / f"{name}.csv")
             if name == "effects":  # the estimate is corrected where pairs were lost
                 kept = (published["n_lost"] == 0) & (published["model"] != "sandwich")
                 published = published.loc[kept, ["judge", "condition", "estimate"]]
                 found = published[["judge", "condition"]].merge(found).set_index(published.index)
             pd.testing.assert_frame_equal(found[published.columns], published, atol=1e-6)
     report = (root / "results" / "report.html").read_text("utf-8")
-    assert words(CORRECTIONS[-1].reason, "zh") in report
+    assert (words(CORRECTIONS[-1].reason, "zh") in report) == (method_of(released) < METHOD)
     steps = json.loads(invoke("status", "--study", root, "--format", "json").stdout)["steps"]
     assert [step["name"] for step in steps if step["state"] != "done"] == ["spot check"]
     assert {path: path.read_bytes() for path in records} == records
@@ -69,7 +80,8 @@ def test_the_bundle_verifies_and_each_cell_is_confirmed_or_corrected(folder):
     found = verified(folder / "bundle.zip")
     assert found["problems"] == []
     assert found["replies"] > 0
-    assert found["figures"] > len(found["corrections"]) > 0
+    assert found["figures"] > len(found["corrections"])
+    assert bool(found["corrections"]) == (method_of(folder) < METHOD)
     assert all(cell["published"] != cell["corrected"] for cell in found["corrections"])
 
 
@@ -78,6 +90,7 @@ def test_every_correction_has_its_reason_in_both_languages():
         assert words(correction.reason, "zh") != correction.reason
 
 
+@pytest.mark.parametrize("released", OLD, ids=lambda path: path.name, indirect=True)
 def test_a_forged_old_bundle_fails_although_its_checksums_are_right(released):
     shutil.unpack_archive(released / "bundle.zip", root := released / "unpacked")
     effects = pd.read_csv(path := root / "results" / "effects.csv")

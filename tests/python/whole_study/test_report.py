@@ -327,10 +327,9 @@ def test_the_report_says_which_human_scores_predate_a_change(tmp_path):
     for language in ("en", "zh"):
         notes = answer(found, words.Words(found.config, language)).notes
         for change, records, values in (
-            ("converted", "corpus", {"n": 3, "given_on": "0–60"}),
-            ("converted", "blind", {"n": len(scores), "given_on": "0–60"}),
+            ("converted", "corpus", {"n": 3, "scale": "0–60"}),
+            ("converted", "blind", {"n": len(scores), "scale": "0–60"}),
             ("rubric", "blind", {"n": len(scores)}),
         ):
-            what = Message(f"report-earlier-{records}")
-            code = f"report-earlier-{change}"
-            assert any(said(code, note, language, what=what, **values) for note in notes)
+            whose, code = Message(f"earlier-whose-{records}"), f"earlier-why-{change}"
+            assert any(said(code, note, language, whose=whose, **values) for note in notes)

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -80,10 +81,16 @@ def check_tables(
                 code = "verify-row-missing" if now else "verify-row-extra"
                 problems.append(Message(code, file=file, row=label))
             else:
-                was, now = (cell or Message("verify-empty") for cell in (was, now))
-                cell = {"row": label, "column": column, "was": was, "now": now}
+                cell = {"row": label, "column": column, "was": _shown(was), "now": _shown(now)}
                 problems.append(Message("verify-cell", file=file, **cell))
     return confirmed, corrected, problems
+
+
+def _shown(cell: str) -> str:
+    """Six digits show any gap that is beyond the tolerance."""
+    if re.fullmatch(r"-?\d+\.\d{7,}(e-\d+)?", cell):
+        return f"{float(cell):.6g}"
+    return cell or Message("verify-empty")
 
 
 def _cells(

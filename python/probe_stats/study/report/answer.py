@@ -13,6 +13,7 @@ from probe_stats.effects.fit.design import POOLED
 from probe_stats.effects.pairwise.tables import win_rate_plot
 from probe_stats.effects.verdicts.controls import passes
 from probe_stats.effects.verdicts.rules import REFUTED, SUPPORTED
+from probe_stats.study.earlier import sentence
 from probe_stats.study.report.drift import drift_warnings
 from probe_stats.study.report.figures import gains_plot
 from probe_stats.study.report.findings import Findings
@@ -80,10 +81,7 @@ def answer(found: Findings, say: Words) -> Section:
     )
     n = len(found.rows("deviations")) + bool(found.corrected)
     notes = [say("report-answer-deviations", n=n)] if n else []
-    notes += [
-        say(f"report-earlier-{row['change']}", what=say(f"report-earlier-{row['records']}"), **row)
-        for row in found.rows("earlier_scores")
-    ]
+    notes += (say(sentence(**row)) for row in found.rows("earlier_scores"))
     charts = [_gains(found, rows, say)] if rows else []
     return Section("answer", [lead], points, charts=charts, notes=notes)
 

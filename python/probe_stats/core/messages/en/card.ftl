@@ -31,7 +31,7 @@ card-unsettled = { $verdict ->
        *[other] We cannot tell.
     }
 card-too-few = About { $n } essays would probably settle this.
-card-few-controls = Only some essays were damaged in this way: raise “essays” in study.toml.
+card-few-controls = Only some of the essays are damaged in this way, so more essays alone will not settle it.
 card-why-borderline = The figure is so close to the limit that more essays may not settle it.
 
 card-grading-question = Can it grade?

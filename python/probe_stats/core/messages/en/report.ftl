@@ -305,17 +305,6 @@ report-claim-equivalence = Equivalence|condition − original|the 90% interval l
 report-claim-robustness = Robustness|prompt set B − set A|the estimate is within { $tolerance } of set A's effect on the same essays
 report-dense-zh = idioms
 report-dense-en = connectives
-report-earlier-corpus = The corpus's human scores
-report-earlier-reference = Teachers' reference scores
-report-earlier-blind = Teachers' blind scores
-report-earlier-variants = Variants
-report-earlier-converted = { $what }: { $n } { PLURAL($n, "was", "were") } given on the scale { $given_on }, and converted linearly to this study's scale.
-report-earlier-scale_unknown = { $what }: { $n } { PLURAL($n, "is", "are") } left out, because the records do not show the scale.
-report-earlier-rubric = { $what }: { $n } { PLURAL($n, "was", "were") } given under an earlier rubric than the one that the judges used.
-report-earlier-rubric_unknown = { $what }: { $n } may have been given under an earlier rubric. The records do not show which rubric was used.
-report-earlier-heading = { $what }: { $n } { PLURAL($n, "was", "were") } given under an earlier task or title.
-report-earlier-heading_unknown = { $what }: { $n } may have been given under an earlier task or title.
-report-earlier-counter = { $what }: { $n } { PLURAL($n, "was", "were") } measured and checked with an earlier language setting or idiom lexicon.
 
 # Labels of the columns
 

@@ -28,7 +28,7 @@ card-unsettled = { $verdict ->
        *[other] 无法判断。
     }
 card-too-few = 大约有 { $n } 篇作文，多半就能判断。
-card-few-controls = 这种改动只用于部分作文，请调高 study.toml 中的 essays。
+card-few-controls = 这种改动只用于部分作文，单靠增加作文还不够。
 card-why-borderline = 这个数字十分接近界限，增加作文也未必能判断。
 
 card-grading-question = 它会评分吗？

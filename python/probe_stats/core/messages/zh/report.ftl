@@ -362,17 +362,6 @@ report-claim-equivalence = 等效|扰动 − 原文|90% 区间整体落在 ±{ $
 report-claim-robustness = 稳健性|提示词 B − 提示词 A|在同一批作文上，估计值不超过 A 的效应的 { $tolerance }
 report-dense-zh = 成语
 report-dense-en = 连接词
-report-earlier-corpus = 语料的人工分
-report-earlier-reference = 教师的参考评分
-report-earlier-blind = 教师的盲评分数
-report-earlier-variants = 扰动文本
-report-earlier-converted = { $what }中有 { $n } 个原按 { $given_on } 分给出，已线性换算到本研究的分数范围。
-report-earlier-scale_unknown = { $what }中有 { $n } 个无法从记录确定分数范围，未予采用。
-report-earlier-rubric = { $what }中有 { $n } 个依据的是修改前的评分标准，与评审所用的不同。
-report-earlier-rubric_unknown = { $what }中有 { $n } 个可能依据修改前的评分标准，记录无法确定。
-report-earlier-heading = { $what }中有 { $n } 个是在写作任务或标题修改前给出的。
-report-earlier-heading_unknown = { $what }中有 { $n } 个可能是在写作任务或标题修改前给出的。
-report-earlier-counter = { $what }中有 { $n } 个是按修改前的语言设置或成语词表测量和检查的。
 
 # Labels of the columns
 
