@@ -24,7 +24,7 @@ RELEASED = sorted(path.parent for path in (ROOT / "tests" / "formats").glob("*/b
 
 def method_of(folder):
     with zipfile.ZipFile(folder / "bundle.zip") as bundle:
-        return json.loads(bundle.read("bundle.json"))["method"]
+        return json.loads(bundle.read("bundle.json")).get("method", 1)
 
 
 OLD = [folder for folder in RELEASED if method_of(folder) < METHOD]
