@@ -52,10 +52,13 @@ class Student:
             self.page.locator(f"{form} [name={name}]").fill(str(value))
         self.click(f"{form} button")
 
-    def import_files(self, *files, publishable=False):
-        self.open("essays")
+    def drop(self, name, *files):
+        self.open(name)
         with self.page.expect_navigation():
             self.page.locator(".drop input").first.set_input_files(files)
+
+    def import_files(self, *files, publishable=False):
+        self.drop("essays", *files)
         self.page.set_checked("[name=publishable]", publishable)
         self.click("[value=import_essays]")
 
@@ -121,6 +124,28 @@ def test_essays_scores_and_the_permission_to_publish_are_corrected(student, plac
     she.send(form("set_publishable", "publishable"))
     assert she.sees("corpus-withdrawn", n=2)
     assert held() == {"01": ("改", 45, False), "2": ("题2", 52, False)}
+
+
+def test_a_wrong_file_is_named_and_an_import_without_the_tick_withdraws(student, place, tmp_path):
+    she = student(study := init(place, settings=SETTINGS))
+    (essay := tmp_path / "王小明.txt").write_text(essay_text(1), "utf-8")
+    she.import_files(essay, publishable=True)
+    she.import_files(essay)
+    assert she.sees("corpus-withdrawn", n=1) and not study.essays()["王小明"].publishable
+
+    header = ["序号", "姓名", "内容", "表达", "得分（满分50）"]
+    for name, marks, code in (
+        ("作文.zip", [], "essays-archive"),
+        ("空表.csv", [], "table-no-rows"),
+        ("成绩.csv", [(1, "王小明", 20, 20, 40), (2, "缺考的同学")], "essays-sheet-alone"),
+    ):
+        she.drop("essays", write_rows(tmp_path / name, header, marks, "gbk"))
+        assert she.sees(code) and she.page.is_disabled("[value=import_essays]")
+    she.page.click("[data-field=essay]")
+    with she.page.expect_navigation():
+        she.page.keyboard.type("姓名\n")
+    she.click("[value=import_essays]")
+    assert study.essays()["王小明"].human_score_on(study.config.scale) == 48
 
 
 def test_a_frozen_essay_goes_only_once_she_says_so(student, place, tmp_path):
@@ -219,6 +244,37 @@ def test_a_refused_edit_is_a_draft_and_blocks_nothing(student, reviewable):
     assert page.inner_text("#progress") == progress(1, 4)
 
 
+def test_a_returned_file_with_a_refused_edit_and_a_conflict_brings_the_rest(
+    student,
+    browser,  # noqa: F811
+    reviewable,
+    tmp_path,
+):
+    sent, she = export_review(reviewable), student(reviewable)
+    late = [*sent.variants][2], "reject", "thesis"
+    with visitor(browser) as visit:
+        page = started(visit(sent.path))
+        page.keyboard.type("ae")
+        page.keyboard.press("Control+End")
+        page.keyboard.insert_text("\n得分：52分")
+        page.keyboard.press("Control+Enter")
+        page.keyboard.type("aa")
+        she.drop(
+            "review", write_rows(tmp_path / "a.csv", ["code", "decision", "不符合的项"], [late])
+        )
+        she.drop("review", returned := saved(page, tmp_path))
+        assert she.sees("review-edit-aside") and she.sees("review-conflict")
+        assert she.sees("review-imported", approve=2) and she.page.locator(".good").count() == 0
+        page = started(visit(export_review(reviewable).path))  # this browser holds it as an edit
+        assert page.inner_text("#progress") == progress(0, 1)
+        assert said("review-edit-aside", page.inner_text(".check.warning"), "zh")
+    she.page.check("[name=as_latest]")
+    with she.page.expect_navigation():
+        she.page.set_input_files(".drop input", returned)
+    assert [review.decision for review in reviewable.decisions().values()] == ["approve"] * 3
+    assert "得分：52分" in started(she.open("review/page")).inner_text("#texts")
+
+
 def test_a_note_after_a_withdrawal_rejects_nothing_and_a_lost_post_is_sent_again(
     student, reviewable
 ):
@@ -278,6 +334,12 @@ def test_teachers_on_a_phone_and_their_messages(student, browser, place, tmp_pat
     assert she.sees("form-cut") and she.page.input_value("[name=pasted]") == cut
     she.send(form("ratings_back"), pasted=chat)
     assert [rating.score for rating in study.ratings()] == [45, 38]
+
+    one, two = sent.forms[1].versions
+    she.send(form("ratings_back"), pasted=(typed := f"李老师:\n{one} 41分\n{two}：43，不对，44"))
+    assert she.sees("form-unclear") and she.page.input_value("[name=pasted]") == typed
+    she.send(form("ratings_back"), pasted=typed.replace("43，不对，", ""))
+    assert [rating.score for rating in study.ratings()] == [45, 38, 41, 44]
 
     she.page.check("[name=replace]")
     she.send(form("rating_forms"))
