@@ -394,7 +394,7 @@ def test_a_running_study_keeps_the_preset_that_it_began_with(tmp_path):
         with pytest.raises(Stopped):
             score(study)
         study = edit(study, ',"repetition_penalty":1.0}', "}", "calls.jsonl")
-        assert notices(study) == ["call-earlier-preset"]
+        assert notices(study) == []
     assert ["repetition_penalty" in r.body for r in server.requests] == [True, True, False]
     assert recorded(study)[-1]["preset"] == {"enable_thinking": False, "presence_penalty": 0}
 

@@ -183,6 +183,9 @@ def test_a_faulty_prompt_leaves_no_trace(probe, tmp_path, out):
     for given in ({"prompts": [faulty]}, {"rubric": faulty}):
         with refused("prompt-unknown"):
             probe(**given)
+    faulty.write_text("请评分：{essay}", "utf-8")  # a template, which must not pass for a rubric
+    with refused("prompt-needs"):
+        probe(prompts=[faulty])
     assert [*probe().config.judges] == ["m"]
 
 

@@ -48,9 +48,6 @@ class Client:
             if (old.provider, old.requested_model) == (judge.provider, judge.model or "")
         ]
         self.judge, self.has_answered = judge.under(next(iter(presets), None)), bool(presets)
-        then, now = self.judge.preset or {}, judge.preset or {}
-        if changed := [key for key in then | now if then.get(key) != now.get(key)]:
-            ledger.notify(Message("call-earlier-preset", judge=name, fields=changed))
         self._thinking_limit = PROVIDERS.get(judge.provider, Provider()).thinking_limit
         self._limit_name = self._thinking_limit if judge.thinks else "max_tokens"
         self._costliest = 0.0  # to set aside, once a reply has gone past its limit

@@ -26,6 +26,7 @@ from probe_stats.study.setup.settings import presets, set_values, vacant_name
 STAND_IN = "baseline"
 _MAX_PROMPT_BYTES = 1_000_000
 _ESSAY_LINE = re.compile(r".*\{\{\s*essay\s*\}\}.*")
+_TEMPLATE = re.compile(r"[{｛]\s*(essay|title|task|rubric)\s*[}｝]", re.I)  # mistyped ones too
 _RUBRIC = re.compile(r"\{\{\s*rubric\s*\}\}")
 _OWN_TEMPLATE = "prompts/probe/grader/template.txt"
 _WHO = ("provider", "model", "base_url", "command")  # another of these is another grader
@@ -143,7 +144,7 @@ def with_stand_in(study: StudyFolder) -> StudyFolder:
 def read_prompt(path: Path) -> str:
     is_word = path.suffix.lower() == ".docx"
     text = read_word(path, _MAX_PROMPT_BYTES)[0] if is_word else read_text(path, _MAX_PROMPT_BYTES)
-    return text.replace("\r\n", "\n")
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def remedies(study: StudyFolder) -> Iterator[tuple[str, str]]:
@@ -220,7 +221,7 @@ def _checked(study: StudyFolder, text: str, file: str) -> tuple[str, str]:
 
     It is checked before it is written, so that a faulty one leaves no trace.
     """
-    part = "template" if _ESSAY_LINE.search(text) else "rubric"
+    part = "template" if _TEMPLATE.search(text) else "rubric"
     if part == "template" and "json" not in text.lower():  # so that the reply can be read
         text += "\n\n" + study.prompt("scoring/template.txt").strip().rpartition("\n\n")[2]
 

@@ -23,7 +23,7 @@ def preregistration(
     blocks = [
         "# " + (say.labelled(title, _text(config.title, say)) if config.title else title),
         say(
-            "probe-unregistered" if config.exploratory else "prereg-opening",
+            "prereg-opening",
             **latest.model_dump(include={"number", "at", "version", "digest"}),
             calls=latest.calls_before,
         ),

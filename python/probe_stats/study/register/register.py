@@ -111,6 +111,7 @@ def register(study: StudyFolder, amend: str | None = None, kind: str = "amendmen
     notes: list[str] = []
     if is_new:
         design, receipts = current_design(study), read_receipts(study)
+        lists = lexicon_files(study).items()
         piloted = {receipt.essay for receipt in receipts if receipt.purpose == "pilot"}
         history.append(
             Registration(
@@ -124,7 +125,7 @@ def register(study: StudyFolder, amend: str | None = None, kind: str = "amendmen
                 human_sd_source=freeze.human_sd_source,
                 pilot_overlap=[name for name in study.frozen() if name in piloted],
                 calls_before=sum(receipt.purpose == "score" for receipt in receipts),
-                data_files=_data_files(study),
+                data_files={n: file_hash(path) for n, path in lists if n.startswith("data/")},
             )
         )
         study.names.save()
@@ -160,9 +161,7 @@ def _written(study: StudyFolder) -> Path:
 
 
 def _notes(study: StudyFolder, latest: Registration) -> Iterator[str]:
-    config, ours = study.config, _data_files(study)
-    for name in (name for name, digest in latest.data_files.items() if ours.get(name) != digest):
-        yield Message("register-list-differs", name=name, version=latest.version)
+    config = study.config
     for part, tested in parts(config).items() if config.scoring != "pairwise" else ():
         if len(rivals(config, part)) > 1:
             dose = PROTOCOL_DOSES[part]
@@ -174,8 +173,6 @@ def _notes(study: StudyFolder, latest: Registration) -> Iterator[str]:
         yield Message("register-whole-sample", asked=teachers.essays, n=size)
     if (models := len(config.judges) - len(config.reprompted)) < 2:
         yield Message("register-few-judges", n=models)
-    if latest.pilot_overlap:
-        yield Message("register-pilot-overlap", n=len(latest.pilot_overlap))
 
 
 def check_questions(config: Config) -> None:
@@ -202,8 +199,3 @@ def _check_ties(config: Config, registered: dict[str, Any]) -> None:
         if len(tied) > 1 and not stood and config.scoring != "pairwise":
             example = quoted(next(iter(tied)), 80)
             raise InputError("register-tie", names=listed(tied), dose=dose, part=part, name=example)
-
-
-def _data_files(study: StudyFolder) -> dict[str, str]:
-    files = lexicon_files(study).items()
-    return {name: file_hash(path) for name, path in files if name.startswith("data/")}

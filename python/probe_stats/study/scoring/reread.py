@@ -86,10 +86,8 @@ def reread(study: StudyFolder, listener: Listener = SILENT) -> None:
     if registered := [line for (p, _), line in lines.items() if p in ("score", "gate")]:
         study.deviation_log.append(Deviation(kind="reread", reason=reason, changes=[*registered]))
     readings = [new for _, new in changes]
-    lost = list(outage.lost(calls.as_read(receipts, readings)))
+    lost = outage.lost(calls.as_read(receipts, readings))
     reading_log(study).append(*readings, *map(outage.reopened, lost))
-    if lost:
-        listener.notify(Message("call-reopened", n=len(lost)))
     if lines:
         again = [Message("call-reread-gate")] if any(p == "gate" for p, _ in lines) else []
         listener.notify(joined([reason, *lines.values(), *again], "line"))

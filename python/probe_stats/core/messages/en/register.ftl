@@ -16,10 +16,8 @@ register-do-amend = Undo the change, or record it as an amendment.
 register-no-reason = An amendment needs a reason.
 register-nothing-to-amend = There is no registration to amend. Run the command without --amend.
 register-unknown-condition = study.toml, teachers.conditions: should be among { $names }, not { $given }.
-register-list-differs = { $name } differs from the list in probe-stats { $version }, which was registered. Variants made before the change are not affected.
 register-renamed = { $old } is now { $new }. Everything that was made under the old name is kept.
 register-few-judges = The protocol asks for two judges; this study has { $n }.
-register-pilot-overlap = { $n } of the frozen essays were in the pilot. The preregistration says so.
 register-tie = The conditions { $names } are equally close to the protocol's dose of { $dose }. Choose the one that the hypothesis is tested on. In the settings, under [hypotheses], add a line such as: { $part } = { $name }
 register-nearest = Of several doses, the hypothesis is tested on { $name }, which is closest to the protocol's dose of { $dose }. The key hypotheses.{ $part } in study.toml can name another.
 register-bad-contrast = study.toml has a contrast that cannot be used.

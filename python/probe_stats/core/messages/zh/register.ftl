@@ -16,10 +16,8 @@ register-do-amend = 请撤销改动，或把它记为修订。
 register-no-reason = 修订必须写明原因。
 register-nothing-to-amend = 还没有可以修订的预注册。请去掉 --amend 再运行。
 register-unknown-condition = study.toml 的 teachers.conditions 应从 { $names } 中选，而不是 { $given }。
-register-list-differs = { $name } 与预注册时 probe-stats { $version } 自带的词表不同。此前生成的扰动文本不受影响。
 register-renamed = { $old } 已改名为 { $new }。旧名称下已有的内容全部保留。
 register-few-judges = 研究方案要求两个评审，而这项研究只有 { $n } 个。
-register-pilot-overlap = 冻结的作文中有 { $n } 篇参加过预实验，预注册文件已写明这一点。
 register-tie = 扰动 { $names } 与研究方案的剂量 { $dose } 同样接近。请选定用哪一个检验假设：在设置的 [hypotheses] 下添加一行，例如 { $part } = { $name }
 register-nearest = 几种剂量中，{ $name } 最接近研究方案的剂量 { $dose }，假设将用它来检验。要换用别的剂量，请在 study.toml 里设置 hypotheses.{ $part }。
 register-bad-contrast = study.toml 中有一项计划比较无法使用。
