@@ -98,7 +98,7 @@ def start(root: Path, language: str) -> StudyFolder:
 def prepare(essays: Path, root: Path, choices: Choices) -> tuple[StudyFolder, Plan]:
     """All that is free: the study with its variants, and what running it would take."""
     table = choices.grader.table()
-    reading: dict[str, Any] = {**choices.reading, "by": choices.by or None}
+    reading: dict[str, Any] = {**choices.reading, "by": choices.by or None, "replace": True}
     prompts = [(path.stem, judges.read_prompt(path)) for path in choices.prompts]
     columns = {name: reading.get(name) for name in _COLUMNS}
     earlier = _earlier_probe(root, essays)
@@ -115,7 +115,7 @@ def prepare(essays: Path, root: Path, choices: Choices) -> tuple[StudyFolder, Pl
     if not marks:
         reading["human_scale"] = choices.scale or _declared_before(study)
     study = _with_settings(study, choices, marks)
-    imported = import_corpus(study, essays, read=read, **reading | {"replace": True})
+    imported = import_corpus(study, essays, read=read, **reading)
     if not all(entry.score_only for entry in entries):
         _keep_only(study, {essay.essay for essay in imported.essays})
     outcome = Outcome(notes=imported.notes)

@@ -19,7 +19,6 @@ call-preflight-empty = { $model } answered the preflight call with no text
 call-preflight-incomplete = The server at { $address } does not say that its replies are complete
 call-other-model = { $judge }: you asked for { $model }, but the server answers as { $returned }.
 call-prompt-cut = The server cuts long prompts to { $n } tokens, so the model did not see the whole text
-call-earlier-preset = { $judge }: this provider's preset has changed ({ $fields }). This study keeps the settings that it began with, so no call is made again.
 call-proxy = The proxy for { $address } cannot be used. Its address in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must look like http://HOST:PORT or socks5://HOST:PORT.
 call-proxy-no-socks = A SOCKS proxy is set, and it needs a package that is missing. Install it: pip install socksio
 call-reread = probe-stats now reads replies by better rules, so the replies on record were read again. No call was made.
@@ -86,7 +85,6 @@ call-no-probabilities = { $judge }: the preflight call gave no usable probabilit
     { $advice }
 call-outage = { $judge } is out of service ({ $cause }), so the run stopped.
     No call is lost. Start this step again later: it sends only what is missing.
-call-reopened = { $n } recorded { PLURAL($n, "call", "calls") } failed during an outage. The step that made them (scoring or the gate) will send them again.
 call-gate-unanswered = { $judge }: the server did not answer { $n } { PLURAL($n, "call", "calls") }, so the gate has no verdict yet. Take the gate again later: it sends only those calls.
 call-misread = calls.jsonl has been changed: in { $n } { PLURAL($n, "call", "calls") }, the recorded result is not what the reply gives. The first has the id { $id } ({ $call }).
     Restore the file from a copy, or delete those lines so that the calls are made again.

@@ -19,7 +19,6 @@ call-preflight-empty = { $model } 对连通测试的回复是空的
 call-preflight-incomplete = { $address } 没有表明回复是否完整
 call-other-model = { $judge }：请求的模型是 { $model }，但服务器返回的模型名是 { $returned }。
 call-prompt-cut = 服务器把过长的提示词截短到 { $n } 个 token，模型没有看到全文
-call-earlier-preset = { $judge }：这家服务商的预设已有改动（{ $fields }）。本研究沿用开始时的设置，不会重复任何调用。
 call-proxy = 访问 { $address } 所用的代理无法使用。HTTPS_PROXY、HTTP_PROXY 或 ALL_PROXY 里的地址应当形如 http://HOST:PORT 或 socks5://HOST:PORT。
 call-proxy-no-socks = 已设置 SOCKS 代理，但缺少它所需的软件包。请安装：pip install socksio
 call-reread = probe-stats 改进了解读回复的规则，因此重新解读了已记录的回复，没有发出任何调用。
@@ -91,7 +90,6 @@ call-no-probabilities = { $judge }：连通测试没有得到可用的分数概�
     { $advice }
 call-outage = { $judge } 的服务暂时不可用（{ $cause }），因此停止运行。
     没有丢失任何调用。请稍后重新运行这一步，它只会补发缺少的调用。
-call-reopened = 已记录的调用里有 { $n } 次是在服务中断期间失败的。再次运行相应的步骤（评分或评分校验）时会重新发送。
 call-gate-unanswered = { $judge }：有 { $n } 次调用没有得到服务器的回答，因此评分校验还没有结论。请稍后重新进行评分校验，它只会补发这些调用。
 call-misread = calls.jsonl 被改动过：有 { $n } 次调用记录的结果与回复不符。第一处的 id 是 { $id }（{ $call }）。
     请用备份恢复这个文件，或删除这些行，让这些调用重新进行。
