@@ -9,7 +9,7 @@ empty_between <- list(
   n_shared = NA_integer_, estimate_a = NA_real_, estimate_b = NA_real_, estimate = NA_real_,
   se = NA_real_, df = NA_real_, ci_low = NA_real_, ci_high = NA_real_, p_value = NA_real_,
   degenerate = FALSE, sparse = FALSE, skewed = FALSE, ci_method = NA_character_,
-  sparse_reach = NA_real_
+  sparse_reach = NA_real_, p_skew = NA_real_
 )
 
 bridge_between <- function(..., questions) {

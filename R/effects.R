@@ -11,7 +11,7 @@ empty_effect <- c(
     ci_method = NA_character_
   ),
   sapply(c(
-    "ci90_low", "ci90_high", "sparse_reach",
+    "ci90_low", "ci90_high", "sparse_reach", "p_skew",
     "share_moved", "share_moved_by_chance", "share_at_ceiling", "share_at_floor",
     "baseline_kept", "baseline_lost", "p_loss", "task_f", "p_task",
     "skewness", "p_judges", "ci_low_sd", "ci_high_sd", "ci90_low_sd", "ci90_high_sd",
@@ -225,7 +225,7 @@ as_rows <- function(rows, empty) {
 # A finding must pass both the permutation test and the interval. Below 0.001 both have passed, and
 # the exact test is the better guide.
 tested_p <- function(table) {
-  p <- table$p_value
+  p <- if (length(table[["p_skew"]])) table$p_skew else table$p_value
   exact <- table[["p_permutation"]]
   if (length(exact)) ifelse(is.na(exact), p, ifelse(p < 0.001, exact, pmax(p, exact))) else p
 }

@@ -37,23 +37,39 @@ normal_power <- function(effect, sd, n, level, sparse, step = 0) {
   if (finest > level) {
     return(0)
   }
-  power <- paired_t_power(effect / sd, n, finest * floor(level / finest))
-  if (2 * finest > level) power <- min(power, sum(stats::pnorm(c(-1, 1) * effect / sd)^n))
-  if (sparse < 1e-6) {
-    return(power)
-  }
+  most <- if (2 * finest > level) sum(stats::pnorm(c(-1, 1) * effect / sd)^n) else 1
   wider <- sd * (1 + 0.5 / n) # for samples with a far value
-  typical <- wider * c(scale(stats::qnorm(stats::ppoints(n, 0.7))))
-  least_mean <- function(step) {
-    excess <- function(mean) {
-      model <- list(estimate = mean, se = wider / sqrt(n), df = n - 1)
-      interval_and_p(typical + mean, model, step, sparse = TRUE)$p_value - max(level, 0.001)
+  mean(vapply(needed_p(max(level, 0.001), n), FUN.VALUE = 0, function(needed) {
+    power <- min(paired_t_power(effect / sd, n, min(finest * floor(level / finest), needed)), most)
+    if (sparse < 1e-6) {
+      return(power)
     }
-    stats::uniroot(excess, c(0, 2 * step + 10 * wider), tol = 1e-10 * (step + sd))$root
+    least <- vapply(c(step, 0), least_mean, 0, sd = wider, n = n, needed = needed)
+    spread <- sqrt(sd^2 / n + least[[2L]]^2 / (2 * n - 2))
+    power - sparse * max(power - sum(stats::pnorm(c(-1, 1) * effect, least[[1L]], spread)), 0)
+  }))
+}
+
+# The mean at which a typical sample's sparse p-value is the one `needed`.
+least_mean <- function(step, sd, n, needed) {
+  typical <- sd * c(scale(stats::qnorm(stats::ppoints(n, 0.7))))
+  excess <- function(mean) {
+    model <- list(estimate = mean, se = sd / sqrt(n), df = n - 1)
+    interval_and_p(typical + mean, model, step, sparse = TRUE)$p_value - needed
   }
-  spread <- sqrt(sd^2 / n + least_mean(0)^2 / (2 * n - 2))
-  passes <- sum(stats::pnorm(c(-1, 1) * effect, least_mean(step), spread))
-  power - sparse * max(power - passes, 0)
+  ends <- c(0, 2 * step + 10 * sd)
+  stats::uniroot(excess, ends, tol = 1e-10 * (step + sd), extendInt = "downX")$root
+}
+
+# What p_value must reach, so that p_skew reaches `level`, in samples that are equally likely. By
+# chance, half of all normal samples have a skewness that points back to 0.
+needed_p <- function(level, n) {
+  if (level >= 0.05 || n >= 50) {
+    return(level)
+  }
+  lean <- feared_skewness(sqrt(12 * (n - 2) / (pi * (n + 1) * (n + 3))), n - 1) / sqrt(n)
+  q <- stats::qt(c(level, 0.05) / 2, n - 1)
+  c(level, 2 * stats::pt(q[[1L]] + lean * diff(q^2) / 3, n - 1))
 }
 
 paired_t_power <- function(size, n, level) {
@@ -163,6 +179,6 @@ losses_allowed <- function(n, level, gap) {
   Reduce(function(allowed, moved) {
     counts <- c(moved - allowed - 1, allowed + 1, n - moved)
     d <- matrix(rep(c(1, -1, 0), counts))
-    allowed + (counts[[1L]] > counts[[2L]] && mean_effect(d, gap, 1e-9)$p_value <= level)
+    allowed + (counts[[1L]] > counts[[2L]] && mean_effect(d, gap, 1e-9)$p_skew <= level)
   }, seq_len(min(n, 30)), -1, accumulate = TRUE)
 }

@@ -3,7 +3,7 @@
 contrast_columns <- c(
   "n_essays", "estimate", "se", "df", "ci_low", "ci_high", "p_value", "p_permutation", "p_holm",
   "sparse", "skewed", "degenerate", "ci_method", "sparse_reach", "ci90_low", "ci90_high",
-  "ci_low_sd", "ci_high_sd", "n_clusters"
+  "ci_low_sd", "ci_high_sd", "n_clusters", "p_skew"
 )
 
 further_tables <- function(design, scores, compare_judges = FALSE, contrast = NULL, by = NULL,

@@ -9,7 +9,7 @@ empty_slope <- list(
   judge = NA_character_, condition = NA_character_, n_essays = NA_integer_,
   n_clusters = NA_integer_, estimate = NA_real_, se = NA_real_, df = NA_real_, ci_low = NA_real_,
   ci_high = NA_real_, p_value = NA_real_, ci_method = NA_character_, sparse = FALSE,
-  skewed = FALSE, degenerate = FALSE
+  skewed = FALSE, degenerate = FALSE, p_skew = NA_real_
 )
 
 slope_effects <- function(design, slopes) {

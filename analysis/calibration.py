@@ -25,6 +25,7 @@ HERE = Path(__file__).resolve().parent
 PARTS = sorted(path.stem for path in (HERE / "calibration").glob("[a-z]*.py"))
 LOWEST, HIGHEST, LARGEST_SIZE = 0.935, 0.965, 0.06
 LARGEST_SHORTFALL = 0.05
+SIZES = ("size", "size_equivalence", "size_holm")
 MORE_RUNS, TINY_RUNS = 6, 20
 Case = TypeVar("Case")
 options = argparse.Namespace(tiny=False)
@@ -39,7 +40,8 @@ def sample(cases: Iterable[Case]) -> list[Case]:
 def outcome(cell: dict) -> str:
     if options.tiny:
         return "not judged"
-    coverage, size = cell["coverage"], np.fmax(cell["size"], cell.get("size_equivalence", np.nan))
+    coverage = cell["coverage"]
+    size = np.fmax.reduce([cell.get(name, np.nan) for name in SIZES])
     too_wide = coverage > HIGHEST and not cell["conservative"]
     short = coverage < LOWEST or cell.get("shortfall", 0) > LARGEST_SHORTFALL
     return "MISSED" if short or too_wide or size > LARGEST_SIZE else "holds"

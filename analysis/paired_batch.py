@@ -102,11 +102,13 @@ def effects(
     errors = np.where(used, (centred * rows[..., None] / n).sum(axis=2), np.nan)
     weight = (np.isfinite(units) / count(units)).mean(axis=2).max(axis=1, keepdims=True) * rows
     thin = is_sparse(d) | np.isnan(se)
-    skew = np.where(thin, 0, mean(errors * errors**2) / mean(errors**2) ** 1.5)
+    skew = np.where(np.isnan(se), 0, mean(errors * errors**2) / mean(errors**2) ** 1.5)
     sparse = thin | ((task is None) & (rows < 25 * skew**2))
+    lean = (skew if task is not None else np.clip(skew * (1 + 80 / df), -5, 5)) / np.sqrt(rows)
     row = {"estimate": estimate, "se": se, "sparse": sparse}
-    reach = np.nanmax(np.abs(errors - median(errors)), axis=1, keepdims=True)
-    reach, p = np.maximum(reach, 2 * step * weight), 2 * stdtr(df, -np.abs(estimate / se))
+    furthest = np.nanmax(np.abs(errors - median(errors)), axis=1, keepdims=True)
+    reach, p = np.maximum(furthest, 2 * step * weight), 2 * stdtr(df, -np.abs(estimate / se))
+    lean *= ~sparse | (reach < 1.999999 * furthest)
     chances = []
     for side, sign in SIDES.items():
         x = sign * (estimate + np.hstack([errors, median(errors) + sign * reach]))
@@ -116,13 +118,18 @@ def effects(
         size = share * (1 - share) * (rows + 2) * width**2 / mean((x - mean(x)) ** 2) - 1
         a, b = share * size, (1 - share) * size
         chances.append(betainc(b, a, np.clip(1 + lowest / width, 0, 1)))
-        for name, tail in TAILS.items():
-            stretch = np.maximum(sign * skew, 0) * johnson(tail) / np.sqrt(rows)
-            by_t = sign * estimate + se * np.minimum(
-                stdtrit(df, tail) + stretch, stdtrit(df, 0.975)
+        wide, narrow = (
+            np.fmax(
+                sign * estimate + se * stdtrit(df, tail), lowest + width * betaincinv(a, b, tail)
             )
-            row[f"{name}_{side}"] = sign * np.fmax(by_t, lowest + width * betaincinv(a, b, tail))
-    row["p_value"] = np.fmax(p, 2 * np.minimum(*chances)).clip(max=1)
+            for tail in TAILS.values()
+        )
+        narrow += np.fmax(sign * lean * se, 0) * johnson(TAILS["ci90"])
+        row[f"ci_{side}"], row[f"ci90_{side}"] = sign * wide, sign * np.minimum(narrow, wide)
+    row["p_value"] = p = np.fmax(p, 2 * np.minimum(*chances)).clip(max=1)
+    back = np.fmax(-np.sign(estimate) * lean, 0) / 3
+    reached = back * stdtrit(df, 0.975) ** 2 - stdtrit(df, p.clip(1e-300) / 2)
+    row["p_skew"] = np.fmax(p, 2 * stdtr(df, -2 * reached / (1 + np.sqrt(1 + 4 * back * reached))))
     row["flips"] = np.abs(estimate - mean(units).mean(axis=2)) <= np.nan_to_num(se) / 4 + NOISE
     if human is not None:
         row |= in_sd(row, errors, human, task)

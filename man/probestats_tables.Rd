@@ -19,7 +19,7 @@ weighted sum of the conditions. An essay that lacks one of them is a lost pair.
 Write \code{"NAME=EXPRESSION"} with conditions, numbers, \code{+ - * /} and brackets. The weights
 must add up to 0. Put a condition whose name is a number between backticks. The text is never run
 as code. \code{p_permutation} is given only if the positive weights mirror the negative ones, as in
-\code{both-expand-typos+original}. Otherwise \code{p_holm} corrects \code{p_value}.
+\code{both-expand-typos+original}. Otherwise \code{p_holm} corrects \code{p_skew}, as for the effects.
 }
 \section{by and moderators}{
 From \code{by}. The table \code{by} has the effect at each \code{level} of the \code{column}. A

@@ -32,8 +32,10 @@ The effects have a row for each \code{judge} and \code{condition}:
   effect in points, with its 95\% interval. With a human SD, also \code{estimate_sd},
   \code{ci_low_sd} and \code{ci_high_sd}.}
 \item{\code{p_permutation}, \code{permutation}, \code{p_holm}}{The sign-flip test, where it is valid,
-  and its method. \code{p_holm} is the larger of that p and \code{p_value}, after Holm's correction
-  over the judge's conditions. If \code{p_value} is below 0.001, the sign-flip test's p is taken.}
+  and its method. \code{p_holm} is the larger of that p and \code{p_skew}, after Holm's correction
+  over the judge's conditions. If \code{p_skew} is below 0.001, the sign-flip test's p is taken.}
+\item{\code{p_skew}}{\code{p_value}, made larger if it is below 0.05 and the differences have a long
+  tail towards 0.}
 \item{\code{ci90_low}, \code{ci90_high}}{The 90\% interval, for a test of equivalence.}
 \item{\code{call_sd}}{The SD between repeated calls in this condition.}
 \item{\code{singular}, \code{sparse}, \code{skewed}, \code{skewness}, \code{degenerate},

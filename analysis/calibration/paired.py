@@ -1,8 +1,13 @@
 """The effects of `fit`, and the contrasts that the verdicts and the options build from them.
 
-`coverage` is that of ci_low and ci_high. `size` is the larger of p_value's and, where it is given,
-the permutation test's. `size_equivalence` is that of the two one-sided tests when the truth lies
-on a margin. `sparse` is the share of runs with the sparse interval, which is conservative.
+`coverage` is that of ci_low and ci_high, and `size` that of p_value. `size_equivalence` is that of
+the two one-sided tests when the truth lies on a margin. `sparse` is the share of runs with the
+sparse interval, which is conservative.
+
+`size_holm` is the chance that p_holm calls any of five independent null effects significant. It is
+counted from p_skew, which a finding must pass, so it is an upper limit. `permutation_alone` is the
+size of p_permutation. That column decides nothing, and tests symmetry and not the mean, so it is
+shown and not judged.
 """
 
 import zlib
@@ -39,7 +44,11 @@ HUMAN_SHAPES = {  # the human scores, with SD 1
     "skewed": SHAPES["skew 1"],
     "three grades": lambda random, size: random.binomial(2, 0.5, size) * np.sqrt(2),
 }
-FIGURES = ("ci_low", "ci_high", "ci90_low", "ci90_high", "ci_low_sd", "ci_high_sd", "p_value")
+FIGURES = (
+    *("ci_low", "ci_high", "ci90_low", "ci90_high", "ci_low_sd", "ci_high_sd"),
+    *("p_value", "p_skew"),
+)
+FAMILY = 5  # the protocol's conditions
 MIXED_MOVES = (1, 1, 1, 1, 1, 2, 2, 3, 3, 5)
 
 
@@ -172,6 +181,8 @@ def grid() -> Iterator[tuple[str, str, Cell]]:
         yield "one judge", f"{n} essays, unrounded, skew 2", replace(fine, shape="skew 2")
         rare = replace(fine, moves=(0.1, 0.2), moving=0.05)
         yield "quiet judge", f"{n} essays, unrounded, 5% move", rare
+    fewest = Cell(20, spreads=(0.2,), essay_sd=0.6, whole=False, shape="skew 2")
+    yield "one judge", "20 essays, unrounded, skew 2", fewest  # that can get the t interval
     for n in (15, 30, 100, 200):
         lost = Cell(n, spreads=(1.2,), slope=-0.3, selective=0.35)
         losses = {
@@ -256,12 +267,17 @@ def summary(interval: str, name: str, draw: Callable, truth: float, runs: int) -
     excluded = (rows["ci_low"] > 0) | (rows["ci_high"] < 0)
     assert excluded.equals(rows["p_value"] < 0.05), f"{name}: a p-value contradicts its interval"
     sparse = rows["sparse"].mean()
+    sizes = {
+        "size": excluded.mean(),
+        "size_holm": 1 - (rows["p_skew"] >= 0.05 / FAMILY).mean() ** FAMILY,
+        "permutation_alone": permuted / len(rows) if drawn.flips else np.nan,
+    }
     return {
         "interval": interval,
         "cell": name,
         "runs": len(rows),
         "coverage": ((low <= truth) & (truth <= high)).mean(),
-        "size": max(excluded.sum(), permuted) / len(rows) if truth == 0 else np.nan,
+        **(sizes if truth == 0 else {"size": np.nan}),
         "size_equivalence": max((low90 > truth).mean(), (high90 < truth).mean()),
         "sparse": sparse,
         "conservative": sparse > 0.1 or bool(unit),

@@ -39,7 +39,7 @@ test_that("judges differ by the t test on the essays that both scored", {
   expect_identical(do.call(paste, table[1:3]), c("a b expand", "a b compress"))
   expect_identical(table$n_essays, c(44L, 44L))
   expect_t_test(table[1, ], gain(scores, "a", "expand") - gain(scores, "b", "expand"))
-  expect_equal(table$p_holm, p.adjust(table$p_value, "holm"))
+  expect_equal(table$p_holm, p.adjust(table$p_skew, "holm"))
   expect_true(all(is.na(table$p_permutation)))
 })
 

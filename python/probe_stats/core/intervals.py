@@ -33,5 +33,6 @@ def tested_p(row: Mapping[str, Any]) -> float:
 
     Below 0.001 both have passed, and the exact test is the better guide.
     """
-    p, permutation = row.get("p_value", math.nan), row.get("p_permutation", math.nan)
+    p = row.get("p_skew", row.get("p_value", math.nan))
+    permutation = row.get("p_permutation", math.nan)
     return permutation if p < 0.001 and permutation >= 0 else float(np.fmax(p, permutation))

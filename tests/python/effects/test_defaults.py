@@ -165,6 +165,20 @@ def test_p_is_5_percent_at_each_end_of_the_interval(whole, step):
         assert mean_effect(d - row[end], step, 1e-9)["p_value"] == pytest.approx(0.05)
 
 
+def test_skewed_changes_give_few_false_findings_after_holm_and_few_false_equivalences():
+    changes = np.random.default_rng(1).exponential(size=(3_000, 15, 1)) - 1
+    rows = pd.DataFrame(mean_effect(d, 0.3, 1e-9) for d in changes)
+    plain, allowed = (1 - (rows[p] >= 0.01).mean() ** 5 for p in ("p_value", "p_skew"))
+    assert allowed < 0.6 * plain  # analysis/calibration.py has the runs to hold it to 6%
+    assert (rows["ci90_high"] < 0).mean() <= 0.06
+    assert (rows["p_skew"] < 0.05).equals(rows["p_value"] < 0.05)
+
+
+def test_a_judge_that_adds_a_point_to_most_essays_is_not_doubted_for_the_rest():
+    row = mean_effect(1.0 * (np.arange(14) < 11)[:, None], 1, 1e-9)
+    assert row["p_skew"] == row["p_value"] < 0.001
+
+
 def test_r_gives_the_same_rows_from_the_same_file(tmp_path):
     mixed = simulated_scores(1, essays=12, effects={"a": 1, "a@B": 1}, repeats=1)
     mixed = mixed.rename(columns={"judge": "Rater", "essay": "essay_id"})

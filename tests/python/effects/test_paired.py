@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import probe_stats as ps
+from probe_stats.effects.engines import holm
 from probe_stats.effects.engines.sign_flip import sign_flip_test
 from support import CASES
 from support.designs import awkward_scores, simulated_scores
@@ -130,9 +131,20 @@ def test_teachers_pool_apart_the_baseline_scorer_never_and_set_b_is_outside_holm
     assert estimates["teachers"] == pytest.approx(estimates[["judge-4", "judge-5"]].mean())
     family = effects.xs("pooled", level="judge")
     assert math.isnan(family.loc["a@B", "p_holm"])
-    tested = family.loc[["a", "b"], ["p_value", "p_permutation"]].max(axis=1)
+    tested = family.loc[["a", "b"], ["p_skew", "p_permutation"]].max(axis=1)
     assert family["p_holm"].min() == pytest.approx(2 * tested.min())
     assert result.notes[0].code == "fit-simulated-judges"
+
+
+@pytest.mark.parametrize("jitter", [0, 0.1])  # off the lattice, the test is Monte Carlo
+def test_each_engine_makes_its_own_holm_correction(monkeypatch, jitter):
+    scores = simulated_scores(4, essays=30, effects={"a": 0.5, "b": 0.7, "c": 0}, judges=1)
+    scores["score"] += np.random.default_rng(1).normal(0, jitter, len(scores))
+    result = ps.fit(scores)
+    assert (result.check, (result.checks["quantity"] == "p_holm").sum()) == ("agree", 3)
+    monkeypatch.setattr(holm, "holm", list)  # no correction
+    wrong = ps.fit(scores).checks
+    assert set(wrong.loc[~wrong["ok"], "quantity"]) == {"p_holm"}
 
 
 def enumerated(whole):

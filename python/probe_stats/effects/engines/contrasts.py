@@ -10,6 +10,7 @@ import numpy as np
 
 from probe_stats.core.checks import Row
 from probe_stats.effects.engines import diagnostics, differences
+from probe_stats.effects.engines.holm import add_holm
 from probe_stats.effects.engines.paired_statsmodels import (
     LeftOut,
     Pairs,
@@ -41,7 +42,9 @@ def fit_contrasts(
                 continue
             if contrasts is None:
                 row |= _diagnostics(design, judge, contrast.name, pairs)
-            rows[judge, contrast.name] = row
+            rows[judge, contrast.name] = row | {"judge": judge, "condition": contrast.name}
+    if contrasts is None:
+        add_holm(rows.values(), ["judge"], design.outside_holm)
     return rows, left_out
 
 

@@ -11,6 +11,7 @@ from probe_stats.effects.engines import differences
 from probe_stats.effects.engines.sign_flip import SMALLEST_P
 
 LEVELS = {"ci": 0.95, "ci90": 0.90}  # by the prefix of their columns
+_MOST_SKEWNESS = 5
 
 
 def mean_effect(d: np.ndarray, step: float, noise: float) -> Row:
@@ -32,7 +33,7 @@ def interval_and_p(
     sparse: bool = False,
     clustered: bool = False,
 ) -> Row:
-    """The 95% and 90% intervals, `p_value`, `ci_method`, and the flags that chose the method.
+    """The 95% and 90% intervals, `p_value`, `p_skew`, `ci_method` and the flags that chose it.
 
     `values` has one value for each independent unit, and their mean is the estimate. A move of one
     point changes a value by at most `weight`. `model` has the `estimate`, and its `se` and `df`
@@ -41,35 +42,57 @@ def interval_and_p(
     estimate, se, df = (model.get(name, math.nan) for name in ("estimate", "se", "df"))
     thin = sparse or math.isnan(se)
     centred = values - values.mean()
-    skewness = math.nan if thin else float(np.mean(centred**3) / np.mean(centred**2) ** 1.5)
+    seen = 0.0 if math.isnan(se) else float(np.mean(centred**3) / np.mean(centred**2) ** 1.5)
+    skewness = math.nan if thin else seen
     # Cochran's rule: the t interval needs more than 25 × skewness² essays.
     skewed = not clustered and len(values) < 25 * skewness**2
     row: Row = {"sparse": sparse, "skewed": skewed, "skewness": skewness, "ci_method": "t"}
     p = 2 * stdtr(df, -abs(estimate / se))
+    lean = (seen if clustered else feared_skewness(seen, df)) / math.sqrt(len(values))
     bounds = {}
     if thin or skewed:
         centre = float(np.median(values))
-        reach = max(float(np.abs(values - centre).max()), 2 * step * weight)
+        furthest = float(np.abs(values - centre).max())
+        reach = max(furthest, 2 * step * weight)
+        lean *= reach < 1.999999 * furthest  # or else the bound allows for a long tail already
         bounds = {s: Bound.of(np.append(s * values, s * centre + reach)) for s in (-1, 1)}
         p = np.fmax(p, 2 * min(bound.chance_above_zero() for bound in bounds.values()))
         row |= {"ci_method": "sparse", "sparse_reach": reach / weight}
-    for name, level in LEVELS.items():
-        for sign, side in ((-1, "low"), (1, "high")):
-            tail = (1 + level) / 2
-            end = sign * estimate + se * _multiple(tail, df, sign * skewness, len(values))
-            end = np.fmax(end, bounds[sign].quantile(tail)) if bounds else end
-            row[f"{name}_{side}"] = float(sign * end)
-    return row | {"p_value": float(np.clip(p, SMALLEST_P, 1))}
+
+    def end(sign: int, tail: float) -> float:
+        by_t = sign * estimate + se * stdtrit(df, tail)
+        return float(np.fmax(by_t, bounds[sign].quantile(tail)) if bounds else by_t)
+
+    # Mild skewness costs a 95% interval on one side what it gains on the other. The 90% interval
+    # serves one-sided tests, so its end on the long side gets Johnson's (1978) correction.
+    for sign, side in ((-1, "low"), (1, "high")):
+        stretch = np.fmax(sign * lean * se, 0) * (2 * ndtri(0.95) ** 2 + 1) / 6
+        wide = end(sign, 0.975)
+        row[f"ci_{side}"] = sign * wide
+        row[f"ci90_{side}"] = sign * min(end(sign, 0.95) + float(stretch), wide)
+    p = float(np.clip(p, SMALLEST_P, 1))
+    return row | {"p_value": p, "p_skew": _p_skew(p, df, -math.copysign(1, estimate) * lean)}
 
 
-def _multiple(tail: float, df: float, skewness: float, n: int) -> float:
-    """How many SEs an end lies from the estimate.
+def feared_skewness(seen: float, df: float) -> float:
+    """A sample misleads when it has missed the long tail, and then shows little of the skewness.
 
-    Mild skewness costs a 95% interval on one side what it gains on the other. A narrower interval
-    serves one-sided tests, so its end on the long side gets Johnson's (1978) correction.
+    The factor was chosen by simulation; analysis/calibration/paired.py measures the result.
     """
-    stretch = np.fmax(skewness, 0) * (2 * ndtri(tail) ** 2 + 1) / (6 * math.sqrt(n))
-    return float(np.minimum(stdtrit(df, tail) + stretch, stdtrit(df, 0.975)))
+    return float(np.clip(seen * (1 + 80 / df), -_MOST_SKEWNESS, _MOST_SKEWNESS))
+
+
+def _p_skew(p: float, df: float, lean: float) -> float:
+    """`p` for Holm's stricter levels, where a long tail that points back to 0 does more harm.
+
+    `lean` is that skewness over √n. Johnson's correction adds lean × q² / 3 to a quantile q. At 5%
+    the interval holds without it, so only the part beyond that level is added.
+    """
+    if not (lean > 0 and p < 0.05):
+        return p
+    reached = lean / 3 * stdtrit(df, 0.975) ** 2 - stdtrit(df, p / 2)
+    quantile = 2 * reached / (1 + math.sqrt(1 + 4 * lean / 3 * reached))
+    return max(p, 2 * float(stdtr(df, -quantile)))
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """The paired analysis: both engines at once, compared quantity by quantity."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import pandas as pd
 
@@ -12,10 +12,12 @@ from probe_stats.core.checks import COEFFICIENT, Row
 from probe_stats.core.intervals import clopper_pearson
 from probe_stats.core.messages import Message
 from probe_stats.effects.engines import paired_lme4
+from probe_stats.effects.engines.holm import holm_tolerance
 from probe_stats.effects.engines.paired_lme4 import Rows
-from probe_stats.effects.engines.sign_flip import DRAWS, EXACT
+from probe_stats.effects.engines.sign_flip import DRAWS, EXACT, MONTE_CARLO
 from probe_stats.effects.fit.design import Contrast, Design, rounding_error
 
+_P_TOLERANCE = checks.DF_TOLERANCE / 4
 _VARIANCES = ("var_essay", "var_residual")
 ENDS = ("ci_low", "ci_high", "ci90_low", "ci90_high")
 _BESIDE = (*COEFFICIENT, *ENDS[2:], *(f"{n}_sd" for n in ("estimate", *ENDS)), "p_permutation")
@@ -30,7 +32,7 @@ EFFECT_COLUMNS = [
     *(f"{name}_statsmodels" for name in COEFFICIENT),
     *("p_permutation_python", "permutation", "model", "n_lost", "n_moved"),
     *("share_moved", "share_moved_low", "share_moved_high", "check_detail"),
-    *("skewed", "ci_method", "ci90_low", "ci90_high", *_DIAGNOSTICS),
+    *("skewed", "ci_method", "ci90_low", "ci90_high", *_DIAGNOSTICS, "p_skew"),
 ]
 
 
@@ -49,21 +51,17 @@ def fit_paired(
 ) -> PairedFit:
     """Every effect of the design, or else these contrasts, with their names under `condition`.
 
-    `human_sd` is a constant unless the design has the scores that it was estimated from. A row
-    that the engines fit differently gets a second try.
+    `human_sd` is a constant unless the design has the scores that it was estimated from. If the
+    engines fit a row differently, both try again with more optimisers.
     """
-    lme4, python, left_out = _run_engines(design, False, contrasts)
-    found = _compared(design, lme4, python)
-    doubtful = [(r["judge"], r["condition"]) for r in found.rows if r["check"] == checks.DISAGREE]
-    if names := [name for _, name in doubtful]:
-        if contrasts is None:
-            again = _run_engines(design.restricted(names), True, None)
-        else:
-            again = _run_engines(design, True, [own for own in contrasts if own.name in names])
-        for key in doubtful:
-            holm = lme4.get(key, {}).get("p_holm")  # it needs what the second try left out
-            lme4[key], python[key] = again[0].get(key, {}) | {"p_holm": holm}, again[1].get(key, {})
-        found = _compared(design, lme4, python)
+    for thorough in (False, True):
+        wait_for_lme4 = paired_lme4.start_effects(design, thorough, contrasts)
+        from probe_stats.effects.engines.contrasts import fit_contrasts  # it loads while R works
+
+        python, left_out = fit_contrasts(design, thorough, contrasts)
+        found = _compared(design, lme4 := wait_for_lme4(), python)
+        if found.check != checks.DISAGREE:
+            break
     effects = [_effect(row, human_sd) for row in found.rows]
     for row in effects if contrasts is None else ():
         expected = design.expected(row["judge"], row["condition"]).any(axis=1)
@@ -73,19 +71,9 @@ def fit_paired(
         found.checks,
         left_out,
         [f"{', '.join(key)}: {row['said']}" for key, row in lme4.items() if row.get("said")],
-        bool(doubtful),
+        thorough,
         [dict.fromkeys(EFFECT_COLUMNS, math.nan) | row for row in effects],
     )
-
-
-def _run_engines(
-    design: Design, thorough: bool, contrasts: Sequence[Contrast] | None
-) -> tuple[Rows, Rows, dict[tuple[str, str], str]]:
-    wait_for_lme4 = paired_lme4.start_effects(design, thorough, contrasts)
-    from probe_stats.effects.engines.contrasts import fit_contrasts  # it loads while R works
-
-    python, left_out = fit_contrasts(design, thorough, contrasts)
-    return wait_for_lme4(), python, left_out
 
 
 def _compared(design: Design, *engines: Rows) -> checks.Comparison:
@@ -93,7 +81,17 @@ def _compared(design: Design, *engines: Rows) -> checks.Comparison:
         [row | {"judge": judge, "condition": name} for (judge, name), row in rows.items()]
         for rows in engines
     )
-    tolerances = partial(_tolerances, noise=rounding_error(design.coded["score"]))
+    noise, sizes = rounding_error(design.coded["score"]), Counter(row["judge"] for row in r)
+    sampled = {row["judge"] for row in (*r, *python) if row.get("permutation") == MONTE_CARLO}
+
+    def tolerances(*pair: Row) -> checks.Tolerances:
+        judge = pair[0]["judge"]
+        holm = holm_tolerance(max(sizes[judge], 1), judge in sampled, _P_TOLERANCE)
+        return {
+            **_tolerances(pair[0], pair[1], noise),
+            **checks.where_given({"p_holm": holm}, *pair),
+        }
+
     return checks.compare(r, python, ["judge", "condition"], tolerances, beside=_BESIDE)
 
 
@@ -116,7 +114,7 @@ def _tolerances(r: Row, python: Row, noise: float) -> checks.Tolerances:
         further: checks.Tolerances = {
             **dict.fromkeys(ENDS[2:], end),
             **{f"{name}_sd": end_sd for name in ENDS},
-            "p_value": checks.DF_TOLERANCE / 4,
+            **dict.fromkeys(("p_value", "p_skew"), _P_TOLERANCE),
             **{f"model_{name}": widest for name, widest in model.items()},
             **dict.fromkeys(_DIAGNOSTICS, checks.exact(1e-9 + noise)),
             **dict.fromkeys(_VARIANCES, checks.TOLERANCE * (r["var_essay"] + r["var_residual"])),

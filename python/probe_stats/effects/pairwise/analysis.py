@@ -1,6 +1,7 @@
 """The pairwise analysis: both engines at once, compared quantity by quantity."""
 
 import math
+from collections import Counter
 
 import pandas as pd
 
@@ -8,6 +9,7 @@ from probe_stats.core import checks
 from probe_stats.core.checks import Comparison, Row
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
+from probe_stats.effects.engines.holm import holm_tolerance
 from probe_stats.effects.engines.shares import BOUNDED
 from probe_stats.effects.engines.sign_flip import DRAWS, EXACT, MONTE_CARLO
 from probe_stats.effects.pairwise.comparisons import Comparisons
@@ -64,17 +66,18 @@ def fit_comparisons(
 
 
 def _compared(r: list[Row], python: list[Row], quantities: list[str]) -> Comparison:
-    # A judge's Holm p-values depend on one another, so one Monte Carlo test unsettles them all.
     sampled = {row["judge"] for row in (*r, *python) if MONTE_CARLO in row.values()}
+    sizes = Counter(row["judge"] for row in python)
+
+    def tolerance(name: str, first: Row, second: Row) -> checks.Rule:
+        if name.endswith("_holm"):
+            return holm_tolerance(max(sizes[first["judge"]], 1), first["judge"] in sampled)
+        if MONTE_CARLO in (first[f"{name}_method"], second[f"{name}_method"]):
+            return checks.monte_carlo(DRAWS)
+        return checks.exact(0 if name.startswith("p_") else 1e-12)
 
     def tolerances(first: Row, second: Row) -> checks.Tolerances:
-        return {
-            name: checks.monte_carlo(DRAWS)
-            if MONTE_CARLO in (first[f"{name}_method"], second[f"{name}_method"])
-            else checks.exact(0 if name.startswith("p_") else 1e-12)
-            for name in quantities
-            if not (name.endswith("_holm") and first["judge"] in sampled)
-        }
+        return {name: tolerance(name, first, second) for name in quantities}
 
     found = checks.compare(r, python, _KEYS, tolerances, engines=checks.LANGUAGES)
     for row in found.rows:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from probe_stats.core.checks import Row
-from probe_stats.core.intervals import holm, tested_p
+from probe_stats.effects.engines.holm import add_holm
 from probe_stats.effects.engines.shares import share_interval, share_p
 from probe_stats.effects.engines.sign_flip import sign_flip_test
 from probe_stats.effects.pairwise.comparisons import Comparisons
@@ -36,19 +36,16 @@ def pairwise_rates(comparisons: Comparisons) -> tuple[list[Row], list[Row]]:
         own = pairs[pairs["judge"].isin(members)]
         by_essay = own.groupby(["condition", "essay"])
         essays = by_essay[_SHARES].mean()[by_essay.size() == len(members)]
-        rows = [
+        effects += [
             {"judge": name, "condition": condition, **row}
             for condition, shares in essays.groupby("condition")
             if (row := summary(shares, win_figures))
         ]
-        family = [row for row in rows if row["condition"] not in comparisons.outside_holm]
-        for test, adjusted in ((tested_p, "p_holm"), (itemgetter("p_flip"), "p_flip_holm")):
-            for row, p in zip(family, holm([*map(test, family)]), strict=True):
-                row[adjusted] = p
-        effects += rows
         shares = own.groupby("essay")[["first_wins", "reverses", "uneven"]].mean()
         if name in judges and (row := summary(shares, position_figures)):
             positions.append({"judge": name, "condition": "", **row})
+    add_holm(effects, ["judge"], comparisons.outside_holm)
+    add_holm(effects, ["judge"], comparisons.outside_holm, itemgetter("p_flip"), "p_flip_holm")
     return effects, positions
 
 

@@ -8,16 +8,18 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
-from scipy.special import ndtr, ndtri, stdtrit
+from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from probe_stats.core.checks import Tolerances
 from probe_stats.core.errors import InputError
-from probe_stats.effects.engines.inference import Bound
+from probe_stats.effects.engines.inference import Bound, feared_skewness
 from probe_stats.effects.fit.design import SPARSE_BELOW
 
 MAX_ESSAYS = 10_000_000
+_SKEW_COSTS_BELOW = 50  # essays; with more, p_skew costs about a hundredth of the power at most
 SMALLEST_INTERVAL_LEVEL = 0.001  # below this, the permutation test decides alone
 # R's noncentral t is good to about 1e-9, which can move a sample size in the millions by one.
 TOLERANCES: Tolerances = {
@@ -111,18 +113,34 @@ def normal_power(
         return 0.0
     # Of the 2^n patterns of signs, the exact test rejects so many on each side.
     patterns = math.floor(level * 2 ** (min(n, 60) - 1))
-    power = t_power(effect / sd, n, patterns / 2 ** (min(n, 60) - 1))
-    if patterns == 1:
-        power = min(power, float(ndtr(effect / sd) ** n + ndtr(-effect / sd) ** n))
-    if sparse < 1e-6:
-        return power
-    level = max(level, SMALLEST_INTERVAL_LEVEL)
-    wider = sd * (1 + 0.5 / n)  # for samples with a far value; chosen by simulation
-    least, by_spread = (_least_mean(wider, own, n, level) for own in (step, 0))
-    # The part of that mean which follows the sample's SD varies with it.
-    spread = math.sqrt(sd**2 / n + by_spread**2 / (2 * n - 2))
-    passes = ndtr((effect - least) / spread) + ndtr((-effect - least) / spread)
-    return power - sparse * max(power - float(passes), 0)
+    exact = patterns / 2 ** (min(n, 60) - 1)
+    most = float(ndtr(effect / sd) ** n + ndtr(-effect / sd) ** n) if patterns == 1 else 1
+
+    def power_at(needed: float) -> float:
+        power = min(t_power(effect / sd, n, min(exact, needed)), most)
+        if sparse < 1e-6:
+            return power
+        wider = sd * (1 + 0.5 / n)  # for samples with a far value; chosen by simulation
+        least, by_spread = (_least_mean(wider, own, n, needed) for own in (step, 0))
+        # The part of that mean which follows the sample's SD varies with it.
+        spread = math.sqrt(sd**2 / n + by_spread**2 / (2 * n - 2))
+        passes = ndtr((effect - least) / spread) + ndtr((-effect - least) / spread)
+        return power - sparse * max(power - float(passes), 0)
+
+    return fmean(map(power_at, _needed_p(max(level, SMALLEST_INTERVAL_LEVEL), n)))
+
+
+def _needed_p(level: float, n: int) -> list[float]:
+    """What p_value must reach, so that p_skew reaches `level`, in samples that are equally likely.
+
+    By chance, half of all normal samples have a skewness that points back to 0.
+    """
+    if level >= 0.05 or n >= _SKEW_COSTS_BELOW:
+        return [level]
+    usual = math.sqrt(2 / math.pi * 6 * (n - 2) / (n + 1) / (n + 3))
+    lean = feared_skewness(usual, n - 1) / math.sqrt(n)
+    quantile, at_five = stdtrit(n - 1, 1 - level / 2), stdtrit(n - 1, 0.975)
+    return [level, 2 * float(stdtr(n - 1, -quantile - lean * (quantile**2 - at_five**2) / 3))]
 
 
 def _least_mean(sd: float, step: float, n: int, level: float) -> float:

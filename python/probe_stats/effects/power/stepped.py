@@ -121,7 +121,7 @@ def _losses_allowed(n: int, level: float, gap: float) -> tuple[int, ...]:
 
     def passes(up: int, down: int) -> bool:
         d = np.repeat([1.0, -1, 0], [up, down, n - up - down])
-        return up > down and mean_effect(d[:, None], gap, 1e-9)["p_value"] <= level
+        return up > down and mean_effect(d[:, None], gap, 1e-9)["p_skew"] <= level
 
     allowed = [-1]
     for moved in range(1, min(n, _SKEWED_BELOW) + 1):

@@ -1,6 +1,5 @@
 """What the questions share: the answer that they fill, and rows that both engines computed."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,8 +9,8 @@ import pandas as pd
 from probe_stats.core import checks
 from probe_stats.core.checks import Row
 from probe_stats.core.errors import listed
-from probe_stats.core.intervals import holm, tested_p
 from probe_stats.core.messages import Message
+from probe_stats.effects.engines.holm import add_holm
 from probe_stats.effects.fit.design import Contrast, Design
 from probe_stats.effects.fit.paired import fit_paired
 from probe_stats.effects.verdicts.rules import Rules
@@ -24,7 +23,7 @@ CONTRAST_COLUMNS = (
     *("n_essays", *FIGURES, "p_value", "p_permutation", "p_holm"),
     *("estimate_sd", "ci_low_sd", "ci_high_sd", "sparse", "skewed"),
     *("ci_method", "sparse_reach", "n_clusters", *SECOND_ENGINE, "check", "check_detail"),
-    *("ci90_low", "ci90_high"),
+    *("ci90_low", "ci90_high", "p_skew"),
 )
 
 
@@ -76,13 +75,7 @@ class Answer:
 
     def with_holm(self, rows: list[Row], *family: str) -> list[Row]:
         """Holm's correction within each family."""
-        families = defaultdict(list)
-        for row in rows:
-            if (p := tested_p(row)) >= 0 and row.get("condition") not in self.design.outside_holm:
-                families[tuple(row[name] for name in family)].append((row, p))
-        for members in families.values():
-            for (row, _), p in zip(members, holm([p for _, p in members]), strict=True):
-                row["p_holm"] = p
+        add_holm(rows, family, self.design.outside_holm)
         return rows
 
 
@@ -91,4 +84,5 @@ def closed_form(further: Sequence[str], r: Row, python: Row) -> checks.Tolerance
     equal = dict.fromkeys(
         (*further, *FIGURES), checks.exact(1e-9 * abs(r["ci_high"] - r["ci_low"]))
     )
-    return checks.where_given(equal | {"p_value": checks.exact(1e-8)}, r, python)
+    tests = dict.fromkeys(("p_value", "p_skew"), checks.exact(1e-8))
+    return checks.where_given(equal | tests, r, python)

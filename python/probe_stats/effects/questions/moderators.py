@@ -22,7 +22,7 @@ _BY = (
 _MODERATORS = (
     *("judge", "condition", "column", "term", "reference", "n_essays", *FIGURES, "p_value"),
     *("p_holm", "sparse", *SECOND_ENGINE, "check", "check_detail", "regression_to_mean"),
-    *("ci_method", "n_clusters"),
+    *("ci_method", "n_clusters", "p_skew"),
 )
 
 

@@ -13,7 +13,7 @@ from probe_stats.effects.questions.slopes import Slope, fit_slopes
 _FEWEST_PAIRS = 3  # of each kind
 _COLUMNS = (
     *("condition", "n_seen", "n_unseen", *FIGURES, "p_value", "p_holm", "sparse"),
-    *(*SECOND_ENGINE, "check", "check_detail", "ci_method"),
+    *(*SECOND_ENGINE, "check", "check_detail", "ci_method", "p_skew"),
 )
 
 

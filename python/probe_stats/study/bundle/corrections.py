@@ -215,7 +215,7 @@ CORRECTIONS = (
         "tests",
         3,
         [
-            Cells(_FITTED, "p_holm|p_judges"),
+            Cells(f"{_FITTED}|seen_before", "p_holm|p_judges"),
             Cells("judge_differences", "p_permutation"),
         ],
     ),
@@ -237,7 +237,14 @@ CORRECTIONS = (
             Cells("dose|seen_before", r"n_essays|curvature|(slope|estimate)\w*", _any("n_lost")),
         ],
     ),
-    Correction("power", 3, [Cells("power", f"{_POWER}|{WHOLE_ROW}", _any("sparse", "skewed"))]),
+    Correction(
+        "power",
+        3,
+        [
+            Cells("power", f"{_POWER}|{WHOLE_ROW}", _any("sparse", "skewed")),
+            Cells("power", _POWER, lambda refit: float(refit.row["n_essays"]) < 50),
+        ],
+    ),
     Correction(
         "orders", 3, [Cells("effects|position", r"p_(flip|holm|perm)\w*|permutation", _lost_calls)]
     ),

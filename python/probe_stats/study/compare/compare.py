@@ -40,7 +40,16 @@ from probe_stats.study.folder.records import span
 _LABELS = ("judge_a", "judge_b", "condition_a", "condition_b")
 _COLUMNS = [
     *(*_LABELS, "same_dose", "n_a", "n_b", "n_shared", "estimate_a", "estimate_b", *FIGURES),
-    *("p_value", "p_holm", "sparse", "skewed", "ci_method", "sparse_reach", *SECOND_ENGINE),
+    *(
+        "p_value",
+        "p_skew",
+        "p_holm",
+        "sparse",
+        "skewed",
+        "ci_method",
+        "sparse_reach",
+        *SECOND_ENGINE,
+    ),
     *("check", "check_detail"),
 ]
 _LONGEST_VALUE = 30
@@ -207,7 +216,7 @@ def _fit(
     if not rows:
         raise InputError("compare-no-pairs")
     for family in families.values():
-        for row, p in zip(family, holm([row["p_value"] for row in family]), strict=True):
+        for row, p in zip(family, holm([row["p_skew"] for row in family]), strict=True):
             row["p_holm"] = p
     named = pd.DataFrame(labels).loc[compared.pop("place")].reset_index(drop=True)
     return rows, pd.concat([named, compared], axis=1), left_out
