@@ -4,6 +4,7 @@ import pytest
 
 from probe_stats.study.review.answers import read_drafts
 from probe_stats.study.review.export import awaiting_review, export_review
+from probe_stats.study.review.served import save_answers
 from support import invoke, spawn
 from support.messages import said
 from support.studies import (
@@ -107,6 +108,16 @@ def test_a_missed_edit_that_is_on_record_goes_back_and_cannot_be_approved(study)
     assert said("review-misses-dose", send(study, (again, "approve"), status=2).stderr)
     send(study, (again, "edit", "", shown.text[:-2]))
     assert approved(study) == [shown.text[:-2]]
+
+
+def test_an_edit_that_another_window_overtook_is_kept_as_a_draft(study):
+    code, shown = first(study)
+    send(study, (code, "approve"))
+    row = code, "edit", "", shown.text + "啊", "edit:1"
+    answer = save_answers(study, write_rows(study.root / "post.csv", HEADER, [row]))["answers"][
+        code
+    ]
+    assert (answer["decision"], answer["draft"]) == ("approve", shown.text + "啊")
 
 
 def test_an_approval_belongs_to_the_text_that_was_shown(study):

@@ -138,14 +138,16 @@ def import_review(
         answer, recorded = _answer(review), [*map(_answer, before)]
         swaps = not spot_check and latest.text != result.text
         # A reviewer may think again about an edit, but not about a text since replaced.
-        if swaps and latest.text != shown.text and before[-1:] != [standing]:
-            if not recorded or recorded[-1].gist != answer.gist:
-                outdated.append(shown)
-        elif arrivals.admit(name, answer, recorded):
+        is_replaced = swaps and latest.text != shown.text and before[-1:] != [standing]
+        if not is_replaced and arrivals.admit(name, answer, recorded):
             if swaps:
                 variants.append(result.model_copy(update={"at": now(), "method": "edit"}))
             reviews.append(review)
             drafts.setdefault(row.code, {})
+        elif not recorded or recorded[-1].gist != answer.gist:
+            outdated += [shown] if is_replaced else []
+            if served and decision == "edit":  # the page is about to show the record in its place
+                drafts[row.code]["draft"] = row.cells["text"]
     notes = [*_notes(reviews, outdated), *record_review(study, variants, reviews)]
     # Variants first: after a kill in between, the edit is merely unreviewed.
     study.variant_log.append(*variants)
