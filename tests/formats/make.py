@@ -82,7 +82,7 @@ def main(name: str) -> None:
         with Rehearsal(Path(scratch, "study"), invoke, small_asap(Path(scratch))) as study:
             run_study(study)
             study("bundle", "--out", bundle := Path(scratch, "bundle.zip"))
-        made_again = shutil.ignore_patterns("results", "forms", ".*", "*.lock", "asap*")
+        made_again = shutil.ignore_patterns("results", "forms", ".*")
         shutil.copytree(study.root, folder / "study", ignore=made_again)
         shutil.copy(bundle, folder)
 
