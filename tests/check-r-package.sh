@@ -12,6 +12,9 @@ cd "$work"
 mkdir -p probestats/tests repository/src/contrib
 cp -R "$root"/{DESCRIPTION,NAMESPACE,LICENSE,R,man,vignettes} probestats
 cp -R "$root"/tests/testthat* probestats/tests
+# The package is installed twice and used briefly, so compiling it costs more than it saves.
+[[ -n $keep ]] || echo 'ByteCompile: no' >>probestats/DESCRIPTION
+export R_ENABLE_JIT=0 R_NSIZE=4500k R_VSIZE=160M OPENBLAS_NUM_THREADS=1
 R CMD build --no-manual probestats >/dev/null
 
 # Debian 12 has no package of marginaleffects, so its one test is skipped there; never in CI.
@@ -23,7 +26,8 @@ fi
 # An empty local repository keeps the check from contacting CRAN.
 touch repository/src/contrib/PACKAGES
 echo "options(repos = c(CRAN = 'file://$work/repository'))" >profile.R
-R_PROFILE_USER=$work/profile.R R CMD check --no-manual probestats_*.tar.gz || true
+# The build has just run the vignette.
+R_PROFILE_USER=$work/profile.R R CMD check --no-manual --no-vignettes probestats_*.tar.gz || true
 grep -h '^\[ FAIL' probestats.Rcheck/tests/testthat.Rout* | tail -n 1
 echo "R CMD build and check took $SECONDS s."
 [[ -z $keep ]] || cp probestats_*.tar.gz "$keep"

@@ -7,7 +7,12 @@ from hypothesis import settings
 
 # As the command does. Idle BLAS threads spin, and starve the other test processes.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(100_000)
+# As the R worker does: a short script loses more by compiling and collecting than it gains.
+os.environ |= {"R_ENABLE_JIT": "0", "R_NSIZE": "4500k", "R_VSIZE": "160M"}
 os.environ["PROBE_STATS_LANGUAGE"] = "en"  # whatever the developer's locale
+for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):  # each client would read them all, for plain HTTP
+    os.environ.pop(name, None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

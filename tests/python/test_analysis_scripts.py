@@ -15,11 +15,13 @@ import pytest
 from click.testing import CliRunner
 
 from probe_stats.cli import cli
+from probe_stats.collect.judges.kinds.chat import Chat
 from support import COMMAND, ROOT
 from support.browser import chromium_path
 from support.loopback import Completion, Loopback, Raw
 from support.rewriters import faithful
 from support.studies import write_rows
+from support.warm import warm_python
 
 ANALYSIS = ROOT / "analysis"
 PARTS = sorted(path.stem for path in ANALYSIS.glob("calibration/*.py"))
@@ -34,7 +36,7 @@ RUNS = {
     "audit_simulated.py 1 --structures": "1 designs: 1 agree",
     "audit_simulated.py 2 --coverage": "cs, means of 2",
     "baseline_judge.py --tiny": r"typos +24 .* agree",
-    "benchmark_audit.py --tiny": "ratio",
+    "benchmark_audit.py --tiny --only models glmm script": "ratio",
     "benchmark_fit.py --tiny": "limit 0 +met",
     "benchmark_probe.py --tiny": "CPU",
     "benchmark_steps.py --tiny": "50 variants, identical",
@@ -47,7 +49,7 @@ RUNS = {
     "perturbations.py": "exact dose by rate",
     "perturbations.py sample 1": r"\n50 .+→.+ ",
     f"{REAL_MODEL} --essays 3": "probe-stats fit",
-    f"{REAL_MODEL} --essays 4 --try-rewriter": "probe-stats perturb",
+    f"{REAL_MODEL} --essays 4 --try-rewriter": r"compress +4 ",
     f"{REAL_MODEL} --essays 3 --card": r"card.*\.html",
     "real_server.py {llama_server} model.gguf": r"(?s)Free text\nok .*No server\n.",
     "rehearsals.py {few_essays} pairwise --tiny": "rows: .* agree",
@@ -55,8 +57,8 @@ RUNS = {
     "scoring_benchmark.py --tiny": "126 calls, .* on record",
     "seen_before.py --studies 3": r"12 essays, .*% of [123]",
 }
-# These time or kill whole processes. In the others, a command runs in this process.
-OWN_PROCESSES = ("benchmark_", "scoring_benchmark")
+# These divide by, or watch, a process's own figures. The others' commands skip the imports.
+OWN_PROCESSES = ("benchmark_steps.py", "scoring_benchmark.py")
 # What only another file runs.
 RUN_BY = {
     "audit_examples.R": "analysis/audit_models.py",
@@ -134,6 +136,8 @@ def stand_in(monkeypatch):
     """The address of a rewriter and judge with token probabilities. No other can be reached."""
 
     def reply(request):
+        if request.prompt == Chat.preflight and not request.body.get("logprobs"):
+            return '{"ready": true}'
         if not request.body.get("logprobs"):
             return faithful(request)
         score = str(2 + len(request.prompt) % 4)
@@ -158,17 +162,24 @@ def stand_in(monkeypatch):
 
 
 @pytest.fixture
-def in_this_process(monkeypatch):
-    """A command that a script runs uses the libraries and the R that are loaded already."""
-    run = subprocess.run
+def loaded_already(monkeypatch):
+    """A command that a script waits for runs in this process, and any other Python is warm."""
+    run, start, python = subprocess.run, subprocess.Popen.__init__, warm_python()
+
+    def warmed(self, command, *more, **options):
+        if list(command[:2]) in ([sys.executable, "-m"], [sys.executable, "-c"]):
+            command = [python, *command[1:]]
+        start(self, command, *more, **options)
 
     def shortcut(command, **options):
         if list(command[: len(COMMAND)]) != COMMAND:
             return run(command, **options)
-        done = CliRunner().invoke(cli, command[len(COMMAND) :], catch_exceptions=False)
+        done = CliRunner().invoke(cli, [*map(str, command[len(COMMAND) :])], catch_exceptions=False)
         print(done.output)
+        assert not (options.get("check") and done.exit_code)
         return subprocess.CompletedProcess(command, done.exit_code, done.stdout, done.stderr)
 
+    monkeypatch.setattr(subprocess.Popen, "__init__", warmed)
     monkeypatch.setattr(subprocess, "run", shortcut)
 
 
@@ -192,8 +203,8 @@ def test_a_script_runs_to_its_end(command, request, monkeypatch, capsys):
         pytest.skip("install Chromium to drive the pages")
     if "PROBE_STATS_CORPORA" in source:
         monkeypatch.setenv("PROBE_STATS_CORPORA", str(fixture("few_essays")))
-    if not name.startswith(OWN_PROCESSES):
-        fixture("in_this_process")
+    if name not in OWN_PROCESSES:
+        fixture("loaded_already")
     filled = (re.sub(r"{(\w+)}", lambda named: str(fixture(named[1])), word) for word in arguments)
     monkeypatch.setattr(sys, "argv", [name, *filled])
     try:

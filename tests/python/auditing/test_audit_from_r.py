@@ -9,14 +9,18 @@ import pytest
 from probe_stats.core.resources import R_SOURCE
 from support.messages import said
 from support.plain_r import run_r
+from support.warm import warm_python
 
 START = f"""
 source({json.dumps(str(R_SOURCE / "audit_command.R"))})
-python <- {json.dumps(sys.executable)}
 d <- setNames(lme4::sleepstudy, c("y", "天 数", "T"))
 model <- lme4::lmer(y ~ `天 数` + (1 | T), d)
 fault <- function(code) writeLines(tryCatch(code, error = conditionMessage), "fault.txt")
 """
+
+
+def in_session(script, folder, python=None):
+    run_r(f"python <- {json.dumps(python or warm_python())}{START}{script}", folder)
 
 
 def test_a_model_in_the_session_is_audited_and_its_tables_come_back(tmp_path):
@@ -48,7 +52,7 @@ def test_a_model_in_the_session_is_audited_and_its_tables_come_back(tmp_path):
     stopifnot(identical(c(z$fixed$df_lme4, z$anova$den_df_lme4), rep(Inf, 5)))
     fault(audit(update(model, REML = FALSE), kenward_roger = TRUE))
     """
-    run_r(START + script, tmp_path)
+    in_session(script, tmp_path)
     assert "`天 数`" in (tmp_path / "printed.txt").read_text("utf-8")
     # The design is balanced, so the slope has 180 - 18 - 1 df.
     assert pd.read_csv(tmp_path / "fixed.csv")["df_kr"][1] == pytest.approx(161)
@@ -65,7 +69,7 @@ def test_a_list_gives_a_row_and_an_audit_for_each_fit(tmp_path):
       all.equal(result$audits$flat$fixed$estimate, mean(d$y))
     )
     """
-    run_r(START + script, tmp_path)
+    in_session(script, tmp_path)
 
 
 def test_a_formula_reaches_the_command_as_one_argument_unchanged(tmp_path):
@@ -74,7 +78,7 @@ def test_a_formula_reaches_the_command_as_one_argument_unchanged(tmp_path):
     )
     against = """y ~ `天 数` + I(a$b == "it's") + I(x > 1) + (1 | T)"""
     script = f'fault(audit(model, against = {against}, command = c(python, "my echo.py")))'
-    run_r(START + script, tmp_path)
+    in_session(script, tmp_path, sys.executable)
     assert (tmp_path / "fault.txt").read_text("utf-8").splitlines()[-1] == f"--against={against}"
 
 
@@ -86,5 +90,5 @@ def test_without_the_command_a_python_is_tried_and_then_the_user_is_told_what_to
     programs <- c(python3 = unname(base::Sys.which("false")))
     fault(audit(model))
     """
-    run_r(START + script, tmp_path)
+    in_session(script, tmp_path)
     assert "pip install" in (tmp_path / "fault.txt").read_text("utf-8")

@@ -5,7 +5,9 @@ from contextlib import contextmanager
 
 import pytest
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The shell is the same engine without the browser around it, and takes half the time.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+_FLAGS = ("--disable-background-networking", "--disable-gpu", "--disable-software-rasterizer")
 
 
 def chromium_path():
@@ -17,9 +19,7 @@ def chromium(*flags):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium_path(), args=["--disable-background-networking", *flags]
-        )
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=[*_FLAGS, *flags])
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from pathlib import Path
 from werkzeug.datastructures import FileStorage, MultiDict
 from werkzeug.test import encode_multipart
 
-from support import COMMAND
+from support.warm import warm_python
 
 NO_KEYRING = {"PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -27,7 +27,7 @@ def until(holds, seconds=300):
     deadline = time.monotonic() + seconds
     while not (result := holds()):
         assert time.monotonic() < deadline
-        time.sleep(0.05)
+        time.sleep(0.1)
     return result
 
 
@@ -51,14 +51,18 @@ class Page:
 
 
 class App:
-    """Paths are those of the study that is the app's own folder, unless they start with "/"."""
+    """Paths are those of the study that is the app's own folder, unless they start with "/".
 
-    def __init__(self, folder, language="en", env=None):
+    With `python=sys.executable`, the app and its steps start from nothing, as a user's do.
+    """
+
+    def __init__(self, folder, language="en", env=None, python=None):
         self.folder, self.log = folder, Path(tempfile.mkdtemp(dir=folder.parent), "app.log")
         settings = {**os.environ, **NO_KEYRING, "PROBE_STATS_LANGUAGE": language, **(env or {})}
+        command = [python or warm_python(), "-m", "probe_stats"]
         with self.log.open("wb") as log:
             self.process = subprocess.Popen(
-                [*COMMAND, "app", folder, "--port", "0", "--no-browser"],
+                [*command, "app", folder, "--port", "0", "--no-browser"],
                 stdout=log,
                 stderr=log,
                 env=settings,
