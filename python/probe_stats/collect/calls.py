@@ -110,6 +110,11 @@ class Reservation(Record):
     cost: float
 
 
+def replaced(call: Receipt) -> Reading:
+    """Opens its question again, to be answered beside a late variant of its essay."""
+    return Reading(id=call.id, reader=READER, outcome="retry", failure="replaced")
+
+
 def as_read(receipts: Iterable[Receipt], readings: Iterable[Reading]) -> list[Receipt]:
     fields = Reading.model_fields.keys() - {"at"}
     later = {reading.id: reading.model_dump(include=fields) for reading in readings}

@@ -1,3 +1,4 @@
+import json
 import random
 from contextlib import suppress
 from itertools import count
@@ -10,6 +11,7 @@ from probe_stats.core.messages import Message
 from probe_stats.effects.drift import ALPHA, drift_p_value, is_drift
 from probe_stats.study.bundle.verify import verify
 from probe_stats.study.folder.calls import spend
+from probe_stats.study.scoring.external import import_scores
 from probe_stats.study.scoring.score import dry_run, score
 from support import invoke
 from support.loopback import Loopback, error
@@ -173,3 +175,24 @@ def test_a_stop_while_scoring_again_keeps_the_old_scores_and_repeats_nothing(tmp
         server.reply = shifted
         assert score(study).sent == 18 - 7
     assert gaps_in(study) == [0] * 18
+
+
+def test_a_product_that_takes_files_is_also_sent_a_late_variants_original(tmp_path):
+    study = ready_study(tmp_path, {"a": 'provider = "external"'}, conditions=2)
+    late = [approval(own) for own in study.variants().values() if own.condition == "typos"]
+
+    def returned(points):
+        before = {*study.forms.glob("*.jsonl")}
+        score(study)
+        (sent,) = {*study.forms.glob("*.jsonl")} - before
+        codes = [json.loads(line)["code"] for line in sent.read_text("utf-8").splitlines()]
+        path = tmp_path / f"{points}.csv"
+        path.write_text("code,score\n" + "".join(f"{code},{points}\n" for code in codes))
+        return path
+
+    study.review_log.append(*(own.model_copy(update={"decision": "withdraw"}) for own in late))
+    assert import_scores(study, first := returned(10)).recorded == 4
+    study.review_log.append(*late)
+    second = returned(22)
+    assert [import_scores(study, path).recorded for path in (first, second, second)] == [0, 6, 0]
+    assert gaps_in(study) == [0] * 6

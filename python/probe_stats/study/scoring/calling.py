@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from probe_stats.collect.calls import READER, Call, Reading, Receipt, Usage, deciding, digest
+from probe_stats.collect.calls import Call, Receipt, Usage, deciding, digest, replaced
 from probe_stats.collect.judges import outage
 from probe_stats.collect.judges.client import Client
 from probe_stats.collect.judges.local import LocalJudge
@@ -26,7 +26,6 @@ from probe_stats.study.scoring.scores import unsettled
 from probe_stats.study.scoring.slots import Slot, local_sample
 
 LIKELY_OUTPUT = 100  # tokens for a sentence or two and a score, until a judge has shown its own
-REPLACED = "replaced"  # a score that was asked for again, beside a late variant of its essay
 _ESTIMATES = Table(
     "estimates",
     [
@@ -144,7 +143,7 @@ class Caller:
             # At the last moment, so that a run which stops leaves the other old scores in use.
             if (old := ledger.find(slot.key)) and old.outcome == "ok":
                 ledger.pause(0)
-                ledger.revise(Reading(id=old.id, reader=READER, outcome="retry", failure=REPLACED))
+                ledger.revise(replaced(old))
             call = slot.ask(clients[slot.judge], self._prompts[slot.judge])
             if stop := watch.see(call):
                 raise ledger.halt(stop)

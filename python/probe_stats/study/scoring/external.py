@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from probe_stats.collect.calls import Call, Receipt, digest
+from probe_stats.collect.calls import Call, Receipt, deciding, digest, replaced
 from probe_stats.collect.judges.parse import reading
 from probe_stats.collect.llm.replies import Reply
 from probe_stats.core.errors import InputError, quoted
@@ -51,11 +51,11 @@ class ScoreImport:
 def awaited(
     study: StudyFolder, slots: Sequence[Slot], receipts: Sequence[Receipt]
 ) -> list[Awaited]:
-    found = []
+    found, answered = [], deciding(receipts)
     for name, judge in study.config.judges.items():
         own = [slot for slot in slots if judge.by_file and slot.judge == name]
         if own and (missing := scores.unsettled(study.config, own, receipts)):
-            coded = dict(sorted((_code(slot), slot) for slot in missing))
+            coded = dict(sorted((_code(slot, slot.key in answered), slot) for slot in missing))
             found.append(Awaited(name, coded, study.forms / f"texts-{digest(*coded)[:6]}.csv"))
     return found
 
@@ -87,12 +87,17 @@ def import_scores(study: StudyFolder, path: Path) -> ScoreImport:
     answer = Column(_ANSWERS[config.scoring])
     table = read_table(path, {"code": _CODE, "score": answer, "failure": _FAILURE})
     plans = {pilot: scores.plan(study, pilot) for pilot in (False, True)}
-    issued = {_code(s): s for p in plans.values() for s in p if config.judges[s.judge].by_file}
+    slots = [slot for own in plans.values() for slot in own if config.judges[slot.judge].by_file]
+    issued = {_code(slot, again): slot for slot in slots for again in (False, True)}
     with open_ledger(study) as ledger:
         new: dict[str, Call] = {}
         unchanged = 0
-        for place, call in _calls(study, table, issued):
-            if (old := new.get(call.key) or ledger.find(call.key)) is None:
+        asked_again = {
+            _code(s, True) for s in scores.unsettled(config, plans[False], ledger.receipts)
+        }
+        for place, code, call in _calls(study, table, issued):
+            recorded = None if code in asked_again else ledger.find(call.key)
+            if (old := new.get(call.key) or recorded) is None:
                 new[call.key] = call
             elif (old.score, old.winner) == (call.score, call.winner):
                 unchanged += 1
@@ -101,6 +106,7 @@ def import_scores(study: StudyFolder, path: Path) -> ScoreImport:
         pilots = {call.purpose == "pilot" for call in new.values()}
         if False in pilots:
             check_registration(study)
+        ledger.revise(*map(replaced, filter(None, map(ledger.find, new))))
         ledger.record(*new.values())
         notes: list[str] = []
         for pilot in sorted(pilots):
@@ -113,13 +119,19 @@ def import_scores(study: StudyFolder, path: Path) -> ScoreImport:
     return ScoreImport(len(new), unchanged, len(table.rows) - len(new) - unchanged, notes)
 
 
-def _code(slot: Slot) -> str:
-    """It follows from the call, so a score cannot land on a text that was changed later."""
-    return "X-" + base64.b32encode(bytes.fromhex(digest(slot.key))).decode()[:12]
+def _code(slot: Slot, again: bool) -> str:
+    """It follows from the call, so a score cannot land on a text that was changed later.
+
+    A text that is asked `again` has another, so that its old score cannot be handed in as new.
+    """
+    parts = (slot.key, sorted(slot.planned_with)) if again else (slot.key,)
+    return "X-" + base64.b32encode(bytes.fromhex(digest(*parts))).decode()[:12]
 
 
-def _calls(study: StudyFolder, table: Table, issued: dict[str, Slot]) -> Iterator[tuple[str, Call]]:
-    """Each answered row's place, and its record, whose body is a reply like any other."""
+def _calls(
+    study: StudyFolder, table: Table, issued: dict[str, Slot]
+) -> Iterator[tuple[str, str, Call]]:
+    """Each answered row's place, code and record, whose body is a reply like any other."""
     pairwise, cells = study.config.scoring == "pairwise", table.texts("score")
     answers: Sequence[str | float | None] = (
         [cell or None for cell in cells]
@@ -148,4 +160,4 @@ def _calls(study: StudyFolder, table: Table, issued: dict[str, Slot]) -> Iterato
         else:
             continue
         request = judge.request(slot.messages(judge, prompt))
-        yield place, slot.answered(judge, prompt, request=request, **result)
+        yield place, code.upper(), slot.answered(judge, prompt, request=request, **result)

@@ -95,8 +95,8 @@ def _outdated(config: Config, slots: Sequence[Slot], found: Mapping[str, Receipt
     """
     blocks = defaultdict(list)
     for slot in slots:
-        is_paired = slot.purpose == config.purpose and not slot.position
-        if is_paired and config.judges[slot.judge].is_called:
+        judge, is_paired = config.judges[slot.judge], not slot.position
+        if is_paired and slot.purpose == config.purpose and (judge.is_called or judge.by_file):
             blocks[slot.judge, slot.version.essay.essay, slot.repeat].append(slot)
     keys = set()
     for block in blocks.values():
