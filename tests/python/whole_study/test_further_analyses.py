@@ -277,6 +277,12 @@ def test_conditions_and_judges_without_scores_leave_their_questions_out(again):
         assert said("report-questions-left-out", section(again, name), names=asked)
 
 
+def test_scoring_that_has_hardly_begun_is_named_as_the_cause(again):
+    first = (again.root / "calls.jsonl").read_bytes().splitlines(keepends=True)[:3]
+    (again.root / "calls.jsonl").write_bytes(b"".join(first))
+    assert said("analyze-no-scores", step(again, "analyze", status=4).stderr)
+
+
 @pytest.mark.parametrize(
     ("line", "code", "named"),
     [

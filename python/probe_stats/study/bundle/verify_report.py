@@ -8,7 +8,7 @@ import io
 import math
 import re
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -43,51 +43,52 @@ _PlacedRow = tuple[str, Sequence[Any]]  # where a row stands, and its cells
 def check_report(
     results: Path, findings: Findings, published: Sequence[Mapping[str, str]] | None = None
 ) -> Iterator[str]:
-    """The Word file and the workbook are checked if they are there.
-
-    An earlier release's report may also show its `published` rows, which have been held against the
-    refit. Its tables had another layout, so only their intervals are checked.
+    """An earlier release's report may also show its `published` rows, which have been held against
+    the refit. Its tables had another layout, so only their intervals are checked.
     """
     report = describe(findings, Words(findings.config, "en"))
     known = [_figures(match) for match in _intervals_in(markdown_page(report)) if not match[2]]
     # The figure of a dose curve may show a digit more than its table.
     known += ([row["slope"], row["ci_low"], row["ci_high"]] for row in findings.rows("dose"))
     known += (figures for row in published or () for figures in _intervals_of(row))
-    for name in DOCUMENTS:
-        path, file = results / name, f"results/{name}"
-        if not path.exists():
-            if name not in (WORD_FILE, WORKBOOK):
-                yield Message("verify-file-missing", file=file)
-            continue
-        try:
-            rows = [*_rows(path, report)]
-        except InputError as error:
-            yield error.message
-        except (*BROKEN, ElementTree.ParseError):
-            yield Message("file-damaged", name=file)
-        else:
-            invented = [*_invented_intervals(rows, known)]
-            if published is None and name in (WORD_FILE, WORKBOOK):
-                invented[:0] = _invented_rows(rows, report, name)
-            yield from (Message("verify-interval", file=file, shown=shown) for shown in invented)
+
+    def invented(path: Path, file: str) -> list[str]:
+        rows = [*_rows(path, report)]
+        has_cells = published is None and path.name in (WORD_FILE, WORKBOOK)
+        found = [*_invented_rows(rows, report, path.name)] if has_cells else []
+        found += _invented_intervals(rows, known)
+        return [Message("verify-interval", file=file, shown=shown) for shown in found]
+
+    return _each_form(results, DOCUMENTS, invented)
 
 
 def check_card(results: Path, findings: Findings) -> Iterator[str]:
     """The card's numbers must be the refit's, in their order, and so must its answer."""
-    if not findings.rows("card"):
-        return
-    cards = [describe_card(findings, Words(findings.config, language)) for language in ("en", "zh")]
-    for name in CARDS:
+
+    def forged(path: Path, file: str) -> list[str]:
+        text, languages = _card_text(path), ("en", "zh")
+        cards = (describe_card(findings, Words(findings.config, own)) for own in languages)
+        is_true = any(_is_card(text, card) for card in cards)
+        return [] if is_true else [Message("card-forged", file=file)]
+
+    return _each_form(results, CARDS if findings.rows("card") else (), forged)
+
+
+def _each_form(
+    results: Path, names: Iterable[str], faults: Callable[[Path, str], list[str]]
+) -> Iterator[str]:
+    """A Word file or a workbook is checked only if it is there: early releases wrote none."""
+    for name in names:
         path, file = results / name, f"results/{name}"
         try:
-            text = _card_text(path) if path.exists() else None
-        except (*BROKEN, InputError, ElementTree.ParseError):
+            if path.exists():
+                yield from faults(path, file)
+            elif path.suffix not in (".docx", ".xlsx"):
+                yield Message("verify-file-missing", file=file)
+        except InputError as error:
+            yield error.message
+        except (*BROKEN, ElementTree.ParseError):
             yield Message("file-damaged", name=file)
-            continue
-        if text is None and name == CARD:
-            yield Message("verify-file-missing", file=file)
-        elif text is not None and not any(_is_card(text, card) for card in cards):
-            yield Message("card-forged", file=file)
 
 
 def _card_text(path: Path) -> str:

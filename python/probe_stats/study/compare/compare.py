@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
-from os.path import commonprefix
 from pathlib import Path
 
 import pandas as pd
@@ -18,7 +17,7 @@ from probe_stats.core.errors import InputError, listed
 from probe_stats.core.intervals import holm
 from probe_stats.core.messages import Message, words
 from probe_stats.core.output.table import CHECK, P_HOLM, Column, Table, View
-from probe_stats.core.output.text import MISSING, shortened
+from probe_stats.core.output.text import MISSING
 from probe_stats.core.provenance import provenance
 from probe_stats.core.r.bridge import r_session
 from probe_stats.core.result import Result
@@ -52,7 +51,6 @@ _COLUMNS = [
     ),
     *("check", "check_detail"),
 ]
-_LONGEST_VALUE = 30
 
 
 def _named(row: Row, what: str) -> str:
@@ -60,19 +58,8 @@ def _named(row: Row, what: str) -> str:
     return " → ".join(dict.fromkeys([row[f"{what}_a"], row[f"{what}_b"]]))
 
 
-def _setting(row: Row, side: str) -> str:
-    """Long values start where they begin to differ."""
-    alike, value = len(commonprefix([row["a"], row["b"]])), row[side]  # noqa: RUF071 (no paths)
-    if max(len(row["a"]), len(row["b"])) > _LONGEST_VALUE and alike > _LONGEST_VALUE // 4:
-        value = "…" + value[alike - 4 :]
-    return shortened(value, _LONGEST_VALUE) or MISSING
-
-
 _DESIGN = Table(
-    "design",
-    [Column("setting"), *(Column(s, value=partial(_setting, side=s)) for s in ("a", "b"))],
-    title="compare-title-design",
-    area="compare",
+    "design", [*map(Column, ("setting", "a", "b"))], title="compare-title-design", area="compare"
 )
 
 
@@ -109,7 +96,8 @@ class CompareResult(Result):
 
     def _blocks(self) -> Iterator[View | str]:
         yield from self.warnings
-        yield _DESIGN.of(self.design) if len(self.design) else Message("compare-same-design")
+        design = self.design.replace("", MISSING)
+        yield _DESIGN.of(design) if len(design) else Message("compare-same-design")
         table = _differences("+.*f" if self.unit == "points" else ".*f")
         yield table.of(self.differences, unit=self.unit)
 

@@ -75,11 +75,7 @@ def recipe(study: ScoredStudy, condition: str) -> Hashable:
         | {"prompt": [study.design.files.get(name) for name in step.files]}
         for step in study.config.conditions[base_condition(condition)].steps
     ]
-    return tuple(tuple(sorted((k, _hashable(v)) for k, v in step.items())) for step in steps)
-
-
-def _hashable(value: Any) -> Hashable:
-    return value if isinstance(value, Hashable) else json.dumps(value, sort_keys=True)
+    return json.dumps(steps, sort_keys=True)
 
 
 def match_conditions(a: ScoredStudy, b: ScoredStudy, given: Sequence[str]) -> list[Match]:

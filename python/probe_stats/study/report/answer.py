@@ -114,12 +114,7 @@ def _gains(found: Findings, rows: list[Row], say: Words) -> Plot:
         rates = [("", say.condition(row["condition"]), row) for row in rows]
         plot = partial(win_rate_plot, rates, say("report-forest-win-rate"), say.mark)
         return Plot(plot, say("report-answer-figure-pairwise", judge=judge))
-    lines = [
-        ("", say.condition(row["condition"]), (row["estimate"], row["ci_low"], row["ci_high"]))
-        for row in rows
-    ]
-    shown = [number(row["estimate"], found.digits, sign=True) for row in rows]
-    plot = partial(gains_plot, lines, shown, say("question-axis-by"), say.mark)
+    plot = partial(gains_plot, rows, found.digits, say("question-axis-by"), say)
     return Plot(plot, say("report-answer-figure", judge=judge))
 
 

@@ -223,12 +223,7 @@ class _Card:
         say, rows = self.say, self.rows("gain") + self.rows("damage")
         if not (rows := [row for row in rows if not is_absent(row["estimate"])]):
             return []
-        lines = [
-            ("", say.condition(r["condition"]), (r["estimate"], r["ci_low"], r["ci_high"]))
-            for r in rows
-        ]
-        shown = [number(row["estimate"], self.digits, sign=True) for row in rows]
-        plot = partial(gains_plot, lines, shown, say("card-axis"), say.mark)
+        plot = partial(gains_plot, rows, self.digits, say("card-axis"), say)
         return [Plot(plot, say("card-figure"))]
 
     def changes(self, prompts: int) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The figures of a study's report. Each takes its lines as (heading, label, value)."""
+"""The figures of a study's report. A line is (heading, label, value)."""
 
 from collections.abc import Sequence
 
@@ -7,17 +7,24 @@ from matplotlib.figure import Figure
 
 from probe_stats.core.output.plot_rows import row_figure
 from probe_stats.core.output.plot_style import BLUE, GREY, ORANGE
+from probe_stats.core.output.table import Row
+from probe_stats.core.output.text import number
+from probe_stats.study.report.words import Words
 
 Estimate = tuple[float, float, float]  # with the ends of its interval
 _MOST_DOTS = 400  # for one row; more would be evenly spaced quantiles of the same picture
 _MOST_BARS = 61
 
 
-def gains_plot(
-    lines: Sequence[tuple[str, str, Estimate]], shown: Sequence[str], axis: str, title: str
-) -> Figure:
-    """A bar for each effect. `shown` is written beside each."""
-    with row_figure(lines, axis, title, beside=["", *shown]) as (figure, axes, placed):
+def estimate_of(row: Row, prefix: str = "") -> Estimate:
+    return row[f"{prefix}estimate"], row[f"{prefix}ci_low"], row[f"{prefix}ci_high"]
+
+
+def gains_plot(rows: Sequence[Row], digits: int, axis: str, say: Words) -> Figure:
+    """A bar for each effect, with its size beside it."""
+    lines = [("", say.condition(row["condition"]), estimate_of(row)) for row in rows]
+    shown = [number(row["estimate"], digits, sign=True) for row in rows]
+    with row_figure(lines, axis, say.mark, beside=["", *shown]) as (figure, axes, placed):
         y, (estimate, low, high) = _apart(placed)
         axes.barh(y, estimate, 0.16, color=np.where(estimate < 0, ORANGE, "#6f9fd3"))
         axes.hlines(y, low, high, "black", linewidth=1)

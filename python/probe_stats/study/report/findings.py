@@ -18,8 +18,6 @@ from probe_stats.study.folder.records import Deviation, Freeze
 from probe_stats.study.folder.registration import Registration
 from probe_stats.study.review.checklist import Checklist
 
-REGISTERED, EXPLORATORY = "registered", "exploratory"
-
 
 @dataclass
 class Answers:

@@ -1,6 +1,6 @@
 """The sections after the average effect: one for each question that a study can ask."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -9,7 +9,7 @@ from probe_stats.core.output.table import Row, digits_for
 from probe_stats.effects.questions.question import Reporting, study_questions
 from probe_stats.study.folder.hypotheses import dose_series
 from probe_stats.study.report.answer import judges_apart
-from probe_stats.study.report.findings import EXPLORATORY, REGISTERED, Findings
+from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.words import Words
 
 
@@ -35,7 +35,8 @@ def questions(found: Findings, say: Words) -> Iterator[Section]:
         left_out = found.answers.left_out.get(name)
         if rows := _ordered(found, name):
             section = question.section(Reporting(rows, found.answers.extras[name], *shared))
-            section.lead.insert(0, say(f"report-questions-{status_of(rows)}"))
+            status, *others = {row["status"] for row in rows}
+            section.lead.insert(0, say(f"report-questions-{'mixed' if others else status}"))
         else:
             lead = question.said("none") if left_out is None else say("report-questions-few")
             section = Section(name, [lead])
@@ -43,11 +44,6 @@ def questions(found: Findings, say: Words) -> Iterator[Section]:
             names = say.joined(dict.fromkeys(left_out), "semicolon")
             section.notes.append(say("report-questions-left-out", names=names))
         yield replace(section, title=question.said("title"))
-
-
-def status_of(rows: Sequence[Row]) -> str:
-    states = {row["status"] for row in rows}
-    return "mixed" if states == {REGISTERED, EXPLORATORY} else states.pop()
 
 
 def _ordered(found: Findings, name: str) -> list[Row]:

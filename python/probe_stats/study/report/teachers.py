@@ -12,7 +12,7 @@ from probe_stats.effects.fit.design import TEACHERS
 from probe_stats.effects.fit.tables import EFFECTS
 from probe_stats.study.report import tables
 from probe_stats.study.report.answer import judges_apart
-from probe_stats.study.report.figures import Estimate, pairs_plot
+from probe_stats.study.report.figures import estimate_of, pairs_plot
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.grading import grading_sentence
 from probe_stats.study.report.words import Words, bracketed
@@ -52,32 +52,24 @@ def _effects(found: Findings) -> list[Row]:
     return found.rows("teacher_effects" if found.pairwise else "effects")
 
 
-def _part(row: Row, prefix: str) -> Estimate:
-    return row[f"{prefix}estimate"], row[f"{prefix}ci_low"], row[f"{prefix}ci_high"]
+def _sign(row: Row, prefix: str = "", level: float = 0) -> int:
+    return (row[f"{prefix}ci_low"] > level) - (row[f"{prefix}ci_high"] < level)
 
 
-def _sign(low: float, high: float, level: float = 0) -> int:
-    return (low > level) - (high < level)
-
-
-def _signs(found: Findings) -> dict[str, tuple[int, int, int]]:
+def _signs(found: Findings) -> dict[str, list[int]]:
     """By condition: the sign that is shown for the judge, the teachers, and their difference."""
     judge = found.judges[0]
     if not found.pairwise:
         return {
-            row["condition"]: (
-                _sign(*_part(row, "judge_")[1:]),
-                _sign(*_part(row, "teachers_")[1:]),
-                _sign(*_part(row, "difference_")[1:]),
-            )
+            row["condition"]: [_sign(row, f"{who}_") for who in ("judge", "teachers", "difference")]
             for row in found.rows("teacher_comparison")
             if row["judge"] == judge
         }
     is_alone = len({row["judge"] for row in found.rows("teacher_ratings")}) == 1
     effects = (row for row in found.rows("teacher_effects") if is_alone or row["judge"] == TEACHERS)
-    theirs = {row["condition"]: _sign(row["ci_low"], row["ci_high"]) for row in effects}
+    theirs = {row["condition"]: _sign(row) for row in effects}
     return {
-        name: (_sign(row["ci_low"], row["ci_high"], 0.5), theirs[name], 0)
+        name: [_sign(row, level=0.5), theirs[name], 0]
         for name, row in found.effects_of(judge).items()
         if name in theirs
     }
@@ -131,14 +123,8 @@ def teachers(found: Findings, say: Words) -> Section:
     ]
     charts = []
     if rows:
-        lines = [
-            (
-                say.judge(row["judge"]),
-                say.condition(row["condition"]),
-                (_part(row, "judge_"), _part(row, "teachers_")),
-            )
-            for row in rows
-        ]
+        pairs = ((row, (estimate_of(row, "judge_"), estimate_of(row, "teachers_"))) for row in rows)
+        lines = [(say.judge(row["judge"]), say.condition(row["condition"]), p) for row, p in pairs]
         *names, axis = say("report-teachers-figure-labels").split("|")
         plot = partial(pairs_plot, lines, names, axis, say.mark)
         charts.append(Plot(plot, say("report-teacher-comparison-table")))

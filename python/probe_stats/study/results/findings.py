@@ -40,7 +40,7 @@ from probe_stats.study.results.questions import answer_questions
 from probe_stats.study.results.record_tables import record_tables, teacher_ratings
 from probe_stats.study.review.export import awaiting_review
 from probe_stats.study.scoring.gate_state import gate_states
-from probe_stats.study.scoring.scores import Row, plan, score_rows
+from probe_stats.study.scoring.scores import NOT_SENT, Row, plan, score_rows
 from probe_stats.study.variants.measure import pending
 
 _IN_THE_REPORT = ("fit-simulated-judges", "fit-judges-differ")
@@ -56,7 +56,12 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
         raise Stopped("analyze-no-scores")
     ratings, found = teacher_ratings(study, versions), Answers()
     made, is_pairwise = materials(study, versions, ratings), config.scoring == "pairwise"
-    design, provenance = (_pairwise if is_pairwise else _absolute)(study, calls, ratings, found)
+    try:
+        design, provenance = (_pairwise if is_pairwise else _absolute)(study, calls, ratings, found)
+    except InputError:  # its advice is for a table that a user has made
+        if any(row["failure"] == NOT_SENT for row in calls):
+            raise Stopped("analyze-no-scores") from None
+        raise
     tables = found.tables
     tables |= {name: _in_order(table, [*config.conditions]) for name, table in tables.items()}
     if design:

@@ -21,7 +21,7 @@ from probe_stats.study.folder.config import Config, FurtherQuestions
 from probe_stats.study.folder.hypotheses import dose_series
 from probe_stats.study.folder.registration import amended_tables, before_scoring, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.report.findings import EXPLORATORY, REGISTERED, Answers
+from probe_stats.study.report.findings import Answers
 
 _KEPT_NOTES = ("fit-marked", "question-left-out")  # the report says the rest in its own words
 
@@ -96,7 +96,7 @@ def _labelled(
         used |= {f"conditions.{name}" for name in ask.conditions(row)}
         if row["judge"] == POOLED:  # a judge that has gone would have been in it
             used |= {table for table in amended if table.startswith("judges.")}
-        status = REGISTERED if ask.planned and used.isdisjoint(amended) else EXPLORATORY
+        status = "registered" if ask.planned and used.isdisjoint(amended) else "exploratory"
         return {"judge": row["judge"], "status": status, **ask.fixed, **ask.labels(row)}
 
     # `column` would name a column of ours, which the user has never seen.

@@ -12,12 +12,10 @@ from probe_stats.effects.fit.cautions import judges_differ
 from probe_stats.effects.fit.design import POOLED
 from probe_stats.effects.fit.tables import EFFECTS, effects_view, shown, verdicts_view
 from probe_stats.effects.pairwise.tables import pairwise_views
-from probe_stats.effects.questions.question import study_questions
 from probe_stats.study.folder.config import ORIGINAL
 from probe_stats.study.report.answer import warnings
 from probe_stats.study.report.card import sentences
 from probe_stats.study.report.findings import Findings
-from probe_stats.study.report.questions import status_of
 from probe_stats.study.report.teachers import teacher_sentences
 from probe_stats.study.report.words import Words
 from probe_stats.study.results.files import CARD, CARD_IN_WORD
@@ -49,7 +47,7 @@ def in_full(found: Findings, report: Path) -> Outcome:
             outcome.said.append(_gains(found, others))
         if verdicts := [row for row in found.rows("hypotheses") if row["judge"] == first]:
             outcome.said.append(verdicts_view(verdicts))
-        outcome.said += _pointers(found)
+        outcome.said += _hidden_by_the_pool(found)
     if found.rows("teacher_ratings"):
         outcome.said += teacher_sentences(found, Words(found.config, current_language()))
     outcome.files[report] = Message("analyze-report")
@@ -77,20 +75,7 @@ def _gains(found: Findings, judges: list[str]) -> View:
     return shown(_BRIEF, effects[is_shown])
 
 
-def _pointers(found: Findings) -> list[str]:
-    """Which pooled effects hide something, and which further analyses the report has."""
-    pooled = (row for row in found.rows("effects") if row["judge"] == POOLED)
-    differ = [row["condition"] for row in pooled if judges_differ(row)]
-    said: list[str] = []
-    if apart := [name for name in differ if name in found.config.probes]:
-        said.append(Message("analyze-judges-differ", conditions=apart))
-    sections = [
-        Message(
-            "report-name-own",
-            label=question.said("title"),
-            name=Message("report-term-status", word=status_of(rows)),
-        )
-        for question in study_questions()
-        if (rows := found.rows(question.table.name))
-    ]
-    return [*said, Message("analyze-questions", sections=sections)] if sections else said
+def _hidden_by_the_pool(found: Findings) -> list[str]:
+    pooled = found.effects_of(POOLED).items()
+    apart = [name for name, row in pooled if name in found.config.probes and judges_differ(row)]
+    return [Message("analyze-judges-differ", conditions=apart)] if apart else []

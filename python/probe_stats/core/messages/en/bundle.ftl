@@ -18,7 +18,7 @@ bundle-readme = This is a probe-stats study, packed for publication. Open result
     it. One that could be guessed is replaced by [withheld hmac:...], whose key the authors keep.
 bundle-readme-registered = results/preregistration.md was written again from registration.json, with the codes.
 bundle-help-author = An author for CITATION.cff. Can be repeated.
-bundle-not-open = This bundle does not meet the protocol, which requires open texts and raw replies. To include them, import the essays again as publishable, then make the bundle again. Do that only if the corpus's licence or the essays' writers (for a child, a parent) allow it. If not, say in your paper that the texts are withheld.
+bundle-not-open = The protocol asks for open texts and raw replies. To include them, mark the essays as publishable, then make the bundle again. Do that only if the corpus's licence or the essays' writers (for a child, a parent) allow it. If not, say in your paper that the texts are withheld.
 bundle-licence = The bundle names no licence. Choose one that the essays' terms allow, and state it where you publish.
 bundle-no-author = CITATION.cff gives the author as "anonymous". To be named, give your name.
 bundle-citation-message = If you use these data, please cite them as below.

@@ -280,10 +280,7 @@ report-provenance-lead = probe-stats wrote every sentence of this report from th
 report-provenance-versions = Software versions: { $versions }. R was run through { $bridge }.
 report-provenance-notes = notes.txt has { $n } { PLURAL($n, "note", "notes") } from the fits, on matters such as missing pairs.
 report-term-direction = { $word }
-report-term-status = { $word ->
-    [mixed] partly registered
-    *[other] { $word }
-    }
+report-term-status = { $word }
 report-term-result = { $word ->
     [trial] no verdict
     [failed] FAILED

@@ -18,7 +18,7 @@ bundle-readme = 这是一项 probe-stats 研究的复现包。请打开 results/
     可能被猜出的内容以 [withheld hmac:...] 代替，其密钥由作者保管。
 bundle-readme-registered = results/preregistration.md 是根据 registration.json 用代号重新写出的。
 bundle-help-author = 写入 CITATION.cff 的作者。可重复使用。
-bundle-not-open = 研究方案要求公开文本和全部原始回复，这个复现包没有做到。如需收入，请注明允许公开，重新导入作文，再重新打包。只有语料的许可协议允许，或作文的作者（未成年人还须其家长）同意时才可以这样做；否则请在论文中说明文本未予公开。
+bundle-not-open = 研究方案要求公开文本和原始回复。如需收入，请把作文标为可以公开，再重新打包。只有语料的许可协议允许，或作文的作者（未成年人还须其家长）同意时才可以这样做；否则请在论文中说明文本未予公开。
 bundle-licence = 复现包没有指定许可协议。请选择一种与作文的使用条款相容的协议，并在发布处注明。
 bundle-no-author = CITATION.cff 中的作者是 anonymous（匿名）。如需署名，请填写姓名。
 bundle-citation-message = 如使用这些数据，请按以下信息引用。

@@ -292,7 +292,6 @@ report-term-direction = { KEY($word) ->
     }
 report-term-status = { $word ->
     [registered] 已预注册
-    [mixed] 部分预注册
     *[exploratory] 探索性
     }
 report-term-result = { $word ->
