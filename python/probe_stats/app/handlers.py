@@ -116,7 +116,11 @@ def save_model(form: Form) -> Outcome:
 
 @handler
 def remove_model(form: Form) -> Outcome:
-    settings.set_model(form.study, form.text("name"), None)
+    """Its key goes too, unless another model uses it. No page could clear it later."""
+    old = settings.models(form.study.config).get(form.text("name"))
+    left = settings.models(settings.set_model(form.study, form.text("name"), None).config)
+    if old and not any(form.session.keys.is_shared(old, other) for other in left.values()):
+        form.session.keys.forget(old)
     return _saved()
 
 
@@ -328,13 +332,12 @@ def bundle(form: Form) -> Task:
 def fall_back(form: Form) -> Outcome:
     study, reason = form.study, form.text("reason") or None
     if form.text("to") == "pairwise":
-        return fallback.to_pairwise(study, reason).outcome()
+        return fallback.to_pairwise(study, reason)
     if form.text("to") == "budget":
-        return fallback.to_budget(study, form.text("keep") or None, reason).outcome()
+        return fallback.to_budget(study, form.text("keep") or None, reason)
     inside = study.root / "english" if form.session.name == HERE else None  # so that home lists it
-    result = fallback.to_english(study, asap := _asap(form), None, inside, reason)
-    gating.keep_asap(result.study, asap)
-    return result.outcome() + Outcome(next=[Message("app-open-english")])
+    outcome = fallback.to_english(study, _asap(form), None, inside, reason)
+    return outcome + Outcome(next=[Message("app-open-english")])
 
 
 def _format(form: Form) -> dict[str, Any]:

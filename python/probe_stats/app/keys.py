@@ -66,6 +66,9 @@ class Keys:
         found = (self._find(self._slot(judge))[0], *map(os.environ.get, _variables(judge)))
         return next(filter(None, found), key) != key
 
+    def is_shared(self, judge: Judge, other: Judge) -> bool:
+        return self._slot(judge) == self._slot(other)
+
     def moved(self, judge: Judge, to: str) -> tuple[str, bool]:
         """The key that follows a corrected port or path, and whether it is remembered."""
         with suppress(ValueError):  # the step names what is wrong with an address
@@ -103,7 +106,8 @@ class Keys:
         return self.held[slot]
 
     def _slot(self, judge: Judge) -> str:
-        return " ".join([address(judge), *_variables(judge), str(self.study)])
+        server = address(judge) if judge.provider in PROVIDERS else ""
+        return " ".join([server, *_variables(judge), str(self.study)])
 
 
 def _variables(judge: Judge) -> tuple[str, ...]:

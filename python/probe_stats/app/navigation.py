@@ -54,6 +54,16 @@ def stages(now: Progress, config: Config, keys: Keys) -> dict[str, Stage]:
     return found
 
 
+def ahead(found: dict[str, Stage]) -> list[str]:
+    """The pages with something to do, in order. One that may be skipped brings the next along.
+
+    A change since the registration comes first: to undo it costs nothing, and to follow it may.
+    """
+    names = [name for name, stage in found.items() if stage.advice]
+    names.sort(key=lambda name: (name, found[name].state) != ("register", "failed"))
+    return names[:2] if names and found[names[0]].state == "optional" else names[:1]
+
+
 def title(page: str) -> str:
     code = next((own.title for own in STEPS.values() if own.page == page), f"app-title-{page}")
     return words(Message(code)).split("|")[-1]

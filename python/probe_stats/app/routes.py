@@ -191,6 +191,7 @@ def _page(session: Session, page: str, outcome: Outcome | None, quote: Quote | N
         shared["outcome"] = outcome if outcome and outcome.error else Outcome.of_error(error)
         return render_template("edit.html", **shared, **views.text_file(form))
     shared |= {"study": study, "config": config, "now": now, "quote": quote, "stages": stages}
+    shared["ahead"] = navigation.ahead(stages)
     shared["condition"] = Words(config, current_language()).condition
     return render_template("confirm.html" if quote else f"{page}.html", **shared)
 

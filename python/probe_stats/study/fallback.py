@@ -3,7 +3,6 @@
 import shutil
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +24,7 @@ from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.plan import progress
 from probe_stats.study.register.register import check_unchanged, deviation_lines, register
 from probe_stats.study.scoring.asap import Split, draw, read_asap
+from probe_stats.study.scoring.gate import keep_asap, kept_asap
 from probe_stats.study.scoring.gate_state import attempts, gate_essays, gate_log, gate_states
 from probe_stats.study.setup.init import init, starter_settings
 from probe_stats.study.setup.settings import SETTINGS, set_values
@@ -34,18 +34,7 @@ _CARRIED = "seed repeats scoring drift_texts judges rewriter gate hypotheses tea
 _OF_CHINESE_CONDITIONS = ("expand", "compress", "idioms", "typos", "conditions")
 
 
-@dataclass(frozen=True)
-class FellBack:
-    deviation: Deviation
-    study: StudyFolder  # the one to go on with
-    notes: list[str]
-
-    def outcome(self) -> Outcome:
-        said = [*deviation_lines(self.deviation), *self.notes]
-        return Outcome([*said], next=progress(self.study).advice)
-
-
-def to_pairwise(study: StudyFolder, reason: str | None = None) -> FellBack:
+def to_pairwise(study: StudyFolder, reason: str | None = None) -> Outcome:
     """Fallback B: judges compare each variant with its original, and need no gate."""
     if study.config.scoring == "pairwise":
         raise Stopped("fallback-pairwise-already")
@@ -55,7 +44,7 @@ def to_pairwise(study: StudyFolder, reason: str | None = None) -> FellBack:
     return _amend(study, "pairwise", reason, changes, {("scoring",): "pairwise"})
 
 
-def to_budget(study: StudyFolder, keep: str | None = None, reason: str | None = None) -> FellBack:
+def to_budget(study: StudyFolder, keep: str | None = None, reason: str | None = None) -> Outcome:
     """One paid judge and two calls a text. The choice of judge never rests on its effects."""
     config, spent = study.config, spend(study)
     paid = [name for name, judge in config.judges.items() if judge.pooled]
@@ -71,9 +60,8 @@ def to_budget(study: StudyFolder, keep: str | None = None, reason: str | None = 
     reason = reason or Message("record-reason-budget", **money)
     removed = [Message("record-change-item", name=f"judges.{j}", how="removed") for j in dropped]
     fewer = [setting_change("repeats", config.repeats, repeats)] * (repeats != config.repeats)
-    result = _amend(study, "budget", reason, [*removed, *fewer], cut)
-    result.notes.append(Message("fallback-kept", judge=keep))
-    return result
+    outcome = _amend(study, "budget", reason, [*removed, *fewer], cut)
+    return outcome + Outcome([Message("fallback-kept", judge=keep)])
 
 
 def _amend(
@@ -82,7 +70,7 @@ def _amend(
     reason: str,
     changes: list[str],
     values: Mapping[Any, object],
-) -> FellBack:
+) -> Outcome:
     """Edit study.toml, comments kept. If the change cannot be recorded, it is undone."""
     path, is_registered = study.root / SETTINGS, check_unchanged(study) is not None
     before = read_text(path)
@@ -92,7 +80,8 @@ def _amend(
     except BaseException:
         write_file(path, before)
         raise
-    return FellBack(deviation, study, set_results_aside(study))
+    said = [*deviation_lines(deviation), *set_results_aside(study)]
+    return Outcome([*said], next=progress(study).advice)
 
 
 def _record(
@@ -111,7 +100,7 @@ def to_english(
     essay_set: int | None = None,
     root: Path | None = None,
     reason: str | None = None,
-) -> FellBack:
+) -> Outcome:
     """Fallback A: a sibling study on one ASAP set, with this one's judges, gate and cap."""
     config, here = study.config, study.root.resolve()
     if config.language != "zh" or "english" in fallbacks_taken(study):
@@ -147,6 +136,8 @@ def to_english(
             essay_set=number,
             leave_out=drawn | gate_essays(study),
         )
+        if asap == kept_asap(study):
+            keep_asap(sibling, asap)
         gate_log(sibling).append(*attempts(study, "development"), *attempts(study))
         earlier = [d for d in study.deviation_log if d.kind.startswith("fallback-")]
         sibling.deviation_log.append(*earlier)
@@ -160,7 +151,7 @@ def to_english(
         Message("fallback-essays", n=f"{imported.added:,}", set=number),
         Message("fallback-side-study", n=FALLBACK_SIZE),
     ]
-    return FellBack(deviation, StudyFolder(root), notes)
+    return Outcome([*deviation_lines(deviation), *notes], next=progress(StudyFolder(root)).advice)
 
 
 def _english_settings(study: StudyFolder, essay_set: int, root: Path) -> str:

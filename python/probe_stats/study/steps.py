@@ -236,8 +236,8 @@ def _made(study: StudyFolder, prompt_set: str, to_make: Callable[[set[str]], str
     reserve = freeze.reserve if (freeze := study.freeze()) else []
     untried = {name for essay, name in missing if essay not in reserve}
     empty = sorted({name for _, name in wanted} - {*kept, *untried, *study.config.controls})
-    # A study that was registered with an empty condition goes on without it.
-    if empty and not (study.versions(approved_only=False) and registrations(study)):
+    # A study that has begun to score with an empty condition goes on without it.
+    if empty and not any(call.purpose == "score" for call in study.receipt_log):
         return Status("failed", detail, Message("status-do-redo", names=empty, prompt_set=other))
     if missing:
         return Status("to do", detail, to_make({condition for _, condition in missing}))

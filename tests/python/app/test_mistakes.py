@@ -171,6 +171,13 @@ def test_no_score_in_a_pilot_is_no_tick(her):
     assert not her.sees("app-task-power")
 
 
+def test_a_model_changed_by_mistake_is_first_offered_back(her):
+    set_model(her.study, "j.1", {"model": "another"})
+    her.open("overview")
+    assert her.state("gate") == "to-do"
+    assert said("register-do-amend", her.page.inner_text("#next"), "zh")
+
+
 def test_no_price_is_given_for_a_step_that_would_be_refused(her):
     edit(her.study, "repeats = 1", "repeats = 2")
     her.open("score")

@@ -29,6 +29,15 @@ def test_each_preset_makes_a_valid_judge_and_keeps_the_files_comments(app):
     assert [judge.provider for judge in judges.values()] == ["qwen", "zhipu", "deepseek"]
     assert "# [judges.local]" in (app.folder / "study.toml").read_text("utf-8")
     assert said("app-do-key", app.get("").text, names="qwen, glm, deepseek")
+    qwen = {"preset": "qwen", "model": "m", "input": 1, "output": 1}
+    app.post("setup", "save_model", name="rewriter", key=KEY, **qwen)
+    assert said(
+        "app-do-key", app.post("setup", "remove_model", name="rewriter").text, names="glm, deepseek"
+    )
+    app.post("setup", "remove_model", name="qwen")  # the last to use the key
+    assert said(
+        "app-do-key", app.post("setup", "save_model", **qwen).text, names="glm, deepseek, qwen"
+    )
     for name in judges:
         app.post("setup", "remove_model", name=name)
     assert StudyFolder(app.folder).config.judges == {}
@@ -119,9 +128,7 @@ class Vault(keyring.backend.KeyringBackend):
         self.held.pop((service, name), None)
 
 
-def test_a_keyring_with_the_systems_own_error_leaves_the_key_in_memory(
-    tmp_path, monkeypatch
-):
+def test_a_keyring_with_the_systems_own_error_leaves_the_key_in_memory(tmp_path, monkeypatch):
     class Broken(Vault):
         def fail(self, *_):
             raise type("error", (Exception,), {})(1312, "CredRead", "No logon session")

@@ -9,6 +9,7 @@ from probe_stats.core.messages import code_of
 from probe_stats.study.corpus.freeze import expected_size, freeze_corpus
 from probe_stats.study.plan import progress
 from probe_stats.study.rating.export import export_ratings, issued_forms
+from probe_stats.study.register.register import register
 from probe_stats.study.scoring.score import quote, score
 from probe_stats.study.setup.guided import try_connection
 from probe_stats.study.steps import walk
@@ -69,10 +70,16 @@ def test_after_a_pilot_and_the_freeze_the_samples_variants_are_to_be_made(tmp_pa
     assert advice(study) == ["gate-take", "status-do-rewriter"]
 
 
-def test_a_condition_without_a_usable_variant_is_not_done(tmp_path, server):
-    study = ready_study(tmp_path, {"j": server.settings()}, conditions=2, ready=False)
-    freeze_corpus(study)
+@pytest.mark.parametrize("registered", [False, True])
+def test_a_condition_without_a_usable_variant_is_not_done(tmp_path, server, registered):
+    study = ready_study(tmp_path, {"j": server.settings()}, essays=3, conditions=2, ready=False)
+    assert freeze_corpus(study, 2).freeze.reserve  # which cannot make up for it
+    if registered:
+        register(study)
     fail(study, "expand")
+    made = [v for v in study.variants().values() if v.essay in study.freeze().essays]
+    study.variant_log.path.unlink()
+    study.variant_log.append(*made)
     assert (variants := walk(study)["variants"]).state == "failed"
     assert said("status-do-redo", variants.advice, names="expand")
 
