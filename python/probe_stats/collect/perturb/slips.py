@@ -143,13 +143,12 @@ def _spread(slips: list[Slip], count: int, size: int, gap: int, rng: random.Rand
     for stretch in sorted(range(count), key=lambda _: rng.random()):
         low, high = size * stretch / count, size * (stretch + 1) / count
         inside = (slip for slip in order if low <= slip.position <= high and not slip.reserve)
-        pick = next(filter(is_free, inside), None) or min(
-            filter(is_free, order),
-            key=lambda s: (s.reserve, max(low - s.position, s.position - high, 0)),
-            default=None,
-        )
-        if pick is None:
-            break
+        if not (pick := next(filter(is_free, inside), None)):
+            if not (order := [*filter(is_free, order)]):
+                break
+            pick = min(
+                order, key=lambda s: (s.reserve, max(low - s.position, s.position - high, 0))
+            )
         chosen.append(pick)
         words.add(pick.word)
         wrongs.add(pick.wrong)

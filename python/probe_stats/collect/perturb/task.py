@@ -35,6 +35,7 @@ class Draft:
     text: str
     problems: Sequence[str] = ()
     details: dict[str, Any] = field(default_factory=dict)
+    dose: VariantCheck | None = None  # the condition's check of this text, if its maker has run it
 
 
 class NoRewrite(ProbeStatsError):

@@ -25,6 +25,9 @@ class _Found(NamedTuple):
     connectives: tuple[str, ...]
 
 
+_NOTHING = _Found((), ())
+
+
 def clauses(text: str) -> Iterator[tuple[int, str]]:
     """Each with its start. No word or idiom runs past a clause's mark.
 
@@ -122,11 +125,14 @@ class Chinese(Language):
         return [*filter(any, map(self._find, _CLAUSE.findall(text)))]
 
     def _find_anew(self, clause: str) -> _Found:
-        linking = word_list("zh/connectives.txt")
+        tags, linking = dict(words(clause)), word_list("zh/connectives.txt")
+        starts = [*places_of(self._starts, clause)]
+        if linking.isdisjoint(tags) and not starts and "i" not in tags.values():
+            return _NOTHING  # as in most clauses
         connectives = [word for word, _ in words(clause) if word in linking]
-        return _Found(tuple(self._idioms(clause)), tuple(connectives))
+        return _Found(tuple(self._idioms(clause, starts)), tuple(connectives))
 
-    def _idioms(self, clause: str) -> Iterator[str]:
+    def _idioms(self, clause: str, starts: list[int]) -> Iterator[str]:
         """The longest listed or tagged idiom at each place, without overlaps."""
         sizes = {
             at: len(word)
@@ -134,7 +140,7 @@ class Chinese(Language):
             if tag == "i" and len(word) >= _SHORTEST_IDIOM
             if word not in word_list("zh/not-idioms.txt")
         }
-        for at in places_of(self._starts, clause):
+        for at in starts:
             if listed := next((n for n in self._sizes if clause[at : at + n] in self._listed), 0):
                 sizes[at] = max(listed, sizes.get(at, 0))
         end = 0

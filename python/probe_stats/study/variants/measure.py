@@ -86,7 +86,7 @@ def measured_variant(
 
 def variant_record(task: Task, draft: Draft, method: Method) -> Variant:
     """Every variant passes through here, so none is `ok` without having met its dose."""
-    dose = task.condition.check(task, draft.text)
+    dose = draft.dose or task.condition.check(task, draft.text)
     problems = list(draft.problems) or ([] if dose.passed else [dose.message])
     return Variant(
         essay=task.essay.essay,

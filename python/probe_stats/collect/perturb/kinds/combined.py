@@ -152,8 +152,8 @@ class Combined(Perturbation):
                 draft = replace(made, details=draft.details | made.details)
                 if draft.problems:
                     return draft
-            if self.check(task, draft.text).passed:
-                break
+            if (dose := self.check(task, draft.text)).passed:
+                return replace(draft, dose=dose)
         return draft
 
     def check(self, task: Task, text: str) -> VariantCheck:
