@@ -7,6 +7,7 @@ later release changes is noticed, and a key that it adds counts only once somebo
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from probe_stats.collect.registry import JUDGES
 from probe_stats.core.errors import InputError, listed
 from probe_stats.core.messages import Message, Stored
 from probe_stats.core.settings import Scale
-from probe_stats.core.tables import read_text
+from probe_stats.core.tables.files import decode, read_bytes
 from probe_stats.study.folder.config import Config, FurtherQuestions
 from probe_stats.study.folder.study_folder import StudyFolder
 
@@ -133,7 +134,12 @@ def before_scoring(history: Sequence[Registration]) -> Registration | None:
 
 def file_hash(path: Path) -> str:
     """Of the text, so that saving a file with other line ends or another encoding is no change."""
-    return text_hash(read_text(path).replace("\r\n", "\n"))
+    return _decoded_hash(read_bytes(path), path.name)
+
+
+@lru_cache(maxsize=128)  # each step compares every prompt with its registration, several times
+def _decoded_hash(data: bytes, name: str) -> str:
+    return text_hash(decode(data, name).replace("\r\n", "\n"))
 
 
 def current_design(study: StudyFolder) -> RegisteredDesign:
