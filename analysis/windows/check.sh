@@ -4,6 +4,7 @@
 #     ./run exec bash analysis/windows/check.sh FOLDER [PYTEST ARGUMENTS]
 #     ./run exec bash analysis/windows/check.sh FOLDER run.cmd
 #
+# The first form tries the package and its R bridge; the second, setup and `run.cmd add`.
 # It needs micromamba, and Debian's wine64, locales and binutils. FOLDER keeps what is built; its
 # path must be plain ASCII. R is this system's own, reached through r_relay.py.
 set -euo pipefail
@@ -34,10 +35,13 @@ build() {
 import tomllib
 project = tomllib.load(open("pyproject.toml", "rb"))["project"]
 print(*project["dependencies"], *project["optional-dependencies"]["app"], sep="\n")' >"$work/wanted.txt"
+  # cffconvert needs docopt, which has no wheel.
+  python -m pip wheel --quiet --no-deps --wheel-dir "$work/wheels" docopt
   # pip reads markers for this system, so the last three are named here.
   python -m pip install --quiet --no-compile --target "$work/python/Lib/site-packages" \
-    --platform win_amd64 --python-version 3.12 --only-binary :all: --requirement "$work/wanted.txt" \
-    pytest hypothesis playwright polars pypinyin python-docx colorama pywin32-ctypes tzdata
+    --platform win_amd64 --python-version 3.12 --only-binary :all: --find-links "$work/wheels" \
+    --requirement "$work/wanted.txt" \
+    cffconvert hypothesis playwright polars pypinyin pytest colorama pywin32-ctypes tzdata
   echo 'import _winapi; vars(_winapi).pop("CopyFile2", 0) # Wine 8 lacks it' >"$work/python/Lib/site-packages/wine.pth"
   touch "$work/built"
 }
@@ -50,7 +54,7 @@ fi
 (($#)) || set -- "$here/test_windows.py" tests/python/app/test_{guards,long_steps,settings}.py \
   tests/python/core/test_{field_tables,processes,tables,workbooks}.py tests/python/{collect,study,whole_study}
 python "$here/r_relay.py" serve "$work" &
-trap 'kill $!' EXIT
+trap 'kill $!; rm -f "$work/$WINDOWS_PORT_FILE"' EXIT
 printf '@"Z:%s" "Z:%s" connect "Z:%s" %%*\r\n' "$work/python/python.exe" "$here/r_relay.py" "$work" |
   tee "$work/R.bat" >"$work/Rscript.bat"
 mkdir -p "$work/我的 研究"

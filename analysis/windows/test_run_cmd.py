@@ -45,7 +45,10 @@ def site():
     (CLONE / "environment.yml").write_text(f"{without_r}  - libstdcxx-devel_win-64\n")
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=MICROMAMBA.parent))
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    yield f"http://127.0.0.1:{server.server_port}"
+    address = f"http://127.0.0.1:{server.server_port}"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PROBE_STATS_MICROMAMBA_URL", f"{address}/missing")  # never the real one
+        yield address
     server.shutdown()
 
 
@@ -53,7 +56,7 @@ def start(arguments="", folder=CLONE, **variables):
     """In a console of its own, which `script` gives it."""
     user = r"C:\users\李 明"
     own = dict.fromkeys(("USERPROFILE", "LOCALAPPDATA", "APPDATA", "TMP", "TEMP"), user)
-    variables = {"PROBE_STATS_MICROMAMBA_URL": "http://127.0.0.1:9/", **own, **variables}
+    variables = own | variables
     # Wine sets some of these itself, so a script sets them again, in the console's code page.
     lines = [f'@set "{name}={value}"' for name, value in variables.items()]
     lines += [rf'@set "PATH=Z:{WORK}\python\powershell;%PATH%"', f"@.\\run.cmd {arguments}", ""]
@@ -87,7 +90,7 @@ def test_a_double_click_inside_the_zip_says_to_unpack_it_and_waits(site):
 
 
 def test_a_failed_download_says_what_to_do(site):
-    shown = run("doctor", 2, PROBE_STATS_MICROMAMBA_URL=f"{site}/missing")
+    shown = run("doctor", 2)
     assert re.search("404.*无法下载.*cannotbedownloaded", shown)
 
 
@@ -125,9 +128,23 @@ def test_setup_goes_on_where_it_stopped_and_happens_once(site):
     run('exec python -c "raise SystemExit(7)"', 7)
 
 
-def test_add_installs_a_package(site):
-    run("add tqdm")  # in place of r-ordinal, as this environment has no R
-    assert list(home().glob("probe-stats-env/conda-meta/tqdm-*.json"))
+def test_a_missing_r_package_is_named_with_the_command_that_adds_it(site):
+    code = "import probe_stats.core.r.install as r; print(r.install_command(None, ['ordinal']))"
+    assert r".\run.cmdaddr-ordinal" in run(f'exec python -c "{code}"')
+
+
+def test_add_says_when_it_fails_and_else_installs_the_package_and_changes_no_other(site):
+    def installed():
+        return {path.name for path in home().glob("probe-stats-env/conda-meta/*.json")}
+
+    before = installed()
+    (settings := USER / ".condarc").write_text(f"channel_alias: {site}/mirror\n")
+    shown = run("add tqdm", 2)  # in place of r-ordinal, as this environment has no R
+    settings.unlink()
+    assert ("安装没有完成" in shown, installed()) == (True, before)
+    run("add tqdm")
+    assert installed() > before
+    assert "正在安装" not in run('exec python -c "import tqdm"')
 
 
 def test_a_double_click_opens_the_app_and_ctrl_c_ends_it(site):

@@ -14,11 +14,13 @@ import pytest
 from probe_stats.collect.log import Log
 from probe_stats.collect.records import Record
 from probe_stats.core.errors import InputError
+from probe_stats.core.r.bridge import r_session
 from probe_stats.core.r.install import find_r, install_command, r_path
 from probe_stats.core.tables import read_text, write_file
 from probe_stats.study.bundle.unpack import unpack
-from support import invoke, spawn
+from support import CASES, invoke, spawn
 from support.loopback import Loopback
+from support.messages import said
 from support.scoring import planted, ready_study, recorded, rows
 
 
@@ -48,8 +50,8 @@ def test_scores_left_open_cost_no_call(tmp_path, server):
     study = ready_study(tmp_path, {"j": server.settings()})
     write_file(table := study.results / "scores.csv", "earlier")
     with open_in_excel(table):
-        said = spawn("score", "--study", tmp_path, status=2, env={"PROBE_STATS_LANGUAGE": "zh"})
-    assert "scores.csv 正在被别的程序" in said.stderr
+        ended = spawn("score", "--study", tmp_path, status=2, env={"PROBE_STATS_LANGUAGE": "zh"})
+    assert said("file-in-use", ended.stderr, "zh") and "scores.csv" in ended.stderr
     assert [path.read_text() for path in study.results.glob("*scores*")] == ["earlier"]
     invoke("score", "--study", tmp_path)
     assert len(rows(study)) == len(recorded(study)) == len(server.requests) == 4
@@ -62,7 +64,8 @@ def test_a_table_left_open_leaves_all_results_as_they_were(tmp_path, server):
     for path in (files := sorted(study.results.glob("*.csv"))):
         path.write_text("earlier")
     with open_in_excel(study.results / "checks.csv"):
-        assert "checks.csv is open" in invoke("analyze", "--study", tmp_path, status=2).stderr
+        refusal = invoke("analyze", "--study", tmp_path, status=2).stderr
+    assert said("file-in-use", refusal) and "checks.csv" in refusal
     assert {path.read_text() for path in files} == {"earlier"}
     invoke("bundle", "--study", tmp_path)
     invoke("verify", study.results / "bundle.zip")
@@ -106,7 +109,7 @@ def test_ctrl_c_is_noticed_while_replies_are_awaited_and_they_are_recorded(tmp_p
             assert process.poll() is None
             release.wait(0.05)
         (tmp_path / "pressed").touch()
-        assert "Waiting to record 4 replies" in process.stderr.readline()
+        assert said("call-draining", process.stderr.readline(), n=4)
         release.set()
         process.communicate()
     assert (process.returncode, len(recorded(study)), len(server.requests)) == (130, 4, 4)
@@ -131,6 +134,14 @@ def test_a_pattern_is_expanded_and_other_arguments_stay_as_typed(tmp_path):
     code = "import json, probe_stats.cli as c; c.cli = lambda a, _: print(json.dumps(a)); c.main()"
     given = subprocess.check_output([sys.executable, "-c", code, "*.csv", *typed], cwd=tmp_path)
     assert json.loads(given) == ["b.csv", "甲.csv", *typed]
+
+
+def test_the_r_bridge_carries_chinese_and_exact_numbers_and_gives_the_known_fit():
+    assert (r_session().call("identity", x="扩写"), r_session().bridge) == ("扩写", "Rscript")
+    assert r_session().call("identity", x=[0.1, 1 / 3]) == [0.1, 1 / 3]
+    printed = spawn("fit", CASES / "fit" / "few-essays.csv", "--format", "json").stdout
+    (effect,) = json.loads(printed)["effects"]
+    assert (effect["check"], round(effect["se"], 6)) == ("agree", 0.670820)
 
 
 def test_a_conda_r_and_its_dlls_are_found_without_activation(tmp_path, monkeypatch):
