@@ -14,7 +14,7 @@ cp -R "$root"/{DESCRIPTION,NAMESPACE,LICENSE,R,man,vignettes} probestats
 cp -R "$root"/tests/testthat* probestats/tests
 # The package is installed twice and used briefly, so compiling it costs more than it saves.
 [[ -n $keep ]] || echo 'ByteCompile: no' >>probestats/DESCRIPTION
-export R_ENABLE_JIT=0 R_NSIZE=4500k R_VSIZE=160M OPENBLAS_NUM_THREADS=1
+export R_ENABLE_JIT=0 R_NSIZE=3000k R_VSIZE=100M OPENBLAS_NUM_THREADS=1
 R CMD build --no-manual probestats >/dev/null
 
 # Debian 12 has no package of marginaleffects, so its one test is skipped there; never in CI.

@@ -9,7 +9,7 @@ from hypothesis import settings
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 gc.set_threshold(100_000)
 # As the R worker does: a short script loses more by compiling and collecting than it gains.
-os.environ |= {"R_ENABLE_JIT": "0", "R_NSIZE": "4500k", "R_VSIZE": "160M"}
+os.environ |= {"R_ENABLE_JIT": "0", "R_NSIZE": "3000k", "R_VSIZE": "100M"}
 os.environ["PROBE_STATS_LANGUAGE"] = "en"  # whatever the developer's locale
 for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):  # each client would read them all, for plain HTTP
     os.environ.pop(name, None)

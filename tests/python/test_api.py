@@ -9,28 +9,28 @@ import pytest
 import probe_stats as ps
 from support import CASES
 from support.designs import simulated_scores
-from support.messages import refused
+from support.messages import refused, said
 from support.pairwise import verdicts
 
 SCORES = simulated_scores(1, essays=10, effects={"expand": 2}, repeats=1)
 AGREEMENT = {"human": "human", "machine": "llm", "scale": (2, 12)}
 CALLS = {
-    "fit": (lambda: ps.fit(SCORES), "FitResult", "Points gained"),
+    "fit": (lambda: ps.fit(SCORES), "FitResult", "fit-title"),
     "fit_pairwise": (
         lambda: ps.fit_pairwise(verdicts([("variant", "tie")] * 3)),
         "PairwiseResult",
-        "Win rate",
+        "pairwise-key",
     ),
     "audit": (
         lambda: ps.audit(SCORES, "score ~ condition + (1 | essay)"),
         "AuditResult",
-        "Fixed effects",
+        "audit-title-fixed",
     ),
     "power": (ps.power, "PowerResult", "0.508"),
     "pilot_power": (
         lambda: ps.pilot_power(SCORES, 1, sizes=[10], simulations=2),
         "PowerResult",
-        "set the sample size",
+        "power-lead",
     ),
     "agreement": (
         lambda: ps.agreement(CASES / "agreement" / "unused-levels.csv", **AGREEMENT),
@@ -42,15 +42,15 @@ CALLS = {
 
 @pytest.mark.parametrize("name", CALLS)
 def test_every_result_has_the_whole_shape(name, tmp_path, monkeypatch):
-    call, kind, words = CALLS[name]
+    call, kind, shown = CALLS[name]
     result = call()
     assert isinstance(result, getattr(ps, kind))
     assert (result.check, result.disagree) == ("agree", False)
     assert len(result.checks)
     assert result.checks["ok"].all()
-    assert words in result.text()
+    for text in (result.text(), result._repr_html_()):
+        assert said(shown, text) if "-" in shown else shown in text  # a message's code, or a figure
     assert repr(result).startswith(result.text())
-    assert words in result._repr_html_()
     document = json.loads(english := result.to_json())
     assert document["notes"] == result.notes
     assert document["provenance"] == result.provenance

@@ -9,6 +9,7 @@ import pytest
 
 from probe_stats.app.form import MAX_BYTES, MAX_FILES
 from probe_stats.app.navigation import PAGES
+from probe_stats.core.messages import Message, words
 from support import invoke
 from support.messages import said
 from support.studies import HOSTILE
@@ -67,7 +68,7 @@ def test_a_port_in_use_is_named(tmp_path):
 def test_every_page_of_an_empty_study_opens_and_loads_nothing_from_elsewhere(app, language):
     for name in PAGES:
         page = app.get(name, headers={"Cookie": f"probe-stats-language={language}"})
-        assert ("已花费" in page.text) == (language == "zh")
+        assert (words(Message("app-spent"), "zh") in page.text) == (language == "zh")
         assert "default-src 'self'" in page.headers["Content-Security-Policy"]
         assert re.findall(r'(?:src|<link [^>]*href)="(?!/|data:)', page.html) == []
 

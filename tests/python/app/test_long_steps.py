@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -77,7 +78,7 @@ def test_it_asks_first_shows_progress_and_stops_without_losing_a_reply(scoring):
 
 @pytest.mark.parametrize("end", ["kill", *["interrupt"] * (os.name == "posix")])
 def test_when_the_app_ends_the_replies_under_way_are_recorded(scoring, end):
-    with App(scoring.study.root) as app:
+    with App(scoring.study.root, python=sys.executable) as app:
         scoring.start(app)
         if end == "kill":
             app.process.kill()

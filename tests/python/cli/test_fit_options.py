@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
+from probe_stats.core.messages import Message, words
 from probe_stats.core.messages.wrapping import display_width
 from probe_stats.effects.pairwise import analysis
 from probe_stats.effects.questions import variance
@@ -73,7 +74,7 @@ def test_every_format_labels_what_is_secondary_and_keeps_names_as_text(
     scores, pairs, output_format, label
 ):
     text = invoke("fit", scores, "--bands", "--format", output_format).stdout
-    assert text.partition("Secondary: effects by")[2].count(label) == 3
+    assert text.partition(Message("question-title-bands")[:20])[2].count(label) == 3
     rates = invoke("fit", pairs, "--pairwise", "--format", output_format).stdout
     assert label in rates
     assert "85.0" in rates
@@ -106,7 +107,8 @@ def test_in_chinese_only_what_programs_read_stays_english(scores, pairs, tmp_pat
     labels = {
         text.strip() for text in ElementTree.parse(tmp_path / "forest.svg").getroot().itertext()
     }
-    assert {"分数变化及 95% 置信区间", "合并", "扩写"} <= labels
+    axis = words(Message("fit-plot-labels"), "zh").split("|")[0]
+    assert {axis, "合并", "扩写"} <= labels
 
 
 def test_csv_says_that_it_leaves_out_the_other_tables(scores):

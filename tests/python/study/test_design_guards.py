@@ -128,16 +128,19 @@ def test_a_reserve_joins_a_registered_study_and_only_it_is_scored(tmp_path):
     assert {essay for essay, _ in asked} == {*freeze.essays, freeze.reserve[0]}
     assert check_registration(study) == registration.registration
     assert changes(study) == []
-    assert "1 of 3 reserves" in step(study, "essays").detail
+    assert said("status-reserve", step(study, "essays").detail, n=1, total=3)
 
 
 def test_the_reserve_and_its_order_are_registered(tmp_path):
     study = reviewed(tmp_path)
     register(study)
     freeze = study.freeze()
-    for reserve, shown in ((freeze.reserve[::-1], "order"), (freeze.reserve[1:], "removed")):
+    for reserve, code, values in (
+        (freeze.reserve[::-1], "deviation-reserve-order", {}),
+        (freeze.reserve[1:], "deviation-reserve", {"how": "removed"}),
+    ):
         study.write_document("freeze.json", freeze.model_copy(update={"reserve": reserve}))
-        with pytest.raises(Stopped, match=shown):
+        with refused(code, Stopped, **values):
             check_registration(study)
 
 

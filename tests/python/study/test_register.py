@@ -3,7 +3,7 @@ import json
 import pytest
 
 from probe_stats.core.errors import Stopped
-from probe_stats.core.messages import Message
+from probe_stats.core.messages import Message, words
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
 from probe_stats.study.folder.registration import amended_tables, registrations
@@ -109,10 +109,8 @@ def test_an_amendment_without_a_change_is_a_deviation_alone(study):
     assert "&lt;script&gt;a \\| b" in document(study)
 
 
-@pytest.mark.parametrize(
-    ("language", "source"), [("zh", "语料中 100 篇"), ("en", "the corpus's scores of 100")]
-)
-def test_the_preregistration_gives_rules_power_and_hashes(tmp_path, language, source):
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_the_preregistration_gives_rules_power_and_hashes(tmp_path, language):
     study = init(tmp_path / "s", language)
     rows = [(n, essay_text(n), n % 60) for n in range(100)]
     if language == "en":
@@ -123,6 +121,7 @@ def test_the_preregistration_gives_rules_power_and_hashes(tmp_path, language, so
     (stored,) = json.loads((study.root / "registration.json").read_bytes())["registrations"]
     text = document(study)
     # R: power.t.test(100, 0.2, 1, type = "paired", strict = TRUE)
+    source = words(Message("record-sd-corpus", n=100), language)
     for part in (source, "0.3 SD", "| 0.508 |", "| 199 |", stored["digest"]):
         assert part in text
     assert stored["design"]["files"]["prompts/scoring/template.txt"] in text

@@ -26,7 +26,7 @@ _SERVER = """local({
 
 
 def _start(*arguments, **options):
-    command = [find_r().with_name("Rscript"), "--no-init-file", *arguments]
+    command = [find_r().with_stem("Rscript"), "--no-init-file", *arguments]
     environment = {**os.environ, "LC_ALL": "C.UTF-8"}
     return subprocess.Popen(command, env=environment, encoding="utf-8", **options)
 

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from probe_stats.cli import cli
 from probe_stats.collect.records import is_withheld, withhold
 from probe_stats.core.messages import Message
+from probe_stats.core.r.install import find_r
 from probe_stats.core.resources import DATA
 from probe_stats.core.tables import write_csv
 from probe_stats.study.bundle import unpack
@@ -120,9 +121,8 @@ def test_a_key_in_a_prompt_stops_the_bundle(copy):
 
 
 def test_plain_r_gives_the_published_effects(unpacked):
-    subprocess.run(
-        ["Rscript", unpacked / "results" / "replicate.R"], check=True, capture_output=True
-    )
+    command = [find_r().with_stem("Rscript"), unpacked / "results" / "replicate.R"]
+    subprocess.run(command, check=True, capture_output=True)
     ours, plain = (
         {(r["judge"], r["condition"]): float(r["ci_low"]) for r in table(unpacked, name)}
         for name in ("effects", "replicate_effects")
@@ -255,7 +255,7 @@ def test_a_damaged_record_is_a_finding_and_no_crash(unpacked):
     forge(unpacked, "variants.jsonl", lambda text: "{}\n" + text)
     problem = problems(unpacked)[0]
     assert said("verify-cannot-refit", problem)
-    assert "variants.jsonl, line 1" in problem
+    assert said("file-bad-record", problem, name="variants.jsonl", line=1)
 
 
 @pytest.mark.parametrize("name", ["../escaped", "/tmp/escaped", "a/../../escaped", "C:\\escaped"])

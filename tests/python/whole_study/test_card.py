@@ -103,7 +103,7 @@ def test_its_bundle_verifies_and_names_no_small_group(biased):
         files = {name: archive.read(name) for name in archive.namelist()}
     assert not [name for name, content in files.items() if "国际生".encode() in content]
     assert files["essays.jsonl"].count(b'"group":""') == 5
-    assert "（没有说明）" not in files["CODEBOOK.txt"].decode()
+    assert not said("codebook-undescribed", files["CODEBOOK.txt"].decode(), "zh")
     in_word = docx.Document(io.BytesIO(files["results/card.docx"])).paragraphs
     assert said("card-not-trusted", "".join(paragraph.text for paragraph in in_word), "zh")
     assert said("verify-passed", invoke("verify", path).output)

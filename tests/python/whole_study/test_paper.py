@@ -85,15 +85,15 @@ def test_figures_are_at_300_dpi_and_draw_chinese_with_their_own_font(finished):
 
 
 def test_an_effect_has_one_interval(found):
-    shown = defaultdict(set)
+    shown, teachers = defaultdict(set), Message("report-name-teachers")
     for own in describe(*english(found)).sections:
         for grid in own.grids if own.name in ("engines", "teachers") else ():
             for row in (dict(zip(grid.header, cells, strict=True)) for cells in grid.rows):
                 for column in {"Effect (R)", "Judge's effect", "Teachers' effect"} & row.keys():
-                    who = "Teachers pooled" if column == "Teachers' effect" else row["Judge"]
+                    who = teachers if column == "Teachers' effect" else row["Judge"]
                     shown[who, row["Condition"], row["n"]].add(row[column])
-    assert ("Teachers pooled", "30% longer", "8") in shown
-    assert ("Judges pooled", "30% longer", "12") in shown
+    assert (teachers, "30% longer", "8") in shown
+    assert (Message("report-name-pooled"), "30% longer", "12") in shown
     assert max(map(len, shown.values())) == 1
 
 
