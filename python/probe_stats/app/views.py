@@ -17,6 +17,7 @@ from probe_stats.study.corpus.freeze import PROTOCOL_SIZE, expected_size, fallba
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.registration import changes_since, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.probe.judges import added_prompts
 from probe_stats.study.rating.export import issued_forms
 from probe_stats.study.rating.import_ratings import teacher_progress
 from probe_stats.study.results.stamp import report_language
@@ -76,8 +77,8 @@ def text_file(form: Form) -> Shown:
 @view
 def card(study: StudyFolder, form: Form) -> Shown:
     """The choices of the last run."""
-    stems = {name.rpartition("+")[2] for name in study.config.reprompted}
-    own = study.prompt(f"judges/{OWN_PROMPT}.txt") if OWN_PROMPT in stems else ""
+    stems = set(added_prompts(study).values())
+    own = study.prompt(f"probe/{OWN_PROMPT}.txt") if OWN_PROMPT in stems else ""
     return {"chosen": {"n": PROTOCOL_SIZE, "prompt": own, "remedies": "ignore" in stems}}
 
 
