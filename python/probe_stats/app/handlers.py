@@ -105,7 +105,8 @@ def save_model(form: Form) -> Outcome:
     price = {part: form.number(part) for part in ("input", "output")}
     keys, name = form.texts("model", "base_url") | {"price": price}, form.text("name")
     if not key and (old := settings.models(form.study.config).get(name)):
-        key, remember = form.session.keys.moved(old, form.text("base_url"))
+        key, was_remembered = form.session.keys.carried(old, form.text("base_url"))
+        remember |= was_remembered
     is_other = partial(form.session.keys.is_other, key) if key else None
     name, judge = settings.save_model(form.study, name, form.text("preset"), keys, is_other)
     outcome = Outcome([Message("app-model-saved", name=name)])

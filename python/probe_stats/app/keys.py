@@ -69,11 +69,15 @@ class Keys:
     def is_shared(self, judge: Judge, other: Judge) -> bool:
         return self._slot(judge) == self._slot(other)
 
-    def moved(self, judge: Judge, to: str) -> tuple[str, bool]:
-        """The key that follows a corrected port or path, and whether it is remembered."""
+    def carried(self, judge: Judge, to: str) -> tuple[str, bool]:
+        """The key that stays at the address `to`, and whether it is remembered.
+
+        It follows a corrected port or path, and never goes to another host.
+        """
         with suppress(ValueError):  # the step names what is wrong with an address
-            was, now = urlsplit(address(judge)), urlsplit(to)
-            if was != now and (was.scheme, was.hostname) == (now.scheme, now.hostname):
+            was = urlsplit(address(judge))
+            now = urlsplit(to or PROVIDERS[judge.provider].base_url or "")
+            if (was.scheme, was.hostname) == (now.scheme, now.hostname):
                 key, state = self._find(self._slot(judge))
                 return key, state == "keyring"
         return "", False

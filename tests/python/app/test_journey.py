@@ -16,6 +16,7 @@ def test_a_student_goes_from_nothing_to_a_bundle_that_verifies(browser, tmp_path
         printed = app.printed
     assert journey.faults == []
     assert "示例研究" in journey.report
+    assert re.findall(r"study\.toml|\d\.\de-\d\d", journey.report) == []
     # She is never sent to a terminal.
     assert [
         m for text in journey.texts for m in re.findall(r"probe-stats [a-z]+| --\w+", text)

@@ -59,6 +59,8 @@ def test_a_wrong_key_is_named_and_never_shown_and_a_right_one_connects(app):
         assert said("call-preflight-bad-key", failed.text)
         assert "sk-wrong-key" not in saved.html + failed.html
         app.post("setup", "save_model", name="m-1", key=f" {KEY}\n", **model)
+        ticked_later = app.post("setup", "save_model", name="m-1", remember=1, **model)
+        assert said("app-no-keyring", ticked_later.text)
         app.post("setup", "test", name="m-1")
         assert said("setup-connected", app.ended("setup").text)
         assert "No key yet" in app.post("setup", "forget_key", name="m-1").text
