@@ -167,7 +167,7 @@ class Journey:
         self.follow("扰动文本")
         self.press("生成扰动文本")
         self.press("确认并开始")
-        self.expect("perturb-made")
+        self.expect("setup-made", failed=0)
         assert "@B" in page.text_content("main")
         self.look("variants")
 
