@@ -60,7 +60,7 @@ fit_paired <- function(before, pairs, step, settings) {
   row <- estimate_effect(pairs, step, if (holds) model[c("estimate", "se", "df")], settings)
   moved <- sum(rowSums(d != 0, na.rm = TRUE) > 0L)
   counts <- list(n_essays = nrow(d), n_moved = moved, share_moved = moved / nrow(d))
-  utils::modifyList(model, c(own, row, counts))
+  utils::modifyList(model[setdiff(names(model), figures)], c(own, row, counts))
 }
 
 # The estimate, its intervals and its p. Without a mixed `model`, they are in closed form.

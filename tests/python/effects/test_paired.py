@@ -102,6 +102,14 @@ def test_judges_alike_up_to_a_constant_pool_by_essay_means():
     assert [row["estimate"], row["se"]] == pytest.approx([2.5, 0.670820], abs=1e-6)
 
 
+def test_a_pool_whose_judges_cancel_out_keeps_no_figure_of_its_singular_model():
+    a = wide(original=[37, 28], expand=[44, 32 + 2 / 3]).assign(judge="a")
+    b = wide(original=[38 + 2 / 3, 28 + 1 / 3], expand=[39 + 1 / 3, 31 + 1 / 3]).assign(judge="b")
+    row = ps.fit(pd.concat([a, b]), wide=True).effects.iloc[-1]
+    assert (row["check"], row["estimate"]) == ("degenerate", pytest.approx(23 / 6))
+    assert row[["se", "df", "se_statsmodels"]].isna().all()
+
+
 def test_judges_that_share_no_essays_are_not_pooled():
     scores = simulated_scores(2, essays=10, effects={"expand": 1})
     result = ps.fit(scores.assign(essay=scores["essay"] + scores["judge"]))

@@ -86,7 +86,7 @@ def fit_row(design: Design, before: np.ndarray, pairs: Pairs, step: float, thoro
     own = {f"model_{name}": model[name] for name in COEFFICIENT if name in model}
     holds = bool(own) and not model["singular"] and not pairs.adjusted.any()
     row = estimate_effect(pairs, step, model if holds else None, design.human, design.clusters)
-    return model | own | row
+    return {name: x for name, x in model.items() if name not in COEFFICIENT} | own | row
 
 
 def estimate_effect(
