@@ -64,6 +64,6 @@ is_sparse <- function(d, noise) {
     unlike <- abs(sweep(part, 2L, apply(part, 2L, stats::median, na.rm = TRUE))) > noise
     essays(part != 0) < sparse_below || essays(unlike) < min(sparse_below, nrow(part) / 2)
   }
-  small <- which(2 * colSums(!is.na(d)) < nrow(d))
+  small <- which(2 * colSums(!is.na(d)) <= nrow(d))
   few(d) || any(vapply(small, function(j) few(d[!is.na(d[, j]), j, drop = FALSE]), NA))
 }

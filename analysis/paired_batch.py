@@ -74,7 +74,7 @@ def is_sparse(d: np.ndarray) -> np.ndarray:
     own = [marks.sum(axis=1) for marks in (moved, unlike, seen)]
     whole = [marks.any(axis=2).sum(axis=1, keepdims=True) for marks in (moved, unlike, seen)]
     alone, together = ((a < 20) | (b < np.minimum(20, n / 2)) for a, b, n in (own, whole))
-    return together | (alone & (2 * own[2] < whole[2])).any(axis=1, keepdims=True)
+    return together | (alone & (2 * own[2] <= whole[2])).any(axis=1, keepdims=True)
 
 
 def effects(

@@ -263,5 +263,6 @@ def test_skewed_differences_near_the_margin_do_not_prove_equivalence(room, verdi
     row = result.verdicts.query("claim == 'equivalence'").iloc[0]
     assert result.effects["skewness"][0] == pytest.approx(stats.skew(d))
     assert (row["verdict"], row["check"]) == (verdict, "agree")
-    johnson = stats.skew(d) * (2 * 1.644854**2 + 1) / (6 * np.sqrt(60)) * stats.sem(d)
+    feared = stats.skew(d) * (1 + 80 / 59)
+    johnson = feared * (2 * 1.644854**2 + 1) / (6 * np.sqrt(60)) * stats.sem(d)
     assert row["ci_high"] == pytest.approx(high + johnson)

@@ -65,7 +65,7 @@ def is_sparse(d: np.ndarray, noise: float) -> bool:
 
     # A judge with few of a pool's essays carries most of its variance.
     own = (column[np.isfinite(column), None] for column in d.T)
-    return few(d) or any(few(part) for part in own if 2 * len(part) < len(d))
+    return few(d) or any(few(part) for part in own if 2 * len(part) <= len(d))
 
 
 def cluster_means(d: np.ndarray, cluster: np.ndarray) -> np.ndarray:

@@ -182,6 +182,7 @@ CORRECTIONS = (
         3,
         [
             Cells(_FITTED, f"{_ENDS}|p_value|sparse_reach", _any("sparse", "skewed")),
+            Cells(_FITTED, _SHAPE, _any("sparse")),
             Cells("task_effects|teacher_comparison", f"{_ENDS}|p_value|sparse_reach"),
             Cells(
                 "task_effects",
