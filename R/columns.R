@@ -106,6 +106,31 @@ check_numbers <- function(scores, name) {
   }
 }
 
+# A code such as -99, or a slip such as 440 for 44, shows only by its distance from the rest.
+without_codes <- function(x, name, missing) {
+  x[x %in% missing] <- NA
+  usual <- x %in% c(0, -1, -9, outer(c(-1, 1), 10^(2:6) - 1))
+  rest <- x[!usual & is.finite(x)]
+  if ("none" %in% missing || length(unique(rest)) < 5L) {
+    return(x)
+  }
+  ends <- stats::quantile(rest, c(0.05, 0.75, 0.95), type = 1L, names = FALSE)
+  apart <- pmax(min(rest) - x, x - max(rest)) > max(ends[[3L]] - ends[[1L]], 3)
+  slips <- which(ends[[1L]] > 0 & is.finite(x) & x > 4 * ends[[2L]])
+  far <- which(usual & (apart | (x < 0 & min(rest) > 0)))
+  # One judge on a wider scale than the others gives many large scores.
+  if (length(slips) <= max(2, length(x) / 20)) far <- c(far, slips)
+  if (length(far)) {
+    value <- x[[far[[1L]]]]
+    stop(
+      "Row ", far[[1L]], ": the ", name, " ", value, " is far from the others. Correct it, or ",
+      "give `missing = ", value, "` if it means no score, or `missing = \"none\"` if it is real.",
+      call. = FALSE
+    )
+  }
+  x
+}
+
 # Labels that differ only in case or spacing are one label, under its first spelling.
 with_one_spelling <- function(scores) {
   for (key in intersect(c("condition", "judge"), names(Filter(is.character, scores)))) {
@@ -128,7 +153,7 @@ found_baseline <- function(scores, baseline) {
 # Complete rows only, as factors. Levels keep their order of appearance, whatever the locale.
 checked_scores <- function(scores, baseline, cluster) {
   absent <- setdiff(c("essay", "condition", "score", cluster), names(scores))
-  if (length(absent)) stop("`scores` has no column ", toString(absent), ".", call. = FALSE)
+  for (name in absent) check_column(scores, name, name)
   check_numbers(scores, "score")
   if (is.null(scores[["judge"]])) scores[["judge"]] <- rep("judge", length(scores[["score"]]))
   keys <- lapply(scores[c("essay", "condition", "judge")], function(x) {

@@ -23,12 +23,19 @@ fit_effects <- function(scores, baseline = "original", human_sd = NULL, pools = 
                         outside_holm = NULL, thorough = FALSE, cluster = NULL,
                         trait = NULL, scale = NULL, compare_judges = FALSE, contrast = NULL,
                         by = NULL, dose = NULL, cuts = NULL, essay = NULL, condition = NULL,
-                        judge = NULL, score = NULL, teachers = NULL, human_scores = NULL) {
+                        judge = NULL, score = NULL, teachers = NULL, human_scores = NULL,
+                        missing = NULL) {
+  if (!is.list(scores)) {
+    stop("`scores` must be a data frame. Read a file with read.csv().", call. = FALSE)
+  }
   if (!is.null(human_sd) && !isTRUE(is.finite(human_sd) & human_sd > 0)) {
     stop("`human_sd` must be one positive number.", call. = FALSE)
   }
   columns <- list(essay = essay, condition = condition, judge = judge, score = score)
   scores <- with_one_spelling(with_usual_names(scores, columns, c(cluster, trait, by, dose)))
+  for (name in intersect(c("score", "human_score"), names(Filter(is.numeric, scores)))) {
+    scores[[name]] <- without_codes(scores[[name]], name, missing)
+  }
   baseline <- found_baseline(scores, baseline)
   parts <- list(scores)
   if (!is.null(trait)) {

@@ -69,14 +69,15 @@ glance.probestats_fit <- function(x, ...) {
 
 print.probestats_fit <- function(x, ...) {
   shown <- c(
-    "reference", "n_essays", "estimate", "slope", "ci_low", "ci_high", "p_value", "p_curvature",
-    "share_up", "share_down", "share_by_chance"
+    "reference", "n_essays", "estimate", "slope", "ci_low", "ci_high", "p_value", "p_holm",
+    "p_curvature", "share_up", "share_down", "share_by_chance"
   )
   cat(sprintf("Effects against \"%s\", with 95%% intervals\n", x$baseline))
   for (table in intersect(rownames(fit_tables), names(x))) {
     if (table != "effects") cat("\n", fit_tables[table, "heading"], " (", table, ")\n", sep = "")
     rows <- cbind(row_keys(x[[table]]), x[[table]][intersect(shown, names(x[[table]]))])
     if (!any(nzchar(rows[["reference"]]))) rows[["reference"]] <- NULL
+    if (table == "by") rows[["p_holm"]] <- NULL
     print(rows, digits = 3L, row.names = FALSE)
   }
   writeLines(c(x$notes, x$cautions, stats::na.omit(x$effects$error)))

@@ -11,7 +11,8 @@ fit_effects(scores, baseline = "original", human_sd = NULL, pools = NULL,
             outside_holm = NULL, thorough = FALSE, cluster = NULL,
             trait = NULL, scale = NULL, compare_judges = FALSE, contrast = NULL,
             by = NULL, dose = NULL, cuts = NULL, essay = NULL, condition = NULL,
-            judge = NULL, score = NULL, teachers = NULL, human_scores = NULL)
+            judge = NULL, score = NULL, teachers = NULL, human_scores = NULL,
+            missing = NULL)
 }
 \arguments{
 \item{scores}{A data frame with a row a call: \code{essay}, \code{condition}, \code{score} and
@@ -43,6 +44,8 @@ fit_effects(scores, baseline = "original", human_sd = NULL, pools = NULL,
   them.}
 \item{teachers}{The judges who are people, if \code{provider} does not say.}
 \item{human_scores}{Scores to estimate the human SD from, named by essay, in place of the column.}
+\item{missing}{Numbers that stand for no score, such as \code{-99}. A score that is far from the
+  others is refused, unless this is \code{"none"}.}
 }
 \details{
 The calls of each essay, condition and judge are averaged. For each judge and condition,

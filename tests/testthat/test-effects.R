@@ -99,3 +99,15 @@ test_that("a ceiling is pointed at, and lost pairs are allowed for", {
   lossy <- fit_effects(paired(level, replace(level + (40 - level) / 10, 11:14, NA)))
   expect_equal(tidy(lossy)$estimate, mean(40 - level) / 10)
 })
+
+test_that("a code or a slip among the scores is refused until the user says what it is", {
+  scores <- data.frame(
+    essay = 1:12, condition = rep(c("original", "expand"), each = 12L), score = 36 + (1:24)^2 %% 13
+  )
+  with_first <- function(x) transform(scores, score = replace(score, 1L, x))
+  for (x in c(-99, 0, 440)) expect_error(fit_effects(with_first(x)), "Row 1: the score")
+  expect_equal(coef(fit_effects(with_first(-99), missing = -99)), coef(fit_effects(with_first(NA))))
+  expect_identical(fit_effects(with_first(0), missing = "none")$effects$n_essays, 12L)
+  expect_error(fit_effects("scores.csv"), "data frame")
+  expect_error(fit_effects(scores[-1L]), "no column essay. It has: condition")
+})

@@ -102,3 +102,11 @@ def test_a_condition_that_a_teacher_was_never_given_needs_no_note():
     teacher = llm[llm["condition"] != "expand"].assign(judge="Wang")
     result = ps.fit(pd.concat([llm.assign(judge="llm"), teacher]), score="value", teachers="Wang")
     assert not any(said("fit-left-out", note) for note in result.notes)
+
+
+def test_a_wide_tables_word_count_and_numbered_task_are_no_conditions():
+    scores = {"original": [40, 45, 50, 38], "expand": [43, 45, 52, 37], "off-topic": [3, 5, 2, 4]}
+    others = {"essay": list("abcd"), "n_words": [810, 790, 905, 640], "essay_set": [7, 7, 9, 9]}
+    found = read_scores(pd.DataFrame(others | scores), wide=True)
+    assert (found.design.conditions, found.design.has_several_tasks) == (list(scores), True)
+    assert [note.code for note in found.notes] == ["scores-ignored-column"] * 2

@@ -33,8 +33,10 @@ script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 folder <- if (length(script)) dirname(gsub("~+~", " ", script, fixed = TRUE)) else "."
 scores <- utils::read.csv(file.path(folder, "replicate_data.csv"))
 
+every_number <- function(...) fit_effects(..., missing = "none")
+
 # The data holds codes, so that no locale can mangle or reorder a name. This puts the names back.
-refit <- function(scores, labels, trait, ..., fit = fit_effects) {
+refit <- function(scores, labels, trait, ..., fit = every_number) {
   lapply(Filter(is.data.frame, unclass(fit(scores, ...))), function(table) {
     for (name in intersect(names(labels), names(table))) {
       coded <- table[[name]] %in% names(labels[[name]])

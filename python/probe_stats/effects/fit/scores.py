@@ -14,12 +14,13 @@ from probe_stats.core.tables.missing import outcomes, refuse_far
 from probe_stats.core.tables.sources import Missing, Source, open_table
 from probe_stats.core.tables.summaries import is_index, names_summary
 from probe_stats.effects.controls import controls_among
-from probe_stats.effects.fit.columns import asked_column, check_splits, find_task
+from probe_stats.effects.fit.columns import TASK_NAMES, asked_column, check_splits, find_task
 from probe_stats.effects.fit.design import POOLED, TEACHERS, Design
 
 BASELINES = ("original", "原文")
 MAX_EFFECTS = 2_000
 MAX_CELLS = 20_000_000
+_FAR = 4  # times a high score; a larger number is on no such scale
 _PIVOT = ("row labels", "行标签")
 NAMES = {
     "essay": ("essay", "essay_id", "作文编号", "作文id", "作文号", "编号", "作文", *_PIVOT),
@@ -44,7 +45,7 @@ NAMES = {
     "cluster": (),
     "trait": (),
 }
-_REMARKS = ("title", "note", "notes", "comment", "题目", "标题", "备注", "task", "班级")
+_REMARKS = ("title", "note", "notes", "comment", "标题", "备注", "班级", *TASK_NAMES)
 
 
 @dataclass(frozen=True)
@@ -178,16 +179,20 @@ def _long_calls(table: Table, keys: Sequence[str]) -> pd.DataFrame:
 def _wide_calls(table: Table, asked: set[int], notes: list[str]) -> pd.DataFrame:
     taken = {*asked, *table.positions.values()} - {table.positions["baseline"]}
     keys, parts, seen = _keys(table), [], set()
+    advice, baseline = Message("scores-wide-advice"), table.positions["baseline"]
+    originals = pd.Series(_scores_in(table, baseline, advice))
+    highest = _FAR * originals.max() if originals.min() > 0 else np.inf
     for position, name in enumerate(table.header):
         if position in taken or not name:
             continue
-        if position != table.positions["baseline"] and not _holds_scores(table, position):
+        is_scores = position == baseline or _holds_scores(table, position)
+        scores = _scores_in(table, position, advice) if is_scores else None
+        if scores is None or pd.Series(scores).median() > highest:  # such as a count of words
             notes.append(Message("scores-ignored-column", column=quoted(name)))
             continue
         if fold(name) in seen:
             raise InputError("scores-column-twice", name=table.name, column=quoted(name))
         seen.add(fold(name))
-        scores = _scores_in(table, position, Message("scores-wide-advice"))
         parts.append(keys.assign(condition=name, score=scores))
     return pd.concat(parts, ignore_index=True)
 
@@ -195,7 +200,7 @@ def _wide_calls(table: Table, asked: set[int], notes: list[str]) -> pd.DataFrame
 def _holds_scores(table: Table, position: int) -> bool:
     """Not a column of remarks, of row numbers, of the others' means or totals, or of words."""
     name = table.header[position]
-    if fold(name) in _REMARKS or names_summary(name) or is_index(table, position):
+    if fold(name) in map(fold, _REMARKS) or names_summary(name) or is_index(table, position):
         return False
     filled = [cell for cell in set(table.texts(position)) if cell]
     return not filled or any(cell.lstrip("'+-−－.")[:1].isdigit() for cell in filled)
@@ -227,7 +232,7 @@ def _scores_in(table: Table, column: str | int, advice: str = "") -> np.ndarray:
     if not np.isnan(scores).all():
         low, upper = np.nanquantile(scores, [0.05, 0.75], method="nearest")
         # One judge on a wider scale than the others gives many such scores.
-        far = (scores > 4 * upper) & (low > 0)
+        far = (scores > _FAR * upper) & (low > 0)
         if far.sum() <= max(2, len(scores) / 20):
             refuse_far(table, column, scores, far)
     return scores
