@@ -135,20 +135,20 @@ def test_a_small_study_is_promised_the_power_of_fits_own_test():
 @pytest.mark.parametrize(
     ("flags", "code", "values"),
     [
-        (["--sd", 0], "bad-sd", {}),
-        (["--sd", "nan"], "bad-sd", {}),
-        (["--effect", "inf"], "bad-effect", {}),
-        (["--n", 1], "bad-n", {}),
-        (["--correlation", 1], "bad-correlation", {}),
-        (["--alpha", 5], "bad-alpha", {}),
-        (["--target-power", 80], "bad-target", {}),
+        (["--sd", 0], "argument-not-positive", {"name": "sd"}),
+        (["--sd", "nan"], "argument-not-positive", {"name": "sd"}),
+        (["--effect", "inf"], "range", {"name": "effect"}),
+        (["--n", 1], "range", {"name": "n"}),
+        (["--correlation", 1], "range", {"name": "correlation"}),
+        (["--alpha", 5], "range", {"name": "alpha"}),
+        (["--target-power", 80], "range", {"name": "target_power"}),
         (["--simulations", 5], "needs-pilot", {"option": "simulations"}),
         (["--pilot", "x.csv", "--sd", 1], "spread-twice", {"option": "sd"}),
         (["--pilot", "x.csv", "--sizes", "10-20"], "bad-sizes", {"example": "50,100,200"}),
-        (["--pilot", "x.csv", "--sizes", "99999"], "many-sizes", {"limit": "5,000"}),
+        (["--pilot", "x.csv", "--sizes", "99999"], "range", {"high": "5,000"}),
         (["--budget", 5], "needs-pilot", {"option": "budget"}),
-        (["--pilot", "x.csv", "--budget", 0], "bad-budget", {}),
-        (["--pilot", "x.csv", "--repeats", "0,1"], "many-repeats", {"limit": 100}),
+        (["--pilot", "x.csv", "--budget", 0], "argument-not-positive", {"name": "budget"}),
+        (["--pilot", "x.csv", "--repeats", "0,1"], "range", {"high": 100}),
         (["--pilot", "x.csv", "--repeats", "two"], "bad-sizes", {"example": "1,2,3,5"}),
         (["--pilot", "x.csv", "--extra-cost", -1], "bad-cost", {}),
         (["--pilot", "x.csv", "--cost-per-call", 1, "--cost-per-essay", 1], "cost-twice", {}),
@@ -161,7 +161,8 @@ def test_a_small_study_is_promised_the_power_of_fits_own_test():
     ],
 )
 def test_bad_settings_are_named(flags, code, values):
-    assert said(f"power-{code}", invoke("power", *flags, status=2).stderr, **values)
+    code = code if code.startswith("argument-") else f"power-{code}"
+    assert said(code, invoke("power", *flags, status=2).stderr, **values)
 
 
 def test_the_noisiest_contrast_of_a_pilot_sets_the_size(table):

@@ -14,7 +14,7 @@ from probe_stats.core.checks import EXACT_TOLERANCE, Comparison, second_opinion
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.output.table import Column, Table, View
-from probe_stats.core.output.text import headings, interval, number, term, terminal_table
+from probe_stats.core.output.text import number, term
 from probe_stats.core.result import NOTES_AND_VERSIONS, Result, checked_by_r
 from probe_stats.core.tables.sources import Missing, Source
 from probe_stats.effects.agreement.essay_rows import (
@@ -84,18 +84,11 @@ class _Result(Result):
 class AgreementResult(_Result, Agreement):
     """One machine's agreement. `gate` is None without a reference."""
 
+    machine: str
     gate: GateDecision | None
 
     def _blocks(self) -> Iterator[View | str]:
-        rows = [
-            [number(self.qwk, 3), interval(self.ci_low, self.ci_high, 3)],
-            [number(self.correlation, 3), ""],
-            [number(self.smd, 3, sign=True), ""],
-            [number(self.exact_agreement, 3), ""],
-        ]
-        rows += [] if self.human_qwk is None else [[number(self.prmse, 3), ""]]
-        rows = [[label, *row] for label, row in zip(headings("agreement-rows"), rows, strict=False)]
-        yield terminal_table(headings("agreement-header", n=f"{self.n_essays:,}"), rows)
+        yield _MACHINES.of([self], n=f"{self.n_essays:,}")
         yield from self._closing(self.n_tasks)
         if self.gate:
             code = "agreement-passed" if self.gate.passed else "agreement-failed"
@@ -173,6 +166,7 @@ def agreement(
         notes=[*notes, Message("agreement-borderline")] if gate and gate.borderline else notes,
         task_columns=essays.task_columns,
         human_qwk=_human_qwk(essays),
+        machine=essays.machines.columns[0],
         gate=gate,
     )
 

@@ -28,6 +28,18 @@ TOLERANCES: Tolerances = {
 }
 
 
+def check_range(name: str, value: float | None, low: float, high: float) -> None:
+    if value is not None and not low <= value <= high:
+        ends = {"low": f"{low:,.10g}", "high": f"{high:,.10g}"}
+        raise InputError("power-range", name=name, value=value, **ends)
+
+
+def check_positive(**amounts: float | None) -> None:
+    for name, amount in amounts.items():
+        if amount is not None and not 0 < amount < math.inf:
+            raise InputError("argument-not-positive", name=name, given=amount)
+
+
 @dataclass(frozen=True)
 class PowerPlan:
     """What is asked of a study."""
@@ -39,16 +51,11 @@ class PowerPlan:
     target_power: float = 0.8
 
     def __post_init__(self) -> None:
-        if not abs(self.effect) < 1e100:
-            raise InputError("power-bad-effect", value=self.effect)
-        if not (2 <= self.n <= MAX_ESSAYS and self.n == int(self.n)):
-            raise InputError("power-bad-n", limit=f"{MAX_ESSAYS:,}", value=self.n)
-        if not 1 <= self.comparisons <= 1_000:
-            raise InputError("power-bad-comparisons", value=self.comparisons)
-        if not 1e-6 <= self.alpha <= 0.5:
-            raise InputError("power-bad-alpha", value=self.alpha)
-        if not self.alpha < self.target_power <= 0.9999:
-            raise InputError("power-bad-target", value=self.target_power)
+        check_range("effect", self.effect, -1e100, 1e100)
+        check_range("n", self.n, 2, MAX_ESSAYS)
+        check_range("comparisons", self.comparisons, 1, 1_000)
+        check_range("alpha", self.alpha, 1e-6, 0.5)
+        check_range("target_power", self.target_power, math.nextafter(self.alpha, 1), 0.9999)
 
     @property
     def level(self) -> float:
@@ -72,11 +79,9 @@ class PairedPower(PowerPlan):
 
 def paired_power(plan: PowerPlan, sd: float, correlation: float | None = None) -> PairedPower:
     """`sd` is that of the differences or, with `correlation`, that of the scores themselves."""
-    if not 0 < sd < math.inf:
-        raise InputError("power-bad-sd", value=sd)
+    check_positive(sd=sd)
+    check_range("correlation", correlation, -1, 0.999999)
     if correlation is not None:
-        if not -1 <= correlation < 1:
-            raise InputError("power-bad-correlation", value=correlation)
         sd *= math.sqrt(2 * (1 - correlation))
 
     def power_at(effect: float, n: int) -> float:

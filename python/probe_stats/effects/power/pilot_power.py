@@ -17,7 +17,7 @@ from probe_stats.core.tables.sources import Missing, Source, open_table
 from probe_stats.effects.fit.api import simulated_notes
 from probe_stats.effects.fit.design import Design
 from probe_stats.effects.fit.scores import judge_providers, read_scores
-from probe_stats.effects.power.analytic import TOLERANCES, PowerPlan
+from probe_stats.effects.power.analytic import TOLERANCES, PowerPlan, check_positive, check_range
 from probe_stats.effects.power.api import PowerResult
 from probe_stats.effects.power.budget import (
     USUAL_REPEATS,
@@ -31,7 +31,6 @@ from probe_stats.effects.power.simulation import simulate_power
 from probe_stats.effects.power.stepped import stepped_power
 
 MAX_SIMULATED_ESSAYS = 5_000
-MAX_SIZES = 20
 MAX_SIMULATIONS = 100_000
 MAX_REPEATS = 100
 _COLUMNS = [
@@ -82,17 +81,12 @@ def pilot_power(
     A `budget`, or numbers of calls for each text in `repeats`, adds the table that weighs more
     essays against more repeats. `extra_cost` is what an essay costs beside its calls.
     """
-    if len(sizes := sizes or ()) > MAX_SIZES or not all(
-        2 <= x <= MAX_SIMULATED_ESSAYS for x in sizes
-    ):
-        raise InputError("power-many-sizes", most=MAX_SIZES, limit=f"{MAX_SIMULATED_ESSAYS:,}")
-    if len(repeats := repeats or ()) > MAX_SIZES or not all(1 <= x <= MAX_REPEATS for x in repeats):
-        raise InputError("power-many-repeats", most=MAX_SIZES, limit=MAX_REPEATS)
-    if not 1 <= simulations <= MAX_SIMULATIONS:
-        raise InputError("power-bad-simulations", limit=f"{MAX_SIMULATIONS:,}")
-    for code, amount in (("power-bad-human-sd", human_sd), ("power-bad-budget", budget)):
-        if amount is not None and not 0 < amount < math.inf:
-            raise InputError(code, value=amount)
+    for size in sizes or ():
+        check_range("sizes", size, 2, MAX_SIMULATED_ESSAYS)
+    for calls in repeats or ():
+        check_range("repeats", calls, 1, MAX_REPEATS)
+    check_range("simulations", simulations, 1, MAX_SIMULATIONS)
+    check_positive(human_sd=human_sd, budget=budget)
     for amount in (cost_per_essay, cost_per_call, extra_cost):
         if amount is not None and not 0 <= amount < math.inf:
             raise InputError("power-bad-cost", value=amount)

@@ -19,7 +19,7 @@ agreement-left-out = Rows left out: { $human } without a human score, and { $mac
 agreement-constant = Every { $what } of a task is the same, so the agreement cannot be better than chance.
 agreement-no-interval = QWK has no interval, because too few essays differ from the others.
 agreement-far-apart = The means are more than 2 human SD apart. Are both columns on the same scale?
-agreement-no-prmse = PRMSE is undefined, because the two human scores have no variance in common.
+agreement-no-prmse = PRMSE is undefined, because an essay's two human scores differ as much as the essays do.
 agreement-high-prmse = PRMSE is above 1. Too few essays have two human scores to estimate it well.
 agreement-borderline = The interval includes the gate's threshold, so other essays could give the opposite result.
 agreement-too-many = Agreement can be measured on at most { $limit } essays, not { $n }.
@@ -38,8 +38,6 @@ agreement-keep-one = The column { $column } has { $values }. Keep one row for ea
 agreement-repeated = { $place }: { $essay } appears again in the column { $column }, so { $rows } rows contain only { $essays } essays.
     { $advice }
     If the rows are different essays, name the columns of their id with --essay.
-agreement-header = Agreement on { $n } essays|value|95% CI
-agreement-rows = QWK|Correlation|Machine − human, in human SD|Share of equal scores|PRMSE
 agreement-passed = Gate passed. { $reason }
 agreement-failed = Gate NOT passed. { $reason }
 agreement-which-machines = Give --machine once for each column of machine scores. With --judge, give it only once.

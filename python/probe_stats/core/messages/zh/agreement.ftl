@@ -19,7 +19,7 @@ agreement-left-out = 未采用的行：{ $human } 行没有人工分，{ $machin
 agreement-constant = 同一道题的所有{ $what }都相同，一致性不可能高于随机水平。
 agreement-no-interval = 与其他作文分数不同的作文太少，无法给出 QWK 的区间。
 agreement-far-apart = 两列的均值相差超过 2 个人工分 SD。它们的分数范围相同吗？
-agreement-no-prmse = 两列人工分没有共同的方差，PRMSE 没有定义。
+agreement-no-prmse = 同一篇作文的两个人工分相差不小于作文之间的差别，PRMSE 没有定义。
 agreement-high-prmse = PRMSE 大于 1：有两个人工分的作文太少，估计不准。
 agreement-borderline = 区间包含评分校验的门槛值，换一批作文结果可能相反。
 agreement-too-many = 一致性最多只能对 { $limit } 篇作文计算，而这里有 { $n } 篇。
@@ -38,8 +38,6 @@ agreement-keep-one = { $column } 列的值有 { $values }。请为每篇作文�
 agreement-repeated = { $place }：{ $essay } 在 { $column } 列中再次出现，因此 { $rows } 行只包含 { $essays } 篇作文。
     { $advice }
     如果这些行是不同的作文，请用 --essay 指定组成编号的各列。
-agreement-header = { $n } 篇作文的一致性|数值|95% 置信区间
-agreement-rows = QWK|相关系数|机器分 − 人工分（以人工分 SD 为单位）|分数相同的比例|PRMSE
 agreement-passed = 通过评分校验。{ $reason }
 agreement-failed = 未通过评分校验。{ $reason }
 agreement-which-machines = 每一列机器分请用一次 --machine。使用 --judge 时，--machine 只能用一次。
