@@ -9,6 +9,9 @@ audit <- function(model, against = NULL, kenward_roger = FALSE,
   if (!isTRUE(kenward_roger) && !isFALSE(kenward_roger)) {
     stop("`kenward_roger` must be TRUE or FALSE.", call. = FALSE)
   }
+  if (!is.null(reported) && !is.data.frame(reported) && !is.character(reported)) {
+    stop("`reported` must be a data frame, or the path of a table.", call. = FALSE)
+  }
   if (is.list(model) && !is.null(against)) {
     stop("`against` needs one model, not a list.", call. = FALSE)
   }
@@ -17,18 +20,23 @@ audit <- function(model, against = NULL, kenward_roger = FALSE,
   flags <- c(
     sprintf("--against=%s", vapply(against, audit_against_text, "", model)),
     sprintf("--means=%s", vapply(means, audit_means_text, "")),
-    if (!is.null(reported)) paste0("--reported=", path.expand(reported)),
     if (kenward_roger) "--kenward-roger"
   )
   command <- audit_find_command(command)
   folder <- tempfile("audit-")
   dir.create(folder)
   path <- file.path(folder, "model.rds")
-  on.exit(unlink(path))
+  typed <- file.path(folder, "printed.csv")
+  on.exit(unlink(c(path, typed)))
   saveRDS(model, path)
+  if (is.data.frame(reported)) {
+    utils::write.csv(reported, typed, row.names = FALSE, na = "", fileEncoding = "UTF-8")
+    reported <- typed
+  }
+  if (!is.null(reported)) flags <- c(flags, paste0("--reported=", path.expand(reported)))
   run <- audit_run(command, c("audit", path, "--out", folder, flags))
-  # The status is 3 if the engines disagree, which is a result.
-  if (!run$status %in% c(0L, 3L)) {
+  # The status is not 0 if figures disagree either, but that is a result.
+  if (!file.exists(file.path(folder, "audit.json"))) {
     said <- paste(sub("^Error: ", "", run$stderr), collapse = "\n")
     stop("probe-stats stopped with status ", run$status, ".\n", said, call. = FALSE)
   }

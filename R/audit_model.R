@@ -25,7 +25,7 @@ audit_evaluate <- function(expression, columns) {
   value <- eval(str2lang(expression), known, asNamespace("stats"))
   ends <- attr(value, "Boundary.knots")
   if (any(attr(value, "knots") <= ends[1L] | attr(value, "knots") >= ends[2L])) {
-    stop("the boundary knots are ", toString(signif(ends)))
+    stop("each knot must lie between the boundary knots ", toString(signif(ends)))
   }
   c(audit_variable(value, attr(value, "contrasts")), list(text = is.character(value)))
 }

@@ -120,6 +120,7 @@ audit_watch <- function(log) {
     if (sum(fitting) == 1L && inherits(fit, "merMod")) {
       audit_name_last(log)
       log$last <- list(fit = fit, key = audit_keep(log, fit, audit_place(log), TRUE))
+      log$fitted <- c(log$fitted, log$last$key)
     }
   }
   fits <- function(package, functions) {
@@ -127,35 +128,22 @@ audit_watch <- function(log) {
       audit_trace(package, name, quote(.audit_fitting <- TRUE), bquote(.(caught)(returnValue())))
     }
   }
-  compared <- function(table, models, refit) {
-    if (is.data.frame(table) && "Chisq" %in% names(table)) audit_anova(log, table, models, refit)
+  # `exit` runs in the frame of the method, whose arguments it names.
+  method <- function(generic, exit) {
+    name <- paste0(generic, ".merMod")
+    audit_trace("lme4", name, NULL, exit)
+    registerS3method(generic, "merMod", asNamespace("lme4")[[name]], asNamespace("stats"))
   }
-  audit_when_loaded("lmerTest", function() fits("lmerTest", "lmer"))
+  audit_when_loaded("lmerTest", function() {
+    fits("lmerTest", "lmer")
+    exit <- bquote(.(audit_ranova)(.(log), returnValue(), model))
+    for (name in c("ranova", "rand")) audit_trace("lmerTest", name, NULL, exit)
+  })
   audit_when_loaded("lme4", function() {
     fits("lme4", c("lmer", "glmer", "glmer.nb", "allFit"))
-    exit <- bquote(.(compared)(returnValue(), list(object, ...), refit))
-    audit_trace("lme4", "anova.merMod", NULL, exit)
-    registerS3method("anova", "merMod", asNamespace("lme4")$anova.merMod, asNamespace("stats"))
+    method("anova", bquote(.(audit_anova)(.(log), returnValue(), list(object, ...), refit)))
+    method("drop1", bquote(.(audit_drop1)(.(log), returnValue(), object)))
   })
-}
-
-# Each row of anova()'s table tests a model against the one above it.
-audit_anova <- function(log, table, models, refit) {
-  models <- Filter(function(model) inherits(model, c("merMod", "lm")), models)
-  models <- models[order(vapply(models, function(model) attr(stats::logLik(model), "df"), 0))]
-  place <- audit_place(log)
-  rows <- lapply(seq_along(models), function(row) {
-    model <- models[[row]]
-    list(
-      key = if (isS4(model)) audit_keep(log, model, place),
-      formula = audit_formula_text(model),
-      loglik = table$logLik[[row]]
-    )
-  })
-  for (row in which(table$Df > 0)) {
-    test <- list(chisq = table$Chisq[[row]], df = table$Df[[row]], refit = refit)
-    audit_event(log, "anova", place = place, test = test, models = rows[row - 1:0])
-  }
 }
 
 audit_when_loaded <- function(package, action) {

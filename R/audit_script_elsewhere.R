@@ -13,7 +13,7 @@ audit_no_device <- function(...) {
   grDevices::pdf(NULL)
 }
 
-# The functions whose first argument is the path of something to read.
+# The functions whose first argument is the path of something to read, and of a figure to write.
 audit_readers <- list(
   base = c("setwd", "source", "load", "readRDS"),
   utils = "read.table",
@@ -21,14 +21,17 @@ audit_readers <- list(
   readxl = c("read_excel", "read_xlsx"),
   data.table = "fread"
 )
+audit_painters <- list(
+  grDevices = c("pdf", "cairo_pdf", "postscript", "svg", "png", "jpeg", "tiff", "bmp"),
+  ggplot2 = "ggsave"
+)
 
 audit_stand_in <- function(log, path) {
-  for (package in names(audit_readers)) {
-    local({
-      own <- package
-      audit_when_loaded(own, function() lapply(audit_readers[[own]], audit_redirect, own, log))
-    })
+  redirect <- function(functions, package, here) {
+    audit_when_loaded(package, function() lapply(functions, audit_redirect, package, here, log))
   }
+  Map(redirect, audit_readers, names(audit_readers), list(audit_path_here))
+  Map(redirect, audit_painters, names(audit_painters), list(audit_figure_here))
   # Traced, because pacman and its like call it too.
   skip <- function() audit_event(log, "install", place = audit_place(log))
   audit_trace("utils", "install.packages", bquote({
@@ -51,9 +54,9 @@ audit_stand_in <- function(log, path) {
   do.call("attach", list(own, name = "probe-stats", warn.conflicts = FALSE))
 }
 
-audit_redirect <- function(name, package, log) {
+audit_redirect <- function(name, package, here, log) {
   argument <- as.name(names(formals(asNamespace(package)[[name]]))[[1L]])
-  here <- if (name == "setwd") audit_folder_here else audit_path_here
+  if (name == "setwd") here <- audit_folder_here
   tracer <- bquote(if (!missing(.(argument))) .(argument) <- .(here)(.(argument), .(log)))
   audit_trace(package, name, tracer)
 }
@@ -75,6 +78,12 @@ audit_path_here <- function(path, log, otherwise = path) {
     audit_event(log, "moved", place = audit_place(log), asked = path, found = shown)
   }
   found
+}
+
+# A repository seldom has the folder of its figures.
+audit_figure_here <- function(path, log) {
+  is_lost <- is.character(path) && isFALSE(dir.exists(dirname(path)))
+  if (is_lost) file.path(tempdir(), basename(path)) else path
 }
 
 # A script that asks RStudio for its own folder gets it.

@@ -23,7 +23,9 @@ audit(model, against = NULL, kenward_roger = FALSE,
   \command{probe-stats} on the \env{PATH} and beside R, and then for a Python that has the package.}
 \item{means}{Factors whose marginal means and pairwise contrasts are wanted, as in \pkg{emmeans}:
   \code{"f"}, \code{~ f | g}, or a list of these.}
-\item{reported}{The path of a table of a paper's printed numbers, to hold against the new fits.}
+\item{reported}{A paper's printed numbers, to hold against the new fits: a data frame or the path of
+  a table, with the columns \code{model}, \code{term}, and any of \code{estimate}, \code{SE},
+  \code{df}, \code{t}, \code{p} and \code{interval}. Give them as text, so that \code{"0.50"} keeps its zero.}
 }
 \details{
 This function needs the Python package probe-stats. To install it, run \command{pip install .} in a
@@ -33,10 +35,10 @@ variable \env{PROBE_STATS_R} names another R.
 \value{
 Invisibly, a list of:
 \item{check}{\code{"agree"}, \code{"disagree"}, \code{"unchecked"} or \code{"degenerate"}.
-  A disagreement is not an error.}
+  It covers the \code{reported} numbers too. A disagreement is not an error.}
 \item{models}{A row for each fit, with its \code{check}. For a list, \code{audits} has the fields
   below for each.}
-\item{fixed, variances, indices, means, contrasts, checks, stored_checks, residuals, \dots}{A data frame for each table of the
+\item{fixed, variances, indices, means, contrasts, checks, stored_checks, reported, residuals, \dots}{A data frame for each table of the
   audit that has rows. In \code{fixed}, \code{anova} and \code{against}, \code{p_value} and the
   interval also hold with few groups or a missing random slope. \pkg{lme4}'s own figures are in the
   columns that end in \code{_lme4}.}

@@ -28,7 +28,7 @@ from probe_stats.auditing.engines.laplace import Laplace
 from probe_stats.auditing.engines.linear import Likelihood
 from probe_stats.auditing.engines.lme4 import Lme4
 from probe_stats.auditing.matrices import ADDED, Matrices, RandomBlock
-from probe_stats.auditing.model.formula import Formula, with_random_terms
+from probe_stats.auditing.model.formula import with_random_terms
 from probe_stats.auditing.model.variables import Model
 from probe_stats.core.checks import Comparison, compare, loglik
 from probe_stats.core.errors import InputError, quoted
@@ -61,10 +61,9 @@ def tested(nestings: Sequence[Nesting], model: Model, design: Matrices) -> Matri
     return replace(design, hypotheses=added | design.hypotheses)
 
 
-def nest(model: Model, design: Matrices, formula: Formula) -> Nesting:
+def nest(model: Model, design: Matrices, other: Model) -> Nesting:
     """The two models in order, by ML unless their fixed effects are the same."""
-    other = replace(model, formula=formula)
-    theirs, shown = build_design(other), quoted(formula.text, 100)
+    theirs, shown = build_design(other), quoted(other.formula.text, 100)
     if not (np.allclose(design.y, theirs.y) and np.allclose(design.offset, theirs.offset)):
         raise InputError("audit-against-response", formula=shown)
     probes = np.random.default_rng(1).normal(size=(len(design.y), 3))

@@ -14,12 +14,15 @@ from probe_stats.auditing.model.saved import Saved, read_saved
 from probe_stats.auditing.model.variables import LINKS, Family, Model
 from probe_stats.auditing.paper.models import audit_models
 from probe_stats.auditing.paper.printed import Printed, read_printed
-from probe_stats.auditing.paper.reported import Audited, hold
+from probe_stats.auditing.paper.reported import Audited, checks_of, hold
 from probe_stats.auditing.paper.result import ModelsResult as ModelsResult
 from probe_stats.auditing.paper.sources import SAVED, SCRIPTS, TIME_LIMIT, SavedFits, Script
+from probe_stats.auditing.result import COLUMNS
 from probe_stats.auditing.result import AuditResult as AuditResult
 from probe_stats.core.arguments import typed
+from probe_stats.core.checks import worst_check
 from probe_stats.core.errors import InputError, listed, quoted
+from probe_stats.core.messages import Message, joined
 from probe_stats.core.r.bridge import r_session
 from probe_stats.core.r.install import CORE_PACKAGES
 from probe_stats.core.tables import read_bytes
@@ -74,7 +77,7 @@ def audit(
             raise InputError("audit-saved-options", name=data.name)
         if suffix == ".rds" and (one := _one_fit(data, against, packages)):
             model, saved = one
-            return _held(examine(model, saved.also, saved, kenward_roger, progress, means), printed)
+            return _held(examine(model, saved.also, saved, kenward_roger, means), printed)
         if means:
             raise InputError("audit-means-one-model", name=data.name)
         if against:
@@ -89,7 +92,16 @@ def audit(
         data, parsed, named, not (ml or kind), sheet, weights, others, kind, missing, where
     )
     r_session().require(packages)
-    return _held(examine(model, others, None, kenward_roger, progress, means), printed)
+    return _held(examine(model, others, None, kenward_roger, means), printed)
+
+
+def check_out(folder: Path, *given: Path | None) -> None:
+    """No table of the result may replace a file that the user gave."""
+    names = (*COLUMNS, "reported", "models", "changes", "comparisons")
+    written = [own for name in names if (own := folder / f"{name}.csv").exists()]
+    for path in given:
+        if path and path.exists() and any(map(path.samefile, written)):
+            raise InputError("audit-out-replaces", name=path.name)
 
 
 def _several(given: str | Sequence[str] | None) -> list[str]:
@@ -109,7 +121,11 @@ def _one_fit(path: Path, against: list[str], packages: list[str]) -> tuple[Model
 
 
 def _held(result: AuditResult, printed: list[Printed]) -> AuditResult:
-    return replace(result, reported=hold(printed, [Audited("", (), result)]))
+    reported = hold(printed, [Audited("", (), result)])
+    if (check := worst_check([result.check], checks_of(reported))) != result.check:
+        reason = joined([Message("paper-not-confirmed"), result.reason], "semicolon")
+        result = replace(result, check=check, reason=reason)
+    return replace(result, reported=reported)
 
 
 def _family(name: str | None, link: str | None) -> Family | None:

@@ -159,32 +159,21 @@ class Fits:
         total = first.residual_variance
         total += sum(np.sum(term.matrix * moments[key]) for key, term in first.random.items())
         for key, term in first.random.items():
-            names, matrix, known = key[1], fit.random[key].matrix, key not in self.confounding.terms
+            group, names, matrix = term.group, key[1], fit.random[key].matrix
+            known = key not in self.confounding.terms
             scales = self._tolerance * np.maximum(
                 total / moments[key].diagonal(), term.matrix.diagonal()
             )
             for i, name in enumerate(names):
-                said = Message("audit-quantity-variance", term=name, group=term.group)
-                row = {
-                    "key": (key, i),
-                    "group": term.group,
-                    "term": name,
-                    "sd": matrix[i, i] ** 0.5,
-                }
+                said = Message("audit-quantity-variance", term=name, group=group)
+                row = {"key": (key, i), "group": group, "term": name, "sd": matrix[i, i] ** 0.5}
                 yield row | _figure("variance", matrix[i, i], scales[i], said, known)
             for i, j in _pairs(term.matrix.diagonal(), blocks[key].structured):
                 # As precise as the covariance behind it, which is held to the variances' tolerance.
                 spread = math.sqrt(matrix[i, i] * matrix[j, j]) or math.nan
                 widest = math.sqrt(scales[i] * scales[j]) / spread
-                said = Message(
-                    "audit-quantity-correlation", a=names[i], b=names[j], group=term.group
-                )
-                row = {
-                    "key": (key, i, j),
-                    "group": term.group,
-                    "term": names[i],
-                    "with_term": names[j],
-                }
+                said = Message("audit-quantity-correlation", a=names[i], b=names[j], group=group)
+                row = {"key": (key, i, j), "group": group, "term": names[i], "with_term": names[j]}
                 yield row | _figure("correlation", matrix[i, j] / spread, widest, said, known)
         if not self.design.family:
             variance, said = fit.residual_variance, Message("audit-quantity-residual")
@@ -225,11 +214,7 @@ def second_engine(design: Matrices) -> Likelihood | Laplace:
 
 
 def fit_both(
-    model: Model,
-    design: Matrices,
-    kenward_roger: bool = False,
-    progress: Callable[[str], None] = lambda _: None,
-    saved: Saved | None = None,
+    model: Model, design: Matrices, kenward_roger: bool = False, saved: Saved | None = None
 ) -> Fits:
     """On a mismatch, each engine searches further. Only lme4 is told of the `saved` fit."""
     lme4, separated = Lme4(model), separated_terms(design)
@@ -237,7 +222,7 @@ def fit_both(
     try:
         engine = second_engine(design)
     except TooLargeError as error:
-        progress(Message("audit-only-lme4", reason=(why := error.args[0])))
+        why = error.args[0]
     if why:
         first = lme4.start(design, QUICK, kenward_roger, refine=not design.family)()
         return Fits(model, design, first, None, find_confounding(design), why, separated)

@@ -1,6 +1,6 @@
 """From a model to everything that its audit reports."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -40,7 +40,6 @@ def examine(
     others: Sequence[Formula] = (),
     saved: Saved | None = None,
     kenward_roger: bool = False,
-    progress: Callable[[str], None] = lambda _: None,
     means: Sequence[str] = (),
 ) -> AuditResult:
     """`others` are formulas to test the model against, and `saved` what its saved fit stores."""
@@ -48,10 +47,11 @@ def examine(
     design = replace(design, grids=tuple(read_grid(model, text) for text in means))
     if kenward_roger:
         _check_kenward_roger(design)
-    nestings = [against.nest(model, design, other) for other in dict.fromkeys(others)]
+    rivals = (replace(model, formula=other) for other in dict.fromkeys(others))
+    nestings = [against.nest(model, design, rival) for rival in rivals]
     if (estimates := exact_fit(design)) is not None:
         return _degenerate(model, design, estimates)
-    given = fit_both(model, against.tested(nestings, model, design), kenward_roger, progress, saved)
+    given = fit_both(model, against.tested(nestings, model, design), kenward_roger, saved)
     fits, said = _suited(given)
     if kenward_roger and not fits.first.kenward_roger:
         said.append(Message("audit-kr-failed"))

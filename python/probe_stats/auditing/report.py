@@ -6,14 +6,13 @@ from itertools import chain
 
 import pandas as pd
 
-from probe_stats.core.checks import AGREE, DISAGREE, Row
+from probe_stats.core.checks import AGREE, UNCHECKED, Row
+from probe_stats.core.errors import EXIT_DISAGREE, InputError
 from probe_stats.core.messages import Message, code_of, current_language, joined
 from probe_stats.core.output.parts import Section, compose
 from probe_stats.core.output.table import Column, Table, View
 from probe_stats.core.result import Result
 
-# A printed number may also be that of a fit that went wrong, or come from another method.
-STORED, OTHER_METHOD = "stored", "other-method"
 Blocks = Iterable[View | str]
 _FORMS = (".docx", ".html", ".md")
 
@@ -37,7 +36,7 @@ PRINTED = Table(
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Refereed(Result):
-    """`reported` has a row for each number of the paper. One that fails makes `disagree` true."""
+    """`reported` has a row for each number of the paper, and `check` covers these too."""
 
     reported: pd.DataFrame = field(default_factory=pd.DataFrame)
 
@@ -45,8 +44,10 @@ class Refereed(Result):
     _saves_empty_tables = False
 
     @property
-    def disagree(self) -> bool:
-        return not {DISAGREE, STORED}.isdisjoint([self.check, *self.reported.get("check", ())])
+    def exit_status(self) -> int:
+        """The command's. A printed number that could not be checked is bad input."""
+        is_unchecked = UNCHECKED in [*self.reported.get("check", ())]
+        return EXIT_DISAGREE if self.disagree else InputError.exit_status * is_unchecked
 
     def _opening(self) -> Blocks:
         raise NotImplementedError
@@ -62,12 +63,14 @@ class Refereed(Result):
     def _blocks(self) -> Blocks:
         return chain(self._opening(), self._reported(), self._details())
 
+    def _reported_verdict(self) -> str:
+        checks = [*self.reported.get("check", ())]
+        return Message("paper-reported", held=checks.count(AGREE), n=len(checks)) if checks else ""
+
     def _reported(self) -> Iterator[View | str]:
-        """How many of the paper's numbers hold, and each that does not."""
-        if rows := self.reported.to_dict("records"):
-            others = [row for row in rows if row["check"] != AGREE]
-            yield Message("paper-reported", held=len(rows) - len(others), n=len(rows))
-            yield from [PRINTED.of(others)] if others else []
+        """Each of the paper's numbers that does not hold."""
+        if others := [row for row in self.reported.to_dict("records") if row["check"] != AGREE]:
+            yield PRINTED.of(others)
             yield from dict.fromkeys(row["reason"] for row in others if row["reason"])
 
     def _files(self) -> dict[str, str | bytes]:

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from probe_stats.auditing.clustered import LME4
-from probe_stats.auditing.conclusions import changes, changes_said, model_row
 from probe_stats.auditing.indices import CRITERIA
 from probe_stats.auditing.report import Refereed
 from probe_stats.core import checks
@@ -22,6 +21,7 @@ from probe_stats.core.output.text import MISSING, is_absent, number, paragraph, 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+LEVEL = 0.05
 _TEST = ("se", "df", "ci_low", "ci_high", "p_value")
 KENWARD_ROGER_COLUMNS = [f"{name}_kr" for name in _TEST]
 _SECOND = [f"{name}_statsmodels" for name in checks.COEFFICIENT]
@@ -66,6 +66,11 @@ def frames(**rows: Iterable[Row]) -> dict[str, Any]:
         name: pd.DataFrame(list(map(dict, rows.get(name, ()))), columns=columns)
         for name, columns in COLUMNS.items()
     }
+
+
+def _concluded(p: float, estimate: float) -> int:
+    """The sign of an effect that is significant, and else 0."""
+    return (p < LEVEL) * (-1 if estimate < 0 else 1)
 
 
 def _digits(unit: str) -> Callable[[float, Row], str]:
@@ -177,6 +182,15 @@ STORED = Table(
     title="paper-title-stored",
     area="paper",
 )
+CHANGES = Table(
+    "changes",
+    [
+        *(Column("model", hide="empty"), Column("term"), Column("cause", "paper-cause")),
+        *(Column("p_before", "p"), Column("p_value", "p")),
+    ],
+    title="paper-title-changes",
+    area="paper",
+)
 ANOVA = Table(
     "anova",
     [
@@ -241,7 +255,35 @@ class AuditResult(Refereed):
     @property
     def models(self) -> pd.DataFrame:
         """The row that this model has in the audit of many."""
-        return pd.DataFrame([model_row(self)])
+        return pd.DataFrame([self.model_row()])
+
+    def model_row(self) -> Row:
+        return {
+            "formula": self.formula,
+            "check": self.check,
+            "reason": self.reason,
+            "short_of_optimum": self.short_of_optimum,
+            "se_ratio": float((self.fixed["se_clustered"] / self.fixed["se_lme4"]).max()),
+            "changes": [row["term"] for row in self.changes()],
+        }
+
+    def changes(self) -> Iterator[Row]:
+        """The effects and whole terms whose test, as it was fitted, concludes otherwise than ours.
+
+        The `cause` is "fit" if lme4's own test changes at the optimum, and otherwise "clusters".
+        """
+        whole_terms = self.anova[self.anova["num_df_lme4"] > 1]
+        for row in (*self.fixed.to_dict("records"), *whole_terms.to_dict("records")):
+            p, estimate = row.get("p_value_stored", row["p_value_lme4"]), row.get("estimate", 1)
+            before = _concluded(p, row.get("estimate_stored", estimate))
+            if before != _concluded(row["p_value"], estimate):
+                cause = "clusters" if before == _concluded(row["p_value_lme4"], estimate) else "fit"
+                yield {
+                    "term": row["term"],
+                    "p_before": p,
+                    "p_value": row["p_value"],
+                    "cause": cause,
+                }
 
     def plot(self) -> "Figure":
         """Residuals against fitted values, and normal QQ plots."""
@@ -263,9 +305,10 @@ class AuditResult(Refereed):
     def _opening(self) -> Iterator[View | str]:
         """The verdict, and the figures that it overturns."""
         yield self._verdict()
-        if changed := changes(self):
-            yield changes_said(changed)
-        if self.check == checks.DISAGREE and "estimate_stored" in self.fixed:
+        yield self._reported_verdict()
+        if changed := [*self.changes()]:
+            yield CHANGES.of(changed)
+        if not self.stored_checks["ok"].all():
             yield STORED.of(self.fixed)
 
     def _details(self) -> Iterator[View | str]:

@@ -1,7 +1,6 @@
 """A saved fit's own figures, against its data and against the optimum."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,14 +12,17 @@ from probe_stats.auditing.fit import t_test
 from probe_stats.auditing.model.saved import Figures, Saved
 from probe_stats.auditing.notes import about_convergence
 from probe_stats.auditing.result import COLUMNS, AuditResult
-from probe_stats.core.checks import DISAGREE, TOLERANCE, UNCHECKED, Check, loglik
-from probe_stats.core.messages import Message, code_of, joined
+from probe_stats.core.checks import DISAGREE, TOLERANCE, UNCHECKED, Check, Rule, compare, loglik
+from probe_stats.core.messages import Message, joined
 
 # glmer's defaults find the random effects' mode only roughly, which moved a log-likelihood by 0.006
 # at most (toenail). Its SEs come from a numerical Hessian: in sound fits they were off by up to 5%,
 # and where it fails, by 35% or more. See analysis/audit_simulated.py --glmm.
 GLMM_LOGLIK_TOLERANCE = 0.02
 GLMM_SE_TOLERANCE = 0.1
+_LOGLIK, _BEST = Message("audit-quantity-loglik"), Message("audit-quantity-best")
+
+Quantities = dict[str, tuple[float, float, float | Rule]]  # stored, found, and the widest gap
 
 
 def with_stored(result: AuditResult, saved: Saved, fits: Fits) -> AuditResult:
@@ -35,7 +37,9 @@ def with_stored(result: AuditResult, saved: Saved, fits: Fits) -> AuditResult:
     if len(counts) > 1 or stored.effects != again.effects:
         unchecked = replace(result, check=UNCHECKED, reason=Message("audit-saved-columns"))
         return result if result.disagree else unchecked
-    checks = [*(_of_glmm if family else _of_linear)(stored, again, fits)]
+    held = (_of_glmm if family else _of_linear)(stored, again, fits)
+    kept, found, widest = ({name: own[n] for name, own in held.items()} for n in range(3))
+    checks = compare([kept], [found], [], widest).found
     table = pd.DataFrame([own.row().values() for own in checks], columns=COLUMNS["stored_checks"])
     reached = again.loglik if family else stored.loglik  # a GLMM's stored one is rough
     result = replace(
@@ -62,35 +66,36 @@ def _beside_stored(fixed: pd.DataFrame, saved: Saved) -> pd.DataFrame:
     return fixed.assign(estimate_stored=stored.estimate).join(tests)
 
 
-def _of_linear(stored: Figures, again: Figures, fits: Fits) -> Iterator[Check]:
-    """`again` follows from the fit's data and parameters. The stored figure stands first.
+def _of_linear(stored: Figures, again: Figures, fits: Fits) -> Quantities:
+    """`again` follows from the fit's data and parameters.
 
     Two steps let the first be strict, though a saved fit is seldom at the very optimum.
     """
-    logliks = stored.loglik, again.loglik
-    yield Check(Message("audit-quantity-loglik"), *logliks, loglik(*logliks))
-    yield Check(Message("audit-quantity-sigma"), stored.sigma, again.sigma, TOLERANCE * again.sigma)
+    held: Quantities = {_LOGLIK: (stored.loglik, again.loglik, loglik)}
+    held[Message("audit-quantity-sigma")] = stored.sigma, again.sigma, TOLERANCE * again.sigma
     for name in ("estimate", "se"):
-        columns = stored.terms, getattr(stored, name), getattr(again, name), again.se
-        for term, kept, found, se in zip(*columns, strict=True):
-            yield Check(quantity_of(name, term), kept, found, TOLERANCE * se)
-    yield Check(Message("audit-quantity-best"), stored.loglik, fits.first.loglik, SHORT_OF_OPTIMUM)
+        figures = zip(
+            getattr(stored, name), getattr(again, name), TOLERANCE * again.se, strict=True
+        )
+        held |= zip((quantity_of(name, term) for term in stored.terms), figures, strict=True)
+    return held | {_BEST: (stored.loglik, fits.first.loglik, SHORT_OF_OPTIMUM)}
 
 
-def _of_glmm(stored: Figures, again: Figures, fits: Fits) -> Iterator[Check]:
+def _of_glmm(stored: Figures, again: Figures, fits: Fits) -> Quantities:
     as_stored, best = again.loglik - again.left_out, fits.first
-    yield Check(Message("audit-quantity-loglik"), stored.loglik, as_stored, GLMM_LOGLIK_TOLERANCE)
+    held: Quantities = {_LOGLIK: (stored.loglik, as_stored, GLMM_LOGLIK_TOLERANCE)}
     if fits.model.family and fits.model.family.nodes:
-        yield Check(Message("audit-quantity-best"), again.loglik, best.loglik, SHORT_OF_OPTIMUM)
+        held[_BEST] = again.loglik, best.loglik, SHORT_OF_OPTIMUM
         nearer = min(best.fixed.se, again.se, key=lambda se: np.abs(stored.se / se - 1).max())
-        for term, kept, found in zip(stored.terms, stored.se, nearer, strict=True):
-            yield Check(quantity_of("se", term), kept, found, GLMM_SE_TOLERANCE * found)
+        figures = zip(stored.se, nearer, GLMM_SE_TOLERANCE * nearer, strict=True)
+        held |= zip((quantity_of("se", term) for term in stored.terms), figures, strict=True)
+    return held
 
 
 def _fault(check: Check, is_glmm: bool) -> str:
-    if code_of(check.quantity) == "audit-quantity-best" and not math.isnan(check.gap):
+    if check.quantity == _BEST and not math.isnan(check.gap):
         return Message("audit-saved-short", gap=f"{check.gap:.3g}")
-    if is_glmm and code_of(check.quantity) != "audit-quantity-loglik":
+    if is_glmm and check.quantity != _LOGLIK:
         pair = {"stored": f"{check.lme4:.3g}", "found": f"{check.statsmodels:.3g}"}
         return Message("audit-saved-se", what=check.quantity, **pair)
     pair = {"stored": f"{check.lme4:.8g}", "found": f"{check.statsmodels:.8g}"}

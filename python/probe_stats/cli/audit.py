@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from probe_stats.cli._options import FILE, FOLDER, json_option, missing_option, note
-from probe_stats.core.errors import EXIT_DISAGREE, EngineError
+from probe_stats.core.errors import EngineError
 from probe_stats.core.output.text import paragraph
 
 
@@ -34,8 +34,10 @@ def command(data: Path, out: Path | None, output_format: str, **options: Any) ->
     with contextlib.suppress(EngineError):  # raised again when R is needed, after bad input
         # R loads while Python imports. Only a linear model needs lmerTest.
         r_session().submit("bridge_load", packages=["lme4" if options["family"] else "lmerTest"])
-    from probe_stats.auditing.api import audit
+    from probe_stats.auditing.api import audit, check_out
 
+    if out:
+        check_out(out, data, options["reported"])
     result = audit(data, **options, progress=lambda message: note(message, wrap=""))
     click.echo(result.to_json() if output_format == "json" else result.text())
     for line in result.notes:
@@ -43,5 +45,5 @@ def command(data: Path, out: Path | None, output_format: str, **options: Any) ->
     if out:
         result.save(out)
         note("cli-wrote", path=out)
-    if result.disagree:
-        raise SystemExit(EXIT_DISAGREE)
+    if result.exit_status:
+        raise SystemExit(result.exit_status)

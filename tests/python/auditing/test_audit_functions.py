@@ -98,10 +98,10 @@ def test_both_engines_read_the_functions_alike(table, right, groups):
 @pytest.mark.parametrize(
     ("term", "code"),
     [
-        ("ns(x, knots = 99)", "formula-knots"),
-        ("bs(tied > 1, 5)", "formula-knots"),
-        ("ns(tied > 1, 3)", "formula-knots"),
-        ("ns(x, Boundary.knots = 1)", "formula-knots"),
+        ("ns(x, knots = 99)", "formula-cannot-compute"),
+        ("bs(tied > 1, 5)", "formula-cannot-compute"),
+        ("ns(tied > 1, 3)", "formula-cannot-compute"),
+        ("ns(x, Boundary.knots = 1)", "formula-cannot-compute"),
         ("cut(x, c(1, 1))", "formula-cannot-compute"),
         ('cut(x, 3, c("a", "b"))', "formula-cannot-compute"),
         ("poly(k, 12)", "formula-cannot-compute"),
@@ -182,7 +182,7 @@ def test_a_date_is_a_number_or_a_factor_only_when_the_formula_says_which(style, 
     if style == "xlsx":
         data.to_excel(data := tmp_path / "d.xlsx", index=False)
     for term in ("day", "scale(day)", "factor(day) + day"):
-        with refused("formula-date-meanings", column="day"):
+        with refused("formula-date", column="day"):
             design_of(data, term)
     # R's as.numeric(as.Date(c("2024-01-02", "2024-03-01", "2023-12-25")))
     assert list(design_of(data, "as.numeric(day)").x[:3, 1]) == [19724, 19783, 19716]

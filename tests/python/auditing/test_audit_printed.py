@@ -61,6 +61,7 @@ def test_a_number_lies_in_the_span_of_its_own_rounding(value, places):
         ("b", "(0.99)", "paper-bad-number"),
         ("b", "1,234", "paper-bad-number"),
         ("CI", "[1.5]", "paper-bad-number"),
+        ("OR", "1.25", "paper-other-column"),
         ("p", "—", "paper-no-numbers"),
     ],
 )

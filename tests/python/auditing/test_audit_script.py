@@ -22,7 +22,7 @@ TOOLS = """fit_one <- function(d) {
 ANALYSIS = """rm(list = ls()); install.packages("no.such.package")
 setwd("C:\\\\Users\\\\ann\\\\paper"); library(no.such.package); library(lmerTest)
 source("code/tools.R"); Filter <- function(...) stop("not R's own")
-d <- read.csv("/Users/ann/paper/sleep.csv"); View(d); plot(d$Days)
+d <- read.csv("/Users/ann/paper/sleep.csv"); View(d); pdf("no/such/a.pdf"); plot(d$Days)
 好 <- lmer(Reaction ~ Days + (Days | Subject), d, REML = FALSE)
 null <- update(好, . ~ . - Days)
 stunted <- lmerControl(optCtrl = list(maxeval = 3))
@@ -66,6 +66,19 @@ for (i in 1:4) m <- lme4::lmer(Reaction + rnorm(90) ~ 1 + (1 | Subject), d)
 file.create("waiting"); Sys.sleep(1e4)
 ```
 """
+DROPPING = """library(lmerTest)
+slopes <- Reaction ~ Days + (Days | Subject)
+stunted <- lmerControl(optCtrl = list(maxeval = 3))
+bad <- lme4::lmer(Reaction ~ Days + (1 | Subject), sleepstudy, REML = FALSE, control = stunted)
+drop1(bad, test = "Chisq")
+m <- lmer(Reaction ~ Days + (1 | Subject), sleepstudy[-1, ])
+slope <- lmer(slopes, sleepstudy)
+tests <- c(ranova(m)$LRT[2], rand(slope)$LRT[2])
+by_ml <- lmer(slopes, sleepstudy[-1, ], REML = FALSE); anova(m, by_ml, refit = FALSE)
+loglik <- function(fixed) logLik(nlme::lme(fixed, sleepstudy, ~ 1 | Subject, method = "ML"))
+write.csv(c(2 * (loglik(Reaction ~ Days) - loglik(Reaction ~ 1)), tests), "expected.csv")
+quit(save = "no")
+"""
 PRINTED = """model,term,b,SE,p,95% CI
 好,Intercept,251.41***,6.63,< .001,"[237.5, 265.3]"
 ,Days,10.47,1.55,,"[7.52, 13.41]"
@@ -84,7 +97,7 @@ def paper(tmp_path_factory):
         (folder / name).write_text(text, "utf-8")
     flags = ["--allow-commands", "--reported", folder / "printed.csv", "--out", folder / "out"]
     done = CliRunner().invoke(cli, list(map(str, ["audit", folder / "code/analysis.R", *flags])))
-    assert done.exit_code == 3, done.output
+    assert done.exit_code == 4, done.output
     found = json.loads((folder / "out" / "audit.json").read_text("utf-8"))
     models = {row["model"]: row for row in found["models"]}
     return SimpleNamespace(folder=folder, text=done.stdout, found=found, models=models)
@@ -108,9 +121,11 @@ def test_each_fit_is_one_row_with_its_place(paper):
 
 def test_the_failing_line_and_each_repair_are_named(paper):
     assert said("paper-failed", paper.found["stopped"], place="analysis.R:20")
+    assert paper.text.split()[:5] == paper.found["stopped"].split()[:5]
     assert "missing.csv" in paper.found["stopped"]
     notes = "\n".join(paper.found["notes"])
     assert said("paper-no-install", notes)
+    assert said("paper-not-compared", notes)
     assert said("paper-lacks", notes, names='"no.such.package"')
     assert said("paper-moved", notes, place="analysis.R:4", found='"../sleep.csv"')
     assert not [*paper.folder.rglob("Rplots*")]
@@ -165,6 +180,39 @@ def test_a_list_and_a_workspace_are_audited_likewise(paper):
     assert [*audit(paper.folder / "all.RData").audits] == ["plain"]
     with refused("paper-against"):
         audit(paper.folder / "list.rds", against="Reaction ~ 1")
+
+
+def test_drop1_and_ranova_are_held_against_the_optimum(tmp_path):
+    (tmp_path / "a.R").write_text(DROPPING)
+    result = audit(tmp_path / "a.R", allow_commands=True)
+    assert (result.stopped, result.exit_status) == ("", 3)
+    tests = result.comparisons
+    assert tests[["smaller", "larger", "check"]].to_numpy().tolist() == [
+        ["bad - Days", "bad", "disagree"],
+        ["Reaction ~ Days", "m", "agree"],
+        ["slope - Days in (Days | Subject)", "slope", "agree"],
+        ["m", "by_ml", "disagree"],
+    ]
+    expected = pd.read_csv(tmp_path / "expected.csv")["x"]
+    assert [*tests["chisq"][:3]] == pytest.approx([*expected], abs=1e-3)
+    assert said("paper-anova-reml", tests["reason"][3])
+
+
+def test_the_result_cannot_replace_a_file_that_was_given(tmp_path):
+    (given := tmp_path / "reported.csv").write_text(PRINTED, "utf-8")
+    flags = ["--reported", given, "--out", tmp_path]
+    done = CliRunner().invoke(cli, list(map(str, ["audit", tmp_path / "a.rds", *flags])))
+    assert said("audit-out-replaces", done.stderr, name="reported.csv")
+
+
+@pytest.mark.parametrize(
+    ("term", "estimate", "check", "status"),
+    [("Days", "10.47", "agree", 0), ("Days", "10.74", "disagree", 3), ("Day", "1", "unchecked", 2)],
+)
+def test_the_verdict_covers_the_printed_numbers(paper, term, estimate, check, status):
+    printed = pd.DataFrame({"term": [term], "b": [estimate]})
+    result = audit(paper.folder / "sleep.csv", "Reaction ~ Days + (1 | Subject)", reported=printed)
+    assert (result.check, result.exit_status) == (check, status)
 
 
 def test_a_script_is_not_run_without_leave(tmp_path):

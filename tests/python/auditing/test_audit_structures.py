@@ -202,10 +202,9 @@ def test_kenward_roger_is_refused():
 
 
 @pytest.mark.parametrize("old", ["1.1-35", "2.0-1"])
-def test_an_old_lme4_is_named_unless_double_bars_say_the_same(monkeypatch, old):
+def test_an_old_lme4_is_named(monkeypatch, old):
     honest = RSession.versions
     monkeypatch.setattr(RSession, "versions", lambda *given: honest(*given) | {"lme4": old})
-    for formula in (AR1, "y ~ diag(t | g)", "y ~ diag(x | g, hom = TRUE)"):
+    for formula in (AR1, "y ~ diag(x | g)"):
         with refused("audit-old-lme4", version=old):
             ps.audit(TABLE, formula)
-    assert ps.audit(TABLE, "y ~ diag(x | g)").check == "agree"

@@ -9,10 +9,8 @@ import numpy as np
 from probe_stats.auditing.fit import Coefficients, Covariance, Fit, Omnibus
 from probe_stats.auditing.matrices import ADDED, Matrices
 from probe_stats.auditing.model.codes import CODE, Codes
-from probe_stats.auditing.model.formula import with_double_bars
 from probe_stats.auditing.model.saved import Figures, Saved, read_figures
-from probe_stats.auditing.model.structures import Structure
-from probe_stats.auditing.model.syntax import Node, Operation, calls, rewritten, source
+from probe_stats.auditing.model.syntax import Node, Operation, calls, source
 from probe_stats.auditing.model.variables import Factor, Model
 from probe_stats.core.errors import InputError, listed
 from probe_stats.core.r.bridge import Pending, RError, r_session
@@ -28,22 +26,12 @@ class Lme4Fit(Fit):
     clustered: dict[str, np.ndarray]  # by factor: ratios of variances and df, fixed then combined
 
 
-def _readable(model: Model) -> Node:
-    """The formula's right side as the installed lme4 can fit it rightly."""
-    tree, terms = model.formula.right, [term for term in model.formula.random if term.structure]
-    if not terms or not is_before(version := r_session().require()["lme4"] or "", STRUCTURES_LME4):
-        return tree
-    slopes = [model.columns[node] for term in terms for own in term.slopes.terms for node in own]
-    if any(term.structure != Structure("diag", hom=False) for term in terms) or any(
-        isinstance(slope, Factor) or len(slope.suffixes) > 1 for slope in slopes
-    ):
-        raise InputError("audit-old-lme4", version=version)
-    return rewritten(tree, with_double_bars)
-
-
 class Lme4:
     def __init__(self, model: Model) -> None:
         codes, formula = Codes(), model.formula
+        is_structured = any(term.structure for term in formula.random)
+        if is_structured and is_before(own := r_session().require()["lme4"] or "", STRUCTURES_LME4):
+            raise InputError("audit-old-lme4", version=own)
         columns = {node: model.columns[node] for node in formula.variables}
         fixed = {node: columns[node] for term in formula.fixed.terms for node in term}
 
@@ -55,7 +43,7 @@ class Lme4:
 
         self._codes, self._decoded = codes, codes.decoded
         self._model = {
-            "formula": f"{codes(formula.response)} ~ {source(_readable(model), coded)}",
+            "formula": f"{codes(formula.response)} ~ {source(formula.right, coded)}",
             "columns": {codes(node): codes.column(value) for node, value in columns.items()},
             "contrasts": {
                 codes(node): codes.column(value.contrasts)

@@ -24,7 +24,7 @@ from probe_stats.auditing.model.variables import (
     sorted_factor,
 )
 from probe_stats.core.errors import InputError, listed, quoted
-from probe_stats.core.messages import Message, joined
+from probe_stats.core.messages import Message
 from probe_stats.core.tables import Column, Table, fold, parse_number, read_table, table_from_rows
 from probe_stats.core.tables.missing import measures, outcomes
 from probe_stats.core.tables.sources import Missing, with_missing
@@ -168,9 +168,7 @@ def _dates(table: Table, name: Name, functions: set[str]) -> dict[Node, Variable
     """R takes a date as a number or as a factor by how it was read, so the formula must say."""
     cells = table.levels(name.text)
     if not functions <= {*AS_FACTOR, "relevel", "as.numeric"}:
-        fault = Message("formula-date", name=table.name, column=quoted(name.text))
-        advice = Message("formula-date-meanings", column=source(name))
-        raise InputError(joined([fault, advice], "line"))
+        raise InputError("formula-date", name=table.name, column=source(name))
     columns: dict[Node, Variable] = {
         name: sorted_factor([c.removesuffix(" 00:00:00") for c in cells])
     }

@@ -17,7 +17,6 @@ from probe_stats.auditing.model.formula import Formula
 from probe_stats.auditing.model.functions import (
     AS_FACTOR,
     PI,
-    SPLINES,
     label,
     misplaced,
     named_levels,
@@ -84,14 +83,8 @@ def value_of(variable: Node, model: Model) -> Variable:
     try:
         reply = r_session().call("audit_evaluate", expression=call.text, columns=call.columns)
     except RError as error:
-        used = (own.function for own in walk(variable) if calls(own, *SPLINES, "cut", "poly"))
-        function, why = (
-            next(used, "other").removeprefix("splines::"),
-            call.codes.decoded(str(error)),
-        )
-        raise InputError(
-            "formula-cannot-compute", part=part, function=function, error=why
-        ) from None
+        why = call.codes.decoded(str(error))
+        raise InputError("formula-cannot-compute", part=part, error=why) from None
     value = call.codes.variable(reply)
     if len(value.missing) != len(model.row_numbers):  # such as mean(x)
         raise misplaced(variable)

@@ -18,7 +18,6 @@ from probe_stats.auditing.model.syntax import (
     walk,
 )
 from probe_stats.core.errors import InputError, quoted
-from probe_stats.core.messages import Message
 
 MAX_TERMS = 200
 MAX_RANDOM_TERMS = 20
@@ -126,15 +125,6 @@ def _without_us(node: Node) -> Node:
     return node
 
 
-def with_double_bars(node: Node) -> Node:
-    """diag(x | g) as (x || g), which is the same if each slope is one column of numbers."""
-    match node:
-        case Operation("diag", (Operation("|", (slopes, _) as sides), *_)):
-            bar = "||" if _Expansion().terms(slopes).terms else "|"
-            return Operation("(", (Operation(bar, sides),))
-    return node
-
-
 def _structure(node: Node) -> Structure | None:
     match node:
         case Operation(kind, (Operation("|"),), ("",)) if kind in HOM_BY_DEFAULT:
@@ -152,22 +142,13 @@ def _check_functions(tree: Node) -> None:
     for node in walk(tree):
         if node == Name("."):
             raise InputError("formula-dot")
-        if _structure(node):
-            continue
-        is_function = isinstance(node, Operation) and (node.keywords or not node.arguments)
-        if is_function and isinstance(node, Operation) and node.function not in (*FUNCTIONS, "c"):
-            why = _instead_of(node.function)
-            raise InputError("formula-function", name=quoted(node.function), why=why)
-
-
-def _instead_of(function: str) -> str:
-    if function == "Surv":
-        return Message("formula-survival")
-    if function in ("us", *HOM_BY_DEFAULT):
-        return Message("formula-structure")
-    if function in ("as.Date", "as.POSIXct"):
-        return Message("formula-date-meanings", column="date")
-    return Message("formula-allowed", names=sorted(name for name in FUNCTIONS if ":" not in name))
+        match node:
+            case Operation(name, arguments, keywords) if keywords or not arguments:
+                if name in ("us", *HOM_BY_DEFAULT) and not _structure(node):
+                    raise InputError("formula-structure")
+                if name not in (*FUNCTIONS, *HOM_BY_DEFAULT, "c"):
+                    known = sorted(own for own in FUNCTIONS if ":" not in own)
+                    raise InputError("formula-function", name=quoted(name), names=known)
 
 
 def _unique(products: Iterable[_Product]) -> list[_Product]:

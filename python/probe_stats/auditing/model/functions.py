@@ -70,8 +70,8 @@ FUNCTIONS: dict[str, dict[str, _Test]] = {
 }
 GROUPING = ("factor", "as.factor", "ordered", "as.ordered", "interaction")
 AS_FACTOR = (*GROUPING, "C", "dummy")  # these take numbers as codes
-SPLINES = ("ns", "bs", "splines::ns", "splines::bs")
-_OUTERMOST = ("poly", "C", "dummy", *SPLINES)  # another would lose their columns or contrasts
+# Inside another function, these would lose their columns or contrasts.
+_OUTERMOST = ("poly", "C", "dummy", "ns", "bs", "splines::ns", "splines::bs")
 _BY_NAME = ("raw", "ordered", "na.rm")  # in R, other options come before these
 _ARITHMETIC = ("(", "+", "-", "*", "/", "^", *CONDITIONS)
 

@@ -19,6 +19,7 @@ class Caught:
     places: list[str]
     assigned_to: str  # by its own statement, which may be inside a function
     names: list[str] = field(default_factory=list)  # in the workspace
+    dropped: tuple[str, str] | None = None  # the key of a fit, and the term that this one lacks
 
 
 @dataclass
@@ -27,7 +28,7 @@ class Catch:
 
     name: str
     fits: dict[str, Caught] = field(default_factory=dict)
-    anovas: list[Row] = field(default_factory=list)
+    _tests: list[Row] = field(default_factory=list)
     stop: str = ""
     _groups: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     _said: list[str] = field(default_factory=list)
@@ -48,14 +49,16 @@ class Catch:
                 self.fits[key].names.append(event["name"])
             case "assigned":
                 self.fits[key].assigned_to = event["name"]
-            case "anova":
-                self.anovas.append(event | {"place": place})
+            case "dropped" if key:
+                self.fits[key].dropped = self.fits[key].dropped or (event["from"], event["term"])
+            case "test":
+                self._tests.append(event | {"place": place})
             case "failed":
                 self.stop = Message("paper-failed", place=place, why=quoted(event["why"], 300))
             case "late":
                 self.stop = Message("paper-late", place=place, seconds=event["seconds"])
             case "quit":
-                self._said.append(Message("paper-quit", place=place))
+                self.stop = Message("paper-quit", place=place)
             case "install":
                 self._said.append(Message("paper-no-install"))
             case "lacks":
@@ -63,8 +66,6 @@ class Catch:
             case "moved":
                 paths = {name: quoted(event[name], 200) for name in ("asked", "found")}
                 self._said.append(Message("paper-moved", place=place, **paths))
-            case "note":
-                self._said.append(event["note"])
         return None
 
     def kept(self) -> dict[str, Caught]:
@@ -74,12 +75,24 @@ class Catch:
 
     def labels(self) -> dict[str, str]:
         """A name for each fit that is kept. Those that share one are numbered: m#1, m#2."""
-        names = {key: [*fit.names, fit.assigned_to][0] for key, fit in self.kept().items()}
+        names = {key: self._name(fit) for key, fit in self.kept().items()}
         totals, seen = Counter(names.values()), Counter[str]()
         for key, name in names.items():
             seen[name] += 1
             names[key] = f"{name}#{seen[name]}" if totals[name] > 1 else name
         return names
+
+    def tests(self) -> list[Row]:
+        """The different tests between fits that are kept, with the names of their models."""
+        labels, found = self.labels(), dict[tuple[object, ...], Row]()
+        for test in self._tests:
+            if all(model["key"] in (None, *labels) for model in test["models"]):
+                smaller, larger = (labels.get(m["key"]) or m["formula"] for m in test["models"])
+                named = test | {"smaller": smaller, "larger": larger}
+                found.setdefault(
+                    (smaller, larger, test["df"], round(test["chisq_stored"], 6)), named
+                )
+        return list(found.values())
 
     def notes(self) -> list[str]:
         notes = list(dict.fromkeys(self._said))
@@ -89,6 +102,12 @@ class Catch:
             counts = {"n": f"{len(group):,}", "first": FIRST_REPEATS}
             notes.append(Message("paper-repeats", place=self.fits[group[0]].places[0], **counts))
         return notes
+
+    def _name(self, fit: Caught) -> str:
+        """The fits inside drop1() and ranova() are named by what they lack: m - x."""
+        if fit.dropped and not fit.names:
+            return f"{self._name(self.fits[fit.dropped[0]])} - {fit.dropped[1]}"
+        return [*fit.names, fit.assigned_to][0]
 
     def _resamples(self) -> list[list[str]]:
         return [group for group in self._groups.values() if not self.fits[group[-1]].file]

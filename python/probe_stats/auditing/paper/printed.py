@@ -40,6 +40,7 @@ _NAMES = {
 _SIGNS = str.maketrans(dict.fromkeys("−–—‐", "-") | {"≤": "<", "≥": ">", "【": "[", "】": "]"})
 _STARS = {"*": "<.05", "**": "<.01", "***": "<.001", "ns": ">.05", "n.s.": ">.05"}  # as R has them
 _LABEL = re.compile(r"^(95% ?)?[a-zβ]+ ?(\((?P<df>[\d.,]+)\))? ?(=|(?=[<>\[]))")  # t(17) =
+_FIGURE = re.compile(r"\W*\d*[.,]\d")  # with decimals, unlike a page or a count
 _BRACKETS = re.compile(r"(?P<figure>.*?) ?[(\[](?P<inside>.*)[)\]]")
 _BETWEEN = (";", ", ", "to|~|至", r"(?<=\d) ?-", ",", " ")  # an interval's ends, surest first
 
@@ -65,6 +66,10 @@ def read_printed(source: pd.DataFrame | str | os.PathLike[str]) -> list[Printed]
         table = table_from_rows(Message("audit-frame"), [source.columns, *cells], columns)
     else:
         table = read_table(Path(source), columns)
+    for position, name in enumerate(table.header):  # R leaves the column of row numbers unnamed
+        is_unread = name and position not in table.positions.values()
+        if is_unread and any(map(_FIGURE.match, table.texts(position))):
+            raise InputError("paper-other-column", name=table.name, column=quoted(name))
     if not (found := list(_numbers(table))):
         raise InputError("paper-no-numbers", name=table.name)
     return found

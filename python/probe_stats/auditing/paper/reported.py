@@ -9,13 +9,14 @@ import pandas as pd
 
 from probe_stats.auditing.fit import t_test
 from probe_stats.auditing.paper.printed import Printed
-from probe_stats.auditing.report import OTHER_METHOD, STORED
 from probe_stats.auditing.result import AuditResult
 from probe_stats.core.checks import AGREE, DISAGREE, UNCHECKED, Row, worded_frame
 from probe_stats.core.errors import InputError, listed
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import fold
 
+# A printed number may also be that of a fit that went wrong, or come from another method.
+STORED, OTHER_METHOD = "stored", "other-method"
 _COLUMNS = ["model", "term", "quantity", "printed", "refit", "stored", "check", "reason", "places"]
 _SLACK = 1e-4  # of a figure's own scale: lmer's default optimiser leaves this much to chance
 _NEAR = 0.1  # in SEs
@@ -41,6 +42,11 @@ def hold(printed: Sequence[Printed], models: Sequence[Audited]) -> pd.DataFrame:
         except InputError as error:
             rows.append(row | {"check": UNCHECKED, "reason": error.message})
     return worded_frame(rows, _COLUMNS)
+
+
+def checks_of(reported: pd.DataFrame) -> pd.Series:
+    """What each printed number means for the verdict of the whole audit."""
+    return reported["check"].replace({STORED: DISAGREE, OTHER_METHOD: AGREE})
 
 
 def _audit_of(name: str, models: Sequence[Audited]) -> AuditResult:

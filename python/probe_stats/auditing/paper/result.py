@@ -1,6 +1,5 @@
 """The result of an audit of many models, and how it is shown."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -8,21 +7,19 @@ from typing import Any
 import pandas as pd
 
 from probe_stats.auditing.comparison import SHORT_OF_OPTIMUM
-from probe_stats.auditing.conclusions import changes
-from probe_stats.auditing.paper.catch import Catch
 from probe_stats.auditing.report import Refereed, section
-from probe_stats.auditing.result import COLUMNS, STORED, AuditResult
-from probe_stats.core.checks import AGREE, DISAGREE, UNCHECKED, Row, worded_frame, worst_check
+from probe_stats.auditing.result import CHANGES, COLUMNS, STORED, AuditResult
+from probe_stats.core.checks import AGREE, DISAGREE
+from probe_stats.core.errors import EXIT_STOPPED
 from probe_stats.core.messages import Message, joined
 from probe_stats.core.output.parts import Section
 from probe_stats.core.output.table import Column, Footnote, Table, View
 from probe_stats.core.output.text import number
-from probe_stats.core.provenance import provenance
 
-_MODEL_COLUMNS = [
+MODEL_COLUMNS = [
     *("model", "place", "formula", "check", "reason", "short_of_optimum", "se_ratio", "changes")
 ]
-_COMPARISON_COLUMNS = [
+COMPARISON_COLUMNS = [
     *("smaller", "larger", "place", "check", "reason", "df"),
     *("chisq_stored", "chisq", "p_value_stored", "p_value", "changes"),
 ]
@@ -30,7 +27,9 @@ _CHECK = Column("check", "fit-word")
 MODELS = Table(
     "models",
     [
-        *(Column("model"), Column("place", hide="constant"), _CHECK),
+        Column("model"),
+        Column("place", value=lambda row: row["place"].split(", ")[0], hide="constant"),
+        _CHECK,
         Column("changes", value=lambda row: joined(row["changes"]) or None),
         Column(
             "short_of_optimum", lambda gap, _: number(gap, 3) if gap > SHORT_OF_OPTIMUM else "0"
@@ -39,15 +38,6 @@ MODELS = Table(
     ],
     title="paper-title-models",
     note="paper-key-models",
-    area="paper",
-)
-CHANGES = Table(
-    "changes",
-    [
-        *(Column("model"), Column("term"), Column("cause", "paper-cause")),
-        *(Column("p_before", "p"), Column("p_value", "p")),
-    ],
-    title="paper-title-changes",
     area="paper",
 )
 _CROSSES = Footnote("!", lambda row: row["changes"], "paper-key-crosses")
@@ -66,7 +56,7 @@ COMPARISONS = Table(
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ModelsResult(Refereed):
-    """`models` has a row for each fit, and `comparisons` one for each test of an anova().
+    """`models` has a row for each fit, and `comparisons` one for each likelihood-ratio test.
 
     `audits` has each model's whole audit, by its name, without residuals. `stopped` says where and
     why a script ended early; `check` is then at best "unchecked".
@@ -79,6 +69,10 @@ class ModelsResult(Refereed):
     changes: pd.DataFrame
     audits: dict[str, AuditResult]
 
+    @property
+    def exit_status(self) -> int:
+        return EXIT_STOPPED if self.stopped else super().exit_status
+
     def _document(self) -> dict[str, Any]:
         audits = {name: audit.to_dict() for name, audit in self.audits.items()}
         fields = {name: own for name, own in self._fields().items() if name != "checks"}
@@ -86,33 +80,32 @@ class ModelsResult(Refereed):
 
     def _tables(self) -> dict[str, pd.DataFrame]:
         models = self.models.assign(changes=self.models["changes"].str.join("; "))
-        each = {name: _stacked(self.audits, name) for name in COLUMNS}
+        each = {name: stacked(self.audits, name) for name in COLUMNS}
         return {**super()._tables(), **each, "models": models}
 
     def _opening(self) -> Iterator[View | str]:
-        counts = Counter(self.models["check"])
-        states = {name: counts[name] for name in (AGREE, DISAGREE)}
-        others = len(self.models) - sum(states.values())
-        changed = int(self.models["changes"].map(bool).sum())
-        yield Message("paper-verdict", name=self.source, **states, other=others, changed=changed)
-        if n := len(self.comparisons):
-            differ = int((self.comparisons["check"] == DISAGREE).sum())
-            yield Message("paper-verdict-tests", n=n, differ=differ)
         yield self.stopped
+        changed = int(self.models["changes"].map(bool).sum())
+        counts = _counts(self.models["check"])
+        yield Message("paper-verdict", name=self.source, counts=counts, changed=changed)
+        if len(tests := self.comparisons):
+            changed = int(tests["changes"].sum())
+            yield Message("paper-verdict-tests", counts=_counts(tests["check"]), changed=changed)
+        yield self._reported_verdict()
         yield MODELS.of(self.models)
         for row in self.models.to_dict("records"):
             if row["reason"]:
                 yield Message("paper-reason", model=row["model"], reason=row["reason"])
         for name, audit in self.audits.items():
-            if audit.check == DISAGREE and "estimate_stored" in audit.fixed:
+            if not audit.stored_checks["ok"].all():
                 yield STORED.of(audit.fixed, title="paper-title-stored-of", model=name)
         if len(self.changes):
             yield CHANGES.of(self.changes)
-        if len(self.comparisons):
-            yield COMPARISONS.of(self.comparisons)
-        for row in self.comparisons.to_dict("records"):
+        if len(tests):
+            yield COMPARISONS.of(tests)
+        for row in tests.to_dict("records"):
             if row["reason"]:
-                pair = f"anova({row['smaller']}, {row['larger']})"
+                pair = Message("paper-pair", smaller=row["smaller"], larger=row["larger"])
                 yield Message("paper-reason", model=pair, reason=row["reason"])
 
     def _chapters(self) -> dict[str, list[Section]]:
@@ -123,31 +116,14 @@ class ModelsResult(Refereed):
         return {Message("paper-report-models"): sections}
 
 
-def models_result(
-    catch: Catch,
-    models: list[Row],
-    comparisons: list[Row],
-    audits: dict[str, AuditResult],
-    reported: pd.DataFrame,
-) -> ModelsResult:
-    states = [row["check"] for row in (*models, *comparisons)] + [UNCHECKED] * bool(catch.stop)
-    changed = [{"model": name} | row for name, audit in audits.items() for row in changes(audit)]
-    return ModelsResult(
-        check=worst_check(states),
-        source=catch.name,
-        stopped=catch.stop,
-        models=worded_frame(models, _MODEL_COLUMNS),
-        comparisons=worded_frame(comparisons, _COMPARISON_COLUMNS),
-        changes=pd.DataFrame(changed, columns=["model", "term", "p_before", "p_value", "cause"]),
-        reported=reported,
-        audits=audits,
-        checks=_stacked(audits, "checks"),
-        notes=catch.notes(),
-        provenance=provenance(),
+def _counts(checks: pd.Series) -> Message:
+    agree, disagree = (int((checks == state).sum()) for state in (AGREE, DISAGREE))
+    return Message(
+        "paper-counts", agree=agree, disagree=disagree, other=len(checks) - agree - disagree
     )
 
 
-def _stacked(audits: dict[str, AuditResult], table: str) -> pd.DataFrame:
+def stacked(audits: dict[str, AuditResult], table: str) -> pd.DataFrame:
     """One table of all the audits, with the model in its first column."""
     frames = ((name, getattr(audit, table)) for name, audit in audits.items())
     return pd.DataFrame({"model": n} | row for n, own in frames for row in own.to_dict("records"))

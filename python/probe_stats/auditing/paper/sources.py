@@ -1,6 +1,7 @@
 """Where many fits come from. R writes them to a folder, with a log of events: see R/audit_log.R."""
 
 import os
+import re
 import subprocess
 import time
 from collections.abc import Generator, Iterator
@@ -32,6 +33,8 @@ _RUNNER = """local({
 class SavedFits:
     """An .RData file, or an .rds file with a list such as afex's result."""
 
+    caveat = Message("audit-trust")
+
     def __init__(self, path: Path) -> None:
         self.name, self._content = path.name, read_bytes(path)
         self._is_workspace = path.suffix.lower() != ".rds"
@@ -44,11 +47,12 @@ class SavedFits:
                 raise InputError("paper-no-fits", name=self.name)
             raise InputError("audit-saved-other", name=self.name, kind=quoted(kind))
         yield from map(protocol.reply, log.read_bytes().splitlines())
-        yield {"event": "note", "note": Message("audit-trust")}
 
 
 class Script:
     """An R script or document. Its events come while it runs, so the audits need not wait."""
+
+    caveat = Message("paper-not-compared")
 
     def __init__(self, path: Path, allowed: bool, time_limit: float) -> None:
         self.name, self._path, self._limit = path.name, path.resolve(), time_limit
@@ -61,7 +65,8 @@ class Script:
     def events(self, folder: Path) -> Generator[Row, None, None]:
         (log := folder / "events").touch()
         process, deadline = self._start(folder), time.monotonic() + self._limit
-        place, has_ended = {"files": [self.name], "lines": [1]}, False
+        place: Row = {"files": [self.name], "lines": [1]}
+        has_ended = False
         try:
             with log.open("rb") as file:
                 for event in _followed(file, process, deadline):
@@ -77,7 +82,10 @@ class Script:
         elif not has_ended:
             said = (folder / "stderr").read_text("utf-8", "replace").strip().splitlines()
             why = said[-1][:200] if said else Message("r-exit-status", status=status)
-            yield {"event": "failed" if status or said else "quit", "place": place, "why": why}
+            if status or said:
+                yield {"event": "failed", "place": place, "why": why}
+            elif any(re.match(r"\s*[^#\s]", line) for line in self._lines[place["lines"][0] :]):
+                yield {"event": "quit", "place": place}  # before its last line
 
     def _start(self, folder: Path) -> ProcessTree:
         places = {"path": self._path.as_posix(), "start": Path.cwd(), "folder": folder}

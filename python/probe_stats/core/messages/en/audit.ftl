@@ -1,6 +1,6 @@
 audit-help = Refit mixed models in lme4 and, independently, in Python, and compare the fits.
 
-    DATA is a CSV, TSV or xlsx table, which needs --formula; an .rds or .RData file with one lmer or glmer fit or many; or an analysis script (.R, .Rmd, .qmd), which needs --allow-commands. Reading R's files can run code, so audit only files from someone you trust. The exit status is 3 if any figures disagree.
+    DATA is a CSV, TSV or xlsx table, which needs --formula; an .rds or .RData file with one lmer or glmer fit or many; or an analysis script (.R, .Rmd, .qmd), which needs --allow-commands. Reading R's files can run code, so audit only files from someone you trust. The exit status is 3 if any figures disagree, and 4 if a script does not finish.
 audit-help-formula = The model, written as in lme4: 'y ~ x + (1 | group)'.
 audit-help-ml = Fit by maximum likelihood instead of REML.
 audit-help-factor = A column of category codes, or of labels to keep exactly as typed. You can repeat this option.
@@ -8,6 +8,7 @@ audit-help-kenward-roger = Add Kenward–Roger tests. Only lme4 computes them.
 audit-help-out = Write a report (Word, HTML and Markdown), the tables and the plots to this folder.
 audit-no-residuals = There are no residuals to plot: the model fits every row exactly, or was audited with many others.
 audit-sheet = A sheet can be named only for a workbook.
+audit-out-replaces = A table of the result would replace { $name }. Give --out another folder.
 audit-saved-options = { $name } contains its own formula, rows, factors, family, weights and method, so do not give any of them.
     To audit another model, save the data with write.csv() and give that file.
 audit-no-formula = A table needs a formula, such as --formula 'y ~ x + (1 | group)'.
@@ -63,8 +64,7 @@ audit-no-warning = none
 audit-fit-fails = Warning: { $fit } fails on this model. The figures here come from rescaled columns.
 audit-fit-short = Warning: { $fit } stopped { $gap } short of the best log-likelihood (R's warning: { $warning }). Its figures differ from the ones here. Centre and scale the predictors, or try lme4::allFit().
 audit-fit-warned = Convergence: { $fit } gave the warning { $warning }, which means that its own test of the optimum failed. Its log-likelihood is within { $gap } of the best one found here.
-audit-too-narrow = Warning: the model lacks a random term, so lme4's intervals are too narrow for { $terms }. Clustered by { $group }, the SE of { $term } is { $ratio } times lme4's. The first table allows for this. { $advice }
-audit-only-lme4 = Only lme4 will fit this model, because { $reason }.
+audit-too-narrow = Warning: the model lacks a random term, so lme4's intervals are too narrow for { $terms }. Clustered by { $group }, the SE of { $term } is { $ratio } times lme4's. The wider intervals allow for this. { $advice }
 audit-warning = Warning: { $reason }.
 audit-kr-failed = Warning: pbkrtest could not compute Kenward–Roger tests for this model.
 audit-no-residual = the structured term takes up all the variance, so the residual variance tends to zero, which neither engine can reach; their likelihoods are close, but the df cannot be trusted
@@ -94,7 +94,7 @@ audit-agree = Check: agree, on all { $n } quantities{ $stored ->
     [0] .
     *[other] , and on the saved fit's { $stored } stored figures.
     }
-audit-agree-but = { $agreed } But lme4's SEs marked ! are too small for these data, so use the first table.
+audit-agree-but = { $agreed } But lme4's SEs marked ! are too small for these data, so use the wider intervals.
 audit-plot-residuals = Residuals: look for a curve or a funnel|fitted|residual
 audit-plot-qq = Normal QQ, { $name }
 audit-plot-quantile = normal quantile

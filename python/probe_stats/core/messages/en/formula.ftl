@@ -16,10 +16,9 @@ formula-arguments = The formula cannot contain { $part }. { $function }() takes 
     *[other] , and constants for { $options }.
     }
 formula-dot = The formula cannot use "." for the other columns. Name them one by one.
-formula-function = The formula calls { $name }, which is not allowed. { $why }
-formula-structure = Write a covariance structure as us(x | g), diag(x | g), cs(x | g) or ar1(x | g), with a single |. The last three also take hom = TRUE or hom = FALSE.
-formula-allowed = The allowed functions are { $names }.
+formula-function = The formula calls { $name }, which is not allowed. The allowed functions are { $names }.
     Compute anything else as a column of the table.
+formula-structure = Write a covariance structure as us(x | g), diag(x | g), cs(x | g) or ar1(x | g), with a single |. The last three also take hom = TRUE or hom = FALSE.
 formula-misplaced = The formula cannot contain { $part } in that position.
     Put arithmetic inside I(). Add a random term, such as (1 | group), with +.
 formula-too-many-terms = The formula expands to more than the limit of { $limit } terms.
@@ -37,28 +36,20 @@ formula-labels = The formula computes with { $part }, which contains labels, not
 formula-no-level = { $part } has no level { $level }. Its levels are { $levels }.
 formula-relevel = { $part } needs an unordered factor and a level in quotes, such as relevel(factor(dose), ref = "10").
 formula-term-twice = The formula has the same random term twice. Remove one of them.
-formula-survival = It belongs to a survival model, which cannot be audited.
 formula-cbind = cbind() must be the whole response, with two parts: cbind(successes, failures).
 formula-weight = { $place }: the weight { $value } is not above zero. Empty the cell to leave the row out.
 formula-saved-nonlinear = { $name } contains a nonlinear model from nlmer(). Only fits from lmer(), glmer() and glmer.nb() can be audited.
 formula-saved-family = { $name } has the family { $family } with the link { $link }, which cannot be audited.
     These families and links can be audited: { $known }.
 formula-cannot-compute = { $part } cannot be computed ({ $error }).
-    { KEY($function) ->
-    [ns] { formula-knots }
-    [bs] { formula-knots }
-    [cut] cut() needs a number of intervals, as in cut(x, 3), or different breaks, as in cut(x, c(0, 5, 10)). If you give labels, give one for each interval.
-    [poly] poly() needs finite numbers, and more different values than its degree.
-    *[other] Compute it as a column of the table instead.
-    }
+    Its degree, knots or breaks must suit the column's values. Change them, or compute it as a column of the table.
 formula-interaction-twins = In { $part }, two combinations get the same name, so R would merge them. Join the columns with : instead.
 formula-contrasts = The formula cannot contain { $part }. Write C(f, sum) or C(f, contr.sum), without quotes. The contrasts are { $names }.
 formula-contrasts-lost = { $part } has no complete row for { $levels }, so R would ignore its contrasts. Remove these levels from the data.
 formula-date = In { $name }, the column { $column } contains dates, which could mean numbers or categories.
-formula-date-meanings = Write as.numeric({ $column }) for the days since 1970-01-01, or factor({ $column }) for an effect of each date.
+    Write as.numeric({ $column }) for the days since 1970-01-01, or factor({ $column }) for an effect of each date.
 formula-date-order = In the column { $column }, { $cell } could have the day or the month first. Write the dates as year-month-day, such as 2024-03-01.
 formula-date-bad = { $place }: { $cell } is not a date like the others. Write the dates as year-month-day, such as 2024-03-01, or empty the cell.
 formula-whole = In { $part }, { $option } must be a whole number from 1 to { $most }.
-formula-knots = The knots must lie between two different boundary knots, which by default are the smallest and the largest value. If many values are tied, give the knots yourself, as in knots = c(2, 5).
 formula-ifelse = The formula cannot contain { $part }. Write ifelse(condition, yes, no), without the arguments' names.
 formula-in = The formula cannot contain { $part }. After %in%, list either labels or numbers, as in c("a", "b") or 1:3.

@@ -8,9 +8,10 @@ paper-against = { $name } may hold many models, so it cannot be tested against o
     Compare them with anova() in a script, or save one fit with saveRDS().
 paper-no-fits = No fit from lmer() or glmer() was found in { $name }.
 paper-progress = Auditing { $n } { PLURAL($n, "model", "models") }…
-paper-failed = The script failed at { $place }: { $why }. No later line was run.
-paper-late = The script was stopped at { $place }, after the time limit of { $seconds } seconds. No later line was run.
-paper-quit = The script left R at { $place }. No later line was run.
+paper-failed = The script did not finish. It failed at { $place }: { $why }. Only the fits before that were audited.
+paper-late = The script did not finish. It was stopped at { $place }, after the time limit of { $seconds } seconds. Only the fits before that were audited.
+paper-quit = The script did not finish. It left R at { $place }. Only the fits before that were audited.
+paper-not-compared = Of the script's own results, only the fits and the likelihood-ratio tests of anova(), drop1() and ranova() were compared. Its F and Wald tests, such as those of car::Anova(), its contrasts and its intervals were not.
 paper-no-install = The script's calls of install.packages() were skipped.
 paper-lacks = The script was run without { $names }, which R lacks. If it needs them, install them and audit it again.
 paper-moved = { $place }: { $asked } is not on this computer, so { $found } was used, counted from the script's folder.
@@ -18,33 +19,32 @@ paper-repeats = { $place } fitted one formula { $n } times, as a bootstrap or a 
 paper-unreadable = The fit cannot be read ({ $error }).
 paper-unexpected = Its audit failed ({ $error }).
 paper-anova-unchecked = The best likelihood of one of the models was not confirmed by both engines.
-paper-anova-reml = With refit = FALSE, it compares the REML likelihoods of models with different fixed effects, which is not valid. The right test is by ML.
-paper-anova-data = The two models were fitted to different rows or responses, so this test means nothing.
-paper-verdict = The models of { $name }: { $agree } { PLURAL($agree, "agrees", "agree") }, { $disagree } { PLURAL($disagree, "disagrees", "disagree") }{ $other ->
-    [0] .
-    *[other] , and { $other } could not be checked.
-    } { $changed ->
-    [0] No test of an effect crosses 5%.
+paper-anova-reml = With refit = FALSE, the script uses a REML likelihood where that is not valid: both models need REML and the same fixed effects. The right test is by ML.
+paper-verdict = The models of { $name }: { $counts }. { $changed ->
+    [0] No conclusion at 5% changes.
     *[other] In { $changed } { PLURAL($changed, "model", "models") }, a conclusion at 5% changes.
     }
-paper-verdict-tests = Of { $n } likelihood-ratio { PLURAL($n, "test", "tests") }, { $differ } { PLURAL($differ, "disagrees", "disagree") }.
+paper-verdict-tests = Its likelihood-ratio tests: { $counts }.{ $changed ->
+    [0] {""}
+    *[other] {" "}In { $changed }, the conclusion at 5% changes.
+    }
+paper-counts = { $agree } { PLURAL($agree, "agrees", "agree") }, { $disagree } { PLURAL($disagree, "disagrees", "disagree") }{ $other ->
+    [0] {""}
+    *[other] , and { $other } could not be checked
+    }
 paper-label-changes-p_value = p in the audit
 paper-reason = { $model }: { $reason }
-paper-changes = Conclusions at 5% that change: { $changes }.
-paper-change = { $term } (p from { $before } to { $after }, { KEY($cause) ->
-    [fit] by the new fit
-    *[clusters] by the clustered test
-    })
+paper-pair = { $smaller } against { $larger }
 paper-cause = { KEY($word) ->
     [fit] the new fit
     *[clusters] the clustered test
     }
 paper-title-models = Models
-paper-key-models = Short: how far the log-likelihood is below its optimum. SE ratio: the largest ratio of a clustered SE to the model's. Far above 1, the model lacks a random term.
+paper-key-models = Short: how far the log-likelihood is below its optimum. SE ratio: the largest ratio of a clustered SE to the model's. Far above 1, the model may lack a random term.
 paper-title-stored = The stored figures, beside those at the optimum
 paper-title-stored-of = { $model }: the stored figures, beside those at the optimum
 paper-title-changes = Conclusions at 5% that change
-paper-title-comparisons = Likelihood-ratio tests from anova(), beside those at the optimum
+paper-title-comparisons = The script's likelihood-ratio tests, beside those at the optimum
 paper-key-crosses = ! The conclusion at 5% changes.
 paper-title-reported = Printed numbers that are not confirmed
 paper-label-model = model|Model
@@ -71,6 +71,8 @@ paper-label-quantity = figure|Figure
 paper-label-printed = printed|Printed
 paper-label-refit = new fit|New fit
 paper-no-numbers = { $name } has no numbers to check. Beside "term", it needs one of the columns estimate, SE, df, t, p and interval.
+paper-other-column = { $name }: the numbers in the column { $column } cannot be checked.
+    Name it estimate, SE, df, t, p, interval, lower or upper, or delete it.
 paper-bad-number = { $place }: { $cell } in the column { $column } cannot be read.
     Write a number such as -0.25, a bound such as < .001, or an interval such as [0.1, 0.4].
 paper-which-model = A model was not found, or its name is not unique. Write one of { $known }.
@@ -78,7 +80,8 @@ paper-which-term = A term was not found in its model. Write one of { $known }.
 paper-not-audited = { $model } was not audited, so its printed numbers were not checked.
 paper-is-stored = "As stored": the paper prints what its own fit gave, but the new fit gives another figure.
 paper-other-method = "Another method": the figure is not that of Satterthwaite's t test, but a z test, or a profile or bootstrap interval, could give it.
-paper-reported = Of the paper's { $n } printed numbers, { $held } { PLURAL($held, "holds", "hold") }.
+paper-reported = Of the paper's { $n } printed { PLURAL($n, "number", "numbers") }, { $held } { PLURAL($held, "holds", "hold") }.
+paper-not-confirmed = a printed number is not confirmed
 paper-quantity = { KEY($word) ->
     [estimate] estimate
     [se] SE

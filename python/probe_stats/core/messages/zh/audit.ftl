@@ -1,6 +1,6 @@
 audit-help = 用 lme4 和 Python 分别独立地重新拟合混合模型，并比较两次拟合。
 
-    DATA 可以是 CSV、TSV 或 xlsx 表格（须同时给出 --formula），含有一个或多个 lmer、glmer 拟合结果的 .rds 或 .RData 文件，或者分析脚本（.R、.Rmd、.qmd，须加 --allow-commands）。读取 R 的文件可能运行代码，请只复核可信来源的文件。数值不一致时，退出状态为 3。
+    DATA 可以是 CSV、TSV 或 xlsx 表格（须同时给出 --formula），含有一个或多个 lmer、glmer 拟合结果的 .rds 或 .RData 文件，或者分析脚本（.R、.Rmd、.qmd，须加 --allow-commands）。读取 R 的文件可能运行代码，请只复核可信来源的文件。数值不一致时，退出状态为 3；脚本没有运行完时为 4。
 audit-help-formula = 模型，按 lme4 的写法：'y ~ x + (1 | group)'。
 audit-help-ml = 用最大似然法拟合，而不用 REML。
 audit-help-factor = 这一列是类别代码，或其标签须完全按原样区分。可以多次使用本选项。
@@ -8,6 +8,7 @@ audit-help-kenward-roger = 加做 Kenward–Roger 检验。它只由 lme4 计算
 audit-help-out = 把报告（Word、HTML 和 Markdown）、表格和图写入这个文件夹。
 audit-no-residuals = 没有残差可画：模型与每一行都完全吻合，或者是与许多模型一起复核的。
 audit-sheet = 只有工作簿才能指定工作表。
+audit-out-replaces = 结果中的一张表会覆盖 { $name }。请为 --out 另选一个文件夹。
 audit-saved-options = { $name } 自带公式、数据行、因子、分布族、权重和拟合方法，请不要另行指定。
     要复核另一个模型，请用 write.csv() 保存数据，再给出那个文件。
 audit-no-formula = 复核表格需要给出公式，例如 --formula 'y ~ x + (1 | group)'。
@@ -62,8 +63,7 @@ audit-no-warning = 无
 audit-fit-fails = 警告：{ $fit } 无法拟合这个模型。这里的数值来自缩放后的各列。
 audit-fit-short = 警告：{ $fit } 在距最大对数似然还差 { $gap } 时就停止了（R 的警告：{ $warning }），其数值与这里的不同。请把预测变量中心化并缩放，或试试 lme4::allFit()。
 audit-fit-warned = 收敛情况：{ $fit } 给出了警告 { $warning }，说明它自己的最优解检验没有通过。它的对数似然与这里找到的最大值相差不超过 { $gap }。
-audit-too-narrow = 警告：模型缺少随机项，lme4 给 { $terms } 的区间过窄。按 { $group } 聚类时，{ $term } 的标准误是 lme4 的 { $ratio } 倍。第一张表已考虑这一点。{ $advice }
-audit-only-lme4 = 这个模型将只用 lme4 拟合，因为：{ $reason }。
+audit-too-narrow = 警告：模型缺少随机项，lme4 给 { $terms } 的区间过窄。按 { $group } 聚类时，{ $term } 的标准误是 lme4 的 { $ratio } 倍。较宽的区间已考虑这一点。{ $advice }
 audit-warning = 警告：{ $reason }。
 audit-kr-failed = 警告：pbkrtest 无法为这个模型计算 Kenward–Roger 检验。
 audit-no-residual = 带协方差结构的随机项吸收了全部方差，残差方差趋于零，而两个引擎都到不了零；两者的似然很接近，但自由度不可靠
@@ -93,7 +93,7 @@ audit-agree = 核验：全部 { $n } 个量都一致{ $stored ->
     [0] 。
     *[other] ，保存的拟合中的 { $stored } 个数值也一致。
     }
-audit-agree-but = { $agreed }但标有 ! 的 lme4 标准误对这些数据来说过小，请使用第一张表。
+audit-agree-but = { $agreed }但标有 ! 的 lme4 标准误对这些数据来说过小，请使用较宽的区间。
 audit-plot-residuals = 残差：留意是否呈曲线或漏斗形|拟合值|残差
 audit-plot-qq = 正态 QQ 图：{ $name }
 audit-plot-quantile = 正态分位数

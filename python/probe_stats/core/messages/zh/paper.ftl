@@ -8,9 +8,10 @@ paper-against = { $name } 中可能有多个模型，不能都与同一个公式
     请在脚本中用 anova() 比较，或用 saveRDS() 只保存一个拟合结果。
 paper-no-fits = 在 { $name } 中没有找到 lmer() 或 glmer() 的拟合结果。
 paper-progress = 正在复核 { $n } 个模型……
-paper-failed = 脚本在 { $place } 出错：{ $why }。之后的代码没有运行。
-paper-late = 脚本运行到 { $place } 时超过了 { $seconds } 秒的时间上限，已被停止。之后的代码没有运行。
-paper-quit = 脚本在 { $place } 退出了 R。之后的代码没有运行。
+paper-failed = 脚本没有运行完，在 { $place } 出错：{ $why }。只复核了此前拟合的模型。
+paper-late = 脚本没有运行完，运行到 { $place } 时超过了 { $seconds } 秒的时间上限。只复核了此前拟合的模型。
+paper-quit = 脚本没有运行完，在 { $place } 退出了 R。只复核了此前拟合的模型。
+paper-not-compared = 脚本自己的结果中，只核对了各个拟合结果，以及 anova()、drop1() 和 ranova() 的似然比检验；没有核对它的 F 检验和 Wald 检验（如 car::Anova()）、对比和区间。
 paper-no-install = 已跳过脚本中的 install.packages()。
 paper-lacks = R 中没有 { $names }，脚本是在缺少它们的情况下运行的。如果脚本需要它们，请安装后再复核。
 paper-moved = { $place }：这台电脑上没有 { $asked }，已改用 { $found }（相对于脚本所在的文件夹）。
@@ -18,33 +19,32 @@ paper-repeats = { $place } 把同一个公式拟合了 { $n } 次，像是自助
 paper-unreadable = 无法读取这个拟合结果（{ $error }）。
 paper-unexpected = 复核失败（{ $error }）。
 paper-anova-unchecked = 其中一个模型的最大似然没有得到两个引擎的共同确认。
-paper-anova-reml = refit = FALSE 比较的是固定效应不同的两个模型的 REML 似然，这不成立。正确的检验应当用最大似然法。
-paper-anova-data = 两个模型所用的数据行或因变量不同，这个检验没有意义。
-paper-verdict = { $name } 中的模型：{ $agree } 个一致，{ $disagree } 个不一致{ $other ->
-    [0] 。
-    *[other] ，{ $other } 个无法核验。
-    }{ $changed ->
+paper-anova-reml = 脚本用 refit = FALSE 比较了 REML 似然，但这只在两个模型都用 REML 且固定效应相同时才成立。正确的检验应当用最大似然法。
+paper-verdict = { $name } 中的模型：{ $counts }。{ $changed ->
     [0] 各效应在 5% 水平上的结论都没有改变。
     *[other] 有 { $changed } 个模型在 5% 水平上的结论改变了。
     }
-paper-verdict-tests = { $n } 个似然比检验中，有 { $differ } 个不一致。
+paper-verdict-tests = 似然比检验：{ $counts }。{ $changed ->
+    [0] {""}
+    *[other] 有 { $changed } 个在 5% 水平上的结论改变了。
+    }
+paper-counts = { $agree } 个一致，{ $disagree } 个不一致{ $other ->
+    [0] {""}
+    *[other] ，{ $other } 个无法核验
+    }
 paper-label-changes-p_value = 复核后的 p
 paper-reason = { $model }：{ $reason }
-paper-changes = 在 5% 水平上改变的结论：{ $changes }。
-paper-change = { $term }（p 由 { $before } 变为 { $after }，{ KEY($cause) ->
-    [fit] 源于重新拟合
-    *[clusters] 源于聚类稳健检验
-    }）
+paper-pair = { $smaller } 与 { $larger } 的比较
 paper-cause = { KEY($word) ->
     [fit] 重新拟合
     *[clusters] 聚类稳健检验
     }
 paper-title-models = 模型
-paper-key-models = 差距：拟合的对数似然比最优值低多少。标准误之比：聚类稳健标准误与模型标准误之比的最大值；远大于 1 时，说明模型缺少随机项。
+paper-key-models = 差距：拟合的对数似然比最优值低多少。标准误之比：聚类稳健标准误与模型标准误之比的最大值；远大于 1 时，模型可能缺少随机项。
 paper-title-stored = 原有数值与最优解处的数值
 paper-title-stored-of = { $model }：原有数值与最优解处的数值
 paper-title-changes = 在 5% 水平上改变的结论
-paper-title-comparisons = anova() 的似然比检验与最优解处的检验
+paper-title-comparisons = 脚本中的似然比检验与最优解处的检验
 paper-key-crosses = ! 在 5% 水平上的结论改变了。
 paper-title-reported = 未获确认的数字
 paper-label-model = 模型
@@ -71,6 +71,8 @@ paper-label-quantity = 数值
 paper-label-printed = 论文
 paper-label-refit = 重新拟合
 paper-no-numbers = { $name } 中没有可核对的数字。除了 term，还需要 estimate、SE、df、t、p、interval 中的至少一列。
+paper-other-column = { $name }：无法核对 { $column } 列中的数字。
+    请把它改名为 estimate、SE、df、t、p、interval、lower 或 upper，或者删掉这一列。
 paper-bad-number = { $place }：无法读取 { $column } 列中的 { $cell }。
     请写成数字（如 -0.25）、界限（如 < .001）或区间（如 [0.1, 0.4]）。
 paper-which-model = 有的模型找不到，或名称不唯一。请写成 { $known } 之一。
@@ -79,6 +81,7 @@ paper-not-audited = { $model } 未能复核，因此没有核对它的数字。
 paper-is-stored = “同原拟合”：论文印出的正是原拟合给出的数值，但重新拟合的结果不同。
 paper-other-method = “其他方法”：这个数值不是 Satterthwaite t 检验的结果，但可能来自 z 检验、轮廓似然区间或自助法区间。
 paper-reported = 论文印出的 { $n } 个数字中，有 { $held } 个得到确认。
+paper-not-confirmed = 论文中有数字未获确认
 paper-quantity = { KEY($word) ->
     [estimate] 估计值
     [se] 标准误
