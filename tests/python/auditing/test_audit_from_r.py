@@ -62,10 +62,12 @@ def test_a_model_in_the_session_is_audited_and_its_tables_come_back(tmp_path):
 def test_a_list_gives_a_row_and_an_audit_for_each_fit(tmp_path):
     script = """
     fits <- list(all = model, flat = update(model, . ~ 1 + (1 | T)))
-    result <- audit(fits, command = c(python, "-m", "probe_stats"))
+    printed <- data.frame(model = "flat", term = "Intercept", estimate = c("298.5", "289.5"))
+    result <- audit(fits, reported = printed, command = c(python, "-m", "probe_stats"))
     stopifnot(
       identical(result$models$model, names(fits)),
       identical(result$models$check, c("agree", "agree")),
+      identical(c(result$reported$check, result$check), c("agree", "disagree", "disagree")),
       all.equal(result$audits$flat$fixed$estimate, mean(d$y))
     )
     """

@@ -161,7 +161,8 @@ def test_a_fault_planted_in_the_second_engine_is_caught(new_lme4, monkeypatch, f
 
 def nesting(first, other):
     model = read_model(TABLE, read_formula(f"y ~ x + {first}"), (), True)
-    return against.nest(model, build_design(model), read_formula(f"y ~ x + {other}", mixed=False))
+    rival = replace(model, formula=read_formula(f"y ~ x + {other}", mixed=False))
+    return against.nest(model, build_design(model), rival)
 
 
 @pytest.mark.parametrize(
