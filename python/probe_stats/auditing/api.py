@@ -101,7 +101,7 @@ def check_out(folder: Path, *given: Path | None) -> None:
     written = [own for name in names if (own := folder / f"{name}.csv").exists()]
     for path in given:
         if path and path.exists() and any(map(path.samefile, written)):
-            raise InputError("audit-out-replaces", name=path.name)
+            raise InputError("file-would-replace", name=path.name)
 
 
 def _several(given: str | Sequence[str] | None) -> list[str]:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from probe_stats.core.arguments import typed
 from probe_stats.core.checks import DISAGREE, UNCHECKED, Comparison
+from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message, words
 from probe_stats.core.output.table import Table, View
 from probe_stats.core.output.text import json_text, paragraph, plain
@@ -67,6 +68,10 @@ class Result:
         tables = {Path(folder, f"{name}.csv"): table for name, table in self._tables().items()}
         files = {Path(folder, name): content for name, content in self._files().items()}
         check_closed([*tables, *files])
+        there = [path for path in (*files, *tables) if path.exists()]
+        # Where no result was saved before, a report.docx or a notes.txt is the user's own.
+        if there and not any(own.suffix == ".json" or own.name == "checks.csv" for own in there):
+            raise InputError("file-would-replace", name=there[0].name)
         for path, content in files.items():
             write_file(path, content)
         for path, table in tables.items():

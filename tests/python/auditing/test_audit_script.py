@@ -202,7 +202,7 @@ def test_the_result_cannot_replace_a_file_that_was_given(tmp_path):
     (given := tmp_path / "reported.csv").write_text(PRINTED, "utf-8")
     flags = ["--reported", given, "--out", tmp_path]
     done = CliRunner().invoke(cli, list(map(str, ["audit", tmp_path / "a.rds", *flags])))
-    assert said("audit-out-replaces", done.stderr, name="reported.csv")
+    assert said("file-would-replace", done.stderr, name="reported.csv")
 
 
 @pytest.mark.parametrize(

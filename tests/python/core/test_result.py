@@ -7,6 +7,7 @@ import pytest
 import probe_stats as ps
 from probe_stats.effects.verdicts.rules import StudyRules
 from support.designs import simulated_scores
+from support.messages import refused
 
 SCORES = simulated_scores(1, essays=10, effects={"expand": 2}, repeats=1)
 WRONG = [
@@ -57,3 +58,16 @@ def test_a_label_stays_text_in_a_notebook():
     assert "<b>" not in page
     assert "&lt;b&gt;x&lt;/b&gt;" in page.split("</pre>")[0]
     assert "<td>&lt;b&gt;x&lt;/b&gt;</td>" in page
+
+
+def test_saving_replaces_an_earlier_result_and_never_a_file_of_the_users(tmp_path):
+    result = ps.fit(SCORES)
+    (own := tmp_path / "notes.txt").write_text("mine")
+    with refused("file-would-replace", name="notes.txt"):
+        result.save(tmp_path)
+    assert ([*tmp_path.iterdir()], own.read_text()) == ([own], "mine")
+    own.rename(tmp_path / "my-notes.txt")
+    result.save(tmp_path)
+    (tmp_path / "effects.csv").write_text("earlier")
+    result.save(tmp_path)
+    assert len(pd.read_csv(tmp_path / "effects.csv")) == len(result.effects)

@@ -8,7 +8,6 @@ audit-help-kenward-roger = Add Kenward–Roger tests. Only lme4 computes them.
 audit-help-out = Write a report (Word, HTML and Markdown), the tables and the plots to this folder.
 audit-no-residuals = There are no residuals to plot: the model fits every row exactly, or was audited with many others.
 audit-sheet = A sheet can be named only for a workbook.
-audit-out-replaces = A table of the result would replace { $name }. Give --out another folder.
 audit-saved-options = { $name } contains its own formula, rows, factors, family, weights and method, so do not give any of them.
     To audit another model, save the data with write.csv() and give that file.
 audit-no-formula = A table needs a formula, such as --formula 'y ~ x + (1 | group)'.

@@ -6,6 +6,7 @@ file-unpacks-too-large = { $name } unpacks to more than the limit of { $limit } 
 file-unwritable = { $path } cannot be written: { $cause }.
 file-in-use = { $path } is open in another program, such as Excel, Word or WPS, or is read-only.
     Close it and try again. Everything recorded so far is safe, and no call is paid for twice.
+file-would-replace = The result would replace your file { $name }. Save it in another folder (--out).
 file-old-excel = { $name } is an old .xls workbook, or has a password. Save it as .xlsx or CSV.
 file-empty = { $name } is empty.
 file-bad-workbook = { $name } is not an .xlsx workbook that can be read. Save it again.

@@ -8,7 +8,6 @@ audit-help-kenward-roger = 加做 Kenward–Roger 检验。它只由 lme4 计算
 audit-help-out = 把报告（Word、HTML 和 Markdown）、表格和图写入这个文件夹。
 audit-no-residuals = 没有残差可画：模型与每一行都完全吻合，或者是与许多模型一起复核的。
 audit-sheet = 只有工作簿才能指定工作表。
-audit-out-replaces = 结果中的一张表会覆盖 { $name }。请为 --out 另选一个文件夹。
 audit-saved-options = { $name } 自带公式、数据行、因子、分布族、权重和拟合方法，请不要另行指定。
     要复核另一个模型，请用 write.csv() 保存数据，再给出那个文件。
 audit-no-formula = 复核表格需要给出公式，例如 --formula 'y ~ x + (1 | group)'。

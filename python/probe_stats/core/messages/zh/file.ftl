@@ -6,6 +6,7 @@ file-unpacks-too-large = { $name } 解压后超过了 { $limit } MB 的大小上
 file-unwritable = 无法写入 { $path }：{ $cause }。
 file-in-use = { $path } 正在被别的程序（如 Excel、Word 或 WPS）打开，或者是只读文件。
     请关闭它再试一次。已有的记录都还在，已完成的调用不会重复付费。
+file-would-replace = 结果会覆盖您自己的文件 { $name }。请另选一个文件夹保存（--out）。
 file-old-excel = { $name } 是旧版 .xls 工作簿，或者设有密码。请另存为 .xlsx 或 CSV。
 file-empty = { $name } 是空文件。
 file-bad-workbook = { $name } 不是可以读取的 .xlsx 工作簿。请重新保存。
