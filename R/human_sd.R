@@ -13,8 +13,10 @@ own_human_scores <- function(scores) {
   if (length(unlike)) {
     stop("`human_score` has two values for the essay ", unlike[[1L]], ".", call. = FALSE)
   }
-  given <- range(scores[["score"]], na.rm = TRUE)
-  if (any(human != human[[1L]]) && min(human) <= given[[2L]] && given[[1L]] <= max(human)) {
+  # Otherwise the scales differ. A lenient judge may still keep above the human mean.
+  given <- scores[["score"]][!is.na(scores[["score"]])]
+  alike <- min(human) <= mean(given) && mean(given) <= max(human) && mean(human) <= max(given)
+  if (any(human != human[[1L]]) && isTRUE(alike)) {
     stats::setNames(human, known[["essay"]])[!duplicated(known[["essay"]])]
   }
 }

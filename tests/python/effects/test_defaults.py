@@ -165,6 +165,15 @@ def test_p_is_5_percent_at_each_end_of_the_interval(whole, step):
         assert mean_effect(d - row[end], step, 1e-9)["p_value"] == pytest.approx(0.05)
 
 
+@pytest.mark.parametrize(
+    ("human", "used"), [([1, 3, 4, 6], False), ([30, 70, 80, 95], False), ([20, 30, 41, 50], True)]
+)
+def test_human_scores_that_only_touch_the_judges_range_give_no_sd(human, used):
+    table = {"essay": list("abcd"), "original": [40, 45, 50, 38], "expand": [43, 45, 52, 5]}
+    result = ps.fit(pd.DataFrame(table).assign(human_score=human), wide=True)
+    assert (result.human_sd is not None) == used
+
+
 def test_skewed_changes_give_few_false_findings_after_holm_and_few_false_equivalences():
     changes = np.random.default_rng(1).exponential(size=(3_000, 15, 1)) - 1
     rows = pd.DataFrame(mean_effect(d, 0.3, 1e-9) for d in changes)

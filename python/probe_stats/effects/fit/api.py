@@ -241,11 +241,6 @@ def fit_scores(
         human_sd = scores.human_sd
         human = design.calls.groupby("essay", sort=False)["human_score"].first().dropna()
         design = replace(design, sd_from=human.to_dict())
-        given = design.calls["score"]
-        if not (
-            human.min() < given.mean() < human.max() and given.min() < human.mean() < given.max()
-        ):
-            notes.append(Message("fit-sd-from-column"))
     elif human_sd is None and "human_score" in design.calls:
         notes.append(Message("fit-no-sd"))
     fitted = fit_paired(design, human_sd)

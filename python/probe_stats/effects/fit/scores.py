@@ -255,8 +255,9 @@ def _human_sd(table: Table, calls: pd.DataFrame) -> float | None:
     if (second := scored[scored.duplicated("essay")]).size:
         raise InputError("scores-two-human", **_first(table, second, "essay"))
     human, given = scored["human_score"], calls["score"]
-    overlap = human.min() <= given.max() and given.min() <= human.max()  # else the scales differ
-    return float(human.std()) if human.nunique() > 1 and overlap else None
+    # Otherwise the scales differ. A lenient judge may still keep above the human mean.
+    alike = human.min() <= given.mean() <= human.max() and human.mean() <= given.max()
+    return float(human.std()) if human.nunique() > 1 and alike else None
 
 
 def find_label(name: str, labels: Sequence[str], noun: str, flag: str) -> str:

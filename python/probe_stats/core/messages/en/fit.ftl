@@ -42,8 +42,7 @@ fit-simulated = SIMULATED SCORES, not findings about a real model
 fit-simulated-judges = { fit-simulated }: { $judges }.
 fit-of-trait = { $trait }: { $note }
 fit-bad-sd = The human SD must be a positive number, not { $given }.
-fit-sd-from-column = Effects in SD use the human_score column, whose scores lie apart from the judges'. If they are on another scale, give --human-sd.
-fit-no-sd = Effects are not given in SD, because human_score is empty, does not vary, or is on another scale than the judges' scores. Give --human-sd to get them.
+fit-no-sd = Effects are not given in SD, because human_score is empty, does not vary, or seems to be on another scale than the judges' scores. Give --human-sd to get them.
 fit-no-pairs = No condition has two essays with a score both in that condition and in { $baseline }.
     All versions of an essay must have the same essay id.
 fit-no-clusters = No condition has two clusters with scores both in that condition and in { $baseline }.

@@ -77,7 +77,6 @@ fit-simulated = 模拟分数，不是关于真实模型的发现
 fit-simulated-judges = { fit-simulated }：{ $judges }。
 fit-of-trait = { $trait }：{ $note }
 fit-bad-sd = 人工分 SD 必须是正数，不能是 { $given }。
-fit-sd-from-column = 折合 SD 的效应使用 human_score 列，但它与评审的分数相差较远。如果两者的分数范围不同，请给出 --human-sd。
 fit-no-sd = human_score 列为空、没有变化，或与评审的分数范围不同，因此效应没有折合成 SD。如有需要，请给出 --human-sd。
 fit-no-pairs = 没有哪种条件有两篇作文同时具备该条件和 { $baseline } 的分数。
     同一篇作文的各个文本必须使用同一个作文编号。
