@@ -21,7 +21,7 @@ keep <- function(fit) {
   if (!key %in% state$seen) {
     state$seen <- c(state$seen, key)
     saveRDS(fit, sprintf("%s-%03d-%s.rds", package, length(state$seen), state$page))
-    if (length(state$seen) >= most) quit()
+    if (length(state$seen) >= most) invokeRestart("enough")
   }
 }
 fitters <- list(lme4 = c("lmer", "glmer", "glmer.nb", "nlmer"), lmerTest = "lmer")
@@ -56,7 +56,7 @@ invisible(Map(tools::Rd2ex, pages, scripts, commentDontrun = FALSE))
 if (package == "mlmRev") {
   scripts <- c(scripts, dir(system.file("doc", package = package), "[.]R$", full.names = TRUE))
 }
-for (script in Filter(file.exists, scripts)) {
+run_page <- function(script) {
   state$page <- sub("[.]R$", "", basename(script))
   message("== ", state$page)
   set.seed(1L)
@@ -64,3 +64,4 @@ for (script in Filter(file.exists, scripts)) {
   try(run(as.call(c(as.name("{"), as.list(parse(script)))), new.env(parent = without)))
   options(settings)
 }
+withRestarts(for (script in Filter(file.exists, scripts)) run_page(script), enough = invisible)

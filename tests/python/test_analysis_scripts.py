@@ -57,8 +57,8 @@ RUNS = {
     "scoring_benchmark.py --tiny": "126 calls, .* on record",
     "seen_before.py --studies 3": r"12 essays, .*% of [123]",
 }
-# These divide by, or watch, a process's own figures. The others' commands skip the imports.
-OWN_PROCESSES = ("benchmark_steps.py", "scoring_benchmark.py")
+# This one divides by a process's own CPU time. The others' commands skip the imports.
+OWN_PROCESSES = ("benchmark_steps.py",)
 # What only another file runs.
 RUN_BY = {
     "audit_examples.R": "analysis/audit_models.py",

@@ -34,12 +34,12 @@ def _start(*arguments, **options):
 @cache
 def _server():
     server = _start("-e", _SERVER, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-    atexit.register(server.communicate)  # it ends when its input does
+    atexit.register(lambda: server.stdin.close())  # it ends when its input does
     return server
 
 
 def run_r(script, folder):
-    """Run a script in the folder, where it leaves its results as files."""
+    """Run a script in the folder, where it leaves its results as files. It must not quit."""
     (folder / "script.R").write_text(script, encoding="utf-8")
     if sys.platform == "win32":  # it cannot fork
         assert _start("script.R", cwd=folder).wait() == 0

@@ -47,7 +47,7 @@ def warm_python():
         stdout=subprocess.PIPE,
         start_new_session=True,
     )
-    atexit.register(server.communicate)  # it ends when its input does
+    atexit.register(lambda: server.stdin.close())  # it ends when its input does
     assert server.stdout.readline() == b"ready\n"
     return str(program)
 
@@ -115,6 +115,9 @@ def become_caller(link):
     for number, file in zip(files, received, strict=True):
         os.dup2(file, number)
         os.close(file)
+    for number, name in enumerate(("stdin", "stdout", "stderr")):  # a stream remembers its kind
+        stream = os.fdopen(number, "w" if number else "r", 1, "utf-8", closefd=False)
+        setattr(sys, name, stream)
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(folder)
