@@ -37,6 +37,17 @@ class Scale(Settings):
             raise InputError("config-scale-order")
         return self
 
+    def __contains__(self, score: float) -> bool:
+        return self.min <= score <= self.max
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return self.min, self.max
+
+    @property
+    def span(self) -> str:
+        return f"{self.min:g}–{self.max:g}"
+
     @property
     def width(self) -> float:
         return self.max - self.min

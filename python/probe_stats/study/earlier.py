@@ -7,7 +7,7 @@ from probe_stats.collect.records import UNKNOWN, Essay, Unknown, Version
 from probe_stats.core.errors import InputError, system_cause
 from probe_stats.core.messages import Message
 from probe_stats.core.settings import Scale
-from probe_stats.study.folder.records import Rating, span
+from probe_stats.study.folder.records import Rating
 from probe_stats.study.folder.registration import registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 
@@ -88,7 +88,7 @@ def _scale_change(study: StudyFolder, scale: Scale | Unknown | None) -> Iterator
     if scale == UNKNOWN:
         yield "scale_unknown", ""
     elif isinstance(scale, Scale) and scale != study.config.scale:
-        yield "converted", span(scale)
+        yield "converted", scale.span
 
 
 def _counter_changes(study: StudyFolder, versions: Sequence[Version]) -> Iterator[Change]:

@@ -129,7 +129,7 @@ class Judge(Settings):
 
     def setup(self, prompt: Prompt) -> tuple[object, ...]:
         """All that decides its scores, and nothing else, so that paid calls stay usable."""
-        return self.identity(), prompt.template, prompt.rubric, (prompt.scale.min, prompt.scale.max)
+        return self.identity(), prompt.template, prompt.rubric, prompt.scale.ends
 
     def mistakes(self, rewriting: bool = False) -> Iterator[Mistake]:
         """What must be put right before it is called."""
@@ -182,7 +182,7 @@ class PromptlessJudge(Judge):
     gated = False  # the gate's essays have another rubric and scale, which it cannot be told
 
     def setup(self, prompt: Prompt) -> tuple[object, ...]:
-        return self.identity(), (prompt.scale.min, prompt.scale.max)
+        return self.identity(), prompt.scale.ends
 
     def messages(self, prompt: Prompt, task: str, title: str, *texts: str) -> list[Turn]:
         names = ("text",) if len(texts) == 1 else ("text_a", "text_b")

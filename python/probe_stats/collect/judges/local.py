@@ -24,7 +24,7 @@ class Sample:
             (name, text_hash(essay.text), essay.human_score_on(self.scale))
             for name, essay in sorted(self.essays.items())
         ]
-        return self.seed, (self.scale.min, self.scale.max), essays
+        return self.seed, self.scale.ends, essays
 
 
 class LocalJudge(Judge):

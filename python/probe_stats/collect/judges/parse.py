@@ -87,7 +87,7 @@ def parse_score(text: str, scale: Scale) -> float:
         # The scale, or a band round the score. But "from 40 to 46" may revise a 40.
         for span in _RANGE.finditer(after):
             low, high = map(float, span.groups())
-            if low < score < high or (low, high) == (scale.min, scale.max):
+            if low < score < high or (low, high) == scale.ends:
                 after = after.replace(span[0], "")
         if not _are_parts(later := list(_figures(after)), score, after):
             rivals += later
@@ -148,7 +148,7 @@ def _score(objects: list[Pairs], prose: str, scale: Scale) -> float:
         found = {_from_prose(prose, scale)}
     if len(found) > 1:
         raise Unreadable("ambiguous")
-    if not scale.min <= (score := found.pop()) <= scale.max:
+    if (score := found.pop()) not in scale:
         raise Unreadable("off-scale")
     return score
 

@@ -24,7 +24,7 @@ def distribution(
         raise Unreadable(NO_PROBABILITIES)
     found: Counter[int] = Counter()
     for text, log_p in tokens[places[0]].rivals:
-        if (point := _POINT.fullmatch(text)) and scale.min <= int(point[2]) <= scale.max:
+        if (point := _POINT.fullmatch(text)) and int(point[2]) in scale:
             found[int(point[2])] += math.exp(log_p)  # type: ignore[assignment]
     if not LEAST_MASS <= found.total() <= 1.01:
         raise Unreadable(NO_PROBABILITIES)

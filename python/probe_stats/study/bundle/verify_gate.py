@@ -136,7 +136,7 @@ def _result(
 
     scale = ASAP_SCALES[attempt.essay_set]
     marks = [human[call.essay, call.text_hash] for call in calls]
-    agreement = measure_agreement(marks, scores, (scale.min, scale.max))
+    agreement = measure_agreement(marks, scores, scale.ends)
     fresh |= {name: getattr(agreement, name) for name in _FIGURES} | _decision(agreement, attempt)
     return fresh, "" if _is_the_draw(attempt, asap) else Message("verify-gate-other-sample")
 

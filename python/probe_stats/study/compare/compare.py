@@ -34,7 +34,6 @@ from probe_stats.study.compare.matching import (
     recipe,
 )
 from probe_stats.study.compare.reading import EVEN, ScoredStudy, read_study
-from probe_stats.study.folder.records import span
 
 _LABELS = ("judge_a", "judge_b", "condition_a", "condition_b")
 _COLUMNS = [
@@ -220,7 +219,7 @@ def _notes(
     if (table["check"] == checks.DISAGREE).any():
         yield Message("fit-disagree")
     if a.config.scoring == "absolute" and a.config.scale != b.config.scale:
-        yield Message("compare-rescaled", a=span(a.config.scale), b=span(b.config.scale))
+        yield Message("compare-rescaled", a=a.config.scale.span, b=b.config.scale.span)
     if same := len(a.call_ids & b.call_ids):
         yield Message("compare-same-calls", n=f"{same:,}")
     in_both = [

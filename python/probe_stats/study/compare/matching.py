@@ -8,7 +8,6 @@ from probe_stats.collect.records import base_condition
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.effects.fit.design import POOLED, TEACHERS
 from probe_stats.study.compare.reading import ScoredStudy
-from probe_stats.study.folder.records import span
 
 Match = tuple[str, str]
 _NOT_IN_THE_TEXT = ("label", "aim", "prompt")
@@ -135,7 +134,7 @@ def _general(study: ScoredStudy) -> dict[str, Any]:
     }
     return {
         "language": config.language,
-        "scale": span(config.scale),
+        "scale": config.scale.span,
         "repeats": config.repeats,
         **{key: value for key, value in study.facts.items() if not key.startswith("judges.")},
         **{key: files.get(name, "")[:8] for key, name in prompts.items()},

@@ -14,7 +14,7 @@ from probe_stats.core.outcome import Outcome
 from probe_stats.core.settings import Scale
 from probe_stats.study.earlier import human_changes, sentences
 from probe_stats.study.folder.locking import takes_turns
-from probe_stats.study.folder.records import Freeze, span
+from probe_stats.study.folder.records import Freeze
 from probe_stats.study.folder.registration import registrations
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.key import read_key
@@ -39,7 +39,7 @@ class Frozen:
         own, state = self.freeze, "freeze-new" if self.is_new else "freeze-same"
         size = Message(state, n=f"{len(own.essays):,}", seed=own.seed)
         reserve = [Message("freeze-reserve", n=len(own.reserve))] if own.reserve else []
-        scale, source = span(study.config.scale), own.human_sd_source
+        scale, source = study.config.scale.span, own.human_sd_source
         sd = Message("freeze-sd", sd=f"{own.human_sd:.2f}", scale=scale, source=source)
         return Outcome([size, *reserve, sd], self.notes)
 
@@ -66,7 +66,7 @@ def freeze_corpus(
     kept = keep_human_sd or bool(kept_before)
     if sd and not kept and (set_for := _scale_of_setting(study, old)):
         same = f"{sd * scale.width / set_for.width:.4g}"
-        raise Stopped("freeze-other-scale", sd=sd, old=span(set_for), new=span(scale), same=same)
+        raise Stopped("freeze-other-scale", sd=sd, old=set_for.span, new=scale.span, same=same)
     if old and not replace:
         if n not in (None, len(old.essays)):
             raise Stopped("freeze-already", frozen=len(old.essays), n=n)
@@ -242,8 +242,8 @@ def _known_sd(
     else:
         check_levels(study, sample)
         source = "record-sd-corpus"
-    if not all(scale.min <= score <= scale.max for score in scores):
-        raise InputError("freeze-outside", low=min(scores), high=max(scores), scale=span(scale))
+    if not all(score in scale for score in scores):
+        raise InputError("freeze-outside", low=min(scores), high=max(scores), scale=scale.span)
     if min(scores) == max(scores):
         raise InputError("freeze-same-scores", n=len(sample))
     return stdev(scores), Message(source, n=len(scores))
@@ -297,4 +297,4 @@ def check_levels(study: StudyFolder, sample: list[Essay]) -> None:
         # A dozen essays show few levels even on a fine scale.
         coarse = scale.width + 1 < _FEWEST_LEVELS or len(scores) >= 3 * levels
         if levels < _FEWEST_LEVELS and coarse:
-            raise InputError("freeze-few-levels", levels=levels, scale=span(own), n=len(sample))
+            raise InputError("freeze-few-levels", levels=levels, scale=own.span, n=len(sample))

@@ -28,7 +28,6 @@ from probe_stats.study.corpus.texts import (
 )
 from probe_stats.study.earlier import corpus_changes, sentences
 from probe_stats.study.folder.locking import takes_turns
-from probe_stats.study.folder.records import span
 from probe_stats.study.folder.study_folder import StudyFolder
 
 _FEW_SCORES, _MANY_SCORES = 5, 20
@@ -121,7 +120,7 @@ def import_corpus(
         )
         place = entry.score_place or entry.place
         if scored and rescaled and not essay.human_scale:
-            raise InputError("corpus-which-scale", place=place, scale=span(own))
+            raise InputError("corpus-which-scale", place=place, scale=own.span)
         if scale := missed_scale(essay, own):
             raise InputError("corpus-outside", place=place, score=essay.human_score, scale=scale)
     _check_scale([essays[entry.essay] for entry in entries], known, own)
@@ -147,9 +146,9 @@ def import_corpus(
 def missed_scale(essay: Essay, study_scale: Scale) -> str:
     """The scale of its human score in words, if the score lies outside it."""
     score, scale = essay.human_score, essay.score_scale or study_scale
-    if score is None or not isinstance(scale, Scale) or scale.min <= score <= scale.max:
+    if score is None or not isinstance(scale, Scale) or score in scale:
         return ""
-    return span(scale)
+    return scale.span
 
 
 def _nameable(study: StudyFolder) -> list[Essay]:
@@ -209,4 +208,4 @@ def _check_scale(imported: list[Essay], known: dict[str, Essay], scale: Scale) -
     reach = 2 / 3 if len(scores) >= _MANY_SCORES else 1 / 2
     if len(scores) >= _FEW_SCORES and high <= scale.min + reach * scale.width:
         ends = {"min": scale.min, "max": scale.max}
-        raise InputError("corpus-low-scores", low=low, high=high, scale=span(scale), **ends)
+        raise InputError("corpus-low-scores", low=low, high=high, scale=scale.span, **ends)

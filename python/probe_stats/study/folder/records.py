@@ -9,10 +9,6 @@ from probe_stats.core.settings import Scale
 Purpose = Literal["blind", "reference"]
 
 
-def span(scale: Scale) -> str:
-    return f"{scale.min:g}–{scale.max:g}"
-
-
 class Freeze(Record):
     """freeze.json: the sample, and the human SD on the study's scale."""
 

@@ -22,7 +22,6 @@ from probe_stats.study.corpus.entries import Entry
 from probe_stats.study.corpus.freeze import PROTOCOL_SIZE, freeze_corpus
 from probe_stats.study.corpus.import_essays import import_corpus
 from probe_stats.study.folder.config import FORMAT
-from probe_stats.study.folder.records import span
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.probe import judges
 from probe_stats.study.scoring import score as scoring
@@ -208,11 +207,11 @@ def _about(study: StudyFolder) -> Iterator[str]:
     config, sample = study.config, study.sample().values()
     name, judge = next(iter(config.judges.items()))
     counts = {"n": len(sample), "total": len(study.essays()), "repeats": config.repeats}
-    yield Message("probe-plan", judge=name, scale=span(config.scale), **counts)
+    yield Message("probe-plan", judge=name, scale=config.scale.span, **counts)
     if marked := [essay for essay in sample if essay.human_score is not None]:
         marks, scale = sorted(essay.human_score or 0 for essay in marked), marked[0].human_scale
         ends = {"low": f"{marks[0]:g}", "high": f"{marks[-1]:g}"}
-        yield Message("probe-marks", n=len(marks), scale=span(scale or config.scale), **ends)
+        yield Message("probe-marks", n=len(marks), scale=(scale or config.scale).span, **ends)
     else:
         yield Message("probe-no-marks")
     if judge.provider in ("baseline", "word-count"):

@@ -13,7 +13,7 @@ from probe_stats.core.outcome import Outcome
 from probe_stats.core.output.table import Column, Table
 from probe_stats.study.earlier import rating_changes, sentences
 from probe_stats.study.folder.locking import takes_turns
-from probe_stats.study.folder.records import Purpose, Rating, span
+from probe_stats.study.folder.records import Purpose, Rating
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.forms.returned import import_each
 from probe_stats.study.forms.revisions import Answer, Arrivals, history_of
@@ -92,9 +92,9 @@ def import_ratings(
             removed += score is not None
             continue
         if slot.scale != scale:
-            raise InputError("rate-rescaled", file=path.name, old=span(slot.scale), new=span(scale))
-        if score is not None and not scale.min <= score <= scale.max:
-            raise InputError("rate-outside", place=row.place, score=score, scale=span(scale))
+            raise InputError("rate-rescaled", file=path.name, old=slot.scale.span, new=scale.span)
+        if score is not None and score not in scale:
+            raise InputError("rate-outside", place=row.place, score=score, scale=scale.span)
         answer = {"score": score, "seen_before": seen_before, **row.fields}
         rating = Rating(**slot.model_dump(), **answer, model_labelled=model_labelled)
         before = [None, *earlier[slot.subject]][-1]

@@ -50,7 +50,7 @@ def grading(found: Findings, say: Words) -> Section:
     if humans := found.materials.human_scores:
         lines.insert(0, ("", say("report-grading-humans"), [*humans.values()]))
     axis, title = say("report-grading-axis"), say("report-grading-distribution")
-    plot = partial(distributions_plot, lines, (scale.min, scale.max), axis, say.mark)
+    plot = partial(distributions_plot, lines, scale.ends, axis, say.mark)
     texts = {"title": "report-grading-table", "note": "report-grading-caption"}
     compared = [row for row in rows if row["n_essays"]]
     return Section(

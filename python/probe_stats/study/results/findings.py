@@ -65,7 +65,7 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
     tables = found.tables
     tables |= {name: _in_order(table, [*config.conditions]) for name, table in tables.items()}
     if design:
-        scale = (config.scale.min, config.scale.max)
+        scale = config.scale.ends
         tables["judge_agreement"] = against_humans(design, made.human_scores, scale)
         if design.teachers:
             tables["teacher_agreement"] = between_teachers(design, scale)
@@ -132,7 +132,7 @@ def _absolute(study: StudyFolder, calls: list[Row], ratings: list[Row], found: A
     settings.update(named)
     if config.language != "zh":
         settings["typo_convention"] = "none"  # the exams' conventions count Chinese characters
-    rules = StudyRules(**settings, scale=(config.scale.min, config.scale.max))
+    rules = StudyRules(**settings, scale=config.scale.ends)
     result, human_sd = _fit(study, [*calls, *ratings], rules)
     design, effects, tables = result._refits[0].design, result.effects, found.tables
     power = achieved_power(effects, design, human_sd, rules.equivalence_margin)
@@ -181,6 +181,6 @@ def _fit(study: StudyFolder, rows: list[Row], rules: Rules | None) -> tuple[FitR
     known = table[table.columns.intersection([*NAMES, "task"])]
     scores = read_scores(known, baseline=ORIGINAL, recorded=True)
     sd_from = human_sd_scores(study, freeze)
-    design = replace(scores.design, scale=(scale.min, scale.max), sd_from=sd_from)
+    design = replace(scores.design, scale=scale.ends, sd_from=sd_from)
     design = design.with_controls({name: own.kind for name, own in study.config.controls.items()})
     return fit_scores(replace(scores, design=design), freeze.human_sd, rules), freeze.human_sd

@@ -39,9 +39,7 @@ def materials(study: StudyFolder, versions: Sequence[Version], ratings: list[Row
             "tasks": len({essay.task_label for essay in sample.values()} - {""}),
         },
         human_scores={
-            name: score
-            for name, score in scores.items()
-            if score is not None and scale.min <= score <= scale.max
+            name: score for name, score in scores.items() if score is not None and score in scale
         },
         ratings_due=ratings_due(study, versions, ratings),
         unconfirmed=own_spend(study).unconfirmed,

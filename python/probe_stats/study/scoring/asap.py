@@ -46,7 +46,7 @@ def read_asap(path: Path, essay_set: int) -> list[Essay]:
             continue
         if name in essays:
             raise InputError("gate-twice", place=place, name=quoted(name))
-        if not text or score is None or not scale.min <= score <= scale.max:
+        if not text or score is None or score not in scale:
             raise InputError(
                 "gate-bad-essay", place=place, set=essay_set, low=scale.min, high=scale.max
             )

@@ -14,7 +14,6 @@ from probe_stats.core.messages import Message
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.tables import Column, Table, read_table, write_csv, write_file
 from probe_stats.study.folder.calls import open_ledger
-from probe_stats.study.folder.records import span
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.register import check_registration
 from probe_stats.study.scoring import scores
@@ -153,7 +152,7 @@ def _calls(
             if result.get("failure") and pairwise:
                 raise InputError("judge-bad-winner", place=place, given=given)
             if result.get("failure"):
-                scale = span(prompt.scale)
+                scale = prompt.scale.span
                 raise InputError("judge-off-scale", place=place, given=given, scale=scale)
         elif failure:
             result = {"outcome": "failed", "failure": "declined"}

@@ -183,7 +183,7 @@ def _judged(
     agreement = measure_agreement(
         [slot.version.essay.human_score for slot in slots],
         [call.score for call in calls],
-        (prompt.scale.min, prompt.scale.max),
+        prompt.scale.ends,
     )
     decision = decide_gate(agreement, attempt.reference)
     figures = ("n_essays", "qwk", "ci_low", "ci_high", "correlation", "smd")
