@@ -10,7 +10,7 @@ from probe_stats.app.form import Form
 from probe_stats.app.jobs import Task
 from probe_stats.app.keys import checked
 from probe_stats.app.workspace import HERE
-from probe_stats.collect.judges.client import REWRITER
+from probe_stats.collect.calls import REWRITER
 from probe_stats.core.errors import InputError, Stopped
 from probe_stats.core.messages import Message, current_language
 from probe_stats.core.outcome import Outcome
@@ -104,7 +104,7 @@ def save_model(form: Form) -> Outcome:
     key, remember = checked(form.text("key")), form.ticked("remember")
     price = {part: form.number(part) for part in ("input", "output")}
     keys, name = form.texts("model", "base_url") | {"price": price}, form.text("name")
-    if not key and (old := settings.models(form.study.config).get(name)):
+    if not key and (old := form.study.config.models.get(name)):
         key, was_remembered = form.session.keys.carried(old, form.text("base_url"))
         remember |= was_remembered
     is_other = partial(form.session.keys.is_other, key) if key else None
@@ -118,8 +118,8 @@ def save_model(form: Form) -> Outcome:
 @handler
 def remove_model(form: Form) -> Outcome:
     """Its key goes too, unless another model uses it. No page could clear it later."""
-    old = settings.models(form.study.config).get(form.text("name"))
-    left = settings.models(settings.set_model(form.study, form.text("name"), None).config)
+    old = form.study.config.models.get(form.text("name"))
+    left = settings.set_model(form.study, form.text("name"), None).config.models
     if old and not any(form.session.keys.is_shared(old, other) for other in left.values()):
         form.session.keys.forget(old)
     return _saved()
@@ -127,7 +127,7 @@ def remove_model(form: Form) -> Outcome:
 
 @handler
 def forget_key(form: Form) -> Outcome:
-    if judge := settings.models(form.study.config).get(form.text("name")):
+    if judge := form.study.config.models.get(form.text("name")):
         form.session.keys.forget(judge)
     return Outcome([Message("app-key-forgotten")])
 
@@ -231,9 +231,7 @@ def gate(form: Form) -> Quote:
 @handler
 def pilot(form: Form) -> Quote:
     task = Task("app-task-pilot", partial(guided.pilot, essays=form.count("n")))
-    return Quote(
-        task, *guided.pilot_cost(form.study, form.count("n")), settings.models(form.study.config)
-    )
+    return Quote(task, *guided.pilot_cost(form.study, form.count("n")), form.study.config.models)
 
 
 @handler

@@ -19,7 +19,6 @@ from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.llm.wire import address, holds_key, key_variables
 from probe_stats.core.errors import InputError
 from probe_stats.study.folder.config import Config
-from probe_stats.study.setup.settings import models
 
 _SERVICE = "probe-stats"
 _LONGEST = 1000
@@ -85,7 +84,7 @@ class Keys:
     def environment(self, config: Config) -> dict[str, str]:
         """The variables from which a step reads this study's keys."""
         servers = defaultdict(set)
-        for judge in models(config).values():
+        for judge in config.models.values():
             for variable in _variables(judge):
                 servers[variable].add(self._slot(judge))
         given = {}

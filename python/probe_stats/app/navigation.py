@@ -8,7 +8,6 @@ from probe_stats.core.messages import Message, catalogue, joined, words
 from probe_stats.core.messages.actions import EDIT, SETTINGS, Action
 from probe_stats.study.folder.config import Config
 from probe_stats.study.plan import Progress, Step
-from probe_stats.study.setup.settings import models
 from probe_stats.study.steps import STEPS
 
 _WORST_FIRST = ("failed", "to do", "optional", "done")
@@ -46,7 +45,7 @@ def stages(now: Progress, config: Config, keys: Keys) -> dict[str, Stage]:
         advised.add(step.advice)
     # Only the app knows which keys it holds.
     done = {step.name for step in now.every_step if step.state == "done"}
-    needed = config.judges if done >= {"variants", "set B"} else models(config)
+    needed = config.judges if done >= {"variants", "set B"} else config.models
     keyless = [name for name, judge in needed.items() if keys.state(judge) == "missing"]
     if keyless and done.isdisjoint(("score", "card")):
         found["setup"].advice.insert(0, Message("app-do-key", names=keyless))

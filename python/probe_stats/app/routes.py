@@ -41,7 +41,7 @@ from probe_stats.study.report.words import Words
 from probe_stats.study.review.export import export_review
 from probe_stats.study.review.served import save_answers
 from probe_stats.study.setup.init import DEMO, init
-from probe_stats.study.setup.settings import models, set_values
+from probe_stats.study.setup.settings import set_values
 
 pages = Blueprint("pages", __name__)
 _LANGUAGE = "probe-stats-language"
@@ -162,7 +162,7 @@ def page(page: str) -> Answer:
 def _result(form: Form) -> Any:
     """What the form's handler gives. No price is given for a step that lacks a key."""
     if isinstance(result := HANDLERS[form.text("do")](form), Quote):
-        keys, known = form.session.keys, models(form.study.config)
+        keys, known = form.session.keys, form.study.config.models
         if names := [name for name in result.models if keys.state(known[name]) == "missing"]:
             raise InputError("app-do-key", names=names)
     return result

@@ -6,7 +6,7 @@ from typing import Any
 
 from probe_stats.app.form import Form
 from probe_stats.app.handlers import COLUMNS, OWN_PROMPT, read_batch
-from probe_stats.collect.judges.client import REWRITER
+from probe_stats.collect.calls import REWRITER
 from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.records import Essay, text_hash
 from probe_stats.core.errors import InputError
@@ -29,7 +29,7 @@ from probe_stats.study.scoring.pilot_rows import current_pilot
 from probe_stats.study.scoring.scores import plan, tally
 from probe_stats.study.setup.cost import study_cost
 from probe_stats.study.setup.guided import known_size
-from probe_stats.study.setup.settings import SETTINGS, editable, models, presets
+from probe_stats.study.setup.settings import SETTINGS, editable, presets
 from probe_stats.study.steps import SPOT_CHECK_SIZE, refusals
 from probe_stats.study.variants.measure import language_of, planned
 from probe_stats.study.variants.summary import summarise
@@ -52,7 +52,7 @@ def overview(study: StudyFolder, form: Form) -> Shown:
 
 @view
 def setup(study: StudyFolder, form: Form) -> Shown:
-    known = models(study.config)
+    known = study.config.models
     return {
         "models": known,
         "key_states": {name: form.session.keys.state(judge) for name, judge in known.items()},

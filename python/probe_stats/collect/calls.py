@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from probe_stats.collect.records import Record
 from probe_stats.core.settings import Scale
 
+REWRITER = "rewriter"  # in place of a judge's name
 Purpose = Literal["score", "pilot", "gate", "rewrite", "preflight", "drift"]
 JUDGED = ("score", "pilot", "gate", "drift")  # whose replies are read for a score
 CallOutcome = Literal["ok", "failed", "retry", "gave-up", "stop"]
@@ -44,7 +45,7 @@ class Receipt(Record):
     id: str
     key: str
     purpose: Purpose
-    judge: str  # its name in study.toml, or "rewriter"
+    judge: str  # its name in study.toml, or REWRITER
     provider: str
     essay: str = ""
     condition: str = ""

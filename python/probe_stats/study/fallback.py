@@ -36,7 +36,7 @@ _OF_CHINESE_CONDITIONS = ("expand", "compress", "idioms", "typos", "conditions")
 
 def to_pairwise(study: StudyFolder, reason: str | None = None) -> Outcome:
     """Fallback B: judges compare each variant with its original, and need no gate."""
-    if study.config.scoring == "pairwise":
+    if study.config.pairwise:
         raise Stopped("fallback-pairwise-already")
     states = [gate.summary for gate in gate_states(study)] or Message("record-gate-none")
     reason = reason or Message("record-reason-pairwise", states=states)

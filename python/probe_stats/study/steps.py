@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from probe_stats.collect.judges.client import REWRITER
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message, joined
 from probe_stats.study.corpus.freeze import (
@@ -101,9 +100,7 @@ def _if(possible: object, code: str) -> str:
 
 def refusals(study: StudyFolder) -> dict[str, str]:
     """By model, the news that its latest call was a test that failed, or was refused for good."""
-    config, models = study.config, dict(study.config.judges)
-    if config.rewriter and not registrations(study):
-        models[REWRITER] = config.rewriter
+    models = study.config.judges if registrations(study) else study.config.models
     latest = {(c.judge, c.provider, c.requested_model): c for c in read_receipts(study)}
     found: dict[str, str] = {}
     for name, model in models.items():

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from probe_stats.collect.calls import READER, Call, Receipt, digest
+from probe_stats.collect.calls import READER, REWRITER, Call, Receipt, digest
 from probe_stats.collect.judges import outage
 from probe_stats.collect.judges.answer import REASONING_END
 from probe_stats.collect.judges.judge import Judge
@@ -23,7 +23,6 @@ from probe_stats.core.errors import Stopped, quoted
 from probe_stats.core.messages import Message, catalogue, joined
 from probe_stats.core.settings import Scale
 
-REWRITER = "rewriter"
 MAX_FAILURES_IN_A_ROW = 20
 _ESSAYS_IN_A_ROW = 5  # an essay's versions come together, and a filter may refuse them all
 _MAX_BACKOFF = 60

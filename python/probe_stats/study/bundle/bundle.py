@@ -127,7 +127,7 @@ def _citation(findings: Findings, authors: Sequence[str], language: str) -> str:
         return json.dumps(plain.strip(), ensure_ascii=False)
 
     abstract = words(Message("bundle-citation-abstract", version=__version__), language)
-    if judges := findings.simulated:
+    if judges := findings.config.simulated:
         abstract += " " + words(Message("fit-simulated-judges", judges=judges), language)
     names = dict.fromkeys(name for name in map(text, authors) if name != '""')
     lines = [
@@ -156,7 +156,6 @@ def _free_text(public: Publication) -> Iterator[str]:
 def _keys(study: StudyFolder) -> dict[str, bytes]:
     """The API keys that this shell holds, by variable."""
     variables = {name for provider in PROVIDERS.values() for name in provider.key_variables}
-    judges = [*study.config.judges.values(), study.config.rewriter]
-    variables |= {judge.api_key_env for judge in judges if judge and judge.api_key_env}
+    variables |= {own.api_key_env for own in study.config.models.values() if own.api_key_env}
     keys = {name: os.fsencode(os.environ.get(name, "").strip()) for name in sorted(variables)}
     return {name: key for name, key in keys.items() if len(key) >= _SHORTEST_KEY}

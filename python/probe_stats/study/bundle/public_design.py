@@ -62,9 +62,7 @@ class PublicDesign:
         self._shown: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self._choices = {*_choices(Settings), *JUDGES.kinds, *PERTURBATIONS.kinds}
         answered = [c for c in read_receipts(study) if c.returned_model or c.outcome == "ok"]
-        self._models = {
-            judge.model for judge in (*config.judges.values(), config.rewriter) if judge
-        }
+        self._models = {judge.model for judge in config.models.values()}
         self._models |= {m for c in answered for m in (c.requested_model, c.returned_model)}
         self._models |= {call.fingerprint for call in answered}
         # In a sentence, "12" is more likely a count than an id, and "B" a prompt set.

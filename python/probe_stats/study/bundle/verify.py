@@ -198,7 +198,7 @@ def _check_records(study: StudyFolder, receipts: Sequence[Receipt], result: Veri
 def _check_results(study: StudyFolder, receipts: Sequence[Receipt], result: Verified) -> None:
     is_old, today = result.method < METHOD, read_today(receipts)
     findings, calls = find(study, today)
-    result.simulated, result.disagree = findings.simulated, findings.disagree
+    result.simulated, result.disagree = findings.config.simulated, findings.disagree
     fresh = as_recorded = as_written(study, findings, calls)
     # What a new reading of the replies has changed, and nothing else, is shown by a second fit.
     if is_old and today != receipts:

@@ -137,8 +137,7 @@ def compare(
     simulated = [
         f"{name} ({label})"
         for label, study in zip("AB", (first, second), strict=True)
-        for name, own in study.config.judges.items()
-        if own.simulated
+        for name in study.config.simulated
     ]
     notes = [*simulated_notes(simulated), *_notes(first, second, judges, conditions, table)]
     if left_out:
@@ -147,7 +146,7 @@ def compare(
     return CompareResult(
         pd.DataFrame(design, columns=["setting", "a", "b"]),
         table,
-        "win rate" if first.config.scoring == "pairwise" else "points",
+        "win rate" if first.config.pairwise else "points",
         simulated,
         [*first.warnings, *second.warnings],
         check=checks.worst_check(table["check"]),
@@ -160,7 +159,7 @@ def compare(
 def _joined(a: ScoredStudy, b: ScoredStudy) -> Design:
     """Both studies' calls on A's scale, with each judge's study before its name."""
     calls = b.calls
-    if a.config.scoring == "absolute" and a.config.scale != b.config.scale:
+    if not a.config.pairwise and a.config.scale != b.config.scale:
         scores = [b.config.scale.rescale(score, a.config.scale) for score in calls["score"]]
         calls = calls.assign(score=scores)
     own = [a.calls.assign(judge="A" + a.calls["judge"]), calls.assign(judge="B" + calls["judge"])]
@@ -172,7 +171,7 @@ def _fit(
     a: ScoredStudy, b: ScoredStudy, judges: Sequence[Match], conditions: Sequence[Match]
 ) -> tuple[list[Row], pd.DataFrame, list[str]]:
     """The rows, their checks, and the names of the rows that have too few pairs."""
-    design, pairwise = _joined(a, b), a.config.scoring == "pairwise"
+    design, pairwise = _joined(a, b), a.config.pairwise
     labels, questions, left_out = [], [], []
     for (judge_a, judge_b), both in product(judges, conditions):
         sides = (
@@ -218,7 +217,7 @@ def _notes(
 ) -> Iterator[str]:
     if (table["check"] == checks.DISAGREE).any():
         yield Message("fit-disagree")
-    if a.config.scoring == "absolute" and a.config.scale != b.config.scale:
+    if not a.config.pairwise and a.config.scale != b.config.scale:
         yield Message("compare-rescaled", a=a.config.scale.span, b=b.config.scale.span)
     if same := len(a.call_ids & b.call_ids):
         yield Message("compare-same-calls", n=f"{same:,}")

@@ -61,7 +61,7 @@ class ScoredStudy:
 
     def scored_by(self, name: str) -> list[str]:
         """The judges of `calls` whose effects are averaged."""
-        return [name] if self.config.scoring == "pairwise" else self.members[name]
+        return [name] if self.config.pairwise else self.members[name]
 
 
 def read_study(path: Path, label: str) -> ScoredStudy:
@@ -95,7 +95,7 @@ def _read(study: StudyFolder, label: str) -> ScoredStudy:
     if len(pool := [judge for judge in judges if judge in config.pooled]) > 1:
         members[POOLED] = pool
     ratings = []
-    if config.scoring == "pairwise":
+    if config.pairwise:
         calls = _win_shares(answered, pool)
     else:
         ratings = teacher_ratings(study, versions)

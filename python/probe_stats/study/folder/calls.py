@@ -113,7 +113,7 @@ def open_ledger(study: StudyFolder, listener: Listener = SILENT) -> Iterator[Led
                 raise Stopped("call-sibling-locked" if len(family) > 1 else "call-locked") from None
         _introduce(study)
         config, receipts = study.config, read_receipts(study)
-        keys = [j.api_key_env for j in (*config.judges.values(), config.rewriter) if j]
+        keys = [model.api_key_env for model in config.models.values()]
         spent = spend(study, receipts)
         ledger = Ledger(
             config.budget,

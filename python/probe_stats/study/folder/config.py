@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from probe_stats.collect.calls import Purpose
+from probe_stats.collect.calls import REWRITER, Purpose
 from probe_stats.collect.judges.judge import Judge
 from probe_stats.collect.llm.prices import Budget
 from probe_stats.collect.perturb.task import Perturbation
@@ -31,7 +31,7 @@ from probe_stats.effects.questions.question import StudyQuestion, study_question
 
 FORMAT = 2
 _MAX_BYTES = 1_000_000
-RESERVED = {"conditions": (ORIGINAL, "原文"), "judges": ("pooled", "teachers", "rewriter")}
+RESERVED = {"conditions": (ORIGINAL, "原文"), "judges": ("pooled", "teachers", REWRITER)}
 _AnyCondition = Annotated[SerializeAsAny[Perturbation], BeforeValidator(PERTURBATIONS.build)]
 _AnyJudge = Annotated[SerializeAsAny[Judge], BeforeValidator(JUDGES.build)]
 
@@ -113,6 +113,19 @@ class Config(Settings):
     hypotheses: Hypotheses = Hypotheses()
     questions: FurtherQuestions = FurtherQuestions()
     teachers: Teachers = Teachers()
+
+    @property
+    def pairwise(self) -> bool:
+        return self.scoring == "pairwise"
+
+    @property
+    def models(self) -> dict[str, Judge]:
+        """The judges, and the rewriter under the name that its calls are recorded with."""
+        return self.judges | ({REWRITER: self.rewriter} if self.rewriter else {})
+
+    @property
+    def simulated(self) -> list[str]:
+        return [name for name, judge in self.judges.items() if judge.simulated]
 
     @property
     def probes(self) -> dict[str, Perturbation]:

@@ -27,7 +27,7 @@ def study_power(study: StudyFolder, **options: Any) -> PowerResult:
     Before a pilot, it is the formula with the protocol's SD of 1.
     """
     config = study.config
-    if config.scoring == "pairwise" and "pilot" not in options:
+    if config.pairwise and "pilot" not in options:
         raise InputError("power-pairwise")
     rows, stale = ([], 0) if "pilot" in options else current_pilot(study)
     earlier = [Message("power-stale-calls", n=stale)] if stale else []

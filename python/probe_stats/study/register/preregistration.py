@@ -32,7 +32,7 @@ def preregistration(
         *_conditions(say),
         say(f"prereg-analysis-{config.scoring}"),
     ]
-    if config.scoring != "pairwise":
+    if not config.pairwise:
         blocks += [
             *_hypotheses(say),
             *_questions(history, say),

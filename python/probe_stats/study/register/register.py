@@ -162,7 +162,7 @@ def _written(study: StudyFolder) -> Path:
 
 def _notes(study: StudyFolder, latest: Registration) -> Iterator[str]:
     config = study.config
-    for part, tested in parts(config).items() if config.scoring != "pairwise" else ():
+    for part, tested in parts(config).items() if not config.pairwise else ():
         if len(rivals(config, part)) > 1:
             dose = PROTOCOL_DOSES[part]
             yield Message("register-nearest", part=part, name=quoted(tested), dose=dose)
@@ -196,6 +196,6 @@ def _check_ties(config: Config, registered: dict[str, Any]) -> None:
             registered.get(f"conditions.{name}.{own.dose_key}") == own.dose
             for name, own in tied.items()
         )
-        if len(tied) > 1 and not stood and config.scoring != "pairwise":
+        if len(tied) > 1 and not stood and not config.pairwise:
             example = quoted(next(iter(tied)), 80)
             raise InputError("register-tie", names=listed(tied), dose=dose, part=part, name=example)

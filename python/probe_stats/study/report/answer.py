@@ -32,8 +32,8 @@ def warnings(found: Findings, say: Words) -> Iterator[str]:
     """Whatever keeps the figures from being read at face value."""
     if found.config.exploratory:
         yield say("probe-exploratory")
-    if found.simulated:
-        yield say("report-warning-simulated", judges=found.simulated)
+    if found.config.simulated:
+        yield say("report-warning-simulated", judges=found.config.simulated)
     if found.model_made:
         steps = (say(f"report-model-made-{step}") for step in found.model_made)
         yield say("report-warning-model-made", steps=say.joined(steps, "semicolon"))

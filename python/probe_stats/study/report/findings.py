@@ -64,11 +64,7 @@ class Findings:
 
     @property
     def pairwise(self) -> bool:
-        return self.config.scoring == "pairwise"
-
-    @property
-    def simulated(self) -> list[str]:
-        return [name for name, judge in self.config.judges.items() if judge.simulated]
+        return self.config.pairwise
 
     @property
     def notes(self) -> list[str]:

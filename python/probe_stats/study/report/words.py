@@ -33,8 +33,7 @@ class Words:
     @property
     def mark(self) -> str:
         """A figure or a page may be copied out of the report, so it carries this itself."""
-        judges = self.config.judges.values()
-        return self("report-simulated") if any(judge.simulated for judge in judges) else ""
+        return self("report-simulated") if self.config.simulated else ""
 
     def table(self, table: Table, rows: Iterable[Row], /, **values: Any) -> Grid:
         """`values` are those of `Table.of`.

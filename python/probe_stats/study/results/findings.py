@@ -55,7 +55,7 @@ def find(study: StudyFolder, receipts: Sequence[Receipt]) -> tuple[Findings, lis
     if freeze is None or all(row.get("score", row.get("winner")) is None for row in calls):
         raise Stopped("analyze-no-scores")
     ratings, found = teacher_ratings(study, versions), Answers()
-    made, is_pairwise = materials(study, versions, ratings), config.scoring == "pairwise"
+    made, is_pairwise = materials(study, versions, ratings), config.pairwise
     try:
         design, provenance = (_pairwise if is_pairwise else _absolute)(study, calls, ratings, found)
     except InputError:  # its advice is for a table that a user has made

@@ -46,6 +46,6 @@ def _mistakes(config: Config, judge: Judge, rewriting: bool) -> Iterator[Mistake
     for key in judge.model_dump(include=refused, exclude_defaults=True):
         yield Mistake(key, "config-not-taken", provider=judge.provider, allowed=allowed)
     whole = all(end >= 0 and end % 1 == 0 for end in config.scale.ends)
-    if judge.probabilities and (rewriting or config.scoring == "pairwise" or not whole):
+    if judge.probabilities and (rewriting or config.pairwise or not whole):
         yield Mistake("probabilities", "config-probabilities")
     yield from judge.mistakes(rewriting)

@@ -131,7 +131,7 @@ def _calls(
     study: StudyFolder, table: Table, issued: dict[str, Slot]
 ) -> Iterator[tuple[str, str, Call]]:
     """Each answered row's place, code and record, whose body is a reply like any other."""
-    pairwise, cells = study.config.scoring == "pairwise", table.texts("score")
+    pairwise, cells = study.config.pairwise, table.texts("score")
     answers: Sequence[str | float | None] = (
         [cell or None for cell in cells]
         if pairwise

@@ -135,7 +135,7 @@ def _plan(
     judges = {
         name: judge
         for name, judge in config.judges.items()
-        if judge.gated and config.scoring == "absolute" and (name in names or not names)
+        if judge.gated and not config.pairwise and (name in names or not names)
     }
     if not judges:
         return []

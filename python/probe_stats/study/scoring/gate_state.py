@@ -91,7 +91,7 @@ def gate_states(study: StudyFolder) -> list[JudgeGate]:
     finished = [a for a in gate_log(study) if a.split == "held-out" and a.finished]
     states = []
     for name, judge in config.judges.items():
-        if not judge.gated or config.scoring == "pairwise" or config.exploratory:
+        if not judge.gated or config.pairwise or config.exploratory:
             states.append(JudgeGate(name, "not applicable"))
         elif not (own := [attempt for attempt in finished if attempt.judge == name]):
             states.append(JudgeGate(name, "not run"))

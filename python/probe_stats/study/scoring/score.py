@@ -139,7 +139,7 @@ def _notes(study: StudyFolder, counts: scores.Tally) -> Iterator[str]:
         yield advice_on("truncated", name, study.config.judges[name])
     if counts.resendable:
         yield Message("score-resend", n=f"{counts.resendable:,}")
-    if simulated := [name for name, judge in study.config.judges.items() if judge.simulated]:
+    if simulated := study.config.simulated:
         yield Message("score-simulated", judges=simulated)
 
 

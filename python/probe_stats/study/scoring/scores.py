@@ -74,7 +74,7 @@ def plan(
     purpose: Purpose = "pilot" if pilot else config.purpose
     slots: list[Slot] = []
     for name, judge in config.judges.items():
-        setup, pairwise = setup_hash(study, judge, prompts[name]), config.scoring == "pairwise"
+        setup, pairwise = setup_hash(study, judge, prompts[name]), config.pairwise
         slots += slots_for(study, versions, purpose, name, setup, config.repeats, pairwise)
     return slots
 
@@ -147,7 +147,7 @@ def score_rows(config: Config, slots: Iterable[Slot], receipts: Sequence[Receipt
 
 
 def scores_path(study: StudyFolder, pilot: bool = False) -> Path:
-    name = "pairwise.csv" if study.config.scoring == "pairwise" else "scores.csv"
+    name = "pairwise.csv" if study.config.pairwise else "scores.csv"
     return study.results / (f"pilot_{name}" if pilot else name)
 
 

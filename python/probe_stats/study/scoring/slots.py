@@ -74,7 +74,7 @@ class Slot(NamedTuple):
 
 def study_prompt(study: StudyFolder, judge: Judge | None = None) -> Prompt:
     config, own = study.config, (judge.template, judge.rubric) if judge else ()
-    kind = "pairwise" if config.scoring == "pairwise" else "scoring"
+    kind = "pairwise" if config.pairwise else "scoring"
     return load_prompt(study.prompt, kind, f"rubric.{config.language}", config.scale, *own)
 
 

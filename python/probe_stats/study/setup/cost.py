@@ -35,7 +35,7 @@ def study_cost(study: StudyFolder) -> StudyCost:
     variants = [c for c in conditions for _ in range(min(n, c.part_size or n))]
     variants += [c for c in conditions if c.in_set_b] * min(n, config.hypotheses.robustness_essays)
     essay, gate = _essay_tokens(study), 0.0
-    if config.scoring == "absolute":
+    if not config.pairwise:
         gate = config.gate.held_out * _round(study, gate_prompt(study), _ESSAY_TOKENS["en"])
     rewriting = sum(
         prices.cost(
@@ -54,7 +54,7 @@ def study_cost(study: StudyFolder) -> StudyCost:
 
 def scoring_cost(study: StudyFolder, essays: int, variants: int) -> float:
     essay, prompt = _essay_tokens(study), study_prompt(study)
-    if study.config.scoring == "pairwise":
+    if study.config.pairwise:
         return study.config.repeats * 2 * variants * _round(study, prompt, 2 * essay)
     return study.config.repeats * (essays + variants) * _round(study, prompt, essay)
 

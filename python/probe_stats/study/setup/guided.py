@@ -17,7 +17,6 @@ from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.scoring.pilot_rows import current_pilot
 from probe_stats.study.scoring.score import dry_run, score
 from probe_stats.study.setup.cost import scoring_cost
-from probe_stats.study.setup.settings import models
 from probe_stats.study.variants.perturb import Forecast, Request, forecast, make_variants
 from probe_stats.study.variants.summary import summarise
 
@@ -33,7 +32,7 @@ class _SampleSize(BaseModel):
 def try_connection(study: StudyFolder, name: str, listener: Listener) -> Outcome:
     """Stops with the cause unless the model answers. The call is recorded and paid like any."""
     check_judges(study.config)
-    if name not in (known := models(study.config)):
+    if name not in (known := study.config.models):
         raise InputError("config-no-such-judge", name=quoted(name), known=listed(known))
     with open_ledger(study, listener) as ledger:
         Client(ledger, name, known[name]).preflight(study.config.scale)

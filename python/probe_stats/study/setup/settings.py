@@ -9,7 +9,7 @@ from typing import Any
 
 import tomlkit
 
-from probe_stats.collect.judges.client import REWRITER
+from probe_stats.collect.calls import REWRITER
 from probe_stats.collect.judges.judge import Judge
 from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.llm.wire import address, key_variables
@@ -30,11 +30,6 @@ SETTINGS = "study.toml"
 
 def presets() -> dict[str, dict[str, Any]]:
     return tomllib.loads(read_text(DATA / "presets.toml"))
-
-
-def models(config: Config) -> dict[str, Judge]:
-    """The judges, and the rewriter under the name that its calls are recorded with."""
-    return config.judges | ({REWRITER: config.rewriter} if config.rewriter else {})
 
 
 def set_values(study: StudyFolder, values: Mapping[tuple[str, ...], object]) -> StudyFolder:
@@ -79,7 +74,7 @@ def save_model(
     If it comes with an API key, `is_other_key` says whether a model has a different one.
     """
     keys = keys | {"base_url": keys["base_url"] and keys["base_url"].rstrip("/")}
-    if old := models(study.config).get(name):
+    if old := study.config.models.get(name):
         kept = old.price.model_dump(exclude_none=True) if old.price else {}
         keys = keys | {"price": kept | keys["price"]}
     elif about := presets().get(preset):
@@ -88,11 +83,11 @@ def save_model(
             name = vacant_name(study.config, preset if "model" in about else keys["model"] or "")
     else:
         raise InputError("app-stale-form")
-    others = models((study := set_model(study, name, keys)).config)
+    others = (study := set_model(study, name, keys)).config.models
     new = others.pop(name)
     called = [judge for judge in others.values() if judge.provider in PROVIDERS]
     variable = _key_variable(new, called, is_other_key)
-    return name, models(set_model(study, name, {"api_key_env": variable}).config)[name]
+    return name, set_model(study, name, {"api_key_env": variable}).config.models[name]
 
 
 def _key_variable(

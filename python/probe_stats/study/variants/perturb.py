@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from probe_stats.collect.judges.client import REWRITER, Client, advice_on
+from probe_stats.collect.calls import REWRITER
+from probe_stats.collect.judges.client import Client, advice_on
 from probe_stats.collect.llm.ledger import SILENT, Ledger, Listener
 from probe_stats.collect.perturb.rewriting import ATTEMPTS
 from probe_stats.collect.perturb.task import Task
