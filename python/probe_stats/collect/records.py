@@ -135,6 +135,10 @@ class Variant(Record):
     original_measures: Measures
     details: dict[str, Any] = {}  # the dose, seed, model, attempts, each typo
 
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.essay, self.condition
+
 
 @dataclass(frozen=True)
 class Version:
@@ -148,6 +152,10 @@ class Version:
     @classmethod
     def original(cls, essay: Essay) -> "Version":
         return cls(essay, ORIGINAL, essay.text)
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.essay.essay, self.condition
 
     @property
     def text_hash(self) -> str:

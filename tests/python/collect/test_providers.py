@@ -11,7 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from probe_stats.collect.judges.client import REWRITER, Client
+from probe_stats.collect.calls import REWRITER
+from probe_stats.collect.judges.client import Client
 from probe_stats.collect.judges.kinds.chat import Chat
 from probe_stats.collect.llm.ledger import Listener
 from probe_stats.collect.llm.providers import PROVIDERS

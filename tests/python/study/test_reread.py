@@ -5,7 +5,8 @@ import zipfile
 
 import pytest
 
-from probe_stats.collect.judges.client import REWRITER, Client
+from probe_stats.collect.calls import REWRITER
+from probe_stats.collect.judges.client import Client
 from probe_stats.collect.llm.ledger import Listener
 from probe_stats.core.messages import Message
 from probe_stats.study.bundle.verify import verify

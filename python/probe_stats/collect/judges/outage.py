@@ -12,7 +12,7 @@ from probe_stats.collect.calls import JUDGED, READER, Reading, Receipt, deciding
 from probe_stats.collect.judges.probabilities import NO_PROBABILITIES
 from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.llm.replies import read_reply
-from probe_stats.collect.records import withhold
+from probe_stats.collect.records import is_withheld
 
 OUTAGE = "outage"
 READY = re.compile(r"ready\W{1,6}true", re.IGNORECASE)
@@ -24,7 +24,7 @@ _ID_OR_TIME = re.compile(r"(?<![\w:.-])(?=[\w:.-]*\d)[\w:.-]{5,}", re.ASCII)
 
 def words(call: Receipt) -> str | None:
     """What came in place of an answer: a text, nothing, or a web page. None for a named error."""
-    if call.provider not in PROVIDERS or withhold(call.body) == call.body:
+    if call.provider not in PROVIDERS or is_withheld(call.body):
         return None
     reply = read_reply(call.provider, call.status or 0, call.body)
     is_page = call.body.lstrip().startswith("<")

@@ -258,7 +258,7 @@ class StudyFolder:
 
     def variants(self) -> dict[tuple[str, str], Variant]:
         """The latest variant, failed or not, by essay and condition."""
-        return {(variant.essay, variant.condition): variant for variant in self.variant_history()}
+        return {variant.key: variant for variant in self.variant_history()}
 
     def decisions(self) -> dict[tuple[str, str, str], Review]:
         """The latest decision by essay, condition and text hash. Spot checks decide nothing."""

@@ -93,7 +93,7 @@ def export_ratings(
     if reference:
         versions = {(k, ORIGINAL): Version.original(e) for k, e in study.essays().items()}
     else:
-        versions = {(v.essay.essay, v.condition): v for v in study.versions()}
+        versions = {v.key: v for v in study.versions()}
     named = _conditions(study, conditions) if conditions else None
     notes: list[str] = []
     if (plan := key.plans.get(purpose)) and not replace:

@@ -142,7 +142,7 @@ def teacher_progress(study: StudyFolder) -> list[TeacherProgress]:
 
 def outdated_slots(study: StudyFolder) -> int:
     """Texts on the blind forms that were replaced since, or are still open on earlier terms."""
-    versions = {(v.essay.essay, v.condition): v for v in study.versions()}
+    versions = {v.key: v for v in study.versions()}
     today = (study.config.scale, study.rubric_hash())
     return sum(
         slot.text_hash != version.text_hash

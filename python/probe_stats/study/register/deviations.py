@@ -45,7 +45,7 @@ def record_review(
     """If a review replaces a text that has been scored, takes it out, or puts it back."""
     scored, decisions = _scored(study), study.decisions()
     current = {key: text_hash(variant.text) for key, variant in study.variants().items()}
-    edited = [(variant.essay, variant.condition) for variant in edits]
+    edited = [variant.key for variant in edits]
     changed = defaultdict(list)
     for review in reviews:
         key = review.essay, review.condition
@@ -74,7 +74,7 @@ def _scored(study: StudyFolder) -> set[tuple[str, str, str]]:
 
 
 def _remakes(study: StudyFolder, keys: Iterable[Key]) -> list[str]:
-    made = Counter((variant.essay, variant.condition) for variant in study.variant_history())
+    made = Counter(variant.key for variant in study.variant_history())
     if not (again := [key for key in keys if made[key]]):
         return []
     essays = study.frozen()

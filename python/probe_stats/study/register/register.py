@@ -162,7 +162,7 @@ def _written(study: StudyFolder) -> Path:
 
 def _notes(study: StudyFolder, latest: Registration) -> Iterator[str]:
     config = study.config
-    for part, tested in parts(config).items() if not config.pairwise else ():
+    for part, tested in () if config.pairwise else parts(config).items():
         if len(rivals(config, part)) > 1:
             dose = PROTOCOL_DOSES[part]
             yield Message("register-nearest", part=part, name=quoted(tested), dose=dose)

@@ -131,7 +131,7 @@ def export_review(
 
 def _spread(variants: list[Variant], seed: int) -> list[Variant]:
     """A seeded order that takes the conditions in turn."""
-    by_key = {(variant.essay, variant.condition): variant for variant in variants}
+    by_key = {variant.key: variant for variant in variants}
     groups = defaultdict(list)
     for key in shuffled(by_key, seed, "spot-check"):
         groups[key[1]].append(by_key[key])

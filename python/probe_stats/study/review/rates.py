@@ -70,9 +70,8 @@ def _failures(study: StudyFolder) -> dict[str, Failures]:
     texts = set()
     for variant in study.variant_history():
         if variant.essay in essays and base_condition(variant.condition) in due:
-            key = variant.essay, variant.condition
-            stages["automatic"].setdefault(key, (variant.status != "ok", []))
-            texts.add((*key, text_hash(variant.text)))
+            stages["automatic"].setdefault(variant.key, (variant.status != "ok", []))
+            texts.add((*variant.key, text_hash(variant.text)))
 
     first_text: dict[tuple[str, str, str], str] = {}
     latest: defaultdict[tuple[str, str, str], dict[str, Review]] = defaultdict(dict)

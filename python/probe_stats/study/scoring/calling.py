@@ -166,7 +166,7 @@ class Caller:
     def _computed(self, name: str, judge: LocalJudge, slots: Sequence[Slot]) -> Iterator[Call]:
         """A local judge's scores, as records like any other."""
         versions = {
-            (version.essay.essay, version.condition): version
+            version.key: version
             for slot in slots
             for version in (slot.version, Version.original(slot.version.essay))
         }

@@ -11,7 +11,7 @@ from probe_stats.collect.judges.answer import HALF_WIDTH
 from probe_stats.collect.judges.parse import in_digits, reading, reparse
 from probe_stats.collect.llm.ledger import SILENT, Listener
 from probe_stats.collect.llm.replies import ACTIONS
-from probe_stats.collect.records import withhold
+from probe_stats.collect.records import is_withheld
 from probe_stats.collect.registry import JUDGES
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message, joined
@@ -40,7 +40,7 @@ def misread(receipts: Iterable[Receipt]) -> list[Receipt]:
 
 
 def _is_readable(call: Receipt) -> bool:
-    return call.provider in JUDGES.kinds and withhold(call.body) != call.body
+    return call.provider in JUDGES.kinds and not is_withheld(call.body)
 
 
 def _follows(call: Receipt) -> bool:

@@ -100,7 +100,7 @@ def import_variants(
             raise InputError("variants-aside", place=place, words=quoted(found[0].text))
         added.append(variant)
         repairs[key[0]] += faults
-    notes = record_remakes(study, [(variant.essay, variant.condition) for variant in added])
+    notes = record_remakes(study, [variant.key for variant in added])
     notes += repair_notes(repairs)
     study.variant_log.append(*added)
     flagged = sum(

@@ -207,7 +207,7 @@ def _outdated(study: StudyFolder, tasks: list[Task]) -> int:
     """How many of these were made before, at today's dose, but from another prompt."""
     new = {t.key: (text_hash(t.original), t.condition.settings) for t in tasks if not t.earlier}
     rewritten = (old for old in study.variant_log if "prompts" in old.details)
-    before = (((v.essay, v.condition), (v.original_hash, v.details["dose"])) for v in rewritten)
+    before = ((v.key, (v.original_hash, v.details["dose"])) for v in rewritten)
     return len({key for key, terms in before if new.get(key) == terms})
 
 

@@ -19,7 +19,7 @@ from probe_stats.collect.judges.judge import PromptlessJudge, Send
 from probe_stats.collect.llm.ledger import Runtime
 from probe_stats.collect.llm.providers import PROVIDERS
 from probe_stats.collect.llm.replies import Reply
-from probe_stats.collect.records import withhold
+from probe_stats.collect.records import is_withheld
 from probe_stats.collect.registry import JUDGES
 from probe_stats.core.errors import InputError, Stopped, quoted, system_cause
 from probe_stats.core.messages import Message
@@ -142,7 +142,7 @@ class PythonJudge(Program):
         return self.entry_point
 
     def mistakes(self, rewriting: bool = False) -> Iterator[Mistake]:
-        if withhold(self.entry_point) == self.entry_point:
+        if is_withheld(self.entry_point):
             return  # as a bundle publishes it; `connect` says why it cannot run
         if not re.fullmatch(r"\w+(\.\w+)*:\w+(\.\w+)*", self.entry_point):
             yield Mistake("entry_point", "judge-bad-entry-point", given=quoted(self.entry_point))
