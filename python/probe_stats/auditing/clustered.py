@@ -13,10 +13,11 @@ import numpy as np
 from scipy.special import chdtr, chdtri, fdtri
 
 from probe_stats.auditing.diagnostics import Residuals
-from probe_stats.auditing.fit import Fit, Omnibus, t_test
+from probe_stats.auditing.fit import Fit, Omnibus
 from probe_stats.auditing.matrices import Matrices, RandomBlock
 from probe_stats.auditing.sandwich import cr2
 from probe_stats.core.checks import Row
+from probe_stats.core.intervals import t_test
 
 LME4, CLUSTERED = "lme4", "clustered"
 ENOUGH_CLUSTERS = 10

@@ -11,7 +11,6 @@ from probe_stats.auditing import against, notes
 from probe_stats.auditing.comparison import Fits, fit_both
 from probe_stats.auditing.design import build_design
 from probe_stats.auditing.diagnostics import NODES, Suitability, exact_fit
-from probe_stats.auditing.fit import t_test
 from probe_stats.auditing.matrices import ADDED, Matrices
 from probe_stats.auditing.means import about_grids, mean_tables, read_grid
 from probe_stats.auditing.model.formula import Formula
@@ -29,6 +28,7 @@ from probe_stats.core.checks import (
     disagreement,
 )
 from probe_stats.core.errors import InputError, listed
+from probe_stats.core.intervals import t_test
 from probe_stats.core.messages import Message
 from probe_stats.core.provenance import provenance
 

@@ -4,21 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc, fdtrc, stdtr
+from scipy.special import chdtrc, fdtrc
 
 from probe_stats.auditing.indices import Indices, fit_indices
 from probe_stats.auditing.matrices import Matrices, TermKey
 from probe_stats.auditing.model.structures import Part, Structured, as_arrays
 from probe_stats.core.checks import Row
-from probe_stats.core.intervals import t_interval
-
-
-def t_test(estimate: float, se: float, df: float, suffix: str = "") -> Row:
-    """A GLMM's `df` are infinite, which makes this a z test."""
-    low, high = t_interval(estimate, se, df)
-    p = 2 * stdtr(df, -abs(np.divide(estimate, se)))
-    test = {"se": se, "df": df, "ci_low": low, "ci_high": high, "p_value": p}
-    return {name + suffix: figure for name, figure in test.items()}
+from probe_stats.core.intervals import t_test
 
 
 @dataclass(frozen=True)

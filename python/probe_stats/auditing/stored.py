@@ -8,11 +8,11 @@ import pandas as pd
 
 from probe_stats.auditing.comparison import SHORT_OF_OPTIMUM, Fits, quantity_of
 from probe_stats.auditing.engines.lme4 import Lme4
-from probe_stats.auditing.fit import t_test
 from probe_stats.auditing.model.saved import Figures, Saved
 from probe_stats.auditing.notes import about_convergence
 from probe_stats.auditing.result import COLUMNS, AuditResult
 from probe_stats.core.checks import DISAGREE, TOLERANCE, UNCHECKED, Check, Rule, compare, loglik
+from probe_stats.core.intervals import t_test
 from probe_stats.core.messages import Message, joined
 
 # glmer's defaults find the random effects' mode only roughly, which moved a log-likelihood by 0.006

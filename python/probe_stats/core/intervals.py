@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.special import betaincinv, stdtrit
+from scipy.special import betaincinv, stdtr, stdtrit
 
 
 def clopper_pearson(successes: int, n: int, level: float = 0.95) -> tuple[float, float]:
@@ -18,6 +18,14 @@ def clopper_pearson(successes: int, n: int, level: float = 0.95) -> tuple[float,
 def t_interval(estimate: float, se: float, df: float, level: float = 0.95) -> tuple[float, float]:
     half_width = float(stdtrit(df, (1 + level) / 2)) * se
     return estimate - half_width, estimate + half_width
+
+
+def t_test(estimate: float, se: float, df: float, suffix: str = "") -> dict[str, Any]:
+    """With infinite `df`, such as a GLMM's, this is a z test."""
+    low, high = t_interval(estimate, se, df)
+    p = 2 * float(stdtr(df, -abs(np.divide(estimate, se))))
+    test = {"se": se, "df": df, "ci_low": low, "ci_high": high, "p_value": p}
+    return {name + suffix: figure for name, figure in test.items()}
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

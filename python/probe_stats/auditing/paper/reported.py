@@ -7,11 +7,11 @@ from math import inf
 
 import pandas as pd
 
-from probe_stats.auditing.fit import t_test
 from probe_stats.auditing.paper.printed import Printed
 from probe_stats.auditing.result import AuditResult
 from probe_stats.core.checks import AGREE, DISAGREE, UNCHECKED, Row, worded_frame
 from probe_stats.core.errors import InputError, listed
+from probe_stats.core.intervals import t_test
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import fold
 

@@ -6,17 +6,10 @@
 import math
 
 import numpy as np
-from scipy.special import stdtr
 
 from probe_stats.core.checks import Row
-from probe_stats.core.intervals import t_interval
+from probe_stats.core.intervals import t_test
 from probe_stats.effects.fit.design import SPARSE_BELOW
-
-
-def t_figures(estimate: float, se: float, df: float) -> Row:
-    low, high = t_interval(estimate, se, df)
-    p = 2 * float(stdtr(df, -abs(estimate / se)))
-    return {"estimate": estimate, "se": se, "df": df, "ci_low": low, "ci_high": high, "p_value": p}
 
 
 def mean_of_judges(d: np.ndarray, noise: float, free: np.ndarray | None = None) -> Row:
@@ -32,7 +25,7 @@ def mean_of_judges(d: np.ndarray, noise: float, free: np.ndarray | None = None) 
         return {"estimate": estimate, "degenerate": True}
     own, free = (parts**2).sum(axis=0), n - 1 if free is None else free
     df = float(min(own.sum() ** 2 / (own**2 / free).sum(), len(d) - 1))
-    return t_figures(estimate, se, df)
+    return {"estimate": estimate, **t_test(estimate, se, df)}
 
 
 def contributions(d: np.ndarray) -> tuple[np.ndarray, float]:

@@ -14,7 +14,7 @@ from scipy.optimize import brentq
 from statsmodels.regression.mixed_linear_model import MixedLM, MixedLMParams, VCSpec
 
 from probe_stats.core.checks import ZERO_VARIANCE_SHARE
-from probe_stats.effects.engines.differences import t_figures
+from probe_stats.core.intervals import t_test
 
 # statsmodels takes a variance ratio under 1e-10 for an infinite one, so zero is stood in for.
 _NEARLY_ZERO = 2e-10
@@ -156,7 +156,10 @@ def fit_coefficient(
     _, inverse, _, variance = strata.solve(ratio)
     se = float(np.sqrt(variance * inverse[position, position]))
     df = float(strata.residual_df) if singular else strata.satterthwaite(ratio, position)
-    return t_figures(float(coefficients[position]), se, df) | {
+    estimate = float(coefficients[position])
+    return {
+        "estimate": estimate,
+        **t_test(estimate, se, df),
         "var_essay": ratio * float(variance),
         "var_residual": float(variance),
         "loglik": loglik,

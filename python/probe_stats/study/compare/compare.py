@@ -1,11 +1,11 @@
 """`compare`: two studies or bundles in, each effect's difference out."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
+from operator import itemgetter
 from pathlib import Path
 
 import pandas as pd
@@ -14,7 +14,6 @@ from probe_stats.collect.records import ORIGINAL
 from probe_stats.core import checks
 from probe_stats.core.arguments import typed
 from probe_stats.core.errors import InputError, listed
-from probe_stats.core.intervals import holm
 from probe_stats.core.messages import Message, words
 from probe_stats.core.output.table import CHECK, P_HOLM, Column, Table, View
 from probe_stats.core.output.text import MISSING
@@ -22,6 +21,7 @@ from probe_stats.core.provenance import provenance
 from probe_stats.core.r.bridge import r_session
 from probe_stats.core.result import Result
 from probe_stats.effects.between import Side, fit_between
+from probe_stats.effects.engines.holm import add_holm
 from probe_stats.effects.fit.api import simulated_notes
 from probe_stats.effects.fit.design import TEACHERS, Design
 from probe_stats.effects.fit.scores import side_arms
@@ -38,17 +38,8 @@ from probe_stats.study.compare.reading import EVEN, ScoredStudy, read_study
 _LABELS = ("judge_a", "judge_b", "condition_a", "condition_b")
 _COLUMNS = [
     *(*_LABELS, "same_dose", "n_a", "n_b", "n_shared", "estimate_a", "estimate_b", *FIGURES),
-    *(
-        "p_value",
-        "p_skew",
-        "p_holm",
-        "sparse",
-        "skewed",
-        "ci_method",
-        "sparse_reach",
-        *SECOND_ENGINE,
-    ),
-    *("check", "check_detail"),
+    *("p_value", "p_skew", "p_holm", "sparse", "skewed", "ci_method", "sparse_reach"),
+    *(*SECOND_ENGINE, "check", "check_detail"),
 ]
 
 
@@ -186,7 +177,7 @@ def _fit(
     if not questions:
         raise InputError("compare-no-pairs")
     fitted, compared = fit_between(design, questions, EVEN if pairwise else None)
-    rows, families = [], defaultdict(list)
+    rows = []
     for place, label in enumerate(labels):
         if place not in fitted:
             if label["judge_a"] != TEACHERS:  # who rate only some conditions, by design
@@ -196,14 +187,11 @@ def _fit(
         row["same_dose"] = recipe(a, label["condition_a"]) == recipe(b, label["condition_b"])
         for name in ("estimate_a", "estimate_b") if pairwise else ():
             row[name] += EVEN
-        if row["p_value"] >= 0 and "@" not in label["condition_a"]:
-            families[label["judge_a"], label["judge_b"]].append(row)
         rows.append(row)
     if not rows:
         raise InputError("compare-no-pairs")
-    for family in families.values():
-        for row, p in zip(family, holm([row["p_skew"] for row in family]), strict=True):
-            row["p_holm"] = p
+    tested = (row for row in rows if row["p_value"] >= 0 and "@" not in row["condition_a"])
+    add_holm(tested, ("judge_a", "judge_b"), test=itemgetter("p_skew"))
     named = pd.DataFrame(labels).loc[compared.pop("place")].reset_index(drop=True)
     return rows, pd.concat([named, compared], axis=1), left_out
 
