@@ -11,8 +11,8 @@ import pytest
 from probe_stats._version import METHOD
 from probe_stats.core.messages import code_of, words
 from probe_stats.core.tables import write_csv
+from probe_stats.core.tables.files import checksum
 from probe_stats.study.bundle.corrections import CORRECTIONS
-from probe_stats.study.bundle.unpack import checksum
 from probe_stats.study.bundle.verify import verify
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.key import read_key

@@ -29,6 +29,7 @@ from probe_stats.core.tables import Column, Table, fold, parse_number, read_tabl
 from probe_stats.core.tables.missing import measures, outcomes
 from probe_stats.core.tables.sources import Missing, with_missing
 from probe_stats.core.tables.summaries import data_rows
+from probe_stats.core.tables.write import frame_rows
 
 MAX_ROWS = 500_000
 
@@ -206,8 +207,7 @@ def _weights(table: Table, key: str, zeros: bool) -> np.ndarray:
 
 def _from_frame(frame: pd.DataFrame, wanted: dict[str, Column]) -> Table:
     """Rows are numbered by position, from 0."""
-    cells = frame.astype(object).where(frame.notna(), None)
-    rows = [map(str, frame.columns), *cells.itertuples(index=False, name=None)]
+    rows = [map(str, frame.columns), *frame_rows(frame)]
     table = table_from_rows(Message("audit-frame"), rows, wanted)
     return replace(table, row_numbers=[number - 1 for number in table.row_numbers])
 

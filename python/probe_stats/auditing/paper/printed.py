@@ -15,6 +15,7 @@ from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import Column, Table, parse_number, read_table, table_from_rows
 from probe_stats.core.tables.cells import is_missing, shows_decimal_comma
+from probe_stats.core.tables.write import frame_rows
 
 _NAMES = {
     "model": ("model", "fit", "模型"),
@@ -62,8 +63,8 @@ def read_printed(source: pd.DataFrame | str | os.PathLike[str]) -> list[Printed]
     """As in a paper's table, a row without a model belongs to the one above it."""
     columns = {key: Column(names, required=key == "term") for key, names in _NAMES.items()}
     if isinstance(source, pd.DataFrame):
-        cells = source.astype(object).where(source.notna(), None).to_numpy()
-        table = table_from_rows(Message("audit-frame"), [source.columns, *cells], columns)
+        rows = [source.columns, *frame_rows(source)]
+        table = table_from_rows(Message("audit-frame"), rows, columns)
     else:
         table = read_table(Path(source), columns)
     for position, name in enumerate(table.header):  # R leaves the column of row numbers unnamed

@@ -95,3 +95,8 @@ def number_in(cell: str) -> float | None:
         return parse_number(cell, decimal_comma=True)
     except ValueError:
         return None
+
+
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from reading it as a formula."""
+    return cell[1:] if cell[:1] == "'" and FORMULA_START.match(cell, 1) else cell

@@ -1,5 +1,6 @@
 """Users' files as bytes and text, within the stated limits."""
 
+import hashlib
 import io
 import os
 import sys
@@ -106,3 +107,11 @@ def write_file(path: Path, content: str | bytes) -> None:
         if _HOLDS_FILES and isinstance(error, PermissionError) and path.is_file():
             raise InputError("file-in-use", path=path) from None
         raise InputError("file-unwritable", path=path, cause=system_cause(error)) from None
+
+
+def checksum(path: Path) -> str:
+    """A file's SHA-256, or "" if there is no such file."""
+    if not path.exists():
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from probe_stats.core.errors import InputError
-from probe_stats.core.tables.cells import FORMULA_START, Grid, cell_text
+from probe_stats.core.tables.cells import Grid, cell_text, unguarded
 from probe_stats.core.tables.files import MAX_FILE_BYTES, OLD_OFFICE, decode, read_bytes
 
 _SEPARATORS = "\t,;|，"
@@ -49,11 +49,7 @@ def _with_row_names(rows: Grid) -> Grid:
 
 def _delimited(text: str, separator: str, name: str) -> Grid:
     rows = _cells(text, separator, name)
-    return ((number, [*map(_unguarded, cells)]) for number, cells in rows) if "'" in text else rows
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and FORMULA_START.match(cell, 1) else cell
+    return ((number, [*map(unguarded, cells)]) for number, cells in rows) if "'" in text else rows
 
 
 def _cells(text: str, separator: str, name: str) -> Grid:

@@ -13,6 +13,7 @@ from probe_stats.core.tables.cells import cell_text, fold
 from probe_stats.core.tables.headers import Column
 from probe_stats.core.tables.read import NO_CODES, Table, read_table, table_from_rows
 from probe_stats.core.tables.summaries import data_rows
+from probe_stats.core.tables.write import frame_rows
 
 Source: TypeAlias = pd.DataFrame | str | os.PathLike[str]
 Missing: TypeAlias = str | float | Sequence[str] | Sequence[float]
@@ -34,8 +35,8 @@ def open_table(
     else:
         if any(name is not None and name not in source.columns for name in source.index.names):
             source = source.reset_index()
-        cells = source.astype(object).where(source.notna(), None).to_numpy().tolist()
-        table = table_from_rows(Message("table-the-table"), [list(source.columns), *cells], columns)
+        rows = [list(source.columns), *frame_rows(source)]
+        table = table_from_rows(Message("table-the-table"), rows, columns)
     if recorded or {"text_hash", "called_at"} <= set(table.header):
         return with_missing(with_missing(table, missing), NO_CODES)
     return data_rows(with_missing(table, missing))

@@ -39,14 +39,15 @@ def _csv_text(header: Sequence[str], rows: Rows) -> str:
 
 
 def frame_csv(frame: "DataFrame") -> str:
-    return _csv_text(list(frame.columns), _frame_rows(frame))
+    return _csv_text(list(frame.columns), frame_rows(frame))
 
 
 def write_frame(path: Path, frame: "DataFrame") -> None:
-    write_csv(path, list(frame.columns), _frame_rows(frame))
+    write_csv(path, list(frame.columns), frame_rows(frame))
 
 
-def _frame_rows(frame: "DataFrame") -> Rows:
+def frame_rows(frame: "DataFrame") -> list[list[object]]:
+    """With None for a missing value."""
     return frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
 
 
@@ -100,5 +101,5 @@ def frames_xlsx(frames: Mapping[str, "DataFrame"]) -> bytes:
         for cell in sheet[1]:
             sheet.column_dimensions[cell.column_letter].width = max(14, len(str(cell.value)) + 2)
 
-    sheets = {name: [list(frame.columns), *_frame_rows(frame)] for name, frame in frames.items()}
+    sheets = {name: [list(frame.columns), *frame_rows(frame)] for name, frame in frames.items()}
     return xlsx_bytes(sheets, dress)

@@ -1,6 +1,5 @@
 """Open a stranger's bundle: nothing is written outside one folder, and nothing in it is run."""
 
-import hashlib
 import re
 import sys
 import zipfile
@@ -15,6 +14,7 @@ from probe_stats._version import METHOD
 from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import read_text
+from probe_stats.core.tables.files import checksum
 from probe_stats.study.folder.study_folder import MANIFEST, StudyFolder
 
 CHECKSUMS = "SHA256SUMS"
@@ -107,8 +107,3 @@ def check_files(root: Path) -> tuple[int, list[str]]:
             problems.append(Message("verify-file-changed", file=name))
     added = (n for n in present if n not in listed and n != CHECKSUMS and not _LITTER.search(n))
     return len(listed), problems + [Message("verify-file-added", file=name) for name in added]
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

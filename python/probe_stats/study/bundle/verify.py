@@ -16,8 +16,9 @@ from probe_stats.core.messages import Message, words
 from probe_stats.core.outcome import Outcome
 from probe_stats.core.output.table import Column, Row, Table, View
 from probe_stats.core.output.text import MISSING, number, paragraph, printable
+from probe_stats.core.tables.files import checksum
 from probe_stats.study.bundle.corrections import Corrected
-from probe_stats.study.bundle.unpack import check_files, checksum, open_bundle, renamed, unpack
+from probe_stats.study.bundle.unpack import check_files, open_bundle, renamed, unpack
 from probe_stats.study.bundle.verify_gate import GateCheck, verify_gate
 from probe_stats.study.bundle.verify_report import check_card, check_report
 from probe_stats.study.bundle.verify_tables import as_written, check_tables, published_tables

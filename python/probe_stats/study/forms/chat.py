@@ -7,7 +7,7 @@ from pathlib import Path
 
 from probe_stats.core.errors import InputError, quoted
 from probe_stats.core.tables import Column, Table, read_table, read_text, table_from_rows
-from probe_stats.core.tables.cells import FORMULA_START
+from probe_stats.core.tables.cells import unguarded
 from probe_stats.study.forms.revisions import THEN
 
 # A page quotes every cell, so its header and rows stand out from whatever a chat puts around them.
@@ -45,8 +45,7 @@ def _copied(text: str, sent: str) -> list[list[str]]:
         if cells[0] == "code":
             header = cells
         elif len(cells) == len(header):
-            plain = (c[1:] if c[:1] == "'" and FORMULA_START.match(c, 1) else c for c in cells)
-            rows.append(dict(zip(header, plain, strict=True)))
+            rows.append(dict(zip(header, map(unguarded, cells), strict=True)))
         else:
             raise InputError("form-cut", id=quoted(cells[0]))
     if rows and (rest := re.search(r'.*",".*', _ROW.sub("", text))):  # its code was cut

@@ -11,6 +11,8 @@ from pydantic import BaseModel, ValidationError
 from probe_stats._version import METHOD
 from probe_stats.core.messages import Message
 from probe_stats.core.tables import write_file
+from probe_stats.core.tables.files import checksum
+from probe_stats.study.bundle.unpack import check_files
 from probe_stats.study.folder.registration import FILE, current_design
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating import key as rating_key
@@ -30,25 +32,23 @@ def records_hash(study: StudyFolder) -> str:
     parts = [str(METHOD), study.config.model_dump_json(), current_design(study).digest]
     for path in (study.root / name for name in (*names, "freeze.json", FILE, rating_key.FILE)):
         converted = study.upgrade.content(path)
-        parts.append(hashlib.sha256(converted).hexdigest() if converted else _hash(path))
+        parts.append(hashlib.sha256(converted).hexdigest() if converted else checksum(path))
     return hashlib.sha256("".join(parts).encode()).hexdigest()
 
 
 def write_stamp(study: StudyFolder, records: str, files: Iterable[Path]) -> None:
     """Call it last: an analysis that is stopped halfway then leaves files that no stamp fits."""
-    hashes = {path.relative_to(study.results).as_posix(): _hash(path) for path in files}
+    hashes = {path.relative_to(study.results).as_posix(): checksum(path) for path in files}
     write_file(study.results / _FILE, _Stamp(records=records, files=hashes).model_dump_json())
 
 
 def results_hold(study: StudyFolder) -> bool:
     """Whether the results are whole, and those of today's records."""
     if study.is_bundle and not (study.results / _FILE).exists():
-        from probe_stats.study.bundle.unpack import check_files  # loads the statistics
-
         return not check_files(study.root)[1]
     stamp = _read(study)
     return stamp.records == records_hash(study) and all(
-        path.exists() if path.suffix in _EDITED_BY_USERS else _hash(path) == digest
+        path.exists() if path.suffix in _EDITED_BY_USERS else checksum(path) == digest
         for path, digest in ((study.results / name, own) for name, own in stamp.files.items())
     )
 
@@ -57,7 +57,7 @@ def keep_edits(study: StudyFolder, paths: Iterable[Path]) -> Iterator[str]:
     """Rename each document that is not as the last analysis wrote it, and say so."""
     hashes = _read(study).files
     for path in paths:
-        if path.suffix in _EDITED_BY_USERS and _hash(path) != hashes.get(path.name):
+        if path.suffix in _EDITED_BY_USERS and checksum(path) != hashes.get(path.name):
             names = (path.with_stem(f"{path.stem}-kept-{n}") for n in count(1))
             kept = path.rename(next(name for name in names if not name.exists()))
             yield Message("analyze-kept", file=path.name, kept=kept.name)
@@ -75,10 +75,3 @@ def report_language(study: StudyFolder) -> str:
     page = study.results / "report.html"
     found = page.exists() and re.search(rb'<html lang="(zh|en)', page.read_bytes())
     return found[1].decode() if found else study.config.language
-
-
-def _hash(path: Path) -> str:
-    if not path.exists():
-        return ""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -18,11 +18,11 @@ from probe_stats.collect.registry import PERTURBATIONS
 from probe_stats.core.errors import InputError, listed, quoted
 from probe_stats.core.messages import Message, joined
 from probe_stats.core.settings import Mistake
-from probe_stats.core.tables.files import decode, read_bytes
+from probe_stats.core.tables.files import OLD_OFFICE, decode, read_bytes
 
 _MAX_BYTES = 100_000
 _SHORTEST, _LONGEST = 0.2, 3  # as for the kind `length`
-_WORD_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")  # .docx, .doc, .rtf
+_WORD_FILES = (b"PK\x03\x04", OLD_OFFICE, b"{\\rtf")  # .docx, .doc, .rtf
 
 
 @PERTURBATIONS.add("custom")
