@@ -1,6 +1,5 @@
 """Where many fits come from. R writes them to a folder, with a log of events: see R/audit_log.R."""
 
-import os
 import re
 import subprocess
 import time
@@ -14,8 +13,8 @@ from probe_stats.core.errors import InputError, Stopped, quoted
 from probe_stats.core.messages import Message
 from probe_stats.core.processes import ProcessTree
 from probe_stats.core.r import protocol
-from probe_stats.core.r.install import find_r, r_path
-from probe_stats.core.resources import R_SOURCE
+from probe_stats.core.r.bridge import engine_source
+from probe_stats.core.r.install import find_r, r_environment
 from probe_stats.core.tables import read_bytes, read_text
 
 SAVED, SCRIPTS = (".rds", ".rdata", ".rda"), (".r", ".rmd", ".qmd")
@@ -91,18 +90,14 @@ class Script:
         places = {"path": self._path.as_posix(), "start": Path.cwd(), "folder": folder}
         arguments = {"lines": self._lines, **places, "most": MOST_REPEATS}
         (folder / "request").write_bytes(protocol.request("audit_script", arguments))
-        sources = map(Path.read_bytes, sorted(R_SOURCE.glob("*.R")))
-        (folder / "engine.R").write_bytes(b"\n".join(sources))
+        (folder / "engine.R").write_bytes(engine_source())
         (folder / "run.R").write_text(_RUNNER, "ascii")
         r = find_r()
-        # Warnings are recognised by their English text, and a killed R leaves its temporary files.
-        environment = {**os.environ, "LANGUAGE": "en", "PATH": r_path(r), "TMPDIR": str(folder)}
-        environment.pop("R_HOME", None)
         with (folder / "stderr").open("wb") as errors:
             return ProcessTree(
                 [str(r.with_stem("Rscript")), "--no-init-file", "run.R"],
                 cwd=folder,
-                env=environment,
+                env=r_environment(r, folder),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,

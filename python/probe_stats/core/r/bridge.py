@@ -27,12 +27,11 @@ from probe_stats.core.errors import EngineError
 from probe_stats.core.messages import Message, joined
 from probe_stats.core.processes import ProcessTree, take
 from probe_stats.core.r import protocol, worker
-from probe_stats.core.r.install import CORE_PACKAGES, find_r, install_command, r_path
+from probe_stats.core.r.install import CORE_PACKAGES, find_r, install_command, r_environment
 from probe_stats.core.resources import R_SOURCE
 
 _RSCRIPT_MAIN = f"{worker.LOAD_ENGINE}$bridge_serve()\n"
 _R_SETTINGS = {
-    "LANGUAGE": "en",  # warnings are recognised by their English text
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     # Each function here runs a few times, so compiling costs more than it saves, and a roomy heap
@@ -42,6 +41,11 @@ _R_SETTINGS = {
     "R_VSIZE": "100M",
     "R_DEFAULT_PACKAGES": "NULL",  # the engine attaches the three that it needs
 }
+
+
+def engine_source() -> bytes:
+    """All of R/ as one file."""
+    return b"\n".join(map(Path.read_bytes, sorted(R_SOURCE.glob("*.R"))))
 
 
 class RError(EngineError):
@@ -133,14 +137,8 @@ class RSession:
         # A copy, as an R on Windows may not open a folder with a Chinese name; and a script in
         # place of `-e`, which passes through cmd there.
         source, script = self._scratch / "engine.R", self._scratch / "serve.R"
-        environment = {
-            **os.environ,
-            **_R_SETTINGS,
-            "PATH": r_path(self.r),
-            "PROBE_STATS_SOURCE": str(source),
-            "TMPDIR": str(self._scratch),  # a killed R leaves its temporary folder behind
-        }
-        environment.pop("R_HOME", None)
+        environment = r_environment(self.r, self._scratch) | _R_SETTINGS
+        environment["PROBE_STATS_SOURCE"] = str(source)
         if bridge == "rpy2":
             # `R CMD` sets R_HOME and the library path as this R needs them.
             command = [str(self.r), "CMD", sys.executable, "-P", worker.__file__]
@@ -149,7 +147,7 @@ class RSession:
         with self._launching, contextlib.suppress(OSError):
             if not self.closed:
                 self.bridge = bridge
-                source.write_bytes(b"\n".join(map(Path.read_bytes, sorted(R_SOURCE.glob("*.R")))))
+                source.write_bytes(engine_source())
                 script.write_text(_RSCRIPT_MAIN, "ascii")
                 with (self._scratch / "stderr").open("wb") as errors:
                     self._process = ProcessTree(

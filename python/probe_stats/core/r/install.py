@@ -42,6 +42,13 @@ def find_r() -> Path:
     raise EngineError("r-not-found", command=install_command(None, [*CORE_PACKAGES, "jsonlite"]))
 
 
+def r_environment(r: Path, scratch: Path) -> dict[str, str]:
+    """Warnings are recognised by their English text, and a killed R leaves its temporary files."""
+    environment = {**os.environ, "LANGUAGE": "en", "PATH": r_path(r), "TMPDIR": str(scratch)}
+    environment.pop("R_HOME", None)
+    return environment
+
+
 def r_path(r: Path) -> str:
     """The PATH with which this R starts, whether or not its environment is activated."""
     folders = [r.parent]
