@@ -7,13 +7,12 @@ import html
 import io
 import math
 import re
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 import openpyxl
 import pandas as pd
@@ -24,7 +23,7 @@ from probe_stats.core.output.files import markdown_page
 from probe_stats.core.output.parts import Grid, Report
 from probe_stats.core.output.workbook import table_cells
 from probe_stats.core.tables import check_archive, read_bytes, read_text
-from probe_stats.core.tables.office import BROKEN
+from probe_stats.core.tables.office import BROKEN, OfficeFile
 from probe_stats.study.report.card import describe_card
 from probe_stats.study.report.documents import describe
 from probe_stats.study.report.findings import Findings
@@ -36,7 +35,6 @@ _INTERVAL = re.compile(
     r"(?<![\d.])(-?\d+\.\d+)%?( \D{1,12}95% \D{1,6})? \[(-?\d+\.\d+), (-?\d+\.\d+)\]"
 )
 _NUMBER = re.compile(r"(?:(?<!\w)-)?\d+(?:\.\d+)?")
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _PlacedRow = tuple[str, Sequence[Any]]  # where a row stands, and its cells
 
 
@@ -87,7 +85,7 @@ def _each_form(
                 yield Message("verify-file-missing", file=file)
         except InputError as error:
             yield error.message
-        except (*BROKEN, ElementTree.ParseError):
+        except BROKEN:
             yield Message("file-damaged", name=file)
 
 
@@ -145,27 +143,25 @@ def _rows(path: Path, report: Report) -> Iterator[_PlacedRow]:
                 yield f"{sheet.title}!A{number}", row
         return
     body = _word_body(path)
-    for number, table in enumerate([*body.iter(_WORD + "tbl")], 1):
-        for row in table.iter(_WORD + "tr"):
-            cells = [_text(cell) for cell in row.iter(_WORD + "tc")]
+    for number, table in enumerate([*body.iter("tbl")], 1):
+        for row in table.iter("tr"):
+            cells = [_text(cell) for cell in row.iter("tc")]
             for own in table_cells(Grid(cells, [cells], 0), report)[-1:]:
                 yield f"#{number}", [cell.value for cell in own]
         table.clear()
     yield "", [_text(body)]
 
 
-def _word_body(path: Path) -> ElementTree.Element:
-    check_archive(data := read_bytes(path), path.name)
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        body = ElementTree.fromstring(archive.read("word/document.xml"))
-    for hyphen in body.iter(_WORD + "noBreakHyphen"):
+def _word_body(path: Path) -> Element:
+    body = OfficeFile(read_bytes(path), path.name).tree("word/document.xml")
+    for hyphen in body.iter("noBreakHyphen"):
         hyphen.text = "-"
     return body
 
 
-def _text(part: ElementTree.Element) -> str:
+def _text(part: Element) -> str:
     """A line for each paragraph, however Word has cut it into runs."""
-    return "\n".join("".join(p.itertext()) for p in part.iter(_WORD + "p")).replace("−", "-")
+    return "\n".join("".join(p.itertext()) for p in part.iter("p")).replace("−", "-")
 
 
 def _invented_rows(rows: list[_PlacedRow], report: Report, name: str) -> Iterator[str]:
