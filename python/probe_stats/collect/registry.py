@@ -1,7 +1,7 @@
 """The kinds of judge and of perturbation. Each is a class that its own module adds.
 
-The modules lie in higher layers, and are loaded as plug-ins when study.toml is first read. So
-nothing here names a kind, and yet a mistake in any kind's keys is refused at the door.
+The modules are loaded as plug-ins when study.toml is first read. So nothing here names a kind, and
+yet a mistake in any kind's keys is refused at once.
 """
 
 import pkgutil

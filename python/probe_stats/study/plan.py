@@ -18,11 +18,7 @@ _SPEND_SHARE = 0.5
 _STATE = Column("state", "status-word")
 _STEPS = Table(
     "steps",
-    [
-        Column("step", value=lambda row: row["label"]),
-        _STATE,
-        Column("detail", label=""),
-    ],
+    [Column("step", value=lambda row: row["label"]), _STATE, Column("detail", label="")],
     area="status",
 )
 _SCHEDULE = Table(

@@ -42,9 +42,9 @@ class Plot:
 
     @cached_property
     def images(self) -> dict[str, bytes]:
-        from probe_stats.core.output.plot_style import images
+        from probe_stats.core.output.plot_style import image
 
-        return images(self.figure)
+        return {kind: image(self.figure, kind) for kind in ("png", "pdf")}
 
 
 @dataclass(frozen=True)

@@ -64,10 +64,6 @@ def image(figure: Figure, kind: str) -> bytes:
     return _saved(figure, format="png", dpi=dpi, pil_kwargs={"compress_type": zlib.Z_RLE})
 
 
-def images(figure: Figure) -> dict[str, bytes]:
-    return {kind: image(figure, kind) for kind in ("png", "pdf")}
-
-
 def _saved(figure: Figure, **options: object) -> bytes:
     buffer = io.BytesIO()
     with house_style():

@@ -295,13 +295,5 @@ def _distinct(scales: list[Json]) -> list[Json]:
 
 # By the format that they start from, in order.
 STEPS: dict[int, list[Callable[[Files], None]]] = {
-    1: [
-        _scales,
-        _rubrics,
-        _versions,
-        _presets,
-        _sentences,
-        _names,
-        _prompts,
-    ],
+    1: [_scales, _rubrics, _versions, _presets, _sentences, _names, _prompts],
 }

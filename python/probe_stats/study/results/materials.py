@@ -59,7 +59,7 @@ def ratings_due(study: StudyFolder, versions: Sequence[Version], ratings: list[R
         return 0
     given = Counter((row["essay"], row["condition"]) for row in ratings)
     return sum(
-        max(plan.teachers - given[version.essay.essay, version.condition], 0)
+        max(plan.teachers - given[version.key], 0)
         for version in versions
         if version.essay.essay in plan.essays and version.condition in plan.conditions
     )
@@ -67,7 +67,7 @@ def ratings_due(study: StudyFolder, versions: Sequence[Version], ratings: list[R
 
 def _prompts_used(study: StudyFolder, versions: Sequence[Version]) -> Iterator[str]:
     config = study.config
-    yield f"{'pairwise' if config.scoring == 'pairwise' else 'scoring'}/template.txt"
+    yield f"{'pairwise' if config.pairwise else 'scoring'}/template.txt"
     yield f"scoring/rubric.{config.language}.txt"
     yield from (file.removeprefix("prompts/") for j in config.judges.values() for file in j.files)
     yield from (f"scoring/asap-{attempt.essay_set}.txt" for attempt in attempts(study))
