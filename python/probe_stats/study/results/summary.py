@@ -53,8 +53,8 @@ def in_full(found: Findings, report: Path) -> Outcome:
     outcome.files[report] = Message("analyze-report")
     outcome.files[report.with_suffix(".docx")] = Message("analyze-word")
     outcome.files[report.with_name("tables.xlsx")] = Message("analyze-tables")
-    about = {name: getattr(found, name) for name in ("simulated", "gate_states", "notes")}
-    outcome.data = {**found.tables, **about, "report": str(report)}
+    about = {"simulated": found.config.simulated, "gate_states": found.gate_states}
+    outcome.data = {**found.tables, **about, "notes": found.notes, "report": str(report)}
     return outcome + cautions(found)
 
 
