@@ -22,7 +22,7 @@ from probe_stats.study.variants.import_variants import import_variants
 from support import invoke
 from support.messages import said
 from support.rehearsal import table
-from support.simulated import scored_study, simulated_judge
+from support.simulated import scored_study
 
 
 def contents(path):
@@ -133,7 +133,7 @@ def test_plain_r_gives_the_published_effects(unpacked):
 
 
 def test_a_withheld_text_is_neither_scored_nor_imported_as_a_variant(tmp_path):
-    study = scored_study(tmp_path / "study", simulated_judge("x", noise=2))
+    study = scored_study(tmp_path / "study", '[judges.x]\nprovider = "word-count"')
     with public_copy(study) as (public, _):
         refusal = invoke("score", "--pilot", "--on-sample", "--study", public.root, status=4)
         assert said("bundle-cannot-score", refusal.stderr)

@@ -121,7 +121,8 @@ class Caller:
         expected_models: Mapping[str, str],
     ) -> None:
         """Record the local judges' scores. Have the others answer once, before any is paid."""
-        if any(is_withheld(slot.version.text) for slot in slots):
+        real = (slot for slot in slots if not study.config.judges[slot.judge].simulated)
+        if any(is_withheld(slot.version.text) for slot in real):
             raise Stopped("bundle-cannot-score")
         self._study, self._ledger, self._prompts = study, ledger, prompts
         self._clients: dict[str, Client] = {}
