@@ -55,7 +55,7 @@ fi
   tests/python/core/test_{field_tables,processes,tables,workbooks}.py tests/python/{collect,study,whole_study}
 python "$here/r_relay.py" serve "$work" &
 trap 'kill $!; rm -f "$work/$WINDOWS_PORT_FILE"' EXIT
-printf '@"Z:%s" "Z:%s" connect "Z:%s" %%*\r\n' "$work/python/python.exe" "$here/r_relay.py" "$work" |
+printf '@"Z:%s" "Z:%s" connect "%s" %%*\r\n' "$work/python/python.exe" "$here/r_relay.py" "$work" |
   tee "$work/R.bat" >"$work/Rscript.bat"
 mkdir -p "$work/我的 研究"
 # Wine gives Python no standard streams unless they are pipes.

@@ -1,6 +1,8 @@
 """Lends this system's Rscript to a Python under Wine, which cannot give it pipes.
 
 `serve FOLDER` runs on Linux. `connect FOLDER ARGUMENTS` stands in for Rscript under Wine.
+One connection carries R's input and output. A second brings back its errors and exit status,
+and R is killed when that one closes.
 """
 
 import json
@@ -9,46 +11,80 @@ import socket
 import subprocess
 import sys
 import threading
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 PASSED = ("R_", "LANGUAGE", "PROBE_STATS_SOURCE")
+HOST = "127.0.0.1"
 
 
-def serve(folder: Path) -> None:
-    def local(text: str) -> str:
-        if text[1:2] != ":":
-            return text
-        return f"{folder}/wine/dosdevices/{text[:2].lower()}{text[2:]}".replace("\\", "/")
+def local(folder: str, value: object) -> object:
+    """A path of Windows as Linux names it. Any other value stays."""
+    if not isinstance(value, str) or value[1:3] not in (":\\", ":/"):
+        return value
+    return f"{folder}/wine/dosdevices/{value[:2].lower()}{value[2:]}".replace("\\", "/")
 
-    server = socket.create_server(("127.0.0.1", 0))
-    (folder / os.environ["WINDOWS_PORT_FILE"]).write_text(str(server.getsockname()[1]))
+
+def local_request(folder: str, line: bytes) -> bytes:
+    call = json.loads(line)
+    call["arguments"] = {name: local(folder, given) for name, given in call["arguments"].items()}
+    return json.dumps(call).encode() + b"\n"
+
+
+def serve(folder: str) -> None:
+    server = socket.create_server((HOST, 0))
+    Path(folder, os.environ["WINDOWS_PORT_FILE"]).write_text(str(server.getsockname()[1]))
     while True:
-        with server.accept()[0] as link:
-            arguments, variables, cwd = json.loads(link.makefile("rb", buffering=0).readline())
-            variables = os.environ | {name: local(value) for name, value in variables.items()}
-            command = ["Rscript", *map(local, arguments)]
-            subprocess.Popen(command, stdin=link, stdout=link, env=variables, cwd=local(cwd))
+        threading.Thread(target=run_r, args=(server.accept()[0],), daemon=True).start()
 
 
-def connect(folder: Path, arguments: list[str]) -> None:
-    port = int((folder / os.environ["WINDOWS_PORT_FILE"]).read_text())
-    link = socket.create_connection(("127.0.0.1", port))
-    variables = {name: value for name, value in os.environ.items() if name.startswith(PASSED)}
-    link.sendall(json.dumps([arguments, variables, str(Path.cwd())]).encode() + b"\n")
+def run_r(link: socket.socket) -> None:
+    with link, suppress(OSError, ValueError):  # the caller may be killed at any moment
+        arguments, variables, cwd, port = json.loads(link.makefile("rb", buffering=0).readline())
+        leash = socket.create_connection((HOST, port))
+        streams = {"stdin": link, "stdout": link, "stderr": subprocess.PIPE}
+        r = subprocess.Popen(
+            ["Rscript", *arguments], **streams, env=os.environ | variables, cwd=cwd
+        )
+
+        def watch() -> None:
+            with leash, suppress(OSError):
+                leash.recv(1)
+            r.kill()
+
+        threading.Thread(target=watch, daemon=True).start()
+        errors = r.communicate()[1].decode(errors="replace")
+        leash.sendall(json.dumps([errors, r.returncode]).encode() + b"\n")
+
+
+def connect(folder: str, arguments: list[str]) -> None:
+    there = partial(local, folder)
+    if (request := Path("request")).exists():  # the audit of a script asks through a file
+        request.write_bytes(local_request(folder, request.read_bytes()))
+    port = int(Path(folder, os.environ["WINDOWS_PORT_FILE"]).read_text())
+    link, door = socket.create_connection((HOST, port)), socket.create_server((HOST, 0))
+    variables = {name: there(text) for name, text in os.environ.items() if name.startswith(PASSED)}
+    start = [[*map(there, arguments)], variables, there(str(Path.cwd())), door.getsockname()[1]]
+    link.sendall(json.dumps(start).encode() + b"\n")
+    leash = door.accept()[0]
 
     def ask() -> None:
-        while data := os.read(0, 65_536):
-            link.sendall(data)
+        for line in sys.stdin.buffer:
+            link.sendall(local_request(folder, line))
         link.shutdown(socket.SHUT_WR)
 
     threading.Thread(target=ask, daemon=True).start()
-    while data := link.recv(65_536):
-        os.write(1, data.replace(b"\n", b"\r\n"))  # as R writes on Windows
-    os._exit(0)
+    with suppress(ConnectionResetError):  # R has ended with a request unread
+        while data := link.recv(65_536):
+            os.write(1, data.replace(b"\n", b"\r\n"))  # as R writes on Windows
+    errors, status = json.loads(leash.makefile("rb").readline())
+    os.write(2, errors.encode())
+    os._exit(status)
 
 
 if __name__ == "__main__":
     if sys.argv[1] == "serve":
-        serve(Path(sys.argv[2]))
+        serve(sys.argv[2])
     else:
-        connect(Path(sys.argv[2]), sys.argv[3:])
+        connect(sys.argv[2], sys.argv[3:])

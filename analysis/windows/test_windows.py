@@ -4,13 +4,18 @@ import _winapi
 import json
 import subprocess
 import sys
+import tempfile
 import threading
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 
+from probe_stats import audit
+from probe_stats.auditing.paper import sources
 from probe_stats.collect.log import Log
 from probe_stats.collect.records import Record
 from probe_stats.core.errors import InputError
@@ -20,7 +25,7 @@ from probe_stats.core.tables import read_text, write_file
 from probe_stats.study.bundle.unpack import unpack
 from support import CASES, invoke, spawn
 from support.loopback import Loopback
-from support.messages import said
+from support.messages import refused, said
 from support.scoring import planted, ready_study, recorded, rows
 
 
@@ -69,6 +74,20 @@ def test_a_table_left_open_leaves_all_results_as_they_were(tmp_path, server):
     assert {path.read_text() for path in files} == {"earlier"}
     invoke("bundle", "--study", tmp_path)
     invoke("verify", study.results / "bundle.zip")
+
+
+def test_an_edited_word_file_is_refused_while_open_and_then_kept(tmp_path, server):
+    study = ready_study(tmp_path, {"j": server.settings()}, essays=5)
+    invoke("score", "--study", tmp_path)
+    invoke("analyze", "--study", tmp_path)
+    (report := study.results / "report.docx").write_bytes(b"my discussion")
+    with open_in_excel(report):
+        assert said("file-in-use", invoke("analyze", "--study", tmp_path, status=2).stderr)
+    assert said("analyze-kept", invoke("analyze", "--study", tmp_path).stderr, file=report.name)
+    (kept,) = study.results.glob("*-kept-*")
+    with open_in_excel(kept):
+        invoke("analyze", "--study", tmp_path)
+    assert [path.read_bytes() for path in study.results.glob("*-kept-*")] == [b"my discussion"]
 
 
 def test_a_file_is_replaced_once_its_reader_lets_go(tmp_path):
@@ -142,6 +161,20 @@ def test_the_r_bridge_carries_chinese_and_exact_numbers_and_gives_the_known_fit(
     printed = spawn("fit", CASES / "fit" / "few-essays.csv", "--format", "json").stdout
     (effect,) = json.loads(printed)["effects"]
     assert (effect["check"], round(effect["se"], 6)) == ("agree", 0.670820)
+
+
+def test_a_script_that_is_ended_at_its_time_limit_leaves_no_folder(tmp_path, monkeypatch):
+    """Windows cannot delete a folder in which a process still stands."""
+    clock = SimpleNamespace(
+        sleep=time.sleep, monotonic=lambda: 1e6 * (tmp_path / "waiting").exists()
+    )
+    r_session()
+    monkeypatch.setattr(sources, "time", clock)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (script := tmp_path / "分析.R").write_text('file.create("waiting"); Sys.sleep(600)')
+    with refused("paper-late", place="分析.R:1"):
+        audit(script, allow_commands=True)
+    assert {path.name for path in tmp_path.iterdir()} == {"分析.R", "waiting"}
 
 
 def test_a_conda_r_and_its_dlls_are_found_without_activation(tmp_path, monkeypatch):
