@@ -6,6 +6,7 @@ import pytest
 
 from probe_stats.app.keys import Keys
 from probe_stats.collect.judges.judge import Judge
+from probe_stats.core.messages import Message
 from probe_stats.study.folder.calls import spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.setup.cost import study_cost
@@ -63,7 +64,8 @@ def test_a_wrong_key_is_named_and_never_shown_and_a_right_one_connects(app):
         assert said("app-no-keyring", ticked_later.text)
         app.post("setup", "test", name="m-1")
         assert said("setup-connected", app.ended("setup").text)
-        assert "No key yet" in app.post("setup", "forget_key", name="m-1").text
+        forgotten = app.post("setup", "forget_key", name="m-1").text
+        assert Message("app-key-state", state="missing") in forgotten
     app.post("setup", "remove_model", name="m-1")
 
 

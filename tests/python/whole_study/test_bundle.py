@@ -255,7 +255,8 @@ def test_a_damaged_record_is_a_finding_and_no_crash(unpacked):
     forge(unpacked, "variants.jsonl", lambda text: "{}\n" + text)
     problem = problems(unpacked)[0]
     assert said("verify-cannot-refit", problem)
-    assert said("file-bad-record", problem, name="variants.jsonl", line=1)
+    cause = Message("file-bad-record", name="variants.jsonl", line=1, why="essay: Field required")
+    assert cause.splitlines()[0] in problem
 
 
 @pytest.mark.parametrize("name", ["../escaped", "/tmp/escaped", "a/../../escaped", "C:\\escaped"])
