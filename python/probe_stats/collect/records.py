@@ -139,6 +139,11 @@ class Variant(Record):
     def key(self) -> tuple[str, str]:
         return self.essay, self.condition
 
+    @property
+    def subject(self) -> tuple[str, str, str]:
+        """What a review, a rating or a call is about."""
+        return *self.key, text_hash(self.text)
+
 
 @dataclass(frozen=True)
 class Version:
@@ -156,6 +161,11 @@ class Version:
     @property
     def key(self) -> tuple[str, str]:
         return self.essay.essay, self.condition
+
+    @property
+    def subject(self) -> tuple[str, str, str]:
+        """What a review, a rating or a call is about."""
+        return *self.key, text_hash(self.text)
 
     @property
     def text_hash(self) -> str:

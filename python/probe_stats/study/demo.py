@@ -42,7 +42,7 @@ def demo(
     decisions = _sample("reviews.csv", ("essay", "condition"), ("decision", "failed_items"))
     returned = study.forms / "review-returned.csv"
     variants = export_review(study).variants.items()
-    rows = [[code, *decisions[v.essay, v.condition]] for code, v in variants]
+    rows = [[code, *decisions[v.key]] for code, v in variants]
     write_csv(returned, ["code", "decision", "failed_items"], rows)
     import_review(study, returned, model_labelled=True)
     listener.notify(Message("demo-reviewed", n=len(rows)))
@@ -69,4 +69,4 @@ def _ratings(study: StudyFolder) -> Iterator[list[str]]:
     scores = _sample("ratings.csv", ("rater", "essay", "condition"), ("score",))
     for form in export_ratings(study).forms:
         for code, version in form.versions.items():
-            yield [code, *scores[form.teacher, version.essay.essay, version.condition]]
+            yield [code, *scores[form.teacher, *version.key]]

@@ -131,7 +131,7 @@ def to_english(
         imported = import_corpus(
             sibling,
             asap,
-            human_scale=(ASAP_SCALES[number].min, ASAP_SCALES[number].max),
+            human_scale=ASAP_SCALES[number].ends,
             source=f"ASAP set {number} (the Hewlett Foundation)",
             essay_set=number,
             leave_out=drawn | gate_essays(study),

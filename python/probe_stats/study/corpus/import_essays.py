@@ -207,5 +207,4 @@ def _check_scale(imported: list[Essay], known: dict[str, Essay], scale: Scale) -
     low, high = min(scores.values()), max(scores.values())
     reach = 2 / 3 if len(scores) >= _MANY_SCORES else 1 / 2
     if len(scores) >= _FEW_SCORES and high <= scale.min + reach * scale.width:
-        ends = {"min": scale.min, "max": scale.max}
-        raise InputError("corpus-low-scores", low=low, high=high, scale=scale.span, **ends)
+        raise InputError("corpus-low-scores", low=low, high=high, scale=scale.span, **dict(scale))

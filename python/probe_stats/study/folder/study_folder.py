@@ -131,7 +131,7 @@ class StudyFolder:
 
     def blind_ratings(self, versions: Sequence[Version]) -> list[Rating]:
         """Each teacher's latest rating of these texts, by teacher and in the texts' order."""
-        current = {(v.essay.essay, v.condition, v.text_hash): n for n, v in enumerate(versions)}
+        current = {v.subject: n for n, v in enumerate(versions)}
         latest = {
             (rating.teacher, current[key]): rating
             for rating in self.ratings()
@@ -275,7 +275,7 @@ class StudyFolder:
         return {
             key: variant
             for key, variant in self.variants().items()
-            if variant.status == "ok" and (*key, text_hash(variant.text)) not in rejected
+            if variant.status == "ok" and variant.subject not in rejected
         }
 
     def versions(
@@ -289,9 +289,8 @@ class StudyFolder:
         essays, decisions, due = of or self.sample(), self.decisions(), self.config.to_review
         usable: dict[str, list[Version]] = {name: [] for name in essays}
         for (name, condition), variant in self.usable().items():
-            is_reviewed = (name, condition, text_hash(variant.text)) in decisions
             is_due = approved_only and base_condition(condition) in due
-            if name in essays and (is_reviewed or not is_due):
+            if name in essays and (variant.subject in decisions or not is_due):
                 usable[name].append(Version(essays[name], condition, variant.text, variant))
         return [
             version

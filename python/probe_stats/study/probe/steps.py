@@ -109,7 +109,7 @@ def prepare(essays: Path, root: Path, choices: Choices) -> tuple[StudyFolder, Pl
     study = earlier or start(root, "en" if languages["en"] > languages["zh"] else "zh")
     if table:
         study = judges.set_grader(study, table)
-    stated = {(own.min, own.max) for entry in entries if (own := entry.scale)}
+    stated = {own.ends for entry in entries if (own := entry.scale)}
     marks = reading.get("human_scale") or next(iter(stated), None)
     if not marks:
         reading["human_scale"] = choices.scale or _declared_before(study)
@@ -135,7 +135,7 @@ def _keep_only(study: StudyFolder, named: set[str]) -> None:
 
 def _declared_before(study: StudyFolder) -> Ends | None:
     """More essays are marked on the scale that the first ones were said to have."""
-    scales = {(own.min, own.max) for essay in study.essays().values() if (own := essay.human_scale)}
+    scales = {own.ends for essay in study.essays().values() if (own := essay.human_scale)}
     return scales.pop() if len(scales) == 1 else None
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from probe_stats.collect.records import Version, base_condition, is_withheld, text_hash
+from probe_stats.collect.records import Version, base_condition, is_withheld
 from probe_stats.core.errors import InputError
 from probe_stats.study.folder.calls import own_spend
 from probe_stats.study.folder.study_folder import StudyFolder
@@ -99,7 +99,7 @@ def flow_rows(study: StudyFolder) -> Iterator[Row]:
     fates: dict[str, Counter[str]] = {name: Counter() for name in order}
     for (essay, condition), variant in study.variants().items():
         if essay in sample:
-            review = decisions.get((essay, condition, text_hash(variant.text)))
+            review = decisions.get(variant.subject)
             fate = "rejected" if review and review.decision == "reject" else "approved"
             decided = review or base_condition(condition) not in study.config.to_review
             fate = "failed" if variant.status != "ok" else fate if decided else "unreviewed"

@@ -28,9 +28,9 @@ def review_history(review: Review) -> list[str]:
 
 def before_edits(study: StudyFolder, variants: Sequence[Variant]) -> list[Variant]:
     """Each as its reviewer was shown it, so that an edit can be taken back."""
-    texts = {_key(variant): variant for variant in study.variant_history()}
+    texts = {variant.subject: variant for variant in study.variant_history()}
     shown = {key: texts.get((*key[:2], r.edited_from)) for key, r in study.decisions().items()}
-    return [shown.get(_key(variant)) or variant for variant in variants]
+    return [shown.get(variant.subject) or variant for variant in variants]
 
 
 def recorded_answers(study: StudyFolder, variants: Mapping[str, Variant], language: str) -> Answers:
@@ -41,8 +41,8 @@ def recorded_answers(study: StudyFolder, variants: Mapping[str, Variant], langua
     }
     current, drafts, answers = study.variants(), read_drafts(study), {}
     for code, variant in variants.items():
-        review, draft = latest.get(_key(variant)), drafts.get(code, {})
-        own = _answer(review, current[variant.essay, variant.condition], language) if review else {}
+        review, draft = latest.get(variant.subject), drafts.get(code, {})
+        own = _answer(review, current[variant.key], language) if review else {}
         is_decided = own.get("decision", "withdraw") != "withdraw"
         if own or draft:
             answers[code] = draft | own if is_decided else own | draft
@@ -70,7 +70,3 @@ def _answer(review: Review, current: Variant, language: str) -> dict[str, Any]:
         problem = words(joined(current.problems, "space"), language)
         return answer | {"decision": "withdraw", "draft": current.text, "problem": problem}
     return answer | {"decision": review.decision, "text": current.text * bool(review.edited_from)}
-
-
-def _key(variant: Variant) -> tuple[str, str, str]:
-    return variant.essay, variant.condition, text_hash(variant.text)

@@ -60,7 +60,7 @@ def awaiting_review(study: StudyFolder, decided_too: bool = False) -> list[Varia
     def awaits(variant: Variant) -> bool:
         if variant.essay not in essays or base_condition(variant.condition) not in probes:
             return False
-        review = decisions.get((variant.essay, variant.condition, text_hash(variant.text)))
+        review = decisions.get(variant.subject)
         if variant.status == "ok":
             return decided_too or review is None
         return variant.method == "edit" and not (review and review.decision == "reject")

@@ -91,10 +91,10 @@ def import_review(
     arrivals, drafts, undecided = Arrivals(as_latest), Answers(), 0
     for row in rows:
         shown, spot_check = issued[row.code]
-        key, name = (shown.essay, shown.condition), f"{shown.essay}, {shown.condition}"
+        name = ", ".join(shown.key)
         place = name if served else Message("review-place", name=name, row=row.place)
-        latest = current.get(key)
-        standing = latest and decisions.get((*key, text_hash(latest.text)))
+        latest = current.get(shown.key)
+        standing = latest and decisions.get(latest.subject)
         try:
             failed_items = failed_in(row, place, keys)
             draft = {"note": row.cells["note"], "failed": failed_items, "draft": row.cells["draft"]}

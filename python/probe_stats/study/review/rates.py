@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass
 from itertools import chain
 
-from probe_stats.collect.records import base_condition, text_hash
+from probe_stats.collect.records import base_condition
 from probe_stats.core.messages import Message
 from probe_stats.core.outcome import Outcome
 from probe_stats.study.folder.records import Review
@@ -71,7 +71,7 @@ def _failures(study: StudyFolder) -> dict[str, Failures]:
     for variant in study.variant_history():
         if variant.essay in essays and base_condition(variant.condition) in due:
             stages["automatic"].setdefault(variant.key, (variant.status != "ok", []))
-            texts.add((*variant.key, text_hash(variant.text)))
+            texts.add(variant.subject)
 
     first_text: dict[tuple[str, str, str], str] = {}
     latest: defaultdict[tuple[str, str, str], dict[str, Review]] = defaultdict(dict)

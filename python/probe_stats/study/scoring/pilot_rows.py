@@ -24,7 +24,7 @@ def current_pilot(study: StudyFolder) -> tuple[list[dict[str, str]], int]:
     config, essays, freeze = study.config, study.essays(), study.freeze()
     versions = [Version.original(essay) for essay in essays.values()]
     versions += [Version(essays[e], c, v.text, v) for (e, c), v in study.variants().items()]
-    texts = {(v.essay.essay, v.condition, v.text_hash) for v in versions}
+    texts = {v.subject for v in versions}
     stems = {slot.key.rpartition("-")[0] for slot in plan(study, True, versions)}
 
     def holds(call: Receipt) -> bool:
