@@ -1,5 +1,6 @@
 """What every part of study.toml has in common."""
 
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -55,3 +56,23 @@ class Scale(Settings):
     def rescale(self, score: float, onto: "Scale") -> float:
         """The same place on another scale, by the declared ranges."""
         return onto.min + (score - self.min) / self.width * onto.width
+
+
+def leaves(table: Mapping[str, Any], *path: str) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Each value of nested tables, with the keys that lead to it."""
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            yield from leaves(value, *path, key)
+        else:
+            yield (*path, key), value
+
+
+def nested(values: Iterable[tuple[Sequence[str], Any]]) -> dict[str, Any]:
+    """The tables again, from their `leaves`."""
+    top: dict[str, Any] = {}
+    for (*path, key), value in values:
+        table = top
+        for part in path:
+            table = table.setdefault(part, {})
+        table[key] = value
+    return top

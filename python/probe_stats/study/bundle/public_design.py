@@ -15,7 +15,7 @@ from probe_stats.collect.registry import JUDGES, PERTURBATIONS
 from probe_stats.core.errors import quoted
 from probe_stats.core.messages import Message, code_of, joined
 from probe_stats.core.resources import PROMPTS
-from probe_stats.core.settings import Settings
+from probe_stats.core.settings import Settings, leaves, nested
 from probe_stats.core.tables import read_text
 from probe_stats.study.bundle.codes import UNGUESSABLE, Codes
 from probe_stats.study.folder.calls import read_receipts
@@ -131,18 +131,15 @@ class PublicDesign:
         given = config.model_dump(
             mode="json", exclude_unset=True, exclude_none=True, round_trip=True
         )
-        document: dict[str, Any] = {}
-        for path, value in _leaves(given):
+        public = []
+        for path, value in leaves(given):
             if path[-1] == "api_key_env":
                 continue
             key, value = self._setting(own := ".".join(path), value)
             if key != own:
                 path = (*path[: path.index("extra") + 1], key.rpartition(".")[2])
-            table = document
-            for part in path[:-1]:
-                table = table.setdefault(part, {})
-            table[path[-1]] = value
-        return tomlkit.dumps(document)
+            public.append((path, value))
+        return tomlkit.dumps(nested(public))
 
     def _setting(self, key: str, value: Any) -> tuple[str, Any]:
         if (extra := _EXTRA.match(key)) and extra[2] not in REQUEST_FIELDS:
@@ -268,13 +265,6 @@ def _loaded(text: str) -> Any:
         return json.loads(text)
     except (ValueError, TypeError):
         return text
-
-
-def _leaves(table: Mapping[str, Any], *path: str) -> Iterator[tuple[tuple[str, ...], Any]]:
-    for key, value in table.items():
-        yield from (
-            _leaves(value, *path, key) if isinstance(value, dict) else [((*path, key), value)]
-        )
 
 
 def _choices(table: type[Settings]) -> Iterator[str]:

@@ -24,6 +24,7 @@ from probe_stats.collect.registry import JUDGES
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message, catalogue, joined, to_stored
 from probe_stats.core.resources import PROMPTS
+from probe_stats.core.settings import nested
 from probe_stats.core.tables import read_bytes, read_text
 from probe_stats.study.folder.names import condition_named, judge_named
 
@@ -213,14 +214,8 @@ def _names(files: Files) -> None:
 
 def _table(settings: Json, prefix: str, fields: Collection[str]) -> Json:
     """A table again, from a registration's dotted keys."""
-    table: Json = {}
-    for key, value in settings.items():
-        if key.startswith(prefix) and (path := key.removeprefix(prefix).split("."))[0] in fields:
-            inner = table
-            for part in path[:-1]:
-                inner = inner.setdefault(part, {})
-            inner[path[-1]] = value
-    return table
+    paths = {key: key.removeprefix(prefix).split(".") for key in settings if key.startswith(prefix)}
+    return nested((path, settings[key]) for key, path in paths.items() if path[0] in fields)
 
 
 def _prompts(files: Files) -> None:

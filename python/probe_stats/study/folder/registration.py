@@ -6,7 +6,7 @@ later release changes is noticed, and a key that it adds counts only once somebo
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from probe_stats.collect.records import UNKNOWN, Essay, Record, text_hash
 from probe_stats.collect.registry import JUDGES
 from probe_stats.core.errors import InputError, listed
 from probe_stats.core.messages import Message, Stored
-from probe_stats.core.settings import Scale
+from probe_stats.core.settings import Scale, leaves
 from probe_stats.core.tables.files import decode, read_bytes
 from probe_stats.study.folder.config import Config, FurtherQuestions
 from probe_stats.study.folder.study_folder import StudyFolder
@@ -217,7 +217,7 @@ def _settings(config: Config, exclude_defaults: bool = False) -> dict[str, Any]:
     for judge in settings.get("judges", {}).values():
         for key in OPERATIONAL:
             judge.pop(key, None)
-    return dict(_flattened(settings))
+    return {".".join(path): value for path, value in leaves(settings)}
 
 
 def _tables(settings: Mapping[str, Any]) -> list[str]:
@@ -228,14 +228,6 @@ def _tables(settings: Mapping[str, Any]) -> list[str]:
 def _table_of(key: str, tables: Sequence[str]) -> str | None:
     """The longest that fits, since a name can hold a dot: "glm-4.5" beside "glm-4"."""
     return max((name for name in tables if key.startswith(f"{name}.")), key=len, default=None)
-
-
-def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        if isinstance(value, Mapping):
-            yield from _flattened(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
 
 
 def _essay_hash(essay: Essay) -> str:
