@@ -39,7 +39,7 @@ from probe_stats.study.plan import progress
 from probe_stats.study.probe import steps as probing
 from probe_stats.study.report.words import Words
 from probe_stats.study.review.export import export_review
-from probe_stats.study.review.served import save_answers
+from probe_stats.study.review.import_decisions import save_answers
 from probe_stats.study.setup.init import DEMO, init
 from probe_stats.study.setup.settings import set_values
 

@@ -21,11 +21,10 @@ from probe_stats.study.folder.config import Config
 from probe_stats.study.folder.registration import RegisteredDesign, current_design
 from probe_stats.study.folder.study_folder import MANIFEST, StudyFolder
 from probe_stats.study.register.register import check_registration
-from probe_stats.study.report.drift import drift_warnings
 from probe_stats.study.results.materials import ratings_due
 from probe_stats.study.results.record_tables import teacher_ratings
 from probe_stats.study.review.export import awaiting_review
-from probe_stats.study.scoring.drift import drift_rows
+from probe_stats.study.scoring.drift import drift_rows, drift_warnings
 from probe_stats.study.scoring.gate_state import gate_states
 from probe_stats.study.scoring.reread import read_today
 from probe_stats.study.scoring.scores import NOT_SENT, Row, plan, score_rows

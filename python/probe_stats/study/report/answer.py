@@ -14,7 +14,6 @@ from probe_stats.effects.pairwise.tables import win_rate_plot
 from probe_stats.effects.verdicts.controls import passes
 from probe_stats.effects.verdicts.rules import REFUTED, SUPPORTED
 from probe_stats.study.earlier import sentence
-from probe_stats.study.report.drift import drift_warnings
 from probe_stats.study.report.figures import gains_plot
 from probe_stats.study.report.findings import Findings
 from probe_stats.study.report.grading import grading_warnings
@@ -24,6 +23,7 @@ from probe_stats.study.report.words import (
     percent_interval,
     with_best_interval,
 )
+from probe_stats.study.scoring.drift import drift_warnings
 
 _ALPHA = 0.05
 

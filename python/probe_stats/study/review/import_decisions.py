@@ -9,7 +9,7 @@ from typing import Any
 from probe_stats.collect.records import Variant, now, text_hash
 from probe_stats.collect.text.asides import added_asides
 from probe_stats.core.errors import InputError, listed, quoted
-from probe_stats.core.messages import Message, joined, words
+from probe_stats.core.messages import Message, current_language, joined, words
 from probe_stats.core.outcome import Outcome
 from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.records import Review
@@ -17,7 +17,13 @@ from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.forms.returned import import_each
 from probe_stats.study.forms.revisions import Answer, Arrivals
 from probe_stats.study.register.deviations import record_review
-from probe_stats.study.review.answers import Answers, keep_drafts, review_history
+from probe_stats.study.review.answers import (
+    Answers,
+    before_edits,
+    keep_drafts,
+    recorded_answers,
+    review_history,
+)
 from probe_stats.study.review.export import awaiting_review, review_code
 from probe_stats.study.review.form import decision_in, failed_in, item_keys, read_rows
 from probe_stats.study.review.rates import rates_outcome
@@ -200,3 +206,16 @@ def _notes(reviews: list[Review], outdated: list[Variant]) -> Iterator[str]:
         yield Message("review-redo")
     if doubted := [review for review in rejections if review.role == "spot-check"]:
         yield Message("review-spot-check-rejects", names=named(doubted, 8))
+
+
+@takes_turns
+def save_answers(study: StudyFolder, path: Path) -> dict[str, Any]:
+    """The page that the app serves posts what has changed, and then shows what the study has."""
+    result = import_review(study, path, served=True)
+    shown = before_edits(study, awaiting_review(study, decided_too=True))
+    coded = {review_code(study, variant, False): variant for variant in shown}
+    return {
+        "answers": recorded_answers(study, coded, current_language()),
+        "refused": words(joined(result.refused, "line"), commands=False),
+        "message": words(joined(result.notes, "space"), commands=False),
+    }

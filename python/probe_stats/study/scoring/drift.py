@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from probe_stats.collect.calls import Receipt, digest
+from probe_stats.core.messages import Message
 from probe_stats.effects.drift import drift_p_value, is_drift
 from probe_stats.study.folder.config import Config
 from probe_stats.study.scoring.slots import Slot
@@ -76,3 +77,16 @@ def _checks(judge: str, calls: Sequence[Receipt]) -> Iterator[dict[str, Any]]:
             "p_value": p_value,
             "drift": p_value is not None and is_drift(p_value, sum(map(bool, compared))),
         }
+
+
+def drift_warnings(rows: Sequence[dict[str, Any]]) -> Iterator[str]:
+    """For each judge that drifted, the first check that shows it."""
+    for row in {row["judge"]: row for row in reversed(rows) if row["drift"]}.values():
+        when = Message(f"drift-{row['moment']}", run=row["run"])
+        yield Message("drift-found", judge=row["judge"], when=when, shift=f"{row['shift']:+.2f}")
+
+
+def drift_lines(rows: Sequence[dict[str, Any]]) -> list[str]:
+    tested = dict.fromkeys(row["judge"] for row in rows if row["p_value"] is not None)
+    steady = [j for j in tested if not any(row["drift"] for row in rows if row["judge"] == j)]
+    return [*drift_warnings(rows), *([Message("drift-none", judges=steady)] if steady else [])]

@@ -18,11 +18,10 @@ from probe_stats.study.corpus.clean import check_clean
 from probe_stats.study.folder.calls import Spend, open_ledger, read_receipts, spend
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.register import check_registration
-from probe_stats.study.report.drift import drift_lines
 from probe_stats.study.scoring import external, scores
 from probe_stats.study.scoring.calling import Caller, DryRun, estimate
 from probe_stats.study.scoring.check_judges import check_judges
-from probe_stats.study.scoring.drift import drift_rows, drift_slots
+from probe_stats.study.scoring.drift import drift_lines, drift_rows, drift_slots
 from probe_stats.study.scoring.gate_state import check_gate
 from probe_stats.study.scoring.pilot_rows import current_pilot, pilot_gaps
 from probe_stats.study.scoring.reread import reread, with_outages
