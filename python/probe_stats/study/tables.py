@@ -1,15 +1,9 @@
 """The tables that a step prints and the report shows too. Loads no statistics library."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 from probe_stats.core.messages import Message, joined
 from probe_stats.core.output.table import N_ESSAYS, Column, Footnote, Row, Table
-
-if TYPE_CHECKING:
-    from probe_stats.study.review.rates import FailureRate
-    from probe_stats.study.scoring.scores import Cell
 
 OUTCOMES = ("answered", "failed", "not_sent")
 
@@ -33,24 +27,6 @@ def counts_column(name: str, kind: str) -> Column:
         return counted(dict(pairs), kind) or None
 
     return Column(name, value=shown)
-
-
-def checklist_rows(rates: "Iterable[FailureRate]") -> list[Row]:
-    return [asdict(rate) | {"failed_items": as_cell(rate.failed_items)} for rate in rates]
-
-
-def lost_call_rows(cells: "Iterable[Cell]") -> list[Row]:
-    return [
-        {
-            "judge": cell.judge,
-            "condition": cell.condition,
-            "answered": cell.done,
-            "failed": cell.failed,
-            "not_sent": cell.missing,
-            "causes": as_cell(cell.failures),
-        }
-        for cell in cells
-    ]
 
 
 def _needed(row: Row) -> float:

@@ -15,7 +15,7 @@ from probe_stats.study.scoring.drift import drift_rows
 from probe_stats.study.scoring.gate_state import attempts
 from probe_stats.study.scoring.scores import Row, models_used, tally
 from probe_stats.study.scoring.slots import Slot
-from probe_stats.study.tables import as_cell, checklist_rows, lost_call_rows
+from probe_stats.study.tables import as_cell
 
 _GATE = (
     *("at", "essay_set", "returned_model", "finished", "n_essays", "qwk", "ci_low", "ci_high"),
@@ -31,10 +31,10 @@ def record_tables(
 ) -> dict[str, list[Row]]:
     return {
         "gate": list(_gate(study)),
-        "checklist": checklist_rows(failure_rates(study)),
+        "checklist": [rate.row for rate in failure_rates(study)],
         "side_effects": list(_side_effects(study, versions)),
         "earlier_scores": earlier_scores(study, versions),
-        "lost_calls": lost_call_rows(tally(study.config, slots, receipts).cells),
+        "lost_calls": [cell.row for cell in tally(study.config, slots, receipts).cells],
         "models": list(_models(slots, receipts)),
         "drift": drift_rows(slots, receipts),
         "spend": [

@@ -7,9 +7,10 @@ from itertools import chain
 from probe_stats.collect.records import base_condition
 from probe_stats.core.messages import Message
 from probe_stats.core.outcome import Outcome
+from probe_stats.core.output.table import Row
 from probe_stats.study.folder.records import Review
 from probe_stats.study.folder.study_folder import StudyFolder
-from probe_stats.study.tables import CHECKLIST, checklist_rows
+from probe_stats.study.tables import CHECKLIST, as_cell
 
 # By essay and condition: whether it failed, and the reviews that say so.
 Failures = dict[tuple[str, str], tuple[bool, list[Review]]]
@@ -34,6 +35,10 @@ class FailureRate:
     failed_items: dict[str, int]  # by key of the checklist
     model_labelled: int  # of the n
 
+    @property
+    def row(self) -> Row:
+        return asdict(self) | {"failed_items": as_cell(self.failed_items)}
+
 
 def failure_rates(study: StudyFolder) -> list[FailureRate]:
     """For the sample's essays, by stage and then condition."""
@@ -56,7 +61,7 @@ def failure_rates(study: StudyFolder) -> list[FailureRate]:
 
 def rates_outcome(study: StudyFolder) -> Outcome:
     rates = failure_rates(study)
-    said = CHECKLIST.of(checklist_rows(rates)) if rates else Message("review-no-variants")
+    said = CHECKLIST.of([r.row for r in rates]) if rates else Message("review-no-variants")
     return Outcome([said], data={"rates": [*map(asdict, rates)]})
 
 

@@ -26,7 +26,7 @@ from probe_stats.study.scoring.gate_state import check_gate
 from probe_stats.study.scoring.pilot_rows import current_pilot, pilot_gaps
 from probe_stats.study.scoring.reread import reread, with_outages
 from probe_stats.study.scoring.slots import Slot, judge_prompts
-from probe_stats.study.tables import LOST_CALLS, lost_call_rows
+from probe_stats.study.tables import LOST_CALLS
 
 _JUDGES = Table(
     "judges",
@@ -54,7 +54,7 @@ class Scored:
         outcome = Outcome([_JUDGES.of(self._judges(study))], [*self.notes], {self.path: ""})
         # Every condition of a judge that lost any call, so that the rates can be compared.
         if affected := {cell.judge for cell in tally.cells if cell.failed}:
-            rows = lost_call_rows(cell for cell in tally.cells if cell.judge in affected)
+            rows = [cell.row for cell in tally.cells if cell.judge in affected]
             outcome.said.append(LOST_CALLS.of(rows))
             outcome.notes.insert(0, Message("score-uneven-failures"))
         done, failed, sent = (f"{n:,}" for n in (tally.done, tally.failed, self.sent))

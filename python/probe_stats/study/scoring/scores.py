@@ -11,6 +11,7 @@ from probe_stats.core.tables import write_csv
 from probe_stats.study.folder.config import Config
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.scoring.slots import Slot, judge_prompts, setup_hash, slots_for
+from probe_stats.study.tables import as_cell
 
 NOT_SENT = "not-sent"
 _SHARED = ("provider", "model", "fingerprint", "called_at", "failure", "cost", "text_hash", "call")
@@ -36,6 +37,13 @@ class Cell:
     @property
     def failed(self) -> int:
         return sum(self.failures.values())
+
+    @property
+    def row(self) -> Row:
+        """Of lost_calls.csv."""
+        place = {"judge": self.judge, "condition": self.condition}
+        counts = {"answered": self.done, "failed": self.failed, "not_sent": self.missing}
+        return {**place, **counts, "causes": as_cell(self.failures)}
 
 
 @dataclass(frozen=True)
