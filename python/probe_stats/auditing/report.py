@@ -14,7 +14,6 @@ from probe_stats.core.output.table import Column, Table, View
 from probe_stats.core.result import Result
 
 Blocks = Iterable[View | str]
-_FORMS = (".docx", ".html", ".md")
 
 
 def _refit(value: float, row: Row) -> str:
@@ -74,7 +73,8 @@ class Refereed(Result):
             yield from dict.fromkeys(row["reason"] for row in others if row["reason"])
 
     def _files(self) -> dict[str, str | bytes]:
-        from probe_stats.core.output.files import WRITERS
+        from probe_stats.core.output.files import html_page, markdown_page
+        from probe_stats.core.output.word import word_file
 
         used = ("probe_stats", "R", "lme4", "lmerTest", "statsmodels")
         versions = [f"{name.replace('_', '-')} {self.provenance[name]}" for name in used]
@@ -86,7 +86,11 @@ class Refereed(Result):
         ]
         chapters = {"": first, **self._chapters()}
         report = compose(Message("paper-report-title"), chapters, current_language())
-        return super()._files() | {f"report{form}": WRITERS[form](report) for form in _FORMS}
+        return super()._files() | {
+            "report.docx": word_file(report),
+            "report.html": html_page(report),
+            "report.md": markdown_page(report),
+        }
 
 
 def section(name: str, title: str, blocks: Blocks, notes: Iterable[str] = ()) -> Section:

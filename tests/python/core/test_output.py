@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from probe_stats.core.messages import Message
-from probe_stats.core.output.files import WRITERS
+from probe_stats.core.output.files import html_page, latex_tables, markdown_page
 from probe_stats.core.output.parts import Chapter, Grid, Passage, Report, Section, compose
 from probe_stats.core.output.table import CHECK, N_ESSAYS, Column, Footnote, Table, meaning
 from probe_stats.core.output.text import display_width, terminal_table
@@ -137,7 +137,9 @@ def test_a_document_is_written_in_every_form_without_a_study():
     assert [(s.title, [grid.label for grid in s.grids]) for s in report.sections] == [
         ("目录", ["表 1"])
     ]
-    written = {ending: write(report) for ending, write in WRITERS.items()}
+    writers = {".html": html_page, ".md": markdown_page, ".tex": latex_tables}
+    writers |= {".docx": word_file, ".xlsx": workbook}
+    written = {ending: write(report) for ending, write in writers.items()}
     for ending in (".html", ".md"):
         assert "&lt;b&gt;lead" in written[ending]
         assert "+1.50" in written[ending]

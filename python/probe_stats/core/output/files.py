@@ -1,6 +1,6 @@
 """Every form of a document."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -8,8 +8,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from probe_stats.core.messages import joined, words
 from probe_stats.core.output.parts import Grid, Report
 from probe_stats.core.output.text import latex_table, latex_text, markdown_table, markdown_text
-from probe_stats.core.output.word import word_file
-from probe_stats.core.output.workbook import workbook
 
 
 def html_page(report: Report) -> str:
@@ -74,16 +72,6 @@ def figure_files(report: Report) -> dict[str, bytes]:
         for chart in report.charts
         for kind, content in chart.images.items()
     }
-
-
-# By the ending of a file's name.
-WRITERS: dict[str, Callable[[Report], str | bytes]] = {
-    ".html": html_page,
-    ".docx": word_file,
-    ".md": markdown_page,
-    ".tex": latex_tables,
-    ".xlsx": workbook,
-}
 
 
 def _one_line(grid: Grid, language: str) -> list[list[str]]:
