@@ -4,7 +4,7 @@ import pytest
 
 from probe_stats.study.review.answers import read_drafts
 from probe_stats.study.review.export import awaiting_review, export_review
-from probe_stats.study.review.served import save_answers
+from probe_stats.study.review.import_decisions import save_answers
 from support import invoke, spawn
 from support.messages import said
 from support.studies import (
