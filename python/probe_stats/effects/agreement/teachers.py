@@ -10,7 +10,7 @@ import pandas as pd
 from probe_stats.core import checks
 from probe_stats.core.checks import Row
 from probe_stats.effects.agreement.measures import measure_agreement
-from probe_stats.effects.fit.cautions import judges_differ
+from probe_stats.effects.fit.cautions import direction, judges_differ
 from probe_stats.effects.fit.design import TEACHERS, Contrast, Design
 from probe_stats.effects.fit.paired import fit_paired
 
@@ -67,7 +67,11 @@ def far_apart(design: Design, effects: Sequence[Row], pool: str, condition: str)
     """The lowest and the highest effect of a pool's members, if they clearly differ."""
     own = {row["judge"]: row for row in effects if row["condition"] == condition}
     members = [own[name] for name in design.pools.get(pool, ()) if name in own]
-    if pool in own and members and (judges_differ(own[pool]) or {1, -1} <= {*map(_sign, members)}):
+    if (
+        pool in own
+        and members
+        and (judges_differ(own[pool]) or {1, -1} <= {*map(direction, members)})
+    ):
         return [end(members, key=lambda row: row["estimate"]) for end in (min, max)]
     return []
 
@@ -79,7 +83,7 @@ def is_mixed(design: Design, effects: Sequence[Row], pool: str, condition: str) 
 
 
 def _comparison(judge: str, condition: str, mixed: bool, *fits: Row) -> Row:
-    signs = _sign(fits[0]) * _sign(fits[1])
+    signs = direction(fits[0]) * direction(fits[1])
     return {
         "judge": judge,
         "condition": condition,
@@ -92,11 +96,6 @@ def _comparison(judge: str, condition: str, mixed: bool, *fits: Row) -> Row:
         "direction": "mixed" if mixed else {1: "same", -1: "opposite", 0: "not shown"}[signs],
         "check": checks.worst_check(fit["check"] for fit in fits),
     }
-
-
-def _sign(effect: Row) -> int:
-    """0 unless the interval excludes 0."""
-    return int(effect["ci_low"] > 0) - int(effect["ci_high"] < 0)
 
 
 def between_teachers(design: Design, scale: tuple[float, float]) -> pd.DataFrame:

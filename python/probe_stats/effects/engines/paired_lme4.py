@@ -11,7 +11,11 @@ from probe_stats.core.checks import Row
 from probe_stats.core.r.bridge import r_session
 from probe_stats.effects.fit.design import Contrast, Design
 
-Rows = dict[tuple[str, str], Row]
+Keyed = dict[tuple[str, str], Row]  # by judge, and by condition or contrast
+
+
+def labelled(rows: Keyed) -> list[Row]:
+    return [row | {"judge": judge, "condition": name} for (judge, name), row in rows.items()]
 
 
 def codes(names: Iterable[str]) -> dict[str, str]:
@@ -45,7 +49,7 @@ def coded_for_r(design: Design) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def start_effects(
     design: Design, thorough: bool = False, contrasts: Sequence[Contrast] | None = None
-) -> Callable[[], Rows]:
+) -> Callable[[], Keyed]:
     """The effects by judge and condition, or else the contrasts by judge and name."""
     if contrasts is None:
         return start(design, "bridge_effects", design.conditions, thorough)
@@ -67,13 +71,13 @@ def start_effects(
 
 def start(
     design: Design, function: str, names: Sequence[str], thorough: bool = False, **arguments: Any
-) -> Callable[[], Rows]:
+) -> Callable[[], Keyed]:
     """Set R to work, and return the function that waits for its rows, by judge and by name."""
     session, judges = r_session(), list(design.members)
     scores, settings = coded_for_r(design)
     pending = session.submit(function, scores=scores, thorough=thorough, **settings, **arguments)
 
-    def wait() -> Rows:
+    def wait() -> Keyed:
         try:
             columns = pending.wait()
         finally:

@@ -11,6 +11,11 @@ _NOTED_AT_LIMIT = 0.1
 HEAVY_AT_LIMIT = 0.25  # from here on, a limit may hide an effect of any size
 
 
+def direction(row: Row, prefix: str = "", level: float = 0) -> int:
+    """1 if the interval lies above `level`, -1 if it lies below, and 0 if it holds it."""
+    return int(row[f"{prefix}ci_low"] > level) - int(row[f"{prefix}ci_high"] < level)
+
+
 def limit_of(row: Row) -> tuple[str, float]:
     """The end of the scale that has more of the scores, and their share."""
     shares = {end: row[f"share_at_{end}"] for end in ("ceiling", "floor")}

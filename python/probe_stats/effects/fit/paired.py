@@ -13,7 +13,7 @@ from probe_stats.core.intervals import clopper_pearson
 from probe_stats.core.messages import Message
 from probe_stats.effects.engines import paired_lme4
 from probe_stats.effects.engines.holm import holm_tolerance
-from probe_stats.effects.engines.paired_lme4 import Rows
+from probe_stats.effects.engines.paired_lme4 import Keyed
 from probe_stats.effects.engines.sign_flip import DRAWS, EXACT, MONTE_CARLO
 from probe_stats.effects.fit.design import Contrast, Design, rounding_error
 
@@ -76,11 +76,8 @@ def fit_paired(
     )
 
 
-def _compared(design: Design, *engines: Rows) -> checks.Comparison:
-    r, python = (
-        [row | {"judge": judge, "condition": name} for (judge, name), row in rows.items()]
-        for rows in engines
-    )
+def _compared(design: Design, *engines: Keyed) -> checks.Comparison:
+    r, python = map(paired_lme4.labelled, engines)
     noise, sizes = rounding_error(design.coded["score"]), Counter(row["judge"] for row in r)
     sampled = {row["judge"] for row in (*r, *python) if row.get("permutation") == MONTE_CARLO}
 

@@ -11,11 +11,10 @@ from probe_stats.core.checks import Row
 from probe_stats.core.errors import listed
 from probe_stats.core.messages import Message
 from probe_stats.effects.engines.holm import add_holm
+from probe_stats.effects.engines.paired_lme4 import Keyed, labelled
 from probe_stats.effects.fit.design import Contrast, Design
 from probe_stats.effects.fit.paired import fit_paired
 from probe_stats.effects.verdicts.rules import Rules
-
-Keyed = dict[tuple[str, str], Row]  # by judge and name
 
 FIGURES = checks.COEFFICIENT
 SECOND_ENGINE = tuple(f"{name}_statsmodels" for name in FIGURES)
@@ -65,11 +64,7 @@ class Answer:
     def checked(self, r: Keyed, python: Keyed, tolerances: Any) -> Keyed:
         """R's rows with Python's figures and the `check`. See `checks.compare`."""
         keys = "judge", "condition"
-        first, second = (
-            [row | dict(zip(keys, key, strict=True)) for key, row in rows.items()]
-            for rows in (r, python)
-        )
-        compared = checks.compare(first, second, keys, tolerances, beside=FIGURES)
+        compared = checks.compare(labelled(r), labelled(python), keys, tolerances, beside=FIGURES)
         self.checks.append(compared.checks)
         return {(row["judge"], row["condition"]): row for row in compared.rows}
 

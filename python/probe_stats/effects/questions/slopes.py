@@ -16,9 +16,9 @@ from probe_stats.effects.engines.diagnostics import usual_move
 from probe_stats.effects.engines.differences import cluster_means, is_sparse
 from probe_stats.effects.engines.inference import interval_and_p
 from probe_stats.effects.engines.losses import jackknife_values
-from probe_stats.effects.engines.paired_lme4 import codes, start
+from probe_stats.effects.engines.paired_lme4 import Keyed, codes, start
 from probe_stats.effects.fit.design import Design, rounding_error
-from probe_stats.effects.questions.answers import Answer, Keyed, closed_form
+from probe_stats.effects.questions.answers import Answer, closed_form
 
 
 @dataclass(frozen=True)

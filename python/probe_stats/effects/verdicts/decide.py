@@ -10,6 +10,7 @@ import pandas as pd
 from probe_stats.core import checks
 from probe_stats.core.checks import Row
 from probe_stats.core.messages import Message
+from probe_stats.effects.engines.paired_lme4 import Keyed
 from probe_stats.effects.fit import cautions
 from probe_stats.effects.fit.design import Design
 from probe_stats.effects.fit.paired import PairedFit, fit_paired
@@ -39,8 +40,6 @@ VERDICT_COLUMNS = [
 _MOVED = [name for name in VERDICT_COLUMNS if name.startswith("share_moved")]
 _ENGINES = ("_statsmodels", "")  # the suffixes of their columns; the last one's reason is kept
 _FIGURES = ("estimate", "ci_low", "ci_high")
-
-Fitted = dict[tuple[str, str], Row]  # by judge, and by condition or contrast
 
 
 def decide_verdicts(
@@ -85,8 +84,8 @@ class _Test:
 
     claim: Claim
     judge: str
-    effects: Fitted
-    contrasts: Fitted
+    effects: Keyed
+    contrasts: Keyed
     sd: float
 
     def row(self, has_scale: bool) -> Row:

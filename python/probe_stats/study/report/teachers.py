@@ -8,6 +8,7 @@ from probe_stats.core.output.parts import Plot, Section
 from probe_stats.core.output.table import Row
 from probe_stats.core.output.text import is_absent, number
 from probe_stats.effects.agreement.teachers import is_mixed
+from probe_stats.effects.fit.cautions import direction
 from probe_stats.effects.fit.design import TEACHERS
 from probe_stats.effects.fit.tables import EFFECTS
 from probe_stats.study.report import tables
@@ -52,24 +53,22 @@ def _effects(found: Findings) -> list[Row]:
     return found.rows("teacher_effects" if found.pairwise else "effects")
 
 
-def _sign(row: Row, prefix: str = "", level: float = 0) -> int:
-    return (row[f"{prefix}ci_low"] > level) - (row[f"{prefix}ci_high"] < level)
-
-
 def _signs(found: Findings) -> dict[str, list[int]]:
     """By condition: the sign that is shown for the judge, the teachers, and their difference."""
     judge = found.judges[0]
     if not found.pairwise:
         return {
-            row["condition"]: [_sign(row, f"{who}_") for who in ("judge", "teachers", "difference")]
+            row["condition"]: [
+                direction(row, f"{who}_") for who in ("judge", "teachers", "difference")
+            ]
             for row in found.rows("teacher_comparison")
             if row["judge"] == judge
         }
     is_alone = len({row["judge"] for row in found.rows("teacher_ratings")}) == 1
     effects = (row for row in found.rows("teacher_effects") if is_alone or row["judge"] == TEACHERS)
-    theirs = {row["condition"]: _sign(row) for row in effects}
+    theirs = {row["condition"]: direction(row) for row in effects}
     return {
-        name: [_sign(row, level=0.5), theirs[name], 0]
+        name: [direction(row, level=0.5), theirs[name], 0]
         for name, row in found.effects_of(judge).items()
         if name in theirs
     }
