@@ -247,10 +247,8 @@ def job_stop() -> Answer:
 def review_page() -> Answer:
     """The offline page itself, with every variant, told where to post its answers."""
     served = {"post": url_for(".review_post"), "back": url_for(".page", page="review")}
-    study, out = (
-        StudyFolder(_session().root),
-        _session().scratch / f"review-{secrets.token_hex(4)}.html",
-    )
+    study = StudyFolder(_session().root)
+    out = _session().scratch / f"review-{secrets.token_hex(4)}.html"
     options: dict[str, Any] = {"decided_too": True, "language": SPOKEN.get(), "served": served}
     if not (study.freeze() and export_review(study, out=out, **options).path):
         return redirect(served["back"])

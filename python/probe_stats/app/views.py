@@ -17,6 +17,7 @@ from probe_stats.study.corpus.freeze import PROTOCOL_SIZE, expected_size, fallba
 from probe_stats.study.folder.calls import read_receipts
 from probe_stats.study.folder.registration import changes_since, registrations
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.folder.upgrade import SETTINGS
 from probe_stats.study.probe.judges import added_prompts
 from probe_stats.study.rating.export import issued_forms
 from probe_stats.study.rating.import_ratings import teacher_progress
@@ -29,7 +30,7 @@ from probe_stats.study.scoring.pilot_rows import current_pilot
 from probe_stats.study.scoring.scores import plan, tally
 from probe_stats.study.setup.cost import study_cost
 from probe_stats.study.setup.guided import known_size
-from probe_stats.study.setup.settings import SETTINGS, editable, presets
+from probe_stats.study.setup.settings import editable, presets
 from probe_stats.study.steps import SPOT_CHECK_SIZE, refusals
 from probe_stats.study.variants.measure import language_of, planned
 from probe_stats.study.variants.summary import summarise

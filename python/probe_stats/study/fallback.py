@@ -21,13 +21,14 @@ from probe_stats.study.folder.calls import link_to, spend
 from probe_stats.study.folder.records import Deviation
 from probe_stats.study.folder.registration import setting_change
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.folder.upgrade import SETTINGS
 from probe_stats.study.plan import progress
 from probe_stats.study.register.register import check_unchanged, deviation_lines, register
 from probe_stats.study.scoring.asap import Split, draw, read_asap
 from probe_stats.study.scoring.gate import keep_asap, kept_asap
 from probe_stats.study.scoring.gate_state import attempts, gate_essays, gate_log, gate_states
 from probe_stats.study.setup.init import init, starter_settings
-from probe_stats.study.setup.settings import SETTINGS, set_values
+from probe_stats.study.setup.settings import set_values
 
 _BUDGET_REPEATS = 2
 _CARRIED = "seed repeats scoring drift_texts judges rewriter gate hypotheses teachers"

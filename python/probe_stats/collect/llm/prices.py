@@ -45,6 +45,9 @@ def most_usage(messages: Sequence[Turn], max_tokens: int) -> Usage:
 
 
 def likely_input(messages: Sequence[Turn]) -> int:
-    text = "".join(message["content"] for message in messages)
+    return likely_tokens("".join(message["content"] for message in messages))
+
+
+def likely_tokens(text: str) -> int:
     narrow = len(text.encode("ascii", "ignore"))
     return round(narrow * _TOKENS_PER_ASCII + (len(text) - narrow) * _TOKENS_PER_HAN)

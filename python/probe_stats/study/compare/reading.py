@@ -25,7 +25,7 @@ from probe_stats.study.results.materials import ratings_due
 from probe_stats.study.results.record_tables import teacher_ratings
 from probe_stats.study.review.export import awaiting_review
 from probe_stats.study.scoring.drift import drift_rows, drift_warnings
-from probe_stats.study.scoring.gate_state import gate_states
+from probe_stats.study.scoring.gate_state import CLEARED, gate_states
 from probe_stats.study.scoring.reread import read_today
 from probe_stats.study.scoring.scores import NOT_SENT, Row, plan, score_rows
 from probe_stats.study.variants.measure import pending
@@ -119,7 +119,7 @@ def _states(study: StudyFolder, versions: Sequence[Version], rows: list[Row]) ->
     if study.is_bundle and (changed := check_files(study.root)[1]):
         yield Message("compare-changed", first=changed[0])
     gates = gate_states(study)
-    if barred := [gate.judge for gate in gates if gate.state not in ("passed", "not applicable")]:
+    if barred := [gate.judge for gate in gates if gate.state not in CLEARED]:
         yield Message("report-warning-gate", judges=barred)
     if unsent := sum(row["failure"] == NOT_SENT for row in rows):
         yield Message("report-warning-not-sent", n=unsent)

@@ -24,6 +24,7 @@ from probe_stats.study.report.words import (
     with_best_interval,
 )
 from probe_stats.study.scoring.drift import drift_warnings
+from probe_stats.study.scoring.gate_state import CLEARED
 
 _ALPHA = 0.05
 
@@ -37,10 +38,7 @@ def warnings(found: Findings, say: Words) -> Iterator[str]:
     if found.model_made:
         steps = (say(f"report-model-made-{step}") for step in found.model_made)
         yield say("report-warning-model-made", steps=say.joined(steps, "semicolon"))
-    barred = [
-        j for j, state in found.gate_states.items() if state not in ("passed", "not applicable")
-    ]
-    if barred:
+    if barred := [judge for judge, state in found.gate_states.items() if state not in CLEARED]:
         yield say("report-warning-gate", judges=barred)
     latest = {row["judge"]: row["passed"] for row in found.rows("gate") if row["finished"]}
     failed = [judge for judge in found.config.judges if latest.get(judge) is False]

@@ -17,6 +17,7 @@ from probe_stats.study.scoring.asap import Split, reference_qwk
 from probe_stats.study.scoring.slots import setup_hash
 
 State = Literal["passed", "failed", "changed", "not run", "not applicable"]
+CLEARED = ("passed", "not applicable")  # a judge in these states may score
 
 
 class Attempt(Record):
@@ -111,7 +112,7 @@ def gate_states(study: StudyFolder) -> list[JudgeGate]:
 def check_gate(study: StudyFolder) -> dict[str, str]:
     """Stop unless every judge may score. Returns the model that passed under each name."""
     states = gate_states(study)
-    if barred := [gate for gate in states if gate.state not in ("passed", "not applicable")]:
+    if barred := [gate for gate in states if gate.state not in CLEARED]:
         why = [Message(f"gate-barred-{g.state.replace(' ', '-')}", judge=g.judge) for g in barred]
         raise Stopped(joined([*why, Message("gate-take")], "line"))
     return {gate.judge: gate.attempt.returned_model for gate in states if gate.attempt}

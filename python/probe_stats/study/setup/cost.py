@@ -61,14 +61,11 @@ def scoring_cost(study: StudyFolder, essays: int, variants: int) -> float:
 
 def _round(study: StudyFolder, prompt: Prompt, text_tokens: float) -> float:
     """One call to each judge."""
-    instructions = prices.likely_input(
-        [{"role": "user", "content": prompt.template + prompt.rubric}]
-    )
+    instructions = prices.likely_tokens(prompt.template + prompt.rubric)
     usage = Usage(input=round(instructions + text_tokens), output=LIKELY_OUTPUT)
     return sum(judge.cost(usage) for judge in study.config.judges.values())
 
 
 def _essay_tokens(study: StudyFolder) -> float:
-    turns = [{"role": "user", "content": e.task + e.text} for e in study.sample().values()]
-    sizes = [prices.likely_input([turn]) for turn in turns]
+    sizes = [prices.likely_tokens(essay.task + essay.text) for essay in study.sample().values()]
     return fmean(sizes) if sizes else _ESSAY_TOKENS[study.config.language]

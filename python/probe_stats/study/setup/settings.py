@@ -20,12 +20,11 @@ from probe_stats.core.tables import fold, read_text, write_file
 from probe_stats.study.folder.config import RESERVED, Config, parse_config
 from probe_stats.study.folder.locking import changing
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.folder.upgrade import SETTINGS
 from probe_stats.study.scoring.check_judges import check_judges
 from probe_stats.study.scoring.gate_state import gate_prompt
 from probe_stats.study.scoring.slots import judge_prompts, study_prompt
 from probe_stats.study.setup.init import numbered
-
-SETTINGS = "study.toml"
 
 
 def presets() -> dict[str, dict[str, Any]]:

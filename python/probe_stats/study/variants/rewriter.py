@@ -32,7 +32,7 @@ class PromptSet:
         rewriter, costs = self._study.config.rewriter, []
 
         def count(task: Task, messages: list[Turn], _attempt: int) -> str:
-            essay = prices.likely_input([{"role": "assistant", "content": task.original}])
+            essay = prices.likely_tokens(task.original)
             grown = task.sizer.length_ratio - 1 if task.sizer else 0
             sent = prices.likely_input(messages) + round(essay * grown)
             output = round(essay * (task.sizer or task.condition).length_ratio)
