@@ -32,7 +32,7 @@ from probe_stats.app.workspace import Session, Workspace
 from probe_stats.core.errors import InputError, ProbeStatsError, Stopped
 from probe_stats.core.messages import SPOKEN, Message, actions_of, current_language, words
 from probe_stats.core.outcome import Outcome
-from probe_stats.core.output.text import interval, number
+from probe_stats.core.output.text import number
 from probe_stats.core.tables import write_file
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.plan import progress
@@ -93,7 +93,7 @@ def link_to(path: Path, **query: Any) -> str | None:
 
 @pages.app_context_processor
 def _for_templates() -> dict[str, Any]:
-    functions = (number, interval, actions_of, navigation.page_for, navigation.title)
+    functions = (number, actions_of, navigation.page_for, navigation.title)
     limits = {"bytes": MAX_BYTES, "files": MAX_FILES, "passed": _TOO_LARGE}
     shared = {"language": SPOKEN.get(), "limits": limits, "message": Message}
     return {own.__name__: own for own in functions} | shared

@@ -32,6 +32,7 @@ from probe_stats.study.setup.cost import study_cost
 from probe_stats.study.setup.guided import known_size
 from probe_stats.study.setup.settings import editable, presets
 from probe_stats.study.steps import SPOT_CHECK_SIZE, refusals
+from probe_stats.study.tables import GATE
 from probe_stats.study.variants.measure import language_of, planned
 from probe_stats.study.variants.summary import summarise
 
@@ -115,7 +116,8 @@ def _by_number(found: Iterable[Essay]) -> list[Essay]:
 @view
 def gate(study: StudyFolder, form: Form) -> Shown:
     tried = [*attempts(study, "development"), *attempts(study)]
-    return {"asap": kept_asap(study), "attempts": sorted(tried, key=lambda attempt: attempt.at)}
+    tried.sort(key=lambda attempt: attempt.at)
+    return {"asap": kept_asap(study), "attempts": tried and GATE.of(tried)}
 
 
 @view

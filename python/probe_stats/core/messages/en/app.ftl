@@ -226,11 +226,6 @@ app-asap-kept = The ASAP file was read and saved.
 app-gate-try = Try it first ({ $n } essays)
 app-gate-take = Take the gate ({ $n } essays)
 app-gate-advice = Every real attempt goes into the report. A trial does not, so use it to improve the prompt.
-app-gate-header = Judge|Attempt|Scored|QWK|95% CI|Reference|Result
-app-gate-split = { $split ->
-    [development] trial
-    *[other] real
-    }
 app-gate-rule = QWK measures agreement with the human scores: 1 is perfect, and 0 is chance. A judge passes if its QWK is at most 0.05 below the published reference.
 
 # Pilot

@@ -226,11 +226,6 @@ app-asap-kept = 已读取并保存 ASAP 文件。
 app-gate-try = 先试一试（{ $n } 篇）
 app-gate-take = 正式校验（{ $n } 篇）
 app-gate-advice = 每次正式校验都会写进报告；试做不会，可以用它来调整提示词。
-app-gate-header = 评审|类型|有效篇数|QWK|95% 区间|参照值|结论
-app-gate-split = { $split ->
-    [development] 试做
-    *[other] 正式
-    }
 app-gate-rule = QWK 衡量与人工分的一致程度：1 是完全一致，0 相当于乱猜。比已发表的参照值低不超过 0.05 即为通过。
 
 # Pilot

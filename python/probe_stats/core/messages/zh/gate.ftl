@@ -8,8 +8,6 @@ gate-title = ASAP 第 { $set } 题组，{ $split ->
     [development] 开发集
     *[other] 留出集
     }
-gate-passed = 通过
-gate-failed = 未通过
 gate-remarks = { $judge }：{ $remarks }
 gate-failures = 失败的调用：{ $causes }。
 gate-attempts = 该评审在留出集上已有 { $n } 次尝试记录。
