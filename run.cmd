@@ -59,16 +59,22 @@ exit /b %errorlevel%
 exit /b %errorlevel%
 
 :add
-call :packages %2 %3 %4 %5
+call :packages %2 %3 %4 %5 %6 %7 %8 %9
 if "%errorlevel%"=="0" exit /b 0
 set "ps_fault=install"
 goto failed
 
 :packages
+call :micromamba install --freeze-installed --override-channels --channel conda-forge %*
+exit /b %errorlevel%
+
+:micromamba
+rem With the index of an earlier try, it would pass over a mirror that the user has set since.
+if exist "%ps_home%\pkgs\cache" rmdir /s /q "%ps_home%\pkgs\cache"
 set "TMP=%TMPDIR%"
 set "TEMP=%TMPDIR%"
 pushd "%TMPDIR%"
-"%ps_home%\micromamba.exe" install --yes --freeze-installed --root-prefix "%ps_home%" --prefix "%ps_env%" --override-channels --channel conda-forge %* >&2
+"%ps_home%\micromamba.exe" %* --yes --root-prefix "%ps_home%" --prefix "%ps_env%" >&2
 set "ps_status=%errorlevel%"
 popd
 exit /b %ps_status%
@@ -135,11 +141,8 @@ if not "%errorlevel%"=="0" exit /b
 set "ps_fault=install"
 if exist "%ps_env%" rmdir /s /q "%ps_env%"
 copy /b /y "%ps_root%environment.yml" "%TMPDIR%\environment.yml" >nul
-pushd "%TMPDIR%"
-"%ps_home%\micromamba.exe" create --yes --root-prefix "%ps_home%" --prefix "%ps_env%" --file environment.yml >&2
-set "ps_status=%errorlevel%"
-popd
-if not "%ps_status%"=="0" exit /b
+call :micromamba create --file environment.yml
+if not "%errorlevel%"=="0" exit /b
 copy /b /y "%TMPDIR%\environment.yml" "%ps_env%\environment.yml" >nul
 
 :libraries

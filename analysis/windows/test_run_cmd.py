@@ -138,10 +138,12 @@ def test_add_says_when_it_fails_and_else_installs_the_package_and_changes_no_oth
         return {path.name for path in home().glob("probe-stats-env/conda-meta/*.json")}
 
     before = installed()
+    asked.clear()
     (settings := USER / ".condarc").write_text(f"channel_alias: {site}/mirror\n")
     shown = run("add tqdm", 2)  # in place of r-ordinal, as this environment has no R
     settings.unlink()
     assert ("安装没有完成" in shown, installed()) == (True, before)
+    assert any(path.startswith("/mirror/") for path in asked)  # though it was set after setup
     run("add tqdm")
     assert installed() > before
     assert "正在安装" not in run('exec python -c "import tqdm"')
