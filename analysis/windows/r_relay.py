@@ -62,7 +62,7 @@ def connect(folder: str, arguments: list[str]) -> None:
     there = partial(local, folder)
     if (request := Path("request")).exists():  # the audit of a script asks through a file
         request.write_bytes(local_request(folder, request.read_bytes()))
-    port = int(Path(folder, os.environ["WINDOWS_PORT_FILE"]).read_text())
+    port = int(Path(f"Z:{folder}", os.environ["WINDOWS_PORT_FILE"]).read_text())
     link, door = socket.create_connection((HOST, port)), socket.create_server((HOST, 0))
     variables = {name: there(text) for name, text in os.environ.items() if name.startswith(PASSED)}
     start = [[*map(there, arguments)], variables, there(str(Path.cwd())), door.getsockname()[1]]
