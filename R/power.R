@@ -39,23 +39,25 @@ normal_power <- function(effect, sd, n, level, sparse, step = 0) {
   }
   most <- if (2 * finest > level) sum(stats::pnorm(c(-1, 1) * effect / sd)^n) else 1
   wider <- sd * (1 + 0.5 / n) # for samples with a far value
-  mean(vapply(needed_p(max(level, 0.001), n), FUN.VALUE = 0, function(needed) {
+  by_t <- wider / sqrt(n) * stats::qt(max(level, 0.001) / 2, n - 1, lower.tail = FALSE)
+  samples <- rle(needed_p(max(level, 0.001), n))
+  powers <- vapply(samples$values, FUN.VALUE = 0, function(needed) {
     power <- min(paired_t_power(effect / sd, n, min(finest * floor(level / finest), needed)), most)
     if (sparse < 1e-6) {
       return(power)
     }
-    least <- vapply(c(step, 0), least_mean, 0, sd = wider, n = n, needed = needed)
+    least <- pmax(vapply(c(step, 0), least_mean, 0, sd = wider, n = n, needed = needed), by_t)
     spread <- sqrt(sd^2 / n + least[[2L]]^2 / (2 * n - 2))
     power - sparse * max(power - sum(stats::pnorm(c(-1, 1) * effect, least[[1L]], spread)), 0)
-  }))
+  })
+  stats::weighted.mean(powers, samples$lengths)
 }
 
-# The mean at which a typical sample's sparse p-value is the one `needed`.
+# The mean at which the p-value of a typical sample's bound is the one `needed`.
 least_mean <- function(step, sd, n, needed) {
   typical <- sd * c(scale(stats::qnorm(stats::ppoints(n, 0.7))))
   excess <- function(mean) {
-    model <- list(estimate = mean, se = sd / sqrt(n), df = n - 1)
-    interval_and_p(typical + mean, model, step, sparse = TRUE)$p_value - needed
+    interval_and_p(typical + mean, list(estimate = mean), step, sparse = TRUE)$p_value - needed
   }
   ends <- c(0, 2 * step + 10 * sd)
   stats::uniroot(excess, ends, tol = 1e-10 * (step + sd), extendInt = "downX")$root
@@ -67,9 +69,10 @@ needed_p <- function(level, n) {
   if (level >= 0.05 || n >= 50) {
     return(level)
   }
-  lean <- feared_skewness(sqrt(12 * (n - 2) / (pi * (n + 1) * (n + 3))), n - 1) / sqrt(n)
+  seen <- stats::qnorm(stats::ppoints(6L, 0.5), sd = sqrt(6 * (n - 2) / ((n + 1) * (n + 3))))
+  lean <- vapply(pmax(seen, 0), feared_skewness, 0, df = n - 1) / sqrt(n)
   q <- stats::qt(c(level, 0.05) / 2, n - 1)
-  c(level, 2 * stats::pt(q[[1L]] + lean * diff(q^2) / 3, n - 1))
+  2 * stats::pt(q[[1L]] + lean * diff(q^2) / 3, n - 1)
 }
 
 paired_t_power <- function(size, n, level) {

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from joblib import parallel_config
-from scipy.stats import binom, norm, sem
+from scipy.stats import binom, norm
 
 from probe_stats.collect.calls import Call
 from probe_stats.core.intervals import tested_p as finding_p
@@ -107,11 +107,10 @@ def test_a_wrong_python_power_is_caught_by_r(monkeypatch):
 
 
 @given(st.sampled_from([0, 0.3, 5]), st.integers(6, 60), st.sampled_from([0.001, 0.01, 0.05]))
-def test_at_the_least_mean_a_typical_samples_sparse_p_is_the_level(step, n, level):
+def test_at_the_least_mean_the_p_of_a_typical_samples_bound_is_the_level(step, n, level):
     sample = norm.ppf((np.arange(n) + 0.3) / (n - 0.4))
     mean = analytic._least_mean(sample.std(ddof=1), step, n, level)
-    model = {"estimate": mean, "se": sem(sample), "df": n - 1}
-    found = interval_and_p(sample + mean, model, step, sparse=True)
+    found = interval_and_p(sample + mean, {"estimate": mean}, step, sparse=True)
     assert found["p_value"] == pytest.approx(level)
 
 

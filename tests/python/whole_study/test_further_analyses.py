@@ -119,12 +119,16 @@ def test_judges_that_differ_are_named_and_those_that_do_not_are_not(planted):
     assert said("analyze-judges-differ", planted.printed, conditions="long, short")
 
 
-def test_with_enough_essays_the_detectable_effect_is_that_of_the_t_test(planted):
+def test_with_no_sparse_interval_the_detectable_effect_is_detected_four_times_in_five(planted):
     row = result(planted, "power").iloc[0]
     draws = np.random.default_rng(1).normal(
         row["detectable_effect"], row["sd_difference"], (20_000, row["n_essays"])
     )
-    detected = stats.ttest_1samp(draws, 0, axis=1).pvalue < 0.05 / 4
+    # The t test, with the quantile that methods.md gives for a skewed sample at Holm's level.
+    n, t = row["n_essays"], stats.ttest_1samp(draws, 0, axis=1).statistic
+    skewness = np.clip(-stats.skew(draws, axis=1) * (1 + 80 / (n - 1)), 0, 5)
+    holm, plain = stats.t.isf([0.025 / 4, 0.025], n - 1)
+    detected = t > holm + skewness * (holm**2 - plain**2) / (3 * np.sqrt(n))
     assert detected.mean() == pytest.approx(0.8, abs=0.01)
 
 

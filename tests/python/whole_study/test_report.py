@@ -70,7 +70,7 @@ def test_the_detectable_effect_is_detected_four_times_in_five(found):
         row["detectable_effect"], row["sd_difference"], (1_000, *before.shape)
     )
     fits = [fit_contrast(before, before + gains) for gains in draws]  # 12 essays: no plain t test
-    detected = sum(max(fit["p_value"], fit["p_permutation"]) <= 0.05 / 5 for fit in fits)
+    detected = sum(max(fit["p_skew"], fit["p_permutation"]) <= 0.05 / 5 for fit in fits)
     assert stats.binomtest(detected, len(fits), 0.8).pvalue > 0.05
 
 

@@ -61,10 +61,10 @@ def fit_pairwise(
     """
     r_session()
     names = {"essay": essay, "condition": condition, "judge": judge, "repeat": repeat}
-    return fit_verdicts(read_comparisons(table, names | {"cluster": cluster}, sheet, missing))
+    return pairwise_result(read_comparisons(table, names | {"cluster": cluster}, sheet, missing))
 
 
-def fit_verdicts(comparisons: Comparisons) -> PairwiseResult:
+def pairwise_result(comparisons: Comparisons) -> PairwiseResult:
     effects, position, compared, notes = fit_comparisons(comparisons)
     return PairwiseResult(
         effects,

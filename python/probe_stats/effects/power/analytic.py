@@ -8,6 +8,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from statistics import fmean
 
 import numpy as np
@@ -120,19 +121,22 @@ def normal_power(
     patterns = math.floor(level * 2 ** (min(n, 60) - 1))
     exact = patterns / 2 ** (min(n, 60) - 1)
     most = float(ndtr(effect / sd) ** n + ndtr(-effect / sd) ** n) if patterns == 1 else 1
+    level = max(level, SMALLEST_INTERVAL_LEVEL)
+    wider = sd * (1 + 0.5 / n)  # for samples with a far value; chosen by simulation
+    by_t = wider / math.sqrt(n) * float(stdtrit(n - 1, 1 - level / 2))
 
+    @cache
     def power_at(needed: float) -> float:
         power = min(t_power(effect / sd, n, min(exact, needed)), most)
         if sparse < 1e-6:
             return power
-        wider = sd * (1 + 0.5 / n)  # for samples with a far value; chosen by simulation
-        least, by_spread = (_least_mean(wider, own, n, needed) for own in (step, 0))
+        least, by_spread = (max(_least_mean(wider, own, n, needed), by_t) for own in (step, 0))
         # The part of that mean which follows the sample's SD varies with it.
         spread = math.sqrt(sd**2 / n + by_spread**2 / (2 * n - 2))
         passes = ndtr((effect - least) / spread) + ndtr((-effect - least) / spread)
         return power - sparse * max(power - float(passes), 0)
 
-    return fmean(map(power_at, _needed_p(max(level, SMALLEST_INTERVAL_LEVEL), n)))
+    return fmean(map(power_at, _needed_p(level, n)))
 
 
 def _needed_p(level: float, n: int) -> list[float]:
@@ -142,22 +146,21 @@ def _needed_p(level: float, n: int) -> list[float]:
     """
     if level >= 0.05 or n >= _SKEW_COSTS_BELOW:
         return [level]
-    usual = math.sqrt(2 / math.pi * 6 * (n - 2) / (n + 1) / (n + 3))
-    lean = feared_skewness(usual, n - 1) / math.sqrt(n)
+    seen = ndtri(np.array([7, 9, 11]) / 12) * math.sqrt(6 * (n - 2) / (n + 1) / (n + 3))
+    lean = np.array([0, 0, 0, *(feared_skewness(own, n - 1) for own in seen)]) / math.sqrt(n)
     quantile, at_five = stdtrit(n - 1, 1 - level / 2), stdtrit(n - 1, 0.975)
-    return [level, 2 * float(stdtr(n - 1, -quantile - lean * (quantile**2 - at_five**2) / 3))]
+    return (2 * stdtr(n - 1, -quantile - lean * (quantile**2 - at_five**2) / 3)).tolist()
 
 
 def _least_mean(sd: float, step: float, n: int, level: float) -> float:
-    """The mean at which a typical sample's sparse interval leaves out zero.
+    """The mean at which a typical sample's bound leaves out zero.
 
     A shift of the sample only shifts the interval, so that is how far it reaches below the mean.
     """
-    scores, tail = ndtri((np.arange(n) + 0.3) / (n - 0.4)), 1 - level / 2
+    scores = ndtri((np.arange(n) + 0.3) / (n - 0.4))
     scores *= sd / scores.std(ddof=1)
     reach = max(scores.max(), 2 * step)
-    bound = Bound.of(np.append(scores, reach)).quantile(tail)
-    return max(bound, sd / math.sqrt(n) * float(stdtrit(n - 1, tail)))
+    return Bound.of(np.append(scores, reach)).quantile(1 - level / 2)
 
 
 def fewest_moved(level: float) -> int:

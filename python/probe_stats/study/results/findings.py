@@ -20,7 +20,7 @@ from probe_stats.effects.fit.api import FitResult, fit_scores
 from probe_stats.effects.fit.design import Design
 from probe_stats.effects.fit.paired import fit_paired
 from probe_stats.effects.fit.scores import NAMES, read_scores
-from probe_stats.effects.pairwise.api import fit_verdicts
+from probe_stats.effects.pairwise.api import pairwise_result
 from probe_stats.effects.pairwise.comparisons import read_comparisons
 from probe_stats.effects.power.pilot import achieved_power
 from probe_stats.effects.questions.seen import seen_before
@@ -153,7 +153,7 @@ def _absolute(study: StudyFolder, calls: list[Row], ratings: list[Row], found: A
 
 def _pairwise(study: StudyFolder, calls: list[Row], ratings: list[Row], found: Answers) -> _Fitted:
     table = pd.DataFrame(calls).filter([*NAMES, "variant_position", "winner"])
-    result = fit_verdicts(read_comparisons(table, {}))
+    result = pairwise_result(read_comparisons(table, {}))
     untested = {"condition": "", "verdict": NOT_TESTED, "reason": "pairwise"}
     judges = result.position["judge"]
     claims = [{"judge": judge, "claim": claim, **untested} for judge in judges for claim in CLAIMS]
