@@ -1,5 +1,6 @@
 import re
 from functools import partial
+from pathlib import Path
 from statistics import fmean
 
 from probe_stats.collect.records import Version
@@ -14,7 +15,7 @@ def test_the_demo_is_a_whole_study_that_says_what_it_is(tmp_path):
     (here / "probe-stats-demo").mkdir(parents=True)  # an earlier one is left alone
     output = spawn("demo", cwd=here, env={"LC_ALL": "C"}).stdout
     root = here / "probe-stats-demo-2"
-    assert "Report: probe-stats-demo-2/results/report.html" in output
+    assert f"Report: {Path(root.name, 'results', 'report.html')}" in output
     assert all(word in output for word in ("SIMULATED", "model-written", "model-labelled", "agree"))
     assert len(output.splitlines()) < 25
     assert "<ins>" in (root / "results" / "report.html").read_text("utf-8")
