@@ -72,12 +72,19 @@ audit_path_here <- function(path, log, otherwise = path) {
   places <- outer(c(getwd(), log$root, log$home, dirname(log$home)), ends, file.path)
   found <- c(places[file.exists(places)], otherwise)[[1L]]
   if (found != path) {
-    # A report should not show the folders above the script's.
-    shown <- sub(log$home, ".", found, fixed = TRUE)
-    shown <- sub(dirname(log$home), "..", shown, fixed = TRUE)
+    shown <- audit_relative_path(found, log$home)
     audit_event(log, "moved", place = audit_place(log), asked = path, found = shown)
   }
   found
+}
+
+# A report should not show the folders above the script's. Windows may give either kind of slash.
+audit_relative_path <- function(path, home) {
+  to <- strsplit(path, "[/\\\\]")[[1L]]
+  from <- strsplit(home, "[/\\\\]")[[1L]]
+  shared <- sum(cumprod(!is.na(to[seq_along(from)]) & to[seq_along(from)] == from))
+  up <- if (shared < length(from)) rep("..", length(from) - shared) else "."
+  paste(c(up, to[seq_along(to) > shared]), collapse = "/")
 }
 
 # A repository seldom has the folder of its figures.

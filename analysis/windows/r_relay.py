@@ -23,7 +23,8 @@ def local(folder: str, value: object) -> object:
     """A path of Windows as Linux names it. Any other value stays."""
     if not isinstance(value, str) or value[1:3] not in (":\\", ":/"):
         return value
-    return f"{folder}/wine/dosdevices/{value[:2].lower()}{value[2:]}".replace("\\", "/")
+    drive = {"c": f"{folder}/wine/drive_c", "z": ""}[value[0].lower()]
+    return drive + value[2:].replace("\\", "/")
 
 
 def local_request(folder: str, line: bytes) -> bytes:

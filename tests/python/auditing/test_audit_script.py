@@ -245,3 +245,12 @@ def test_a_script_without_fits_is_refused_with_where_it_ended(tmp_path, script, 
     (tmp_path / "a.R").write_text(script)
     with refused(code, place="a.R:2"):
         audit(tmp_path / "a.R", allow_commands=True)
+
+
+def test_a_folder_far_above_the_script_is_not_named_in_a_note(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "d.csv").write_text("x\n1\n")
+    (folder := tmp_path / "code" / "models").mkdir(parents=True)
+    (folder / "a.R").write_text('setwd("/Users/ann/paper"); read.csv("d.csv")')
+    with refused("paper-moved", found='"../.."'):
+        audit(folder / "a.R", allow_commands=True)
