@@ -67,7 +67,7 @@ def figures_of(name):
         "tutorials/statistician": [r"Days +10\.467 ", r"expand +6 +\+1\.50 "],
         "how-to/fit": [rf"expand +20 +\+{gain.mean():.2f} "],
         "how-to/questions": [
-            rf"H1 length: expand +\+{gain.mean() / 6.2:.2f} SD ",
+            rf"H1 length: expand +\w+ +\+{gain.mean() / 6.2:.2f} .* SD ",
             rf"(?s)Bayesian.*\nexpand +\+{gain.mean():.2f} ",
             rf"expand +10 +{wins:.1%} ",
         ],
@@ -75,7 +75,7 @@ def figures_of(name):
         "how-to/power": [
             rf"expand +judge-1 +20 +{gain.ne(0).sum()} .* {gain.std() / 35**0.5:.2f} "
         ],
-        "how-to/agreement": [rf"\nQWK +{qwk:.3f} +\["],
+        "how-to/agreement": [rf"\nllm +{qwk:.3f} +\["],
         "reference/python": ["H1 length"],
         "reference/r": [rf"expand +20 +{gain.mean():.3f}"],
     }[name]
