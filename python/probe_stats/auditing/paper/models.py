@@ -44,7 +44,9 @@ def audit_models(
     """A fit's data wait on disk until its turn, so memory does not grow with the number of fits."""
     r_session().require(packages)
     catch = Catch(source.name)
-    with tempfile.TemporaryDirectory(prefix="probe-stats-") as folder, two_workers() as pool:
+    # On Windows, a script's killed children may hold the folder a moment longer.
+    scratch = tempfile.TemporaryDirectory(prefix="probe-stats-", ignore_cleanup_errors=True)
+    with scratch as folder, two_workers() as pool:
 
         def read(key: str) -> tuple[Model, Saved]:
             return _read(Path(folder), catch.fits[key])
