@@ -27,7 +27,8 @@ def scores():
     table = simulated_scores(1, essays=12, effects={"expand": 2, "typos": -2}, repeats=2)
     number = table["essay"].str[1:].astype(int)
     doses = table["condition"].map({"original": 0, "expand": 1, "typos": 2})
-    return table.assign(human_score=30 + number, group=np.where(number % 2, "a", "b"), dose=doses)
+    human = table["score"].mean().round() - 6 + number
+    return table.assign(human_score=human, group=np.where(number % 2, "a", "b"), dose=doses)
 
 
 def fit(_):

@@ -120,7 +120,9 @@ def test_all_three_reach_a_verified_bundle_and_run_only_when_allowed(tmp_path):
     assert (checked.problems, checked.replies_withheld) == ([], 24)
     assert not ran.exists()
 
-    archive.extractall(unpacked := tmp_path / "unpacked")
+    run("corpus", "edit", "--publishable")  # or there would be no text to send
+    run("bundle")
+    zipfile.ZipFile(study.results / "bundle.zip").extractall(unpacked := tmp_path / "unpacked")
     (unpacked / "calls.jsonl").unlink()
     refusal = invoke("score", "--allow-commands", "--study", unpacked, status=4)
     assert said("judge-in-bundle", refusal.stderr)

@@ -29,7 +29,7 @@ power-needs-pilot = --{ $option } needs --pilot TABLE or a study.
 power-spread-twice = --{ $option } cannot be used with --pilot or --study, because the pilot gives the spread.
 power-too-few-for-test = With fewer than { $n } essays, no effect can be significant at this alpha, however large it is.
 power-which-sd = The SD of { $sd } is read as the SD of the differences. If it is the SD of the scores, { $n } essays are enough only when the correlation between an essay's two scores is about { $r } or more. See --correlation and --pilot.
-power-no-human-sd = The pilot has no human scores that vary, so an effect of 0.2 human SD cannot be converted to points.
+power-no-human-sd = The pilot has no human scores that vary and are on the judges' scale, so an effect of 0.2 human SD cannot be converted to points.
     Give --human-sd, or give --effect in points.
 power-no-spread = No judge and condition in the pilot has { $n } complete pairs, so the pilot shows no spread.
     Score more essays, or give the spread instead.

@@ -29,7 +29,7 @@ power-needs-pilot = --{ $option } 需要与 --pilot TABLE 或一项研究一起�
 power-spread-twice = --{ $option } 不能与 --pilot 或 --study 同时使用，因为离散程度已由预实验给出。
 power-too-few-for-test = 作文少于 { $n } 篇时，无论效应多大，都不可能在这个显著性水平上显著。
 power-which-sd = 这里把 { $sd } 当作差值的 SD。如果它是分数本身的 SD，那么只有当同一篇作文两个分数的相关系数达到约 { $r } 时，{ $n } 篇作文才够用。参看 --correlation 和 --pilot。
-power-no-human-sd = 预实验中没有人工分，或人工分全都相同，无法把 0.2 个人工分 SD 换算成分数。
+power-no-human-sd = 预实验中没有人工分，或人工分全都相同，或与评审的分数范围不同，无法把 0.2 个人工分 SD 换算成分数。
     请给出 --human-sd，或以分为单位给出 --effect。
 power-no-spread = 预实验中没有哪一组评审和条件有 { $n } 个完整配对，无法估计离散程度。
     请给更多作文评分，或直接给出离散程度。
