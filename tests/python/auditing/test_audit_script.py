@@ -182,6 +182,18 @@ def test_a_list_and_a_workspace_are_audited_likewise(paper):
         audit(paper.folder / "list.rds", against="Reaction ~ 1")
 
 
+def test_the_restricted_fits_of_afex_change_no_conclusion(tmp_path):
+    (tmp_path / "a.R").write_text(
+        "m <- lme4::lmer(angle ~ recipe + poly(temp, 2) + (1 | replicate), lme4::cake)\n"
+        "m.matrix <- model.matrix(m)\n"
+        "less <- lme4::lmer(angle ~ 0 + m.matrix[, -5L] + (1 | replicate), lme4::cake)\n"
+    )
+    result = audit(tmp_path / "a.R", allow_commands=True)
+    assert [*result.audits["less"].changes()]
+    assert [*result.models["changes"].map(bool)] == [True, False]
+    assert set(result.changes["model"]) == {"m"}
+
+
 def test_drop1_and_ranova_are_held_against_the_optimum(tmp_path):
     (tmp_path / "a.R").write_text(DROPPING)
     result = audit(tmp_path / "a.R", allow_commands=True)

@@ -71,7 +71,8 @@ def audit_models(
         for key, fit in kept.items()
     ]
     done = {own.label: own.audit for own in audited if isinstance(own.audit, AuditResult)}
-    changed = [{"model": name} | row for name, own in done.items() for row in own.changes()]
+    changing = [row["model"] for row in rows if row["changes"]]
+    changed = [{"model": name} | row for name in changing for row in done[name].changes()]
     reported, checks = hold(printed, audited), (row["check"] for row in rows + tests)
     return ModelsResult(
         check=worst_check(checks, checks_of(reported), [UNCHECKED] * bool(catch.stop)),
@@ -105,4 +106,6 @@ def _row(label: str, fit: Caught, audit: AuditResult | str) -> Row:
     row = {"model": label, "place": ", ".join(fit.places), "formula": fit.formula}
     if isinstance(audit, str):
         return row | {"check": UNCHECKED, "reason": audit, "changes": []}
-    return row | audit.model_row()
+    # afex fits these only for its tests of terms. No paper concludes from their coefficients.
+    is_restricted = "~ 0 + m.matrix[" in fit.formula
+    return row | audit.model_row() | ({"changes": []} if is_restricted else {})
