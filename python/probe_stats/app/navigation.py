@@ -57,9 +57,10 @@ def ahead(found: dict[str, Stage]) -> list[str]:
     """The pages with something to do, in order. One that may be skipped brings the next along.
 
     A change since the registration comes first: to undo it costs nothing, and to follow it may.
+    Only an outdated human SD comes before it, since no amendment is accepted until that is mended.
     """
     names = [name for name, stage in found.items() if stage.advice]
-    names.sort(key=lambda name: (name, found[name].state) != ("register", "failed"))
+    names.sort(key=lambda name: name not in ("freeze", "register") or found[name].state != "failed")
     return names[:2] if names and found[names[0]].state == "optional" else names[:1]
 
 

@@ -11,7 +11,10 @@ from types import SimpleNamespace
 import pytest
 
 from probe_stats.core.messages import Message, words
+from probe_stats.study.corpus.edit import edit_essays
+from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.folder.study_folder import StudyFolder
+from probe_stats.study.register.register import register
 from probe_stats.study.setup.settings import set_model
 from support.browser import browser  # noqa: F401
 from support.loopback import Completion, Loopback, error
@@ -176,6 +179,19 @@ def test_a_model_changed_by_mistake_is_first_offered_back(her):
     her.open("overview")
     assert her.state("gate") == "to-do"
     assert said("register-do-amend", her.page.inner_text("#next"), "zh")
+
+
+def test_a_corrected_human_score_leads_to_the_freeze_and_then_to_the_amendment(her):
+    freeze_corpus(her.study)
+    register(her.study, amend="the SD of the human scores")
+    edit_essays(her.study, ["ID-0001"], human_score=40)
+    her.open("freeze")
+    assert said("status-do-refreeze", her.page.inner_text("#next"), "zh")
+    her.press("app-freeze-again")
+    ended(her.page)
+    assert said("register-do-amend", her.page.inner_text("#next"), "zh")
+    her.open("register")
+    assert "0.7071 → 7.071" in her.page.inner_text("main")
 
 
 def test_no_price_is_given_for_a_step_that_would_be_refused(her):

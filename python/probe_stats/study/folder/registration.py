@@ -177,7 +177,7 @@ def changes_since(registration: Registration, study: StudyFolder) -> list[str]:
         if not key.startswith(_QUESTIONS) and _table_of(key, tables) not in removed
     ]
     if then.human_sd != now.human_sd:
-        old, new = _shown(then.human_sd), _shown(now.human_sd)
+        old, new = (_shown(sd and float(f"{sd:.4g}")) for sd in (then.human_sd, now.human_sd))
         changes.append(Message("record-change-human-sd", old=old, new=new))
     for how, names in _differences(then.essays, now.essays):
         changes.append(Message("record-change-essays", how=how, names=listed(names, 6)))
