@@ -182,15 +182,16 @@ def test_a_list_and_a_workspace_are_audited_likewise(paper):
         audit(paper.folder / "list.rds", against="Reaction ~ 1")
 
 
-def test_the_restricted_fits_of_afex_change_no_conclusion(tmp_path):
+def test_the_smaller_fits_of_afex_and_drop1_change_no_conclusion(tmp_path):
     (tmp_path / "a.R").write_text(
-        "m <- lme4::lmer(angle ~ recipe + poly(temp, 2) + (1 | replicate), lme4::cake)\n"
+        "m <- lme4::lmer(angle ~ recipe + temp + I(temp^2) + (1 | replicate), lme4::cake)\n"
         "m.matrix <- model.matrix(m)\n"
         "less <- lme4::lmer(angle ~ 0 + m.matrix[, -5L] + (1 | replicate), lme4::cake)\n"
+        "drop1(m, ~ I(temp^2))\n"
     )
     result = audit(tmp_path / "a.R", allow_commands=True)
-    assert [*result.audits["less"].changes()]
-    assert [*result.models["changes"].map(bool)] == [True, False]
+    assert all([*own.changes()] for own in result.audits.values())
+    assert [*result.models["changes"].map(bool)] == [True, False, False]
     assert set(result.changes["model"]) == {"m"}
 
 

@@ -21,6 +21,11 @@ class Caught:
     names: list[str] = field(default_factory=list)  # in the workspace
     dropped: tuple[str, str] | None = None  # the key of a fit, and the term that this one lacks
 
+    @property
+    def is_only_for_a_test(self) -> bool:
+        """Fitted inside drop1(), ranova() or afex. No paper concludes from its coefficients."""
+        return bool(self.dropped and not self.names) or "~ 0 + m.matrix[" in self.formula
+
 
 @dataclass
 class Catch:

@@ -106,6 +106,4 @@ def _row(label: str, fit: Caught, audit: AuditResult | str) -> Row:
     row = {"model": label, "place": ", ".join(fit.places), "formula": fit.formula}
     if isinstance(audit, str):
         return row | {"check": UNCHECKED, "reason": audit, "changes": []}
-    # afex fits these only for its tests of terms. No paper concludes from their coefficients.
-    is_restricted = "~ 0 + m.matrix[" in fit.formula
-    return row | audit.model_row() | ({"changes": []} if is_restricted else {})
+    return row | audit.model_row() | ({"changes": []} if fit.is_only_for_a_test else {})
