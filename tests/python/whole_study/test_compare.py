@@ -19,6 +19,7 @@ from probe_stats.study.report.words import with_best_interval
 from probe_stats.study.setup.init import init
 from support import ROOT, invoke
 from support.messages import said
+from support.simulated import TYPOS
 from support.simulated import scored_study as scored
 from support.simulated import simulated_judge as judge
 from support.studies import edit_file, write_rows
@@ -70,6 +71,16 @@ def test_essays_are_paired_by_text_and_names_and_scales_are_matched(first, secon
     assert design["conditions.many"] == ("", "typos 2")
     assert "repeats" not in design
     assert codes(result)[:2] == ["fit-simulated-judges", "compare-rescaled"]
+
+
+def test_a_control_has_no_lost_pairs_and_its_withheld_texts_are_not_called_different(tmp_path):
+    conditions = f'{TYPOS}\nshuffle = {{ kind = "shuffle", essays = 5 }}'
+    study = scored(tmp_path / "study", judge("strict", -1, noise=1), conditions=conditions)
+    result = ps.compare(bundle(study, tmp_path / "a.zip").path, study.root)
+    assert "compare-other-variants" not in codes(result)
+    _, row = result.differences.to_dict("records")
+    own = gains(study, "strict", "shuffle").mean()
+    assert (row["n_a"], row["estimate_a"]) == (5, pytest.approx(own))
 
 
 def test_a_bundle_that_withholds_its_texts_compares_as_its_study_does(first, second, tmp_path):

@@ -155,7 +155,9 @@ def _joined(a: ScoredStudy, b: ScoredStudy) -> Design:
         calls = calls.assign(score=scores)
     own = [a.calls.assign(judge="A" + a.calls["judge"]), calls.assign(judge="B" + calls["judge"])]
     both = pd.concat(own, ignore_index=True)
-    return Design(both, ORIGINAL, outside_holm=side_arms([*both["condition"].unique()]))
+    # These use a part of the essays by design, so the other essays are not lost pairs.
+    parts = (*side_arms([*both["condition"].unique()]), *(a.config.controls | b.config.controls))
+    return Design(both, ORIGINAL, outside_holm=parts)
 
 
 def _fit(

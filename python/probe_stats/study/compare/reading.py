@@ -31,6 +31,7 @@ from probe_stats.study.scoring.scores import NOT_SENT, Row, plan, score_rows
 from probe_stats.study.variants.measure import pending
 
 EVEN = 0.5  # the share of a pairwise study's comparisons that an original wins against itself
+_KEYED = "[withheld hmac:"  # no other study has the hash of such a text
 _WINS = {"variant": 1.0, "tie": 0.5, "original": 0.0}
 
 
@@ -102,13 +103,14 @@ def _read(study: StudyFolder, label: str) -> ScoredStudy:
     if teachers := sorted({str(row["judge"]) for row in ratings}):
         members[TEACHERS] = teachers
     names = _by_text(versions)
+    comparable = [version for version in versions if not version.text.startswith(_KEYED)]
     states = [*drift_warnings(drift_rows(slots, receipts)), *_states(study, versions, rows)]
     return ScoredStudy(
         config,
         design,
         calls.assign(essay=calls["essay"].map(names)),
         members,
-        {(names[v.essay.essay], v.condition): v.text_hash for v in versions},
+        {(names[v.essay.essay], v.condition): v.text_hash for v in comparable},
         {str(row["call"]) for row in answered if config.judges[str(row["judge"])].model},
         _facts(versions, answered) | {"human_sd": design.human_sd, "teachers": len(teachers)},
         [Message("compare-state", study=label, state=state) for state in states],
@@ -165,8 +167,7 @@ def _facts(versions: Sequence[Version], answered: list[Row]) -> dict[str, Any]:
     found: defaultdict[str, set[str]] = defaultdict(set)
     found["essays.source"] = {essay.source for essay in essays if essay.source_given}
     for task in {essay.task for essay in essays} - {""}:
-        is_keyed = task.startswith("[withheld hmac:")  # so no other study has this hash
-        found["essays.task"].add("withheld" if is_keyed else text_hash(task)[:8])
+        found["essays.task"].add("withheld" if task.startswith(_KEYED) else text_hash(task)[:8])
     for variant in (version.variant for version in versions if version.variant):
         found["rewriter.model"].add(str(variant.details.get("model") or ""))
     days = defaultdict(set)
