@@ -12,6 +12,7 @@ from probe_stats.core.diff import likeness
 _EDGE = 3  # lines at either end, where an aside needs no label
 _SHORT = 40
 _STOPS = tuple("。！？!?”….")
+_DOUBLE_SURNAMES = ("欧阳", "司马", "上官", "诸葛", "司徒", "皇甫", "夏侯", "慕容", "令狐", "尉迟")
 _NUMBER = r"[\d一二三四五六七八九十]"
 _CLASS = (
     rf"(?:(?:[初高][一二三123]|{_NUMBER}{{1,4}}\s*(?:年级|年|级|届)|[七八九](?=[(（]))\s*)?"
@@ -159,7 +160,7 @@ def _runs_on(found: list[Aside], lines: list[str]) -> bool:
 
 
 def _is_signature(lines: list[str], number: int) -> bool:
-    """A class or a school with at most a name beside it, or a person's name alone."""
+    """A class or a school with at most a name beside it, or a name with at most a number."""
     line = lines[number]
     if not 2 <= len(line) <= _SHORT:
         return False
@@ -171,7 +172,8 @@ def _is_signature(lines: list[str], number: int) -> bool:
         return _is_person(name) or (bool(re.search(_CLASS, line)) and not _is_prose(name))
     # Near the top, a dash gives the author of an epigraph.
     signed = number > _EDGE and re.fullmatch(r"(?:[—\-]+|[\w ]+[\s：:])(\w{2,4})", line)
-    return _is_person(line.strip("()（） ")) or bool(signed and _is_person(signed[1]))
+    alone = re.sub(r"[\s，,(（]*(?:\d{6,}|\d+号)$", "", line.strip("()（） "))
+    return _is_person(alone) or bool(signed and _is_person(signed[1]))
 
 
 def _is_prose(ending: str) -> bool:
@@ -185,6 +187,8 @@ def _is_person(name: str) -> bool:
     (word, tag), *rest = words(name)
     if not rest:
         return is_name(word, tag) and tag != "ns"
+    if word in _DOUBLE_SURNAMES:
+        return True
     return len(name) <= 3 and (word[0] in word_list("zh/surnames.txt") or tag == "nr")
 
 
