@@ -219,6 +219,17 @@ def test_a_spot_check_is_reported_and_withdraws_nothing(study):
     assert found == ("spot-check", doubted.condition, 1, 1)
 
 
+def test_a_spot_checker_who_adds_a_name_corrects_the_answer_saved_without_it(study):
+    approve_all(study)
+    code, *_ = export_review(study, spot_check=4).variants
+    unsigned = code, "reject", "thesis", "", "reject"
+    send(study, unsigned)
+    send(study, (code, "approve", "", "", "reject>approve"), flags=("--reviewer", "甲"))
+    send(study, unsigned)
+    last = json.loads(review(study, "rates", "--format", "json").stdout)["rates"][-1]
+    assert (last["stage"], last["failed"], last["n"]) == ("spot-check", 0, 1)
+
+
 def test_failure_rates_count_the_first_attempt_with_an_exact_interval(tmp_path):
     study = study_with_variants(tmp_path, 10)
     variants = export_review(study, conditions=["Expand"]).variants

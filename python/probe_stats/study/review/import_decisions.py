@@ -157,7 +157,8 @@ def import_review(
     notes = [*_notes(reviews, outdated), *record_review(study, variants, reviews)]
     # Variants first: after a kill in between, the edit is merely unreviewed.
     study.variant_log.append(*variants)
-    study.review_log.append(*reviews)
+    withdrawn = [own for review in reviews for own in _unsigned(review, earlier)]
+    study.review_log.append(*reviews, *withdrawn)
     keep_drafts(study, drafts)
     if not served:
         notes += arrivals.notes
@@ -184,6 +185,16 @@ def _subject(review: Review) -> tuple[str, ...]:
     """What a later answer replaces. Each spot checker's opinion stands by itself."""
     who = review.reviewer if review.role == "spot-check" else ""
     return review.role, who, review.essay, review.condition, review.shown_hash
+
+
+def _unsigned(review: Review, earlier: dict[tuple[str, ...], list[Review]]) -> Iterator[Review]:
+    """Withdraw the answer that a spot checker corrects here, and had saved without a name."""
+    if review.role == "spot-check" and review.reviewer:
+        for old in earlier[_subject(review.model_copy(update={"reviewer": ""}))][-1:]:
+            known = review_history(old)
+            if old.decision != review.decision and review.history[: len(known)] == known:
+                taken_back = {"decision": "withdraw", "history": [*known, "withdraw"]}
+                yield old.model_copy(update=taken_back | {"at": now(), "failed_items": []})
 
 
 def _answer(review: Review) -> Answer:
