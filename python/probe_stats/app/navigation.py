@@ -4,9 +4,11 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 from probe_stats.app.keys import Keys
+from probe_stats.core.errors import ProbeStatsError
 from probe_stats.core.messages import Message, catalogue, joined, words
 from probe_stats.core.messages.actions import EDIT, SETTINGS, Action
 from probe_stats.study.folder.config import Config
+from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.plan import Progress, Step
 from probe_stats.study.steps import STEPS
 
@@ -62,6 +64,15 @@ def ahead(found: dict[str, Stage]) -> list[str]:
     names = [name for name, stage in found.items() if stage.advice]
     names.sort(key=lambda name: name not in ("freeze", "register") or found[name].state != "failed")
     return names[:2] if names and found[names[0]].state == "optional" else names[:1]
+
+
+def closed(study: StudyFolder) -> list[str]:
+    """The pages that no message leads to, since their step would be refused."""
+    try:
+        study.for_pilot()
+    except ProbeStatsError:
+        return ["pilot"]
+    return []
 
 
 def title(page: str) -> str:

@@ -29,6 +29,7 @@ from probe_stats.app.form import MAX_BYTES, MAX_FILES, Form
 from probe_stats.app.handlers import HANDLERS, QUOTED, Quote
 from probe_stats.app.jobs import Job, Task
 from probe_stats.app.workspace import Session, Workspace
+from probe_stats.collect.records import ORIGINAL, base_condition
 from probe_stats.core.errors import InputError, ProbeStatsError, Stopped
 from probe_stats.core.messages import SPOKEN, Message, actions_of, current_language, words
 from probe_stats.core.outcome import Outcome
@@ -47,6 +48,9 @@ pages = Blueprint("pages", __name__)
 _LANGUAGE = "probe-stats-language"
 _TOO_LARGE = Message("app-too-large", size=MAX_BYTES // 10**6, files=MAX_FILES)
 _KNOWN = (ProbeStatsError, OSError)
+# The messages whose `names` are those of conditions.
+_NAMING = {"status-do-redo", "status-pilot-gaps", "power-lacks"}
+_NAMING |= {"review-outdated", "review-no-reason", "review-spot-check-rejects"}
 _GIVEN_OUT = ("results", "forms")
 # A report may have come with someone else's study, so it runs nothing and reaches nothing.
 _INERT = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
@@ -71,8 +75,28 @@ def _choose_language() -> None:
 
 
 @pages.app_template_global()
+def condition(name: str) -> str:
+    """The report's label for a condition of the study on the page. Any other word is unchanged."""
+    is_known = "config" in g and base_condition(name) in (ORIGINAL, *g.config.conditions)
+    return Words(g.config, current_language()).condition(name) if is_known else name
+
+
+def _labelled(value: Any, is_condition: bool = False) -> Any:
+    """A message with labels for the conditions among its values, however deep they lie."""
+    if isinstance(value, Message):
+        keys = ["names"] if value.code in _NAMING else ["condition", "conditions"]
+        values = {k: _labelled(v, is_condition or k in keys) for k, v in value.values.items()}
+        return Message(value.code, **values)
+    if isinstance(value, list):
+        return [_labelled(item, is_condition) for item in value]
+    if is_condition and isinstance(value, str):  # it may be in quotes, and follow an essay's id
+        return re.sub(r'[^"\s]+(?="?$)', lambda name: condition(name[0]), value)
+    return value
+
+
+@pages.app_template_global()
 def shown(text: object) -> str:
-    return words(text, commands=False) if isinstance(text, str) else str(text)
+    return words(_labelled(text), commands=False) if isinstance(text, str) else str(text)
 
 
 @pages.app_template_global()
@@ -191,8 +215,11 @@ def _page(session: Session, page: str, outcome: Outcome | None, quote: Quote | N
         shared["outcome"] = outcome if outcome and outcome.error else Outcome.of_error(error)
         return render_template("edit.html", **shared, **views.text_file(form))
     shared |= {"study": study, "config": config, "now": now, "quote": quote, "stages": stages}
-    shared["ahead"] = navigation.ahead(stages)
-    shared["condition"] = Words(config, current_language()).condition
+    shared |= {"ahead": navigation.ahead(stages), "closed": navigation.closed(study)}
+    g.config = config
+    if outcome and "teachers" in shared:  # its forms may have gone out of date since
+        files = {path: label for path, label in outcome.files.items() if path in shared["forms"]}
+        shared["outcome"] = replace(outcome, files=files)
     return render_template("confirm.html" if quote else f"{page}.html", **shared)
 
 

@@ -19,6 +19,7 @@ from probe_stats.study.folder.locking import takes_turns
 from probe_stats.study.folder.records import Purpose
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.rating.form import write_form
+from probe_stats.study.rating.import_ratings import outdated_slots, texts_to_rate
 from probe_stats.study.rating.key import (
     Plan,
     RatingSlot,
@@ -90,10 +91,7 @@ def export_ratings(
     if reference and conditions:
         raise InputError("rate-reference-conditions")
     check_unchanged(study)
-    if reference:
-        versions = {(k, ORIGINAL): Version.original(e) for k, e in study.essays().items()}
-    else:
-        versions = {v.key: v for v in study.versions()}
+    versions = texts_to_rate(study, purpose)
     named = _conditions(study, conditions) if conditions else None
     notes: list[str] = []
     if (plan := key.plans.get(purpose)) and not replace:
@@ -147,9 +145,10 @@ def _form_name(purpose: str, teacher: str, sitting: int, codes: Iterable[str]) -
 
 
 def issued_forms(study: StudyFolder, purpose: Purpose) -> dict[Path, str]:
-    """The files of the latest export that are in the study's forms folder, with their labels."""
+    """The latest export's files in the forms folder, with labels. None once it is out of date."""
     key, found = read_key(study), {}
-    codes = plan.codes if (plan := key.plans.get(purpose)) else []
+    plan = key.plans.get(purpose)
+    codes = plan.codes if plan and not outdated_slots(study, purpose) else []
     places = groupby(codes, lambda code: (key.slots[code].teacher, key.slots[code].sitting))
     for (teacher, sitting), group in places:
         name, tag = _form_name(purpose, teacher, sitting, own := list(group))

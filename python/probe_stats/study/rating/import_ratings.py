@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from probe_stats.collect.records import UNKNOWN, text_hash
+from probe_stats.collect.records import ORIGINAL, UNKNOWN, Version, text_hash
 from probe_stats.core.errors import InputError
 from probe_stats.core.messages import Message, joined
 from probe_stats.core.outcome import Outcome
@@ -20,7 +20,6 @@ from probe_stats.study.forms.revisions import Answer, Arrivals, history_of
 from probe_stats.study.rating.form import read_scores
 from probe_stats.study.rating.key import FILE, RatingSlot, read_key
 
-_NAMED = 8
 _PROGRESS = Table(
     "progress",
     [
@@ -111,7 +110,7 @@ def import_ratings(
         replaced += bool(before and has_score and before.score != score)
         ratings.append(rating)
     if conflicts := arrivals.conflicts:  # the whole file may be another teacher's
-        shown = joined(conflicts[:_NAMED], "semicolon")
+        shown = joined(conflicts, "semicolon")  # every one, since she may have to delete them
         raise InputError("form-conflict", file=path.name, n=len(conflicts), rows=shown)
     study.rating_log.append(*ratings)
 
@@ -140,15 +139,21 @@ def teacher_progress(study: StudyFolder) -> list[TeacherProgress]:
     return rows
 
 
-def outdated_slots(study: StudyFolder) -> int:
-    """Texts on the blind forms that were replaced since, or are still open on earlier terms."""
-    versions = {v.key: v for v in study.versions()}
+def texts_to_rate(study: StudyFolder, purpose: Purpose) -> dict[tuple[str, str], Version]:
+    if purpose == "reference":
+        return {(k, ORIGINAL): Version.original(e) for k, e in study.essays().items()}
+    return {v.key: v for v in study.versions()}
+
+
+def outdated_slots(study: StudyFolder, purpose: Purpose = "blind") -> int:
+    """Texts on the forms that were replaced since, or are still open on earlier terms."""
+    versions = texts_to_rate(study, purpose)
     today = (study.config.scale, study.rubric_hash())
     return sum(
         slot.text_hash != version.text_hash
         or not (back or _agree(_terms(slot), (*today, version.essay.heading)))
         for slot, back in _issued(study)
-        if slot.purpose == "blind" and (version := versions.get((slot.essay, slot.condition)))
+        if slot.purpose == purpose and (version := versions.get((slot.essay, slot.condition)))
     )
 
 
