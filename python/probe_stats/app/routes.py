@@ -217,9 +217,8 @@ def _page(session: Session, page: str, outcome: Outcome | None, quote: Quote | N
     shared |= {"study": study, "config": config, "now": now, "quote": quote, "stages": stages}
     shared |= {"ahead": navigation.ahead(stages), "closed": navigation.closed(study)}
     g.config = config
-    if outcome and "teachers" in shared:  # its forms may have gone out of date since
-        files = {path: label for path, label in outcome.files.items() if path in shared["forms"]}
-        shared["outcome"] = replace(outcome, files=files)
+    if outcome and "teachers" in shared and outcome.files.keys() - shared["forms"].keys():
+        shared["outcome"] = None  # it gives out forms that have gone out of date since
     return render_template("confirm.html" if quote else f"{page}.html", **shared)
 
 

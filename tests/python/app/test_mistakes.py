@@ -15,6 +15,7 @@ from probe_stats.study.corpus.edit import edit_essays
 from probe_stats.study.corpus.freeze import freeze_corpus
 from probe_stats.study.folder.study_folder import StudyFolder
 from probe_stats.study.register.register import register
+from probe_stats.study.report.words import Words
 from probe_stats.study.setup.settings import set_model
 from support.browser import browser  # noqa: F401
 from support.loopback import Completion, Loopback, error
@@ -162,7 +163,7 @@ def test_failed_rewrites_are_no_tick_and_the_advice_follows_the_freeze(her):
     her.open("variants")
     her.pay("app-task-variants")
     assert her.state("variants") == "failed" and page.locator(".good").count() == 0
-    assert her.sees("status-do-redo", names="expand")
+    assert her.sees("status-do-redo", names=Words(her.study.config, "zh").condition("expand"))
 
 
 @pytest.mark.parametrize("her", [{"ready": False}], indirect=True)

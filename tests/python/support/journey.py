@@ -168,7 +168,7 @@ class Journey:
         self.press("生成扰动文本")
         self.press("确认并开始")
         self.expect("setup-made", failed=0)
-        assert "@B" in page.text_content("main")
+        assert page.text_content("main").count("扩写 30%·提示词 B") == 2  # the result and the state
         self.look("variants")
 
     def review(self):
