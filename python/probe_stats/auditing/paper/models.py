@@ -1,5 +1,6 @@
 """The audit of every fit that a script makes or a file holds, and of the tests between them."""
 
+import gc
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -99,6 +100,7 @@ def _read(folder: Path, fit: Caught) -> tuple[Model, Saved]:
 def _audit(model: Model, saved: Saved, kenward_roger: bool) -> AuditResult:
     """Without what grows with the rows."""
     result = examine(model, (), saved, kenward_roger and model.reml)
+    gc.collect()  # a fit leaves large cycles behind, and the command line collects seldom
     return replace(result, residuals=result.residuals[:0].copy(), random_effects={})
 
 
